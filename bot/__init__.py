@@ -1,0 +1,1 @@
+"""The Discord bot: commands, messages, the referee and the store."""

@@ -1,0 +1,1 @@
+"""Alembic migrations. A package, so that they ship in the wheel."""

@@ -1,0 +1,197 @@
+"""What a game asks, and what counts as an answer.
+
+An ask lists options (attack, flee), and an option may need details (target, weapon). Buttons, private
+panels, autocomplete and typed answers are all made from that one description.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rules.names import find, fold, suggest
+from rules.refusal import Refusal
+
+
+class Incomplete(Refusal):
+    """The option is legal, but a detail that it needs was left out."""
+
+
+@dataclass(slots=True)
+class Answer:
+    choice: str
+    details: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, choice: str, /, **details: str | int | Sequence[str] | None) -> Answer:
+        """Details that are None are left out, as a slash command's unused options are."""
+        return cls(
+            choice,
+            {
+                name: (str(value),) if isinstance(value, str | int) else tuple(value)
+                for name, value in details.items()
+                if value is not None
+            },
+        )
+
+    def one(self, name: str) -> str:
+        """A detail's value, or "" if it has none."""
+        values = self.many(name)
+        return values[0] if values else ""
+
+    def many(self, name: str) -> tuple[str, ...]:
+        return self.details.get(name, ())
+
+    def __str__(self) -> str:
+        """The answer as it would be typed: `attack target: Ben, weapon: Knife`."""
+        details = ", ".join(f"{name}: {value}" for name, values in self.details.items() for value in values)
+        return f"{self.choice} {details}".strip()
+
+
+@dataclass(slots=True)
+class Choice:
+    """One value of a field."""
+
+    value: str
+    label: str = ""
+    note: str = ""
+
+
+@dataclass(slots=True)
+class Field:
+    """A detail of an option, such as its target."""
+
+    name: str
+    label: str
+    choices: Sequence[Choice]
+    #: What stands when nothing is given. None makes the field required, unless it has only one choice.
+    default: tuple[str, ...] | None = None
+    #: How many values it takes.
+    most: int = 1
+    #: Values that are not listed pass as typed, for the ask's `check` to judge.
+    free: bool = False
+    #: Why a value that a player might try is not on offer.
+    barred: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def among(cls, name: str, label: str, values: Iterable[str], default: str | None = None) -> Field:
+        return cls(name, label, [Choice(value) for value in values], None if default is None else (default,))
+
+    @property
+    def fallback(self) -> tuple[str, ...] | None:
+        """The values that stand when none are given, or None if the player has to say."""
+        if self.default is None and len(self.choices) == 1:
+            return (self.choices[0].value,)
+        return self.default
+
+    def match(self, typed: str) -> str | None:
+        return _match(typed, self.choices, self.barred, whole=self.free)
+
+    def settle(self, typed: tuple[str, ...] | None) -> tuple[str, ...]:
+        if typed is None or (not typed and self.default is None):
+            if self.fallback is None:
+                raise Incomplete(f"Name the {self.label.lower()}. {self._offer('')}")
+            return self.fallback
+        if len(typed) > self.most:
+            raise Refusal(f"{self.label}: choose at most {self.most}, not {len(typed)}.")
+        return tuple(self._settle_one(value) for value in typed)
+
+    def _settle_one(self, typed: str) -> str:
+        value = self.match(typed)
+        if value is not None:
+            return value
+        if self.free:
+            return typed
+        raise Refusal(f"{self.label}: “{typed[:60]}” is not possible here. {self._offer(typed)}".strip())
+
+    def _offer(self, typed: str) -> str:
+        return suggest(typed, [choice.value for choice in self.choices])
+
+
+@dataclass(slots=True)
+class Option:
+    """One thing that can be done. `value` is a short word of the game's own, never a player's text."""
+
+    value: str
+    label: str
+    note: str = ""
+    fields: Sequence[Field] = ()
+
+
+@dataclass(slots=True)
+class Ask:
+    #: Who must answer. None is the moderators.
+    seat: str | None
+    key: str
+    prompt: str
+    options: Sequence[Option]
+    #: Spends nothing limited and kills nobody: for timeouts and `/mod skip`.
+    safe: Answer
+    #: Plays well: for NPCs, `/match auto` and simulations. None leaves the ask to a person.
+    suggested: Answer | None
+    #: The seat's move for the turn. It can be planned ahead, and is asked even with one option.
+    main: bool = False
+    #: A response to something else, such as a dodge or a reroll, which standing orders may cover.
+    reaction: bool = False
+    #: Only the seat may see the options and the answer.
+    secret: bool = False
+    #: Someone may die even on the safe answer, so a timeout calls the moderators instead.
+    lethal: bool = False
+    #: Why an option that a player might try is not on offer.
+    barred: Mapping[str, str] = field(default_factory=dict)
+    #: Judges what fields cannot: raises Refusal, or returns plain text that previews the answer.
+    check: Callable[[Answer], str] | None = None
+
+    @property
+    def forced(self) -> bool:
+        """Whether there is nothing to decide."""
+        if self.main or len(self.options) > 1 or self.suggested is None:
+            return False
+        return all(len(field.choices) == 1 and field.default is None for field in self.options[0].fields)
+
+    def option(self, typed: str) -> Option:
+        value = _match(typed, self.options, self.barred)
+        for option in self.options:
+            if option.value == value:
+                return option
+        offer = suggest(typed, [option.value for option in self.options])
+        raise Refusal(f"“{typed[:60]}” is not possible now. {offer}")
+
+    def settle(self, answer: Answer) -> Answer:
+        """The answer with every name spelled out and every default filled in. Refuses an illegal one."""
+        option = self.option(answer.choice)
+        details = {field.name: field.settle(answer.details.get(field.name)) for field in option.fields}
+        for name, values in answer.details.items():
+            if values and name not in details:
+                raise Refusal(f"{option.label} takes no “{name}” here.")
+        settled = Answer(option.value, details)
+        if self.check:
+            self.check(settled)
+        return settled
+
+    def preview(self, answer: Answer) -> str:
+        settled = self.settle(answer)
+        return self.check(settled) if self.check else ""
+
+
+def _match(
+    typed: str, offered: Sequence[Choice | Option], barred: Mapping[str, str], *, whole: bool = False
+) -> str | None:
+    """The offered value that was typed, by value or by label. Refuses a barred one with its reason."""
+    for item in offered:
+        if item.value == typed:
+            return typed
+    values = {fold(item.label): item.value for item in offered if item.label}
+    values |= {fold(item.value): item.value for item in offered}
+    reasons = {fold(name): reason for name, reason in barred.items()}
+    key: str | None = fold(typed)
+    if fold(typed).isdigit():  # folding drops a minus sign
+        key = typed.strip()
+    elif not whole:
+        key = find(typed, values | reasons)
+        if key is None and fold(typed):
+            starting = {value for name, value in values.items() if name.startswith(fold(typed))}
+            return starting.pop() if len(starting) == 1 else None
+    if key in reasons and key not in values:
+        raise Refusal(reasons[key])
+    return values.get(key) if key else None

@@ -1,0 +1,141 @@
+"""Changes that come from outside a game's own steps: the lobby, and moderators' rulings.
+
+Each is plain data, so that it can wait in the store for a half-rolled step to end.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from rules import codec
+from rules.asks import Answer, Ask, Option
+from rules.checks import make_check
+from rules.entries import Entry
+from rules.game import AnyGame, Entrant
+from rules.names import pick
+from rules.table import Table
+
+
+@dataclass(slots=True)
+class Join:
+    seat: str
+    #: The JSON of the game's recruit.
+    recruit: str
+    side: str = ""
+    npc: bool = False
+    kind: Literal["join"] = "join"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        recruit = codec.load(game.recruit_type, self.recruit)
+        game.join(state, Entrant(self.seat, recruit, self.side, self.npc), table)
+
+
+@dataclass(slots=True)
+class Begin:
+    kind: Literal["begin"] = "begin"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        game.begin(state, table)
+
+
+@dataclass(slots=True)
+class Remove:
+    seat: str
+    how: str
+    kind: Literal["remove"] = "remove"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        game.remove(state, self.seat, self.how, table)
+
+
+@dataclass(slots=True)
+class Adjust:
+    seat: str
+    meter: str
+    by: int
+    kind: Literal["adjust"] = "adjust"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        game.adjust(state, self.seat, pick(self.meter, game.adjustable, "field"), self.by, table)
+
+
+@dataclass(slots=True)
+class Damage:
+    seat: str
+    amount: int
+    kind: Literal["damage"] = "damage"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        game.damage(state, self.seat, self.amount, table)
+
+
+@dataclass(slots=True)
+class Heal:
+    seat: str
+    amount: int
+    kind: Literal["heal"] = "heal"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        game.heal(state, self.seat, self.amount, table)
+
+
+@dataclass(slots=True)
+class Condition:
+    seat: str
+    name: str
+    on: bool = True
+    source: str = ""
+    kind: Literal["condition"] = "condition"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        name = pick(self.name, game.conditions, f"{game.title} condition")
+        game.condition(state, self.seat, name, self.on, self.source, table)
+
+
+@dataclass(slots=True)
+class Call:
+    """One of a game's own rulings, such as a foul or a one-off bonus."""
+
+    seat: str
+    name: str
+    detail: str = ""
+    amount: int = 0
+    kind: Literal["call"] = "call"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        name = pick(self.name, game.calls, f"{game.title} ruling")
+        game.call(state, self.seat, name, self.detail, self.amount, table)
+
+
+@dataclass(slots=True)
+class Check:
+    """Play stops while a seat makes a roll that a moderator has called for."""
+
+    seat: str
+    stat: str
+    dc: int | None = None
+    blind: bool = False
+    kind: Literal["check"] = "check"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        terms = game.modifiers(state, self.seat, self.stat)
+        roll = Answer("roll")
+        prompt = f"The moderator calls for a{' blind' if self.blind else ''} check: {self.stat}."
+        options = [Option("roll", "Roll"), Option("decline", "Decline")]
+        if table.ask(Ask(self.seat, "roll", prompt, options, roll, roll, reaction=True)) == roll:
+            make_check(self.seat, f"makes a check ({self.stat})", terms, table, self.dc, self.blind)
+        else:
+            table.say(Entry(self.seat, f"declines the check ({self.stat})"))
+
+
+@dataclass(slots=True)
+class End:
+    kind: Literal["end"] = "end"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        game.end(state, table)
+
+
+SeatEdit = Remove | Adjust | Damage | Heal | Condition | Call | Check
+Edit = Annotated[Join | Begin | End | SeatEdit, Field(discriminator="kind")]

@@ -1,0 +1,197 @@
+"""The contract between a game and the referee."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from rules import codec
+from rules.asks import Ask, Field
+from rules.board import Board, Odds, Viewer
+from rules.entries import Term
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.table import Table
+
+State = TypeVar("State")
+Recruit = TypeVar("Recruit")
+
+
+@dataclass(frozen=True, slots=True)
+class World:
+    """What a server brings to its games. A match copies what it needs and never looks again."""
+
+    #: The server's own entries: kind, then folded name, then JSON.
+    catalog: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    #: The server's defaults for the games' options, by option name.
+    house_rules: Mapping[str, str] = field(default_factory=dict)
+    story_day: int = 0
+    #: Real time, in seconds since 1970.
+    now: float = 0.0
+
+
+@dataclass(slots=True)
+class Entrant(Generic[Recruit]):
+    #: The seat's name, unique in the match.
+    name: str
+    recruit: Recruit
+    #: "" leaves the side to the game.
+    side: str = ""
+    npc: bool = False
+
+
+class Game(ABC, Generic[State, Recruit]):
+    """One game's rules. `State` is a whole match, and `Recruit` is what one seat brings to it.
+
+    Both are plain dataclasses that survive a trip through JSON. Methods that take a table change the state in
+    place, and may roll and ask. Any method may raise Refusal, and then nothing is kept. Seat names arrive
+    spelled exactly.
+    """
+
+    key: ClassVar[str]
+    title: ClassVar[str]
+    #: What one match is called: "match", "encounter", "duel".
+    noun: ClassVar[str] = "match"
+    #: The format of State. Raise it, and write `upgrade`, when stored states would no longer load.
+    version: ClassVar[int] = 1
+    state_type: type[State]
+    recruit_type: type[Recruit]
+    fewest_seats: ClassVar[int]
+    most_seats: ClassVar[int]
+    #: A full lobby begins without waiting to be told.
+    begins_when_full: ClassVar[bool] = False
+    #: The options of a match, each with a default. A server's house rules replace the defaults.
+    options: ClassVar[Sequence[Field]] = ()
+    #: The kind of stored sheet that players bring.
+    sheet_kind: ClassVar[str] = "dnd"
+    #: The match owns its characters while it runs, so that each can be in only one.
+    holds_sheets: ClassVar[bool] = False
+    #: Players keep secrets from each other, so a moderator who takes part gets only a player's view.
+    keeps_secrets: ClassVar[bool] = False
+    #: What `adjust` can change. Damage and healing go to the first.
+    adjustable: ClassVar[Sequence[str]]
+    conditions: ClassVar[Sequence[str]] = ()
+    #: What `call` can do beyond the common rulings: name, then what it does.
+    calls: ClassVar[Mapping[str, str]] = {}
+    #: What `modifiers` knows, for suggestions.
+    stats: ClassVar[Sequence[str]] = ()
+
+    # Setting up
+
+    @abstractmethod
+    def new(self, options: Mapping[str, str], world: World) -> State:
+        """An empty lobby. `options` has a settled value for each of the game's options."""
+
+    @abstractmethod
+    def recruit(self, sheet: str | None, world: World) -> Recruit:
+        """A player's recruit from the JSON of a stored sheet, or from none at all."""
+
+    @abstractmethod
+    def npcs(self, world: World) -> Mapping[str, Recruit]:
+        """The opponents on offer, by name."""
+
+    @abstractmethod
+    def join(self, state: State, entrant: Entrant[Recruit], table: Table) -> None:
+        """Seat someone, in the lobby or in mid-match."""
+
+    @abstractmethod
+    def begin(self, state: State, table: Table) -> None:
+        """Close the lobby."""
+
+    # Playing
+
+    @abstractmethod
+    def step(self, state: State, table: Table) -> None:
+        """Play one short, deterministic piece of the match, such as a strike or a reaction.
+
+        A step may be rerun after a moderator's edit, so it says nothing before its first roll or answer.
+        """
+
+    @abstractmethod
+    def is_over(self, state: State) -> bool: ...
+
+    @abstractmethod
+    def winners(self, state: State) -> Sequence[str]:
+        """The seats that won: none in a draw, or while it is undecided."""
+
+    @abstractmethod
+    def view(self, state: State, viewer: Viewer) -> Board:
+        """Every seat, with only what the viewer may know. It may be called on a state in mid-step."""
+
+    @abstractmethod
+    def next_move(self, state: State, seat: str) -> Ask | None:
+        """The main ask that the seat would get as things stand, for planning ahead."""
+
+    @abstractmethod
+    def odds(self, state: State, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
+        """The chances of the open ask's options, from only what its seat may know.
+
+        Nothing in them may rest on the figures of a `hidden` seat.
+        """
+
+    # Adjudicating
+
+    @abstractmethod
+    def remove(self, state: State, seat: str, how: str, table: Table) -> None:
+        """Take a seat out of play. `how` goes on from its name: "yields", "is disqualified".
+
+        In the lobby the seat is forgotten. Later it stays on the board.
+        """
+
+    @abstractmethod
+    def adjust(self, state: State, seat: str, meter: str, by: int, table: Table) -> None:
+        """Move one of the `adjustable` figures, with all that follows from it."""
+
+    @abstractmethod
+    def modifiers(self, state: State, seat: str, stat: str) -> Sequence[Term]:
+        """What the seat adds to a d20 when a moderator calls for a check. `stat` is as typed."""
+
+    def damage(self, state: State, seat: str, amount: int, table: Table) -> None:
+        self.adjust(state, seat, self.adjustable[0], -amount, table)
+
+    def heal(self, state: State, seat: str, amount: int, table: Table) -> None:
+        self.adjust(state, seat, self.adjustable[0], amount, table)
+
+    def condition(self, state: State, seat: str, name: str, on: bool, source: str, table: Table) -> None:
+        """Set or clear one of the `conditions`. `source` is the seat that causes it, or ""."""
+        raise Refusal(f"{self.title} has no conditions.")
+
+    def call(self, state: State, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
+        """Make one of the game's own `calls`."""
+        raise Refusal(f"{self.title} has no such ruling.")
+
+    def end(self, state: State, table: Table) -> None:
+        """Settle what is outstanding when a moderator ends the match. It asks nothing."""
+
+    # Keeping
+
+    def carry(self, state: State, seat: str, sheet: str, world: World) -> str:
+        """A stored sheet's JSON with what lasts beyond this finished match."""
+        return sheet
+
+    def features(self, sheet: Sheet) -> set[str]:
+        """Those of a D&D sheet's features, as written there, that this game uses. Refuses a garbled one."""
+        return set()
+
+    def upgrade(self, stored: dict[str, Any], version: int) -> dict[str, Any]:
+        """A state of format `version` as one of the next format."""
+        raise Refusal(f"This {self.noun} is stored in format {version}, which cannot be read.")
+
+    def load(self, text: str, version: int) -> State:
+        if version > self.version:
+            raise Refusal(f"This {self.noun} was stored by a newer Dicewarden. Ask the host to upgrade.")
+        for older in range(version, self.version):
+            text = json.dumps(self.upgrade(json.loads(text), older))
+        return codec.load(self.state_type, text)
+
+    def settle_options(self, given: Mapping[str, str], world: World) -> dict[str, str]:
+        """Every option's value: as given, else the server's house rule, else the default."""
+        chosen = {**world.house_rules, **given}
+        return {
+            option.name: option.settle((chosen[option.name],) if option.name in chosen else None)[0]
+            for option in self.options
+        }
+
+
+AnyGame = Game[Any, Any]

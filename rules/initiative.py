@@ -1,0 +1,28 @@
+"""Turn order, as the games that roll for it share it."""
+
+from collections.abc import Mapping
+from itertools import groupby
+
+from rules.entries import Entry, Tone
+from rules.table import Table
+
+
+def turn_order(standing: Mapping[str, tuple[int, ...]], table: Table) -> list[str]:
+    """Seats from highest standing to lowest, such as (initiative, Dexterity). Those who tie roll off."""
+    order: list[str] = []
+    for _, group in groupby(sorted(standing, key=standing.__getitem__, reverse=True), standing.__getitem__):
+        tied = list(group)
+        order += tied if len(tied) == 1 else _roll_off(tied, table)
+    return order
+
+
+def _roll_off(seats: list[str], table: Table) -> list[str]:
+    # A die that never varies must not hang the match: after a few rounds, joining order stands.
+    rolls: dict[str, tuple[int, ...]] = dict.fromkeys(seats, ())
+    for _ in range(5):
+        standings = list(rolls.values())
+        for seat in [seat for seat in seats if standings.count(rolls[seat]) > 1]:
+            roll = table.d20(seat)
+            table.say(Entry(seat, "rolls off a tie", Tone.ROLL, roll))
+            rolls[seat] += (roll.total,)
+    return sorted(seats, key=rolls.__getitem__, reverse=True)

@@ -1,0 +1,78 @@
+"""Names as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+from rules.refusal import Refusal
+
+NAME_LIMIT = 32
+_IGNORED = re.compile(r"[\s\-_'’‐-―]+")
+_LISTED = 12
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """The form in which names are compared: no case, spaces, hyphens or apostrophes."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def clean_name(text: str) -> str:
+    """A name fit for a board: one line of visible characters."""
+    visible = "".join(c for c in " ".join(text.split()) if c.isprintable() or c == "\N{ZERO WIDTH JOINER}")
+    name = visible.strip()
+    if not fold(name).strip("\N{ZERO WIDTH JOINER}"):
+        raise Refusal("A name needs at least one letter, digit or symbol.")
+    if len(name) > NAME_LIMIT:
+        raise Refusal(f"A name can have {NAME_LIMIT} characters at most, and that one has {len(name)}.")
+    return name
+
+
+def find(typed: str, names: Iterable[str]) -> str | None:
+    """The name that was typed, or the only one that begins with it. Numbers must be typed whole."""
+    names = list(names)
+    if typed in names:
+        return typed
+    key = fold(typed)
+    if not key or key.isdigit():
+        return None
+    matches = [name for name in names if fold(name) == key]
+    matches = matches or [name for name in names if fold(name).startswith(key)]
+    return matches[0] if len(matches) == 1 else None
+
+
+def pick(typed: str, names: Iterable[str], what: str) -> str:
+    """Like `find`, but refuses with the names that would do. `what` is a noun such as "weapon"."""
+    names = list(names)
+    found = find(typed, names)
+    if found is None:
+        raise Refusal(f"There is no {what} “{typed[:60]}” to choose. {suggest(typed, names)}".strip())
+    return found
+
+
+def suggest(typed: str, names: list[str]) -> str:
+    """A sentence that offers all of a few names, or the nearest of many."""
+    if len(names) <= _LISTED:
+        return f"Choose {listing(names, 'or')}." if names else ""
+    by_key = {fold(name): name for name in names}
+    near = [name for key, name in by_key.items() if fold(typed) in key][:5]
+    near = near or [by_key[key] for key in get_close_matches(fold(typed), by_key)]
+    return f"Did you mean {listing(near, 'or')}?" if near else "Pick one from the suggestions."
+
+
+def listing(words: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`"""
+    words = list(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    """`1 foul`, `2 fouls`"""
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def signed(number: int) -> str:
+    """`+2`, `−3`"""
+    return f"{number:+d}".replace("-", "−")

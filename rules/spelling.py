@@ -1,0 +1,70 @@
+"""Answers as one line of text, such as `attack Ben, Knife` or `attack target: Ben, weapon: Knife`."""
+
+from rules.asks import Answer, Ask, Field, Option
+from rules.names import fold
+from rules.refusal import Refusal
+
+
+def read_answer(ask: Ask, text: str) -> Answer:
+    """What a line says. `Ask.settle` judges whether it is legal."""
+    option, rest = _split_option(ask, text)
+    details: dict[str, tuple[str, ...]] = {}
+    parts = [part.strip() for part in rest.split(",") if part.strip()]
+    while parts:
+        field, value, used = _read_detail(option, parts, details)
+        details[field.name] = (*details.get(field.name, ()), value)
+        del parts[:used]
+    return Answer(option.value, details)
+
+
+def spelled_answers(ask: Ask) -> list[str]:
+    """Legal answers as they would be typed: each option, with each value of the first detail it needs."""
+    lines = []
+    for option in ask.options:
+        needed = [field for field in option.fields if field.fallback is None and field.choices]
+        others = "".join(f", {field.name}: {field.choices[0].value}" for field in needed[1:])
+        if needed:
+            lines += [f"{option.value} {choice.value}{others}" for choice in needed[0].choices]
+        else:
+            lines.append(option.value)
+    return [line for line in lines if _is_legal(ask, line)]
+
+
+def _is_legal(ask: Ask, line: str) -> bool:
+    try:
+        ask.settle(read_answer(ask, line))
+    except Refusal:
+        return False
+    return True
+
+
+def _split_option(ask: Ask, text: str) -> tuple[Option, str]:
+    """The option that the longest run of opening words names, and the rest of the line."""
+    words = text.split()
+    names = {fold(name) for option in ask.options for name in (option.value, option.label)}
+    names |= {fold(name) for name in ask.barred}
+    for length in range(len(words), 0, -1):
+        opening = " ".join(words[:length]).rstrip(",:")
+        if fold(opening) in names:
+            return ask.option(opening), " ".join(words[length:])
+    return ask.option(text), ""
+
+
+def _read_detail(
+    option: Option, parts: list[str], given: dict[str, tuple[str, ...]]
+) -> tuple[Field, str, int]:
+    """The field that the next part fills, its value, and how many parts it took: names may hold commas."""
+    label, colon, after = parts[0].partition(":")
+    fields = [field for field in option.fields if colon and fold(field.name) == fold(label)]
+    first = after.strip() if fields else parts[0]
+    if not fields:
+        fields = [field for field in option.fields if len(given.get(field.name, ())) < field.most]
+        fields.sort(key=lambda field: field.fallback is not None)
+    if not fields:
+        raise Refusal(f"{option.label} has no use for “{parts[0][:60]}”.")
+    for used in range(len(parts), 0, -1):
+        value = ", ".join([first, *parts[1:used]])
+        for field in fields:
+            if field.match(value) is not None:
+                return field, value, used
+    return next((field for field in fields if field.free), fields[0]), first, 1

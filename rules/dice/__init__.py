@@ -1,0 +1,7 @@
+"""Dice notation: `roll("4d6kh3 + 2 [fire] # label")`."""
+
+from rules.dice.limits import DiceError
+from rules.dice.results import Face, Piece, Result, Roll, Text
+from rules.dice.rolling import roll
+
+__all__ = ["DiceError", "Face", "Piece", "Result", "Roll", "Text", "roll"]

@@ -1,0 +1,80 @@
+"""What a roll gives, as typed pieces that a view can dress up."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+
+
+@dataclass(slots=True)
+class Text:
+    """Notation and punctuation. It may hold a user's note or a `*`, so a view must escape it."""
+
+    text: str
+    dropped: bool = False
+
+
+@dataclass(slots=True)
+class Face:
+    """One die as it fell."""
+
+    sides: int
+    face: int
+    #: What it is worth, after any minimum or maximum.
+    value: int
+    #: What is added to the face before that: −2 on a Fudge die.
+    shift: int = 0
+    #: Not kept, rerolled, or part of a dropped member of a set.
+    dropped: bool = False
+    exploded: bool = False
+
+    @property
+    def natural(self) -> bool:
+        """A 1 or a 20 on a d20."""
+        return self.sides == 20 and self.face in (1, 20)
+
+    @property
+    def text(self) -> str:
+        """`4`; `6!` if it exploded; `1→2` if it was clamped."""
+        fell = self.face + self.shift
+        text = str(fell) if fell == self.value else f"{fell}→{self.value}"
+        return f"{text}!" if self.exploded else text
+
+
+Piece = Text | Face
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One repeat. Its pieces spell the working, such as `2d6 (3, 4) + 1`, without the total."""
+
+    total: int
+    pieces: tuple[Piece, ...]
+
+    def __str__(self) -> str:
+        runs = [
+            "".join([piece.text for piece in run]) + (" dropped" if dropped else "")
+            for dropped, run in groupby(self.pieces, attrgetter("dropped"))
+        ]
+        return f"{''.join(runs)} = {self.total}"
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    #: As it was understood, without the label.
+    expression: str
+    #: As typed; empty if there is none.
+    label: str
+    results: tuple[Result, ...]
+    #: Every die as (sides, face), in the order rolled.
+    dice: tuple[tuple[int, int], ...]
+
+    @property
+    def total(self) -> int:
+        """With repeats, the sum of them all."""
+        return sum([result.total for result in self.results])
+
+    def __str__(self) -> str:
+        label = f"{self.label}: " if self.label else ""
+        if len(self.results) == 1:
+            return f"{label}{self.results[0]}"
+        return "\n".join([f"{label}{self.expression}", *map(str, self.results), f"Total: {self.total}"])

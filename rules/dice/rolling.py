@@ -1,0 +1,152 @@
+"""Works out an expression, a die at a time."""
+
+from rules.dice import limits
+from rules.dice.limits import DiceError, finite, quoted
+from rules.dice.parser import Stats, parse
+from rules.dice.pool import DicePool, Member, Pool
+from rules.dice.results import Face, Piece, Result, Roll, Text
+from rules.dice.syntax import ARITHMETIC, Chain, Dice, Group, Node, Noted, Number, Signed
+from rules.table import Die, system_die
+
+
+def roll(expression: str, die: Die | None = None, *, stats: Stats | None = None) -> Roll:
+    """Rolls what was typed, or raises `DiceError`. `stats` gives names such as `dex` their values."""
+    parsed = parse(expression, stats)
+    roller = Roller(die or system_die)
+    results = tuple([Result(roller.total(parsed.root), roller.pieces()) for _ in range(parsed.repeats)])
+    dice = tuple([(face.sides, face.face) for face in roller.faces])
+    return Roll(str(parsed), parsed.label, results, dice)
+
+
+class Roller:
+    """One roll, whose repeats share the limit on dice."""
+
+    def __init__(self, die: Die) -> None:
+        self._die = die
+        self.faces: list[Face] = []
+        self._working: list[str | list[Face]] = []
+        self._members: list[Member] = []
+
+    def total(self, root: Node) -> int:
+        self._working, self._members = [], []
+        try:
+            return int(self._value(root))
+        except OverflowError:
+            raise limits.too_large() from None
+
+    def pieces(self) -> tuple[Piece, ...]:
+        """The working of the latest total."""
+        struck: set[int] = set()
+        for member in self._members:
+            if member.dropped:
+                struck.update(range(member.start, member.stop))
+        pieces: list[Piece] = []
+        text = None
+        for index, part in enumerate(self._working):
+            dropped = index in struck
+            if isinstance(part, list):
+                pieces += _listed(part, dropped)
+                text = None
+            elif text and text.dropped == dropped:
+                text.text += part
+            else:
+                pieces.append(text := Text(part, dropped))
+        return tuple(pieces)
+
+    def _value(self, node: Node) -> float:
+        if isinstance(node, Number):
+            self._working.append(node.text)
+            return node.value
+        if isinstance(node, Dice):
+            return self._dice_value(node)
+        if isinstance(node, Chain):
+            return self._chain(node)
+        if isinstance(node, Group):
+            return finite(self._group_pool(node).total())
+        if isinstance(node, Signed):
+            self._working.append(node.sign)
+            value = self._value(node.operand)
+            return -value if node.sign == "-" else value
+        value = self._value(node.operand)
+        self._working.append(f" {node.notes}")
+        return value
+
+    def _chain(self, chain: Chain) -> float:
+        value = self._value(chain.first)
+        for symbol, operand in chain.rest:
+            self._working.append(f" {symbol} ")
+            right = self._value(operand)
+            if right == 0 and symbol in ("/", "//", "%"):
+                fault = quoted(f"{symbol} {operand}")
+                raise DiceError(f"{fault} would divide by zero. Try another divisor, as in 1d20/2.")
+            value = finite(ARITHMETIC[symbol](value, right))
+        return value
+
+    def _dice_value(self, dice: Dice) -> float:
+        if dice.operations:
+            faces = self._dice_pool(dice).items
+        else:
+            faces = self._show(dice, self._throw(dice, dice.count))
+        values = [face.value for face in faces if not face.dropped]
+        return sum(map(dice.success.accepts, values)) if dice.success else sum(values)
+
+    def _pool(self, node: Node) -> Pool[Face] | Pool[Member]:
+        """What a keep or drop on parentheses around this node chooses from."""
+        if isinstance(node, Dice) and not node.success:
+            return self._dice_pool(node)
+        if isinstance(node, Group):
+            return self._group_pool(node)
+        if isinstance(node, Noted):
+            pool = self._pool(node.operand)
+            self._working.append(f" {node.notes}")
+            return pool
+        return Pool([self._member(node)])
+
+    def _dice_pool(self, dice: Dice) -> DicePool:
+        pool = DicePool(dice, self._throw)
+        self._show(dice, pool.items)
+        return pool
+
+    def _group_pool(self, group: Group) -> Pool[Face] | Pool[Member]:
+        self._working.append("(")
+        pool = self._set_pool(group.members) if group.is_set else self._pool(group.members[0])
+        self._working.append(group.closing)
+        for operation in group.operations:
+            pool.thin(operation)
+        return pool
+
+    def _set_pool(self, nodes: list[Node]) -> Pool[Member]:
+        members: list[Member] = []
+        for node in nodes:
+            if members:
+                self._working.append(", ")
+            members.append(self._member(node))
+        return Pool(members)
+
+    def _member(self, node: Node) -> Member:
+        start = len(self._working)
+        member = Member(self._value(node), start, len(self._working))
+        self._members.append(member)
+        return member
+
+    def _throw(self, dice: Dice, count: int) -> list[Face]:
+        if len(self.faces) + count > limits.MOST_DICE:
+            raise limits.too_many_dice()
+        die, sides, shift = self._die, dice.sides, dice.shift
+        faces = [Face(sides, face := die(sides), face + shift, shift) for _ in range(count)]
+        self.faces += faces
+        return faces
+
+    def _show(self, dice: Dice, faces: list[Face]) -> list[Face]:
+        self._working += (f"{dice} (", faces, ")")
+        return faces
+
+
+def _listed(faces: list[Face], dropped: bool) -> list[Piece]:
+    """Dice with commas between them."""
+    if dropped:
+        for face in faces:
+            face.dropped = True
+    pieces: list[Piece] = [Text(", ", dropped)] * (2 * len(faces) - 1)
+    pieces[::2] = faces
+    return pieces

@@ -1,0 +1,117 @@
+"""Who steps up to the table, and the special traits that their sheet qualifies them for."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+
+from rules.entries import Term
+from rules.names import fold, signed
+from rules.sheet import Ability, Sheet
+
+
+class Trait(StrEnum):
+    TOUGH_COOKIE = "tough cookie"
+    HARD_HITTER = "hard hitter"
+    GRACEFUL_SAVE = "graceful save"
+    MIND_GAME = "mind game"
+    SHARP_INSTINCTS = "sharp instincts"
+
+    @property
+    def label(self) -> str:
+        return self.title() + (" (house rule)" if self is Trait.TOUGH_COOKIE else "")
+
+
+@dataclass(slots=True)
+class Competitor:
+    sheet: Sheet
+    traits: tuple[Trait, ...]
+    #: The name on the roster that their unique trait goes by. A player's character has none.
+    npc: str = ""
+
+    @classmethod
+    def of(cls, sheet: Sheet, npc: str = "") -> "Competitor":
+        granted = {trait for feature in sheet.features for trait in _traits_granted(feature)}
+        return cls(sheet, tuple(trait for trait in Trait if trait in granted | _traits_by_score(sheet)), npc)
+
+    @property
+    def wit(self) -> int:
+        """What Mind Game adds."""
+        return max(self.sheet.modifier(Ability.CHA), self.sheet.modifier(Ability.INT))
+
+    @property
+    def passive_perception(self) -> int:
+        return 10 + self.sheet.skill("perception")
+
+    @property
+    def profile(self) -> str:
+        """`STR +3, CON +2, DEX +0 · Medium`"""
+        abilities = (Ability.STR, Ability.CON, Ability.DEX)
+        modifiers = ", ".join(f"{each.name} {signed(self.sheet.modifier(each))}" for each in abilities)
+        return f"{modifiers} · {self.sheet.size.name.title()}"
+
+    def describe(self, trait: Trait) -> str:
+        return f"{trait.label} {signed(self.wit)}" if trait is Trait.MIND_GAME else trait.label
+
+    def term(self, ability: Ability) -> Term:
+        return Term(self.sheet.modifier(ability), ability.name)
+
+    def save(self, ability: Ability) -> list[Term]:
+        """What they add to a saving throw."""
+        terms = [self.term(ability)]
+        if any(ability in _saves_granted(feature) for feature in self.sheet.features):
+            terms.append(Term(self.sheet.proficiency, "proficiency"))
+        return terms
+
+
+def features_used(sheet: Sheet) -> set[str]:
+    """The features that give a trait, name one that the scores give, or improve a save rolled here."""
+    by_score = {_singular(trait) for trait in _traits_by_score(sheet)}
+    return {
+        feature
+        for feature in sheet.features
+        if _traits_granted(feature)
+        or _singular(feature) in by_score
+        or _saves_granted(feature) & {Ability.INT, Ability.CHA}
+    }
+
+
+def _singular(name: str) -> str:
+    return fold(name).removesuffix("s")
+
+
+def _traits_by_score(sheet: Sheet) -> set[Trait]:
+    scores = {Trait.MIND_GAME: max(sheet.charisma, sheet.intelligence), Trait.SHARP_INSTINCTS: sheet.wisdom}
+    return {trait for trait, score in scores.items() if score >= 13}
+
+
+_DIE = r"\(?1?d\d+\)?"
+_UNARMED_DIE = re.compile(
+    rf"(hardhitter|(monk)?martialarts|monk|tavernbrawler|unarmedfighting(style)?)(feat|die)?:?({_DIE})?"
+    rf"|unarmed(strikes?)?(damage)?:?(die|dice|(die)?{_DIE})|{_DIE}unarmed(strikes?)?(damage)?(die)?"
+)
+_ABILITY_WORDS = {word: ability for ability in Ability for word in (ability.value, ability.name.lower())}
+_SAVE_WORDS = {"save", "saves", "saving", "resilient"}
+_FILLER_WORDS = {"throw", "throws", "proficiency", "proficient", "prof", "in", "with", "and", "feat"}
+
+
+@lru_cache(maxsize=1024)
+def _traits_granted(feature: str) -> frozenset[Trait]:
+    """A feature may name the trait itself or its prerequisite."""
+    name, saves = fold(feature), _saves_granted(feature)
+    granted = {
+        Trait.TOUGH_COOKIE: name == fold(Trait.TOUGH_COOKIE) or Ability.CON in saves,
+        Trait.HARD_HITTER: _UNARMED_DIE.fullmatch(name) is not None,
+        Trait.GRACEFUL_SAVE: name == fold(Trait.GRACEFUL_SAVE) or Ability.DEX in saves,
+    }
+    return frozenset(trait for trait, met in granted.items() if met)
+
+
+@lru_cache(maxsize=1024)
+def _saves_granted(feature: str) -> frozenset[Ability]:
+    """From `dex saves` or `proficient in Str and Con saving throws`, but not `advantage on dex saves`."""
+    words = set(re.findall(r"\w+", feature.lower()))
+    abilities = words - _SAVE_WORDS - _FILLER_WORDS
+    if words & _SAVE_WORDS and abilities <= _ABILITY_WORDS.keys():
+        return frozenset(_ABILITY_WORDS[word] for word in abilities)
+    return frozenset()

@@ -1,0 +1,83 @@
+"""The exact chances of a strike, found by putting every roll through the rules of play."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rules.asks import Answer, Ask
+from rules.board import Odds
+from rules.faceoff.blows import Blow
+from rules.faceoff.competitor import Competitor
+from rules.faceoff.contest import Check, Strike, Verdict
+from rules.faceoff.match import Match
+from rules.faceoff.windup import wind_up
+from rules.names import counted
+from rules.sheet import Sheet
+from rules.table import SelfPlayingTable
+
+_FACES = range(1, 21)
+_NOTE = "Before rerolls and any other trait that either side may yet choose to spend."
+
+
+class _PassingTable(SelfPlayingTable):
+    def _answer(self, ask: Ask) -> Answer:
+        return ask.safe
+
+
+def strike_odds(match: Match, choice: str, hidden: frozenset[str]) -> Odds:
+    """The chances of each result and of fouls. Against a hidden defender, only those of fouls."""
+    blind, note = match.defender.name in hidden, _NOTE
+    if blind:
+        note = f"{match.defender.name}'s figures are hidden, so this is against an ordinary face. {note}"
+    blows: dict[Blow, float] = dict.fromkeys([] if blind else Blow, 0.0)
+    fouls = {1: 0.0, 2: 0.0}
+    for strike, weight in _wind_ups(match, choice, blind):
+        for verdict, chance in _verdicts(strike):
+            if not blind:
+                blows[verdict.blow] += weight * chance
+            if verdict.fouls:
+                fouls[verdict.fouls] += weight * chance
+    results = [
+        (blow.label, chance)
+        for blow, chance in reversed(blows.items())
+        if chance or blow is not Blow.CRUSHING_HIT
+    ]
+    return Odds(choice, (*results, *((counted(n, "foul"), chance) for n, chance in fouls.items())), note)
+
+
+def _wind_ups(match: Match, choice: str, blind: bool) -> Iterator[tuple[Strike, float]]:
+    """Each way in which the strike may be set up. At most one d20, such as a save, is rolled for that."""
+    strikes: dict[tuple[int, int], Strike] = {}
+    ways: Counter[tuple[int, int]] = Counter()
+    for face in _FACES:
+        strike = wind_up(_scratch_copy(match, blind), choice, _showing(face))
+        kind = strike.swing.edge, strike.swing.modifier
+        strikes[kind] = strike
+        ways[kind] += 1
+    return ((strike, ways[kind] / len(_FACES)) for kind, strike in strikes.items())
+
+
+def _showing(face: int) -> _PassingTable:
+    return _PassingTable(lambda sides: face)
+
+
+def _scratch_copy(match: Match, blind: bool) -> Match:
+    copy = replace(match, fighters=[replace(each, uses=dict(each.uses)) for each in match.fighters])
+    if blind:
+        copy.defender.competitor = Competitor.of(Sheet(copy.defender.name))
+    return copy
+
+
+def _verdicts(strike: Strike) -> Iterator[tuple[Verdict, float]]:
+    swing, brace = strike.swing.modifier, strike.brace.modifier
+    for natural, chance in _face_chances(strike.swing).items():
+        for face in _FACES:
+            yield strike.judge(natural, natural + swing, face + brace), chance / len(_FACES)
+
+
+def _face_chances(swing: Check) -> dict[int, float]:
+    """Of the 400 pairs of d20s, 2n − 1 have n as the higher die, and 41 − 2n have it as the lower."""
+    chances = {face: (20 + swing.edge * (2 * face - 21)) / 400 for face in _FACES}
+    if swing.unique.rerolls_ones:
+        return {face: chance * ((face > 1) + chances[1]) for face, chance in chances.items()}
+    return chances

@@ -1,0 +1,59 @@
+"""Chances to spend something limited, and the saving throws that unique traits force."""
+
+from collections.abc import Sequence
+
+from rules.asks import Answer, Ask, Option
+from rules.entries import Entry, Tone
+from rules.faceoff.contest import DECISIVE, Check, Strike
+from rules.faceoff.match import Fighter
+from rules.sheet import Ability
+from rules.table import Table
+
+PASS = Option("pass", "Pass", "Keep it for later")
+#: The median face of a d20 with disadvantage, with neither and with advantage.
+_LIKELY_FACE = {-1: 6, 0: 11, 1: 15}
+
+
+def offer(
+    fighter: Fighter, key: str, prompt: str, options: Sequence[Option], advice: Answer | None, table: Table
+) -> Answer | None:
+    """The option taken, or None for a pass. `advice` is what an NPC would take."""
+    passing = Answer(PASS.value)
+    ask = Ask(fighter.name, key, prompt, [*options, PASS], passing, advice or passing, reaction=True)
+    answer = table.ask(ask)
+    return None if answer.choice == PASS.value else answer
+
+
+def accepts(fighter: Fighter, option: Option, prompt: str, table: Table, *, wise: bool = True) -> bool:
+    advice = Answer(option.value) if wise else None
+    return offer(fighter, option.value, prompt, [option], advice, table) is not None
+
+
+def offer_reroll(check: Check, strike: Strike, means: Sequence[Option], table: Table) -> Option | None:
+    """Reroll by whichever of `means` is chosen. Nobody is asked if even a 20 would gain them nothing."""
+    verdict = strike.verdict()
+    now = strike.worth(verdict, check)
+    if strike.worth(strike.supposing(check, 20), check) <= now:
+        return None
+    # A striker with a unique trait left to spend may yet get out of the foul.
+    if check is strike.brace and strike.fouls_out(verdict) and not strike.striker.unique_uses:
+        return None
+    likely = strike.worth(strike.supposing(check, _LIKELY_FACE[check.edge]), check)
+    wise = now < -DECISIVE / 2 or likely - now >= 2
+    prompt = f"As it stands: {verdict}. Roll your check again? The new roll counts."
+    answer = offer(check.fighter, "reroll", prompt, means, Answer(means[0].value) if wise else None, table)
+    if answer is None:
+        return None
+    chosen = next(option for option in means if option.value == answer.choice)
+    check.roll(f"uses {chosen.label} to roll again", table)
+    return chosen
+
+
+def saves(check: Check, ability: Ability, dc: int, against: str, table: Table) -> bool:
+    """Whether the maker of `check` passes a saving throw."""
+    fighter = check.fighter
+    save = table.d20(fighter.name, *fighter.competitor.save(ability))
+    passed = save.total >= dc
+    text = f"rolls a DC {dc} {ability.title()} save against {against}"
+    table.say(Entry(fighter.name, text, Tone.ROLL, save, outcome="success" if passed else "failure"))
+    return passed or check.unique.after_failed_save(fighter, save, dc, table)

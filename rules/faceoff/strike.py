@@ -1,0 +1,155 @@
+"""One strike, from the choice of a boost to the last point of Endurance lost."""
+
+from rules.asks import Option
+from rules.entries import Entry, Tone
+from rules.faceoff.blows import FOUL_LINE, FOULS_TO_LOSE, Blow
+from rules.faceoff.competitor import Trait
+from rules.faceoff.contest import Check, Strike, Verdict, amended
+from rules.faceoff.match import Match, ToughCookie
+from rules.faceoff.offers import accepts, offer_reroll
+from rules.faceoff.windup import strike_ask, wind_up
+from rules.names import counted
+from rules.sheet import Ability
+from rules.table import Table
+
+
+def _option(trait: Trait, note: str) -> Option:
+    return Option(trait.value, trait.label, note)
+
+
+_SHARP_INSTINCTS = _option(Trait.SHARP_INSTINCTS, "Reroll the check")
+_COOKIE_REROLL = _option(Trait.TOUGH_COOKIE, "Reroll the check")
+_COOKIE_REDUCE = _option(Trait.TOUGH_COOKIE, "Lose 1 less Endurance")
+_GRACEFUL_SAVE = _option(Trait.GRACEFUL_SAVE, "Add your Dexterity modifier to avoid the foul")
+
+
+def play_strike(match: Match, table: Table) -> Blow:
+    choice = table.ask(strike_ask(match.striker, match.defender)).choice
+    strike = wind_up(match, choice, table)
+    _roll(strike, table)
+    _second_chances(strike, table)
+    verdict = strike.verdict()
+    _call_fouls(strike, verdict, table)
+    blow = _settle_blow(strike, table)
+    _land(blow, strike, table)
+    _sting(verdict.sting, strike, table)
+    for check in (strike.swing, strike.brace):
+        check.unique.after_strike(check, strike, table)
+    return blow
+
+
+def _roll(strike: Strike, table: Table) -> None:
+    swing = strike.swing
+    swing.roll(f"strikes {strike.defender.name}", table)
+    if swing.natural == 1 and swing.unique.rerolls_ones:
+        swing.roll("rerolls the natural 1", table)
+    strike.brace.roll("braces", table)
+
+
+def _second_chances(strike: Strike, table: Table) -> None:
+    checks = (strike.swing, strike.brace)
+    for check in checks:
+        _offer_trait_rerolls(check, strike, table)
+    for check in checks:
+        check.unique.reroll(check, strike, table)
+    for check in checks:
+        check.unique.add_to(check, strike, table)
+
+
+def _offer_trait_rerolls(check: Check, strike: Strike, table: Table) -> None:
+    fighter, means = check.fighter, []
+    cookie_rerolls = check is strike.brace and strike.match.options.tough_cookie is ToughCookie.REROLL
+    if cookie_rerolls and fighter.can_use(Trait.TOUGH_COOKIE) and not check.mind_game:
+        means.append(_COOKIE_REROLL)
+    if fighter.can_use(Trait.SHARP_INSTINCTS):
+        means.append(_SHARP_INSTINCTS)
+    while means and (used := offer_reroll(check, strike, means, table)):
+        fighter.uses[Trait(used.value)] -= 1
+        means.remove(used)
+
+
+def _call_fouls(strike: Strike, verdict: Verdict, table: Table) -> None:
+    if not verdict.fouls or _saved_gracefully(strike, verdict, table):
+        return
+    swing, striker = strike.swing, strike.striker
+    for_fouls, shown = amended(swing.total, *strike.foul_terms), None
+    if swing.natural == 1:
+        text = "rolls a natural 1"
+    elif for_fouls.total > FOUL_LINE:
+        text = f"misses, which {swing.unique.name} makes a foul"
+    else:
+        text, shown = f"strikes sloppily ({FOUL_LINE} or less)", for_fouls if strike.foul_terms else None
+    change = striker.move_fouls(verdict.fouls)
+    table.say(Entry(striker.name, text, Tone.MISHAP, shown, None, counted(verdict.fouls, "foul"), change))
+
+
+def _saved_gracefully(strike: Strike, verdict: Verdict, table: Table) -> bool:
+    striker = strike.striker
+    if not verdict.savable:
+        return False
+    if strike.knocks_out(verdict.blow) and striker.fouls + verdict.fouls < FOULS_TO_LOSE:
+        return False
+    if not accepts(striker, _GRACEFUL_SAVE, "That strike is a foul. Prevent it with Graceful Save?", table):
+        return False
+    striker.uses[Trait.GRACEFUL_SAVE] -= 1
+    saved = amended(strike.swing.total, *strike.foul_terms, striker.competitor.term(Ability.DEX))
+    table.say(Entry(striker.name, "uses Graceful Save", Tone.BOON, saved, outcome="no foul"))
+    return True
+
+
+def _settle_blow(strike: Strike, table: Table) -> Blow:
+    swing, brace, margin = strike.swing, strike.brace, strike.margin
+    # Once the striker has fouled out the bout is decided, and nobody has anything left to choose.
+    undecided = not strike.striker.fouled_out
+    blow = Blow.from_margin(margin)
+    blow = _turn(blow, swing.unique.sharpen(blow, strike), swing, table)
+    if undecided:
+        blow = _turn(blow, swing.unique.press(blow, strike, table), swing, table)
+    blow = _turn(blow, brace.unique.receive(blow, margin), brace, table)
+    if undecided:
+        blow = _turn(blow, brace.unique.shrug(blow, strike, table), brace, table)
+    return blow
+
+
+def _turn(blow: Blow, into: Blow, by: Check, table: Table) -> Blow:
+    if into is not blow:
+        table.say(Entry(by.fighter.name, f"turns the {blow.label} into a {into.label} ({by.unique.name})"))
+    return into
+
+
+def _land(blow: Blow, strike: Strike, table: Table) -> None:
+    defender = strike.defender
+    if not blow.hits:
+        change = defender.move_endurance(strike.regain(blow))
+        text = "gets a second wind" if change else "is unhurt"
+        table.say(Entry(defender.name, text, Tone.MISS, outcome=blow.label, change=change))
+        return
+    change = defender.move_endurance(_toughed_out(blow, strike, table) - blow.loss)
+    dazes = blow.dazes and not strike.brace.unique.ignores_disadvantage
+    defender.dazed |= dazes
+    text = "is dazed (disadvantage on the next strike)" if dazes and defender.endurance else "takes the slap"
+    table.say(Entry(defender.name, text, Tone.HIT, outcome=blow.label, change=change))
+    if defender.endurance == 0 and not strike.striker.fouled_out:
+        strike.brace.unique.rally(defender, table)
+
+
+def _toughed_out(blow: Blow, strike: Strike, table: Table) -> bool:
+    defender = strike.defender
+    if not strike.cushioned or blow.loss > defender.endurance or strike.striker.fouled_out:
+        return False
+    prompt = f"The {blow.label} will cost {blow.loss} Endurance. Soften it with {_COOKIE_REDUCE.label}?"
+    if not accepts(defender, _COOKIE_REDUCE, prompt, table):
+        return False
+    defender.uses[Trait.TOUGH_COOKIE] -= 1
+    table.say(Entry(defender.name, f"uses {_COOKIE_REDUCE.label} to lose 1 less Endurance", Tone.BOON))
+    return True
+
+
+def _sting(loss: int, strike: Strike, table: Table) -> None:
+    if not loss:
+        return
+    striker = strike.striker
+    text = f"hurts a hand on {strike.defender.name}'s {strike.brace.unique.name}"
+    table.say(Entry(striker.name, text, Tone.MISHAP, change=striker.move_endurance(-loss)))
+    if striker.endurance == 0 and not (striker.fouled_out or strike.defender.beaten):
+        strike.swing.unique.rally(striker, table)

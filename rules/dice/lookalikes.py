@@ -21,7 +21,7 @@ _RESTYLED = ("<wide>", "<small>", "<font>")
 
 
 def plain(typed: str) -> tuple[str, Sequence[int]]:
-    """The text in lower case without look-alikes, and where each of its characters, and its end, was typed."""
+    """The plain lower-case text, and where each of its characters, and its end, was typed."""
     if typed.isascii():
         return typed.lower(), range(len(typed) + 1)
     meant = [_meant(character) for character in typed]

@@ -1,0 +1,98 @@
+"""The distribution of an expression's total: exact where that is cheap, otherwise simulated."""
+
+import math
+import random
+from collections import Counter
+from dataclasses import dataclass
+
+from rules.dice import limits
+from rules.dice.exact import exact_chances
+from rules.dice.limits import DiceError
+from rules.dice.parser import Stats, parse
+from rules.dice.rolling import Roller
+from rules.dice.syntax import Expression
+
+_MOST_TRIALS = 100_000
+#: Work is counted and not timed, so that an answer can be repeated. This much takes under a second.
+_BUDGET = 1_500_000
+_WORK_PER_TRIAL = 5
+_WORK_PER_CHARACTER = 2
+_WORK_PER_DIE = 3
+#: The mean and its margin are floats, and the margin squares a total.
+_LARGEST_TOTAL = 10**100
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    #: As it was understood. Of `6x 4d6kh3` these are the odds of one repeat, `4d6kh3`.
+    expression: str
+    #: From 0 to 1, by total in ascending order.
+    chances: dict[int, float]
+    #: How many simulated rolls gave a total. None if the chances are exact.
+    trials: int | None = None
+    #: The share of simulated rolls that divided by zero or passed a limit. The chances leave them out.
+    refused: float = 0.0
+
+    @property
+    def exact(self) -> bool:
+        return self.trials is None
+
+    @property
+    def mean(self) -> float:
+        return math.fsum(total * chance for total, chance in self.chances.items())
+
+    def at_least(self, target: int) -> float:
+        return min(1.0, math.fsum(chance for total, chance in self.chances.items() if total >= target))
+
+    @property
+    def margin(self) -> float:
+        """With 95% confidence, `at_least` is this close to the truth for every target at once.
+
+        It is the Dvoretzky–Kiefer–Wolfowitz bound.
+        """
+        return math.sqrt(math.log(2 / 0.05) / (2 * self.trials)) if self.trials else 0.0
+
+    @property
+    def mean_margin(self) -> float:
+        """The 95% margin of the mean."""
+        if not self.trials:
+            return 0.0
+        mean = self.mean
+        variance = math.fsum((total - mean) ** 2 * chance for total, chance in self.chances.items())
+        return 1.96 * math.sqrt(variance / self.trials)
+
+
+def odds(expression: str, *, stats: Stats | None = None, seed: int = 0) -> Odds:
+    """Raises `DiceError` for what cannot be rolled. No real die is used."""
+    parsed = parse(expression, stats)
+    chances = exact_chances(parsed.root)
+    found = simulate(parsed, seed) if chances is None else Odds(str(parsed.root), chances)
+    if max(map(abs, found.chances)) > _LARGEST_TOTAL:
+        raise limits.too_large()
+    return found
+
+
+def simulate(parsed: Expression, seed: int) -> Odds:
+    """Rolls one repeat, through the same code as a real roll, until the budget is spent."""
+    uniform = random.Random(seed).random
+
+    def die(sides: int) -> int:
+        return int(uniform() * sides) + 1
+
+    expression = str(parsed.root)
+    totals: Counter[int] = Counter()
+    refusal = None
+    attempts = work = 0
+    while work < _BUDGET and attempts < _MOST_TRIALS:
+        roller = Roller(die)
+        try:
+            totals[roller.total(parsed.root)] += 1
+        except DiceError as error:
+            refusal = error
+        attempts += 1
+        work += _WORK_PER_TRIAL + _WORK_PER_CHARACTER * len(expression) + _WORK_PER_DIE * len(roller.faces)
+    trials = totals.total()
+    if refusal and not trials:
+        raise refusal
+    chances = {total: totals[total] / trials for total in sorted(totals)}
+    return Odds(expression, chances, trials, 1 - trials / attempts)

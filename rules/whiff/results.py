@@ -118,7 +118,7 @@ RESULTS = {
     ),
     3: Result(
         "Swapped weapons",
-        "{you} and {foe} lock hilts and shove apart empty-handed. Each one's weapon lies by the other's feet.",
+        "{you} and {foe} lock hilts and shove apart, and each is left standing over the other's weapon.",
         assumes_weapons=True,
     ),
     4: Result(
@@ -206,9 +206,9 @@ RESULTS = {
     ),
     19: Result(
         "The Dead Realm",
-        "{foe}'s killing stroke cuts only air: {you} has slipped into the Dead Realm, a chill grey mist where "
-        "only the local spirits and undead remain. {you} has 1 round to walk it, and returns at the spot "
-        "reached. While there, any treasure that {you} did not bring is dust.",
+        "{foe}'s killing stroke cuts only air: {you} has slipped into the Dead Realm, a chill grey mist "
+        "where only the local spirits and undead remain. {you} has 1 round to walk it, and returns at the "
+        "spot reached. While there, any treasure that {you} did not bring is dust.",
         _dead_realm,
     ),
     20: Result(

@@ -1,0 +1,118 @@
+"""The race from the start to the podium, one turn at a time."""
+
+from rules.entries import Change, Entry, Sum, Tone
+from rules.initiative import turn_order
+from rules.names import signed
+from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Pending, Race, is_required
+from rules.olympics.scoring import BANDS, FAILED, sway
+from rules.olympics.skills import skill_term
+from rules.olympics.standings import close
+from rules.olympics.surge import offer_surge, surge_check, surge_matters
+from rules.olympics.turn import Turn
+from rules.table import Table
+
+
+def start(race: Race, table: Table) -> None:
+    table.say(Entry(None, race.event.name, Tone.HEADING))
+    standing = {}
+    for athlete in race.athletes:
+        roll = table.d20(athlete.name, athlete.sheet.stat("dexterity"))
+        table.say(Entry(athlete.name, "rolls initiative", Tone.ROLL, roll))
+        standing[athlete.name] = roll.total, athlete.sheet.dexterity
+    race.athletes = [race.athlete(name) for name in turn_order(standing, table)]
+    for athlete in race.athletes:
+        surge_check(race, athlete, table)
+    _open_round(race, table)
+
+
+def take_turn(race: Race, table: Table) -> None:
+    athlete = race.current
+    turn = Turn(race, athlete)
+    move = turn.move(table.ask(turn.ask()))
+    text = _describe(move)
+    roll = table.d20(athlete.name, skill_term(athlete.sheet, move.skill), *athlete.pending.terms)
+    athlete.pending = Pending()
+    if surge_matters(race, athlete, move, roll):
+        band = BANDS[race.event.dcs.score(roll.total, is_required(move))]
+        table.say(Entry(athlete.name, text, Tone.ROLL, roll, outcome=f"{band}, as it stands"))
+        lifted = offer_surge(race, athlete, move, roll, table)
+        text, roll = ("spends the surge bonus", lifted) if lifted else ("keeps the surge bonus", roll)
+    if isinstance(move, Check):
+        _score_check(race, athlete, move, text, roll, table)
+    else:
+        _play_trick(race, athlete, move, text, roll, table)
+    pass_turn(race, table)
+
+
+def pass_turn(race: Race, table: Table) -> None:
+    """Go on to the next athlete who is still racing or, with none, to the podium."""
+    running = [place for place, athlete in enumerate(race.athletes) if athlete.running]
+    later = [place for place in running if place > race.turn]
+    if later:
+        race.turn = later[0]
+    elif running:
+        race.turn = running[0]
+        _open_round(race, table)
+    else:
+        close(race, table)
+
+
+def _open_round(race: Race, table: Table) -> None:
+    race.round += 1
+    table.say(Entry(None, f"Round {race.round}", Tone.HEADING))
+
+
+def _describe(move: Move) -> str:
+    if isinstance(move, Assist):
+        return f"looks for an edge with {move.skill}"
+    if isinstance(move, Distraction):
+        return f"tries to distract {move.target} with {move.skill}"
+    return f"makes {'a required' if move.required else 'an optional'} {move.skill} check"
+
+
+def _score_check(race: Race, athlete: Athlete, check: Check, text: str, roll: Sum, table: Table) -> None:
+    score = race.event.dcs.score(roll.total, check.required)
+    points = Change(athlete.name, "Points", athlete.points, athlete.points + score)
+    athlete.points, athlete.last_check = points.after, roll.total
+    tone = Tone.MISS if score == FAILED else Tone.HIT
+    table.say(Entry(athlete.name, text, tone, roll, outcome=BANDS[score], change=points))
+    if score == FAILED:
+        _fail(athlete, table)
+    else:
+        _succeed(race, athlete, check, table)
+
+
+def _succeed(race: Race, athlete: Athlete, check: Check, table: Table) -> None:
+    athlete.successes.append(check)
+    change = Change(athlete.name, "Successes", len(athlete.successes) - 1, len(athlete.successes))
+    if race.to_go(athlete):
+        table.say(Entry(athlete.name, "gains ground", change=change))
+    else:
+        athlete.finished = race.round
+        table.say(Entry(athlete.name, "crosses the finish line", Tone.BOON, change=change))
+
+
+def _fail(athlete: Athlete, table: Table) -> None:
+    athlete.failures += 1
+    change = Change(athlete.name, "Failures", athlete.failures - 1, athlete.failures)
+    if athlete.running:
+        table.say(Entry(athlete.name, "falters", change=change))
+    else:
+        table.say(Entry(athlete.name, "is out of the race", Tone.DOWN, change=change))
+
+
+def _play_trick(
+    race: Race, athlete: Athlete, move: Assist | Distraction, text: str, roll: Sum, table: Table
+) -> None:
+    score = race.event.dcs.score(roll.total, required=False)
+    by = sway(score)
+    if isinstance(move, Assist):
+        athlete.has_assisted = True
+        athlete.pending.assist = by
+        effect = f"{signed(by)} on the next check"
+    else:
+        athlete.has_distracted.append(move.target)
+        race.athlete(move.target).pending.distraction += by
+        effect = f"{signed(-by)} on {move.target}'s next check"
+    tone, effect = (Tone.BOON, effect) if by else (Tone.MISS, "no effect")
+    table.say(Entry(athlete.name, text, tone, roll, outcome=f"{BANDS[score]}: {effect}"))

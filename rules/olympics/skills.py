@@ -1,0 +1,69 @@
+"""Skills as each edition names them, and as a sheet gives them."""
+
+import re
+from difflib import get_close_matches
+from enum import StrEnum
+
+from rules.entries import Term
+from rules.names import find, fold
+from rules.refusal import Refusal
+from rules.sheet import STATS, Ability, Sheet
+
+_FIFTH_NAMES = {
+    "Endurance": "Constitution",
+    "Heal": "Medicine",
+    "Bluff": "Deception",
+    "Intimidate": "Intimidation",
+}
+_FOURTH_NAMES = {fifth: fourth for fourth, fifth in _FIFTH_NAMES.items()}
+_ABILITIES = {ability.title(): ability for ability in Ability}
+_LONGEST = 24
+_WORDS = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
+
+KNOWN_SKILLS = tuple(stat.title().replace(" Of ", " of ") for stat in STATS)
+
+
+class Edition(StrEnum):
+    FOURTH = "4e"
+    FIFTH = "5e"
+
+    def term(self, skill: str) -> str:
+        """This edition's name for a skill of either."""
+        return (_FIFTH_NAMES if self is Edition.FIFTH else _FOURTH_NAMES).get(skill, skill)
+
+    @property
+    def surge(self) -> str:
+        """What an athlete spends before the start."""
+        return "Hit Die" if self is Edition.FIFTH else "healing surge"
+
+    @property
+    def surge_skills(self) -> tuple[str, ...]:
+        return self.term("Endurance"), self.term("Heal")
+
+    @property
+    def tricks(self) -> tuple[str, ...]:
+        """The skills that can assist or distract in any event."""
+        return self.term("Bluff"), self.term("Intimidate"), "Perception", "Stealth"
+
+
+def read_skill(typed: str, edition: Edition) -> str:
+    """A skill's name from a moderator's text. It may be a homemade one, but not a slip for a known one."""
+    text = " ".join(typed.split())
+    if len(text) > _LONGEST or not _WORDS.fullmatch(text):
+        raise Refusal(f"“{text[:60]}” is no name for a skill. Use words, with {_LONGEST} characters at most.")
+    known = find(text, KNOWN_SKILLS)
+    if known:
+        return edition.term(known)
+    by_key = {fold(skill): skill for skill in KNOWN_SKILLS}
+    near = [key for key in by_key if key.startswith(fold(text))]
+    near = near or get_close_matches(fold(text), by_key, cutoff=0.8)
+    if near:
+        raise Refusal(f"There is no skill “{text}”. Did you mean {edition.term(by_key[near[0]])}?")
+    return text.capitalize()
+
+
+def skill_term(sheet: Sheet, skill: str) -> Term:
+    """What the sheet adds to a check of a skill or, as with 5e's Constitution, of a bare ability."""
+    if skill in _ABILITIES and sheet.trained(skill) is None:
+        return Term(sheet.modifier(_ABILITIES[skill]), skill)
+    return Term(sheet.skill(skill), skill)

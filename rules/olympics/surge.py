@@ -1,0 +1,73 @@
+"""The healing surge: a check before the start, and a bonus to spend once, after seeing a roll."""
+
+from rules.asks import Answer, Ask, Option
+from rules.entries import Entry, Sum, Term, Tone
+from rules.names import signed
+from rules.olympics.race import Athlete, Check, Move, Race, Status, is_required
+from rules.olympics.scoring import BANDS, BEST, FAILED
+from rules.olympics.skills import skill_term
+from rules.olympics.tactics import worth_the_surge
+from rules.table import Table
+
+#: The features by which a sheet says that it has nothing to spend.
+NO_SURGES = ("no surges", "no hit dice")
+_SPEND, _KEEP = Answer("spend"), Answer("keep")
+
+
+def surge_check(race: Race, athlete: Athlete, table: Table) -> None:
+    edition = race.event.edition
+    if athlete.sheet.feature(*NO_SURGES):
+        table.say(Entry(athlete.name, f"has no {edition.surge} to spend", outcome="no surge bonus"))
+        return
+    skill = max(edition.surge_skills, key=athlete.bonus)
+    roll = table.d20(athlete.name, skill_term(athlete.sheet, skill))
+    athlete.surge = max(race.event.dcs.score(roll.total, required=True), 0)
+    outcome = f"surge bonus {signed(athlete.surge)}" if athlete.surge else "no surge bonus"
+    table.say(Entry(athlete.name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome))
+
+
+def surge_matters(race: Race, athlete: Athlete, move: Move, roll: Sum) -> bool:
+    score, lifted = _scores(race, athlete, move, roll)
+    if lifted > score:
+        return True
+    finishing = isinstance(move, Check) and score != FAILED and race.to_go(athlete) == 1
+    return athlete.surge > 0 and finishing and _could_break_a_tie(race, athlete, score, roll.total)
+
+
+def offer_surge(race: Race, athlete: Athlete, move: Move, roll: Sum, table: Table) -> Sum | None:
+    """The roll with the bonus added, or None if the athlete keeps it."""
+    score, lifted = _scores(race, athlete, move, roll)
+    gain = f"It makes this check {BANDS[lifted]}." if lifted > score else "It could win a tie at the finish."
+    ask = Ask(
+        athlete.name,
+        "surge",
+        f"Spend the surge bonus? {gain}",
+        [Option("spend", "Spend the surge bonus", "Once a race"), Option("keep", "Keep it")],
+        safe=_KEEP,
+        suggested=_SPEND if worth_the_surge(race, athlete, move, score) else _KEEP,
+        reaction=True,
+    )
+    if table.ask(ask) == _KEEP:
+        return None
+    bonus, athlete.surge = athlete.surge, 0
+    return roll.plus(Term(bonus, "surge"))
+
+
+def _scores(race: Race, athlete: Athlete, move: Move, roll: Sum) -> tuple[int, int]:
+    """What the roll scores without the bonus, and with it."""
+    dcs, required = race.event.dcs, is_required(move)
+    return dcs.score(roll.total, required), dcs.score(roll.total + athlete.surge, required)
+
+
+def _could_break_a_tie(race: Race, athlete: Athlete, score: int, total: int) -> bool:
+    """Whether a rival has finished this round level on points and within reach, or may yet do so."""
+    points = athlete.points + score
+    level = any(
+        (rival.status, rival.finished, rival.points) == (Status.FINISHED, race.round, points)
+        and total <= rival.last_check <= total + athlete.surge
+        for rival in race.athletes
+    )
+    return level or any(
+        rival.running and race.to_go(rival) == 1 and 1 <= points - rival.points <= BEST
+        for rival in race.athletes[race.turn + 1 :]
+    )

@@ -1,0 +1,78 @@
+"""The duel as one viewer may see it."""
+
+from rules.board import Board, Fate, Meter, SeatView, Viewer
+from rules.duel.abilities import ACTIVATED
+from rules.duel.declaring import allotment, headline
+from rules.duel.state import Bout, Declaration, Duelist, Ending, Stage, known_declaration
+from rules.duel.statistics import itemised, statistics
+from rules.names import counted, listing
+
+_COUNTED = {rule.spends for rule in ACTIVATED.values()}
+_ENDINGS = {Ending.FIRST_BLOOD: "To first blood", Ending.DEATH: "To the death"}
+_FATES = {Fate.DOWN: "Defeated", Fate.DEAD: "Slain"}
+
+
+def board(bout: Bout, viewer: Viewer) -> Board:
+    heading = (
+        f"Round {bout.round}" if bout.round else "Lobby" if bout.stage is Stage.LOBBY else "Squaring off"
+    )
+    notes = [_ENDINGS[bout.ending]] if bout.ending in _ENDINGS else []
+    if bout.order and bout.stage is not Stage.OVER:
+        notes.append(f"Initiative, highest first: {', '.join(duelist.name for duelist in bout.standing)}")
+    seats = tuple(_seat(bout, duelist, viewer) for duelist in bout.duelists.values())
+    return Board(heading, seats, bout.round, tuple(notes))
+
+
+def _seat(bout: Bout, duelist: Duelist, viewer: Viewer) -> SeatView:
+    known = duelist.declaration if viewer.moderator else known_declaration(duelist, viewer.seats)
+    vigor = Meter("Vigor", duelist.all_vigor, duelist.full_vigor + duelist.wild_vigor, bar=True)
+    return SeatView(
+        duelist.name,
+        (vigor,),
+        duelist.side,
+        duelist.fate,
+        _FATES.get(duelist.fate, duelist.shape),
+        _notes(duelist, known) if duelist.standing and bout.stage is not Stage.OVER else (),
+        _details(bout, duelist, known),
+    )
+
+
+def _notes(duelist: Duelist, known: Declaration | None) -> tuple[str, ...]:
+    notes = []
+    if known:
+        notes.append(headline(known) + (" (hidden)" if known.hidden else ""))
+    elif duelist.declaration:
+        notes.append("Hidden maneuver")
+    notes += [
+        name.title() + (f" by {source}" if source else "") for name, source in duelist.conditions.items()
+    ]
+    if mark := duelist.hand.mark:
+        notes.append(f"{mark.feature} on {mark.targets[0]}")
+    boons = {
+        "Evaluated (house rule)": duelist.evaluated,
+        "Inspired": duelist.inspiration,
+        "Lay on Hands": duelist.hand.held,
+        "Wild Shape": duelist.wild_vigor,
+    }
+    notes += [name for name, present in boons.items() if present]
+    if duelist.openings:
+        notes.append(f"May Sneak Attack {listing(duelist.openings)}")
+    return tuple(notes)
+
+
+def _details(bout: Bout, duelist: Duelist, known: Declaration | None) -> tuple[str, ...]:
+    lines = [f"{name} {itemised(terms)}" for name, terms in statistics(bout, duelist).items()]
+    if known and bout.stage is Stage.DECLARE:
+        lines.append(f"Declared dice: {itemised(allotment(bout, duelist, known).terms)}")
+    kit = duelist.kit
+    if kit.understood:
+        lines.append(f"Features: {', '.join(kit.understood)}")
+    left = [f"{feature} {count}" for feature, count in kit.features.items() if feature in _COUNTED]
+    left += [f"slots {'/'.join(map(str, kit.slots))}"] if kit.slots else []
+    if left:
+        lines.append(f"Left: {', '.join(left)}")
+    if duelist.inspiration:
+        lines.append(f"Inspiration: {counted(duelist.inspiration.dice, 'die', 'dice')}")
+    if duelist.hit_points_lost:
+        lines.append(f"Hit points lost: {duelist.hit_points_lost} of {duelist.sheet.hp}")
+    return tuple(lines)

@@ -1,0 +1,240 @@
+"""From declarations to dice: who has how many, and against whom. Dealing changes nothing in the duel."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from rules.duel import statistics
+from rules.duel.features import Feature
+from rules.duel.maneuvers import RULES, Maneuver, even_split, within_limit
+from rules.duel.state import (
+    Attack,
+    Bout,
+    Declaration,
+    Duelist,
+    Edge,
+    Gift,
+    Hand,
+    Share,
+    Use,
+    off_limits,
+    total,
+)
+from rules.entries import Term
+
+RECKLESS_PRICE = 2
+
+
+def dueling_pool(duelist: Duelist, declared: Declaration) -> list[Term]:
+    """The dice that the maneuver splits."""
+    terms = _before_halving(duelist, declared)
+    if duelist.evaluated:
+        terms.append(Term(duelist.evaluated, "evaluated (house rule)"))
+    if declared.maneuver is Maneuver.EVALUATE:
+        terms.append(halving(terms, "Evaluate"))
+    if declared.maneuver in (Maneuver.EVALUATE, Maneuver.FEINT) and duelist.has(Feature.FLASH_OF_GENIUS):
+        terms.append(Term(2, Feature.FLASH_OF_GENIUS))
+    return terms
+
+
+def evaluation(duelist: Duelist, declared: Declaration) -> int:
+    """Next round's bonus: the dice given up, plus 2. Last round's bonus earns nothing, so it never stacks."""
+    if declared.maneuver is not Maneuver.EVALUATE:
+        return 0
+    return 2 - halving(_before_halving(duelist, declared), "").value
+
+
+def _before_halving(duelist: Duelist, declared: Declaration) -> list[Term]:
+    normal = total(statistics.dueling(duelist))
+    terms = [Term(normal, "Dueling")]
+    if declared.using(Feature.ACTION_SURGE):
+        terms.append(Term(normal // 2, Feature.ACTION_SURGE))
+    if declared.using(Feature.INSPIRATION) and duelist.inspiration:
+        terms.append(Term(duelist.inspiration.dice, Feature.INSPIRATION))
+    return terms
+
+
+def halving(terms: Sequence[Term], label: str) -> Term:
+    """The term that leaves half of a pool, rounded down."""
+    dice = total(terms)
+    return Term(dice // 2 - dice, label)
+
+
+def plain(duelist: Duelist, maneuver: Maneuver, target: str | None) -> Declaration:
+    """A maneuver with an even split and no abilities."""
+    declared = Declaration(maneuver, shares=[Share(target)] if target else [])
+    declared.pool = total(dueling_pool(duelist, declared))
+    declared.offense = even_split(maneuver, declared.pool)
+    return declared
+
+
+def own_dice(
+    bout: Bout, duelist: Duelist, declared: Declaration, given: Sequence[Term] = ()
+) -> tuple[list[Term], list[Term]]:
+    """Offence before it is divided, and defence before any is lent. `given` is defence from elsewhere."""
+    maneuver, rule = declared.maneuver, RULES[declared.maneuver]
+    # A pool that has changed since the declaration, as after a Counter, keeps its proportions.
+    pool = total(dueling_pool(duelist, declared))
+    split = within_limit(maneuver, pool, declared.offense * pool // max(1, declared.pool))
+    offense = [Term(split, "Dueling"), *statistics.attack(duelist), Term(rule.offense, maneuver.label)]
+    defense = [
+        Term(pool - split, "Dueling"),
+        *statistics.defense(bout, duelist),
+        Term(rule.defense, maneuver.label),
+        *given,
+    ]
+    for use in declared.uses:
+        if not use.countered:
+            (defense if use.edge is Edge.DEFENSE else offense).append(Term(_boost(duelist, use), use.feature))
+        if use.feature is Feature.RECKLESS_ATTACK:
+            defense.append(Term(-RECKLESS_PRICE, use.feature))
+    if maneuver is Maneuver.ALL_OUT_ATTACK:
+        offense, defense = offense + defense, []
+    elif maneuver is Maneuver.ALL_OUT_DEFENSE:
+        offense, defense = [], defense + offense
+    return [term for term in offense if term.value], [term for term in defense if term.value]
+
+
+def _boost(duelist: Duelist, use: Use) -> int:
+    """The dice that an ability adds to the pool of its edge."""
+    match use.feature:
+        case Feature.FLURRY | Feature.PATIENT_DEFENSE:
+            return 2
+        case Feature.CHANNEL_DIVINITY:
+            return 3
+        case Feature.RECKLESS_ATTACK:
+            return 4
+        case Feature.ELDRITCH_BLAST:
+            return 2 * max(0, duelist.kit.features[use.feature] - 1)
+        case _:
+            return 0
+
+
+def deal(bout: Bout, declarations: Mapping[str, Declaration]) -> dict[str, Hand]:
+    """The hands that these declarations give, with all that they do to one another."""
+    loans = [loan for name, declared in declarations.items() for loan in _loans(bout, bout[name], declared)]
+    gifts = loans + [gift for name, declared in declarations.items() for gift in _aid(bout[name], declared)]
+    hands = {
+        name: _hand(bout, bout[name], declared, [gift for gift in gifts if gift.taker == name])
+        for name, declared in declarations.items()
+    }
+    for loan in loans:
+        hands[loan.giver].defense.append(Term(-loan.dice, f"lent to {loan.taker}"))
+    for declared in declarations.values():
+        for use in declared.uses:
+            if Feature.HEIGHTENED in use.metamagic and not use.countered and use.targets[0] in hands:
+                hands[use.targets[0]].defense.append(Term(-2, Feature.HEIGHTENED))
+    return hands
+
+
+def as_dealt(bout: Bout, declarations: Mapping[str, Declaration]) -> dict[str, Duelist]:
+    """Stand-ins who hold those hands, for previews and odds."""
+    return {name: replace(bout[name], hand=hand) for name, hand in deal(bout, declarations).items()}
+
+
+def _loans(bout: Bout, lender: Duelist, declared: Declaration) -> list[Gift]:
+    """The declared loans, as far as the lender can still make them."""
+    loans = []
+    left = total(own_dice(bout, lender, declared)[1]) if declared.loans else 0
+    for loan in declared.loans:
+        if left > 0 and bout[loan.taker].standing:
+            loans.append(replace(loan, dice=min(loan.dice, left)))
+            left -= loan.dice
+    return loans
+
+
+def _aid(giver: Duelist, declared: Declaration) -> list[Gift]:
+    gifts = []
+    if (spell := declared.using(Feature.SPELLCASTING)) and spell.friendly:
+        gifts += [Gift(giver.name, name, spell.level, "friendly spell") for name in spell.targets]
+    if touch := declared.using(Feature.LAY_ON_HANDS):
+        gifts.append(Gift(giver.name, touch.targets[0], giver.sheet.proficiency, Feature.LAY_ON_HANDS))
+    return gifts
+
+
+def gift_terms(duelist: Duelist, gifts: Sequence[Gift]) -> list[Term]:
+    return [Term(gift.dice, gift.label) for gift in gifts if duelist.benefits_from(gift)]
+
+
+def _hand(bout: Bout, duelist: Duelist, declared: Declaration, gifts: list[Gift]) -> Hand:
+    held = duelist.hand.held + [gift for gift in gifts if gift.label == Feature.LAY_ON_HANDS]
+    given = [gift for gift in gifts if gift.label != Feature.LAY_ON_HANDS]
+    if declared.maneuver is Maneuver.ALL_OUT_ATTACK:
+        given += held
+    offense, defense = own_dice(bout, duelist, declared, gift_terms(duelist, given))
+    attacks = _divide(offense, _open_shares(bout, duelist, declared))
+    for use in declared.uses:
+        if not use.countered:
+            _enhance(duelist, use, attacks)
+    rage = declared.using(Feature.RAGE)
+    return Hand(
+        declared.maneuver,
+        declared.stance,
+        attacks,
+        sum([attack.dice for attack in attacks]),
+        defense,
+        tuple([attack.target for attack in attacks if attack.dice]),
+        rage.edge if rage else None,
+        mark=declared.using(Feature.HEX) or declared.using(Feature.HUNTERS_MARK) or duelist.hand.mark,
+        held=held,
+    )
+
+
+def _open_shares(bout: Bout, duelist: Duelist, declared: Declaration) -> list[Share]:
+    """The declared shares, without foes who have since been put out of reach."""
+    shares = [share for share in declared.shares if not off_limits(duelist, bout[share.target])]
+    return shares or [Share(foe.name) for foe in bout.targets(duelist)[:1]]
+
+
+def _divide(offense: list[Term], shares: list[Share]) -> list[Attack]:
+    pool = left = total(offense)
+    dice = {}
+    for share in shares:
+        dice[share.target] = min(share.dice or 0, left)
+        left -= dice[share.target]
+    takers = [share for share in shares if share.dice is None] or shares[:1]
+    for place, share in enumerate(takers):
+        dice[share.target] += left // len(takers) + (place < left % len(takers))
+    return [
+        Attack(name, offense + ([Term(count - pool, "on other foes")] if count < pool else []))
+        for name, count in dice.items()
+        if count
+    ]
+
+
+def attack_on(attacks: list[Attack], target: str) -> Attack:
+    """The attack on a target, which is added if there is none yet."""
+    for attack in attacks:
+        if attack.target == target:
+            return attack
+    attacks.append(Attack(target, []))
+    return attacks[-1]
+
+
+def _enhance(duelist: Duelist, use: Use, attacks: list[Attack]) -> None:
+    """Add what an ability does to the dice on one target."""
+    if use.feature is Feature.DIVINE_SMITE:
+        terms = attack_on(attacks, use.targets[0]).terms
+        terms.append(Term(use.level, use.feature))
+        if duelist.has(Feature.IMPROVED_SMITE):
+            terms.append(Term(1, Feature.IMPROVED_SMITE))
+    elif use.feature is Feature.STUNNING_STRIKE:
+        attack_on(attacks, use.targets[0]).stunning = True
+    elif use.feature is Feature.SPELLCASTING and not use.friendly:
+        for name in use.targets:
+            attack = attack_on(attacks, name)
+            attack.terms.append(Term(use.level, "spell"))
+            attack.dex_save = use.dex_save
+    if Feature.EMPOWERED in use.metamagic:
+        attack_on(attacks, use.targets[0]).terms.append(Term(2, Feature.EMPOWERED))
+
+
+def apply_feint(feinter: Duelist, foe: Duelist, margin: int) -> None:
+    """A fooled foe's defence is halved; one who wins the contest gets 2 dice against the feinter."""
+    hand, reward = foe.hand, Term(2, "seen feint")
+    if margin > 0:
+        hand.fooled += 1
+    elif margin < 0 and hand.maneuver is Maneuver.ALL_OUT_DEFENSE:
+        hand.defense.append(reward)
+    elif margin < 0 and not off_limits(foe, feinter):
+        attack_on(hand.attacks, feinter.name).terms.append(reward)
+        hand.offense += reward.value

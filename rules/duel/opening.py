@@ -1,0 +1,89 @@
+"""Before the first round: statistics, initiative and the flinch contest."""
+
+from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.duel.contests import FLINCHING, best_skill, skill
+from rules.duel.state import Bout, Duelist, Stage
+from rules.duel.statistics import defense, statistics
+from rules.entries import Entry, Sum, Term, Tone
+from rules.initiative import turn_order
+from rules.refusal import Refusal
+from rules.sheet import Ability
+from rules.table import Table
+
+
+def begin(bout: Bout, table: Table) -> None:
+    duelists = list(bout.duelists.values())
+    if all(duelist.sides_with(duelists[0]) for duelist in duelists):
+        raise Refusal("A duel needs at least two sides. Bring in an opponent, or join without a side.")
+    for duelist in duelists:
+        _present(bout, duelist, table)
+    for duelist in duelists:
+        _roll_initiative(duelist, table)
+    bout.order = turn_order({duelist.name: _standing(duelist) for duelist in duelists}, table)
+    bout.stage, bout.queue = Stage.FLINCH, bout.order[:0:-1]
+
+
+def arrive_late(bout: Bout, duelist: Duelist, table: Table) -> None:
+    """A latecomer takes their place by initiative, after those with whom they tie."""
+    _present(bout, duelist, table)
+    _roll_initiative(duelist, table)
+    ahead = sum(_standing(bout[name]) >= _standing(duelist) for name in bout.order)
+    bout.order.insert(ahead, duelist.name)
+    duelist.hand.defense = defense(bout, duelist)
+
+
+def _present(bout: Bout, duelist: Duelist, table: Table) -> None:
+    for name, terms in statistics(bout, duelist).items():
+        table.say(Entry(duelist.name, f"has {name}", roll=Sum.of(0, (), *terms)))
+
+
+def _roll_initiative(duelist: Duelist, table: Table) -> None:
+    written = duelist.sheet.trained("initiative")
+    bonus = (
+        Term(duelist.sheet.modifier(Ability.DEX), "DEX") if written is None else Term(written, "Initiative")
+    )
+    roll = table.d20(duelist.name, bonus)
+    duelist.initiative = roll.total
+    table.say(Entry(duelist.name, "rolls initiative", Tone.ROLL, roll))
+
+
+def _standing(duelist: Duelist) -> tuple[int, int]:
+    return duelist.initiative, duelist.sheet.dexterity
+
+
+def flinch(bout: Bout, duelist: Duelist, table: Table) -> None:
+    """One attempt to swap initiative with someone higher, who resists with their best skill."""
+    standing = bout.standing
+    higher = standing[: standing.index(duelist)] if duelist.standing else []
+    if not higher:
+        return
+    answer = table.ask(_flinch_ask(duelist, higher))
+    if answer.choice == "none":
+        table.say(Entry(duelist.name, "keeps their place in the order"))
+        return
+    rival = bout[answer.one("target")]
+    stare = table.d20(duelist.name, skill(duelist.sheet, answer.one("skill")))
+    nerve = table.d20(rival.name, best_skill(rival, FLINCHING))
+    table.say(Entry(duelist.name, f"tries to make {rival.name} flinch", Tone.ROLL, stare))
+    if stare.total <= nerve.total:
+        table.say(Entry(rival.name, "resists", Tone.MISS, nerve, outcome="holds firm"))
+        return
+    table.say(Entry(rival.name, "resists", Tone.HIT, nerve, outcome="flinches, and they swap initiative"))
+    low, high = bout.order.index(duelist.name), bout.order.index(rival.name)
+    bout.order[low], bout.order[high] = rival.name, duelist.name
+    duelist.initiative, rival.initiative = rival.initiative, duelist.initiative
+
+
+def _flinch_ask(duelist: Duelist, higher: list[Duelist]) -> Ask:
+    foes = [other for other in higher if not duelist.sides_with(other)]
+    skills = [Choice(name, "Intimidate" if name == "intimidation" else name.title()) for name in FLINCHING]
+    fields = [
+        Field.among("target", "Target", [other.name for other in higher], (foes or higher)[0].name),
+        Field("skill", "Skill", skills, (max(FLINCHING, key=duelist.sheet.skill),)),
+    ]
+    options = [
+        Option("flinch", "Make them flinch", "Win a skill contest to swap initiative", fields),
+        Option("none", "Keep my place"),
+    ]
+    prompt = "Higher initiative declares later and strikes sooner. Try to take someone's place?"
+    return Ask(duelist.name, "flinch", prompt, options, Answer("none"), Answer("flinch" if foes else "none"))

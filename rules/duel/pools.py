@@ -1,0 +1,140 @@
+"""A pool at the moment that it is rolled: its size, and what each face scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rules.duel import statistics
+from rules.duel.features import Feature
+from rules.duel.hands import gift_terms, halving
+from rules.duel.maneuvers import Maneuver
+from rules.duel.state import Attack, Bout, Condition, Duelist, Edge, total
+from rules.entries import Pool, Term
+from rules.names import fold
+from rules.table import Table
+
+SIDES = 10
+_HALVE_OFFENSE = (Condition.PARALYZED, Condition.STUNNED)
+_HALVE_DEFENSE = (*_HALVE_OFFENSE, Condition.RESTRAINED)
+
+
+class Scoring(NamedTuple):
+    fumble: int
+    success_from: int = 6
+    critical_from: int = 9
+    critical: int = 2
+
+    def score(self, face: int) -> int:
+        if face <= 2:
+            return -self.fumble
+        if face >= self.critical_from:
+            return self.critical
+        return int(face >= self.success_from)
+
+
+@dataclass(slots=True)
+class Dice:
+    """A pool that is ready to roll."""
+
+    owner: str
+    terms: list[Term]
+    scoring: Scoring
+
+    @property
+    def count(self) -> int:
+        return total(self.terms)
+
+    def roll(self, table: Table) -> Pool:
+        faces = tuple([table.roll(SIDES, self.owner) for _ in range(self.count)])
+        return Pool(SIDES, tuple(self.terms), faces, tuple(map(self.scoring.score, faces)))
+
+
+def damage(hits: int, dodges: int) -> int:
+    """Fumbles cannot take hits below zero, but a fumbled defence adds to them."""
+    return max(0, max(0, hits) - dodges)
+
+
+def offense_dice(bout: Bout, attacker: Duelist, attack: Attack) -> Dice:
+    target, hand, terms = bout[attack.target], attacker.hand, list(attack.terms)
+    if _favors(attacker, target):
+        terms.append(Term(4 if hand.maneuver is Maneuver.ALL_OUT_ATTACK else 2, Feature.FAVORED_ENEMY))
+    if hand.mark and target.name in hand.mark.targets:
+        terms.append(Term(1, hand.mark.feature))
+    afraid = attacker.conditions.get(Condition.FRIGHTENED) == target.name
+    helpless = Condition.PARALYZED in target.conditions
+    scoring = Scoring(
+        bout.fumble,
+        success_from=_success_from(attacker, Edge.OFFENSE, afraid) - 2 * helpless,
+        critical_from=8 if helpless else 9,
+        critical=3 if attacker.has(Feature.BRUTAL_CRITICAL) else 2,
+    )
+    return Dice(attacker.name, _halved(terms, _halvings(attacker, _HALVE_OFFENSE)), scoring)
+
+
+def defense_dice(
+    bout: Bout,
+    defender: Duelist,
+    attacker: Duelist | None = None,
+    dex_save: bool = False,
+    extra: Sequence[Term] = (),
+) -> Dice:
+    hand, terms = defender.hand, [*defender.hand.defense, *extra]
+    # An All-Out Attack has turned these into offence.
+    if hand.maneuver is not Maneuver.ALL_OUT_ATTACK:
+        terms += gift_terms(defender, hand.held)
+        if attacker and _favors(defender, attacker):
+            terms.append(Term(2, Feature.FAVORED_ENEMY))
+    if dex_save:
+        terms += bonuses(defender, Feature.DANGER_SENSE, Feature.EVASION)
+    if defender.worn:
+        terms.append(Term(-defender.worn, "worn down"))
+    return _defensive(bout, defender, terms, ["feinted"] * hand.fooled)
+
+
+def base_defense_dice(bout: Bout, duelist: Duelist, extra: Sequence[Term] = ()) -> Dice:
+    """The Defense statistic, which no attack wears down."""
+    return _defensive(bout, duelist, [*statistics.defense(bout, duelist), *extra], [])
+
+
+def contest_dice(bout: Bout, duelist: Duelist, terms: list[Term]) -> Dice:
+    """Dice that are neither offence nor defence."""
+    scoring = Scoring(bout.fumble, _success_from(duelist, None))
+    return Dice(duelist.name, statistics.at_least(0, terms), scoring)
+
+
+def bonuses(duelist: Duelist, *features: Feature, dice: int = 2) -> list[Term]:
+    """Dice for each of these features that the duelist has."""
+    return [Term(dice, feature) for feature in features if duelist.has(feature)]
+
+
+def _defensive(bout: Bout, duelist: Duelist, terms: list[Term], halvings: list[str]) -> Dice:
+    if Condition.BLINDED in duelist.conditions:
+        terms.append(Term(-1, Condition.BLINDED))
+    terms = _halved(terms, halvings + _halvings(duelist, _HALVE_DEFENSE))
+    return Dice(duelist.name, terms, Scoring(bout.fumble, _success_from(duelist, Edge.DEFENSE)))
+
+
+def _halvings(duelist: Duelist, conditions: Sequence[Condition]) -> list[str]:
+    return [condition for condition in conditions if condition in duelist.conditions]
+
+
+def _halved(terms: list[Term], causes: list[str]) -> list[Term]:
+    terms = statistics.at_least(0, terms)
+    for cause in causes:
+        if total(terms):
+            terms.append(halving(terms, cause))
+    return terms
+
+
+def _success_from(duelist: Duelist, edge: Edge | None, afraid: bool = False) -> int:
+    raging = edge is not None and duelist.hand.rage is edge
+    return 6 - raging + (afraid or Condition.POISONED in duelist.conditions)
+
+
+def _favors(hunter: Duelist, quarry: Duelist) -> bool:
+    """Whether the quarry goes by a Favored Enemy's name or is of its type, in the singular or the plural."""
+    if not hunter.kit.favored:
+        return False
+    names = (quarry.name, quarry.sheet.name, *quarry.name.split(), quarry.kit.creature_type)
+    known_as = {fold(name).removesuffix("s") for name in names}
+    return any(fold(enemy).removesuffix("s") in known_as for enemy in hunter.kit.favored)

@@ -1,0 +1,83 @@
+"""Losing Vigor, clinging on at 0, and leaving the duel."""
+
+from rules.board import Fate
+from rules.duel.features import Feature
+from rules.duel.maneuvers import Reaction
+from rules.duel.pools import base_defense_dice, bonuses
+from rules.duel.state import HOLDS, Bout, Duelist, Ending, Stage
+from rules.entries import Change, Entry, Tone
+from rules.names import listing
+from rules.table import Table
+
+
+def vigor_change(duelist: Duelist, before: int) -> Change:
+    return Change(duelist.name, "Vigor", before, duelist.all_vigor, duelist.shape)
+
+
+def lose_vigor(duelist: Duelist, amount: int) -> Change:
+    """Wild Shape's Vigor goes first."""
+    before, absorbed = duelist.all_vigor, min(amount, duelist.wild_vigor)
+    duelist.wild_vigor -= absorbed
+    duelist.vigor = max(0, duelist.vigor - (amount - absorbed))
+    duelist.bled = duelist.bled or amount > 0
+    return vigor_change(duelist, before)
+
+
+def resolve(bout: Bout, duelist: Duelist, table: Table) -> None:
+    """The reaction to dropping to 0. It costs nothing, so nobody is asked."""
+    dice = base_defense_dice(bout, duelist, bonuses(duelist, Feature.RELENTLESS_RAGE, dice=4))
+    needed = 2 * (duelist.resolves + 1)
+    if not duelist.hand.allows(Reaction.RESOLVE) or dice.count * dice.scoring.critical < needed:
+        return
+    duelist.resolves += 1
+    pool, text = dice.roll(table), f"calls on Resolve, needing {needed} successes"
+    if pool.net >= needed:
+        duelist.vigor = 1
+        change = vigor_change(duelist, 0)
+        table.say(Entry(duelist.name, text, Tone.BOON, pool=pool, outcome="stays up", change=change))
+    else:
+        table.say(Entry(duelist.name, text, Tone.MISS, pool=pool, outcome="fails"))
+
+
+def leave(bout: Bout, duelist: Duelist, fate: Fate, how: str, table: Table) -> None:
+    duelist.fate, duelist.declaration = fate, None
+    duelist.hand.attacks = []
+    table.say(Entry(duelist.name, how, Tone.NOTE if fate is Fate.LEFT else Tone.DOWN))
+    for other in bout.standing:
+        for hold in HOLDS:
+            if other.conditions.get(hold) == duelist.name:
+                del other.conditions[hold]
+                table.say(Entry(other.name, f"is no longer {hold}"))
+
+
+def check_vigor(bout: Bout, duelist: Duelist, table: Table) -> None:
+    if duelist.vigor == 0 and bout.ending is Ending.DEATH:
+        leave(bout, duelist, Fate.DEAD, "is slain", table)
+    elif duelist.vigor == 0:
+        leave(bout, duelist, Fate.DOWN, "is defeated", table)
+    elif duelist.bled and bout.ending is Ending.FIRST_BLOOD:
+        leave(bout, duelist, Fate.DOWN, "has shed first blood, and is out", table)
+
+
+def check_sides(bout: Bout, table: Table) -> None:
+    """End the duel if no two sides are left. A side's fallen share its victory."""
+    standing = bout.standing
+    if not standing:
+        finish(bout, "Nobody is left standing: the duel is a draw.", table)
+    elif all(standing[0].sides_with(other) for other in standing):
+        side = [duelist for duelist in bout.duelists.values() if duelist.sides_with(standing[0])]
+        bout.winners = [duelist.name for duelist in side if duelist.fate is not Fate.LEFT]
+        finish(
+            bout, f"{listing(bout.winners)} {'wins' if len(bout.winners) == 1 else 'win'} the duel.", table
+        )
+
+
+def finish(bout: Bout, result: str, table: Table) -> None:
+    bout.stage = Stage.OVER
+    table.say(Entry(None, result, Tone.RESULT))
+    for duelist in bout.duelists.values():
+        if lost := duelist.hit_points_lost:
+            change = Change(duelist.name, "HP", duelist.sheet.hp, duelist.sheet.hp - lost, duelist.shape)
+            table.say(Entry(duelist.name, "loses hit points", change=change))
+        else:
+            table.say(Entry(duelist.name, "loses no hit points"))

@@ -35,8 +35,8 @@ def offer_reroll(check: Check, strike: Strike, means: Sequence[Option], table: T
     now = strike.worth(verdict, check)
     if strike.worth(strike.supposing(check, 20), check) <= now:
         return None
-    # A striker with a unique trait left to spend may yet get out of the foul.
-    if check is strike.brace and strike.fouls_out(verdict) and not strike.striker.unique_uses:
+    may_escape = strike.swing.unique.amends_checks and strike.striker.unique_uses
+    if check is strike.brace and strike.fouls_out(verdict) and not may_escape:
         return None
     likely = strike.worth(strike.supposing(check, _LIKELY_FACE[check.edge]), check)
     wise = now < -DECISIVE / 2 or likely - now >= 2

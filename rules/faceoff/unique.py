@@ -36,6 +36,8 @@ class UniqueTrait:
     fouls_on_miss = False
     #: Endurance regained from a Bad Miss.
     recovery = 1
+    #: While it has uses, its owner has the last word on their own check.
+    amends_checks = False
     #: While it has uses, no blow is sure to knock its owner out.
     averts_knockout = False
 

@@ -23,6 +23,7 @@ class LuckyBreak(UniqueTrait):
     name = "Lucky Break"
     effect = "Three times a bout he can reroll his own check, after everyone else's rerolls."
     uses = 3
+    amends_checks = True
 
     def reroll(self, check: Check, strike: Strike, table: Table) -> None:
         means = [Option("lucky break", self.name, "Reroll the check")]

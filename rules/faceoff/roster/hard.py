@@ -71,6 +71,7 @@ class GamblersLuck(UniqueTrait):
     name = "Gambler's Luck"
     effect = "She has 10 points a bout to add to her checks and saves, once she has seen the dice."
     uses = 10
+    amends_checks = True
     #: What she takes a point to be worth: she pays up to 4 for a point of Endurance or a foul.
     price = 0.45
 

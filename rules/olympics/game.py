@@ -59,6 +59,7 @@ class Olympics(Game[Race, Sheet]):
 
     def join(self, state: Race, entrant: Entrant[Sheet], table: Table) -> None:
         athlete = Athlete(entrant.name, entrant.recruit)
+        athlete.learn(*state.event.skills, *state.event.edition.tricks, *state.event.edition.surge_skills)
         state.athletes.append(athlete)
         if state.round:
             table.say(Entry(athlete.name, "joins the race late, and goes last in each round"))

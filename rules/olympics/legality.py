@@ -4,9 +4,11 @@ No legal move leads to a dead end. An optional check always leaves room for the 
 successes to go and under its skill's cap, and `Event.check` makes sure that the caps add up to a finish.
 """
 
+from collections.abc import Sequence
+
 from rules.names import counted
-from rules.olympics.event import tally
-from rules.olympics.race import Athlete, Check, Race
+from rules.olympics.event import Event, tally
+from rules.olympics.race import Athlete, Check, Race, required_left
 
 
 def check_skills(race: Race, athlete: Athlete) -> list[str]:
@@ -18,11 +20,11 @@ def trick_skills(race: Race, athlete: Athlete) -> list[str]:
     return list(dict.fromkeys([*race.event.edition.tricks, *check_skills(race, athlete)]))
 
 
-def judge_checks(race: Race, athlete: Athlete) -> dict[Check, str]:
-    """Every check of the athlete's skills, required ones first, with the reason against it or ""."""
-    left, skills = race.required_left(athlete), check_skills(race, athlete)
-    required = {Check(skill, True): _against_required(race, skill, left) for skill in skills}
-    return required | {Check(skill): _against_optional(race, athlete, skill, left) for skill in skills}
+def judge_checks(event: Event, skills: Sequence[str], successes: Sequence[Check]) -> dict[Check, str]:
+    """Every check of these skills, required ones first, with the reason against it or ""."""
+    left = required_left(event, successes)
+    required = {Check(skill, True): _against_required(event, skill, left) for skill in skills}
+    return required | {Check(skill): _against_optional(event, successes, skill, left) for skill in skills}
 
 
 def judge_targets(race: Race, athlete: Athlete) -> dict[str, str]:
@@ -30,20 +32,20 @@ def judge_targets(race: Race, athlete: Athlete) -> dict[str, str]:
     return {rival.name: _against_distracting(athlete, rival) for rival in race.athletes}
 
 
-def _against_required(race: Race, skill: str, left: list[str]) -> str:
+def _against_required(event: Event, skill: str, left: list[str]) -> str:
     if skill in left:
         return ""
-    if skill in race.event.required:
+    if skill in event.required:
         return f"No required {skill} check is left to make."
     return f"{skill} is not one of this event's required checks."
 
 
-def _against_optional(race: Race, athlete: Athlete, skill: str, left: list[str]) -> str:
-    cap = race.event.cap(skill)
-    room = cap - [success.skill for success in athlete.successes].count(skill)
+def _against_optional(event: Event, successes: Sequence[Check], skill: str, left: list[str]) -> str:
+    cap = event.cap(skill)
+    room = cap - [success.skill for success in successes].count(skill)
     if room <= 0:
         return f"{skill} has earned its limit of {counted(cap, 'success', 'successes')}."
-    if race.to_go(athlete) <= len(left):
+    if event.successes - len(successes) <= len(left):
         return f"Only required checks are left to make: {tally(left)}."
     if room <= left.count(skill):
         return f"{skill} can earn only {cap} successes, and what is left of them must be required checks."

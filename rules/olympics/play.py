@@ -1,11 +1,10 @@
 """The race from the start to the podium, one turn at a time."""
 
-from rules.entries import Change, Entry, Sum, Tone
+from rules.entries import Change, Entry, Sum, Term, Tone
 from rules.initiative import turn_order
 from rules.names import signed
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Pending, Race, is_required
 from rules.olympics.scoring import BANDS, FAILED, sway
-from rules.olympics.skills import skill_term
 from rules.olympics.standings import close
 from rules.olympics.surge import offer_surge, surge_check, surge_matters
 from rules.olympics.turn import Turn
@@ -30,7 +29,7 @@ def take_turn(race: Race, table: Table) -> None:
     turn = Turn(race, athlete)
     move = turn.move(table.ask(turn.ask()))
     text = _describe(move)
-    roll = table.d20(athlete.name, skill_term(athlete.sheet, move.skill), *athlete.pending.terms)
+    roll = table.d20(athlete.name, Term(athlete.bonus(move.skill), move.skill), *athlete.pending.terms)
     athlete.pending = Pending()
     if surge_matters(race, athlete, move, roll):
         band = BANDS[race.event.dcs.score(roll.total, is_required(move))]

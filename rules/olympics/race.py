@@ -1,11 +1,12 @@
 """The state of a race."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from rules.entries import Term
 from rules.olympics.event import FAILURES, Event
-from rules.olympics.skills import skill_term
+from rules.olympics.skills import skill_bonus
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
@@ -68,6 +69,8 @@ class Pending:
 class Athlete:
     name: str
     sheet: Sheet
+    #: The sheet's bonus for each skill that this race lets the athlete use.
+    skills: dict[str, int] = field(default_factory=dict)
     points: int = 0
     successes: list[Check] = field(default_factory=list)
     failures: int = 0
@@ -95,8 +98,11 @@ class Athlete:
     def running(self) -> bool:
         return self.status is Status.RUNNING
 
+    def learn(self, *skills: str) -> None:
+        self.skills |= {skill: skill_bonus(self.sheet, skill) for skill in skills}
+
     def bonus(self, skill: str) -> int:
-        return skill_term(self.sheet, skill).value
+        return self.skills[skill]
 
     def modifier(self, skill: str) -> int:
         """All that would be added to a check of this skill now."""
@@ -128,8 +134,12 @@ class Race:
         return self.event.successes - len(athlete.successes)
 
     def required_left(self, athlete: Athlete) -> list[str]:
-        left = list(self.event.required)
-        for success in athlete.successes:
-            if success.required:
-                left.remove(success.skill)
-        return left
+        return required_left(self.event, athlete.successes)
+
+
+def required_left(event: Event, successes: Iterable[Check]) -> list[str]:
+    left = list(event.required)
+    for success in successes:
+        if success.required:
+            left.remove(success.skill)
+    return left

@@ -62,6 +62,7 @@ def approve(race: Race, athlete: Athlete, typed: str, table: Table) -> None:
     if len(athlete.approved) >= _MOST_APPROVED:
         raise Refusal(f"An athlete can have {_MOST_APPROVED} creative skills at most.")
     athlete.approved.append(skill)
+    athlete.learn(skill)
     table.say(Entry(athlete.name, f"may use {skill} in this race", Tone.RULING))
 
 

@@ -4,7 +4,6 @@ import re
 from difflib import get_close_matches
 from enum import StrEnum
 
-from rules.entries import Term
 from rules.names import find, fold
 from rules.refusal import Refusal
 from rules.sheet import STATS, Ability, Sheet
@@ -62,8 +61,8 @@ def read_skill(typed: str, edition: Edition) -> str:
     return text.capitalize()
 
 
-def skill_term(sheet: Sheet, skill: str) -> Term:
+def skill_bonus(sheet: Sheet, skill: str) -> int:
     """What the sheet adds to a check of a skill or, as with 5e's Constitution, of a bare ability."""
     if skill in _ABILITIES and sheet.trained(skill) is None:
-        return Term(sheet.modifier(_ABILITIES[skill]), skill)
-    return Term(sheet.skill(skill), skill)
+        return sheet.modifier(_ABILITIES[skill])
+    return sheet.skill(skill)

@@ -5,7 +5,6 @@ from rules.entries import Entry, Sum, Term, Tone
 from rules.names import signed
 from rules.olympics.race import Athlete, Check, Move, Race, Status, is_required
 from rules.olympics.scoring import BANDS, BEST, FAILED
-from rules.olympics.skills import skill_term
 from rules.olympics.tactics import worth_the_surge
 from rules.table import Table
 
@@ -20,7 +19,7 @@ def surge_check(race: Race, athlete: Athlete, table: Table) -> None:
         table.say(Entry(athlete.name, f"has no {edition.surge} to spend", outcome="no surge bonus"))
         return
     skill = max(edition.surge_skills, key=athlete.bonus)
-    roll = table.d20(athlete.name, skill_term(athlete.sheet, skill))
+    roll = table.d20(athlete.name, Term(athlete.bonus(skill), skill))
     athlete.surge = max(race.event.dcs.score(roll.total, required=True), 0)
     outcome = f"surge bonus {signed(athlete.surge)}" if athlete.surge else "no surge bonus"
     table.say(Entry(athlete.name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome))

@@ -1,10 +1,11 @@
 """An athlete's choices on their turn: the ask, and the move that an answer to it means."""
 
-from collections.abc import Iterable
-from functools import cache
+from dataclasses import replace
+from functools import lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.names import signed
+from rules.olympics.event import Event
 from rules.olympics.legality import check_skills, judge_checks, judge_targets, trick_skills
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Race
 from rules.olympics.scoring import BEST, HARD, most_points
@@ -20,36 +21,58 @@ _REQUIRED = Field(
 )
 
 
+class _Checks:
+    """The checks that are open after some successes, and how they are offered."""
+
+    def __init__(self, event: Event, skills: tuple[str, ...], successes: tuple[Check, ...]) -> None:
+        self.against = judge_checks(event, skills, successes)
+        self.legal = [check for check, reason in self.against.items() if not reason]
+        # Numbered by skill, so that a move planned ahead keeps its meaning as other checks close.
+        self.by_value = {
+            f"{'required' if check.required else 'optional'}-{skills.index(check.skill) + 1}": check
+            for check in self.against
+        }
+        self.ready_made = {
+            check: Option(value, str(check), f"Up to {most_points(check.required)} points")
+            for value, check in self.by_value.items()
+            if check in self.legal
+        }
+        self.barred = {
+            name: self.against[check] or f"For that one, answer: check {check.skill}, no"
+            for value, check in self.by_value.items()
+            for name in (value, str(check))
+        }
+        skill = _skill_field(event.edition, tuple(dict.fromkeys(check.skill for check in self.legal)))
+        spent = {check.skill: reason for check, reason in self.against.items() if not check.required}
+        skill = replace(skill, barred={**skill.barred, **spent})
+        self.option = Option("check", "Check…", "Choose the skill", [skill, _REQUIRED])
+
+
+# Simulations meet the same few positions again and again.
+_checks = lru_cache(maxsize=512)(_Checks)
+
+
 class Turn:
     def __init__(self, race: Race, athlete: Athlete) -> None:
         self.race, self.athlete = race, athlete
-        self._against_check = judge_checks(race, athlete)
+        self._checks = _checks(race.event, tuple(check_skills(race, athlete)), tuple(athlete.successes))
         self._against_target = judge_targets(race, athlete)
-        self.checks = [check for check, reason in self._against_check.items() if not reason]
+        self.checks = self._checks.legal
         self.targets = [name for name, reason in self._against_target.items() if not reason]
-        # Numbered by skill, so that a move planned ahead keeps its meaning as other checks close.
-        skills = check_skills(race, athlete)
-        self._shortcuts = {
-            f"{'required' if check.required else 'optional'}-{skills.index(check.skill) + 1}": check
-            for check in self._against_check
-        }
 
     def ask(self) -> Ask:
         race, athlete = self.race, self.athlete
         check = best_check(athlete, self.checks)
         tricks, barred = self._trick_options()
-        for value, shortcut in self._shortcuts.items():
-            reason = self._against_check[shortcut] or f"For that one, answer: check {shortcut.skill}, no"
-            barred[value] = barred[str(shortcut)] = reason
         return Ask(
             athlete.name,
             "check",
             "Make a check, or spend the turn on an assist or a distraction." if tricks else "Make a check.",
-            [*self._ready_made_options(), self._check_option(), *tricks],
+            [*self._ready_made_options(), self._checks.option, *tricks],
             safe=_answer(check),
             suggested=_answer(best_move(race, athlete, check, self.targets)),
             main=True,
-            barred=barred,
+            barred=self._checks.barred | barred,
             check=self._preview,
         )
 
@@ -61,31 +84,23 @@ class Turn:
         if answer.choice == "distract":
             return Distraction(skill, answer.one("target"))
         if answer.choice != "check":
-            return self._shortcuts[answer.choice]
+            return self._checks.by_value[answer.choice]
         declared = answer.one("required")
         check = Check(skill, declared == "yes" if declared else Check(skill) not in self.checks)
-        if self._against_check[check]:
-            raise Refusal(self._against_check[check])
+        if reason := self._checks.against[check]:
+            raise Refusal(reason)
         return check
 
     def _ready_made_options(self) -> list[Option]:
         """One tap for each open required check, and for the athlete's best optional one."""
-        optional = [check for check in self.checks if not check.required]
-        best = best_check(self.athlete, optional) if optional else None
-        return [
-            Option(value, str(check), f"Up to {most_points(check.required)} points")
-            for value, check in self._shortcuts.items()
-            if check in self.checks and (check.required or check == best)
-        ]
-
-    def _check_option(self) -> Option:
-        skills = dict.fromkeys(check.skill for check in self.checks)
-        spent = {check.skill: why for check, why in self._against_check.items() if not check.required}
-        return Option("check", "Check…", "Choose the skill", [self._skill_field(skills, spent), _REQUIRED])
+        checks = [check for check in self.checks if check.required]
+        if optional := self.checks[len(checks) :]:
+            checks.append(best_check(self.athlete, optional))
+        return [self._checks.ready_made[check] for check in checks]
 
     def _trick_options(self) -> tuple[list[Option], dict[str, str]]:
         """The assist and the distraction that are on offer, and the reasons against those that are not."""
-        skill = self._skill_field(trick_skills(self.race, self.athlete), {})
+        skill = _skill_field(self.race.event.edition, tuple(trick_skills(self.race, self.athlete)))
         options, barred = [], {}
         if self.athlete.has_assisted:
             barred["assist"] = f"{self.athlete.name} has had the one assist of this race."
@@ -98,11 +113,6 @@ class Turn:
         else:
             barred["distract"] = "No rival is left to distract: it is one try each, while they are racing."
         return options, barred
-
-    def _skill_field(self, skills: Iterable[str], spent: dict[str, str]) -> Field:
-        field = Field.among("skill", "Skill", skills)
-        field.barred = _unapproved(self.race.event.edition) | spent
-        return field
 
     def _preview(self, answer: Answer) -> str:
         move = self.move(answer)
@@ -120,11 +130,12 @@ def _answer(move: Move) -> Answer:
     return Answer.of("check", skill=move.skill, required="yes" if move.required else "no")
 
 
-@cache
-def _unapproved(edition: Edition) -> dict[str, str]:
-    return {
+@lru_cache(maxsize=512)
+def _skill_field(edition: Edition, skills: tuple[str, ...]) -> Field:
+    barred = {
         skill: f"{skill} needs a moderator's approval in this event: ask for /mod approve."
         if edition.term(skill) == skill
         else f"This event is played in {edition}, where {skill} is {edition.term(skill)}."
         for skill in KNOWN_SKILLS
     }
+    return Field("skill", "Skill", [Choice(skill) for skill in skills], barred=barred)

@@ -1,0 +1,93 @@
+"""The second step of a turn: the main action."""
+
+from rules.checks import make_check
+from rules.entries import Entry, Tone
+from rules.freakfest.attack import Attack, make_attack
+from rules.freakfest.character import Wear
+from rules.freakfest.encounter import OBSERVE, Encounter, Fighter, Grapple, Use
+from rules.freakfest.flight import flee
+from rules.freakfest.harm import let_go, move_health
+from rules.freakfest.healing import room_to_heal
+from rules.freakfest.inventory import held, jammed, use_up
+from rules.freakfest.menu import NO_ROLL, action_ask, repairable
+from rules.freakfest.tables import grapple_holds
+from rules.table import Table
+
+
+def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
+    quarry = encounter.fighters[fighter.caught[0]] if fighter.caught else None
+    answer = table.ask(action_ask(encounter, fighter, quarry))
+    match answer.choice:
+        case "final push":
+            fighter.final_push = Use.USED
+            encounter.actions_left += 1
+            table.say(Entry(fighter.name, "makes a Final Push: two actions a turn from now on", Tone.BOON))
+            return
+        case "release":
+            let_go(encounter, fighter, table)
+            return
+        case "flee":
+            flee(encounter, fighter, table)
+            encounter.actions_left = 0
+            return
+        case "attack":
+            if not make_attack(encounter, Attack.read(encounter, fighter, answer), table):
+                return
+        case "grapple":
+            _grapple(encounter, fighter, encounter.fighters[answer.one("target")], table)
+        case "observe":
+            _improvise(fighter, "looks around", OBSERVE, table)
+        case "other":
+            _improvise(fighter, "tries something else", answer.one("stat"), table)
+        case "use":
+            _use(encounter, fighter, answer.one("item"), encounter.fighters[answer.one("target")], table)
+        case "repair":
+            _repair(fighter, answer.one("weapon"), table)
+        case "pass":
+            table.say(Entry(fighter.name, "passes"))
+            # Passing gives up a Final Push's second action too, so that an absent player is awaited once.
+            if not quarry:
+                encounter.actions_left = 0
+                return
+    if quarry:
+        del fighter.caught[:1]
+    else:
+        encounter.actions_left -= 1
+
+
+def _grapple(encounter: Encounter, fighter: Fighter, target: Fighter, table: Table) -> None:
+    roll = fighter.roll("strength", table)
+    holds = grapple_holds(roll)
+    tone, outcome = (Tone.HIT, "held") if holds else (Tone.MISS, "no hold")
+    table.say(Entry(fighter.name, f"grabs at {target.name}", tone, roll, outcome=outcome))
+    if holds:
+        let_go(encounter, fighter, table)
+        target.grapple = Grapple(fighter.name, roll.total, roll.natural == 20)
+
+
+def _improvise(fighter: Fighter, text: str, check: str, table: Table) -> None:
+    if check == NO_ROLL:
+        table.say(Entry(fighter.name, f"{text}, for a moderator to rule on", alert=True))
+        return
+    if fighter.has_disadvantage(check):
+        table.say(Entry(fighter.name, text, Tone.ROLL, fighter.roll(check, table)))
+    else:
+        make_check(fighter.name, text, fighter.terms(check), table)
+    table.say(Entry(None, f"A moderator will say what comes of {fighter.name}’s roll.", alert=True))
+
+
+def _use(encounter: Encounter, user: Fighter, name: str, patient: Fighter, table: Table) -> None:
+    gain = min(user.remedies()[name].heals, room_to_heal(patient.character, encounter.overheal))
+    use_up(user.character, held(user.character, name))
+    text = f"uses {name}" if patient is user else f"is patched up with {user.name}’s {name}"
+    move_health(encounter, patient, gain, text, table)
+
+
+def _repair(fighter: Fighter, name: str, table: Table) -> None:
+    needed = repairable(fighter)[name]
+    roll = table.d20(fighter.name) if needed > 1 else None
+    cleared = roll is None or roll.natural >= needed
+    tone, outcome = (Tone.BOON, "repaired") if cleared else (Tone.MISS, "still jammed")
+    table.say(Entry(fighter.name, f"works on {name}", tone, roll, outcome=outcome))
+    if cleared:
+        jammed(fighter.character, name).wear = Wear.SOUND

@@ -1,0 +1,188 @@
+"""The Attack action."""
+
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.entries import Entry, Sum, Tone
+from rules.freakfest.catalog import WeaponKind
+from rules.freakfest.character import Gear, Place, Wear
+from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit, Use
+from rules.freakfest.harm import is_worked, land, would_kill, wound
+from rules.freakfest.swing import Swing, backfire
+from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap
+from rules.names import counted, listing, signed
+from rules.refusal import Refusal
+from rules.table import Table
+
+ALL_HITS = "all"
+
+
+@dataclass(slots=True)
+class Attack:
+    """An answer to the action ask, read and found legal."""
+
+    attacker: Fighter
+    swing: Swing
+    gear: Gear | None
+    #: One for each roll.
+    targets: list[Fighter]
+    trick: bool
+
+    @classmethod
+    def read(cls, encounter: Encounter, attacker: Fighter, answer: Answer) -> "Attack":
+        swing, gear = attacker.arms()[answer.one("weapon")]
+        names = answer.many("target")
+        if len(names) > swing.most_targets:
+            raise Refusal(f"That attack can have {counted(swing.most_targets, 'target')}, not {len(names)}.")
+        if len(names) > swing.hits and len(set(names)) < len(names):
+            raise Refusal(f"{swing.name} catches each target once.")
+        hits = swing.hits if answer.one("hits") in ("", ALL_HITS) else int(answer.one("hits"))
+        if hits > swing.hits:
+            raise Refusal(f"That attack can have {counted(swing.hits, 'hit')}, not {hits}.")
+        targets = [encounter.fighters[name] for name in islice(cycle(names), max(hits, len(names)))]
+        for target in targets:
+            if target.flight and swing.kind == WeaponKind.MELEE:
+                raise Refusal(f"{target.name} is running: only a thrown or ranged weapon reaches them.")
+        attack = cls(attacker, swing, gear, targets, answer.one("trick") == "yes")
+        if attack.trick and (attack.jammed or not swing.training.trick_shot):
+            raise Refusal("A Trick Shot needs a working weapon that the rank covers.")
+        return attack
+
+    @property
+    def jammed(self) -> bool:
+        return self.gear is not None and self.gear.wear == Wear.JAMMED
+
+    @property
+    def preview(self) -> str:
+        if self.jammed:
+            return f"{self.swing.name} is jammed. Firing it backfires for {BACKFIRE_DAMAGE} damage."
+        terms = " ".join(f"{signed(term.value)} {term.label}" for term in self.swing.terms)
+        names = listing(dict.fromkeys(target.name for target in self.targets))
+        rolls = f"{counted(len(self.targets), 'roll')} of d20 {terms}, at {names}."
+        return f"{rolls} {self.warning}" if self.swing.above_rank else rolls
+
+    @property
+    def warning(self) -> str:
+        return f"{self.swing.name} is above your rank: it works once, and then it is broken."
+
+
+def make_attack(encounter: Encounter, attack: Attack, table: Table) -> bool:
+    """False if the attacker thinks better of it, and keeps the action."""
+    attacker, gear = attack.attacker, attack.gear
+    if attack.jammed:
+        wound(encounter, attacker, backfire().roll(table, attacker.name), "fires a jammed weapon", table)
+        _damage_weapon(attack, Mishap.BACKFIRE, table)
+        return True
+    if attack.swing.above_rank and not _goes_ahead(attack, table):
+        return False
+    if attack.trick:
+        attacker.trick_shot = Use.USED
+    standing = {target.name: target.standing for target in attack.targets}
+    for number, target in enumerate(attack.targets):
+        if not attacker.standing or (gear and (not gear.at_hand or attack.jammed)):
+            break
+        # The rest of a flurry is not spent on someone whom it has dropped.
+        if target.present and target.standing == standing[target.name]:
+            _strike(encounter, attack, target, attack.trick and number == 0, table)
+    if gear and attack.swing.above_rank and gear.wear != Wear.BROKEN:
+        gear.wear = Wear.BROKEN
+        table.say(Entry(attacker.name, f"breaks {gear.name}, which was above their rank", Tone.MISHAP))
+    return True
+
+
+def _goes_ahead(attack: Attack, table: Table) -> bool:
+    options = [Option("yes", "Use it once"), Option("no", "Choose again")]
+    ask = Ask(attack.attacker.name, "warning", attack.warning, options, Answer("no"), Answer("yes"))
+    return table.ask(ask).choice == "yes"
+
+
+def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, table: Table) -> None:
+    attacker = attack.attacker
+    # Self-damage from an earlier hit may have changed the attacker's health state.
+    swing = Swing.of(attacker.character, attack.swing.weapon, attacker.catalog)
+    roll = table.d20(attacker.name, *swing.terms)
+    row = swing.row(roll, trick)
+    damage, self_damage = swing.damage(row, trick), swing.self_damage(row, roll)
+    text = f"{'tries a Trick Shot at' if trick else 'attacks'} {target.name}"
+    text += f" with {swing.name}" if swing.weapon else " unarmed"
+    tone = Tone.HIT if damage else Tone.MISHAP if row.mishap else Tone.MISS
+    table.say(Entry(attacker.name, text, tone, roll, outcome=row.name))
+
+    if encounter.whiff and swing.kind == WeaponKind.MELEE:
+        attacker.missed[target.name] = attacker.missed.get(target.name, True) and damage is None
+    if self_damage:
+        wound(encounter, attacker, self_damage.roll(table, attacker.name), "takes self-damage", table)
+    if row.mishap:
+        _damage_weapon(attack, row.mishap, table)
+    if damage is None:
+        return
+
+    rolled = damage.roll(table, attacker.name)
+    dodgeable = target.free and not trick
+    if is_worked(rolled):
+        table.say(Entry(attacker.name, "works out the damage", Tone.ROLL, rolled))
+    stuns = swing.weapon is not None and swing.weapon.stuns
+    hit = Hit(attacker.name, swing.kind, roll.total, rolled.total, stuns)
+    _choose_force(hit, swing, roll, target, not dodgeable, table)
+    if dodgeable:
+        target.pending.append(hit)
+        table.say(Entry(target.name, f"has a hit coming, and may dodge on their turn: {threat(hit)}"))
+    else:
+        land(encounter, target, hit, table)
+
+
+def threat(hit: Hit) -> str:
+    """`8 damage, fatal`"""
+    riders = [*(["stun"] if hit.stuns else []), *([hit.finish] if hit.finish else [])]
+    return ", ".join([f"{hit.damage} damage", *riders])
+
+
+def _damage_weapon(attack: Attack, mishap: Mishap, table: Table) -> None:
+    gear, swing = attack.gear, attack.swing
+    assert gear is not None
+    if mishap == Mishap.DROP:
+        gear.place = Place.DROPPED
+    elif mishap == Mishap.JAM or (
+        mishap == Mishap.BACKFIRE and swing.training.survives_backfire and not swing.above_rank
+    ):
+        gear.wear = Wear.JAMMED
+    else:
+        gear.wear = Wear.BROKEN
+    if mishap == Mishap.BACKFIRE:
+        table.say(Entry(attack.attacker.name, f"is left with {gear} by the backfire", Tone.MISHAP))
+
+
+def _choose_force(hit: Hit, swing: Swing, roll: Sum, target: Fighter, at_once: bool, table: Table) -> None:
+    """The attacker's say in a great hit: all of the damage, less of it, a knockout or a kill."""
+    natural_20, training = roll.natural == 20, swing.training
+    full = Answer(str(hit.damage))
+    options = [Option(full.choice, f"Full damage: {hit.damage}")]
+    approval = "" if target.npc else "A moderator must allow it"
+    suggested = full
+    if natural_20 and swing.weapon and hit.damage:
+        amounts = [Choice(str(amount)) for amount in range(0, hit.damage, hit.damage // 25 + 1)]
+        options.append(Option("less", "Less damage", fields=[Field("damage", "Damage", amounts, free=True)]))
+    if training.knockout_from is not None and roll.total >= training.knockout_from and target.standing:
+        options.append(Option(Finish.KNOCKOUT.value, "Knock out", approval))
+        suggested = Answer(Finish.KNOCKOUT.value) if target.npc else full
+    if natural_20 and (swing.kind == WeaponKind.RANGED or training.natural_20_kills):
+        options.append(Option(Finish.FATAL.value, "Fatal", approval))
+    if len(options) == 1:
+        return
+
+    def check(answer: Answer) -> str:
+        if answer.choice == "less" and answer.one("damage") not in map(str, range(hit.damage)):
+            raise Refusal(f"Less damage is a whole number from 0 to {hit.damage - 1}.")
+        return ""
+
+    prompt = f"How hard do you hit {target.name}?"
+    lethal = at_once and would_kill(target, [hit])
+    answer = table.ask(
+        Ask(hit.attacker, "force", prompt, options, full, suggested, lethal=lethal, check=check)
+    )
+    if answer.choice == "less":
+        hit.damage = int(answer.one("damage"))
+        table.say(Entry(hit.attacker, f"holds back, for {hit.damage} damage"))
+    elif answer.choice != full.choice:
+        hit.finish = Finish(answer.choice)

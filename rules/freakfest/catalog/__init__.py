@@ -1,0 +1,124 @@
+"""A server's classes, ranks, weapons, items and NPC templates."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from rules import codec
+from rules.freakfest.catalog.kinds import (
+    KINDS,
+    SOCIAL,
+    UNARMED,
+    CatalogEntry,
+    CharacterClass,
+    Item,
+    Npc,
+    Rank,
+    Weapon,
+    WeaponKind,
+)
+from rules.freakfest.catalog.shipped import SHIPPED
+from rules.game import World
+from rules.names import fold, pick
+from rules.refusal import Refusal
+
+__all__ = [
+    "KINDS",
+    "SOCIAL",
+    "UNARMED",
+    "Catalog",
+    "CatalogEntry",
+    "CharacterClass",
+    "Item",
+    "Npc",
+    "Rank",
+    "Weapon",
+    "WeaponKind",
+]
+
+E = TypeVar("E", bound=CatalogEntry)
+
+
+@dataclass(slots=True)
+class Catalog:
+    """Each shelf is keyed by folded name."""
+
+    classes: dict[str, CharacterClass] = field(default_factory=dict)
+    ranks: dict[str, Rank] = field(default_factory=dict)
+    weapons: dict[str, Weapon] = field(default_factory=dict)
+    items: dict[str, Item] = field(default_factory=dict)
+    npcs: dict[str, Npc] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, world: World) -> "Catalog":
+        """The shipped entries, with the server's own laid over them."""
+        catalog = cls.holding(SHIPPED)
+        for kind, entry_type in KINDS.items():
+            for stored in world.catalog.get(kind, {}).values():
+                catalog.add(codec.load(entry_type, stored))
+        return catalog
+
+    @classmethod
+    def holding(cls, entries: Iterable[CatalogEntry]) -> "Catalog":
+        catalog = cls()
+        for entry in entries:
+            catalog.add(entry)
+        return catalog
+
+    def __iter__(self) -> Iterator[CatalogEntry]:
+        for shelf in (self.classes, self.ranks, self.weapons, self.items, self.npcs):
+            yield from shelf.values()
+
+    def add(self, entry: CatalogEntry) -> None:
+        """Shelve an entry in place of any of its kind and name."""
+        key = fold(entry.name)
+        match entry:
+            case CharacterClass():
+                self.classes[key] = entry
+            case Rank():
+                self.ranks[key] = entry
+            case Weapon():
+                self.weapons[key] = entry
+            case Item():
+                self.items[key] = entry
+            case Npc():
+                self.npcs[key] = entry
+
+    def character_class(self, typed: str) -> CharacterClass:
+        return _pick(typed, self.classes, "class")
+
+    def rank(self, typed: str) -> Rank:
+        return _pick(typed, self.ranks, "rank")
+
+    def gear(self, typed: str) -> Weapon | Item:
+        shelves: dict[str, Weapon | Item] = {**self.items, **self.weapons}
+        return _pick(typed, shelves, "weapon or item")
+
+    def check(self) -> None:
+        """Refuse entries that do not fit together. Each entry's own `check` judges its figures."""
+        for key, weapon in self.weapons.items():
+            if key in self.items:
+                raise Refusal(f"“{weapon.name}” cannot be the name of both a weapon and an item.")
+        for rank in self.ranks.values():
+            if rank.needs:
+                _require(rank.name, [rank.needs], self.ranks, "rank")
+                below = self.ranks[fold(rank.needs)]
+                if below.level >= rank.level:
+                    raise Refusal(
+                        f"{rank.name} needs {below.name}, so its level must be above {below.level}."
+                    )
+        gear = {**self.items, **self.weapons}
+        for npc in self.npcs.values():
+            _require(npc.name, filter(None, [npc.class_name]), self.classes, "class")
+            _require(npc.name, npc.ranks, self.ranks, "rank")
+            _require(npc.name, npc.gear, gear, "weapon or item")
+
+
+def _pick(typed: str, shelf: Mapping[str, E], what: str) -> E:
+    return shelf.get(fold(typed)) or shelf[fold(pick(typed, (entry.name for entry in shelf.values()), what))]
+
+
+def _require(owner: str, names: Iterable[str], shelf: Mapping[str, object], what: str) -> None:
+    for name in names:
+        if fold(name) not in shelf:
+            raise Refusal(f"{owner} needs the {what} “{name[:60]}”, which is not in the catalog.")

@@ -1,0 +1,173 @@
+"""The Freak Fest sheet, which lasts from one encounter to the next."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rules.entries import Term
+from rules.freakfest.catalog import Catalog, CatalogEntry, CharacterClass, Item, Rank, Weapon
+from rules.freakfest.health import DEATH, HealthState
+from rules.freakfest.limits import MOST_GEAR, MOST_HEALTH, MOST_RANKS, STATS, check_stats, within
+from rules.game import World
+from rules.names import clean_name, counted, fold, pick
+from rules.refusal import Refusal
+
+WEEK = 7 * 24 * 60 * 60
+_CLASSLESS = CharacterClass("")
+
+
+class Wear(StrEnum):
+    SOUND = "sound"
+    JAMMED = "jammed"
+    BROKEN = "broken"
+
+
+class Place(StrEnum):
+    HELD = "held"
+    DROPPED = "dropped"
+    CONFISCATED = "confiscated"
+
+
+@dataclass(slots=True)
+class Gear:
+    """One weapon or item. Its figures are the catalog's, under the same name."""
+
+    name: str
+    wear: Wear = Wear.SOUND
+    place: Place = Place.HELD
+    charges: int = 1
+
+    @classmethod
+    def new(cls, entry: Weapon | Item) -> "Gear":
+        return cls(entry.name, charges=entry.charges if isinstance(entry, Item) else 1)
+
+    @property
+    def at_hand(self) -> bool:
+        return self.place == Place.HELD and self.wear != Wear.BROKEN
+
+    @property
+    def remarks(self) -> str:
+        """`jammed, dropped`"""
+        remarks = [str(word) for word in (self.wear, self.place) if word not in (Wear.SOUND, Place.HELD)]
+        return ", ".join([*remarks, counted(self.charges, "charge")] if self.charges > 1 else remarks)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.remarks})" if self.remarks else self.name
+
+
+@dataclass(slots=True)
+class Character:
+    """Stats are added to rolls as they stand, with any class bonus already in them."""
+
+    name: str
+    strength: int = 0
+    dexterity: int = 0
+    intelligence: int = 0
+    health: int = 20
+    base_health: int = 20
+    class_name: str = ""
+    ranks: tuple[str, ...] = ()
+    inventory: list[Gear] = field(default_factory=list)
+    #: The roll that was picked, where the class has a choice of disadvantage.
+    disadvantage: str = ""
+    #: Story days.
+    last_combat_day: int | None = None
+    final_push_day: int | None = None
+    treatment_day: int | None = None
+    #: The health restored as a medic on `treatment_day`: in all, and their own.
+    treated: int = 0
+    self_treated: int = 0
+    #: Real times, in seconds since 1970.
+    trick_shot_at: float | None = None
+    rank_taken_at: float | None = None
+    portrait: str = ""
+
+    @property
+    def state(self) -> HealthState:
+        return HealthState.at(self.health)
+
+    @property
+    def dead(self) -> bool:
+        return self.health <= DEATH
+
+    def stat(self, typed: str) -> Term:
+        """A stat by a name as typed."""
+        stat = typed if typed in STATS else pick(typed, STATS, "stat")
+        return Term(getattr(self, stat), stat[:3].upper())
+
+    def class_in(self, catalog: Catalog) -> CharacterClass:
+        """With no class, or one that the catalog has lost, a class that does nothing."""
+        return catalog.classes.get(fold(self.class_name), _CLASSLESS)
+
+    def ranks_in(self, catalog: Catalog) -> tuple[Rank, ...]:
+        return tuple(catalog.ranks[key] for key in map(fold, self.ranks) if key in catalog.ranks)
+
+    def excerpt(self, catalog: Catalog) -> Catalog:
+        """The part of the catalog that this sheet names."""
+        entries: list[CatalogEntry | None] = [catalog.classes.get(fold(self.class_name))]
+        entries += self.ranks_in(catalog)
+        for gear in self.inventory:
+            entries.append(catalog.weapons.get(fold(gear.name)) or catalog.items.get(fold(gear.name)))
+        return Catalog.holding(filter(None, entries))
+
+    def disadvantages(self, catalog: Catalog) -> tuple[str, ...]:
+        character_class = self.class_in(catalog)
+        choice = character_class.disadvantage_choice
+        chosen = (self.disadvantage,) if self.disadvantage in choice else choice[:1]
+        return character_class.disadvantage + chosen
+
+    def final_push_ready(self, world: World) -> bool:
+        return self.final_push_day != world.story_day
+
+    def trick_shot_ready(self, world: World) -> bool:
+        return self.trick_shot_at is None or world.now >= self.trick_shot_at + WEEK
+
+    def damage_taken(self, amount: int, catalog: Catalog) -> int:
+        """What the class's damage reduction leaves of it."""
+        return amount * (100 - self.class_in(catalog).damage_reduction) // 100
+
+    def room_to_heal(self, overheal: bool) -> int:
+        return max(0, (MOST_HEALTH if overheal else self.base_health) - self.health)
+
+    def move_health(self, by: int) -> None:
+        self.health = max(-MOST_HEALTH, min(MOST_HEALTH, self.health + by))
+
+    def require_alive(self) -> None:
+        if self.dead:
+            raise Refusal(f"{self.name} is dead, until a moderator revives them.")
+
+    def require_awake(self) -> None:
+        self.require_alive()
+        if self.health <= 0:
+            raise Refusal(f"{self.name} is unconscious.")
+
+    def check(self) -> None:
+        """Refuse a sheet that no character could have."""
+        clean_name(self.name)
+        check_stats(self)
+        within("Base health", self.base_health, 1, MOST_HEALTH)
+        within("Health", self.health, -MOST_HEALTH, MOST_HEALTH)
+        within("The number of ranks", len(self.ranks), 0, MOST_RANKS)
+        within("The amount of gear", len(self.inventory), 0, MOST_GEAR)
+        if len(set(map(fold, self.ranks))) < len(self.ranks):
+            raise Refusal("A sheet can list each rank only once.")
+        for gear in self.inventory:
+            within(f"The charges of {clean_name(gear.name)}", gear.charges, 1, 99)
+
+
+def new_character(
+    name: str,
+    strength: int,
+    dexterity: int,
+    intelligence: int,
+    health: int | None,
+    class_name: str | None,
+    catalog: Catalog,
+) -> Character:
+    """A sheet at full health. `health` is the base: by default the class's, or 20 with no class."""
+    character_class = catalog.character_class(class_name) if class_name else _CLASSLESS
+    base = character_class.health if health is None else health
+    character = Character(
+        clean_name(name), strength, dexterity, intelligence, base, base, character_class.name
+    )
+    character.check()
+    return character

@@ -1,0 +1,212 @@
+"""The state of an encounter."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rules.entries import Sum, Term
+from rules.freakfest.catalog import SOCIAL, Catalog, Item, Npc, WeaponKind
+from rules.freakfest.character import Character, Gear, Wear
+from rules.freakfest.limits import STATS
+from rules.freakfest.swing import Swing
+from rules.freakfest.tables import UNTRAINED
+from rules.game import World
+from rules.names import fold
+from rules.table import Table
+
+OBSERVE = "observe"
+CHECKS = (*STATS, OBSERVE, SOCIAL)
+
+
+class Use(StrEnum):
+    """How a limited ability stands."""
+
+    #: The character lacks it, or spent it before this encounter.
+    UNAVAILABLE = "unavailable"
+    READY = "ready"
+    USED = "used"
+
+    @classmethod
+    def ready_if(cls, available: bool) -> "Use":
+        return cls.READY if available else cls.UNAVAILABLE
+
+
+class Finish(StrEnum):
+    KNOCKOUT = "knockout"
+    FATAL = "fatal"
+
+
+@dataclass(slots=True)
+class Recruit:
+    """A character with its own copy of every catalog entry that it names."""
+
+    character: Character
+    catalog: Catalog
+    final_push: Use = Use.UNAVAILABLE
+    trick_shot: Use = Use.UNAVAILABLE
+
+    @classmethod
+    def of(cls, character: Character, catalog: Catalog, world: World) -> "Recruit":
+        tricky = any(rank.trick_shot for rank in character.ranks_in(catalog))
+        return cls(
+            character,
+            character.excerpt(catalog),
+            Use.ready_if(character.class_in(catalog).final_push and character.final_push_ready(world)),
+            Use.ready_if(tricky and character.trick_shot_ready(world)),
+        )
+
+    @classmethod
+    def npc(cls, npc: Npc, catalog: Catalog, world: World) -> "Recruit":
+        stats = (npc.strength, npc.dexterity, npc.intelligence)
+        character = Character(npc.name, *stats, npc.health, npc.health, npc.class_name, npc.ranks)
+        entries = (catalog.weapons.get(key) or catalog.items.get(key) for key in map(fold, npc.gear))
+        character.inventory = [Gear.new(entry) for entry in entries if entry]
+        return cls.of(character, catalog, world)
+
+
+@dataclass(slots=True)
+class Hit:
+    """A successful attack that has yet to land."""
+
+    attacker: str
+    kind: WeaponKind
+    #: The attack roll's total, for a dodge to beat.
+    total: int
+    damage: int
+    stuns: bool = False
+    finish: Finish | None = None
+
+
+@dataclass(slots=True)
+class Grapple:
+    by: str
+    total: int
+    natural_20: bool = False
+
+
+@dataclass(slots=True)
+class Flight:
+    total: int
+    #: Rivals who have not yet had the reaction in which they may pursue.
+    awaited: list[str]
+    chasers: list[str] = field(default_factory=list)
+    rounds_chased: int = 0
+
+
+@dataclass(slots=True)
+class Verdict:
+    """A knockout or kill of a player's character, waiting for the moderators."""
+
+    attacker: str
+    target: str
+    finish: Finish
+
+
+@dataclass(slots=True)
+class Fighter:
+    name: str
+    character: Character
+    catalog: Catalog
+    side: str
+    npc: bool
+    final_push: Use
+    trick_shot: Use
+    initiative: int = 0
+    #: Why they are no longer there, such as "fled".
+    gone: str = ""
+    stunned: bool = False
+    grapple: Grapple | None = None
+    flight: Flight | None = None
+    pending: list[Hit] = field(default_factory=list)
+    #: Runners whom they have caught, and get an extra action against.
+    caught: list[str] = field(default_factory=list)
+    #: For each target of their melee attacks this round, whether all of them missed.
+    missed: dict[str, bool] = field(default_factory=dict)
+
+    @property
+    def present(self) -> bool:
+        return not self.gone and not self.character.dead
+
+    @property
+    def standing(self) -> bool:
+        return not self.gone and self.character.health > 0
+
+    @property
+    def can_act(self) -> bool:
+        return self.standing and not self.stunned
+
+    @property
+    def free(self) -> bool:
+        """Able to dodge, pursue and flee."""
+        return self.can_act and self.grapple is None
+
+    def terms(self, check: str) -> tuple[Term, ...]:
+        """What is added to a d20 for one of the CHECKS."""
+        if check == SOCIAL:
+            return ()
+        if check == OBSERVE:
+            return (Term(UNTRAINED, "Observe"), self.character.stat("intelligence"))
+        return (self.character.stat(check), *(() if check == "intelligence" else self.character.state.terms))
+
+    def has_disadvantage(self, check: str) -> bool:
+        return ("intelligence" if check == OBSERVE else check) in self.character.disadvantages(self.catalog)
+
+    def roll(self, check: str, table: Table) -> Sum:
+        return table.d20(self.name, *self.terms(check), disadvantage=self.has_disadvantage(check))
+
+    def arms(self) -> dict[str, tuple[Swing, Gear | None]]:
+        """Bare hands and each weapon at hand, by name. Of two alike, one that is not jammed."""
+        fists = Swing.of(self.character, None, self.catalog)
+        arms: dict[str, tuple[Swing, Gear | None]] = {fists.name: (fists, None)}
+        for gear in self.character.inventory:
+            weapon = self.catalog.weapons.get(fold(gear.name))
+            if weapon and gear.at_hand and (weapon.name not in arms or gear.wear == Wear.SOUND):
+                arms[weapon.name] = Swing.of(self.character, weapon, self.catalog), gear
+        return arms
+
+    def remedies(self) -> dict[str, Item]:
+        """The healing items at hand, by name."""
+        items = (self.catalog.items.get(fold(gear.name)) for gear in self.character.inventory if gear.at_hand)
+        return {item.name: item for item in items if item and item.heals}
+
+
+@dataclass(slots=True)
+class Encounter:
+    whiff: bool = False
+    overheal: bool = False
+    #: In joining order.
+    fighters: dict[str, Fighter] = field(default_factory=dict)
+    #: Everyone who has rolled initiative, including those who are down or gone.
+    order: list[str] = field(default_factory=list)
+    #: 0 in the lobby.
+    round: int = 0
+    turn: str = ""
+    reacted: bool = False
+    actions_left: int = 0
+    verdicts: list[Verdict] = field(default_factory=list)
+    #: At most one side is standing, and the channel has been told.
+    decided: bool = False
+
+    @property
+    def sides_standing(self) -> list[str]:
+        return list({fighter.side: None for fighter in self.fighters.values() if fighter.standing})
+
+    @property
+    def one_sided(self) -> bool:
+        """Nobody ever joined a second side."""
+        return len({fighter.side for fighter in self.fighters.values()}) == 1
+
+    def others(self, fighter: Fighter) -> list[Fighter]:
+        return [other for other in self.fighters.values() if other is not fighter]
+
+    def held_by(self, fighter: Fighter) -> list[Fighter]:
+        return [
+            other for other in self.fighters.values() if other.grapple and other.grapple.by == fighter.name
+        ]
+
+    def left_to_people(self, fighter: Fighter) -> bool:
+        """Once the fight is decided, play goes on only at the pace of a person."""
+        if not self.decided:
+            return False
+        return not fighter.npc or not any(
+            other.standing and not other.npc for other in self.fighters.values()
+        )

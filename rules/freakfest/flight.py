@@ -1,0 +1,89 @@
+"""Fleeing, pursuit and the chase."""
+
+from rules.asks import Answer, Ask, Option
+from rules.entries import Entry, Tone
+from rules.freakfest.encounter import Encounter, Fighter, Flight
+from rules.freakfest.harm import disengage, let_go
+from rules.freakfest.tables import catches
+from rules.table import Table
+
+CHASE_ROUNDS = 3
+
+
+def flee(encounter: Encounter, runner: Fighter, table: Table) -> None:
+    roll = runner.roll("dexterity", table)
+    table.say(Entry(runner.name, "runs for it", Tone.ROLL, roll))
+    let_go(encounter, runner, table)
+    # With no second side, the quarrel can only be among those present.
+    anyone = encounter.one_sided
+    rivals = [other.name for other in encounter.others(runner) if anyone or other.side != runner.side]
+    runner.flight, runner.caught = Flight(roll.total, rivals), []
+
+
+def runners_before(encounter: Encounter, fighter: Fighter) -> list[Fighter]:
+    """Those whom the fighter has yet to pursue or let go."""
+    return [
+        other
+        for other in encounter.fighters.values()
+        if other.flight and fighter.name in other.flight.awaited
+    ]
+
+
+def pursue(pursuer: Fighter, runner: Fighter, table: Table) -> bool:
+    """Whether the runner is caught."""
+    assert runner.flight is not None
+    roll = pursuer.roll("dexterity", table)
+    caught = catches(roll, runner.flight.total)
+    tone, outcome = (Tone.HIT, "caught, extra action") if caught else (Tone.MISS, "outrun")
+    table.say(Entry(pursuer.name, f"pursues {runner.name}", tone, roll, outcome=outcome))
+    if caught:
+        runner.flight = None
+        pursuer.caught.append(runner.name)
+    return caught
+
+
+def offer_chase(pursuer: Fighter, runner: Fighter, table: Table) -> None:
+    assert runner.flight is not None
+    prompt = f"{runner.name} is getting away. A chase lasts up to {CHASE_ROUNDS} rounds (house rule)."
+    options = [Option("chase", "Give chase"), Option("let go", "Let them go")]
+    ask = Ask(pursuer.name, "chase", prompt, options, Answer("let go"), Answer("chase"), reaction=True)
+    if table.ask(ask).choice == "chase":
+        runner.flight.chasers.append(pursuer.name)
+        table.say(Entry(pursuer.name, f"gives chase to {runner.name}"))
+    else:
+        table.say(Entry(pursuer.name, f"lets {runner.name} go"))
+
+
+def run_on(encounter: Encounter, runner: Fighter, table: Table) -> None:
+    """The turn of someone who is being chased: a fresh roll against each chaser's."""
+    flight = runner.flight
+    assert flight is not None
+    chasers = _able(encounter, flight.chasers)
+    if chasers:
+        flight.rounds_chased += 1
+        roll = runner.roll("dexterity", table)
+        flight.total = roll.total
+        text = f"runs on, chase round {flight.rounds_chased} of {CHASE_ROUNDS} (house rule)"
+        table.say(Entry(runner.name, text, Tone.ROLL, roll))
+        if any(pursue(chaser, runner, table) for chaser in chasers) or flight.rounds_chased < CHASE_ROUNDS:
+            return
+    _escape(encounter, runner, table)
+
+
+def let_runners_escape(encounter: Encounter, table: Table) -> None:
+    """Those whom nobody can still catch or hit are gone."""
+    for runner in encounter.fighters.values():
+        flight = runner.flight
+        if flight and not runner.pending and not _able(encounter, flight.awaited + flight.chasers):
+            _escape(encounter, runner, table)
+
+
+def _able(encounter: Encounter, names: list[str]) -> list[Fighter]:
+    fighters = (encounter.fighters[name] for name in names)
+    return [fighter for fighter in fighters if fighter.free and fighter.flight is None]
+
+
+def _escape(encounter: Encounter, runner: Fighter, table: Table) -> None:
+    runner.gone = "fled"
+    table.say(Entry(runner.name, "escapes", Tone.BOON))
+    disengage(encounter, runner, table)

@@ -1,0 +1,167 @@
+"""Freak Fest as the referee sees it."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+
+from rules import codec
+from rules.asks import Ask
+from rules.board import Board, Odds, Viewer
+from rules.entries import Entry, Term, Tone
+from rules.freakfest.board import board
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+from rules.freakfest.encounter import CHECKS, Encounter, Fighter, Recruit, Use
+from rules.freakfest.harm import disengage, flat, land_pending, move_health, wound
+from rules.freakfest.healing import require_amount
+from rules.freakfest.menu import action_ask
+from rules.freakfest.odds import odds_of
+from rules.freakfest.options import OVERHEAL, STARTING_RANKS, WHIFF
+from rules.freakfest.rulings import CALLS, CONDITIONS, make_call, set_condition
+from rules.freakfest.turns import OnWhiff, join_fight, open_fight, outcome, play_step, take_stock
+from rules.game import Entrant, Game, World
+from rules.names import clean_name, fold, pick
+from rules.refusal import Refusal
+from rules.table import Table
+
+
+class FreakFest(Game[Encounter, Recruit]):
+    key = "freakfest"
+    title = "Freak Fest"
+    noun = "encounter"
+    state_type = Encounter
+    recruit_type = Recruit
+    fewest_seats = 2
+    most_seats = 30
+    options = (WHIFF, OVERHEAL, STARTING_RANKS)
+    sheet_kind = "freakfest"
+    holds_sheets = True
+    adjustable = ("health",)
+    conditions = CONDITIONS
+    calls = CALLS
+    stats = CHECKS
+
+    def __init__(self, on_whiff: OnWhiff | None = None) -> None:
+        self._on_whiff = on_whiff
+
+    def new(self, options: Mapping[str, str], world: World) -> Encounter:
+        return Encounter(whiff=options[WHIFF.name] == "on", overheal=options[OVERHEAL.name] == "on")
+
+    def recruit(self, sheet: str | None, world: World) -> Recruit:
+        if sheet is None:
+            raise Refusal("You need a Freak Fest character first. Make one with /freakfest sheet.")
+        character = codec.load(Character, sheet)
+        character.require_alive()
+        return Recruit.of(character, Catalog.of(world), world)
+
+    def npcs(self, world: World) -> Mapping[str, Recruit]:
+        catalog = Catalog.of(world)
+        return {npc.name: Recruit.npc(npc, catalog, world) for npc in catalog.npcs.values()}
+
+    def join(self, state: Encounter, entrant: Entrant[Recruit], table: Table) -> None:
+        recruit = deepcopy(entrant.recruit)
+        recruit.character.name = entrant.name
+        recruit.character.require_alive()
+        side = clean_name(entrant.side or ("NPCs" if entrant.npc else "Players"))
+        side = next((other.side for other in state.fighters.values() if fold(other.side) == fold(side)), side)
+        uses = (recruit.final_push, recruit.trick_shot)
+        fighter = Fighter(entrant.name, recruit.character, recruit.catalog, side, entrant.npc, *uses)
+        state.fighters[fighter.name] = fighter
+        if state.round:
+            table.say(Entry(fighter.name, f"enters the fight, on the side of {side}"))
+            join_fight(state, fighter, table)
+            take_stock(state, table)
+
+    def begin(self, state: Encounter, table: Table) -> None:
+        if not state.sides_standing:
+            raise Refusal("Nobody in the lobby is conscious. Heal someone, or add someone who can act.")
+        open_fight(state, table)
+        take_stock(state, table)
+
+    def step(self, state: Encounter, table: Table) -> None:
+        play_step(state, table, self._on_whiff)
+
+    def is_over(self, state: Encounter) -> bool:
+        """Only a moderator ends an encounter."""
+        return False
+
+    def winners(self, state: Encounter) -> Sequence[str]:
+        sides = state.sides_standing
+        if not state.round or len(sides) != 1 or state.one_sided:
+            return []
+        return [fighter.name for fighter in state.fighters.values() if fighter.side == sides[0]]
+
+    def view(self, state: Encounter, viewer: Viewer) -> Board:
+        return board(state)
+
+    def next_move(self, state: Encounter, seat: str) -> Ask | None:
+        fighter = state.fighters[seat]
+        return action_ask(state, fighter) if state.round and fighter.standing else None
+
+    def odds(self, state: Encounter, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
+        return odds_of(state, ask, hidden)
+
+    def remove(self, state: Encounter, seat: str, how: str, table: Table) -> None:
+        fighter = state.fighters[seat]
+        if fighter.gone:
+            raise Refusal(f"{seat} has already left the encounter.")
+        # Walking out is no way to dodge.
+        land_pending(state, fighter, table)
+        fighter.gone = "left"
+        table.say(Entry(seat, how, Tone.RULING))
+        disengage(state, fighter, table)
+        if not state.round:
+            del state.fighters[seat]
+        take_stock(state, table)
+
+    def adjust(self, state: Encounter, seat: str, meter: str, by: int, table: Table) -> None:
+        """A correction, which neither damage reduction nor the healing cap touches."""
+        move_health(state, state.fighters[seat], by, "has their health adjusted", table)
+        take_stock(state, table)
+
+    def damage(self, state: Encounter, seat: str, amount: int, table: Table) -> None:
+        fighter = state.fighters[seat]
+        fighter.character.require_alive()
+        require_amount(amount)
+        wound(state, fighter, flat(amount), "takes damage", table)
+        take_stock(state, table)
+
+    def heal(self, state: Encounter, seat: str, amount: int, table: Table) -> None:
+        fighter = state.fighters[seat]
+        fighter.character.require_alive()
+        require_amount(amount)
+        gain = min(amount, fighter.character.room_to_heal(state.overheal))
+        move_health(state, fighter, gain, "is healed" if gain or not amount else "is at full health", table)
+        take_stock(state, table)
+
+    def modifiers(self, state: Encounter, seat: str, stat: str) -> Sequence[Term]:
+        return state.fighters[seat].terms(pick(stat, CHECKS, "stat"))
+
+    def has_disadvantage(self, state: Encounter, seat: str, stat: str) -> bool:
+        """Whether a check that a moderator calls for is rolled at disadvantage. `stat` is as typed."""
+        return state.fighters[seat].has_disadvantage(pick(stat, CHECKS, "stat"))
+
+    def condition(self, state: Encounter, seat: str, name: str, on: bool, source: str, table: Table) -> None:
+        set_condition(state, state.fighters[seat], name, on, source, table)
+        take_stock(state, table)
+
+    def call(self, state: Encounter, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
+        make_call(state, state.fighters[seat], name, detail, amount, table)
+        take_stock(state, table)
+
+    def end(self, state: Encounter, table: Table) -> None:
+        for fighter in state.fighters.values():
+            land_pending(state, fighter, table)
+        state.verdicts.clear()
+        if state.round:
+            table.say(Entry(None, outcome(state), Tone.RESULT))
+
+    def carry(self, state: Encounter, seat: str, sheet: str, world: World) -> str:
+        fighter, stored = state.fighters[seat], codec.load(Character, sheet)
+        stored.health, stored.inventory = fighter.character.health, fighter.character.inventory
+        if state.round:
+            stored.last_combat_day = world.story_day
+        if fighter.final_push == Use.USED:
+            stored.final_push_day = world.story_day
+        if fighter.trick_shot == Use.USED:
+            stored.trick_shot_at = world.now
+        return codec.dump(stored)

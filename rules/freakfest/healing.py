@@ -1,0 +1,144 @@
+"""Health between encounters: items, medics, rest and moderators' rulings.
+
+Each function changes the characters that it is given and returns an account, or refuses and changes nothing.
+Someone who is their own patient is passed twice, as the same object.
+"""
+
+from rules.freakfest.catalog import Catalog, Item
+from rules.freakfest.character import Character, Gear
+from rules.freakfest.inventory import held, use_up
+from rules.freakfest.limits import MOST_HEALTH, within
+from rules.freakfest.options import OVERHEAL, house_rule
+from rules.game import World
+from rules.names import counted, fold
+from rules.refusal import Refusal
+
+REST_HEALS = 2
+
+
+def use_item(user: Character, patient: Character, name: str, catalog: Catalog, world: World) -> str:
+    user.require_awake()
+    gear = held(user, name)
+    item = catalog.items.get(fold(gear.name))
+    if item is None or not item.heals:
+        raise Refusal(
+            f"{gear.name} {'is for a medic’s treatments' if item and item.kit else 'does not heal'}."
+        )
+    gain = min(item.heals, room_to_heal(patient, _overheal(world)))
+    use_up(user, gear)
+    on = "" if patient is user else f" on {patient.name}"
+    return f"{user.name} uses {gear.name}{on}. {_move(patient, gain)}"
+
+
+def treat(
+    medic: Character, patient: Character, amount: int | None, name: str | None, catalog: Catalog, world: World
+) -> str:
+    """Heal from the medic's daily pool: by default as much as can be, and with a kit if there is one."""
+    medic.require_awake()
+    pool, own = medic_pool(medic, catalog, world)
+    if not any(rank.healing_pool for rank in medic.ranks_in(catalog)):
+        raise Refusal(f"{medic.name} has no medic’s rank.")
+    left, whom = (own, "self-treatment") if patient is medic else (pool, "treatment")
+    if not left:
+        raise Refusal(f"{medic.name} has no {whom} left today.")
+    within(f"With what {medic.name} has left today, {whom}", amount, 1, left)
+    gain = min(amount or left, room_to_heal(patient, _overheal(world)))
+    gear = _supplies(medic, name, catalog)
+
+    use_up(medic, gear)
+    if medic.treatment_day != world.story_day:
+        medic.treatment_day, medic.treated, medic.self_treated = world.story_day, 0, 0
+    medic.treated += gain
+    medic.self_treated += gain if patient is medic else 0
+    return (
+        f"{medic.name} treats {'their own wounds' if patient is medic else patient.name} with {gear.name}, "
+        f"and has {pool - gain} left in today’s pool. {_move(patient, gain)}"
+    )
+
+
+def medic_pool(medic: Character, catalog: Catalog, world: World) -> tuple[int, int]:
+    """The health that the medic can still restore today, and how much of it can be their own."""
+    ranks = [rank for rank in medic.ranks_in(catalog) if rank.healing_pool]
+    if not ranks:
+        return 0, 0
+    rank = max(ranks, key=lambda rank: rank.level)
+    spent, on_self = (medic.treated, medic.self_treated) if medic.treatment_day == world.story_day else (0, 0)
+    pool = max(0, rank.healing_pool - spent)
+    return pool, max(0, min(pool, rank.self_healing - on_self))
+
+
+def pass_days(character: Character, world: World, days: int = 1) -> str:
+    """Rest through `world.story_day`, the day that is ending, and any after it. "" if nothing changes.
+
+    Daily abilities need no waking: each remembers the day on which it was used.
+    """
+    within("The number of days", days, 1, 365)
+    last = character.last_combat_day
+    rested = days - (last is not None and world.story_day <= last < world.story_day + days)
+    gain = min(REST_HEALS * rested, character.room_to_heal(overheal=False))
+    if character.dead or not gain:
+        return ""
+    return f"{character.name} rests for {counted(rested, 'day')}. {_move(character, gain)}"
+
+
+def damage(character: Character, amount: int, catalog: Catalog) -> str:
+    character.require_alive()
+    require_amount(amount)
+    taken = character.damage_taken(amount, catalog)
+    spared = f" ({amount} − {amount - taken} {character.class_name})" if taken < amount else ""
+    return f"{character.name} takes {taken} damage{spared}. {_move(character, -taken)}"
+
+
+def heal(character: Character, amount: int, world: World) -> str:
+    require_amount(amount)
+    gain = min(amount, room_to_heal(character, _overheal(world)))
+    return f"{character.name} is healed. {_move(character, gain)}"
+
+
+def revive(character: Character, health: int = 1) -> str:
+    return f"{character.name} is brought back. {_move(character, revival(character, health))}"
+
+
+def revival(character: Character, health: int) -> int:
+    """The change that brings a dead character back at this health, or at their base if that is lower."""
+    if not character.dead:
+        raise Refusal(f"{character.name} is not dead.")
+    within("Health on revival", health, 1, MOST_HEALTH)
+    return min(health, character.base_health) - character.health
+
+
+def room_to_heal(patient: Character, overheal: bool) -> int:
+    """Refuses a patient on whom healing would be wasted."""
+    patient.require_alive()
+    room = patient.room_to_heal(overheal)
+    if not room:
+        raise Refusal(f"{patient.name} is already at full health.")
+    return room
+
+
+def require_amount(amount: int) -> None:
+    if amount < 0:
+        raise Refusal(f"The amount must be 0 or more, not {amount}.")
+
+
+def _overheal(world: World) -> bool:
+    return house_rule(OVERHEAL, world) == "on"
+
+
+def _supplies(medic: Character, name: str | None, catalog: Catalog) -> Gear:
+    """What a treatment uses up: the named item, else a kit, else the least of the healing items."""
+    usable: list[tuple[Item, Gear]] = []
+    for gear in [held(medic, name)] if name else medic.inventory:
+        item = catalog.items.get(fold(gear.name))
+        if item and gear.at_hand and (item.kit or item.heals):
+            usable.append((item, gear))
+    if not usable:
+        lack = "that is neither" if name else f"{medic.name} has neither"
+        raise Refusal(f"A treatment uses up a healing item or a kit’s charge, and {lack}.")
+    return min(usable, key=lambda pair: (not pair[0].kit, pair[0].heals))[1]
+
+
+def _move(character: Character, by: int) -> str:
+    before = character.health
+    character.move_health(by)
+    return f"Health {before} → {character.health} ({character.state}).".replace("-", "−")

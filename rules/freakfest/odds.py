@@ -1,0 +1,113 @@
+"""Exact chances, found by reading each face of the d20 against the game's own tables."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from rules.asks import Ask
+from rules.board import Odds
+from rules.entries import Sum
+from rules.freakfest.attack import threat
+from rules.freakfest.catalog import WeaponKind
+from rules.freakfest.character import Wear
+from rules.freakfest.encounter import Encounter, Fighter, Hit, Use
+from rules.freakfest.flight import runners_before
+from rules.freakfest.menu import repairable
+from rules.freakfest.reactions import dodgeable
+from rules.freakfest.swing import Swing, every_roll, expected_damage
+from rules.freakfest.tables import (
+    BACKFIRE,
+    BACKFIRE_DAMAGE,
+    breaks_grapple,
+    catches,
+    dodge_result,
+    grapple_holds,
+)
+
+
+def odds_of(encounter: Encounter, ask: Ask, hidden: frozenset[str]) -> list[Odds]:
+    if ask.seat is None or ask.seat in hidden:
+        return []
+    fighter = encounter.fighters[ask.seat]
+    offered = {option.value for option in ask.options}
+    if ask.key == "action":
+        return list(_action_odds(fighter, offered))
+    if ask.key == "reaction":
+        return list(_reaction_odds(encounter, fighter, offered, hidden))
+    return []
+
+
+def swing_odds(swing: Swing, trick: bool = False) -> Odds:
+    rows = Counter(swing.row(roll, trick).name for roll in every_roll(swing.terms))
+    dealt, taken = expected_damage(swing, trick)
+    note = f"On average {dealt:.2f} damage to the target and {taken:.2f} to you"
+    note += f", for each of {swing.hits} hits" if swing.hits > 1 else ""
+    note += ", before dodges and damage reduction."
+    note += " Above your rank: it works once." if swing.above_rank else ""
+    label = f"{'Trick Shot' if trick else 'Attack'}: {swing.name}"
+    return Odds(label, tuple((name, faces / 20) for name, faces in rows.items()), note)
+
+
+def _action_odds(fighter: Fighter, offered: set[str]) -> Iterator[Odds]:
+    for swing, gear in fighter.arms().values() if "attack" in offered else ():
+        if gear and gear.wear == Wear.JAMMED:
+            yield Odds(
+                f"Attack: {swing.name}", ((BACKFIRE.name, 1.0),), f"Jammed: {BACKFIRE_DAMAGE} damage to you."
+            )
+            continue
+        yield swing_odds(swing)
+        if swing.training.trick_shot and fighter.trick_shot == Use.READY:
+            yield swing_odds(swing, trick=True)
+    if "grapple" in offered:
+        yield Odds(
+            "Grapple",
+            _chances(fighter, "strength", lambda roll: "held" if grapple_holds(roll) else "no hold"),
+        )
+    for name, needed in repairable(fighter).items() if "repair" in offered else ():
+        yield Odds(f"Repair: {name}", (("still jammed", (needed - 1) / 20), ("repaired", (21 - needed) / 20)))
+
+
+def _reaction_odds(
+    encounter: Encounter, fighter: Fighter, offered: set[str], hidden: frozenset[str]
+) -> Iterable[Odds]:
+    for name, hit in dodgeable(fighter).items() if "dodge" in offered else ():
+        # Dodging a shot does not depend on the shooter's roll.
+        if hit.attacker in hidden and hit.kind != WeaponKind.RANGED:
+            yield _unknown(f"Dodge: {name}")
+        else:
+            yield _dodge_odds(fighter, name, hit)
+    for runner in runners_before(encounter, fighter) if "pursue" in offered else ():
+        yield _unknown(f"Pursue: {runner.name}") if runner.name in hidden else _pursuit_odds(fighter, runner)
+    if grapple := fighter.grapple:
+
+        def result(roll: Sum) -> str:
+            return "free" if breaks_grapple(roll, grapple.total, grapple.natural_20) else "still held"
+
+        label = "Break grapple"
+        yield _unknown(label) if grapple.by in hidden else Odds(label, _chances(fighter, "strength", result))
+
+
+def _dodge_odds(fighter: Fighter, name: str, hit: Hit) -> Odds:
+    chances = _chances(fighter, "dexterity", lambda roll: dodge_result(roll, hit.kind, hit.total).value)
+    return Odds(f"Dodge: {name}", chances, f"At stake: {threat(hit)}.")
+
+
+def _pursuit_odds(fighter: Fighter, runner: Fighter) -> Odds:
+    flight = runner.flight
+    assert flight is not None
+    chances = _chances(
+        fighter, "dexterity", lambda roll: "caught" if catches(roll, flight.total) else "outrun"
+    )
+    return Odds(f"Pursue: {runner.name}", chances)
+
+
+def _unknown(label: str) -> Odds:
+    return Odds(label, (), "Their roll is hidden, so the chance is unknown.")
+
+
+def _chances(fighter: Fighter, check: str, result: Callable[[Sum], str]) -> tuple[tuple[str, float], ...]:
+    disadvantage = fighter.has_disadvantage(check)
+    ways: Counter[str] = Counter()
+    for roll in every_roll(fighter.terms(check)):
+        # Of the 400 pairs of dice, this many have the face as their lower one.
+        ways[result(roll)] += 41 - 2 * roll.natural if disadvantage else 20
+    return tuple((name, number / 400) for name, number in ways.items())

@@ -1,0 +1,120 @@
+"""The first step of a turn: dodge, pursue or break a grapple. Then the hits that were waiting land."""
+
+from itertools import count
+
+from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.entries import Entry, Tone
+from rules.freakfest.attack import threat
+from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit
+from rules.freakfest.flight import offer_chase, pursue, runners_before
+from rules.freakfest.harm import land, land_pending, would_kill
+from rules.freakfest.tables import Dodge, breaks_grapple, dodge_result
+from rules.names import counted, listing
+from rules.table import Table
+
+_NONE = Answer("none")
+
+
+def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
+    runners = runners_before(encounter, fighter)
+    ask = _reaction_ask(encounter, fighter, runners)
+    answer = table.ask(ask) if ask else _NONE
+    for runner in runners:
+        assert runner.flight is not None
+        runner.flight.awaited.remove(fighter.name)
+
+    outrun_by = None
+    match answer.choice:
+        case "dodge":
+            _dodge(encounter, fighter, dodgeable(fighter)[answer.one("against")], table)
+        case "break grapple":
+            _break_grapple(fighter, table)
+        case "pursue":
+            runner = encounter.fighters[answer.one("against")]
+            outrun_by = None if pursue(fighter, runner, table) else runner
+        case _ if ask:
+            table.say(Entry(fighter.name, "takes no reaction"))
+    land_pending(encounter, fighter, table)
+    if outrun_by and fighter.free:
+        offer_chase(fighter, outrun_by, table)
+
+
+def dodgeable(fighter: Fighter) -> dict[str, Hit]:
+    """Pending hits, worst first, under their attackers' names: Ana, then Ana #2."""
+    hits: dict[str, Hit] = {}
+    for hit in sorted(fighter.pending, key=_badness, reverse=True):
+        names = (hit.attacker if number == 1 else f"{hit.attacker} #{number}" for number in count(1))
+        hits[next(name for name in names if name not in hits)] = hit
+    return hits
+
+
+def _badness(hit: Hit) -> tuple[bool, bool, int, bool]:
+    return hit.finish == Finish.FATAL, hit.finish == Finish.KNOCKOUT, hit.damage, hit.stuns
+
+
+def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]) -> Ask | None:
+    if fighter.flight:
+        runners = []
+    if not fighter.can_act or not (fighter.pending or runners or fighter.grapple):
+        return None
+    options, news = [], []
+    barred = {
+        "dodge": "No hit is coming your way.",
+        "pursue": "There is nobody for you to pursue.",
+        "break grapple": "Nobody is holding you.",
+    }
+    if fighter.pending:
+        news.append(f"{counted(len(fighter.pending), 'hit')} about to land.")
+    if fighter.grapple:
+        news.append(f"{fighter.grapple.by} has hold of you.")
+        options.append(Option("break grapple", "Break grapple", "d20 + STR"))
+        barred["dodge"] = barred["pursue"] = "While you are grappled, your only reaction is to break free."
+    else:
+        if fighter.pending:
+            hits = [
+                Choice(name, note=f"{threat(hit)} ({hit.kind})") for name, hit in dodgeable(fighter).items()
+            ]
+            options.append(Option("dodge", "Dodge", "d20 + DEX, against one hit", [_against("Hit", hits)]))
+        if runners:
+            names = [runner.name for runner in runners]
+            news.append(f"On the run: {listing(names)}.")
+            against = _against("Runner", [Choice(name) for name in names])
+            options.append(Option("pursue", "Pursue", "d20 + DEX, for an extra action", [against]))
+    best = Answer(options[0].value)
+    return Ask(
+        fighter.name,
+        "reaction",
+        " ".join([*news, "React?"]),
+        [*options, Option("none", "No reaction")],
+        # A dodge or a break costs nothing, so the absent get one. Whether to run after someone is a choice.
+        safe=_NONE if best.choice == "pursue" else best,
+        suggested=None if encounter.left_to_people(fighter) else best,
+        reaction=True,
+        lethal=would_kill(fighter, fighter.pending),
+        barred=barred,
+    )
+
+
+def _against(label: str, choices: list[Choice]) -> Field:
+    return Field("against", label, choices, default=(choices[0].value,) if len(choices) > 1 else None)
+
+
+def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> None:
+    roll = fighter.roll("dexterity", table)
+    result = dodge_result(roll, hit.kind, hit.total)
+    tone = Tone.MISS if result == Dodge.FAILED else Tone.BOON
+    table.say(Entry(fighter.name, f"tries to dodge {hit.attacker}", tone, roll, outcome=result.value))
+    fighter.pending.remove(hit)
+    if result != Dodge.CLEAN:
+        land(encounter, fighter, hit, table, halved=result == Dodge.HALF)
+
+
+def _break_grapple(fighter: Fighter, table: Table) -> None:
+    grapple = fighter.grapple
+    assert grapple is not None
+    roll = fighter.roll("strength", table)
+    broken = breaks_grapple(roll, grapple.total, grapple.natural_20)
+    tone, outcome = (Tone.BOON, "free") if broken else (Tone.MISS, "still held")
+    table.say(Entry(fighter.name, f"struggles against {grapple.by}", tone, roll, outcome=outcome))
+    if broken:
+        fighter.grapple = None

@@ -1,0 +1,154 @@
+"""One character's way of attacking with one weapon: their ranks applied to its table."""
+
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import Any
+
+from rules.entries import Sum, Term
+from rules.freakfest.catalog import UNARMED, Catalog, Rank, Weapon, WeaponKind
+from rules.freakfest.character import Character
+from rules.freakfest.damage import Damage
+from rules.freakfest.health import HealthState
+from rules.freakfest.tables import (
+    BACKFIRE_DAMAGE,
+    HAND_TO_HAND,
+    MELEE,
+    RANGED,
+    UNTRAINED,
+    AttackTable,
+    Mishap,
+    Row,
+)
+from rules.names import fold
+
+_TRICK_GRAZE = Row("saved by the trick", 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    """What a character's ranks come to for one weapon. The fields are named as in Rank."""
+
+    name: str = "untrained"
+    penalty: int = UNTRAINED
+    bands: tuple[int, ...] = ()
+    damage_bonus: int = 0
+    self_damage_under: int | None = None
+    hits: int = 1
+    hits_stat: str = ""
+    weapon_level: int = 0
+    knockout_from: int | None = None
+    natural_20_kills: bool = False
+    repairs: bool = False
+    survives_backfire: bool = False
+    trick_shot: bool = False
+
+
+@lru_cache(maxsize=1024)
+def _training(ranks: tuple[Rank, ...], covered_by: tuple[str, ...]) -> Training:
+    figures: dict[str, Any] = {}
+    for rank in sorted(ranks, key=lambda rank: rank.level):
+        if any(fold(covered) in covered_by for covered in rank.covers):
+            for figure in fields(Training):
+                value = getattr(rank, figure.name)
+                # A figure of 0 is set, as Brawler 01's penalty is. False and empty ones are not.
+                if value or type(value) is int:
+                    figures[figure.name] = value
+    return Training(**figures)
+
+
+@dataclass(frozen=True, slots=True)
+class Swing:
+    #: None is bare hands.
+    weapon: Weapon | None
+    training: Training
+    strength: int
+    state: HealthState
+    hits: int
+
+    @classmethod
+    def of(cls, character: Character, weapon: Weapon | None, catalog: Catalog) -> "Swing":
+        training = _training(character.ranks_in(catalog), weapon.covered_by if weapon else (UNARMED,))
+        hits = training.hits + (character.stat(training.hits_stat).value if training.hits_stat else 0)
+        if weapon and weapon.level > training.weapon_level:
+            hits = 1
+        return cls(weapon, training, character.strength, character.state, max(1, hits))
+
+    @property
+    def name(self) -> str:
+        return self.weapon.name if self.weapon else UNARMED
+
+    @property
+    def kind(self) -> WeaponKind:
+        return self.weapon.kind if self.weapon else WeaponKind.MELEE
+
+    @property
+    def table(self) -> AttackTable:
+        if self.weapon is None:
+            return HAND_TO_HAND
+        return RANGED if self.kind == WeaponKind.RANGED else MELEE
+
+    @property
+    def above_rank(self) -> bool:
+        return self.weapon is not None and self.weapon.level > self.training.weapon_level
+
+    @property
+    def most_targets(self) -> int:
+        return max(self.hits, self.weapon.targets if self.weapon else 1)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (Term(self.training.penalty, self.training.name), *self.state.terms)
+
+    def row(self, roll: Sum, trick: bool = False) -> Row:
+        row = self.table.row(roll, self.training.bands)
+        return _TRICK_GRAZE if trick and row.power is None else row
+
+    def damage(self, row: Row, trick: bool = False) -> Damage | None:
+        """What the row does to the target. None is a miss."""
+        if row.power is None:
+            return None
+        if row is _TRICK_GRAZE:
+            return Damage((Term(row.power, "Trick Shot"),))
+        damage = self._table_damage(row.power, row.name).plus(self.training.damage_bonus, self.training.name)
+        return damage.doubled("Trick Shot") if trick else damage
+
+    def self_damage(self, row: Row, roll: Sum) -> Damage | None:
+        if self.weapon:
+            if row.mishap == Mishap.BREAK:
+                return Damage.written(self.weapon.damage, self.weapon.name)
+            return backfire() if row.mishap == Mishap.BACKFIRE else None
+        if row is HAND_TO_HAND.natural_1:
+            return Damage(count=1, sides=3, times=2)
+        under = self.training.self_damage_under
+        return Damage(count=1, sides=3) if under is None or roll.total < under else None
+
+    def _table_damage(self, power: int, row_name: str) -> Damage:
+        if self.weapon is None:
+            if self.strength > 1:
+                return Damage(count=1, sides=self.strength, times=power)
+            return Damage((Term(power, row_name),))
+        if self.kind == WeaponKind.RANGED:
+            return Damage((Term(power, row_name),))
+        label = "STR" if power == 1 else f"STR × {power}"
+        return Damage.written(self.weapon.damage, self.weapon.name).plus(self.strength * power, label)
+
+
+def backfire() -> Damage:
+    return Damage((Term(BACKFIRE_DAMAGE, "backfire"),))
+
+
+def every_roll(terms: tuple[Term, ...]) -> list[Sum]:
+    """The twenty results of a d20."""
+    return [Sum.of(20, (face,), *terms) for face in range(1, 21)]
+
+
+@lru_cache(maxsize=1024)
+def expected_damage(swing: Swing, trick: bool = False) -> tuple[float, float]:
+    """The mean damage of one roll to the target and to the attacker, before dodges and damage reduction."""
+    dealt = taken = 0.0
+    for roll in every_roll(swing.terms):
+        row = swing.row(roll, trick)
+        damage, self_damage = swing.damage(row, trick), swing.self_damage(row, roll)
+        dealt += damage.mean if damage else 0
+        taken += self_damage.mean if self_damage else 0
+    return dealt / 20, taken / 20

@@ -1,0 +1,94 @@
+"""The three attack tables, and the rules of the opposed rolls."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from rules.entries import Sum
+from rules.freakfest.catalog import WeaponKind
+
+UNTRAINED = -3
+BACKFIRE_DAMAGE = 6
+GRAPPLE_HOLDS_FROM = 10
+
+
+class Mishap(Enum):
+    JAM = auto()
+    DROP = auto()
+    BREAK = auto()
+    BACKFIRE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    name: str
+    #: None misses. Unarmed it multiplies the roll, in melee it multiplies STR, and at range it is the damage.
+    power: int | None = None
+    mishap: Mishap | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AttackTable:
+    natural_1: Row
+    #: From worst to best. The first and last also take the totals beyond them.
+    rows: tuple[Row, ...]
+    #: The lowest total of each row after the first.
+    bands: tuple[int, ...]
+    natural_20: Row
+
+    def row(self, roll: Sum, bands: tuple[int, ...]) -> Row:
+        """`bands` are a rank's, and count if they are for a table of this size."""
+        if roll.natural in (1, 20):
+            return self.natural_1 if roll.natural == 1 else self.natural_20
+        return self.rows[bisect_right(bands if len(bands) == len(self.bands) else self.bands, roll.total)]
+
+
+MISS = Row("miss")
+BACKFIRE = Row("backfire", mishap=Mishap.BACKFIRE)
+
+HAND_TO_HAND = AttackTable(
+    Row("fumble"),
+    (MISS, Row("hit", 1), Row("hard hit", 2)),
+    (7, 15),
+    Row("critical hit", 3),
+)
+MELEE = AttackTable(
+    Row("weapon breaks", mishap=Mishap.BREAK),
+    (Row("weapon dropped", mishap=Mishap.DROP), MISS, Row("hit", 0), Row("hard hit", 1)),
+    (4, 9, 17),
+    Row("critical hit", 2),
+)
+RANGED = AttackTable(
+    BACKFIRE,
+    (Row("weapon jams", mishap=Mishap.JAM), MISS, Row("graze", 1), Row("hit", 3), Row("hard hit", 6)),
+    (5, 9, 14, 17),
+    Row("critical hit", 8),
+)
+
+
+class Dodge(StrEnum):
+    CLEAN = "dodged"
+    HALF = "tie, half damage"
+    FAILED = "not dodged"
+
+
+def dodge_result(roll: Sum, kind: WeaponKind, attack: int) -> Dodge:
+    if kind == WeaponKind.RANGED:
+        return Dodge.CLEAN if roll.natural == 20 or roll.total >= 20 else Dodge.FAILED
+    if kind == WeaponKind.THROWN:
+        return Dodge.CLEAN if roll.total >= attack + 3 else Dodge.FAILED
+    if roll.total == attack:
+        return Dodge.HALF
+    return Dodge.CLEAN if roll.total > attack else Dodge.FAILED
+
+
+def grapple_holds(roll: Sum) -> bool:
+    return roll.total >= GRAPPLE_HOLDS_FROM
+
+
+def breaks_grapple(roll: Sum, grapple: int, natural_20: bool) -> bool:
+    return roll.natural == 20 or (not natural_20 and roll.total > grapple)
+
+
+def catches(pursuit: Sum, flight: int) -> bool:
+    return pursuit.total > flight

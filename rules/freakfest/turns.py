@@ -1,0 +1,138 @@
+"""Initiative, the order of turns, and noticing that the fight is decided."""
+
+from collections.abc import Callable
+
+from rules.asks import Answer, Ask, Option
+from rules.entries import Entry, Tone
+from rules.freakfest.actions import act
+from rules.freakfest.encounter import Encounter, Fighter, Use
+from rules.freakfest.flight import let_runners_escape, run_on
+from rules.freakfest.harm import hear_verdict
+from rules.freakfest.reactions import react
+from rules.initiative import turn_order
+from rules.names import listing
+from rules.table import Table
+
+OnWhiff = Callable[[str, str, Table], None]
+"""Rolls and says a whiff between `you` and `foe`."""
+
+_NOBODY_STANDING = Ask(
+    None,
+    "lull",
+    "Nobody can act. End the encounter, heal someone or add a newcomer.",
+    [Option("wait", "Keep it open")],
+    safe=Answer("wait"),
+    suggested=None,
+)
+
+
+def open_fight(encounter: Encounter, table: Table) -> None:
+    standing = {name: _roll_initiative(fighter, table) for name, fighter in encounter.fighters.items()}
+    encounter.order = turn_order(standing, table)
+    if encounter.one_sided:
+        encounter.decided = True
+        table.say(Entry(None, "Everyone is on one side, so the fight lasts until a moderator ends it."))
+    _next_turn(encounter, table)
+
+
+def join_fight(encounter: Encounter, newcomer: Fighter, table: Table) -> None:
+    """A latecomer acts when their initiative next comes up, behind anyone they tie with."""
+    standing = _roll_initiative(newcomer, table)
+    ahead = sum(_standing(encounter.fighters[name]) >= standing for name in encounter.order)
+    encounter.order.insert(ahead, newcomer.name)
+
+
+def play_step(encounter: Encounter, table: Table, on_whiff: OnWhiff | None) -> None:
+    fighter = encounter.fighters[encounter.turn]
+    fighter.caught = [name for name in fighter.caught if encounter.fighters[name].standing]
+    if encounter.verdicts:
+        hear_verdict(encounter, table)
+    elif not encounter.reacted:
+        react(encounter, fighter, table)
+        encounter.reacted = True
+        encounter.actions_left = 2 if fighter.final_push == Use.USED else 1
+    elif encounter.actions_left and fighter.standing:
+        _take_turn(encounter, fighter, table)
+    elif any(map(_has_turn, encounter.fighters.values())):
+        if on_whiff:
+            _call_whiffs(encounter, fighter, table, on_whiff)
+        _next_turn(encounter, table)
+    else:
+        table.ask(_NOBODY_STANDING)
+    take_stock(encounter, table)
+
+
+def take_stock(encounter: Encounter, table: Table) -> None:
+    """After anything that may have changed who is in the fight."""
+    if not encounter.round:
+        return
+    let_runners_escape(encounter, table)
+    sides = encounter.sides_standing
+    if len(sides) > 1:
+        encounter.decided = False
+    elif not encounter.decided and not any(other.pending for other in encounter.fighters.values()):
+        encounter.decided = True
+        text = f"{outcome(encounter)} A moderator can end the encounter."
+        table.say(Entry(None, text, Tone.RESULT, alert=True))
+
+
+def outcome(encounter: Encounter) -> str:
+    sides = encounter.sides_standing
+    if not sides:
+        return "Nobody is left standing."
+    if len(sides) > 1 or encounter.one_sided:
+        return "No side has won."
+    return f"One side is left standing: {sides[0]} ({_roll_call(encounter)})."
+
+
+def _roll_call(encounter: Encounter) -> str:
+    names = [fighter.name for fighter in encounter.fighters.values() if fighter.standing]
+    return listing(names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"])
+
+
+def _take_turn(encounter: Encounter, fighter: Fighter, table: Table) -> None:
+    if fighter.stunned:
+        fighter.stunned, fighter.caught, encounter.actions_left = False, [], 0
+        table.say(Entry(fighter.name, "loses the turn, and shakes off the stun"))
+    elif fighter.flight:
+        run_on(encounter, fighter, table)
+        encounter.actions_left = 0
+    else:
+        act(encounter, fighter, table)
+
+
+def _has_turn(fighter: Fighter) -> bool:
+    return fighter.standing or bool(fighter.pending)
+
+
+def _next_turn(encounter: Encounter, table: Table) -> None:
+    order, fighters = encounter.order, encounter.fighters
+    later = order[order.index(encounter.turn) + 1 :] if encounter.turn else []
+    name = next((name for name in later if _has_turn(fighters[name])), None)
+    if name is None:
+        name = next(name for name in order if _has_turn(fighters[name]))
+        encounter.round += 1
+        for fighter in fighters.values():
+            fighter.missed.clear()
+        table.say(Entry(None, f"Round {encounter.round}", Tone.HEADING))
+    encounter.turn, encounter.reacted, encounter.actions_left = name, False, 0
+
+
+def _call_whiffs(encounter: Encounter, fighter: Fighter, table: Table, on_whiff: OnWhiff) -> None:
+    """At the end of a turn, so that each pair is found once: when the second of them has had every swing."""
+    for name, all_missed in fighter.missed.items():
+        other = encounter.fighters[name]
+        if all_missed and other.missed.get(fighter.name) and fighter.standing and other.standing:
+            you, foe = (other, fighter) if fighter.npc and not other.npc else (fighter, other)
+            on_whiff(you.name, foe.name, table)
+
+
+def _roll_initiative(fighter: Fighter, table: Table) -> tuple[int, int]:
+    roll = fighter.roll("dexterity", table)
+    fighter.initiative = roll.total
+    table.say(Entry(fighter.name, "rolls initiative", Tone.ROLL, roll))
+    return _standing(fighter)
+
+
+def _standing(fighter: Fighter) -> tuple[int, int]:
+    return fighter.initiative, fighter.character.dexterity

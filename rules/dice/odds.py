@@ -14,10 +14,7 @@ from rules.dice.syntax import Expression
 
 _MOST_TRIALS = 100_000
 #: Work is counted and not timed, so that an answer can be repeated. This much takes under a second.
-_BUDGET = 1_500_000
-_WORK_PER_TRIAL = 5
-_WORK_PER_CHARACTER = 2
-_WORK_PER_DIE = 3
+_BUDGET = 1_200_000
 #: The mean and its margin are floats, and the margin squares a total.
 _LARGEST_TOTAL = 10**100
 
@@ -90,9 +87,15 @@ def simulate(parsed: Expression, seed: int) -> Odds:
         except DiceError as error:
             refusal = error
         attempts += 1
-        work += _WORK_PER_TRIAL + _WORK_PER_CHARACTER * len(expression) + _WORK_PER_DIE * len(roller.faces)
+        work += _work(len(expression), len(roller.faces), parsed.dice)
     trials = totals.total()
     if refusal and not trials:
         raise refusal
     chances = {total: totals[total] / trials for total in sorted(totals)}
     return Odds(expression, chances, trials, 1 - trials / attempts)
+
+
+def _work(characters: int, rolled: int, written: int) -> int:
+    """A trial's cost, in plain dice. Extra dice cost more, and each operator may visit every die."""
+    extra = max(rolled - written, 0)
+    return 3 + 2 * characters + rolled + 8 * extra + characters * rolled // 70

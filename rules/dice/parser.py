@@ -29,22 +29,24 @@ _COMPARISON = r"[<>]=?"
 _DICE_START = rf"d(?:\s*[0-9%]|f(?:{_WORD_ENDS}|(?=(?:{_ACTION}|cs)[hl<>=]*[0-9])))"
 _EDGE_WORD = r"(adv|dis)(?![\w'’])"
 
+# Where spaces could match in two ways the quantifier is possessive, or a failing match would try them all.
 _REPEATS = re.compile(rf"\s*([0-9]+)\s*x(?:{_WORD_ENDS}|(?={_DICE_START}|{_EDGE_WORD}))")
 _SIGNS = re.compile(r"\s*[+-][\s+-]*")
-_DICE = re.compile(rf"\s*([0-9]*)\s*(?={_DICE_START})d\s*([0-9]+|%|f)")
+_DICE = re.compile(rf"\s*+([0-9]*+)\s*+(?={_DICE_START})d\s*([0-9]+|%|f)")
 _NUMBER = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)")
 _NO_SIDES = re.compile(rf"\s*[0-9]*d{_WORD_ENDS}")
 _NAME = re.compile(r"\s*([^\W\d]+)")
 _EDGE = re.compile(rf"\s*{_EDGE_WORD}")
 _LEADING_EDGE = re.compile(rf"\s*{_EDGE_WORD}\s+(?=1?d20\b)")
 _OPEN, _COMMA, _CLOSE = re.compile(r"\s*\("), re.compile(r"\s*,"), re.compile(r"\s*\)")
-_NOTE = re.compile(r"\s*\[([^\]]*)\]")
-_OPERATION = re.compile(rf"\s*({_ACTION})\s*(?:([hl]|{_COMPARISON}|)\s*([0-9]+)|([hl]){_WORD_ENDS})")
+_NOTES = re.compile(r"\s*(\[[^\]]*\](?:\s*\[[^\]]*\])*)")
+_OPERATION = re.compile(rf"\s*({_ACTION})\s*+(?:([hl]|{_COMPARISON}|)\s*([0-9]+)|([hl]){_WORD_ENDS})")
+_WORD_OR_BANG = re.compile(r"\s*[a-z]|!")
 _BANG = re.compile(r"!(?!=(?!=))")
-_SUCCESS = re.compile(rf"\s*cs\s*(?:({_COMPARISON})|==?)?\s*([0-9]+)")
+_SUCCESS = re.compile(rf"\s*cs\s*+(?:({_COMPARISON})|==?)?\s*([0-9]+)")
 # After a space, only a whole word of operators is notation, and not one like "k9" or "p2".
 _SPACED_OPERATIONS = re.compile(
-    rf"\s+(?![kpe]\s*[0-9])(?:(?:{_ACTION}|cs)\s*(?:[hl]|[<>=]=?)?\s*[0-9]+)+(?!\w)"
+    rf"\s+(?![kpe]\s*[0-9])(?:(?:{_ACTION}|cs)\s*+(?:[hl]|[<>=]=?)?\s*[0-9]++)++(?!\w)"
 )
 # A mention or an emoji such as <@1> or <:axe:1> starts the label.
 _OPERATOR = re.compile(r"\s*(//|[<>=!]=|<(?![@#]|a?:)|[>+\-*/%])")
@@ -71,18 +73,19 @@ class _Parser:
         self._stats = stats
         self._at = 0
         self._depth = 0
-        self._dice: list[Dice] = []
+        self._dice = 0
+        #: The die that an `adv` or `dis` before or after the expression applies to.
+        self._first_d20: Dice | None = None
 
     def expression(self) -> Expression:
-        repeats = self._repeats()
+        repeats = self._repeats() if "x" in self._text else 1
         edge = self._take(_LEADING_EDGE)
         root = self._chain(0)
-        d20 = next(filter(_is_plain_d20, self._dice), None)
-        if d20 and (edge := edge or self._take(_EDGE)):
-            _give_edge(d20, edge[1])
-        if repeats * sum([dice.count for dice in self._dice]) > limits.MOST_DICE:
+        if self._first_d20 and (edge := edge or self._take(_EDGE)):
+            self._give_edge(self._first_d20, edge[1])
+        if repeats * self._dice > limits.MOST_DICE:
             raise limits.too_many_dice()
-        return Expression(root, repeats, self._label())
+        return Expression(root, repeats, self._dice, self._label())
 
     def _repeats(self) -> int:
         match = self._take(_REPEATS)
@@ -117,11 +120,8 @@ class _Parser:
     def _operand(self) -> Node:
         signs = self._take(_SIGNS)
         node = self._atom()
-        notes = ""
-        while note := self._take(_NOTE):
-            notes += f"[{self._as_typed(*note.span(1))}]"
-        if notes:
-            node = Noted(node, notes)
+        if "[" in self._text and (notes := self._take(_NOTES)):
+            node = Noted(node, self._as_typed(*notes.span(1)))
         return Signed("-" if signs[0].count("-") % 2 else "+", node) if signs else node
 
     def _atom(self) -> Node:
@@ -134,8 +134,7 @@ class _Parser:
         if self._take(_OPEN):
             return self._group()
         if match := self._take(_EDGE):
-            self._dice.append(Dice(1, 20))
-            return _give_edge(self._dice[-1], match[1])
+            return self._give_edge(Dice(0, 20), match[1])
         if match := self._take(_NAME):
             return self._stat(match[1])
         if self._text[: self._at].strip():
@@ -180,18 +179,32 @@ class _Parser:
             raise DiceError(f"A die can have {limits.MOST_SIDES:,} sides at most.")
         if dice.sides == 0:
             raise self._fault("A die needs at least 1 side, and the one in {} has 0", "1d6")
-        self._dice.append(dice)
+        self._dice += dice.count
+        if _WORD_OR_BANG.match(self._text, self._at):
+            self._modify(dice)
+        if not self._first_d20 and _is_plain_d20(dice):
+            self._first_d20 = dice
+        return dice
+
+    def _modify(self, dice: Dice) -> None:
         if _is_plain_d20(dice) and (edge := self._take(_EDGE)):
-            return _give_edge(dice, edge[1])
+            self._give_edge(dice, edge[1])
+            return
         dice.operations = self._operations(dice)
         if match := self._take_operator(_SUCCESS):
             dice.success = Selector(match[1] or "", int(match[2]))
         _refuse_endless(dice)
-        return dice
+
+    def _give_edge(self, d20: Dice, edge: str) -> Dice:
+        """Turns a d20 into a roll with advantage or disadvantage."""
+        self._dice += 2 - d20.count
+        d20.count = 2
+        d20.operations = [Operation(Action.KEEP, [Selector("h" if edge == "adv" else "l", 1)])]
+        return d20
 
     def _operations(self, dice: Dice | None) -> list[Operation]:
         operations: list[Operation] = []
-        while step := self._operation(dice):
+        while _WORD_OR_BANG.match(self._text, self._at) and (step := self._operation(dice)):
             action, selector = step
             if dice is None and action not in _THINNING:
                 raise self._fault("Parentheses can only keep or drop, so {} cannot be rolled", "(d4, d6)kh1")
@@ -244,13 +257,6 @@ class _Parser:
 
 def _is_plain_d20(dice: Dice) -> bool:
     return dice.count == 1 and dice.sides == 20 and not dice.operations
-
-
-def _give_edge(d20: Dice, edge: str) -> Dice:
-    """Turns a d20 into a roll with advantage or disadvantage."""
-    d20.count = 2
-    d20.operations = [Operation(Action.KEEP, [Selector("h" if edge == "adv" else "l", 1)])]
-    return d20
 
 
 def _refuse_endless(dice: Dice) -> None:

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 from rules.dice import limits
 from rules.dice.results import Face
-from rules.dice.syntax import Action, Dice, Operation, Selector
+from rules.dice.syntax import Action, Dice, Operation, Reach, Selector
 
 _VALUE = attrgetter("value")
 
@@ -119,6 +119,7 @@ class DicePool(Pool[Face]):
             return
         self._refuse_endless(operation)
         reach = operation.reach
+        by_rank = reach.by_rank
         exploding = [face for start, stop in spans for face in self._kept[start:stop]]
         while exploding:
             for face in exploding:
@@ -128,7 +129,7 @@ class DicePool(Pool[Face]):
             exploding = [
                 face
                 for face, ties in fresh
-                if reach.accepts(face.value) or self._ranks(face, ties, reach.highest, reach.lowest)
+                if reach.accepts(face.value) or (by_rank and self._ranks(face, ties, reach))
             ]
 
     def _insert(self, face: Face) -> int:
@@ -137,9 +138,9 @@ class DicePool(Pool[Face]):
         self._kept.insert(stop, face)
         return stop - start
 
-    def _ranks(self, face: Face, ties: int, highest: int, lowest: int) -> bool:
+    def _ranks(self, face: Face, ties: int, reach: Reach) -> bool:
         start, stop = self._equals(face.value)
-        return start + ties < lowest or len(self._kept) - stop + ties < highest
+        return start + ties < reach.lowest or len(self._kept) - stop + ties < reach.highest
 
     def _explode_once(self, operation: Operation) -> None:
         for selector in operation.selectors:

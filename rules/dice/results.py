@@ -1,8 +1,6 @@
 """What a roll gives, as typed pieces that a view can dress up."""
 
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
 
 
 @dataclass(slots=True)
@@ -43,7 +41,7 @@ class Face:
 Piece = Text | Face
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Result:
     """One repeat. Its pieces spell the working, such as `2d6 (3, 4) + 1`, without the total."""
 
@@ -51,14 +49,16 @@ class Result:
     pieces: tuple[Piece, ...]
 
     def __str__(self) -> str:
-        runs = [
-            "".join([piece.text for piece in run]) + (" dropped" if dropped else "")
-            for dropped, run in groupby(self.pieces, attrgetter("dropped"))
-        ]
-        return f"{''.join(runs)} = {self.total}"
+        working, in_dropped = "", False
+        for piece in self.pieces:
+            if in_dropped and not piece.dropped:
+                working += " dropped"
+            working += piece.text
+            in_dropped = piece.dropped
+        return f"{working} = {self.total}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Roll:
     #: As it was understood, without the label.
     expression: str

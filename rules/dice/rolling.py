@@ -83,17 +83,17 @@ class Roller:
         return value
 
     def _dice_value(self, dice: Dice) -> float:
-        if dice.operations:
-            faces = self._dice_pool(dice).items
-        else:
-            faces = self._show(dice, self._throw(dice, dice.count))
+        faces = DicePool(dice, self._throw).items if dice.operations else self._throw(dice, dice.count)
+        self._show(dice, faces)
         values = [face.value for face in faces if not face.dropped]
         return sum(map(dice.success.accepts, values)) if dice.success else sum(values)
 
     def _pool(self, node: Node) -> Pool[Face] | Pool[Member]:
         """What a keep or drop on parentheses around this node chooses from."""
         if isinstance(node, Dice) and not node.success:
-            return self._dice_pool(node)
+            dice_pool = DicePool(node, self._throw)
+            self._show(node, dice_pool.items)
+            return dice_pool
         if isinstance(node, Group):
             return self._group_pool(node)
         if isinstance(node, Noted):
@@ -101,11 +101,6 @@ class Roller:
             self._working.append(f" {node.notes}")
             return pool
         return Pool([self._member(node)])
-
-    def _dice_pool(self, dice: Dice) -> DicePool:
-        pool = DicePool(dice, self._throw)
-        self._show(dice, pool.items)
-        return pool
 
     def _group_pool(self, group: Group) -> Pool[Face] | Pool[Member]:
         self._working.append("(")
@@ -137,9 +132,8 @@ class Roller:
         self.faces += faces
         return faces
 
-    def _show(self, dice: Dice, faces: list[Face]) -> list[Face]:
-        self._working += (f"{dice} (", faces, ")")
-        return faces
+    def _show(self, dice: Dice, faces: list[Face]) -> None:
+        self._working += (f"{dice!s} (", faces, ")") if faces else (f"{dice!s} ()",)
 
 
 def _listed(faces: list[Face], dropped: bool) -> list[Piece]:

@@ -34,6 +34,9 @@ class Action(StrEnum):
     MAXIMUM = "ma"
 
 
+_REPEATING = (Action.REROLL, Action.EXPLODE)
+
+
 @dataclass(slots=True)
 class Selector:
     #: "h" or "l" for so many of the highest or lowest, a comparison, or "" for one value.
@@ -78,32 +81,34 @@ class Reach:
         return value < self.below or value > self.above or value in self.values
 
 
-@dataclass
+@dataclass(slots=True)
 class Operation:
     """One action. Written several times in a row, as in `kh1kl1`, it acts once on all that is selected."""
 
     action: Action
     selectors: list[Selector]
+    _reach: Reach | None = field(default=None, init=False, compare=False)
 
-    @cached_property
+    @property
     def reach(self) -> Reach:
-        reach = Reach()
-        for selector in self.selectors:
-            reach.add(selector)
-        return reach
+        if self._reach is None:
+            self._reach = Reach()
+            for selector in self.selectors:
+                self._reach.add(selector)
+        return self._reach
 
     def never_ends(self, values: range) -> bool:
         """Whether it rolls for ever once it has started on a die with these values."""
-        if self.action is Action.REROLL and self.reach.by_rank:
-            return True
-        if self.action not in (Action.REROLL, Action.EXPLODE):
+        if self.action not in _REPEATING:
             return False
         reach = self.reach
-        first, last = max(values[0], reach.below), min(values[-1], reach.above)
-        return all(value in reach.values for value in range(int(first), int(last) + 1))
+        if reach.by_rank and self.action is Action.REROLL:
+            return True
+        between = range(int(max(values[0], reach.below)), int(min(values[-1], reach.above)) + 1)
+        return reach.values.issuperset(between)
 
     def __str__(self) -> str:
-        return "".join([f"{self.action}{selector}" for selector in self.selectors])
+        return self.action + self.action.join(map(str, self.selectors))
 
 
 @dataclass(slots=True)
@@ -133,7 +138,7 @@ class Dice:
     def __str__(self) -> str:
         # Remembered, because every repeat and every simulated trial shows it.
         if not self._text:
-            operations = "".join(map(str, self.operations))
+            operations = "".join(map(str, self.operations)) if self.operations else ""
             success = f"cs{self.success}" if self.success else ""
             self._text = f"{self.count}d{'F' if self.shift else self.sides}{operations}{success}"
         return self._text
@@ -183,7 +188,10 @@ class Chain:
     rest: list[tuple[str, "Node"]]
 
     def __str__(self) -> str:
-        return str(self.first) + "".join([f" {symbol} {operand}" for symbol, operand in self.rest])
+        text = str(self.first)
+        for symbol, operand in self.rest:
+            text += f" {symbol} {operand!s}"
+        return text
 
 
 Node = Number | Dice | Group | Noted | Signed | Chain
@@ -193,6 +201,8 @@ Node = Number | Dice | Group | Noted | Signed | Chain
 class Expression:
     root: Node
     repeats: int
+    #: In one repeat, before any reroll or explosion.
+    dice: int
     label: str
 
     def __str__(self) -> str:

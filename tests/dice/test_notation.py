@@ -253,3 +253,8 @@ def test_a_refusal_points_at_the_fault_and_shows_an_example(expression, fault):
     assert refusal.type is DiceError
     assert fault in str(refusal.value)
     assert "Try " in str(refusal.value)
+
+
+def test_a_long_label_that_is_almost_operators_is_a_label():
+    label = "kh1" + "k 1" * 160 + "x"
+    assert rolled(f"1d6 {label}", 4).label == label

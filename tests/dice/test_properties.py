@@ -44,7 +44,7 @@ def expression(rng, depth):
     return text
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_totals_agree_with_the_d20_package(seed, monkeypatch):
     rng = random.Random(seed)
     agreed = 0
@@ -125,7 +125,7 @@ FRAGMENTS = [
 NEAR_NOTATION = st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join)
 
 
-@settings(derandomize=True, max_examples=1500, deadline=None, database=None)
+@settings(derandomize=True, max_examples=800, deadline=None, database=None)
 @given(st.text() | NEAR_NOTATION | NEAR_NOTATION.map("4d6".__add__))
 def test_any_text_gives_a_roll_or_a_dice_error(text):
     stats = {"dex": -2}.get

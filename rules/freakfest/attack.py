@@ -127,7 +127,7 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
     _choose_force(hit, swing, roll, target, not dodgeable, table)
     if dodgeable:
         target.pending.append(hit)
-        table.say(Entry(target.name, f"has a hit coming, and may dodge on their turn: {threat(hit)}"))
+        table.say(Entry(target.name, "has a hit coming", outcome=f"{threat(hit)}, unless dodged"))
     else:
         land(encounter, target, hit, table)
 

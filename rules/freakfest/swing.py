@@ -26,9 +26,11 @@ _TRICK_GRAZE = Row("saved by the trick", 1)
 
 @dataclass(frozen=True, slots=True)
 class Training:
-    """What a character's ranks come to for one weapon. The fields are named as in Rank."""
+    """What a character's ranks come to for one weapon. The figures are named as in Rank."""
 
-    name: str = "untrained"
+    #: The ranks that the penalty and the damage bonus come from.
+    penalty_from: str = "untrained"
+    damage_bonus_from: str = ""
     penalty: int = UNTRAINED
     bands: tuple[int, ...] = ()
     damage_bonus: int = 0
@@ -49,10 +51,12 @@ def _training(ranks: tuple[Rank, ...], covered_by: tuple[str, ...]) -> Training:
     for rank in sorted(ranks, key=lambda rank: rank.level):
         if any(fold(covered) in covered_by for covered in rank.covers):
             for figure in fields(Training):
-                value = getattr(rank, figure.name)
+                value = getattr(rank, figure.name, None)
                 # A figure of 0 is set, as Brawler 01's penalty is. False and empty ones are not.
                 if value or type(value) is int:
                     figures[figure.name] = value
+                    if figure.name in ("penalty", "damage_bonus"):
+                        figures[f"{figure.name}_from"] = rank.name
     return Training(**figures)
 
 
@@ -97,7 +101,7 @@ class Swing:
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return (Term(self.training.penalty, self.training.name), *self.state.terms)
+        return (Term(self.training.penalty, self.training.penalty_from), *self.state.terms)
 
     def row(self, roll: Sum, trick: bool = False) -> Row:
         row = self.table.row(roll, self.training.bands)
@@ -109,7 +113,8 @@ class Swing:
             return None
         if row is _TRICK_GRAZE:
             return Damage((Term(row.power, "Trick Shot"),))
-        damage = self._table_damage(row.power, row.name).plus(self.training.damage_bonus, self.training.name)
+        damage = self._table_damage(row.power, row.name)
+        damage = damage.plus(self.training.damage_bonus, self.training.damage_bonus_from)
         return damage.doubled("Trick Shot") if trick else damage
 
     def self_damage(self, row: Row, roll: Sum) -> Damage | None:

@@ -249,13 +249,13 @@ def name_of(use: Use) -> str:
     return f"level {use.level} {kind} spell" if use.level else f"{kind} cantrip"
 
 
-def describe(use: Use) -> str:
-    """`level 3 hostile spell (Dex save, twinned) on Ana and Ben`"""
+def describe(use: Use, foes: tuple[str, ...]) -> str:
+    """`level 3 hostile spell (Dex save, twinned) on Ana and Ben`. Targets that repeat `foes` go unsaid."""
     marks = [f"level {use.level}"] * (use.feature is Feature.DIVINE_SMITE)
     marks += [str(use.edge)] * (ACTIVATED[use.feature].aim is Aim.EDGE) + ["Dex save"] * use.dex_save
     marks += [trick.split()[0].lower() for trick in use.metamagic]
     aside = f" ({', '.join(marks)})" if marks else ""
-    return name_of(use) + aside + (f" on {listing(use.targets)}" if use.targets else "")
+    return name_of(use) + aside + (f" on {listing(use.targets)}" if use.targets not in ((), foes) else "")
 
 
 def ready_made(bout: Bout, duelist: Duelist) -> list[Choice]:

@@ -225,13 +225,13 @@ def _shown(dice: Dice) -> str:
 
 def headline(declared: Declaration) -> str:
     """A declaration without its figures: `Attack on Ben, using Rage (offence)`."""
-    text = declared.maneuver.label
-    if declared.shares and declared.maneuver is not Maneuver.ALL_OUT_DEFENSE:
-        text += f" on {listing([share.target for share in declared.shares])}"
+    text, foes = declared.maneuver.label, tuple(share.target for share in declared.shares)
+    if foes and declared.maneuver is not Maneuver.ALL_OUT_DEFENSE:
+        text += f" on {listing(foes)}"
     if declared.loans:
         text += f", covering {listing([loan.taker for loan in declared.loans])}"
     if declared.uses:
-        text += f", using {listing(map(abilities.describe, declared.uses))}"
+        text += f", using {listing(abilities.describe(use, foes) for use in declared.uses)}"
     return text
 
 

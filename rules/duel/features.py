@@ -115,6 +115,7 @@ _SLOTS_GAINED = ((1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11
 _INSPIRATION_DICE = {"d6": 1, "d8": 2, "d10": 3, "d12": 4}
 #: Each challenge rating that a Wild Shape reaches is worth one more Vigor.
 _WILD_RATINGS = (Fraction(1, 4), 1, 3, 4, 6)
+_BEFORE_A_NUMBER = frozenset({"x", "cr", "uses", "points", "pool", "beams"})
 _WORD = re.compile(r"(?<!\S)-[0-9]+|[0-9]*d[0-9]+|[0-9]+(?:\s*/\s*[0-9]+)*|[^\W\d_]+")
 
 
@@ -146,7 +147,7 @@ def opening(words: Sequence[str], names: Mapping[str, T]) -> tuple[T | None, lis
 def read_kit(sheet: Sheet) -> Kit:
     kit = Kit(inspiration_dice=_steps(1, 5, 10, 15)(sheet), wild_vigor=2 if sheet.level >= 8 else 1)
     for written in sheet.features:
-        feature, rest = opening(_WORD.findall(written.lower()), SPELLINGS)
+        feature, rest = opening(_WORD.findall(written.lower().removeprefix("metamagic")), SPELLINGS)
         if feature and feature is not Feature.INSPIRATION and _read(kit, feature, rest, written, sheet):
             kit.understood.append(written)
     for feature, implied in _IMPLIED:
@@ -188,7 +189,7 @@ def _read(kit: Kit, feature: Feature, rest: list[str], written: str, sheet: Shee
         if not rest:
             raise unclear("type undead")
         kit.creature_type = " ".join(rest)
-    elif rest and not figures:
+    elif rest and rest[0].isalpha() and not (figures and rest[0] in _BEFORE_A_NUMBER):
         return False
     elif feature is Feature.SPELLCASTING and figures:
         if len(figures) < len(rest) or not re.fullmatch(r"[0-9](/[0-9]){0,8}", "/".join(figures)):

@@ -99,3 +99,12 @@ def test_the_reveal_announces_the_maneuver_and_takes_its_costs():
 def test_the_last_to_declare_has_nobody_to_hide_from():
     with pytest.raises(Refusal, match="declare last"):
         duel().answer("attack").answer("attack", hide="yes")
+
+
+def test_odds_use_a_hidden_maneuver_only_for_those_who_saw_through_it():
+    def odds(maneuver, look):
+        match = duel().answer(maneuver, hide="yes", dice=[10, look])
+        return match.game.odds(match.state, match.ask, frozenset())
+
+    assert odds("all-out attack", 20) != odds("all-out defense", 20)
+    assert odds("all-out attack", 1) == odds("all-out defense", 1)

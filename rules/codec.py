@@ -1,6 +1,8 @@
 """Plain dataclasses to and from JSON."""
 
+from collections.abc import Iterable
 from functools import cache
+from types import GenericAlias
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
@@ -9,16 +11,28 @@ T = TypeVar("T")
 
 
 @cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+def _cached(kind: object, many: bool) -> TypeAdapter[Any]:
+    return TypeAdapter(GenericAlias(list, kind) if many else kind)
+
+
+def _adapter(kind: type[T], many: bool = False) -> TypeAdapter[Any]:
+    hashable: type = kind
+    return _cached(hashable, many)
 
 
 def dump(value: object) -> str:
-    kind: type = type(value)
-    return _adapter(kind).dump_json(value).decode()
+    return _adapter(type(value)).dump_json(value).decode()
 
 
 def load(kind: type[T], text: str) -> T:
-    known: type = kind
-    value: T = _adapter(known).validate_json(text)
+    value: T = _adapter(kind).validate_json(text)
     return value
+
+
+def dump_list(kind: type[T], values: Iterable[T]) -> str:
+    return _adapter(kind, many=True).dump_json(list(values)).decode()
+
+
+def load_list(kind: type[T], text: str) -> list[T]:
+    values: list[T] = _adapter(kind, many=True).validate_json(text)
+    return values

@@ -21,13 +21,24 @@ def fold(text: str) -> str:
 
 def clean_name(text: str) -> str:
     """A name fit for a board: one line of visible characters."""
-    visible = "".join(c for c in " ".join(text.split()) if c.isprintable() or c == "\N{ZERO WIDTH JOINER}")
-    name = visible.strip()
-    if not fold(name).strip("\N{ZERO WIDTH JOINER}"):
+    name = _visible(text)
+    if not name:
         raise Refusal("A name needs at least one letter, digit or symbol.")
     if len(name) > NAME_LIMIT:
         raise Refusal(f"A name can have {NAME_LIMIT} characters at most, and that one has {len(name)}.")
     return name
+
+
+def tidy_name(text: str) -> str:
+    """Like `clean_name`, for a name that its owner did not type here and cannot be asked to mend."""
+    return _visible(text)[:NAME_LIMIT].strip() or "Player"
+
+
+def _visible(text: str) -> str:
+    # The joiner holds compound emoji together.
+    joiner = "\N{ZERO WIDTH JOINER}"
+    name = " ".join("".join(c for c in " ".join(text.split()) if c.isprintable() or c == joiner).split())
+    return name if fold(name).strip(joiner) else ""
 
 
 def find(typed: str, names: Iterable[str]) -> str | None:

@@ -1,0 +1,45 @@
+"""The record of moderators' acts."""
+
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.shards import Shards
+from bot.store.tables import audit
+
+
+@dataclass(slots=True)
+class AuditRow:
+    id: int
+    guild_id: int
+    channel_id: int
+    user_id: int | None
+    at: float
+    act: str
+    reason: str
+    own_character: bool
+    entries: str
+    posted: bool
+
+
+async def add(connection: AsyncConnection, row: AuditRow) -> None:
+    values = asdict(row)
+    del values["id"]
+    await connection.execute(insert(audit), values)
+
+
+async def unposted(connection: AsyncConnection, guild_id: int) -> list[AuditRow]:
+    query = select(audit).where(audit.c.guild_id == guild_id, ~audit.c.posted).order_by(audit.c.id)
+    return [AuditRow(*row) for row in await connection.execute(query)]
+
+
+async def mark_posted(connection: AsyncConnection, guild_id: int, row_id: int) -> None:
+    await connection.execute(
+        update(audit).where(audit.c.guild_id == guild_id, audit.c.id == row_id).values(posted=True)
+    )
+
+
+async def servers_behind(connection: AsyncConnection, shards: Shards) -> list[int]:
+    query = select(audit.c.guild_id).where(~audit.c.posted, shards.cover(audit.c.guild_id)).distinct()
+    return list(await connection.scalars(query))

@@ -1,0 +1,79 @@
+"""Characters and their histories."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.tables import character_history, characters
+
+
+@dataclass(slots=True)
+class CharacterRow:
+    id: int
+    guild_id: int
+    owner_id: int
+    kind: str
+    name: str
+    name_key: str
+    active: bool
+    approved: bool
+    sheet: str
+    proposed: str | None = None
+    held_by: int | None = None
+
+
+async def find(
+    connection: AsyncConnection,
+    guild_id: int,
+    *,
+    owner_id: int | None = None,
+    kind: str | None = None,
+    ids: Collection[int] | None = None,
+) -> list[CharacterRow]:
+    """The server's characters, by name, narrowed by whatever is given."""
+    query = select(characters).where(characters.c.guild_id == guild_id).order_by(characters.c.name_key, "id")
+    if owner_id is not None:
+        query = query.where(characters.c.owner_id == owner_id)
+    if kind is not None:
+        query = query.where(characters.c.kind == kind)
+    if ids is not None:
+        query = query.where(characters.c.id.in_(ids))
+    return [CharacterRow(*row) for row in await connection.execute(query)]
+
+
+async def add(connection: AsyncConnection, row: CharacterRow) -> None:
+    """Store a new character, and give the row its id."""
+    values = asdict(row)
+    del values["id"]
+    row.id = (
+        await connection.execute(insert(characters).values(values).returning(characters.c.id))
+    ).scalar_one()
+
+
+async def change(connection: AsyncConnection, row: CharacterRow, **values: object) -> None:
+    await connection.execute(
+        update(characters)
+        .where(characters.c.guild_id == row.guild_id, characters.c.id == row.id)
+        .values(values)
+    )
+
+
+async def activate(connection: AsyncConnection, row: CharacterRow) -> None:
+    """Make it its owner's one active character of its kind."""
+    siblings = (
+        characters.c.guild_id == row.guild_id,
+        characters.c.owner_id == row.owner_id,
+        characters.c.kind == row.kind,
+    )
+    await connection.execute(update(characters).where(*siblings).values(active=characters.c.id == row.id))
+
+
+async def note(
+    connection: AsyncConnection, row: CharacterRow, user_id: int | None, at: float, text: str
+) -> None:
+    """Add a line to the character's history."""
+    await connection.execute(
+        insert(character_history).values(character_id=row.id, user_id=user_id, at=at, text=text)
+    )

@@ -1,0 +1,94 @@
+"""Connections and transactions, for SQLite and PostgreSQL."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Table, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.pool import AsyncAdaptedQueuePool
+
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
+
+
+def async_url(text: str) -> URL:
+    """The address with our driver in it, so that the plain forms which hosts hand out work too."""
+    url = make_url(text)
+    return url.set(drivername=_DRIVERS.get(url.drivername, url.drivername))
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = async_url(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        #: Transactions that are running or waiting for their turn.
+        self.queued = 0
+        if self.is_sqlite:
+            self._writer = _sqlite_engine(self.url, connections=1)
+            event.listen(self._writer.sync_engine, "begin", _begin_immediate)
+            self._reader = _sqlite_engine(self.url, connections=2) if self.file else self._writer
+        else:
+            self._writer = self._reader = create_async_engine(
+                self.url, pool_pre_ping=True, hide_parameters=True
+            )
+        self._turns = asyncio.Semaphore(1 if self.is_sqlite else 8)
+
+    @property
+    def file(self) -> Path | None:
+        name = self.url.database
+        return Path(name) if self.is_sqlite and name and name != ":memory:" else None
+
+    @asynccontextmanager
+    async def write(self, guild_id: int = 0) -> AsyncIterator[AsyncConnection]:
+        """A transaction with the server's data to itself. Never await Discord inside one."""
+        self.queued += 1
+        try:
+            async with self._turns, self._writer.begin() as connection:
+                if not self.is_sqlite:
+                    await connection.execute(select(func.pg_advisory_xact_lock(guild_id)))
+                yield connection
+        finally:
+            self.queued -= 1
+
+    def read(self) -> AsyncConnection:
+        """A connection that holds up no writer. Use it with `async with`."""
+        return self._reader.connect()
+
+    async def close(self) -> None:
+        await self._reader.dispose()
+        await self._writer.dispose()
+
+
+async def upsert(connection: AsyncConnection, table: Table, *rows: dict[str, Any]) -> None:
+    """Insert rows, or replace those with the same primary key."""
+    insert = sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    rest = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
+    await connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=rest), rows)
+
+
+def _sqlite_engine(url: URL, connections: int) -> AsyncEngine:
+    engine = create_async_engine(
+        url, poolclass=AsyncAdaptedQueuePool, pool_size=connections, max_overflow=0, hide_parameters=True
+    )
+    event.listen(engine.sync_engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: Any, _record: object) -> None:
+    # The driver's own transactions begin at the first write, after the read that the write rests on.
+    connection.isolation_level = None
+    cursor = connection.cursor()
+    for pragma in ("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _begin_immediate(connection: Connection) -> None:
+    connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,0 +1,168 @@
+"""Matches and their steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, func, insert, or_, select, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.shards import Shards
+from bot.store.tables import matches, servers, steps
+
+
+class AlreadyHandled(Exception):
+    """Discord sent the same interaction twice."""
+
+
+@dataclass(slots=True)
+class MatchRow:
+    id: int
+    guild_id: int
+    channel_id: int
+    open_in: int | None
+    game: str
+    last_step: int
+    updated_at: float
+    awaited_user: int | None = None
+    awaits_moderator: bool = False
+    deadline: float | None = None
+    due: float | None = None
+    posted: int = 0
+    prompt_id: int | None = None
+    prompt_text: str | None = None
+    fault: str | None = None
+
+
+@dataclass(slots=True)
+class StepRow:
+    match_id: int
+    number: int
+    interaction_id: int | None
+    user_id: int | None
+    at: float
+    announced: bool
+    voids: int | None
+    dice: str
+    entries: str
+    #: Left empty where only the log is read.
+    snapshot: str = ""
+
+
+@dataclass(slots=True)
+class Stored:
+    """A match as it stands, with its server's settings: all that an action needs, from one query."""
+
+    row: MatchRow
+    snapshot: str
+    settings: str | None
+
+
+# These run on every action, so they are built once.
+_STANDING = (
+    select(matches, steps.c.snapshot, servers.c.settings)
+    .join_from(matches, steps, (steps.c.match_id == matches.c.id) & (steps.c.number == matches.c.last_step))
+    .outerjoin(servers, servers.c.guild_id == matches.c.guild_id)
+    .where(matches.c.guild_id == bindparam("guild"))
+)
+_BY_ID = _STANDING.where(matches.c.id == bindparam("key"))
+_LATEST_ID = (
+    select(matches.c.id).where(matches.c.channel_id == bindparam("key")).order_by(matches.c.id.desc())
+)
+_OPEN = _STANDING.where(matches.c.open_in == bindparam("key"))
+_LATEST = _STANDING.where(matches.c.id == _LATEST_ID.limit(1).correlate(None).scalar_subquery())
+_APPEND = insert(steps)
+_UPDATE = update(matches).where(matches.c.id == bindparam("match"))
+_UNPOSTED = (
+    select(matches, servers.c.settings, steps)
+    .join_from(matches, steps, (steps.c.match_id == matches.c.id) & (steps.c.number > matches.c.posted))
+    .outerjoin(servers, servers.c.guild_id == matches.c.guild_id)
+    .where(matches.c.id == bindparam("key"), matches.c.guild_id == bindparam("guild"))
+    .order_by(steps.c.number)
+)
+_WIDTH = len(matches.columns)
+
+
+async def by_id(connection: AsyncConnection, guild_id: int, match_id: int) -> Stored | None:
+    return await _standing(connection, _BY_ID, guild_id, match_id)
+
+
+async def in_channel(connection: AsyncConnection, guild_id: int, channel_id: int) -> Stored | None:
+    """The channel's open match, else its latest."""
+    found = await _standing(connection, _OPEN, guild_id, channel_id)
+    return found or await _standing(connection, _LATEST, guild_id, channel_id)
+
+
+async def _standing(connection: AsyncConnection, query: Any, guild_id: int, key: int) -> Stored | None:
+    row = (await connection.execute(query, {"guild": guild_id, "key": key})).first()
+    return Stored(MatchRow(*row[:_WIDTH]), *row[_WIDTH:]) if row else None
+
+
+async def create(
+    connection: AsyncConnection, guild_id: int, channel_id: int, game: str, now: float
+) -> MatchRow:
+    row = MatchRow(0, guild_id, channel_id, channel_id, game, last_step=0, updated_at=now)
+    values = {column.name: getattr(row, column.name) for column in matches.columns if column.name != "id"}
+    row.id = (await connection.execute(insert(matches).values(values).returning(matches.c.id))).scalar_one()
+    return row
+
+
+async def append(connection: AsyncConnection, step: StepRow) -> None:
+    try:
+        await connection.execute(_APPEND, {name: getattr(step, name) for name in StepRow.__slots__})
+    except IntegrityError as error:
+        if "interaction_id" in str(error.orig):
+            raise AlreadyHandled from error
+        raise
+
+
+async def change(connection: AsyncConnection, match_id: int, **values: object) -> None:
+    await connection.execute(_UPDATE, {"match": match_id, **values})
+
+
+async def step(connection: AsyncConnection, match_id: int, number: int) -> StepRow:
+    query = select(steps).where(steps.c.match_id == match_id, steps.c.number == number)
+    return StepRow(*(await connection.execute(query)).one())
+
+
+async def log(connection: AsyncConnection, match_id: int, after: int = 0) -> list[StepRow]:
+    """The steps after a given one, in order, without their snapshots."""
+    columns = [column for column in steps.columns if column.name != "snapshot"]
+    query = select(*columns).where(steps.c.match_id == match_id, steps.c.number > after)
+    return [StepRow(*row) for row in await connection.execute(query.order_by(steps.c.number))]
+
+
+async def unposted(connection: AsyncConnection, guild_id: int, match_id: int) -> list[tuple[Stored, StepRow]]:
+    """The steps that the channel has yet to hear of, each with the match as it left it."""
+    rows = await connection.execute(_UNPOSTED, {"guild": guild_id, "key": match_id})
+    return [
+        (Stored(MatchRow(*row[:_WIDTH]), row.snapshot, row.settings), StepRow(*row[_WIDTH + 1 :]))
+        for row in rows
+    ]
+
+
+async def open_on_server(connection: AsyncConnection, guild_id: int) -> list[MatchRow]:
+    return await _rows(connection, matches.c.guild_id == guild_id, matches.c.open_in.is_not(None))
+
+
+async def count_open(connection: AsyncConnection, guild_id: int) -> int:
+    query = select(func.count()).where(matches.c.guild_id == guild_id, matches.c.open_in.is_not(None))
+    return (await connection.execute(query)).scalar_one()
+
+
+async def awaiting(
+    connection: AsyncConnection, guild_id: int, user_id: int, moderator: bool
+) -> list[MatchRow]:
+    mine = or_(matches.c.awaited_user == user_id, *([matches.c.awaits_moderator] if moderator else []))
+    return await _rows(connection, matches.c.guild_id == guild_id, matches.c.open_in.is_not(None), mine)
+
+
+async def behind(connection: AsyncConnection, shards: Shards) -> list[MatchRow]:
+    """Matches with steps that were stored and never told."""
+    return await _rows(connection, shards.cover(matches.c.guild_id), matches.c.posted < matches.c.last_step)
+
+
+async def _rows(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[MatchRow]:
+    rows: Sequence[Any] = (await connection.execute(select(matches).where(*conditions).order_by("id"))).all()
+    return [MatchRow(*row) for row in rows]

@@ -1,0 +1,172 @@
+"""The schema. Every change here needs a migration. Times are seconds since 1970."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+servers = Table(
+    "servers",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("settings", Text, nullable=False),
+)
+
+# An index of the matches, and their standing with Discord and the clock. The match itself is its last step.
+matches = Table(
+    "matches",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    # The channel while the match is unfinished, and null after: one open match per channel.
+    Column("open_in", BigInteger, unique=True),
+    Column("game", Text, nullable=False),
+    Column("last_step", Integer, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    Column("awaited_user", BigInteger),
+    Column("awaits_moderator", Boolean, nullable=False),
+    Column("deadline", Double),
+    # When the clock next has something to do: the reminder, then the deadline.
+    Column("due", Double, index=True),
+    # The last step that has been told to the channel.
+    Column("posted", Integer, nullable=False),
+    # The message that carries the buttons, and what it should say once it has lost them.
+    Column("prompt_id", BigInteger),
+    Column("prompt_text", Text),
+    # Why the channel cannot be written to, while that is so.
+    Column("fault", Text),
+    Index(None, "channel_id", "id"),
+    Index(None, "guild_id", "open_in"),
+    # Buttons name their match, so an id is never used twice.
+    sqlite_autoincrement=True,
+)
+
+# Append-only: the log, the snapshots, the undo stack, the handled interactions and the unposted messages.
+steps = Table(
+    "steps",
+    metadata,
+    Column("match_id", ForeignKey("matches.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("interaction_id", BigInteger, unique=True),
+    Column("user_id", BigInteger),
+    Column("at", Double, nullable=False),
+    Column("announced", Boolean, nullable=False),
+    # The step that this one undoes.
+    Column("voids", Integer),
+    Column("dice", Text, nullable=False),
+    Column("entries", Text, nullable=False),
+    Column("snapshot", Text, nullable=False),
+)
+
+characters = Table(
+    "characters",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("owner_id", BigInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text, nullable=False),
+    Column("active", Boolean, nullable=False),
+    Column("approved", Boolean, nullable=False),
+    Column("sheet", Text, nullable=False),
+    # An edit that waits for a moderator.
+    Column("proposed", Text),
+    # The match that owns the character for now.
+    Column("held_by", ForeignKey("matches.id", ondelete="SET NULL"), index=True),
+    UniqueConstraint("guild_id", "owner_id", "kind", "name_key"),
+    # Matches name their characters, so an id is never used twice.
+    sqlite_autoincrement=True,
+)
+
+character_history = Table(
+    "character_history",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("character_id", ForeignKey("characters.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("user_id", BigInteger),
+    Column("at", Double, nullable=False),
+    Column("text", Text, nullable=False),
+)
+
+catalog = Table(
+    "catalog",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("kind", Text, primary_key=True),
+    Column("name_key", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+# What moderators did, and what only they may see. Each row also goes to the server's log channel.
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger),
+    Column("at", Double, nullable=False),
+    Column("act", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("own_character", Boolean, nullable=False),
+    Column("entries", Text, nullable=False),
+    Column("posted", Boolean, nullable=False),
+    Index(None, "guild_id", "posted"),
+    sqlite_autoincrement=True,
+)
+
+# Dice rolled outside matches. Those in direct messages have no server.
+rolls = Table(
+    "rolls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("interaction_id", BigInteger, unique=True),
+    Column("guild_id", BigInteger),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("expression", Text, nullable=False),
+    Column("result", Text, nullable=False),
+    Column("secret", Boolean, nullable=False),
+    Column("dice", Text, nullable=False),
+    Index(None, "guild_id", "user_id"),
+    sqlite_autoincrement=True,
+)
+
+# A channel's timed whiff effects and open whiff choices.
+whiffs = Table(
+    "whiffs",
+    metadata,
+    Column("channel_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("state", Text, nullable=False),
+)
+
+# When each shard was last known to be serving, so that time spent down is not held against players.
+heartbeats = Table(
+    "heartbeats",
+    metadata,
+    Column("shard_count", Integer, primary_key=True, autoincrement=False),
+    Column("shard_id", Integer, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False),
+)

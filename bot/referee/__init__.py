@@ -1,0 +1,1 @@
+"""The use cases: starting, answering, adjudicating, keeping time. Nothing here knows of Discord."""

@@ -1,0 +1,63 @@
+"""Answers that nobody has to be there to give: plans, standing orders and NPCs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.referee import limits
+from bot.referee.match import Auto, Match, Orders, Pause
+from rules.asks import Answer, Ask
+from rules.entries import Entry, Tone
+from rules.refusal import Refusal
+
+
+@dataclass(slots=True)
+class Autoplay:
+    """The responder for one action: the caller's own answer if there is one, then all that can follow it."""
+
+    match: Match
+    entries: list[Entry]
+    first: Answer | None = None
+    #: Picks asks that get their safe answer, whoever they are for.
+    hurry: Callable[[Ask], bool] | None = None
+    answered: int = 0
+    #: Play stopped only because it had gone on for so long.
+    exhausted: bool = False
+
+    def __call__(self, ask: Ask) -> Answer | None:
+        answer = self._choose(ask)
+        self.answered += answer is not None
+        return answer
+
+    def _choose(self, ask: Ask) -> Answer | None:
+        if self.first is not None:
+            answer, self.first = self.first, None
+            return answer
+        if self.hurry and self.hurry(ask):
+            return ask.safe
+        if ask.seat is None or self.match.pause is Pause.MODERATOR:
+            return None
+        orders = self.match.orders[ask.seat]
+        if self.answered >= limits.AUTOMATIC_ANSWERS:
+            self.exhausted = True
+            return None
+        return self._planned(ask, orders) or _ordered(ask, orders)
+
+    def _planned(self, ask: Ask, orders: Orders) -> Answer | None:
+        plan = orders.plan
+        if plan is None or not ask.main or plan.key != ask.key:
+            return None
+        orders.plan = None
+        try:
+            answer = ask.settle(plan.answer)
+        except Refusal as refusal:
+            orders.plan_failed = f"Your plan, “{plan.answer}”, could not be played. {refusal}"
+            orders.draft = orders.draft or plan.post
+            return None
+        if plan.post:
+            self.entries.append(Entry(ask.seat, plan.post, Tone.PROSE))
+        return answer
+
+
+def _ordered(ask: Ask, orders: Orders) -> Answer | None:
+    everything = orders.auto is Auto.EVERYTHING or (orders.away and orders.stand_in is None)
+    return ask.suggested if everything or (orders.auto is Auto.REACTIONS and ask.reaction) else None

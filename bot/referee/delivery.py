@@ -1,0 +1,93 @@
+"""What has been stored and not yet told, and what stands in the way of telling it."""
+
+from dataclasses import dataclass
+
+from bot.referee.caller import Caller
+from bot.referee.referee import Referee
+from bot.referee.scene import Scene
+from bot.referee.server import ServerSettings
+from bot.referee.sitting import Moot, Sitting
+from bot.store import matches
+from rules import codec
+from rules.board import PUBLIC
+from rules.entries import Entry, Tone
+
+
+@dataclass(slots=True)
+class Bulletin:
+    """One step, as the channel may hear of it."""
+
+    scene: Scene
+    settings: ServerSettings
+    number: int
+    interaction_id: int | None
+    announced: bool
+    entries: list[Entry]
+
+
+async def backlog(referee: Referee, guild_id: int, match_id: int) -> list[Bulletin]:
+    async with referee.database.read() as connection:
+        unposted = await matches.unposted(connection, guild_id, match_id)
+    bulletins = []
+    for stored, step in unposted:
+        scene = Scene.of(stored)
+        entries = scene.visible(codec.load_list(Entry, step.entries), PUBLIC)
+        settings = ServerSettings.load(stored.settings)
+        bulletins.append(Bulletin(scene, settings, step.number, step.interaction_id, step.announced, entries))
+    return bulletins
+
+
+async def mark_posted(referee: Referee, row: matches.MatchRow) -> None:
+    async with referee.database.write(row.guild_id) as connection:
+        await matches.change(
+            connection, row.id, posted=row.posted, prompt_id=row.prompt_id, prompt_text=row.prompt_text
+        )
+
+
+async def mark_fault(referee: Referee, row: matches.MatchRow, fault: str) -> None:
+    """Players cannot see whose turn it is, so the clock stops."""
+    async with referee.database.write(row.guild_id) as connection:
+        await matches.change(connection, row.id, fault=fault, deadline=None, due=None)
+
+
+async def clear_fault(referee: Referee, row: matches.MatchRow) -> float | None:
+    """Start the clock again, and give the time at which it is next due."""
+    async with referee.database.write(row.guild_id) as connection:
+        stored = await matches.by_id(connection, row.guild_id, row.id)
+        if stored is None:
+            return None
+        scene = Scene.of(stored)
+        scene.wind_clock(referee.now())
+        await matches.change(connection, row.id, fault=None, deadline=scene.row.deadline, due=scene.row.due)
+    return scene.row.due
+
+
+def official(row: matches.MatchRow) -> Caller:
+    """The referee itself, as the caller of something that nobody asked for."""
+    return Caller(row.guild_id, row.channel_id)
+
+
+def prompt_deleted(sitting: Sitting, message_ids: set[int]) -> None:
+    if sitting.match.position.over or sitting.scene.row.prompt_id not in message_ids:
+        raise Moot
+    sitting.announced = True
+
+
+def channel_deleted(sitting: Sitting) -> None:
+    if sitting.match.position.over:
+        raise Moot
+    sitting.say(Entry(None, "The channel that this was played in has been deleted.", Tone.CLOCK))
+
+
+def player_left(sitting: Sitting, user_id: int) -> None:
+    match = sitting.match
+    seats = [
+        seat for seat in match.seats if match.player_of(seat) == user_id and not match.orders[seat.name].gone
+    ]
+    if match.position.over or not seats:
+        raise Moot
+    for seat in seats:
+        match.orders[seat.name].gone = True
+        remedy = "/match auto" if seat.npc else "/match away"
+        news = f"{seat.name}'s player has left the server. A moderator can use {remedy} or /mod remove."
+        sitting.say(Entry(None, news, Tone.CLOCK, alert=True))

@@ -1,0 +1,154 @@
+"""Taking a seat, leaving it, and getting a match under way."""
+
+from itertools import count
+
+from bot.referee.characters import playable
+from bot.referee.match import Auto, Invitation, Orders, Seat
+from bot.referee.sitting import Sitting
+from rules import codec
+from rules.board import MODERATOR, Fate
+from rules.edits import Begin, End, Join, Remove
+from rules.entries import Entry
+from rules.names import NAME_LIMIT, clean_name, counted, fold, pick, tidy_name
+from rules.refusal import Refusal
+
+
+def invite(sitting: Sitting, user_id: int, name: str) -> None:
+    """Keep the last seat for one player, who is asked to take it."""
+    if sitting.match.own_seat(user_id):
+        raise Refusal("You cannot challenge yourself. Name another player or an NPC.")
+    sitting.match.invitation = Invitation(user_id, tidy_name(name))
+
+
+async def join(sitting: Sitting, character: str | None = None, side: str | None = None) -> None:
+    """Seat the caller, on a named character, else the active one, else the game's stock sheet."""
+    match, caller = sitting.match, sitting.caller
+    assert caller.user_id is not None
+    sitting.require_unfinished()
+    if match.position.begun and not match.own_seat(caller.user_id):
+        raise Refusal(f"This {sitting.game.noun} has begun. A moderator can bring you in with /mod add.")
+    if match.invitation and match.invitation.user_id != caller.user_id:
+        raise Refusal(f"This challenge is for {match.invitation.name}.")
+    await seat_player(sitting, caller.user_id, caller.name, character, side)
+
+
+async def seat_player(
+    sitting: Sitting, user_id: int, user_name: str, character: str | None, side: str | None
+) -> Seat:
+    if seat := sitting.match.own_seat(user_id):
+        who = "You are" if user_id == sitting.caller.user_id else f"{user_name} is"
+        raise Refusal(f"{who} already in this {sitting.game.noun}, as {seat.name}.")
+    row = await playable(sitting.visit, user_id, sitting.game.sheet_kind, character)
+    recruit = sitting.game.recruit(row.sheet if row else None, await sitting.visit.world())
+    name = _free_name(sitting, row.name if row else tidy_name(user_name))
+    seat = Seat(name, user_id, character_id=row.id if row else None)
+    sitting.match.invitation = None
+    _take_seat(sitting, seat, Orders(), recruit, side, "joins" if row else "joins on a stock sheet")
+    return seat
+
+
+async def add_npc(
+    sitting: Sitting,
+    typed: str,
+    *,
+    name: str | None = None,
+    side: str | None = None,
+    number: int = 1,
+    automatic: bool = True,
+    hidden: bool | None = None,
+) -> None:
+    assert sitting.caller.user_id is not None
+    if not 1 <= number <= sitting.game.most_seats:
+        raise Refusal(f"Add from 1 to {sitting.game.most_seats} at a time.")
+    npcs = sitting.game.npcs(await sitting.visit.world())
+    npc = pick(typed, npcs, f"{sitting.game.title} NPC")
+    for _ in range(number):
+        seat = Seat(_free_name(sitting, clean_name(name or npc)), sitting.caller.user_id, npc=True)
+        orders = Orders(
+            Auto.EVERYTHING if automatic else Auto.OFF,
+            hidden=sitting.match.hide_npcs if hidden is None else hidden,
+        )
+        _take_seat(sitting, seat, orders, npcs[npc], side, "joins as an NPC")
+
+
+def require_host(sitting: Sitting) -> None:
+    """The lobby is run by whoever opened it, and by the moderators."""
+    sitting.require_unfinished()
+    if sitting.caller.user_id != sitting.match.starter_id and not sitting.visit.is_moderator:
+        raise Refusal(f"Only a moderator, or whoever started this {sitting.game.noun}, can do that.")
+
+
+def begin(sitting: Sitting) -> None:
+    require_host(sitting)
+    game, seats = sitting.game, len(sitting.match.seats)
+    if sitting.match.position.begun:
+        raise Refusal(f"This {game.noun} has already begun.")
+    if seats < game.fewest_seats:
+        needed = counted(game.fewest_seats, "participant")
+        raise Refusal(f"This {game.noun} needs at least {needed} and has {seats}. Players use /match join.")
+    sitting.play(Begin())
+
+
+def leave(sitting: Sitting) -> None:
+    """Yield, or step out of the lobby. A host with no seat calls the lobby off."""
+    sitting.require_unfinished()
+    match = sitting.match
+    hosting = not match.position.begun and sitting.caller.user_id == match.starter_id
+    if hosting and (sitting.game.begins_when_full or not match.own_seat(match.starter_id)):
+        call_off(sitting, f"{sitting.caller.name} calls it off.")
+    else:
+        remove(sitting, sitting.own_seat(), "yields" if match.position.begun else "leaves")
+
+
+def remove(sitting: Sitting, seat: Seat, how: str) -> None:
+    match = sitting.match
+    if match.position.begun:
+        fates = {view.name: view.fate for view in sitting.scene.board(MODERATOR).seats}
+        if fates.get(seat.name) is Fate.LEFT:
+            raise Refusal(f"{seat.name} is already out of this {sitting.game.noun}.")
+        # In mid-roll the removal has to wait, and must not wait for the very seat that is leaving.
+        sitting.play(Remove(seat.name, how), hurry=lambda ask: ask.seat == seat.name)
+    elif match.invitation:
+        call_off(sitting, f"{seat.name} {how}, so the challenge is off.")
+    else:
+        sitting.play(Remove(seat.name, how))
+        match.seats.remove(seat)
+        del match.orders[seat.name]
+        if not any(entry.seat == seat.name for entry in sitting.news.entries):
+            sitting.say(Entry(seat.name, how))
+
+
+def call_off(sitting: Sitting, why: str) -> None:
+    """Close a lobby."""
+    sitting.say(Entry(None, why))
+    sitting.match.invitation = None
+    sitting.play(End())
+
+
+def _take_seat(
+    sitting: Sitting, seat: Seat, orders: Orders, recruit: object, side: str | None, how: str
+) -> None:
+    match, game = sitting.match, sitting.game
+    if len(match.seats) >= game.most_seats:
+        raise Refusal(f"This {game.noun} is full: it has room for {game.most_seats}.")
+    match.seats.append(seat)
+    match.orders[seat.name] = orders
+    if not match.position.begun:
+        sitting.say(Entry(seat.name, how))
+    sitting.play(Join(seat.name, codec.dump(recruit), _side(sitting, side), seat.npc))
+    if game.begins_when_full and len(match.seats) == game.most_seats and not match.position.begun:
+        sitting.play(Begin())
+
+
+def _side(sitting: Sitting, typed: str | None) -> str:
+    """A side as it is already spelled on the board, if it is there."""
+    if not typed:
+        return ""
+    sides = {fold(seat.side): seat.side for seat in sitting.scene.board(MODERATOR).seats}
+    return sides.get(fold(typed)) or clean_name(typed)
+
+
+def _free_name(sitting: Sitting, name: str) -> str:
+    taken = {fold(seat.name) for seat in sitting.match.seats}
+    numbered = (f"{name[: NAME_LIMIT - 3].rstrip()} {number}" for number in count(2))
+    return name if fold(name) not in taken else next(other for other in numbered if fold(other) not in taken)

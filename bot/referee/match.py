@@ -1,0 +1,140 @@
+"""A match as the referee keeps it: the game's position, who sits where, and how it is paced.
+
+This is the snapshot that every step stores. Old snapshots must go on loading, so a new field needs a default.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rules.asks import Answer
+from rules.engine import Position
+from rules.names import pick
+
+
+class Status(StrEnum):
+    LOBBY = "lobby"
+    OPEN = "open"
+    PAUSED = "paused"
+    FINISHED = "finished"
+
+
+class Auto(StrEnum):
+    """Which of a seat's asks the bot answers."""
+
+    OFF = "off"
+    REACTIONS = "reactions"
+    EVERYTHING = "everything"
+
+
+class Pause(StrEnum):
+    """Why the clock has stopped."""
+
+    #: Nobody may move until a moderator resumes.
+    MODERATOR = "moderator"
+    #: Play may go on, off the clock, until a moderator resumes.
+    DISPUTE = "dispute"
+    #: The match stopped itself, and the next move wakes it.
+    IDLE = "idle"
+
+
+@dataclass(slots=True)
+class Seat:
+    name: str
+    #: The player, or whoever added the NPC.
+    user_id: int
+    npc: bool = False
+    character_id: int | None = None
+
+
+@dataclass(slots=True)
+class Plan:
+    key: str
+    answer: Answer
+    post: str = ""
+
+
+@dataclass(slots=True)
+class Orders:
+    """How a seat is played. An undo leaves these as they are, but for a plan that the action used up."""
+
+    auto: Auto = Auto.OFF
+    away: bool = False
+    stand_in: int | None = None
+    plan: Plan | None = None
+    #: Why the latest plan could not be played.
+    plan_failed: str = ""
+    #: Prose that waits for the seat's next move.
+    draft: str = ""
+    #: The moderators have been told that the seat's player has left the server.
+    gone: bool = False
+    #: Players see no figures of this NPC.
+    hidden: bool = False
+    #: The step in which a person last moved for the seat.
+    last_move: int = 0
+
+
+@dataclass(slots=True)
+class Invitation:
+    user_id: int
+    name: str
+
+
+@dataclass(slots=True)
+class Carried:
+    """What a finished match wrote to a sheet, kept so that an undo can take it back."""
+
+    character_id: int
+    before: str
+    after: str
+
+
+@dataclass(slots=True)
+class Match:
+    position: Position
+    starter_id: int
+    seats: list[Seat] = field(default_factory=list)
+    orders: dict[str, Orders] = field(default_factory=dict)
+    invitation: Invitation | None = None
+    carried: list[Carried] = field(default_factory=list)
+    turn_limit: int | None = None
+    hide_npcs: bool = False
+    pause: Pause | None = None
+    #: Seats that have run out of time since a person last did anything.
+    lapsed: list[str] = field(default_factory=list)
+    #: The step that opened the current ask. Buttons name it, which is how an old one is known.
+    asked: int = 0
+    #: The step in which the awaited player was last called.
+    called: int = 0
+    #: The latest action that has not been undone.
+    undoable: int | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.position.over:
+            return Status.FINISHED
+        if self.pause:
+            return Status.PAUSED
+        return Status.OPEN if self.position.begun else Status.LOBBY
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        return frozenset(name for name, orders in self.orders.items() if orders.hidden)
+
+    def seat(self, typed: str) -> Seat:
+        name = pick(typed, (seat.name for seat in self.seats), "seat")
+        return next(seat for seat in self.seats if seat.name == name)
+
+    def own_seat(self, user_id: int | None) -> Seat | None:
+        return next((seat for seat in self.seats if seat.user_id == user_id and not seat.npc), None)
+
+    def player_of(self, seat: Seat) -> int:
+        """Who is called when the seat is awaited."""
+        return self.orders[seat.name].stand_in or seat.user_id
+
+    def played_by(self, user_id: int | None) -> frozenset[str]:
+        """The player's own seat, and those that they stand in for."""
+        return frozenset(
+            seat.name
+            for seat in self.seats
+            if not seat.npc and user_id in (seat.user_id, self.player_of(seat))
+        )

@@ -1,0 +1,191 @@
+"""What moderators do to a match. Each act is announced and recorded through `Sitting.rule`."""
+
+from collections.abc import Sequence
+
+from bot.referee import lobby, turns
+from bot.referee.durations import read_limit, write_limit
+from bot.referee.match import Pause, Seat
+from bot.referee.referee import require_free_channel
+from bot.referee.sitting import Sitting
+from bot.store import matches
+from rules import dice
+from rules.asks import Ask
+from rules.board import MODERATOR
+from rules.edits import Adjust, Call, Check, Condition, Damage, End, Heal, SeatEdit
+from rules.entries import Entry, Tone
+from rules.names import find, fold, listing, pick, signed
+from rules.refusal import Refusal
+from rules.spelling import read_answer
+from rules.tape import Rolled
+
+DISQUALIFY = "disqualify"
+_LARGEST = 9999
+
+
+async def skip(sitting: Sitting, reason: str) -> None:
+    ask = turns.open_ask(sitting)
+    sitting.rule(f"gives the safe answer for {ask.seat or 'the moderators'}", reason, _asked(sitting, ask))
+    await turns.answer(sitting, ask, ask.safe)
+
+
+async def answer_for(sitting: Sitting, typed: str, reason: str, post: str | None) -> None:
+    ask = turns.open_ask(sitting)
+    if ask.secret and not sitting.viewer.moderator and not turns.may_answer(sitting, ask):
+        raise Refusal(
+            f"You play in this {sitting.game.noun}, so another's secret choice is not yours. Use /mod skip."
+        )
+    sitting.rule(f"answers for {ask.seat or 'the moderators'}", reason, _asked(sitting, ask))
+    await turns.answer(sitting, ask, read_answer(ask, typed), post)
+
+
+def adjust(sitting: Sitting, seat: str, field: str, by: int, reason: str) -> None:
+    target = _in_play(sitting, seat)
+    field = pick(field, sitting.game.adjustable, "field")
+    if by == 0 or abs(by) > _LARGEST:
+        raise Refusal(f"Adjust by a number from −{_LARGEST} to {_LARGEST}, other than 0.")
+    _apply(
+        sitting, f"adjusts {target.name}'s {field} by {signed(by)}", reason, Adjust(target.name, field, by)
+    )
+
+
+def damage(sitting: Sitting, seats: str, amount: str, reason: str) -> None:
+    targets, total = _targets(sitting, seats), _amount(sitting, amount)
+    _apply(
+        sitting, f"deals {total} damage to {listing(targets)}", reason, *(Damage(t, total) for t in targets)
+    )
+
+
+def heal(sitting: Sitting, seats: str, amount: str, reason: str) -> None:
+    targets, total = _targets(sitting, seats), _amount(sitting, amount)
+    _apply(sitting, f"heals {listing(targets)} by {total}", reason, *(Heal(t, total) for t in targets))
+
+
+def condition(sitting: Sitting, seat: str, name: str, on: bool, source: str | None, reason: str) -> None:
+    target, game = _in_play(sitting, seat), sitting.game
+    if not game.conditions:
+        raise Refusal(f"{game.title} has no conditions.")
+    name = pick(name, game.conditions, "condition")
+    edit = Condition(target.name, name, on, _in_play(sitting, source).name if source else "")
+    _apply(sitting, f"rules {target.name} {'' if on else 'no longer '}{name}", reason, edit)
+
+
+def call(sitting: Sitting, seat: str, name: str, detail: str, amount: int, reason: str) -> None:
+    """Disqualify, or make one of the game's own rulings."""
+    target = _in_play(sitting, seat)
+    name = pick(name, [*sitting.game.calls, DISQUALIFY], "ruling")
+    if abs(amount) > _LARGEST:
+        raise Refusal(f"The amount can be {_LARGEST} at most.")
+    if name == DISQUALIFY:
+        sitting.rule(f"disqualifies {target.name}", reason, [target])
+        lobby.remove(sitting, target, "is disqualified")
+    else:
+        _apply(sitting, f"calls “{name}” for {target.name}", reason, Call(target.name, name, detail, amount))
+
+
+def check(sitting: Sitting, seat: str, stat: str, dc: int | None, blind: bool, reason: str) -> None:
+    target = _in_play(sitting, seat)
+    if not sitting.match.position.begun:
+        raise Refusal(f"Call for checks once the {sitting.game.noun} has begun.")
+    stat = find(stat, sitting.game.stats) or " ".join(stat.split())[:40]
+    secret = "" if dc is None else f"(DC {dc})"
+    sitting.rule(
+        f"asks {target.name} for a{' blind' if blind else ''} check: {stat}", reason, [target], secret
+    )
+    sitting.play(Check(target.name, stat, dc, blind))
+
+
+def remove(sitting: Sitting, seat: str, reason: str) -> None:
+    target = _in_play(sitting, seat)
+    sitting.rule(f"removes {target.name}", reason, [target])
+    lobby.remove(sitting, target, "is removed")
+
+
+def pause(sitting: Sitting, reason: str) -> None:
+    if sitting.match.pause is Pause.MODERATOR:
+        raise Refusal(f"This {sitting.game.noun} is already paused.")
+    sitting.rule(f"pauses the {sitting.game.noun}", reason)
+    sitting.pause(Pause.MODERATOR)
+
+
+def resume(sitting: Sitting, reason: str) -> None:
+    if sitting.match.pause is None and sitting.scene.row.fault is None:
+        raise Refusal(f"This {sitting.game.noun} is not paused. {turns.waiting_on(sitting)}")
+    sitting.rule(f"resumes the {sitting.game.noun}", reason)
+    sitting.match.pause = None
+    sitting.restart_clock()
+    sitting.play()
+
+
+def end(sitting: Sitting, reason: str) -> None:
+    sitting.rule(f"ends the {sitting.game.noun}", reason)
+    sitting.match.invitation = sitting.match.pause = None
+    # A roll that is on show is first played out on safe answers.
+    sitting.play(End(), hurry=lambda ask: True)
+
+
+def set_turn_limit(sitting: Sitting, typed: str, reason: str) -> None:
+    sitting.match.turn_limit = read_limit(typed)
+    sitting.rule(f"sets the turn limit: {write_limit(sitting.match.turn_limit)}", reason)
+    sitting.restart_clock()
+
+
+def hide_npcs(sitting: Sitting, hidden: bool, reason: str) -> None:
+    sitting.rule(f"{'hides' if hidden else 'shows'} the NPCs' numbers", reason)
+    sitting.match.hide_npcs = hidden
+    for seat in sitting.match.seats:
+        sitting.match.orders[seat.name].hidden = hidden and seat.npc
+
+
+async def move_here(sitting: Sitting, reason: str) -> None:
+    """Bring a match to the caller's channel, such as when its own was deleted."""
+    await require_free_channel(sitting.visit)
+    sitting.rule(f"moves the {sitting.scene.title} to this channel", reason)
+    sitting.scene.row.channel_id = sitting.caller.channel_id
+    await matches.change(sitting.visit.connection, sitting.scene.row.id, prompt_id=None, prompt_text=None)
+    sitting.ask_afresh()
+
+
+def _apply(sitting: Sitting, act: str, reason: str, *edits: SeatEdit) -> None:
+    sitting.rule(act, reason, [sitting.match.seat(edit.seat) for edit in edits])
+    sitting.play(*edits)
+
+
+def _asked(sitting: Sitting, ask: Ask) -> Sequence[Seat]:
+    return [seat for seat in sitting.match.seats if seat.name == ask.seat]
+
+
+def _in_play(sitting: Sitting, typed: str) -> Seat:
+    seat = sitting.match.seat(typed)
+    if all(view.name != seat.name for view in sitting.scene.board(MODERATOR).seats):
+        raise Refusal(f"{seat.name} joins once the roll on show is settled. Try again then.")
+    return seat
+
+
+def _targets(sitting: Sitting, typed: str) -> list[str]:
+    """Seats from a list with commas, a side's name, or `all`. A name may hold a comma itself."""
+    board = sitting.scene.board(MODERATOR).seats
+    names = {fold(view.name): [view.name] for view in board}
+    groups = {
+        fold(side): [v.name for v in board if v.side == side] for side in {v.side for v in board} if side
+    }
+    known = {"all": [view.name for view in board], **groups, **names}
+    parts, targets = [part for part in typed.split(",") if part.strip()] or [typed], []
+    while parts:
+        used = next((n for n in range(len(parts), 1, -1) if fold(",".join(parts[:n])) in names), 1)
+        part = ",".join(parts[:used]).strip()
+        targets += known.get(fold(part)) or [_in_play(sitting, part).name]
+        del parts[:used]
+    if not targets:
+        raise Refusal(f"Nobody has joined this {sitting.game.noun} yet.")
+    return list(dict.fromkeys(targets))
+
+
+def _amount(sitting: Sitting, typed: str) -> int:
+    """A number, or dice that are rolled once, in the open, for all the targets."""
+    roll = dice.roll(typed, sitting.visit.die)
+    if not 0 <= roll.total <= _LARGEST:
+        raise Refusal(f"The amount must be from 0 to {_LARGEST}, and that came to {roll.total}.")
+    if roll.dice:
+        sitting.news.dice += [Rolled(sides, face) for sides, face in roll.dice]
+        sitting.say(Entry(None, str(roll), Tone.ROLL))
+    return roll.total

@@ -1,0 +1,134 @@
+"""A match at one moment, and the one door through which anyone sees it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.referee.match import Match, Pause, Status
+from bot.store.matches import MatchRow, Stored
+from rules import codec
+from rules.asks import Answer, Ask, Option
+from rules.board import Board, Fate, SeatView, Viewer
+from rules.engine import Progress, peek
+from rules.entries import Change, Entry, Sum
+from rules.registry import GAMES
+
+ACCEPT, DECLINE = Answer("accept"), Answer("decline")
+#: How much of a turn's time has gone when the one reminder is sent.
+_REMIND_AT = 0.75
+
+
+class Scene:
+    def __init__(self, row: MatchRow, match: Match) -> None:
+        self.row, self.match = row, match
+        self.game = GAMES[row.game]
+        self._progress: Progress | None = None
+
+    @classmethod
+    def of(cls, stored: Stored) -> "Scene":
+        return cls(stored.row, codec.load(Match, stored.snapshot))
+
+    @property
+    def progress(self) -> Progress:
+        if self._progress is None:
+            self._progress = peek(self.game, self.match.position)
+        return self._progress
+
+    def move_to(self, progress: Progress) -> None:
+        self.match.position, self._progress = progress.position, progress
+
+    @property
+    def title(self) -> str:
+        return (
+            f"{self.game.title} {self.game.noun}"
+            if self.game.noun not in self.game.title.lower()
+            else self.game.title
+        )
+
+    @property
+    def ask(self) -> Ask | None:
+        invitation = self.match.invitation
+        if invitation is None:
+            return self.progress.ask
+        prompt = f"{self.match.seats[0].name} challenges you to {self.game.title}."
+        options = [Option(ACCEPT.choice, "Accept"), Option(DECLINE.choice, "Decline")]
+        return Ask(invitation.name, "accept", prompt, options, safe=DECLINE, suggested=None)
+
+    @property
+    def awaited_user(self) -> int | None:
+        """Whom to call for the open ask. With an ask open, None is the moderators."""
+        if self.match.invitation:
+            return self.match.invitation.user_id
+        seat = self.ask.seat if self.ask else None
+        return None if seat is None else self.match.player_of(self.match.seat(seat))
+
+    @property
+    def awaits_moderator(self) -> bool:
+        if self.match.pause in (Pause.MODERATOR, Pause.DISPUTE):
+            return True
+        if self.ask is None or self.match.invitation:
+            return False
+        return self.ask.seat is None or self.match.seat(self.ask.seat).npc
+
+    @property
+    def winners(self) -> list[str]:
+        played = self.match.status is Status.FINISHED and self.match.position.begun
+        return list(self.game.winners(self.progress.state)) if played else []
+
+    def wind_clock(self, now: float) -> None:
+        """Stop the clock if it should not run, and start it if it should and does not."""
+        row, limit = self.row, self.match.turn_limit
+        if limit is None or self.match.pause or self.ask is None:
+            row.deadline = row.due = None
+        elif row.deadline is None:
+            row.deadline, row.due = now + limit, now + limit * _REMIND_AT
+
+    def viewer(self, user_id: int | None, moderator: bool) -> Viewer:
+        seats = self.match.played_by(user_id)
+        has_a_stake = bool(seats) and self.game.keeps_secrets and not self.match.position.over
+        return Viewer(seats, moderator and not has_a_stake)
+
+    def hidden_from(self, viewer: Viewer) -> frozenset[str]:
+        return frozenset() if viewer.moderator else self.match.hidden
+
+    def board(self, viewer: Viewer) -> Board:
+        board, hidden = self.game.view(self.progress.state, viewer), self.hidden_from(viewer)
+        seats = tuple(_without_figures(seat) if seat.name in hidden else seat for seat in board.seats)
+        return replace(board, seats=seats)
+
+    def visible(self, entries: Iterable[Entry], viewer: Viewer) -> list[Entry]:
+        hidden = self.hidden_from(viewer)
+        return [
+            _masked(entry, hidden) if hidden else entry for entry in entries if viewer.among(entry.audience)
+        ]
+
+
+def _without_figures(seat: SeatView) -> SeatView:
+    return replace(seat, meters=(), details=(), condition=seat.condition or _state_in_a_word(seat))
+
+
+def _state_in_a_word(seat: SeatView) -> str:
+    """For a game that has no words of its own for how someone is doing."""
+    meter = next((meter for meter in seat.meters if meter.bar), None)
+    if meter is None or not meter.maximum or seat.fate is not Fate.PLAYING:
+        return ""
+    return (
+        "Fresh" if meter.value >= meter.maximum else "Hurt" if 2 * meter.value > meter.maximum else "Reeling"
+    )
+
+
+def _masked(entry: Entry, hidden: frozenset[str]) -> Entry:
+    """The entry with a hidden seat's sums cut to their totals, and its meters to a word."""
+    if entry.seat in hidden:
+        # A sum with no dice is nothing but the seat's own figures.
+        total = Sum(0, (), (), entry.roll.total) if entry.roll and entry.roll.faces else None
+        entry = replace(entry, roll=total, pool=entry.pool and replace(entry.pool, built=()))
+    if entry.change and entry.change.seat in hidden:
+        words = [entry.outcome, _in_words(entry.change, entry.seat)]
+        entry = replace(entry, change=None, outcome=" · ".join(filter(None, words)))
+    return entry
+
+
+def _in_words(change: Change, subject: str | None) -> str:
+    who = "" if change.seat == subject else f"{change.seat}: "
+    trend = "up" if change.after > change.before else "down" if change.after < change.before else "unchanged"
+    return who + (change.condition or f"{change.meter} {trend}")

@@ -1,0 +1,97 @@
+"""A server's settings, and one caller's visit to its data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.referee import limits
+from bot.referee.caller import Caller
+from bot.store import audit, servers
+from rules import codec
+from rules.entries import Entry
+from rules.game import World
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.table import Die
+
+
+@dataclass(slots=True)
+class ServerSettings:
+    moderator_role: int | None = None
+    log_channel: int | None = None
+    #: New sheets and edits wait for a moderator.
+    approval: bool = False
+    turn_limit: int | None = None
+    hide_npcs: bool = False
+    #: Defaults for the games' options, by option name.
+    house_rules: dict[str, str] = field(default_factory=dict)
+    story_day: int = 0
+
+    @classmethod
+    def load(cls, stored: str | None) -> "ServerSettings":
+        return codec.load(cls, stored) if stored else cls()
+
+
+@dataclass(slots=True)
+class Visit:
+    """A caller, the server's data and the time. A visit that writes is one transaction."""
+
+    connection: AsyncConnection
+    caller: Caller
+    settings: ServerSettings
+    now: float
+    die: Die
+    #: Whether there is something new for the log channel.
+    audited: bool = False
+
+    @property
+    def guild_id(self) -> int:
+        return self.caller.guild_id
+
+    @property
+    def is_moderator(self) -> bool:
+        return self.caller.manages_server or self.settings.moderator_role in self.caller.role_ids
+
+    def require_moderator(self) -> None:
+        if not self.is_moderator:
+            raise Refusal(
+                "Only a moderator can do that: someone with Manage Server or the role named in /setup."
+            )
+
+    async def world(self) -> World:
+        catalog = await servers.entries(self.connection, self.guild_id)
+        return World(catalog, self.settings.house_rules, self.settings.story_day, self.now)
+
+    async def save_settings(self) -> None:
+        await servers.save_settings(self.connection, self.guild_id, codec.dump(self.settings))
+
+    async def save_entries(self, entries: Sequence[tuple[str, str, object]]) -> None:
+        """Add to the catalog, or replace. Each entry is a kind, a name and a dataclass."""
+        stored = await servers.entries(self.connection, self.guild_id)
+        keys = {(kind, key) for kind, named in stored.items() for key in named}
+        keys |= {(kind, fold(name)) for kind, name, _ in entries}
+        if len(keys) > limits.CATALOG_ENTRIES_PER_SERVER:
+            raise Refusal(f"A server's catalog holds {limits.CATALOG_ENTRIES_PER_SERVER:,} entries at most.")
+        for kind, name, entry in entries:
+            await servers.save_entry(self.connection, self.guild_id, kind, fold(name), codec.dump(entry))
+
+    async def audit(
+        self, act: str, reason: str = "", *, own: bool = False, entries: Sequence[Entry] = ()
+    ) -> None:
+        """Record an act for the moderators. `act` goes on from the caller's name: "gives Ana a Knife"."""
+        row = audit.AuditRow(
+            id=0,
+            guild_id=self.guild_id,
+            channel_id=self.caller.channel_id,
+            user_id=self.caller.user_id,
+            at=self.now,
+            act=act,
+            reason=reason,
+            own_character=own,
+            entries=codec.dump_list(Entry, entries),
+            # With no log channel there is nowhere to post it, and one set up later starts afresh.
+            posted=self.settings.log_channel is None,
+        )
+        await audit.add(self.connection, row)
+        self.audited = self.audited or not row.posted

@@ -1,0 +1,167 @@
+"""One action on one match: everything that it changes is stored as one step, or not at all."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.referee import custody, limits
+from bot.referee.autoplay import Autoplay
+from bot.referee.match import Pause, Seat, Status
+from bot.referee.scene import Scene
+from bot.referee.server import Visit
+from bot.store import matches
+from rules import codec
+from rules.asks import Answer, Ask
+from rules.board import Viewer
+from rules.edits import Edit
+from rules.engine import advance
+from rules.entries import Entry, Tone
+from rules.refusal import Refusal
+from rules.tape import News, Rolled
+
+
+class Moot(Exception):
+    """The referee came to do something by itself, and play has made it needless."""
+
+
+@dataclass(slots=True)
+class _Ruling:
+    act: str
+    reason: str
+    own: bool
+
+
+class Look:
+    """A caller's look at a match."""
+
+    def __init__(self, visit: Visit, scene: Scene) -> None:
+        self.visit, self.scene = visit, scene
+        self.caller, self.match, self.game = visit.caller, scene.match, scene.game
+
+    @property
+    def viewer(self) -> Viewer:
+        return self.scene.viewer(self.caller.user_id, self.visit.is_moderator)
+
+    def own_seat(self) -> Seat:
+        seat = self.match.own_seat(self.caller.user_id)
+        if seat is None:
+            raise Refusal(f"You have no seat in this {self.game.noun}.")
+        return seat
+
+    def require_game(self, key: str) -> None:
+        if self.game.key != key:
+            raise Refusal(f"That command is for another game: this channel has a {self.scene.title}.")
+
+    def require_unfinished(self) -> None:
+        if self.match.status is Status.FINISHED:
+            raise Refusal(f"That {self.scene.title} is over. /match log shows how it went.")
+
+
+class Sitting(Look):
+    def __init__(self, visit: Visit, scene: Scene) -> None:
+        super().__init__(visit, scene)
+        self.number = scene.row.last_step + 1
+        self.news = News()
+        #: The step that this one undoes.
+        self.voids: int | None = None
+        #: Whether the channel is told, even if nothing was said.
+        self.announced = False
+        self._rulings: list[_Ruling] = []
+        self._was_over = self.match.position.over
+        self._held = custody.held(scene)
+
+    def say(self, entry: Entry) -> None:
+        self.news.entries.append(entry)
+
+    def rule(self, act: str, reason: str = "", about: Sequence[Seat] = (), secret: str = "") -> None:
+        """Announce and record a moderator's act. `act` goes on from their name; `secret` is for the log."""
+        self.visit.require_moderator()
+        if len(reason) > limits.REASON_LENGTH:
+            raise Refusal(f"A reason can have {limits.REASON_LENGTH} characters at most.")
+        own = self.match.own_seat(self.caller.user_id) in about
+        text = f"{self.caller.name} (moderator{', on their own character' if own else ''}) {act}."
+        reason = " ".join(reason.split())
+        self.say(Entry(None, f"{text} Reason: {reason}" if reason else text, Tone.RULING))
+        self._rulings.append(_Ruling(f"{act} {secret}".strip(), reason, own))
+
+    def play(
+        self, *edits: Edit, answer: Answer | None = None, hurry: Callable[[Ask], bool] | None = None
+    ) -> None:
+        """Apply edits, answer the open ask, and go on with whatever needs no person."""
+        match, before = self.match, self.scene.ask
+        autoplay = Autoplay(match, self.news.entries, answer, hurry)
+        progress = advance(self.game, match.position, self.visit.die, autoplay, self.news, edits)
+        if progress.position == match.position and not edits and not autoplay.answered:
+            return
+        self.scene.move_to(progress)
+        match.undoable = self.number if self.number > 1 else None
+        self.announced = True
+        if match.pause is Pause.IDLE:
+            match.pause = None
+        if edits and progress.position.mid_roll and progress.position.agenda[-1].edit is edits[-1]:
+            self.say(Entry(None, "That is queued: it applies once the roll on show is settled.", Tone.RULING))
+        if autoplay.exhausted:
+            self.pause(Pause.IDLE, f"{limits.AUTOMATIC_ANSWERS} moves in a row have played themselves.")
+        if autoplay.answered or _who_and_what(before) != _who_and_what(progress.ask):
+            self.ask_afresh()
+
+    def pause(self, why: Pause, news: str = "", alert: bool = False) -> None:
+        self.match.pause = self.match.pause if why is Pause.IDLE and self.match.pause else why
+        if news:
+            self.say(Entry(None, news, Tone.CLOCK, alert=alert))
+
+    def ask_afresh(self) -> None:
+        """The open ask is a new one: old buttons stop working."""
+        self.match.asked = self.number
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        """Call the awaited player, with a whole turn's time."""
+        self.match.called = self.number
+        self.scene.row.deadline = None
+        self.announced = True
+
+    async def commit(self) -> None:
+        visit, scene, match, row = self.visit, self.scene, self.match, self.scene.row
+        if self.caller.user_id is not None:
+            match.lapsed = []
+        await custody.settle(visit, scene, self._held, self._was_over)
+        await self._audit()
+        scene.wind_clock(visit.now)
+        step = matches.StepRow(
+            match_id=row.id,
+            number=self.number,
+            interaction_id=self.caller.interaction_id,
+            user_id=self.caller.user_id,
+            at=visit.now,
+            announced=self.announced or any(entry.audience is None for entry in self.news.entries),
+            voids=self.voids,
+            dice=codec.dump_list(Rolled, self.news.dice),
+            entries=codec.dump_list(Entry, self.news.entries),
+            snapshot=codec.dump(match),
+        )
+        self.announced = step.announced
+        await matches.append(visit.connection, step)
+        await matches.change(
+            visit.connection,
+            row.id,
+            channel_id=row.channel_id,
+            open_in=None if match.position.over else row.channel_id,
+            last_step=self.number,
+            updated_at=visit.now,
+            awaited_user=scene.awaited_user,
+            awaits_moderator=scene.awaits_moderator,
+            deadline=row.deadline,
+            due=row.due,
+        )
+
+    async def _audit(self) -> None:
+        for ruling in self._rulings:
+            await self.visit.audit(ruling.act, ruling.reason, own=ruling.own)
+        # A moderator with a stake in the game's secrets could read them in the log channel.
+        unseen = [] if self.game.keeps_secrets else [e for e in self.news.entries if e.audience == ()]
+        if unseen:
+            await self.visit.audit("", entries=unseen)
+
+
+def _who_and_what(ask: Ask | None) -> tuple[str | None, str] | None:
+    return (ask.seat, ask.key) if ask else None

@@ -1,0 +1,106 @@
+"""Answering the open ask."""
+
+from bot.referee import limits, lobby
+from bot.referee.match import Pause, Status
+from bot.referee.scene import ACCEPT
+from bot.referee.sitting import Look, Sitting
+from rules.asks import Answer, Ask
+from rules.entries import Entry, Tone
+from rules.refusal import Refusal
+
+
+def open_ask(look: Look, asked: int | None = None) -> Ask:
+    """The ask that is open. `asked` is the step that a button was made for."""
+    look.require_unfinished()
+    ask, noun = look.scene.ask, look.game.noun
+    if asked not in (None, look.match.asked):
+        raise Refusal(f"That button is from an earlier turn. {waiting_on(look)}")
+    if ask is None and look.match.position.begun:
+        raise Refusal(
+            f"The bot has been updated, and this {noun} must catch up: press Play on in /match status."
+        )
+    if ask is None:
+        raise Refusal(f"This {noun} has not begun. Join with /match join; /match begin starts it.")
+    return ask
+
+
+def own_ask(look: Look, asked: int | None = None, key: str | None = None) -> Ask:
+    """The open ask, if it is the caller's to answer now and, given a `key`, of that kind."""
+    ask = open_ask(look, asked)
+    if look.match.pause is Pause.MODERATOR:
+        raise Refusal(f"A moderator has paused this {look.game.noun}. It goes on after /mod resume.")
+    if not may_answer(look, ask):
+        raise Refusal(f"It is not your turn. {waiting_on(look)}{_advice(look)}")
+    if key not in (None, ask.key):
+        choices = ", ".join(option.value for option in ask.options)
+        raise Refusal(
+            f"Something else comes first. {ask.prompt} Use the buttons, or /match answer: {choices}."
+        )
+    return ask
+
+
+def may_answer(look: Look, ask: Ask) -> bool:
+    match, user_id = look.match, look.caller.user_id
+    if match.invitation:
+        return user_id == match.invitation.user_id
+    if ask.seat is None or match.seat(ask.seat).npc:
+        return look.visit.is_moderator and (look.viewer.moderator or not ask.secret)
+    return ask.seat in match.played_by(user_id)
+
+
+def waiting_on(look: Look) -> str:
+    ask = look.scene.ask
+    if ask is None:
+        return (
+            f"The {look.game.noun} is waiting to {'begin' if look.match.status is Status.LOBBY else 'go on'}."
+        )
+    return f"Waiting on {ask.seat or 'a moderator'}: {ask.prompt}"
+
+
+def _advice(look: Look) -> str:
+    if look.match.position.begun and look.match.own_seat(look.caller.user_id):
+        return " You can queue your next move with /match plan."
+    return " To answer for them, use /mod answer." if look.visit.is_moderator else ""
+
+
+async def answer(sitting: Sitting, ask: Ask, given: Answer, post: str | None = None) -> None:
+    """Play an answer to the open ask, with the player's prose."""
+    given = ask.settle(given)
+    match = sitting.match
+    post = checked_post(post)
+    if ask.seat in match.orders and not match.invitation:
+        orders = match.orders[ask.seat]
+        if may_answer(sitting, ask):
+            post, orders.draft = "\n".join(filter(None, [orders.draft, post])), ""
+            orders.gone = False
+        orders.plan_failed, orders.last_move = "", sitting.number
+    if post:
+        sitting.say(Entry(ask.seat, post, Tone.PROSE))
+    if not match.invitation:
+        sitting.play(answer=given)
+    elif given == ACCEPT:
+        await lobby.seat_player(sitting, match.invitation.user_id, match.invitation.name, None, None)
+    else:
+        lobby.call_off(sitting, f"{match.invitation.name} does not take up the challenge.")
+
+
+def play_on(sitting: Sitting) -> None:
+    """Wake a match that has stopped itself."""
+    sitting.require_unfinished()
+    match = sitting.match
+    if not (match.played_by(sitting.caller.user_id) or sitting.caller.user_id == match.starter_id):
+        sitting.visit.require_moderator()
+    if match.pause is not Pause.IDLE and (match.pause or sitting.scene.ask or not match.position.begun):
+        raise Refusal(f"This {sitting.game.noun} has not stopped itself. {waiting_on(sitting)}")
+    match.pause = None
+    sitting.restart_clock()
+    sitting.play()
+
+
+def checked_post(post: str | None) -> str:
+    post = (post or "").replace("\0", "").strip()
+    if len(post) > limits.POST_LENGTH:
+        raise Refusal(
+            f"A post can have {limits.POST_LENGTH:,} characters at most, and that has {len(post):,}."
+        )
+    return post

@@ -1,0 +1,68 @@
+"""Taking back the last action. Nothing is deleted: the undo is one more step, which voids an earlier one."""
+
+from dataclasses import dataclass
+
+from bot.referee.match import Match, Pause
+from bot.referee.referee import require_free_channel
+from bot.referee.sitting import Look, Sitting
+from bot.store import matches
+from rules import codec
+from rules.engine import peek
+from rules.entries import Entry
+from rules.refusal import Refusal
+
+
+@dataclass(slots=True)
+class Undoable:
+    number: int
+    #: What the action and the automatic play after it did, as far as the caller may see.
+    entries: list[Entry]
+
+
+async def preview(look: Look) -> Undoable:
+    step = await _last_action(look)
+    return Undoable(step.number, look.scene.visible(codec.load_list(Entry, step.entries), look.viewer))
+
+
+async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None:
+    """`number` is the action that the moderator was shown, in case play has gone on since."""
+    match, connection = sitting.match, sitting.visit.connection
+    if not reason.strip():
+        raise Refusal("An undo needs a reason: everyone will see it.")
+    action = await _last_action(sitting)
+    if number not in (None, action.number):
+        raise Refusal("That preview is out of date: the last action is another one now. Use /mod undo again.")
+    if match.position.over:
+        await require_free_channel(sitting.visit)
+    before = codec.load(Match, (await matches.step(connection, action.match_id, action.number - 1)).snapshot)
+    after = codec.load(Match, action.snapshot)
+
+    touched = {entry.seat for entry in codec.load_list(Entry, action.entries)}
+    about = [seat for seat in match.seats if seat.name in touched or seat.user_id == action.user_id]
+    sitting.rule(f"undoes step {action.number}, whose dice are void", reason, about)
+    sitting.voids = action.number
+    _restore_orders(match, before, after)
+    match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
+    sitting.scene.move_to(peek(sitting.game, before.position))
+    if match.pause is Pause.IDLE:
+        match.pause = None
+    sitting.ask_afresh()
+
+
+async def _last_action(look: Look) -> matches.StepRow:
+    look.visit.require_moderator()
+    if look.match.undoable is None:
+        raise Refusal(f"There is nothing left to undo in this {look.game.noun}.")
+    return await matches.step(look.visit.connection, look.scene.row.id, look.match.undoable)
+
+
+def _restore_orders(match: Match, before: Match, after: Match) -> None:
+    """Keep the players' orders as they are now, and give back the plans and prose that the action used up."""
+    match.orders = {name: match.orders.get(name, orders) for name, orders in before.orders.items()}
+    for name, orders in match.orders.items():
+        then, since = before.orders[name], after.orders.get(name)
+        orders.last_move, orders.plan_failed = then.last_move, then.plan_failed
+        if since and since.plan is None:
+            orders.plan = orders.plan or then.plan
+        if since and not since.draft:
+            orders.draft = orders.draft or then.draft

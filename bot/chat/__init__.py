@@ -1,0 +1,1 @@
+"""Talking to Discord: answering interactions, posting what was stored, and keeping time."""

@@ -1,0 +1,36 @@
+"""Slows a user who sends commands faster than anyone plays."""
+
+import math
+
+from rules.names import counted
+from rules.refusal import Refusal
+
+_SWEEP_AT = 10_000
+
+
+class FloodGuard:
+    """Each user has `per_minute` commands in hand, which come back evenly over a minute. 0 is no limit."""
+
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        #: When each user will have all of their commands back.
+        self._rested_at: dict[int, float] = {}
+
+    def spend(self, user_id: int, now: float) -> None:
+        if not self._per_minute:
+            return
+        if len(self._rested_at) > _SWEEP_AT:
+            self._rested_at = {user: at for user, at in self._rested_at.items() if at > now}
+        rested_at = max(self._rested_at.get(user_id, now), now) + 60 / self._per_minute
+        wait = round(rested_at - now - 60, 3)
+        if wait > 0:
+            raise Refusal(
+                f"Slow down a little: the limit is {self._per_minute} commands a minute. "
+                f"Try again in {counted(math.ceil(wait), 'second')}."
+            )
+        self._rested_at[user_id] = rested_at
+
+    def refund(self, user_id: int) -> None:
+        """A move that a match was waiting for is not a flood."""
+        if user_id in self._rested_at:
+            self._rested_at[user_id] -= 60 / self._per_minute

@@ -1,0 +1,145 @@
+"""Answers one interaction, in time, whatever has or has not been said to it so far."""
+
+import asyncio
+import io
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.views.cards import Card
+from bot.views.text import clip, escape
+
+log = logging.getLogger(__name__)
+
+#: Ways in which a call to Discord fails that are no fault of ours.
+DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
+#: Discord waits three seconds for a first response.
+_PATIENCE = 1.5
+
+Files = Mapping[str, bytes]
+
+
+class Reply:
+    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+        self.interaction = interaction
+        #: Whether the user has been shown an outcome. A defer is not one.
+        self.answered = False
+        self._lock = asyncio.Lock()
+        #: A deferred command's placeholder that has yet to be filled, and whether it is private.
+        self._placeholder: bool | None = None
+        self._timer: asyncio.Task[None] | None = None
+
+    @property
+    def message_id(self) -> int | None:
+        """The message whose control was used."""
+        is_press = self.interaction.type is discord.InteractionType.component
+        return self.interaction.message.id if is_press and self.interaction.message else None
+
+    @property
+    def fresh(self) -> bool:
+        return not self.interaction.response.is_done() and not self._lock.locked()
+
+    def defer_soon(self, busy: bool) -> None:
+        """Have the interaction deferred if it is not answered in time; at once, if that is to be expected."""
+
+        async def wait_and_defer() -> None:
+            await asyncio.sleep(0 if busy else _PATIENCE)
+            self._timer = None
+            await self.defer()
+
+        self._timer = asyncio.create_task(wait_and_defer())
+
+    def stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    async def defer(self, *, private: bool = True) -> None:
+        async with self._lock:
+            if self.interaction.response.is_done():
+                return
+            try:
+                await self.interaction.response.defer(ephemeral=private, thinking=self.message_id is None)
+            except DISCORD_FAULTS as fault:
+                log.warning("Could not defer: %s", fault)
+            else:
+                self._placeholder = private if self.message_id is None else None
+
+    async def private(self, what: str | Card | Sequence[Card], files: Files | None = None) -> None:
+        """Tell the user alone. A string is plain text. If Discord will not take it, that is only logged."""
+        try:
+            for message in _messages(what, files):
+                await self._send(message, private=True)
+        except DISCORD_FAULTS as fault:
+            log.warning("Could not answer privately: %s", fault)
+
+    async def public(
+        self,
+        what: str | Card | Sequence[Card],
+        files: Files | None = None,
+        mentions: discord.AllowedMentions | None = None,
+    ) -> int | None:
+        """Answer for the channel to see, and give the last message's id."""
+        message_id = None
+        for message in _messages(what, files):
+            pings = {"allowed_mentions": mentions} if mentions else {}
+            message_id = await self._send(message | pings, private=False)
+        return message_id
+
+    async def update(self, card: Card) -> None:
+        """Rewrite the message whose control was used. If Discord will not take it, that is only logged."""
+        try:
+            async with self._lock:
+                if self.interaction.response.is_done():
+                    await self.interaction.edit_original_response(view=card.view())
+                else:
+                    await self.interaction.response.edit_message(view=card.view())
+                self.answered = True
+        except DISCORD_FAULTS as fault:
+            log.warning("Could not update a message: %s", fault)
+
+    async def modal(self, modal: discord.ui.Modal) -> None:
+        # Like a card's controls, its submission is routed by its id.
+        modal.stop()
+        async with self._lock:
+            if not self.interaction.response.is_done():
+                await self.interaction.response.send_modal(modal)
+                self.answered = True
+                return
+        await self.private("The bot was too busy to open the form. Try again.")
+
+    async def _send(self, message: dict[str, Any], private: bool) -> int | None:
+        interaction = self.interaction
+        async with self._lock:
+            if not interaction.response.is_done():
+                message_id = (
+                    await interaction.response.send_message(**message, ephemeral=private)
+                ).message_id
+            elif self._placeholder is private:
+                message["attachments"] = message.pop("files", [])
+                message_id = (await interaction.edit_original_response(**message)).id
+            else:
+                # A defer fixed who sees the placeholder. Left unfilled, it would swallow the follow-up.
+                if self._placeholder is not None:
+                    await interaction.edit_original_response(content="Done." if not private else "Not done.")
+                message_id = (await interaction.followup.send(**message, ephemeral=private, wait=True)).id
+            self._placeholder, self.answered = None, True
+        return message_id
+
+
+def _messages(what: str | Card | Sequence[Card], files: Files | None) -> list[dict[str, Any]]:
+    """Arguments for each message to send. Files go with the last."""
+    messages: list[dict[str, Any]]
+    if isinstance(what, str):
+        messages = [{"content": clip(escape(what), 2000)}]
+    else:
+        *first, last = [what] if isinstance(what, Card) else what
+        shown = last.picture.url.removeprefix("attachment://") if last.picture else None
+        last = replace(last, files=[name for name in files or () if name != shown])
+        messages = [{"view": card.view()} for card in (*first, last)]
+    if files:
+        messages[-1]["files"] = [discord.File(io.BytesIO(data), name) for name, data in files.items()]
+    return messages

@@ -1,0 +1,128 @@
+"""The Discord client, and the services that every command shares."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.chat.clock import Clock
+from bot.chat.courier import Courier
+from bot.chat.flood import FloodGuard
+from bot.chat.logbook import Logbook
+from bot.chat.reply import Reply
+from bot.referee.referee import Referee
+from bot.referee.sitting import Sitting
+from bot.store import audit, matches
+from bot.store.database import Database
+from bot.store.shards import Shards
+from bot.views.cards import ROUTE_PREFIX
+from rules.table import Die
+
+log = logging.getLogger(__name__)
+
+#: All that the bot needs in a channel, and all that its invite asks for.
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
+
+Route = Callable[["discord.Interaction[Warden]", str], Awaitable[None]]
+
+
+class Tree(app_commands.CommandTree["Warden"]):
+    async def on_error(
+        self, interaction: "discord.Interaction[Warden]", error: app_commands.AppCommandError
+    ) -> None:
+        """Only what fails before a command starts gets here, such as one that Discord still has cached."""
+        log.warning("A command could not be started: %s", error)
+        await Reply(interaction).private(f"That command could not be read, and nothing was done. {error}")
+
+
+class Warden(commands.AutoShardedBot):
+    def __init__(self, database: Database, die: Die, shards: Shards, commands_per_minute: int) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            # Messages are wanted only to learn that a prompt was deleted. Neither intent is privileged.
+            intents=discord.Intents(guilds=True, guild_messages=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            max_messages=None,
+            shard_count=shards.count,
+            shard_ids=list(shards.ids),
+        )
+        self.database, self.own_shards = database, shards
+        self.referee = Referee(database, die, lambda: discord.utils.utcnow().timestamp())
+        self.logbook = Logbook(self, self.referee)
+        self.clock = Clock(self.referee, shards, self.announce)
+        self.courier = Courier(self, self.referee, self.logbook, self.clock.wake)
+        self.flood = FloodGuard(commands_per_minute)
+        self.routes: dict[str, Route] = {}
+        #: Interactions being handled now, and how those before them ended.
+        self.in_flight: set[asyncio.Task[Any]] = set()
+        self.outcomes: Counter[str] = Counter()
+        self._offline: set[int] = set()
+
+    async def announce(self, sitting: Sitting, reply: Reply | None = None) -> None:
+        await self.courier.announce(sitting, reply)
+        if sitting.visit.audited:
+            await self.write_log(sitting.caller.guild_id, reply if sitting.visit.is_moderator else None)
+
+    async def write_log(self, guild_id: int, reply: Reply | None) -> None:
+        if not await self.logbook.flush(guild_id) and reply:
+            await reply.private("That is recorded, but the log channel would not take it. /setup checks why.")
+
+    async def on_interaction(self, interaction: "discord.Interaction[Warden]") -> None:
+        """Buttons, selects and forms find their handlers by id alone, so they outlive restarts."""
+        if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            return
+        sent: Any = interaction.data
+        prefix, name, rest, *_ = [*sent["custom_id"].split(":", 2), "", ""]
+        if prefix == ROUTE_PREFIX and name in self.routes:
+            await self.routes[name](interaction, rest)
+        else:
+            await Reply(interaction).private("That button is not one that this bot knows.")
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no prefix commands to look for."""
+
+    async def on_ready(self) -> None:
+        """Post whatever was stored and never told."""
+        self.clock.start()
+        async with self.database.read() as connection:
+            behind = await matches.behind(connection, self.own_shards)
+            servers = await audit.servers_behind(connection, self.own_shards)
+        await asyncio.gather(
+            *(self.courier.deliver(row.guild_id, row.id) for row in behind), *map(self.logbook.flush, servers)
+        )
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        # Players cannot reach a bot that is off the gateway, so that time is not theirs.
+        self._offline.add(shard_id)
+        await self.clock.stop()
+        if not self._offline and not self.is_closed():
+            self.clock.start()
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._offline.discard(shard_id)
+        if not self._offline and self.is_ready() and not self.is_closed():
+            self.clock.start()
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        await self.on_shard_resumed(shard_id)
+
+    async def close(self) -> None:
+        """Finish what is in flight, then release everything."""
+        await self.clock.stop()
+        if others := self.in_flight - {asyncio.current_task()}:
+            await asyncio.wait(others, timeout=20)
+        await self.clock.drain()
+        self.courier.close()
+        await super().close()
+        await self.clock.stop()
+        await self.database.close()

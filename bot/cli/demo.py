@@ -1,0 +1,5 @@
+"""`dicewarden demo`"""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`dicewarden importing`"""
+
+import typer
+
+app = typer.Typer()

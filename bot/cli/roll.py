@@ -1,0 +1,5 @@
+"""`dicewarden roll`"""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`dicewarden serve`"""
+
+import typer
+
+app = typer.Typer()

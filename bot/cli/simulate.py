@@ -1,0 +1,5 @@
+"""`dicewarden simulate`"""
+
+import typer
+
+app = typer.Typer()

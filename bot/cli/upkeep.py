@@ -1,0 +1,5 @@
+"""`dicewarden upkeep`"""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,47 @@
+"""Puts the bot together."""
+
+from bot.chat.warden import Warden
+from bot.cogs.base import Cog
+from bot.cogs.buttons import Buttons
+from bot.cogs.channels import Channels
+from bot.cogs.character import Characters
+from bot.cogs.dice import Dice
+from bot.cogs.duel import Duel
+from bot.cogs.faceoff import FaceOff
+from bot.cogs.freakfest import FreakFest
+from bot.cogs.help import Help
+from bot.cogs.match import MatchCommands
+from bot.cogs.mod import Mod
+from bot.cogs.odds import Odds
+from bot.cogs.olympics import Olympics
+from bot.cogs.setup import Setup
+from bot.cogs.whiff import Whiff
+from bot.store.database import Database
+from bot.store.schema import migrate
+from bot.store.shards import Shards
+from rules.table import Die, system_die
+
+COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, Whiff, Dice, Odds]
+COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Channels]
+COMMANDS_PER_MINUTE = 60
+
+
+class Dicewarden(Warden):
+    async def setup_hook(self) -> None:
+        await migrate(self.database)
+        for cog in COGS:
+            await self.add_cog(cog(self), override=True)
+        # Commands belong to the application, so one process syncs them for all.
+        if 0 in self.own_shards.ids:
+            await self.tree.sync()
+
+
+def create_bot(
+    database_url: str,
+    *,
+    die: Die | None = None,
+    shards: Shards | None = None,
+    commands_per_minute: int = COMMANDS_PER_MINUTE,
+) -> Dicewarden:
+    """A bot that migrates its database and syncs its commands as it starts. `die` rolls every die."""
+    return Dicewarden(Database(database_url), die or system_die, shards or Shards(), commands_per_minute)

@@ -1,0 +1,88 @@
+"""The controls on a match's messages, for every game."""
+
+import asyncio
+
+import discord
+
+from bot.chat.request import Request
+from bot.cogs.base import Cog, route
+from bot.referee import lobby, rulings, turns
+from bot.views import match as views
+from bot.views import panel
+from rules.asks import Answer
+from rules.refusal import Refusal
+
+
+class Buttons(Cog):
+    @route("join")
+    async def join(self, request: Request, match_id: int) -> None:
+        async with request.sitting(match_id) as sitting:
+            await lobby.join(sitting)
+
+    @route("begin")
+    async def begin(self, request: Request, match_id: int) -> None:
+        async with request.sitting(match_id) as sitting:
+            lobby.begin(sitting)
+
+    @route("wake")
+    async def wake(self, request: Request, match_id: int) -> None:
+        async with request.sitting(match_id) as sitting:
+            turns.play_on(sitting)
+
+    @route("end")
+    async def end(self, request: Request, match_id: int) -> None:
+        async with request.moderating(match_id) as sitting:
+            rulings.end(sitting, "")
+
+    @route("answer")
+    async def answer(self, request: Request, match_id: int, asked: int, option: str) -> None:
+        async with request.sitting(match_id) as sitting:
+            await turns.answer(sitting, turns.own_ask(sitting, asked), Answer(option))
+
+    @route("panel")
+    async def open_panel(self, request: Request, match_id: int, asked: int, option: str) -> None:
+        async with request.look(match_id) as look:
+            ask = turns.own_ask(look, asked)
+        await request.private(panel.panel(look.scene, ask, option, panel.drafted(ask, option, {})))
+
+    @route("pick")
+    async def pick(
+        self, request: Request, match_id: int, asked: int, option: str, part: int, field: str
+    ) -> None:
+        async with request.look(match_id) as look:
+            ask = turns.own_ask(look, asked)
+        draft = panel.drafted(ask, option, _picks(request.interaction, field))
+        await request.update(panel.panel(look.scene, ask, option, draft))
+
+    @route("confirm")
+    async def confirm(self, request: Request, match_id: int, asked: int, option: str) -> None:
+        async with request.sitting(match_id) as sitting:
+            ask = turns.own_ask(sitting, asked)
+            await turns.answer(sitting, ask, panel.drafted(ask, option, _picks(request.interaction)))
+
+    @route("odds")
+    async def odds(self, request: Request, match_id: int, asked: int) -> None:
+        async with request.look(match_id) as look:
+            ask = turns.open_ask(look, asked)
+        if not turns.may_answer(look, ask) and not look.viewer.moderator:
+            raise Refusal(f"The odds are for whoever is choosing. {turns.waiting_on(look)}")
+        hidden = look.scene.hidden_from(look.viewer)
+        chances = await asyncio.to_thread(look.game.odds, look.scene.progress.state, ask, hidden)
+        await request.private(
+            views.odds(chances) if chances else "There are no odds to show for this choice."
+        )
+
+
+def _picks(interaction: discord.Interaction[discord.Client], changed: str | None = None) -> panel.Picks:
+    """What a panel's selects show, by field, with the pick that has just been made put first."""
+    assert interaction.message is not None
+    sent: dict[str, object] = dict(interaction.data or {})
+    values = sent.get("values")
+    picks = {changed: list(values)} if changed and isinstance(values, list) else {}
+    for item in discord.ui.LayoutView.from_message(interaction.message, timeout=None).walk_children():
+        if isinstance(item, discord.ui.Select) and item.custom_id != sent.get("custom_id"):
+            field = item.custom_id.rpartition(":")[2]
+            # Another option starts from its own defaults.
+            if changed != panel.OPTION:
+                picks.setdefault(field, []).extend(option.value for option in item.options if option.default)
+    return picks

@@ -1,0 +1,56 @@
+"""Changes to channels that a match has to live through."""
+
+import discord
+from discord.ext import commands
+
+from bot.cogs.base import Cog
+from bot.referee import delivery
+from bot.referee.caller import Caller
+from bot.store import matches
+
+
+class Channels(Cog):
+    @commands.Cog.listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._messages_deleted(event.guild_id, event.channel_id, {event.message_id})
+
+    @commands.Cog.listener()
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self._messages_deleted(event.guild_id, event.channel_id, event.message_ids)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._channel_deleted(channel.guild.id, channel.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._channel_deleted(event.guild_id, event.thread_id)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_update(self, before: object, channel: discord.abc.GuildChannel) -> None:
+        await self._try_again(channel.guild.id, channel.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        await self._try_again(event.guild_id, event.thread_id)
+
+    async def _messages_deleted(self, guild_id: int | None, channel_id: int, message_ids: set[int]) -> None:
+        row = await self._match_in(guild_id, channel_id)
+        if row and row.prompt_id in message_ids:
+            await self.bot.courier.officiate(
+                delivery.official(row), row.id, lambda sitting: delivery.prompt_deleted(sitting, message_ids)
+            )
+
+    async def _channel_deleted(self, guild_id: int, channel_id: int) -> None:
+        # The note of it cannot be posted, which stops the clock and tells the moderators.
+        await self.bot.courier.officiate(Caller(guild_id, channel_id), None, delivery.channel_deleted)
+
+    async def _try_again(self, guild_id: int, channel_id: int) -> None:
+        row = await self._match_in(guild_id, channel_id)
+        if row and row.fault:
+            await self.bot.courier.deliver(guild_id, row.id)
+
+    async def _match_in(self, guild_id: int | None, channel_id: int) -> matches.MatchRow | None:
+        async with self.bot.database.read() as connection:
+            stored = await matches.in_channel(connection, guild_id or 0, channel_id)
+        return stored.row if stored else None

@@ -1,0 +1,7 @@
+"""/dice"""
+
+from bot.cogs.base import Cog
+
+
+class Dice(Cog):
+    pass

@@ -1,0 +1,7 @@
+"""/duel"""
+
+from bot.cogs.base import Cog
+
+
+class Duel(Cog):
+    pass

@@ -1,0 +1,143 @@
+"""/faceoff"""
+
+from typing import Annotated
+
+import discord
+
+from bot.chat.request import Request
+from bot.cogs.base import GroupCog, command, route
+from bot.cogs.suggest import TurnLimit, among, game_option, npc_of
+from bot.referee import lobby, turns
+from bot.referee.match import Pause
+from bot.views.faceoff import roster_cards
+from rules.edits import Call
+from rules.entries import Entry, Tone
+from rules.faceoff.roster import Tier
+from rules.names import pick
+from rules.refusal import Refusal
+
+GAME = "faceoff"
+Npc = Annotated[str, npc_of(GAME)]
+ToughCookie = Annotated[str, game_option(GAME, "tough_cookie")]
+EnduranceCap = Annotated[str, game_option(GAME, "endurance_cap")]
+Magic = Annotated[str, game_option(GAME, "magic")]
+
+
+class FaceOff(GroupCog, name=GAME, description="Face Off: take turns slapping until one gives out"):
+    @command()
+    async def challenge(
+        self,
+        request: Request,
+        opponent: discord.Member | None = None,
+        npc: Npc | None = None,
+        first: Annotated[str, game_option(GAME, "first")] | None = None,
+        best_of: int | None = None,
+        tough_cookie: ToughCookie | None = None,
+        endurance_cap: EnduranceCap | None = None,
+        bonus_endurance: int | None = None,
+        magic: Magic | None = None,
+        ignore_size: bool = False,
+        turn_limit: TurnLimit | None = None,
+        post: str | None = None,
+    ) -> None:
+        """Challenge a player, an NPC, or whoever accepts
+
+        Args:
+            opponent: The player to challenge
+            npc: The NPC to challenge; see /faceoff roster
+            first: Who strikes first: toss, me or them
+            best_of: 1, 3 or 5
+            tough_cookie: What the trait does (house rule): reduce, reroll or off
+            endurance_cap: Whether regained Endurance stops at the start value: on or off
+            bonus_endurance: Extra Endurance for both, for a longer match
+            magic: banned or allowed
+            ignore_size: For moderators: let someone smaller than Large face Thurais
+        """
+        if opponent and npc:
+            raise Refusal("Challenge either an opponent or an npc, not both.")
+        if opponent and opponent.bot:
+            raise Refusal("Bots don't play. To face this one, name an npc: /faceoff roster lists them.")
+        async with request.new_match(
+            GAME,
+            turn_limit,
+            first=first,
+            best_of=best_of,
+            tough_cookie=tough_cookie,
+            endurance_cap=endurance_cap,
+            bonus_endurance=bonus_endurance,
+            magic=magic,
+            size_limit="off" if ignore_size else None,
+        ) as sitting:
+            if ignore_size:
+                sitting.rule("waives the size limit")
+            await lobby.join(sitting)
+            if prose := turns.checked_post(post):
+                sitting.say(Entry(sitting.own_seat().name, prose, Tone.PROSE))
+            if npc:
+                await lobby.add_npc(sitting, npc)
+            elif opponent:
+                lobby.invite(sitting, opponent.id, opponent.display_name)
+
+    @command()
+    async def exhibition(
+        self,
+        request: Request,
+        npc: Npc,
+        rival: Npc,
+        best_of: int | None = None,
+        tough_cookie: ToughCookie | None = None,
+        endurance_cap: EnduranceCap | None = None,
+        bonus_endurance: int | None = None,
+        magic: Magic | None = None,
+        turn_limit: TurnLimit | None = None,
+    ) -> None:
+        """Watch two NPCs play each other
+
+        Args:
+            npc: The challenger
+            rival: The other NPC
+            best_of: 1, 3 or 5
+            tough_cookie: What the trait does (house rule): reduce, reroll or off
+            endurance_cap: Whether regained Endurance stops at the start value: on or off
+            bonus_endurance: Extra Endurance for both, for a longer match
+            magic: banned or allowed
+        """
+        async with request.new_match(
+            GAME,
+            turn_limit,
+            best_of=best_of,
+            tough_cookie=tough_cookie,
+            endurance_cap=endurance_cap,
+            bonus_endurance=bonus_endurance,
+            magic=magic,
+        ) as sitting:
+            await lobby.add_npc(sitting, npc)
+            await lobby.add_npc(sitting, rival)
+
+    @command()
+    async def flinch(self, request: Request, post: str | None = None) -> None:
+        """Flinch from the coming strike, at the cost of 2 fouls"""
+        async with request.sitting() as sitting:
+            sitting.require_game(GAME)
+            turns.open_ask(sitting)
+            seat = sitting.own_seat()
+            if sitting.match.pause is Pause.MODERATOR or sitting.match.position.mid_roll:
+                raise Refusal(
+                    "Flinch while a strike at you is awaited: not in a pause, nor once it is rolled."
+                )
+            if prose := turns.checked_post(post):
+                sitting.say(Entry(seat.name, prose, Tone.PROSE))
+            sitting.play(Call(seat.name, "flinch"))
+
+    @command()
+    async def roster(self, request: Request, tier: Annotated[str, among(*Tier)] = Tier.EASY.value) -> None:
+        """Browse the NPCs
+
+        Args:
+            tier: easy, intermediate, hard or legendary
+        """
+        await request.private(roster_cards(Tier(pick(tier, Tier, "tier"))))
+
+    @route("roster")
+    async def turn_to_tier(self, request: Request, tier: str) -> None:
+        await request.update(roster_cards(Tier(tier))[-1])

@@ -1,0 +1,9 @@
+"""/freakfest: one command group, put together from a part for each job."""
+
+from bot.cogs.base import GroupCog
+from bot.cogs.freakfest.combat import Combat
+from bot.cogs.freakfest.life import Life
+
+
+class FreakFest(Combat, Life, GroupCog, name="freakfest", description="Freak Fest: characters and combat"):
+    pass

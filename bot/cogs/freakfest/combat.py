@@ -1,0 +1,99 @@
+"""/freakfest commands for an encounter."""
+
+from typing import Annotated
+
+from bot.chat.request import Request
+from bot.cogs.base import Cog, command
+from bot.cogs.suggest import TurnLimit, among, game_option, move_detail
+from rules.asks import Answer
+
+GAME = "freakfest"
+
+
+class Combat(Cog):
+    @command()
+    async def start(
+        self,
+        request: Request,
+        turn_limit: TurnLimit | None = None,
+        whiff: Annotated[str, game_option(GAME, "whiff")] | None = None,
+        overheal: Annotated[str, game_option(GAME, "overheal")] | None = None,
+    ) -> None:
+        """Open an encounter in this channel (moderators)
+
+        Args:
+            whiff: on: two melee fighters who miss each other roll on the whiff table
+            overheal: on: healing may pass base health
+        """
+        async with request.new_match(GAME, turn_limit, whiff=whiff, overheal=overheal) as sitting:
+            sitting.rule("opens an encounter")
+
+    @command()
+    async def react(
+        self,
+        request: Request,
+        choice: Annotated[str, among("dodge", "pursue", "break grapple", "none")],
+        against: Annotated[str, move_detail("against")] | None = None,
+        post: str | None = None,
+    ) -> None:
+        """React, at the start of your turn
+
+        Args:
+            choice: dodge, pursue, break grapple or none
+            against: Which hit or runner, if there are several
+        """
+        await request.play(GAME, "reaction", Answer.of(choice, against=against), post)
+
+    @command()
+    async def attack(
+        self,
+        request: Request,
+        target: Annotated[str, move_detail("target", "attack", several=True)],
+        weapon: Annotated[str, move_detail("weapon", "attack")] | None = None,
+        post: str | None = None,
+    ) -> None:
+        """Attack, with a weapon or your hands
+
+        Args:
+            target: Whom
+            weapon: What with; unarmed if left out
+        """
+        await request.play(GAME, "action", Answer.of("attack", target=target, weapon=weapon), post)
+
+    @command()
+    async def grapple(
+        self,
+        request: Request,
+        target: Annotated[str, move_detail("target", "grapple")],
+        post: str | None = None,
+    ) -> None:
+        """Grab someone within arm's reach
+
+        Args:
+            target: Whom
+        """
+        await request.play(GAME, "action", Answer.of("grapple", target=target), post)
+
+    @command()
+    async def flee(self, request: Request, post: str | None = None) -> None:
+        """Run for it"""
+        await request.play(GAME, "action", Answer("flee"), post)
+
+    @command()
+    async def observe(self, request: Request, post: str | None = None) -> None:
+        """Look around or search; a moderator says what you find"""
+        await request.play(GAME, "action", Answer("observe"), post)
+
+    @command()
+    async def other(
+        self,
+        request: Request,
+        stat: Annotated[str, move_detail("stat", "other")] | None = None,
+        post: str | None = None,
+    ) -> None:
+        """Try something else; a moderator rules on it
+
+        Args:
+            stat: A stat to roll with, if it needs a roll
+        """
+        await request.play(GAME, "action", Answer.of("other", stat=stat), post)

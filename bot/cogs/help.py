@@ -1,0 +1,7 @@
+"""/help"""
+
+from bot.cogs.base import Cog
+
+
+class Help(Cog):
+    pass

@@ -1,0 +1,19 @@
+"""/mod: one command group, put together from a part for each job."""
+
+from bot.cogs.base import GroupCog
+from bot.cogs.mod.campaign import Campaign
+from bot.cogs.mod.flow import Flow
+from bot.cogs.mod.rulings import Rulings
+from bot.cogs.mod.simulate import Simulate
+
+
+class Mod(
+    Flow,
+    Rulings,
+    Campaign,
+    Simulate,
+    GroupCog,
+    name="mod",
+    description="Run and adjudicate matches (moderators)",
+):
+    pass

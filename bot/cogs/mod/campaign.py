@@ -1,0 +1,7 @@
+"""/mod"""
+
+from bot.cogs.base import Cog
+
+
+class Campaign(Cog):
+    pass

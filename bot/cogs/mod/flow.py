@@ -1,0 +1,164 @@
+"""/mod commands that steer a match: who is in it, whether it runs, and taking things back."""
+
+from typing import Annotated
+
+import discord
+
+from bot.chat.request import Request
+from bot.cogs.base import Cog, command, route
+from bot.cogs.suggest import OpenAnswer, SeatName, Suggestions, TurnLimit, from_server, npc_of
+from bot.referee import limits, lobby, rulings, undo
+from bot.referee.server import Visit
+from bot.store import matches
+from bot.views import match as views
+from bot.views.text import unescape
+from rules.refusal import Refusal
+from rules.registry import GAMES
+
+
+async def _stranded_first(visit: Visit) -> Suggestions:
+    visit.require_moderator()
+    rows = sorted(
+        await matches.open_on_server(visit.connection, visit.guild_id), key=lambda row: not row.fault
+    )
+    return [
+        (f"{row.id}: {GAMES[row.game].title}{', stranded' if row.fault else ''}", str(row.id)) for row in rows
+    ]
+
+
+class Flow(Cog):
+    @command()
+    async def add(
+        self,
+        request: Request,
+        npc: Annotated[str, npc_of()] | None = None,
+        name: str | None = None,
+        side: str | None = None,
+        count: int = 1,
+        auto: bool = True,
+        hidden: bool | None = None,
+        player: discord.Member | None = None,
+    ) -> None:
+        """Add NPCs, or bring a player in late
+
+        Args:
+            npc: Which NPC
+            name: What to call it; for a player, which character
+            side: Its team
+            count: How many
+            auto: False if moderators play it
+            hidden: Hide its numbers from players
+            player: A player to seat instead
+        """
+        if (npc is None) == (player is None) or (player and player.bot):
+            raise Refusal("Name either an npc or a player to add.")
+        async with request.sitting() as sitting:
+            lobby.require_host(sitting)
+            # Whoever started a duel or a race may fill its lobby with NPCs that play themselves.
+            if player or hidden or not auto or sitting.match.position.begun or sitting.visit.is_moderator:
+                sitting.rule(f"adds {player.display_name if player else 'an NPC' if count == 1 else 'NPCs'}")
+            if player:
+                await lobby.seat_player(sitting, player.id, player.display_name, name, side)
+            elif npc is not None:
+                await lobby.add_npc(
+                    sitting, npc, name=name, side=side, number=count, automatic=auto, hidden=hidden
+                )
+
+    @command()
+    async def remove(self, request: Request, seat: SeatName, reason: str = "") -> None:
+        """Take someone out of the match"""
+        async with request.moderating() as sitting:
+            rulings.remove(sitting, seat, reason)
+
+    @command()
+    async def skip(self, request: Request, reason: str = "") -> None:
+        """Give the open ask its safe answer"""
+        async with request.moderating() as sitting:
+            await rulings.skip(sitting, reason)
+
+    @command()
+    async def answer(
+        self, request: Request, choice: OpenAnswer, reason: str = "", post: str | None = None
+    ) -> None:
+        """Answer the open ask, whoever it is for
+
+        Args:
+            choice: The answer
+        """
+        async with request.moderating() as sitting:
+            await rulings.answer_for(sitting, choice, reason, post)
+
+    @command()
+    async def pause(self, request: Request, reason: str = "") -> None:
+        """Stop play and the clock"""
+        async with request.moderating() as sitting:
+            rulings.pause(sitting, reason)
+
+    @command()
+    async def resume(self, request: Request, reason: str = "") -> None:
+        """Go on after a pause, a dispute or a fault"""
+        async with request.moderating() as sitting:
+            rulings.resume(sitting, reason)
+
+    @command()
+    async def end(self, request: Request, reason: str = "") -> None:
+        """End the match"""
+        async with request.moderating() as sitting:
+            rulings.end(sitting, reason)
+
+    @command("set")
+    async def set_options(
+        self,
+        request: Request,
+        turn_limit: TurnLimit | None = None,
+        hide_npcs: bool | None = None,
+        reason: str = "",
+    ) -> None:
+        """Change this match's turn limit, or hide its NPCs' numbers
+
+        Args:
+            hide_npcs: Players see a state and no figures
+        """
+        async with request.moderating() as sitting:
+            if turn_limit is None and hide_npcs is None:
+                raise Refusal("Give a turn_limit or hide_npcs to change.")
+            if turn_limit is not None:
+                rulings.set_turn_limit(sitting, turn_limit, reason)
+            if hide_npcs is not None:
+                rulings.hide_npcs(sitting, hide_npcs, reason)
+
+    @command()
+    async def move(
+        self, request: Request, match: Annotated[str, from_server(_stranded_first)], reason: str = ""
+    ) -> None:
+        """Bring a match to this channel
+
+        Args:
+            match: Its number, from the suggestions
+        """
+        async with request.visit() as visit:
+            visit.require_moderator()
+            ids = {
+                str(row.id): row.id for row in await matches.open_on_server(visit.connection, visit.guild_id)
+            }
+        if match.strip() not in ids:
+            raise Refusal(f"This server has no open match “{match[:40]}”. Pick one from the suggestions.")
+        async with request.moderating(ids[match.strip()]) as sitting:
+            await rulings.move_here(sitting, reason)
+
+    @command("undo")
+    async def preview_undo(self, request: Request, reason: str) -> None:
+        """Preview the last action, then take it back"""
+        async with request.look() as look:
+            action = await undo.preview(look)
+        if not 0 < len(reason.strip()) <= limits.REASON_LENGTH:
+            raise Refusal(f"An undo needs a reason, of {limits.REASON_LENGTH} characters at most.")
+        await request.private(views.undo_preview(look.scene, action, " ".join(reason.split())))
+
+    @route("undo")
+    async def confirm_undo(self, request: Request, match_id: int, number: int) -> None:
+        assert request.interaction.message is not None
+        shown = discord.ui.LayoutView.from_message(request.interaction.message, timeout=None).walk_children()
+        texts = [item.content for item in shown if isinstance(item, discord.ui.TextDisplay)]
+        async with request.sitting(match_id) as sitting:
+            await undo.undo(sitting, unescape(texts[-1].removeprefix(views.REASON)), number)

@@ -1,0 +1,7 @@
+"""/odds and /luck"""
+
+from bot.cogs.base import Cog
+
+
+class Odds(Cog):
+    pass

@@ -1,0 +1,7 @@
+"""/olympics"""
+
+from bot.cogs.base import Cog
+
+
+class Olympics(Cog):
+    pass

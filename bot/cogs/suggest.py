@@ -1,0 +1,140 @@
+"""Text options with autocomplete. Suggestions show only what the person typing may see."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Annotated, Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.request import caller_of
+from bot.chat.warden import Warden
+from bot.referee import orders, turns
+from bot.referee.server import Visit
+from bot.referee.sitting import Look
+from bot.views.text import clip, length
+from rules.asks import Ask
+from rules.game import AnyGame
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.registry import GAMES
+from rules.spelling import spelled_answers
+
+Interaction = discord.Interaction[Warden]
+#: A suggestion is a value, or a label and a value.
+Suggestions = Iterable[str | tuple[str, str]]
+
+
+class Suggest(app_commands.Transformer[Warden]):
+    """Use as `Annotated[str, Suggest(source)]`. With `several`, the option is a list with commas."""
+
+    def __init__(
+        self, source: Callable[[Interaction], Awaitable[Suggestions]], several: bool = False
+    ) -> None:
+        self._source, self._several = source, several
+
+    async def transform(self, interaction: Interaction, value: Any, /) -> str:
+        return str(value)
+
+    async def autocomplete(
+        self, interaction: Interaction, value: int | float | str, /
+    ) -> list[app_commands.Choice[int | float | str]]:
+        try:
+            offered = [
+                (item, item) if isinstance(item, str) else item for item in await self._source(interaction)
+            ]
+        except Refusal:
+            return []
+        done, _, typed = str(value).rpartition(",") if self._several else ("", "", str(value))
+        before = f"{done}, " if done else ""
+        matching = [(label, value) for label, value in offered if fold(typed) in fold(label) + fold(value)]
+        matching.sort(key=lambda item: not fold(item[0]).startswith(fold(typed)))
+        return [
+            app_commands.Choice[int | float | str](name=clip(before + label, 100), value=before + value)
+            for label, value in matching
+            if 0 < length(before + value) <= 100
+        ][:25]
+
+
+def among(*values: str, several: bool = False) -> Suggest:
+    async def source(interaction: Interaction) -> Suggestions:
+        return values
+
+    return Suggest(source, several)
+
+
+def from_match(offer: Callable[[Look], Suggestions], several: bool = False) -> Suggest:
+    async def source(interaction: Interaction) -> Suggestions:
+        async with interaction.client.referee.look(caller_of(interaction)) as look:
+            return list(offer(look))
+
+    return Suggest(source, several)
+
+
+def from_server(offer: Callable[[Visit], Awaitable[Suggestions]], several: bool = False) -> Suggest:
+    async def source(interaction: Interaction) -> Suggestions:
+        async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+            return list(await offer(visit))
+
+    return Suggest(source, several)
+
+
+def game_option(game: str, name: str) -> Suggest:
+    option = next(option for option in GAMES[game].options if option.name == name)
+    return among(*(choice.value for choice in option.choices))
+
+
+def npc_of(game: str | None = None) -> Suggest:
+    """A game's NPCs or, with none named, those of the channel's match."""
+
+    async def source(interaction: Interaction) -> Suggestions:
+        referee, caller = interaction.client.referee, caller_of(interaction)
+        if game:
+            async with referee.visit(caller) as visit:
+                return await _npcs(GAMES[game], visit)
+        async with referee.look(caller) as look:
+            may_add = look.visit.is_moderator or caller.user_id == look.match.starter_id
+            return await _npcs(look.game, look.visit) if may_add else []
+
+    return Suggest(source)
+
+
+async def _npcs(game: AnyGame, visit: Visit) -> Suggestions:
+    return list(game.npcs(await visit.world()))
+
+
+def move_option() -> Suggest:
+    """The options of the caller's move."""
+    return from_match(lambda look: [(option.label, option.value) for option in _move(look).options])
+
+
+def move_detail(field: str, option: str | None = None, several: bool = False) -> Suggest:
+    """The choices for one field of the caller's move, under one option or under any."""
+
+    def offer(look: Look) -> Suggestions:
+        fields = [
+            f for o in _move(look).options if option in (None, o.value) for f in o.fields if f.name == field
+        ]
+        return dict.fromkeys((c.label or c.value, c.value) for found in fields for c in found.choices)
+
+    return from_match(offer, several)
+
+
+def _move(look: Look) -> Ask:
+    ask = look.scene.ask
+    return ask if ask and turns.may_answer(look, ask) else orders.coming_ask(look)
+
+
+def _answers(look: Look) -> Suggestions:
+    ask = turns.open_ask(look)
+    return spelled_answers(ask) if turns.may_answer(look, ask) or look.viewer.moderator else []
+
+
+def _seats(look: Look) -> Suggestions:
+    return [seat.name for seat in look.match.seats]
+
+
+SeatName = Annotated[str, from_match(_seats)]
+SeatNames = Annotated[str, from_match(_seats, several=True)]
+OpenAnswer = Annotated[str, from_match(_answers)]
+PlannedAnswer = Annotated[str, from_match(lambda look: [*spelled_answers(orders.coming_ask(look)), "none"])]
+TurnLimit = Annotated[str, among("10m", "1h", "8h", "24h", "3d", "off")]

@@ -1,0 +1,7 @@
+"""/whiff"""
+
+from bot.cogs.base import Cog
+
+
+class Whiff(Cog):
+    pass

@@ -1,0 +1,1 @@
+"""Entries, boards and asks as Discord messages. Only this package writes Markdown."""

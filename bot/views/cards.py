@@ -1,0 +1,103 @@
+"""The one shape of message that the bot sends: blocks of text, then rows of controls."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.views.text import clip, length
+
+#: Discord allows 4,000 characters of text in a message.
+TEXT_LIMIT = 3950
+_BUTTONS_PER_ROW = 5
+ROUTE_PREFIX = "dw"
+
+Row = Sequence[ui.Item[Any]]
+
+
+class Accent(IntEnum):
+    PLAIN = 0x5865F2
+    WAITING = 0xF0B232
+    DONE = 0x23A55A
+    STOPPED = 0x80848E
+
+
+@dataclass(slots=True)
+class Picture:
+    """An attached image, or one at an address."""
+
+    url: str
+    description: str
+
+
+@dataclass(slots=True)
+class Card:
+    blocks: list[str]
+    rows: Sequence[Row] = field(default_factory=list)
+    accent: Accent = Accent.PLAIN
+    picture: Picture | None = None
+    #: Names of attachments to show: a message of this kind hides those that it does not name.
+    files: Sequence[str] = ()
+
+    def view(self) -> ui.LayoutView:
+        container: ui.Container[ui.LayoutView] = ui.Container(accent_colour=int(self.accent))
+        for index, block in enumerate(self.blocks):
+            if index:
+                container.add_item(ui.Separator())
+            container.add_item(ui.TextDisplay(block))
+        if self.picture:
+            item = discord.MediaGalleryItem(
+                self.picture.url, description=clip(self.picture.description, 1024)
+            )
+            container.add_item(ui.MediaGallery(item))
+        for name in self.files:
+            container.add_item(ui.File(f"attachment://{name}"))
+        for row in self.rows:
+            container.add_item(ui.ActionRow(*row))
+        view = ui.LayoutView(timeout=None)
+        view.add_item(container)
+        # Controls are routed by their ids, so discord.py has nothing to remember about a message.
+        view.stop()
+        return view
+
+
+def cards(*blocks: Iterable[str], rows: Sequence[Row] = (), accent: Accent = Accent.PLAIN) -> list[Card]:
+    """Blocks of lines on as many cards as they need. A block that fits on one card is never split."""
+    pages: list[list[str]] = [[]]
+    for block in blocks:
+        for piece in _pieces(block):
+            if sum(map(length, pages[-1])) + length(piece) > TEXT_LIMIT:
+                pages.append([])
+            pages[-1].append(piece)
+    return [Card(page, rows if page is pages[-1] else (), accent) for page in pages]
+
+
+def _pieces(lines: Iterable[str]) -> list[str]:
+    pieces: list[list[str]] = []
+    room = 0
+    for line in lines:
+        line = clip(line, TEXT_LIMIT - 1)
+        if length(line) >= room:
+            pieces.append([])
+            room = TEXT_LIMIT
+        pieces[-1].append(line)
+        room -= length(line) + 1
+    return ["\n".join(piece) for piece in pieces]
+
+
+def route_id(route: str, *parts: object) -> str:
+    """A control's id: the route that handles it, and what it is about. Only the last part may have colons."""
+    return ":".join([ROUTE_PREFIX, route, *map(str, parts)])
+
+
+def button(
+    label: str, route: str, *parts: object, style: discord.ButtonStyle = discord.ButtonStyle.secondary
+) -> ui.Button[Any]:
+    return ui.Button(label=clip(label, 80), custom_id=route_id(route, *parts), style=style)
+
+
+def button_rows(buttons: Sequence[ui.Button[Any]]) -> list[Row]:
+    return [buttons[start : start + _BUTTONS_PER_ROW] for start in range(0, len(buttons), _BUTTONS_PER_ROW)]

@@ -1,0 +1,92 @@
+"""What happened, line by line, with every sum itemised."""
+
+import textwrap
+from collections.abc import Iterable
+
+from bot.views.text import bold, escape, number
+from rules.entries import Change, Entry, Pool, Sum, Term, Tone
+
+_ICONS = {
+    Tone.ROLL: "🎲",
+    Tone.HIT: "💥",
+    Tone.MISS: "💨",
+    Tone.BOON: "✨",
+    Tone.MISHAP: "⚠️",
+    Tone.DOWN: "🔻",
+    Tone.RESULT: "🏆",
+    Tone.RULING: "⚖️",
+    Tone.CLOCK: "⏳",
+}
+# Escaped, and all in emoji, a piece of this length still fits one message.
+_PROSE_PIECE = 1800
+
+
+def story(entries: Iterable[Entry]) -> list[str]:
+    return [
+        line for entry in entries for line in (_prose(entry) if entry.tone is Tone.PROSE else [_line(entry)])
+    ]
+
+
+def _prose(entry: Entry) -> list[str]:
+    pieces = [
+        piece for line in entry.text.splitlines() for piece in textwrap.wrap(line, _PROSE_PIECE) or [""]
+    ]
+    return [f"✍️ {bold(entry.seat or 'Moderator')}", *(f"> {escape(piece)}" for piece in pieces)]
+
+
+def _line(entry: Entry) -> str:
+    if entry.tone is Tone.HEADING:
+        return bold(" ".join(filter(None, [entry.seat, entry.text])))
+    joint = "" if entry.text.startswith(("'", "’", ":", ",")) else " "
+    words = joint.join(filter(None, [entry.seat and bold(entry.seat), escape(entry.text)]))
+    parts = [
+        itemised(entry.roll) if entry.roll else "",
+        _pool(entry.pool) if entry.pool else "",
+        bold(entry.outcome) if entry.outcome else "",
+        _change(entry.change, entry.seat) if entry.change else "",
+    ]
+    figures = " · ".join(filter(None, parts))
+    lock = "" if entry.audience is None else "🔒"
+    joint = " " if words.endswith((".", "!", "?")) else ": "
+    return f"{lock}{_ICONS.get(entry.tone, '')} {joint.join(filter(None, [words, figures]))}".strip()
+
+
+def itemised(roll: Sum) -> str:
+    """`d20 14 − 3 untrained + 2 Peak = 13`"""
+    if not roll.faces:
+        return (
+            f"{_terms(roll.terms, leading=True)} = {_total(roll.total)}" if roll.terms else _total(roll.total)
+        )
+    dice = f"{len(roll.faces) if len(roll.faces) > 1 else ''}d{roll.sides}"
+    faces = " + ".join(map(str, roll.faces))
+    alone = len(roll.faces) == 1
+    if alone and roll.times == 1 and not any(term.value for term in roll.terms):
+        return " ".join([dice, _total(roll.total), *(f"~~{face}~~" for face in roll.dropped)])
+    parts = [dice, faces if alone else f"({faces})", *(f"~~{face}~~" for face in roll.dropped)]
+    parts += [f"× {roll.times}" if roll.times != 1 else "", _terms(roll.terms), "=", _total(roll.total)]
+    return " ".join(filter(None, parts))
+
+
+def _total(total: int) -> str:
+    return f"**{number(total)}**"
+
+
+def _terms(terms: Iterable[Term], leading: bool = False) -> str:
+    text = " ".join(f"{'−' if t.value < 0 else '+'} {abs(t.value)} {escape(t.label)}".strip() for t in terms)
+    return text.removeprefix("+ ") if leading else text
+
+
+def _pool(pool: Pool) -> str:
+    """`4d10 (3 Dueling + 1 Hex) [**9** 6 4 ~~1~~] = 2`: double successes are bold, fumbles struck through."""
+    faces = " ".join(
+        f"**{face}**" if score > 1 else f"__{face}__" if score == 1 else f"~~{face}~~" if score else str(face)
+        for face, score in sorted(zip(pool.faces, pool.scores, strict=True), reverse=True)
+    )
+    built = f" ({_terms(pool.built, leading=True)})" if pool.built else ""
+    return f"{len(pool.faces)}d{pool.sides}{built}{' → ' + faces if faces else ''} = {_total(pool.net)}"
+
+
+def _change(change: Change, subject: str | None) -> str:
+    whose = "" if change.seat == subject else f"{escape(change.seat)}'s "
+    state = f", {escape(change.condition)}" if change.condition else ""
+    return f"{whose}{escape(change.meter)} {number(change.before)} → {_total(change.after)}{state}"

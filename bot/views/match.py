@@ -1,0 +1,125 @@
+"""Whole messages about a match: the channel's bulletins, and a player's private looks."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.referee.match import Auto, Orders
+from bot.referee.record import Chapter
+from bot.referee.scene import Scene
+from bot.referee.undo import Undoable
+from bot.store.matches import MatchRow
+from bot.views import prompt
+from bot.views.board import board_lines, detail_lines
+from bot.views.cards import Card, button, cards
+from bot.views.entries import story
+from bot.views.text import bold, channel, clip, escape, moment, percent, small
+from rules.board import PUBLIC, Board, Odds, Viewer
+from rules.entries import Entry
+from rules.registry import GAMES
+
+_RECENT = 15
+REASON = "Reason: "
+
+
+def bulletin(scene: Scene, entries: Sequence[Entry], moderators: str) -> tuple[list[Card], list[str]]:
+    """What happened, the board and the prompt; and the blocks that the last card keeps once it is old."""
+    board = scene.board(PUBLIC)
+    told = story(entries)
+    if any(entry.alert for entry in entries):
+        told.append(f"📣 {moderators}, this needs you.")
+    standing = _board(scene, board)
+    asking = prompt.prompt_lines(scene, moderators)
+    pages = cards(told, standing, asking, rows=prompt.controls(scene, board), accent=prompt.accent(scene))
+    # Old boards and prompts would only clutter the story for someone who scrolls back.
+    last, whole_story = pages[-1].blocks, "\n".join(told)
+    return pages, [block for block in last[:1] if whole_story.endswith(block)] or last[:-1] or last
+
+
+def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry]) -> list[Card]:
+    board, match = scene.board(viewer), scene.match
+    awaited = scene.ask.seat if scene.ask and viewer.moderator else None
+    mine = [seat for seat in board.seats if seat.name in viewer.seats or seat.name == awaited]
+    own = [
+        line
+        for seat in mine
+        for line in detail_lines(seat) + _orders(match.orders[seat.name], seat.name in viewer.seats)
+    ]
+    since = ["**Since your last move**", *story(recent[-_RECENT:])] if recent else []
+    if len(recent) > _RECENT:
+        since.insert(1, small(f"{len(recent) - _RECENT} earlier lines are in `/match log`."))
+    fault = [f"⚠️ {escape(scene.row.fault)}"] if scene.row.fault else []
+    return cards(
+        since,
+        _board(scene, board),
+        own,
+        fault + prompt.prompt_lines(scene),
+        rows=prompt.controls(scene, board),
+        accent=prompt.accent(scene),
+    )
+
+
+def _board(scene: Scene, board: Board) -> list[str]:
+    return board_lines(scene.game.title, board, scene.ask.seat if scene.ask else None)
+
+
+def _orders(orders: Orders, own: bool) -> list[str]:
+    notes = [
+        own and orders.plan and f"Planned: {orders.plan.answer}",
+        own and orders.plan_failed,
+        own
+        and orders.draft
+        and f"Your post, for your next move: {clip(' '.join(orders.draft.split()), 100)}",
+        orders.auto is not Auto.OFF and f"Standing orders: {orders.auto}",
+        orders.away and "Away. /match back takes the seat again.",
+    ]
+    return [small(escape(note)) for note in notes if note]
+
+
+def chapter_lines(chapter: Chapter, when: str) -> list[str]:
+    void = " · 🚫 **undone: these dice are void**" if chapter.voided else ""
+    return [small(f"Step {chapter.number} · {when}{void}"), *story(chapter.entries)]
+
+
+def log_page(scene: Scene, chapters: Sequence[Chapter], page: int | None) -> Card:
+    """One page of the log: the last, unless another is asked for."""
+    lines = [line for chapter in chapters for line in chapter_lines(chapter, moment(chapter.at))]
+    pages = cards(lines or ["Nothing has happened yet."])
+    index = len(pages) - 1 if page is None else max(0, min(page, len(pages) - 1))
+    earlier = button("Earlier", "log", scene.row.id, index - 1)
+    later = button("Later", "log", scene.row.id, index + 1)
+    earlier.disabled, later.disabled = index == 0, index == len(pages) - 1
+    return Card(
+        [*pages[index].blocks, small(f"Page {index + 1} of {len(pages)}")],
+        [[earlier, later]] if pages[1:] else [],
+    )
+
+
+def awaiting(rows: Sequence[MatchRow]) -> list[Card]:
+    lines = [f"**Waiting for you: {len(rows)}**"] if rows else ["No match on this server is waiting for you."]
+    for row in sorted(rows, key=lambda row: row.deadline or float("inf")):
+        link = f"https://discord.com/channels/{row.guild_id}/{row.channel_id}/{row.prompt_id or ''}".rstrip(
+            "/"
+        )
+        due = f" · answer {moment(row.deadline, 'R')}" if row.deadline else ""
+        fault = f" · ⚠️ {escape(row.fault)}" if row.fault else ""
+        lines.append(f"[{GAMES[row.game].title}]({link}) in {channel(row.channel_id)}{due}{fault}")
+    return cards(lines)
+
+
+def undo_preview(scene: Scene, action: Undoable, reason: str) -> Card:
+    lines = story(action.entries) or ["A choice that has shown nothing yet."]
+    shown = cards([f"**Undo step {action.number}?** All of this is taken back:", *lines[:40]])[0].blocks[0]
+    more = small("…and more: see `/match log`.") if shown.count("\n") < len(lines) else ""
+    confirm = button("Undo", "undo", scene.row.id, action.number, style=ButtonStyle.danger)
+    # The button reads the reason back from the last block, so it needs no storing.
+    return Card(["\n".join(filter(None, [clip(shown, 2800), more])), REASON + escape(reason)], [[confirm]])
+
+
+def odds(chances: Sequence[Odds]) -> list[Card]:
+    lines = ["**Odds**, exact, from what you may know"]
+    for item in chances:
+        lines.append(bold(item.option))
+        lines += [" · ".join(f"{escape(name)} **{percent(chance)}**" for name, chance in item.chances)]
+        lines += [small(escape(item.note))] if item.note else []
+    return cards(filter(None, lines))

@@ -1,0 +1,88 @@
+"""The private panel on which an answer with details is put together.
+
+The panel keeps no state of its own: what has been picked so far is read back from the message's selects.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from discord import ButtonStyle, SelectOption, ui
+
+from bot.referee.scene import Scene
+from bot.views.cards import Card, Row, button, route_id
+from bot.views.prompt import open_fields
+from bot.views.text import bold, clip, escape, small
+from rules.asks import Answer, Ask, Choice, Field, Incomplete, Option
+from rules.refusal import Refusal
+
+#: The name under which the option itself is picked, on a panel that is not tied to one.
+OPTION = "*"
+_SELECT_SIZE = 25
+
+Picks = Mapping[str, Sequence[str]]
+
+
+def drafted(ask: Ask, tied_to: str, picks: Picks) -> Answer:
+    """The answer that the picks amount to. Those that belong to another option are dropped."""
+    chosen = tied_to or next(iter(picks.get(OPTION, ())), "") or ask.options[0].value
+    option = ask.option(chosen)
+    details = {}
+    for field in option.fields:
+        offered = {choice.value for choice in field.choices}
+        if values := tuple(value for value in picks.get(field.name, ()) if value in offered):
+            details[field.name] = values[: field.most]
+    return Answer(option.value, details)
+
+
+def panel(scene: Scene, ask: Ask, tied_to: str, draft: Answer) -> Card:
+    about = (scene.row.id, scene.match.asked, tied_to)
+    option = ask.option(draft.choice)
+    rows: list[Row] = []
+    if not tied_to:
+        choices = [Choice(item.value, item.label, item.note) for item in ask.options]
+        rows += _selects(about, Field(OPTION, "", choices), (option.value,))
+    for field in open_fields(option):
+        rows += _selects(about, field, draft.details.get(field.name, field.fallback or ()))
+    verdict, legal = _verdict(ask, option, draft)
+    confirm = button(option.label if tied_to else "Confirm", "confirm", *about, style=ButtonStyle.success)
+    confirm.disabled = not legal
+    lines = [f"{bold(ask.seat or 'Moderator')} · {escape(option.label)}"]
+    lines += [small(escape(option.note))] if option.note else []
+    return Card([clip("\n".join(filter(None, [*lines, verdict])), 3000)], [*rows, [confirm]])
+
+
+def _verdict(ask: Ask, option: Option, draft: Answer) -> tuple[str, bool]:
+    try:
+        return escape(ask.preview(draft)), True
+    except Incomplete:
+        missing = [
+            f.label.lower() for f in option.fields if f.fallback is None and f.name not in draft.details
+        ]
+        return escape(f"Pick the {' and '.join(missing)}."), False
+    except Refusal as refusal:
+        return f"⚠️ {escape(str(refusal))}", False
+
+
+def _selects(about: tuple[object, ...], field: Field, picked: Sequence[str]) -> list[Row]:
+    """A select for the field, or several where it has more choices than one can hold."""
+    rows: list[Row] = []
+    for part, start in enumerate(range(0, min(len(field.choices), 2 * _SELECT_SIZE), _SELECT_SIZE)):
+        choices = field.choices[start : start + _SELECT_SIZE]
+        select: ui.Select[Any] = ui.Select(
+            custom_id=route_id("pick", *about, part, field.name),
+            placeholder=f"{field.label} (more)" if part else field.label or None,
+            min_values=0 if field.default == () or len(field.choices) > _SELECT_SIZE else 1,
+            max_values=min(field.most, len(choices)),
+            options=[_select_option(field, choice, choice.value in picked) for choice in choices],
+        )
+        rows.append([select])
+    return rows
+
+
+def _select_option(field: Field, choice: Choice, picked: bool) -> SelectOption:
+    # A select shows only its picked label, so the label says what it is a choice of.
+    label = choice.label or choice.value
+    named = f"{field.label}: {label}" if field.label and field.most == 1 else label
+    return SelectOption(
+        label=clip(named, 100), value=choice.value, description=clip(choice.note, 100) or None, default=picked
+    )

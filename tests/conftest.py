@@ -1,0 +1,39 @@
+import logging
+
+import pytest
+
+from bot.client import create_bot
+from tests.support.dice import seeded_die
+from tests.support.server import Server
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "logs_errors: the test provokes a fault that is logged as an error")
+
+
+@pytest.fixture
+def database_url(tmp_path):
+    return f"sqlite+aiosqlite:///{tmp_path / 'dicewarden.db'}"
+
+
+@pytest.fixture
+def die():
+    return seeded_die(1)
+
+
+@pytest.fixture
+def simcord_bot(database_url, die):
+    # The simulated clock stands still, so every test would look like a flood.
+    return create_bot(database_url, die=die, commands_per_minute=0)
+
+
+@pytest.fixture
+async def server(simcord_env, database_url, die, caplog, request):
+    """The bot in a simulated server. Any error that it logs fails the test."""
+    simcord_env.settle_timeout = 9
+    server = Server(simcord_env, database_url, die)
+    await simcord_env.settle()
+    yield server
+    await simcord_env.bot.close()
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert bool(errors) == bool(request.node.get_closest_marker("logs_errors")), errors

@@ -7,10 +7,17 @@ from rules.table import Table
 
 
 def make_check(
-    seat: str, text: str, terms: Sequence[Term], table: Table, dc: int | None = None, blind: bool = False
+    seat: str,
+    text: str,
+    terms: Sequence[Term],
+    table: Table,
+    dc: int | None = None,
+    blind: bool = False,
+    *,
+    disadvantage: bool = False,
 ) -> Sum:
     """Roll and record a check. Of a blind one, players learn only that it was made."""
-    roll = table.d20(seat, *terms, secret=blind)
+    roll = table.d20(seat, *terms, disadvantage=disadvantage, secret=blind)
     verdict = "" if dc is None else "success" if roll.total >= dc else "failure"
     if blind:
         table.say(Entry(seat, f"{text}, blind: only the moderators see the result", Tone.ROLL))

@@ -124,7 +124,11 @@ class Check:
         prompt = f"The moderator calls for a{' blind' if self.blind else ''} check: {self.stat}."
         options = [Option("roll", "Roll"), Option("decline", "Decline")]
         if table.ask(Ask(self.seat, "roll", prompt, options, roll, roll, reaction=True)) == roll:
-            make_check(self.seat, f"makes a check ({self.stat})", terms, table, self.dc, self.blind)
+            text, hampered = (
+                f"makes a check ({self.stat})",
+                game.has_disadvantage(state, self.seat, self.stat),
+            )
+            make_check(self.seat, text, terms, table, self.dc, self.blind, disadvantage=hampered)
         else:
             table.say(Entry(self.seat, f"declines the check ({self.stat})"))
 

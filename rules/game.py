@@ -147,6 +147,10 @@ class Game(ABC, Generic[State, Recruit]):
     def modifiers(self, state: State, seat: str, stat: str) -> Sequence[Term]:
         """What the seat adds to a d20 when a moderator calls for a check. `stat` is as typed."""
 
+    def has_disadvantage(self, state: State, seat: str, stat: str) -> bool:
+        """Whether the seat makes such a check at a disadvantage."""
+        return False
+
     def damage(self, state: State, seat: str, amount: int, table: Table) -> None:
         self.adjust(state, seat, self.adjustable[0], -amount, table)
 

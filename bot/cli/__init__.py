@@ -21,7 +21,7 @@ for module in (serve, demo, roll, simulate, importing, upkeep):
 
 @app.callback(invoke_without_command=True)
 def default(context: typer.Context) -> None:
-    """A Discord bot that referees tabletop contests. Alone, it serves if a token is set and else runs the demo."""
+    """A Discord bot that referees tabletop contests. With no command: serve, or without a token, demo."""
     if context.invoked_subcommand:
         return
     if load_settings().discord_token:

@@ -124,7 +124,7 @@ def _masked(entry: Entry, hidden: frozenset[str]) -> Entry:
         entry = replace(entry, roll=total, pool=entry.pool and replace(entry.pool, built=()))
     if entry.change and entry.change.seat in hidden:
         words = [entry.outcome, _in_words(entry.change, entry.seat)]
-        entry = replace(entry, change=None, outcome=" · ".join(filter(None, words)))
+        entry = replace(entry, change=None, outcome=" · ".join(dict.fromkeys(filter(None, words))))
     return entry
 
 

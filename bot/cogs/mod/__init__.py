@@ -2,18 +2,11 @@
 
 from bot.cogs.base import GroupCog
 from bot.cogs.mod.campaign import Campaign
+from bot.cogs.mod.files import Files
 from bot.cogs.mod.flow import Flow
 from bot.cogs.mod.rulings import Rulings
 from bot.cogs.mod.simulate import Simulate
 
 
-class Mod(
-    Flow,
-    Rulings,
-    Campaign,
-    Simulate,
-    GroupCog,
-    name="mod",
-    description="Run and adjudicate matches (moderators)",
-):
+class Mod(Flow, Rulings, Campaign, Files, Simulate, GroupCog, name="mod", description="For moderators"):
     pass

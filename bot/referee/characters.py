@@ -1,28 +1,42 @@
 """Players' stored characters."""
 
-from typing import Protocol
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
 
-from bot.referee import limits
+from bot.referee import limits, sheets
 from bot.referee.server import Visit
+from bot.referee.sheets import FREAK_FEST, SHEETS, AnySheet
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules import codec
-from rules.names import fold, pick
+from rules.freakfest import enrolment
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+from rules.names import clean_name, fold, listing, pick
 from rules.refusal import Refusal
 
+__all__ = ["SHEETS", "AnySheet", "Edited", "create", "edit", "load", "playable", "require_free", "save"]
 
-class AnySheet(Protocol):
-    name: str
 
-    def check(self) -> None: ...
+@dataclass(frozen=True, slots=True)
+class Edited:
+    #: Such as `strength 2 → 3`. Empty if the sheet already read so.
+    differences: list[str]
+    awaits_approval: bool = False
+
+
+def load(row: CharacterRow) -> AnySheet:
+    return codec.load(SHEETS[row.kind], row.sheet)
 
 
 async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> CharacterRow:
     """Store a new character and make it its owner's active one."""
-    sheet.check()
+    sheets.check(sheet)
+    if isinstance(sheet, Character) and not visit.is_moderator:
+        enrolment.admit(sheet, await visit.world())
+    await _require_unused(visit, owner_id, kind, sheet.name)
     owned = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
-    if any(row.kind == kind and row.name_key == fold(sheet.name) for row in owned):
-        raise Refusal(f"You already have a character named {sheet.name}. /character edit changes it.")
     if len(owned) >= limits.CHARACTERS_PER_PLAYER:
         raise Refusal(
             f"A player can keep {limits.CHARACTERS_PER_PLAYER} characters on a server. Delete one first."
@@ -37,6 +51,39 @@ async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> Cha
     return row
 
 
+async def save(visit: Visit, row: CharacterRow, sheet: AnySheet, note: str) -> None:
+    """Check and store the sheet, with a line in its history. `row` is brought up to date."""
+    require_free(row)
+    await _check(visit, row, sheet)
+    row.name, row.name_key, row.sheet = sheet.name, fold(sheet.name), codec.dump(sheet)
+    await characters.change(visit.connection, row, name=row.name, name_key=row.name_key, sheet=row.sheet)
+    await characters.note(visit.connection, row, visit.caller.user_id, visit.now, note)
+
+
+async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -> Edited:
+    """A player's edit of their own sheet, by field name. Values that it already has are passed over."""
+    before = load(row)
+    waits = row.approved and visit.settings.approval and not visit.is_moderator
+    after = sheets.patched(before, row.proposed) if waits and row.proposed else deepcopy(before)
+    if isinstance(before, Character) and isinstance(after, Character):
+        after.health = before.health
+    for name, value in changes.items():
+        setattr(after, name, value)
+    await _vet(visit, row, before, after)
+    patch = sheets.patch(before, after)
+    after = sheets.patched(before, patch)
+    differences = sheets.differences(before, after)
+    if waits:
+        await _check(visit, row, after)
+        row.proposed = patch if differences else None
+        await characters.change(visit.connection, row, proposed=row.proposed)
+    elif differences:
+        await save(visit, row, after, f"Edited: {'; '.join(differences)}")
+        row.proposed = None
+        await characters.change(visit.connection, row, proposed=None)
+    return Edited(differences, waits and bool(differences))
+
+
 async def playable(visit: Visit, owner_id: int, kind: str, typed: str | None = None) -> CharacterRow | None:
     """The named character, else the owner's active one if there is one. It must have been approved."""
     owned = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id, kind=kind)
@@ -47,3 +94,40 @@ async def playable(visit: Visit, owner_id: int, kind: str, typed: str | None = N
     if row and not row.approved and visit.settings.approval:
         raise Refusal(f"{row.name} is waiting for a moderator's approval.")
     return row
+
+
+def require_free(row: CharacterRow) -> None:
+    if row.held_by is not None:
+        raise Refusal(f"{row.name} is in an encounter, so that must wait until it ends.")
+
+
+async def _vet(visit: Visit, row: CharacterRow, before: AnySheet, after: AnySheet) -> None:
+    """Refuse what a player may not write, and spell the name and class as they will be stored."""
+    after.name = clean_name(after.name)
+    changed = sheets.changed(before, after)
+    barred = [sheets.label(name) for name in changed if name not in sheets.EDITABLE[row.kind]]
+    if barred:
+        raise Refusal(f"An edit cannot change {row.name}’s {listing(barred)}: only play or a moderator can.")
+    if changed and isinstance(before, Character) and isinstance(after, Character):
+        before.require_alive()
+        catalog = Catalog.of(await visit.world())
+        if "class_name" in changed and after.class_name:
+            after.class_name = catalog.character_class(after.class_name).name
+        if {"base_health", "class_name"} & {*changed} and not visit.is_moderator:
+            enrolment.check_base_health(after, catalog)
+    sheets.check(after)
+
+
+async def _check(visit: Visit, row: CharacterRow, sheet: AnySheet) -> None:
+    sheets.check(sheet)
+    if fold(sheet.name) != row.name_key:
+        await _require_unused(visit, row.owner_id, row.kind, sheet.name)
+
+
+async def _require_unused(visit: Visit, owner_id: int, kind: str, name: str) -> None:
+    for row in await characters.find(visit.connection, visit.guild_id, kind=kind, name_key=fold(name)):
+        if row.owner_id == owner_id:
+            whose = "You already have" if owner_id == visit.caller.user_id else "That player already has"
+            raise Refusal(f"{whose} a character named {row.name}. /character edit changes it.")
+        if kind == FREAK_FEST:
+            raise Refusal(f"Another player’s Freak Fest character is named {row.name}. Choose another name.")

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.tables import character_history, characters
@@ -24,12 +24,21 @@ class CharacterRow:
     held_by: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class HistoryLine:
+    #: None is the referee itself.
+    user_id: int | None
+    at: float
+    text: str
+
+
 async def find(
     connection: AsyncConnection,
     guild_id: int,
     *,
     owner_id: int | None = None,
     kind: str | None = None,
+    name_key: str | None = None,
     ids: Collection[int] | None = None,
 ) -> list[CharacterRow]:
     """The server's characters, by name, narrowed by whatever is given."""
@@ -38,6 +47,8 @@ async def find(
         query = query.where(characters.c.owner_id == owner_id)
     if kind is not None:
         query = query.where(characters.c.kind == kind)
+    if name_key is not None:
+        query = query.where(characters.c.name_key == name_key)
     if ids is not None:
         query = query.where(characters.c.id.in_(ids))
     return [CharacterRow(*row) for row in await connection.execute(query)]
@@ -76,4 +87,17 @@ async def note(
     """Add a line to the character's history."""
     await connection.execute(
         insert(character_history).values(character_id=row.id, user_id=user_id, at=at, text=text)
+    )
+
+
+async def history(connection: AsyncConnection, row: CharacterRow) -> list[HistoryLine]:
+    """Newest first."""
+    lines = character_history.c
+    query = select(lines.user_id, lines.at, lines.text).where(lines.character_id == row.id)
+    return [HistoryLine(*line) for line in await connection.execute(query.order_by(lines.id.desc()))]
+
+
+async def remove(connection: AsyncConnection, row: CharacterRow) -> None:
+    await connection.execute(
+        delete(characters).where(characters.c.guild_id == row.guild_id, characters.c.id == row.id)
     )

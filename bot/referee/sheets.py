@@ -1,0 +1,81 @@
+"""The two kinds of sheet as values: checking, comparing and patching them."""
+
+import json
+import re
+from dataclasses import fields
+from enum import Enum
+
+from rules import codec
+from rules.freakfest import enrolment
+from rules.freakfest.character import Character
+from rules.names import signed
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+AnySheet = Sheet | Character
+DND, FREAK_FEST = "dnd", "freakfest"
+SHEETS: dict[str, type[AnySheet]] = {DND: Sheet, FREAK_FEST: Character}
+TITLES = {DND: "D&D", FREAK_FEST: "Freak Fest"}
+#: The fields that a player may change.
+EDITABLE = {
+    DND: tuple(field.name for field in fields(Sheet) if field.name != "memories"),
+    FREAK_FEST: enrolment.EDITABLE,
+}
+
+_LABELS = {"ac": "AC", "hp": "HP", "class_name": "class", "inventory": "gear"}
+_PORTRAIT_LENGTH = 1000
+# Discord rejects a whole message for one malformed address, so this takes only plain ones.
+_PORTRAIT = re.compile(
+    r"https://([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+([/?#][\w\-.~:/?#@!$&'()*+,;=%]*)?",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+def check(sheet: AnySheet) -> None:
+    sheet.check()
+    if sheet.portrait and (len(sheet.portrait) > _PORTRAIT_LENGTH or not _PORTRAIT.fullmatch(sheet.portrait)):
+        raise Refusal(
+            "A portrait must be the address of an image, starting with https://, "
+            f"with no spaces and {_PORTRAIT_LENGTH:,} characters at most."
+        )
+
+
+def label(field: str) -> str:
+    return _LABELS.get(field, field.replace("_", " "))
+
+
+def changed(before: AnySheet, after: AnySheet) -> list[str]:
+    """The names of the fields that differ."""
+    return [f.name for f in fields(before) if getattr(before, f.name) != getattr(after, f.name)]
+
+
+def differences(before: AnySheet, after: AnySheet) -> list[str]:
+    """Such as `strength 2 → 3`, one for each field that differs."""
+    return [
+        f"{label(name)} {_written(getattr(before, name))} → {_written(getattr(after, name))}"
+        for name in changed(before, after)
+    ]
+
+
+def patch(before: AnySheet, after: AnySheet) -> str:
+    """The JSON of just the fields that differ, so that it can be applied after others have changed."""
+    written = json.loads(codec.dump(after))
+    return json.dumps({name: written[name] for name in changed(before, after)})
+
+
+def patched(sheet: AnySheet, stored_patch: str) -> AnySheet:
+    after = codec.load(type(sheet), json.dumps(json.loads(codec.dump(sheet)) | json.loads(stored_patch)))
+    if isinstance(sheet, Character) and isinstance(after, Character):
+        enrolment.settle_edit(sheet, after)
+    return after
+
+
+def _written(value: object) -> str:
+    match value:
+        case Enum():
+            return value.name.lower()
+        case dict():
+            return _written([f"{name} {signed(bonus)}" for name, bonus in value.items()])
+        case tuple() | list():
+            return ", ".join(map(str, value)) or "none"
+    return "none" if value in (None, "") else str(value)

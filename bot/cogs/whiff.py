@@ -1,7 +1,109 @@
 """/whiff"""
 
-from bot.cogs.base import Cog
+from typing import Annotated
+
+import discord
+
+from bot.chat.request import Request
+from bot.cogs.base import Cog, command, route
+from bot.cogs.suggest import among
+from bot.referee import whiffs
+from bot.views.cards import Card
+from bot.views.whiff import report_cards, status_cards
+from rules.whiff import DICE, Fighter, Melee, read_die
+from rules.whiff.melee import DAMAGE_DICE
 
 
 class Whiff(Cog):
-    pass
+    @command()
+    async def whiff(
+        self,
+        request: Request,
+        die: Annotated[str, among(*(f"d{sides}" for sides in DICE))] = "d20",
+        you: str | None = None,
+        foe: str = "Foe",
+        your_helm: bool | None = None,
+        foe_helm: bool | None = None,
+        your_natural_weapons: bool | None = None,
+        foe_natural_weapons: bool | None = None,
+        your_magic: int | None = None,
+        foe_magic: int | None = None,
+        your_hit_dice: float | None = None,
+        foe_hit_dice: float | None = None,
+        damage_die: Annotated[str, among(*(f"d{sides}" for sides in DAMAGE_DICE))] | None = None,
+        ceiling: bool | None = None,
+        bystanders: str = "",
+        status: bool = False,
+        post: str | None = None,
+    ) -> None:
+        """Two fighters in melee both missed: roll for what happens instead
+
+        Args:
+            die: d20, d12 (no magic) or d6
+            you: Your fighter; your active character if left out
+            foe: The other fighter
+            your_helm: Whether you wear a helm. Buttons ask for any fact that turns out to matter
+            foe_helm: Whether the foe wears a helm
+            your_natural_weapons: Whether you fight with claws, teeth or fists
+            foe_natural_weapons: Whether the foe fights with claws, teeth or fists
+            your_magic: Your weapon's magic bonus; 0 if it has no magic
+            foe_magic: The magic bonus of the foe's weapon; 0 if it has no magic
+            your_hit_dice: Your Hit Dice or level
+            foe_hit_dice: The foe's Hit Dice or level
+            damage_die: Your weapon's damage die
+            ceiling: Whether there is a ceiling overhead
+            bystanders: Who else is close by, with commas
+            status: True rolls nothing, and shows this channel's effects and open questions
+        """
+        if status:
+            async with request.visit() as visit:
+                fight = await whiffs.current_fight(visit)
+            await request.private(status_cards(fight))
+            return
+        async with request.visit(write=True) as visit:
+            melee = Melee(
+                Fighter(
+                    you or await whiffs.own_name(visit),
+                    your_helm,
+                    your_natural_weapons,
+                    your_magic,
+                    your_hit_dice,
+                    read_die(damage_die) if damage_die else None,
+                ),
+                Fighter(foe, foe_helm, foe_natural_weapons, foe_magic, foe_hit_dice),
+                ceiling,
+                tuple(filter(str.strip, bystanders.split(","))),
+            )
+            report = await whiffs.roll(visit, melee, read_die(die), post)
+        await _tell(request, report)
+
+    @route("whiff")
+    async def answer(self, request: Request, number: int, key: str, choice: str) -> None:
+        async with request.visit(write=True) as visit:
+            report = await whiffs.answer(visit, number, key, choice)
+        await _tell(request, report)
+
+    @route("whiff-round")
+    async def next_round(self, request: Request, shown_round: int, shown_whiff: int) -> None:
+        async with request.visit(write=True) as visit:
+            report = await whiffs.next_round(visit, shown_round, shown_whiff)
+        await _tell(request, report)
+
+    @route("whiff-end")
+    async def end_fight(self, request: Request, shown_round: int) -> None:
+        async with request.visit(write=True) as visit:
+            report = await whiffs.end_fight(visit, shown_round)
+        await _tell(request, report)
+
+
+async def _tell(request: Request, report: whiffs.Report) -> None:
+    """Post the news. The buttons move on to it from the message that was pressed."""
+    if pressed := request.interaction.message:
+        items = discord.ui.LayoutView.from_message(pressed, timeout=None).walk_children()
+        await request.update(
+            Card([item.content for item in items if isinstance(item, discord.ui.TextDisplay)])
+        )
+    roles = [discord.Object(report.called)] if report.called else []
+    await request.public(
+        report_cards(report), mentions=discord.AllowedMentions(everyone=False, users=False, roles=roles)
+    )

@@ -2,7 +2,8 @@
 
 from rules.olympics.event import Event, build_event
 from rules.olympics.game import Olympics
-from rules.olympics.programme import events
+from rules.olympics.outline import Outline
+from rules.olympics.programme import EVENT_KIND, events
 from rules.olympics.skills import Edition
 
-__all__ = ["Edition", "Event", "Olympics", "build_event", "events"]
+__all__ = ["EVENT_KIND", "Edition", "Event", "Olympics", "Outline", "build_event", "events"]

@@ -114,7 +114,7 @@ def build_event(
     The DCs default to the edition's usual ones, and the main skill to the one most often required.
     """
     rules = Edition(pick(edition, Edition, "edition"))
-    checks = _read_skills(required, rules)
+    checks = read_skills(required, rules)
     if not checks:
         raise Refusal("Name the required checks, such as: athletics, athletics, endurance")
     event = Event(
@@ -122,7 +122,7 @@ def build_event(
         _read_dcs(dcs) if dcs.strip() else USUAL_DCS[rules],
         successes,
         checks,
-        tuple(dict.fromkeys(_read_skills(suggested, rules))),
+        tuple(dict.fromkeys(read_skills(suggested, rules))),
         read_skill(main_skill, rules) if main_skill.strip() else max(checks, key=checks.count),
         rules,
         " ".join(description.split()),
@@ -136,9 +136,11 @@ def tally(skills: Iterable[str]) -> str:
     return ", ".join(skill if times == 1 else f"{skill} ×{times}" for skill, times in Counter(skills).items())
 
 
-def _read_skills(text: str, edition: Edition) -> tuple[str, ...]:
+def read_skills(text: str, edition: Edition) -> tuple[str, ...]:
     skills: list[str] = []
     for part in filter(None, (" ".join(part.split()) for part in re.split(r"[,;\n]", text))):
+        if fold(part) == "none":
+            continue
         repeated = _REPEATED.fullmatch(part)
         skill, times = (repeated["skill"], int(repeated["times"])) if repeated else (part, 1)
         skills += [read_skill(skill, edition)] * times

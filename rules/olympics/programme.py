@@ -6,6 +6,9 @@ from rules.names import fold
 from rules.olympics.event import Event, build_event
 from rules.sheet import Sheet, read_skills
 
+#: What a server's catalog files its own events under.
+EVENT_KIND = "event"
+
 OBSTACLE_RACE = build_event(
     "Obstacle race",
     required="athletics x2, endurance",
@@ -46,7 +49,7 @@ SHIPPED = (
 
 def events(world: World) -> dict[str, Event]:
     """Every event on offer, by name. A server's own replaces a shipped one of the same name."""
-    own = [codec.load(Event, text) for text in world.catalog.get("event", {}).values()]
+    own = [codec.load(Event, text) for text in world.catalog.get(EVENT_KIND, {}).values()]
     by_key = {fold(event.name): event for event in (*SHIPPED, *own)}
     return {event.name: event for event in by_key.values()}
 

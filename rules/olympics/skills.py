@@ -62,7 +62,8 @@ def read_skill(typed: str, edition: Edition) -> str:
 
 
 def skill_bonus(sheet: Sheet, skill: str) -> int:
-    """What the sheet adds to a check of a skill or, as with 5e's Constitution, of a bare ability."""
-    if skill in _ABILITIES and sheet.trained(skill) is None:
-        return sheet.modifier(_ABILITIES[skill])
-    return sheet.skill(skill)
+    """The bonus written under either edition's name, else the ability's modifier."""
+    for name in (skill, *(edition.term(skill) for edition in Edition)):
+        if (written := sheet.trained(name)) is not None:
+            return written
+    return sheet.modifier(_ABILITIES[skill]) if skill in _ABILITIES else sheet.skill(skill)

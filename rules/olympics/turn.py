@@ -1,10 +1,9 @@
 """An athlete's choices on their turn: the ask, and the move that an answer to it means."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.names import signed
+from rules.names import find, signed
 from rules.olympics.event import Event
 from rules.olympics.legality import check_skills, judge_checks, judge_targets, trick_skills
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Race
@@ -42,9 +41,9 @@ class _Checks:
             for value, check in self.by_value.items()
             for name in (value, str(check))
         }
-        skill = _skill_field(event.edition, tuple(dict.fromkeys(check.skill for check in self.legal)))
-        spent = {check.skill: reason for check, reason in self.against.items() if not check.required}
-        skill = replace(skill, barred={**skill.barred, **spent})
+        offered = tuple(dict.fromkeys(check.skill for check in self.legal))
+        spent = tuple((skill, self.against[Check(skill)]) for skill in skills if skill not in offered)
+        skill = _skill_field(event.edition, offered, spent)
         self.option = Option("check", "Check…", "Choose the skill", [skill, _REQUIRED])
 
 
@@ -130,12 +129,25 @@ def _answer(move: Move) -> Answer:
     return Answer.of("check", skill=move.skill, required="yes" if move.required else "no")
 
 
+class _SkillField(Field):
+    """Takes a skill under either edition's name."""
+
+    def match(self, typed: str) -> str | None:
+        offered = [choice.value for choice in self.choices]
+        if typed in offered:
+            return typed
+        known = find(typed, KNOWN_SKILLS)
+        names = [edition.term(known) for edition in Edition] if known else []
+        return next((name for name in names if name in offered), None) or super().match(typed)
+
+
 @lru_cache(maxsize=512)
-def _skill_field(edition: Edition, skills: tuple[str, ...]) -> Field:
+def _skill_field(edition: Edition, skills: tuple[str, ...], spent: tuple[tuple[str, str], ...] = ()) -> Field:
+    """`spent` gives the reasons against those of the athlete's own skills that are not on offer."""
+    reasons = dict(spent)
     barred = {
-        skill: f"{skill} needs a moderator's approval in this event: ask for /mod approve."
-        if edition.term(skill) == skill
-        else f"This event is played in {edition}, where {skill} is {edition.term(skill)}."
+        skill: reasons.get(edition.term(skill))
+        or f"{edition.term(skill)} needs a moderator's approval in this event: ask for /olympics approve."
         for skill in KNOWN_SKILLS
     }
-    return Field("skill", "Skill", [Choice(skill) for skill in skills], barred=barred)
+    return _SkillField("skill", "Skill", [Choice(skill) for skill in skills], barred=barred | reasons)

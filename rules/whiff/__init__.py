@@ -1,6 +1,6 @@
 """The Whiff table: what happens when two fighters in melee both miss."""
 
-from rules.whiff.melee import Fighter, Melee
+from rules.whiff.melee import Fighter, Melee, read_die
 from rules.whiff.play import DICE, end_fight, narrate_whiff, next_round, resolve, roll_whiff
 from rules.whiff.state import Effect, Fight, Question, Whiff
 
@@ -15,6 +15,7 @@ __all__ = [
     "end_fight",
     "narrate_whiff",
     "next_round",
+    "read_die",
     "resolve",
     "roll_whiff",
 ]

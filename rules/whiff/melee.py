@@ -1,5 +1,6 @@
 """The two who missed, and the facts that only the table knows. A fact left as None is asked if it matters."""
 
+import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -9,6 +10,14 @@ from rules.refusal import Refusal
 DAMAGE_DICE = (4, 6, 8, 10, 12)
 _MOST_MAGIC = 10
 _MOST_BYSTANDERS = 18
+
+
+def read_die(typed: str) -> int:
+    """The sides of `d12`, `1d12` or `12`."""
+    die = re.fullmatch(r"(?:1?d)?([0-9]{1,7})", "".join(typed.lower().split()))
+    if not die:
+        raise Refusal(f"“{typed[:60]}” is not a die. Write one as d6 or d12.")
+    return int(die[1])
 
 
 class Role(StrEnum):

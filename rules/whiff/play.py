@@ -48,39 +48,38 @@ def resolve(fight: Fight, number: int, key: str, choice: str, table: Table) -> W
         fight.whiffs.remove(whiff)
         table.say(Entry(None, f"“{RESULTS[whiff.face].title}” is set aside and rerolled.", Tone.RULING))
         return roll_whiff(fight, whiff.melee, table, whiff.sides)
-    # Answering accepts the result, so nobody can see how it turns out and then reroll.
-    whiff.questions = [left for left in whiff.questions if left != question and left.topic != Topic.REROLL]
+    whiff.questions.remove(question)
+    _accept(whiff)
     settle(whiff, question.topic, question.about, choice, table)
     _forget_the_settled(fight)
     return whiff
 
 
 def next_round(fight: Fight, table: Table) -> list[Effect]:
-    """Begin a round: count every timed effect down, and say how each stands. Returns those that end."""
+    """Begin a round: count every timed effect down. Says which end, and returns them."""
     if not fight.timed:
         raise Refusal("No whiff effect is counting down in this channel.")
     table.say(Entry(None, "Next round", Tone.HEADING))
+    fight.round += 1
     ended = []
     for whiff in fight.whiffs:
+        _accept(whiff)
         effect = whiff.effect
-        if effect is None:
+        if effect is None or effect.rounds is None:
             continue
-        if effect.rounds is not None:
-            effect.rounds -= 1
+        effect.rounds -= 1
         if effect.rounds == 0:
             table.say(Entry(None, effect.ending, Tone.CLOCK))
             whiff.effect, whiff.questions = None, []
             ended.append(effect)
-        else:
-            table.say(Entry(None, f"{effect}."))
     _forget_the_settled(fight)
     return ended
 
 
 def end_fight(fight: Fight, table: Table) -> None:
     """Drop every effect and open question, so that none carries over to the channel's next fight."""
-    if not fight.whiffs:
-        raise Refusal("No whiff effect or question is open in this channel.")
+    fight.require_open()
+    fight.round += 1
     fight.whiffs.clear()
     table.say(Entry(None, "The fight is over, and its whiff effects and questions are cleared."))
 
@@ -97,6 +96,11 @@ def _open_question(fight: Fight, number: int, key: str) -> tuple[Whiff, Question
             if (whiff.number, question.key) == (number, key):
                 return whiff, question
     raise Refusal("That question is closed: it has been answered, or the fight has moved on.")
+
+
+def _accept(whiff: Whiff) -> None:
+    """Playing on accepts a result, so nobody can see how it turns out and then reroll."""
+    whiff.questions = [question for question in whiff.questions if question.topic is not Topic.REROLL]
 
 
 def _remember_oil(fight: Fight, table: Table) -> None:

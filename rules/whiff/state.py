@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from rules.asks import Choice
 from rules.names import counted
+from rules.refusal import Refusal
 from rules.whiff.melee import Melee, Role
 
 
@@ -72,6 +73,8 @@ class Fight:
     """All that is stored for one channel."""
 
     rolled: int = 0
+    #: Goes up with each round and each fight, so that an old button cannot count a newer one down.
+    round: int = 0
     #: Those with an open question or a running effect, oldest first.
     whiffs: list[Whiff] = field(default_factory=list)
 
@@ -83,3 +86,7 @@ class Fight:
     def timed(self) -> bool:
         """Whether there is anything for the next round to count down."""
         return any(whiff.timed for whiff in self.whiffs)
+
+    def require_open(self) -> None:
+        if not self.whiffs:
+            raise Refusal("No whiff effect or question is open in this channel.")

@@ -54,7 +54,8 @@ def test_a_failed_required_check_stays_open():
         ([("endurance", "no")], "endurance", "no", "must be required checks"),
         (COURSE[3:], "perception", None, "Only required checks are left to make: Athletics ×2, Endurance"),
         ([], "arcana", None, "needs a moderator's approval"),
-        ([], "deception", None, "Deception is Bluff"),
+        ([], "medicine", None, "Heal needs a moderator's approval in this event: ask for /olympics approve"),
+        ([("bluff", "no")] * 2, "deception", None, "Bluff has earned its limit"),
         ([], "moonwalking", None, "is not possible here"),
     ],
 )
@@ -62,6 +63,23 @@ def test_an_illegal_check_is_refused_with_its_reason(made, skill, required, reas
     run = race("Ana").run(made, 15)
     with pytest.raises(Refusal, match=reason):
         run.answer("check", skill=skill, required=required)
+
+
+@pytest.mark.parametrize(
+    ("event", "typed", "played"),
+    [
+        ("Obstacle race", "deception", "Bluff"),
+        ("Obstacle race", "Intimidation", "Intimidate"),
+        ("Obstacle race", "intim", "Intimidate"),
+        ("Obstacle race", "con", "Endurance"),
+        ("5e obstacle race", "bluff", "Deception"),
+        ("5e obstacle race", "endurance", "Constitution"),
+    ],
+)
+def test_a_skill_goes_by_either_editions_name_when_typed_and_on_the_sheet(event, typed, played):
+    run = race(athlete("Ana", "deception +4, intimidate +4, endurance +4"), event=event).check(typed, 12)
+    assert run.said(f"an optional {played} check")
+    assert run.roll.total == 16
 
 
 def test_failures_do_not_use_up_a_skill():

@@ -25,7 +25,7 @@ def test_a_timed_effect_ends_in_its_last_round(dice, sides, rounds, ending):
 def test_effects_count_down_side_by_side():
     channel = Channel().roll(17, 2).roll(7).press("tooth-you", "spit")
     assert channel.next_round() == ["Ana has +4 to hit Orc this round, and then it ends."]
-    assert channel.said("Ana and Orc glow: AC 4 worse (1 more round)")
+    assert channel.effects == ["Ana and Orc glow: AC 4 worse (1 more round)"]
 
 
 def test_under_open_sky_the_weapon_falls_at_someone_nearby_after_the_same_delay():
@@ -55,3 +55,10 @@ def test_with_nothing_running_there_is_nothing_to_count_or_clear():
         Channel().roll(9).next_round()
     with pytest.raises(Refusal, match="No whiff effect or question"):
         Channel().end()
+
+
+def test_a_result_cannot_be_rerolled_once_the_next_round_has_begun():
+    channel = Channel().roll(14, 3)
+    channel.next_round()
+    with pytest.raises(Refusal, match="closed"):
+        channel.press("reroll-you", "reroll")

@@ -1,0 +1,45 @@
+"""The sheet that stands behind a roll made outside any match."""
+
+from bot.referee.server import Visit
+from bot.store import characters, matches
+from bot.store.characters import CharacterRow
+from rules import codec
+from rules.freakfest.character import Character
+from rules.freakfest.limits import STATS
+from rules.names import fold
+from rules.registry import GAMES
+from rules.sheet import SKILLS, Ability, Sheet
+
+_DND = "dnd"
+
+
+async def active_sheet(visit: Visit) -> CharacterRow | None:
+    """The caller's active character. With one of each kind, the channel's latest match decides, else D&D."""
+    owned = await characters.find(visit.connection, visit.guild_id, owner_id=visit.caller.user_id)
+    by_kind = {row.kind: row for row in owned if row.active}
+    if len(by_kind) < 2:
+        return next(iter(by_kind.values()), None)
+    latest = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
+    return by_kind[GAMES[latest.row.game].sheet_kind if latest else _DND]
+
+
+def modifiers(row: CharacterRow) -> dict[str, int]:
+    """What each name adds to a roll, by folded name.
+
+    Only whole names and the usual abbreviations count, or `1d20 - he ducks` would subtract Heal.
+    """
+    if row.kind != _DND:
+        character = codec.load(Character, row.sheet)
+        return _abbreviated({stat: character.stat(stat).value for stat in STATS})
+    sheet = codec.load(Sheet, row.sheet)
+    return {
+        "level": sheet.level,
+        "prof": sheet.proficiency,
+        "proficiency": sheet.proficiency,
+        **{fold(skill): sheet.skill(skill) for skill in (*SKILLS, *sheet.skills)},
+        **_abbreviated({ability.value: sheet.modifier(ability) for ability in Ability}),
+    }
+
+
+def _abbreviated(stats: dict[str, int]) -> dict[str, int]:
+    return stats | {name[:3]: value for name, value in stats.items()}

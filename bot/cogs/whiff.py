@@ -21,7 +21,7 @@ class Whiff(Cog):
         request: Request,
         die: Annotated[str, among(*(f"d{sides}" for sides in DICE))] = "d20",
         you: str | None = None,
-        foe: str = "Foe",
+        foe: str = "the foe",
         your_helm: bool | None = None,
         foe_helm: bool | None = None,
         your_natural_weapons: bool | None = None,

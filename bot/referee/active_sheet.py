@@ -1,16 +1,15 @@
 """The sheet that stands behind a roll made outside any match."""
 
+from bot.referee.characters import load
 from bot.referee.server import Visit
+from bot.referee.sheets import DND
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
-from rules import codec
 from rules.freakfest.character import Character
 from rules.freakfest.limits import STATS
 from rules.names import fold
 from rules.registry import GAMES
-from rules.sheet import SKILLS, Ability, Sheet
-
-_DND = "dnd"
+from rules.sheet import SKILLS, Ability
 
 
 async def active_sheet(visit: Visit) -> CharacterRow | None:
@@ -20,7 +19,7 @@ async def active_sheet(visit: Visit) -> CharacterRow | None:
     if len(by_kind) < 2:
         return next(iter(by_kind.values()), None)
     latest = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
-    return by_kind[GAMES[latest.row.game].sheet_kind if latest else _DND]
+    return by_kind[GAMES[latest.row.game].sheet_kind if latest else DND]
 
 
 def modifiers(row: CharacterRow) -> dict[str, int]:
@@ -28,10 +27,9 @@ def modifiers(row: CharacterRow) -> dict[str, int]:
 
     Only whole names and the usual abbreviations count, or `1d20 - he ducks` would subtract Heal.
     """
-    if row.kind != _DND:
-        character = codec.load(Character, row.sheet)
-        return _abbreviated({stat: character.stat(stat).value for stat in STATS})
-    sheet = codec.load(Sheet, row.sheet)
+    sheet = load(row)
+    if isinstance(sheet, Character):
+        return _abbreviated({stat: sheet.stat(stat).value for stat in STATS})
     return {
         "level": sheet.level,
         "prof": sheet.proficiency,

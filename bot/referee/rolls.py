@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.referee.active_sheet import active_sheet, modifiers
+from bot.referee.characters import require_approved
 from bot.referee.server import Visit
 from bot.referee.turns import checked_post
 from bot.store import rolls
@@ -34,13 +35,12 @@ class Throw:
 class _Stats:
     """A sheet as the dice parser reads it. An unapproved one holds up only the rolls that name a stat."""
 
-    def __init__(self, row: CharacterRow, needs_approval: bool) -> None:
-        self._row, self._needs_approval = row, needs_approval
+    def __init__(self, visit: Visit, row: CharacterRow) -> None:
+        self._visit, self._row = visit, row
         self.character = ""
 
     def __call__(self, name: str) -> int | None:
-        if self._needs_approval and not self._row.approved:
-            raise Refusal(f"{self._row.name} is waiting for a moderator's approval. Type the number instead.")
+        require_approved(self._visit, self._row)
         self.character = self._row.name
         return self._modifiers.get(fold(name))
 
@@ -54,7 +54,7 @@ async def roll(visit: Visit, typed: str, secret: bool = False, post: str | None 
     typed, prose = typed.replace("\0", ""), checked_post(post)
     secret = secret and visit.guild_id != NO_SERVER
     sheet = await active_sheet(visit)
-    stats = _Stats(sheet, visit.settings.approval) if sheet else None
+    stats = _Stats(visit, sheet) if sheet else None
     rolled = dice.roll(typed, visit.die, stats=stats)
     throw = Throw(tidy_name(visit.caller.name), rolled, secret, prose, stats.character if stats else "")
     faces = [Rolled(sides, face, secret=secret) for sides, face in rolled.dice]

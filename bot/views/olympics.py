@@ -13,8 +13,8 @@ def event_cards(event: Event, news: str = "") -> list[Card]:
 
 
 def programme_cards(events: Iterable[Event]) -> list[Card]:
-    lines = [f"{bold(event.name)} · {escape(event.terms)}" for event in events]
-    return cards(["### Olympic events", *lines, small("See one with `/olympics event name:`")])
+    lines = [f"{bold(event.name)}\n{small(escape(event.terms))}" for event in events]
+    return cards(["### Olympic events", *lines], ["See one with `/olympics event name:`"])
 
 
 def deleted_cards(event: Event) -> list[Card]:

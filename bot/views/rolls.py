@@ -25,7 +25,7 @@ def roll_message(roll_id: int, throw: Throw) -> tuple[list[Card], dict[str, byte
     if sum(map(length, workings)) > _ROOM:
         workings = [_taste(result.pieces, _TASTE // len(roll.results)) for result in roll.results]
         files["roll.txt"] = f"{roll}\n".encode()
-    verb = "rolls in secret" if throw.secret else "rolls"
+    verb = "secretly rolls" if throw.secret else "rolls"
     heading = f"{'🔒' if throw.secret else '🎲'} {bold(throw.roller)} {verb} {escape(roll.expression)}"
     lines = [f"{heading} · {escape(roll.label)}" if roll.label else heading]
     lines += map(_result, workings, roll.results)
@@ -41,7 +41,7 @@ def roll_message(roll_id: int, throw: Throw) -> tuple[list[Card], dict[str, byte
 
 def secret_stub(roll_id: int, throw: Throw) -> Card:
     """What the channel sees of a secret roll."""
-    text = f"🔒 {bold(throw.roller)} rolls in secret.\n{small('Only they and the moderators can see it.')}"
+    text = f"🔒 {bold(throw.roller)} rolls in secret.\n{small('For them and the moderators only.')}"
     return Card([text], [[button("Show me", "peek", roll_id)]], Accent.STOPPED)
 
 

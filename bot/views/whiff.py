@@ -30,7 +30,7 @@ def status_cards(fight: Fight) -> list[Card]:
 def _cards(news: list[str], fight: Fight, whiff: Whiff | None) -> list[Card]:
     prompts, rows = _questions(whiff) if whiff else ([], [])
     accent = Accent.WAITING if rows else Accent.PLAIN
-    effects = [f"{'⏳' if e.rounds else '♾️'} {escape(str(e))}" for e in fight.effects]
+    effects = [f"{'⏳' if e.rounds else '📌'} {escape(str(e))}" for e in fight.effects]
     if effects:
         effects.insert(0, bold("In effect"))
         next_round = button("Next round", "whiff-round", fight.round, whiff.number if whiff else 0)

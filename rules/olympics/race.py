@@ -96,7 +96,7 @@ class Athlete:
 
     @property
     def running(self) -> bool:
-        return self.status is Status.RUNNING
+        return self.finished is None and self.failures < FAILURES and not self.withdrawn
 
     def learn(self, *skills: str) -> None:
         self.skills |= {skill: skill_bonus(self.sheet, skill) for skill in skills}

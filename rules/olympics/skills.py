@@ -61,9 +61,14 @@ def read_skill(typed: str, edition: Edition) -> str:
     return text.capitalize()
 
 
+def other_name(skill: str) -> str | None:
+    """What the other edition calls a skill, if they differ."""
+    return _FIFTH_NAMES.get(skill) or _FOURTH_NAMES.get(skill)
+
+
 def skill_bonus(sheet: Sheet, skill: str) -> int:
     """The bonus written under either edition's name, else the ability's modifier."""
-    for name in (skill, *(edition.term(skill) for edition in Edition)):
+    for name in filter(None, (skill, other_name(skill))):
         if (written := sheet.trained(name)) is not None:
             return written
     return sheet.modifier(_ABILITIES[skill]) if skill in _ABILITIES else sheet.skill(skill)

@@ -16,8 +16,9 @@ def best_trick(race: Race, athlete: Athlete) -> str:
 
 def best_check(athlete: Athlete, checks: Sequence[Check]) -> Check:
     """The strongest skill. A bonus goes on a required check, which can score more, and a penalty does not."""
-    favoured = [check for check in checks if check.required == (athlete.pending.net >= 0)]
-    return max(favoured or checks, key=lambda check: athlete.bonus(check.skill))
+    unhindered = athlete.pending.net >= 0
+    favoured = [check for check in checks if check.required == unhindered]
+    return max(favoured or checks, key=lambda check: athlete.skills[check.skill])
 
 
 def best_move(race: Race, athlete: Athlete, check: Check, targets: Sequence[str]) -> Move:

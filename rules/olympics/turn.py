@@ -8,7 +8,7 @@ from rules.olympics.event import Event
 from rules.olympics.legality import check_skills, judge_checks, judge_targets, trick_skills
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Race
 from rules.olympics.scoring import BEST, HARD, most_points
-from rules.olympics.skills import KNOWN_SKILLS, Edition
+from rules.olympics.skills import KNOWN_SKILLS, Edition, other_name
 from rules.olympics.tactics import best_check, best_move
 from rules.refusal import Refusal
 
@@ -137,8 +137,8 @@ class _SkillField(Field):
         if typed in offered:
             return typed
         known = find(typed, KNOWN_SKILLS)
-        names = [edition.term(known) for edition in Edition] if known else []
-        return next((name for name in names if name in offered), None) or super().match(typed)
+        other = other_name(known) if known else None
+        return other if other in offered else super().match(typed)
 
 
 @lru_cache(maxsize=512)

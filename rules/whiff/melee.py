@@ -10,6 +10,8 @@ from rules.refusal import Refusal
 DAMAGE_DICE = (4, 6, 8, 10, 12)
 _MOST_MAGIC = 10
 _MOST_BYSTANDERS = 18
+#: A name such as "the goblin" may open a sentence.
+_OPENING_ARTICLE = re.compile(r"(?:^|(?<=\. ))(?:the|an?) ")
 
 
 def read_die(typed: str) -> int:
@@ -61,7 +63,8 @@ class Melee:
 
     def tell(self, text: str) -> str:
         """The text with the names in place of `{you}` and `{foe}`."""
-        return text.format(you=self.you.name, foe=self.foe.name)
+        told = text.format(you=self.you.name, foe=self.foe.name)
+        return _OPENING_ARTICLE.sub(lambda article: article[0].capitalize(), told)
 
     def checked(self) -> "Melee":
         """The melee with its names tidied. Refuses facts that cannot be."""

@@ -6,10 +6,14 @@ import discord
 
 from bot.chat.request import Request
 from bot.cogs.base import GroupCog, command, route
+from bot.cogs.laboratory import PRECISE, QUICK, LabCog
 from bot.cogs.suggest import TurnLimit, among, game_option, npc_of
-from bot.referee import lobby, turns
+from bot.lab.rosters import roster_bars, roster_chart
+from bot.referee import lobby, studies, turns
 from bot.referee.match import Pause
 from bot.views.faceoff import roster_cards
+from bot.views.odds import CHART
+from bot.views.studies import matchup_cards, roster_odds_card
 from rules.edits import Call
 from rules.entries import Entry, Tone
 from rules.faceoff.roster import Tier
@@ -23,7 +27,7 @@ EnduranceCap = Annotated[str, game_option(GAME, "endurance_cap")]
 Magic = Annotated[str, game_option(GAME, "magic")]
 
 
-class FaceOff(GroupCog, name=GAME, description="Face Off: take turns slapping until one gives out"):
+class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns slapping until one gives out"):
     @command()
     async def challenge(
         self,
@@ -53,10 +57,7 @@ class FaceOff(GroupCog, name=GAME, description="Face Off: take turns slapping un
             magic: banned or allowed
             ignore_size: For moderators: let someone smaller than Large face Thurais
         """
-        if opponent and npc:
-            raise Refusal("Challenge either an opponent or an npc, not both.")
-        if opponent and opponent.bot:
-            raise Refusal("Bots don't play. To face this one, name an npc: /faceoff roster lists them.")
+        _check_rival(opponent, npc)
         async with request.new_match(
             GAME,
             turn_limit,
@@ -130,6 +131,38 @@ class FaceOff(GroupCog, name=GAME, description="Face Off: take turns slapping un
             sitting.play(Call(seat.name, "flinch"))
 
     @command()
+    async def odds(
+        self,
+        request: Request,
+        npc: Npc | None = None,
+        opponent: discord.Member | None = None,
+        precise: bool = False,
+    ) -> None:
+        """Your chance of beating an NPC or a player, or a chart against the whole roster
+
+        Args:
+            npc: The NPC to measure yourself against
+            opponent: The player to measure yourself against
+            precise: Take up to 2 minutes, for narrower margins
+        """
+        _check_rival(opponent, npc)
+        async with request.visit() as visit:
+            player = await studies.competitor(visit, request.user_id, visit.caller.name)
+            if opponent:
+                rivals = [await studies.competitor(visit, opponent.id, opponent.display_name)]
+            else:
+                rivals = studies.npc_competitors(npc)
+        matchups, charted = studies.face_offs(visit, player, rivals), len(rivals) > 1
+        async with self.lab(request) as lab:
+            matchups = await lab.simulate(matchups, PRECISE if precise else QUICK, charted=charted)
+            if charted:
+                bars = roster_bars(matchups, [rival.name for rival in rivals])
+                picture = await lab.run(roster_chart, "Your chance of winning", bars)
+                await request.private(roster_odds_card(matchups, bars), files={CHART: picture})
+            else:
+                await request.private(matchup_cards(matchups[0]))
+
+    @command()
     async def roster(self, request: Request, tier: Annotated[str, among(*Tier)] = Tier.EASY.value) -> None:
         """Browse the NPCs
 
@@ -141,3 +174,10 @@ class FaceOff(GroupCog, name=GAME, description="Face Off: take turns slapping un
     @route("roster")
     async def turn_to_tier(self, request: Request, tier: str) -> None:
         await request.update(roster_cards(Tier(tier))[-1])
+
+
+def _check_rival(opponent: discord.Member | None, npc: str | None) -> None:
+    if opponent and npc:
+        raise Refusal("Name either an opponent or an npc, not both.")
+    if opponent and opponent.bot:
+        raise Refusal("Bots don't play. To face this one, name an npc: /faceoff roster lists them.")

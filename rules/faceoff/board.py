@@ -15,7 +15,7 @@ def board(match: Match) -> Board:
     seats = tuple(_seat(fighter, match) for fighter in match.fighters)
     if match.stage in _BEFORE_STRIKES:
         return Board(_BEFORE_STRIKES[match.stage], seats, 0, _unusual(match.options))
-    return Board(heading(match), seats, match.round, _unusual(match.options))
+    return Board(heading(match), seats, match.earlier_rounds + match.round, _unusual(match.options))
 
 
 def _unusual(options: Options) -> tuple[str, ...]:

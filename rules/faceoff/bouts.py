@@ -104,6 +104,7 @@ def _end_bout(winner: Fighter | None, match: Match, table: Table) -> None:
         table.say(Entry(winner.name, f"wins bout {match.bout}", Tone.BOON))
     else:
         table.say(Entry(None, f"Bout {match.bout} is a draw."))
+    match.earlier_rounds += match.round
     match.bout, match.turns = match.bout + 1, 0
     for fighter in match.fighters:
         refresh(fighter, match)

@@ -21,15 +21,17 @@ class Check:
 
     fighter: Fighter
     unique: UniqueTrait
-    terms: list[Term]
+    terms: list[Term] = field(default_factory=list)
     advantage: bool = False
     disadvantage: bool = False
     mind_game: bool = False
     natural: int = 0
+    #: The sum of the terms, which tactics read far more often than it changes.
+    modifier: int = 0
 
-    @property
-    def modifier(self) -> int:
-        return sum([term.value for term in self.terms])
+    def add(self, value: int, label: str) -> None:
+        self.terms.append(Term(value, label))
+        self.modifier += value
 
     @property
     def total(self) -> int:
@@ -111,7 +113,7 @@ class Strike:
         """The verdict on the totals `swing` and `brace`, where the striker's die shows `natural`."""
         attack, defence, margin = self.swing.unique, self.brace.unique, swing - brace
         blow = defence.receive(attack.sharpen(Blow.from_margin(margin), self), margin)
-        for_fouls = swing + sum([term.value for term in self.foul_terms])
+        for_fouls = swing + sum(term.value for term in self.foul_terms) if self.foul_terms else swing
         fouls = 0 if attack.never_fouls else fouls_for(natural, for_fouls)
         savable = fouls > 0 and self._graceful_save_helps(natural, for_fouls)
         if attack.fouls_on_miss and margin <= 0:

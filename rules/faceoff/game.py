@@ -91,7 +91,7 @@ class FaceOff(Game[Match, Competitor]):
     def odds(self, state: Match, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
         if ask.key != "strike" or ask.seat in hidden:
             return []
-        return [strike_odds(state, option.value, hidden) for option in ask.options]
+        return [strike_odds(state, option, hidden) for option in ask.options]
 
     def remove(self, state: Match, seat: str, how: str, table: Table) -> None:
         if state.stage is Stage.LOBBY:

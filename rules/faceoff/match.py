@@ -143,6 +143,8 @@ class Match:
     #: Turns finished in this bout.
     turns: int = 0
     winner: str | None = None
+    #: Rounds played in earlier bouts.
+    earlier_rounds: int = 0
 
     @property
     def round(self) -> int:

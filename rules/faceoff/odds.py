@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rules.asks import Answer, Ask
+from rules.asks import Answer, Ask, Option
 from rules.board import Odds
 from rules.faceoff.blows import Blow
 from rules.faceoff.competitor import Competitor
@@ -24,14 +24,14 @@ class _PassingTable(SelfPlayingTable):
         return ask.safe
 
 
-def strike_odds(match: Match, choice: str, hidden: frozenset[str]) -> Odds:
+def strike_odds(match: Match, option: Option, hidden: frozenset[str]) -> Odds:
     """The chances of each result and of fouls. Against a hidden defender, only those of fouls."""
     blind, note = match.defender.name in hidden, _NOTE
     if blind:
         note = f"{match.defender.name}'s figures are hidden, so this is against an ordinary face. {note}"
     blows: dict[Blow, float] = dict.fromkeys([] if blind else Blow, 0.0)
     fouls = {1: 0.0, 2: 0.0}
-    for strike, weight in _wind_ups(match, choice, blind):
+    for strike, weight in _wind_ups(match, option.value, blind):
         for verdict, chance in _verdicts(strike):
             if not blind:
                 blows[verdict.blow] += weight * chance
@@ -42,7 +42,8 @@ def strike_odds(match: Match, choice: str, hidden: frozenset[str]) -> Odds:
         for blow, chance in reversed(blows.items())
         if chance or blow is not Blow.CRUSHING_HIT
     ]
-    return Odds(choice, (*results, *((counted(n, "foul"), chance) for n, chance in fouls.items())), note)
+    results += [(counted(number, "foul"), chance) for number, chance in fouls.items()]
+    return Odds(option.label, tuple(results), note)
 
 
 def _wind_ups(match: Match, choice: str, blind: bool) -> Iterator[tuple[Strike, float]]:

@@ -1,7 +1,6 @@
 """A strike up to the moment when its dice are rolled."""
 
 from rules.asks import Answer, Ask, Option
-from rules.entries import Term
 from rules.faceoff.competitor import Trait
 from rules.faceoff.contest import Check, Strike
 from rules.faceoff.match import Fighter, Match
@@ -56,7 +55,7 @@ def wind_up(match: Match, choice: str, table: Table) -> Strike:
     swing.disadvantage, striker.dazed = striker.dazed, False
     if choice == HARD_HITTER.value:
         striker.uses[Trait.HARD_HITTER] -= 1
-        swing.terms.append(Term(striker.competitor.sheet.modifier(Ability.STR), HARD_HITTER.label))
+        swing.add(striker.competitor.sheet.modifier(Ability.STR), HARD_HITTER.label)
     elif choice == MIND_GAME.value:
         _play_mind_game(swing, against=brace)
     swing.unique.before_striking(strike)
@@ -70,11 +69,12 @@ def wind_up(match: Match, choice: str, table: Table) -> Strike:
 
 
 def _check(fighter: Fighter, ability: Ability) -> Check:
-    terms = [fighter.competitor.term(ability)]
+    check = Check(fighter, unique_trait(fighter))
+    check.add(fighter.competitor.sheet.modifier(ability), ability.name)
     if fighter.magic_bonus:
-        terms.append(Term(fighter.magic_bonus, "magic"))
+        check.add(fighter.magic_bonus, "magic")
         fighter.magic_bonus = 0
-    return Check(fighter, unique_trait(fighter), terms)
+    return check
 
 
 def _play_mind_game(check: Check, against: Check) -> None:
@@ -82,4 +82,4 @@ def _play_mind_game(check: Check, against: Check) -> None:
     check.mind_game = True
     times = against.unique.gullibility
     label = MIND_GAME.label + (f" ×{times}" if times > 1 else "")
-    check.terms.append(Term(check.fighter.competitor.wit * times, label))
+    check.add(check.fighter.competitor.wit * times, label)

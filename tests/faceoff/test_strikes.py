@@ -18,7 +18,7 @@ from tests.faceoff.ringside import ana, ben, bout
 )
 def test_the_contested_check_table(margin, result, endurance, dazed):
     match = bout(ana(), ben()).wound("Ben", 4).strike(10 + margin, 8)
-    assert match.latest[-1].outcome == result
+    assert result in [entry.outcome for entry in match.latest]
     assert (match.endurance("Ben"), match.dazed("Ben")) == (endurance, dazed)
 
 

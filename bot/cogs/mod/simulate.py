@@ -1,7 +1,22 @@
-"""/mod"""
+"""/mod simulate"""
 
-from bot.cogs.base import Cog
+from bot.chat.request import Request
+from bot.cogs.base import command
+from bot.cogs.laboratory import PRECISE, QUICK, LabCog
+from bot.referee import studies
+from bot.views.studies import lobby_cards
 
 
-class Simulate(Cog):
-    pass
+class Simulate(LabCog):
+    @command()
+    async def simulate(self, request: Request, precise: bool = False) -> None:
+        """Play this lobby many times to see who wins
+
+        Args:
+            precise: Take up to 2 minutes
+        """
+        async with request.look() as look:
+            study = studies.of_lobby(look)
+        async with self.lab(request) as lab:
+            (study,) = await lab.simulate([study], PRECISE if precise else QUICK)
+        await request.private(lobby_cards(look.scene.title, study))

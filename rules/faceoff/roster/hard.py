@@ -103,7 +103,7 @@ class GamblersLuck(UniqueTrait):
         ):
             spent = int(answer.one("points"))
             self._spend(owner, spent, check.total, "", table)
-            check.terms.append(Term(spent, "luck"))
+            check.add(spent, "luck")
 
     def _spend(self, owner: Fighter, points: int, total: int, outcome: str, table: Table) -> None:
         owner.unique_uses -= points

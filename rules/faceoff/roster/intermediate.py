@@ -60,7 +60,7 @@ class Confound(UniqueTrait):
             ventrys.unique_uses -= 1
             if not saves(swing, Ability.INT, 15, self.name, table):
                 swing.disadvantage = True
-                swing.terms.append(Term(-ventrys.competitor.sheet.modifier(Ability.INT), "confounded"))
+                swing.add(-ventrys.competitor.sheet.modifier(Ability.INT), "confounded")
 
 
 class TooDrunkToFeel(UniqueTrait):
@@ -106,10 +106,10 @@ class CrookedReferee(UniqueTrait):
         text = "tilts his cheek away while the referee looks elsewhere"
         if sleight.total > strike.striker.competitor.passive_perception:
             table.say(Entry(darrung, text, Tone.ROLL, sleight, outcome="unnoticed", audience=(darrung,)))
-            strike.swing.terms.append(Term(-7, "odd angle"))
+            strike.swing.add(-7, "odd angle")
         else:
             table.say(Entry(darrung, text, Tone.ROLL, sleight, outcome="noticed"))
-            strike.swing.terms.append(Term(-7, "cheated"))
+            strike.swing.add(-7, "cheated")
 
 
 INTERMEDIATE = (

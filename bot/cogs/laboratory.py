@@ -1,0 +1,32 @@
+"""The one lab that a bot's cogs share."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from weakref import WeakKeyDictionary
+
+from bot.chat.request import Request
+from bot.chat.warden import Warden
+from bot.cogs.base import Cog
+from bot.lab.lab import Lab
+
+#: Seconds of the worker's time for a simulation: usually, and when more is asked for.
+QUICK, PRECISE = 3.0, 120.0
+
+_labs: WeakKeyDictionary[Warden, Lab] = WeakKeyDictionary()
+
+
+class LabCog(Cog):
+    @asynccontextmanager
+    async def lab(self, request: Request, *, private: bool = True) -> AsyncIterator[Lab]:
+        """Take a place in the lab's queue, and defer."""
+        if self.bot not in _labs:
+            _labs[self.bot] = Lab()
+        lab = _labs[self.bot]
+        with lab.place(request.user_id):
+            await request.defer(private=private)
+            yield lab
+
+    async def cog_unload(self) -> None:
+        if lab := _labs.pop(self.bot, None):
+            await lab.close()
+        await super().cog_unload()

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from bot.referee import limits, sheets
 from bot.referee.server import Visit
-from bot.referee.sheets import FREAK_FEST, SHEETS, AnySheet
+from bot.referee.sheets import FREAK_FEST, AnySheet
+from bot.referee.sheets import SHEETS as SHEETS
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules import codec
@@ -16,7 +17,8 @@ from rules.freakfest.character import Character
 from rules.names import clean_name, fold, listing, pick
 from rules.refusal import Refusal
 
-__all__ = ["SHEETS", "AnySheet", "Edited", "create", "edit", "load", "playable", "require_free", "save"]
+#: Stands in `proposed` of a new sheet that was rejected, until its player edits it.
+SENT_BACK = "{}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,11 @@ class Edited:
 
 def load(row: CharacterRow) -> AnySheet:
     return codec.load(SHEETS[row.kind], row.sheet)
+
+
+def character_of(row: CharacterRow) -> Character:
+    """The sheet of a row that is known to be Freak Fest's."""
+    return codec.load(Character, row.sheet)
 
 
 async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> CharacterRow:
@@ -48,6 +55,8 @@ async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> Cha
     await characters.add(visit.connection, row)
     await characters.activate(visit.connection, row)
     await characters.note(visit.connection, row, visit.caller.user_id, visit.now, "Created")
+    if not approved:
+        await visit.audit(f"has a new sheet, {row.name}, waiting for /mod approve")
     return row
 
 
@@ -77,8 +86,12 @@ async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -
         await _check(visit, row, after)
         row.proposed = patch if differences else None
         await characters.change(visit.connection, row, proposed=row.proposed)
+        if differences:
+            await visit.audit(f"has an edit of {row.name} waiting for /mod approve")
     elif differences:
         await save(visit, row, after, f"Edited: {'; '.join(differences)}")
+        if row.proposed == SENT_BACK:
+            await visit.audit(f"has a new sheet, {row.name}, waiting for /mod approve")
         row.proposed = None
         await characters.change(visit.connection, row, proposed=None)
     return Edited(differences, waits and bool(differences))
@@ -91,9 +104,17 @@ async def playable(visit: Visit, owner_id: int, kind: str, typed: str | None = N
         name = pick(typed, (row.name for row in owned), "character")
         owned = [row for row in owned if row.name == name]
     row = next((row for row in owned if typed or row.active), None)
-    if row and not row.approved and visit.settings.approval:
-        raise Refusal(f"{row.name} is waiting for a moderator's approval.")
+    if row:
+        require_approved(visit, row)
     return row
+
+
+def require_approved(visit: Visit, row: CharacterRow) -> None:
+    if row.approved or not visit.settings.approval:
+        return
+    if row.proposed == SENT_BACK:
+        raise Refusal(f"A moderator rejected {row.name}. /character edit changes the sheet and asks again.")
+    raise Refusal(f"{row.name} is waiting for a moderator's approval.")
 
 
 def require_free(row: CharacterRow) -> None:

@@ -3,12 +3,13 @@
 from rules.checks import make_check
 from rules.entries import Entry, Tone
 from rules.freakfest.attack import Attack, make_attack
+from rules.freakfest.catalog import Item, Weapon
 from rules.freakfest.character import Wear
 from rules.freakfest.encounter import OBSERVE, Encounter, Fighter, Grapple, Use
 from rules.freakfest.flight import flee
 from rules.freakfest.harm import let_go, move_health
 from rules.freakfest.healing import room_to_heal
-from rules.freakfest.inventory import held, jammed, use_up
+from rules.freakfest.inventory import drop, hand_over, held, jammed, use_up
 from rules.freakfest.menu import NO_ROLL, action_ask, repairable
 from rules.freakfest.tables import grapple_holds
 from rules.table import Table
@@ -25,6 +26,9 @@ def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
             return
         case "release":
             let_go(encounter, fighter, table)
+            return
+        case "drop":
+            table.say(Entry(None, drop(fighter.character, answer.one("item"))))
             return
         case "flee":
             flee(encounter, fighter, table)
@@ -43,6 +47,8 @@ def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
             _use(encounter, fighter, answer.one("item"), encounter.fighters[answer.one("target")], table)
         case "repair":
             _repair(fighter, answer.one("weapon"), table)
+        case "hand over":
+            _hand_over(fighter, answer.one("item"), encounter.fighters[answer.one("target")], table)
         case "pass":
             table.say(Entry(fighter.name, "passes"))
             # Passing gives up a Final Push's second action too, so that an absent player is awaited once.
@@ -69,10 +75,7 @@ def _improvise(fighter: Fighter, text: str, check: str, table: Table) -> None:
     if check == NO_ROLL:
         table.say(Entry(fighter.name, f"{text}, for a moderator to rule on", alert=True))
         return
-    if fighter.has_disadvantage(check):
-        table.say(Entry(fighter.name, text, Tone.ROLL, fighter.roll(check, table)))
-    else:
-        make_check(fighter.name, text, fighter.terms(check), table)
+    make_check(fighter.name, text, fighter.terms(check), table, disadvantage=fighter.has_disadvantage(check))
     table.say(Entry(None, f"A moderator will say what comes of {fighter.name}’s roll.", alert=True))
 
 
@@ -81,6 +84,13 @@ def _use(encounter: Encounter, user: Fighter, name: str, patient: Fighter, table
     use_up(user.character, held(user.character, name))
     text = f"uses {name}" if patient is user else f"is patched up with {user.name}’s {name}"
     move_health(encounter, patient, gain, text, table)
+
+
+def _hand_over(giver: Fighter, name: str, receiver: Fighter, table: Table) -> None:
+    table.say(Entry(None, hand_over(giver.character, receiver.character, name)))
+    for entry in receiver.character.excerpt(giver.catalog):
+        if isinstance(entry, Weapon | Item):
+            receiver.learn(entry)
 
 
 def _repair(fighter: Fighter, name: str, table: Table) -> None:

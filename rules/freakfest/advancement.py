@@ -58,6 +58,13 @@ def take_rank(
     return f"{character.name} takes the rank {rank.name}."
 
 
+def next_medic_rank(character: Character, catalog: Catalog) -> Rank:
+    ranks = [rank for rank in open_ranks(character, catalog) if rank.healing_pool]
+    if not ranks:
+        raise Refusal(f"The catalog has no further medic’s rank that {character.name} can take.")
+    return min(ranks, key=lambda rank: rank.level)
+
+
 def remove_rank(character: Character, name: str, catalog: Catalog) -> str:
     """A moderator's correction. The line of ranks stays unbroken."""
     name = pick(name, character.ranks, f"rank of {character.name}’s called")

@@ -1,13 +1,13 @@
 """The Attack action."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
 from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.entries import Entry, Sum, Tone
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Gear, Place, Wear
-from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit, Use
+from rules.freakfest.encounter import Arms, Encounter, Fighter, Finish, Hit, Use
 from rules.freakfest.harm import is_worked, land, would_kill, wound
 from rules.freakfest.swing import Swing, backfire
 from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap
@@ -30,8 +30,11 @@ class Attack:
     trick: bool
 
     @classmethod
-    def read(cls, encounter: Encounter, attacker: Fighter, answer: Answer) -> "Attack":
-        swing, gear = attacker.arms()[answer.one("weapon")]
+    def read(
+        cls, encounter: Encounter, attacker: Fighter, answer: Answer, arms: Arms | None = None
+    ) -> "Attack":
+        """`arms` are the attacker's, if they have already been worked out."""
+        swing, gear = (arms or attacker.arms())[answer.one("weapon")]
         names = answer.many("target")
         if len(names) > swing.most_targets:
             raise Refusal(f"That attack can have {counted(swing.most_targets, 'target')}, not {len(names)}.")
@@ -100,7 +103,9 @@ def _goes_ahead(attack: Attack, table: Table) -> bool:
 def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, table: Table) -> None:
     attacker = attack.attacker
     # Self-damage from an earlier hit may have changed the attacker's health state.
-    swing = Swing.of(attacker.character, attack.swing.weapon, attacker.catalog)
+    swing = attack.swing
+    if swing.state != attacker.character.state:
+        swing = replace(swing, state=attacker.character.state)
     roll = table.d20(attacker.name, *swing.terms)
     row = swing.row(roll, trick)
     damage, self_damage = swing.damage(row, trick), swing.self_damage(row, roll)

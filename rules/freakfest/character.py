@@ -72,6 +72,7 @@ class Character:
     #: Story days.
     last_combat_day: int | None = None
     final_push_day: int | None = None
+    repair_day: int | None = None
     treatment_day: int | None = None
     #: The health restored as a medic on `treatment_day`: in all, and their own.
     treated: int = 0
@@ -99,7 +100,7 @@ class Character:
         return catalog.classes.get(fold(self.class_name), _CLASSLESS)
 
     def ranks_in(self, catalog: Catalog) -> tuple[Rank, ...]:
-        return tuple(catalog.ranks[key] for key in map(fold, self.ranks) if key in catalog.ranks)
+        return tuple([catalog.ranks[key] for key in map(fold, self.ranks) if key in catalog.ranks])
 
     def excerpt(self, catalog: Catalog) -> Catalog:
         """The part of the catalog that this sheet names."""
@@ -117,6 +118,9 @@ class Character:
 
     def final_push_ready(self, world: World) -> bool:
         return self.final_push_day != world.story_day
+
+    def has_trick_shot(self, catalog: Catalog) -> bool:
+        return any(rank.trick_shot for rank in self.ranks_in(catalog))
 
     def trick_shot_ready(self, world: World) -> bool:
         return self.trick_shot_at is None or world.now >= self.trick_shot_at + WEEK

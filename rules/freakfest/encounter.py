@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from rules.entries import Sum, Term
-from rules.freakfest.catalog import SOCIAL, Catalog, Item, Npc, WeaponKind
+from rules.freakfest.catalog import SOCIAL, Catalog, CatalogEntry, Item, Npc, Rank, WeaponKind
 from rules.freakfest.character import Character, Gear, Wear
 from rules.freakfest.limits import STATS
 from rules.freakfest.swing import Swing
@@ -15,6 +15,8 @@ from rules.table import Table
 
 OBSERVE = "observe"
 CHECKS = (*STATS, OBSERVE, SOCIAL)
+#: Bare hands and each weapon at hand, by name.
+Arms = dict[str, tuple[Swing, Gear | None]]
 
 
 class Use(StrEnum):
@@ -46,12 +48,11 @@ class Recruit:
 
     @classmethod
     def of(cls, character: Character, catalog: Catalog, world: World) -> "Recruit":
-        tricky = any(rank.trick_shot for rank in character.ranks_in(catalog))
         return cls(
             character,
             character.excerpt(catalog),
             Use.ready_if(character.class_in(catalog).final_push and character.final_push_ready(world)),
-            Use.ready_if(tricky and character.trick_shot_ready(world)),
+            Use.ready_if(character.has_trick_shot(catalog) and character.trick_shot_ready(world)),
         )
 
     @classmethod
@@ -153,18 +154,28 @@ class Fighter:
     def roll(self, check: str, table: Table) -> Sum:
         return table.d20(self.name, *self.terms(check), disadvantage=self.has_disadvantage(check))
 
-    def arms(self) -> dict[str, tuple[Swing, Gear | None]]:
-        """Bare hands and each weapon at hand, by name. Of two alike, one that is not jammed."""
+    def arms(self) -> Arms:
+        """Of two weapons alike, one that is not jammed."""
         fists = Swing.of(self.character, None, self.catalog)
-        arms: dict[str, tuple[Swing, Gear | None]] = {fists.name: (fists, None)}
+        arms: Arms = {fists.name: (fists, None)}
         for gear in self.character.inventory:
             weapon = self.catalog.weapons.get(fold(gear.name))
             if weapon and gear.at_hand and (weapon.name not in arms or gear.wear == Wear.SOUND):
                 arms[weapon.name] = Swing.of(self.character, weapon, self.catalog), gear
         return arms
 
+    def learn(self, entry: CatalogEntry) -> None:
+        """Take in a new rank, weapon or item. Figures that the fighter already goes by stay as they are."""
+        known = (
+            self.catalog.ranks if isinstance(entry, Rank) else {*self.catalog.weapons, *self.catalog.items}
+        )
+        if fold(entry.name) not in known:
+            self.catalog.add(entry)
+
     def remedies(self) -> dict[str, Item]:
         """The healing items at hand, by name."""
+        if not self.catalog.items:
+            return {}
         items = (self.catalog.items.get(fold(gear.name)) for gear in self.character.inventory if gear.at_hand)
         return {item.name: item for item in items if item and item.heals}
 

@@ -16,7 +16,7 @@ from rules.freakfest.healing import require_amount
 from rules.freakfest.menu import action_ask
 from rules.freakfest.odds import odds_of
 from rules.freakfest.options import OVERHEAL, STARTING_RANKS, WHIFF
-from rules.freakfest.rulings import CALLS, CONDITIONS, make_call, set_condition
+from rules.freakfest.rulings import CALLS, CONDITIONS, make_call, parcel, set_condition
 from rules.freakfest.turns import OnWhiff, join_fight, open_fight, outcome, play_step, take_stock
 from rules.game import Entrant, Game, World
 from rules.names import clean_name, fold, pick
@@ -144,6 +144,9 @@ class FreakFest(Game[Encounter, Recruit]):
         set_condition(state, state.fighters[seat], name, on, source, table)
         take_stock(state, table)
 
+    def call_detail(self, name: str, typed: str, world: World) -> str:
+        return parcel(name, typed, Catalog.of(world))
+
     def call(self, state: Encounter, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
         make_call(state, state.fighters[seat], name, detail, amount, table)
         take_stock(state, table)
@@ -158,6 +161,9 @@ class FreakFest(Game[Encounter, Recruit]):
     def carry(self, state: Encounter, seat: str, sheet: str, world: World) -> str:
         fighter, stored = state.fighters[seat], codec.load(Character, sheet)
         stored.health, stored.inventory = fighter.character.health, fighter.character.inventory
+        if len(fighter.character.ranks) > len(stored.ranks):
+            stored.rank_taken_at = world.now
+        stored.ranks = fighter.character.ranks
         if state.round:
             stored.last_combat_day = world.story_day
         if fighter.final_push == Use.USED:

@@ -14,6 +14,7 @@ from rules.names import counted, fold
 from rules.refusal import Refusal
 
 REST_HEALS = 2
+MOST_DAYS = 365
 
 
 def use_item(user: Character, patient: Character, name: str, catalog: Catalog, world: World) -> str:
@@ -72,7 +73,7 @@ def pass_days(character: Character, world: World, days: int = 1) -> str:
 
     Daily abilities need no waking: each remembers the day on which it was used.
     """
-    within("The number of days", days, 1, 365)
+    within("The number of days", days, 1, MOST_DAYS)
     last = character.last_combat_day
     rested = days - (last is not None and world.story_day <= last < world.story_day + days)
     gain = min(REST_HEALS * rested, character.room_to_heal(overheal=False))

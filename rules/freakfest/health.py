@@ -1,6 +1,7 @@
 """The six health states."""
 
 from enum import StrEnum
+from functools import lru_cache
 
 from rules.entries import Term
 
@@ -16,6 +17,7 @@ class HealthState(StrEnum):
     DEAD = "Dead"
 
     @classmethod
+    @lru_cache(maxsize=2048)
     def at(cls, health: int) -> "HealthState":
         for least, state in _FROM:
             if health >= least:

@@ -9,6 +9,7 @@ from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character, Gear, Place, Wear
 from rules.freakfest.limits import MOST_GEAR
 from rules.freakfest.swing import Swing
+from rules.game import World
 from rules.names import find, fold, suggest
 from rules.refusal import Refusal
 from rules.table import Die
@@ -35,7 +36,11 @@ def confiscate(character: Character, name: str) -> str:
 
 
 def drop(character: Character, name: str) -> str:
+    """It stays on the sheet for a moderator to return, unless it is broken."""
     gear = held(character, name)
+    if gear.wear == Wear.BROKEN:
+        character.inventory.remove(gear)
+        return f"{character.name} throws away {gear}."
     gear.place = Place.DROPPED
     return f"{character.name} drops {gear.name}."
 
@@ -65,24 +70,29 @@ def repair(character: Character, name: str) -> str:
     return f"{character.name}’s {gear.name} is repaired."
 
 
-def attempt_repair(character: Character, name: str, catalog: Catalog, die: Die) -> str:
-    """The character's own try at clearing a jam, between encounters."""
+def attempt_repair(character: Character, name: str | None, catalog: Catalog, world: World, die: Die) -> str:
+    """Clearing a jam between encounters. With no turns to ration it, a roll is allowed once a story day."""
     character.require_awake()
     gear = jammed(character, name)
-    needed = repair_roll(character, gear, catalog)
+    needed = repair_roll(character, gear.name, catalog)
     if needed is None:
         raise Refusal(f"{character.name} has neither a rank nor a class that can repair {gear.name}.")
-    face = die(20) if needed > 1 else needed
-    rolled = f" (d20 {face}, needing {needed})" if needed > 1 else ""
-    if face < needed:
-        return f"{character.name} fails to clear the jam in {gear.name}{rolled}."
+    rolled = ""
+    if needed > 1:
+        if character.repair_day == world.story_day:
+            raise Refusal(f"{character.name} has had today’s try at a repair: one a story day (house rule).")
+        character.repair_day = world.story_day
+        face = die(20)
+        rolled = f" (d20 {face}, needing {needed})"
+        if face < needed:
+            return f"{character.name} fails to clear the jam in {gear.name}{rolled}."
     gear.wear = Wear.SOUND
     return f"{character.name} clears the jam in {gear.name}{rolled}."
 
 
-def repair_roll(character: Character, gear: Gear, catalog: Catalog) -> int | None:
+def repair_roll(character: Character, name: str, catalog: Catalog) -> int | None:
     """The lowest natural roll that clears the jam: 1 needs no roll, and None is beyond the character."""
-    weapon = catalog.weapons.get(fold(gear.name))
+    weapon = catalog.weapons.get(fold(name))
     if weapon and Swing.of(character, weapon, catalog).training.repairs:
         return 1
     return character.class_in(catalog).repairs_on
@@ -92,13 +102,28 @@ def held(character: Character, name: str) -> Gear:
     return _first(character, name, lambda gear: gear.place == Place.HELD, "is out of reach")
 
 
-def jammed(character: Character, name: str) -> Gear:
-    return _first(
-        character,
-        name,
-        lambda gear: gear.at_hand and gear.wear == Wear.JAMMED,
-        "is not a jammed weapon in hand",
-    )
+def jams(character: Character) -> list[str]:
+    """The names of the jammed weapons at hand."""
+    return list({gear.name: None for gear in character.inventory if _is_jammed(gear)})
+
+
+def jammed(character: Character, name: str | None) -> Gear:
+    """With no name, the only one."""
+    names = [name] if name else jams(character)
+    if not names:
+        raise Refusal(f"{character.name} has no jammed weapon at hand.")
+    if names[1:]:
+        raise Refusal(f"Name the weapon. {suggest('', names)}")
+    return _first(character, names[0], _is_jammed, "is not a jammed weapon in hand")
+
+
+def carried(character: Character) -> list[str]:
+    """The names of all that is neither dropped nor confiscated."""
+    return list({gear.name: None for gear in character.inventory if gear.place == Place.HELD})
+
+
+def _is_jammed(gear: Gear) -> bool:
+    return gear.wear == Wear.JAMMED and gear.at_hand
 
 
 def use_up(character: Character, gear: Gear) -> None:
@@ -108,9 +133,13 @@ def use_up(character: Character, gear: Gear) -> None:
         character.inventory.remove(gear)
 
 
-def _stow(character: Character, gear: Gear) -> None:
+def require_room(character: Character) -> None:
     if len(character.inventory) >= MOST_GEAR:
         raise Refusal(f"{character.name}’s sheet already lists {MOST_GEAR} things, and has no room for more.")
+
+
+def _stow(character: Character, gear: Gear) -> None:
+    require_room(character)
     character.inventory.append(gear)
 
 

@@ -1,54 +1,84 @@
-"""The main actions that a fighter is offered, and why the others are not."""
+"""The main actions that a fighter is offered, and why the others are not.
 
-from collections.abc import Callable
+Simulations build this ask at every turn, so whatever its options share is worked out once.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.freakfest.attack import ALL_HITS, Attack
 from rules.freakfest.catalog import UNARMED, WeaponKind
 from rules.freakfest.character import Gear, Wear
-from rules.freakfest.encounter import CHECKS, OBSERVE, Encounter, Fighter, Use
+from rules.freakfest.encounter import CHECKS, OBSERVE, Arms, Encounter, Fighter, Use
 from rules.freakfest.healing import room_to_heal
-from rules.freakfest.inventory import repair_roll
+from rules.freakfest.health import HealthState
+from rules.freakfest.inventory import carried, jams, repair_roll, require_room
 from rules.freakfest.swing import Swing
 from rules.freakfest.tactics import suggest_action
 from rules.names import listing
+from rules.refusal import Refusal
 
 NO_ROLL = "none"
 _AGAINST_A_RUNNER = ("attack", "grapple", "other", "pass")
+_FLEE = Option("flee", "Flee", "d20 + DEX")
+_OBSERVE = Option("observe", "Observe", "d20 − 3 + INT; a moderator narrates")
+_OTHER = Option(
+    "other",
+    "Other",
+    "Anything else; a moderator rules on it",
+    [Field.among("stat", "Roll", [NO_ROLL, *(check for check in CHECKS if check != OBSERVE)], NO_ROLL)],
+)
+_PASS = Option("pass", "Pass")
+_EMPTY_HANDED = "You are carrying nothing."
 
 
 def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = None) -> Ask:
     """`quarry` is a runner just caught, against whom this is the extra action."""
+    crowd, arms = _Crowd.around(encounter, fighter, quarry), fighter.arms()
+    item = _item(fighter)
     offers = {
-        "attack": _attack(encounter, fighter, quarry),
-        "grapple": _grapple(encounter, fighter, quarry),
-        "flee": "You cannot flee while grappled." if fighter.grapple else Option("flee", "Flee", "d20 + DEX"),
-        "observe": Option("observe", "Observe", "d20 − 3 + INT; a moderator narrates"),
-        "use": _use(encounter, fighter),
+        "attack": _attack(fighter, arms, crowd),
+        "grapple": _grapple(crowd),
+        "flee": "You cannot flee while grappled." if fighter.grapple else _FLEE,
+        "observe": _OBSERVE,
+        "use": _use(fighter, crowd),
         "repair": _repair(fighter),
         "release": _release(encounter, fighter),
         "final push": _final_push(fighter),
+        "hand over": _hand_over(item, crowd),
+        "drop": Option("drop", "Drop", fields=[item]) if item else _EMPTY_HANDED,
         "other": _OTHER,
-        "pass": Option("pass", "Pass"),
+        "pass": _PASS,
     }
     if quarry:
-        only = f"This extra action has to be against {quarry.name}."
-        offers = {name: offer if name in _AGAINST_A_RUNNER else only for name, offer in offers.items()}
+        offers = {
+            name: offer if name in _AGAINST_A_RUNNER else _only(quarry) for name, offer in offers.items()
+        }
 
     def check(answer: Answer) -> str:
-        if answer.choice == "attack":
-            return Attack.read(encounter, fighter, answer).preview
-        if answer.choice == "use":
-            room_to_heal(encounter.fighters[answer.one("target")].character, encounter.overheal)
+        match answer.choice:
+            case "attack":
+                return Attack.read(encounter, fighter, answer, arms).preview
+            case "use":
+                room_to_heal(encounter.fighters[answer.one("target")].character, encounter.overheal)
+            case "hand over" | "drop" if not answer.one("item"):
+                raise Refusal("Pick the item.")
+            case "hand over":
+                require_room(encounter.fighters[answer.one("target")].character)
+                return "This takes your action."
+            case "drop":
+                return "This costs no action. Only a moderator can give it back."
         return ""
 
+    left_to_people = encounter.left_to_people(fighter)
     return Ask(
         fighter.name,
         "action",
         f"You have an extra action against {quarry.name}." if quarry else "What do you do?",
         [offer for offer in offers.values() if isinstance(offer, Option)],
         safe=Answer("pass"),
-        suggested=None if encounter.left_to_people(fighter) else suggest_action(encounter, fighter, quarry),
+        suggested=None if left_to_people else suggest_action(encounter, fighter, arms, quarry),
         main=True,
         barred={name: offer for name, offer in offers.items() if isinstance(offer, str)},
         check=check,
@@ -57,50 +87,70 @@ def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = 
 
 def repairable(fighter: Fighter) -> dict[str, int]:
     """The jammed weapons at hand that the fighter can work on, with the natural roll that each needs."""
-    jams = [gear for gear in fighter.character.inventory if gear.at_hand and gear.wear == Wear.JAMMED]
-    needs = {gear.name: repair_roll(fighter.character, gear, fighter.catalog) for gear in jams}
+    needs = {name: repair_roll(fighter.character, name, fighter.catalog) for name in jams(fighter.character)}
     return {name: needed for name, needed in needs.items() if needed is not None}
 
 
-_OTHER = Option(
-    "other",
-    "Other",
-    "Anything else; a moderator rules on it",
-    [Field.among("stat", "Roll", [NO_ROLL, *(check for check in CHECKS if check != OBSERVE)], NO_ROLL)],
-)
+@dataclass(slots=True)
+class _Crowd:
+    """The others, as one fighter's targets."""
+
+    #: Those who can be picked, with standing foes first, and the choice for each.
+    fighters: list[Fighter]
+    choices: list[Choice]
+    #: Why the rest cannot.
+    barred: dict[str, str]
+
+    @classmethod
+    def around(cls, encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> "_Crowd":
+        rows: tuple[list[Fighter], ...] = ([], [], [], [])
+        barred = {}
+        for other in encounter.fighters.values():
+            if other is fighter:
+                barred[other.name] = "You cannot target yourself."
+            elif not other.present:
+                barred[other.name] = f"{other.name} {'has left the encounter' if other.gone else 'is dead'}."
+            elif quarry and other is not quarry:
+                barred[other.name] = _only(quarry)
+            else:
+                rows[2 * (other.side == fighter.side) + (other.character.health <= 0)].append(other)
+        fighters = [other for row in rows for other in row]
+        choices = [_choice(other.name, other.side, other.character.health) for other in fighters]
+        return cls(fighters, choices, barred)
+
+    def field(self, most: int = 1) -> Field:
+        return Field("target", "Target", self.choices, most=most, barred=self.barred)
+
+    def within_reach(self, to_grapple: bool) -> Field:
+        choices, barred = [], dict(self.barred)
+        for other, choice in zip(self.fighters, self.choices, strict=True):
+            if other.flight:
+                barred[other.name] = f"{other.name} is running, and out of arm’s reach."
+            elif to_grapple and other.grapple:
+                barred[other.name] = f"{other.name} is already held by {other.grapple.by}."
+            elif other.character.health <= 0:
+                barred[other.name] = f"{other.name} is unconscious."
+            else:
+                choices.append(choice)
+        return Field("target", "Target", choices, barred=barred)
 
 
-def _targets(encounter: Encounter, fighter: Fighter, objection: Callable[[Fighter], str]) -> Field:
-    """Everyone present to whom there is no objection, with standing foes first."""
-    choices, barred = [], {}
-    everyone = encounter.fighters.values()
-    for other in sorted(everyone, key=lambda other: (other.side == fighter.side, not other.standing)):
-        if not other.present:
-            barred[other.name] = f"{other.name} {'has left the encounter' if other.gone else 'is dead'}."
-        elif reason := objection(other):
-            barred[other.name] = reason
-        else:
-            choices.append(Choice(other.name, note=f"{other.side} · {other.character.state}"))
-    return Field("target", "Target", choices, barred=barred)
+@lru_cache(maxsize=4096)
+def _choice(name: str, side: str, health: int) -> Choice:
+    return Choice(name, note=f"{side} · {HealthState.at(health)}")
 
 
-def _off_limits(fighter: Fighter, other: Fighter, quarry: Fighter | None) -> str:
-    if other is fighter:
-        return "You cannot target yourself."
-    return f"This extra action has to be against {quarry.name}." if quarry and other is not quarry else ""
+def _only(quarry: Fighter) -> str:
+    return f"This extra action has to be against {quarry.name}."
 
 
-def _attack(encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> Option | str:
-    target = _targets(encounter, fighter, lambda other: _off_limits(fighter, other, quarry))
-    arms = fighter.arms()
+def _attack(fighter: Fighter, arms: Arms, crowd: _Crowd) -> Option | str:
     swings = [swing for swing, _ in arms.values()]
-    if not target.choices:
+    if not crowd.choices:
         return "There is nobody to attack."
-    if all(swing.kind == WeaponKind.MELEE for swing in swings) and all(
-        encounter.fighters[choice.value].flight for choice in target.choices
-    ):
+    if all(other.flight for other in crowd.fighters) and all(s.kind == WeaponKind.MELEE for s in swings):
         return "Only a thrown or ranged weapon reaches someone who is running."
-    target.most = max(swing.most_targets for swing in swings)
+    target = crowd.field(most=max([swing.most_targets for swing in swings]))
     weapons = [Choice(name, note=_weapon_note(swing, gear)) for name, (swing, gear) in arms.items()]
     lost = {
         gear.name: f"Your {gear} cannot be used." for gear in fighter.character.inventory if not gear.at_hand
@@ -133,46 +183,51 @@ def _trick_shot(fighter: Fighter) -> Field:
     )
 
 
-def _grapple(encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> Option | str:
-    def objection(other: Fighter) -> str:
-        if reason := _off_limits(fighter, other, quarry):
-            return reason
-        if other.grapple:
-            return f"{other.name} is already held by {other.grapple.by}."
-        if other.flight:
-            return f"{other.name} is running, and out of arm’s reach."
-        return "" if other.standing else f"{other.name} is unconscious."
-
-    target = _targets(encounter, fighter, objection)
+def _grapple(crowd: _Crowd) -> Option | str:
+    target = crowd.within_reach(to_grapple=True)
     if not target.choices:
         return "There is nobody within reach to grapple."
     return Option("grapple", "Grapple", "d20 + STR, holding on 10 or more", [target])
 
 
-def _use(encounter: Encounter, fighter: Fighter) -> Option | str:
+def _use(fighter: Fighter, crowd: _Crowd) -> Option | str:
     items = [Choice(name, note=f"Heals {item.heals}") for name, item in fighter.remedies().items()]
     if not items:
         return "You have no healing item at hand."
-    target = _targets(encounter, fighter, lambda other: "")
-    target.default = (fighter.name,)
+    patients = [_choice(fighter.name, fighter.side, fighter.character.health), *crowd.choices]
+    target = Field("target", "Target", patients, (fighter.name,), barred=crowd.barred)
     return Option("use", "Use an item", fields=[Field("item", "Item", items), target])
 
 
+def _item(fighter: Fighter) -> Field | None:
+    names = carried(fighter.character)
+    # It starts empty even with one choice, so that a stray press of the button loses nothing.
+    return Field("item", "Item", [Choice(name) for name in names], default=()) if names else None
+
+
+def _hand_over(item: Field | None, crowd: _Crowd) -> Option | str:
+    if item is None:
+        return _EMPTY_HANDED
+    target = crowd.within_reach(to_grapple=False)
+    if not target.choices:
+        return "There is nobody within reach to take it."
+    return Option("hand over", "Hand over", fields=[item, target])
+
+
 def _repair(fighter: Fighter) -> Option | str:
+    if not jams(fighter.character):
+        return "You have no jammed weapon at hand."
     if weapons := repairable(fighter):
         return Option("repair", "Repair", "Clear a jam", [Field.among("weapon", "Weapon", weapons)])
-    if any(gear.at_hand and gear.wear == Wear.JAMMED for gear in fighter.character.inventory):
-        return "Clearing a jam takes a high enough rank in the weapon, or a Nerd."
-    return "You have no jammed weapon at hand."
+    return "Clearing a jam takes a high enough rank in the weapon, or a Nerd."
 
 
 def _release(encounter: Encounter, fighter: Fighter) -> Option | str:
-    held = listing(other.name for other in encounter.held_by(fighter))
-    return (
-        Option("release", "Release", f"Let go of {held}, and still act")
-        if held
-        else "You are holding nobody."
-    )
+    if held := encounter.held_by(fighter):
+        return Option(
+            "release", "Release", f"Let go of {listing(other.name for other in held)}, and still act"
+        )
+    return "You are holding nobody."
 
 
 def _final_push(fighter: Fighter) -> Option | str:

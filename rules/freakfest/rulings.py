@@ -1,17 +1,14 @@
-"""What moderators can rule in a running encounter, beyond damage and healing."""
-
-from pydantic import ValidationError
+"""What moderators can rule on a sheet, in a running encounter or between two."""
 
 from rules import codec
 from rules.entries import Entry, Tone
-from rules.freakfest import inventory
-from rules.freakfest.catalog import Catalog, Item, Weapon
-from rules.freakfest.encounter import Encounter, Fighter, Grapple
+from rules.freakfest import advancement, healing, inventory
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+from rules.freakfest.encounter import Encounter, Fighter, Grapple, Use
 from rules.freakfest.harm import move_health, stun
-from rules.freakfest.healing import revival
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM
 from rules.game import World
-from rules.names import find, fold
 from rules.refusal import Refusal
 from rules.table import Table
 
@@ -23,8 +20,9 @@ CALLS = {
     "drop": "Make them drop a weapon or item",
     "recover": "Return something dropped or confiscated",
     "repair": "Mend a jammed or broken weapon",
-    "hand over": "Pass something on, written as: Brick to Ben",
     "revive": "Bring back the dead, with the amount as their health",
+    "add rank": "Give the next rank in a line, with no wait",
+    "remove rank": "Take away the last rank in a line",
 }
 _ON_OWN_GEAR = {
     "take": inventory.take,
@@ -33,30 +31,50 @@ _ON_OWN_GEAR = {
     "recover": inventory.recover,
     "repair": inventory.repair,
 }
+_FROM_THE_CATALOG = ("give", "add rank")
 
 
-def parcel(name: str, catalog: Catalog) -> str:
-    """The `detail` of a "give" that brings a server's own weapon or item into an encounter."""
-    return codec.dump(Catalog.holding([catalog.gear(name)]))
+def rule_on_sheet(
+    character: Character, call: str, detail: str, amount: int, catalog: Catalog, world: World
+) -> str:
+    """Make one of the CALLS, and give an account of it."""
+    if call == "revive":
+        return healing.revive(character, amount or 1)
+    match call:
+        case "give":
+            return inventory.give(character, detail, catalog)
+        case "add rank":
+            return advancement.take_rank(character, detail, catalog, world, waive_wait=True)
+        case "remove rank":
+            return advancement.remove_rank(character, detail, catalog)
+    return _ON_OWN_GEAR[call](character, detail)
+
+
+def parcel(call: str, typed: str, catalog: Catalog) -> str:
+    """A call's detail for an encounter, which has no catalog: a new entry travels with its figures."""
+    if call not in _FROM_THE_CATALOG:
+        return typed
+    return codec.dump(Catalog.holding([catalog.gear(typed) if call == "give" else catalog.rank(typed)]))
 
 
 def make_call(
     encounter: Encounter, fighter: Fighter, name: str, detail: str, amount: int, table: Table
 ) -> None:
+    character = fighter.character
     if name == "revive":
-        move_health(encounter, fighter, revival(fighter.character, amount or 1), "is brought back", table)
+        move_health(encounter, fighter, healing.revival(character, amount or 1), "is brought back", table)
         return
-    if not detail.strip():
-        raise Refusal("Name the weapon or item.")
-    if name == "give":
-        entry = _unpack(detail, fighter)
-        _learn(fighter, entry)
-        account = inventory.give(fighter.character, entry.name, fighter.catalog)
-    elif name == "hand over":
-        account = _hand_over(encounter, fighter, detail)
-    else:
-        account = _ON_OWN_GEAR[name](fighter.character, detail)
-    table.say(Entry(None, account, Tone.RULING))
+    if name in _FROM_THE_CATALOG:
+        try:
+            (entry,) = codec.load(Catalog, detail)
+        except ValueError:
+            raise Refusal("That needs an entry from the catalog: use /mod give or /mod sheet.") from None
+        entry.check()
+        fighter.learn(entry)
+        detail = entry.name
+    table.say(Entry(None, rule_on_sheet(character, name, detail, 0, fighter.catalog, World()), Tone.RULING))
+    if character.trick_shot_at is None and fighter.trick_shot != Use.USED:
+        fighter.trick_shot = Use.ready_if(character.has_trick_shot(fighter.catalog))
 
 
 def set_condition(
@@ -80,37 +98,3 @@ def set_condition(
             raise Refusal("A grapple needs a source: someone else who is standing and not running.")
         fighter.grapple, fighter.flight = Grapple(source, GRAPPLE_HOLDS_FROM), None
         table.say(Entry(fighter.name, f"is held by {source}", Tone.RULING))
-
-
-def _unpack(detail: str, fighter: Fighter) -> Weapon | Item:
-    """The entry in a parcel. A bare name is one that the fighter already has, or a shipped one."""
-    try:
-        packed = [entry for entry in codec.load(Catalog, detail) if isinstance(entry, Weapon | Item)]
-    except ValidationError:
-        packed = []
-    if not packed:
-        return Catalog.holding([*Catalog.of(World()), *fighter.catalog]).gear(detail)
-    packed[0].check()
-    return packed[0]
-
-
-def _learn(fighter: Fighter, entry: Weapon | Item) -> None:
-    """Figures that the fighter already goes by stay as they are."""
-    key = fold(entry.name)
-    if key not in fighter.catalog.weapons and key not in fighter.catalog.items:
-        fighter.catalog.add(entry)
-
-
-def _hand_over(encounter: Encounter, giver: Fighter, detail: str) -> str:
-    words = detail.split()
-    present = [fighter.name for fighter in encounter.fighters.values() if not fighter.gone]
-    for place, word in enumerate(words):
-        name = find(" ".join(words[place + 1 :]), present) if word.lower() == "to" else None
-        if name:
-            receiver = encounter.fighters[name]
-            account = inventory.hand_over(giver.character, receiver.character, " ".join(words[:place]))
-            for entry in receiver.character.excerpt(giver.catalog):
-                if isinstance(entry, Weapon | Item):
-                    _learn(receiver, entry)
-            return account
-    raise Refusal("Say what goes to whom in the encounter, as in: Brick to Ben")

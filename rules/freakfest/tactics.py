@@ -3,15 +3,15 @@
 from rules.asks import Answer
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Wear
-from rules.freakfest.encounter import Encounter, Fighter, Use
+from rules.freakfest.encounter import Arms, Encounter, Fighter, Use
 from rules.freakfest.health import HealthState
 from rules.freakfest.swing import Swing, expected_damage
 
 
-def suggest_action(encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> Answer:
+def suggest_action(encounter: Encounter, fighter: Fighter, arms: Arms, quarry: Fighter | None) -> Answer:
     swings = [
         swing
-        for swing, gear in fighter.arms().values()
+        for swing, gear in arms.values()
         if gear is None or (gear.wear == Wear.SOUND and not swing.above_rank)
     ]
     foes = [other for other in encounter.fighters.values() if other.standing and other.side != fighter.side]
@@ -27,7 +27,7 @@ def suggest_action(encounter: Encounter, fighter: Fighter, quarry: Fighter | Non
         failing = character.state in (HealthState.WEAKENED, HealthState.STRUGGLING)
         if failing and character.room_to_heal(overheal=False) and (remedies := fighter.remedies()):
             return Answer.of("use", item=max(remedies.values(), key=lambda item: item.heals).name)
-    swing = max(swings, key=_worth)
+    swing = max(swings, key=_worth) if swings[1:] else swings[0]
     # Picking a foe by place in the order spreads a side's blows, and reads nobody's hidden figures.
     first = encounter.order.index(fighter.name) % len(foes)
     targets = (foes[first:] + foes[:first])[: swing.weapon.targets if swing.weapon else 1]

@@ -123,7 +123,10 @@ def test_a_moderator_sets_and_clears_a_grapple():
 def test_a_gift_brings_its_figures_but_changes_none_in_use():
     catalog = Catalog.of(world_with(Weapon("Club", damage="9"), Weapon("Oar", damage="7")))
     fight = encounter(ana(gear=["Club"]), ben())
-    fight.edit(Call("Ana", "give", parcel("club", catalog)), Call("Ben", "give", parcel("oar", catalog)))
+    fight.edit(
+        Call("Ana", "give", parcel("give", "club", catalog)),
+        Call("Ben", "give", parcel("give", "oar", catalog)),
+    )
     fight.attack("Ben", "Club", dice=[12]).answer("none").attack("Ana", "Oar", dice=[12]).answer("none")
     assert (fight.health("Ben"), fight.health("Ana")) == (15, 13)
 
@@ -131,9 +134,22 @@ def test_a_gift_brings_its_figures_but_changes_none_in_use():
 def test_gear_rulings_work_in_mid_fight():
     fight = encounter(ana(gear=[Gear("Gun", Wear.JAMMED, Place.DROPPED), "Club", "Dart"]), ben())
     fight.edit(Call("Ana", "recover", "gun"), Call("Ana", "repair", "gun"), Call("Ana", "confiscate", "dart"))
-    fight.edit(Call("Ana", "hand over", "club to ben"), Call("Ana", "give", "brick"))
-    assert fight.gear("Ana") == ["Gun", "Dart (confiscated)", "Brick"]
-    assert fight.answer("pass").attack("Ana", "Club", dice=[12]).coming("Ana") == [5]
+    fight.edit(Call("Ana", "take", "club"))
+    assert fight.gear("Ana") == ["Gun", "Dart (confiscated)"]
+
+
+def test_dropping_is_free_and_handing_over_takes_the_action():
+    fight = encounter(ana(gear=["Club", "Dart", Gear("Gun", Wear.BROKEN)]), ben())
+    fight.answer("drop", item="dart").answer("drop", item="gun").answer("hand over", item="club")
+    assert (fight.gear("Ana"), fight.waiting) == (["Dart (dropped)"], ("Ben", "action"))
+    assert fight.attack("Ana", "Club", dice=[12]).coming("Ana") == [5]
+
+
+def test_a_rank_given_in_mid_fight_works_at_once_and_is_carried():
+    fight = encounter(ana(gear=["Gun"], ranks=("Target Practice",)), ben())
+    fight.edit(Call("Ana", "add rank", parcel("add rank", "gun range", Catalog.of(WORLD))))
+    assert fight.attack("Ben", "Gun", dice=[14], trick="yes").health("Ben") == 20 - 2 * 3
+    assert fight.edit(End()).carried(ana()).ranks == ("Target Practice", "Gun Range Training")
 
 
 def test_health_gear_and_the_day_are_carried_onto_the_stored_sheet():

@@ -49,10 +49,12 @@ def test_a_full_sheet_takes_no_more():
     assert giver.inventory == [Gear("Gun")]
 
 
-def test_a_nerd_clears_a_jam_between_fights_on_a_20():
+def test_a_nerd_clears_a_jam_between_fights_on_a_20_with_one_try_a_day():
     nerd, die = ana(class_name="Nerd", gear=[Gear("Gun", Wear.JAMMED)]), ScriptedDie(19, 20)
-    assert "fails" in inventory.attempt_repair(nerd, "gun", CATALOG, die)
-    inventory.attempt_repair(nerd, "gun", CATALOG, die)
+    assert "fails" in inventory.attempt_repair(nerd, "gun", CATALOG, WORLD, die)
+    with pytest.raises(Refusal, match="one a story day"):
+        inventory.attempt_repair(nerd, "gun", CATALOG, WORLD, die)
+    inventory.attempt_repair(nerd, "gun", CATALOG, world_with(story_day=1), die)
     assert nerd.inventory == [Gear("Gun")]
 
 

@@ -2,8 +2,11 @@
 
 from bot.cogs.base import GroupCog
 from bot.cogs.freakfest.combat import Combat
+from bot.cogs.freakfest.gear import Gear
 from bot.cogs.freakfest.life import Life
 
 
-class FreakFest(Combat, Life, GroupCog, name="freakfest", description="Freak Fest: characters and combat"):
+class FreakFest(
+    Combat, Gear, Life, GroupCog, name="freakfest", description="Freak Fest: characters and combat"
+):
     pass

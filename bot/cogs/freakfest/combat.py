@@ -5,7 +5,9 @@ from typing import Annotated
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command
 from bot.cogs.suggest import TurnLimit, among, game_option, move_detail
+from bot.referee import turns
 from rules.asks import Answer
+from rules.freakfest.typed import typed_attack
 
 GAME = "freakfest"
 
@@ -50,15 +52,23 @@ class Combat(Cog):
         request: Request,
         target: Annotated[str, move_detail("target", "attack", several=True)],
         weapon: Annotated[str, move_detail("weapon", "attack")] | None = None,
+        hits: int | None = None,
+        trick_shot: bool = False,
         post: str | None = None,
     ) -> None:
         """Attack, with a weapon or your hands
 
         Args:
-            target: Whom
+            target: Whom; several with commas, if your rank or weapon allows
             weapon: What with; unarmed if left out
+            hits: How many of your hits to throw; all if left out
+            trick_shot: True spends this week's Trick Shot
         """
-        await request.play(GAME, "action", Answer.of("attack", target=target, weapon=weapon), post)
+        async with request.sitting() as sitting:
+            sitting.require_game(GAME)
+            ask = turns.own_ask(sitting, key="action")
+            move = typed_attack(ask, target, weapon, hits, trick_shot)
+            await turns.answer(sitting, ask, move, post)
 
     @command()
     async def grapple(
@@ -83,6 +93,21 @@ class Combat(Cog):
     async def observe(self, request: Request, post: str | None = None) -> None:
         """Look around or search; a moderator says what you find"""
         await request.play(GAME, "action", Answer("observe"), post)
+
+    @command()
+    async def push(self, request: Request, post: str | None = None) -> None:
+        """A Jock's Final Push: two actions a turn for this encounter, once a story day"""
+        await request.play(GAME, "action", Answer("final push"), post)
+
+    @command()
+    async def release(self, request: Request, post: str | None = None) -> None:
+        """Let go of whoever you are grappling; it costs no action"""
+        await request.play(GAME, "action", Answer("release"), post)
+
+    @command("pass")
+    async def pass_turn(self, request: Request, post: str | None = None) -> None:
+        """Do nothing, and end your turn"""
+        await request.play(GAME, "action", Answer("pass"), post)
 
     @command()
     async def other(

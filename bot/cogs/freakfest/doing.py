@@ -1,0 +1,47 @@
+"""What the commands of a character between encounters share."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from bot.chat.request import Request, caller_of
+from bot.cogs.character.naming import own_character
+from bot.cogs.suggest import Interaction, Suggest, Suggestions
+from bot.referee import downtime
+from bot.referee.server import Visit
+from bot.referee.sheets import FREAK_FEST
+from bot.referee.turns import checked_post
+from bot.views.cards import cards
+from bot.views.entries import story
+from rules.entries import Entry, Tone
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+
+Actor = Annotated[str, own_character(FREAK_FEST)]
+
+
+def of_character(offer: Callable[[Character, Catalog], Suggestions]) -> Suggest:
+    """Suggestions from the character that the command will be about."""
+
+    async def source(interaction: Interaction) -> Suggestions:
+        async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+            sheet = await downtime.as_it_stands(visit, interaction.namespace.character)
+            return offer(sheet, Catalog.of(await visit.world()))
+
+    return Suggest(source)
+
+
+async def do(
+    request: Request, character: str | None, post: str | None, deed: downtime.Deed, on: str | None = None
+) -> None:
+    await tell(request, post, lambda visit: downtime.act(visit, character, deed, on))
+
+
+async def tell(
+    request: Request, post: str | None, act: Callable[[Visit], Awaitable[tuple[str, str]]]
+) -> None:
+    """Do what gives a character's name and an account, and tell the channel."""
+    prose = checked_post(post)
+    async with request.visit(write=True) as visit:
+        name, account = await act(visit)
+    told = [Entry(name, prose, Tone.PROSE)] if prose else []
+    await request.public(cards(story([*told, Entry(None, account)])))

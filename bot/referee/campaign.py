@@ -1,0 +1,189 @@
+"""What moderators do to Freak Fest characters: on the stored sheet, or through the encounter that has it."""
+
+from dataclasses import dataclass
+
+from bot.referee import roster
+from bot.referee.acts import record
+from bot.referee.characters import character_of, save
+from bot.referee.downtime import encounter_here
+from bot.referee.scene import Scene
+from bot.referee.server import Visit
+from bot.referee.sheets import FREAK_FEST
+from bot.referee.sitting import Sitting
+from bot.store import characters, matches
+from bot.store.characters import CharacterRow
+from rules import codec
+from rules.edits import Call, Damage, Heal, SeatEdit
+from rules.entries import Entry, Tone
+from rules.freakfest import healing
+from rules.freakfest.advancement import next_medic_rank
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+from rules.freakfest.encounter import Fighter
+from rules.freakfest.limits import MOST_HEALTH, within
+from rules.freakfest.rulings import CALLS, parcel, rule_on_sheet
+from rules.names import counted, find, pick
+from rules.refusal import Refusal
+
+CHANGES = {
+    **CALLS,
+    "damage": "Hurt them by the amount",
+    "heal": "Heal them by the amount",
+    "medic": "Make them a medic, or a better one",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One of the CHANGES, with the gear or rank and the amount that it needs."""
+
+    name: str
+    what: str = ""
+    amount: int | None = None
+
+    def settled(self, character: Character, catalog: Catalog) -> "Change":
+        """With its names spelled out."""
+        name = pick(self.name, CHANGES, "change")
+        if name in ("damage", "heal") and self.amount is None:
+            raise Refusal("Give the amount.")
+        within("The amount", self.amount, 1, MOST_HEALTH)
+        if name == "medic":
+            return Change("add rank", next_medic_rank(character, catalog).name)
+        if name in ("damage", "heal", "revive"):
+            return Change(name, amount=self.amount or 1)
+        if not self.what.strip():
+            raise Refusal(
+                f"Name the {'rank' if name.endswith('rank') else 'weapon or item'} in the option what."
+            )
+        if name in ("give", "add rank"):
+            return Change(name, (catalog.gear if name == "give" else catalog.rank)(self.what).name)
+        had = character.ranks if name == "remove rank" else {gear.name: None for gear in character.inventory}
+        return Change(name, find(self.what, had) or self.what)
+
+    def act(self, who: str) -> str:
+        return _ACTS[self.name].format(who=who, what=self.what, amount=self.amount)
+
+
+_ACTS = {
+    "give": "gives {what} to {who}",
+    "take": "takes {what} from {who}",
+    "confiscate": "confiscates {who}’s {what}",
+    "drop": "has {who} drop {what}",
+    "recover": "returns {what} to {who}",
+    "repair": "repairs {who}’s {what}",
+    "revive": "revives {who}",
+    "add rank": "gives {who} the rank {what}",
+    "remove rank": "takes the rank {what} from {who}",
+    "damage": "deals {amount} damage to {who}",
+    "heal": "heals {who} by {amount}",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A stored character, or an NPC in the channel's encounter."""
+
+    name: str
+    character_id: int | None
+    #: The encounter that has them.
+    match_id: int | None
+
+
+async def subjects(visit: Visit) -> dict[str, Subject]:
+    """Everyone whom a moderator can name. Seats in this channel's encounter come first."""
+    found = {}
+    if scene := await encounter_here(visit):
+        found = {seat.name: Subject(seat.name, seat.character_id, scene.row.id) for seat in scene.match.seats}
+    for row in await roster.owned_by(visit, None, FREAK_FEST):
+        found.setdefault(row.name, Subject(row.name, row.id, row.held_by))
+    return found
+
+
+async def subject(visit: Visit, typed: str) -> Subject:
+    known = await subjects(visit)
+    return known[pick(typed, known, "Freak Fest character")]
+
+
+async def as_it_stands(visit: Visit, subject: Subject) -> Character:
+    if subject.match_id is None:
+        return character_of(await _row(visit, subject))
+    stored = await matches.by_id(visit.connection, visit.guild_id, subject.match_id)
+    assert stored is not None
+    return _fighter(Scene.of(stored), subject).character
+
+
+async def change_sheet(visit: Visit, subject: Subject, change: Change, reason: str) -> list[Entry]:
+    row, world = await _row(visit, subject), await visit.world()
+    character, catalog = character_of(row), Catalog.of(world)
+    change = change.settled(character, catalog)
+    amount = change.amount or 0
+    if change.name == "damage":
+        account = healing.damage(character, amount, catalog)
+    elif change.name == "heal":
+        account = healing.heal(character, amount, world)
+    else:
+        account = rule_on_sheet(character, change.name, change.what, amount, catalog, world)
+    ruling = await record(visit, change.act(row.name), reason, own=row.owner_id == visit.caller.user_id)
+    outcome = [] if change.what else [Entry(None, account)]
+    await save(visit, row, character, " ".join(entry.text for entry in [ruling, *outcome]))
+    return [ruling, *outcome]
+
+
+async def change_fighter(sitting: Sitting, subject: Subject, change: Change, reason: str) -> None:
+    visit, fighter = sitting.visit, _fighter(sitting.scene, subject)
+    name, catalog = fighter.name, Catalog.of(await visit.world())
+    change = change.settled(fighter.character, catalog)
+    amount = change.amount or 0
+    edits: dict[str, SeatEdit] = {"damage": Damage(name, amount), "heal": Heal(name, amount)}
+    sitting.rule(change.act(name), reason, [sitting.match.seat(name)])
+    note = f"In an encounter: {sitting.news.entries[-1].text}"
+    sitting.play(
+        edits.get(change.name) or Call(name, change.name, parcel(change.name, change.what, catalog), amount)
+    )
+    if subject.character_id is not None:
+        await characters.note(
+            visit.connection, await _row(visit, subject), visit.caller.user_id, visit.now, note
+        )
+
+
+async def _row(visit: Visit, subject: Subject) -> CharacterRow:
+    assert subject.character_id is not None
+    return await roster.by_id(visit, subject.character_id)
+
+
+def _fighter(scene: Scene, subject: Subject) -> Fighter:
+    fighters: dict[str, Fighter] = scene.progress.state.fighters
+    for seat in scene.match.seats:
+        same = not seat.npc or seat.name == subject.name
+        if same and seat.character_id == subject.character_id and seat.name in fighters:
+            return fighters[seat.name]
+    raise Refusal(f"{subject.name} is just joining or leaving the encounter. Try again in a moment.")
+
+
+async def pass_days(visit: Visit, days: int, reason: str) -> list[Entry]:
+    """End the story day, and any more after it."""
+    rows = await roster.owned_by(visit, None, FREAK_FEST)
+    within("The number of days", days, 1, healing.MOST_DAYS)
+    world = await visit.world()
+    rested: list[tuple[CharacterRow, str]] = []
+    for row in rows:
+        character = character_of(row)
+        if row.held_by is None and (account := healing.pass_days(character, world, days)):
+            row.sheet = codec.dump(character)
+            rested.append((row, account))
+    await characters.rewrite_all(visit.connection, rested, visit.caller.user_id, visit.now)
+    visit.settings.story_day += days
+    await visit.save_settings()
+    own = any(row.owner_id == visit.caller.user_id for row, _ in rested)
+    act = f"lets {counted(days, 'story day')} pass: it is now day {visit.settings.story_day}"
+    ruling = await record(visit, act, reason, own=own)
+    busy = sum(row.held_by is not None for row in rows)
+    closing = "Final Push, medics’ pools and tries at a repair are back."
+    if busy:
+        closing += f" No rest for the {counted(busy, 'character')} in an encounter."
+    return [ruling, *_some([account for _, account in rested]), Entry(None, closing, Tone.CLOCK)]
+
+
+def _some(accounts: list[str], most: int = 30) -> list[Entry]:
+    more = [f"{len(accounts) - most} more rest too."] if len(accounts) > most else []
+    return [Entry(None, account, Tone.BOON) for account in accounts[:most] + more]

@@ -1,0 +1,88 @@
+"""A catalog entry's figures as a line of text, such as `heals=4, charges=2`."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from typing import get_origin
+
+from pydantic import ValidationError
+
+from rules import codec
+from rules.freakfest.catalog.kinds import CatalogEntry, Weapon, WeaponKind
+from rules.freakfest.limits import STATS
+from rules.names import find, fold, pick
+from rules.refusal import Refusal
+
+_SETTING = re.compile(r"\s*([^\W\d][\w ]*?)\s*([=:])(.*)", re.DOTALL)
+_NAMING_STATS = ("disadvantage", "disadvantage_choice", "hits_stat")
+
+
+def settable(kind: type[CatalogEntry]) -> list[str]:
+    return [field.name for field in fields(kind) if field.name not in ("name", "example")]
+
+
+def figures(entry: CatalogEntry) -> str:
+    """Those that say something, as `read` takes them. The note is left out."""
+    plain = type(entry)(entry.name)
+    names = [
+        name
+        for name in settable(type(entry))
+        if name in ("kind", "health") or (name != "note" and getattr(entry, name) != getattr(plain, name))
+    ]
+    if isinstance(entry, Weapon) and entry.kind == WeaponKind.RANGED and "damage" in names:
+        names.remove("damage")
+    return ", ".join(f"{name}={_written(getattr(entry, name))}" for name in names)
+
+
+def revised(entry: CatalogEntry, settings: Mapping[str, str]) -> CatalogEntry:
+    """The entry with these figures changed. An empty value, or `none`, puts back the default."""
+    kind = type(entry)
+    values = asdict(entry) | {"example": False}
+    lists = {field.name for field in fields(kind) if get_origin(field.type) is tuple}
+    for name, typed in settings.items():
+        if fold(typed) in ("", "none"):
+            del values[name]
+        elif name in lists:
+            values[name] = [_word(name, part) for part in re.split("[,;]", typed) if part.strip()]
+        else:
+            values[name] = _word(name, typed)
+    try:
+        return codec.load(kind, json.dumps(values))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        wanted = {"bool": "yes or no", "enum": "melee, thrown or ranged"}
+        needs = wanted.get(fault["type"].partition("_")[0], "a whole number")
+        raise Refusal(
+            f"The field {fault['loc'][0]} takes {needs}, not “{str(fault['input'])[:60]}”."
+        ) from None
+
+
+def read(text: str, kind: type[CatalogEntry]) -> dict[str, str]:
+    """A comma starts a new setting only before `field=`, so that lists and notes can hold commas."""
+    names = settable(kind)
+    settings: dict[str, str] = {}
+    name = None
+    for part in re.split("[,;]", text):
+        found = _SETTING.fullmatch(part)
+        if found and (name != "note" or found[2] == "="):
+            name = pick(found[1], names, "field")
+            settings[name] = found[3]
+        elif name:
+            settings[name] += f",{part}"
+        elif part.strip():
+            raise Refusal(f"“{part.strip()[:60]}” is unclear. Write figures as: field=value, field=value")
+    return {name: typed.strip(", ") for name, typed in settings.items()}
+
+
+def _word(name: str, typed: str) -> str:
+    word = " ".join("".join(filter(str.isprintable, typed)).split())
+    if name in _NAMING_STATS:
+        return find(word, STATS) or word.lower()
+    return word.lower() if name == "kind" else re.sub(r"^[−–—](?=\d)", "-", word)
+
+
+def _written(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
+    return "yes" if value is True else str(value)

@@ -1,7 +1,39 @@
-"""Import and export."""
+"""/character import and export."""
 
-from bot.cogs.base import Cog
+import discord
+
+from bot.chat.request import Request
+from bot.cogs import uploads
+from bot.cogs.base import Cog, command, route
+from bot.referee import exports
+from bot.views.imports import CANCEL_ROUTE, closed_card
 
 
 class Files(Cog):
-    pass
+    @command("import")
+    async def import_(self, request: Request, file: discord.Attachment) -> None:
+        """Make or change your characters from a spreadsheet, after a preview
+
+        Args:
+            file: CSV, TSV or xlsx, with columns such as Name, STR, DEX and INT
+        """
+        await uploads.offer(request, file, uploads.OWN_ROUTE)
+
+    @route(uploads.OWN_ROUTE)
+    async def confirm_import(self, request: Request, digest: str) -> None:
+        await uploads.confirm(request, uploads.OWN_ROUTE, digest)
+
+    @route(CANCEL_ROUTE)
+    async def cancel_import(self, request: Request) -> None:
+        await request.update(closed_card("Cancelled. Nothing was imported."))
+
+    @command()
+    async def export(self, request: Request, format: uploads.Format = "csv") -> None:
+        """Get your characters as a spreadsheet
+
+        Args:
+            format: csv (the default), xlsx or tsv
+        """
+        async with request.visit() as visit:
+            export = await exports.of_player(visit)
+        await uploads.send_export(request, export, format)

@@ -1,7 +1,43 @@
-"""Import and export."""
+"""/mod import and export."""
 
-from bot.cogs.base import Cog
+from typing import Annotated
+
+import discord
+
+from bot.chat.request import Request
+from bot.cogs import uploads
+from bot.cogs.base import Cog, command, route
+from bot.cogs.suggest import among
+from bot.referee import exports
 
 
 class Files(Cog):
-    pass
+    @command("import")
+    async def import_(self, request: Request, file: discord.Attachment) -> None:
+        """Import a roster or catalog, after a preview
+
+        Args:
+            file: CSV, TSV or xlsx
+        """
+        await uploads.offer(request, file, uploads.SERVER_ROUTE)
+
+    @route(uploads.SERVER_ROUTE)
+    async def confirm_import(self, request: Request, digest: str) -> None:
+        await uploads.confirm(request, uploads.SERVER_ROUTE, digest)
+
+    @command()
+    async def export(
+        self,
+        request: Request,
+        what: Annotated[str, among(*exports.PARTS)] = "all",
+        format: uploads.Format = "csv",
+    ) -> None:
+        """Get the roster and catalog as spreadsheets
+
+        Args:
+            what: all, roster, freakfest, dnd or catalog
+            format: csv, xlsx or tsv
+        """
+        async with request.visit() as visit:
+            export = await exports.of_server(visit, what)
+        await uploads.send_export(request, export, format)

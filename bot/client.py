@@ -16,6 +16,7 @@ from bot.cogs.odds import Odds
 from bot.cogs.olympics import Olympics
 from bot.cogs.setup import Setup
 from bot.cogs.whiff import Whiff
+from bot.settings import COMMANDS_PER_MINUTE
 from bot.store.database import Database
 from bot.store.schema import migrate
 from bot.store.shards import Shards
@@ -23,7 +24,6 @@ from rules.table import Die, system_die
 
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, Whiff, Dice, Odds]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Channels]
-COMMANDS_PER_MINUTE = 60
 
 
 class Dicewarden(Warden):

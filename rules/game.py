@@ -161,6 +161,10 @@ class Game(ABC, Generic[State, Recruit]):
         """Set or clear one of the `conditions`. `source` is the seat that causes it, or ""."""
         raise Refusal(f"{self.title} has no conditions.")
 
+    def call_detail(self, name: str, typed: str, world: World) -> str:
+        """A call's detail from what a moderator typed, with whatever it needs from the server's catalog."""
+        return typed
+
     def call(self, state: State, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
         """Make one of the game's own `calls`."""
         raise Refusal(f"{self.title} has no such ruling.")

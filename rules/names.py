@@ -42,15 +42,16 @@ def _visible(text: str) -> str:
 
 
 def find(typed: str, names: Iterable[str]) -> str | None:
-    """The name that was typed, or the only one that begins with it. Numbers must be typed whole."""
+    """The name that was typed, else the only one that begins so, else the only one with it as a word."""
     names = list(names)
     if typed in names:
         return typed
     key = fold(typed)
-    if not key or key.isdigit():
+    if not key or key.isdigit():  # a number must be typed whole
         return None
     matches = [name for name in names if fold(name) == key]
     matches = matches or [name for name in names if fold(name).startswith(key)]
+    matches = matches or [name for name in names if key in map(fold, re.split(r"[\s(),]", name))]
     return matches[0] if len(matches) == 1 else None
 
 

@@ -1,14 +1,21 @@
 """Answers as one line of text, such as `attack Ben, Knife` or `attack target: Ben, weapon: Knife`."""
 
-from rules.asks import Answer, Ask, Field, Option
+import re
+
+from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.names import fold
 from rules.refusal import Refusal
+
+#: Stands for a comma, unless it is part of a name.
+_WITH = re.compile(r"\s+with\s+", re.IGNORECASE)
 
 
 def read_answer(ask: Ask, text: str) -> Answer:
     """What a line says. `Ask.settle` judges whether it is legal."""
     option, rest = _split_option(ask, text)
     details: dict[str, tuple[str, ...]] = {}
+    if not any(fold(choice.value) in fold(rest) for choice in _choices(option) if _WITH.search(choice.value)):
+        rest = _WITH.sub(", ", rest)
     parts = [part.strip() for part in rest.split(",") if part.strip()]
     while parts:
         field, value, used = _read_detail(option, parts, details)
@@ -28,6 +35,10 @@ def spelled_answers(ask: Ask) -> list[str]:
         else:
             lines.append(option.value)
     return [line for line in lines if _is_legal(ask, line)]
+
+
+def _choices(option: Option) -> list[Choice]:
+    return [choice for field in option.fields for choice in field.choices]
 
 
 def _is_legal(ask: Ask, line: str) -> bool:
@@ -55,7 +66,8 @@ def _read_detail(
 ) -> tuple[Field, str, int]:
     """The field that the next part fills, its value, and how many parts it took: names may hold commas."""
     label, colon, after = parts[0].partition(":")
-    fields = [field for field in option.fields if colon and fold(field.name) == fold(label)]
+    labelled = colon and all(choice.value != parts[0] for choice in _choices(option))
+    fields = [field for field in option.fields if labelled and fold(field.name) == fold(label)]
     first = after.strip() if fields else parts[0]
     if not fields:
         fields = [field for field in option.fields if len(given.get(field.name, ())) < field.most]

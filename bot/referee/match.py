@@ -91,6 +91,7 @@ class Carried:
 @dataclass(slots=True)
 class Match:
     position: Position
+    #: 0, here and in an NPC's seat, is someone whose data has been forgotten.
     starter_id: int
     seats: list[Seat] = field(default_factory=list)
     orders: dict[str, Orders] = field(default_factory=dict)

@@ -43,9 +43,10 @@ def adjust(sitting: Sitting, seat: str, field: str, by: int, reason: str) -> Non
     field = pick(field, sitting.game.adjustable, "field")
     if by == 0 or abs(by) > _LARGEST:
         raise Refusal(f"Adjust by a number from −{_LARGEST} to {_LARGEST}, other than 0.")
-    _apply(
-        sitting, f"adjusts {target.name}'s {field} by {signed(by)}", reason, Adjust(target.name, field, by)
-    )
+    act, size = f"adjusts {target.name}'s {field}", f"by {signed(by)}"
+    hidden = target.name in sitting.match.hidden
+    sitting.rule(act if hidden else f"{act} {size}", reason, [target], secret=size if hidden else "")
+    sitting.play(Adjust(target.name, field, by))
 
 
 def damage(sitting: Sitting, seats: str, amount: str, reason: str) -> None:
@@ -69,7 +70,7 @@ def condition(sitting: Sitting, seat: str, name: str, on: bool, source: str | No
     _apply(sitting, f"rules {target.name} {'' if on else 'no longer '}{name}", reason, edit)
 
 
-def call(sitting: Sitting, seat: str, name: str, detail: str, amount: int, reason: str) -> None:
+async def call(sitting: Sitting, seat: str, name: str, detail: str, amount: int, reason: str) -> None:
     """Disqualify, or make one of the game's own rulings."""
     target = _in_play(sitting, seat)
     name = pick(name, [*sitting.game.calls, DISQUALIFY], "ruling")
@@ -79,7 +80,11 @@ def call(sitting: Sitting, seat: str, name: str, detail: str, amount: int, reaso
         sitting.rule(f"disqualifies {target.name}", reason, [target])
         lobby.remove(sitting, target, "is disqualified")
     else:
-        _apply(sitting, f"calls “{name}” for {target.name}", reason, Call(target.name, name, detail, amount))
+        edit = Call(
+            target.name, name, sitting.game.call_detail(name, detail, await sitting.visit.world()), amount
+        )
+        given = listing(filter(None, [" ".join(detail.split())[:80], signed(amount) if amount else ""]))
+        _apply(sitting, f"calls “{name}” for {target.name}{given and f' ({given})'}", reason, edit)
 
 
 def check(sitting: Sitting, seat: str, stat: str, dc: int | None, blind: bool, reason: str) -> None:

@@ -59,7 +59,7 @@ class Scene:
         if self.match.invitation:
             return self.match.invitation.user_id
         seat = self.ask.seat if self.ask else None
-        return None if seat is None else self.match.player_of(self.match.seat(seat))
+        return None if seat is None else self.match.player_of(self.match.seat(seat)) or None
 
     @property
     def awaits_moderator(self) -> bool:

@@ -69,12 +69,11 @@ class Visit:
     async def save_entries(self, entries: Sequence[tuple[str, str, object]]) -> None:
         """Add to the catalog, or replace. Each entry is a kind, a name and a dataclass."""
         stored = await servers.entries(self.connection, self.guild_id)
-        keys = {(kind, key) for kind, named in stored.items() for key in named}
-        keys |= {(kind, fold(name)) for kind, name, _ in entries}
+        bodies = {(kind, fold(name)): codec.dump(entry) for kind, name, entry in entries}
+        keys = {(kind, key) for kind, named in stored.items() for key in named} | bodies.keys()
         if len(keys) > limits.CATALOG_ENTRIES_PER_SERVER:
             raise Refusal(f"A server's catalog holds {limits.CATALOG_ENTRIES_PER_SERVER:,} entries at most.")
-        for kind, name, entry in entries:
-            await servers.save_entry(self.connection, self.guild_id, kind, fold(name), codec.dump(entry))
+        await servers.save_entries(self.connection, self.guild_id, bodies)
 
     async def audit(
         self, act: str, reason: str = "", *, own: bool = False, entries: Sequence[Entry] = ()

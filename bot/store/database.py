@@ -21,7 +21,8 @@ _DRIVERS = {
 def async_url(text: str) -> URL:
     """The address with our driver in it, so that the plain forms which hosts hand out work too."""
     url = make_url(text)
-    return url.set(drivername=_DRIVERS.get(url.drivername, url.drivername))
+    query = {"ssl" if key == "sslmode" else key: value for key, value in url.query.items()}
+    return url.set(drivername=_DRIVERS.get(url.drivername, url.drivername), query=query)
 
 
 class Database:

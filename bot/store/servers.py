@@ -1,5 +1,7 @@
 """A server's settings and its catalog."""
 
+from collections.abc import Mapping
+
 from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -27,10 +29,16 @@ async def entries(connection: AsyncConnection, guild_id: int) -> dict[str, dict[
     return found
 
 
-async def save_entry(connection: AsyncConnection, guild_id: int, kind: str, name_key: str, body: str) -> None:
-    await upsert(
-        connection, catalog, {"guild_id": guild_id, "kind": kind, "name_key": name_key, "body": body}
-    )
+async def save_entries(
+    connection: AsyncConnection, guild_id: int, bodies: Mapping[tuple[str, str], str]
+) -> None:
+    """Add or replace entries, given by kind and folded name."""
+    rows = [
+        {"guild_id": guild_id, "kind": kind, "name_key": key, "body": body}
+        for (kind, key), body in bodies.items()
+    ]
+    if rows:
+        await upsert(connection, catalog, *rows)
 
 
 async def delete_entry(connection: AsyncConnection, guild_id: int, kind: str, name_key: str) -> None:

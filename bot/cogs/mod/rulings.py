@@ -95,7 +95,7 @@ class Rulings(Cog):
             amount: How many, where that applies
         """
         async with request.moderating() as sitting:
-            rulings.call(sitting, seat, ruling, detail, amount, reason)
+            await rulings.call(sitting, seat, ruling, detail, amount, reason)
 
     @command()
     async def check(

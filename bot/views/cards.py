@@ -85,7 +85,7 @@ def _pieces(lines: Iterable[str]) -> list[str]:
             room = TEXT_LIMIT
         pieces[-1].append(line)
         room -= length(line) + 1
-    return ["\n".join(piece) for piece in pieces]
+    return [text for piece in pieces if (text := "\n".join(piece).strip())]
 
 
 def route_id(route: str, *parts: object) -> str:
@@ -100,4 +100,6 @@ def button(
 
 
 def button_rows(buttons: Sequence[ui.Button[Any]]) -> list[Row]:
-    return [buttons[start : start + _BUTTONS_PER_ROW] for start in range(0, len(buttons), _BUTTONS_PER_ROW)]
+    """Three to a row, which is what fits across a phone, unless that would take too many rows."""
+    width = 3 if len(buttons) <= 9 else _BUTTONS_PER_ROW
+    return [buttons[start : start + width] for start in range(0, len(buttons), width)]

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 
-from bot.views.text import bold, escape, number
+from bot.views.text import bold, escape, number, small
 from rules.entries import Change, Entry, Pool, Sum, Term, Tone
 
 _ICONS = {
@@ -31,7 +31,8 @@ def _prose(entry: Entry) -> list[str]:
     pieces = [
         piece for line in entry.text.splitlines() for piece in textwrap.wrap(line, _PROSE_PIECE) or [""]
     ]
-    return [f"✍️ {bold(entry.seat or 'Moderator')}", *(f"> {escape(piece)}" for piece in pieces)]
+    # Without the empty line, some renderers take what follows for more of the quotation.
+    return [f"✍️ {bold(entry.seat or 'Moderator')}", *(f"> {escape(piece)}" for piece in pieces), ""]
 
 
 def _line(entry: Entry) -> str:
@@ -39,16 +40,22 @@ def _line(entry: Entry) -> str:
         return bold(" ".join(filter(None, [entry.seat, entry.text])))
     joint = "" if entry.text.startswith(("'", "’", ":", ",")) else " "
     words = joint.join(filter(None, [entry.seat and bold(entry.seat), escape(entry.text)]))
-    parts = [
+    words = f"{'' if entry.audience is None else '🔒'}{_ICONS.get(entry.tone, '')} {words}".strip()
+    results = [
         itemised(entry.roll) if entry.roll else "",
-        _pool(entry.pool) if entry.pool else "",
+        _faces(entry.pool, entry.outcome) if entry.pool else "",
         bold(entry.outcome) if entry.outcome else "",
         _change(entry.change, entry.seat) if entry.change else "",
     ]
-    figures = " · ".join(filter(None, parts))
-    lock = "" if entry.audience is None else "🔒"
+    figures = " · ".join(filter(None, results))
     joint = " " if words.endswith((".", "!", "?")) else ": "
-    return f"{lock}{_ICONS.get(entry.tone, '')} {joint.join(filter(None, [words, figures]))}".strip()
+    if entry.pool:
+        # On a phone, twenty faces and the sum that built them are only legible on lines of their own.
+        built = small(_terms(entry.pool.built, leading=True)) if entry.pool.built else ""
+        return "\n".join(
+            filter(None, [f"{words}{joint}{len(entry.pool.faces)}d{entry.pool.sides}", built, figures])
+        )
+    return joint.join(filter(None, [words, figures]))
 
 
 def itemised(roll: Sum) -> str:
@@ -76,14 +83,14 @@ def _terms(terms: Iterable[Term], leading: bool = False) -> str:
     return text.removeprefix("+ ") if leading else text
 
 
-def _pool(pool: Pool) -> str:
-    """`4d10 (3 Dueling + 1 Hex) [**9** 6 4 ~~1~~] = 2`: double successes are bold, fumbles struck through."""
+def _faces(pool: Pool, outcome: str) -> str:
+    """`**9** __6__ 4 ~~1~~ = 2`: criticals are bold, successes underlined, fumbles struck through."""
     faces = " ".join(
         f"**{face}**" if score > 1 else f"__{face}__" if score == 1 else f"~~{face}~~" if score else str(face)
         for face, score in sorted(zip(pool.faces, pool.scores, strict=True), reverse=True)
     )
-    built = f" ({_terms(pool.built, leading=True)})" if pool.built else ""
-    return f"{len(pool.faces)}d{pool.sides}{built}{' → ' + faces if faces else ''} = {_total(pool.net)}"
+    net_is_said = outcome.replace("-", "−").startswith(f"{number(pool.net)} ")
+    return faces if net_is_said or not faces else f"{faces} = {_total(pool.net)}"
 
 
 def _change(change: Change, subject: str | None) -> str:

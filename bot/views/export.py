@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 
 from bot.referee.record import Chapter
 from bot.referee.scene import Scene
+from bot.spreadsheets.cells import inert
 from bot.views.board import board_lines
 from bot.views.entries import story
 from bot.views.text import escape
@@ -58,10 +59,15 @@ def as_markdown(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> st
     for chapter in chapters:
         void = " (undone: these dice are void)" if chapter.voided else ""
         parts.append(f"### Step {chapter.number}, {_utc(chapter.at):%Y-%m-%d %H:%M} UTC{void}")
-        parts += ["  \n".join(story([entry])) for entry in chapter.entries]
+        parts += [_paragraph(story([entry])) for entry in chapter.entries]
     standing = board_lines(scene.game.title, scene.board(viewer))
-    parts += ["## How it stands", "  \n".join(line.removeprefix("-# ") for line in standing)]
+    parts += ["## How it stands", _paragraph(standing)]
     return "\n\n".join(parts) + "\n"
+
+
+def _paragraph(lines: Sequence[str]) -> str:
+    """Discord's lines as common Markdown, which has no small print and joins lines unless told not to."""
+    return "  \n".join(line.removeprefix("-# ") for line in "\n".join(lines).strip().splitlines())
 
 
 def as_csv(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
@@ -90,14 +96,6 @@ def as_csv(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
                 row = [chapter.number, _utc(chapter.at).isoformat(), entry.seat or "", entry.text, *figures]
                 writer.writerow(map(inert, [*row, entry.outcome, "yes" if chapter.voided else "no"]))
     return file.getvalue()
-
-
-def inert(cell: object) -> object:
-    """A cell that no spreadsheet takes for a formula."""
-    dangerous = isinstance(cell, str) and (
-        cell.lstrip().startswith(tuple("=+-@＝＋－＠")) or cell[:1] in ("\t", "\r")
-    )
-    return f"'{cell}" if dangerous else cell
 
 
 def _figures(entry: Entry) -> list[object]:

@@ -32,7 +32,7 @@ def bulletin(scene: Scene, entries: Sequence[Entry], moderators: str) -> tuple[l
     asking = prompt.prompt_lines(scene, moderators)
     pages = cards(told, standing, asking, rows=prompt.controls(scene, board), accent=prompt.accent(scene))
     # Old boards and prompts would only clutter the story for someone who scrolls back.
-    last, whole_story = pages[-1].blocks, "\n".join(told)
+    last, whole_story = pages[-1].blocks, "\n".join(told).strip()
     return pages, [block for block in last[:1] if whole_story.endswith(block)] or last[:-1] or last
 
 

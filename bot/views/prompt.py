@@ -21,6 +21,8 @@ _PAUSES = {
     Pause.IDLE: "⏸️ **Paused.** Any move, or Play on, wakes it.",
 }
 _MOST_BUTTONS = 20
+#: A longer menu is the everyday one, and explaining it every turn would bury the story.
+_MOST_EXPLAINED = 4
 
 
 def accent(scene: Scene) -> Accent:
@@ -44,7 +46,7 @@ def prompt_lines(scene: Scene, moderators: str = "Moderators") -> list[str]:
         lines.append(
             escape("Your plan could not be played: /match status says why." if ask.secret else failed)
         )
-    if not ask.secret:
+    if not ask.secret and len(ask.options) <= _MOST_EXPLAINED:
         lines += [
             small(f"{bold(option.label)}: {escape(option.note)}") for option in ask.options if option.note
         ]
@@ -58,8 +60,9 @@ def _lobby_lines(scene: Scene) -> list[str]:
     if game.begins_when_full:
         lines = ["Anyone may take up the challenge."]
     else:
+        host = user(match.starter_id) if match.starter_id else "A moderator"
         lines = [
-            f"Press Join to take part. {user(match.starter_id)} begins the {game.noun} when all are in.",
+            f"Press Join to take part. {host} begins the {game.noun} when all are in.",
             small(f"{len(match.seats)} of {game.most_seats} seats taken. `/mod add` brings in NPCs."),
         ]
     return lines + ([small(f"Turn limit: {write_limit(match.turn_limit)}")] if match.turn_limit else [])
@@ -75,8 +78,9 @@ def controls(scene: Scene, board: Board) -> list[Row]:
     if ask is None or match.pause is Pause.IDLE:
         aids.append(button("Play on", "wake", match_id, style=ButtonStyle.success))
     if ask and not match.invitation:
-        if ask.main or (ask.reaction and ask.key == "reaction"):
-            aids += [button("Odds", "odds", match_id, match.asked), button("Write", "write", match_id)]
+        if ask.main or ask.key == "reaction":
+            aids.append(button("Odds", "odds", match_id, match.asked))
+            aids.append(button("Write", "write", match_id))
         if scene.game.keeps_secrets:
             aids.append(button("My view", "status", match_id))
     if board.endable:

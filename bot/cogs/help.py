@@ -1,7 +1,27 @@
 """/help"""
 
-from bot.cogs.base import Cog
+from typing import Annotated
+
+from bot.chat.request import Request
+from bot.cogs.base import Cog, command, route
+from bot.cogs.suggest import among
+from bot.views.help import TOPICS, help_card
+from rules.names import find, pick
 
 
 class Help(Cog):
-    pass
+    @command()
+    async def help(self, request: Request, topic: Annotated[str, among(*TOPICS)] = "start") -> None:
+        """What to do next, and each game's rules in brief
+
+        Args:
+            topic: A game, or dice, characters, pace or moderating
+        """
+        names = {label: name for name, label in TOPICS.items()}
+        await request.private(help_card(names.get(find(topic, names) or "") or pick(topic, TOPICS, "topic")))
+
+    @route("help")
+    async def turn_to(self, request: Request, topic: str) -> None:
+        pressed = request.interaction.message
+        # A public message is everyone's, so it stays as it is.
+        await (request.update if pressed and pressed.flags.ephemeral else request.private)(help_card(topic))

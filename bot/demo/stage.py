@@ -1,0 +1,81 @@
+"""A simulated server with the real bot, a moderator and two players who have sheets."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import discord
+import simcord
+
+from bot.client import create_bot
+from rules.table import Die
+
+_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+_DND: dict[str, tuple[tuple[int, ...], dict[str, Any]]] = {
+    "Ana": (
+        (18, 12, 18, 10, 13, 8),
+        {
+            "ac": 18,
+            "hp": 54,
+            "features": "con saves, tavern brawler, action surge, fighter extra attack",
+            "skills": "athletics +12, endurance +10, acrobatics +7, intimidate +8",
+        },
+    ),
+    "Ben": (
+        (14, 18, 16, 10, 16, 13),
+        {
+            "ac": 17,
+            "hp": 43,
+            "features": "martial arts, dex saves, ki 5, flurry of blows, patient defense, extra attack",
+            "skills": "athletics +9, endurance +8, acrobatics +13, perception +10, bluff +7",
+        },
+    ),
+}
+_FREAK_FEST: dict[str, dict[str, Any]] = {
+    "Ana": {"strength": 6, "dexterity": 3, "intelligence": 1, "class": "Jock"},
+    "Ben": {"strength": 3, "dexterity": 4, "intelligence": 6, "class": "Nerd"},
+}
+
+
+@dataclass(frozen=True)
+class Stage:
+    env: simcord.Env
+    channel: simcord.ChannelHandle
+    moderator: simcord.MemberActor
+    ana: simcord.MemberActor
+    ben: simcord.MemberActor
+
+
+@asynccontextmanager
+async def staged(die: Die | None = None) -> AsyncIterator[Stage]:
+    """Its database is thrown away afterwards."""
+    with TemporaryDirectory() as folder:
+        # The simulated clock stands still, so any amount of play would count as a flood.
+        bot = create_bot(f"sqlite+aiosqlite:///{Path(folder, 'demo.db')}", die=die, commands_per_minute=0)
+        async with simcord.run(bot, settle_timeout=60) as env:
+            try:
+                yield await _set_up(env)
+            finally:
+                await bot.close()
+
+
+async def _set_up(env: simcord.Env) -> Stage:
+    guild = env.create_guild("Dicewarden demo")
+    role = guild.create_role(
+        "Moderators", permissions=discord.Permissions(manage_guild=True), mentionable=True
+    )
+    moderator = guild.add_member(env.create_user("Moderator"), roles=[role])
+    ana, ben = (guild.add_member(env.create_user(name)) for name in _DND)
+    backstage = guild.create_text_channel("backstage")
+    await moderator.slash(backstage, "setup", moderator_role=role)
+    for player in (ana, ben):
+        scores, rest = _DND[player.name]
+        sheet = dict(zip(_ABILITIES, scores, strict=True)) | rest
+        await player.slash(backstage, "character create", name=player.name, level=5, **sheet)
+        await player.slash(backstage, "freakfest sheet", name=player.name, **_FREAK_FEST[player.name])
+    for name, weapon in (("Ana", "Baseball Bat"), ("Ben", "BB Gun")):
+        await moderator.slash(backstage, "mod give", character=name, item=weapon)
+    return Stage(env, guild.create_text_channel("arena"), moderator, ana, ben)

@@ -1,0 +1,117 @@
+"""What the referee promises for every registered game, through the real store."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from bot.referee import deadlines, record, turns, undo
+from bot.referee.caller import Caller
+from bot.referee.match import Auto, Orders, Seat
+from bot.views import export
+from bot.views import match as views
+from bot.views.panel import drafted, panel
+from rules import codec
+from rules.board import PUBLIC
+from rules.edits import Begin, Join
+from rules.refusal import Refusal
+from rules.registry import GAMES
+from tests.support.desk import CHANNEL, GUILD, MOD, Desk
+from tests.support.dice import seeded_die
+from tests.support.limits import assert_card_fits
+from tests.support.random_play import lineup, random_answer, random_edit
+
+pytestmark = [
+    pytest.mark.parametrize("seed", range(3)),
+    pytest.mark.parametrize("game", GAMES.values(), ids=GAMES),
+]
+
+
+@pytest.fixture
+async def desk(database_url, game, seed):
+    """A begun match whose NPCs play themselves, with their numbers hidden."""
+    options, entrants = lineup(game, seed)
+    async with Desk(database_url, seeded_die(seed)) as desk:
+        options = {name: str(value) for name, value in options.items()}
+        async with desk.referee.new_match(MOD, game.key, options, "1h") as sitting:
+            for user_id, entrant in enumerate(entrants, 1):
+                npc = entrant.npc and user_id > 1
+                sitting.match.seats.append(Seat(entrant.name, user_id, npc))
+                sitting.match.orders[entrant.name] = Orders(Auto.EVERYTHING if npc else Auto.OFF, hidden=npc)
+                sitting.play(Join(entrant.name, codec.dump(entrant.recruit), entrant.side, entrant.npc))
+            sitting.play(Begin())
+        yield desk
+
+
+async def act(desk, rng):
+    """One random action that changes the match: an answer, or now and then a ruling."""
+    while rng.random() < 0.2:
+        with suppress(Refusal):
+            async with desk.sitting(MOD) as sitting:
+                sitting.play(random_edit(sitting.game, sitting.scene.progress.state, rng))
+            return sitting
+    async with desk.sitting(MOD) as sitting:
+        await turns.answer(sitting, sitting.scene.ask, random_answer(sitting.scene.ask, rng))
+    return sitting
+
+
+async def take_back(desk):
+    async with desk.sitting(MOD) as sitting:
+        await undo.undo(sitting, "a test")
+
+
+def standing(scene):
+    match = scene.match
+    return match.position, match.seats, match.orders, match.status, scene.awaited_user, scene.row.open_in
+
+
+async def test_undo_after_any_action_restores_exactly_the_state_before_it(desk, seed):
+    rng, history = random.Random(seed), []
+    while len(history) < 12 and not (before := await desk.scene()).match.position.over:
+        await act(desk, rng)
+        await take_back(desk)
+        assert standing(await desk.scene()) == standing(before)
+        history.append(before)
+        await act(desk, rng)
+
+    for before in reversed(history):
+        await take_back(desk)
+        assert standing(await desk.scene()) == standing(before)
+
+
+async def test_a_match_that_nobody_touches_pauses_or_ends(desk):
+    for _ in range(200):
+        row = (await desk.scene()).row
+        if row.due is None:
+            break
+        desk.now = row.due
+        async with desk.referee.sitting(Caller(GUILD, CHANNEL)) as sitting:
+            await deadlines.tick(sitting)
+    assert (await desk.scene()).match.status in ("paused", "finished")
+
+
+async def test_every_message_fits_discord_and_hidden_figures_stay_hidden(desk, seed):
+    rng = random.Random(seed)
+    for _ in range(25):
+        if (await desk.scene()).match.position.over:
+            break
+        sitting = await act(desk, rng)
+        scene, ask = sitting.scene, sitting.scene.ask
+        pages, _ = views.bulletin(scene, scene.visible(sitting.news.entries, PUBLIC), "Moderators")
+        pages += [
+            panel(scene, ask, "", drafted(ask, option.value, {})) for option in (ask.options if ask else [])
+        ]
+        for card in pages:
+            assert_card_fits(card)
+
+    async with desk.referee.look(Caller(GUILD, CHANNEL, 1)) as look:
+        chapters, hidden = await record.chapters(look), look.match.hidden
+    for entry in (entry for chapter in chapters for entry in chapter.entries):
+        assert not (entry.change and entry.change.seat in hidden)
+        assert not (
+            entry.seat in hidden and ((entry.roll and entry.roll.terms) or (entry.pool and entry.pool.built))
+        )
+    assert not any(
+        seat.meters or seat.details for seat in look.scene.board(look.viewer).seats if seat.name in hidden
+    )
+    assert all(write(look.scene, look.viewer, chapters) for _, write in export.FORMATS.values())

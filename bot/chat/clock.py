@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 
-from sqlalchemy.exc import SQLAlchemyError
-
+from bot.chat.faults import DATABASE_FAULTS, in_brief
 from bot.referee import deadlines
 from bot.referee.caller import Caller
 from bot.referee.referee import NoMatch, Referee
@@ -19,7 +18,7 @@ from bot.store.shards import Shards
 log = logging.getLogger(__name__)
 
 _BATCH = 50
-_RETRY = 60.0
+_RETRY = 5.0
 # While a deadline runs, the loop notes now and then that the bot is up: a crash then gives players back
 # the time since the last note, which errs in their favour by at most this share of the wait or this long.
 _BEAT_SHARE, _SHORTEST_BEAT, _LONGEST_BEAT = 0.25, 60.0, 3600.0
@@ -27,31 +26,27 @@ _IDLE = 86_400.0
 
 
 class Clock:
-    def __init__(
-        self, referee: Referee, shards: Shards, announce: Callable[[Sitting], Awaitable[None]]
-    ) -> None:
+    def __init__(self, referee: Referee, shards: Shards, announce: Callable[[Sitting], None]) -> None:
+        """`announce` must not wait: a slow channel would hold up the other matches' deadlines."""
         self._referee, self._shards, self._announce = referee, shards, announce
         self._loop: asyncio.Task[None] | None = None
         self._nap: asyncio.Task[None] | None = None
         self._alarm = math.inf
-        self._posting: set[asyncio.Future[None]] = set()
-
-    @property
-    def running(self) -> bool:
-        return self._loop is not None and not self._loop.done()
+        self._stopping = False
+        #: Whether players' time is being counted: the loop runs, and the database takes its writes.
+        self.counting = False
 
     def start(self) -> None:
-        if not self.running:
+        if self._loop is None or self._loop.done():
+            self._stopping = False
             self._loop = asyncio.create_task(self._run())
 
     async def stop(self) -> None:
+        # Cancelling the loop could leave a timeout stored and not announced.
+        self._stopping = True
+        self.wake(-math.inf)
         if self._loop:
-            self._loop.cancel()
             await asyncio.wait([self._loop])
-
-    async def drain(self) -> None:
-        """Wait for what the clock has stored to be posted."""
-        await asyncio.gather(*self._posting, return_exceptions=True)
 
     def wake(self, due: float | None) -> None:
         """Something has become due at this time."""
@@ -60,17 +55,41 @@ class Clock:
             if self._nap:
                 self._nap.cancel()
 
+    async def check(self) -> bool:
+        """Whether players' time is being counted, as a write to the database shows it now."""
+        if self.counting:
+            try:
+                await self._beat()
+            except DATABASE_FAULTS as fault:
+                self._hold(fault)
+        return self.counting
+
     async def _run(self) -> None:
-        while not await self._attempt(self._forgive_downtime()):
-            await asyncio.sleep(_RETRY)
         try:
-            while True:
+            while not self._stopping:
                 self._alarm = math.inf
-                if not await self._attempt(self._serve_due()):
-                    self._alarm = self._referee.now() + _RETRY
-                await self._sleep()
+                await self._do_rounds()
+                if not self._stopping:
+                    await self._sleep()
         finally:
-            await self._attempt(self._beat())
+            await self.check()
+            self.counting = False
+
+    async def _do_rounds(self) -> None:
+        try:
+            if not self.counting:
+                await self._forgive_downtime()
+                self.counting = True
+            await self._serve_due()
+        except DATABASE_FAULTS as fault:
+            self._alarm = math.inf
+            self._hold(fault)
+
+    def _hold(self, fault: Exception) -> None:
+        """Nobody can move while nothing can be saved, so that is downtime too."""
+        log.warning("The clock could not use the database: %s", in_brief(fault))
+        self.counting = False
+        self.wake(self._referee.now() + _RETRY)
 
     async def _sleep(self) -> None:
         wait = self._alarm - self._referee.now()
@@ -87,7 +106,7 @@ class Clock:
         if coming:
             await self._beat()
         for guild_id, match_id, due in coming:
-            if due > self._referee.now():
+            if self._stopping or due > self._referee.now():
                 self._alarm = min(self._alarm, due)
                 return
             await self._tick(guild_id, match_id)
@@ -98,14 +117,11 @@ class Clock:
             with suppress(Moot, NoMatch):
                 async with self._referee.sitting(Caller(guild_id, 0), match_id) as sitting:
                     await deadlines.tick(sitting)
-                # A slow channel must not hold up the other matches' deadlines.
-                posting = asyncio.ensure_future(self._announce(sitting))
-                self._posting.add(posting)
-                posting.add_done_callback(self._posting.discard)
-        except SQLAlchemyError:
+                self._announce(sitting)
+        except DATABASE_FAULTS:
             raise
         except Exception:
-            log.exception("The clock of match %d of server %d failed, and is stopped", match_id, guild_id)
+            log.exception("The clock failed, and is stopped for server=%d match=%d", guild_id, match_id)
             async with self._referee.database.write(guild_id) as connection:
                 await matches.change(connection, match_id, deadline=None, due=None)
 
@@ -116,11 +132,3 @@ class Clock:
     async def _beat(self) -> None:
         async with self._referee.database.write() as connection:
             await store.beat(connection, self._shards, self._referee.now())
-
-    async def _attempt(self, work: Awaitable[None]) -> bool:
-        try:
-            await work
-        except (SQLAlchemyError, OSError) as fault:
-            log.warning("The clock could not use the database: %s", fault)
-            return False
-        return True

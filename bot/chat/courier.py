@@ -1,43 +1,53 @@
-"""Tells each channel of its match's stored steps, in order, and copes when it cannot."""
+"""Sees that each channel hears of its match's stored steps, in order, and copes when it cannot."""
 
 import asyncio
-import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import discord
 
 from bot.chat import faults
+from bot.chat.context import name_in_logs
+from bot.chat.errands import Errands
+from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS
 from bot.chat.locks import Locks
 from bot.chat.logbook import Logbook
-from bot.chat.reply import DISCORD_FAULTS, Reply
+from bot.chat.posting import Posting
+from bot.chat.reply import Reply
 from bot.referee import delivery
 from bot.referee.caller import Caller
 from bot.referee.delivery import Bulletin
 from bot.referee.referee import NoMatch, Referee
 from bot.referee.sitting import Moot, Sitting
 from bot.store.matches import MatchRow
-from bot.views import match as views
-from bot.views import text
-from bot.views.cards import Accent, Card, cards
-from bot.views.entries import story
 
 log = logging.getLogger(__name__)
 
-#: Seconds between tries while Discord is unreachable. After the last, the match waits for a person.
-_RETRIES = (10, 30, 120, 600)
+#: Seconds between tries while Discord or the database is down. After the last, the match waits for a person.
+_RETRIES = (2, 10, 30, 120, 600, 1800, 3600)
+#: How many matches catch up at once.
+_ABREAST = 20
 _UNKNOWN_MEMBER = 10007
 
 
 class Courier:
     def __init__(
-        self, client: discord.Client, referee: Referee, logbook: Logbook, wake: Callable[[float | None], None]
+        self,
+        client: discord.Client,
+        referee: Referee,
+        logbook: Logbook,
+        errands: Errands,
+        wake: Callable[[float | None], None],
     ) -> None:
         """`wake` tells the clock of a time at which something is due."""
-        self._client, self._referee, self._logbook, self._wake = client, referee, logbook, wake
+        self._client, self._referee, self._logbook = client, referee, logbook
+        self._errands, self._wake = errands, wake
         self._locks = Locks()
         self._retries: dict[int, asyncio.Task[None]] = {}
+        #: What was posted while the database would not take note of it, so that it is not posted again.
+        self._unrecorded: dict[int, MatchRow] = {}
+        self._closed = False
 
     async def announce(self, sitting: Sitting, reply: Reply | None = None) -> None:
         """Do all that follows from a committed sitting."""
@@ -46,139 +56,96 @@ class Courier:
 
     async def officiate(self, caller: Caller, match_id: int | None, act: Callable[[Sitting], None]) -> None:
         """Act on a match as the referee, unless that has become needless."""
+        self._errands.adopt()
         with suppress(Moot, NoMatch):
             async with self._referee.sitting(caller, match_id) as sitting:
                 act(sitting)
             await self.announce(sitting)
 
     async def deliver(self, guild_id: int, match_id: int, reply: Reply | None = None, tries: int = 0) -> None:
-        async with self._locks[match_id]:
-            backlog = await delivery.backlog(self._referee, guild_id, match_id)
-            if not backlog:
-                return
-            known_fault = backlog[0].scene.row.fault
-            if known_fault:
-                self._wake(await delivery.clear_fault(self._referee, backlog[0].scene.row))
-                backlog = await delivery.backlog(self._referee, guild_id, match_id)
-            try:
-                await self._post_all(backlog, reply)
-            except DISCORD_FAULTS as error:
-                await self._give_up(backlog[-1], error, known_fault, reply, tries)
-                return
-        await self._check_presence(backlog[-1], reply)
+        """Post whatever the match's channel has yet to hear."""
+        self._errands.adopt()
+        name_in_logs(server=guild_id, match=match_id)
+        try:
+            async with self._locks[match_id]:
+                latest = await self._post_backlog(guild_id, match_id, reply, tries)
+            if latest:
+                await self._check_presence(latest, reply)
+        except DATABASE_FAULTS as fault:
+            log.warning("The database failed while a match was posted: %s", faults.in_brief(fault))
+            self._try_later(guild_id, match_id, tries)
+
+    async def catch_up(self, rows: Iterable[MatchRow]) -> None:
+        waiting = iter(rows)
+
+        async def take_in_turn() -> None:
+            while not self._closed and (row := next(waiting, None)):
+                try:
+                    await self.deliver(row.guild_id, row.id)
+                except Exception:
+                    log.exception("A match could not catch up")
+
+        await asyncio.gather(*(take_in_turn() for _ in range(_ABREAST)))
 
     def close(self) -> None:
+        """Leave what is not under way to the next start."""
+        self._closed = True
         for task in self._retries.values():
             task.cancel()
 
-    async def _post_all(self, backlog: list[Bulletin], reply: Reply | None) -> None:
-        row = backlog[0].scene.row
-        target = self._client.get_partial_messageable(row.channel_id, guild_id=row.guild_id)
-        latest = next((bulletin for bulletin in reversed(backlog) if bulletin.announced), None)
+    async def _post_backlog(
+        self, guild_id: int, match_id: int, reply: Reply | None, tries: int
+    ) -> Bulletin | None:
+        """Gives the last step, if the channel has now heard of it."""
+        if match_id in self._unrecorded:
+            await self._record(self._unrecorded[match_id])
+        backlog = await delivery.backlog(self._referee, guild_id, match_id)
+        if not backlog:
+            return None
+        posting = Posting(self._client, backlog, reply)
+        if posting.row.fault:
+            self._wake(await delivery.clear_fault(self._referee, backlog))
+        await posting.acknowledge()
         for bulletin in backlog:
-            stale = None
-            if bulletin is latest:
-                stale = await self._post_prompt(bulletin, row, target, reply)
-            elif bulletin.announced and bulletin.entries:
-                await self._send(bulletin, cards(story(bulletin.entries)), target, reply, None)
-            row.posted = bulletin.number
-            await delivery.mark_posted(self._referee, row)
-            if stale:
-                # Nothing depends on this edit: an old button is refused anyway.
-                with suppress(*DISCORD_FAULTS):
-                    await target.get_partial_message(stale[0]).edit(view=stale[1].view())
+            try:
+                await posting.post(bulletin)
+            except Exception as error:
+                await self._give_up(backlog[-1], error, reply, tries)
+                return None
+            await self._record(posting.row)
+        await posting.retire_old_prompt()
+        return backlog[-1]
 
-    async def _post_prompt(
-        self, bulletin: Bulletin, row: MatchRow, target: discord.PartialMessageable, reply: Reply | None
-    ) -> tuple[int, Card] | None:
-        """Post the step with the board and buttons. Gives the old prompt, if it has yet to lose its own."""
-        stale = None
-        if row.prompt_id and row.prompt_text:
-            stale = row.prompt_id, Card(json.loads(row.prompt_text), accent=Accent.STOPPED)
-            if reply and reply.message_id == row.prompt_id:
-                await reply.update(stale[1])
-                stale = None
-        moderators, mentions = self._mentions(bulletin)
-        pages, kept = views.bulletin(bulletin.scene, bulletin.entries, moderators)
-        row.prompt_id = await self._send(bulletin, pages, target, reply, mentions)
-        row.prompt_text = json.dumps(kept)
-        return stale
+    async def _record(self, row: MatchRow) -> None:
+        self._unrecorded[row.id] = row
+        await delivery.mark_posted(self._referee, row)
+        del self._unrecorded[row.id]
 
-    async def _send(
-        self,
-        bulletin: Bulletin,
-        pages: list[Card],
-        target: discord.PartialMessageable,
-        reply: Reply | None,
-        mentions: discord.AllowedMentions | None,
-    ) -> int | None:
-        message_id = None
-        mentions = mentions or discord.AllowedMentions.none()
-        for page, card in enumerate(pages):
-            message_id = None
-            # As a command's response, the message also shows who used which command.
-            if (
-                reply
-                and reply.fresh
-                and not reply.message_id
-                and reply.interaction.id == bulletin.interaction_id
-            ):
-                with suppress(*DISCORD_FAULTS):
-                    message_id = await reply.public(card, mentions=mentions)
-            if message_id is None:
-                nonce = f"{bulletin.scene.row.id:x}-{bulletin.number:x}-{page:x}"
-                message_id = (await target.send(view=card.view(), nonce=nonce, allowed_mentions=mentions)).id
-        return message_id
-
-    def _mentions(self, bulletin: Bulletin) -> tuple[str, discord.AllowedMentions]:
-        """How to address the moderators, and who is pinged: the newly awaited, and moderators if needed."""
-        scene, role_id = bulletin.scene, bulletin.settings.moderator_role
-        called = scene.ask is not None and scene.match.called > scene.row.posted
-        users = {scene.awaited_user} if called else set()
-        needed = None in users or any(entry.alert for entry in bulletin.entries)
-        if role_id:
-            address = text.role(role_id)
-        else:
-            guild = self._client.get_guild(scene.row.guild_id)
-            # Whoever runs a match without playing in it is the nearest thing to its moderator.
-            runs_it = scene.game.holds_sheets or not scene.match.own_seat(scene.match.starter_id)
-            moderator = guild.owner_id if guild and guild.owner_id and not runs_it else scene.match.starter_id
-            address = text.user(moderator)
-            users |= {moderator} if needed else set()
-        return address, discord.AllowedMentions(
-            everyone=False,
-            users=[discord.Object(user_id) for user_id in users if user_id],
-            roles=[discord.Object(role_id)] if role_id and needed else False,
-            replied_user=False,
-        )
-
-    async def _give_up(
-        self, bulletin: Bulletin, error: Exception, known: str | None, reply: Reply | None, tries: int
-    ) -> None:
+    async def _give_up(self, bulletin: Bulletin, error: Exception, reply: Reply | None, tries: int) -> None:
         row, fault = bulletin.scene.row, faults.describe(error)
-        log.warning("Match %d of server %d could not be posted: %s", row.id, row.guild_id, error)
+        log.warning("A match could not be posted: %s", faults.in_brief(error))
         await delivery.mark_fault(self._referee, row, fault)
         if reply:
             await reply.private(f"All is saved, but the bot could not post it. {fault}")
         if fault == faults.UNREACHABLE and tries < len(_RETRIES):
-            if row.id not in self._retries:
-                self._retries[row.id] = asyncio.create_task(self._retry(row, tries))
-        elif fault != known or tries:
+            self._try_later(row.guild_id, row.id, tries)
+        elif fault != row.fault or tries:
             await self._logbook.report(bulletin.scene, fault)
 
-    async def _retry(self, row: MatchRow, tries: int) -> None:
-        await asyncio.sleep(_RETRIES[tries])
-        del self._retries[row.id]
-        await self.deliver(row.guild_id, row.id, tries=tries + 1)
+    def _try_later(self, guild_id: int, match_id: int, tries: int) -> None:
+        async def retry() -> None:
+            await asyncio.sleep(_RETRIES[tries])
+            del self._retries[match_id]
+            self._errands.start(self.deliver(guild_id, match_id, tries=tries + 1))
+
+        if tries < len(_RETRIES) and match_id not in self._retries and not self._closed:
+            self._retries[match_id] = asyncio.create_task(retry())
 
     async def _check_presence(self, bulletin: Bulletin, reply: Reply | None) -> None:
         """Without the members intent Discord does not say who leaves, so ask after whoever is called."""
         scene, user_id = bulletin.scene, bulletin.scene.awaited_user
-        if (
-            not user_id
-            or scene.match.called != bulletin.number
-            or (reply and reply.interaction.user.id == user_id)
-        ):
+        is_here = reply is not None and reply.interaction.user.id == user_id
+        if not user_id or scene.match.called != bulletin.number or is_here:
             return
         try:
             await self._client.http.get_member(scene.row.guild_id, user_id)

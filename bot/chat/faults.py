@@ -1,10 +1,18 @@
-"""Why a channel would not take a message, in words that say how to mend it."""
+"""What can go wrong outside the bot, and words that say how to mend a channel."""
 
+import aiohttp
 import discord
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+#: Ways in which a call fails that are no fault of ours.
+DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
+DATABASE_FAULTS = (SQLAlchemyError, OSError)
 
 _MEND = "The match is safe and its clock is stopped"
+DELETED = f"The channel no longer exists. {_MEND}: a moderator can bring it to another with /mod move."
+UNREACHABLE = f"Discord is not taking the bot's messages. {_MEND}: /match status tries again."
 _BY_CODE = {
-    10003: f"The channel no longer exists. {_MEND}: a moderator can bring it to another with /mod move.",
+    10003: DELETED,
     160005: f"The thread is locked. {_MEND}: unlock it and use /mod resume, or go elsewhere with /mod move.",
     50083: f"The thread is archived. {_MEND}: reopen it and use /mod resume.",
     50001: f"The bot cannot see the channel. {_MEND}: give it View Channel and use /mod resume.",
@@ -13,11 +21,13 @@ _FORBIDDEN = (
     f"The bot lacks a permission to post there. {_MEND}: "
     "give it Send Messages (in a thread, Send Messages in Threads) and use /mod resume."
 )
-UNREACHABLE = f"Discord is not taking the bot's messages. {_MEND}: /match status tries again."
+_BROKEN = f"Something went wrong inside the bot, and its host has the details. {_MEND}: try /mod resume."
 
 
 def describe(fault: Exception) -> str:
     """Anything but UNREACHABLE needs a person, and trying again would only count against the bot."""
+    if not isinstance(fault, DISCORD_FAULTS):
+        return _BROKEN
     if not isinstance(fault, discord.HTTPException) or fault.status >= 500 or fault.status == 429:
         return UNREACHABLE
     if fault.code in _BY_CODE:
@@ -25,3 +35,16 @@ def describe(fault: Exception) -> str:
     if fault.status == 403:
         return _FORBIDDEN
     return f"Discord refused the message (error {fault.code}). {_MEND}: /mod resume tries again."
+
+
+def lies_in_message(fault: Exception) -> bool:
+    """Whether the channel might take another message, as when Discord's filter blocks a link in a post."""
+    if isinstance(fault, discord.HTTPException):
+        return fault.status == 400 and fault.code not in _BY_CODE
+    return not isinstance(fault, DISCORD_FAULTS)
+
+
+def in_brief(fault: BaseException) -> str:
+    """One line for the host, without the statement that a database failed on."""
+    cause = fault.orig if isinstance(fault, DBAPIError) else fault
+    return str(cause).partition("\n")[0].rstrip(".") or type(cause).__name__

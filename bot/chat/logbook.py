@@ -2,11 +2,13 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import replace
 
 import discord
 
+from bot.chat.context import name_in_logs
+from bot.chat.faults import DISCORD_FAULTS, lies_in_message
 from bot.chat.locks import Locks
-from bot.chat.reply import DISCORD_FAULTS
 from bot.referee import delivery
 from bot.referee.caller import Caller
 from bot.referee.referee import Referee
@@ -25,6 +27,7 @@ class Logbook:
 
     async def flush(self, guild_id: int) -> bool:
         """Post what the log channel has yet to get, in order. False if it would not take it."""
+        name_in_logs(server=guild_id)
         async with self._locks[guild_id]:
             async with self._referee.visit(Caller(guild_id, 0)) as visit:
                 rows = await audit.unposted(visit.connection, guild_id)
@@ -33,10 +36,9 @@ class Logbook:
             target = self._client.get_partial_messageable(visit.settings.log_channel, guild_id=guild_id)
             for row in rows:
                 try:
-                    for page, card in enumerate(audit_cards(row)):
-                        await target.send(view=card.view(), nonce=f"a{row.id}-{page}")
+                    await _post(row, target)
                 except DISCORD_FAULTS as fault:
-                    log.warning("The log channel of server %d refused a message: %s", guild_id, fault)
+                    log.warning("The log channel refused a message: %s", fault)
                     return False
                 async with self._referee.database.write(guild_id) as connection:
                     await audit.mark_posted(connection, guild_id, row.id)
@@ -55,3 +57,15 @@ class Logbook:
             if user_id:
                 with suppress(*DISCORD_FAULTS):
                     await (await self._client.create_dm(discord.Object(user_id))).send(text)
+
+
+async def _post(row: audit.AuditRow, target: discord.PartialMessageable) -> None:
+    try:
+        for page, card in enumerate(audit_cards(row)):
+            await target.send(view=card.view(), nonce=f"a{row.id}-{page}")
+    except discord.HTTPException as fault:
+        if not lies_in_message(fault):
+            raise
+        # Tried again as it is, this record would hold up all those after it for good.
+        bare = replace(row, act="did something whose words Discord will not show", reason="", entries="[]")
+        await target.send(view=audit_cards(bare)[0].view(), nonce=f"a{row.id}n")

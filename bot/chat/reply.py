@@ -7,18 +7,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import aiohttp
 import discord
 
+from bot.chat.faults import DISCORD_FAULTS
 from bot.views.cards import Card
 from bot.views.text import clip, escape
 
 log = logging.getLogger(__name__)
 
-#: Ways in which a call to Discord fails that are no fault of ours.
-DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 #: Discord waits three seconds for a first response.
 _PATIENCE = 1.5
+_ALREADY_ACKNOWLEDGED = 40060
 
 Files = Mapping[str, bytes]
 
@@ -32,6 +31,7 @@ class Reply:
         #: A deferred command's placeholder that has yet to be filled, and whether it is private.
         self._placeholder: bool | None = None
         self._timer: asyncio.Task[None] | None = None
+        self._deferred = False
 
     @property
     def message_id(self) -> int | None:
@@ -41,7 +41,11 @@ class Reply:
 
     @property
     def fresh(self) -> bool:
-        return not self.interaction.response.is_done() and not self._lock.locked()
+        return not self._acknowledged and not self._lock.locked()
+
+    @property
+    def _acknowledged(self) -> bool:
+        return self._deferred or self.interaction.response.is_done()
 
     def defer_soon(self, busy: bool) -> None:
         """Have the interaction deferred if it is not answered in time; at once, if that is to be expected."""
@@ -59,14 +63,17 @@ class Reply:
 
     async def defer(self, *, private: bool = True) -> None:
         async with self._lock:
-            if self.interaction.response.is_done():
+            if self._acknowledged:
                 return
             try:
                 await self.interaction.response.defer(ephemeral=private, thinking=self.message_id is None)
             except DISCORD_FAULTS as fault:
-                log.warning("Could not defer: %s", fault)
-            else:
-                self._placeholder = private if self.message_id is None else None
+                # A try that seemed to fail, and so was repeated, may have got through.
+                if getattr(fault, "code", None) != _ALREADY_ACKNOWLEDGED:
+                    log.warning("Could not defer: %s", fault)
+                    return
+            self._deferred = True
+            self._placeholder = private if self.message_id is None else None
 
     async def private(self, what: str | Card | Sequence[Card], files: Files | None = None) -> None:
         """Tell the user alone. A string is plain text. If Discord will not take it, that is only logged."""
@@ -89,23 +96,25 @@ class Reply:
             message_id = await self._send(message | pings, private=False)
         return message_id
 
-    async def update(self, card: Card) -> None:
-        """Rewrite the message whose control was used. If Discord will not take it, that is only logged."""
+    async def update(self, card: Card) -> bool:
+        """Rewrite the message whose control was used. False if Discord will not take it."""
         try:
             async with self._lock:
-                if self.interaction.response.is_done():
+                if self._acknowledged:
                     await self.interaction.edit_original_response(view=card.view())
                 else:
                     await self.interaction.response.edit_message(view=card.view())
-                self.answered = True
+                self._placeholder, self.answered = None, True
         except DISCORD_FAULTS as fault:
             log.warning("Could not update a message: %s", fault)
+            return False
+        return True
 
     async def modal(self, modal: discord.ui.Modal) -> None:
         # Like a card's controls, its submission is routed by its id.
         modal.stop()
         async with self._lock:
-            if not self.interaction.response.is_done():
+            if not self._acknowledged:
                 await self.interaction.response.send_modal(modal)
                 self.answered = True
                 return
@@ -114,7 +123,7 @@ class Reply:
     async def _send(self, message: dict[str, Any], private: bool) -> int | None:
         interaction = self.interaction
         async with self._lock:
-            if not interaction.response.is_done():
+            if not self._acknowledged:
                 message_id = (
                     await interaction.response.send_message(**message, ephemeral=private)
                 ).message_id

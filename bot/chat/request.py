@@ -1,14 +1,15 @@
 """One interaction from start to finish: who sent it, the referee's doors, and the answer."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from contextvars import ContextVar
+from enum import StrEnum
 
+import aiohttp
 import discord
-from sqlalchemy.exc import SQLAlchemyError
 
+from bot.chat.context import name_in_logs
+from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS, in_brief
 from bot.chat.reply import Reply
 from bot.chat.warden import Warden
 from bot.referee import turns
@@ -24,10 +25,15 @@ from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
-#: The server, channel, match and interaction being handled, for every log line written meanwhile.
-log_context: ContextVar[str] = ContextVar("log_context", default="")
 #: With this many transactions ahead of it, an interaction is deferred before it joins the queue.
 _BUSY = 20
+
+
+class Outcome(StrEnum):
+    DONE = "done"
+    REFUSED = "refused"
+    REPEATED = "repeated"
+    FAILED = "failed"
 
 
 def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
@@ -67,8 +73,11 @@ class Request(Reply):
     def user_id(self) -> int:
         return self.interaction.user.id
 
-    def look(self, match_id: int | None = None) -> AbstractAsyncContextManager[Look]:
-        return self.bot.referee.look(self.caller, match_id)
+    @asynccontextmanager
+    async def look(self, match_id: int | None = None) -> AsyncIterator[Look]:
+        async with self.bot.referee.look(self.caller, match_id) as look:
+            name_in_logs(match=look.scene.row.id)
+            yield look
 
     @asynccontextmanager
     async def visit(self, *, write: bool = False) -> AsyncIterator[Visit]:
@@ -104,46 +113,57 @@ class Request(Reply):
 
     async def run(self, work: Callable[[], Awaitable[None]]) -> None:
         """Handle the interaction, and see that it is answered whatever happens."""
-        task = asyncio.current_task()
-        assert task is not None
-        self._name_in_logs()
-        self.bot.in_flight.add(task)
-        self.defer_soon(busy=self.bot.database.queued >= _BUSY)
+        bot, sent = self.bot, self.interaction
+        name_in_logs(server=sent.guild_id, channel=sent.channel_id, interaction=sent.id)
+        if bot.repeats.seen_before(sent.id):
+            # It takes one answer, and that is for its first handler to give.
+            bot.outcomes[Outcome.REPEATED] += 1
+            return
+        bot.in_flight.adopt()
+        self.defer_soon(busy=bot.database.queued >= _BUSY)
         try:
-            self.bot.outcomes[await self._outcome(work)] += 1
+            outcome = await self._outcome(work)
         finally:
             self.stop_timer()
-            self.bot.in_flight.discard(task)
+        bot.outcomes[outcome] += 1
+        log.info("%s: %s", f"/{sent.command.qualified_name}" if sent.command else sent.type.name, outcome)
 
-    async def _outcome(self, work: Callable[[], Awaitable[None]]) -> str:
+    async def _outcome(self, work: Callable[[], Awaitable[None]]) -> Outcome:
         try:
+            if self.bot.stopping:
+                raise Refusal("The bot is shutting down, so that did not happen. Try again once it is back.")
             self.bot.flood.spend(self.user_id, self.bot.referee.now())
             await work()
         except Refusal as refusal:
             await self.private(str(refusal))
-            return "refused"
+            return Outcome.REFUSED
         except AlreadyHandled:
             await self.private("That has already been done, once.")
-            return "repeated"
+            return Outcome.REPEATED
         except Exception as error:
-            log.exception("An interaction failed")
+            outside = isinstance(error, DATABASE_FAULTS + DISCORD_FAULTS)
+            log.error("An interaction failed: %s", in_brief(error), exc_info=not outside)
             await self.private(self._apology(error))
-            return "failed"
+            if isinstance(error, DATABASE_FAULTS):
+                await self.bot.clock.check()
+            return Outcome.FAILED
         if not self.answered:
             await self.private("Done.")
-        return "done"
+        return Outcome.DONE
 
     def _apology(self, error: Exception) -> str:
         if self._saved:
             return "That is saved, but the bot could not show it. Don't repeat it: /match status catches up."
-        if isinstance(error, SQLAlchemyError | OSError):
+        if isinstance(error, discord.HTTPException | aiohttp.ClientError):
+            return "Discord would not take the bot's answer, and nothing was changed. Try again."
+        if isinstance(error, DATABASE_FAULTS):
             return "The bot could not save that, so it did not happen. Try again, or tell the bot's host."
         return "Something went wrong inside the bot, and nothing was changed. Its host has the details."
 
     @asynccontextmanager
     async def _announced(self, opened: AbstractAsyncContextManager[Sitting]) -> AsyncIterator[Sitting]:
         async with opened as sitting:
-            self._name_in_logs(sitting.scene.row.id)
+            name_in_logs(match=sitting.scene.row.id)
             yield sitting
         self._saved = True
         if sitting.match.asked == sitting.number > 1:
@@ -159,8 +179,3 @@ class Request(Reply):
         private = [entry for entry in sitting.news.entries if not PUBLIC.among(entry.audience)]
         if secrets := sitting.scene.visible(private, sitting.viewer):
             await self.private(cards(story(secrets)))
-
-    def _name_in_logs(self, match_id: int | None = None) -> None:
-        sent = self.interaction
-        match = f" match={match_id}" if match_id else ""
-        log_context.set(f"server={sent.guild_id} channel={sent.channel_id}{match} interaction={sent.id}")

@@ -1,6 +1,5 @@
 """The Discord client, and the services that every command shares."""
 
-import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -10,10 +9,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.chat import faults
 from bot.chat.clock import Clock
 from bot.chat.courier import Courier
+from bot.chat.errands import Errands
 from bot.chat.flood import FloodGuard
 from bot.chat.logbook import Logbook
+from bot.chat.repeats import Repeats
 from bot.chat.reply import Reply
 from bot.referee.referee import Referee
 from bot.referee.sitting import Sitting
@@ -29,6 +31,8 @@ log = logging.getLogger(__name__)
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
+#: Seconds that a shutdown waits for what is in flight.
+_GRACE = 20
 
 Route = Callable[["discord.Interaction[Warden]", str], Awaitable[None]]
 
@@ -53,20 +57,28 @@ class Warden(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             max_messages=None,
+            # Little depends on the servers' details, so catching up need not wait long for them.
+            guild_ready_timeout=0.5,
             shard_count=shards.count,
             shard_ids=list(shards.ids),
         )
         self.database, self.own_shards = database, shards
         self.referee = Referee(database, die, lambda: discord.utils.utcnow().timestamp())
         self.logbook = Logbook(self, self.referee)
-        self.clock = Clock(self.referee, shards, self.announce)
-        self.courier = Courier(self, self.referee, self.logbook, self.clock.wake)
-        self.flood = FloodGuard(commands_per_minute)
+        self.in_flight = Errands()
+        self.clock = Clock(self.referee, shards, lambda sitting: self.in_flight.start(self.announce(sitting)))
+        self.courier = Courier(self, self.referee, self.logbook, self.in_flight, self.clock.wake)
+        self.flood, self.repeats = FloodGuard(commands_per_minute), Repeats()
         self.routes: dict[str, Route] = {}
-        #: Interactions being handled now, and how those before them ended.
-        self.in_flight: set[asyncio.Task[Any]] = set()
+        #: How the interactions so far have ended.
         self.outcomes: Counter[str] = Counter()
+        self.stopping = False
         self._offline: set[int] = set()
+
+    @property
+    def online(self) -> bool:
+        """Whether players can reach the bot, on every one of its shards."""
+        return self.is_ready() and not self._offline and not self.stopping
 
     async def announce(self, sitting: Sitting, reply: Reply | None = None) -> None:
         await self.courier.announce(sitting, reply)
@@ -82,7 +94,7 @@ class Warden(commands.AutoShardedBot):
         if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             return
         sent: Any = interaction.data
-        prefix, name, rest, *_ = [*sent["custom_id"].split(":", 2), "", ""]
+        prefix, name, rest, *_ = [*str(sent["custom_id"]).split(":", 2), "", ""]
         if prefix == ROUTE_PREFIX and name in self.routes:
             await self.routes[name](interaction, rest)
         else:
@@ -92,37 +104,43 @@ class Warden(commands.AutoShardedBot):
         """There are no prefix commands to look for."""
 
     async def on_ready(self) -> None:
-        """Post whatever was stored and never told."""
-        self.clock.start()
-        async with self.database.read() as connection:
-            behind = await matches.behind(connection, self.own_shards)
-            servers = await audit.servers_behind(connection, self.own_shards)
-        await asyncio.gather(
-            *(self.courier.deliver(row.guild_id, row.id) for row in behind), *map(self.logbook.flush, servers)
-        )
+        # A channel may have been mended while the bot was not there to hear of it.
+        await self._carry_on(retry_refused=True)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         # Players cannot reach a bot that is off the gateway, so that time is not theirs.
         self._offline.add(shard_id)
         await self.clock.stop()
-        if not self._offline and not self.is_closed():
+        if self.online:
             self.clock.start()
 
     async def on_shard_resumed(self, shard_id: int) -> None:
         self._offline.discard(shard_id)
-        if not self._offline and self.is_ready() and not self.is_closed():
-            self.clock.start()
+        await self._carry_on(retry_refused=False)
 
     async def on_shard_ready(self, shard_id: int) -> None:
         await self.on_shard_resumed(shard_id)
 
+    async def _carry_on(self, *, retry_refused: bool) -> None:
+        """Start the clock, and post whatever was stored and never told."""
+        if not self.online:
+            return
+        self.in_flight.adopt()
+        self.clock.start()
+        async with self.database.read() as connection:
+            behind = await matches.behind(connection, self.own_shards)
+            servers = await audit.servers_behind(connection, self.own_shards)
+        await self.courier.catch_up(
+            row for row in behind if retry_refused or row.fault in (None, faults.UNREACHABLE)
+        )
+        for guild_id in servers:
+            await self.logbook.flush(guild_id)
+
     async def close(self) -> None:
-        """Finish what is in flight, then release everything."""
-        await self.clock.stop()
-        if others := self.in_flight - {asyncio.current_task()}:
-            await asyncio.wait(others, timeout=20)
-        await self.clock.drain()
+        """Take nothing new, finish what is in flight, then release everything."""
+        self.stopping = True
         self.courier.close()
-        await super().close()
         await self.clock.stop()
+        await self.in_flight.finish(_GRACE)
+        await super().close()
         await self.database.close()

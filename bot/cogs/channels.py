@@ -3,6 +3,7 @@
 import discord
 from discord.ext import commands
 
+from bot.chat import faults
 from bot.cogs.base import Cog
 from bot.referee import delivery
 from bot.referee.caller import Caller
@@ -27,12 +28,27 @@ class Channels(Cog):
         await self._channel_deleted(event.guild_id, event.thread_id)
 
     @commands.Cog.listener()
-    async def on_guild_channel_update(self, before: object, channel: discord.abc.GuildChannel) -> None:
-        await self._try_again(channel.guild.id, channel.id)
+    async def on_guild_channel_update(
+        self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
+    ) -> None:
+        if before.overwrites != after.overwrites:
+            await self._permissions_changed(after.guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        if before.permissions != after.permissions:
+            await self._permissions_changed(after.guild.id)
+
+    @commands.Cog.listener()
+    async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
+        # Without the members intent, Discord sends this for the bot alone.
+        await self._permissions_changed(after.guild.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        await self._try_again(event.guild_id, event.thread_id)
+        row = await self._match_in(event.guild_id, event.thread_id)
+        if row and row.fault:
+            await self.bot.courier.deliver(row.guild_id, row.id)
 
     async def _messages_deleted(self, guild_id: int | None, channel_id: int, message_ids: set[int]) -> None:
         row = await self._match_in(guild_id, channel_id)
@@ -45,10 +61,11 @@ class Channels(Cog):
         # The note of it cannot be posted, which stops the clock and tells the moderators.
         await self.bot.courier.officiate(Caller(guild_id, channel_id), None, delivery.channel_deleted)
 
-    async def _try_again(self, guild_id: int, channel_id: int) -> None:
-        row = await self._match_in(guild_id, channel_id)
-        if row and row.fault:
-            await self.bot.courier.deliver(guild_id, row.id)
+    async def _permissions_changed(self, guild_id: int) -> None:
+        # A thread takes its permissions from its channel, so any of the server's matches may be mended.
+        async with self.bot.database.read() as connection:
+            rows = await matches.open_on_server(connection, guild_id)
+        await self.bot.courier.catch_up(row for row in rows if row.fault not in (None, faults.DELETED))
 
     async def _match_in(self, guild_id: int | None, channel_id: int) -> matches.MatchRow | None:
         async with self.bot.database.read() as connection:

@@ -12,6 +12,9 @@ from rules import codec
 from rules.board import PUBLIC
 from rules.entries import Entry, Tone
 
+#: Another bot may be deleting every message, and must not be answered for ever.
+_MOST_REPOSTS = 10
+
 
 @dataclass(slots=True)
 class Bulletin:
@@ -50,8 +53,9 @@ async def mark_fault(referee: Referee, row: matches.MatchRow, fault: str) -> Non
         await matches.change(connection, row.id, fault=fault, deadline=None, due=None)
 
 
-async def clear_fault(referee: Referee, row: matches.MatchRow) -> float | None:
-    """Start the clock again, and give the time at which it is next due."""
+async def clear_fault(referee: Referee, unposted: list[Bulletin]) -> float | None:
+    """Start the clock again, for the bulletins to show, and give the time at which it is next due."""
+    row = unposted[0].scene.row
     async with referee.database.write(row.guild_id) as connection:
         stored = await matches.by_id(connection, row.guild_id, row.id)
         if stored is None:
@@ -59,6 +63,8 @@ async def clear_fault(referee: Referee, row: matches.MatchRow) -> float | None:
         scene = Scene.of(stored)
         scene.wind_clock(referee.now())
         await matches.change(connection, row.id, fault=None, deadline=scene.row.deadline, due=scene.row.due)
+    for bulletin in unposted:
+        bulletin.scene.row.deadline = scene.row.deadline
     return scene.row.due
 
 
@@ -68,7 +74,9 @@ def official(row: matches.MatchRow) -> Caller:
 
 
 def prompt_deleted(sitting: Sitting, message_ids: set[int]) -> None:
-    if sitting.match.position.over or sitting.scene.row.prompt_id not in message_ids:
+    match = sitting.match
+    idle_steps = sitting.number - max(match.called, match.undoable or 0)
+    if match.position.over or sitting.scene.row.prompt_id not in message_ids or idle_steps > _MOST_REPOSTS:
         raise Moot
     sitting.announced = True
 

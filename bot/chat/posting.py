@@ -1,0 +1,119 @@
+"""Puts a match's steps into its channel as messages."""
+
+import json
+import logging
+from contextlib import suppress
+
+import discord
+
+from bot.chat import faults
+from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.reply import Reply
+from bot.referee.delivery import Bulletin
+from bot.views import match as views
+from bot.views import text
+from bot.views.cards import Accent, Card, cards
+from bot.views.entries import story
+from rules.entries import Entry, Tone
+
+log = logging.getLogger(__name__)
+
+
+class Posting:
+    """One run through a backlog. Its last announced step gets the board and buttons, and the rest a story."""
+
+    def __init__(self, client: discord.Client, backlog: list[Bulletin], reply: Reply | None) -> None:
+        self._client, self._reply = client, reply
+        #: Kept up with what has been posted.
+        self.row = row = backlog[0].scene.row
+        self._channel = client.get_partial_messageable(row.channel_id, guild_id=row.guild_id)
+        self._prompt = next((bulletin for bulletin in reversed(backlog) if bulletin.announced), None)
+        self._heard = row.posted
+        #: The message that has the buttons now, and the card that it becomes once they are out of date.
+        self._old: tuple[int, Card] | None = None
+        if self._prompt and row.prompt_id and row.prompt_text:
+            self._old = row.prompt_id, Card(json.loads(row.prompt_text), accent=Accent.STOPPED)
+
+    async def acknowledge(self) -> None:
+        """Answer a press on the old prompt by taking its buttons away, which saves an edit."""
+        reply, old = self._reply, self._old
+        if reply and old and reply.message_id == old[0] and await reply.update(old[1]):
+            self._old = None
+
+    async def post(self, bulletin: Bulletin) -> None:
+        nonce = f"{self.row.id:x}-{bulletin.number:x}"
+        try:
+            await self._post(bulletin, bulletin.entries, nonce)
+        except Exception as fault:
+            if not faults.lies_in_message(fault):
+                raise
+            # Tried again as it is, this step would hold up all those after it for good.
+            report = log.warning if isinstance(fault, DISCORD_FAULTS) else log.exception
+            report("Step %d could not be shown: %s", bulletin.number, fault)
+            note = f"Step {bulletin.number} could not be shown here. /match export has it."
+            alert = any(entry.alert for entry in bulletin.entries)
+            await self._post(bulletin, [Entry(None, note, Tone.CLOCK, alert=alert)], f"{nonce}n")
+        self.row.posted = bulletin.number
+
+    async def retire_old_prompt(self) -> None:
+        if self._old:
+            # Nothing depends on this edit: an old button is refused anyway.
+            with suppress(*DISCORD_FAULTS):
+                await self._channel.get_partial_message(self._old[0]).edit(view=self._old[1].view())
+
+    async def _post(self, bulletin: Bulletin, entries: list[Entry], nonce: str) -> None:
+        if bulletin is self._prompt:
+            moderators, mentions = self._mentions(bulletin)
+            pages, kept = views.bulletin(bulletin.scene, entries, moderators)
+            self.row.prompt_id = await self._send(bulletin, pages, nonce, mentions)
+            self.row.prompt_text = json.dumps(kept)
+        elif bulletin.announced and entries:
+            await self._send(bulletin, cards(story(entries)), nonce, discord.AllowedMentions.none())
+
+    async def _send(
+        self, bulletin: Bulletin, pages: list[Card], nonce: str, mentions: discord.AllowedMentions
+    ) -> int | None:
+        """Gives the last page's id."""
+        message_id = None
+        for page, card in enumerate(pages):
+            message_id = await self._respond(bulletin, card, mentions)
+            if message_id is None:
+                view = card.view()
+                sent = await self._channel.send(
+                    view=view, nonce=f"{nonce}-{page:x}", allowed_mentions=mentions
+                )
+                message_id = sent.id
+        return message_id
+
+    async def _respond(self, bulletin: Bulletin, card: Card, mentions: discord.AllowedMentions) -> int | None:
+        """As the response to its own command, a message also shows who used which command."""
+        reply = self._reply
+        if reply and reply.fresh and not reply.message_id:
+            sent = reply.interaction
+            if (sent.id, sent.channel_id) == (bulletin.interaction_id, self.row.channel_id):
+                with suppress(*DISCORD_FAULTS):
+                    return await reply.public(card, mentions=mentions)
+        return None
+
+    def _mentions(self, bulletin: Bulletin) -> tuple[str, discord.AllowedMentions]:
+        """How to address the moderators, and who is pinged: the newly awaited, and moderators if needed."""
+        scene, role_id = bulletin.scene, bulletin.settings.moderator_role
+        called = scene.ask is not None and (scene.match.called > self._heard or self.row.fault is not None)
+        users = {scene.awaited_user} if called else set()
+        needed = None in users or any(entry.alert for entry in bulletin.entries)
+        if role_id:
+            address = text.role(role_id)
+        else:
+            guild = self._client.get_guild(scene.row.guild_id)
+            # Whoever runs a match without playing in it is the nearest thing to its moderator.
+            starter = scene.match.starter_id
+            runs_it = starter and (scene.game.holds_sheets or not scene.match.own_seat(starter))
+            moderator = guild.owner_id if guild and guild.owner_id and not runs_it else starter
+            address = text.user(moderator) if moderator else "Moderators"
+            users |= {moderator} if needed else set()
+        return address, discord.AllowedMentions(
+            everyone=False,
+            users=[discord.Object(user_id) for user_id in users if user_id],
+            roles=[discord.Object(role_id)] if role_id and needed else False,
+            replied_user=False,
+        )

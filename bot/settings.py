@@ -22,18 +22,18 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_file=".env", env_ignore_empty=True, extra="ignore")
 
     discord_token: SecretStr | None = None
-    database_url: str = Field("sqlite+aiosqlite:///dicewarden.db", repr=False)
+    database_url: str = Field(default="sqlite+aiosqlite:///dicewarden.db", repr=False)
     #: Both addresses can point at a proxy. The API's includes the version.
     discord_api_url: AnyHttpUrl = AnyHttpUrl("https://discord.com/api/v10")
     discord_gateway_url: WebsocketUrl = WebsocketUrl("wss://gateway.discord.gg/")
-    shard_count: int = Field(1, ge=1)
+    shard_count: int = Field(default=1, ge=1)
     #: The shards that this process serves, such as `0,1`. All of them, if unset.
     shard_ids: Annotated[tuple[int, ...], NoDecode] = ()
     #: Where /health and /metrics are served. Nowhere, if unset.
-    health_port: int | None = Field(None, ge=1, le=65535)
+    health_port: int | None = Field(default=None, ge=1, le=65535)
     health_host: str = "127.0.0.1"
     #: For each user. 0 is no limit.
-    commands_per_minute: int = Field(COMMANDS_PER_MINUTE, ge=0)
+    commands_per_minute: int = Field(default=COMMANDS_PER_MINUTE, ge=0)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     @field_validator("shard_ids", mode="before")

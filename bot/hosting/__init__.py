@@ -1,0 +1,1 @@
+"""The process around the bot: starting, stopping, logs and health."""

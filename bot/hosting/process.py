@@ -1,0 +1,145 @@
+"""The life of `dicewarden serve`: check, log in, serve, and stop when told."""
+
+import asyncio
+import gc
+import logging
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
+from pathlib import Path
+
+import discord
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+from yarl import URL
+
+from bot.chat.faults import DISCORD_FAULTS, in_brief
+from bot.chat.warden import PERMISSIONS, Warden
+from bot.client import create_bot
+from bot.hosting import health
+from bot.hosting.crashes import Crashes
+from bot.hosting.logs import start_logging
+from bot.settings import Settings
+from bot.store import deadlines
+from bot.store.failures import checked_url, explained
+from bot.store.schema import migrate
+from bot.store.shards import Shards
+from rules.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+#: A start that lasts this many seconds is no part of a crash loop, even if nobody has played.
+_STEADY = 600
+_REJECTED = "Discord rejected DISCORD_TOKEN: copy a new one from the Bot page of your application."
+_BY_CLOSE_CODE = {
+    4004: _REJECTED,
+    4010: "Discord rejected the shards: check SHARD_COUNT and SHARD_IDS.",
+    4011: "The bot is in too many servers for its shards: raise SHARD_COUNT.",
+}
+
+
+async def run(settings: Settings, token: str) -> None:
+    """Serve until told to stop. Whatever the host can mend is raised as a Refusal."""
+    shards = Shards(settings.shard_count, settings.shard_ids)
+    start_logging(settings.log_level, [token, checked_url(settings.database_url).password])
+    with explained():
+        bot = create_bot(
+            settings.database_url, shards=shards, commands_per_minute=settings.commands_per_minute
+        )
+    Route.BASE = str(settings.discord_api_url).rstrip("/")
+    DiscordWebSocket.DEFAULT_GATEWAY = URL(str(settings.discord_gateway_url))
+    crashes = Crashes(Path(f"{bot.database.file or 'dicewarden'}.{shards.ids[0]}.starts"))
+
+    async with AsyncExitStack() as stack:
+        if settings.health_port:
+            await stack.enter_async_context(health.endpoint(bot, settings.health_host, settings.health_port))
+        await stack.enter_async_context(bot)
+        await _until_stopped(bot, asyncio.create_task(_serve(bot, token, crashes)))
+    crashes.stopped_cleanly()
+    log.info("Stopped")
+
+
+async def _until_stopped(bot: Warden, serving: asyncio.Task[None]) -> None:
+    told = asyncio.Event()
+    _on_stop_signal(told.set)
+    listening = asyncio.create_task(told.wait())
+    await asyncio.wait([serving, listening], return_when=asyncio.FIRST_COMPLETED)
+    listening.cancel()
+    if told.is_set():
+        log.info("Stopping, once what is in flight is finished")
+        serving.cancel()
+    # discord.py ignores a cancellation while it reconnects, and then it is the closing that ends the task.
+    await bot.close()
+    with suppress(asyncio.CancelledError):
+        await serving
+
+
+def _on_stop_signal(stop: Callable[[], None]) -> None:
+    loop = asyncio.get_running_loop()
+    for number in signal.Signals:
+        if number.name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+            try:
+                loop.add_signal_handler(number, stop)
+            except NotImplementedError:  # Windows
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+
+
+async def _serve(bot: Warden, token: str, crashes: Crashes) -> None:
+    with explained():
+        if file := bot.database.file:
+            # The system says why a file cannot be written to, and SQLite does not.
+            file.open("ab").close()
+        await migrate(bot.database)
+        # The first write, so that a database which takes none is found out now.
+        async with bot.database.write() as connection:
+            await deadlines.forgive_downtime(connection, bot.own_shards, bot.referee.now())
+    if wait := crashes.wait(time.time()):
+        log.warning("The bot keeps crashing, so it waits %d seconds before logging in", wait)
+        await asyncio.sleep(wait)
+    await _log_in(bot, token)
+    # All that is loaded by now stays for good, so no collection need hold up a busy moment to look at it.
+    gc.freeze()
+    try:
+        with _counted(bot, crashes):
+            await bot.connect()
+    except discord.ConnectionClosed as closed:
+        if closed.code not in _BY_CLOSE_CODE:
+            raise Refusal(f"Discord closed the connection for good, with code {closed.code}.") from None
+        crashes.stopped_cleanly()
+        raise Refusal(_BY_CLOSE_CODE[closed.code]) from None
+
+
+async def _log_in(bot: Warden, token: str) -> None:
+    if not (token.isascii() and token.isprintable()):
+        raise Refusal("DISCORD_TOKEN has characters in it that no token has: copy it again.")
+    try:
+        await bot.login(token)
+    except discord.LoginFailure:
+        raise Refusal(_REJECTED) from None
+    except discord.HTTPException as fault:
+        answer = f"status {fault.status}, error {fault.code}"
+        raise Refusal(f"Discord's API would not let the bot start ({answer}): try again later.") from None
+    except DISCORD_FAULTS as fault:
+        raise Refusal(f"Discord's API cannot be reached: {in_brief(fault)}.") from None
+    assert bot.application_id is not None
+    scopes = ("bot", "applications.commands")
+    link = discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS, scopes=scopes)
+    log.info("Logged in as %s. To add the bot to a server, open %s", bot.user, link)
+
+
+@contextmanager
+def _counted(bot: Warden, crashes: Crashes) -> Iterator[None]:
+    """Count this start as a crash that did no good, until it shows otherwise."""
+
+    async def watch() -> None:
+        with suppress(TimeoutError):
+            await bot.wait_for("interaction", timeout=_STEADY)
+        crashes.proved_useful()
+
+    crashes.started(time.time())
+    watching = asyncio.create_task(watch())
+    try:
+        yield
+    finally:
+        watching.cancel()

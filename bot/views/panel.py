@@ -4,6 +4,7 @@ The panel keeps no state of its own: what has been picked so far is read back fr
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from discord import ButtonStyle, SelectOption, ui
@@ -48,12 +49,12 @@ def panel(scene: Scene, ask: Ask, tied_to: str, draft: Answer) -> Card:
     confirm.disabled = not legal
     lines = [f"{bold(ask.seat or 'Moderator')} · {escape(option.label)}"]
     lines += [small(escape(option.note))] if option.note else []
-    return Card([clip("\n".join(filter(None, [*lines, verdict])), 3000)], [*rows, [confirm]])
+    return Card(["\n".join(lines), *([clip(verdict, 3000)] if verdict else [])], [*rows, [confirm]])
 
 
 def _verdict(ask: Ask, option: Option, draft: Answer) -> tuple[str, bool]:
     try:
-        return escape(ask.preview(draft)), True
+        return _preview(ask.preview(draft)), True
     except Incomplete:
         missing = [
             f.label.lower() for f in option.fields if f.fallback is None and f.name not in draft.details
@@ -61,6 +62,15 @@ def _verdict(ask: Ask, option: Option, draft: Answer) -> tuple[str, bool]:
         return escape(f"Pick the {' and '.join(missing)}."), False
     except Refusal as refusal:
         return f"⚠️ {escape(str(refusal))}", False
+
+
+def _preview(text: str) -> str:
+    """An indented line is an aside on the line above it, which is then a headline."""
+    lines = text.splitlines()
+    return "\n".join(
+        small(escape(line.strip())) if line[:1] == " " else bold(line) if below[:1] == " " else escape(line)
+        for line, below in zip_longest(lines, lines[1:], fillvalue="")
+    )
 
 
 def _selects(about: tuple[object, ...], field: Field, picked: Sequence[str]) -> list[Row]:

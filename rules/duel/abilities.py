@@ -1,10 +1,10 @@
 """Abilities and spells that are activated with a maneuver: how they are written, and what they cost."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import lru_cache
 
 from rules.asks import Choice
 from rules.duel.features import SPELLINGS, Feature, opening
@@ -86,8 +86,9 @@ def read_uses(
     uses = [_read_use(bout, duelist, text, maneuver, foes) for text in texts if fold(text) != "none"]
     if not uses:
         return uses
-    for feature, times in Counter(use.feature for use in uses).items():
-        if times > 1 and not ACTIVATED[feature].spell:
+    features = [use.feature for use in uses]
+    for feature in features:
+        if features.count(feature) > 1 and not ACTIVATED[feature].spell:
             raise Refusal(f"{feature} can be used only once a round.")
     if sum(ACTIVATED[use.feature].spell for use in uses) > 1:
         raise Refusal("You can cast only one spell a round.")
@@ -96,7 +97,7 @@ def read_uses(
 
 
 def _read_use(bout: Bout, duelist: Duelist, text: str, maneuver: Maneuver, foes: Sequence[str]) -> Use:
-    feature, rest = opening(text.split(), _NAMES)
+    feature, rest = _named(text)
     if feature is Feature.BARDIC_INSPIRATION and duelist.inspiration and not duelist.has(feature):
         feature = Feature.INSPIRATION
     if feature is None:
@@ -105,7 +106,7 @@ def _read_use(bout: Bout, duelist: Duelist, text: str, maneuver: Maneuver, foes:
         raise Refusal(f"“{text[:60]}” is not an ability of a duel. {offer}")
     if reason := unusable(duelist, feature):
         raise Refusal(reason)
-    rule, words, use = ACTIVATED[feature], _sort_words(bout, rest, text), Use(feature)
+    rule, words, use = ACTIVATED[feature], _sort_words(bout, list(rest), text), Use(feature)
     if rule.slot:
         lowest = next((level for level, left in enumerate(duelist.kit.slots, 1) if left), 1)
         cantrip = fold(text).startswith("cantrip")
@@ -128,6 +129,11 @@ def _read_use(bout: Bout, duelist: Duelist, text: str, maneuver: Maneuver, foes:
     if aim not in (Aim.NOBODY, Aim.EDGE):
         use.targets = _aim(bout, duelist, use, aim, words.seats, reach, foes)
     return use
+
+
+@lru_cache(maxsize=1024)
+def _named(text: str) -> tuple[Feature | None, Sequence[str]]:
+    return opening(text.split(), _NAMES)
 
 
 def _sort_words(bout: Bout, rest: list[str], text: str) -> _Wording:
@@ -228,9 +234,10 @@ def _check_price(duelist: Duelist, uses: Sequence[Use]) -> None:
     ki = sum(ACTIVATED[use.feature].spends is Feature.KI for use in uses)
     if ki and ki > duelist.kit.features[Feature.KI]:
         raise Refusal(f"That takes {ki} Ki, and you have {duelist.kit.features[Feature.KI]} left.")
-    slots = dict(enumerate(duelist.kit.slots, 1))
-    for level, needed in Counter(use.level for use in uses if use.level).items():
-        if needed > (left := slots.get(level, 0)):
+    levels = [use.level for use in uses if use.level]
+    for level in levels:
+        needed, left = levels.count(level), sum(duelist.kit.slots[level - 1 : level])
+        if needed > left:
             raise Refusal(f"That takes {counted(needed, 'slot')} of level {level}, and you have {left} left.")
 
 

@@ -33,7 +33,7 @@ def make_attack(bout: Bout, attacker: Duelist, attack: Attack, table: Table) -> 
 def _may_sneak(bout: Bout, rogue: Duelist, target: Duelist) -> bool:
     if not rogue.has(Feature.SNEAK_ATTACK):
         return False
-    flanked = any(target.name in ally.hand.targets for ally in bout.allies(rogue))
+    flanked = any(target.name in ally.hand.aimed for ally in bout.allies(rogue))
     return target.name in rogue.openings or (flanked and Condition.DEAFENED not in rogue.conditions)
 
 

@@ -2,7 +2,8 @@
 
 from rules.board import Board, Fate, Meter, SeatView, Viewer
 from rules.duel.abilities import ACTIVATED
-from rules.duel.declaring import allotment, headline
+from rules.duel.pools import defense_dice, offense_dice
+from rules.duel.previews import allotment, headline
 from rules.duel.state import Bout, Declaration, Duelist, Ending, Stage, known_declaration
 from rules.duel.statistics import itemised, statistics
 from rules.names import counted, listing
@@ -28,13 +29,25 @@ def _seat(bout: Bout, duelist: Duelist, viewer: Viewer) -> SeatView:
     vigor = Meter("Vigor", duelist.all_vigor, duelist.full_vigor + duelist.wild_vigor, bar=True)
     return SeatView(
         duelist.name,
-        (vigor,),
+        (vigor, *_clashing(bout, duelist)),
         duelist.side,
         duelist.fate,
         _FATES.get(duelist.fate, duelist.shape),
         _notes(duelist, known) if duelist.standing and bout.stage is not Stage.OVER else (),
         _details(bout, duelist, known),
     )
+
+
+def _clashing(bout: Bout, duelist: Duelist) -> list[Meter]:
+    """The two pools, while a defender weighs a Dodge or a Parry."""
+    if bout.clash is None:
+        return []
+    attacker, attack = bout[bout.clash.attacker], bout.clash.attack
+    if duelist is attacker:
+        return [Meter("Offence", offense_dice(bout, attacker, attack).count)]
+    if duelist.name == attack.target:
+        return [Meter("Defence", defense_dice(bout, duelist, attacker, attack.dex_save).count)]
+    return []
 
 
 def _notes(duelist: Duelist, known: Declaration | None) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import TypeVar
 
-from rules.names import fold
+from rules.names import NAME_LIMIT, fold
 from rules.refusal import Refusal
 from rules.sheet import Ability, Sheet
 
@@ -115,6 +115,8 @@ _SLOTS_GAINED = ((1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11
 _INSPIRATION_DICE = {"d6": 1, "d8": 2, "d10": 3, "d12": 4}
 #: Each challenge rating that a Wild Shape reaches is worth one more Vigor.
 _WILD_RATINGS = (Fraction(1, 4), 1, 3, 4, 6)
+#: In words.
+_LONGEST_NAME = NAME_LIMIT // 2
 _BEFORE_A_NUMBER = frozenset({"x", "cr", "uses", "points", "pool", "beams"})
 _WORD = re.compile(r"(?<!\S)-[0-9]+|[0-9]*d[0-9]+|[0-9]+(?:\s*/\s*[0-9]+)*|[^\W\d_]+")
 
@@ -137,7 +139,7 @@ class Kit:
 
 def opening(words: Sequence[str], names: Mapping[str, T]) -> tuple[T | None, list[str]]:
     """What the longest run of opening words names, and the words after it. `names` has folded keys."""
-    for length in range(len(words), 0, -1):
+    for length in range(min(len(words), _LONGEST_NAME), 0, -1):
         found = names.get(fold("".join(words[:length])))
         if found is not None:
             return found, list(words[length:])

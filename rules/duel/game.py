@@ -7,10 +7,9 @@ from rules.asks import Ask, Choice, Field
 from rules.board import Board, Odds, Viewer
 from rules.duel import hands, opening, rounds, rulings
 from rules.duel.board import board
-from rules.duel.contests import skill
 from rules.duel.declaring import maneuver_ask
 from rules.duel.features import read_kit
-from rules.duel.odds import split_odds
+from rules.duel.odds import reply_odds, split_odds
 from rules.duel.roster import ROSTER
 from rules.duel.state import Bout, Condition, Ending, Stage, Statistic
 from rules.duel.statistics import new_duelist
@@ -95,6 +94,8 @@ class Duel(Game[Bout, Sheet]):
         return maneuver_ask(state, duelist)
 
     def odds(self, state: Bout, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
+        if state.clash:
+            return reply_odds(state, state.clash, [option.value for option in ask.options], hidden)
         return split_odds(state, state[ask.seat], hidden) if ask.seat and ask.key == "maneuver" else []
 
     def remove(self, state: Bout, seat: str, how: str, table: Table) -> None:
@@ -110,8 +111,8 @@ class Duel(Game[Bout, Sheet]):
             rulings.adjust_dice(state, rulings.in_play(state, seat), Statistic(meter), by, table)
 
     def modifiers(self, state: Bout, seat: str, stat: str) -> Sequence[Term]:
-        sheet = state[seat].sheet
-        return [skill(sheet, "martial") if fold(stat) == "martial" else sheet.stat(stat)]
+        duelist = state[seat]
+        return [duelist.skills["martial"] if fold(stat) == "martial" else duelist.sheet.stat(stat)]
 
     def condition(self, state: Bout, seat: str, name: str, on: bool, source: str, table: Table) -> None:
         if on:

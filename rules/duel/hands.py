@@ -22,6 +22,12 @@ from rules.duel.state import (
 from rules.entries import Term
 
 RECKLESS_PRICE = 2
+_BOOSTS = {
+    Feature.FLURRY: 2,
+    Feature.PATIENT_DEFENSE: 2,
+    Feature.CHANNEL_DIVINITY: 3,
+    Feature.RECKLESS_ATTACK: 4,
+}
 
 
 def dueling_pool(duelist: Duelist, declared: Declaration) -> list[Term]:
@@ -46,6 +52,8 @@ def evaluation(duelist: Duelist, declared: Declaration) -> int:
 def _before_halving(duelist: Duelist, declared: Declaration) -> list[Term]:
     normal = total(statistics.dueling(duelist))
     terms = [Term(normal, "Dueling")]
+    if not declared.uses:
+        return terms
     if declared.using(Feature.ACTION_SURGE):
         terms.append(Term(normal // 2, Feature.ACTION_SURGE))
     if declared.using(Feature.INSPIRATION) and duelist.inspiration:
@@ -96,23 +104,17 @@ def own_dice(
 
 def _boost(duelist: Duelist, use: Use) -> int:
     """The dice that an ability adds to the pool of its edge."""
-    match use.feature:
-        case Feature.FLURRY | Feature.PATIENT_DEFENSE:
-            return 2
-        case Feature.CHANNEL_DIVINITY:
-            return 3
-        case Feature.RECKLESS_ATTACK:
-            return 4
-        case Feature.ELDRITCH_BLAST:
-            return 2 * max(0, duelist.kit.features[use.feature] - 1)
-        case _:
-            return 0
+    if use.feature in _BOOSTS:
+        return _BOOSTS[use.feature]
+    return 2 * max(0, duelist.kit.features[use.feature] - 1) if use.feature is Feature.ELDRITCH_BLAST else 0
 
 
 def deal(bout: Bout, declarations: Mapping[str, Declaration]) -> dict[str, Hand]:
     """The hands that these declarations give, with all that they do to one another."""
     loans = [loan for name, declared in declarations.items() for loan in _loans(bout, bout[name], declared)]
-    gifts = loans + [gift for name, declared in declarations.items() for gift in _aid(bout[name], declared)]
+    # Lending is no way round a condition that halves the lender's defence.
+    gifts = [replace(loan, dice=loan.dice >> len(bout[loan.giver].halvings(Edge.DEFENSE))) for loan in loans]
+    gifts += [gift for name, declared in declarations.items() for gift in _aid(bout[name], declared)]
     hands = {
         name: _hand(bout, bout[name], declared, [gift for gift in gifts if gift.taker == name])
         for name, declared in declarations.items()
@@ -124,6 +126,11 @@ def deal(bout: Bout, declarations: Mapping[str, Declaration]) -> dict[str, Hand]
             if Feature.HEIGHTENED in use.metamagic and not use.countered and use.targets[0] in hands:
                 hands[use.targets[0]].defense.append(Term(-2, Feature.HEIGHTENED))
     return hands
+
+
+def alone(bout: Bout, duelist: Duelist, declared: Declaration) -> Hand:
+    """The hand that a declaration gives, before anything that the others do."""
+    return deal(bout, {duelist.name: declared})[duelist.name]
 
 
 def as_dealt(bout: Bout, declarations: Mapping[str, Declaration]) -> dict[str, Duelist]:
@@ -172,7 +179,7 @@ def _hand(bout: Bout, duelist: Duelist, declared: Declaration, gifts: list[Gift]
         attacks,
         sum([attack.dice for attack in attacks]),
         defense,
-        tuple([attack.target for attack in attacks if attack.dice]),
+        {attack.target: dice for attack in attacks if (dice := attack.dice)},
         rage.edge if rage else None,
         mark=declared.using(Feature.HEX) or declared.using(Feature.HUNTERS_MARK) or duelist.hand.mark,
         held=held,
@@ -187,6 +194,8 @@ def _open_shares(bout: Bout, duelist: Duelist, declared: Declaration) -> list[Sh
 
 def _divide(offense: list[Term], shares: list[Share]) -> list[Attack]:
     pool = left = total(offense)
+    if len(shares) == 1:
+        return [Attack(shares[0].target, offense)] if pool else []
     dice = {}
     for share in shares:
         dice[share.target] = min(share.dice or 0, left)

@@ -1,18 +1,24 @@
 """The exact chances of a split, from only what the duelist knows."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from rules.board import Odds
 from rules.duel import hands
-from rules.duel.contests import feint_chances
-from rules.duel.maneuvers import Maneuver
+from rules.duel.contests import best_skill, feint_chances
+from rules.duel.maneuvers import RULES, Maneuver, Reaction
 from rules.duel.pools import SIDES, Dice, Scoring, damage, defense_dice, offense_dice
-from rules.duel.state import Bout, Declaration, Duelist, known_declaration
+from rules.duel.reactions import Reply, reply_with
+from rules.duel.state import Bout, Clash, Declaration, Duelist, Share, known_declaration, off_limits
+from rules.duel.statistics import READING
+from rules.names import counted, listing
 
 Chances = Mapping[int, float]
+#: The chance of each count of attacks met and Vigor lost.
+Tally = dict[tuple[int, int], float]
+_REMOTE = 0.0001
 
 
 @lru_cache(maxsize=1024)
@@ -28,29 +34,65 @@ def net_chances(count: int, scoring: Scoring) -> Chances:
 
 
 def damage_chances(offense: Dice, defense: Dice) -> Chances:
-    if not offense.count:
+    return _damage_chances(offense.count, offense.scoring, defense.count, defense.scoring)
+
+
+@lru_cache(maxsize=4096)
+def _damage_chances(offense: int, striking: Scoring, defense: int, dodging: Scoring) -> Chances:
+    if not offense:
         return {0: 1.0}
     chances: dict[int, float] = defaultdict(float)
-    for hits, hit_chance in net_chances(offense.count, offense.scoring).items():
-        for dodges, dodge_chance in net_chances(defense.count, defense.scoring).items():
+    for hits, hit_chance in net_chances(offense, striking).items():
+        for dodges, dodge_chance in net_chances(defense, dodging).items():
             chances[damage(hits, dodges)] += hit_chance * dodge_chance
     return dict(chances)
 
 
 def split_odds(bout: Bout, duelist: Duelist, hidden: frozenset[str]) -> list[Odds]:
-    """Each maneuver at its even split, and Attack at its extremes, against the duelist's usual target."""
+    """Each maneuver at its even split, and Attack at its extremes."""
     target = bout.usual_target(duelist)
     if target is None:
         return []
     splits = [hands.plain(duelist, maneuver, target) for maneuver in Maneuver]
     attack = splits[0]
     splits[1:1] = [replace(attack, offense=dice) for dice in (attack.pool, 0) if dice != attack.offense]
-    if target in hidden:
-        return [_own_dice(bout, duelist, target, declared) for declared in splits]
-    return [_exchange(bout, duelist, bout[target], declared) for declared in splits]
+    if unknown := [foe.name for foe in bout.foes(duelist) if foe.name in hidden]:
+        rows = [_own_dice(bout, duelist, target, declared) for declared in splits]
+        rows[-1].note = f"Your own dice only: the figures of {listing(unknown)} are hidden."
+        return rows
+    theirs, guessed = {}, []
+    for other in bout.others(duelist):
+        known = known_declaration(other, frozenset({duelist.name}))
+        if other.name not in hidden:
+            theirs[other.name] = known or hands.plain(other, Maneuver.ATTACK, bout.usual_target(other))
+            guessed += [] if known else [other.name]
+    rows = [_round(bout, duelist, declared, theirs) for declared in splits]
+    guess = f" Supposing an evenly split Attack from {listing(guessed)}." if guessed else ""
+    rows[-1].note += f" All before your abilities, reactions and tests.{guess}"
+    return rows
+
+
+def reply_odds(bout: Bout, clash: Clash, choices: Sequence[str], hidden: frozenset[str]) -> list[Odds]:
+    """Each way to meet an attack, with every spare die moved."""
+    attacker, defender = bout[clash.attacker], bout[clash.attack.target]
+    offense, rows = offense_dice(bout, attacker, clash.attack), []
+    for choice in choices:
+        spare = defender.hand.unrolled
+        reply = Reply() if choice == "none" else reply_with(defender, Reaction(choice.title()), spare)
+        defense = defense_dice(bout, defender, attacker, clash.attack.dex_save, reply.terms)
+        title = f"{reply.reaction or 'Just defend'}, with {counted(defense.count, 'die', 'dice')}"
+        if attacker.name in hidden:
+            rows.append(Odds(title, _scoring_at_least(defense, "dodges")))
+            continue
+        times = 2 if reply.reaction is Reaction.DODGE else 1
+        taken = {lost * times: chance for lost, chance in damage_chances(offense, defense).items()}
+        rows.append(Odds(title, _risks(defender, taken), f"Take {_mean(taken):.1f} on average."))
+    return rows
 
 
 def _title(declared: Declaration) -> str:
+    if not RULES[declared.maneuver].splits:
+        return declared.maneuver.label
     return f"{declared.maneuver.label}, {declared.offense} of {declared.pool} on offence"
 
 
@@ -62,60 +104,107 @@ def _mean(chances: Chances) -> float:
     return sum(value * chance for value, chance in chances.items())
 
 
+def _scoring_at_least(dice: Dice, what: str) -> tuple[tuple[str, float], ...]:
+    nets = net_chances(dice.count, dice.scoring)
+    return tuple((f"{least}+ {what}", _at_least(nets, least)) for least in (2, 4))
+
+
+def _risks(duelist: Duelist, taken: Chances) -> tuple[tuple[str, float], ...]:
+    return _worth_showing("be wounded", "drop to 0", taken, duelist)
+
+
+def _worth_showing(wound: str, fall: str, lost: Chances, loser: Duelist) -> tuple[tuple[str, float], ...]:
+    """The chance of a wound and, unless it is remote, of a fall."""
+    falls = _at_least(lost, max(1, loser.all_vigor))
+    return ((wound, _at_least(lost, 1)), *([(fall, falls)] if falls >= _REMOTE else []))
+
+
 def _own_dice(bout: Bout, duelist: Duelist, target: str, declared: Declaration) -> Odds:
     dealt = hands.as_dealt(bout, {duelist.name: declared})[duelist.name]
-    attack, defense = hands.attack_on(dealt.hand.attacks, target), defense_dice(bout, dealt)
-    offense = offense_dice(bout, dealt, attack)
-    pools = {
-        "hits": net_chances(offense.count if attack.dice else 0, offense.scoring),
-        "dodges": net_chances(defense.count, defense.scoring),
-    }
-    chances = [
-        (f"{least}+ {what}", _at_least(nets, least)) for what, nets in pools.items() for least in (2, 4)
+    hits = [offense_dice(bout, dealt, attack) for attack in dealt.hand.attacks if attack.target == target]
+    dodges = _scoring_at_least(defense_dice(bout, dealt), "dodges")
+    return Odds(_title(declared), (_scoring_at_least(hits[0], "hits") if hits else ()) + dodges)
+
+
+def _round(bout: Bout, duelist: Duelist, declared: Declaration, theirs: Mapping[str, Declaration]) -> Odds:
+    """What all the offence would do to each foe, and what all the foes would do to the duelist."""
+    dealt = {}
+    for foe in bout.targets(duelist):
+        aimed = {**theirs, duelist.name: replace(declared, shares=[Share(foe.name)])}
+        duelists = hands.as_dealt(bout, aimed)
+        dealt[foe.name] = _losses(bout, duelists[foe.name], [duelists[duelist.name]], duelists)
+    duelists = hands.as_dealt(bout, {**theirs, duelist.name: declared})
+    attackers = [
+        duelists[other.name]
+        for other in bout.standing
+        if not other.counts_as_ally(duelist) and other.name in theirs
     ]
-    return Odds(_title(declared), tuple(chances), f"Your own dice only: {target}'s figures are hidden.")
+    taken = _losses(bout, duelists[duelist.name], attackers, duelists)
+    chances = [
+        chance
+        for name, lost in dealt.items()
+        for chance in _worth_showing(f"wound {name}", f"take {name} to 0", lost, bout[name])
+    ]
+    means = listing([f"{_mean(lost):.1f}" for lost in dealt.values()], "or")
+    note = f"Deal {means} and take {_mean(taken):.1f} on average."
+    return Odds(_title(declared), (*chances, *_risks(duelist, taken)), note)
 
 
-def _exchange(bout: Bout, duelist: Duelist, foe: Duelist, declared: Declaration) -> Odds:
-    known = known_declaration(foe, frozenset({duelist.name}))
-    theirs = known or hands.plain(foe, Maneuver.ATTACK, duelist.name)
-    dealt: dict[int, float] = defaultdict(float)
-    taken: dict[int, float] = defaultdict(float)
-    for our_feint, our_chance in _feint_margins(duelist, declared, foe).items():
-        for their_feint, their_chance in _feint_margins(foe, theirs, duelist).items():
-            us, them = hands.as_dealt(bout, {duelist.name: declared, foe.name: theirs}).values()
-            hands.apply_feint(us, them, our_feint)
-            hands.apply_feint(them, us, their_feint)
-            for tally, attacker, defender in ((dealt, us, them), (taken, them, us)):
-                for lost, chance in _blow(bout, attacker, defender).items():
-                    tally[lost] += chance * our_chance * their_chance
-    chances = (
-        (f"wound {foe.name}", _at_least(dealt, 1)),
-        (f"take {foe.name} to 0", _at_least(dealt, foe.all_vigor)),
-        ("be wounded", _at_least(taken, 1)),
-        ("drop to 0", _at_least(taken, duelist.all_vigor)),
-    )
-    basis = (
-        f"Against {foe.name}'s {theirs.maneuver.label}"
-        if known
-        else f"If {foe.name} Attacks with an even split"
-    )
-    note = (
-        f"{basis}, before reactions and tests: deal {_mean(dealt):.1f}, take {_mean(taken):.1f} on average."
-    )
-    return Odds(_title(declared), chances, note)
+def _losses(
+    bout: Bout, defender: Duelist, attackers: Sequence[Duelist], duelists: Mapping[str, Duelist]
+) -> Chances:
+    """The Vigor that the attackers take, one after another, with every Feint weighed."""
+    losses: dict[int, float] = defaultdict(float)
+    # One bluff is rolled against all who watch it, so they do not see through it independently.
+    bluffs = range(1, 21) if defender.hand.maneuver is Maneuver.FEINT else [None]
+    for fooled, fooled_chance in _times_fooled(defender, duelists).items():
+        for bluff in bluffs:
+            tally = {(0, 0): fooled_chance / len(bluffs)}
+            for attacker in attackers:
+                tally = _after_attack(bout, attacker, defender, bluff, fooled, tally)
+            for (_, lost), chance in tally.items():
+                losses[lost] += chance
+    return losses
 
 
-def _feint_margins(duelist: Duelist, declared: Declaration, foe: Duelist) -> Chances:
-    if declared.maneuver is not Maneuver.FEINT:
-        return {0: 1.0}
-    fooled, seen = feint_chances(duelist, foe)
-    return {1: fooled, -1: seen, 0: max(0.0, 1 - fooled - seen)}
+def _times_fooled(defender: Duelist, duelists: Mapping[str, Duelist]) -> Chances:
+    counts = [1.0]
+    for other in duelists.values():
+        if (
+            other.hand.maneuver is Maneuver.FEINT
+            and other is not defender
+            and not other.counts_as_ally(defender)
+        ):
+            fooled = feint_chances(other, defender)[0]
+            counts = [a * (1 - fooled) + b * fooled for a, b in zip([*counts, 0], [0, *counts], strict=True)]
+    return dict(enumerate(counts))
 
 
-def _blow(bout: Bout, attacker: Duelist, defender: Duelist) -> Chances:
-    attack = hands.attack_on(attacker.hand.attacks, defender.name)
-    if not attack.dice:
-        return {0: 1.0}
-    defense = defense_dice(bout, defender, attacker, attack.dex_save)
-    return damage_chances(offense_dice(bout, attacker, attack), defense)
+def _after_attack(
+    bout: Bout, attacker: Duelist, defender: Duelist, bluff: int | None, fooled: int, before: Tally
+) -> Tally:
+    seen = 0.0
+    if bluff is not None and not defender.counts_as_ally(attacker):
+        to_beat = bluff + defender.skills["deception"].value - best_skill(attacker, READING).value
+        seen = min(20, max(0, 20 - to_beat)) / 20
+    after: Tally = defaultdict(float)
+    for margin, likelihood in ((-1, seen), (0, 1 - seen)):
+        attacks = [replace(attack, terms=list(attack.terms)) for attack in attacker.hand.attacks]
+        striker = replace(attacker, hand=replace(attacker.hand, attacks=attacks, defense=[]))
+        hands.apply_feint(defender, striker, margin)
+        attack = hands.attack_on(attacks, defender.name)
+        offense = offense_dice(bout, striker, attack)
+        strikes = attack.dice > 0 and offense.count > 0 and not off_limits(striker, defender)
+        blows: dict[int, Chances] = {}
+        for (met, lost), chance in before.items() if likelihood else ():
+            if met not in blows:
+                # The dice of Lay on Hands go with the first defence.
+                hand = replace(defender.hand, fooled=fooled, held=[] if met else defender.hand.held)
+                worn = replace(defender, hand=hand, worn=defender.worn + met)
+                defense = defense_dice(bout, worn, striker, attack.dex_save)
+                blows[met] = damage_chances(offense, defense) if strikes else {0: 1.0}
+            for more, blow_chance in blows[met].items():
+                after[met + strikes, min(lost + more, defender.all_vigor)] += (
+                    chance * likelihood * blow_chance
+                )
+    return after

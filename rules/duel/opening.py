@@ -1,9 +1,9 @@
 """Before the first round: statistics, initiative and the flinch contest."""
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.duel.contests import FLINCHING, best_skill, skill
+from rules.duel.contests import best_skill
 from rules.duel.state import Bout, Duelist, Stage
-from rules.duel.statistics import defense, statistics
+from rules.duel.statistics import FLINCHING, defense, statistics
 from rules.entries import Entry, Sum, Term, Tone
 from rules.initiative import turn_order
 from rules.refusal import Refusal
@@ -62,7 +62,7 @@ def flinch(bout: Bout, duelist: Duelist, table: Table) -> None:
         table.say(Entry(duelist.name, "keeps their place in the order"))
         return
     rival = bout[answer.one("target")]
-    stare = table.d20(duelist.name, skill(duelist.sheet, answer.one("skill")))
+    stare = table.d20(duelist.name, duelist.skills[answer.one("skill")])
     nerve = table.d20(rival.name, best_skill(rival, FLINCHING))
     table.say(Entry(duelist.name, f"tries to make {rival.name} flinch", Tone.ROLL, stare))
     if stare.total <= nerve.total:
@@ -79,7 +79,7 @@ def _flinch_ask(duelist: Duelist, higher: list[Duelist]) -> Ask:
     skills = [Choice(name, "Intimidate" if name == "intimidation" else name.title()) for name in FLINCHING]
     fields = [
         Field.among("target", "Target", [other.name for other in higher], (foes or higher)[0].name),
-        Field("skill", "Skill", skills, (max(FLINCHING, key=duelist.sheet.skill),)),
+        Field("skill", "Skill", skills, (max(FLINCHING, key=lambda name: duelist.skills[name].value),)),
     ]
     options = [
         Option("flinch", "Make them flinch", "Win a skill contest to swap initiative", fields),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from rules.duel import statistics
@@ -14,8 +15,6 @@ from rules.names import fold
 from rules.table import Table
 
 SIDES = 10
-_HALVE_OFFENSE = (Condition.PARALYZED, Condition.STUNNED)
-_HALVE_DEFENSE = (*_HALVE_OFFENSE, Condition.RESTRAINED)
 
 
 class Scoring(NamedTuple):
@@ -45,8 +44,14 @@ class Dice:
         return total(self.terms)
 
     def roll(self, table: Table) -> Pool:
-        faces = tuple([table.roll(SIDES, self.owner) for _ in range(self.count)])
-        return Pool(SIDES, tuple(self.terms), faces, tuple(map(self.scoring.score, faces)))
+        roll, owner, scores = table.roll, self.owner, _scores(self.scoring)
+        faces = tuple([roll(SIDES, owner) for _ in range(self.count)])
+        return Pool(SIDES, tuple(self.terms), faces, tuple([scores[face] for face in faces]))
+
+
+@cache
+def _scores(scoring: Scoring) -> dict[int, int]:
+    return {face: scoring.score(face) for face in range(1, SIDES + 1)}
 
 
 def damage(hits: int, dodges: int) -> int:
@@ -68,7 +73,7 @@ def offense_dice(bout: Bout, attacker: Duelist, attack: Attack) -> Dice:
         critical_from=8 if helpless else 9,
         critical=3 if attacker.has(Feature.BRUTAL_CRITICAL) else 2,
     )
-    return Dice(attacker.name, _halved(terms, _halvings(attacker, _HALVE_OFFENSE)), scoring)
+    return Dice(attacker.name, _halved(terms, attacker.halvings(Edge.OFFENSE)), scoring)
 
 
 def defense_dice(
@@ -110,12 +115,8 @@ def bonuses(duelist: Duelist, *features: Feature, dice: int = 2) -> list[Term]:
 def _defensive(bout: Bout, duelist: Duelist, terms: list[Term], halvings: list[str]) -> Dice:
     if Condition.BLINDED in duelist.conditions:
         terms.append(Term(-1, Condition.BLINDED))
-    terms = _halved(terms, halvings + _halvings(duelist, _HALVE_DEFENSE))
+    terms = _halved(terms, halvings + duelist.halvings(Edge.DEFENSE))
     return Dice(duelist.name, terms, Scoring(bout.fumble, _success_from(duelist, Edge.DEFENSE)))
-
-
-def _halvings(duelist: Duelist, conditions: Sequence[Condition]) -> list[str]:
-    return [condition for condition in conditions if condition in duelist.conditions]
 
 
 def _halved(terms: list[Term], causes: list[str]) -> list[Term]:

@@ -9,8 +9,9 @@ from rules.duel.abilities import ACTIVATED, name_of, unusable
 from rules.duel.contests import opposed
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver, Reaction, Stance
-from rules.duel.pools import base_defense_dice, bonuses, contest_dice, defense_dice, offense_dice
-from rules.duel.state import Attack, Bout, Duelist, Edge, Ending, Use, off_limits
+from rules.duel.pools import Dice, base_defense_dice, bonuses, contest_dice, defense_dice, offense_dice
+from rules.duel.previews import pool_lines
+from rules.duel.state import Attack, Bout, Clash, Duelist, Edge, Ending, Use, off_limits
 from rules.entries import Entry, Term, Tone
 from rules.names import counted, listing
 from rules.refusal import Refusal
@@ -39,15 +40,13 @@ def agrees(
     prompt: str,
     table: Table,
     stances: Sequence[Stance] = (Stance.AUTO, Stance.COUNTER, Stance.DODGE, Stance.PARRY),
-) -> Answer | None:
+) -> bool:
     """Offer one reaction, to take or leave. `stances` take it unasked; by default, all that react at all."""
-    yes = Answer(option.value)
-    options = [option, Option("none", "Let it pass")]
-    ask = Ask(duelist.name, option.value, prompt, options, safe=_NONE, suggested=yes, reaction=True)
     if duelist.hand.stance is not Stance.ASK:
-        return ask.settle(yes) if duelist.hand.stance in stances else None
-    answer = table.ask(ask)
-    return answer if answer.choice == option.value else None
+        return duelist.hand.stance in stances
+    options, yes = [option, Option("none", "Let it pass")], Answer(option.value)
+    ask = Ask(duelist.name, option.value, prompt, options, safe=_NONE, suggested=yes, reaction=True)
+    return table.ask(ask).choice == option.value
 
 
 def _hostile_reactors(bout: Bout, duelist: Duelist) -> list[Duelist]:
@@ -65,16 +64,14 @@ def counters(bout: Bout, user: Duelist, uses: Sequence[Use], table: Table) -> No
         dice = contest_dice(bout, foe, _counter_pool(foe))
         if not live or not dice.count:
             continue
-        against = Field("against", "Abilities", [Choice(name) for name in live], tuple(live), most=len(live))
-        option = Option("counter", "Counter", "It costs nothing to try", [against] if len(live) > 1 else [])
-        answer = agrees(foe, option, f"{user.name} is using {listing(live)}. Counter?", table)
-        if answer is None:
+        option = Option("counter", "Counter", "It costs nothing to try")
+        if not agrees(foe, option, f"{user.name} is using {listing(live)}. Counter?", table):
             continue
-        for name in dict.fromkeys(answer.many("against") or live):
+        for name, use in live.items():
             resisting = contest_dice(bout, user, _counter_pool(user))
             deed = f"tries to Counter {user.name}'s {name}"
             margin = opposed(dice, deed, resisting, table, won=f"{name} is lost", lost=f"{name} holds")
-            live[name].countered = margin > 0
+            use.countered = margin > 0
 
 
 def _counter_pool(duelist: Duelist) -> list[Term]:
@@ -122,7 +119,7 @@ def inspiration(bout: Bout, duelist: Duelist, edge: Edge, foe: Duelist, table: T
 
 def dodge_or_parry(bout: Bout, defender: Duelist, attacker: Duelist, attack: Attack, table: Table) -> Reply:
     """Offered only to a defender who still has unrolled offence dice to move."""
-    spare, stance = sum(unrolled.dice for unrolled in defender.hand.attacks), defender.hand.stance
+    spare, stance = defender.hand.unrolled, defender.hand.stance
     barred: dict[str, str] = {
         reaction.lower(): f"{defender.hand.maneuver.label} does not allow a {reaction}."
         for reaction in _HINTS
@@ -140,34 +137,37 @@ def dodge_or_parry(bout: Bout, defender: Duelist, attacker: Duelist, attack: Att
         typed = answer.one("dice") or str(spare)
         if typed not in map(str, range(1, spare + 1)):
             raise Refusal(f"You can move from 1 to {spare} unrolled offence dice, not “{typed[:20]}”.")
-        return _reply(defender, offered[answer.choice], int(typed))
+        return reply_with(defender, offered[answer.choice], int(typed))
 
-    def defense(reply: Reply) -> int:
-        return defense_dice(bout, defender, attacker, attack.dex_save, reply.terms).count
+    def defense(reply: Reply) -> Dice:
+        return defense_dice(bout, defender, attacker, attack.dex_save, reply.terms)
 
     def preview(answer: Answer) -> str:
         reply = read(answer)
-        return f"Defence: {counted(defense(reply), 'die', 'dice')}. Offence left: {spare - reply.moved}."
+        left = f"Offence left: {counted(spare - reply.moved, 'die', 'dice')}"
+        return "\n".join([*pool_lines("Defence", defense(reply)), left])
 
-    replies = [read(Answer(choice)) for choice in ("none", *offered)]
-    offense = offense_dice(bout, attacker, attack).count
-    best = tactics.reaction(bout, defender, attacker, offense, {r.reaction: defense(r) for r in replies})
+    replies = [Reply(), *(reply_with(defender, reaction, spare) for reaction in offered.values())]
+    pools = {reply.reaction: defense(reply).count for reply in replies}
+    best = tactics.reaction(bout, defender, attacker, offense_dice(bout, attacker, attack).count, pools)
     suggested = Answer(best.lower()) if best else _NONE
     if stance is Stance.ASK:
         counts = [Choice(str(count)) for count in range(spare, 0, -(spare // 26 + 1))]
-        dice = Field("dice", "Offence dice to move", counts, (str(spare),), free=True)
+        dice = Field("dice", "Dice to move", counts, (str(spare),), free=True)
         options = [Option(name, reaction, _HINTS[reaction], [dice]) for name, reaction in offered.items()]
         options.append(Option("none", "Just defend", "Keep your offence dice"))
         prompt = f"{attacker.name} is attacking you. How do you meet it?"
         ask = Ask(defender.name, "reaction", prompt, options, _NONE, suggested, reaction=True, barred=barred)
+        bout.clash = Clash(attacker.name, attack)
         reply = read(table.ask(replace(ask, check=preview, lethal=bout.ending is Ending.DEATH)))
+        bout.clash = None
     else:
         reply = read(suggested if stance is Stance.AUTO else Answer(stance))
     _withdraw(defender, reply)
     return reply
 
 
-def _reply(defender: Duelist, reaction: Reaction, moved: int) -> Reply:
+def reply_with(defender: Duelist, reaction: Reaction, moved: int) -> Reply:
     if reaction is Reaction.DODGE:
         terms = [Term(2 * moved, reaction), *bonuses(defender, Feature.STEP_OF_THE_WIND)]
     else:

@@ -1,16 +1,19 @@
 """A round: declare from the lowest initiative up, reveal, then strike from the highest down."""
 
-from rules.duel import abilities, hands, reactions
+from rules.duel import abilities, hands, reactions, tactics
 from rules.duel.attacks import make_attack
-from rules.duel.contests import HIDING, READING, best_skill, skill
-from rules.duel.declaring import allotment, headline, maneuver_ask, read_declaration
+from rules.duel.contests import best_skill
+from rules.duel.declarations import read_declaration
+from rules.duel.declaring import maneuver_ask
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver
 from rules.duel.opening import flinch
+from rules.duel.previews import allotment, headline
 from rules.duel.state import Bout, Condition, Declaration, Duelist, Gift, Stage
+from rules.duel.statistics import HIDING, READING
 from rules.duel.vigor import check_sides, check_vigor, finish, lose_vigor, vigor_change
 from rules.entries import Entry, Sum, Tone
-from rules.table import Table
+from rules.table import SelfPlayingTable, Table
 
 LAST_ROUND = 50
 
@@ -43,8 +46,10 @@ def _open_round(bout: Bout, table: Table) -> None:
 
 def _declare(bout: Bout, duelist: Duelist, table: Table) -> None:
     """Nothing is spent until the reveal, so that a hidden maneuver leaves no trace."""
-    declared = read_declaration(bout, duelist, table.ask(maneuver_ask(bout, duelist)))
-    duelist.declaration = declared
+    # With nobody to choose or to read, menus and previews would be most of a simulation's work.
+    unattended = isinstance(table, SelfPlayingTable)
+    answer = tactics.maneuver(bout, duelist) if unattended else table.ask(maneuver_ask(bout, duelist))
+    duelist.declaration = declared = read_declaration(bout, duelist, answer)
     if not declared.hidden:
         _announce(bout, duelist, declared, "declares", table)
         return
@@ -55,12 +60,15 @@ def _declare(bout: Bout, duelist: Duelist, table: Table) -> None:
         sees = look.total > veil.total
         if sees:
             declared.seen_by.append(observer.name)
-        tone, outcome = (Tone.BOON, "sees through it") if sees else (Tone.MISS, "cannot tell")
+        tone, outcome = (Tone.BOON, "sees through it (My view)") if sees else (Tone.MISS, "cannot tell")
         table.say(Entry(observer.name, f"watches {duelist.name}", tone, look, outcome=outcome))
 
 
 def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, table: Table) -> None:
-    table.say(Entry(duelist.name, f"{verb} {headline(declared)}", roll=allotment(bout, duelist, declared)))
+    if not isinstance(table, SelfPlayingTable):
+        table.say(
+            Entry(duelist.name, f"{verb} {headline(declared)}", roll=allotment(bout, duelist, declared))
+        )
 
 
 def _declarations(bout: Bout) -> list[tuple[Duelist, Declaration]]:
@@ -74,11 +82,8 @@ def _reveal(bout: Bout, table: Table) -> None:
         if declared.hidden:
             declared.hidden = False
             _announce(bout, duelist, declared, "reveals", table)
-        duelist.hand.maneuver, duelist.hand.stance, duelist.hand.rage = (
-            declared.maneuver,
-            declared.stance,
-            None,
-        )
+        hand = duelist.hand
+        hand.maneuver, hand.stance, hand.rage = declared.maneuver, declared.stance, None
         for use in declared.uses:
             abilities.pay(duelist, use)
         if declared.using(Feature.ACTION_SURGE):
@@ -133,7 +138,7 @@ def _take_effect(bout: Bout, duelist: Duelist, declared: Declaration, table: Tab
 
 
 def _feint(bout: Bout, feinter: Duelist, table: Table) -> None:
-    bluff = table.d20(feinter.name, skill(feinter.sheet, "deception"))
+    bluff = table.d20(feinter.name, feinter.skills["deception"])
     table.say(Entry(feinter.name, "feints", Tone.ROLL, bluff))
     for foe in bout.foes(feinter):
         look = table.d20(foe.name, best_skill(foe, READING))

@@ -10,18 +10,22 @@ from rules.sheet import Ability, Sheet
 
 PHYSICAL = (Ability.STR, Ability.DEX, Ability.CON)
 MENTAL = (Ability.INT, Ability.WIS, Ability.CHA)
+FLINCHING = ("deception", "insight", "intimidation")
+HIDING = ("deception", "martial")
+READING = ("insight", "martial")
 
 
 def new_duelist(bout: Bout, name: str, sheet: Sheet, side: str) -> Duelist:
     kit, full = read_kit(sheet), total(vigor(bout, sheet))
-    return Duelist(name, sheet, kit, side, full, full, _from_sheet(sheet, kit))
+    return Duelist(name, sheet, kit, side, full, full, _from_sheet(sheet, kit), _skills(sheet))
 
 
 def _from_sheet(sheet: Sheet, kit: Kit) -> dict[Statistic, tuple[Term, ...]]:
     pool = [proficiency(sheet), best_modifier(sheet, PHYSICAL), best_modifier(sheet, MENTAL)]
     offense = []
     if Feature.FIGHTER_EXTRA_ATTACK in kit.features:
-        pool.append(Term(2 * kit.features[Feature.FIGHTER_EXTRA_ATTACK], Feature.FIGHTER_EXTRA_ATTACK))
+        extra = max(kit.features[Feature.FIGHTER_EXTRA_ATTACK], kit.features.get(Feature.EXTRA_ATTACK, 0))
+        pool.append(Term(2 * extra, Feature.FIGHTER_EXTRA_ATTACK))
     elif Feature.EXTRA_ATTACK in kit.features:
         offense.append(Term(2 * kit.features[Feature.EXTRA_ATTACK], Feature.EXTRA_ATTACK))
     return {
@@ -29,6 +33,14 @@ def _from_sheet(sheet: Sheet, kit: Kit) -> dict[Statistic, tuple[Term, ...]]:
         Statistic.ATTACK: tuple(offense),
         Statistic.DEFENSE: (Term(sheet.ac // 4, "armour"),),
     }
+
+
+def _skills(sheet: Sheet) -> dict[str, Term]:
+    skills = {name: Term(sheet.skill(name), name.title()) for name in FLINCHING}
+    martial = sheet.trained("martial")
+    if martial is None:
+        martial = sheet.proficiency + sheet.modifier(Ability.INT)
+    return skills | {"martial": Term(martial, "Martial (house rule)")}
 
 
 def proficiency(sheet: Sheet) -> Term:
@@ -99,5 +111,11 @@ def at_least(least: int, terms: list[Term]) -> list[Term]:
 
 def itemised(terms: Sequence[Term]) -> str:
     """`7 (3 proficiency + 5 STR − 1 WIS)`"""
-    parts = " ".join([f"{signed(term.value)[0]} {abs(term.value)} {term.label}" for term in terms])
-    return f"{total(terms)} ({parts.removeprefix('+ ')})" if terms else "0"
+    return f"{total(terms)} ({spelled_out(terms)})" if terms else "0"
+
+
+def spelled_out(terms: Sequence[Term]) -> str:
+    """`3 proficiency + 5 STR − 1 WIS`"""
+    return " ".join(f"{signed(term.value)[0]} {abs(term.value)} {term.label}" for term in terms).removeprefix(
+        "+ "
+    )

@@ -1,143 +1,264 @@
 """Sensible play, for NPCs and for players who leave it to the bot. It uses only what the seat knows."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
-from math import sqrt
-from statistics import NormalDist
+from itertools import accumulate
+from math import exp
+from typing import NamedTuple
+from zlib import crc32
 
 from rules.asks import Answer
-from rules.duel import hands
-from rules.duel.abilities import unusable
+from rules.duel import hands, statistics
 from rules.duel.contests import feint_chances
+from rules.duel.estimates import blow, blows, stake
 from rules.duel.features import Feature
-from rules.duel.maneuvers import RULES, Maneuver, Reaction
-from rules.duel.state import Bout, Declaration, Duelist, Ending, known_declaration, total
+from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance, even_split, offense_range
+from rules.duel.state import Bout, Duelist, Edge, known_declaration, total
+from rules.duel.tricks import abilities_for
 
-_BELL = NormalDist()
-#: Of one ordinary die's score.
-_MEAN, _VARIANCE = 0.5, 1.05
-#: How much more a duelist minds a wound than they like to give one.
-_CAUTION = 1.25
-
-
-@lru_cache(maxsize=16384)
-def _harm(offense: int, defense: int, vigor: int) -> float:
-    """An attack's rough worth: the part of the target's Vigor that it takes, and its chance to take all."""
-    if offense <= 0:
-        return 0.0
-    mean, spread = _MEAN * (offense - defense), sqrt(_VARIANCE * (offense + defense))
-
-    def beyond(floor: int) -> float:
-        z = (mean - floor) / spread
-        return spread * (z * _BELL.cdf(z) + _BELL.pdf(z))
-
-    return (beyond(0) - beyond(vigor)) / vigor + _BELL.cdf((mean - vigor + 0.5) / spread) / 2
-
-
-def _stake(bout: Bout, duelist: Duelist) -> int:
-    """The Vigor that the duelist must lose to be out."""
-    return 1 if bout.ending is Ending.FIRST_BLOOD else max(1, duelist.all_vigor)
-
-
-def _expected(bout: Bout, duelist: Duelist, foe: Duelist) -> tuple[int, int]:
-    """The offence that the foe seems set to put on the duelist, and their defence."""
-    declared = known_declaration(foe, frozenset({duelist.name})) or foe.previous
-    declared = declared or hands.plain(foe, Maneuver.ATTACK, duelist.name)
-    hand = hands.deal(bout, {foe.name: declared})[foe.name]
-    return hands.attack_on(hand.attacks, duelist.name).dice, max(0, total(hand.defense))
+#: How much more a duelist minds a wound than they like to give one: at first, and when patience is gone.
+_CAUTION, _LEAST_CAUTION = 1.3, 1.0
+_PATIENT_ROUNDS = 12
+#: Leaving no way to react is a risk that the dice alone do not show.
+_EXPOSURE = 0.1
+#: Nobody wins by defending.
+_IDLENESS = 0.1
+#: A play that is worth this much less than another is chosen about a third as often.
+_WHIM = 0.03
+_STALLING = (Maneuver.ALL_OUT_DEFENSE, Maneuver.EVALUATE)
+#: Splits are words, because those stay legal when an ability enlarges the pool.
+_REPERTOIRE = (
+    (Maneuver.ATTACK, "even"),
+    (Maneuver.ATTACK, "all"),
+    (Maneuver.COMMITTED_ATTACK, "even"),
+    (Maneuver.ALL_OUT_ATTACK, "all"),
+    (Maneuver.DEFENSIVE_ATTACK, "even"),
+    (Maneuver.ALL_OUT_DEFENSE, "even"),
+    (Maneuver.EVALUATE, "even"),
+    (Maneuver.FEINT, "even"),
+    (Maneuver.FEINT, "all"),
+)
 
 
-def maneuver(bout: Bout, duelist: Duelist, plain: Mapping[Maneuver, Declaration], may_hide: bool) -> Answer:
-    """The best of the evenly split maneuvers against the weakest foe, with the abilities that suit it."""
-    foes = bout.targets(duelist)
+class Play(NamedTuple):
+    maneuver: Maneuver
+    split: str
+    offense: int
+    defense: int
+
+
+@dataclass(slots=True)
+class Guess:
+    """What another duelist seems set to do: their dice on each target, and on defence."""
+
+    attacks: dict[str, int]
+    guard: int
+    certain: bool
+
+
+class Peril(NamedTuple):
+    """The attacks that an ally seems set to meet, and what they have to meet them with."""
+
+    threats: tuple[int, ...]
+    guard: int
+    vigor: int
+
+    def harm(self, lent: int = 0) -> float:
+        return blows(self.threats, self.guard + lent, self.vigor).harm
+
+
+class Outlook(NamedTuple):
+    """All that the choice of a maneuver rests on."""
+
+    dueling: int
+    evaluated: int
+    attack: int
+    defense: int
+    #: How many times conditions halve the duelist's offence, and their defence.
+    halvings: tuple[int, int]
+    vigor: int
+    threats: tuple[int, ...]
+    foe_vigor: int
+    foe_guard: int
+    #: The chances that a Feint fools the foe, and that it is seen through.
+    feint: tuple[float, float]
+    #: Of the ally who is in most danger.
+    ally: Peril | None
+    caution: float
+    may_stall: bool
+
+
+def maneuver(bout: Bout, duelist: Duelist) -> Answer:
+    """One of the better plays against the foe who is easiest to hurt, with every detail filled in."""
+    foes, allies = bout.targets(duelist), bout.allies(duelist)
+    guesses = {other.name: _guess(bout, duelist, other) for other in bout.others(duelist)}
+    hide = "no" if bout.declares_last(duelist) else "yes"
     if not foes:
-        return Answer(Maneuver.ALL_OUT_DEFENSE.value)
-    foe = min(foes, key=lambda foe: foe.all_vigor)
-    expected = {other.name: _expected(bout, duelist, other) for other in bout.foes(duelist)}
-    threats, guard = [threat for threat, _ in expected.values() if threat], expected[foe.name][1]
-    mine, theirs = _stake(bout, duelist), _stake(bout, foe)
-
-    def worth(declared: Declaration) -> float:
-        offense, defense = map(total, hands.own_dice(bout, duelist, declared))
-        dealt, extra = _harm(offense, guard, theirs), 0.0
-        if declared.maneuver is Maneuver.FEINT:
-            fooled, seen = feint_chances(duelist, foe)
-            dealt += fooled * (_harm(offense, guard // 2, theirs) - dealt)
-            threat = expected[foe.name][0]
-            extra = seen * len(expected) * (_harm(threat + 2, defense, mine) - _harm(threat, defense, mine))
-        elif declared.maneuver is Maneuver.EVALUATE and not duelist.evaluated:
-            dealt += _harm(offense + hands.evaluation(duelist, declared), guard, theirs) / 2
-        taken = sum(_harm(threat, max(0, defense - worn), mine) for worn, threat in enumerate(threats))
-        return dealt - _CAUTION * (taken + extra)
-
-    # All-Out Defense never wins a duel, and two cautious duelists would both settle into it.
-    best = max((plain[kind] for kind in Maneuver if kind is not Maneuver.ALL_OUT_DEFENSE), key=worth)
+        return Answer.of(Maneuver.ALL_OUT_DEFENSE.value, offense="even", hide=hide, stance=Stance.AUTO.value)
+    if len(foes) > 1:
+        reach = total(statistics.dueling(duelist))
+        foes.sort(key=lambda foe: -blow(reach, guesses[foe.name].guard, stake(bout, foe)).harm)
+    perils = {
+        ally.name: Peril(threats, guesses[ally.name].guard, stake(bout, ally))
+        for ally in allies
+        if (threats := _threats(ally, guesses))
+    }
+    ally = max(perils, key=lambda name: perils[name].harm(), default="")
+    outlook = _outlook(bout, duelist, foes[0], guesses, perils.get(ally))
+    play = _on_a_whim(duelist, bout.round, outlook)
+    needier = ally and perils[ally].harm() > Peril(outlook.threats, play.defense, outlook.vigor).harm()
+    ward = bout[ally] if needier else duelist
+    using = abilities_for(bout, duelist, foes[0], ward, play.offense, play.defense)
+    targets = _shares(bout, foes, guesses, play.offense)
+    if Feature.RECKLESS_ATTACK not in using and (lent := _loan(play, outlook)[1]):
+        targets.append(f"{ally}: {lent}")
     return Answer.of(
-        best.maneuver.value,
-        targets=foe.name,
-        using=_abilities(bout, duelist, best) or None,
-        hide="yes" if may_hide else None,
+        play.maneuver.value,
+        offense=play.split,
+        targets=targets,
+        using=using,
+        hide=hide,
+        stance=Stance.AUTO.value,
     )
 
 
-def _abilities(bout: Bout, duelist: Duelist, declared: Declaration) -> list[str]:
-    def can(feature: Feature) -> bool:
-        return duelist.has(feature) and not unusable(duelist, feature)
-
-    guarded = bool(RULES[declared.maneuver].defense)
-    offense, defense = map(total, hands.own_dice(bout, duelist, declared))
-    wanted = [Feature.RAGE, Feature.CHANNEL_DIVINITY, Feature.LAY_ON_HANDS]
-    wanted += [Feature.WILD_SHAPE] * (not duelist.wild_vigor)
-    wanted += [Feature.RECKLESS_ATTACK] * (not guarded and defense >= hands.RECKLESS_PRICE)
-    wanted += [Feature.ACTION_SURGE] * (not guarded and _stake(bout, duelist) > 3)
-    ki = [Feature.STUNNING_STRIKE] * (offense > 0) + [Feature.PATIENT_DEFENSE if guarded else Feature.FLURRY]
-    wanted += [feature for feature in ki if can(feature)][: duelist.kit.features.get(Feature.KI, 0)]
-    using = [feature.lower() for feature in wanted if can(feature)]
-    if not unusable(duelist, Feature.INSPIRATION):
-        using.append(Feature.INSPIRATION.lower())
-    if can(Feature.BARDIC_INSPIRATION):
-        uninspired = [ally for ally in bout.allies(duelist) if not ally.inspiration]
-        using += [f"bardic inspiration on {ally.name}" for ally in uninspired[:1]]
-    return using + _magic(bout, duelist, guarded, attacking=offense > 0)
+def _guess(bout: Bout, duelist: Duelist, other: Duelist) -> Guess:
+    """From their declaration if the duelist knows it, and otherwise from their last round."""
+    known = known_declaration(other, frozenset({duelist.name}))
+    hand = other.hand
+    # A round of biding time says nothing about the next.
+    if known or other.previous is None or other.previous.maneuver in _STALLING:
+        declared = known or hands.plain(other, Maneuver.ATTACK, bout.usual_target(other))
+        hand = hands.alone(bout, other, declared)
+    offense, defense = _halvings(other)
+    attacks = {name: dice >> offense for name, dice in hand.aimed.items()}
+    return Guess(attacks, max(0, total(hand.defense)) >> defense, certain=known is not None)
 
 
-def _magic(bout: Bout, duelist: Duelist, guarded: bool, attacking: bool) -> list[str]:
-    """The round's spell or smite, from the highest slot."""
-    levels = [level for level, left in enumerate(duelist.kit.slots, 1) if left]
-    mark = duelist.hand.mark
-    if levels and not (mark and bout[mark.targets[0]].standing):
-        for feature in (Feature.HEX, Feature.HUNTERS_MARK):
-            if duelist.has(feature):
-                return [feature.lower()]
-    blast = 2 * (duelist.kit.features.get(Feature.ELDRITCH_BLAST, 1) - 1)
-    if blast > 0 and blast >= max(levels, default=0):
-        return [Feature.ELDRITCH_BLAST.lower()]
-    if not levels:
-        return []
-    if duelist.has(Feature.DIVINE_SMITE) and attacking:
-        return [f"divine smite {levels[-1]}"]
-    tricks = ["twinned"] * (duelist.has(Feature.TWINNED) and len(bout.duelists) > 2)
-    if not guarded:
-        tricks += ["empowered"] * duelist.has(Feature.EMPOWERED) + ["heightened"] * duelist.has(
-            Feature.HEIGHTENED
-        )
-    return [" ".join([f"spell {levels[-1]}", "friendly" if guarded else "hostile", *tricks])]
+def _halvings(duelist: Duelist) -> tuple[int, int]:
+    return len(duelist.halvings(Edge.OFFENSE)), len(duelist.halvings(Edge.DEFENSE))
+
+
+def _threats(duelist: Duelist, guesses: Mapping[str, Guess]) -> tuple[int, ...]:
+    return tuple([dice for guess in guesses.values() if (dice := guess.attacks.get(duelist.name))])
+
+
+def _outlook(
+    bout: Bout, duelist: Duelist, foe: Duelist, guesses: Mapping[str, Guess], ally: Peril | None
+) -> Outlook:
+    patience = max(0, 1 - bout.round / _PATIENT_ROUNDS)
+    caution = _LEAST_CAUTION + (_CAUTION - _LEAST_CAUTION) * patience
+    # Guarding against someone who keeps no defence only loses slowly.
+    unguarded = not guesses[foe.name].guard
+    threats = _threats(duelist, guesses)
+    if not threats and not guesses[foe.name].certain:
+        threats = (total(statistics.dueling(foe)) // 2,)
+    stalled = duelist.previous is not None and duelist.previous.maneuver in _STALLING
+    return Outlook(
+        total(statistics.dueling(duelist)),
+        duelist.evaluated,
+        total(statistics.attack(duelist)),
+        total(statistics.defense(bout, duelist)),
+        _halvings(duelist),
+        stake(bout, duelist),
+        threats,
+        stake(bout, foe),
+        guesses[foe.name].guard,
+        feint_chances(duelist, foe),
+        ally,
+        _LEAST_CAUTION if unguarded else round(caution, 1),
+        may_stall=not stalled,
+    )
+
+
+def _on_a_whim(duelist: Duelist, round_number: int, outlook: Outlook) -> Play:
+    """A draw weighted by worth. A step must replay alike, so the position stands in for a die."""
+    plays, bounds = _weighed(outlook)
+    position = f"{duelist.name} {duelist.initiative} {round_number} {outlook.vigor} {outlook.foe_vigor}"
+    drawn = bounds[-1] * crc32(position.encode()) / 2**32
+    return next(play for play, bound in zip(plays, bounds, strict=True) if drawn < bound)
+
+
+@lru_cache(maxsize=16384)
+def _weighed(outlook: Outlook) -> tuple[list[Play], list[float]]:
+    """The plays, and the running total of their weights."""
+    plays = _plays(outlook.dueling + outlook.evaluated, outlook.attack, outlook.defense, outlook.may_stall)
+    worths = [_worth(play, outlook) for play in plays]
+    best = max(worths)
+    return plays, list(accumulate([exp((worth - best) / _WHIM) for worth in worths]))
+
+
+@lru_cache(maxsize=1024)
+def _plays(dueling: int, attack: int, defense: int, may_stall: bool) -> list[Play]:
+    plays = []
+    for kind, split in _REPERTOIRE:
+        if may_stall or kind not in _STALLING:
+            rule, pool = RULES[kind], dueling // 2 if kind is Maneuver.EVALUATE else dueling
+            every = pool + attack + defense + rule.offense + rule.defense
+            dice = even_split(kind, pool) if split == "even" else offense_range(kind, pool)[1]
+            offense = dice + attack + rule.offense if rule.splits else every if rule.offense else 0
+            plays.append(Play(kind, split, offense, every - offense))
+    return plays
+
+
+def _worth(play: Play, outlook: Outlook) -> float:
+    offense, defense = play.offense >> outlook.halvings[0], play.defense >> outlook.halvings[1]
+    guard, theirs = outlook.foe_guard, outlook.foe_vigor
+    dealt, taken = blow(offense, guard, theirs).harm, blows(outlook.threats, defense, outlook.vigor)
+    harm = taken.harm - _loan(play, outlook)[0]
+    if play.maneuver is Maneuver.FEINT:
+        fooled, seen = outlook.feint
+        dealt += fooled * (blow(offense, guard // 2, theirs).harm - dealt)
+        bolder = tuple([threat + 2 for threat in outlook.threats])
+        harm += seen * (blows(bolder, defense, outlook.vigor).harm - taken.harm)
+    elif play.maneuver is Maneuver.EVALUATE:
+        usual = outlook.dueling // 2 + outlook.attack
+        stored = outlook.dueling - outlook.dueling // 2 + 2
+        dealt += blow(usual + stored, guard, theirs).harm - blow(usual, guard, theirs).harm
+    exposed = _EXPOSURE * (not RULES[play.maneuver].reactions and guard > 0)
+    idle = _IDLENESS * (not offense)
+    # To fall together is no victory.
+    return dealt * (1 - taken.fatal) - outlook.caution * harm - exposed - idle
+
+
+def _shares(bout: Bout, foes: list[Duelist], guesses: Mapping[str, Guess], offense: int) -> list[str]:
+    """Offence goes to the first foe, but for dice that do more harm to the second."""
+    if len(foes) < 2 or not offense:
+        return [foes[0].name] * bool(offense)
+    first, second = foes[:2]
+
+    def harm(foe: Duelist, dice: int) -> float:
+        return blow(dice, guesses[foe.name].guard, stake(bout, foe)).harm
+
+    spare = max(range(offense), key=lambda dice: harm(first, offense - dice) + harm(second, dice))
+    return [first.name, f"{second.name}: {spare}"] if spare else [first.name]
+
+
+def _loan(play: Play, outlook: Outlook) -> tuple[float, int]:
+    """The most harm that lending defence to the ally saves the two of them, and the dice that it takes."""
+    ally = outlook.ally
+    if ally is None or not RULES[play.maneuver].lends:
+        return 0.0, 0
+    halved = outlook.halvings[1]
+    harms = [
+        ally.harm(lent >> halved)
+        + blows(outlook.threats, (play.defense - lent) >> halved, outlook.vigor).harm
+        for lent in range(play.defense + 1)
+    ]
+    return harms[0] - min(harms), harms.index(min(harms))
 
 
 def reaction(
     bout: Bout, defender: Duelist, attacker: Duelist, offense: int, defense: Mapping[Reaction | None, int]
 ) -> Reaction | None:
     """The best reply to `offense` dice. `defense` is the pool that each gives with every spare die moved."""
-    mine, theirs = _stake(bout, defender), _stake(bout, attacker)
-    spare, guard = sum(attack.dice for attack in defender.hand.attacks), total(attacker.hand.defense)
-    blow = _harm(spare, max(0, guard), theirs)
+    mine = stake(bout, defender)
+    answering = blow(defender.hand.unrolled, total(attacker.hand.defense), stake(bout, attacker)).harm
 
     def worth(reply: Reaction | None) -> float:
-        taken = _CAUTION * _harm(
-            offense, defense[reply], (mine + 1) // 2 if reply is Reaction.DODGE else mine
-        )
-        if reply is Reaction.PARRY:
-            return blow * max(0.0, 1 - _harm(offense, defense[reply], 1) / 1.5) - taken
-        return (0.0 if reply else blow) - taken
+        taken = blow(offense, defense[reply], (mine + 1) // 2 if reply is Reaction.DODGE else mine)
+        strikes = {None: 1 - taken.fatal, Reaction.PARRY: 1 - blow(offense, defense[reply], 1).fatal}
+        return answering * strikes.get(reply, 0) - (_CAUTION + _LEAST_CAUTION) / 2 * taken.harm
 
     return max(defense, key=worth)

@@ -101,3 +101,10 @@ def test_a_moderator_adds_and_removes_dice():
 
 def test_healing_brings_the_defeated_back():
     assert duel(Cy="").set_vigor("Cy", 0).set_vigor("Cy", 4).waiting == ("Cy", "maneuver")
+
+
+@pytest.mark.parametrize("condition", ["stunned", "paralyzed", "restrained"])
+def test_a_halved_defence_is_halved_when_it_is_lent(condition):
+    match = pair().afflict("Cy", condition)
+    match.play(Cy=move("all-out defense", targets="Ana 9"), Ben=move(targets="Ana"))
+    assert match.defense("Ana") == [11 + 4]

@@ -109,7 +109,28 @@ def test_illegal_targets_are_refused(maneuver, targets, reason):
 
 def test_the_preview_shows_how_each_pool_is_built():
     assert duel(Ana="rage, extra attack").preview("Ana", "committed attack", using="rage").splitlines() == [
-        "Committed Attack on Ben, using Rage (offence)",
-        "Offence on Ben: 10 (6 Dueling + 2 Extra Attack + 2 Committed Attack), succeeding on 5+",
-        "Defence: 5 (2 Dueling + 3 armour)",
+        "Offence on Ben: 10 dice",
+        " 6 Dueling + 2 Extra Attack + 2 Committed Attack, succeeding on 5+",
+        "Defence: 5 dice",
+        " 2 Dueling + 3 armour",
+        "Using Rage (offence).",
     ]
+
+
+@pytest.mark.parametrize(
+    ("targets", "offense"),
+    [
+        ("Cy, the Bold", {"Cy, the Bold": 8}),
+        ("cy,the bold 3, Ben", {"Cy, the Bold": 3, "Ben": 5}),
+        ("Cy, Cy, the Bold,", {"Cy": 4, "Cy, the Bold": 4}),
+        (["Cy", "Ben 1"], {"Cy": 7, "Ben": 1}),
+    ],
+)
+def test_targets_are_a_list_with_commas_and_a_name_may_hold_one(targets, offense):
+    match = duel(**{"Cy": "", "Cy, the Bold": ""})
+    assert match.play(Ana=move(offense=8, targets=targets)).offense("Ana") == offense
+
+
+def test_an_endless_list_is_refused():
+    with pytest.raises(Refusal, match="600 characters at most"):
+        duel(Ben="slots 4").answer("attack", using="spell " + "1 " * 3000)

@@ -20,6 +20,7 @@ from tests.duel.ring import CRIT, HIT, MISS, duel, move, pair, sheet
         ("extra attack", None, 4 + 2, 7, None),
         ("extra attack 2", None, 4 + 4, 7, None),
         ("fighter extra attack, extra attack", None, 5, 5 + 3, None),
+        ("fighter extra attack, extra attack 2", None, 6, 6 + 3, None),
         ("favored enemy ben", None, 4 + 2, 7 + 2, None),
         ("favored enemy humanoids", None, 4 + 2, 7 + 2, None),
         ("favored enemy undead", None, 4, 7, None),

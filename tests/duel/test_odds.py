@@ -1,14 +1,11 @@
 import pytest
 from icepool import Die
 
-from rules.duel import Duel
 from rules.duel.odds import damage_chances
 from rules.duel.pools import Dice, Scoring
-from rules.duel.roster import ROSTER
 from rules.entries import Term
-from tests.duel.ring import duel, sheet
+from tests.duel.ring import duel, move, sheet
 from tests.support.dice import seeded_die
-from tests.support.tabletop import Tabletop
 
 PLAIN = Die([-1, -1, 0, 0, 0, 1, 1, 1, 2, 2])
 
@@ -69,19 +66,31 @@ def test_odds_agree_with_play():
     assert wounds / rounds == pytest.approx(chance, abs=0.07)
 
 
-@pytest.mark.parametrize(
-    ("npc", "ability"),
-    list(
-        zip(
-            ROSTER,
-            ["Action Surge", "Rage", "Hunter's Mark", "Stunning Strike", "empowered", "Smite"],
-            strict=True,
-        )
-    ),
-)
-def test_each_stock_opponent_uses_its_features(npc, ability):
-    assert Duel().features(npc) == set(npc.features)
-    match = Tabletop(Duel(), die=seeded_die(1))
-    match.join(npc.name, npc, automatic=True).join("Ana", sheet(), automatic=True).begin()
-    assert match.over
-    assert any(ability in entry.text for entry in match.entries if entry.seat == npc.name)
+def test_odds_cover_every_foe_and_the_wear_of_their_attacks():
+    match = duel(Cy=sheet(ac=20)).answer("all-out attack", targets="Ana").answer("attack", targets="Ana")
+    chances = odds(match)["Attack, 4 of 8 on offence"]
+    assert chances["wound Ben"] == pytest.approx(float(lost(4, 7).probability(">=", 1)))
+    assert chances["wound Cy"] == pytest.approx(float(lost(4, 0).probability(">=", 1)))
+    both = lost(4, 7) + lost(17, 6)
+    assert chances["be wounded"] == pytest.approx(float(both.probability(">=", 1)))
+    assert chances["drop to 0"] == pytest.approx(float(both.probability(">=", 15)))
+
+
+def test_a_seen_feint_is_weighed_among_the_risks():
+    chances = odds(duel(Ben=sheet(skills={"deception": 3})))["Feint, 4 of 8 on offence"]
+    seen = 190 / 400
+    wound = seen * lost(6, 7).probability(">=", 1) + (1 - seen) * lost(4, 7).probability(">=", 1)
+    assert chances["be wounded"] == pytest.approx(wound)
+
+
+def test_odds_weigh_a_dodge_against_a_parry():
+    match = duel().set_vigor("Ben", 4).play(Ana=move("all-out attack"), Ben=move(stance="ask"))
+    falls = {option: chances["drop to 0"] for option, chances in odds(match).items()}
+    assert falls == pytest.approx(
+        {
+            "Dodge, with 15 dice": float(lost(15, 15).probability(">=", 2)),
+            "Parry, with 11 dice": float(lost(15, 11).probability(">=", 4)),
+            "Just defend, with 7 dice": float(lost(15, 7).probability(">=", 4)),
+        }
+    )
+    assert list(odds(match, ["Ana"])["Dodge, with 15 dice"]) == ["2+ dodges", "4+ dodges"]

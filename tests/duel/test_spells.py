@@ -85,4 +85,4 @@ def test_every_ready_made_ability_is_legal_and_the_list_fits_a_select():
     (using,) = [field for field in ask.option("attack").fields if field.name == "using"]
     assert len(using.choices) == 25
     for choice in using.choices:
-        assert ", using " in ask.preview(Answer.of("attack", using=choice.value))
+        assert "\nUsing " in ask.preview(Answer.of("attack", using=choice.value))

@@ -1,0 +1,67 @@
+"""A declaration in words and figures."""
+
+from rules.duel import abilities, hands
+from rules.duel.features import Feature
+from rules.duel.maneuvers import Maneuver
+from rules.duel.pools import Dice, defense_dice, offense_dice
+from rules.duel.state import Bout, Declaration, Duelist, Ending, total
+from rules.duel.statistics import spelled_out
+from rules.entries import Sum, Term
+from rules.names import counted, listing
+
+
+def preview(bout: Bout, duelist: Duelist, declared: Declaration) -> str:
+    """The pools that a declaration gives, before anything that the others do."""
+    lines = [
+        f"You see through {other.name}: {headline(theirs)}."
+        for other in bout.others(duelist)
+        if (theirs := other.declaration) and theirs.hidden and duelist.name in theirs.seen_by
+    ]
+    dealt = hands.as_dealt(bout, {duelist.name: declared})[duelist.name]
+    if len(pool := hands.dueling_pool(duelist, declared)) > 1:
+        lines += [f"To split: {counted(total(pool), 'die', 'dice')}", f" {spelled_out(pool)}"]
+    for attack in dealt.hand.attacks:
+        lines += pool_lines(f"Offence on {attack.target}", offense_dice(bout, dealt, attack))
+    if not dealt.hand.attacks:
+        lines.append("Offence: none")
+    lines += pool_lines("Defence", defense_dice(bout, dealt))
+    if declared.uses:
+        lines.append(f"Using {listing(abilities.describe(use, _foes(declared)) for use in declared.uses)}.")
+    if bonus := hands.evaluation(duelist, declared):
+        lines.append(f"Next round: +{bonus} Dueling dice (house rule)")
+    if declared.using(Feature.ACTION_SURGE) and bout.ending is Ending.FIRST_BLOOD:
+        lines.append("The Vigor that Action Surge costs counts as first blood, and puts you out.")
+    return "\n".join(lines)
+
+
+def pool_lines(title: str, dice: Dice) -> list[str]:
+    """A pool's size and, indented under it, how it was built."""
+    if not dice.terms:
+        return [f"{title}: none"]
+    needed = dice.scoring.success_from
+    aside = spelled_out(dice.terms) + ("" if needed == 6 else f", succeeding on {needed}+")
+    return [f"{title}: {counted(dice.count, 'die', 'dice')}", f" {aside}"]
+
+
+def _foes(declared: Declaration) -> tuple[str, ...]:
+    return tuple(share.target for share in declared.shares)
+
+
+def headline(declared: Declaration) -> str:
+    """A declaration without its figures: `Attack on Ben, using Rage (offence)`."""
+    text, foes = declared.maneuver.label, _foes(declared)
+    if foes and declared.maneuver is not Maneuver.ALL_OUT_DEFENSE:
+        text += f" on {listing(foes)}"
+    if declared.loans:
+        text += f", covering {listing([loan.taker for loan in declared.loans])}"
+    if declared.uses:
+        text += f", using {listing(abilities.describe(use, foes) for use in declared.uses)}"
+    return text
+
+
+def allotment(bout: Bout, duelist: Duelist, declared: Declaration) -> Sum:
+    """A declaration's figures: where its dice go."""
+    hand = hands.alone(bout, duelist, declared)
+    terms = [Term(attack.dice, f"offence on {attack.target}") for attack in hand.attacks]
+    terms.append(Term(total(hand.defense), "defence"))
+    return Sum.of(0, (), *terms, *(Term(loan.dice, f"lent to {loan.taker}") for loan in declared.loans))

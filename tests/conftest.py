@@ -3,6 +3,7 @@ import logging
 import pytest
 
 from bot.client import create_bot
+from tests.support import postgres
 from tests.support.dice import seeded_die
 from tests.support.server import Server
 
@@ -12,8 +13,22 @@ def pytest_configure(config):
 
 
 @pytest.fixture
-def database_url(tmp_path):
+def sqlite_url(tmp_path):
     return f"sqlite+aiosqlite:///{tmp_path / 'dicewarden.db'}"
+
+
+@pytest.fixture
+def postgres_url():
+    if not postgres.SERVER:
+        pytest.skip("needs PostgreSQL: run .ci/postgres, or set TEST_POSTGRES_URL")
+    with postgres.fresh_database() as url:
+        yield url
+
+
+@pytest.fixture
+def database_url(request):
+    """An empty database: on PostgreSQL if TEST_POSTGRES_URL is set, else an SQLite file."""
+    return request.getfixturevalue("postgres_url" if postgres.SERVER else "sqlite_url")
 
 
 @pytest.fixture

@@ -3,19 +3,24 @@
 import asyncio
 import sqlite3
 from contextlib import closing
-from importlib.resources import files
+from importlib import resources
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import URL, Connection
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import direct, files
 from bot.store.database import Database
+from rules.refusal import Refusal
+
+SCRIPTS = str(resources.files("migrations"))
 
 
-class NewerDatabase(Exception):
+class NewerDatabase(Refusal):
     def __init__(self, revision: str) -> None:
         super().__init__(
             f"The database is from a newer Dicewarden (schema {revision}) and was left untouched: "
@@ -23,43 +28,72 @@ class NewerDatabase(Exception):
         )
 
 
-def _config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
-    return config
-
-
 def known_revisions() -> list[str]:
     """This release's schema revisions, newest first."""
     return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
 
 
-def revision_of(connection: Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
+async def revision_of(connection: AsyncConnection) -> str | None:
+    """None is a database that Dicewarden has never used. One from a newer release is refused."""
+    revision = await connection.run_sync(lambda sync: MigrationContext.configure(sync).get_current_revision())
+    if revision is not None and revision not in known_revisions():
+        raise NewerDatabase(revision)
+    return revision
+
+
+async def is_current(url: URL) -> bool:
+    async with direct.reading(url) as connection:
+        return await revision_of(connection) == known_revisions()[0]
+
+
+async def upgrade(connection: AsyncConnection, revision: str = "head") -> None:
+    """Run migrations inside the connection's transaction."""
+    await connection.run_sync(_upgrade, revision)
 
 
 async def migrate(database: Database) -> None:
     """Upgrade if need be, first copying an SQLite file that is about to change."""
-    known = known_revisions()
-    async with database.write() as connection:
-        current = await connection.run_sync(revision_of)
-        if current == known[0]:
-            return
-        if current is not None and current not in known:
-            raise NewerDatabase(current)
-        if current is not None and database.file:
-            copy = database.file.with_name(f"{database.file.name}.{current}.bak")
-            await asyncio.to_thread(copy_sqlite, database.file, copy)
-        await connection.run_sync(_upgrade)
+    file = database.file
+    if database.is_sqlite and file is None:
+        # No other connection can see a database in memory.
+        async with database.write() as connection:
+            await upgrade(connection)
+        return
+    if (file and not file.exists()) or not await is_current(database.url):
+        async with direct.writing(database.url) as connection:
+            # Another process may have got the lock first.
+            revision = await revision_of(connection)
+            if file and revision not in (None, known_revisions()[0]):
+                await asyncio.to_thread(_keep_copy, file, files.beside(file, f".{revision}.bak"))
+            await upgrade(connection)
+    while file and not _enter_wal(file):
+        await asyncio.sleep(0.05)
 
 
-def copy_sqlite(source: Path, target: Path) -> None:
-    """A consistent copy, even of a database that is being written to."""
-    with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
-        original.backup(copy)
+def _keep_copy(file: Path, target: Path) -> None:
+    with files.draft_of(target) as draft:
+        files.copy(file, draft)
 
 
-def _upgrade(connection: Connection) -> None:
+def _enter_wal(file: Path) -> bool:
+    """SQLite does not wait its turn for this change, so of two processes one would fail to connect."""
+    with closing(sqlite3.connect(file, timeout=0)) as connection:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+        except sqlite3.OperationalError as error:
+            if files.is_busy(error):
+                return False
+            raise
+    return True
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", SCRIPTS.replace("%", "%%"))
+    return config
+
+
+def _upgrade(connection: Connection, revision: str) -> None:
     config = _config()
     config.attributes["connection"] = connection
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)

@@ -1,0 +1,124 @@
+"""Deleting all that is stored of a user or a server, at the host's command."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+
+from bot.referee import lobby, whiffs
+from bot.referee.caller import Caller
+from bot.referee.redaction import Redaction, Renamer, disown
+from bot.referee.referee import Referee
+from bot.referee.scene import Scene
+from bot.referee.server import Visit
+from bot.referee.sitting import Sitting
+from bot.store import characters, forgetting, matches
+from rules import codec
+from rules.edits import End
+from rules.entries import Entry, Tone
+from rules.refusal import Refusal
+from rules.registry import GAMES
+
+
+@dataclass(slots=True)
+class Forgotten:
+    #: Rows, by table.
+    deleted: Counter[str] = field(default_factory=Counter)
+    #: Other people's matches that the user was taken out of.
+    redacted: int = 0
+    #: The channels of those that could not go on.
+    closed: list[int] = field(default_factory=list)
+
+
+async def forget_server(referee: Referee, guild_id: int) -> Forgotten:
+    async with referee.database.write(guild_id) as connection:
+        return Forgotten(await forgetting.delete_server(connection, guild_id))
+
+
+async def forget_user(referee: Referee, user_id: int) -> Forgotten:
+    """One transaction for each server, so that running it again finishes what a fault cut short."""
+    report = Forgotten()
+    async with referee.database.read() as connection:
+        servers = await forgetting.servers_of(connection, user_id)
+    for guild_id in servers:
+        async with referee.visit(Caller(guild_id, 0), write=True) as visit:
+            await _forget_on_server(visit, user_id, report)
+    async with referee.database.write() as connection:
+        report.deleted["rolls"] += await forgetting.delete_direct_rolls(connection, user_id)
+    return report
+
+
+async def _forget_on_server(visit: Visit, user_id: int, report: Forgotten) -> None:
+    connection, guild_id = visit.connection, visit.guild_id
+    everyone = await characters.find(connection, guild_id)
+    names = {row.name for row in everyone if row.owner_id == user_id}
+    for match_id in await forgetting.matches_of(connection, guild_id, user_id):
+        names |= await _forget_in_match(visit, match_id, user_id, report)
+    report.deleted += await forgetting.delete_own_rows(connection, guild_id, user_id)
+
+    renamer = Renamer(user_id, names, [row.name for row in everyone])
+    await forgetting.rewrite(
+        connection, guild_id, "audit", act=renamer.text, reason=renamer.text, entries=renamer.entries
+    )
+    await forgetting.rewrite(connection, guild_id, "character_history", text=renamer.text)
+    await forgetting.rewrite(connection, guild_id, "rolls", expression=renamer.text, result=renamer.json)
+    await forgetting.rewrite(connection, guild_id, "whiffs", state=partial(_without_whiffs, user_id, renamer))
+
+
+def _without_whiffs(user_id: int, renamer: Renamer, state: str) -> str:
+    stored = codec.load(whiffs._Stored, state)
+    stored.rollers = {number: roller for number, roller in stored.rollers.items() if roller != user_id}
+    stored.fight.whiffs = [
+        renamer.within(whiff) for whiff in stored.fight.whiffs if whiff.number in stored.rollers
+    ]
+    return codec.dump(stored)
+
+
+async def _forget_in_match(visit: Visit, match_id: int, user_id: int, report: Forgotten) -> set[str]:
+    """Gives the names that the user went by."""
+    connection = visit.connection
+    stored = await matches.by_id(connection, visit.guild_id, match_id)
+    assert stored is not None
+    names: set[str] = set()
+    try:
+        redaction = Redaction(user_id, await forgetting.whole_steps(connection, match_id))
+        names = redaction.names
+        if not redaction.needed:
+            return names
+        shared = redaction.people != {user_id}
+        if shared and stored.row.open_in is not None:
+            await _withdraw(Sitting(visit, Scene.of(stored)), user_id, report)
+            redaction = Redaction(user_id, await forgetting.whole_steps(connection, match_id))
+        steps = redaction.steps(GAMES[stored.row.game]) if shared else []
+    except (Refusal, ValueError):
+        # What cannot be read cannot be played either, and may hold anything.
+        steps = []
+    if steps:
+        await forgetting.rewrite_steps(connection, match_id, steps)
+        await matches.change(connection, match_id, prompt_text=None)
+        report.redacted += 1
+    else:
+        await forgetting.delete_match(connection, match_id)
+        report.deleted["matches"] += 1
+    return names
+
+
+async def _withdraw(sitting: Sitting, user_id: int, report: Forgotten) -> None:
+    """Close a match that cannot go on without the user, and else carry on without them."""
+    match, game = sitting.match, sitting.game
+    seat, awaited = match.own_seat(user_id), sitting.scene.awaited_user
+    invited = match.invitation is not None and match.invitation.user_id == user_id
+    disown(match, user_id)
+    if invited or (seat and (match.position.begun or game.begins_when_full)):
+        sitting.say(
+            Entry(None, f"A player's data has been deleted, which ends this {game.noun}.", Tone.RULING)
+        )
+        match.invitation = match.pause = None
+        sitting.play(End(), hurry=lambda ask: True)
+    elif seat:
+        lobby.remove(sitting, seat, "leaves")
+    elif awaited == user_id:
+        sitting.restart_clock()
+        sitting.play()
+    await sitting.commit()
+    if match.position.over:
+        report.closed.append(sitting.scene.row.channel_id)

@@ -125,7 +125,7 @@ async def change_sheet(visit: Visit, subject: Subject, change: Change, reason: s
         account = rule_on_sheet(character, change.name, change.what, amount, catalog, world)
     ruling = await record(visit, change.act(row.name), reason, own=row.owner_id == visit.caller.user_id)
     outcome = [] if change.what else [Entry(None, account)]
-    await save(visit, row, character, " ".join(entry.text for entry in [ruling, *outcome]))
+    await save(visit, row, character, " ".join(entry.text for entry in [*outcome, ruling]))
     return [ruling, *outcome]
 
 

@@ -134,11 +134,12 @@ def _summary(profile: Profile, with_owner: bool) -> str:
 
 
 def history_page(row: CharacterRow, history: Sequence[HistoryLine], page: int) -> Card:
-    lines = [
-        f"{moment(line.at, 'd')} {escape(line.text)}" + (f" · {user(line.user_id)}" if line.user_id else "")
-        for line in history
-    ]
+    lines = [f"{_stamp(line)}\n{escape(line.text)}" for line in history]
     return page_of(f"{bold(row.name)} · history, newest first", lines, page, "history", row.id)
+
+
+def _stamp(line: HistoryLine) -> str:
+    return small(moment(line.at) + (f" · {user(line.user_id)}" if line.user_id else ""))
 
 
 def approval_queue(waiting: Sequence[Profile]) -> list[Card]:

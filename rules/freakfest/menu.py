@@ -196,7 +196,7 @@ def _use(fighter: Fighter, crowd: _Crowd) -> Option | str:
         return "You have no healing item at hand."
     patients = [_choice(fighter.name, fighter.side, fighter.character.health), *crowd.choices]
     target = Field("target", "Target", patients, (fighter.name,), barred=crowd.barred)
-    return Option("use", "Use an item", fields=[Field("item", "Item", items), target])
+    return Option("use", "Use item", fields=[Field("item", "Item", items), target])
 
 
 def _item(fighter: Fighter) -> Field | None:

@@ -65,7 +65,7 @@ async def test_entries_are_deleted_unless_shipped_or_in_use(server):
     assert "ships" in await edit(server, "item", "Bandage", delete=True)
     assert "example" not in await edit(server, "item", "Bandage", figures="heals=9")
     await edit(server, "item", "Bandage", delete=True)
-    assert "Bandage (example) · heals=3" in await edit(server, "item", "band")
+    assert "Bandage (example)\n-# heals 3" in await edit(server, "item", "band")
     await edit(server, "item", "Tea", figures="heals=1")
     await give(server, "Ana", "Tea")
     assert "sheet of Ana" in await edit(server, "item", "Tea", delete=True)

@@ -37,7 +37,7 @@ async def test_thirty_combatants_fit_through_a_whole_round(server, drawn):
     assert await server.waiting() == (awkward(0), "action")
 
     prompt = server.public()[-1]
-    for label in ("Grapple", "Use an item", "Hand over", "Drop", "Other", "Odds"):
+    for label in ("Grapple", "Use item", "Hand over", "Drop", "Other", "Odds"):
         assert (await server.click(ana, label, prompt)).ephemeral
     panel = await server.click(ana, "Attack", prompt)
     await server.pick(ana, panel, "target", *map(awkward, range(1, 26)))

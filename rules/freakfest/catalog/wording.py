@@ -22,8 +22,8 @@ def settable(kind: type[CatalogEntry]) -> list[str]:
     return [field.name for field in fields(kind) if field.name not in ("name", "example")]
 
 
-def figures(entry: CatalogEntry) -> str:
-    """Those that say something, as `read` takes them. The note is left out."""
+def telling(entry: CatalogEntry) -> dict[str, object]:
+    """The figures that say something about the entry. The note is left out."""
     plain = type(entry)(entry.name)
     names = [
         name
@@ -32,7 +32,12 @@ def figures(entry: CatalogEntry) -> str:
     ]
     if isinstance(entry, Weapon) and entry.kind == WeaponKind.RANGED and "damage" in names:
         names.remove("damage")
-    return ", ".join(f"{name}={_written(getattr(entry, name))}" for name in names)
+    return {name: getattr(entry, name) for name in names}
+
+
+def figures(entry: CatalogEntry) -> str:
+    """As `read` takes them."""
+    return ", ".join(f"{name}={_written(value)}" for name, value in telling(entry).items())
 
 
 def revised(entry: CatalogEntry, settings: Mapping[str, str]) -> CatalogEntry:

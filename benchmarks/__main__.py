@@ -11,9 +11,8 @@ BENCHMARKS = ("referee", "dice", "simulation", "load")
 def main(names: list[str]) -> None:
     if unknown := set(names) - set(BENCHMARKS):
         raise SystemExit(f"There is no benchmark {', '.join(unknown)}. Choose from {', '.join(BENCHMARKS)}.")
-    print(
-        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n"
-    )
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"Python {platform.python_version()}, {machine}\n")
     print("| Figure | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|")
     for name in names or BENCHMARKS:
         for figure in importlib.import_module(f"benchmarks.{name}").measure():

@@ -84,13 +84,14 @@ class Bench:
         """Store this many finished matches, each a copy of the first with its steps."""
         with closing(sqlite3.connect(self.file)) as connection, connection:
             connection.executemany(
-                "INSERT INTO matches (id, guild_id, channel_id, game, last_step, updated_at, awaits_moderator, posted)"
-                " VALUES (?1, ?1 % 100, ?1, 'faceoff', 2, 0, 0, 2)",
+                "INSERT INTO matches (id, guild_id, channel_id, game, last_step, updated_at,"
+                " awaits_moderator, posted) VALUES (?1, ?1 % 100, ?1, 'faceoff', 2, 0, 0, 2)",
                 ((1_000_000 + number,) for number in range(matches)),
             )
             connection.execute(
-                "INSERT INTO steps SELECT matches.id, number, -(matches.id * 10 + number), user_id, at, announced,"
-                " voids, dice, entries, snapshot FROM matches, steps WHERE matches.id >= 1000000 AND match_id = 1"
+                "INSERT INTO steps SELECT matches.id, number, -(matches.id * 10 + number), user_id, at,"
+                " announced, voids, dice, entries, snapshot FROM matches, steps"
+                " WHERE matches.id >= 1000000 AND match_id = 1"
             )
 
     def _caller(self, channel: int, user: int) -> Caller:

@@ -63,6 +63,8 @@ async def staged(die: Die | None = None) -> AsyncIterator[Stage]:
 
 
 async def _set_up(env: simcord.Env) -> Stage:
+    assert env.bot.user is not None
+    await env.bot.user.edit(username="Dicewarden")
     guild = env.create_guild("Dicewarden demo")
     role = guild.create_role(
         "Moderators", permissions=discord.Permissions(manage_guild=True), mentionable=True

@@ -97,9 +97,8 @@ class Scene:
 
     def visible(self, entries: Iterable[Entry], viewer: Viewer) -> list[Entry]:
         hidden = self.hidden_from(viewer)
-        return [
-            _masked(entry, hidden) if hidden else entry for entry in entries if viewer.among(entry.audience)
-        ]
+        seen = (entry for entry in entries if viewer.among(entry.audience))
+        return [masked for entry in seen if (masked := _masked(entry, hidden))]
 
 
 def _without_figures(seat: SeatView) -> SeatView:
@@ -116,10 +115,12 @@ def _state_in_a_word(seat: SeatView) -> str:
     )
 
 
-def _masked(entry: Entry, hidden: frozenset[str]) -> Entry:
+def _masked(entry: Entry, hidden: frozenset[str]) -> Entry | None:
     """The entry with a hidden seat's sums cut to their totals, and its meters to a word."""
     if entry.seat in hidden:
         # A sum with no dice is nothing but the seat's own figures.
+        if entry.roll and not entry.roll.faces and not (entry.outcome or entry.change):
+            return None
         total = Sum(0, (), (), entry.roll.total) if entry.roll and entry.roll.faces else None
         entry = replace(entry, roll=total, pool=entry.pool and replace(entry.pool, built=()))
     if entry.change and entry.change.seat in hidden:

@@ -45,7 +45,7 @@ def _line(entry: Entry) -> str:
         itemised(entry.roll) if entry.roll else "",
         _faces(entry.pool, entry.outcome) if entry.pool else "",
         bold(entry.outcome) if entry.outcome else "",
-        _change(entry.change, entry.seat) if entry.change else "",
+        _change(entry.change, entry) if entry.change else "",
     ]
     figures = " · ".join(filter(None, results))
     joint = " " if words.endswith((".", "!", "?")) else ": "
@@ -93,7 +93,7 @@ def _faces(pool: Pool, outcome: str) -> str:
     return faces if net_is_said or not faces else f"{faces} = {_total(pool.net)}"
 
 
-def _change(change: Change, subject: str | None) -> str:
-    whose = "" if change.seat == subject else f"{escape(change.seat)}'s "
-    state = f", {escape(change.condition)}" if change.condition else ""
+def _change(change: Change, entry: Entry) -> str:
+    whose = "" if change.seat == entry.seat else f"{escape(change.seat)}'s "
+    state = f", {escape(change.condition)}" if change.condition not in ("", entry.outcome) else ""
     return f"{whose}{escape(change.meter)} {number(change.before)} → {_total(change.after)}{state}"

@@ -4,7 +4,7 @@ HOUR = 3600
 
 
 async def face_off(server, **options):
-    """Ana to strike Ben. Both have +2 STR, 4 Endurance and no traits, so a strike is two d20s and no question."""
+    """Ana to strike Ben. Both have +2 STR, +4 CON and no traits, so a strike is two d20s and no ask."""
     for player in (server.ana, server.ben):
         await server.dnd_sheet(player, strength=14, constitution=18)
     await server.slash(server.ana, "faceoff challenge", opponent=server.ben, first="me", **options)

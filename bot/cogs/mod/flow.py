@@ -56,7 +56,7 @@ class Flow(Cog):
             lobby.require_host(sitting)
             # Whoever started a duel or a race may fill its lobby with NPCs that play themselves.
             if player or hidden or not auto or sitting.match.position.begun or sitting.visit.is_moderator:
-                sitting.rule(f"adds {player.display_name if player else 'an NPC' if count == 1 else 'NPCs'}")
+                sitting.rule(f"adds {'a player' if player else 'an NPC' if count == 1 else 'NPCs'}")
             if player:
                 await lobby.seat_player(sitting, player.id, player.display_name, name, side)
             elif npc is not None:

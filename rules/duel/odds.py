@@ -63,11 +63,14 @@ def split_odds(bout: Bout, duelist: Duelist, hidden: frozenset[str]) -> list[Odd
     theirs, guessed = {}, []
     for other in bout.others(duelist):
         known = known_declaration(other, frozenset({duelist.name}))
-        if other.name not in hidden:
-            theirs[other.name] = known or hands.plain(other, Maneuver.ATTACK, bout.usual_target(other))
-            guessed += [] if known else [other.name]
+        if other.name in hidden:
+            continue
+        if known is None and not off_limits(other, duelist):
+            known = hands.plain(other, Maneuver.ATTACK, duelist.name)
+            guessed.append(other.name)
+        theirs[other.name] = known or hands.plain(other, Maneuver.ATTACK, None)
     rows = [_round(bout, duelist, declared, theirs) for declared in splits]
-    guess = f" Supposing an evenly split Attack from {listing(guessed)}." if guessed else ""
+    guess = f" Supposing an evenly split Attack on you from {listing(guessed)}." if guessed else ""
     rows[-1].note += f" All before your abilities, reactions and tests.{guess}"
     return rows
 

@@ -32,7 +32,7 @@ def _strike() -> Figure:
     ours, theirs = [], []
     # They take short turns, so that a busy spell slows them alike. Every turn plays the same matches.
     for _ in range(_TURNS):
-        studies = against_each(game, *pool.lineup([STOCK]), pool.opponents(), {}, pool.world)
+        studies = against_each(game, pool.lineup([STOCK])[0], pool.opponents(), {}, pool.world)
         game.strikes, started = 0, time.perf_counter()
         for study in studies:
             study.play(_MATCHES)

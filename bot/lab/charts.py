@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import TYPE_CHECKING, Any
 
 from rules.dice.fairness import DieTest
@@ -81,9 +81,8 @@ class Histogram:
             ]
         first, last = totals[0], totals[-1]
         step = math.gcd(*(total - first for total in totals)) or 1
-        width = step * ((last - first) // step // _MOST_BARS + 1)
-        if target is not None:
-            first -= (first - target) % width // step * step
+        width = step * _round_step((last - first) // step // _MOST_BARS + 1)
+        first -= (first - (target or 0)) % width // step * step
         bars = [0.0] * ((last - first) // width + 1)
         for total in totals:
             bars[(total - first) // width] += chances[total]
@@ -132,10 +131,9 @@ def luck(tests: Sequence[DieTest]) -> bytes:
             axes.bar(places, [bar.observed for bar in test.bins], 0.85, color=_BLUE)
             edges = [place - 0.5 for place in range(len(places) + 1)]
             axes.stairs([bar.expected for bar in test.bins], edges, baseline=None, color=_GOLD, linewidth=2)
-            every = _round_step(len(places) / min(12, 32 // (len(_short(test.sides)) + 1)))
-            ticks = places[every - 1 :: every]
             ranged = "≤" if len(places) < test.sides else ""
-            ticks = places[1::2] if ranged and test.sides < 1000 else places[4::5] if ranged else ticks
+            every = _round_step(len(places) / min(12, 32 // len(f"{ranged}{test.sides} ")))
+            ticks = places[every - 1 :: every]
             axes.set_xticks(ticks, [ranged + _short(test.bins[place].last) for place in ticks])
             axes.set_title(f"d{test.sides} · {test.rolls:,} {'roll' if test.rolls == 1 else 'rolls'}")
             _level_lines(axes, 3, whole=True)
@@ -164,7 +162,7 @@ def win_chances(title: str, caption: str, bars: Sequence[Bar]) -> bytes:
                 axes.barh(row, chance, 0.72, color=colour)
                 axes.plot([chance - margin, chance + margin], [row, row], color=_INK, linewidth=1)
                 axes.text(-1.22, row, _clipped(bar.name, 24), size=9.5, va="center")
-                axes.text(1.31, row, _whole_percent(chance), size=9.5, ha="right", va="center")
+                axes.text(1.31, row, f"{chance:.0%}", size=9.5, ha="right", va="center")
                 row += 1
         return _png(figure)
 
@@ -198,15 +196,13 @@ def _png(figure: "Figure") -> bytes:
 
 
 def _round_step(least: float) -> int:
-    return next(step for step in (1, 2, 5, 10, 20, 50) if step >= least)
+    """The first of 1, 2, 5, 10, 20 and so on that is large enough."""
+    steps: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return next(step for step in steps if step >= least)
 
 
 def _short(number: int) -> str:
     return (str(number) if abs(number) < 10**7 else f"{number:.3g}").replace("-", "−")
-
-
-def _whole_percent(chance: float) -> str:
-    return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
 
 
 def _clipped(text: str, most: int) -> str:

@@ -25,7 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 #: Seconds after which a job is stopped.
-TIME_LIMIT = 20.0
+TIME_LIMIT = 30.0
 #: People who may be waiting for the worker at once.
 PLACES = 8
 #: A simulation is played in slices of this many seconds, so that others' jobs get in between.

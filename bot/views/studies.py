@@ -27,12 +27,9 @@ def roster_odds_card(studies: Sequence[Study], bars: Sequence[Bar]) -> Card:
     lines, spoken = [f"### {escape(player)} against the roster"], []
     for tier, members in groupby(bars, lambda bar: bar.group):
         ranked = sorted(members, key=lambda bar: -bar.chance.value)
-        best, worst = ranked[0], ranked[-1]
-        lines.append(
-            f"{bold(tier)}: from {_brief(worst.chance)} ({escape(worst.name)}) "
-            f"to {_brief(best.chance)} ({escape(best.name)})"
-        )
+        lines.append(f"{bold(tier)}: {ranked[-1].chance.value:.0%} to {ranked[0].chance.value:.0%}")
         spoken += [f"{bar.name} {bar.chance.value:.0%}" for bar in ranked]
+    lines.append(f"Each chance is good to ± {100 * max(bar.chance.margin for bar in bars):.1f} points.")
     description = f"Bar chart of {player}'s chance of beating each NPC: {', '.join(spoken)}."
     return Card(["\n".join([*lines, _basis(studies)])], picture=chart(description))
 
@@ -44,9 +41,9 @@ def lobby_cards(title: str, study: Study) -> list[Card]:
         sides.append(f"{escape(side)}: {_chance(study.wins(seat))}")
     if study.no_winner.value:
         sides.append(f"No winner: {_chance(study.no_winner)}")
-    sides.append(f"Length: **{study.rounds.value:.1f} rounds** ± {study.rounds.margin:.2f} on average")
+    sides.append(f"Mean length: **{study.rounds.value:.1f} rounds** ± {study.rounds.margin:.2f}")
     deadly = any(study.dies(seat).value for seat in study.sides)
-    seats = ["**Chance of ending up down or dead**" if deadly else "**Chance of dropping out**"]
+    seats = ["**Chance of dropping, and of dying**" if deadly else "**Chance of dropping**"]
     for seat in study.sides:
         dies = f" · dies {_chance(study.dies(seat))}" if deadly else ""
         seats.append(f"{escape(seat)}: drops {_chance(study.drops(seat))}{dies}")
@@ -61,10 +58,6 @@ def lobby_cards(title: str, study: Study) -> list[Card]:
 
 def _chance(chance: Estimate) -> str:
     return f"**{chance.value:.1%}** ± {100 * chance.margin:.1f}"
-
-
-def _brief(chance: Estimate) -> str:
-    return f"{chance.value:.0%} ± {max(1.0, 100 * chance.margin):.0f}"
 
 
 def _basis(studies: Sequence[Study]) -> str:

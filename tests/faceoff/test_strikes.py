@@ -76,3 +76,17 @@ def test_a_third_foul_loses():
 def test_a_third_foul_loses_even_on_a_knockout():
     match = bout(ana(), ben()).wound("Ben", 1).with_fouls("Ana", 2).strike(4, 1)
     assert (match.winners, match.endurance("Ben")) == (["Ben"], 0)
+
+
+def test_a_critical_hit_is_told_as_result_then_loss_then_daze():
+    slap, daze = bout(ana(), ben()).strike(20, 2).latest[-2:]
+    assert (slap.outcome, slap.change.before, slap.change.after) == ("Critical Hit", 5, 3)
+    assert daze.text.startswith("is dazed")
+
+
+def test_a_hit_is_told_before_tough_cookie_softens_it():
+    match = bout(ana(), ben("con saves")).strike(20, 2)
+    assert (match.latest[-1].outcome, match.endurance("Ben")) == ("Critical Hit", 5)
+    cookie, daze = match.answer("tough cookie").latest
+    assert (cookie.change.before, cookie.change.after) == (5, 4)
+    assert daze.text.startswith("is dazed")

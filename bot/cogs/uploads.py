@@ -67,7 +67,7 @@ async def send_export(request: Request, export: Export, typed_format: str) -> No
     ] * export.with_catalog
     words = f"Exported {' and '.join(contents)}. Edit and import again to make changes."
     if any(row.held_by for row in export.rows):
-        words += " Those in an encounter are as they were when it began."
+        words += " Those in an encounter are as they were when they joined it."
     for start in range(0, len(files), _FILES_PER_MESSAGE):
         await request.private(
             "Continued." if start else words, dict(files[start : start + _FILES_PER_MESSAGE])

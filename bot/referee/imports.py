@@ -96,7 +96,7 @@ class OwnImport:
             )
         report = Report(notices=list(self.file.notices))
         if any(record.player not in (None, owner_id) for record in self.file.characters):
-            report.notices.append("The players that the file names are passed over: these will be yours.")
+            report.notices.append("The players that the file names are ignored: these will be yours.")
         catalog = Catalog.of(await visit.world())
         rows = await stored.find(visit.connection, visit.guild_id, owner_id=owner_id)
         owned = {(row.kind, row.name_key): row for row in rows}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
+from bot.spreadsheets.cells import keyword
 from bot.spreadsheets.columns import COLUMNS, TYPES, Thing, kind_of
 from bot.spreadsheets.grid import tidy
 from bot.spreadsheets.records import Problems, Record
@@ -109,8 +110,8 @@ def _spell_from_catalog(
     kept = {fold(name): name for name in had}
 
     def spelled(field: str, typed: str, what: str, *shelves: Mapping[str, CatalogEntry]) -> str:
-        key = fold(typed)
-        name = kept.get(key) or next((shelf[key].name for shelf in shelves if key in shelf), None)
+        keys = (fold(typed), keyword(typed))
+        name = kept.get(keys[0]) or next((s[key].name for key in keys for s in shelves if key in s), None)
         if name or trusting:
             return name or typed
         near = get_close_matches(typed, [entry.name for shelf in shelves for entry in shelf.values()])

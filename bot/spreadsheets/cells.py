@@ -45,8 +45,9 @@ def is_nothing(cell: str) -> bool:
 
 
 def whole_number(cell: str) -> int:
-    """From `2`, `+2`, `2.0`, `2,0` or `−2`."""
+    """From `2`, `+2`, `2.0`, `2,0`, `−2`, `2-` or `1 200`."""
     text = re.sub(r"^([+-])\s+", r"\1", _MINUS.sub("-", unicodedata.normalize("NFKC", cell)))
+    text = re.sub(r"(?<=[0-9]) (?=[0-9]{3}$)", "", re.sub(r"^([0-9]+)-$", r"-\1", text))
     if _GROUPED.fullmatch(text):
         raise Refusal(f"“{cell}” could have decimals or thousands. Write it as a plain whole number.")
     number = Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None

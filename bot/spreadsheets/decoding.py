@@ -18,25 +18,21 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-#: What Excel's plain “CSV” means in each part of the world.
-_CODE_PAGES = {
-    "cp1252": "Western European",
-    "mac_roman": "Mac Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp932": "Japanese",
-    "gbk": "Simplified Chinese",
-    "cp949": "Korean",
-    "cp950": "Traditional Chinese",
+#: What Excel's plain “CSV” means in each part of the world, likeliest first.
+_LATIN = {"cp1252": "Western European", "mac_roman": "Mac Western European", "cp1250": "Central European"}
+_ALPHABETS = {"cp1251": "Cyrillic", "cp1253": "Greek"}
+_ASIAN = {"cp949": "Korean", "cp932": "Japanese", "gbk": "Simplified Chinese", "cp950": "Traditional Chinese"}
+_EVERYDAY = {
+    "cp949": re.compile(rb"(?:[A-Za-z]|[\xa1-\xa3\xb0-\xc8][\xa1-\xfe])+"),
+    "cp932": re.compile(rb"(?:[A-Za-z]|[\x81-\x9f\xe0-\xea][\x40-\xfc])+"),
+    "gbk": re.compile(rb"(?:[A-Za-z]|[\xa1-\xa3\xb0-\xf7][\xa1-\xfe])+"),
+    "cp950": re.compile(rb"(?:[A-Za-z]|[\xa1-\xc6][\x40-\xfe])+"),
 }
-_LATIN = ("cp1252", "mac_roman", "cp1250")
-_FOREIGN = re.compile(r"[^\x00-\x7f]{4}")
-_WORD = re.compile(r"[A-Za-z]*[^\x00-\x7f\s][^\x00-\x40\s]*")
 _PUNCTUATION = re.compile(r"^[‘“„«¡¿•]|[’”“»…°®™]$|’(?=[A-Za-z])|[–—×€]")
+_WORD = re.compile(r"[^\x00-\x40\[-`{-\x7f\s]+")
 _CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _SAMPLE = 4096
+_MOST_ACCENTED = 0.7
 
 
 def decode(data: bytes) -> tuple[str, str | None]:
@@ -53,7 +49,7 @@ def decode(data: bytes) -> tuple[str, str | None]:
     with suppress(UnicodeDecodeError):
         return data.decode(), None
     page = _code_page(data)
-    return data.decode(page), _CODE_PAGES[page]
+    return data.decode(page), (_LATIN | _ALPHABETS | _ASIAN)[page]
 
 
 def _unicode_form(data: bytes) -> str | None:
@@ -69,28 +65,35 @@ def _unicode_form(data: bytes) -> str | None:
 
 
 def _code_page(data: bytes) -> str:
-    # A roster has a few accented names among its numbers: too little for a statistical guess to get right.
-    for page in _LATIN:
+    """A few names among numbers are too little for statistics alone, so spelling narrows the field first."""
+    cells = dict.fromkeys(cell for cell in re.split(rb"[,;\t\r\n]", data) if not cell.isascii())
+    telling = b" ".join(list(cells)[:200])
+    words = {}
+    for page in _LATIN | _ALPHABETS | _ASIAN:
         with suppress(UnicodeDecodeError):
-            if _reads_as_latin(data.decode(page)):
-                return page
-    telling = b" ".join(word for word in re.split(rb"[,;\t\r\n]", data) if not word.isascii())
-    for match in from_bytes(telling, cp_isolation=list(_CODE_PAGES), threshold=0.5):
-        with suppress(UnicodeDecodeError):
-            data.decode(match.encoding)
-            return match.encoding
-    raise Refusal("The file's encoding is unclear. Save it again as CSV UTF-8, or as xlsx.")
+            data.decode(page)
+            words[page] = _foreign_words(telling.decode(page))
+    spelled = [page for page in words if page not in _ASIAN and all(map(_is_spelled, words[page]))]
+    latin = [page for page in spelled if page in _LATIN]
+    if latin and sum(byte > 127 for byte in telling) <= _MOST_ACCENTED * len(telling):
+        return latin[0]
+    pages = [page for page in spelled if page in _ALPHABETS] or [
+        page for page in words if page in _ASIAN and all(_is_everyday(word, page) for word in words[page])
+    ]
+    if not pages:
+        raise Refusal("The file's encoding is unclear. Save it again as CSV UTF-8, or as xlsx.")
+    best = from_bytes(telling, cp_isolation=pages).best()
+    return best.encoding if best and best.coherence and best.encoding in pages else pages[0]
 
 
-def _reads_as_latin(text: str) -> bool:
-    """Whether all that is not ASCII could be accents and punctuation."""
-    words = {part for word in set(text.split()) for found in _WORD.findall(word) for part in _parts(found)}
-    return not _FOREIGN.search(text) and all(map(_is_spelled, words))
-
-
-def _parts(word: str) -> list[str]:
-    return [part for part in _PUNCTUATION.split(word) if not part.isascii()]
+def _foreign_words(text: str) -> list[str]:
+    return [part for word in _WORD.findall(text) for part in _PUNCTUATION.split(word) if not part.isascii()]
 
 
 def _is_spelled(word: str) -> bool:
     return word.isalpha() and (word.isupper() or not any(c.isupper() for c in word[1:] if not c.isascii()))
+
+
+def _is_everyday(word: str, page: str) -> bool:
+    """Each of these code pages can read the others' bytes, but as characters that are seldom used."""
+    return bool(_EVERYDAY[page].fullmatch(word.encode(page, "replace")))

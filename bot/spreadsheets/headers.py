@@ -86,10 +86,11 @@ class Table:
         stats = [stat for stat in REQUIRED[DND] if self._all(COLUMNS[DND][stat].keys)]
         said = {keyword(row.cells[i]) for i in self.type_columns() for row in self.body if i in row.cells}
         # A roster may well have a Type column of its own, with PC and NPC in it.
-        if self._all(_NAME_KEYS) and (said & set(KINDS) - {"npc"} or said == {"npc"}):
-            return None
+        typed = bool(said & set(KINDS) - {"npc"} or said == {"npc"})
         if not self._all(_NAME_KEYS):
-            return self._kind_named_in_header(stats)
+            return self._kind_named_in_header(stats, typed)
+        if typed or (self.type_columns() and not self.body):
+            return None
         if stats:
             return self._roster(stats)
         telling = [kind for kind, keys in _TELLING.items() if self._all(keys)]
@@ -125,12 +126,12 @@ class Table:
             raise self._refusal(f"this looks like {roster}, but it has no {listing(missing, 'or')} column.")
         return kind
 
-    def _kind_named_in_header(self, stats: list[str]) -> str:
+    def _kind_named_in_header(self, stats: list[str], typed: bool) -> str:
         """A column headed Weapon, say, holds the names of weapons."""
         named = [key for key in self.keys.values() if key in KINDS and (key == "npc" or not stats)]
-        if named and not any(map(self._all, PLAYER_KEYS)):
+        if named and not typed and not any(map(self._all, PLAYER_KEYS)):
             return named[0]
-        raise (self._refusal if stats else NoTable)("The table has no Name column.")
+        raise (self._refusal if stats or typed else NoTable)("The table has no Name column.")
 
     def _all(self, keys: Collection[str]) -> list[int]:
         return [index for index, key in self.keys.items() if key in keys]

@@ -31,9 +31,7 @@ def read_file(data: bytes) -> Spreadsheet:
             readers.append(_TableReader(Table.find(grid)))
         except NoTable:
             if grid.rows:
-                file.notices.append(
-                    f"The worksheet “{grid.title}” has no roster or catalog, and is passed over."
-                )
+                file.notices.append(f"The worksheet “{grid.title}” has no roster or catalog, and is ignored.")
     if not readers:
         raise Refusal(NO_HEADER)
     require_few_rows(sum(len(reader.rows) for reader in readers))
@@ -80,9 +78,9 @@ class _TableReader:
         self.notices = []
         used = {*self._fields, *self._types, *self._players}
         if unused := [cell[:30] for index, cell in table.header.cells.items() if index not in used]:
-            self.notices.append(f"Columns passed over: {first_few(unused)}.")
+            self.notices.append(f"Columns ignored: {first_few(unused)}.")
         if self._ends_in_totals():
-            self.notices.append(f"{table.grid.place(self.rows.pop())} holds totals, and is passed over.")
+            self.notices.append(f"{table.grid.place(self.rows.pop())} holds totals, and is ignored.")
 
     def record(self, row: Row) -> Record:
         # In a text file, a separator too many has shifted every cell after it.
@@ -96,7 +94,7 @@ class _TableReader:
             if cell and (form.literal or not cells.is_nothing(cell)):
                 values[field] = self._read(row, index, form.read)
             elif field == "name" or field in REQUIRED.get(kind, ()):
-                raise self._refusal(row, index, f"The cell is empty, and every row needs its {field}.")
+                raise self._refusal(row, index, f"The cell has no value, and every row needs its {field}.")
             elif form.empty is not UNSAID:
                 values[field] = form.empty
         named = [index for index in self._players if not cells.is_nothing(row.cells.get(index, ""))]

@@ -30,7 +30,7 @@ def preview_card(report: Report, route: str, outdated: bool = False) -> tuple[Ca
         button("Import", route, report.digest, style=discord.ButtonStyle.success),
         button("Cancel", CANCEL_ROUTE),
     ]
-    return Card(["\n".join(heading), "\n".join(lines), footer.strip()], [controls], Accent.WAITING), whole
+    return Card(["\n".join(heading), "\n\n".join(lines), footer.strip()], [controls], Accent.WAITING), whole
 
 
 def unchanged_card(report: Report) -> Card:
@@ -59,7 +59,7 @@ def _changes(changes: Sequence[Change]) -> tuple[list[str], bool]:
     room = _ROOM
     for change in sorted(changes, key=lambda change: change.before is None)[:_MOST_SHOWN]:
         line = _line(change)
-        room -= length(line) + 1
+        room -= length(line) + 2
         if room < 0:
             break
         lines.append(line)
@@ -69,10 +69,10 @@ def _changes(changes: Sequence[Change]) -> tuple[list[str], bool]:
 
 
 def _line(change: Change) -> str:
-    words = [bold(change.after.name), f"{'changed' if change.before else 'new'} {change.title}"]
+    words = [bold(change.after.name), f"({'changed' if change.before else 'new'} {change.title})"]
     if change.owner_id:
         former = f"{user(change.former_owner_id)} → " if change.former_owner_id else ""
         words.append(former + user(change.owner_id))
-    words += ["needs approval"] * change.awaits_approval
+    words += ["*needs approval*"] * change.awaits_approval
     details = escape(" ".join(" · ".join(change.details).split()))
-    return " · ".join(words) + (f"\n{small(details)}" if details else "")
+    return " ".join(words) + (f"\n{small(details)}" if details else "")

@@ -142,7 +142,7 @@ def _tough_it_out(blow: Blow, defender: Fighter, table: Table) -> None:
     prompt = f"The {blow.label} will cost {blow.loss} Endurance. Soften it with {_COOKIE_REDUCE.label}?"
     if accepts(defender, _COOKIE_REDUCE, prompt, table):
         defender.uses[Trait.TOUGH_COOKIE] -= 1
-        text = f"uses {_COOKIE_REDUCE.label} to lose 1 less Endurance"
+        text = f"uses {_COOKIE_REDUCE.label} to lose 1 less"
         table.say(Entry(defender.name, text, Tone.BOON, change=defender.move_endurance(1 - blow.loss)))
     else:
         table.say(Entry(defender.name, "takes it in full", change=defender.move_endurance(-blow.loss)))

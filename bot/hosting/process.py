@@ -17,7 +17,6 @@ from yarl import URL
 from bot.chat.faults import DISCORD_FAULTS, in_brief
 from bot.chat.warden import PERMISSIONS, Warden
 from bot.client import create_bot
-from bot.hosting import health
 from bot.hosting.crashes import Crashes
 from bot.hosting.logs import start_logging
 from bot.settings import Settings
@@ -53,6 +52,8 @@ async def run(settings: Settings, token: str) -> None:
 
     async with AsyncExitStack() as stack:
         if settings.health_port:
+            from bot.hosting import health
+
             await stack.enter_async_context(health.endpoint(bot, settings.health_host, settings.health_port))
         await stack.enter_async_context(bot)
         await _until_stopped(bot, asyncio.create_task(_serve(bot, token, crashes)))

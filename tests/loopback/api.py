@@ -168,7 +168,7 @@ class MockDiscord:
         body = await request.json()
         message = self._by_nonce.get(body["nonce"]) if body.get("enforce_nonce") else None
         if message is None:
-            message = self._by_nonce[body["nonce"]] = self._create(int(request.match_info["channel"]), body)
+            message = self._by_nonce[body["nonce"]] = self.create(int(request.match_info["channel"]), body)
         return _json(message.json())
 
     async def _edit(self, request):
@@ -182,7 +182,7 @@ class MockDiscord:
             return _error(400, 40060)
         interaction.acknowledged_at = time.monotonic()
         if sent["type"] in (_RESPOND, _THINK):
-            interaction.original = self._create(interaction.channel_id, sent.get("data", {}), interaction)
+            interaction.original = self.create(interaction.channel_id, sent.get("data", {}), interaction)
         elif sent["type"] == _UPDATE:
             interaction.original.edit(sent["data"])
         answer = {"id": str(interaction.id), "response_message_id": str(interaction.original.id)}
@@ -192,14 +192,14 @@ class MockDiscord:
         interaction = self.interactions[int(request.match_info["id"])]
         if not interaction.acknowledged_at:
             return _error(404, 10015)
-        return _json(self._create(interaction.channel_id, await request.json(), interaction).json())
+        return _json(self.create(interaction.channel_id, await request.json(), interaction).json())
 
     async def _edit_original(self, request):
         message = self.interactions[int(request.match_info["id"])].original
         message.edit(await request.json())
         return _json(message.json())
 
-    def _create(self, channel_id, body, interaction=None):
+    def create(self, channel_id, body, interaction=None):
         message = Message(
             next(self._ids), channel_id, body, interaction and interaction.id, body.get("nonce")
         )

@@ -13,7 +13,6 @@ Counts = dict[str, int]
 """Rows, by table."""
 
 _BATCH = 500
-_VERSIONS = "alembic_version"
 
 
 async def transfer(source: URL, target: URL) -> Counts:
@@ -25,7 +24,7 @@ async def transfer(source: URL, target: URL) -> Counts:
         await destination.run_sync(_drop_tables)
         await schema.upgrade(destination, revision)
         # The source may be of an older release, and either side may hold other programs' tables too.
-        wanted = await _table_names(destination) - {_VERSIONS}
+        wanted = await _table_names(destination) - {schema.VERSION_TABLE}
         tables = await (destination if direct.file_of(target) else origin).run_sync(_reflect, wanted)
         return {table.name: await _copy(table, origin, destination) for table in tables}
 
@@ -45,7 +44,7 @@ async def _table_names(connection: AsyncConnection) -> set[str]:
 
 def _drop_tables(connection: Connection) -> None:
     metadata.drop_all(connection)
-    Table(_VERSIONS, MetaData()).drop(connection, checkfirst=True)
+    Table(schema.VERSION_TABLE, MetaData()).drop(connection, checkfirst=True)
 
 
 def _reflect(connection: Connection, wanted: set[str]) -> list[Table]:

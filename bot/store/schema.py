@@ -6,11 +6,7 @@ from contextlib import closing
 from importlib import resources
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection
+from sqlalchemy import URL, Connection, inspect, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import direct, files
@@ -18,6 +14,7 @@ from bot.store.database import Database
 from rules.refusal import Refusal
 
 SCRIPTS = str(resources.files("migrations"))
+VERSION_TABLE = "alembic_version"
 
 
 class NewerDatabase(Refusal):
@@ -29,13 +26,15 @@ class NewerDatabase(Refusal):
 
 
 def known_revisions() -> list[str]:
-    """This release's schema revisions, newest first."""
-    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+    """This release's schema revisions, newest first. Each migration's file name begins with its number."""
+    return sorted((script.name[:4] for script in Path(SCRIPTS).glob("versions/[0-9]*.py")), reverse=True)
 
 
 async def revision_of(connection: AsyncConnection) -> str | None:
     """None is a database that Dicewarden has never used. One from a newer release is refused."""
-    revision = await connection.run_sync(lambda sync: MigrationContext.configure(sync).get_current_revision())
+    if not await connection.run_sync(lambda sync: inspect(sync).has_table(VERSION_TABLE)):
+        return None
+    revision: str | None = await connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
     if revision is not None and revision not in known_revisions():
         raise NewerDatabase(revision)
     return revision
@@ -87,13 +86,11 @@ def _enter_wal(file: Path) -> bool:
     return True
 
 
-def _config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", SCRIPTS.replace("%", "%%"))
-    return config
-
-
 def _upgrade(connection: Connection, revision: str) -> None:
-    config = _config()
-    config.attributes["connection"] = connection
+    # Alembic takes 9 MB for good, and most starts have nothing to migrate.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", SCRIPTS.replace("%", "%%"))
     command.upgrade(config, revision)

@@ -134,6 +134,14 @@ async def test_the_bot_takes_over_from_a_stand_in(server, zed, forget):
     assert "own words" in await log_of(server)
 
 
+async def test_a_player_whom_a_moderator_brought_in_is_not_named(server, zed, forget, database_url):
+    await server.dnd_sheet(zed, "Quillon")
+    await server.slash(server.mod, "duel start")
+    await server.slash(server.mod, "mod add", player=zed)
+    await forget(zed, "Quillon")
+    assert "Zedekiah" not in repr(await contents(database_url))
+
+
 async def test_a_challenge_to_them_is_called_off(server, zed, forget):
     await server.slash(server.ana, "faceoff challenge", opponent=zed)
     await forget(zed, "Zedekiah")

@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
 from bot.store import direct, schema
@@ -31,10 +32,10 @@ def next_release(tmp_path_factory, monkeypatch):
         head = [
             "import sqlalchemy as sa",
             "from alembic import op",
-            f"revision, down_revision = 'next', '{LATEST}'",
+            f"revision, down_revision = '9000', '{LATEST}'",
         ]
         body = ["def upgrade():", *(f"    {line}" for line in lines)]
-        (scripts / "versions" / "next.py").write_text("\n".join(head + body))
+        (scripts / "versions" / "9000_next.py").write_text("\n".join(head + body))
         monkeypatch.setattr(schema, "SCRIPTS", str(scripts))
 
     return add
@@ -68,6 +69,11 @@ async def test_the_migrations_give_exactly_the_declared_tables(database_url):
 
     assert set(metadata.tables) <= set(migrated)
     assert migrated == declared
+
+
+def test_the_migrations_files_are_named_for_their_revisions():
+    chain = ScriptDirectory(schema.SCRIPTS).walk_revisions()
+    assert schema.known_revisions() == [script.revision for script in chain]
 
 
 async def test_a_database_in_memory_is_migrated(die):

@@ -143,7 +143,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
         Args:
             npc: The NPC to measure yourself against
             opponent: The player to measure yourself against
-            precise: Take up to 2 minutes, for narrower margins
+            precise: For the chart: take up to 2 minutes, to be good to 1 point as a single figure is
         """
         _check_rival(opponent, npc)
         async with request.visit() as visit:
@@ -154,7 +154,9 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
                 rivals = studies.npc_competitors(npc)
         matchups, charted = studies.face_offs(visit, player, rivals), len(rivals) > 1
         async with self.lab(request) as lab:
-            matchups = await lab.simulate(matchups, PRECISE if precise else QUICK, charted=charted)
+            matchups = await lab.simulate(
+                matchups, QUICK if charted and not precise else PRECISE, charted=charted
+            )
             if charted:
                 bars = roster_bars(matchups, [rival.name for rival in rivals])
                 picture = await lab.run(roster_chart, "Your chance of winning", bars)

@@ -9,7 +9,7 @@ from bot.chat.warden import Warden
 from bot.cogs.base import Cog
 from bot.lab.lab import Lab
 
-#: Seconds of the worker's time for a simulation: usually, and when more is asked for.
+#: The most seconds of the worker's time that a simulation gets: for a first look, and to be good to 1 point.
 QUICK, PRECISE = 3.0, 120.0
 
 _labs: WeakKeyDictionary[Warden, Lab] = WeakKeyDictionary()

@@ -68,5 +68,5 @@ def _basis(studies: Sequence[Study]) -> str:
         "for everyone. Margins hold 19 times in 20."
     )
     if not all(study.complete for study in studies):
-        words += " To narrow them, ask again or add `precise: True`."
+        words += f" To narrow them, ask again{' or add `precise: True`' if len(studies) > 1 else ''}."
     return small(words)

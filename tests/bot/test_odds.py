@@ -17,7 +17,8 @@ def short_simulations(monkeypatch, server):
     # The worker gives way to everything else on a busy machine.
     server.env.settle_timeout = 60
     monkeypatch.setattr(faceoff, "QUICK", 0.3)
-    monkeypatch.setattr(simulate, "QUICK", 0.3)
+    monkeypatch.setattr(faceoff, "PRECISE", 0.3)
+    monkeypatch.setattr(simulate, "PRECISE", 0.3)
 
 
 async def alt_text(result):
@@ -76,12 +77,13 @@ async def test_faceoff_odds_use_the_sheets_and_ignore_size(server):
 
 async def test_faceoff_odds_follow_the_house_rules(server, monkeypatch):
     # Whoever strikes first all but always wins.
-    monkeypatch.setattr(faceoff, "QUICK", 5)
+    monkeypatch.setattr(faceoff, "PRECISE", 50)
     for player in (server.ana, server.ben):
         await server.dnd_sheet(player, strength=30, constitution=1)
     await server.slash(server.mod, "setup", house_rules="first: them")
     text = said(await server.slash(server.ana, "faceoff odds", opponent=server.ben))
-    assert chance(text, "Chance of winning")[0] < 15
+    value, margin = chance(text, "Chance of winning")
+    assert value < 15 and margin <= 1
 
 
 async def test_faceoff_odds_chart_the_whole_roster(server):

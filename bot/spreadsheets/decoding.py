@@ -4,8 +4,6 @@ import codecs
 import re
 from contextlib import suppress
 
-from charset_normalizer import from_bytes
-
 from rules.refusal import Refusal
 
 NOT_A_SPREADSHEET = "That file is not a spreadsheet that can be read. Save it as CSV, TSV or xlsx."
@@ -82,6 +80,8 @@ def _code_page(data: bytes) -> str:
     ]
     if not pages:
         raise Refusal("The file's encoding is unclear. Save it again as CSV UTF-8, or as xlsx.")
+    from charset_normalizer import from_bytes
+
     best = from_bytes(telling, cp_isolation=pages).best()
     return best.encoding if best and best.coherence and best.encoding in pages else pages[0]
 

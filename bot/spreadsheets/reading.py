@@ -11,12 +11,14 @@ from bot.spreadsheets.delimited import read_delimited
 from bot.spreadsheets.grid import Grid, Row, require_few_rows, require_small
 from bot.spreadsheets.headers import NO_HEADER, PLAYER_KEYS, NoTable, Table
 from bot.spreadsheets.records import Problems, Record, Spreadsheet, first_few, refusal_at
-from bot.spreadsheets.workbook import COMPOUND_FILE, ZIP, read_workbook
 from rules.freakfest.catalog import KINDS, WeaponKind
 from rules.refusal import Refusal
 
 T = TypeVar("T")
 
+_ZIP = b"PK"
+#: How the old .xls begins, and an xlsx with a password too.
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _TYPES = {kind: kind for kind in KINDS} | {kind.value: "weapon" for kind in WeaponKind}
 _TOTALS = {"total", "totals", "total:", "sum", "grandtotal"}
 
@@ -48,9 +50,11 @@ def read_file(data: bytes) -> Spreadsheet:
 
 
 def _grids(data: bytes, notices: list[str]) -> list[Grid]:
-    if data.startswith(COMPOUND_FILE):
+    if data.startswith(_COMPOUND_FILE):
         raise Refusal("That is an old .xls file, or has a password. Save it as xlsx without one, or as CSV.")
-    if data.startswith(ZIP):
+    if data.startswith(_ZIP):
+        from bot.spreadsheets.workbook import read_workbook
+
         return read_workbook(data)
     text, guess = decode(data)
     if not text.strip():

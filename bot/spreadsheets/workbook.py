@@ -14,10 +14,6 @@ from bot.spreadsheets.decoding import NOT_A_SPREADSHEET
 from bot.spreadsheets.grid import HEAD, MEGABYTE, MOST_UNPACKED, Grid, require_few_rows
 from rules.refusal import Refusal
 
-ZIP = b"PK"
-#: How the old .xls begins, and an xlsx with a password too.
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-
 _MOST_CELLS = 2_000_000
 _ERROR_CELL = re.compile(rb"""(<(?:\w+:)?c\s[^<>]{0,200}?\bt=["'])e(?=["'])""")
 _STATED_COUNT = re.compile(rb"""\suniqueCount=["']\d+["']""")

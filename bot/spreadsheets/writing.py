@@ -5,8 +5,6 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from xlsxwriter import Workbook  # type: ignore[import-untyped]
-
 from bot.spreadsheets.cells import inert
 from bot.spreadsheets.columns import COLUMNS, Thing, kind_of
 from bot.spreadsheets.gear import write_gear
@@ -100,6 +98,8 @@ def _delimited(page: Page, separator: str) -> bytes:
 
 
 def _workbook(pages: Sequence[Page]) -> bytes:
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})

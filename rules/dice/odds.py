@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import dataclass
 
 from rules.dice import limits
-from rules.dice.exact import exact_chances
 from rules.dice.limits import DiceError
 from rules.dice.parser import Stats, parse
 from rules.dice.rolling import Roller
@@ -62,6 +61,9 @@ class Odds:
 def odds(expression: str, *, stats: Stats | None = None, seed: int = 0) -> Odds:
     """Raises `DiceError` for what cannot be rolled. No real die is used."""
     parsed = parse(expression, stats)
+    # Only the worker process needs icepool, while the bot itself needs this module's `Odds`.
+    from rules.dice.exact import exact_chances
+
     chances = exact_chances(parsed.root)
     found = simulate(parsed, seed) if chances is None else Odds(str(parsed.root), chances)
     if max(map(abs, found.chances)) > _LARGEST_TOTAL:

@@ -64,6 +64,16 @@ def pick(typed: str, names: Iterable[str], what: str) -> str:
     return found
 
 
+def split_names(typed: str, names: Iterable[str]) -> list[str]:
+    """A list with commas. A name may hold one itself, so the longest run that spells a name is taken."""
+    known, parts, found = set(map(fold, names)), typed.split(","), []
+    while parts:
+        used = next((n for n in range(len(parts), 1, -1) if fold(",".join(parts[:n])) in known), 1)
+        found.append(",".join(parts[:used]).strip())
+        del parts[:used]
+    return [name for name in found if name]
+
+
 def suggest(typed: str, names: list[str]) -> str:
     """A sentence that offers all of a few names, or the nearest of many."""
     if len(names) <= _LISTED:

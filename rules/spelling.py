@@ -79,4 +79,13 @@ def _read_detail(
         for field in fields:
             if field.match(value) is not None:
                 return field, value, used
-    return next((field for field in fields if field.free), fields[0]), first, 1
+    field, used = next((field for field in fields if field.free), fields[0]), 1
+    # Free text under a label runs on to the next thing that can be recognised.
+    while labelled and field.free and used < len(parts) and not _is_recognised(option, parts[used]):
+        used += 1
+    return field, ", ".join([first, *parts[1:used]]), used
+
+
+def _is_recognised(option: Option, part: str) -> bool:
+    label = fold(part.partition(":")[0])
+    return any(fold(field.name) == label or field.match(part) is not None for field in option.fields)

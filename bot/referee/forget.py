@@ -65,7 +65,7 @@ async def _forget_on_server(visit: Visit, user_id: int, report: Forgotten) -> No
 
 
 def _without_whiffs(user_id: int, renamer: Renamer, state: str) -> str:
-    stored = codec.load(whiffs._Stored, state)
+    stored = codec.load(whiffs.ChannelWhiffs, state)
     stored.rollers = {number: roller for number, roller in stored.rollers.items() if roller != user_id}
     stored.fight.whiffs = [
         renamer.within(whiff) for whiff in stored.fight.whiffs if whiff.number in stored.rollers

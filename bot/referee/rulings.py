@@ -13,7 +13,7 @@ from rules.asks import Ask
 from rules.board import MODERATOR
 from rules.edits import Adjust, Call, Check, Condition, Damage, End, Heal, SeatEdit
 from rules.entries import Entry, Tone
-from rules.names import find, fold, listing, pick, signed
+from rules.names import find, fold, listing, pick, signed, split_names
 from rules.refusal import Refusal
 from rules.spelling import read_answer
 from rules.tape import Rolled
@@ -167,21 +167,15 @@ def _in_play(sitting: Sitting, typed: str) -> Seat:
 
 
 def _targets(sitting: Sitting, typed: str) -> list[str]:
-    """Seats from a list with commas, a side's name, or `all`. A name may hold a comma itself."""
+    """Seats from a list with commas, a side's name, or `all`."""
     board = sitting.scene.board(MODERATOR).seats
     names = {fold(view.name): [view.name] for view in board}
     groups = {
         fold(side): [v.name for v in board if v.side == side] for side in {v.side for v in board} if side
     }
     known = {"all": [view.name for view in board], **groups, **names}
-    parts, targets = [part for part in typed.split(",") if part.strip()] or [typed], []
-    while parts:
-        used = next((n for n in range(len(parts), 1, -1) if fold(",".join(parts[:n])) in names), 1)
-        part = ",".join(parts[:used]).strip()
-        targets += known.get(fold(part)) or [_in_play(sitting, part).name]
-        del parts[:used]
-    if not targets:
-        raise Refusal(f"Nobody has joined this {sitting.game.noun} yet.")
+    parts = split_names(typed, names) or [typed]
+    targets = [name for part in parts for name in known.get(fold(part)) or [_in_play(sitting, part).name]]
     return list(dict.fromkeys(targets))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.referee import custody, limits
+from bot.referee import acts, custody, limits
 from bot.referee.autoplay import Autoplay
 from bot.referee.match import Pause, Seat, Status
 from bot.referee.scene import Scene
@@ -74,13 +74,8 @@ class Sitting(Look):
 
     def rule(self, act: str, reason: str = "", about: Sequence[Seat] = (), secret: str = "") -> None:
         """Announce and record a moderator's act. `act` goes on from their name; `secret` is for the log."""
-        self.visit.require_moderator()
-        if len(reason) > limits.REASON_LENGTH:
-            raise Refusal(f"A reason can have {limits.REASON_LENGTH} characters at most.")
-        own = self.match.own_seat(self.caller.user_id) in about
-        text = f"{self.caller.name} (moderator{', on their own character' if own else ''}) {act}."
-        reason = " ".join(reason.split())
-        self.say(Entry(None, f"{text} Reason: {reason}" if reason else text, Tone.RULING))
+        reason, own = acts.checked_reason(reason), self.match.own_seat(self.caller.user_id) in about
+        self.say(acts.announcement(self.visit, act, reason, own))
         self._rulings.append(_Ruling(f"{act} {secret}".strip(), reason, own))
 
     def play(

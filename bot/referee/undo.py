@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.referee.acts import checked_reason
 from bot.referee.match import Match, Pause
 from bot.referee.referee import require_free_channel
 from bot.referee.sitting import Look, Sitting
@@ -24,11 +25,16 @@ async def preview(look: Look) -> Undoable:
     return Undoable(step.number, look.scene.visible(codec.load_list(Entry, step.entries), look.viewer))
 
 
+def needed_reason(typed: str) -> str:
+    if reason := checked_reason(typed):
+        return reason
+    raise Refusal("An undo needs a reason: everyone will see it.")
+
+
 async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None:
     """`number` is the action that the moderator was shown, in case play has gone on since."""
     match, connection = sitting.match, sitting.visit.connection
-    if not reason.strip():
-        raise Refusal("An undo needs a reason: everyone will see it.")
+    reason = needed_reason(reason)
     action = await _last_action(sitting)
     if number not in (None, action.number):
         raise Refusal("That preview is out of date: the last action is another one now. Use /mod undo again.")

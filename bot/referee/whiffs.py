@@ -16,7 +16,7 @@ from rules.whiff import Fight, Melee, Whiff, play
 
 
 @dataclass(slots=True)
-class _Stored:
+class ChannelWhiffs:
     fight: Fight = field(default_factory=Fight)
     #: Who rolled each of the fight's whiffs, by its number.
     rollers: dict[int, int | None] = field(default_factory=dict)
@@ -82,12 +82,12 @@ def _table(visit: Visit) -> tuple[TapedTable, News]:
     return TapedTable(Tape(), visit.die, lambda ask: None, news), news
 
 
-async def _load(visit: Visit) -> _Stored:
+async def _load(visit: Visit) -> ChannelWhiffs:
     state = await whiffs.state(visit.connection, visit.guild_id, visit.caller.channel_id)
-    return codec.load(_Stored, state) if state else _Stored()
+    return codec.load(ChannelWhiffs, state) if state else ChannelWhiffs()
 
 
-async def _load_to_run(visit: Visit, shown_round: int) -> _Stored:
+async def _load_to_run(visit: Visit, shown_round: int) -> ChannelWhiffs:
     """The fight, if the caller may move it on and their button is of this round."""
     stored = await _load(visit)
     stored.fight.require_open()
@@ -98,7 +98,7 @@ async def _load_to_run(visit: Visit, shown_round: int) -> _Stored:
     return stored
 
 
-async def _keep(visit: Visit, stored: _Stored, news: News, whiff: Whiff | None) -> Report:
+async def _keep(visit: Visit, stored: ChannelWhiffs, news: News, whiff: Whiff | None) -> Report:
     stored.rollers = {kept.number: stored.rollers[kept.number] for kept in stored.fight.whiffs}
     await whiffs.save(visit.connection, visit.guild_id, visit.caller.channel_id, codec.dump(stored))
     if news.dice:

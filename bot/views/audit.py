@@ -13,4 +13,5 @@ def audit_cards(row: AuditRow) -> list[Card]:
     lines += ["⚠️ **On their own character**"] if row.own_character else []
     lines += [f"Reason: {escape(row.reason)}"] if row.reason else []
     lines += story(codec.load_list(Entry, row.entries))
-    return cards([*filter(None, lines), small(f"{channel(row.channel_id)} · {moment(row.at)}")])
+    place = channel(row.channel_id) if row.channel_id else "The command line"
+    return cards([*filter(None, lines), small(f"{place} · {moment(row.at)}")])

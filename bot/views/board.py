@@ -6,13 +6,14 @@ from rules.board import Board, Fate, Meter, SeatView
 _BAR_CELLS = 6
 _FATES = {Fate.LEFT: "🏁", Fate.DOWN: "🔻", Fate.DEAD: "💀"}
 # Shapes as well as colours, for those who cannot tell red from green.
-_BADGES = ("🔵", "🔶", "🟩", "💜", "⭐", "🔺", "⚪", "🟫")
+_BADGES = ("🔷", "🔶", "💜", "⭐", "🔺", "🟫")
+_COLOURS = {"red": "🔴", "blue": "🔵", "green": "🟢", "yellow": "🟡", "black": "⚫", "white": "⚪"}
 
 
 def board_lines(title: str, board: Board, awaited: str | None = None) -> list[str]:
     badges = _badges(board)
     bars = {meter.name for seat in board.seats for meter in seat.meters if meter.bar}
-    legend = [f"{badge} {escape(side)}" if badge in _BADGES else "" for side, badge in badges.items()]
+    legend = [f"{badge} {escape(side)}" for side, badge in badges.items() if not badge.startswith("(")]
     lines = [" · ".join(filter(None, [bold(title), escape(board.heading)]))]
     lines += [_seat(seat, badges.get(seat.side, ""), seat.name == awaited) for seat in board.seats]
     key = " · ".join(filter(None, [*(f"Bars: {escape(name)}" for name in sorted(bars)), *legend]))
@@ -47,6 +48,8 @@ def _badges(board: Board) -> dict[str, str]:
     sides = [seat.side for seat in board.seats if seat.side]
     if len(set(sides)) == len(sides):
         return {}
-    # In the order of the alphabet, so that a side keeps its badge when the turn order changes.
-    ordered = enumerate(sorted(set(sides), reverse=True))
-    return {side: _BADGES[index] if index < len(_BADGES) else f"({escape(side)})" for index, side in ordered}
+    named = {side: _COLOURS[side.lower()] for side in sides if side.lower() in _COLOURS}
+    # By name, so that a side keeps its badge when the turn order changes.
+    others = sorted(set(sides) - set(named), reverse=True)
+    spare = iter(_BADGES)
+    return named | {side: next(spare, f"({escape(side)})") for side in others}

@@ -18,7 +18,7 @@ _ICONS = {
     Tone.CLOCK: "⏳",
 }
 # Escaped, and all in emoji, a piece of this length still fits one message.
-_PROSE_PIECE = 1800
+_PROSE_PIECE = 1700
 
 
 def story(entries: Iterable[Entry]) -> list[str]:

@@ -13,6 +13,7 @@ from bot.views import prompt
 from bot.views.board import board_lines, detail_lines
 from bot.views.cards import Card, button, cards
 from bot.views.entries import story
+from bot.views.pages import page_of
 from bot.views.text import bold, channel, clip, escape, moment, percent, small
 from rules.board import PUBLIC, Board, Odds, Viewer
 from rules.entries import Entry
@@ -76,23 +77,14 @@ def _orders(orders: Orders, own: bool) -> list[str]:
     return [small(escape(note)) for note in notes if note]
 
 
-def chapter_lines(chapter: Chapter, when: str) -> list[str]:
-    void = " · 🚫 **undone: these dice are void**" if chapter.voided else ""
-    return [small(f"Step {chapter.number} · {when}{void}"), *story(chapter.entries)]
-
-
 def log_page(scene: Scene, chapters: Sequence[Chapter], page: int | None) -> Card:
     """One page of the log: the last, unless another is asked for."""
-    lines = [line for chapter in chapters for line in chapter_lines(chapter, moment(chapter.at))]
-    pages = cards(lines or ["Nothing has happened yet."])
-    index = len(pages) - 1 if page is None else max(0, min(page, len(pages) - 1))
-    earlier = button("Earlier", "log", scene.row.id, index - 1)
-    later = button("Later", "log", scene.row.id, index + 1)
-    earlier.disabled, later.disabled = index == 0, index == len(pages) - 1
-    return Card(
-        [*pages[index].blocks, small(f"Page {index + 1} of {len(pages)}")],
-        [[earlier, later]] if pages[1:] else [],
-    )
+    lines = []
+    for chapter in chapters:
+        void = " · 🚫 **undone: these dice are void**" if chapter.voided else ""
+        lines += [small(f"Step {chapter.number} · {moment(chapter.at)}{void}"), *story(chapter.entries)]
+    heading = f"{bold(scene.game.title)} · {'Log' if lines else 'Nothing has happened yet.'}"
+    return page_of(heading, lines, len(lines) if page is None else page, "log", scene.row.id)
 
 
 def awaiting(rows: Sequence[MatchRow]) -> list[Card]:

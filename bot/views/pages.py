@@ -22,4 +22,5 @@ def page_of(heading: str, lines: Iterable[str], page: int, route: str, *parts: o
     page = max(0, min(page, len(pages) - 1))
     back, on = button("Previous", route, *parts, page - 1), button("Next", route, *parts, page + 1)
     back.disabled, on.disabled = page == 0, page == len(pages) - 1
-    return Card([heading, "\n".join(pages[page]), small(f"Page {page + 1} of {len(pages)}")], [[back, on]])
+    footer = small(f"Page {page + 1} of {len(pages)}")
+    return Card([heading, *filter(None, ["\n".join(pages[page]).strip()]), footer], [[back, on]])

@@ -116,16 +116,11 @@ def maneuver(bout: Bout, duelist: Duelist) -> Answer:
     return Answer.of(
         play.maneuver.value,
         offense=play.split,
-        targets=[_one_item(text) for text in targets],
-        using=[_one_item(text) for text in using],
+        targets=targets,
+        using=using,
         hide=hide,
         stance=Stance.AUTO.value,
     )
-
-
-def _one_item(text: str) -> str:
-    """A comma in a name would split a list. The wide comma does not, and names match either."""
-    return text.replace(",", "\N{FULLWIDTH COMMA}")
 
 
 def _guess(bout: Bout, duelist: Duelist, other: Duelist) -> Guess:

@@ -1,6 +1,6 @@
 from bot.demo.reading import labels_of, text_of
 from tests.matches.scenes import encounter, face_off, health
-from tests.support.server import Server, said, shown
+from tests.support.server import Server, said
 
 
 async def test_acting_out_of_turn_or_for_someone_else_changes_nothing(server):
@@ -146,4 +146,6 @@ async def test_a_long_post_from_the_form_goes_out_with_the_next_move(server):
     await server.click(server.ana, "Strike", dice=[10, 10])
 
     assert "The end." in server.last and "Ana strikes Ben" in server.last
-    assert "Page 3 of 3" in text_of(shown(await server.slash(server.ben, "match log"))[0])
+    last_page = await server.slash(server.ben, "match log")
+    assert "The end." in said(last_page)
+    assert "The end." not in said(await server.click(server.ben, "Previous", last_page))

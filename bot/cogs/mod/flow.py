@@ -7,7 +7,7 @@ import discord
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import OpenAnswer, SeatName, Suggestions, TurnLimit, from_server, npc_of
-from bot.referee import limits, lobby, rulings, undo
+from bot.referee import lobby, rulings, undo
 from bot.referee.server import Visit
 from bot.store import matches
 from bot.views import match as views
@@ -151,9 +151,7 @@ class Flow(Cog):
         """Preview the last action, then take it back"""
         async with request.look() as look:
             action = await undo.preview(look)
-        if not 0 < len(reason.strip()) <= limits.REASON_LENGTH:
-            raise Refusal(f"An undo needs a reason, of {limits.REASON_LENGTH} characters at most.")
-        await request.private(views.undo_preview(look.scene, action, " ".join(reason.split())))
+        await request.private(views.undo_preview(look.scene, action, undo.needed_reason(reason)))
 
     @route("undo")
     async def confirm_undo(self, request: Request, match_id: int, number: int) -> None:

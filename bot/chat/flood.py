@@ -15,12 +15,16 @@ class FloodGuard:
         self._per_minute = per_minute
         #: When each user will have all of their commands back.
         self._rested_at: dict[int, float] = {}
+        #: The match and step that each user last looked at.
+        self._seen: dict[int, tuple[int, int]] = {}
 
     def spend(self, user_id: int, now: float) -> None:
         if not self._per_minute:
             return
         if len(self._rested_at) > _SWEEP_AT:
             self._rested_at = {user: at for user, at in self._rested_at.items() if at > now}
+        if len(self._seen) > _SWEEP_AT:
+            self._seen.clear()
         rested_at = max(self._rested_at.get(user_id, now), now) + 60 / self._per_minute
         wait = round(rested_at - now - 60, 3)
         if wait > 0:
@@ -34,3 +38,9 @@ class FloodGuard:
         """A move that a match was waiting for is not a flood."""
         if user_id in self._rested_at:
             self._rested_at[user_id] -= 60 / self._per_minute
+
+    def looked(self, user_id: int, match_id: int, step: int) -> None:
+        """Nor is one look at a match that has moved on."""
+        if self._seen.get(user_id) != (match_id, step):
+            self._seen[user_id] = match_id, step
+            self.refund(user_id)

@@ -77,6 +77,7 @@ class Request(Reply):
     async def look(self, match_id: int | None = None) -> AsyncIterator[Look]:
         async with self.bot.referee.look(self.caller, match_id) as look:
             name_in_logs(match=look.scene.row.id)
+            self.bot.flood.looked(self.user_id, look.scene.row.id, look.scene.row.last_step)
             yield look
 
     @asynccontextmanager

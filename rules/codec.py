@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 @cache
-def _cached(kind: object, many: bool) -> TypeAdapter[Any]:
+def _cached(kind: Any, many: bool) -> TypeAdapter[Any]:
     return TypeAdapter(GenericAlias(list, kind) if many else kind)
 
 

@@ -26,9 +26,9 @@ def said(result):
 class Server:
     """`mod` has Manage Server; `ana` and `ben` are players. Every call checks that it was answered."""
 
-    def __init__(self, env, url, die, name="Tavern"):
+    def __init__(self, env, url, die, name="Tavern", id=None):
         self.env, self.url, self.die = env, url, die
-        self.guild = env.create_guild(name)
+        self.guild = env.create_guild(name, id=id)
         self.channel = self.guild.create_text_channel("arena")
         staff = self.guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))
         self.mod, self.ana, self.ben = self.member("Mod", staff), self.member("Ana"), self.member("Ben")

@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from rules.duel import hands, reactions, statistics
+from rules.duel.bout import Bout, Stage
 from rules.duel.contests import opposed
+from rules.duel.duelist import Condition, Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver, Reaction
+from rules.duel.moves import Attack, Edge
 from rules.duel.pools import Dice, contest_dice, damage, defense_dice, offense_dice
-from rules.duel.state import Attack, Bout, Condition, Duelist, Edge, Stage, off_limits
+from rules.duel.replies import dodge_or_parry
 from rules.duel.vigor import lose_vigor, resolve
 from rules.entries import Entry, Pool, Term, Tone
 from rules.names import counted
@@ -60,7 +63,7 @@ def _exchange(bout: Bout, attacker: Duelist, attack: Attack, verb: str, table: T
     if not offense.count:
         table.say(Entry(attacker.name, f"has no dice left to strike {defender.name} with", Tone.MISS))
         return
-    reply = reactions.dodge_or_parry(bout, defender, attacker, attack, table)
+    reply = dodge_or_parry(bout, defender, attacker, attack, table)
     extra = reply.terms + reactions.inspiration(bout, defender, Edge.DEFENSE, attacker, table)
     hits = _strike(attacker, offense, f"{verb} {defender.name}", table)
     dodges = defense_dice(bout, defender, attacker, attack.dex_save, extra).roll(table)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter
 
+from rules.duel.duelist import Duelist
 from rules.duel.pools import Dice
-from rules.duel.state import Duelist
 from rules.duel.statistics import READING
 from rules.entries import Entry, Term, Tone
 from rules.table import Table

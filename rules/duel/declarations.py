@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rules.asks import Answer
-from rules.duel import abilities, hands
+from rules.duel import hands
+from rules.duel.bout import Bout
+from rules.duel.duelist import Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Stance, even_split, offense_range
-from rules.duel.state import Bout, Declaration, Duelist, Gift, Share, off_limits, total
+from rules.duel.moves import Declaration, Gift, Share
+from rules.duel.terms import total
+from rules.duel.uses import read_uses
 from rules.names import counted, fold, listing, pick
 from rules.refusal import Refusal
 
@@ -22,7 +26,7 @@ def read_declaration(bout: Bout, duelist: Duelist, answer: Answer) -> Declaratio
     declared = Declaration(maneuver, stance=Stance(answer.one("stance")), hidden=answer.one("hide") == "yes")
     declared.shares, borrowers = _read_targets(bout, duelist, maneuver, _items(bout, answer.many("targets")))
     foes = [share.target for share in declared.shares]
-    declared.uses = abilities.read_uses(bout, duelist, _items(bout, answer.many("using")), maneuver, foes)
+    declared.uses = read_uses(bout, duelist, _items(bout, answer.many("using")), maneuver, foes)
     declared.pool = total(hands.dueling_pool(duelist, declared))
     declared.offense = _read_split(maneuver, declared.pool, answer.one("offense"))
     reckless = declared.using(Feature.RECKLESS_ATTACK)

@@ -5,7 +5,8 @@ from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
-from rules.duel.state import Bout, Duelist, Ending
+from rules.duel.bout import Bout, Ending
+from rules.duel.duelist import Duelist
 
 _BELL = NormalDist()
 #: Of one ordinary die's score.

@@ -7,11 +7,12 @@ from rules.asks import Ask, Choice, Field
 from rules.board import Board, Odds, Viewer
 from rules.duel import hands, opening, rounds, rulings
 from rules.duel.board import board
-from rules.duel.declaring import maneuver_ask
-from rules.duel.features import read_kit
+from rules.duel.bout import Bout, Ending, Stage
+from rules.duel.duelist import Condition, Statistic
+from rules.duel.kit import read_kit
+from rules.duel.menu import maneuver_ask
 from rules.duel.odds import reply_odds, split_odds
 from rules.duel.roster import ROSTER
-from rules.duel.state import Bout, Condition, Ending, Stage, Statistic
 from rules.duel.statistics import new_duelist
 from rules.duel.vigor import finish
 from rules.entries import Entry, Term

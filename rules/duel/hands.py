@@ -4,21 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rules.duel import statistics
+from rules.duel.bout import Bout
+from rules.duel.duelist import Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, even_split, within_limit
-from rules.duel.state import (
-    Attack,
-    Bout,
-    Declaration,
-    Duelist,
-    Edge,
-    Gift,
-    Hand,
-    Share,
-    Use,
-    off_limits,
-    total,
-)
+from rules.duel.moves import Attack, Declaration, Edge, Gift, Hand, Share, Use
+from rules.duel.terms import halving, total
 from rules.entries import Term
 
 RECKLESS_PRICE = 2
@@ -59,12 +50,6 @@ def _before_halving(duelist: Duelist, declared: Declaration) -> list[Term]:
     if declared.using(Feature.INSPIRATION) and duelist.inspiration:
         terms.append(Term(duelist.inspiration.dice, Feature.INSPIRATION))
     return terms
-
-
-def halving(terms: Sequence[Term], label: str) -> Term:
-    """The term that leaves half of a pool, rounded down."""
-    dice = total(terms)
-    return Term(dice // 2 - dice, label)
 
 
 def plain(duelist: Duelist, maneuver: Maneuver, target: str | None) -> Declaration:

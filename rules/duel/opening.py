@@ -1,8 +1,9 @@
 """Before the first round: statistics, initiative and the flinch contest."""
 
 from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.duel.bout import Bout, Stage
 from rules.duel.contests import best_skill
-from rules.duel.state import Bout, Duelist, Stage
+from rules.duel.duelist import Duelist
 from rules.duel.statistics import FLINCHING, defense, statistics
 from rules.entries import Entry, Sum, Term, Tone
 from rules.initiative import turn_order

@@ -6,10 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 from rules.duel import statistics
+from rules.duel.bout import Bout
+from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
-from rules.duel.hands import gift_terms, halving
+from rules.duel.hands import gift_terms
 from rules.duel.maneuvers import Maneuver
-from rules.duel.state import Attack, Bout, Condition, Duelist, Edge, total
+from rules.duel.moves import Attack, Edge
+from rules.duel.terms import at_least, halving, total
 from rules.entries import Pool, Term
 from rules.names import fold
 from rules.table import Table
@@ -104,7 +107,7 @@ def base_defense_dice(bout: Bout, duelist: Duelist, extra: Sequence[Term] = ()) 
 def contest_dice(bout: Bout, duelist: Duelist, terms: list[Term]) -> Dice:
     """Dice that are neither offence nor defence."""
     scoring = Scoring(bout.fumble, _success_from(duelist, None))
-    return Dice(duelist.name, statistics.at_least(0, terms), scoring)
+    return Dice(duelist.name, at_least(0, terms), scoring)
 
 
 def bonuses(duelist: Duelist, *features: Feature, dice: int = 2) -> list[Term]:
@@ -120,7 +123,7 @@ def _defensive(bout: Bout, duelist: Duelist, terms: list[Term], halvings: list[s
 
 
 def _halved(terms: list[Term], causes: list[str]) -> list[Term]:
-    terms = statistics.at_least(0, terms)
+    terms = at_least(0, terms)
     for cause in causes:
         if total(terms):
             terms.append(halving(terms, cause))

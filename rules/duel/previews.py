@@ -1,11 +1,13 @@
 """A declaration in words and figures."""
 
 from rules.duel import abilities, hands
+from rules.duel.bout import Bout, Ending
+from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver
+from rules.duel.moves import Declaration
 from rules.duel.pools import Dice, defense_dice, offense_dice
-from rules.duel.state import Bout, Declaration, Duelist, Ending, total
-from rules.duel.statistics import spelled_out
+from rules.duel.terms import spelled_out, total
 from rules.entries import Sum, Term
 from rules.names import counted, listing
 

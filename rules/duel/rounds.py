@@ -2,14 +2,16 @@
 
 from rules.duel import abilities, hands, reactions, tactics
 from rules.duel.attacks import make_attack
+from rules.duel.bout import Bout, Stage
 from rules.duel.contests import best_skill
 from rules.duel.declarations import read_declaration
-from rules.duel.declaring import maneuver_ask
+from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver
+from rules.duel.menu import maneuver_ask
+from rules.duel.moves import Declaration, Gift
 from rules.duel.opening import flinch
 from rules.duel.previews import allotment, headline
-from rules.duel.state import Bout, Condition, Declaration, Duelist, Gift, Stage
 from rules.duel.statistics import HIDING, READING
 from rules.duel.vigor import check_sides, check_vigor, finish, lose_vigor, vigor_change
 from rules.entries import Entry, Sum, Tone

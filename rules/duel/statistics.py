@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from rules.duel.features import Feature, Kit, read_kit
-from rules.duel.state import Bout, Condition, Duelist, Statistic, total
+from rules.duel.bout import Bout
+from rules.duel.duelist import Condition, Duelist, Statistic
+from rules.duel.features import Feature
+from rules.duel.kit import Kit, read_kit
+from rules.duel.terms import at_least, total
 from rules.entries import Term
-from rules.names import signed
 from rules.sheet import Ability, Sheet
 
 PHYSICAL = (Ability.STR, Ability.DEX, Ability.CON)
@@ -102,20 +104,3 @@ def _in_aura(bout: Bout, duelist: Duelist) -> bool:
 def aura_reach(paladin: Duelist) -> int:
     """How many allies the aura covers."""
     return 4 if paladin.kit.features[Feature.AURA] > 10 else 2
-
-
-def at_least(least: int, terms: list[Term]) -> list[Term]:
-    short = least - total(terms)
-    return [*terms, Term(short, "minimum")] if short > 0 else terms
-
-
-def itemised(terms: Sequence[Term]) -> str:
-    """`7 (3 proficiency + 5 STR − 1 WIS)`"""
-    return f"{total(terms)} ({spelled_out(terms)})" if terms else "0"
-
-
-def spelled_out(terms: Sequence[Term]) -> str:
-    """`3 proficiency + 5 STR − 1 WIS`"""
-    return " ".join(f"{signed(term.value)[0]} {abs(term.value)} {term.label}" for term in terms).removeprefix(
-        "+ "
-    )

@@ -2,9 +2,10 @@
 
 from rules.duel import hands
 from rules.duel.abilities import unusable
+from rules.duel.bout import Bout
+from rules.duel.duelist import Condition, Duelist
 from rules.duel.estimates import stake
 from rules.duel.features import Feature
-from rules.duel.state import Bout, Condition, Duelist
 
 
 def abilities_for(

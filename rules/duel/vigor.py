@@ -1,10 +1,11 @@
 """Losing Vigor, clinging on at 0, and leaving the duel."""
 
 from rules.board import Fate
+from rules.duel.bout import Bout, Ending, Stage
+from rules.duel.duelist import HOLDS, Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Reaction
 from rules.duel.pools import base_defense_dice, bonuses
-from rules.duel.state import HOLDS, Bout, Duelist, Ending, Stage
 from rules.entries import Change, Entry, Tone
 from rules.names import listing
 from rules.table import Table

@@ -3,11 +3,20 @@
 from functools import cache, lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.duel import abilities, hands, tactics
+from rules.duel import hands, tactics
+from rules.duel.abilities import (
+    ACTIVATED,
+    METAMAGIC,
+    Aim,
+    unusable,
+)
+from rules.duel.bout import Bout, Ending
 from rules.duel.declarations import read_declaration
+from rules.duel.duelist import Duelist
+from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance, offense_range
 from rules.duel.previews import preview
-from rules.duel.state import Bout, Duelist, Ending
+from rules.duel.statistics import aura_reach
 
 _STANCES = {
     Stance.ASK: Choice(Stance.ASK, "ask me"),
@@ -50,9 +59,9 @@ def maneuver_ask(bout: Bout, duelist: Duelist) -> Ask:
     using = Field(
         "using",
         "Abilities",
-        abilities.ready_made(bout, duelist),
+        _ready_made(bout, duelist),
         (),
-        most=len(abilities.ACTIVATED),
+        most=len(ACTIVATED),
         free=True,
     )
     hide = _LAST_TO_DECLARE if bout.declares_last(duelist) else _HIDE
@@ -107,3 +116,37 @@ def _stances(maneuver: Maneuver) -> Field:
     }
     choices = [choice for stance, choice in _STANCES.items() if stance not in barred]
     return Field("stance", "Reactions", choices, (Stance.ASK.value,), barred=barred)
+
+
+def _ready_made(bout: Bout, duelist: Duelist) -> list[Choice]:
+    """The abilities that the duelist can pick from a list. Anything else can be typed."""
+    families = []
+    for feature, rule in ACTIVATED.items():
+        if (duelist.has(feature) or feature is Feature.INSPIRATION) and not unusable(duelist, feature):
+            fatal = feature is Feature.ACTION_SURGE and bout.ending is Ending.FIRST_BLOOD
+            hint = rule.hint + (", which counts as first blood" if fatal else "")
+            families.append([(text, hint) for text in _variants(bout, duelist, feature)])
+    # A list has room for 25: the longest family gives way first.
+    while sum(map(len, families)) > 25:
+        max(families, key=len).pop()
+    return [Choice(text, text[0].upper() + text[1:], hint) for family in families for text, hint in family]
+
+
+def _variants(bout: Bout, duelist: Duelist, feature: Feature) -> list[str]:
+    name, rule = feature.lower(), ACTIVATED[feature]
+    levels = [level for level, left in enumerate(duelist.kit.slots, 1) if left][::-1]
+    if feature is Feature.SPELLCASTING:
+        tricks = [trick.split()[0].lower() for trick in METAMAGIC if duelist.has(trick)]
+        kinds = ["hostile", "friendly", *(f"hostile {trick}" for trick in tricks), "hostile dex"]
+        kinds += ["hostile area 2 dex"] * (len(bout.duelists) > 2)
+        return [f"spell {level} {kind}" for kind in kinds for level in levels]
+    if feature is Feature.DIVINE_SMITE:
+        return [f"{name} {level}" for level in levels]
+    if rule.aim is Aim.EDGE:
+        return [f"{name} offense", f"{name} defense"]
+    if rule.aim in (Aim.ALLY, Aim.SELF_OR_ALLY):
+        allies = [f"{name} on {ally.name}" for ally in bout.allies(duelist)]
+        if feature is Feature.AURA and len(allies) <= aura_reach(duelist):
+            return []
+        return [name] * (rule.aim is Aim.SELF_OR_ALLY) + allies
+    return [] if rule.slot and not levels else [name]

@@ -1,0 +1,141 @@
+"""One duelist as they stand, whom they may attack, and who may know their declaration."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rules.board import Fate
+from rules.duel.features import Feature
+from rules.duel.kit import Kit
+from rules.duel.moves import Declaration, Edge, Gift, Hand
+from rules.entries import Term
+from rules.sheet import Sheet
+
+
+class Condition(StrEnum):
+    BLINDED = "blinded"
+    CHARMED = "charmed"
+    DEAFENED = "deafened"
+    FRIGHTENED = "frightened"
+    GRAPPLED = "grappled"
+    PARALYZED = "paralyzed"
+    POISONED = "poisoned"
+    RESTRAINED = "restrained"
+    STUNNED = "stunned"
+
+
+HOLDS = (Condition.GRAPPLED, Condition.RESTRAINED)
+
+
+_HALVED_BY = {
+    Edge.OFFENSE: (Condition.PARALYZED, Condition.STUNNED),
+    Edge.DEFENSE: (Condition.PARALYZED, Condition.STUNNED, Condition.RESTRAINED),
+}
+
+
+class Statistic(StrEnum):
+    """A statistic that is counted in dice."""
+
+    DUELING = "dueling"
+    ATTACK = "attack"
+    DEFENSE = "defense"
+
+
+@dataclass(slots=True)
+class Duelist:
+    name: str
+    sheet: Sheet
+    kit: Kit
+    side: str
+    vigor: int
+    full_vigor: int
+    #: The sheet's part of each statistic.
+    statistics: dict[Statistic, tuple[Term, ...]]
+    #: What the sheet adds to each skill of a duel.
+    skills: dict[str, Term]
+    #: Dice that a moderator has added or taken away.
+    ruled: dict[Statistic, int] = field(default_factory=dict)
+    wild_vigor: int = 0
+    bled: bool = False
+    fate: Fate = Fate.PLAYING
+    initiative: int = 0
+    #: Each with the seat that causes it, or "".
+    conditions: dict[Condition, str] = field(default_factory=dict)
+    #: The last round of a Stunning Strike's stun.
+    stunned_through: int | None = None
+    declaration: Declaration | None = None
+    previous: Declaration | None = None
+    hand: Hand = field(default_factory=Hand)
+    #: Attacks defended against this round.
+    worn: int = 0
+    evaluated: int = 0
+    resolves: int = 0
+    inspiration: Gift | None = None
+    #: The allies who come first for the duelist's aura.
+    warded: tuple[str, ...] = ()
+    #: Foes on whom a moderator has allowed one Sneak Attack without an ally.
+    openings: list[str] = field(default_factory=list)
+
+    @property
+    def standing(self) -> bool:
+        return self.fate is Fate.PLAYING
+
+    @property
+    def all_vigor(self) -> int:
+        return self.vigor + self.wild_vigor
+
+    @property
+    def hit_points_lost(self) -> int:
+        return self.sheet.hp * (self.full_vigor - self.vigor) // self.full_vigor
+
+    @property
+    def shape(self) -> str:
+        """The word that stands in for Vigor when figures are hidden."""
+        if self.vigor == self.full_vigor:
+            return "Fresh"
+        if self.vigor * 2 > self.full_vigor:
+            return "Winded"
+        return "Flagging" if self.vigor else "Spent"
+
+    def has(self, feature: Feature) -> bool:
+        return feature in self.kit.features
+
+    def halvings(self, edge: Edge) -> list[str]:
+        """The conditions that halve one of the duelist's pools."""
+        return [name for name in _HALVED_BY[edge] if name in self.conditions] if self.conditions else []
+
+    def sides_with(self, other: "Duelist") -> bool:
+        return self.name == other.name or (bool(self.side) and self.side == other.side)
+
+    def counts_as_ally(self, other: "Duelist") -> bool:
+        return self.sides_with(other) != (Condition.CHARMED in self.conditions)
+
+    def benefits_from(self, gift: Gift) -> bool:
+        return gift.giver == self.name or Condition.DEAFENED not in self.conditions
+
+
+def off_limits(attacker: Duelist, target: Duelist) -> str:
+    """Why offence dice may not go to the target, or "" if they may."""
+    if attacker.name == target.name:
+        return "You cannot target yourself."
+    if not target.standing:
+        return f"{target.name} is out of the duel."
+    if not attacker.conditions and not attacker.sides_with(target):
+        return ""
+    if attacker.conditions.get(Condition.CHARMED) == target.name:
+        return f"You are charmed by {target.name}, and cannot attack them."
+    if attacker.counts_as_ally(target):
+        charmed = " while you are charmed" if Condition.CHARMED in attacker.conditions else ""
+        return f"{target.name} is your ally{charmed}, and offence goes only to foes."
+    holders = {attacker.conditions[hold]: hold for hold in HOLDS if attacker.conditions.get(hold)}
+    if holders and target.name not in holders:
+        holder, hold = holders.popitem()
+        return f"You are {hold} by {holder}, so your offence can go only to them."
+    return ""
+
+
+def known_declaration(duelist: Duelist, observers: frozenset[str]) -> Declaration | None:
+    """The duelist's declaration, if any of the observers may know it."""
+    declared = duelist.declaration
+    if declared and declared.hidden and observers.isdisjoint([duelist.name, *declared.seen_by]):
+        return None
+    return declared

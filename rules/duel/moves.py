@@ -1,0 +1,113 @@
+"""A duelist's move for one round: what they declare, and the hand of dice that it is dealt."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rules.duel.features import Feature
+from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
+from rules.duel.terms import total
+from rules.entries import Term
+
+
+class Edge(StrEnum):
+    """One of the two pools."""
+
+    OFFENSE = "offence"
+    DEFENSE = "defence"
+
+
+@dataclass(slots=True)
+class Use:
+    """An ability or a spell that is activated with a maneuver."""
+
+    feature: Feature
+    targets: tuple[str, ...] = ()
+    edge: Edge | None = None
+    #: Of the spell slot that it spends.
+    level: int = 0
+    friendly: bool = False
+    dex_save: bool = False
+    metamagic: tuple[Feature, ...] = ()
+    countered: bool = False
+
+
+@dataclass(slots=True)
+class Share:
+    """Offence dice for one foe. With no number, an even part of what the numbered shares leave."""
+
+    target: str
+    dice: int | None = None
+
+
+@dataclass(slots=True)
+class Gift:
+    """Dice that pass from one duelist to another."""
+
+    giver: str
+    taker: str
+    dice: int
+    label: str
+
+
+@dataclass(slots=True)
+class Declaration:
+    maneuver: Maneuver
+    #: The Dueling pool as it was declared, and how much of it went to offence.
+    pool: int = 0
+    offense: int = 0
+    shares: list[Share] = field(default_factory=list)
+    loans: list[Gift] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
+    stance: Stance = Stance.ASK
+    hidden: bool = False
+    seen_by: list[str] = field(default_factory=list)
+
+    def using(self, feature: Feature) -> Use | None:
+        """The use of a feature, unless it was countered."""
+        for use in self.uses:
+            if use.feature is feature and not use.countered:
+                return use
+        return None
+
+
+@dataclass(slots=True)
+class Attack:
+    """One set of offence dice."""
+
+    target: str
+    terms: list[Term]
+    dex_save: bool = False
+    stunning: bool = False
+
+    @property
+    def dice(self) -> int:
+        return total(self.terms)
+
+
+@dataclass(slots=True)
+class Hand:
+    """The dice that a declaration has been dealt."""
+
+    maneuver: Maneuver = Maneuver.ATTACK
+    stance: Stance = Stance.ASK
+    #: The attacks that are not yet rolled.
+    attacks: list[Attack] = field(default_factory=list)
+    #: All the round's offence dice, rolled or not, less those that went into a Dodge or a Parry.
+    offense: int = 0
+    defense: list[Term] = field(default_factory=list)
+    #: The dice that the declaration put on each of its targets.
+    aimed: dict[str, int] = field(default_factory=dict)
+    rage: Edge | None = None
+    #: How many feints have fooled the duelist.
+    fooled: int = 0
+    #: Hex or Hunter's Mark, and the dice of Lay on Hands. Both pass on to the next hand.
+    mark: Use | None = None
+    held: list[Gift] = field(default_factory=list)
+
+    @property
+    def unrolled(self) -> int:
+        """The offence dice that a Dodge or a Parry could still move."""
+        return sum([attack.dice for attack in self.attacks])
+
+    def allows(self, reaction: Reaction) -> bool:
+        return reaction in RULES[self.maneuver].reactions

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from dataclasses import dataclass
 
+from rules.chances import chance_of_at_least, mean
 from rules.dice import limits
 from rules.dice.limits import DiceError
 from rules.dice.parser import Stats, parse
@@ -35,10 +36,10 @@ class Odds:
 
     @property
     def mean(self) -> float:
-        return math.fsum(total * chance for total, chance in self.chances.items())
+        return mean(self.chances)
 
     def at_least(self, target: int) -> float:
-        return min(1.0, math.fsum(chance for total, chance in self.chances.items() if total >= target))
+        return chance_of_at_least(target, self.chances)
 
     @property
     def margin(self) -> float:
@@ -53,8 +54,8 @@ class Odds:
         """The 95% margin of the mean."""
         if not self.trials:
             return 0.0
-        mean = self.mean
-        variance = math.fsum((total - mean) ** 2 * chance for total, chance in self.chances.items())
+        centre = self.mean
+        variance = math.fsum((total - centre) ** 2 * chance for total, chance in self.chances.items())
         return 1.96 * math.sqrt(variance / self.trials)
 
 

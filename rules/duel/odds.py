@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rules.board import Odds
+from rules.chances import Chances, chance_of_at_least, mean
 from rules.duel import hands
 from rules.duel.bout import Bout, Clash
 from rules.duel.contests import best_skill, feint_chances
@@ -17,7 +18,6 @@ from rules.duel.replies import Reply, reply_with
 from rules.duel.statistics import READING
 from rules.names import counted, listing
 
-Chances = Mapping[int, float]
 #: The chance of each count of attacks met and Vigor lost.
 Tally = dict[tuple[int, int], float]
 _REMOTE = 0.0001
@@ -91,7 +91,7 @@ def reply_odds(bout: Bout, clash: Clash, choices: Sequence[str], hidden: frozens
             continue
         times = 2 if reply.reaction is Reaction.DODGE else 1
         taken = {lost * times: chance for lost, chance in damage_chances(offense, defense).items()}
-        rows.append(Odds(title, _risks(defender, taken), f"Take {_mean(taken):.1f} on average."))
+        rows.append(Odds(title, _risks(defender, taken), f"Take {mean(taken):.1f} on average."))
     return rows
 
 
@@ -101,17 +101,9 @@ def _title(declared: Declaration) -> str:
     return f"{declared.maneuver.label}, {declared.offense} of {declared.pool} on offence"
 
 
-def _at_least(chances: Chances, least: int) -> float:
-    return min(1.0, sum(chance for value, chance in chances.items() if value >= least))
-
-
-def _mean(chances: Chances) -> float:
-    return sum(value * chance for value, chance in chances.items())
-
-
 def _scoring_at_least(dice: Dice, what: str) -> tuple[tuple[str, float], ...]:
     nets = net_chances(dice.count, dice.scoring)
-    return tuple((f"{least}+ {what}", _at_least(nets, least)) for least in (2, 4))
+    return tuple((f"{least}+ {what}", chance_of_at_least(least, nets)) for least in (2, 4))
 
 
 def _risks(duelist: Duelist, taken: Chances) -> tuple[tuple[str, float], ...]:
@@ -120,8 +112,8 @@ def _risks(duelist: Duelist, taken: Chances) -> tuple[tuple[str, float], ...]:
 
 def _worth_showing(wound: str, fall: str, lost: Chances, loser: Duelist) -> tuple[tuple[str, float], ...]:
     """The chance of a wound and, unless it is remote, of a fall."""
-    falls = _at_least(lost, max(1, loser.all_vigor))
-    return ((wound, _at_least(lost, 1)), *([(fall, falls)] if falls >= _REMOTE else []))
+    wounds, falls = chance_of_at_least(1, lost), chance_of_at_least(max(1, loser.all_vigor), lost)
+    return ((wound, wounds), (fall, falls)) if falls >= _REMOTE else ((wound, wounds),)
 
 
 def _own_dice(bout: Bout, duelist: Duelist, target: str, declared: Declaration) -> Odds:
@@ -150,8 +142,8 @@ def _round(bout: Bout, duelist: Duelist, declared: Declaration, theirs: Mapping[
         for name, lost in dealt.items()
         for chance in _worth_showing(f"wound {name}", f"take {name} to 0", lost, bout[name])
     ]
-    means = listing([f"{_mean(lost):.1f}" for lost in dealt.values()], "or")
-    note = f"Deal {means} and take {_mean(taken):.1f} on average."
+    means = listing([f"{mean(lost):.1f}" for lost in dealt.values()], "or")
+    note = f"Deal {means} and take {mean(taken):.1f} on average."
     return Odds(_title(declared), (*chances, *_risks(duelist, taken)), note)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rules.asks import Answer, Ask, Option
 from rules.board import Odds
+from rules.chances import D20_PAIRS, pairs_keeping
 from rules.faceoff.blows import Blow
 from rules.faceoff.competitor import Competitor
 from rules.faceoff.contest import Check, Strike, Verdict
@@ -77,8 +78,9 @@ def _verdicts(strike: Strike) -> Iterator[tuple[Verdict, float]]:
 
 
 def _face_chances(swing: Check) -> dict[int, float]:
-    """Of the 400 pairs of d20s, 2n − 1 have n as the higher die, and 41 − 2n have it as the lower."""
-    chances = {face: (20 + swing.edge * (2 * face - 21)) / 400 for face in _FACES}
-    if swing.unique.rerolls_ones:
-        return {face: chance * ((face > 1) + chances[1]) for face, chance in chances.items()}
-    return chances
+    better, worse = swing.edge > 0, swing.edge < 0
+    chances = {face: pairs_keeping(face, advantage=better, disadvantage=worse) / D20_PAIRS for face in _FACES}
+    if not swing.unique.rerolls_ones:
+        return chances
+    standing = chances | {1: 0.0}
+    return {face: standing[face] + chances[1] * chances[face] for face in _FACES}

@@ -106,8 +106,7 @@ class Character:
         """The part of the catalog that this sheet names."""
         entries: list[CatalogEntry | None] = [catalog.classes.get(fold(self.class_name))]
         entries += self.ranks_in(catalog)
-        for gear in self.inventory:
-            entries.append(catalog.weapons.get(fold(gear.name)) or catalog.items.get(fold(gear.name)))
+        entries += [catalog.find_gear(gear.name) for gear in self.inventory]
         return Catalog.holding(filter(None, entries))
 
     def disadvantages(self, catalog: Catalog) -> tuple[str, ...]:

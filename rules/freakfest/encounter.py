@@ -59,8 +59,7 @@ class Recruit:
     def npc(cls, npc: Npc, catalog: Catalog, world: World) -> "Recruit":
         stats = (npc.strength, npc.dexterity, npc.intelligence)
         character = Character(npc.name, *stats, npc.health, npc.health, npc.class_name, npc.ranks)
-        entries = (catalog.weapons.get(key) or catalog.items.get(key) for key in map(fold, npc.gear))
-        character.inventory = [Gear.new(entry) for entry in entries if entry]
+        character.inventory = [Gear.new(entry) for entry in map(catalog.find_gear, npc.gear) if entry]
         return cls.of(character, catalog, world)
 
 
@@ -166,10 +165,11 @@ class Fighter:
 
     def learn(self, entry: CatalogEntry) -> None:
         """Take in a new rank, weapon or item. Figures that the fighter already goes by stay as they are."""
-        known = (
-            self.catalog.ranks if isinstance(entry, Rank) else {*self.catalog.weapons, *self.catalog.items}
-        )
-        if fold(entry.name) not in known:
+        if isinstance(entry, Rank):
+            known = fold(entry.name) in self.catalog.ranks
+        else:
+            known = self.catalog.find_gear(entry.name) is not None
+        if not known:
             self.catalog.add(entry)
 
     def remedies(self) -> dict[str, Item]:

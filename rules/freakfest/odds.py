@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from rules.asks import Ask
 from rules.board import Odds
+from rules.chances import D20_PAIRS, pairs_keeping
 from rules.entries import Sum
 from rules.freakfest.attack import threat
 from rules.freakfest.catalog import WeaponKind
@@ -108,6 +109,5 @@ def _chances(fighter: Fighter, check: str, result: Callable[[Sum], str]) -> tupl
     disadvantage = fighter.has_disadvantage(check)
     ways: Counter[str] = Counter()
     for roll in every_roll(fighter.terms(check)):
-        # Of the 400 pairs of dice, this many have the face as their lower one.
-        ways[result(roll)] += 41 - 2 * roll.natural if disadvantage else 20
-    return tuple((name, number / 400) for name, number in ways.items())
+        ways[result(roll)] += pairs_keeping(roll.natural, disadvantage=disadvantage)
+    return tuple((name, number / D20_PAIRS) for name, number in ways.items())

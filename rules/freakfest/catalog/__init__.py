@@ -94,6 +94,10 @@ class Catalog:
         shelves: dict[str, Weapon | Item] = {**self.items, **self.weapons}
         return _pick(typed, shelves, "weapon or item")
 
+    def find_gear(self, name: str) -> Weapon | Item | None:
+        """By its whole name, as a sheet has it."""
+        return self.weapons.get(fold(name)) or self.items.get(fold(name))
+
     def check(self) -> None:
         """Refuse entries that do not fit together. Each entry's own `check` judges its figures."""
         for key, weapon in self.weapons.items():

@@ -108,8 +108,11 @@ def name_of(use: Use) -> str:
 
 def describe(use: Use, foes: tuple[str, ...]) -> str:
     """`level 3 hostile spell (Dex save, twinned) on Ana and Ben`. Targets that repeat `foes` go unsaid."""
-    marks = [f"level {use.level}"] * (use.feature is Feature.DIVINE_SMITE)
-    marks += [str(use.edge)] * (ACTIVATED[use.feature].aim is Aim.EDGE) + ["Dex save"] * use.dex_save
+    marks = [f"level {use.level}"] if use.feature is Feature.DIVINE_SMITE else []
+    if ACTIVATED[use.feature].aim is Aim.EDGE:
+        marks.append(str(use.edge))
+    if use.dex_save:
+        marks.append("Dex save")
     marks += [trick.split()[0].lower() for trick in use.metamagic]
     aside = f" ({', '.join(marks)})" if marks else ""
     return name_of(use) + aside + (f" on {listing(use.targets)}" if use.targets not in ((), foes) else "")

@@ -43,9 +43,8 @@ def _may_sneak(bout: Bout, rogue: Duelist, target: Duelist) -> bool:
 def _dueling_test(
     bout: Bout, attacker: Duelist, target: Duelist, feature: Feature, won: str, table: Table
 ) -> bool:
-    ours, theirs = (
-        contest_dice(bout, duelist, statistics.dueling(duelist)) for duelist in (attacker, target)
-    )
+    ours = contest_dice(bout, attacker, statistics.dueling(attacker))
+    theirs = contest_dice(bout, target, statistics.dueling(target))
     return opposed(ours, f"tries a {feature} on {target.name}", theirs, table, won=won, lost="foils it") > 0
 
 
@@ -70,9 +69,8 @@ def _exchange(bout: Bout, attacker: Duelist, attack: Attack, verb: str, table: T
     lost = damage(hits.net, dodges.net) * (2 if reply.reaction is Reaction.DODGE else 1)
     _suffer(bout, defender, dodges, lost, reply.reaction, table)
     if reply.reaction is Reaction.PARRY and not lost:
-        _exchange(
-            bout, defender, Attack(attacker.name, [Term(reply.moved, "Parry")]), "ripostes against", table
-        )
+        riposte = Attack(attacker.name, [Term(reply.moved, "Parry")])
+        _exchange(bout, defender, riposte, "ripostes against", table)
 
 
 def _strike(attacker: Duelist, offense: Dice, text: str, table: Table) -> Pool:
@@ -137,8 +135,8 @@ def _reaction_dice(bout: Bout, attacker: Duelist, target: Duelist) -> Dice:
 
 
 def reaction_attack(bout: Bout, attacker: Duelist, target: Duelist, table: Table) -> None:
-    hits = _strike(
-        attacker, _reaction_dice(bout, attacker, target), f"makes a Reaction Attack on {target.name}", table
-    )
+    offense = _reaction_dice(bout, attacker, target)
+    hits = _strike(attacker, offense, f"makes a Reaction Attack on {target.name}", table)
     dodges = defense_dice(bout, target, attacker).roll(table)
+    # The plain margin: unlike in `damage`, fumbles can take these hits below zero.
     _suffer(bout, target, dodges, max(0, hits.net - dodges.net), None, table)

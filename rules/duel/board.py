@@ -17,14 +17,17 @@ _FATES = {Fate.DOWN: "Defeated", Fate.DEAD: "Slain"}
 
 
 def board(bout: Bout, viewer: Viewer) -> Board:
-    heading = (
-        f"Round {bout.round}" if bout.round else "Lobby" if bout.stage is Stage.LOBBY else "Squaring off"
-    )
     notes = [_ENDINGS[bout.ending]] if bout.ending in _ENDINGS else []
     if bout.order and bout.stage is not Stage.OVER:
         notes.append(f"Initiative, highest first: {', '.join(duelist.name for duelist in bout.standing)}")
     seats = tuple(_seat(bout, duelist, viewer) for duelist in bout.duelists.values())
-    return Board(heading, seats, bout.round, tuple(notes))
+    return Board(_heading(bout), seats, bout.round, tuple(notes))
+
+
+def _heading(bout: Bout) -> str:
+    if bout.round:
+        return f"Round {bout.round}"
+    return "Lobby" if bout.stage is Stage.LOBBY else "Squaring off"
 
 
 def _seat(bout: Bout, duelist: Duelist, viewer: Viewer) -> SeatView:
@@ -59,9 +62,8 @@ def _notes(duelist: Duelist, known: Declaration | None) -> tuple[str, ...]:
         notes.append(headline(known) + (" (hidden)" if known.hidden else ""))
     elif duelist.declaration:
         notes.append("Hidden maneuver")
-    notes += [
-        name.title() + (f" by {source}" if source else "") for name, source in duelist.conditions.items()
-    ]
+    for condition, source in duelist.conditions.items():
+        notes.append(condition.title() + (f" by {source}" if source else ""))
     if mark := duelist.hand.mark:
         notes.append(f"{mark.feature} on {mark.targets[0]}")
     boons = {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter
 
+from rules.chances import D20_PAIRS
 from rules.duel.duelist import Duelist
 from rules.duel.pools import Dice
 from rules.duel.statistics import READING
@@ -23,7 +24,8 @@ def feint_chances(feinter: Duelist, foe: Duelist) -> tuple[float, float]:
 
 @cache
 def _wins(lead: int) -> float:
-    return sum(20 - abs(gap) for gap in range(-19, 20) if gap + lead > 0) / 400
+    """The chance that a d20 with this lead beats another. Each gap between two d20s has 20 − |gap| ways."""
+    return sum(20 - abs(gap) for gap in range(-19, 20) if gap + lead > 0) / D20_PAIRS
 
 
 def opposed(acting: Dice, deed: str, opposing: Dice, table: Table, *, won: str, lost: str) -> int:

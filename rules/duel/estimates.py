@@ -34,6 +34,7 @@ def blow(offense: int, defense: int, vigor: int) -> Blow:
     mean, spread = _MEAN * (offense - defense), sqrt(_VARIANCE * (offense + defense))
 
     def beyond(floor: int) -> float:
+        """How far damage exceeds `floor` on average, if it follows a bell curve."""
         z = (mean - floor) / spread
         return spread * (z * _BELL.cdf(z) + _BELL.pdf(z))
 

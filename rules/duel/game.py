@@ -61,9 +61,8 @@ class Duel(Game[Bout, Sheet]):
 
     def join(self, state: Bout, entrant: Entrant[Sheet], table: Table) -> None:
         sides = {fold(duelist.side): duelist.side for duelist in state.duelists.values()}
-        duelist = new_duelist(
-            state, entrant.name, entrant.recruit, sides.get(fold(entrant.side), entrant.side)
-        )
+        side = sides.get(fold(entrant.side), entrant.side)
+        duelist = new_duelist(state, entrant.name, entrant.recruit, side)
         state.duelists[duelist.name] = duelist
         if state.stage is not Stage.LOBBY:
             table.say(Entry(duelist.name, "enters the duel"))

@@ -9,7 +9,7 @@ from rules.duel.duelist import Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, even_split, within_limit
 from rules.duel.moves import Attack, Declaration, Edge, Gift, Hand, Share, Use
-from rules.duel.terms import halving, total
+from rules.duel.terms import halved, halving, total
 from rules.entries import Term
 
 RECKLESS_PRICE = 2
@@ -97,8 +97,7 @@ def _boost(duelist: Duelist, use: Use) -> int:
 def deal(bout: Bout, declarations: Mapping[str, Declaration]) -> dict[str, Hand]:
     """The hands that these declarations give, with all that they do to one another."""
     loans = [loan for name, declared in declarations.items() for loan in _loans(bout, bout[name], declared)]
-    # Lending is no way round a condition that halves the lender's defence.
-    gifts = [replace(loan, dice=loan.dice >> len(bout[loan.giver].halvings(Edge.DEFENSE))) for loan in loans]
+    gifts = [_as_received(bout, loan) for loan in loans]
     gifts += [gift for name, declared in declarations.items() for gift in _aid(bout[name], declared)]
     hands = {
         name: _hand(bout, bout[name], declared, [gift for gift in gifts if gift.taker == name])
@@ -132,6 +131,11 @@ def _loans(bout: Bout, lender: Duelist, declared: Declaration) -> list[Gift]:
             loans.append(replace(loan, dice=min(loan.dice, left)))
             left -= loan.dice
     return loans
+
+
+def _as_received(bout: Bout, loan: Gift) -> Gift:
+    """Lending is no way round a condition that halves the lender's defence."""
+    return replace(loan, dice=halved(loan.dice, len(bout[loan.giver].halvings(Edge.DEFENSE))))
 
 
 def _aid(giver: Duelist, declared: Declaration) -> list[Gift]:

@@ -11,6 +11,7 @@ from rules.sheet import Ability, Sheet
 
 
 def _steps(*levels: int) -> Callable[[Sheet], int]:
+    """One for each of these levels that a sheet has reached, and never none."""
     return lambda sheet: max(1, sum(sheet.level >= level for level in levels))
 
 

@@ -68,7 +68,7 @@ def maneuver_ask(bout: Bout, duelist: Duelist) -> Ask:
     options = []
     for maneuver, rule in RULES.items():
         aimed = maneuver is not Maneuver.ALL_OUT_DEFENSE
-        listed = foes * aimed + allies * rule.lends
+        listed = (foes if aimed else []) + (allies if rule.lends else [])
         targets = Field("targets", "Targets", listed, (usual,) if usual and aimed else (), most=11, free=True)
         fields = (
             _splits(maneuver, hands.plain(duelist, maneuver, usual).pool),
@@ -101,6 +101,7 @@ def _splits(maneuver: Maneuver, pool: int) -> Field:
         choices = [Choice("all", "Every die") if most else Choice("0", "No dice")]
     else:
         even = "even" if (fewest, most) == (0, pool) else "as even as allowed"
+        # A list has room for 25, so a large pool goes down in longer steps.
         counts = range(most, fewest - 1, -((most - fewest) // 22 + 1))
         choices = [Choice("even", even), Choice("all", "most on offence")]
         choices += [Choice(str(dice), f"{dice} offence, {pool - dice} defence") for dice in counts]
@@ -138,7 +139,8 @@ def _variants(bout: Bout, duelist: Duelist, feature: Feature) -> list[str]:
     if feature is Feature.SPELLCASTING:
         tricks = [trick.split()[0].lower() for trick in METAMAGIC if duelist.has(trick)]
         kinds = ["hostile", "friendly", *(f"hostile {trick}" for trick in tricks), "hostile dex"]
-        kinds += ["hostile area 2 dex"] * (len(bout.duelists) > 2)
+        if len(bout.duelists) > 2:
+            kinds.append("hostile area 2 dex")
         return [f"spell {level} {kind}" for kind in kinds for level in levels]
     if feature is Feature.DIVINE_SMITE:
         return [f"{name} {level}" for level in levels]
@@ -148,5 +150,5 @@ def _variants(bout: Bout, duelist: Duelist, feature: Feature) -> list[str]:
         allies = [f"{name} on {ally.name}" for ally in bout.allies(duelist)]
         if feature is Feature.AURA and len(allies) <= aura_reach(duelist):
             return []
-        return [name] * (rule.aim is Aim.SELF_OR_ALLY) + allies
+        return [name, *allies] if rule.aim is Aim.SELF_OR_ALLY else allies
     return [] if rule.slot and not levels else [name]

@@ -165,27 +165,29 @@ def _losses(
 
 
 def _times_fooled(defender: Duelist, duelists: Mapping[str, Duelist]) -> Chances:
+    """The chance of each number of Feints that fool the defender."""
     counts = [1.0]
     for other in duelists.values():
-        if (
-            other.hand.maneuver is Maneuver.FEINT
-            and other is not defender
-            and not other.counts_as_ally(defender)
-        ):
+        hostile = other is not defender and not other.counts_as_ally(defender)
+        if hostile and other.hand.maneuver is Maneuver.FEINT:
             fooled = feint_chances(other, defender)[0]
-            counts = [a * (1 - fooled) + b * fooled for a, b in zip([*counts, 0], [0, *counts], strict=True)]
+            pairs = zip([*counts, 0], [0, *counts], strict=True)
+            counts = [as_many * (1 - fooled) + one_fewer * fooled for as_many, one_fewer in pairs]
     return dict(enumerate(counts))
 
 
 def _after_attack(
     bout: Bout, attacker: Duelist, defender: Duelist, bluff: int | None, fooled: int, before: Tally
 ) -> Tally:
+    """The tally after one more attacker. `bluff` is the face of the defender's own Feint, if any."""
     seen = 0.0
     if bluff is not None and not defender.counts_as_ally(attacker):
         to_beat = bluff + defender.skills["deception"].value - best_skill(attacker, READING).value
         seen = min(20, max(0, 20 - to_beat)) / 20
     after: Tally = defaultdict(float)
     for margin, likelihood in ((-1, seen), (0, 1 - seen)):
+        if not likelihood:
+            continue
         attacks = [replace(attack, terms=list(attack.terms)) for attack in attacker.hand.attacks]
         striker = replace(attacker, hand=replace(attacker.hand, attacks=attacks, defense=[]))
         hands.apply_feint(defender, striker, margin)
@@ -193,7 +195,7 @@ def _after_attack(
         offense = offense_dice(bout, striker, attack)
         strikes = attack.dice > 0 and offense.count > 0 and not off_limits(striker, defender)
         blows: dict[int, Chances] = {}
-        for (met, lost), chance in before.items() if likelihood else ():
+        for (met, lost), chance in before.items():
             if met not in blows:
                 # The dice of Lay on Hands go with the first defence.
                 hand = replace(defender.hand, fooled=fooled, held=[] if met else defender.hand.held)
@@ -201,7 +203,6 @@ def _after_attack(
                 defense = defense_dice(bout, worn, striker, attack.dex_save)
                 blows[met] = damage_chances(offense, defense) if strikes else {0: 1.0}
             for more, blow_chance in blows[met].items():
-                after[met + strikes, min(lost + more, defender.all_vigor)] += (
-                    chance * likelihood * blow_chance
-                )
+                in_all = min(lost + more, defender.all_vigor)
+                after[met + strikes, in_all] += chance * likelihood * blow_chance
     return after

@@ -21,7 +21,8 @@ def begin(bout: Bout, table: Table) -> None:
     for duelist in duelists:
         _roll_initiative(duelist, table)
     bout.order = turn_order({duelist.name: _standing(duelist) for duelist in duelists}, table)
-    bout.stage, bout.queue = Stage.FLINCH, bout.order[:0:-1]
+    # From the lowest up. The highest has nobody to swap with.
+    bout.stage, bout.queue = Stage.FLINCH, list(reversed(bout.order[1:]))
 
 
 def arrive_late(bout: Bout, duelist: Duelist, table: Table) -> None:
@@ -39,10 +40,9 @@ def _present(bout: Bout, duelist: Duelist, table: Table) -> None:
 
 
 def _roll_initiative(duelist: Duelist, table: Table) -> None:
-    written = duelist.sheet.trained("initiative")
-    bonus = (
-        Term(duelist.sheet.modifier(Ability.DEX), "DEX") if written is None else Term(written, "Initiative")
-    )
+    sheet = duelist.sheet
+    written = sheet.trained("initiative")
+    bonus = Term(sheet.modifier(Ability.DEX), "DEX") if written is None else Term(written, "Initiative")
     roll = table.d20(duelist.name, bonus)
     duelist.initiative = roll.total
     table.say(Entry(duelist.name, "rolls initiative", Tone.ROLL, roll))

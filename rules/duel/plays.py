@@ -9,6 +9,7 @@ from zlib import crc32
 from rules.duel.duelist import Duelist
 from rules.duel.estimates import blow, blows
 from rules.duel.maneuvers import RULES, Maneuver, even_split, offense_range
+from rules.duel.terms import halved
 
 #: Leaving no way to react is a risk that the dice alone do not show.
 _EXPOSURE = 0.1
@@ -95,13 +96,16 @@ def _plays(dueling: int, attack: int, defense: int, may_stall: bool) -> list[Pla
             rule, pool = RULES[kind], dueling // 2 if kind is Maneuver.EVALUATE else dueling
             every = pool + attack + defense + rule.offense + rule.defense
             dice = even_split(kind, pool) if split == "even" else offense_range(kind, pool)[1]
-            offense = dice + attack + rule.offense if rule.splits else every if rule.offense else 0
+            if rule.splits:
+                offense = dice + attack + rule.offense
+            else:
+                offense = every if kind is Maneuver.ALL_OUT_ATTACK else 0
             plays.append(Play(kind, split, offense, every - offense))
     return plays
 
 
 def _worth(play: Play, outlook: Outlook) -> float:
-    offense, defense = play.offense >> outlook.halvings[0], play.defense >> outlook.halvings[1]
+    offense, defense = halved(play.offense, outlook.halvings[0]), halved(play.defense, outlook.halvings[1])
     guard, theirs = outlook.foe_guard, outlook.foe_vigor
     dealt, taken = blow(offense, guard, theirs).harm, blows(outlook.threats, defense, outlook.vigor)
     harm = taken.harm - best_loan(play, outlook)[0]
@@ -125,10 +129,8 @@ def best_loan(play: Play, outlook: Outlook) -> tuple[float, int]:
     ally = outlook.ally
     if ally is None or not RULES[play.maneuver].lends:
         return 0.0, 0
-    halved = outlook.halvings[1]
-    harms = [
-        ally.harm(lent >> halved)
-        + blows(outlook.threats, (play.defense - lent) >> halved, outlook.vigor).harm
-        for lent in range(play.defense + 1)
-    ]
+    harms, times = [], outlook.halvings[1]
+    for lent in range(play.defense + 1):
+        kept = halved(play.defense - lent, times)
+        harms.append(ally.harm(halved(lent, times)) + blows(outlook.threats, kept, outlook.vigor).harm)
     return harms[0] - min(harms), harms.index(min(harms))

@@ -37,10 +37,8 @@ def agrees(
 
 def _hostile_reactors(bout: Bout, duelist: Duelist) -> list[Duelist]:
     """Those who count the duelist as a foe, and whose maneuver allows a hostile reaction."""
-    others = [other for other in bout.standing if other is not duelist]
-    return [
-        other for other in others if not other.counts_as_ally(duelist) and other.hand.allows(Reaction.COUNTER)
-    ]
+    foes = [other for other in bout.standing if other is not duelist and not other.counts_as_ally(duelist)]
+    return [foe for foe in foes if foe.hand.allows(Reaction.COUNTER)]
 
 
 def counters(bout: Bout, user: Duelist, uses: Sequence[Use], table: Table) -> None:
@@ -76,9 +74,8 @@ def countercharmed(bout: Bout, inspired: Duelist, table: Table) -> bool:
         if agrees(foe, option, prompt, table, (Stance.AUTO, Stance.COUNTER)):
             ours, theirs = base_defense_dice(bout, foe), base_defense_dice(bout, bard)
             deed = f"tries a Countercharm on {inspired.name}"
-            margin = opposed(
-                ours, deed, theirs, table, won="the Inspiration is lost", lost="the Inspiration holds"
-            )
+            won, lost = "the Inspiration is lost", "the Inspiration holds"
+            margin = opposed(ours, deed, theirs, table, won=won, lost=lost)
             if margin > 0:
                 return True
             if margin < 0:
@@ -94,9 +91,8 @@ def inspiration(bout: Bout, duelist: Duelist, edge: Edge, foe: Duelist, table: T
     if gift is None or unusable(duelist, Feature.INSPIRATION) or duelist.hand.maneuver is barred:
         return []
     option = Option("inspiration", "Spend Inspiration")
-    if not agrees(
-        duelist, option, f"Add your Inspiration to your {edge} against {foe.name}?", table, [Stance.AUTO]
-    ):
+    prompt = f"Add your Inspiration to your {edge} against {foe.name}?"
+    if not agrees(duelist, option, prompt, table, [Stance.AUTO]):
         return []
     lost = countercharmed(bout, duelist, table)
     duelist.inspiration = None

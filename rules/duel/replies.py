@@ -1,6 +1,6 @@
 """Meeting an attack: a Dodge, a Parry or a plain defence."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.duel import tactics
@@ -32,54 +32,90 @@ class Reply:
     terms: list[Term] = field(default_factory=list)
 
 
+@dataclass(slots=True)
+class _Dilemma:
+    """A defender's choice in the face of one attack."""
+
+    bout: Bout
+    defender: Duelist
+    attacker: Duelist
+    attack: Attack
+    #: By the word that answers with it.
+    offered: dict[str, Reaction]
+    barred: dict[str, str]
+
+    @property
+    def spare(self) -> int:
+        return self.defender.hand.unrolled
+
+    def ask(self) -> Ask:
+        counts = [Choice(str(count)) for count in range(self.spare, 0, -(self.spare // 26 + 1))]
+        dice = Field("dice", "Dice to move", counts, (str(self.spare),), free=True)
+        options = [Option(name, kind, _HINTS[kind], [dice]) for name, kind in self.offered.items()]
+        return Ask(
+            self.defender.name,
+            "reaction",
+            f"{self.attacker.name} is attacking you. How do you meet it?",
+            [*options, Option("none", "Just defend", "Keep your offence dice")],
+            safe=_NONE,
+            suggested=self.best(),
+            reaction=True,
+            lethal=self.bout.ending is Ending.DEATH,
+            barred=self.barred,
+            check=self._preview,
+        )
+
+    def best(self) -> Answer:
+        replies = [Reply(), *(reply_with(self.defender, kind, self.spare) for kind in self.offered.values())]
+        pools = {reply.reaction: self._defense(reply).count for reply in replies}
+        offense = offense_dice(self.bout, self.attacker, self.attack).count
+        best = tactics.reaction(self.bout, self.defender, self.attacker, offense, pools)
+        return Answer(best.lower()) if best else _NONE
+
+    def read(self, answer: Answer) -> Reply:
+        if answer.choice not in self.offered:
+            return Reply()
+        typed = answer.one("dice") or str(self.spare)
+        if typed not in map(str, range(1, self.spare + 1)):
+            raise Refusal(f"You can move from 1 to {self.spare} unrolled offence dice, not “{typed[:20]}”.")
+        return reply_with(self.defender, self.offered[answer.choice], int(typed))
+
+    def _defense(self, reply: Reply) -> Dice:
+        return defense_dice(self.bout, self.defender, self.attacker, self.attack.dex_save, reply.terms)
+
+    def _preview(self, answer: Answer) -> str:
+        reply = self.read(answer)
+        left = f"Offence left: {counted(self.spare - reply.moved, 'die', 'dice')}"
+        return "\n".join([*pool_lines("Defence", self._defense(reply)), left])
+
+
 def dodge_or_parry(bout: Bout, defender: Duelist, attacker: Duelist, attack: Attack, table: Table) -> Reply:
     """Offered only to a defender who still has unrolled offence dice to move."""
-    spare, stance = defender.hand.unrolled, defender.hand.stance
-    barred: dict[str, str] = {
+    stance, barred = defender.hand.stance, _barred(defender, attacker)
+    offered = {reaction.lower(): reaction for reaction in _HINTS if reaction.lower() not in barred}
+    if not defender.hand.unrolled or not offered or stance not in (Stance.ASK, Stance.AUTO, *offered):
+        return Reply()
+    dilemma = _Dilemma(bout, defender, attacker, attack, offered, barred)
+    if stance is Stance.ASK:
+        bout.clash = Clash(attacker.name, attack)
+        answer = table.ask(dilemma.ask())
+        bout.clash = None
+    else:
+        answer = dilemma.best() if stance is Stance.AUTO else Answer(stance)
+    reply = dilemma.read(answer)
+    _withdraw(defender, reply)
+    return reply
+
+
+def _barred(defender: Duelist, attacker: Duelist) -> dict[str, str]:
+    barred = {
         reaction.lower(): f"{defender.hand.maneuver.label} does not allow a {reaction}."
         for reaction in _HINTS
         if not defender.hand.allows(reaction)
     }
     if reason := off_limits(defender, attacker):
         barred.setdefault("parry", reason)
-    offered = {reaction.lower(): reaction for reaction in _HINTS if reaction.lower() not in barred}
-    if not spare or not offered or stance not in (Stance.ASK, Stance.AUTO, *offered):
-        return Reply()
-
-    def read(answer: Answer) -> Reply:
-        if answer.choice not in offered:
-            return Reply()
-        typed = answer.one("dice") or str(spare)
-        if typed not in map(str, range(1, spare + 1)):
-            raise Refusal(f"You can move from 1 to {spare} unrolled offence dice, not “{typed[:20]}”.")
-        return reply_with(defender, offered[answer.choice], int(typed))
-
-    def defense(reply: Reply) -> Dice:
-        return defense_dice(bout, defender, attacker, attack.dex_save, reply.terms)
-
-    def preview(answer: Answer) -> str:
-        reply = read(answer)
-        left = f"Offence left: {counted(spare - reply.moved, 'die', 'dice')}"
-        return "\n".join([*pool_lines("Defence", defense(reply)), left])
-
-    replies = [Reply(), *(reply_with(defender, reaction, spare) for reaction in offered.values())]
-    pools = {reply.reaction: defense(reply).count for reply in replies}
-    best = tactics.reaction(bout, defender, attacker, offense_dice(bout, attacker, attack).count, pools)
-    suggested = Answer(best.lower()) if best else _NONE
-    if stance is Stance.ASK:
-        counts = [Choice(str(count)) for count in range(spare, 0, -(spare // 26 + 1))]
-        dice = Field("dice", "Dice to move", counts, (str(spare),), free=True)
-        options = [Option(name, reaction, _HINTS[reaction], [dice]) for name, reaction in offered.items()]
-        options.append(Option("none", "Just defend", "Keep your offence dice"))
-        prompt = f"{attacker.name} is attacking you. How do you meet it?"
-        ask = Ask(defender.name, "reaction", prompt, options, _NONE, suggested, reaction=True, barred=barred)
-        bout.clash = Clash(attacker.name, attack)
-        reply = read(table.ask(replace(ask, check=preview, lethal=bout.ending is Ending.DEATH)))
-        bout.clash = None
-    else:
-        reply = read(suggested if stance is Stance.AUTO else Answer(stance))
-    _withdraw(defender, reply)
-    return reply
+    return barred
 
 
 def reply_with(defender: Duelist, reaction: Reaction, moved: int) -> Reply:

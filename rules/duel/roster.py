@@ -7,9 +7,9 @@ def _npc(name: str, level: int, ac: int, hp: int, scores: str, features: str, sk
     """`scores` runs from Strength to Charisma."""
     strength, dexterity, constitution, intelligence, wisdom, charisma = map(int, scores.split())
     abilities = (strength, dexterity, constitution, intelligence, wisdom, charisma)
-    return Sheet(
-        name, *abilities, level, ac, hp, features=read_features(features), skills=read_skills(skills)
-    )
+    sheet = Sheet(name, *abilities, level, ac, hp)
+    sheet.features, sheet.skills = read_features(features), read_skills(skills)
+    return sheet
 
 
 ROSTER = (

@@ -68,9 +68,8 @@ def _declare(bout: Bout, duelist: Duelist, table: Table) -> None:
 
 def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, table: Table) -> None:
     if not isinstance(table, SelfPlayingTable):
-        table.say(
-            Entry(duelist.name, f"{verb} {headline(declared)}", roll=allotment(bout, duelist, declared))
-        )
+        dice = allotment(bout, duelist, declared)
+        table.say(Entry(duelist.name, f"{verb} {headline(declared)}", roll=dice))
 
 
 def _declarations(bout: Bout) -> list[tuple[Duelist, Declaration]]:
@@ -147,11 +146,10 @@ def _feint(bout: Bout, feinter: Duelist, table: Table) -> None:
         hands.apply_feint(feinter, foe, bluff.total - look.total)
         if bluff.total > look.total:
             tone, outcome = Tone.HIT, "fooled: defence halved"
+        elif bluff.total == look.total:
+            tone, outcome = Tone.MISS, "a tie: no effect"
         else:
-            tone, outcome = (
-                Tone.MISS,
-                "a tie: no effect" if bluff.total == look.total else "not fooled: +2 dice",
-            )
+            tone, outcome = Tone.MISS, "not fooled: +2 dice"
         table.say(Entry(foe.name, "reads the feint", tone, look, outcome=outcome))
 
 

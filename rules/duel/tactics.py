@@ -19,7 +19,7 @@ from rules.duel.plays import (
     best_loan,
     on_a_whim,
 )
-from rules.duel.terms import total
+from rules.duel.terms import halved, total
 from rules.duel.tricks import abilities_for
 
 #: How much more a duelist minds a wound than they like to give one: at first, and when patience is gone.
@@ -79,8 +79,8 @@ def _guess(bout: Bout, duelist: Duelist, other: Duelist) -> Guess:
         declared = known or hands.plain(other, Maneuver.ATTACK, bout.usual_target(other))
         hand = hands.alone(bout, other, declared)
     offense, defense = _halvings(other)
-    attacks = {name: dice >> offense for name, dice in hand.aimed.items()}
-    return Guess(attacks, max(0, total(hand.defense)) >> defense, certain=known is not None)
+    attacks = {name: halved(dice, offense) for name, dice in hand.aimed.items()}
+    return Guess(attacks, halved(max(0, total(hand.defense)), defense), certain=known is not None)
 
 
 def _halvings(duelist: Duelist) -> tuple[int, int]:
@@ -122,7 +122,7 @@ def _outlook(
 def _shares(bout: Bout, foes: list[Duelist], guesses: Mapping[str, Guess], offense: int) -> list[str]:
     """Offence goes to the first foe, but for dice that do more harm to the second."""
     if len(foes) < 2 or not offense:
-        return [foes[0].name] * bool(offense)
+        return [foes[0].name] if offense else []
     first, second = foes[:2]
 
     def harm(foe: Duelist, dice: int) -> float:

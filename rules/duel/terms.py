@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from rules.entries import Term
-from rules.names import signed
 
 
 def total(terms: Iterable[Term]) -> int:
@@ -26,9 +25,13 @@ def itemised(terms: Sequence[Term]) -> str:
 
 def spelled_out(terms: Sequence[Term]) -> str:
     """`3 proficiency + 5 STR − 1 WIS`"""
-    return " ".join(f"{signed(term.value)[0]} {abs(term.value)} {term.label}" for term in terms).removeprefix(
-        "+ "
-    )
+    parts = [f"{'−' if term.value < 0 else '+'} {abs(term.value)} {term.label}" for term in terms]
+    return " ".join(parts).removeprefix("+ ")
+
+
+def halved(dice: int, times: int) -> int:
+    """Rounded down each time."""
+    return dice >> times
 
 
 def halving(terms: Sequence[Term], label: str) -> Term:

@@ -28,7 +28,7 @@ def abilities_for(
     if pressing and can(Feature.ACTION_SURGE) and stake(bout, duelist) > 3:
         using.append(Feature.ACTION_SURGE)
     if ki := duelist.kit.features.get(Feature.KI):
-        arts = [Feature.STUNNING_STRIKE] * (offense > 0 and Condition.STUNNED not in foe.conditions)
+        arts = [Feature.STUNNING_STRIKE] if offense > 0 and Condition.STUNNED not in foe.conditions else []
         arts.append(Feature.FLURRY if pressing else Feature.PATIENT_DEFENSE)
         using += [art for art in arts if can(art)][:ki]
     if duelist.inspiration and not unusable(duelist, Feature.INSPIRATION):
@@ -53,7 +53,7 @@ def _magic(bout: Bout, duelist: Duelist, ward: Duelist, pressing: bool, attackin
     if not level:
         return []
     if duelist.has(Feature.DIVINE_SMITE):
-        return [f"{Feature.DIVINE_SMITE} {level}"] * pressing
+        return [f"{Feature.DIVINE_SMITE} {level}"] if pressing else []
     if not pressing:
         return [f"spell {level} friendly on {ward.name}"]
     metamagic = {

@@ -75,7 +75,8 @@ def _read_use(bout: Bout, duelist: Duelist, text: str, maneuver: Maneuver, foes:
     if rule.slot:
         lowest = next((level for level, left in enumerate(duelist.kit.slots, 1) if left), 1)
         cantrip = fold(text).startswith("cantrip")
-        use.level = words.numbers.pop(0) if words.numbers else 0 if cantrip else lowest
+        unsaid = 0 if cantrip else lowest
+        use.level = words.numbers.pop(0) if words.numbers else unsaid
         if use.level == 0 and feature is not Feature.SPELLCASTING:
             raise Refusal(f"{feature} needs a spell slot of level 1 or higher.")
     if rule.aim is Aim.EDGE:
@@ -109,6 +110,7 @@ def _sort_words(bout: Bout, rest: list[str], text: str) -> _Wording:
         word, (seat, after) = fold(rest[0]), opening(rest, seats)
         number = _NUMBER.fullmatch(rest[0].lower())
         keyword = word in {"dex", "dexterity", "friendly", *_EDGES} or SPELLINGS.get(word) in METAMAGIC
+        # A seat may be called "Dex" or "7". Alone, such a word names it only after "on", "at" or "to".
         if seat and (only_seats or len(after) < len(rest) - 1 or not (number or keyword)):
             words.seats.append(seat)
             rest = after
@@ -144,7 +146,8 @@ def _shape_spell(caster: Duelist, use: Use, words: _Wording) -> int:
         if not caster.has(trick):
             raise Refusal(f"{trick} is not on your sheet.")
     if use.feature is Feature.ELDRITCH_BLAST:
-        words.flags = [flag for flag in words.flags if SPELLINGS.get(flag) not in METAMAGIC[:2]]
+        allowed = (Feature.EMPOWERED, Feature.HEIGHTENED)
+        words.flags = [flag for flag in words.flags if SPELLINGS.get(flag) not in allowed]
         return 1
     use.friendly, use.dex_save = "friendly" in flags, bool(flags & {"dex", "dexterity"})
     if use.friendly and (use.dex_save or set(use.metamagic) - {Feature.TWINNED}):
@@ -160,7 +163,8 @@ def _aim(
     if aim is Aim.FOE:
         legal = [*foes, *(foe.name for foe in bout.targets(duelist))]
     else:
-        legal = [duelist.name] * (aim is Aim.SELF_OR_ALLY) + [ally.name for ally in bout.allies(duelist)]
+        allies = [ally.name for ally in bout.allies(duelist)]
+        legal = [duelist.name, *allies] if aim is Aim.SELF_OR_ALLY else allies
     for name in named:
         if name not in legal:
             whom = "an ally" if aim is Aim.ALLY else "you or an ally"

@@ -68,9 +68,8 @@ def check_sides(bout: Bout, table: Table) -> None:
     elif all(standing[0].sides_with(other) for other in standing):
         side = [duelist for duelist in bout.duelists.values() if duelist.sides_with(standing[0])]
         bout.winners = [duelist.name for duelist in side if duelist.fate is not Fate.LEFT]
-        finish(
-            bout, f"{listing(bout.winners)} {'wins' if len(bout.winners) == 1 else 'win'} the duel.", table
-        )
+        verb = "wins" if len(bout.winners) == 1 else "win"
+        finish(bout, f"{listing(bout.winners)} {verb} the duel.", table)
 
 
 def finish(bout: Bout, result: str, table: Table) -> None:

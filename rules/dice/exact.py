@@ -92,9 +92,8 @@ class _Calculation:
             raise _Impractical
         if len(operations) == 1 and not (reach := operations[0].reach).by_rank:
             keeps = operations[0].action is Action.KEEP
-            return self._sum(
-                self._mapped(die, lambda value: value * (reach.accepts(value) == keeps)), dice.count
-            )
+            counted = self._mapped(die, lambda value: value if reach.accepts(value) == keeps else 0)
+            return self._sum(counted, dice.count)
         return self._sum_of_ranks(die, dice.count, reduce(_kept_ranks, operations, range(dice.count)))
 
     def _altered(self, die: Distribution, operation: Operation, dice: Dice) -> Distribution:

@@ -26,6 +26,7 @@ Stats = Callable[[str], int | None]
 _WORD_ENDS = r"(?![^\W\d])"
 _ACTION = r"rr|ro|ra|mi|ma|k|p|e|d(?=[hl])"
 _COMPARISON = r"[<>]=?"
+# The "d" of d6, d% or dF, but not of a word such as "dex".
 _DICE_START = rf"d(?:\s*[0-9%]|f(?:{_WORD_ENDS}|(?=(?:{_ACTION}|cs)[hl<>=]*[0-9])))"
 _EDGE_WORD = r"(adv|dis)(?![\w'’])"
 
@@ -42,6 +43,7 @@ _OPEN, _COMMA, _CLOSE = re.compile(r"\s*\("), re.compile(r"\s*,"), re.compile(r"
 _NOTES = re.compile(r"\s*(\[[^\]]*\](?:\s*\[[^\]]*\])*)")
 _OPERATION = re.compile(rf"\s*({_ACTION})\s*+(?:([hl]|{_COMPARISON}|)\s*([0-9]+)|([hl]){_WORD_ENDS})")
 _WORD_OR_BANG = re.compile(r"\s*[a-z]|!")
+# In 1d6!=3 the "!" belongs to the comparison. In 1d6!==3 it explodes.
 _BANG = re.compile(r"!(?!=(?!=))")
 _SUCCESS = re.compile(rf"\s*cs\s*+(?:({_COMPARISON})|==?)?\s*([0-9]+)")
 # After a space, only a whole word of operators is notation, and not one like "k9" or "p2".
@@ -52,6 +54,7 @@ _SPACED_OPERATIONS = re.compile(
 _OPERATOR = re.compile(r"\s*(//|[<>=!]=|<(?![@#]|a?:)|[>+\-*/%])")
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2}
 _EMPHASIS = re.compile(rf"\s+\*(?:\*+(?=[^\W\d])|(?!{_DICE_START}|{_EDGE_WORD})([^\W\d]+))")
+# A tail that looks more like notation than like a label, such as the "r1" of 4d6r1.
 _MISTYPED = re.compile(rf"[^\s#]{{0,3}}[0-9]\S*|(?:{_ACTION}|cs){_WORD_ENDS}\S*|\[\S*|\s*\)")
 _LABEL_MARK = re.compile(r"\s*[#!]")
 

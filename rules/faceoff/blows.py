@@ -45,9 +45,8 @@ class Blow(IntEnum):
 
 _LEAST_MARGIN = ((10, Blow.CRITICAL_HIT), (5, Blow.GOOD_HIT), (1, Blow.HIT), (-4, Blow.MISS))
 _ENDURANCE_LOST = {Blow.HIT: 1, Blow.GOOD_HIT: 2, Blow.CRITICAL_HIT: 2, Blow.CRUSHING_HIT: 3}
-_LABELS = {blow: blow.name.replace("_", " ").title() for blow in Blow} | {
-    Blow.CRUSHING_HIT: "Critical Hit +1"
-}
+_LABELS = {blow: blow.name.replace("_", " ").title() for blow in Blow}
+_LABELS[Blow.CRUSHING_HIT] = "Critical Hit +1"
 
 
 def fouls_for(natural: int, total: int) -> int:

@@ -80,7 +80,8 @@ def _call_fouls(strike: Strike, verdict: Verdict, table: Table) -> None:
     else:
         text, shown = f"strikes sloppily ({FOUL_LINE} or less)", for_fouls if strike.foul_terms else None
     change = striker.move_fouls(verdict.fouls)
-    table.say(Entry(striker.name, text, Tone.MISHAP, shown, None, counted(verdict.fouls, "foul"), change))
+    outcome = counted(verdict.fouls, "foul")
+    table.say(Entry(striker.name, text, Tone.MISHAP, shown, outcome=outcome, change=change))
 
 
 def _saved_gracefully(strike: Strike, verdict: Verdict, table: Table) -> bool:

@@ -26,12 +26,11 @@ def strike_ask(striker: Fighter, defender: Fighter) -> Ask:
             barred[option.value] = reason
         else:
             options.append(option)
+    plain = Answer(STRIKE.value)
     # Bouts are short, so a boost that is held back tends to go unused.
-    suggested = Answer(options[1].value if len(options) > 1 else STRIKE.value)
+    suggested = Answer(options[1].value) if len(options) > 1 else plain
     prompt = f"Your strike at {defender.name}" + (", still dazed." if striker.dazed else ".")
-    return Ask(
-        striker.name, "strike", prompt, options, Answer(STRIKE.value), suggested, main=True, barred=barred
-    )
+    return Ask(striker.name, "strike", prompt, options, plain, suggested, main=True, barred=barred)
 
 
 def _why_not(boost: Trait, fighter: Fighter, opponent: Fighter) -> str:

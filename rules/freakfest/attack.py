@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
-from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.entries import Entry, Sum, Tone
+from rules.asks import Answer, Ask, Option
+from rules.entries import Entry, Tone
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Gear, Place, Wear
-from rules.freakfest.encounter import Arms, Encounter, Fighter, Finish, Hit, Use
-from rules.freakfest.harm import is_worked, land, would_kill, wound
+from rules.freakfest.encounter import Arms, Encounter, Fighter, Hit, Use
+from rules.freakfest.force import choose_force
+from rules.freakfest.harm import is_worked, land, wound
 from rules.freakfest.swing import Swing, backfire
 from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap
 from rules.names import counted, listing, signed
@@ -129,7 +130,7 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
         table.say(Entry(attacker.name, "works out the damage", Tone.ROLL, rolled))
     stuns = swing.weapon is not None and swing.weapon.stuns
     hit = Hit(attacker.name, swing.kind, roll.total, rolled.total, stuns)
-    _choose_force(hit, swing, roll, target, not dodgeable, table)
+    choose_force(hit, swing, roll, target, not dodgeable, table)
     if dodgeable:
         target.pending.append(hit)
         table.say(Entry(target.name, "has a hit coming", outcome=f"{threat(hit)}, unless dodged"))
@@ -146,48 +147,12 @@ def threat(hit: Hit) -> str:
 def _damage_weapon(attack: Attack, mishap: Mishap, table: Table) -> None:
     gear, swing = attack.gear, attack.swing
     assert gear is not None
+    survives = swing.training.survives_backfire and not swing.above_rank
     if mishap == Mishap.DROP:
         gear.place = Place.DROPPED
-    elif mishap == Mishap.JAM or (
-        mishap == Mishap.BACKFIRE and swing.training.survives_backfire and not swing.above_rank
-    ):
+    elif mishap == Mishap.JAM or (mishap == Mishap.BACKFIRE and survives):
         gear.wear = Wear.JAMMED
     else:
         gear.wear = Wear.BROKEN
     if mishap == Mishap.BACKFIRE:
         table.say(Entry(attack.attacker.name, f"is left with {gear} by the backfire", Tone.MISHAP))
-
-
-def _choose_force(hit: Hit, swing: Swing, roll: Sum, target: Fighter, at_once: bool, table: Table) -> None:
-    """The attacker's say in a great hit: all of the damage, less of it, a knockout or a kill."""
-    natural_20, training = roll.natural == 20, swing.training
-    full = Answer(str(hit.damage))
-    options = [Option(full.choice, f"Full damage: {hit.damage}")]
-    approval = "" if target.npc else "A moderator must allow it"
-    suggested = full
-    if natural_20 and swing.weapon and hit.damage:
-        amounts = [Choice(str(amount)) for amount in range(0, hit.damage, hit.damage // 25 + 1)]
-        options.append(Option("less", "Less damage", fields=[Field("damage", "Damage", amounts, free=True)]))
-    if training.knockout_from is not None and roll.total >= training.knockout_from and target.standing:
-        options.append(Option(Finish.KNOCKOUT.value, "Knock out", approval))
-        suggested = Answer(Finish.KNOCKOUT.value) if target.npc else full
-    if natural_20 and (swing.kind == WeaponKind.RANGED or training.natural_20_kills):
-        options.append(Option(Finish.FATAL.value, "Fatal", approval))
-    if len(options) == 1:
-        return
-
-    def check(answer: Answer) -> str:
-        if answer.choice == "less" and answer.one("damage") not in map(str, range(hit.damage)):
-            raise Refusal(f"Less damage is a whole number from 0 to {hit.damage - 1}.")
-        return ""
-
-    prompt = f"How hard do you hit {target.name}?"
-    lethal = at_once and would_kill(target, [hit])
-    answer = table.ask(
-        Ask(hit.attacker, "force", prompt, options, full, suggested, lethal=lethal, check=check)
-    )
-    if answer.choice == "less":
-        hit.damage = int(answer.one("damage"))
-        table.say(Entry(hit.attacker, f"holds back, for {hit.damage} damage"))
-    elif answer.choice != full.choice:
-        hit.finish = Finish(answer.choice)

@@ -56,7 +56,7 @@ class Gear:
 
 @dataclass(slots=True)
 class Character:
-    """Stats are added to rolls as they stand, with any class bonus already in them."""
+    """Each stat is a modifier, with any class bonus already in it."""
 
     name: str
     strength: int = 0

@@ -28,9 +28,9 @@ class Damage:
         return cls((Term(flat, label),) if flat or not count else (), count, sides)
 
     def plus(self, value: int, label: str) -> "Damage":
-        return (
-            Damage((*self.terms, Term(value, label)), self.count, self.sides, self.times) if value else self
-        )
+        if not value:
+            return self
+        return Damage((*self.terms, Term(value, label)), self.count, self.sides, self.times)
 
     def doubled(self, label: str) -> "Damage":
         return Damage(self.terms, self.count, self.sides, self.times * 2).plus(self._flat, label)
@@ -44,6 +44,7 @@ class Damage:
     def mean(self) -> float:
         if self.count * self.times + self._flat >= 0:
             return self.count * (self.sides + 1) / 2 * self.times + self._flat
+        # Some rolls fall below 0 and count as 0, so every total has to be weighed.
         ways = Counter([self._flat])
         for _ in range(self.count):
             before, ways = ways, Counter()

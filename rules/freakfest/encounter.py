@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from rules.entries import Sum, Term
-from rules.freakfest.catalog import SOCIAL, Catalog, CatalogEntry, Item, Npc, Rank, WeaponKind
+from rules.freakfest.catalog import SOCIAL, Catalog, CatalogEntry, Item, Rank, WeaponKind
 from rules.freakfest.character import Character, Gear, Wear
 from rules.freakfest.limits import STATS
 from rules.freakfest.swing import Swing
 from rules.freakfest.tables import UNTRAINED
-from rules.game import World
 from rules.names import fold
 from rules.table import Table
 
@@ -35,32 +34,6 @@ class Use(StrEnum):
 class Finish(StrEnum):
     KNOCKOUT = "knockout"
     FATAL = "fatal"
-
-
-@dataclass(slots=True)
-class Recruit:
-    """A character with its own copy of every catalog entry that it names."""
-
-    character: Character
-    catalog: Catalog
-    final_push: Use = Use.UNAVAILABLE
-    trick_shot: Use = Use.UNAVAILABLE
-
-    @classmethod
-    def of(cls, character: Character, catalog: Catalog, world: World) -> "Recruit":
-        return cls(
-            character,
-            character.excerpt(catalog),
-            Use.ready_if(character.class_in(catalog).final_push and character.final_push_ready(world)),
-            Use.ready_if(character.has_trick_shot(catalog) and character.trick_shot_ready(world)),
-        )
-
-    @classmethod
-    def npc(cls, npc: Npc, catalog: Catalog, world: World) -> "Recruit":
-        stats = (npc.strength, npc.dexterity, npc.intelligence)
-        character = Character(npc.name, *stats, npc.health, npc.health, npc.class_name, npc.ranks)
-        character.inventory = [Gear.new(entry) for entry in map(catalog.find_gear, npc.gear) if entry]
-        return cls.of(character, catalog, world)
 
 
 @dataclass(slots=True)
@@ -210,14 +183,12 @@ class Encounter:
         return [other for other in self.fighters.values() if other is not fighter]
 
     def held_by(self, fighter: Fighter) -> list[Fighter]:
-        return [
-            other for other in self.fighters.values() if other.grapple and other.grapple.by == fighter.name
-        ]
+        everyone = self.fighters.values()
+        return [other for other in everyone if other.grapple and other.grapple.by == fighter.name]
 
     def left_to_people(self, fighter: Fighter) -> bool:
         """Once the fight is decided, play goes on only at the pace of a person."""
         if not self.decided:
             return False
-        return not fighter.npc or not any(
-            other.standing and not other.npc for other in self.fighters.values()
-        )
+        player_standing = any(other.standing and not other.npc for other in self.fighters.values())
+        return not (fighter.npc and player_standing)

@@ -10,12 +10,13 @@ from rules.entries import Entry, Term, Tone
 from rules.freakfest.board import board
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
-from rules.freakfest.encounter import CHECKS, Encounter, Fighter, Recruit, Use
+from rules.freakfest.encounter import CHECKS, Encounter, Fighter, Use
 from rules.freakfest.harm import disengage, flat, land_pending, move_health, wound
 from rules.freakfest.healing import require_amount
 from rules.freakfest.menu import action_ask
 from rules.freakfest.odds import odds_of
 from rules.freakfest.options import OVERHEAL, STARTING_RANKS, WHIFF
+from rules.freakfest.recruit import Recruit
 from rules.freakfest.rulings import CALLS, CONDITIONS, make_call, parcel, set_condition
 from rules.freakfest.turns import OnWhiff, join_fight, open_fight, outcome, play_step, take_stock
 from rules.game import Entrant, Game, World

@@ -22,9 +22,8 @@ def use_item(user: Character, patient: Character, name: str, catalog: Catalog, w
     gear = held(user, name)
     item = catalog.items.get(fold(gear.name))
     if item is None or not item.heals:
-        raise Refusal(
-            f"{gear.name} {'is for a medic’s treatments' if item and item.kit else 'does not heal'}."
-        )
+        reason = "is for a medic’s treatments" if item and item.kit else "does not heal"
+        raise Refusal(f"{gear.name} {reason}.")
     gain = min(item.heals, room_to_heal(patient, _overheal(world)))
     use_up(user, gear)
     on = "" if patient is user else f" on {patient.name}"

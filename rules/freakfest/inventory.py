@@ -112,7 +112,7 @@ def jammed(character: Character, name: str | None) -> Gear:
     names = [name] if name else jams(character)
     if not names:
         raise Refusal(f"{character.name} has no jammed weapon at hand.")
-    if names[1:]:
+    if len(names) > 1:
         raise Refusal(f"Name the weapon. {suggest('', names)}")
     return _first(character, names[0], _is_jammed, "is not a jammed weapon in hand")
 

@@ -3,16 +3,13 @@
 Simulations build this ask at every turn, so whatever its options share is worked out once.
 """
 
-from dataclasses import dataclass
-from functools import lru_cache
-
 from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.freakfest.attack import ALL_HITS, Attack
 from rules.freakfest.catalog import UNARMED, WeaponKind
 from rules.freakfest.character import Gear, Wear
+from rules.freakfest.crowd import Crowd, only_against, seat_choice
 from rules.freakfest.encounter import CHECKS, OBSERVE, Arms, Encounter, Fighter, Use
 from rules.freakfest.healing import room_to_heal
-from rules.freakfest.health import HealthState
 from rules.freakfest.inventory import carried, jams, repair_roll, require_room
 from rules.freakfest.swing import Swing
 from rules.freakfest.tactics import suggest_action
@@ -35,7 +32,7 @@ _EMPTY_HANDED = "You are carrying nothing."
 
 def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = None) -> Ask:
     """`quarry` is a runner just caught, against whom this is the extra action."""
-    crowd, arms = _Crowd.around(encounter, fighter, quarry), fighter.arms()
+    crowd, arms = Crowd.around(encounter, fighter, quarry), fighter.arms()
     item = _item(fighter)
     offers = {
         "attack": _attack(fighter, arms, crowd),
@@ -52,9 +49,7 @@ def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = 
         "pass": _PASS,
     }
     if quarry:
-        offers = {
-            name: offer if name in _AGAINST_A_RUNNER else _only(quarry) for name, offer in offers.items()
-        }
+        offers |= {name: only_against(quarry) for name in offers if name not in _AGAINST_A_RUNNER}
 
     def check(answer: Answer) -> str:
         match answer.choice:
@@ -91,60 +86,7 @@ def repairable(fighter: Fighter) -> dict[str, int]:
     return {name: needed for name, needed in needs.items() if needed is not None}
 
 
-@dataclass(slots=True)
-class _Crowd:
-    """The others, as one fighter's targets."""
-
-    #: Those who can be picked, with standing foes first, and the choice for each.
-    fighters: list[Fighter]
-    choices: list[Choice]
-    #: Why the rest cannot.
-    barred: dict[str, str]
-
-    @classmethod
-    def around(cls, encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> "_Crowd":
-        rows: tuple[list[Fighter], ...] = ([], [], [], [])
-        barred = {}
-        for other in encounter.fighters.values():
-            if other is fighter:
-                barred[other.name] = "You cannot target yourself."
-            elif not other.present:
-                barred[other.name] = f"{other.name} {'has left the encounter' if other.gone else 'is dead'}."
-            elif quarry and other is not quarry:
-                barred[other.name] = _only(quarry)
-            else:
-                rows[2 * (other.side == fighter.side) + (other.character.health <= 0)].append(other)
-        fighters = [other for row in rows for other in row]
-        choices = [_choice(other.name, other.side, other.character.health) for other in fighters]
-        return cls(fighters, choices, barred)
-
-    def field(self, most: int = 1) -> Field:
-        return Field("target", "Target", self.choices, most=most, barred=self.barred)
-
-    def within_reach(self, to_grapple: bool) -> Field:
-        choices, barred = [], dict(self.barred)
-        for other, choice in zip(self.fighters, self.choices, strict=True):
-            if other.flight:
-                barred[other.name] = f"{other.name} is running, and out of arm’s reach."
-            elif to_grapple and other.grapple:
-                barred[other.name] = f"{other.name} is already held by {other.grapple.by}."
-            elif other.character.health <= 0:
-                barred[other.name] = f"{other.name} is unconscious."
-            else:
-                choices.append(choice)
-        return Field("target", "Target", choices, barred=barred)
-
-
-@lru_cache(maxsize=4096)
-def _choice(name: str, side: str, health: int) -> Choice:
-    return Choice(name, note=f"{side} · {HealthState.at(health)}")
-
-
-def _only(quarry: Fighter) -> str:
-    return f"This extra action has to be against {quarry.name}."
-
-
-def _attack(fighter: Fighter, arms: Arms, crowd: _Crowd) -> Option | str:
+def _attack(fighter: Fighter, arms: Arms, crowd: Crowd) -> Option | str:
     swings = [swing for swing, _ in arms.values()]
     if not crowd.choices:
         return "There is nobody to attack."
@@ -152,9 +94,8 @@ def _attack(fighter: Fighter, arms: Arms, crowd: _Crowd) -> Option | str:
         return "Only a thrown or ranged weapon reaches someone who is running."
     target = crowd.field(most=max([swing.most_targets for swing in swings]))
     weapons = [Choice(name, note=_weapon_note(swing, gear)) for name, (swing, gear) in arms.items()]
-    lost = {
-        gear.name: f"Your {gear} cannot be used." for gear in fighter.character.inventory if not gear.at_hand
-    }
+    unusable = [gear for gear in fighter.character.inventory if not gear.at_hand]
+    lost = {gear.name: f"Your {gear} cannot be used." for gear in unusable}
     fields = [target, Field("weapon", "Weapon", weapons, (UNARMED,), barred=lost)]
     most_hits = max(swing.hits for swing in swings)
     if most_hits > 1:
@@ -178,23 +119,22 @@ def _trick_shot(fighter: Fighter) -> Field:
     if fighter.trick_shot == Use.READY:
         choices = [Choice("no"), Choice("yes", note="Always hits, for double damage. Once a week")]
         return Field("trick", "Trick Shot", choices, ("no",))
-    return Field(
-        "trick", "Trick Shot", [Choice("no")], ("no",), barred={"yes": "This week’s Trick Shot is spent."}
-    )
+    barred = {"yes": "This week’s Trick Shot is spent."}
+    return Field("trick", "Trick Shot", [Choice("no")], ("no",), barred=barred)
 
 
-def _grapple(crowd: _Crowd) -> Option | str:
+def _grapple(crowd: Crowd) -> Option | str:
     target = crowd.within_reach(to_grapple=True)
     if not target.choices:
         return "There is nobody within reach to grapple."
     return Option("grapple", "Grapple", "d20 + STR, holding on 10 or more", [target])
 
 
-def _use(fighter: Fighter, crowd: _Crowd) -> Option | str:
+def _use(fighter: Fighter, crowd: Crowd) -> Option | str:
     items = [Choice(name, note=f"Heals {item.heals}") for name, item in fighter.remedies().items()]
     if not items:
         return "You have no healing item at hand."
-    patients = [_choice(fighter.name, fighter.side, fighter.character.health), *crowd.choices]
+    patients = [seat_choice(fighter.name, fighter.side, fighter.character.health), *crowd.choices]
     target = Field("target", "Target", patients, (fighter.name,), barred=crowd.barred)
     return Option("use", "Use item", fields=[Field("item", "Item", items), target])
 
@@ -205,7 +145,7 @@ def _item(fighter: Fighter) -> Field | None:
     return Field("item", "Item", [Choice(name) for name in names], default=()) if names else None
 
 
-def _hand_over(item: Field | None, crowd: _Crowd) -> Option | str:
+def _hand_over(item: Field | None, crowd: Crowd) -> Option | str:
     if item is None:
         return _EMPTY_HANDED
     target = crowd.within_reach(to_grapple=False)
@@ -224,9 +164,8 @@ def _repair(fighter: Fighter) -> Option | str:
 
 def _release(encounter: Encounter, fighter: Fighter) -> Option | str:
     if held := encounter.held_by(fighter):
-        return Option(
-            "release", "Release", f"Let go of {listing(other.name for other in held)}, and still act"
-        )
+        names = listing(other.name for other in held)
+        return Option("release", "Release", f"Let go of {names}, and still act")
     return "You are holding nobody."
 
 

@@ -1,7 +1,7 @@
 """Exact chances, found by reading each face of the d20 against the game's own tables."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from rules.asks import Ask
 from rules.board import Odds
@@ -10,7 +10,7 @@ from rules.entries import Sum
 from rules.freakfest.attack import threat
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Wear
-from rules.freakfest.encounter import Encounter, Fighter, Hit, Use
+from rules.freakfest.encounter import Encounter, Fighter, Grapple, Hit, Use
 from rules.freakfest.flight import runners_before
 from rules.freakfest.menu import repairable
 from rules.freakfest.reactions import dodgeable
@@ -49,42 +49,49 @@ def swing_odds(swing: Swing, trick: bool = False) -> Odds:
 
 
 def _action_odds(fighter: Fighter, offered: set[str]) -> Iterator[Odds]:
-    for swing, gear in fighter.arms().values() if "attack" in offered else ():
+    if "attack" in offered:
+        yield from _attack_odds(fighter)
+    if "grapple" in offered:
+        chances = _chances(fighter, "strength", lambda roll: "held" if grapple_holds(roll) else "no hold")
+        yield Odds("Grapple", chances)
+    if "repair" in offered:
+        for name, needed in repairable(fighter).items():
+            chances = (("still jammed", (needed - 1) / 20), ("repaired", (21 - needed) / 20))
+            yield Odds(f"Repair: {name}", chances)
+
+
+def _attack_odds(fighter: Fighter) -> Iterator[Odds]:
+    for swing, gear in fighter.arms().values():
         if gear and gear.wear == Wear.JAMMED:
-            yield Odds(
-                f"Attack: {swing.name}", ((BACKFIRE.name, 1.0),), f"Jammed: {BACKFIRE_DAMAGE} damage to you."
-            )
+            note = f"Jammed: {BACKFIRE_DAMAGE} damage to you."
+            yield Odds(f"Attack: {swing.name}", ((BACKFIRE.name, 1.0),), note)
             continue
         yield swing_odds(swing)
         if swing.training.trick_shot and fighter.trick_shot == Use.READY:
             yield swing_odds(swing, trick=True)
-    if "grapple" in offered:
-        yield Odds(
-            "Grapple",
-            _chances(fighter, "strength", lambda roll: "held" if grapple_holds(roll) else "no hold"),
-        )
-    for name, needed in repairable(fighter).items() if "repair" in offered else ():
-        yield Odds(f"Repair: {name}", (("still jammed", (needed - 1) / 20), ("repaired", (21 - needed) / 20)))
 
 
 def _reaction_odds(
     encounter: Encounter, fighter: Fighter, offered: set[str], hidden: frozenset[str]
-) -> Iterable[Odds]:
-    for name, hit in dodgeable(fighter).items() if "dodge" in offered else ():
-        # Dodging a shot does not depend on the shooter's roll.
-        if hit.attacker in hidden and hit.kind != WeaponKind.RANGED:
-            yield _unknown(f"Dodge: {name}")
-        else:
-            yield _dodge_odds(fighter, name, hit)
-    for runner in runners_before(encounter, fighter) if "pursue" in offered else ():
-        yield _unknown(f"Pursue: {runner.name}") if runner.name in hidden else _pursuit_odds(fighter, runner)
+) -> Iterator[Odds]:
+    if "dodge" in offered:
+        for name, hit in dodgeable(fighter).items():
+            # Dodging a shot does not depend on the shooter's roll.
+            unknown = hit.attacker in hidden and hit.kind != WeaponKind.RANGED
+            yield _unknown(f"Dodge: {name}") if unknown else _dodge_odds(fighter, name, hit)
+    if "pursue" in offered:
+        for runner in runners_before(encounter, fighter):
+            unknown = runner.name in hidden
+            yield _unknown(f"Pursue: {runner.name}") if unknown else _pursuit_odds(fighter, runner)
     if grapple := fighter.grapple:
+        yield _unknown("Break grapple") if grapple.by in hidden else _break_odds(fighter, grapple)
 
-        def result(roll: Sum) -> str:
-            return "free" if breaks_grapple(roll, grapple.total, grapple.natural_20) else "still held"
 
-        label = "Break grapple"
-        yield _unknown(label) if grapple.by in hidden else Odds(label, _chances(fighter, "strength", result))
+def _break_odds(fighter: Fighter, grapple: Grapple) -> Odds:
+    def result(roll: Sum) -> str:
+        return "free" if breaks_grapple(roll, grapple.total, grapple.natural_20) else "still held"
+
+    return Odds("Break grapple", _chances(fighter, "strength", result))
 
 
 def _dodge_odds(fighter: Fighter, name: str, hit: Hit) -> Odds:
@@ -93,11 +100,9 @@ def _dodge_odds(fighter: Fighter, name: str, hit: Hit) -> Odds:
 
 
 def _pursuit_odds(fighter: Fighter, runner: Fighter) -> Odds:
-    flight = runner.flight
-    assert flight is not None
-    chances = _chances(
-        fighter, "dexterity", lambda roll: "caught" if catches(roll, flight.total) else "outrun"
-    )
+    assert runner.flight is not None
+    to_beat = runner.flight.total
+    chances = _chances(fighter, "dexterity", lambda roll: "caught" if catches(roll, to_beat) else "outrun")
     return Odds(f"Pursue: {runner.name}", chances)
 
 

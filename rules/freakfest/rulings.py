@@ -38,9 +38,9 @@ def rule_on_sheet(
     character: Character, call: str, detail: str, amount: int, catalog: Catalog, world: World
 ) -> str:
     """Make one of the CALLS, and give an account of it."""
-    if call == "revive":
-        return healing.revive(character, amount or 1)
     match call:
+        case "revive":
+            return healing.revive(character, amount or 1)
         case "give":
             return inventory.give(character, detail, catalog)
         case "add rank":

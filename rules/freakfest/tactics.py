@@ -27,7 +27,7 @@ def suggest_action(encounter: Encounter, fighter: Fighter, arms: Arms, quarry: F
         failing = character.state in (HealthState.WEAKENED, HealthState.STRUGGLING)
         if failing and character.room_to_heal(overheal=False) and (remedies := fighter.remedies()):
             return Answer.of("use", item=max(remedies.values(), key=lambda item: item.heals).name)
-    swing = max(swings, key=_worth) if swings[1:] else swings[0]
+    swing = max(swings, key=_worth) if len(swings) > 1 else swings[0]
     # Picking a foe by place in the order spreads a side's blows, and reads nobody's hidden figures.
     first = encounter.order.index(fighter.name) % len(foes)
     targets = (foes[first:] + foes[:first])[: swing.weapon.targets if swing.weapon else 1]

@@ -14,7 +14,6 @@ def typed_attack(ask: Ask, targets: str, weapon: str | None, hits: int | None, t
         if hits not in (None, 1):
             raise Refusal(f"Your attacks have 1 hit, not {hits}.")
         hits = None
-    names = split_names(
-        targets, [*(choice.value for choice in fields["target"].choices), *fields["target"].barred]
-    )
+    target = fields["target"]
+    names = split_names(targets, [*(choice.value for choice in target.choices), *target.barred])
     return Answer.of("attack", target=names, weapon=weapon, hits=hits, trick="yes" if trick else None)

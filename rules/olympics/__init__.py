@@ -1,8 +1,8 @@
 """The Olympic skill challenge: a race of scored skill checks."""
 
-from rules.olympics.event import Event, build_event
+from rules.olympics.event import Event
 from rules.olympics.game import Olympics
-from rules.olympics.outline import Outline
+from rules.olympics.outline import Outline, build_event
 from rules.olympics.programme import EVENT_KIND, events
 from rules.olympics.skills import Edition
 

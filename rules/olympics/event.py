@@ -1,13 +1,12 @@
 """An event is data: its DCs, its length and its skills."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rules.names import clean_name, counted, fold, pick
+from rules.names import clean_name, counted, fold
 from rules.olympics.scoring import DCs
-from rules.olympics.skills import Edition, read_skill
+from rules.olympics.skills import Edition
 from rules.refusal import Refusal
 
 FAILURES = 3
@@ -17,7 +16,6 @@ _FEWEST_SUCCESSES, _MOST_SUCCESSES = 2, 12
 _HIGHEST_DC = 60
 _MOST_SKILLS = 12
 _LONGEST_DESCRIPTION = 200
-_REPEATED = re.compile(r"(?P<skill>.+?)\s*[x×*]\s*(?P<times>[1-9])", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,57 +96,6 @@ class Event:
             )
 
 
-def build_event(
-    name: str,
-    required: str,
-    suggested: str = "",
-    *,
-    dcs: str = "",
-    successes: int = 6,
-    edition: str = "4e",
-    main_skill: str = "",
-    description: str = "",
-) -> Event:
-    """A checked event from a moderator's texts, such as `athletics x2, endurance` and `11/16/21`.
-
-    The DCs default to the edition's usual ones, and the main skill to the one most often required.
-    """
-    rules = Edition(pick(edition, Edition, "edition"))
-    checks = read_skills(required, rules)
-    if not checks:
-        raise Refusal("Name the required checks, such as: athletics, athletics, endurance")
-    event = Event(
-        clean_name(name),
-        _read_dcs(dcs) if dcs.strip() else USUAL_DCS[rules],
-        successes,
-        checks,
-        tuple(dict.fromkeys(read_skills(suggested, rules))),
-        read_skill(main_skill, rules) if main_skill.strip() else max(checks, key=checks.count),
-        rules,
-        " ".join(description.split()),
-    )
-    event.check()
-    return event
-
-
 def tally(skills: Iterable[str]) -> str:
     """`Athletics ×2, Endurance`"""
     return ", ".join(skill if times == 1 else f"{skill} ×{times}" for skill, times in Counter(skills).items())
-
-
-def read_skills(text: str, edition: Edition) -> tuple[str, ...]:
-    skills: list[str] = []
-    for part in filter(None, (" ".join(part.split()) for part in re.split(r"[,;\n]", text))):
-        if fold(part) == "none":
-            continue
-        repeated = _REPEATED.fullmatch(part)
-        skill, times = (repeated["skill"], int(repeated["times"])) if repeated else (part, 1)
-        skills += [read_skill(skill, edition)] * times
-    return tuple(skills)
-
-
-def _read_dcs(text: str) -> DCs:
-    parts = re.split(r"[\s,;/]+", text.strip())
-    if len(parts) != 3 or not all(re.fullmatch(r"[0-9]{1,3}", part) for part in parts):
-        raise Refusal(f"“{text[:60]}” is not three DCs. Write Easy, Moderate and Hard as: 11/16/21")
-    return DCs(*map(int, parts))

@@ -44,7 +44,7 @@ def _condition(race: Race, place: int, athlete: Athlete) -> str:
     if athlete.withdrawn:
         return "Withdrawn"
     if athlete.status is Status.FINISHED:
-        return medal(place, athlete).title() or ordinal(place) if race.over else "Finished"
+        return (medal(place, athlete).title() or ordinal(place)) if race.over else "Finished"
     return "Did not finish" if race.over or not athlete.running else ""
 
 

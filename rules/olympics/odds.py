@@ -30,9 +30,8 @@ def _check_odds(race: Race, athlete: Athlete, check: Check) -> Odds:
     mean = sum(score * faces for score, faces in scores.items()) / 20
     note = f"{mean:.2f} points on average".replace("-", "−")
     if athlete.surge and scores[FAILED]:
-        note += (
-            f". Fails {_scores(race, athlete, check, athlete.surge)[FAILED] / 20:.0%} with the surge bonus"
-        )
+        failing = _scores(race, athlete, check, athlete.surge)[FAILED] / 20
+        note += f". Fails {failing:.0%} with the surge bonus"
     return Odds(str(check), _named(scores, lambda score: counted(score, "point")), note)
 
 

@@ -1,9 +1,19 @@
 """An event as a moderator types it."""
 
+import re
 from dataclasses import dataclass
 
-from rules.olympics.event import USUAL_DCS, Event, build_event, read_skills, tally
-from rules.olympics.skills import Edition
+from rules.names import clean_name, fold, pick
+from rules.olympics.event import (
+    USUAL_DCS,
+    Event,
+    tally,
+)
+from rules.olympics.scoring import DCs
+from rules.olympics.skills import Edition, read_skill
+from rules.refusal import Refusal
+
+_REPEATED = re.compile(r"(?P<skill>.+?)\s*[x×*]\s*(?P<times>[1-9])", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +31,7 @@ class Outline:
     def build(self, name: str) -> Event:
         """A new event. Unless told, it takes twice as many successes as it has required checks."""
         required = self.required or ""
-        usual = 2 * len(read_skills(required, Edition.FOURTH))
+        usual = 2 * len(_read_skills(required, Edition.FOURTH))
         return build_event(
             name,
             required,
@@ -45,3 +55,54 @@ class Outline:
             self.main_skill or (event.main_skill if same_checks else None),
             self.description or event.description,
         ).build(event.name)
+
+
+def build_event(
+    name: str,
+    required: str,
+    suggested: str = "",
+    *,
+    dcs: str = "",
+    successes: int = 6,
+    edition: str = "4e",
+    main_skill: str = "",
+    description: str = "",
+) -> Event:
+    """A checked event from a moderator's texts, such as `athletics x2, endurance` and `11/16/21`.
+
+    The DCs default to the edition's usual ones, and the main skill to the one most often required.
+    """
+    rules = Edition(pick(edition, Edition, "edition"))
+    checks = _read_skills(required, rules)
+    if not checks:
+        raise Refusal("Name the required checks, such as: athletics, athletics, endurance")
+    event = Event(
+        clean_name(name),
+        _read_dcs(dcs) if dcs.strip() else USUAL_DCS[rules],
+        successes,
+        checks,
+        tuple(dict.fromkeys(_read_skills(suggested, rules))),
+        read_skill(main_skill, rules) if main_skill.strip() else max(checks, key=checks.count),
+        rules,
+        " ".join(description.split()),
+    )
+    event.check()
+    return event
+
+
+def _read_skills(text: str, edition: Edition) -> tuple[str, ...]:
+    skills: list[str] = []
+    for part in filter(None, (" ".join(part.split()) for part in re.split(r"[,;\n]", text))):
+        if fold(part) == "none":
+            continue
+        repeated = _REPEATED.fullmatch(part)
+        skill, times = (repeated["skill"], int(repeated["times"])) if repeated else (part, 1)
+        skills += [read_skill(skill, edition)] * times
+    return tuple(skills)
+
+
+def _read_dcs(text: str) -> DCs:
+    parts = re.split(r"[\s,;/]+", text.strip())
+    if len(parts) != 3 or not all(re.fullmatch(r"[0-9]{1,3}", part) for part in parts):
+        raise Refusal(f"“{text[:60]}” is not three DCs. Write Easy, Moderate and Hard as: 11/16/21")
+    return DCs(*map(int, parts))

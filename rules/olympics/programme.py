@@ -3,7 +3,8 @@
 from rules import codec
 from rules.game import World
 from rules.names import fold
-from rules.olympics.event import Event, build_event
+from rules.olympics.event import Event
+from rules.olympics.outline import build_event
 from rules.sheet import Sheet, read_skills
 
 #: What a server's catalog files its own events under.

@@ -80,7 +80,7 @@ def _set_successes(race: Race, athlete: Athlete, count: int) -> None:
     while len(athlete.successes) < count:
         left = race.required_left(athlete)
         athlete.successes.append(Check("") if race.to_go(athlete) > len(left) else Check(left[0], True))
-    athlete.finished = None if race.to_go(athlete) else athlete.finished or race.round
+    athlete.finished = None if race.to_go(athlete) else (athlete.finished or race.round)
 
 
 def _within(value: int, most: int) -> int:

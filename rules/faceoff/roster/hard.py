@@ -98,9 +98,8 @@ class GamblersLuck(UniqueTrait):
         points = Field("points", "Points", [Choice(str(n), note=str(each)) for n, each in bought.items()])
         advice = Answer.of("luck", points=best) if profit[best] > 0 else None
         prompt = f"As it stands: {verdict}. Add luck to your check?"
-        if answer := offer(
-            owner, "luck", prompt, [Option("luck", "Spend luck", "", [points])], advice, table
-        ):
+        option = Option("luck", "Spend luck", fields=[points])
+        if answer := offer(owner, "luck", prompt, [option], advice, table):
             spent = int(answer.one("points"))
             self._spend(owner, spent, check.total, "", table)
             check.add(spent, "luck")

@@ -1,8 +1,8 @@
-"""The catalog that every server starts with: the group's known classes and ranks, and our own examples."""
+"""The catalog that every server starts with: the game's classes and ranks, and some examples."""
 
 from rules.freakfest.catalog.kinds import CatalogEntry, CharacterClass, Item, Npc, Rank, Weapon, WeaponKind
 
-_KNOWN: tuple[CatalogEntry, ...] = (
+_STANDARD: tuple[CatalogEntry, ...] = (
     CharacterClass(
         "Jock",
         health=20,
@@ -66,4 +66,4 @@ _EXAMPLES: tuple[CatalogEntry, ...] = (
     Npc("Masked Slasher", 4, 2, 1, health=30, ranks=("Self Defense",), gear=("Machete",), example=True),
 )
 
-SHIPPED = _KNOWN + _EXAMPLES
+SHIPPED = _STANDARD + _EXAMPLES

@@ -1,0 +1,60 @@
+"""Whom a fighter can pick as a target, and why not the others."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rules.asks import Choice, Field
+from rules.freakfest.encounter import Encounter, Fighter
+from rules.freakfest.health import HealthState
+
+
+@dataclass(slots=True)
+class Crowd:
+    """The others, as one fighter's targets."""
+
+    #: Those who can be picked, with standing foes first, and the choice for each.
+    fighters: list[Fighter]
+    choices: list[Choice]
+    #: Why the rest cannot.
+    barred: dict[str, str]
+
+    @classmethod
+    def around(cls, encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> "Crowd":
+        fighters, barred = [], {}
+        for other in encounter.fighters.values():
+            if other is fighter:
+                barred[other.name] = "You cannot target yourself."
+            elif not other.present:
+                barred[other.name] = f"{other.name} {'has left the encounter' if other.gone else 'is dead'}."
+            elif quarry and other is not quarry:
+                barred[other.name] = only_against(quarry)
+            else:
+                fighters.append(other)
+        fighters.sort(key=lambda other: (other.side == fighter.side, other.character.health <= 0))
+        choices = [seat_choice(other.name, other.side, other.character.health) for other in fighters]
+        return cls(fighters, choices, barred)
+
+    def field(self, most: int = 1) -> Field:
+        return Field("target", "Target", self.choices, most=most, barred=self.barred)
+
+    def within_reach(self, to_grapple: bool) -> Field:
+        choices, barred = [], dict(self.barred)
+        for other, choice in zip(self.fighters, self.choices, strict=True):
+            if other.flight:
+                barred[other.name] = f"{other.name} is running, and out of arm’s reach."
+            elif to_grapple and other.grapple:
+                barred[other.name] = f"{other.name} is already held by {other.grapple.by}."
+            elif other.character.health <= 0:
+                barred[other.name] = f"{other.name} is unconscious."
+            else:
+                choices.append(choice)
+        return Field("target", "Target", choices, barred=barred)
+
+
+@lru_cache(maxsize=4096)
+def seat_choice(name: str, side: str, health: int) -> Choice:
+    return Choice(name, note=f"{side} · {HealthState.at(health)}")
+
+
+def only_against(quarry: Fighter) -> str:
+    return f"This extra action has to be against {quarry.name}."

@@ -53,6 +53,8 @@ class Game(ABC, Generic[State, Recruit]):
     title: ClassVar[str]
     #: What one match is called: "match", "encounter", "duel".
     noun: ClassVar[str] = "match"
+    #: The same where it could be taken for another game's: "Face Off match".
+    full_noun: ClassVar[str] = ""
     #: The format of State. Raise it, and write `upgrade`, when stored states would no longer load.
     version: ClassVar[int] = 1
     state_type: type[State]

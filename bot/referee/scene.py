@@ -38,11 +38,8 @@ class Scene:
 
     @property
     def title(self) -> str:
-        return (
-            f"{self.game.title} {self.game.noun}"
-            if self.game.noun not in self.game.title.lower()
-            else self.game.title
-        )
+        """What follows "a" or "the": Face Off match, duel."""
+        return self.game.full_noun or self.game.noun
 
     @property
     def ask(self) -> Ask | None:

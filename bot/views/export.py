@@ -55,7 +55,7 @@ def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
 
 def as_markdown(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
     result = f", won by {escape(listing(scene.winners))}" if scene.winners else ""
-    parts = [f"# {scene.title}", f"Status: {scene.match.status}{result}."]
+    parts = [f"# {scene.game.title}", f"Status: {scene.match.status}{result}."]
     for chapter in chapters:
         void = " (undone: these dice are void)" if chapter.voided else ""
         parts.append(f"### Step {chapter.number}, {_utc(chapter.at):%Y-%m-%d %H:%M} UTC{void}")

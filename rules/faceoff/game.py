@@ -25,6 +25,7 @@ _STEPS = {Stage.TOSS: bouts.toss_coin, Stage.ORDER: bouts.choose_order, Stage.ST
 class FaceOff(Game[Match, Competitor]):
     key = "faceoff"
     title = "Face Off"
+    full_noun = "Face Off match"
     state_type = Match
     recruit_type = Competitor
     fewest_seats = 2

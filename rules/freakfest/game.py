@@ -28,6 +28,7 @@ from rules.table import Table
 class FreakFest(Game[Encounter, Recruit]):
     key = "freakfest"
     title = "Freak Fest"
+    full_noun = "Freak Fest encounter"
     noun = "encounter"
     state_type = Encounter
     recruit_type = Recruit

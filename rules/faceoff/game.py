@@ -68,7 +68,7 @@ class FaceOff(Game[Match, Competitor]):
         if state.options.first is First.TOSS:
             state.stage = Stage.TOSS
         else:
-            state.opener = 1 if state.options.first is First.OPPONENT else 0
+            state.opener = 0 if state.options.first is First.CHALLENGER else 1
             bouts.open_bout(state, table)
 
     def step(self, state: Match, table: Table) -> None:

@@ -166,7 +166,7 @@ def test_a_moderator_allows_one_sneak_attack_without_an_ally():
     assert not match.play(Ana=move()).said("Sneak Attack")
 
 
-def test_stunning_strike_stuns_to_the_end_of_the_next_round():
+def test_stunning_strike_stuns_for_this_round_and_the_next():
     match = duel(Ana="stunning strike, ki 1").play(Ana=move(using="stunning strike"), Ben=move(), dice=[HIT])
     assert (match.offense("Ben"), match.defense("Ben")) == ({"Ana": 2}, [3])
     assert "Left: Ki 0" in match.seat("Ana").details
@@ -185,7 +185,7 @@ def test_wild_shape_adds_vigor_by_challenge_rating(rating, extra):
     assert duel(Ana=f"wild shape cr {rating}").play(Ana=move(using="wild shape")).vigor("Ana") == 15 + extra
 
 
-def test_wild_shapes_vigor_is_lost_first_and_costs_no_hit_points():
+def test_wild_shape_absorbs_damage_first_and_spares_hit_points():
     match = duel(Ben="wild shape 1").play(Ana=move(), Ben=move(using="wild shape"), dice=[CRIT, HIT])
     assert match.vigor("Ben") == 14
     assert "Hit points lost: 2 of 40" in match.seat("Ben").details

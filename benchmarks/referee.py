@@ -13,10 +13,11 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.baselines import BareSqlAlchemy, RawSqlite
 from benchmarks.figures import Figure
-from bot.referee import characters, lobby, turns
+from bot.referee import lobby, turns
 from bot.referee.caller import Caller
+from bot.referee.characters import editing
 from bot.referee.referee import Referee
-from bot.referee.sheets import DND
+from bot.sheet_kinds import DND
 from bot.store.database import Database
 from bot.store.schema import migrate
 from rules.asks import Answer
@@ -40,7 +41,7 @@ class Bench:
         await migrate(self.referee.database)
         for player in (1, 2):
             async with self.referee.visit(self._caller(0, player), write=True) as visit:
-                await characters.create(visit, player, DND, Sheet(f"Player {player}", 14, constitution=14))
+                await editing.create(visit, player, DND, Sheet(f"Player {player}", 14, constitution=14))
         return self
 
     async def face_off(self) -> Action:

@@ -68,7 +68,7 @@ def _read(file: Path) -> "Spreadsheet":
 
 
 def _as_json(spreadsheet: "Spreadsheet") -> str:
-    from bot.referee.import_check import read_alone
+    from bot.referee.files.import_check import read_alone
     from bot.spreadsheets.columns import COLUMNS
 
     records = []
@@ -86,7 +86,7 @@ def _as_json(spreadsheet: "Spreadsheet") -> str:
 
 async def _store(spreadsheet: "Spreadsheet", server: int, user: int | None, yes: bool) -> None:
     from bot.referee.caller import Caller
-    from bot.referee.imports import ServerImport
+    from bot.referee.files.imports import ServerImport
     from bot.referee.referee import Referee
     from bot.store.database import Database
     from bot.store.failures import checked_url

@@ -15,7 +15,7 @@ from rules.refusal import Refusal
 if TYPE_CHECKING:
     from sqlalchemy import URL
 
-    from bot.referee.forget import Forgotten
+    from bot.referee.upkeep.forget import Forgotten
 
 app = typer.Typer()
 
@@ -79,7 +79,7 @@ def move_to_postgres(
 @app.command()
 def doctor() -> None:
     """Check the settings, the database and every open match. Changes nothing."""
-    from bot.referee.checkup import Finding, Verdict, examine
+    from bot.referee.upkeep.checkup import Finding, Verdict, examine
 
     settings = load_settings()
     shards = f"{', '.join(map(str, settings.shard_ids))} of {settings.shard_count}"
@@ -133,8 +133,8 @@ async def _require_current(url: "URL") -> None:
 
 
 async def _forget(url: "URL", whose: int, is_user: bool) -> "Forgotten":
-    from bot.referee.forget import forget_server, forget_user
     from bot.referee.referee import Referee
+    from bot.referee.upkeep.forget import forget_server, forget_user
     from bot.store.database import Database
     from rules.table import system_die
 

@@ -6,8 +6,8 @@ from discord import app_commands
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
-from bot.referee import rolls
 from bot.referee.caller import Caller
+from bot.referee.dice import rolls
 from bot.referee.server import Visit
 from bot.views.rolls import roll_message, secret_stub
 

@@ -7,8 +7,8 @@ from bot.cogs.base import command
 from bot.cogs.laboratory import LabCog
 from bot.lab import charts
 from bot.lab.jobs import dice_odds
-from bot.referee.active_sheet import active_sheet, modifiers
-from bot.referee.luck import luck_of
+from bot.referee.characters.active_sheet import active_sheet, modifiers
+from bot.referee.dice.luck import luck_of
 from bot.views.odds import CHART, charted, dice_caption, dice_card, luck_card
 from rules.refusal import Refusal
 

@@ -11,9 +11,9 @@ import discord
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.request import Request
 from bot.cogs.suggest import among
-from bot.referee.exports import Export
-from bot.referee.import_report import Report
-from bot.referee.imports import Outdated, OwnImport, ServerImport
+from bot.referee.files.exports import Export
+from bot.referee.files.import_report import Report
+from bot.referee.files.imports import Outdated, OwnImport, ServerImport
 from bot.spreadsheets.grid import require_small
 from bot.spreadsheets.reading import read_file
 from bot.spreadsheets.records import Spreadsheet

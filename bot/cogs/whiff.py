@@ -7,7 +7,7 @@ import discord
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
-from bot.referee import whiffs
+from bot.referee.dice import whiffs
 from bot.views.cards import Card
 from bot.views.whiff import report_cards, status_cards
 from rules.whiff import DICE, Fighter, Melee, read_die

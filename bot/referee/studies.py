@@ -1,6 +1,6 @@
 """Sets up simulations from a server's sheets, house rules and lobbies. None of them touches a real die."""
 
-from bot.referee.characters import playable
+from bot.referee.characters.availability import playable
 from bot.referee.server import Visit
 from bot.referee.sitting import Look
 from rules.faceoff import FaceOff

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from typing import Any, get_type_hints
 
+from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
 from bot.spreadsheets import cells
 from bot.spreadsheets.gear import read_gear
 from rules.freakfest.catalog import KINDS, SOCIAL, CatalogEntry, WeaponKind
@@ -14,8 +15,7 @@ from rules.names import clean_name, fold
 from rules.refusal import Refusal
 from rules.sheet import Ability, Sheet, Size, read_features, read_skills
 
-DND, FREAK_FEST = "dnd", "freakfest"
-Thing = Sheet | Character | CatalogEntry
+Thing = AnySheet | CatalogEntry
 TYPES: dict[str, type[Thing]] = {FREAK_FEST: Character, DND: Sheet, **KINDS}
 #: The columns that a roster must have, and fill.
 REQUIRED = {FREAK_FEST: STATS, DND: tuple(ability.value for ability in Ability)}

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from bot.sheet_kinds import DND, FREAK_FEST
 from bot.spreadsheets.cells import keyword
-from bot.spreadsheets.columns import COLUMNS, DND, FREAK_FEST, REQUIRED
+from bot.spreadsheets.columns import COLUMNS, REQUIRED
 from bot.spreadsheets.grid import HEAD, Grid, Row, column_letter
 from rules.freakfest.catalog import KINDS
 from rules.names import fold, listing

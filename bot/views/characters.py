@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from bot.referee import approval
-from bot.referee.characters import SENT_BACK
-from bot.referee.roster import Profile, feature_warnings
-from bot.referee.sheets import TITLES
+from bot.referee.characters import approval
+from bot.referee.characters.availability import SENT_BACK
+from bot.referee.characters.roster import Profile, feature_warnings
+from bot.sheet_kinds import TITLES
 from bot.store.characters import CharacterRow, HistoryLine
 from bot.views.board import bar
 from bot.views.cards import Accent, Card, Picture, Row, button, cards

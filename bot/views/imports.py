@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.referee.import_report import Change, Report
+from bot.referee.files.import_report import Change, Report
 from bot.spreadsheets.records import first_few
 from bot.views.cards import Accent, Card, button
 from bot.views.text import bold, clip, escape, length, small, user

@@ -1,6 +1,6 @@
 """The odds of a dice expression, and how recorded dice compare with fair ones."""
 
-from bot.referee.luck import MOST_DICE, Luck
+from bot.referee.dice.luck import MOST_DICE, Luck
 from bot.views.cards import Card, Picture
 from bot.views.text import bold, clip, escape, number, percent, small
 from rules.dice.fairness import DieTest, Fairness

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby
 
-from bot.referee.rolls import Throw
+from bot.referee.dice.rolls import Throw
 from bot.views.cards import Accent, Card, button, cards
 from bot.views.entries import story
 from bot.views.text import bold, escape, length, number, small

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.referee.whiffs import Report
+from bot.referee.dice.whiffs import Report
 from bot.views.cards import Accent, Card, Row, button, cards
 from bot.views.entries import story
 from bot.views.text import bold, escape, role, small

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from bot.referee.characters import load
+from bot.referee.characters.sheets import load
 from bot.store import characters, tables
 
 

@@ -7,7 +7,7 @@ import discord
 import pytest
 from sqlalchemy import event
 
-from bot.referee.imports import ServerImport
+from bot.referee.files.imports import ServerImport
 from bot.spreadsheets.reading import read_file
 from bot.store import characters
 from tests.support.desk import GUILD, MOD, Desk

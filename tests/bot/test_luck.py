@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.referee import luck
+from bot.referee.dice import luck
 from tests.support.server import Server, said, shown
 
 

@@ -3,8 +3,8 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.demo.reading import text_of
-from bot.referee import rolls
 from bot.referee.caller import Caller
+from bot.referee.dice import rolls
 from bot.store.matches import AlreadyHandled
 from bot.views.text import length
 from rules.dice import DiceError

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.referee import characters, lobby, record, turns
-from bot.referee.forget import forget_user
+from bot.referee import lobby, record, turns
+from bot.referee.characters import editing
+from bot.referee.upkeep.forget import forget_user
 from bot.views import export
 from bot.views import match as views
 from rules.freakfest.character import Character
@@ -23,7 +24,7 @@ async def play_for_a_while(desk, game, rng):
         pass
     for player in (ZED, BEN):
         async with desk.sitting(player) as sitting:
-            await characters.create(sitting.visit, player.user_id, "freakfest", Character(player.name))
+            await editing.create(sitting.visit, player.user_id, "freakfest", Character(player.name))
             await lobby.join(sitting, side=None if game == "faceoff" else player.name[0])
     if not GAMES[game].begins_when_full:
         async with desk.sitting(MOD) as sitting:

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from bot.referee.import_check import read_alone
+from bot.referee.files.import_check import read_alone
 from bot.spreadsheets.reading import read_file
 from rules.refusal import Refusal
 

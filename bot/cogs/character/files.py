@@ -5,7 +5,7 @@ import discord
 from bot.chat.request import Request
 from bot.cogs import uploads
 from bot.cogs.base import Cog, command, route
-from bot.referee import exports
+from bot.referee.files import exports
 from bot.views.imports import CANCEL_ROUTE, closed_card
 
 

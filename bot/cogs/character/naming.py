@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from bot.cogs.suggest import Suggest, Suggestions, among, from_server
-from bot.referee import roster
+from bot.referee.characters import roster
 from bot.referee.server import Visit
-from bot.referee.sheets import TITLES
+from bot.sheet_kinds import TITLES
 from rules.freakfest.catalog import Catalog
 from rules.names import find, pick
 

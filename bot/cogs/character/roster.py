@@ -5,8 +5,8 @@ import discord
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
 from bot.cogs.character.naming import KindName, OwnName, read_kind
-from bot.referee import roster
-from bot.referee.sheets import TITLES
+from bot.referee.characters import roster
+from bot.sheet_kinds import TITLES
 from bot.store import characters
 from bot.views import characters as views
 from bot.views.cards import Card, cards

@@ -9,7 +9,8 @@ from bot.cogs.base import command
 from bot.cogs.character.naming import ClassName, KindName, OwnName, read_kind
 from bot.cogs.character.roster import Roster
 from bot.cogs.suggest import among
-from bot.referee import characters, roster, sheets
+from bot.referee.characters import editing, roster, sheets
+from bot.sheet_kinds import DND, TITLES, AnySheet
 from bot.views.characters import sheet_cards
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
@@ -59,7 +60,7 @@ class Sheets(Roster):
         scores = (strength, dexterity, constitution, intelligence, wisdom, charisma)
         sheet = Sheet(clean_name(name), *scores, level, ac, hp, Size.named(size), portrait=portrait.strip())
         sheet.features, sheet.skills = read_features(features), read_skills(skills)
-        await enrol(request, sheets.DND, sheet)
+        await enrol(request, DND, sheet)
 
     @app_commands.rename(class_name="class")
     @command()
@@ -134,11 +135,9 @@ class Sheets(Roster):
             if not fitting:
                 row = rows[0]
                 lacking = [sheets.label(field) for field in changes if field not in sheets.EDITABLE[row.kind]]
-                raise Refusal(
-                    f"{row.name}’s {sheets.TITLES[row.kind]} sheet has no {listing(lacking, 'or')}."
-                )
+                raise Refusal(f"{row.name}’s {TITLES[row.kind]} sheet has no {listing(lacking, 'or')}.")
             row = roster.only(fitting)
-            edited = await characters.edit(visit, row, changes)
+            edited = await editing.edit(visit, row, changes)
             (profile,) = await roster.profiles(visit, [row])
         news = (
             "Saved: " + "; ".join(edited.differences) if edited.differences else "The sheet already reads so."
@@ -148,10 +147,10 @@ class Sheets(Roster):
         )
 
 
-async def enrol(request: Request, kind: str, sheet: sheets.AnySheet) -> None:
+async def enrol(request: Request, kind: str, sheet: AnySheet) -> None:
     """Store the caller's new sheet, and show it to them."""
     async with request.visit(write=True) as visit:
-        row = await characters.create(visit, request.user_id, kind, sheet)
+        row = await editing.create(visit, request.user_id, kind, sheet)
         (profile,) = await roster.profiles(visit, [row])
     news = f"{row.name} is {'ready' if row.approved else 'saved'}, and is now your active character."
     await request.private(sheet_cards(profile, [news]))

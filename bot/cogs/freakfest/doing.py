@@ -6,10 +6,10 @@ from typing import Annotated
 from bot.chat.request import Request, caller_of
 from bot.cogs.character.naming import own_character
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
-from bot.referee import downtime
+from bot.referee.season import downtime
 from bot.referee.server import Visit
-from bot.referee.sheets import FREAK_FEST
 from bot.referee.turns import checked_post
+from bot.sheet_kinds import FREAK_FEST
 from bot.views.cards import cards
 from bot.views.entries import story
 from rules.entries import Entry, Tone

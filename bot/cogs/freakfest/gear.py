@@ -6,9 +6,9 @@ from bot.chat.request import Request
 from bot.cogs.base import Cog, command
 from bot.cogs.freakfest.doing import Actor, do, of_character
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee import downtime
+from bot.referee.season import downtime
 from bot.referee.server import Visit
-from bot.referee.sheets import FREAK_FEST
+from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
 from rules.asks import Answer
 from rules.freakfest import FreakFest, healing, inventory

@@ -10,9 +10,9 @@ from bot.cogs.character.naming import ClassName
 from bot.cogs.character.sheets import enrol
 from bot.cogs.freakfest.doing import Actor, do, of_character, tell
 from bot.cogs.suggest import among
-from bot.referee import catalog, downtime
-from bot.referee.characters import character_of
-from bot.referee.sheets import FREAK_FEST
+from bot.referee.characters.sheets import character_of
+from bot.referee.season import catalog, downtime
+from bot.sheet_kinds import FREAK_FEST
 from bot.views import season as views
 from bot.views.cards import Card
 from rules.freakfest import advancement

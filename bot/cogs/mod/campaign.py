@@ -8,8 +8,9 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.base import command, route
 from bot.cogs.mod.catalog import CatalogCommands
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
-from bot.referee import approval, campaign, roster
-from bot.referee.campaign import CHANGES, Change
+from bot.referee.characters import approval, roster
+from bot.referee.season import campaign
+from bot.referee.season.campaign import CHANGES, Change
 from bot.referee.server import Visit
 from bot.views.cards import Card, cards
 from bot.views.characters import approval_queue

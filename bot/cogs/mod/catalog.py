@@ -6,7 +6,7 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.base import Cog, command
 from bot.cogs.freakfest.life import shelf_page
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, among
-from bot.referee import catalog
+from bot.referee.season import catalog
 from bot.views import season as views
 from rules.freakfest.catalog import KINDS, wording
 from rules.freakfest.catalog.kinds import WeaponKind

@@ -8,7 +8,7 @@ from bot.chat.request import Request
 from bot.cogs import uploads
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
-from bot.referee import exports
+from bot.referee.files import exports
 
 
 class Files(Cog):

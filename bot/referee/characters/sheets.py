@@ -1,10 +1,12 @@
-"""The two kinds of sheet as values: checking, comparing and patching them."""
+"""The two kinds of sheet as values: loading, checking, comparing and patching them."""
 
 import json
 import re
 from dataclasses import fields
 from enum import Enum
 
+from bot.sheet_kinds import DND, FREAK_FEST, SHEETS, AnySheet
+from bot.store.characters import CharacterRow
 from rules import codec
 from rules.freakfest import enrolment
 from rules.freakfest.character import Character
@@ -12,10 +14,6 @@ from rules.names import signed
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
-AnySheet = Sheet | Character
-DND, FREAK_FEST = "dnd", "freakfest"
-SHEETS: dict[str, type[AnySheet]] = {DND: Sheet, FREAK_FEST: Character}
-TITLES = {DND: "D&D", FREAK_FEST: "Freak Fest"}
 #: The fields that a player may change.
 EDITABLE = {
     DND: tuple(field.name for field in fields(Sheet) if field.name != "memories"),
@@ -29,6 +27,15 @@ _PORTRAIT = re.compile(
     r"https://([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+([/?#][\w\-.~:/?#@!$&'()*+,;=%]*)?",
     re.ASCII | re.IGNORECASE,
 )
+
+
+def load(row: CharacterRow) -> AnySheet:
+    return codec.load(SHEETS[row.kind], row.sheet)
+
+
+def character_of(row: CharacterRow) -> Character:
+    """The sheet of a row that is known to be Freak Fest's."""
+    return codec.load(Character, row.sheet)
 
 
 def check(sheet: AnySheet) -> None:

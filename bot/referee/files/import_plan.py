@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from bot.referee import characters
-from bot.referee.import_check import checked_sheet, identity
-from bot.referee.import_report import Change, Report
-from bot.referee.sheets import FREAK_FEST
+from bot.referee.characters import availability, sheets
+from bot.referee.files.import_check import checked_sheet, identity
+from bot.referee.files.import_report import Change, Report
+from bot.sheet_kinds import FREAK_FEST
 from bot.spreadsheets.building import build_entries, require_once
 from bot.spreadsheets.records import Problems, Record, Spreadsheet, first_few
 from bot.store.characters import CharacterRow
@@ -77,7 +77,7 @@ def _plan_catalog(file: Spreadsheet, plan: Plan) -> Catalog:
 def _plan_character(
     record: Record, row: CharacterRow | None, owner_id: int, catalog: Catalog, plan: Plan
 ) -> None:
-    before = characters.load(row) if row else None
+    before = sheets.load(row) if row else None
     after = checked_sheet(record, before, catalog)
     if row is None:
         key = fold(after.name)
@@ -91,7 +91,7 @@ def _plan_character(
         plan.report.unchanged += 1
         return
     with record.blamed():
-        characters.require_free(row)
+        availability.require_free(row)
     change = Change(before, after, owner_id, row.owner_id if moves else None)
     plan.report.changes.append(change)
     plan.notes[row.id] = f"Imported: {'; '.join([*change.details, *['given to another player'] * moves])}"

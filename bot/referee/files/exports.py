@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from bot.referee import characters
+from bot.referee.characters import sheets
 from bot.referee.server import Visit
-from bot.referee.sheets import DND, FREAK_FEST, TITLES
+from bot.sheet_kinds import DND, FREAK_FEST, TITLES
 from bot.spreadsheets.writing import FORMATS, catalog_page, roster_page, write_files
-from bot.store import characters as stored
+from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules.freakfest.catalog import Catalog
 from rules.names import pick
@@ -30,9 +30,7 @@ class Export:
         for kind in (FREAK_FEST, DND):
             if rows := [row for row in self.rows if row.kind == kind]:
                 players = [row.owner_id for row in rows] if self.with_players else None
-                pages.append(
-                    roster_page(TITLES[kind], kind, map(characters.load, rows), self.catalog, players)
-                )
+                pages.append(roster_page(TITLES[kind], kind, map(sheets.load, rows), self.catalog, players))
         if self.with_catalog:
             pages.append(catalog_page(self.catalog))
         return write_files(pages, format_, "server" if self.with_players else "characters")
@@ -42,7 +40,7 @@ async def of_server(visit: Visit, typed_part: str) -> Export:
     visit.require_moderator()
     part = pick(typed_part.replace("&", "n"), PARTS, "part")
     kind = part if part in TITLES else None
-    rows = [] if part == CATALOG else await stored.find(visit.connection, visit.guild_id, kind=kind)
+    rows = [] if part == CATALOG else await characters.find(visit.connection, visit.guild_id, kind=kind)
     with_catalog = part in ("all", CATALOG)
     if not rows and not with_catalog:
         raise Refusal(f"This server has no {TITLES[kind] + ' ' if kind else ''}characters to export.")
@@ -50,7 +48,7 @@ async def of_server(visit: Visit, typed_part: str) -> Export:
 
 
 async def of_player(visit: Visit) -> Export:
-    rows = await stored.find(visit.connection, visit.guild_id, owner_id=visit.caller.user_id)
+    rows = await characters.find(visit.connection, visit.guild_id, owner_id=visit.caller.user_id)
     if not rows:
         raise Refusal("You have no characters to export. /character create or /freakfest sheet makes one.")
     return Export(rows, Catalog.of(await visit.world()))

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.referee.active_sheet import active_sheet, modifiers
-from bot.referee.characters import require_approved
+from bot.referee.characters.active_sheet import active_sheet, modifiers
+from bot.referee.characters.availability import require_approved
 from bot.referee.server import Visit
 from bot.referee.turns import checked_post
 from bot.store import rolls

@@ -1,24 +1,23 @@
-"""Players' stored characters."""
+"""Making and changing stored characters."""
 
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 
-from bot.referee import limits, sheets
+from bot.referee import limits
+from bot.referee.characters import sheets
+from bot.referee.characters.availability import SENT_BACK, require_free
+from bot.referee.characters.sheets import load
 from bot.referee.server import Visit
-from bot.referee.sheets import FREAK_FEST, AnySheet
-from bot.referee.sheets import SHEETS as SHEETS
+from bot.sheet_kinds import FREAK_FEST, AnySheet
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules import codec
 from rules.freakfest import enrolment
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
-from rules.names import clean_name, fold, listing, pick
+from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
-
-#: Stands in `proposed` of a new sheet that was rejected, until its player edits it.
-SENT_BACK = "{}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +25,6 @@ class Edited:
     #: Such as `strength 2 → 3`. Empty if the sheet already read so.
     differences: list[str]
     awaits_approval: bool = False
-
-
-def load(row: CharacterRow) -> AnySheet:
-    return codec.load(SHEETS[row.kind], row.sheet)
-
-
-def character_of(row: CharacterRow) -> Character:
-    """The sheet of a row that is known to be Freak Fest's."""
-    return codec.load(Character, row.sheet)
 
 
 async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> CharacterRow:
@@ -95,31 +85,6 @@ async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -
         row.proposed = None
         await characters.change(visit.connection, row, proposed=None)
     return Edited(differences, waits and bool(differences))
-
-
-async def playable(visit: Visit, owner_id: int, kind: str, typed: str | None = None) -> CharacterRow | None:
-    """The named character, else the owner's active one if there is one. It must have been approved."""
-    owned = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id, kind=kind)
-    if typed:
-        name = pick(typed, (row.name for row in owned), "character")
-        owned = [row for row in owned if row.name == name]
-    row = next((row for row in owned if typed or row.active), None)
-    if row:
-        require_approved(visit, row)
-    return row
-
-
-def require_approved(visit: Visit, row: CharacterRow) -> None:
-    if row.approved or not visit.settings.approval:
-        return
-    if row.proposed == SENT_BACK:
-        raise Refusal(f"A moderator rejected {row.name}. /character edit changes the sheet and asks again.")
-    raise Refusal(f"{row.name} is waiting for a moderator's approval.")
-
-
-def require_free(row: CharacterRow) -> None:
-    if row.held_by is not None:
-        raise Refusal(f"{row.name} is in an encounter, so that must wait until it ends.")
 
 
 async def _vet(visit: Visit, row: CharacterRow, before: AnySheet, after: AnySheet) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from bot.referee.characters import character_of
+from bot.referee.characters.sheets import character_of
 from bot.referee.server import Visit
-from bot.referee.sheets import FREAK_FEST
+from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, servers
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, wording
 from rules.names import clean_name, fold, listing, pick

@@ -1,8 +1,8 @@
 """The sheet that stands behind a roll made outside any match."""
 
-from bot.referee.characters import load
+from bot.referee.characters.sheets import load
 from bot.referee.server import Visit
-from bot.referee.sheets import DND
+from bot.sheet_kinds import DND
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
 from rules.freakfest.character import Character

@@ -2,9 +2,11 @@
 
 from zlib import crc32
 
-from bot.referee import roster, sheets
 from bot.referee.acts import record
-from bot.referee.characters import SENT_BACK, load, save
+from bot.referee.characters import roster, sheets
+from bot.referee.characters.availability import SENT_BACK
+from bot.referee.characters.editing import save
+from bot.referee.characters.sheets import load
 from bot.referee.server import Visit
 from bot.store import characters
 from bot.store.characters import CharacterRow

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.referee import roster
-from bot.referee.characters import character_of, require_approved, require_free, save
+from bot.referee.characters import roster
+from bot.referee.characters.availability import require_approved, require_free
+from bot.referee.characters.editing import save
+from bot.referee.characters.sheets import character_of
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
-from bot.referee.sheets import FREAK_FEST
 from bot.referee.sitting import Look
 from bot.referee.turns import may_answer
+from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
 from rules.freakfest import FreakFest, advancement

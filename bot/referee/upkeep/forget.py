@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
-from bot.referee import lobby, whiffs
+from bot.referee import lobby
 from bot.referee.caller import Caller
-from bot.referee.redaction import Redaction, Renamer, disown
+from bot.referee.dice import whiffs
 from bot.referee.referee import Referee
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
+from bot.referee.upkeep.redaction import Redaction, Renamer, disown
 from bot.store import characters, forgetting, matches
 from rules import codec
 from rules.edits import End

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from bot.referee import roster
 from bot.referee.acts import record
-from bot.referee.characters import character_of, save
-from bot.referee.downtime import encounter_here
+from bot.referee.characters import roster
+from bot.referee.characters.editing import save
+from bot.referee.characters.sheets import character_of
 from bot.referee.scene import Scene
+from bot.referee.season.downtime import encounter_here
 from bot.referee.server import Visit
-from bot.referee.sheets import FREAK_FEST
 from bot.referee.sitting import Sitting
+from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
 from rules import codec

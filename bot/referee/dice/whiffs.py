@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from bot.referee import rolls
-from bot.referee.active_sheet import active_sheet
+from bot.referee.characters.active_sheet import active_sheet
+from bot.referee.dice import rolls
 from bot.referee.server import Visit
 from bot.referee.turns import checked_post
 from bot.store import whiffs

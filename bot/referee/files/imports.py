@@ -3,16 +3,16 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from bot.referee import characters, limits, sheets
-from bot.referee.import_check import checked_sheet
-from bot.referee.import_plan import Holdings, Members, Plan, plan_import
-from bot.referee.import_report import Change, Report
+from bot.referee import limits
+from bot.referee.characters import availability, editing, sheets
+from bot.referee.files.import_check import checked_sheet
+from bot.referee.files.import_plan import Holdings, Members, Plan, plan_import
+from bot.referee.files.import_report import Change, Report
 from bot.referee.server import Visit
 from bot.spreadsheets.building import require_once
 from bot.spreadsheets.columns import kind_of
 from bot.spreadsheets.records import Problems, Record, Spreadsheet, first_few
-from bot.store import characters as stored
-from bot.store import rosters
+from bot.store import characters, rosters
 from bot.store.characters import CharacterRow
 from rules.freakfest.catalog import Catalog
 from rules.names import fold
@@ -53,7 +53,7 @@ class ServerImport:
 
     async def _current_plan(self, visit: Visit) -> Plan:
         visit.require_moderator()
-        rows = await stored.find(visit.connection, visit.guild_id) if self.file.characters else []
+        rows = await characters.find(visit.connection, visit.guild_id) if self.file.characters else []
         holdings = Holdings(rows, Catalog.of(await visit.world()))
         if self._plan is None or self._plan.holdings != holdings:
             importer_id = visit.caller.user_id
@@ -98,7 +98,7 @@ class OwnImport:
         if any(record.player not in (None, owner_id) for record in self.file.characters):
             report.notices.append("The players that the file names are ignored: these will be yours.")
         catalog = Catalog.of(await visit.world())
-        rows = await stored.find(visit.connection, visit.guild_id, owner_id=owner_id)
+        rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
         owned = {(row.kind, row.name_key): row for row in rows}
         seen: dict[tuple[str, str], Record] = {}
         with Problems() as problems:
@@ -118,12 +118,12 @@ class OwnImport:
 async def _create(visit: Visit, record: Record, owner_id: int, catalog: Catalog) -> Change:
     sheet = checked_sheet(record, None, catalog)
     with record.blamed():
-        row = await characters.create(visit, owner_id, record.kind, sheet)
+        row = await editing.create(visit, owner_id, record.kind, sheet)
     return Change(None, sheet, owner_id, awaits_approval=not row.approved)
 
 
 async def _edit(visit: Visit, record: Record, row: CharacterRow, catalog: Catalog) -> Change | None:
-    before = characters.load(row)
+    before = sheets.load(row)
     wanted = checked_sheet(record, before, catalog)
     changes = {
         name: getattr(wanted, name) for name in sheets.changed(before, wanted) if name in record.values
@@ -137,9 +137,9 @@ async def _edit(visit: Visit, record: Record, row: CharacterRow, catalog: Catalo
             barred,
         )
     with record.blamed():
-        characters.require_free(row)
-        edited = await characters.edit(visit, row, changes)
-    after = sheets.patched(before, row.proposed) if row.proposed else characters.load(row)
+        availability.require_free(row)
+        edited = await editing.edit(visit, row, changes)
+    after = sheets.patched(before, row.proposed) if row.proposed else sheets.load(row)
     return Change(before, after, row.owner_id, awaits_approval=edited.awaits_approval or not row.approved)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bot.referee.sheets import TITLES
+from bot.sheet_kinds import TITLES
 from bot.spreadsheets.columns import Thing, kind_of
 from bot.spreadsheets.writing import cells_of
 from rules.freakfest.catalog import KINDS, Catalog

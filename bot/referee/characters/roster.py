@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from bot.referee import sheets
-from bot.referee.characters import load, require_free
+from bot.referee.characters.availability import require_free
+from bot.referee.characters.sheets import load
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
-from bot.referee.sheets import AnySheet
+from bot.sheet_kinds import DND, FREAK_FEST, SHEETS, TITLES, AnySheet
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
 from rules import codec
@@ -49,9 +49,9 @@ async def named(
     rows = await owned_by(visit, owner_id or visit.caller.user_id, kind)
     if not rows:
         who = "You have" if owner_id in (None, visit.caller.user_id) else "That player has"
-        makers = {sheets.DND: "/character create", sheets.FREAK_FEST: "/freakfest sheet"}
+        makers = {DND: "/character create", FREAK_FEST: "/freakfest sheet"}
         maker = makers[kind] if kind else " or ".join(makers.values())
-        what = f"{sheets.TITLES[kind]} character" if kind else "character"
+        what = f"{TITLES[kind]} character" if kind else "character"
         raise Refusal(f"{who} no {what} yet. {maker} makes one.")
     if typed:
         return called(typed, rows)
@@ -95,7 +95,7 @@ async def profiles(visit: Visit, rows: list[CharacterRow]) -> list[Profile]:
                 now = row.sheet
                 if seat.name in seated:
                     now = scene.game.carry(scene.progress.state, seat.name, now, world)
-                sheet = codec.load(sheets.SHEETS[row.kind], now)
+                sheet = codec.load(SHEETS[row.kind], now)
                 found[row.id] = Profile(row, sheet, world, approval, scene.row.channel_id)
     return list(found.values())
 

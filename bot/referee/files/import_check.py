@@ -1,7 +1,7 @@
 """What can be judged of a spreadsheet without a database."""
 
-from bot.referee import sheets
-from bot.referee.sheets import FREAK_FEST, AnySheet
+from bot.referee.characters import sheets
+from bot.sheet_kinds import FREAK_FEST, AnySheet
 from bot.spreadsheets.building import build_entries, build_sheet, require_once
 from bot.spreadsheets.columns import Thing
 from bot.spreadsheets.records import Problems, Record, Spreadsheet

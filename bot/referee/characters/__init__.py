@@ -1,0 +1,1 @@
+"""Players' characters: their sheets, and making, finding, editing and approving them."""

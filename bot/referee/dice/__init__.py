@@ -1,0 +1,1 @@
+"""Dice outside any match: rolls, whiffs, and the test of a player's luck."""

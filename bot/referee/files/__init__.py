@@ -1,0 +1,1 @@
+"""Importing and exporting a server's characters and catalog."""

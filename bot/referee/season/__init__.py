@@ -1,0 +1,1 @@
+"""Freak Fest between encounters: the catalog, what players do, and what moderators rule."""

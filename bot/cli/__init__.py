@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import demo, importing, roll, serve, simulate, upkeep
+from bot.cli import demo, forget, importing, roll, serve, simulate, upkeep
 from bot.settings import load_settings
 from rules.refusal import Refusal
 
@@ -15,7 +15,7 @@ No DISCORD_TOKEN is set, so here is the demo. To run on Discord:
 
 # A pretty traceback would print local variables, and one of them is the token.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for module in (serve, demo, roll, simulate, importing, upkeep):
+for module in (serve, demo, roll, simulate, importing, upkeep, forget):
     app.add_typer(module.app)
 
 

@@ -1,8 +1,6 @@
 """`dicewarden import`"""
 
-import asyncio
 import json
-import time
 from dataclasses import asdict
 from enum import Enum
 from pathlib import Path
@@ -10,15 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.settings import load_settings
+from bot.cli.database import database_url, referee_on, run
+from bot.cli.inputs import Yes, read_spreadsheet
+from bot.spreadsheets.cells import MOST_ID
 from rules.refusal import Refusal
 
 if TYPE_CHECKING:
     from bot.spreadsheets.records import Spreadsheet
 
 app = typer.Typer()
-
-_MOST_ID = 2**63 - 1
 
 
 @app.command("import")
@@ -28,43 +26,28 @@ def import_(
         bool, typer.Option("--check", help="Print its records as JSON, and store nothing.")
     ] = False,
     server: Annotated[
-        int | None, typer.Option(metavar="ID", min=1, max=_MOST_ID, help="The server to import into.")
+        int | None, typer.Option(metavar="ID", min=1, max=MOST_ID, help="The server to import into.")
     ] = None,
     user: Annotated[
         int | None,
         typer.Option(
             metavar="ID",
             min=1,
-            max=_MOST_ID,
+            max=MOST_ID,
             help="Who is importing. New characters with no player are theirs.",
         ),
     ] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Import a roster or a catalog, after showing what would change. Safe while the bot runs."""
-    spreadsheet = _read(file)
+    spreadsheet = read_spreadsheet(file)
     if check:
         typer.echo(_as_json(spreadsheet))
         _warn(spreadsheet.notices)
         return
     if server is None:
         raise Refusal("Name the server with --server ID, or pass --check to read the file and store nothing.")
-    from bot.store.failures import explained
-
-    with explained():
-        asyncio.run(_store(spreadsheet, server, user, yes))
-
-
-def _read(file: Path) -> "Spreadsheet":
-    from bot.spreadsheets.grid import MOST_BYTES
-    from bot.spreadsheets.reading import read_file
-
-    try:
-        with file.open("rb") as opened:
-            data = opened.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise Refusal(f"{file} cannot be read: {error.strerror}.") from None
-    return read_file(data)
+    run(_store(spreadsheet, server, user, yes))
 
 
 def _as_json(spreadsheet: "Spreadsheet") -> str:
@@ -86,28 +69,21 @@ def _as_json(spreadsheet: "Spreadsheet") -> str:
 
 async def _store(spreadsheet: "Spreadsheet", server: int, user: int | None, yes: bool) -> None:
     from bot.referee.caller import Caller
+    from bot.referee.files.import_report import NO_CHANGES
     from bot.referee.files.imports import ServerImport
-    from bot.referee.referee import Referee
-    from bot.store.database import Database
-    from bot.store.failures import checked_url
     from bot.store.schema import migrate
-    from rules.table import system_die
 
-    caller = Caller(server, 0, user, manages_server=True)
-    database = Database(checked_url(load_settings().database_url).render_as_string(hide_password=False))
-    try:
-        await migrate(database)
-        referee, job = Referee(database, system_die, time.time), ServerImport(spreadsheet)
+    caller, job = Caller(server, 0, user, manages_server=True), ServerImport(spreadsheet)
+    async with referee_on(database_url()) as referee:
+        await migrate(referee.database)
         async with referee.visit(caller) as visit:
             report = await job.preview(visit)
-        typer.echo(report.in_full or "Nothing to import: everything in the file is already as it says.")
+        typer.echo(report.in_full or NO_CHANGES)
         _warn(report.notices)
         if report.changes and (yes or typer.confirm("Import?", abort=True)):
             async with referee.visit(caller, write=True) as visit:
                 await job.carry_out(visit, report.digest)
             typer.echo(f"Imported: {report.tally()}.")
-    finally:
-        await database.close()
 
 
 def _warn(notices: list[str]) -> None:

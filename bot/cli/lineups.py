@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from bot.cli.inputs import read_spreadsheet
 from bot.spreadsheets.building import build_entries, build_sheet
 from bot.spreadsheets.columns import kind_of
-from bot.spreadsheets.reading import read_file
 from bot.spreadsheets.records import Spreadsheet
 from rules import codec
 from rules.freakfest import FreakFest
@@ -28,7 +28,7 @@ class Pool:
 
     def __init__(self, game: str, roster: Path | None) -> None:
         self.game = GAMES[pick(game, GAMES, "game")]
-        file = _read(roster) if roster else Spreadsheet()
+        file = read_spreadsheet(roster) if roster else Spreadsheet()
         entries: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for _, entry in build_entries(file.entries, Catalog.of(World())):
             entries[kind_of(entry)][fold(entry.name)] = codec.dump(entry)
@@ -81,10 +81,3 @@ class Pool:
             sheet = self._sheets.get(name, _STOCK_SHEETS.get(self.game.sheet_kind))
             return Entrant(name, self.game.recruit(sheet, self.world), side.strip())
         return Entrant(name, self.npcs[name], side.strip(), npc=True)
-
-
-def _read(path: Path) -> Spreadsheet:
-    try:
-        return read_file(path.read_bytes())
-    except OSError as error:
-        raise Refusal(f"{path} cannot be read: {error.strerror}.") from None

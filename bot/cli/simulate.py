@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from rules.refusal import Refusal
+
 app = typer.Typer()
 
 
@@ -36,7 +38,6 @@ def simulate(
     """Play a match many times, and report each side's chance, its length, and who drops or dies."""
     from bot.cli import findings
     from bot.cli.lineups import Pool
-    from rules.refusal import Refusal
     from rules.simulation import Study, against_each
 
     pool = Pool(game, roster)

@@ -23,7 +23,7 @@ _FLAGS |= dict.fromkeys(("no", "n", "false", "0"), False)
 _LISTED = re.compile(r'(?:"(?:[^"]|"")*"|\([^()]*\)|[^,;\n])+')
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
-_MOST_ID = 2**63 - 1
+MOST_ID = 2**63 - 1
 _EXCEL_DIGITS = 15
 
 
@@ -106,7 +106,7 @@ def player(cell: str) -> int | str:
         digits = mention[1]
     else:
         return " ".join(cell.removeprefix("@").split())
-    if len(digits) > len(str(_MOST_ID)) or not 0 < int(digits) <= _MOST_ID:
+    if len(digits) > len(str(MOST_ID)) or not 0 < int(digits) <= MOST_ID:
         raise Refusal(f"“{cell[:60]}” is not a Discord id.")
     return int(digits)
 

@@ -11,8 +11,9 @@ from bot.referee.files.imports import ServerImport
 from bot.spreadsheets.reading import read_file
 from bot.store import characters
 from tests.support.desk import GUILD, MOD, Desk
-from tests.support.imports import audited, imported, roster, upload
+from tests.support.imports import imported, upload
 from tests.support.server import said, shown
+from tests.support.stored import audited, roster
 
 HEADER = "Name,STR,DEX,INT,HP"
 
@@ -182,6 +183,14 @@ async def test_an_export_imports_again_unchanged(server, format_):
     assert len(message.attachments) == (1 if format_ == "xlsx" else 3)
     for file in message.attachments:
         assert "Nothing to import" in said(await upload(server, server.mod, "mod", await file.read()))
+
+
+async def test_the_preview_refuses_a_catalog_over_its_limit(server, monkeypatch):
+    monkeypatch.setattr("bot.referee.limits.CATALOG_ENTRIES_PER_SERVER", 2)
+    await imported(server, server.mod, "mod", "Name,Heals\nTea,2\nCake,3")
+    refused = await upload(server, server.mod, "mod", "Name,Heals\nSoup,4")
+    assert said(refused) == "A server's catalog holds 2 entries at most."
+    assert "1 catalog entry changed" in await imported(server, server.mod, "mod", "Name,Heals\nTea,5")
 
 
 async def test_the_number_of_statements_does_not_grow_with_the_roster(database_url, die):

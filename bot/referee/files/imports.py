@@ -14,7 +14,7 @@ from bot.spreadsheets.columns import kind_of
 from bot.spreadsheets.records import Problems, Record, Spreadsheet, first_few
 from bot.store import characters, rosters
 from bot.store.characters import CharacterRow
-from rules.freakfest.catalog import Catalog
+from rules.freakfest.catalog import Catalog, CatalogEntry
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -35,7 +35,10 @@ class ServerImport:
     _plan: Plan | None = None
 
     async def preview(self, visit: Visit) -> Report:
-        return (await self._current_plan(visit)).report
+        plan = await self._current_plan(visit)
+        if plan.entries:
+            await _require_room(visit, plan.entries)
+        return plan.report
 
     async def carry_out(self, visit: Visit, digest: str) -> Report:
         """After a preview in a visit that only reads, the writer is held for no more than the writing."""
@@ -115,6 +118,16 @@ class OwnImport:
         return report
 
 
+async def _require_room(visit: Visit, entries: list[CatalogEntry]) -> None:
+    """Only the server's own entries count, and one that is replaced counts once."""
+    own = {(kind, key) for kind, named in (await visit.world()).catalog.items() for key in named}
+    if (
+        len(own | {(kind_of(entry), fold(entry.name)) for entry in entries})
+        > limits.CATALOG_ENTRIES_PER_SERVER
+    ):
+        raise Refusal(f"A server's catalog holds {limits.CATALOG_ENTRIES_PER_SERVER:,} entries at most.")
+
+
 async def _create(visit: Visit, record: Record, owner_id: int, catalog: Catalog) -> Change:
     sheet = checked_sheet(record, None, catalog)
     with record.blamed():
@@ -146,6 +159,6 @@ async def _edit(visit: Visit, record: Record, row: CharacterRow, catalog: Catalo
 async def _audit(visit: Visit, report: Report) -> None:
     user_id = visit.caller.user_id
     own = user_id is not None and any(user_id in (c.owner_id, c.former_owner_id) for c in report.changes)
-    names = [change.after.name + " (revived)" * change.revives for change in report.changes]
+    names = [change.after.name + (" (revived)" if change.revives else "") for change in report.changes]
     act = "imports" if user_id else "The host imports"
     await visit.audit(f"{act} a spreadsheet ({report.tally()}): {first_few(names)}", own=own)

@@ -154,9 +154,8 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
                 rivals = studies.npc_competitors(npc)
         matchups, charted = studies.face_offs(visit, player, rivals), len(rivals) > 1
         async with self.lab(request) as lab:
-            matchups = await lab.simulate(
-                matchups, QUICK if charted and not precise else PRECISE, charted=charted
-            )
+            seconds = QUICK if charted and not precise else PRECISE
+            matchups = await lab.simulate(matchups, seconds, charted=charted)
             if charted:
                 bars = roster_bars(matchups, [rival.name for rival in rivals])
                 picture = await lab.run(roster_chart, "Your chance of winning", bars)

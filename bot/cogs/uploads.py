@@ -1,33 +1,26 @@
-"""Spreadsheets for /mod and /character: the way from an upload to the Import button, and exports."""
+"""Spreadsheets for /mod and /character: the way from an upload to the Import button."""
 
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
-from typing import Annotated
 from urllib.parse import urlsplit
 
 import discord
 
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.request import Request
-from bot.cogs.suggest import among
-from bot.referee.files.exports import Export
 from bot.referee.files.import_report import Report
 from bot.referee.files.imports import Outdated, OwnImport, ServerImport
 from bot.spreadsheets.grid import require_small
 from bot.spreadsheets.reading import read_file
 from bot.spreadsheets.records import Spreadsheet
-from bot.spreadsheets.writing import FORMATS
 from bot.views import imports as views
-from rules.names import counted, fold
+from rules.names import fold
 from rules.refusal import Refusal
-
-Format = Annotated[str, among(*FORMATS)]
 
 SERVER_ROUTE, OWN_ROUTE = "import", "importown"
 #: Each name is one request, twice over, and a gateway takes 120 a minute.
 _MOST_NAMES = 50
-_FILES_PER_MESSAGE = 4
 _LIST = "changes.txt"
 
 
@@ -58,20 +51,6 @@ async def confirm(request: Request, route: str, digest: str) -> None:
         await _show(request, await _preview(request, job), route, name, data, outdated=True)
     else:
         await request.update(views.done_card(report))
-
-
-async def send_export(request: Request, export: Export, typed_format: str) -> None:
-    files = list((await asyncio.to_thread(export.files, typed_format)).items())
-    contents = [counted(len(export.rows), "character")] * bool(export.rows) + [
-        "the catalog"
-    ] * export.with_catalog
-    words = f"Exported {' and '.join(contents)}. Edit and import again to make changes."
-    if any(row.held_by for row in export.rows):
-        words += " Those in an encounter are as they were when they joined it."
-    for start in range(0, len(files), _FILES_PER_MESSAGE):
-        await request.private(
-            "Continued." if start else words, dict(files[start : start + _FILES_PER_MESSAGE])
-        )
 
 
 async def _require_allowed(request: Request, route: str) -> None:
@@ -142,14 +121,20 @@ async def _members(request: Request, file: Spreadsheet) -> dict[str, int]:
             raise Refusal(
                 "Discord did not answer when asked for the players, so nothing was imported."
             ) from None
-        fitting = [member for member in found if member.name.casefold() == name.casefold()] or [
-            member
-            for member in found
-            if fold(name) in (fold(member.display_name), fold(member.global_name or ""))
-        ]
+        fitting = _going_by(name, found)
         if len(fitting) > 1:
             record = next(record for record in file.characters if record.player == name)
             raise record.refusal(f"Several members go by “{name}”. Give a username or a mention.", "player")
         if fitting:
             members[name] = fitting[0].id
     return members
+
+
+def _going_by(name: str, members: list[discord.Member]) -> list[discord.Member]:
+    """The member with that username, else all who are shown under that name."""
+    if by_username := [member for member in members if member.name.casefold() == name.casefold()]:
+        return by_username
+    key = fold(name)
+    return [
+        member for member in members if key in (fold(member.display_name), fold(member.global_name or ""))
+    ]

@@ -100,9 +100,8 @@ async def _tell(request: Request, report: whiffs.Report) -> None:
     """Post the news. The buttons move on to it from the message that was pressed."""
     if pressed := request.interaction.message:
         items = discord.ui.LayoutView.from_message(pressed, timeout=None).walk_children()
-        await request.update(
-            Card([item.content for item in items if isinstance(item, discord.ui.TextDisplay)])
-        )
+        blocks = [item.content for item in items if isinstance(item, discord.ui.TextDisplay)]
+        await request.update(Card(blocks))
     roles = [discord.Object(report.called)] if report.called else []
     await request.public(
         report_cards(report), mentions=discord.AllowedMentions(everyone=False, users=False, roles=roles)

@@ -75,9 +75,9 @@ def _code_page(data: bytes) -> str:
     latin = [page for page in spelled if page in _LATIN]
     if latin and sum(byte > 127 for byte in telling) <= _MOST_ACCENTED * len(telling):
         return latin[0]
-    pages = [page for page in spelled if page in _ALPHABETS] or [
-        page for page in words if page in _ASIAN and all(_is_everyday(word, page) for word in words[page])
-    ]
+    alphabets = [page for page in spelled if page in _ALPHABETS]
+    asian = (page for page in words if page in _ASIAN and all(_is_everyday(w, page) for w in words[page]))
+    pages = alphabets or list(asian)
     if not pages:
         raise Refusal("The file's encoding is unclear. Save it again as CSV UTF-8, or as xlsx.")
     from charset_normalizer import from_bytes

@@ -70,7 +70,8 @@ def _read_one(part: str) -> Listed:
 
 def _write_one(gear: Gear, catalog: Catalog) -> str:
     remarks = gear.remarks
-    if gear.charges == 1 != _full_charges(gear.name, catalog):
+    # Left unsaid, a last charge would be read back as a full set.
+    if gear.charges == 1 and _full_charges(gear.name, catalog) != 1:
         remarks = ", ".join(filter(None, [remarks, counted(1, "charge")]))
     name = cells.quoted(gear.name, always=bool(_counted(gear.name)))
     return f"{name} ({remarks})" if remarks else name

@@ -87,7 +87,7 @@ class Table:
         stats = [stat for stat in REQUIRED[DND] if self._all(COLUMNS[DND][stat].keys)]
         said = {keyword(row.cells[i]) for i in self.type_columns() for row in self.body if i in row.cells}
         # A roster may well have a Type column of its own, with PC and NPC in it.
-        typed = bool(said & set(KINDS) - {"npc"} or said == {"npc"})
+        typed = said == {"npc"} or any(word in KINDS for word in said - {"npc"})
         if not self._all(_NAME_KEYS):
             return self._kind_named_in_header(stats, typed)
         if typed or (self.type_columns() and not self.body):
@@ -132,7 +132,8 @@ class Table:
         named = [key for key in self.keys.values() if key in KINDS and (key == "npc" or not stats)]
         if named and not typed and not any(map(self._all, PLAYER_KEYS)):
             return named[0]
-        raise (self._refusal if stats or typed else NoTable)("The table has no Name column.")
+        cause = "The table has no Name column."
+        raise self._refusal(cause) if stats or typed else NoTable(cause)
 
     def _all(self, keys: Collection[str]) -> list[int]:
         return [index for index, key in self.keys.items() if key in keys]

@@ -20,6 +20,8 @@ _ZIP = b"PK"
 #: How the old .xls begins, and an xlsx with a password too.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _TYPES = {kind: kind for kind in KINDS} | {kind.value: "weapon" for kind in WeaponKind}
+#: What a program may write in a column that is not for the row, in place of leaving it empty.
+_UNSET = {"0", "no", "false"}
 _TOTALS = {"total", "totals", "total:", "sum", "grandtotal"}
 
 
@@ -110,20 +112,14 @@ class _TableReader:
         """What a row of a mixed catalog is. It may fill only the columns of that kind."""
         said = [index for index in self._types if cells.keyword(row.cells.get(index, "")) in _TYPES]
         wrong = [index for index in self._types if index in row.cells and index not in said]
-        kind = self._read(
-            row, (wrong or said or self._types)[0], lambda cell: cells.one_of(cell, _TYPES, KINDS)
-        )
-        for index in sorted(
-            self._fields.intersection(row.cells).difference(self._layouts[kind].values(), said)
-        ):
-            if not cells.is_nothing(row.cells[index]) and cells.keyword(row.cells[index]) not in (
-                "0",
-                "no",
-                "false",
-            ):
-                raise self._refusal(
-                    row, index, f"This column is not for the type {kind}. Leave the cell empty."
-                )
+        telling = (wrong or said or self._types)[0]
+        kind = self._read(row, telling, lambda cell: cells.one_of(cell, _TYPES, KINDS))
+        foreign = self._fields.intersection(row.cells).difference(self._layouts[kind].values(), said)
+        for index in sorted(foreign):
+            cell = row.cells[index]
+            if not cells.is_nothing(cell) and cells.keyword(cell) not in _UNSET:
+                cause = f"This column is not for the type {kind}. Leave the cell empty."
+                raise self._refusal(row, index, cause)
         return kind
 
     def _read(self, row: Row, index: int, read: Callable[[str], T]) -> T:
@@ -146,10 +142,8 @@ class _TableReader:
         if len(self.rows) < 2:
             return False
         *above, last = self.rows
-        if (
-            not {cells.keyword(last.cells.get(index, "")) for index in (self._name, min(last.cells))}
-            & _TOTALS
-        ):
+        captions = (last.cells.get(index, "") for index in (self._name, min(last.cells)))
+        if _TOTALS.isdisjoint(map(cells.keyword, captions)):
             return False
         sums = {index: total for index in self._fields if (total := _number(last, index)) is not None}
         return bool(sums) and all(

@@ -109,10 +109,8 @@ class _Survey:
                 self._lengths.append(0)
 
     def _fill(self) -> None:
-        self._last_row, self._last_column = (
-            max(self._last_row, self._row),
-            max(self._last_column, self._column),
-        )
+        self._last_row = max(self._last_row, self._row)
+        self._last_column = max(self._last_column, self._column)
         if self._area + (self._last_row + 1) * (self._last_column + 1) > _MOST_CELLS:
             raise Refusal(
                 f"The workbook is too large: it has cells as far out as row {self._last_row + 1:,} and "

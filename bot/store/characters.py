@@ -1,9 +1,9 @@
 """Characters and their histories."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.tables import character_history, characters
@@ -58,9 +58,8 @@ async def add(connection: AsyncConnection, row: CharacterRow) -> None:
     """Store a new character, and give the row its id."""
     values = asdict(row)
     del values["id"]
-    row.id = (
-        await connection.execute(insert(characters).values(values).returning(characters.c.id))
-    ).scalar_one()
+    added = await connection.execute(insert(characters).values(values).returning(characters.c.id))
+    row.id = added.scalar_one()
 
 
 async def change(connection: AsyncConnection, row: CharacterRow, **values: object) -> None:
@@ -87,23 +86,6 @@ async def note(
     """Add a line to the character's history."""
     await connection.execute(
         insert(character_history).values(character_id=row.id, user_id=user_id, at=at, text=text)
-    )
-
-
-async def rewrite_all(
-    connection: AsyncConnection, noted: Sequence[tuple[CharacterRow, str]], user_id: int | None, at: float
-) -> None:
-    """Store many rows' sheets, each with a line of history, in two statements."""
-    if not noted:
-        return
-    one = (characters.c.guild_id == bindparam("guild"), characters.c.id == bindparam("character"))
-    await connection.execute(
-        update(characters).where(*one),
-        [{"guild": row.guild_id, "character": row.id, "sheet": row.sheet} for row, _ in noted],
-    )
-    await connection.execute(
-        insert(character_history),
-        [{"character_id": row.id, "user_id": user_id, "at": at, "text": text} for row, text in noted],
     )
 
 

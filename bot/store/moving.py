@@ -9,8 +9,8 @@ from bot.store import direct, schema
 from bot.store.tables import heartbeats, metadata
 from rules.refusal import Refusal
 
+#: Rows, by table.
 Counts = dict[str, int]
-"""Rows, by table."""
 
 _BATCH = 500
 

@@ -31,9 +31,8 @@ async def rewrite(connection: AsyncConnection, guild_id: int, rows: Iterable[Cha
 
 async def note(connection: AsyncConnection, texts: Mapping[int, str], user_id: int | None, at: float) -> None:
     """Add a line to the history of each character, by id."""
-    if lines := [
-        {"character_id": id_, "user_id": user_id, "at": at, "text": text} for id_, text in texts.items()
-    ]:
+    lines = [{"character_id": id_, "user_id": user_id, "at": at, "text": text} for id_, text in texts.items()]
+    if lines:
         await connection.execute(insert(character_history), lines)
 
 

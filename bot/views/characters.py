@@ -73,10 +73,9 @@ def _abilities(character: Character, catalog: Catalog, world: World) -> list[str
     character_class, lines = character.class_in(catalog), []
     if disadvantages := character.disadvantages(catalog):
         choice = character_class.disadvantage_choice
-        open_choice = (
-            " (until `/freakfest disadvantage`)" if choice and character.disadvantage not in choice else ""
-        )
-        lines.append(f"**Disadvantage:** {listing(disadvantages)}{open_choice}")
+        undecided = choice and character.disadvantage not in choice
+        until = " (until `/freakfest disadvantage`)" if undecided else ""
+        lines.append(f"**Disadvantage:** {listing(disadvantages)}{until}")
     if character_class.final_push:
         lines.append(f"**Final Push:** {'ready' if character.final_push_ready(world) else 'spent today'}")
     if character.has_trick_shot(catalog):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.referee.files.import_report import Change, Report
+from bot.referee.files.import_report import NO_CHANGES, Change, Report
 from bot.spreadsheets.records import first_few
 from bot.views.cards import Accent, Card, button
 from bot.views.text import bold, clip, escape, length, small, user
@@ -18,10 +18,11 @@ _MOST_SHOWN = 12
 def preview_card(report: Report, route: str, outdated: bool = False) -> tuple[Card, bool]:
     """The card, and whether it had room for every change in full."""
     lines, whole = _changes(report.changes)
-    heading = [
-        "⚠️ The server's data changed, so nothing was imported. This is what it would do now."
-    ] * outdated
-    heading += ["### Import preview", _tally(report)]
+    heading = ["### Import preview", _tally(report)]
+    if outdated:
+        heading.insert(
+            0, "⚠️ The server's data changed, so nothing was imported. This is what it would do now."
+        )
     revived = [change.after.name for change in report.changes if change.revives]
     warnings = [f"This brings {first_few(revived)} back from the dead."] if revived else []
     notices = [f"⚠️ {escape(notice)}" for notice in (*warnings, *report.notices)]
@@ -34,7 +35,7 @@ def preview_card(report: Report, route: str, outdated: bool = False) -> tuple[Ca
 
 
 def unchanged_card(report: Report) -> Card:
-    lines = ["Nothing to import: everything in the file is already as it says.", *map(escape, report.notices)]
+    lines = [NO_CHANGES, *map(escape, report.notices)]
     return Card([clip("\n".join(lines), _ROOM)], accent=Accent.STOPPED)
 
 
@@ -73,6 +74,7 @@ def _line(change: Change) -> str:
     if change.owner_id:
         former = f"{user(change.former_owner_id)} → " if change.former_owner_id else ""
         words.append(former + user(change.owner_id))
-    words += ["*needs approval*"] * change.awaits_approval
+    if change.awaits_approval:
+        words.append("*needs approval*")
     details = escape(" ".join(" · ".join(change.details).split()))
     return " ".join(words) + (f"\n{small(details)}" if details else "")

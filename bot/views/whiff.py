@@ -8,7 +8,7 @@ from bot.views.entries import story
 from bot.views.text import bold, escape, role, small
 from rules.whiff import Fight, Whiff
 from rules.whiff.results import RESULTS
-from rules.whiff.state import Topic
+from rules.whiff.state import Question, Topic
 
 
 def report_cards(report: Report) -> list[Card]:
@@ -34,7 +34,8 @@ def _cards(news: list[str], fight: Fight, whiff: Whiff | None) -> list[Card]:
     if effects:
         effects.insert(0, bold("In effect"))
         next_round = button("Next round", "whiff-round", fight.round, whiff.number if whiff else 0)
-        rows.append([next_round] * fight.timed + [button("End fight", "whiff-end", fight.round)])
+        end = button("End fight", "whiff-end", fight.round)
+        rows.append([next_round, end] if fight.timed else [end])
     return cards(news, effects, prompts, rows=rows, accent=accent)
 
 
@@ -43,18 +44,11 @@ def _questions(whiff: Whiff) -> tuple[list[str], list[Row]]:
     asked = [question for question in whiff.questions if question.topic is not Topic.REROLL][:1]
     reroll = [question for question in whiff.questions if question.topic is Topic.REROLL]
     prompts = [bold(question.prompt) for question in asked] + [small(escape(q.prompt)) for q in reroll]
-    rows: list[Row] = [
-        [
-            button(
-                choice.label,
-                "whiff",
-                whiff.number,
-                question.key,
-                choice.value,
-                style=ButtonStyle.primary if question in asked else ButtonStyle.secondary,
-            )
-            for choice in question.choices
-        ]
-        for question in asked + reroll
-    ]
+    rows = [_choices(whiff, question, ButtonStyle.primary) for question in asked]
+    rows += [_choices(whiff, question, ButtonStyle.secondary) for question in reroll]
     return prompts, rows
+
+
+def _choices(whiff: Whiff, question: Question, style: ButtonStyle) -> Row:
+    about = (whiff.number, question.key)
+    return [button(choice.label, "whiff", *about, choice.value, style=style) for choice in question.choices]

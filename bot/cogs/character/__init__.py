@@ -2,8 +2,9 @@
 
 from bot.cogs.base import GroupCog
 from bot.cogs.character.files import Files
+from bot.cogs.character.roster import Roster
 from bot.cogs.character.sheets import Sheets
 
 
-class Characters(Sheets, Files, GroupCog, name="character", description="Your character sheets"):
+class Characters(Sheets, Roster, Files, GroupCog, name="character", description="Your character sheets"):
     pass

@@ -3,7 +3,7 @@
 import discord
 
 from bot.chat.request import Request
-from bot.cogs import uploads
+from bot.cogs import downloads, uploads
 from bot.cogs.base import Cog, command, route
 from bot.referee.files import exports
 from bot.views.imports import CANCEL_ROUTE, closed_card
@@ -28,7 +28,7 @@ class Files(Cog):
         await request.update(closed_card("Cancelled. Nothing was imported."))
 
     @command()
-    async def export(self, request: Request, format: uploads.Format = "csv") -> None:
+    async def export(self, request: Request, format: downloads.Format = "csv") -> None:
         """Get your characters as a spreadsheet
 
         Args:
@@ -36,4 +36,4 @@ class Files(Cog):
         """
         async with request.visit() as visit:
             export = await exports.of_player(visit)
-        await uploads.send_export(request, export, format)
+        await downloads.send_export(request, export, format)

@@ -113,7 +113,7 @@ class Roster(Cog):
             if fold(name) != row.name_key:
                 raise Refusal(f"To delete {row.name}, give the whole name.")
             roster.require_deletable(visit, row)
-            (profile,) = await roster.profiles(visit, [row])
+            profile = await roster.profile(visit, row)
             if roster.has_belongings(row):
                 pages = views.confirm_deletion(profile)
             else:

@@ -5,9 +5,8 @@ from typing import Annotated
 from discord import app_commands
 
 from bot.chat.request import Request
-from bot.cogs.base import command
+from bot.cogs.base import Cog, command
 from bot.cogs.character.naming import ClassName, KindName, OwnName, read_kind
-from bot.cogs.character.roster import Roster
 from bot.cogs.suggest import among
 from bot.referee.characters import editing, roster, sheets
 from bot.sheet_kinds import DND, TITLES, AnySheet
@@ -19,7 +18,7 @@ from rules.sheet import Sheet, Size, read_features, read_skills
 SizeName = Annotated[str, among(*(size.name.lower() for size in Size))]
 
 
-class Sheets(Roster):
+class Sheets(Cog):
     @command()
     async def create(
         self,
@@ -138,20 +137,21 @@ class Sheets(Roster):
                 raise Refusal(f"{row.name}’s {TITLES[row.kind]} sheet has no {listing(lacking, 'or')}.")
             row = roster.only(fitting)
             edited = await editing.edit(visit, row, changes)
-            (profile,) = await roster.profiles(visit, [row])
-        news = (
-            "Saved: " + "; ".join(edited.differences) if edited.differences else "The sheet already reads so."
-        )
-        await request.private(
-            sheet_cards(profile, ["Sent to the moderators." if edited.awaits_approval else news])
-        )
+            profile = await roster.profile(visit, row)
+        if edited.awaits_approval:
+            news = "Sent to the moderators."
+        elif edited.differences:
+            news = f"Saved: {'; '.join(edited.differences)}"
+        else:
+            news = "The sheet already reads so."
+        await request.private(sheet_cards(profile, [news]))
 
 
 async def enrol(request: Request, kind: str, sheet: AnySheet) -> None:
     """Store the caller's new sheet, and show it to them."""
     async with request.visit(write=True) as visit:
         row = await editing.create(visit, request.user_id, kind, sheet)
-        (profile,) = await roster.profiles(visit, [row])
+        profile = await roster.profile(visit, row)
     news = f"{row.name} is {'ready' if row.approved else 'saved'}, and is now your active character."
     await request.private(sheet_cards(profile, [news]))
 

@@ -2,11 +2,22 @@
 
 from bot.cogs.base import GroupCog
 from bot.cogs.mod.campaign import Campaign
+from bot.cogs.mod.catalog import CatalogCommands
 from bot.cogs.mod.files import Files
 from bot.cogs.mod.flow import Flow
 from bot.cogs.mod.rulings import Rulings
 from bot.cogs.mod.simulate import Simulate
 
 
-class Mod(Flow, Rulings, Campaign, Files, Simulate, GroupCog, name="mod", description="For moderators"):
+class Mod(
+    Flow,
+    Rulings,
+    Campaign,
+    CatalogCommands,
+    Files,
+    Simulate,
+    GroupCog,
+    name="mod",
+    description="For moderators",
+):
     pass

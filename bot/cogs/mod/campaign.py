@@ -5,12 +5,12 @@ from typing import Annotated
 import discord
 
 from bot.chat.request import Request, caller_of
-from bot.cogs.base import command, route
-from bot.cogs.mod.catalog import CatalogCommands
+from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
 from bot.referee.characters import approval, roster
 from bot.referee.season import campaign
 from bot.referee.season.campaign import CHANGES, Change
+from bot.referee.season.days import pass_days
 from bot.referee.server import Visit
 from bot.views.cards import Card, cards
 from bot.views.characters import approval_queue
@@ -45,7 +45,7 @@ async def _things(interaction: Interaction) -> Suggestions:
         if change == "add rank":
             return [rank.name for rank in Catalog.of(await visit.world()).ranks.values()]
         character = await campaign.as_it_stands(visit, await campaign.subject(visit, typed.character or ""))
-    return character.ranks if change == "remove rank" else {gear.name: None for gear in character.inventory}
+    return campaign.belongings(character, change)
 
 
 async def _waiting(visit: Visit) -> Suggestions:
@@ -55,7 +55,7 @@ async def _waiting(visit: Visit) -> Suggestions:
 SubjectName = Annotated[str, from_server(_subjects)]
 
 
-class Campaign(CatalogCommands):
+class Campaign(Cog):
     @command()
     async def give(
         self,
@@ -100,7 +100,7 @@ class Campaign(CatalogCommands):
             days: How many days pass
         """
         async with request.visit(write=True) as visit:
-            told = await campaign.pass_days(visit, days, reason)
+            told = await pass_days(visit, days, reason)
         await request.public(cards(story(told)))
 
     @command()

@@ -5,7 +5,7 @@ from typing import Annotated
 import discord
 
 from bot.chat.request import Request
-from bot.cogs import uploads
+from bot.cogs import downloads, uploads
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
 from bot.referee.files import exports
@@ -30,7 +30,7 @@ class Files(Cog):
         self,
         request: Request,
         what: Annotated[str, among(*exports.PARTS)] = "all",
-        format: uploads.Format = "csv",
+        format: downloads.Format = "csv",
     ) -> None:
         """Get the roster and catalog as spreadsheets
 
@@ -40,4 +40,4 @@ class Files(Cog):
         """
         async with request.visit() as visit:
             export = await exports.of_server(visit, what)
-        await uploads.send_export(request, export, format)
+        await downloads.send_export(request, export, format)

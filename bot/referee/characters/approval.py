@@ -5,7 +5,7 @@ from zlib import crc32
 from bot.referee.acts import record
 from bot.referee.characters import roster, sheets
 from bot.referee.characters.availability import SENT_BACK
-from bot.referee.characters.editing import save
+from bot.referee.characters.editing import note, save
 from bot.referee.characters.sheets import load
 from bot.referee.server import Visit
 from bot.store import characters
@@ -17,7 +17,12 @@ from rules.refusal import Refusal
 async def queue(visit: Visit, owner_id: int | None = None) -> list[CharacterRow]:
     visit.require_moderator()
     rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
-    return [row for row in rows if (row.proposed if row.approved else row.proposed != SENT_BACK)]
+    return list(filter(_waits, rows))
+
+
+def _waits(row: CharacterRow) -> bool:
+    """An approved sheet waits if it has an edit, and a new one unless it has been sent back."""
+    return bool(row.proposed) if row.approved else row.proposed != SENT_BACK
 
 
 async def named(visit: Visit, typed: str, owner_id: int | None) -> list[CharacterRow]:
@@ -58,7 +63,7 @@ async def decide(visit: Visit, row: CharacterRow, approves: bool, reason: str = 
     if approves and row.proposed:
         await save(visit, row, sheets.patched(load(row), row.proposed), account.text)
     else:
-        await characters.note(visit.connection, row, visit.caller.user_id, visit.now, account.text)
+        await note(visit, row, account.text)
     approved = row.approved or approves
     await characters.change(
         visit.connection, row, approved=approved, proposed=None if approved else SENT_BACK

@@ -44,19 +44,24 @@ async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> Cha
     )
     await characters.add(visit.connection, row)
     await characters.activate(visit.connection, row)
-    await characters.note(visit.connection, row, visit.caller.user_id, visit.now, "Created")
+    await note(visit, row, "Created")
     if not approved:
-        await visit.audit(f"has a new sheet, {row.name}, waiting for /mod approve")
+        await _ask_approval(visit, row)
     return row
 
 
-async def save(visit: Visit, row: CharacterRow, sheet: AnySheet, note: str) -> None:
+async def save(visit: Visit, row: CharacterRow, sheet: AnySheet, account: str) -> None:
     """Check and store the sheet, with a line in its history. `row` is brought up to date."""
     require_free(row)
     await _check(visit, row, sheet)
     row.name, row.name_key, row.sheet = sheet.name, fold(sheet.name), codec.dump(sheet)
     await characters.change(visit.connection, row, name=row.name, name_key=row.name_key, sheet=row.sheet)
-    await characters.note(visit.connection, row, visit.caller.user_id, visit.now, note)
+    await note(visit, row, account)
+
+
+async def note(visit: Visit, row: CharacterRow, text: str) -> None:
+    """Add a line by the caller to the character's history."""
+    await characters.note(visit.connection, row, visit.caller.user_id, visit.now, text)
 
 
 async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -> Edited:
@@ -81,10 +86,14 @@ async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -
     elif differences:
         await save(visit, row, after, f"Edited: {'; '.join(differences)}")
         if row.proposed == SENT_BACK:
-            await visit.audit(f"has a new sheet, {row.name}, waiting for /mod approve")
+            await _ask_approval(visit, row)
         row.proposed = None
         await characters.change(visit.connection, row, proposed=None)
     return Edited(differences, waits and bool(differences))
+
+
+async def _ask_approval(visit: Visit, row: CharacterRow) -> None:
+    await visit.audit(f"has a new sheet, {row.name}, waiting for /mod approve")
 
 
 async def _vet(visit: Visit, row: CharacterRow, before: AnySheet, after: AnySheet) -> None:

@@ -80,6 +80,10 @@ async def by_id(visit: Visit, character_id: int) -> CharacterRow:
     return rows[0]
 
 
+async def profile(visit: Visit, row: CharacterRow) -> Profile:
+    return (await profiles(visit, [row]))[0]
+
+
 async def profiles(visit: Visit, rows: list[CharacterRow]) -> list[Profile]:
     """A character in an encounter is shown with the health and gear that it has there."""
     world, approval = await visit.world(), visit.settings.approval

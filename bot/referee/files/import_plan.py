@@ -70,7 +70,9 @@ def _plan_catalog(file: Spreadsheet, plan: Plan) -> Catalog:
     except Refusal as refusal:
         # Its message begins with the entry at fault.
         named = [record for record in file.entries if str(refusal).lstrip("“").startswith(record.name)]
-        raise max(named, key=lambda record: len(record.name)).refusal(refusal) if named else refusal from None
+        if not named:
+            raise
+        raise max(named, key=lambda record: len(record.name)).refusal(refusal) from None
     return catalog
 
 
@@ -94,7 +96,8 @@ def _plan_character(
         availability.require_free(row)
     change = Change(before, after, owner_id, row.owner_id if moves else None)
     plan.report.changes.append(change)
-    plan.notes[row.id] = f"Imported: {'; '.join([*change.details, *['given to another player'] * moves])}"
+    details = [*change.details, "given to another player"] if moves else change.details
+    plan.notes[row.id] = f"Imported: {'; '.join(details)}"
     row = replace(row, name=after.name, sheet=codec.dump(after))
     plan.rewritten[row.id] = replace(row, owner_id=owner_id, active=False, proposed=None) if moves else row
 
@@ -103,9 +106,8 @@ def _leave_one_active(plan: Plan) -> None:
     """A player who gains or loses characters, and has none active, has the first of them made so."""
     stored = {row.id: row for row in plan.holdings.rows}
     moved = [stored[id_] for id_, row in plan.rewritten.items() if row.owner_id != stored[id_].owner_id]
-    touched = {
-        (row.owner_id, row.kind) for row in (*plan.added, *moved, *(plan.rewritten[r.id] for r in moved))
-    }
+    arrived = [*plan.added, *(plan.rewritten[row.id] for row in moved)]
+    touched = {(row.owner_id, row.kind) for row in (*moved, *arrived)}
     everyone = [*(stored | plan.rewritten).values(), *plan.added]
     touched -= {(row.owner_id, row.kind) for row in everyone if row.active}
     for row in everyone:

@@ -11,6 +11,7 @@ from bot.spreadsheets.writing import cells_of
 from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
 
+NO_CHANGES = "Nothing to import: everything in the file is already as it says."
 _NOUNS = {False: ("character", "characters"), True: ("catalog entry", "catalog entries")}
 
 
@@ -52,11 +53,11 @@ class Change:
 
     def __str__(self) -> str:
         owners = " → ".join(str(id_) for id_ in (self.former_owner_id, self.owner_id) if id_)
-        details = [
-            *self.details,
-            *[f"Player {owners}"] * bool(owners),
-            *["needs approval"] * self.awaits_approval,
-        ]
+        details = list(self.details)
+        if owners:
+            details.append(f"Player {owners}")
+        if self.awaits_approval:
+            details.append("needs approval")
         return f"{'Changed' if self.before else 'New'} {self.title} {self.after.name}: {'; '.join(details)}"
 
 

@@ -4,18 +4,17 @@ from dataclasses import dataclass
 
 from bot.referee.acts import record
 from bot.referee.characters import roster
-from bot.referee.characters.editing import save
+from bot.referee.characters.editing import note, save
 from bot.referee.characters.sheets import character_of
 from bot.referee.scene import Scene
 from bot.referee.season.downtime import encounter_here
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, matches
+from bot.store import matches
 from bot.store.characters import CharacterRow
-from rules import codec
-from rules.edits import Call, Damage, Heal, SeatEdit
-from rules.entries import Entry, Tone
+from rules.edits import Call, Damage, Heal
+from rules.entries import Entry
 from rules.freakfest import healing
 from rules.freakfest.advancement import next_medic_rank
 from rules.freakfest.catalog import Catalog
@@ -23,7 +22,7 @@ from rules.freakfest.character import Character
 from rules.freakfest.encounter import Fighter
 from rules.freakfest.limits import MOST_HEALTH, within
 from rules.freakfest.rulings import CALLS, parcel, rule_on_sheet
-from rules.names import counted, find, pick
+from rules.names import find, pick
 from rules.refusal import Refusal
 
 CHANGES = {
@@ -53,13 +52,13 @@ class Change:
         if name in ("damage", "heal", "revive"):
             return Change(name, amount=self.amount or 1)
         if not self.what.strip():
-            raise Refusal(
-                f"Name the {'rank' if name.endswith('rank') else 'weapon or item'} in the option what."
-            )
-        if name in ("give", "add rank"):
-            return Change(name, (catalog.gear if name == "give" else catalog.rank)(self.what).name)
-        had = character.ranks if name == "remove rank" else {gear.name: None for gear in character.inventory}
-        return Change(name, find(self.what, had) or self.what)
+            wanted = "rank" if name.endswith("rank") else "weapon or item"
+            raise Refusal(f"Name the {wanted} in the option what.")
+        if name == "give":
+            return Change(name, catalog.gear(self.what).name)
+        if name == "add rank":
+            return Change(name, catalog.rank(self.what).name)
+        return Change(name, find(self.what, belongings(character, name)) or self.what)
 
     def act(self, who: str) -> str:
         return _ACTS[self.name].format(who=who, what=self.what, amount=self.amount)
@@ -88,6 +87,13 @@ class Subject:
     character_id: int | None
     #: The encounter that has them.
     match_id: int | None
+
+
+def belongings(character: Character, change: str | None) -> list[str]:
+    """The names of the character's own ranks or gear, whichever the change is about."""
+    if change == "remove rank":
+        return list(character.ranks)
+    return list(dict.fromkeys(gear.name for gear in character.inventory))
 
 
 async def subjects(visit: Visit) -> dict[str, Subject]:
@@ -135,16 +141,16 @@ async def change_fighter(sitting: Sitting, subject: Subject, change: Change, rea
     name, catalog = fighter.name, Catalog.of(await visit.world())
     change = change.settled(fighter.character, catalog)
     amount = change.amount or 0
-    edits: dict[str, SeatEdit] = {"damage": Damage(name, amount), "heal": Heal(name, amount)}
     sitting.rule(change.act(name), reason, [sitting.match.seat(name)])
-    note = f"In an encounter: {sitting.news.entries[-1].text}"
-    sitting.play(
-        edits.get(change.name) or Call(name, change.name, parcel(change.name, change.what, catalog), amount)
-    )
+    ruling = sitting.news.entries[-1]
+    if change.name == "damage":
+        sitting.play(Damage(name, amount))
+    elif change.name == "heal":
+        sitting.play(Heal(name, amount))
+    else:
+        sitting.play(Call(name, change.name, parcel(change.name, change.what, catalog), amount))
     if subject.character_id is not None:
-        await characters.note(
-            visit.connection, await _row(visit, subject), visit.caller.user_id, visit.now, note
-        )
+        await note(visit, await _row(visit, subject), f"In an encounter: {ruling.text}")
 
 
 async def _row(visit: Visit, subject: Subject) -> CharacterRow:
@@ -159,32 +165,3 @@ def _fighter(scene: Scene, subject: Subject) -> Fighter:
         if same and seat.character_id == subject.character_id and seat.name in fighters:
             return fighters[seat.name]
     raise Refusal(f"{subject.name} is just joining or leaving the encounter. Try again in a moment.")
-
-
-async def pass_days(visit: Visit, days: int, reason: str) -> list[Entry]:
-    """End the story day, and any more after it."""
-    rows = await roster.owned_by(visit, None, FREAK_FEST)
-    within("The number of days", days, 1, healing.MOST_DAYS)
-    world = await visit.world()
-    rested: list[tuple[CharacterRow, str]] = []
-    for row in rows:
-        character = character_of(row)
-        if row.held_by is None and (account := healing.pass_days(character, world, days)):
-            row.sheet = codec.dump(character)
-            rested.append((row, account))
-    await characters.rewrite_all(visit.connection, rested, visit.caller.user_id, visit.now)
-    visit.settings.story_day += days
-    await visit.save_settings()
-    own = any(row.owner_id == visit.caller.user_id for row, _ in rested)
-    act = f"lets {counted(days, 'story day')} pass: it is now day {visit.settings.story_day}"
-    ruling = await record(visit, act, reason, own=own)
-    busy = sum(row.held_by is not None for row in rows)
-    closing = "Final Push, medics’ pools and tries at a repair are back."
-    if busy:
-        closing += f" No rest for the {counted(busy, 'character')} in an encounter."
-    return [ruling, *_some([account for _, account in rested]), Entry(None, closing, Tone.CLOCK)]
-
-
-def _some(accounts: list[str], most: int = 30) -> list[Entry]:
-    more = [f"{len(accounts) - most} more rest too."] if len(accounts) > most else []
-    return [Entry(None, account, Tone.BOON) for account in accounts[:most] + more]

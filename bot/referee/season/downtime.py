@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.referee.characters import roster
 from bot.referee.characters.availability import require_approved, require_free
-from bot.referee.characters.editing import save
+from bot.referee.characters.editing import note, save
 from bot.referee.characters.sheets import character_of
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
@@ -39,8 +39,9 @@ Deed = Callable[[Moment], str]
 async def encounter_here(visit: Visit) -> Scene | None:
     """The channel's unfinished encounter."""
     stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
-    is_one = stored and stored.row.open_in is not None and stored.row.game == FreakFest.key
-    return Scene.of(stored) if stored and is_one else None
+    if stored and stored.row.open_in is not None and stored.row.game == FreakFest.key:
+        return Scene.of(stored)
+    return None
 
 
 async def fighting_here(visit: Visit, typed: str | None = None) -> Look | None:
@@ -62,7 +63,7 @@ async def own(visit: Visit, typed: str | None) -> CharacterRow:
 
 async def as_it_stands(visit: Visit, typed: str | None) -> Character:
     """The same character, with the health and gear that it has just now."""
-    (profile,) = await roster.profiles(visit, [await own(visit, typed)])
+    profile = await roster.profile(visit, await own(visit, typed))
     assert isinstance(profile.sheet, Character)
     return profile.sheet
 
@@ -89,8 +90,7 @@ async def solve_puzzle(visit: Visit, typed: str | None) -> tuple[str, str]:
     """It changes nothing on the sheet, so it works in an encounter too."""
     row = await own(visit, typed)
     require_approved(visit, row)
-    account = advancement.puzzle_time(
-        await as_it_stands(visit, typed), Catalog.of(await visit.world()), visit.die
-    )
-    await characters.note(visit.connection, row, visit.caller.user_id, visit.now, account)
+    character, catalog = await as_it_stands(visit, typed), Catalog.of(await visit.world())
+    account = advancement.puzzle_time(character, catalog, visit.die)
+    await note(visit, row, account)
     return row.name, account

@@ -1,0 +1,45 @@
+"""The passing of story days."""
+
+from bot.referee.acts import record
+from bot.referee.characters import roster
+from bot.referee.characters.sheets import character_of
+from bot.referee.server import Visit
+from bot.sheet_kinds import FREAK_FEST
+from bot.store import rosters
+from bot.store.characters import CharacterRow
+from rules import codec
+from rules.entries import Entry, Tone
+from rules.freakfest import healing
+from rules.freakfest.limits import within
+from rules.names import counted
+
+
+async def pass_days(visit: Visit, days: int, reason: str) -> list[Entry]:
+    """End the story day, and any more after it."""
+    rows = await roster.owned_by(visit, None, FREAK_FEST)
+    within("The number of days", days, 1, healing.MOST_DAYS)
+    world = await visit.world()
+    rested: list[tuple[CharacterRow, str]] = []
+    for row in rows:
+        character = character_of(row)
+        if row.held_by is None and (account := healing.pass_days(character, world, days)):
+            row.sheet = codec.dump(character)
+            rested.append((row, account))
+    await rosters.rewrite(visit.connection, visit.guild_id, (row for row, _ in rested))
+    notes = {row.id: account for row, account in rested}
+    await rosters.note(visit.connection, notes, visit.caller.user_id, visit.now)
+    visit.settings.story_day += days
+    await visit.save_settings()
+    own = any(row.owner_id == visit.caller.user_id for row, _ in rested)
+    act = f"lets {counted(days, 'story day')} pass: it is now day {visit.settings.story_day}"
+    ruling = await record(visit, act, reason, own=own)
+    busy = sum(row.held_by is not None for row in rows)
+    closing = "Final Push, medics’ pools and tries at a repair are back."
+    if busy:
+        closing += f" No rest for the {counted(busy, 'character')} in an encounter."
+    return [ruling, *_first_few([account for _, account in rested]), Entry(None, closing, Tone.CLOCK)]
+
+
+def _first_few(accounts: list[str], most: int = 30) -> list[Entry]:
+    more = [f"{len(accounts) - most} more rest too."] if len(accounts) > most else []
+    return [Entry(None, account, Tone.BOON) for account in accounts[:most] + more]

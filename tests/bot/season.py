@@ -1,16 +1,6 @@
 """Shorthand for tests of characters and seasons."""
 
-from sqlalchemy import select
-
-from bot.referee.characters.sheets import load
-from bot.store import characters, tables
-
-
-async def stored(server, name, kind="freakfest"):
-    """The sheet of that name in the database, or None."""
-    async with server.env.bot.database.read() as connection:
-        rows = await characters.find(connection, server.guild.id, kind=kind)
-    return next((load(row) for row in rows if row.name == name), None)
+from tests.support.stored import stored
 
 
 async def gear(server, name):
@@ -19,14 +9,6 @@ async def gear(server, name):
 
 async def health(server, name):
     return (await stored(server, name)).health
-
-
-async def audit(server):
-    """Each act on record, with its reason and whether it was on the moderator's own character."""
-    columns = tables.audit.c
-    async with server.env.bot.database.read() as connection:
-        query = select(columns.act, columns.reason, columns.own_character).order_by(columns.id)
-        return [tuple(row) for row in await connection.execute(query)]
 
 
 async def rule(server, character, change, what=None, **options):

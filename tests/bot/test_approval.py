@@ -1,7 +1,8 @@
 import pytest
 
-from tests.bot.season import audit, fight, gear, give, rule, stored
+from tests.bot.season import fight, gear, give, rule
 from tests.support.server import said
+from tests.support.stored import audit, stored
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.bot.season import audit, fight, give, rule
+from tests.bot.season import fight, give, rule
 from tests.support.server import said
+from tests.support.stored import audit
 
 
 async def edit(server, kind, name, **options):

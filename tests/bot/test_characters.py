@@ -2,8 +2,9 @@ import discord
 import pytest
 
 from bot.demo.reading import parts
-from tests.bot.season import audit, fight, give, health, rule, stored
+from tests.bot.season import fight, give, health, rule
 from tests.support.server import said, shown
+from tests.support.stored import audit, stored
 
 PORTRAIT = "https://example.org/ana.png?size=2"
 

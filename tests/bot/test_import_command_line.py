@@ -1,13 +1,13 @@
 """`dicewarden import`"""
 
+import asyncio
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
+from tests.support.databases import sql
 
 ROSTER = "Name;STR;DEX;INT;HP;Class\nZoë;+2;−1;0;18;"
 
@@ -24,9 +24,8 @@ def run(tmp_path, monkeypatch, database_url):
     return run
 
 
-def stored(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "dicewarden.db")) as database:
-        return database.execute("SELECT guild_id, owner_id, name FROM characters").fetchall()
+def stored(url):
+    return asyncio.run(sql(url, "SELECT guild_id, owner_id, name FROM characters"))
 
 
 def test_check_prints_the_records_and_touches_no_database(run, tmp_path):
@@ -40,12 +39,12 @@ def test_check_prints_the_records_and_touches_no_database(run, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["cast.csv"]
 
 
-def test_it_shows_the_changes_and_asks_before_storing(run, tmp_path):
+def test_it_shows_the_changes_and_asks_before_storing(run, database_url):
     declined = run(ROSTER, "--server", "7", "--user", "8", typed="n\n")
     assert "New Freak Fest sheet Zoë: Strength 2" in declined.stdout
-    assert (declined.exit_code, stored(tmp_path)) == (1, [])
+    assert (declined.exit_code, stored(database_url)) == (1, [])
     assert "Imported: 1 character added." in run(ROSTER, "--server", "7", "--user", "8", "--yes").stdout
-    assert stored(tmp_path) == [(7, 8, "Zoë")]
+    assert stored(database_url) == [(7, 8, "Zoë")]
     assert "Nothing to import" in run(ROSTER, "--server", "7").stdout
 
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.support.imports import audited, imported, roster, upload
+from tests.support.imports import imported, upload
 from tests.support.server import said
+from tests.support.stored import audited, roster
 
 HEADER = "Name,STR,DEX,INT"
 

@@ -9,8 +9,8 @@ from bot.store.matches import AlreadyHandled
 from bot.views.text import length
 from rules.dice import DiceError
 from rules.tape import Rolled
-from tests.bot.recorded_rolls import recorded
 from tests.support.server import plain, said, shown
+from tests.support.stored import recorded
 
 
 async def roll(server, text, *faces, actor=None, **options):
@@ -68,7 +68,7 @@ async def test_what_cannot_be_rolled_is_refused_privately_before_any_die(server)
         words = await refusal(server, text)
         assert fault in words
         assert "Try " in words
-    assert (server.die.rolled, recorded(server), server.public()) == ([], [], [])
+    assert (server.die.rolled, await recorded(server), server.public()) == ([], [], [])
 
 
 @pytest.mark.parametrize(("text", "count", "face"), [("900d1000", 900, 1000), ("999d6k>0", 999, 6)])
@@ -101,7 +101,7 @@ async def test_anyone_rolls_again_as_themselves_even_after_a_restart(server):
     again = said(await server.click(server.ben, "Roll again", first, dice=[10]))
     assert again.startswith("🎲 Ben rolls 1d20 + -1 [dex] · sneak")
     assert "= 9\n-# With the stats of Bram" in again
-    assert recorded(server) == [
+    assert await recorded(server) == [
         (server.guild.id, actor.id, "1d20+dex sneak", [Rolled(20, 10)]) for actor in (server.ana, server.ben)
     ]
 
@@ -147,7 +147,7 @@ async def test_a_secret_roll_is_for_the_roller_and_the_moderators(server):
         peek = await server.click(actor, "Show me")
         assert peek.ephemeral
         assert [word in said(peek) for word in ("= 73", "pickpocket", "Sly fingers")] == [allowed] * 3
-    assert recorded(server)[0][3] == [Rolled(100, 73, secret=True)]
+    assert (await recorded(server))[0][3] == [Rolled(100, 73, secret=True)]
 
 
 async def test_a_secret_roll_goes_to_the_log_channel_and_is_secret_again(server):
@@ -166,7 +166,7 @@ async def test_it_works_in_direct_messages(server):
     result = await user.slash("roll", dice="2d6", secret=True)
     assert said(result) == "🎲 Cy rolls 2d6\n2d6 (3, 4) = 7"
     assert "= 11" in said(await user.click(shown(result)[0], label="Roll again"))
-    assert [row[:2] for row in recorded(server)] == [(None, user.id)] * 2
+    assert [row[:2] for row in await recorded(server)] == [(None, user.id)] * 2
 
 
 async def test_an_interaction_sent_twice_is_recorded_once(server):
@@ -178,7 +178,7 @@ async def test_an_interaction_sent_twice_is_recorded_once(server):
     await deliver()
     with pytest.raises(AlreadyHandled):
         await deliver()
-    assert len(recorded(server)) == 1
+    assert len(await recorded(server)) == 1
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@ import pytest
 from rules import codec
 from rules.freakfest.catalog import Catalog, Weapon
 from rules.freakfest.character import WEEK
-from tests.bot.season import audit, fight, gear, give, health, rule, stored
+from tests.bot.season import fight, gear, give, health, rule
 from tests.support.server import said
+from tests.support.stored import audit, stored
 
 
 @pytest.fixture(autouse=True)

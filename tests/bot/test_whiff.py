@@ -1,7 +1,7 @@
 from bot.demo.reading import labels_of, text_of
 from rules.tape import Rolled
-from tests.bot.recorded_rolls import recorded
 from tests.support.server import said, shown
+from tests.support.stored import recorded
 
 
 async def whiff(server, *dice, actor=None, **options):
@@ -58,7 +58,7 @@ async def test_unknown_facts_are_asked_one_at_a_time_and_every_die_is_recorded(s
     assert labels_of(shown(first)[0]) == []
     await server.click(server.mod, "Helm")
     assert server.buttons == []
-    assert [row[3] for row in recorded(server)] == [[Rolled(20, 1, "Ana")], [Rolled(6, 4, "Ana")]]
+    assert [row[3] for row in await recorded(server)] == [[Rolled(20, 1, "Ana")], [Rolled(6, 4, "Ana")]]
 
 
 async def test_a_choice_outlives_a_restart_and_is_not_a_bystanders(server):

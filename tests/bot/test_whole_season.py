@@ -1,6 +1,7 @@
-from tests.bot.season import gear, health, stored
+from tests.bot.season import gear, health
 from tests.support.imports import imported
 from tests.support.server import said
+from tests.support.stored import stored
 
 DAY = 24 * 60 * 60
 ROSTER = """\

@@ -12,6 +12,9 @@ from dataclasses import dataclass, field
 from rules.names import find, fold, suggest
 from rules.refusal import Refusal
 
+#: Words that stand for each other, where one of them is on offer.
+_ALIKE = (("yes", "on", "true"), ("no", "off", "false"))
+
 
 class Incomplete(Refusal):
     """The option is legal, but a detail that it needs was left out."""
@@ -133,6 +136,8 @@ class Ask:
     main: bool = False
     #: A response to something else, such as a dodge or a reroll, which standing orders may cover.
     reaction: bool = False
+    #: It comes first in the seat's own turn, so a timeout on it covers the main move as well.
+    opens_turn: bool = False
     #: Only the seat may see the options and the answer.
     secret: bool = False
     #: Someone may die even on the safe answer, so a timeout calls the moderators instead.
@@ -183,6 +188,10 @@ def _match(
             return typed
     values = {fold(item.label): item.value for item in offered if item.label}
     values |= {fold(item.value): item.value for item in offered}
+    if alike := [
+        values[word] for words in _ALIKE if fold(typed) in words for word in words if word in values
+    ]:
+        return alike[0]
     reasons = {fold(name): reason for name, reason in barred.items()}
     key: str | None = fold(typed)
     if fold(typed).isdigit():  # folding drops a minus sign

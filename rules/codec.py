@@ -12,7 +12,8 @@ T = TypeVar("T")
 
 @cache
 def _cached(kind: Any, many: bool) -> TypeAdapter[Any]:
-    return TypeAdapter(GenericAlias(list, kind) if many else kind)
+    described: Any = GenericAlias(list, kind) if many else kind
+    return TypeAdapter(described)
 
 
 def _adapter(kind: type[T], many: bool = False) -> TypeAdapter[Any]:

@@ -11,12 +11,24 @@ from rules.refusal import Refusal
 NAME_LIMIT = 32
 _IGNORED = re.compile(r"[\s\-_'’‐-―]+")
 _LISTED = 12
+_SPELLINGS = {
+    "offence": "offense",
+    "defence": "defense",
+    "vigour": "vigor",
+    "paralysed": "paralyzed",
+    "manoeuvre": "maneuver",
+}
+_BRITISH = re.compile("|".join(_SPELLINGS))
 
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """The form in which names are compared: no case, spaces, hyphens or apostrophes."""
-    return _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
+    """The form in which names are compared: no case, spaces, hyphens or apostrophes, and one spelling.
+
+    The store keeps it as a key, so changing it needs a migration.
+    """
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return _BRITISH.sub(lambda word: _SPELLINGS[word[0]], bare)
 
 
 def clean_name(text: str) -> str:

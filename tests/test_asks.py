@@ -79,3 +79,14 @@ def test_skills_and_features_are_read_as_people_type_them():
     assert read_features("Rage 3,  extra  attack,") == ("rage 3", "extra attack")
     with pytest.raises(Refusal, match="unclear"):
         read_skills("athletics +10 bluff +4")
+
+
+def test_british_spellings_and_yes_for_on_are_understood():
+    assert (
+        Field.among("stance", "Stance", ["all-out defense", "attack"]).match("All out defence")
+        == "all-out defense"
+    )
+    assert [Field.among("cap", "Cap", ["on", "off"]).match(word) for word in ("Yes", "false")] == [
+        "on",
+        "off",
+    ]

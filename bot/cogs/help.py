@@ -8,6 +8,9 @@ from bot.cogs.suggest import among
 from bot.views.help import TOPICS, help_card
 from rules.names import find, pick
 
+#: The page for each command that has none of its own name.
+_COVERED_BY = {"roll": "dice", "odds": "dice", "luck": "dice", "match": "pace", "setup": "moderating"}
+
 
 class Help(Cog):
     @command()
@@ -17,7 +20,7 @@ class Help(Cog):
         Args:
             topic: A game, or dice, characters, pace or moderating
         """
-        names = {label: name for name, label in TOPICS.items()}
+        names = {label: name for name, label in TOPICS.items()} | _COVERED_BY
         await request.private(help_card(names.get(find(topic, names) or "") or pick(topic, TOPICS, "topic")))
 
     @route("help")

@@ -1,6 +1,8 @@
 """Text options with autocomplete. Suggestions show only what the person typing may see."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from typing import Annotated, Any
 
 import discord
@@ -22,6 +24,7 @@ from rules.spelling import spelled_answers
 Interaction = discord.Interaction[Warden]
 #: A suggestion is a value, or a label and a value.
 Suggestions = Iterable[str | tuple[str, str]]
+_MENTION = re.compile(r"<@!?(\d+)>")
 
 
 class Suggest(app_commands.Transformer[Warden]):
@@ -33,7 +36,14 @@ class Suggest(app_commands.Transformer[Warden]):
         self._source, self._several = source, several
 
     async def transform(self, interaction: Interaction, value: Any, /) -> str:
-        return str(value)
+        """Someone who is @mentioned stands for their seat."""
+        text = str(value)
+        if _MENTION.search(text):
+            with suppress(Refusal):
+                async with interaction.client.referee.look(caller_of(interaction)) as look:
+                    seats = {str(seat.user_id): seat.name for seat in look.match.seats if not seat.npc}
+                return _MENTION.sub(lambda found: seats.get(found[1], found[0]), text)
+        return text
 
     async def autocomplete(
         self, interaction: Interaction, value: int | float | str, /

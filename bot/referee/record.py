@@ -35,7 +35,7 @@ async def chapters(look: Look, after: int = 0) -> list[Chapter]:
 
 
 async def since_last_move(look: Look) -> list[Entry]:
-    """What has happened to the caller's seats, from their last move on."""
+    """All that came of the caller's last move, and what has happened to their seats since."""
     seats = look.viewer.seats
     if not seats:
         return []
@@ -45,7 +45,8 @@ async def since_last_move(look: Look) -> list[Entry]:
         for chapter in await chapters(look, after=last_move - 1)
         if not chapter.voided
         for entry in chapter.entries
-        if entry.tone is not Tone.PROSE and any(_concerns(entry, seat) for seat in seats)
+        if entry.tone is not Tone.PROSE
+        and (chapter.number == last_move or any(_concerns(entry, seat) for seat in seats))
     ]
 
 

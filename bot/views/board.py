@@ -32,11 +32,15 @@ def bar(value: int, maximum: int) -> str:
 
 
 def _seat(seat: SeatView, badge: str, awaited: bool) -> str:
+    """Its bar, name and state. What would wrap that line on a phone goes into small print below it."""
     bars = [f"{bar(meter.value, meter.maximum or 0)} {_figure(meter)}" for meter in seat.meters if meter.bar]
-    facts = [f"{escape(meter.name)} {_figure(meter)}" for meter in seat.meters if not meter.bar]
-    facts += [escape(word) for word in (seat.condition, *seat.notes) if word]
+    figures = [f"{escape(meter.name)} {_figure(meter)}" for meter in seat.meters if not meter.bar]
     mark = "👈" if awaited else _FATES.get(seat.fate, "")
-    return " ".join(filter(None, [*bars, badge, bold(seat.name), mark, " · ".join(facts)]))
+    # With figures to read, the state in a word is only for those who may not see them.
+    first, *rest = figures or [escape(seat.condition)]
+    rest += map(escape, seat.notes)
+    line = " ".join(filter(None, [*bars, badge, bold(seat.name), mark, first]))
+    return f"{line}\n{small(' · '.join(rest))}" if rest else line
 
 
 def _figure(meter: Meter) -> str:
@@ -44,12 +48,10 @@ def _figure(meter: Meter) -> str:
 
 
 def _badges(board: Board) -> dict[str, str]:
-    """A mark for each side, unless it is everyone for themselves."""
-    sides = [seat.side for seat in board.seats if seat.side]
-    if len(set(sides)) == len(sides):
-        return {}
-    named = {side: _COLOURS[side.lower()] for side in sides if side.lower() in _COLOURS}
+    """A mark for each side that is more than someone on their own."""
+    sides = {seat.side for seat in board.seats if seat.side not in ("", seat.name)}
+    named = {side: _COLOURS[side.lower()] for side in sorted(sides) if side.lower() in _COLOURS}
     # By name, so that a side keeps its badge when the turn order changes.
-    others = sorted(set(sides) - set(named), reverse=True)
+    others = sorted(sides - set(named), reverse=True)
     spare = iter(_BADGES)
     return named | {side: next(spare, f"({escape(side)})") for side in others}

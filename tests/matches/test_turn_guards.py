@@ -41,7 +41,7 @@ async def test_the_wrong_command_names_what_is_awaited(server):
     assert "Choose Ben" in await server.refused(server.ana, "freakfest attack", target="Zed")
     await server.slash(server.ana, "freakfest attack", target="ben", weapon="baseball bat", dice=[15])
 
-    assert "dodge" in await server.refused(server.ben, "freakfest flee")
+    assert "Dodge" in await server.refused(server.ben, "freakfest flee")
 
 
 async def test_play_goes_on_after_a_restart_between_a_hit_and_its_dodge(server):
@@ -149,3 +149,14 @@ async def test_a_long_post_from_the_form_goes_out_with_the_next_move(server):
     last_page = await server.slash(server.ben, "match log")
     assert "The end." in said(last_page)
     assert "The end." not in said(await server.click(server.ben, "Previous", last_page))
+
+
+async def test_a_mention_stands_for_that_players_seat(server):
+    await encounter(server, npc="Security Guard")
+    await server.slash(server.ana, "freakfest grapple", target=server.ben.mention, dice=[15])
+    assert await server.waiting() == ("Ben", "reaction")
+
+
+async def test_the_board_names_the_sides_even_of_one_member_each(server):
+    await encounter(server)
+    assert "Rivals" in server.last and "Players" in server.last

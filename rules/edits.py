@@ -10,10 +10,12 @@ from pydantic import Field
 
 from rules import codec
 from rules.asks import Answer, Ask, Option
+from rules.board import MODERATOR, Fate
 from rules.checks import make_check
 from rules.entries import Entry
 from rules.game import AnyGame, Entrant
 from rules.names import pick
+from rules.refusal import Refusal
 from rules.table import Table
 
 
@@ -119,15 +121,16 @@ class Check:
     kind: Literal["check"] = "check"
 
     def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        fates = {seat.name: seat.fate for seat in game.view(state, MODERATOR).seats}
+        if fates[self.seat] in (Fate.LEFT, Fate.DEAD):
+            raise Refusal(f"{self.seat} is out of the {game.noun}, and makes no checks.")
         terms = game.modifiers(state, self.seat, self.stat)
         roll = Answer("roll")
         prompt = f"The moderator calls for a{' blind' if self.blind else ''} check: {self.stat}."
         options = [Option("roll", "Roll"), Option("decline", "Decline")]
         if table.ask(Ask(self.seat, "roll", prompt, options, roll, roll, reaction=True)) == roll:
-            text, hampered = (
-                f"makes a check ({self.stat})",
-                game.has_disadvantage(state, self.seat, self.stat),
-            )
+            text = f"makes a check ({self.stat})"
+            hampered = game.has_disadvantage(state, self.seat, self.stat)
             make_check(self.seat, text, terms, table, self.dc, self.blind, disadvantage=hampered)
         else:
             table.say(Entry(self.seat, f"declines the check ({self.stat})"))

@@ -6,7 +6,7 @@ from typing import Any
 
 from rules import codec
 from rules.asks import Ask
-from rules.edits import Begin, Edit, End
+from rules.edits import Begin, Edit, End, Remove
 from rules.entries import Entry, Tone
 from rules.game import AnyGame, World
 from rules.refusal import Refusal
@@ -93,6 +93,10 @@ def advance(
         over = isinstance(task.edit, End) or (begun and game.is_over(state))
     else:
         raise RuntimeError(f"{game.title} played {_RUNAWAY} steps without stopping")
+    if over and any(task.edit and not isinstance(task.edit, End) for task in agenda):
+        news.entries.append(
+            Entry(None, f"The {game.noun} ended before every ruling could apply.", Tone.RULING)
+        )
     return Progress(Position(game.version, settled, [] if over else agenda, begun, over), state, ask)
 
 
@@ -108,15 +112,31 @@ def peek(game: AnyGame, position: Position) -> Progress:
         return Progress(position, game.load(position.state, position.version), None)
 
 
+def is_possible(game: AnyGame, position: Position, edit: Edit) -> bool:
+    try:
+        _rehearse(game, position, [edit])
+    except Refusal:
+        return False
+    return True
+
+
 def _with_edits(game: AnyGame, position: Position, fresh: list[Task]) -> list[Task]:
     """The agenda with new edits at its head or, in mid-roll, behind the step and the edits that wait."""
-    agenda = position.agenda
     if not fresh or not position.mid_roll:
-        return [*fresh, *agenda]
-    # A wrong edit is refused now, not when its turn comes: try it on a state that is then thrown away.
+        return [*fresh, *position.agenda]
+    # A wrong edit is refused now, and not when its turn comes.
+    edits = [task.edit for task in fresh if task.edit]
+    state = _rehearse(game, position, edits)
+    # A forfeit decides the match whatever the dice on show would have done.
+    if all(isinstance(edit, Remove) for edit in edits) and game.is_over(state):
+        return fresh
+    # New tasks, so that an edit which the rest of the step makes impossible is dropped and not refused.
+    return [*position.agenda, *map(Task, edits)]
+
+
+def _rehearse(game: AnyGame, position: Position, edits: Sequence[Edit]) -> Any:
+    """The state that edits would make of the step's start, with no real dice and nothing kept."""
     state = game.load(position.state, position.version)
-    for task in fresh:
-        assert task.edit is not None
-        task.edit.apply(game, state, TapedTable(Tape(), lambda sides: sides, lambda ask: ask.safe, News()))
-    # Copies, so that one which the rest of the step makes impossible is dropped and not refused.
-    return [*agenda, *(Task(task.edit) for task in fresh)]
+    for edit in edits:
+        edit.apply(game, state, TapedTable(Tape(), lambda sides: sides, lambda ask: ask.safe, News()))
+    return state

@@ -10,6 +10,7 @@ from bot.referee import lobby, rulings, turns
 from bot.views import match as views
 from bot.views import panel
 from rules.asks import Answer
+from rules.board import PUBLIC
 from rules.refusal import Refusal
 
 
@@ -32,6 +33,8 @@ class Buttons(Cog):
     @route("end")
     async def end(self, request: Request, match_id: int) -> None:
         async with request.moderating(match_id) as sitting:
+            if not sitting.scene.board(PUBLIC).endable:
+                raise Refusal(f"This {sitting.game.noun} is undecided again. /mod end ends it all the same.")
             rulings.end(sitting, "")
 
     @route("answer")

@@ -140,14 +140,14 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
     @route("write")
     async def open_form(self, request: Request, match_id: int) -> None:
         async with request.look(match_id or None) as look:
-            mine = look.match.orders[orders.seat_to_play(look).name]
+            mine = look.match.orders[orders.seat_to_write_for(look).name]
         form = discord.ui.Modal(title="Your post", custom_id=route_id("post", look.scene.row.id))
         prose: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id="post",
             style=discord.TextStyle.paragraph,
             max_length=limits.POST_LENGTH,
             required=False,
-            default=(mine.plan.post if mine.plan else mine.draft) or None,
+            default=mine.prose or None,
         )
         form.add_item(discord.ui.Label(text="Shown with your next move", component=prose))
         await request.modal(form)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.referee import limits
-from bot.referee.match import Auto, Match, Orders, Pause
+from bot.referee.match import Match, Orders, Pause
 from rules.asks import Answer, Ask
 from rules.entries import Entry, Tone
 from rules.refusal import Refusal
@@ -25,7 +25,11 @@ class Autoplay:
 
     def __call__(self, ask: Ask) -> Answer | None:
         answer = self._choose(ask)
-        self.answered += answer is not None
+        if answer is not None:
+            self.answered += 1
+            if ask.main and ask.seat:
+                orders = self.match.orders[ask.seat]
+                orders.plan, orders.plan_failed = None, ""
         return answer
 
     def _choose(self, ask: Ask) -> Answer | None:
@@ -40,24 +44,17 @@ class Autoplay:
         if self.answered >= limits.AUTOMATIC_ANSWERS:
             self.exhausted = True
             return None
-        return self._planned(ask, orders) or _ordered(ask, orders)
+        return self._planned(ask, orders) or (ask.suggested if orders.covers(ask) else None)
 
     def _planned(self, ask: Ask, orders: Orders) -> Answer | None:
-        plan = orders.plan
-        if plan is None or not ask.main or plan.key != ask.key:
+        plan = orders.plan_for(ask)
+        if plan is None:
             return None
-        orders.plan = None
         try:
             answer = ask.settle(plan.answer)
         except Refusal as refusal:
-            orders.plan_failed = f"Your plan, “{plan.answer}”, could not be played. {refusal}"
-            orders.draft = orders.draft or plan.post
+            orders.plan_failed = str(refusal)
             return None
         if plan.post:
             self.entries.append(Entry(ask.seat, plan.post, Tone.PROSE))
         return answer
-
-
-def _ordered(ask: Ask, orders: Orders) -> Answer | None:
-    everything = orders.auto is Auto.EVERYTHING or (orders.away and orders.stand_in is None)
-    return ask.suggested if everything or (orders.auto is Auto.REACTIONS and ask.reaction) else None

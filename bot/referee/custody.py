@@ -1,4 +1,4 @@
-"""Stored characters in a match's keeping: held while it runs, and written back when it ends."""
+"""Stored characters in a match's keeping: held while they are in it, and written back when they come out."""
 
 from bot.referee.match import Carried
 from bot.referee.scene import Scene
@@ -8,61 +8,65 @@ from rules.board import MODERATOR
 from rules.refusal import Refusal
 
 
-def held(scene: Scene) -> set[int]:
-    """The characters that the match should have to itself just now."""
-    if not scene.game.holds_sheets or scene.match.position.over:
-        return set()
-    return {seat.character_id for seat in scene.match.seats if seat.character_id is not None}
-
-
-async def settle(visit: Visit, scene: Scene, held_before: set[int], was_over: bool) -> None:
+async def settle(visit: Visit, before: Scene, after: Scene, undone: bool) -> None:
     """Bring the stored characters into line with what an action did to the match."""
-    position = scene.match.position
-    if position.over and position.begun and not was_over:
-        await _write_back(visit, scene)
-    elif was_over and not position.over:
-        await _take_back(visit, scene)
-    holds = held(scene)
-    if holds == held_before:
+    was_in, is_in = _in_play(before), _in_play(after)
+    if was_in == is_in:
         return
-    rows = await characters.find(visit.connection, visit.guild_id, ids=holds ^ held_before)
-    if holds - held_before - {row.id for row in rows}:
+    if undone:
+        await _take_back(visit, after, is_in - was_in)
+    else:
+        # Whoever steps out of a lobby is forgotten by the game, and so is carried from the moment before.
+        source = after if after.match.position.over else before
+        after.match.carried += await _write_back(visit, source, was_in - is_in)
+    if after.game.holds_sheets:
+        await _hold(visit, after, was_in, is_in)
+
+
+def _in_play(scene: Scene) -> set[int]:
+    seats = [] if scene.match.position.over else scene.match.seats
+    return {seat.character_id for seat in seats if seat.character_id is not None}
+
+
+async def _hold(visit: Visit, scene: Scene, was_in: set[int], is_in: set[int]) -> None:
+    rows = await characters.find(visit.connection, visit.guild_id, ids=was_in ^ is_in)
+    if is_in - was_in - {row.id for row in rows}:
         raise Refusal(f"A character of that {scene.game.noun} has since been deleted.")
     for row in rows:
-        if row.id in holds and row.held_by not in (None, scene.row.id):
+        if row.id in is_in and row.held_by not in (None, scene.row.id):
             raise Refusal(f"{row.name} is already in another {scene.game.noun}, and can be in only one.")
-        await characters.change(visit.connection, row, held_by=scene.row.id if row.id in holds else None)
+        await characters.change(visit.connection, row, held_by=scene.row.id if row.id in is_in else None)
 
 
-async def _write_back(visit: Visit, scene: Scene) -> None:
+async def _write_back(visit: Visit, scene: Scene, ids: set[int]) -> list[Carried]:
     board = {seat.name: seat for seat in scene.board(MODERATOR).seats}
-    seats = {
-        seat.character_id: seat.name for seat in scene.match.seats if seat.character_id and seat.name in board
-    }
+    seats = {s.character_id: s.name for s in scene.match.seats if s.character_id in ids and s.name in board}
     if not seats:
-        return
-    world = await visit.world()
-    for row in await characters.find(visit.connection, visit.guild_id, ids=seats):
-        after = scene.game.carry(scene.progress.state, seats[row.id], row.sheet, world)
-        if after != row.sheet:
-            scene.match.carried.append(Carried(row.id, row.sheet, after))
+        return []
+    world, carried = await visit.world(), []
+    for row in await characters.find(visit.connection, visit.guild_id, ids=ids & seats.keys()):
+        sheet = scene.game.carry(scene.progress.state, seats[row.id], row.sheet, world)
+        if sheet != row.sheet or scene.game.holds_sheets:
+            carried.append(Carried(row.id, row.sheet, sheet))
+        if sheet != row.sheet:
             meters = ", ".join(f"{meter.name} {meter.value}" for meter in board[seats[row.id]].meters)
-            await characters.change(visit.connection, row, sheet=after)
-            await characters.note(
-                visit.connection, row, None, visit.now, f"Came out of a {scene.title}: {meters}"
-            )
+            note = f"Came out of a {scene.title}: {meters}"
+            await characters.change(visit.connection, row, sheet=sheet)
+            await characters.note(visit.connection, row, None, visit.now, note)
+    return carried
 
 
-async def _take_back(visit: Visit, scene: Scene) -> None:
-    carried = {item.character_id: item for item in scene.match.carried}
-    scene.match.carried = []
-    for row in await characters.find(visit.connection, visit.guild_id, ids=carried):
-        if row.sheet == carried[row.id].after:
-            await characters.change(visit.connection, row, sheet=carried[row.id].before)
-            await characters.note(
-                visit.connection, row, None, visit.now, f"The end of a {scene.title} was undone"
-            )
-        elif scene.game.holds_sheets:
+async def _take_back(visit: Visit, scene: Scene, ids: set[int]) -> None:
+    latest = {item.character_id: item for item in scene.match.carried if item.character_id in ids}
+    scene.match.carried = [item for item in scene.match.carried if latest.get(item.character_id) is not item]
+    for row in await characters.find(visit.connection, visit.guild_id, ids=latest):
+        carried = latest[row.id]
+        if row.sheet != carried.after and scene.game.holds_sheets:
             raise Refusal(
-                f"{row.name} has changed since the {scene.game.noun} ended, so it cannot be reopened."
+                f"{row.name} has changed since leaving the {scene.game.noun}, and cannot go back in."
+            )
+        if row.sheet == carried.after != carried.before:
+            await characters.change(visit.connection, row, sheet=carried.before)
+            await characters.note(
+                visit.connection, row, None, visit.now, f"An undo went back into a {scene.title}"
             )

@@ -1,10 +1,14 @@
 """What happens when a player's time runs short, and when it runs out."""
 
 from bot.referee import turns
-from bot.referee.match import Pause
+from bot.referee.match import Match, Pause
 from bot.referee.sitting import Moot, Sitting
 from rules.asks import Ask
+from rules.board import PUBLIC, Fate
 from rules.entries import Entry, Tone
+
+#: One seat's timeouts in a row after which play stops, even if somebody else has yet to be asked.
+_MOST_LAPSES = 4
 
 
 async def tick(sitting: Sitting) -> None:
@@ -32,27 +36,37 @@ async def _time_out(sitting: Sitting, ask: Ask) -> None:
             f"{who} is out of time with a life at stake, so nothing is played. A moderator can use /mod skip."
         )
         sitting.pause(Pause.IDLE, news, alert=True)
-    elif who in match.lapsed:
+    elif _is_abandoned(sitting, who):
         sitting.pause(Pause.IDLE, f"Nobody has moved since {who} last ran out of time.")
     else:
         match.lapsed.append(who)
         shown = "" if ask.secret else f": {ask.option(ask.safe.choice).label}"
         sitting.say(Entry(None, f"{who} is out of time, so the safe answer is played{shown}.", Tone.CLOCK))
-        sitting.play(answer=ask.safe, hurry=_RestOfTurn(ask, sitting))
+        sitting.play(answer=ask.safe, hurry=_RestOfTurn(ask, match))
+
+
+def _is_abandoned(sitting: Sitting, who: str) -> bool:
+    """Whether this seat has timed out before, with nothing heard since from anyone who has had the chance."""
+    match = sitting.match
+    playing = {seat.name for seat in sitting.scene.board(PUBLIC).seats if seat.fate is Fate.PLAYING}
+    people = {name for name in playing if not match.orders[name].left_to_bot}
+    return match.lapsed.count(who) >= (1 if people <= set(match.lapsed) else _MOST_LAPSES)
 
 
 class _RestOfTurn:
-    """One timeout covers a silent player's whole turn, so that the table does not wait twice for them."""
+    """One timeout covers the rest of a silent player's turn, so that the table does not wait twice for it."""
 
-    def __init__(self, ask: Ask, sitting: Sitting) -> None:
-        self._seat, self._moved = ask.seat, ask.main
-        self._orders = sitting.match.orders.get(ask.seat or "")
+    def __init__(self, ask: Ask, match: Match) -> None:
+        self._seat, self._match = ask.seat, match
+        self._move_to_come = ask.opens_turn
 
     def __call__(self, ask: Ask) -> bool:
-        if ask.seat != self._seat or self._orders is None or ask.lethal:
+        if self._seat is None:
             return False
-        if ask.main and (self._moved or self._orders.plan):
-            self._orders = None
-            return False
-        self._moved = self._moved or ask.main
-        return True
+        if ask.seat == self._seat and ask.main and self._move_to_come:
+            self._move_to_come = False
+            orders = self._match.orders[self._seat]
+            return not (ask.lethal or orders.plan_for(ask))
+        if ask.main or ask.opens_turn:
+            self._seat = None
+        return ask.seat == self._seat is not None and not ask.lethal

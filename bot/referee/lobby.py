@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from bot.referee.characters import playable
+from bot.referee.characters.availability import playable
 from bot.referee.match import Auto, Invitation, Orders, Seat
 from bot.referee.sitting import Sitting
 from rules import codec
@@ -25,6 +25,7 @@ async def join(sitting: Sitting, character: str | None = None, side: str | None 
     match, caller = sitting.match, sitting.caller
     assert caller.user_id is not None
     sitting.require_unfinished()
+    sitting.require_unpaused()
     if match.position.begun and not match.own_seat(caller.user_id):
         raise Refusal(f"This {sitting.game.noun} has begun. A moderator can bring you in with /mod add.")
     if match.invitation and match.invitation.user_id != caller.user_id:
@@ -38,6 +39,8 @@ async def seat_player(
     if seat := sitting.match.own_seat(user_id):
         who = "You are" if user_id == sitting.caller.user_id else f"{user_name} is"
         raise Refusal(f"{who} already in this {sitting.game.noun}, as {seat.name}.")
+    if sitting.game.keeps_secrets and sitting.match.played_by(user_id):
+        raise Refusal(f"A stand-in cannot also take a seat in this {sitting.game.noun}: it has secrets.")
     row = await playable(sitting.visit, user_id, sitting.game.sheet_kind, character)
     recruit = sitting.game.recruit(row.sheet if row else None, await sitting.visit.world())
     name = _free_name(sitting, row.name if row else tidy_name(user_name))
@@ -57,13 +60,15 @@ async def add_npc(
     automatic: bool = True,
     hidden: bool | None = None,
 ) -> None:
-    assert sitting.caller.user_id is not None
+    if sitting.match.invitation:
+        raise Refusal(f"The last seat is kept for {sitting.match.invitation.name}.")
     if not 1 <= number <= sitting.game.most_seats:
         raise Refusal(f"Add from 1 to {sitting.game.most_seats} at a time.")
     npcs = sitting.game.npcs(await sitting.visit.world())
     npc = pick(typed, npcs, f"{sitting.game.title} NPC")
+    runner = (sitting.visit.is_moderator and sitting.caller.user_id) or 0
     for _ in range(number):
-        seat = Seat(_free_name(sitting, clean_name(name or npc)), sitting.caller.user_id, npc=True)
+        seat = Seat(_free_name(sitting, clean_name(name or npc)), runner, npc=True)
         orders = Orders(
             Auto.EVERYTHING if automatic else Auto.OFF,
             hidden=sitting.match.hide_npcs if hidden is None else hidden,
@@ -80,12 +85,14 @@ def require_host(sitting: Sitting) -> None:
 
 def begin(sitting: Sitting) -> None:
     require_host(sitting)
+    sitting.require_unpaused()
     game, seats = sitting.game, len(sitting.match.seats)
     if sitting.match.position.begun:
         raise Refusal(f"This {game.noun} has already begun.")
     if seats < game.fewest_seats:
         needed = counted(game.fewest_seats, "participant")
-        raise Refusal(f"This {game.noun} needs at least {needed} and has {seats}. Players use /match join.")
+        advice = "Others can" if sitting.match.own_seat(sitting.caller.user_id) else "To play yourself,"
+        raise Refusal(f"This {game.noun} needs at least {needed} and has {seats}. {advice} press Join.")
     sitting.play(Begin())
 
 
@@ -104,7 +111,9 @@ def remove(sitting: Sitting, seat: Seat, how: str) -> None:
     match = sitting.match
     if match.position.begun:
         fates = {view.name: view.fate for view in sitting.scene.board(MODERATOR).seats}
-        if fates.get(seat.name) is Fate.LEFT:
+        if seat.name not in fates:
+            raise Refusal(f"{seat.name} joins once the roll on show is settled. Try again then.")
+        if fates[seat.name] is Fate.LEFT:
             raise Refusal(f"{seat.name} is already out of this {sitting.game.noun}.")
         # In mid-roll the removal has to wait, and must not wait for the very seat that is leaving.
         sitting.play(Remove(seat.name, how), hurry=lambda ask: ask.seat == seat.name)
@@ -113,7 +122,6 @@ def remove(sitting: Sitting, seat: Seat, how: str) -> None:
     else:
         sitting.play(Remove(seat.name, how))
         match.seats.remove(seat)
-        del match.orders[seat.name]
         if not any(entry.seat == seat.name for entry in sitting.news.entries):
             sitting.say(Entry(seat.name, how))
 
@@ -131,11 +139,12 @@ def _take_seat(
     match, game = sitting.match, sitting.game
     if len(match.seats) >= game.most_seats:
         raise Refusal(f"This {game.noun} is full: it has room for {game.most_seats}.")
+    side = _side(sitting, side)
     match.seats.append(seat)
     match.orders[seat.name] = orders
     if not match.position.begun:
-        sitting.say(Entry(seat.name, how))
-    sitting.play(Join(seat.name, codec.dump(recruit), _side(sitting, side), seat.npc))
+        sitting.say(Entry(seat.name, f"{how}, on the side {side}" if side else how))
+    sitting.play(Join(seat.name, codec.dump(recruit), side, seat.npc))
     if game.begins_when_full and len(match.seats) == game.most_seats and not match.position.begun:
         sitting.play(Begin())
 

@@ -6,7 +6,7 @@ This is the snapshot that every step stores. Old snapshots must go on loading, s
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from rules.asks import Answer
+from rules.asks import Answer, Ask
 from rules.engine import Position
 from rules.names import pick
 
@@ -40,7 +40,7 @@ class Pause(StrEnum):
 @dataclass(slots=True)
 class Seat:
     name: str
-    #: The player, or whoever added the NPC.
+    #: The player, or the moderator who added the NPC.
     user_id: int
     npc: bool = False
     character_id: int | None = None
@@ -61,7 +61,7 @@ class Orders:
     away: bool = False
     stand_in: int | None = None
     plan: Plan | None = None
-    #: Why the latest plan could not be played.
+    #: Why the plan could not be played. It is kept, for its prose, until the seat moves.
     plan_failed: str = ""
     #: Prose that waits for the seat's next move.
     draft: str = ""
@@ -72,6 +72,23 @@ class Orders:
     #: The step in which a person last moved for the seat.
     last_move: int = 0
 
+    def covers(self, ask: Ask) -> bool:
+        """Whether the bot is to answer it."""
+        return self.left_to_bot or (self.auto is Auto.REACTIONS and ask.reaction)
+
+    @property
+    def left_to_bot(self) -> bool:
+        return self.auto is Auto.EVERYTHING or (self.away and self.stand_in is None)
+
+    @property
+    def prose(self) -> str:
+        """What has been written for the next move."""
+        return self.draft or (self.plan.post if self.plan else "")
+
+    def plan_for(self, ask: Ask) -> Plan | None:
+        fits = self.plan and ask.main and self.plan.key == ask.key and not self.plan_failed
+        return self.plan if fits else None
+
 
 @dataclass(slots=True)
 class Invitation:
@@ -81,7 +98,7 @@ class Invitation:
 
 @dataclass(slots=True)
 class Carried:
-    """What a finished match wrote to a sheet, kept so that an undo can take it back."""
+    """What a match wrote to a sheet, kept so that an undo can take it back."""
 
     character_id: int
     before: str
@@ -91,16 +108,17 @@ class Carried:
 @dataclass(slots=True)
 class Match:
     position: Position
-    #: 0, here and in an NPC's seat, is someone whose data has been forgotten.
+    #: 0, here and in an NPC's seat, is nobody in particular.
     starter_id: int
     seats: list[Seat] = field(default_factory=list)
+    #: By seat. They outlast a seat that is undone, so that what the log has of a hidden NPC stays hidden.
     orders: dict[str, Orders] = field(default_factory=dict)
     invitation: Invitation | None = None
     carried: list[Carried] = field(default_factory=list)
     turn_limit: int | None = None
     hide_npcs: bool = False
     pause: Pause | None = None
-    #: Seats that have run out of time since a person last did anything.
+    #: The seat of each timeout since a person last did anything.
     lapsed: list[str] = field(default_factory=list)
     #: The step that opened the current ask. Buttons name it, which is how an old one is known.
     asked: int = 0

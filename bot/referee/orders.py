@@ -12,21 +12,26 @@ from rules.spelling import read_answer
 _NO_PLAN = {"none", "clear", "cancel", "off"}
 
 
-def seat_to_play(look: Look) -> Seat:
-    """The seat that the caller is awaited for, else their own, else one that they stand in for."""
+def seat_to_write_for(look: Look) -> Seat:
+    """The seat that the caller is awaited for, else the one that they would plan for."""
     look.require_unfinished()
-    ask, match = look.scene.ask, look.match
-    if ask and ask.seat and not match.invitation and turns.may_answer(look, ask):
-        return match.seat(ask.seat)
-    borrowed = sorted(match.played_by(look.caller.user_id))
-    return (
-        match.seat(borrowed[0]) if borrowed and not match.own_seat(look.caller.user_id) else look.own_seat()
-    )
+    ask = look.scene.ask
+    if ask and ask.seat and not look.match.invitation and turns.may_answer(look, ask):
+        return look.match.seat(ask.seat)
+    return _seat_to_plan_for(look)
+
+
+def _seat_to_plan_for(look: Look) -> Seat:
+    """The caller's own seat, else one that they stand in for."""
+    look.require_unfinished()
+    match, user_id = look.match, look.caller.user_id
+    borrowed = sorted(match.played_by(user_id))
+    return match.seat(borrowed[0]) if borrowed and not match.own_seat(user_id) else look.own_seat()
 
 
 def coming_ask(look: Look) -> Ask:
     """The main ask that the caller's plan is for."""
-    seat, ask = seat_to_play(look), look.scene.ask
+    seat, ask = _seat_to_plan_for(look), look.scene.ask
     if ask and ask.main and ask.seat == seat.name:
         return ask
     if not look.match.position.begun:
@@ -40,8 +45,8 @@ def coming_ask(look: Look) -> Ask:
 
 def plan(sitting: Sitting, typed: str, post: str | None) -> Plan | None:
     """Queue the next move, or with `none` drop it. On the caller's own turn it plays at once."""
-    seat = seat_to_play(sitting)
-    orders = sitting.match.orders[seat.name]
+    orders = sitting.match.orders[_seat_to_plan_for(sitting).name]
+    kept_prose = orders.prose
     orders.plan, orders.plan_failed = None, ""
     if fold(typed) in _NO_PLAN:
         return None
@@ -53,7 +58,7 @@ def plan(sitting: Sitting, typed: str, post: str | None) -> Plan | None:
     settled.details = {
         name: v for name, v in settled.details.items() if name in needed or name in answer.details
     }
-    planned = orders.plan = Plan(ask.key, settled, turns.checked_post(post) or orders.draft)
+    planned = orders.plan = Plan(ask.key, settled, turns.checked_post(post) or kept_prose)
     orders.draft = ""
     sitting.play()
     return planned
@@ -61,8 +66,8 @@ def plan(sitting: Sitting, typed: str, post: str | None) -> Plan | None:
 
 def draft(sitting: Sitting, post: str) -> None:
     """Keep prose for the seat's next move."""
-    orders = sitting.match.orders[seat_to_play(sitting).name]
-    if orders.plan:
+    orders = sitting.match.orders[seat_to_write_for(sitting).name]
+    if orders.plan and not orders.plan_failed:
         orders.plan.post = turns.checked_post(post)
     else:
         orders.draft = turns.checked_post(post)
@@ -99,7 +104,7 @@ def step_away(sitting: Sitting, stand_in: tuple[int, str] | None, typed: str | N
         Entry(seat.name, f"is played by {stand_in[1] if stand_in else 'the bot'} for now", Tone.CLOCK)
     )
     if sitting.scene.ask and sitting.scene.ask.seat == seat.name:
-        sitting.restart_clock()
+        sitting.match.called = sitting.number
     sitting.play()
 
 

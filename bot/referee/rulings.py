@@ -10,8 +10,9 @@ from bot.referee.sitting import Sitting
 from bot.store import matches
 from rules import dice
 from rules.asks import Ask
-from rules.board import MODERATOR
+from rules.board import MODERATOR, Fate
 from rules.edits import Adjust, Call, Check, Condition, Damage, End, Heal, SeatEdit
+from rules.engine import is_possible
 from rules.entries import Entry, Tone
 from rules.names import find, fold, listing, pick, signed, split_names
 from rules.refusal import Refusal
@@ -43,21 +44,19 @@ def adjust(sitting: Sitting, seat: str, field: str, by: int, reason: str) -> Non
     field = pick(field, sitting.game.adjustable, "field")
     if by == 0 or abs(by) > _LARGEST:
         raise Refusal(f"Adjust by a number from −{_LARGEST} to {_LARGEST}, other than 0.")
-    act, size = f"adjusts {target.name}'s {field}", f"by {signed(by)}"
-    hidden = target.name in sitting.match.hidden
-    sitting.rule(act if hidden else f"{act} {size}", reason, [target], secret=size if hidden else "")
+    _rule_with_figure(sitting, f"adjusts {target.name}'s {field}", f"by {signed(by)}", reason, target)
     sitting.play(Adjust(target.name, field, by))
 
 
 def damage(sitting: Sitting, seats: str, amount: str, reason: str) -> None:
-    targets, total = _targets(sitting, seats), _amount(sitting, amount)
+    targets, total = _targets(sitting, seats, Damage), _amount(sitting, amount)
     _apply(
         sitting, f"deals {total} damage to {listing(targets)}", reason, *(Damage(t, total) for t in targets)
     )
 
 
 def heal(sitting: Sitting, seats: str, amount: str, reason: str) -> None:
-    targets, total = _targets(sitting, seats), _amount(sitting, amount)
+    targets, total = _targets(sitting, seats, Heal), _amount(sitting, amount)
     _apply(sitting, f"heals {listing(targets)} by {total}", reason, *(Heal(t, total) for t in targets))
 
 
@@ -84,7 +83,10 @@ async def call(sitting: Sitting, seat: str, name: str, detail: str, amount: int,
             target.name, name, sitting.game.call_detail(name, detail, await sitting.visit.world()), amount
         )
         given = listing(filter(None, [" ".join(detail.split())[:80], signed(amount) if amount else ""]))
-        _apply(sitting, f"calls “{name}” for {target.name}{given and f' ({given})'}", reason, edit)
+        _rule_with_figure(
+            sitting, f"calls “{name}” for {target.name}", given and f"({given})", reason, target
+        )
+        sitting.play(edit)
 
 
 def check(sitting: Sitting, seat: str, stat: str, dc: int | None, blind: bool, reason: str) -> None:
@@ -137,8 +139,9 @@ def set_turn_limit(sitting: Sitting, typed: str, reason: str) -> None:
 def hide_npcs(sitting: Sitting, hidden: bool, reason: str) -> None:
     sitting.rule(f"{'hides' if hidden else 'shows'} the NPCs' numbers", reason)
     sitting.match.hide_npcs = hidden
-    for seat in sitting.match.seats:
-        sitting.match.orders[seat.name].hidden = hidden and seat.npc
+    npcs = {seat.name for seat in sitting.match.seats if seat.npc}
+    for name, orders in sitting.match.orders.items():
+        orders.hidden = hidden and (orders.hidden or name in npcs)
 
 
 async def move_here(sitting: Sitting, reason: str) -> None:
@@ -155,6 +158,14 @@ def _apply(sitting: Sitting, act: str, reason: str, *edits: SeatEdit) -> None:
     sitting.play(*edits)
 
 
+def _rule_with_figure(sitting: Sitting, act: str, figure: str, reason: str, about: Seat) -> None:
+    """Of a hidden NPC, the figure goes only to the log channel."""
+    if about.name in sitting.match.hidden:
+        sitting.rule(act, reason, [about], secret=figure)
+    else:
+        sitting.rule(f"{act} {figure}".strip(), reason, [about])
+
+
 def _asked(sitting: Sitting, ask: Ask) -> Sequence[Seat]:
     return [seat for seat in sitting.match.seats if seat.name == ask.seat]
 
@@ -166,16 +177,21 @@ def _in_play(sitting: Sitting, typed: str) -> Seat:
     return seat
 
 
-def _targets(sitting: Sitting, typed: str) -> list[str]:
-    """Seats from a list with commas, a side's name, or `all`."""
+def _targets(sitting: Sitting, typed: str, kind: type[Damage | Heal]) -> list[str]:
+    """Seats from a list with commas. A side's name, or `all`, is those of them who can be reached."""
     board = sitting.scene.board(MODERATOR).seats
-    names = {fold(view.name): [view.name] for view in board}
-    groups = {
-        fold(side): [v.name for v in board if v.side == side] for side in {v.side for v in board} if side
-    }
-    known = {"all": [view.name for view in board], **groups, **names}
-    parts = split_names(typed, names) or [typed]
-    targets = [name for part in parts for name in known.get(fold(part)) or [_in_play(sitting, part).name]]
+    names, targets = {fold(seat.name): seat.name for seat in board}, []
+    for part in split_names(typed, names) or [typed]:
+        group = [seat for seat in board if fold(part) in ("all", fold(seat.side) or "all")]
+        if fold(part) in names or not group:
+            targets.append(_in_play(sitting, part).name)
+        else:
+            present = (seat.name for seat in group if seat.fate not in (Fate.LEFT, Fate.DEAD))
+            targets += [
+                name for name in present if is_possible(sitting.game, sitting.match.position, kind(name, 1))
+            ]
+    if not targets:
+        raise Refusal(f"Nobody in “{typed[:60]}” is still in the {sitting.game.noun}.")
     return list(dict.fromkeys(targets))
 
 

@@ -7,7 +7,7 @@ from bot.referee.match import Match, Pause, Status
 from bot.store.matches import MatchRow, Stored
 from rules import codec
 from rules.asks import Answer, Ask, Option
-from rules.board import Board, Fate, SeatView, Viewer
+from rules.board import Board, Viewer
 from rules.engine import Progress, peek
 from rules.entries import Change, Entry, Sum
 from rules.registry import GAMES
@@ -64,7 +64,8 @@ class Scene:
             return True
         if self.ask is None or self.match.invitation:
             return False
-        return self.ask.seat is None or self.match.seat(self.ask.seat).npc
+        held_back = self.ask.lethal and self.match.pause is Pause.IDLE
+        return held_back or self.ask.seat is None or self.match.seat(self.ask.seat).npc
 
     @property
     def winners(self) -> list[str]:
@@ -89,27 +90,15 @@ class Scene:
 
     def board(self, viewer: Viewer) -> Board:
         board, hidden = self.game.view(self.progress.state, viewer), self.hidden_from(viewer)
-        seats = tuple(_without_figures(seat) if seat.name in hidden else seat for seat in board.seats)
+        seats = tuple(
+            replace(seat, meters=(), details=()) if seat.name in hidden else seat for seat in board.seats
+        )
         return replace(board, seats=seats)
 
     def visible(self, entries: Iterable[Entry], viewer: Viewer) -> list[Entry]:
         hidden = self.hidden_from(viewer)
         seen = (entry for entry in entries if viewer.among(entry.audience))
         return [masked for entry in seen if (masked := _masked(entry, hidden))]
-
-
-def _without_figures(seat: SeatView) -> SeatView:
-    return replace(seat, meters=(), details=(), condition=seat.condition or _state_in_a_word(seat))
-
-
-def _state_in_a_word(seat: SeatView) -> str:
-    """For a game that has no words of its own for how someone is doing."""
-    meter = next((meter for meter in seat.meters if meter.bar), None)
-    if meter is None or not meter.maximum or seat.fate is not Fate.PLAYING:
-        return ""
-    return (
-        "Fresh" if meter.value >= meter.maximum else "Hurt" if 2 * meter.value > meter.maximum else "Reeling"
-    )
 
 
 def _masked(entry: Entry, hidden: frozenset[str]) -> Entry | None:

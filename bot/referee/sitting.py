@@ -1,7 +1,7 @@
 """One action on one match: everything that it changes is stored as one step, or not at all."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.referee import acts, custody, limits
 from bot.referee.autoplay import Autoplay
@@ -53,7 +53,13 @@ class Look:
 
     def require_unfinished(self) -> None:
         if self.match.status is Status.FINISHED:
-            raise Refusal(f"That {self.scene.title} is over. /match log shows how it went.")
+            between = self.game.holds_sheets and self.visit.is_moderator
+            advice = "/mod sheet changes a character now." if between else "/match log shows how it went."
+            raise Refusal(f"That {self.scene.title} is over. {advice}")
+
+    def require_unpaused(self) -> None:
+        if self.match.pause is Pause.MODERATOR:
+            raise Refusal(f"A moderator has paused this {self.game.noun}. It goes on after /mod resume.")
 
 
 class Sitting(Look):
@@ -66,8 +72,11 @@ class Sitting(Look):
         #: Whether the channel is told, even if nothing was said.
         self.announced = False
         self._rulings: list[_Ruling] = []
-        self._was_over = self.match.position.over
-        self._held = custody.held(scene)
+        self._before = Scene(scene.row, replace(self.match, seats=list(self.match.seats)))
+
+    @property
+    def has_ruled(self) -> bool:
+        return bool(self._rulings)
 
     def say(self, entry: Entry) -> None:
         self.news.entries.append(entry)
@@ -119,7 +128,7 @@ class Sitting(Look):
         visit, scene, match, row = self.visit, self.scene, self.match, self.scene.row
         if self.caller.user_id is not None:
             match.lapsed = []
-        await custody.settle(visit, scene, self._held, self._was_over)
+        await custody.settle(visit, self._before, scene, undone=self.voids is not None)
         await self._audit()
         scene.wind_clock(visit.now)
         step = matches.StepRow(
@@ -152,11 +161,10 @@ class Sitting(Look):
     async def _audit(self) -> None:
         for ruling in self._rulings:
             await self.visit.audit(ruling.act, ruling.reason, own=ruling.own)
-        # A moderator with a stake in the game's secrets could read them in the log channel.
-        unseen = [] if self.game.keeps_secrets else [e for e in self.news.entries if e.audience == ()]
+        unseen = [entry for entry in self.news.entries if entry.audience == ()]
         if unseen:
             await self.visit.audit("", entries=unseen)
 
 
-def _who_and_what(ask: Ask | None) -> tuple[str | None, str] | None:
-    return (ask.seat, ask.key) if ask else None
+def _who_and_what(ask: Ask | None) -> tuple[str | None, str, str] | None:
+    return (ask.seat, ask.key, ask.prompt) if ask else None

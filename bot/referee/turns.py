@@ -6,6 +6,7 @@ from bot.referee.scene import ACCEPT
 from bot.referee.sitting import Look, Sitting
 from rules.asks import Answer, Ask
 from rules.entries import Entry, Tone
+from rules.names import listing
 from rules.refusal import Refusal
 
 
@@ -27,15 +28,13 @@ def open_ask(look: Look, asked: int | None = None) -> Ask:
 def own_ask(look: Look, asked: int | None = None, key: str | None = None) -> Ask:
     """The open ask, if it is the caller's to answer now and, given a `key`, of that kind."""
     ask = open_ask(look, asked)
-    if look.match.pause is Pause.MODERATOR:
-        raise Refusal(f"A moderator has paused this {look.game.noun}. It goes on after /mod resume.")
+    look.require_unpaused()
     if not may_answer(look, ask):
-        raise Refusal(f"It is not your turn. {waiting_on(look)}{_advice(look)}")
+        raise Refusal(f"It is not your turn. {waiting_on(look)}{_advice(look, ask)}")
     if key not in (None, ask.key):
-        choices = ", ".join(option.value for option in ask.options)
-        raise Refusal(
-            f"Something else comes first. {ask.prompt} Use the buttons, or /match answer: {choices}."
-        )
+        choices = listing((option.label for option in ask.options), "or")
+        state = f"There is no {key} to make now." if ask.main else "Something else comes first."
+        raise Refusal(f"{state} {ask.prompt} Use the buttons or /match answer: {choices}.")
     return ask
 
 
@@ -57,7 +56,9 @@ def waiting_on(look: Look) -> str:
     return f"Waiting on {ask.seat or 'a moderator'}: {ask.prompt}"
 
 
-def _advice(look: Look) -> str:
+def _advice(look: Look, ask: Ask) -> str:
+    if look.visit.is_moderator and any(seat.npc and seat.name == ask.seat for seat in look.match.seats):
+        return " As you have a seat here, that secret choice is not yours: /match auto lets the NPC make it."
     if look.match.position.begun and look.match.own_seat(look.caller.user_id):
         return " You can queue your next move with /match plan."
     return " To answer for them, use /mod answer." if look.visit.is_moderator else ""
@@ -73,7 +74,10 @@ async def answer(sitting: Sitting, ask: Ask, given: Answer, post: str | None = N
         if may_answer(sitting, ask):
             post, orders.draft = "\n".join(filter(None, [orders.draft, post])), ""
             orders.gone = False
-        orders.plan_failed, orders.last_move = "", sitting.number
+        orders.last_move = sitting.number
+    if ask.seat is None and sitting.caller.user_id and not sitting.has_ruled:
+        named = [seat for seat in match.seats if seat.name in ask.prompt]
+        sitting.rule(f"decides: {ask.option(given.choice).label}", about=named, secret=f"({ask.prompt})")
     if post:
         sitting.say(Entry(ask.seat, post, Tone.PROSE))
     if not match.invitation:

@@ -8,6 +8,7 @@ from bot.referee.referee import require_free_channel
 from bot.referee.sitting import Look, Sitting
 from bot.store import matches
 from rules import codec
+from rules.asks import Ask
 from rules.engine import peek
 from rules.entries import Entry
 from rules.refusal import Refusal
@@ -50,9 +51,17 @@ async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None
     _restore_orders(match, before, after)
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
     sitting.scene.move_to(peek(sitting.game, before.position))
-    if match.pause is Pause.IDLE:
-        match.pause = None
+    if match.pause in (None, Pause.IDLE):
+        # Playing on by itself would roll the very move again before the moderator could mend anything.
+        match.pause = Pause.IDLE if _answers_itself(match, sitting.scene.ask) else None
     sitting.ask_afresh()
+
+
+def _answers_itself(match: Match, ask: Ask | None) -> bool:
+    if ask is None or ask.seat is None or match.invitation:
+        return False
+    orders = match.orders[ask.seat]
+    return bool(orders.plan_for(ask) or (ask.suggested and orders.covers(ask)))
 
 
 async def _last_action(look: Look) -> matches.StepRow:
@@ -64,9 +73,8 @@ async def _last_action(look: Look) -> matches.StepRow:
 
 def _restore_orders(match: Match, before: Match, after: Match) -> None:
     """Keep the players' orders as they are now, and give back the plans and prose that the action used up."""
-    match.orders = {name: match.orders.get(name, orders) for name, orders in before.orders.items()}
-    for name, orders in match.orders.items():
-        then, since = before.orders[name], after.orders.get(name)
+    for name, then in before.orders.items():
+        orders, since = match.orders.setdefault(name, then), after.orders.get(name)
         orders.last_move, orders.plan_failed = then.last_move, then.plan_failed
         if since and since.plan is None:
             orders.plan = orders.plan or then.plan

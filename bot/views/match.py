@@ -67,7 +67,7 @@ def _board(scene: Scene, board: Board) -> list[str]:
 def _orders(orders: Orders, own: bool) -> list[str]:
     notes = [
         own and orders.plan and f"Planned: {orders.plan.answer}",
-        own and orders.plan_failed,
+        own and orders.plan_failed and f"It could not be played. {orders.plan_failed}",
         own
         and orders.draft
         and f"Your post, for your next move: {clip(' '.join(orders.draft.split()), 100)}",

@@ -41,11 +41,9 @@ def prompt_lines(scene: Scene, moderators: str = "Moderators") -> list[str]:
     awaited = scene.awaited_user
     who = moderators if awaited is None else f"{bold(ask.seat or '')} ({user(awaited)})"
     lines.append(f"{who} · {escape(ask.prompt)}")
-    if ask.seat in match.orders and match.orders[ask.seat].plan_failed and not match.invitation:
-        failed = match.orders[ask.seat].plan_failed
-        lines.append(
-            escape("Your plan could not be played: /match status says why." if ask.secret else failed)
-        )
+    if ask.main and ask.seat and (failed := match.orders[ask.seat].plan_failed):
+        why = "/match status says why." if scene.game.keeps_secrets else failed
+        lines.append(escape(f"Your plan could not be played. {why}"))
     if not ask.secret and len(ask.options) <= _MOST_EXPLAINED:
         lines += [
             small(f"{bold(option.label)}: {escape(option.note)}") for option in ask.options if option.note
@@ -83,7 +81,7 @@ def controls(scene: Scene, board: Board) -> list[Row]:
             aids.append(button("Write", "write", match_id))
         if scene.game.keeps_secrets:
             aids.append(button("My view", "status", match_id))
-    if board.endable:
+    if board.endable and not match.position.mid_roll:
         aids.append(button(f"End {scene.game.noun}", "end", match_id, style=ButtonStyle.danger))
     return button_rows(_option_buttons(scene, ask) if ask else []) + button_rows(aids)
 

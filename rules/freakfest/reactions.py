@@ -90,6 +90,7 @@ def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]
         safe=_NONE if best.choice == "pursue" else best,
         suggested=None if encounter.left_to_people(fighter) else best,
         reaction=True,
+        opens_turn=True,
         lethal=would_kill(fighter, fighter.pending),
         barred=barred,
     )

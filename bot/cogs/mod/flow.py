@@ -55,7 +55,13 @@ class Flow(Cog):
         async with request.sitting() as sitting:
             lobby.require_host(sitting)
             # Whoever started a duel or a race may fill its lobby with NPCs that play themselves.
-            if player or hidden or not auto or sitting.match.position.begun or sitting.visit.is_moderator:
+            if (
+                player
+                or hidden is not None
+                or not auto
+                or sitting.match.position.begun
+                or sitting.visit.is_moderator
+            ):
                 sitting.rule(f"adds {'a player' if player else 'an NPC' if count == 1 else 'NPCs'}")
             if player:
                 await lobby.seat_player(sitting, player.id, player.display_name, name, side)

@@ -125,6 +125,8 @@ class Redaction:
 
     def _standing(self, game: AnyGame) -> Match:
         match = replace(self._last, carried=[], lapsed=[], undoable=None)
+        # Orders are kept by name, and those of a seat that has left would still give it away.
+        match.orders = {seat.name: match.orders[seat.name] for seat in match.seats}
         if seat := match.own_seat(self._user_id):
             # The game's state holds their sheet, in a shape that only the game knows, so all of it goes.
             match.position = replace(opening(game, {}, World()), over=True)

@@ -1,10 +1,21 @@
 """Turn order, as the games that roll for it share it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Term, Tone
 from rules.table import Table
+
+
+def roll_initiative(seat: str, terms: Iterable[Term], table: Table, *, disadvantage: bool = False) -> int:
+    roll = table.d20(seat, *terms, disadvantage=disadvantage)
+    table.say(Entry(seat, "rolls initiative", Tone.ROLL, roll))
+    return roll.total
+
+
+def place_latecomer(seat: str, order: list[str], standing: Callable[[str], tuple[int, ...]]) -> None:
+    """Put a seat into the order by its standing, behind those with whom it ties."""
+    order.insert(sum(standing(other) >= standing(seat) for other in order), seat)
 
 
 def turn_order(standing: Mapping[str, tuple[int, ...]], table: Table) -> list[str]:

@@ -6,7 +6,7 @@ from rules.duel.contests import best_skill
 from rules.duel.duelist import Duelist
 from rules.duel.statistics import FLINCHING, defense, statistics
 from rules.entries import Entry, Sum, Term, Tone
-from rules.initiative import turn_order
+from rules.initiative import place_latecomer, roll_initiative, turn_order
 from rules.refusal import Refusal
 from rules.sheet import Ability
 from rules.table import Table
@@ -26,11 +26,9 @@ def begin(bout: Bout, table: Table) -> None:
 
 
 def arrive_late(bout: Bout, duelist: Duelist, table: Table) -> None:
-    """A latecomer takes their place by initiative, after those with whom they tie."""
     _present(bout, duelist, table)
     _roll_initiative(duelist, table)
-    ahead = sum(_standing(bout[name]) >= _standing(duelist) for name in bout.order)
-    bout.order.insert(ahead, duelist.name)
+    place_latecomer(duelist.name, bout.order, lambda name: _standing(bout[name]))
     duelist.hand.defense = defense(bout, duelist)
 
 
@@ -43,9 +41,7 @@ def _roll_initiative(duelist: Duelist, table: Table) -> None:
     sheet = duelist.sheet
     written = sheet.trained("initiative")
     bonus = Term(sheet.modifier(Ability.DEX), "DEX") if written is None else Term(written, "Initiative")
-    roll = table.d20(duelist.name, bonus)
-    duelist.initiative = roll.total
-    table.say(Entry(duelist.name, "rolls initiative", Tone.ROLL, roll))
+    duelist.initiative = roll_initiative(duelist.name, [bonus], table)
 
 
 def _standing(duelist: Duelist) -> tuple[int, int]:

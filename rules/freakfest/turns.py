@@ -9,7 +9,7 @@ from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.flight import let_runners_escape, run_on
 from rules.freakfest.harm import hear_verdict
 from rules.freakfest.reactions import react
-from rules.initiative import turn_order
+from rules.initiative import place_latecomer, roll_initiative, turn_order
 from rules.names import listing
 from rules.table import Table
 
@@ -36,10 +36,9 @@ def open_fight(encounter: Encounter, table: Table) -> None:
 
 
 def join_fight(encounter: Encounter, newcomer: Fighter, table: Table) -> None:
-    """A latecomer acts when their initiative next comes up, behind anyone they tie with."""
-    standing = _roll_initiative(newcomer, table)
-    ahead = sum(_standing(encounter.fighters[name]) >= standing for name in encounter.order)
-    encounter.order.insert(ahead, newcomer.name)
+    """A latecomer acts when their initiative next comes up."""
+    _roll_initiative(newcomer, table)
+    place_latecomer(newcomer.name, encounter.order, lambda name: _standing(encounter.fighters[name]))
 
 
 def play_step(encounter: Encounter, table: Table, on_whiff: OnWhiff | None) -> None:
@@ -128,9 +127,8 @@ def _call_whiffs(encounter: Encounter, fighter: Fighter, table: Table, on_whiff:
 
 
 def _roll_initiative(fighter: Fighter, table: Table) -> tuple[int, int]:
-    roll = fighter.roll("dexterity", table)
-    fighter.initiative = roll.total
-    table.say(Entry(fighter.name, "rolls initiative", Tone.ROLL, roll))
+    terms, hindered = fighter.terms("dexterity"), fighter.has_disadvantage("dexterity")
+    fighter.initiative = roll_initiative(fighter.name, terms, table, disadvantage=hindered)
     return _standing(fighter)
 
 

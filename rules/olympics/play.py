@@ -1,7 +1,7 @@
 """The race from the start to the podium, one turn at a time."""
 
 from rules.entries import Change, Entry, Sum, Term, Tone
-from rules.initiative import turn_order
+from rules.initiative import roll_initiative, turn_order
 from rules.names import signed
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Pending, Race, is_required
 from rules.olympics.scoring import BANDS, FAILED, sway
@@ -15,9 +15,8 @@ def start(race: Race, table: Table) -> None:
     table.say(Entry(None, race.event.name, Tone.HEADING))
     standing = {}
     for athlete in race.athletes:
-        roll = table.d20(athlete.name, athlete.sheet.stat("dexterity"))
-        table.say(Entry(athlete.name, "rolls initiative", Tone.ROLL, roll))
-        standing[athlete.name] = roll.total, athlete.sheet.dexterity
+        initiative = roll_initiative(athlete.name, [athlete.sheet.stat("dexterity")], table)
+        standing[athlete.name] = initiative, athlete.sheet.dexterity
     race.athletes = [race.athlete(name) for name in turn_order(standing, table)]
     for athlete in race.athletes:
         surge_check(race, athlete, table)

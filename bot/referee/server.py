@@ -1,6 +1,6 @@
 """A server's settings, and one caller's visit to its data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -68,12 +68,16 @@ class Visit:
 
     async def save_entries(self, entries: Sequence[tuple[str, str, object]]) -> None:
         """Add to the catalog, or replace. Each entry is a kind, a name and a dataclass."""
-        stored = await servers.entries(self.connection, self.guild_id)
         bodies = {(kind, fold(name)): codec.dump(entry) for kind, name, entry in entries}
-        keys = {(kind, key) for kind, named in stored.items() for key in named} | bodies.keys()
-        if len(keys) > limits.CATALOG_ENTRIES_PER_SERVER:
-            raise Refusal(f"A server's catalog holds {limits.CATALOG_ENTRIES_PER_SERVER:,} entries at most.")
+        await self.require_room(bodies)
         await servers.save_entries(self.connection, self.guild_id, bodies)
+
+    async def require_room(self, keys: Iterable[tuple[str, str]]) -> None:
+        """Refuse entries, given by kind and folded name, that would overfill the catalog."""
+        stored = await servers.entries(self.connection, self.guild_id)
+        together = {*keys, *((kind, key) for kind, named in stored.items() for key in named)}
+        if len(together) > limits.CATALOG_ENTRIES_PER_SERVER:
+            raise Refusal(f"A server's catalog holds {limits.CATALOG_ENTRIES_PER_SERVER:,} entries at most.")
 
     async def audit(
         self, act: str, reason: str = "", *, own: bool = False, entries: Sequence[Entry] = ()

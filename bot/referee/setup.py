@@ -16,14 +16,10 @@ def set_house_rules(settings: ServerSettings, text: str) -> None:
     if text.strip().lower() == "none":
         settings.house_rules = {}
         return
-    for part in filter(str.strip, re.split("[,;]", text)):
-        written = re.fullmatch(r"([^:=]+)[:=](.+)", part.strip()) or re.fullmatch(
-            r"(.+)\s(\S+)", part.strip()
-        )
+    for part in filter(None, map(str.strip, re.split("[,;]", text))):
+        written = re.fullmatch(r"([^:=]+)[:=](.+)", part) or re.fullmatch(r"(.+)\s(\S+)", part)
         if written is None:
-            raise Refusal(
-                f"The house rule “{part.strip()[:60]}” has no value. Write: best_of: 3, overheal: on"
-            )
+            raise Refusal(f"The house rule “{part[:60]}” has no value. Write: best_of: 3, overheal: on")
         name, value = pick(written[1].strip(), HOUSE_RULES, "house rule"), written[2].strip()
         if value.lower() == "default":
             settings.house_rules.pop(name, None)

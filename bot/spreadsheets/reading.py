@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from bot.sheet_kinds import FREAK_FEST
 from bot.spreadsheets import cells
 from bot.spreadsheets.columns import COLUMNS, REQUIRED, UNSAID
 from bot.spreadsheets.decoding import decode
@@ -85,6 +86,10 @@ class _TableReader:
         used = {*self._fields, *self._types, *self._players}
         if unused := [cell[:30] for index, cell in table.header.cells.items() if index not in used]:
             self.notices.append(f"Columns ignored: {first_few(unused)}.")
+            if self._kind == FREAK_FEST and any(
+                cells.keyword(name).startswith(("weapon", "item")) for name in unused
+            ):
+                self.notices.append("Weapons and items are read from one column, named Gear.")
         if self._ends_in_totals():
             self.notices.append(f"{table.grid.place(self.rows.pop())} holds totals, and is ignored.")
 

@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.referee.characters import approval
 from bot.referee.characters.availability import SENT_BACK
-from bot.referee.characters.roster import Profile, feature_warnings
+from bot.referee.characters.roster import Profile, sheet_warnings
 from bot.sheet_kinds import TITLES
 from bot.store.characters import CharacterRow, HistoryLine
 from bot.views.board import bar
@@ -30,7 +30,7 @@ def sheet_cards(profile: Profile, news: Sequence[str] = (), rows: Sequence[Row] 
     row, sheet = profile.row, profile.sheet
     body = _freak_fest(sheet, profile.world) if isinstance(sheet, Character) else _dnd(sheet)
     lines = [bold(sheet.name), small(f"{TITLES[row.kind]} · {user(row.owner_id)}"), *body]
-    notes = [f"⚠️ {escape(warning)}" for warning in feature_warnings(sheet)] + _standing(profile)
+    notes = [f"⚠️ {escape(warning)}" for warning in sheet_warnings(sheet)] + _standing(profile)
     pages = cards(map(escape, news), lines, notes, rows=rows)
     if sheet.portrait:
         pages[-1].picture = Picture(sheet.portrait, f"Portrait of {sheet.name}")

@@ -19,6 +19,7 @@ from rules.names import listing, signed
 from rules.spelling import spelled_answers
 
 FORMAT = 1
+_CSV_HEADER = "step,time,seat,roll,sides,faces,dropped,modifiers,total,outcome,voided"
 
 
 def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
@@ -75,21 +76,7 @@ def as_csv(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
     file = io.StringIO("\N{BYTE ORDER MARK}")
     file.seek(1)
     writer = csv.writer(file)
-    writer.writerow(
-        [
-            "step",
-            "time",
-            "seat",
-            "roll",
-            "sides",
-            "faces",
-            "dropped",
-            "modifiers",
-            "total",
-            "outcome",
-            "voided",
-        ]
-    )
+    writer.writerow(_CSV_HEADER.split(","))
     for chapter in chapters:
         for entry in chapter.entries:
             if figures := _figures(entry):

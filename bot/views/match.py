@@ -65,16 +65,18 @@ def _board(scene: Scene, board: Board) -> list[str]:
 
 
 def _orders(orders: Orders, own: bool) -> list[str]:
-    notes = [
-        own and orders.plan and f"Planned: {orders.plan.answer}",
-        own and orders.plan_failed and f"It could not be played. {orders.plan_failed}",
-        own
-        and orders.draft
-        and f"Your post, for your next move: {clip(' '.join(orders.draft.split()), 100)}",
-        orders.auto is not Auto.OFF and f"Standing orders: {orders.auto}",
-        orders.away and "Away. /match back takes the seat again.",
-    ]
-    return [small(escape(note)) for note in notes if note]
+    notes = []
+    if own and orders.plan:
+        notes.append(f"Planned: {orders.plan.answer}")
+    if own and orders.plan_failed:
+        notes.append(f"It could not be played. {orders.plan_failed}")
+    if own and orders.draft:
+        notes.append(f"Your post, for your next move: {clip(' '.join(orders.draft.split()), 100)}")
+    if orders.auto is not Auto.OFF:
+        notes.append(f"Standing orders: {orders.auto}")
+    if orders.away:
+        notes.append("Away. /match back takes the seat again.")
+    return [small(escape(note)) for note in notes]
 
 
 def log_page(scene: Scene, chapters: Sequence[Chapter], page: int | None) -> Card:
@@ -90,9 +92,8 @@ def log_page(scene: Scene, chapters: Sequence[Chapter], page: int | None) -> Car
 def awaiting(rows: Sequence[MatchRow]) -> list[Card]:
     lines = [f"**Waiting for you: {len(rows)}**"] if rows else ["No match on this server is waiting for you."]
     for row in sorted(rows, key=lambda row: row.deadline or float("inf")):
-        link = f"https://discord.com/channels/{row.guild_id}/{row.channel_id}/{row.prompt_id or ''}".rstrip(
-            "/"
-        )
+        place = filter(None, [row.guild_id, row.channel_id, row.prompt_id])
+        link = f"https://discord.com/channels/{'/'.join(map(str, place))}"
         due = f" · answer {moment(row.deadline, 'R')}" if row.deadline else ""
         fault = f" · ⚠️ {escape(row.fault)}" if row.fault else ""
         lines.append(f"[{GAMES[row.game].title}]({link}) in {channel(row.channel_id)}{due}{fault}")

@@ -59,6 +59,7 @@ def entry_cards(entry: CatalogEntry, saved: bool = False) -> list[Card]:
     if isinstance(entry, Weapon) and entry.kind == WeaponKind.RANGED:
         lines.append("⚠️ A ranged weapon deals the ranged table’s 1, 3, 6 or 8. Its own damage is ignored.")
     notes = ["Saved. Fights in progress keep the figures that they have."] if saved else []
+    notes += ["/mod give hands it to a character."] if saved and isinstance(entry, Weapon | Item) else []
     notes += [f"As figures: {figures}"] if (figures := wording.figures(entry)) else []
     notes.append(f"/mod catalog can set: {', '.join(wording.settable(type(entry)))}")
     return cards(lines, [small(escape(note)) for note in notes])

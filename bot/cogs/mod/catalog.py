@@ -56,7 +56,8 @@ class CatalogCommands(Cog):
         async with request.visit(write=True) as visit:
             visit.require_moderator()
             figures["kind"] = pick(kind, WeaponKind, "kind of weapon")
-            entry = await catalog.revise(visit, "weapon", name, figures)
+            # A moderator who names a Machete means their own, without the level of the example.
+            entry = await catalog.revise(visit, "weapon", name, figures, replaces_example=True)
         await request.private(views.entry_cards(entry, saved=True))
 
     @command("catalog")

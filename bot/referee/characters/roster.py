@@ -13,7 +13,7 @@ from rules import codec
 from rules.board import MODERATOR
 from rules.freakfest.character import Character
 from rules.game import World
-from rules.names import fold, pick
+from rules.names import fold, listing, pick
 from rules.refusal import Refusal
 from rules.registry import GAMES
 from rules.sheet import Sheet
@@ -67,7 +67,8 @@ def called(typed: str, rows: list[CharacterRow]) -> list[CharacterRow]:
 
 def only(rows: list[CharacterRow]) -> CharacterRow:
     if len(rows) > 1:
-        raise Refusal("That could be a D&D sheet or a Freak Fest one. Say which with the option kind.")
+        both = (f"the {TITLES[row.kind]} sheet {row.name}" for row in rows)
+        raise Refusal(f"That could be {listing(both, 'or')}. Say which with the option kind.")
     return rows[0]
 
 
@@ -104,10 +105,12 @@ async def profiles(visit: Visit, rows: list[CharacterRow]) -> list[Profile]:
     return list(found.values())
 
 
-def feature_warnings(sheet: AnySheet) -> list[str]:
-    """What is garbled in a D&D sheet's features, and which of them no game reads."""
+def sheet_warnings(sheet: AnySheet) -> list[str]:
+    """What a player may not have meant: garbled or unread features, or D&D scores for Freak Fest's stats."""
     if not isinstance(sheet, Sheet):
-        return []
+        like_scores = min(sheet.strength, sheet.dexterity, sheet.intelligence) >= 8
+        warning = f"These are not D&D scores: Strength {sheet.strength} adds all {sheet.strength} to a roll."
+        return [warning] if like_scores else []
     warnings, unread = [], []
     for feature in sheet.features:
         alone = Sheet(sheet.name, level=sheet.level, features=(feature,))
@@ -117,7 +120,7 @@ def feature_warnings(sheet: AnySheet) -> list[str]:
         except Refusal as garbled:
             warnings.append(str(garbled))
     if unread:
-        warnings.append(f"No game reads {', '.join(unread)}. Check the spelling against /help.")
+        warnings.append(f"No game reads {', '.join(unread)}. That has no effect; /help lists the features.")
     return warnings
 
 

@@ -14,7 +14,7 @@ from bot.spreadsheets.columns import kind_of
 from bot.spreadsheets.records import Problems, Record, Spreadsheet, first_few
 from bot.store import characters, rosters
 from bot.store.characters import CharacterRow
-from rules.freakfest.catalog import Catalog, CatalogEntry
+from rules.freakfest.catalog import Catalog
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -37,7 +37,7 @@ class ServerImport:
     async def preview(self, visit: Visit) -> Report:
         plan = await self._current_plan(visit)
         if plan.entries:
-            await _require_room(visit, plan.entries)
+            await visit.require_room((kind_of(entry), fold(entry.name)) for entry in plan.entries)
         return plan.report
 
     async def carry_out(self, visit: Visit, digest: str) -> Report:
@@ -116,16 +116,6 @@ class OwnImport:
                     else:
                         report.unchanged += 1
         return report
-
-
-async def _require_room(visit: Visit, entries: list[CatalogEntry]) -> None:
-    """Only the server's own entries count, and one that is replaced counts once."""
-    own = {(kind, key) for kind, named in (await visit.world()).catalog.items() for key in named}
-    if (
-        len(own | {(kind_of(entry), fold(entry.name)) for entry in entries})
-        > limits.CATALOG_ENTRIES_PER_SERVER
-    ):
-        raise Refusal(f"A server's catalog holds {limits.CATALOG_ENTRIES_PER_SERVER:,} entries at most.")
 
 
 async def _create(visit: Visit, record: Record, owner_id: int, catalog: Catalog) -> Change:

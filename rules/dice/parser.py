@@ -28,7 +28,7 @@ _ACTION = r"rr|ro|ra|mi|ma|k|p|e|d(?=[hl])"
 _COMPARISON = r"[<>]=?"
 # The "d" of d6, d% or dF, but not of a word such as "dex".
 _DICE_START = rf"d(?:\s*[0-9%]|f(?:{_WORD_ENDS}|(?=(?:{_ACTION}|cs)[hl<>=]*[0-9])))"
-_EDGE_WORD = r"(adv|dis)(?![\w'’])"
+_EDGE_WORD = r"(adv(?:antage)?|dis(?:adv(?:antage)?)?)(?![\w'’])"
 
 # Where spaces could match in two ways the quantifier is possessive, or a failing match would try them all.
 _REPEATS = re.compile(rf"\s*([0-9]+)\s*x(?:{_WORD_ENDS}|(?={_DICE_START}|{_EDGE_WORD}))")
@@ -37,7 +37,7 @@ _DICE = re.compile(rf"\s*+([0-9]*+)\s*+(?={_DICE_START})d\s*([0-9]+|%|f)")
 _NUMBER = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)")
 _NO_SIDES = re.compile(rf"\s*[0-9]*d{_WORD_ENDS}")
 _NAME = re.compile(r"\s*([^\W\d]+)")
-_EDGE = re.compile(rf"\s*{_EDGE_WORD}")
+_EDGE = re.compile(rf"\s*(?:with\s+)?{_EDGE_WORD}")
 _LEADING_EDGE = re.compile(rf"\s*{_EDGE_WORD}\s+(?=1?d20\b)")
 _OPEN, _COMMA, _CLOSE = re.compile(r"\s*\("), re.compile(r"\s*,"), re.compile(r"\s*\)")
 _NOTES = re.compile(r"\s*(\[[^\]]*\](?:\s*\[[^\]]*\])*)")
@@ -57,6 +57,13 @@ _EMPHASIS = re.compile(rf"\s+\*(?:\*+(?=[^\W\d])|(?!{_DICE_START}|{_EDGE_WORD})(
 # A tail that looks more like notation than like a label, such as the "r1" of 4d6r1.
 _MISTYPED = re.compile(rf"[^\s#]{{0,3}}[0-9]\S*|(?:{_ACTION}|cs){_WORD_ENDS}\S*|\[\S*|\s*\)")
 _LABEL_MARK = re.compile(r"\s*[#!]")
+# As labels, these would make the table believe in a roll that was not made.
+_MISLEADING = {
+    re.compile(r"[\s,]*+(?:drop|keep)\s+(?:the\s+)?(?:[0-9]+\s+)?(?:low|high)(?:est)?\b"): (
+        "Try 4d6dl1 to drop the lowest die, or 4d6kh3 to keep the highest three."
+    ),
+    re.compile(rf"\s*+,\s*+[0-9]*+{_DICE_START}"): "Try one roll at a time, or a sum such as 1d20+2d6.",
+}
 
 _FUDGE_SIDES, _FUDGE_SHIFT = 3, -2
 _CLAMPS = (Action.MINIMUM, Action.MAXIMUM)
@@ -202,7 +209,7 @@ class _Parser:
         """Turns a d20 into a roll with advantage or disadvantage."""
         self._dice += 2 - d20.count
         d20.count = 2
-        d20.operations = [Operation(Action.KEEP, [Selector("h" if edge == "adv" else "l", 1)])]
+        d20.operations = [Operation(Action.KEEP, [Selector("h" if edge.startswith("adv") else "l", 1)])]
         return d20
 
     def _operations(self, dice: Dice | None) -> list[Operation]:
@@ -231,6 +238,10 @@ class _Parser:
         rest = self._text[self._at :]
         if not rest:
             return ""
+        for pattern, hint in _MISLEADING.items():
+            if pattern.match(rest):
+                words = quoted(self._as_typed(self._at, len(self._text)).strip())
+                raise DiceError(f"{words} would only be a label. {hint}")
         if not self._take(_LABEL_MARK) and (self._take(_MISTYPED) or rest[0].isnumeric()):
             start = len(self._text) - len(rest)
             fault = quoted(self._as_typed(start, max(self._at, start + 1)))

@@ -1,14 +1,26 @@
 """The race from the start to the podium, one turn at a time."""
 
+from dataclasses import dataclass
+
 from rules.entries import Change, Entry, Sum, Term, Tone
 from rules.initiative import roll_initiative, turn_order
 from rules.names import signed
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Pending, Race, is_required
-from rules.olympics.scoring import BANDS, FAILED, sway
+from rules.olympics.scoring import BANDS, BEST, FAILED, sway
 from rules.olympics.standings import close
 from rules.olympics.surge import offer_surge, surge_check, surge_matters
 from rules.olympics.turn import Turn
 from rules.table import Table
+
+
+@dataclass(slots=True)
+class _Attempt:
+    """A move's final total, and how it is told."""
+
+    text: str
+    total: int
+    #: None when the roll is already on show, and nothing was added to it.
+    shown: Sum | None
 
 
 def start(race: Race, table: Table) -> None:
@@ -26,19 +38,24 @@ def start(race: Race, table: Table) -> None:
 def take_turn(race: Race, table: Table) -> None:
     athlete = race.current
     turn = Turn(race, athlete)
-    move = turn.move(table.ask(turn.ask()))
+    answer = table.ask(turn.ask())
+    move = turn.move(answer)
     text = _describe(move)
     roll = table.d20(athlete.name, Term(athlete.bonus(move.skill), move.skill), *athlete.pending.terms)
     athlete.pending = Pending()
+    attempt = _Attempt(text, roll.total, roll)
     if surge_matters(race, athlete, move, roll):
         band = BANDS[race.event.dcs.score(roll.total, is_required(move))]
         table.say(Entry(athlete.name, text, Tone.ROLL, roll, outcome=f"{band}, as it stands"))
         lifted = offer_surge(race, athlete, move, roll, table)
-        text, roll = ("spends the surge bonus", lifted) if lifted else ("keeps the surge bonus", roll)
+        text = f"{'spends' if lifted else 'keeps'} the surge bonus"
+        attempt = _Attempt(text, (lifted or roll).total, lifted)
     if isinstance(move, Check):
-        _score_check(race, athlete, move, text, roll, table)
+        _score_check(race, athlete, move, attempt, table)
+        if answer.choice == "check" and not answer.one("required"):
+            _remind_of_required(race, athlete, move, table)
     else:
-        _play_trick(race, athlete, move, text, roll, table)
+        _play_trick(race, athlete, move, attempt, table)
     pass_turn(race, table)
 
 
@@ -68,16 +85,23 @@ def _describe(move: Move) -> str:
     return f"makes {'a required' if move.required else 'an optional'} {move.skill} check"
 
 
-def _score_check(race: Race, athlete: Athlete, check: Check, text: str, roll: Sum, table: Table) -> None:
-    score = race.event.dcs.score(roll.total, check.required)
+def _score_check(race: Race, athlete: Athlete, check: Check, attempt: _Attempt, table: Table) -> None:
+    score = race.event.dcs.score(attempt.total, check.required)
     points = Change(athlete.name, "Points", athlete.points, athlete.points + score)
-    athlete.points, athlete.last_check = points.after, roll.total
+    athlete.points, athlete.last_check = points.after, attempt.total
     tone = Tone.MISS if score == FAILED else Tone.HIT
-    table.say(Entry(athlete.name, text, tone, roll, outcome=BANDS[score], change=points))
+    table.say(Entry(athlete.name, attempt.text, tone, attempt.shown, outcome=BANDS[score], change=points))
     if score == FAILED:
         _fail(athlete, table)
     else:
         _succeed(race, athlete, check, table)
+
+
+def _remind_of_required(race: Race, athlete: Athlete, check: Check, table: Table) -> None:
+    """For an athlete who did not say which kind of check they meant."""
+    if athlete.running and not check.required and check.skill in race.required_left(athlete):
+        text = f"still owes a required {check.skill} check, worth up to {BEST} points"
+        table.say(Entry(athlete.name, f"{text}: press its button, or add required:True"))
 
 
 def _succeed(race: Race, athlete: Athlete, check: Check, table: Table) -> None:
@@ -100,9 +124,9 @@ def _fail(athlete: Athlete, table: Table) -> None:
 
 
 def _play_trick(
-    race: Race, athlete: Athlete, move: Assist | Distraction, text: str, roll: Sum, table: Table
+    race: Race, athlete: Athlete, move: Assist | Distraction, attempt: _Attempt, table: Table
 ) -> None:
-    score = race.event.dcs.score(roll.total, required=False)
+    score = race.event.dcs.score(attempt.total, required=False)
     by = sway(score)
     if isinstance(move, Assist):
         athlete.has_assisted = True
@@ -113,4 +137,4 @@ def _play_trick(
         race.athlete(move.target).pending.distraction += by
         effect = f"{signed(-by)} on {move.target}'s next check"
     tone, effect = (Tone.BOON, effect) if by else (Tone.MISS, "no effect")
-    table.say(Entry(athlete.name, text, tone, roll, outcome=f"{BANDS[score]}: {effect}"))
+    table.say(Entry(athlete.name, attempt.text, tone, attempt.shown, outcome=f"{BANDS[score]}: {effect}"))

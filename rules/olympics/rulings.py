@@ -48,7 +48,7 @@ def adjust(race: Race, athlete: Athlete, meter: str, by: int, table: Table) -> N
         _set_successes(race, athlete, after)
     outcome = "" if athlete.status is status else _NEWS[athlete.status]
     change = Change(athlete.name, meter.title(), before, after)
-    table.say(Entry(athlete.name, f"has their {meter} adjusted", Tone.RULING, outcome=outcome, change=change))
+    table.say(Entry(athlete.name, "", Tone.RULING, outcome=outcome, change=change))
     _keep_moving(race, table)
 
 

@@ -1,7 +1,6 @@
 """Who is ahead, and the podium."""
 
 from rules.entries import Entry, Tone
-from rules.names import listing
 from rules.olympics.race import Athlete, Race, Status
 from rules.table import Table
 
@@ -32,19 +31,16 @@ def ordinal(place: int) -> str:
 
 def close(race: Race, table: Table) -> None:
     race.over = True
-    winners = champions(race)
-    if not winners:
-        table.say(Entry(None, "Nobody finishes, so the podium stays empty.", Tone.RESULT))
-        return
-    verb = "wins" if len(winners) == 1 else "share the win in"
-    table.say(Entry(None, f"{listing(winners)} {verb} the race.", Tone.RESULT))
     finishers = [(place, athlete) for place, athlete in standings(race) if athlete.status is Status.FINISHED]
+    if not finishers:
+        table.say(Entry(None, "Nobody finishes, so the podium stays empty."))
     for place, athlete in finishers:
         if medal(place, athlete):
             shared = sum(other == place for other, _ in finishers) > 1
             text = f"{'shares' if shared else 'takes'} the {medal(place, athlete)}"
             behind = [rival for other, rival in finishers if other > place]
-            table.say(Entry(athlete.name, text, Tone.RESULT, outcome=_tie_break(athlete, behind)))
+            tone, text = (Tone.RESULT, f"wins the race and {text}") if place == 1 else (Tone.BOON, text)
+            table.say(Entry(athlete.name, text, tone, outcome=_tie_break(athlete, behind)))
 
 
 def _rank(race: Race, athlete: Athlete) -> tuple[int, ...]:

@@ -2,9 +2,9 @@
 
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Sum, Term, Tone
-from rules.names import signed
+from rules.names import counted, signed
 from rules.olympics.race import Athlete, Check, Move, Race, Status, is_required
-from rules.olympics.scoring import BANDS, BEST, FAILED
+from rules.olympics.scoring import BEST, FAILED, sway
 from rules.olympics.tactics import worth_the_surge
 from rules.table import Table
 
@@ -34,9 +34,9 @@ def surge_matters(race: Race, athlete: Athlete, move: Move, roll: Sum) -> bool:
 
 
 def offer_surge(race: Race, athlete: Athlete, move: Move, roll: Sum, table: Table) -> Sum | None:
-    """The roll with the bonus added, or None if the athlete keeps it."""
+    """The roll's total with the bonus added, or None if the athlete keeps it."""
     score, lifted = _scores(race, athlete, move, roll)
-    gain = f"It makes this check {BANDS[lifted]}." if lifted > score else "It could win a tie at the finish."
+    gain = _gain(move, score, lifted) if lifted > score else "It could win a tie at the finish."
     ask = Ask(
         athlete.name,
         "surge",
@@ -49,7 +49,15 @@ def offer_surge(race: Race, athlete: Athlete, move: Move, roll: Sum, table: Tabl
     if table.ask(ask) == _KEEP:
         return None
     bonus, athlete.surge = athlete.surge, 0
-    return roll.plus(Term(bonus, "surge"))
+    return Sum.of(0, (), Term(roll.total, "rolled"), Term(bonus, "surge"))
+
+
+def _gain(move: Move, score: int, lifted: int) -> str:
+    if not isinstance(move, Check):
+        return f"It lifts the effect on the next check from {sway(score)} to {sway(lifted)}."
+    if score == FAILED:
+        return f"It turns this failure into a success, for {counted(lifted, 'point')}."
+    return f"It lifts this check from {counted(score, 'point')} to {lifted}."
 
 
 def _scores(race: Race, athlete: Athlete, move: Move, roll: Sum) -> tuple[int, int]:

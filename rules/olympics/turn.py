@@ -26,10 +26,8 @@ class _Checks:
     def __init__(self, event: Event, skills: tuple[str, ...], successes: tuple[Check, ...]) -> None:
         self.against = judge_checks(event, skills, successes)
         self.legal = [check for check, reason in self.against.items() if not reason]
-        # Numbered by skill, so that a move planned ahead keeps its meaning as other checks close.
         self.by_value = {
-            f"{'required' if check.required else 'optional'}-{skills.index(check.skill) + 1}": check
-            for check in self.against
+            f"{'required' if check.required else 'optional'} {check.skill}": check for check in self.against
         }
         self.ready_made = {
             check: Option(value, str(check), f"Up to {most_points(check.required)} points")
@@ -37,9 +35,8 @@ class _Checks:
             if check in self.legal
         }
         self.barred = {
-            name: self.against[check] or f"For that one, answer: check {check.skill}, no"
+            value: self.against[check] or f"For that one, answer: check {check.skill}, no"
             for value, check in self.by_value.items()
-            for name in (value, str(check))
         }
         offered = tuple(dict.fromkeys(check.skill for check in self.legal))
         spent = tuple((skill, self.against[Check(skill)]) for skill in skills if skill not in offered)

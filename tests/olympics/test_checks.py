@@ -117,3 +117,17 @@ def test_the_preview_gives_the_whole_modifier():
         run.ask.preview(run.ask.safe)
         == "Required Athletics: d20 +7 against DCs 11/16/21, for up to 6 points."
     )
+
+
+def test_ready_made_checks_are_answered_by_their_skill():
+    run = race("Ana")
+    assert run.offered[:2] == ["required Athletics", "required Endurance"]
+    assert run.type("required endurance", dice=[12]).said("makes a required Endurance check")
+
+
+@pytest.mark.parametrize(
+    ("skill", "required", "reminded"),
+    [("endurance", None, True), ("endurance", "no", False), ("bluff", None, False)],
+)
+def test_an_undeclared_check_says_that_the_required_one_is_still_owed(skill, required, reminded):
+    assert race("Ana").check(skill, 12, required).said("still owes a required") == reminded

@@ -22,7 +22,7 @@ def test_athletes_whom_nothing_separates_share_a_place():
     run = race("Ana", "Ben", "Cy").run(COURSE, 13, 13, 12)
     assert run.winners == ["Ana", "Ben"]
     assert [seat.condition for seat in run.board().seats] == ["Gold", "Gold", "Bronze"]
-    assert run.said("Ben shares the gold")
+    assert run.said("Ben wins the race and shares the gold")
 
 
 def test_three_failures_rank_below_every_finisher_by_successes_then_points():

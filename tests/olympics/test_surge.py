@@ -54,3 +54,10 @@ def test_the_bonus_is_offered_on_a_last_check_where_it_could_break_a_tie():
 
 def test_it_is_not_offered_on_a_last_check_with_no_tie_in_sight():
     assert race("Ana", surge=16).run(COURSE, 12).over
+
+
+@pytest.mark.parametrize(("die", "gain"), [(9, "into a success, for 1 point."), (19, "from 2 points to 3.")])
+def test_the_offer_says_what_is_gained_and_the_roll_is_shown_once(die, gain):
+    run = race("Ana", surge=16).check("bluff", die)
+    assert run.ask.prompt.endswith(gain)
+    assert not any(entry.roll for entry in run.answer("keep").latest)

@@ -43,7 +43,7 @@ class Track(Tabletop):
 
     @property
     def roll(self):
-        return [entry.roll for entry in self.latest if entry.roll][-1]
+        return [entry.roll for entry in self.entries if entry.roll][-1]
 
     @property
     def order(self):

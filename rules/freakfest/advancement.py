@@ -5,7 +5,7 @@ Each function changes the character that it is given and returns an account, or 
 
 from math import ceil
 
-from rules.freakfest.catalog import Catalog, Rank
+from rules.freakfest.catalog import Catalog, Rank, spell_rank
 from rules.freakfest.character import WEEK, Character
 from rules.freakfest.limits import MOST_RANKS, within
 from rules.freakfest.options import STARTING_RANKS, house_rule
@@ -67,7 +67,7 @@ def next_medic_rank(character: Character, catalog: Catalog) -> Rank:
 
 def remove_rank(character: Character, name: str, catalog: Catalog) -> str:
     """A moderator's correction. The line of ranks stays unbroken."""
-    name = pick(name, character.ranks, f"rank of {character.name}’s called")
+    name = pick(spell_rank(name, character.ranks), character.ranks, f"rank of {character.name}’s called")
     above = [rank.name for rank in character.ranks_in(catalog) if fold(rank.needs) == fold(name)]
     if above:
         raise Refusal(f"Remove {listing(above)} first: {name} leads there.")

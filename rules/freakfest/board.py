@@ -14,7 +14,7 @@ def board(encounter: Encounter) -> Board:
         f"Round {encounter.round}" if encounter.round else "Lobby",
         tuple(_seat(encounter.fighters[name]) for name in names),
         encounter.round,
-        (outcome(encounter),) if encounter.decided and not encounter.one_sided else (),
+        (outcome(encounter).text,) if encounter.decided and not encounter.one_sided else (),
         endable=encounter.decided,
     )
 

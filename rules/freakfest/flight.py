@@ -29,13 +29,19 @@ def runners_before(encounter: Encounter, fighter: Fighter) -> list[Fighter]:
     ]
 
 
+def catch_on(runner: Fighter) -> str:
+    assert runner.flight is not None
+    return f"{runner.flight.total + 1}+"
+
+
 def pursue(pursuer: Fighter, runner: Fighter, table: Table) -> bool:
     """Whether the runner is caught."""
     assert runner.flight is not None
     roll = pursuer.roll("dexterity", table)
     caught = catches(roll, runner.flight.total)
     tone, outcome = (Tone.HIT, "caught, extra action") if caught else (Tone.MISS, "outrun")
-    table.say(Entry(pursuer.name, f"pursues {runner.name}", tone, roll, outcome=outcome))
+    text = f"pursues {runner.name}, needing {catch_on(runner)}"
+    table.say(Entry(pursuer.name, text, tone, roll, outcome=outcome))
     if caught:
         runner.flight = None
         pursuer.caught.append(runner.name)

@@ -117,14 +117,14 @@ class FreakFest(Game[Encounter, Recruit]):
 
     def adjust(self, state: Encounter, seat: str, meter: str, by: int, table: Table) -> None:
         """A correction, which neither damage reduction nor the healing cap touches."""
-        move_health(state, state.fighters[seat], by, "has their health adjusted", table)
+        move_health(state, state.fighters[seat], by, "", table, ruled=True)
         take_stock(state, table)
 
     def damage(self, state: Encounter, seat: str, amount: int, table: Table) -> None:
         fighter = state.fighters[seat]
         fighter.character.require_alive()
         require_amount(amount)
-        wound(state, fighter, flat(amount), "takes damage", table)
+        wound(state, fighter, flat(amount), "takes damage", table, ruled=True)
         take_stock(state, table)
 
     def heal(self, state: Encounter, seat: str, amount: int, table: Table) -> None:
@@ -158,7 +158,7 @@ class FreakFest(Game[Encounter, Recruit]):
             land_pending(state, fighter, table)
         state.verdicts.clear()
         if state.round:
-            table.say(Entry(None, outcome(state), Tone.RESULT))
+            table.say(outcome(state))
 
     def carry(self, state: Encounter, seat: str, sheet: str, world: World) -> str:
         fighter, stored = state.fighters[seat], codec.load(Character, sheet)

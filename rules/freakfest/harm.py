@@ -10,8 +10,16 @@ _HEALTH_AFTER = {Finish.KNOCKOUT: 0, Finish.FATAL: DEATH}
 
 
 def move_health(
-    encounter: Encounter, fighter: Fighter, by: int, text: str, table: Table, roll: Sum | None = None
+    encounter: Encounter,
+    fighter: Fighter,
+    by: int,
+    text: str,
+    table: Table,
+    roll: Sum | None = None,
+    *,
+    ruled: bool = False,
 ) -> None:
+    """The death of a player's character calls the moderators, unless one of them `ruled` it."""
     character = fighter.character
     before, was = character.health, character.state
     character.move_health(by)
@@ -19,19 +27,22 @@ def move_health(
     change = Change(fighter.name, "Health", before, character.health, state.value)
     fell = by < 0 and state != was and character.health <= 0
     tone = Tone.DOWN if fell else Tone.BOON if by > 0 else Tone.HIT
-    outcome = "" if state == was else state.value
     died = fell and state == HealthState.DEAD and not fighter.npc
-    table.say(Entry(fighter.name, text, tone, roll, outcome=outcome, change=change, alert=died))
+    table.say(Entry(fighter.name, text, tone, roll, change=change, alert=died and not ruled))
     if character.health <= 0:
         disengage(encounter, fighter, table)
 
 
-def wound(encounter: Encounter, fighter: Fighter, damage: Sum, text: str, table: Table) -> None:
+def wound(
+    encounter: Encounter, fighter: Fighter, damage: Sum, text: str, table: Table, *, ruled: bool = False
+) -> None:
     """Deal damage, less what the fighter's class spares them."""
     spared = damage.total - fighter.character.damage_taken(damage.total, fighter.catalog)
     if spared:
         damage = damage.plus(Term(-spared, fighter.character.class_name))
-    move_health(encounter, fighter, -damage.total, text, table, damage if is_worked(damage) else None)
+    move_health(
+        encounter, fighter, -damage.total, text, table, damage if is_worked(damage) else None, ruled=ruled
+    )
 
 
 def is_worked(damage: Sum) -> bool:
@@ -112,4 +123,4 @@ def _still_to_lose(encounter: Encounter, verdict: Verdict) -> int:
 def _finish(encounter: Encounter, verdict: Verdict, table: Table) -> None:
     if loss := _still_to_lose(encounter, verdict):
         text = f"is {'killed' if verdict.finish == Finish.FATAL else 'knocked out'} by {verdict.attacker}"
-        move_health(encounter, encounter.fighters[verdict.target], -loss, text, table)
+        move_health(encounter, encounter.fighters[verdict.target], -loss, text, table, ruled=True)

@@ -13,7 +13,7 @@ from rules.freakfest.healing import room_to_heal
 from rules.freakfest.inventory import carried, jams, repair_roll, require_room
 from rules.freakfest.swing import Swing
 from rules.freakfest.tactics import suggest_action
-from rules.names import listing
+from rules.names import fold, listing, suggest
 from rules.refusal import Refusal
 
 NO_ROLL = "none"
@@ -28,6 +28,21 @@ _OTHER = Option(
 )
 _PASS = Option("pass", "Pass")
 _EMPTY_HANDED = "You are carrying nothing."
+_BARE_HANDS = ("fist", "fists", "hands", "barehands", "punch", "kick", "none")
+
+
+class _WeaponField(Field):
+    """Takes the everyday words for fighting unarmed."""
+
+    def match(self, typed: str) -> str | None:
+        return super().match(typed) or (UNARMED if fold(typed) in _BARE_HANDS else None)
+
+    def settle(self, typed: tuple[str, ...] | None) -> tuple[str, ...]:
+        for name in typed or ():
+            if self.match(name) is None:
+                offer = suggest(name, [choice.value for choice in self.choices])
+                raise Refusal(f"You have no weapon called “{name[:60]}”. {offer}")
+        return super().settle(typed)
 
 
 def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = None) -> Ask:
@@ -96,7 +111,7 @@ def _attack(fighter: Fighter, arms: Arms, crowd: Crowd) -> Option | str:
     weapons = [Choice(name, note=_weapon_note(swing, gear)) for name, (swing, gear) in arms.items()]
     unusable = [gear for gear in fighter.character.inventory if not gear.at_hand]
     lost = {gear.name: f"Your {gear} cannot be used." for gear in unusable}
-    fields = [target, Field("weapon", "Weapon", weapons, (UNARMED,), barred=lost)]
+    fields = [target, _WeaponField("weapon", "Weapon", weapons, (UNARMED,), barred=lost)]
     most_hits = max(swing.hits for swing in swings)
     if most_hits > 1:
         fields.append(Field.among("hits", "Hits", [ALL_HITS, *map(str, range(1, most_hits + 1))], ALL_HITS))

@@ -5,14 +5,17 @@ from itertools import count
 from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.entries import Entry, Tone
 from rules.freakfest.attack import threat
-from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit
-from rules.freakfest.flight import offer_chase, pursue, runners_before
+from rules.freakfest.catalog import WeaponKind
+from rules.freakfest.encounter import Encounter, Fighter, Finish, Grapple, Hit
+from rules.freakfest.flight import catch_on, offer_chase, pursue, runners_before
 from rules.freakfest.harm import land, land_pending, would_kill
-from rules.freakfest.tables import Dodge, breaks_grapple, dodge_result
+from rules.freakfest.tables import Dodge, breaks_grapple, dodge_needs, dodge_result
 from rules.names import counted, listing
 from rules.table import Table
 
 _NONE = Answer("none")
+#: A prompt spells out this many hits, the worst first.
+_HITS_TOLD = 3
 
 
 def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
@@ -63,22 +66,22 @@ def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]
         "pursue": "There is nobody for you to pursue.",
         "break grapple": "Nobody is holding you.",
     }
-    if fighter.pending:
-        news.append(f"{counted(len(fighter.pending), 'hit')} about to land.")
+    coming = dodgeable(fighter)
+    news += _hits_coming(list(coming.values()), can_dodge=not fighter.grapple)
     if fighter.grapple:
-        news.append(f"{fighter.grapple.by} has hold of you.")
+        news.append(f"{fighter.grapple.by} has hold of you: break free on {_break_on(fighter.grapple)}.")
         options.append(Option("break grapple", "Break grapple", "d20 + STR"))
         barred["dodge"] = barred["pursue"] = "While you are grappled, your only reaction is to break free."
     else:
         if fighter.pending:
             hits = [
-                Choice(name, note=f"{threat(hit)} ({hit.kind})") for name, hit in dodgeable(fighter).items()
+                Choice(name, note=f"{threat(hit)}: dodge on {_dodge_on(hit)}") for name, hit in coming.items()
             ]
             options.append(Option("dodge", "Dodge", "d20 + DEX, against one hit", [_against("Hit", hits)]))
         if runners:
-            names = [runner.name for runner in runners]
-            news.append(f"On the run: {listing(names)}.")
-            against = _against("Runner", [Choice(name) for name in names])
+            running = listing(f"{runner.name} (caught on {catch_on(runner)})" for runner in runners)
+            news.append(f"On the run: {running}.")
+            against = _against("Runner", [Choice(runner.name) for runner in runners])
             options.append(Option("pursue", "Pursue", "d20 + DEX, for an extra action", [against]))
     best = Answer(options[0].value)
     return Ask(
@@ -96,6 +99,26 @@ def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]
     )
 
 
+def _hits_coming(hits: list[Hit], can_dodge: bool) -> list[str]:
+    """`Ana’s thrown hit, 9 damage: dodge on 22+.`"""
+    news = []
+    for hit in hits[:_HITS_TOLD]:
+        way_out = f"dodge on {_dodge_on(hit)}" if can_dodge else "no dodge while held"
+        news.append(f"{hit.attacker}’s {hit.kind} hit, {threat(hit)}: {way_out}.")
+    if rest := hits[_HITS_TOLD:]:
+        news.append(f"And {counted(len(rest), 'more hit')}.")
+    return news
+
+
+def _dodge_on(hit: Hit) -> str:
+    natural = " or a natural 20" if hit.kind == WeaponKind.RANGED else ""
+    return f"{dodge_needs(hit.kind, hit.total)}+{natural}"
+
+
+def _break_on(grapple: Grapple) -> str:
+    return "a natural 20" if grapple.natural_20 else f"{grapple.total + 1}+ or a natural 20"
+
+
 def _against(label: str, choices: list[Choice]) -> Field:
     return Field("against", label, choices, default=(choices[0].value,) if len(choices) > 1 else None)
 
@@ -104,7 +127,8 @@ def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> No
     roll = fighter.roll("dexterity", table)
     result = dodge_result(roll, hit.kind, hit.total)
     tone = Tone.MISS if result == Dodge.FAILED else Tone.BOON
-    table.say(Entry(fighter.name, f"tries to dodge {hit.attacker}", tone, roll, outcome=result.value))
+    text = f"tries to dodge {hit.attacker}, needing {_dodge_on(hit)}"
+    table.say(Entry(fighter.name, text, tone, roll, outcome=result.value))
     fighter.pending.remove(hit)
     if result != Dodge.CLEAN:
         land(encounter, fighter, hit, table, halved=result == Dodge.HALF)
@@ -116,6 +140,7 @@ def _break_grapple(fighter: Fighter, table: Table) -> None:
     roll = fighter.roll("strength", table)
     broken = breaks_grapple(roll, grapple.total, grapple.natural_20)
     tone, outcome = (Tone.BOON, "free") if broken else (Tone.MISS, "still held")
-    table.say(Entry(fighter.name, f"struggles against {grapple.by}", tone, roll, outcome=outcome))
+    text = f"struggles against {grapple.by}, needing {_break_on(grapple)}"
+    table.say(Entry(fighter.name, text, tone, roll, outcome=outcome))
     if broken:
         fighter.grapple = None

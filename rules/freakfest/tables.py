@@ -72,14 +72,17 @@ class Dodge(StrEnum):
     FAILED = "not dodged"
 
 
-def dodge_result(roll: Sum, kind: WeaponKind, attack: int) -> Dodge:
+def dodge_needs(kind: WeaponKind, attack: int) -> int:
+    """The lowest total that dodges cleanly."""
     if kind == WeaponKind.RANGED:
-        return Dodge.CLEAN if roll.natural == 20 or roll.total >= 20 else Dodge.FAILED
-    if kind == WeaponKind.THROWN:
-        return Dodge.CLEAN if roll.total >= attack + 3 else Dodge.FAILED
-    if roll.total == attack:
-        return Dodge.HALF
-    return Dodge.CLEAN if roll.total > attack else Dodge.FAILED
+        return 20
+    return attack + (3 if kind == WeaponKind.THROWN else 1)
+
+
+def dodge_result(roll: Sum, kind: WeaponKind, attack: int) -> Dodge:
+    if roll.total >= dodge_needs(kind, attack) or (kind == WeaponKind.RANGED and roll.natural == 20):
+        return Dodge.CLEAN
+    return Dodge.HALF if kind == WeaponKind.MELEE and roll.total == attack else Dodge.FAILED
 
 
 def grapple_holds(roll: Sum) -> bool:

@@ -71,17 +71,17 @@ def take_stock(encounter: Encounter, table: Table) -> None:
         encounter.decided = False
     elif not encounter.decided and not any(other.pending for other in encounter.fighters.values()):
         encounter.decided = True
-        text = f"{outcome(encounter)} A moderator can end the encounter."
-        table.say(Entry(None, text, Tone.RESULT, alert=True))
+        news = outcome(encounter)
+        table.say(Entry(None, f"{news.text} A moderator can end the encounter.", news.tone, alert=True))
 
 
-def outcome(encounter: Encounter) -> str:
+def outcome(encounter: Encounter) -> Entry:
     sides = encounter.sides_standing
     if not sides:
-        return "Nobody is left standing."
+        return Entry(None, "Nobody is left standing.")
     if len(sides) > 1 or encounter.one_sided:
-        return "No side has won."
-    return f"One side is left standing: {sides[0]} ({_roll_call(encounter)})."
+        return Entry(None, "No side has won.")
+    return Entry(None, f"One side is left standing: {sides[0]} ({_roll_call(encounter)}).", Tone.RESULT)
 
 
 def _roll_call(encounter: Encounter) -> str:

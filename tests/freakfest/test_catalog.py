@@ -60,3 +60,7 @@ def test_an_impossible_entry_is_refused(entry, cause):
 def test_entries_that_do_not_fit_together_are_refused(entry, cause):
     with pytest.raises(Refusal, match=cause):
         Catalog.of(world_with(entry)).check()
+
+
+def test_a_rank_is_found_without_its_leading_zero():
+    assert Catalog.of(World()).rank("brawler 1").name == "Brawler 01"

@@ -186,3 +186,10 @@ def test_misses_in_different_rounds_do_not_whiff():
     fight = encounter(ana(), ben(), whiff="on", on_whiff=lambda *pair: whiffs.append(pair))
     fight.answer("pass").attack("Ana", dice=[5, 1]).attack("Ben", dice=[5, 1]).answer("pass")
     assert whiffs == []
+
+
+def test_fists_are_no_weapon_and_a_weapon_must_be_owned():
+    fight = encounter(ana(), ben())
+    with pytest.raises(Refusal, match="You have no weapon called “Pistol”"):
+        fight.attack("Ben", "Pistol")
+    assert fight.attack("Ben", "fists", dice=[2, 1]).said("attacks Ben unarmed")

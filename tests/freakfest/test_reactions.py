@@ -102,3 +102,31 @@ def test_releasing_keeps_the_action():
 
 def test_a_grappler_who_drops_lets_go():
     assert grappled(10).edit(Damage("Ana", 20)).waiting == ("Ben", "action")
+
+
+@pytest.mark.parametrize(
+    ("weapon", "hit", "needs"),
+    [
+        ("Club", "melee hit, 5 damage", "10+"),
+        ("Dart", "thrown hit, 5 damage", "12+"),
+        ("Gun", "ranged hit, 1 damage", "20+ or a natural 20"),
+    ],
+)
+def test_a_dodge_names_the_hit_and_the_total_that_it_needs(weapon, hit, needs):
+    fight = struck(weapon)
+    assert fight.ask.prompt == f"Ana’s {hit}: dodge on {needs}. React?"
+    assert fight.answer("dodge", dice=[2]).said(f"needing {needs} not dodged")
+
+
+def test_a_grapple_and_a_flight_name_the_total_that_they_need():
+    assert "break free on 13+ or a natural 20" in grappled(10).ask.prompt
+    assert "break free on a natural 20" in grappled(20).ask.prompt
+    assert "Ana (caught on 12+)" in encounter(ana(), ben()).answer("flee", dice=[11]).ask.prompt
+
+
+def test_a_death_calls_the_moderators_unless_they_dealt_it():
+    def death(fight):
+        return next(entry for entry in fight.latest if entry.change and entry.change.after <= -10)
+
+    assert not death(encounter(ana(), ben()).edit(Damage("Ben", 30))).alert
+    assert death(encounter(ana(gear=["Club"]), ben(health=-5), cleo()).attack("Ben", "Club", dice=[12])).alert

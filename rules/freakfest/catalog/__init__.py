@@ -1,5 +1,6 @@
 """A server's classes, ranks, weapons, items and NPC templates."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -34,6 +35,7 @@ __all__ = [
     "Rank",
     "Weapon",
     "WeaponKind",
+    "spell_rank",
 ]
 
 E = TypeVar("E", bound=CatalogEntry)
@@ -88,7 +90,7 @@ class Catalog:
         return _pick(typed, self.classes, "class")
 
     def rank(self, typed: str) -> Rank:
-        return _pick(typed, self.ranks, "rank")
+        return _pick(spell_rank(typed, self.ranks), self.ranks, "rank")
 
     def gear(self, typed: str) -> Weapon | Item:
         shelves: dict[str, Weapon | Item] = {**self.items, **self.weapons}
@@ -116,6 +118,16 @@ class Catalog:
             _require(npc.name, filter(None, [npc.class_name]), self.classes, "class")
             _require(npc.name, npc.ranks, self.ranks, "rank")
             _require(npc.name, npc.gear, gear, "weapon or item")
+
+
+def spell_rank(typed: str, names: Iterable[str]) -> str:
+    """The one name that differs at most in leading zeros, as Brawler 01 from Brawler 1. Else, as typed."""
+    alike = [name for name in names if _unpadded(name) == _unpadded(typed)]
+    return alike[0] if len(alike) == 1 else typed
+
+
+def _unpadded(name: str) -> str:
+    return re.sub(r"(?<!\d)0+(?=\d)", "", fold(name))
 
 
 def _pick(typed: str, shelf: Mapping[str, E], what: str) -> E:

@@ -120,4 +120,4 @@ def finish(winner: Fighter | None, match: Match, table: Table, score: str = "") 
         match.winner = winner.name
         table.say(Entry(winner.name, f"wins the match{score}", Tone.RESULT))
     else:
-        table.say(Entry(None, f"The match is drawn{score}.", Tone.RESULT))
+        table.say(Entry(None, f"The match is drawn{score}."))

@@ -116,7 +116,10 @@ class Fighter:
         before, self.endurance = self.endurance, max(0, self.endurance + by)
         if self.endurance == before:
             return None
-        return Change(self.name, "Endurance", before, self.endurance, self.condition)
+        # A knockout has its own entry, unless a trait averts it.
+        return Change(
+            self.name, "Endurance", before, self.endurance, self.condition if self.endurance else ""
+        )
 
     def move_fouls(self, by: int) -> Change | None:
         before, self.fouls = self.fouls, min(max(0, self.fouls + by), FOULS_TO_LOSE)

@@ -4,22 +4,29 @@ from collections.abc import Sequence
 
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Tone
-from rules.faceoff.contest import DECISIVE, Check, Strike
+from rules.faceoff.contest import DECISIVE, Check, Strike, Verdict
 from rules.faceoff.match import Fighter
 from rules.sheet import Ability
 from rules.table import Table
 
 PASS = Option("pass", "Pass", "Keep it for later")
+_KEEP_ROLL = Option(PASS.value, "Keep this roll", "The reroll stays yours for later")
 #: The median face of a d20 with disadvantage, with neither and with advantage.
 _LIKELY_FACE = {-1: 6, 0: 11, 1: 15}
 
 
 def offer(
-    fighter: Fighter, key: str, prompt: str, options: Sequence[Option], advice: Answer | None, table: Table
+    fighter: Fighter,
+    key: str,
+    prompt: str,
+    options: Sequence[Option],
+    advice: Answer | None,
+    table: Table,
+    decline: Option = PASS,
 ) -> Answer | None:
     """The option taken, or None for a pass. `advice` is what an NPC would take."""
     passing = Answer(PASS.value)
-    ask = Ask(fighter.name, key, prompt, [*options, PASS], passing, advice or passing, reaction=True)
+    ask = Ask(fighter.name, key, prompt, [*options, decline], passing, advice or passing, reaction=True)
     answer = table.ask(ask)
     return None if answer.choice == PASS.value else answer
 
@@ -40,13 +47,24 @@ def offer_reroll(check: Check, strike: Strike, means: Sequence[Option], table: T
         return None
     likely = strike.worth(strike.supposing(check, _LIKELY_FACE[check.edge]), check)
     wise = now < -DECISIVE / 2 or likely - now >= 2
-    prompt = f"As it stands: {verdict}. Roll your check again? The new roll counts."
-    answer = offer(check.fighter, "reroll", prompt, means, Answer(means[0].value) if wise else None, table)
+    prompt, advice = _reroll_prompt(check, strike, verdict), Answer(means[0].value) if wise else None
+    answer = offer(check.fighter, "reroll", prompt, means, advice, table, _KEEP_ROLL)
     if answer is None:
         return None
     chosen = next(option for option in means if option.value == answer.choice)
     check.roll(f"uses {chosen.label} to roll again", table)
     return chosen
+
+
+def _reroll_prompt(check: Check, strike: Strike, verdict: Verdict) -> str:
+    """Names the nearest better result, and not the roll that it takes, which would give a modifier away."""
+    now = strike.worth(verdict, check)
+    higher = (strike.supposing(check, face) for face in range(check.natural + 1, 21))
+    gains = (other for other in higher if str(other) != str(verdict) and strike.worth(other, check) > now)
+    better = next(gains, None)
+    whose, verb = ("Your", "Strike") if check is strike.swing else (f"{strike.striker.name}'s", "Brace")
+    hope = f" A higher roll could make it a {better}." if better else ""
+    return f"{whose} strike is a {verdict}.{hope} {verb} again? The new roll counts, even if it is lower."
 
 
 def saves(check: Check, ability: Ability, dc: int, against: str, table: Table) -> bool:

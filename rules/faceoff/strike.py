@@ -5,7 +5,7 @@ from rules.entries import Entry, Tone
 from rules.faceoff.blows import FOUL_LINE, FOULS_TO_LOSE, Blow
 from rules.faceoff.competitor import Trait
 from rules.faceoff.contest import Check, Strike, Verdict, amended
-from rules.faceoff.match import Fighter, Match, ToughCookie
+from rules.faceoff.match import Match, ToughCookie
 from rules.faceoff.offers import accepts, offer_reroll
 from rules.faceoff.windup import strike_ask, wind_up
 from rules.names import counted
@@ -125,12 +125,10 @@ def _land(blow: Blow, strike: Strike, table: Table) -> None:
         text = "barely feels it" if blow is Blow.BAD_MISS else "stands firm"
         table.say(Entry(defender.name, text, Tone.MISS, outcome=blow.label, change=change))
         return
-    if strike.cushioned and blow.loss <= defender.endurance and not strike.striker.fouled_out:
-        table.say(Entry(defender.name, "takes the slap", Tone.HIT, outcome=blow.label))
-        _tough_it_out(blow, defender, table)
-    else:
-        change = defender.move_endurance(-blow.loss)
-        table.say(Entry(defender.name, "takes the slap", Tone.HIT, outcome=blow.label, change=change))
+    text, loss = "takes the slap", blow.loss
+    if _toughs_it_out(blow, strike, table):
+        text, loss = f"{text}, and uses {_COOKIE_REDUCE.label} to lose 1 less", loss - 1
+    table.say(Entry(defender.name, text, Tone.HIT, outcome=blow.label, change=defender.move_endurance(-loss)))
     if defender.endurance == 0 and not strike.striker.fouled_out:
         strike.brace.unique.rally(defender, table)
     if blow.dazes and not strike.brace.unique.ignores_disadvantage:
@@ -139,14 +137,15 @@ def _land(blow: Blow, strike: Strike, table: Table) -> None:
             table.say(Entry(defender.name, "is dazed: disadvantage on their next strike", Tone.MISHAP))
 
 
-def _tough_it_out(blow: Blow, defender: Fighter, table: Table) -> None:
+def _toughs_it_out(blow: Blow, strike: Strike, table: Table) -> bool:
+    defender = strike.defender
+    if not strike.cushioned or blow.loss > defender.endurance or strike.striker.fouled_out:
+        return False
     prompt = f"The {blow.label} will cost {blow.loss} Endurance. Soften it with {_COOKIE_REDUCE.label}?"
-    if accepts(defender, _COOKIE_REDUCE, prompt, table):
-        defender.uses[Trait.TOUGH_COOKIE] -= 1
-        text = f"uses {_COOKIE_REDUCE.label} to lose 1 less"
-        table.say(Entry(defender.name, text, Tone.BOON, change=defender.move_endurance(1 - blow.loss)))
-    else:
-        table.say(Entry(defender.name, "takes it in full", change=defender.move_endurance(-blow.loss)))
+    if not accepts(defender, _COOKIE_REDUCE, prompt, table):
+        return False
+    defender.uses[Trait.TOUGH_COOKIE] -= 1
+    return True
 
 
 def _sting(loss: int, strike: Strike, table: Table) -> None:

@@ -86,7 +86,27 @@ def test_a_critical_hit_is_told_as_result_then_loss_then_daze():
 
 def test_a_hit_is_told_before_tough_cookie_softens_it():
     match = bout(ana(), ben("con saves")).strike(20, 2)
-    assert (match.latest[-1].outcome, match.endurance("Ben")) == ("Critical Hit", 5)
+    assert match.ask.prompt.startswith("The Critical Hit will cost 2 Endurance.")
+    assert match.endurance("Ben") == 5
     cookie, daze = match.answer("tough cookie").latest
     assert (cookie.change.before, cookie.change.after) == (5, 4)
     assert daze.text.startswith("is dazed")
+
+
+def test_a_slap_taken_in_full_is_told_once():
+    told = bout(ana(), ben("con saves")).strike(13, 10).decline().latest
+    assert [(entry.text, entry.outcome, entry.change.after) for entry in told] == [
+        ("takes the slap", "Hit", 4)
+    ]
+
+
+def test_a_reroll_prompt_tells_each_side_what_it_could_gain():
+    striker = bout(ana(wisdom=16), ben()).strike(10, 10).ask
+    assert striker.prompt.startswith(
+        "Your strike is a Miss. A higher roll could make it a Hit. Strike again?"
+    )
+    assert striker.option("pass").label == "Keep this roll"
+    defender = bout(ana(), ben(wisdom=16)).strike(13, 10).ask
+    assert defender.prompt.startswith(
+        "Ana's strike is a Hit. A higher roll could make it a Miss. Brace again?"
+    )

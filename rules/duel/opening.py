@@ -5,6 +5,7 @@ from rules.duel.bout import Bout, Stage
 from rules.duel.contests import best_skill
 from rules.duel.duelist import Duelist
 from rules.duel.statistics import FLINCHING, defense, statistics
+from rules.duel.terms import spelled_out, total
 from rules.entries import Entry, Sum, Term, Tone
 from rules.initiative import place_latecomer, roll_initiative, turn_order
 from rules.refusal import Refusal
@@ -33,8 +34,12 @@ def arrive_late(bout: Bout, duelist: Duelist, table: Table) -> None:
 
 
 def _present(bout: Bout, duelist: Duelist, table: Table) -> None:
-    for name, terms in statistics(bout, duelist).items():
-        table.say(Entry(duelist.name, f"has {name}", roll=Sum.of(0, (), *terms)))
+    built = statistics(bout, duelist)
+    table.say(Entry(duelist.name, "has Vigor", roll=Sum.of(0, (), *built.pop("Vigor"))))
+    dice = [
+        Term(total(terms), f"{name} ({spelled_out(terms)})") for name, terms in built.items() if total(terms)
+    ]
+    table.say(Entry(duelist.name, "has dice each round", roll=Sum.of(0, (), *dice)))
 
 
 def _roll_initiative(duelist: Duelist, table: Table) -> None:

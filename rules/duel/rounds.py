@@ -1,5 +1,7 @@
 """A round: declare from the lowest initiative up, reveal, then strike from the highest down."""
 
+from dataclasses import replace
+
 from rules.duel import abilities, hands, reactions, tactics
 from rules.duel.attacks import make_attack
 from rules.duel.bout import Bout, Stage
@@ -69,7 +71,11 @@ def _declare(bout: Bout, duelist: Duelist, table: Table) -> None:
 def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, table: Table) -> None:
     if not isinstance(table, SelfPlayingTable):
         dice = allotment(bout, duelist, declared)
-        table.say(Entry(duelist.name, f"{verb} {headline(declared)}", roll=dice))
+        if len(dice.terms) == 1:
+            caption, dice = f"Dice on {dice.terms[0].label}", replace(dice, terms=())
+        else:
+            caption = "Dice in all"
+        table.say(Entry(duelist.name, f"{verb} {headline(declared)}. {caption}", roll=dice))
 
 
 def _declarations(bout: Bout) -> list[tuple[Duelist, Declaration]]:

@@ -74,7 +74,7 @@ def check_sides(bout: Bout, table: Table) -> None:
 
 def finish(bout: Bout, result: str, table: Table) -> None:
     bout.stage = Stage.OVER
-    table.say(Entry(None, result, Tone.RESULT))
+    table.say(Entry(None, result, Tone.RESULT if bout.winners else Tone.NOTE))
     for duelist in bout.duelists.values():
         if lost := duelist.hit_points_lost:
             change = Change(duelist.name, "HP", duelist.sheet.hp, duelist.sheet.hp - lost, duelist.shape)

@@ -13,8 +13,13 @@ def sums(match, seat):
 def test_statistics_come_from_the_sheet_with_their_sums():
     ana = sheet("extra attack", level=9, dexterity=18, constitution=14, charisma=17, ac=19)
     match = duel(Ana=ana)
-    totals = {text: roll.total for text, roll in sums(match, "Ana").items()}
-    assert totals == {"has Vigor": 4 + 14, "has Dueling": 4 + 4 + 3, "has Attack": 2, "has Defense": 4}
+    vigor, dice = sums(match, "Ana").values()
+    assert vigor.total == 4 + 14
+    assert [(term.value, term.label) for term in dice.terms] == [
+        (11, "Dueling (4 proficiency + 4 DEX + 3 CHA)"),
+        (2, "Attack (2 Extra Attack)"),
+        (4, "Defense (4 armour)"),
+    ]
     assert "Dueling 11 (4 proficiency + 4 DEX + 3 CHA)" in match.seat("Ana").details
 
 
@@ -25,7 +30,7 @@ def test_a_short_duel_counts_the_constitution_modifier(constitution, vigor):
 
 def test_dueling_is_at_least_one():
     feeble = sheet(strength=2, constitution=2, dexterity=2, intelligence=2, wisdom=2, charisma=2)
-    assert sums(duel(Ben=feeble), "Ben")["has Dueling"].total == 1
+    assert sums(duel(Ben=feeble), "Ben")["has dice each round"].terms[0].value == 1
 
 
 def test_one_side_cannot_duel_itself():

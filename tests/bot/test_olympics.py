@@ -16,6 +16,7 @@ async def event(server, **options):
 
 
 async def play(server, actor, turn):
+    """The line with the roll, and the one that scores it."""
     if turn.kind == "assist":
         command, options = "assist", {}
     elif turn.kind == "distract":
@@ -23,8 +24,11 @@ async def play(server, actor, turn):
     else:
         command, options = "check", {"required": turn.kind == "required"}
     await server.slash(actor, f"olympics {command}", skill=turn.skill, dice=[turn.die], **options)
-    if "Keep it" in server.buttons:
-        await server.click(actor, "Spend the surge bonus" if turn.spends_surge else "Keep it")
+    rolled = next(line for line in server.last.splitlines() if f": d20 {turn.die} " in line)
+    if "Keep it" not in server.buttons:
+        return rolled, rolled
+    await server.click(actor, "Spend the surge bonus" if turn.spends_surge else "Keep it")
+    return rolled, next(line for line in server.last.splitlines() if "s the surge bonus" in line)
 
 
 async def test_the_articles_race_check_for_check(server):
@@ -41,10 +45,10 @@ async def test_the_articles_race_check_for_check(server):
     points = dict.fromkeys(SKILLS, 0)
     for turn in TURNS:
         assert f"Round {turn.round}" in server.last
-        await play(server, athletes[turn.athlete], turn)
-        line = next(line for line in server.last.splitlines() if f": d20 {turn.die} " in line)
+        rolled, line = await play(server, athletes[turn.athlete], turn)
+        assert turn.athlete in rolled
         assert turn.athlete in line
-        assert f" = {turn.total} · " in line
+        assert f" = {turn.total} · " in (line if turn.spends_surge else rolled)
         before, points[turn.athlete] = points[turn.athlete], points[turn.athlete] + turn.points
         assert (f"Points {before} → {before + turn.points}" in line) == bool(turn.points), turn
 

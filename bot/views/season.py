@@ -6,7 +6,7 @@ from bot.views.cards import Card, cards
 from bot.views.pages import page_of
 from bot.views.text import bold, escape, moment, small
 from rules.freakfest import advancement
-from rules.freakfest.catalog import Catalog, CatalogEntry, Weapon, WeaponKind, wording
+from rules.freakfest.catalog import Catalog, CatalogEntry, Item, Weapon, WeaponKind, wording
 from rules.freakfest.character import Character
 from rules.freakfest.limits import STATS
 from rules.game import World

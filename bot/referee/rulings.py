@@ -7,7 +7,6 @@ from bot.referee.durations import read_limit, write_limit
 from bot.referee.match import Pause, Seat
 from bot.referee.referee import require_free_channel
 from bot.referee.sitting import Sitting
-from bot.store import matches
 from rules import dice
 from rules.asks import Ask
 from rules.board import MODERATOR, Fate
@@ -148,8 +147,8 @@ async def move_here(sitting: Sitting, reason: str) -> None:
     """Bring a match to the caller's channel, such as when its own was deleted."""
     await require_free_channel(sitting.visit)
     sitting.rule(f"moves the {sitting.scene.title} to this channel", reason)
-    sitting.scene.row.channel_id = sitting.caller.channel_id
-    await matches.change(sitting.visit.connection, sitting.scene.row.id, prompt_id=None, prompt_text=None)
+    row = sitting.scene.row
+    row.channel_id, row.prompt_id, row.prompt_text = sitting.caller.channel_id, None, None
     sitting.ask_afresh()
 
 

@@ -72,7 +72,7 @@ class Sitting(Look):
         #: Whether the channel is told, even if nothing was said.
         self.announced = False
         self._rulings: list[_Ruling] = []
-        self._before = Scene(scene.row, replace(self.match, seats=list(self.match.seats)))
+        self._before = Scene(replace(scene.row), replace(self.match, seats=list(self.match.seats)))
 
     @property
     def has_ruled(self) -> bool:
@@ -145,18 +145,10 @@ class Sitting(Look):
         )
         self.announced = step.announced
         await matches.append(visit.connection, step)
-        await matches.change(
-            visit.connection,
-            row.id,
-            channel_id=row.channel_id,
-            open_in=None if match.position.over else row.channel_id,
-            last_step=self.number,
-            updated_at=visit.now,
-            awaited_user=scene.awaited_user,
-            awaits_moderator=scene.awaits_moderator,
-            deadline=row.deadline,
-            due=row.due,
-        )
+        row.open_in = None if match.position.over else row.channel_id
+        row.last_step, row.updated_at = self.number, visit.now
+        row.awaited_user, row.awaits_moderator = scene.awaited_user, scene.awaits_moderator
+        await matches.save(visit.connection, row, self._before.row)
 
     async def _audit(self) -> None:
         for ruling in self._rulings:

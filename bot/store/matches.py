@@ -121,6 +121,12 @@ async def change(connection: AsyncConnection, match_id: int, **values: object) -
     await connection.execute(_UPDATE, {"match": match_id, **values})
 
 
+async def save(connection: AsyncConnection, row: MatchRow, stored: MatchRow) -> None:
+    """Write only what differs from the stored row, since naming a column rewrites its indexes."""
+    differing = (name for name in MatchRow.__slots__ if getattr(row, name) != getattr(stored, name))
+    await change(connection, row.id, **{name: getattr(row, name) for name in differing})
+
+
 async def step(connection: AsyncConnection, match_id: int, number: int) -> StepRow:
     query = select(steps).where(steps.c.match_id == match_id, steps.c.number == number)
     return StepRow(*(await connection.execute(query)).one())

@@ -1,0 +1,116 @@
+"""Makes this release's pair of files: `python -m tests.released.make_database`."""
+
+import asyncio
+import json
+import sqlite3
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import simcord
+
+from bot.client import create_bot
+from bot.referee.caller import Caller
+from tests.support.dice import seeded_die
+from tests.support.server import Server
+
+TARGET = Path(__file__).with_name(f"{version('dicewarden')}.sqlite")
+FIGURES = {"name", "endurance", "fouls", "health", "vigor", "points", "successes", "failures"}
+
+
+async def face_off(server):
+    await server.slash(server.ana, "faceoff challenge", opponent=server.ben, first="me", turn_limit="3d")
+    await server.click(server.ben, "Accept")
+    await server.slash(server.ana, "match answer", choice="strike", post="Hold still.", dice=[10, 11])
+    await server.slash(server.mod, "mod adjust", seat="Ben", field="fouls", by=1, reason="Queued")
+
+
+async def freak_fest(server):
+    await server.slash(server.mod, "freakfest start")
+    await join(server)
+    await server.slash(server.mod, "mod add", npc="Security Guard", hidden=True)
+    await server.slash(server.mod, "match begin", dice=[20, 15, 2])
+    await server.slash(server.ben, "match plan", choice="attack Security Guard", post="Me next.")
+    await server.slash(server.ana, "freakfest attack", target="Security Guard", weapon="Chair", dice=[20])
+
+
+async def duel(server):
+    await server.slash(server.ana, "duel start", vigor="modifier")
+    await join(server)
+    await server.slash(server.ana, "match begin", dice=[20, 2])
+    await server.slash(server.ben, "match answer", choice="none")
+    await server.slash(server.ben, "duel declare", maneuver="attack", hide=True)
+    await server.slash(server.ana, "duel declare", maneuver="attack", using="stunning strike")
+
+
+async def olympics(server):
+    await server.slash(server.ana, "olympics start")
+    await join(server)
+    await server.slash(server.ana, "match begin", dice=[20, 2, 18, 18])
+    await server.slash(server.ana, "olympics check", skill="athletics", required=True, dice=[7])
+
+
+async def join(server):
+    for player in (server.ana, server.ben):
+        await server.slash(player, "match join")
+
+
+async def play(server):
+    await server.slash(server.mod, "setup", house_rules="overheal: on", log_channel=server.channel)
+    await server.slash(server.mod, "mod weapon", name="Chair", kind="melee", damage="5")
+    for player in (server.ana, server.ben):
+        await server.dnd_sheet(
+            player,
+            strength=16,
+            constitution=16,
+            wisdom=14,
+            skills="athletics +8",
+            features="ki 5, stunning strike",
+        )
+        await server.freak_sheet(player)
+    await server.slash(server.mod, "mod give", character="Ana", item="Chair")
+    await server.ana.slash(server.channel, "roll", dice="4d6kh3")
+    await server.slash(server.ben, "whiff", dice=[17, 3])
+    matches = {}
+    for game in (face_off, freak_fest, duel, olympics):
+        server.channel = server.guild.create_text_channel(game.__name__)
+        await game(server)
+        record = await server.export()
+        async with server.env.bot.referee.look(Caller(server.guild.id, server.channel.id)) as look:
+            print(
+                record["game"],
+                record["waiting"]["key"],
+                len(look.match.position.agenda[0].tape.marks),
+                "marks",
+            )
+        matches[record["game"]] = {
+            "id": look.scene.row.id,
+            "seat": record["waiting"]["seat"],
+            "key": record["waiting"]["key"],
+            "seats": [
+                {key: value for key, value in seat.items() if key in FIGURES} for seat in record["seats"]
+            ],
+            "said": [entry["text"] for step in record["steps"] for entry in step["entries"]],
+        }
+    return {"guild": server.guild.id, "matches": matches}
+
+
+async def main():
+    if TARGET.exists():
+        raise SystemExit(f"{TARGET.name} exists, and a release's database is never made again.")
+    with TemporaryDirectory() as folder:
+        file, die = Path(folder, "made.db"), seeded_die(1)
+        bot = create_bot(f"sqlite:///{file}", die=die, commands_per_minute=0)
+        async with simcord.run(bot) as env:
+            # The simulator's ids come from its clock. These must not be those of a later test.
+            await env.advance_time(86_400)
+            shown = await play(Server(env, None, die))
+            await bot.close()
+        with closing(sqlite3.connect(file)) as made:
+            made.execute("VACUUM INTO ?", (str(TARGET),))
+    TARGET.with_suffix(".json").write_text(json.dumps(shown, indent=1, ensure_ascii=False) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,68 @@
+"""Databases that releases have made. Each must open, whole, in every later release: never change one.
+
+A release that changes what is stored adds its own pair of files here, with `make_database.py`. The JSON
+file is what that release itself showed of the database.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bot.views.export import FORMAT
+from tests.support.server import Server, said
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(params=sorted(HERE.glob("*.sqlite")), ids=lambda file: file.stem)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def database_url(release, tmp_path):
+    return f"sqlite:///{shutil.copy(release, tmp_path)}"
+
+
+@pytest.fixture
+def shown_then(release):
+    return json.loads(release.with_suffix(".json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+async def old_server(server, shown_then):
+    old = Server(server.env, server.url, server.die, "Old", id=shown_then["guild"])
+    await server.env.settle()
+    return old
+
+
+@pytest.mark.parametrize("game", ["faceoff", "freakfest", "duel", "olympics"])
+async def test_a_match_paused_in_mid_step_is_as_it_was_and_plays_to_its_end(old_server, shown_then, game):
+    server, then = old_server, shown_then["matches"][game]
+    await server.slash(server.mod, "mod move", match=str(then["id"]))
+
+    record = await server.export()
+    assert record["format"] == FORMAT and record["game"] == game
+    assert (record["waiting"]["seat"], record["waiting"]["key"]) == (then["seat"], then["key"])
+    assert all(old.items() <= seat.items() for old, seat in zip(then["seats"], record["seats"], strict=True))
+    told = [entry["text"] for step in record["steps"] for entry in step["entries"]]
+    assert told[: len(then["said"])] == then["said"]
+
+    for _ in range(200):
+        if record["status"] == "finished":
+            break
+        if "End encounter" in server.buttons:
+            await server.click(server.mod, "End encounter")
+        else:
+            await server.slash(server.mod, "mod answer", choice=record["waiting"]["options"][0])
+        record = await server.export()
+    assert record["status"] == "finished"
+
+
+async def test_settings_characters_and_the_catalog_are_as_they_were(old_server):
+    server = old_server
+    assert "overheal: on" in said(await server.slash(server.mod, "setup"))
+    assert "Chair" in await server.suggestions(server.mod, "mod give", "item", "cha")
+    assert {"Ana", "Ben"} <= set(await server.suggestions(server.mod, "mod give", "character"))

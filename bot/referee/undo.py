@@ -75,8 +75,10 @@ def _restore_orders(match: Match, before: Match, after: Match) -> None:
     """Keep the players' orders as they are now, and give back the plans and prose that the action used up."""
     for name, then in before.orders.items():
         orders, since = match.orders.setdefault(name, then), after.orders.get(name)
-        orders.last_move, orders.plan_failed = then.last_move, then.plan_failed
+        orders.last_move = then.last_move
         if since and since.plan is None:
             orders.plan = orders.plan or then.plan
+        # A failure belongs to its plan, and not to one made since.
+        orders.plan_failed = then.plan_failed if orders.plan == then.plan else ""
         if since and not since.draft:
             orders.draft = orders.draft or then.draft

@@ -174,3 +174,18 @@ async def test_after_an_undo_the_bots_own_move_waits_for_play_on(server):
 
     await server.click(server.mod, "Play on", dice=[10, 10])
     assert await server.waiting() == ("Ben", "strike")
+
+
+async def test_an_undo_does_not_pass_an_old_plans_failure_on_to_a_new_plan(server):
+    await encounter(server)
+    await server.slash(server.ben, "match plan", choice="flee")
+    await server.slash(server.ana, "freakfest grapple", target="Ben", dice=[15])
+    await server.slash(server.ben, "freakfest react", choice="none")
+    await server.click(server.ben, "Pass")
+    await server.slash(server.ben, "match plan", choice="observe")
+
+    await undo(server)
+
+    assert "could not be played" not in server.last
+    await server.click(server.ben, "Play on", dice=[10])
+    assert await server.waiting() == ("Ana", "action")

@@ -76,6 +76,11 @@ def pick(typed: str, names: Iterable[str], what: str) -> str:
     return found
 
 
+def list_items(text: str) -> list[str]:
+    """The items of a list typed with commas, semicolons or line breaks."""
+    return [item for part in re.split(r"[,;\n]", text) if (item := " ".join(part.split()))]
+
+
 def split_names(typed: str, names: Iterable[str]) -> list[str]:
     """A list with commas. A name may hold one itself, so the longest run that spells a name is taken."""
     known, parts, found = set(map(fold, names)), typed.split(","), []

@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 
 from rules import codec
 from rules.entries import Term
-from rules.names import clean_name, find, fold, pick
+from rules.names import clean_name, find, fold, list_items, pick
 from rules.refusal import Refusal
 
 
@@ -153,5 +153,4 @@ def read_skills(text: str) -> dict[str, int]:
 
 
 def _parts(text: str) -> list[str]:
-    parts = (" ".join(part.split()) for part in re.split(r"[,;\n]", text))
-    return [part for part in parts if part and part != "none"]
+    return [part for part in list_items(text) if part != "none"]

@@ -5,7 +5,7 @@ import io
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 
@@ -20,6 +20,7 @@ _PATIENCE = 1.5
 _ALREADY_ACKNOWLEDGED = 40060
 
 Files = Mapping[str, bytes]
+Item = TypeVar("Item", bound=discord.ui.Item[Any])
 
 
 class Reply:
@@ -38,6 +39,16 @@ class Reply:
         """The message whose control was used."""
         is_press = self.interaction.type is discord.InteractionType.component
         return self.interaction.message.id if is_press and self.interaction.message else None
+
+    def pressed_items(self, kind: type[Item]) -> list[Item]:
+        """The parts of one kind on the message whose control was used."""
+        assert self.interaction.message is not None
+        view = discord.ui.LayoutView.from_message(self.interaction.message, timeout=None)
+        return [item for item in view.walk_children() if isinstance(item, kind)]
+
+    @property
+    def pressed_blocks(self) -> list[str]:
+        return [item.content for item in self.pressed_items(discord.ui.TextDisplay)]
 
     @property
     def fresh(self) -> bool:

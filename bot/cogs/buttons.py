@@ -54,14 +54,14 @@ class Buttons(Cog):
     ) -> None:
         async with request.look(match_id) as look:
             ask = turns.own_ask(look, asked)
-        draft = panel.drafted(ask, option, _picks(request.interaction, field))
+        draft = panel.drafted(ask, option, _picks(request, field))
         await request.update(panel.panel(look.scene, ask, option, draft))
 
     @route("confirm")
     async def confirm(self, request: Request, match_id: int, asked: int, option: str) -> None:
         async with request.sitting(match_id) as sitting:
             ask = turns.own_ask(sitting, asked)
-            await turns.answer(sitting, ask, panel.drafted(ask, option, _picks(request.interaction)))
+            await turns.answer(sitting, ask, panel.drafted(ask, option, _picks(request)))
 
     @route("odds")
     async def odds(self, request: Request, match_id: int, asked: int) -> None:
@@ -76,14 +76,13 @@ class Buttons(Cog):
         )
 
 
-def _picks(interaction: discord.Interaction[discord.Client], changed: str | None = None) -> panel.Picks:
+def _picks(request: Request, changed: str | None = None) -> panel.Picks:
     """What a panel's selects show, by field, with the pick that has just been made put first."""
-    assert interaction.message is not None
-    sent: dict[str, object] = dict(interaction.data or {})
+    sent: dict[str, object] = dict(request.interaction.data or {})
     values = sent.get("values")
     picks = {changed: list(values)} if changed and isinstance(values, list) else {}
-    for item in discord.ui.LayoutView.from_message(interaction.message, timeout=None).walk_children():
-        if isinstance(item, discord.ui.Select) and item.custom_id != sent.get("custom_id"):
+    for item in request.pressed_items(discord.ui.Select):
+        if item.custom_id != sent.get("custom_id"):
             field = item.custom_id.rpartition(":")[2]
             # Another option starts from its own defaults.
             if changed != panel.OPTION:

@@ -15,7 +15,6 @@ from bot.views.faceoff import roster_cards
 from bot.views.odds import CHART
 from bot.views.studies import matchup_cards, roster_odds_card
 from rules.edits import Call
-from rules.entries import Entry, Tone
 from rules.faceoff.roster import Tier
 from rules.names import pick
 from rules.refusal import Refusal
@@ -72,8 +71,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             if ignore_size:
                 sitting.rule("waives the size limit")
             await lobby.join(sitting)
-            if prose := turns.checked_post(post):
-                sitting.say(Entry(sitting.own_seat().name, prose, Tone.PROSE))
+            turns.say_post(sitting, sitting.own_seat(), post)
             if npc:
                 await lobby.add_npc(sitting, npc)
             elif opponent:
@@ -126,8 +124,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
                 raise Refusal(
                     "Flinch while a strike at you is awaited: not in a pause, nor once it is rolled."
                 )
-            if prose := turns.checked_post(post):
-                sitting.say(Entry(seat.name, prose, Tone.PROSE))
+            turns.say_post(sitting, seat, post)
             sitting.play(Call(seat.name, "flinch"))
 
     @command()

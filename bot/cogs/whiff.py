@@ -98,10 +98,8 @@ class Whiff(Cog):
 
 async def _tell(request: Request, report: whiffs.Report) -> None:
     """Post the news. The buttons move on to it from the message that was pressed."""
-    if pressed := request.interaction.message:
-        items = discord.ui.LayoutView.from_message(pressed, timeout=None).walk_children()
-        blocks = [item.content for item in items if isinstance(item, discord.ui.TextDisplay)]
-        await request.update(Card(blocks))
+    if request.interaction.message:
+        await request.update(Card(request.pressed_blocks))
     roles = [discord.Object(report.called)] if report.called else []
     await request.public(
         report_cards(report), mentions=discord.AllowedMentions(everyone=False, users=False, roles=roles)

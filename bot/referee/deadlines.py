@@ -69,4 +69,5 @@ class _RestOfTurn:
             return not (ask.lethal or orders.plan_for(ask))
         if ask.main or ask.opens_turn:
             self._seat = None
-        return ask.seat == self._seat is not None and not ask.lethal
+            return False
+        return ask.seat == self._seat and not ask.lethal

@@ -35,7 +35,7 @@ async def join(sitting: Sitting, character: str | None = None, side: str | None 
 
 async def seat_player(
     sitting: Sitting, user_id: int, user_name: str, character: str | None, side: str | None
-) -> Seat:
+) -> None:
     if seat := sitting.match.own_seat(user_id):
         who = "You are" if user_id == sitting.caller.user_id else f"{user_name} is"
         raise Refusal(f"{who} already in this {sitting.game.noun}, as {seat.name}.")
@@ -47,7 +47,6 @@ async def seat_player(
     seat = Seat(name, user_id, character_id=row.id if row else None)
     sitting.match.invitation = None
     _take_seat(sitting, seat, Orders(), recruit, side, "joins" if row else "joins on a stock sheet")
-    return seat
 
 
 async def add_npc(
@@ -110,10 +109,7 @@ def leave(sitting: Sitting) -> None:
 def remove(sitting: Sitting, seat: Seat, how: str) -> None:
     match = sitting.match
     if match.position.begun:
-        fates = {view.name: view.fate for view in sitting.scene.board(MODERATOR).seats}
-        if seat.name not in fates:
-            raise Refusal(f"{seat.name} joins once the roll on show is settled. Try again then.")
-        if fates[seat.name] is Fate.LEFT:
+        if sitting.fate_of(seat) is Fate.LEFT:
             raise Refusal(f"{seat.name} is already out of this {sitting.game.noun}.")
         # In mid-roll the removal has to wait, and must not wait for the very seat that is leaving.
         sitting.play(Remove(seat.name, how), hurry=lambda ask: ask.seat == seat.name)

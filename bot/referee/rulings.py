@@ -171,8 +171,7 @@ def _asked(sitting: Sitting, ask: Ask) -> Sequence[Seat]:
 
 def _in_play(sitting: Sitting, typed: str) -> Seat:
     seat = sitting.match.seat(typed)
-    if all(view.name != seat.name for view in sitting.scene.board(MODERATOR).seats):
-        raise Refusal(f"{seat.name} joins once the roll on show is settled. Try again then.")
+    sitting.fate_of(seat)
     return seat
 
 

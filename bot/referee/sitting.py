@@ -11,7 +11,7 @@ from bot.referee.server import Visit
 from bot.store import matches
 from rules import codec
 from rules.asks import Answer, Ask
-from rules.board import Viewer
+from rules.board import MODERATOR, Fate, Viewer
 from rules.edits import Edit
 from rules.engine import advance
 from rules.entries import Entry, Tone
@@ -46,6 +46,13 @@ class Look:
         if seat is None:
             raise Refusal(f"You have no seat in this {self.game.noun}.")
         return seat
+
+    def fate_of(self, seat: Seat) -> Fate:
+        """Refuses a seat whose joining is still queued, as the game does not know it yet."""
+        for view in self.scene.board(MODERATOR).seats:
+            if view.name == seat.name:
+                return view.fate
+        raise Refusal(f"{seat.name} joins once the roll on show is settled. Try again then.")
 
     def require_game(self, key: str) -> None:
         if self.game.key != key:
@@ -143,7 +150,6 @@ class Sitting(Look):
             entries=codec.dump_list(Entry, self.news.entries),
             snapshot=codec.dump(match),
         )
-        self.announced = step.announced
         await matches.append(visit.connection, step)
         row.open_in = None if match.position.over else row.channel_id
         row.last_step, row.updated_at = self.number, visit.now

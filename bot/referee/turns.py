@@ -1,7 +1,7 @@
 """Answering the open ask."""
 
 from bot.referee import limits, lobby
-from bot.referee.match import Pause, Status
+from bot.referee.match import Pause, Seat, Status
 from bot.referee.scene import ACCEPT
 from bot.referee.sitting import Look, Sitting
 from rules.asks import Answer, Ask
@@ -99,6 +99,12 @@ def play_on(sitting: Sitting) -> None:
     match.pause = None
     sitting.restart_clock()
     sitting.play()
+
+
+def say_post(sitting: Sitting, seat: Seat, post: str | None) -> None:
+    """Show the prose that came with something other than an answer."""
+    if prose := checked_post(post):
+        sitting.say(Entry(seat.name, prose, Tone.PROSE))
 
 
 def checked_post(post: str | None) -> str:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rules.names import clean_name, fold, pick
+from rules.names import clean_name, fold, list_items, pick
 from rules.olympics.event import (
     USUAL_DCS,
     Event,
@@ -92,7 +92,7 @@ def build_event(
 
 def _read_skills(text: str, edition: Edition) -> tuple[str, ...]:
     skills: list[str] = []
-    for part in filter(None, (" ".join(part.split()) for part in re.split(r"[,;\n]", text))):
+    for part in list_items(text):
         if fold(part) == "none":
             continue
         repeated = _REPEATED.fullmatch(part)

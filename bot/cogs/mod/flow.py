@@ -161,8 +161,6 @@ class Flow(Cog):
 
     @route("undo")
     async def confirm_undo(self, request: Request, match_id: int, number: int) -> None:
-        assert request.interaction.message is not None
-        shown = discord.ui.LayoutView.from_message(request.interaction.message, timeout=None).walk_children()
-        texts = [item.content for item in shown if isinstance(item, discord.ui.TextDisplay)]
+        reason = unescape(request.pressed_blocks[-1].removeprefix(views.REASON))
         async with request.sitting(match_id) as sitting:
-            await undo.undo(sitting, unescape(texts[-1].removeprefix(views.REASON)), number)
+            await undo.undo(sitting, reason, number)

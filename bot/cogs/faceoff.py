@@ -16,6 +16,7 @@ from bot.views.odds import CHART
 from bot.views.studies import matchup_cards, roster_odds_card
 from rules.edits import Call
 from rules.faceoff.roster import Tier
+from rules.faceoff.rulings import AHEAD
 from rules.names import pick
 from rules.refusal import Refusal
 
@@ -121,11 +122,11 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             turns.open_ask(sitting)
             seat = sitting.own_seat()
             if sitting.match.pause is Pause.MODERATOR or sitting.match.position.mid_roll:
-                raise Refusal(
-                    "Flinch while a strike at you is awaited: not in a pause, nor once it is rolled."
-                )
+                raise Refusal("Flinch ahead of a strike: not in a pause, nor while a roll is being settled.")
             turns.say_post(sitting, seat, post)
-            sitting.play(Call(seat.name, "flinch"))
+            rivals = [sitting.match.orders[rival.name] for rival in sitting.match.seats if rival != seat]
+            at_once = any(orders.left_to_bot or orders.plan for orders in rivals)
+            sitting.play(Call(seat.name, "flinch", AHEAD if at_once else ""))
 
     @command()
     async def odds(

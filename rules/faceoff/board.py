@@ -38,6 +38,7 @@ def _seat(fighter: Fighter, match: Match) -> SeatView:
         f"{counted(fighter.bouts_won, 'bout')} won": match.options.best_of > 1 and fighter.bouts_won > 0,
         "dazed": playing and fighter.dazed,
         "flinching": playing and fighter.flinching,
+        "will flinch": playing and fighter.will_flinch,
         "enchanted": playing and fighter.magic_bonus != 0,
     }
     return SeatView(

@@ -2,10 +2,13 @@
 
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Sum, Tone
+from rules.faceoff.blows import FLINCH_FOULS
 from rules.faceoff.competitor import Trait
 from rules.faceoff.match import Fighter, Match, Stage, ToughCookie
 from rules.faceoff.roster import unique_trait
 from rules.faceoff.strike import play_strike
+from rules.faceoff.windup import DECLINE, FLINCH, HOLD_STILL, strike_ask
+from rules.names import counted
 from rules.table import Table
 
 LAST_ROUND = 100
@@ -17,7 +20,7 @@ def refresh(fighter: Fighter, match: Match) -> None:
     """Ready a fighter for a bout."""
     unique = unique_trait(fighter)
     fighter.endurance, fighter.fouls = fighter.starting_endurance, 0
-    fighter.dazed = fighter.flinching = False
+    fighter.dazed = fighter.flinching = fighter.will_flinch = fighter.strikes_again = False
     fighter.unique_uses = unique.uses
     fighter.uses = dict.fromkeys(fighter.competitor.traits, 1)
     if match.options.tough_cookie is ToughCookie.OFF:
@@ -49,6 +52,7 @@ def choose_order(match: Match, table: Table) -> None:
 def open_bout(match: Match, table: Table) -> None:
     match.stage = Stage.STRIKES
     table.say(Entry(None, heading(match), Tone.HEADING))
+    _flinch_if_declared(match, table)
 
 
 def heading(match: Match) -> str:
@@ -57,8 +61,44 @@ def heading(match: Match) -> str:
 
 
 def play_turn(match: Match, table: Table) -> None:
+    striker = match.striker
+    choice = table.ask(strike_ask(striker, match.defender)).choice
+    if choice == FLINCH.value:
+        declare_flinch(striker, table)
+    elif choice == HOLD_STILL.value:
+        striker.will_flinch = False
+        table.say(Entry(striker.name, "will hold still after all"))
+    elif choice == DECLINE.value:
+        striker.strikes_again = match.defender.flinching = False
+        table.say(Entry(striker.name, "declines to strike again"))
+        _pass_turn(match, table)
+    else:
+        _strike(choice, match, table)
+
+
+def declare_flinch(fighter: Fighter, table: Table) -> None:
+    fighter.will_flinch = True
+    table.say(Entry(fighter.name, "will flinch at the next strike"))
+
+
+def flinch_now(match: Match, table: Table) -> None:
+    defender = match.defender
+    defender.flinching, defender.will_flinch = True, False
+    outcome, change = counted(FLINCH_FOULS, "foul"), defender.move_fouls(FLINCH_FOULS)
+    table.say(Entry(defender.name, "flinches", Tone.MISHAP, outcome=outcome, change=change))
+    if defender.beaten:
+        lose_bout(defender, match, table)
+
+
+def _flinch_if_declared(match: Match, table: Table) -> None:
+    if match.stage is Stage.STRIKES and match.defender.will_flinch:
+        flinch_now(match, table)
+
+
+def _strike(choice: str, match: Match, table: Table) -> None:
     striker, defender = match.striker, match.defender
-    blow = play_strike(match, table)
+    striker.strikes_again = False
+    blow = play_strike(match, table, choice)
     flinched, defender.flinching = defender.flinching, False
     # Where one strike beats both, the order decides: a third foul outranks a knockout, and that a hurt hand.
     if striker.fouled_out:
@@ -68,11 +108,18 @@ def play_turn(match: Match, table: Table) -> None:
     elif striker.beaten:
         lose_bout(striker, match, table)
     elif flinched and not blow.hits:
-        table.say(Entry(striker.name, f"strikes again, since {defender.name} flinched"))
-    elif match.turns % 2 == 0:
+        striker.strikes_again = True
+        table.say(Entry(striker.name, f"may strike again, since {defender.name} flinched"))
+    else:
+        _pass_turn(match, table)
+
+
+def _pass_turn(match: Match, table: Table) -> None:
+    if match.turns % 2 == 0:
         match.turns += 1
     else:
         _end_round(match, table)
+    _flinch_if_declared(match, table)
 
 
 def _end_round(match: Match, table: Table) -> None:

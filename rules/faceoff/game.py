@@ -13,7 +13,7 @@ from rules.faceoff.competitor import Competitor, features_used
 from rules.faceoff.match import OPTIONS, Fighter, First, Match, Options, Stage
 from rules.faceoff.odds import strike_odds
 from rules.faceoff.roster import ROSTER, unique_trait
-from rules.faceoff.windup import strike_ask
+from rules.faceoff.windup import STRIKES, strike_ask
 from rules.game import Entrant, Game, World
 from rules.refusal import Refusal
 from rules.sheet import STATS, Ability, Sheet, sheet_or_stock
@@ -34,7 +34,7 @@ class FaceOff(Game[Match, Competitor]):
     options = OPTIONS
     adjustable = ("endurance", "fouls")
     calls: ClassVar[Mapping[str, str]] = {
-        "flinch": "The defender flinches at the coming strike: 2 fouls, and a miss is struck again",
+        "flinch": "The defender flinches at the coming strike: 2 fouls, and a miss may be struck again",
         "foul": "Call a foul, or as many as the amount",
         "bonus": "Add the amount to the seat's next check, where magic is allowed",
     }
@@ -92,7 +92,7 @@ class FaceOff(Game[Match, Competitor]):
     def odds(self, state: Match, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
         if ask.key != "strike" or ask.seat in hidden:
             return []
-        return [strike_odds(state, option, hidden) for option in ask.options]
+        return [strike_odds(state, option, hidden) for option in ask.options if option in STRIKES]
 
     def remove(self, state: Match, seat: str, how: str, table: Table) -> None:
         if state.stage is Stage.LOBBY:
@@ -116,7 +116,7 @@ class FaceOff(Game[Match, Competitor]):
     def call(self, state: Match, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
         fighter = _in_play(state, seat)
         if name == "flinch":
-            rulings.flinch(fighter, state, table)
+            rulings.flinch(fighter, state, table, ahead=detail == rulings.AHEAD)
         elif name == "foul":
             rulings.call_foul(fighter, amount or 1, state, table)
         else:

@@ -88,6 +88,10 @@ class Fighter:
     withdrawn: bool = False
     #: What this match adds to the memories on their sheet.
     learned: tuple[str, ...] = ()
+    #: Has declared a flinch ahead of time. It counts when the strike at them comes.
+    will_flinch: bool = False
+    #: Has just missed someone who flinched, and may take the strike again or decline it.
+    strikes_again: bool = False
 
     @property
     def fouled_out(self) -> bool:

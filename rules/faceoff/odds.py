@@ -67,6 +67,7 @@ def _scratch_copy(match: Match, blind: bool) -> Match:
     copy = replace(match, fighters=[replace(each, uses=dict(each.uses)) for each in match.fighters])
     if blind:
         copy.defender.competitor = Competitor.of(Sheet(copy.defender.name))
+        copy.defender.magic_bonus = 0
     return copy
 
 

@@ -1,14 +1,15 @@
 """What a moderator can do to a match, and the flinch that a player can also declare."""
 
-from rules.entries import Entry, Tone
-from rules.faceoff.blows import FLINCH_FOULS, FOULS_TO_LOSE
-from rules.faceoff.bouts import lose_bout
+from rules.entries import Change, Entry, Tone
+from rules.faceoff.blows import FOULS_TO_LOSE
+from rules.faceoff.bouts import declare_flinch, flinch_now, lose_bout
 from rules.faceoff.match import Fighter, Match, Stage
 from rules.faceoff.roster import unique_trait
-from rules.names import counted, signed
 from rules.refusal import Refusal
 from rules.table import Table
 
+#: The detail of a flinch from a player whose strike will come with no wait, by a plan or a standing order.
+AHEAD = "ahead"
 _LARGEST_BONUS = 20
 
 
@@ -34,17 +35,18 @@ def call_foul(fighter: Fighter, amount: int, match: Match, table: Table) -> None
     adjust_fouls(fighter, amount, match, table)
 
 
-def flinch(fighter: Fighter, match: Match, table: Table) -> None:
+def flinch(fighter: Fighter, match: Match, table: Table, *, ahead: bool = False) -> None:
+    """Flinch at the awaited strike or, against an NPC or if `ahead`, at the next one whenever it comes."""
     if fighter.npc:
         raise Refusal(f"{fighter.name} is an NPC, and NPCs never flinch.")
-    if match.stage is not Stage.STRIKES or fighter is not match.defender:
+    if fighter.flinching or fighter.will_flinch:
+        raise Refusal(f"{fighter.name} is already flinching at the coming strike.")
+    if match.stage is Stage.STRIKES and fighter is match.defender:
+        flinch_now(match, table)
+    elif ahead or match.opponent(fighter).npc:
+        declare_flinch(fighter, table)
+    else:
         raise Refusal(f"{fighter.name} is not about to be struck, so there is nothing to flinch at.")
-    if fighter.flinching:
-        raise Refusal(f"{fighter.name} is already flinching at this strike.")
-    fighter.flinching = True
-    outcome, change = counted(FLINCH_FOULS, "foul"), fighter.move_fouls(FLINCH_FOULS)
-    table.say(Entry(fighter.name, "flinches", Tone.MISHAP, outcome=outcome, change=change))
-    _lose_if_beaten(fighter, match, table)
 
 
 def grant_bonus(fighter: Fighter, amount: int, source: str, match: Match, table: Table) -> None:
@@ -52,9 +54,10 @@ def grant_bonus(fighter: Fighter, amount: int, source: str, match: Match, table:
         raise Refusal("Magic is banned in this match, so no bonus can be granted.")
     if not 0 < abs(amount) <= _LARGEST_BONUS:
         raise Refusal(f"A bonus needs an amount from −{_LARGEST_BONUS} to +{_LARGEST_BONUS}, other than 0.")
-    fighter.magic_bonus += amount
-    text = f"gets {signed(amount)} on their next check from {' '.join(source.split())[:60] or 'magic'}"
-    table.say(Entry(fighter.name, text, Tone.RULING))
+    change = Change(fighter.name, "Next check", fighter.magic_bonus, fighter.magic_bonus + amount)
+    fighter.magic_bonus = change.after
+    text = f"gets a {'bonus' if amount > 0 else 'penalty'} from {' '.join(source.split())[:60] or 'magic'}"
+    table.say(Entry(fighter.name, text, Tone.RULING, change=change))
 
 
 def _lose_if_beaten(fighter: Fighter, match: Match, table: Table) -> None:

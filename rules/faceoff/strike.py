@@ -23,8 +23,9 @@ _COOKIE_REDUCE = _option(Trait.TOUGH_COOKIE, "Lose 1 less Endurance")
 _GRACEFUL_SAVE = _option(Trait.GRACEFUL_SAVE, "Add your Dexterity modifier to avoid the foul")
 
 
-def play_strike(match: Match, table: Table) -> Blow:
-    choice = table.ask(strike_ask(match.striker, match.defender)).choice
+def play_strike(match: Match, table: Table, choice: str = "") -> Blow:
+    """`choice` is the answer to the strike ask, if it has been put."""
+    choice = choice or table.ask(strike_ask(match.striker, match.defender)).choice
     strike = wind_up(match, choice, table)
     _roll(strike, table)
     _second_chances(strike, table)

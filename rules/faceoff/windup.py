@@ -12,6 +12,11 @@ from rules.table import Table
 STRIKE = Option("strike", "Strike")
 HARD_HITTER = Option(Trait.HARD_HITTER.value, Trait.HARD_HITTER.label, "Double your Strength modifier")
 MIND_GAME = Option(Trait.MIND_GAME.value, Trait.MIND_GAME.label, "Add your Charisma or Intelligence modifier")
+DECLINE = Option("decline", "Decline", "Give up the extra strike")
+FLINCH = Option("flinch", "Flinch", "At the next strike at you, for 2 fouls. You still strike first")
+HOLD_STILL = Option("hold still", "Hold still", "Take back your flinch")
+#: The answers to a strike ask that roll dice.
+STRIKES = (STRIKE, HARD_HITTER, MIND_GAME)
 _BOOSTS = {Trait.HARD_HITTER: HARD_HITTER, Trait.MIND_GAME: MIND_GAME}
 _UNQUALIFIED = {
     Trait.HARD_HITTER: "Hard Hitter needs an unarmed damage die, such as a sheet's “martial arts” feature.",
@@ -29,6 +34,13 @@ def strike_ask(striker: Fighter, defender: Fighter) -> Ask:
     plain = Answer(STRIKE.value)
     # Bouts are short, so a boost that is held back tends to go unused.
     suggested = Answer(options[1].value) if len(options) > 1 else plain
+    if striker.strikes_again:
+        options.append(DECLINE)
+    # An NPC's reply comes at once, so this is the last moment at which to flinch from it.
+    if striker.will_flinch:
+        options.append(HOLD_STILL)
+    elif defender.npc and not striker.npc:
+        options.append(FLINCH)
     prompt = f"Your strike at {defender.name}" + (", still dazed." if striker.dazed else ".")
     return Ask(striker.name, "strike", prompt, options, plain, suggested, main=True, barred=barred)
 

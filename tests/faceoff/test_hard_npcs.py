@@ -68,7 +68,7 @@ def test_zarderi_strikes_with_advantage_and_never_fouls():
 
 def test_mind_game_is_not_on_offer_against_zarderi():
     match = bout(npc("Zarderi"), ana(charisma=18)).strike(10, 10, 12)
-    assert match.offered == ["strike"]
+    assert match.offered == ["strike", "flinch"]
     with pytest.raises(Refusal, match="does not work on Zarderi"):
         match.answer("mind game")
 

@@ -73,3 +73,34 @@ def test_a_bout_lost_before_the_toss_leaves_the_toss_to_do():
 def test_a_called_check_uses_the_sheet():
     match = bout(ana(), ben(dexterity=14)).edit(Check("Ben", "dex")).answer("roll", dice=[10])
     assert match.total("makes a check") == 12
+
+
+def test_the_striker_may_decline_the_strike_after_a_flinch():
+    match = bout(ana(), ben())
+    assert match.offered == ["strike"]
+    match.edit(FLINCH).strike(5, 20).answer("decline")
+    assert (match.waiting, match.offered, match.endurance("Ben")) == (("Ben", "strike"), ["strike"], 5)
+    assert match.trade_misses().offered == ["strike"]
+
+
+def test_a_flinch_declared_ahead_counts_when_the_strike_comes():
+    match = bout(ana(), npc("Trent")).answer("flinch")
+    assert (match.fouls("Ana"), match.waiting) == (0, ("Ana", "strike"))
+    match.strike(10, 12)
+    assert (match.fouls("Ana"), match.seat("Ana").notes) == (2, ("flinching",))
+
+
+def test_a_flinch_declared_ahead_can_be_taken_back():
+    match = bout(ana(), npc("Trent")).answer("flinch").answer("hold still").strike(10, 12)
+    assert match.fouls("Ana") == 0
+
+
+def test_a_flinch_declared_ahead_costs_nothing_if_no_strike_comes():
+    match = bout(ana(), npc("Trent")).with_fouls("Ana", 1).answer("flinch").strike(18, 2)
+    assert (match.winners, match.fouls("Ana")) == (["Ana"], 1)
+
+
+def test_a_flinch_declared_at_the_toss_meets_the_opening_strike():
+    match = bout(ana(), npc("Trent"), first="toss").edit(Call("Ana", "flinch"))
+    match.answer("heads", dice=[1]).answer("second")
+    assert (match.fouls("Ana"), match.waiting) == (2, ("Trent", "strike"))

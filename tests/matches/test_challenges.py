@@ -106,3 +106,23 @@ async def test_the_roster_is_browsed_by_tier(server):
 
     legendary = await server.click(server.ana, "Legendary", easy)
     assert "Thurais" in plain(legendary.response.message)
+
+
+async def test_a_player_flinches_from_an_npc_that_plays_itself_by_button(server):
+    await server.dnd_sheet(server.ana, constitution=18)
+    await server.slash(server.ana, "faceoff challenge", npc="Trent", first="me")
+    await server.click(server.ana, "Flinch")
+    await server.click(server.ana, "Strike", dice=[10, 10, 10, 10, 12, 10])
+
+    assert server.last.count("Trent Fischman strikes Ana") == 2
+    ana = (await server.seats())["Ana"]
+    assert (ana["fouls"], ana["endurance"]) == (2, 3)
+
+
+async def test_a_player_flinches_from_a_strike_that_is_planned(server):
+    await face_off(server)
+    await server.slash(server.ben, "match plan", choice="strike")
+    await server.slash(server.ana, "faceoff flinch")
+    await server.click(server.ana, "Strike", dice=[10, 10, 13, 10])
+
+    assert (await server.seats())["Ana"]["fouls"] == 2

@@ -24,7 +24,7 @@ def status_cards(fight: Fight) -> list[Card]:
         if rows:
             heading = f"{escape(whiff.melee.tell('{you} and {foe}'))}: {bold(RESULTS[whiff.face].title)}"
             shown += cards([heading, *prompts], rows=rows, accent=Accent.WAITING)
-    return shown + (_cards([], fight, None) if fight.effects else [])
+    return shown + (_cards([], fight, None) if fight.effects or fight.timed else [])
 
 
 def _cards(news: list[str], fight: Fight, whiff: Whiff | None) -> list[Card]:
@@ -33,6 +33,7 @@ def _cards(news: list[str], fight: Fight, whiff: Whiff | None) -> list[Card]:
     effects = [f"{'⏳' if e.rounds else '📌'} {escape(str(e))}" for e in fight.effects]
     if effects:
         effects.insert(0, bold("In effect"))
+    if effects or fight.timed:
         next_round = button("Next round", "whiff-round", fight.round, whiff.number if whiff else 0)
         end = button("End fight", "whiff-end", fight.round)
         rows.append([next_round, end] if fight.timed else [end])

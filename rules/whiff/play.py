@@ -13,6 +13,11 @@ from rules.whiff.state import Effect, Fight, Question, Topic, Whiff
 
 DICE = (6, 12, 20)
 _MOST_REMEMBERED = 20
+#: The chances that pass: the whiff's age at which each is too late, and what is said then.
+_FLEETING = {
+    Topic.OPENING: (1, "The opening has passed, and {you} keeps the weapon."),
+    Topic.TOOTH: (2, "It is too late for {you} to spit the tooth at {foe}."),
+}
 
 
 def roll_whiff(fight: Fight, melee: Melee, table: Table, sides: int = 20) -> Whiff:
@@ -64,6 +69,7 @@ def next_round(fight: Fight, table: Table) -> list[Effect]:
     ended = []
     for whiff in fight.whiffs:
         _accept(whiff)
+        _age(whiff, table)
         effect = whiff.effect
         if effect is None or effect.rounds is None:
             continue
@@ -101,6 +107,15 @@ def _open_question(fight: Fight, number: int, key: str) -> tuple[Whiff, Question
 def _accept(whiff: Whiff) -> None:
     """Playing on accepts a result, so nobody can see how it turns out and then reroll."""
     whiff.questions = [question for question in whiff.questions if question.topic is not Topic.REROLL]
+
+
+def _age(whiff: Whiff, table: Table) -> None:
+    whiff.age += 1
+    for question in [question for question in whiff.questions if question.topic in _FLEETING]:
+        too_late, text = _FLEETING[question.topic]
+        if whiff.age >= too_late:
+            whiff.questions.remove(question)
+            table.say(Entry(None, whiff.melee.tell(text), Tone.CLOCK))
 
 
 def _remember_oil(fight: Fight, table: Table) -> None:

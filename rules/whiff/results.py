@@ -57,7 +57,7 @@ def _grit(whiff: Whiff, table: Table) -> None:
 def _din(whiff: Whiff, table: Table) -> None:
     roll = roll_die(6, whiff.melee.you, table)
     outcome = "something is coming" if roll.total == 1 else "nothing comes"
-    table.say(Entry(None, "Wandering-monster check (1 in 6)", Tone.ROLL, roll, outcome=outcome))
+    table.say(Entry(None, "Wandering-monster check (1 in 6, house rule)", Tone.ROLL, roll, outcome=outcome))
 
 
 def _disarm(whiff: Whiff, table: Table) -> None:

@@ -58,6 +58,8 @@ class Whiff:
     face: int
     questions: list[Question] = field(default_factory=list)
     effect: Effect | None = None
+    #: How many rounds have begun since it was rolled.
+    age: int = 0
 
     @property
     def timed(self) -> bool:
@@ -85,7 +87,8 @@ class Fight:
     @property
     def timed(self) -> bool:
         """Whether there is anything for the next round to count down."""
-        return any(whiff.timed for whiff in self.whiffs)
+        topics = {question.topic for whiff in self.whiffs for question in whiff.questions}
+        return Topic.TOOTH in topics or any(whiff.timed for whiff in self.whiffs)
 
     def require_open(self) -> None:
         if not self.whiffs:

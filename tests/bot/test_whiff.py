@@ -146,3 +146,12 @@ async def test_a_freak_fest_encounter_whiffs_only_if_it_opts_in(server):
         assert told == [bool(option)] * 2
         assert server.last.count("→") == 1
         await server.slash(server.mod, "mod end")
+
+
+async def test_a_tooth_is_too_late_two_rounds_on(server):
+    await whiff(server, 7)
+    await server.click(server.ana, "Next round")
+    assert "Spit it out" in server.buttons
+    await server.click(server.ana, "Next round")
+    assert "too late" in server.last
+    assert server.buttons == []

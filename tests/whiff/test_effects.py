@@ -62,3 +62,27 @@ def test_a_result_cannot_be_rerolled_once_the_next_round_has_begun():
     channel.next_round()
     with pytest.raises(Refusal, match="closed"):
         channel.press("reroll-you", "reroll")
+
+
+def test_a_tooth_spat_in_the_next_round_counts_in_that_round_only():
+    channel = Channel().roll(7)
+    channel.next_round()
+    channel.press("tooth-you", "spit")
+    assert (channel.outcomes, channel.effects) == ([("Ana", "+4 to hit this round")], [])
+
+
+@pytest.mark.parametrize(
+    ("face", "rounds", "key", "choice", "news"),
+    [(7, 2, "tooth-you", "spit", "too late"), (10, 1, "opening-you", "swing", "has passed")],
+)
+def test_a_chance_passes_with_its_round(face, rounds, key, choice, news):
+    channel = Channel().roll(17, 6).roll(face)
+    for _ in range(rounds):
+        channel.next_round()
+    assert channel.said(news)
+    with pytest.raises(Refusal, match="closed"):
+        channel.press(key, choice)
+
+
+def test_the_wandering_monster_check_is_a_labelled_house_rule():
+    assert Channel().roll(12, 1).said("1 in 6, house rule")

@@ -53,6 +53,9 @@ def read_skill(typed: str, edition: Edition) -> str:
     known = find(text, KNOWN_SKILLS)
     if known:
         return edition.term(known)
+    pieces = re.split(" (?:and|or) ", text.lower())
+    if len(pieces) > 1 and set(map(fold, pieces)) & set(map(fold, KNOWN_SKILLS)):
+        raise Refusal(f"“{text}” is more than one skill. Name one at a time.")
     by_key = {fold(skill): skill for skill in KNOWN_SKILLS}
     near = [key for key in by_key if key.startswith(fold(text))]
     near = near or get_close_matches(fold(text), by_key, cutoff=0.8)

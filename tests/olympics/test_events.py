@@ -1,7 +1,7 @@
 import pytest
 
 from rules.game import World
-from rules.olympics import build_event, events
+from rules.olympics import Outline, build_event, events
 from rules.refusal import Refusal
 from tests.olympics.track import Track, athlete, race, world_with
 
@@ -65,6 +65,9 @@ def test_texts_are_read_loosely_and_put_in_the_editions_words():
         ({"main_skill": "arcana"}, "must be a required or a suggested one"),
         ({"suggested": ""}, "only 5 of the 6 successes"),
         ({"suggested": "rope use, rope-use"}, "spelled in two ways"),
+        ({"suggested": "nature or arcana"}, "more than one skill"),
+        ({"main_skill": "nature and arcana"}, "more than one skill"),
+        ({"required": "a," * 3000}, "24 skills at most, not 3000"),
         ({"suggested": "**bold**"}, "no name for a skill"),
         ({"suggested": ", ".join(f"zig{letter}" for letter in "abcdefghijk")}, "12 skills at most"),
     ],
@@ -72,3 +75,21 @@ def test_texts_are_read_loosely_and_put_in_the_editions_words():
 def test_a_wrong_event_is_refused(texts, reason):
     with pytest.raises(Refusal, match=reason):
         build_event(**LOG_ROLL | texts)
+
+
+def test_and_separates_skills_and_none_is_nothing():
+    outline = Outline("athletics and endurance", "nature, and heal & track-and-field", "none")
+    event = outline.build("Haul")
+    assert event.required == ("Athletics", "Endurance")
+    assert event.suggested == ("Nature", "Heal", "Track-and-field")
+    assert str(event.dcs) == "11/16/21"
+    assert build_event(**LOG_ROLL, description="None", main_skill="none") == build_event(**LOG_ROLL)
+
+
+def test_a_change_keeps_every_part_that_is_left_out():
+    parts = {"successes": 7, "main_skill": "nature", "dcs": "5/9/14", "description": "Wet"}
+    event = build_event(**LOG_ROLL, **parts)
+    required = "acrobatics, athletics x2"
+    assert Outline(required).applied_to(event) == build_event(**LOG_ROLL | {"required": required}, **parts)
+    cleared = Outline(description="none").applied_to(event)
+    assert cleared == build_event(**LOG_ROLL, **parts | {"description": ""})

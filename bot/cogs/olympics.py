@@ -10,6 +10,7 @@ from bot.referee.server import Visit
 from bot.views.olympics import deleted_cards, event_cards, programme_cards
 from rules import olympics
 from rules.asks import Answer
+from rules.names import list_items
 from rules.olympics.programme import stock_athletes
 from rules.olympics.skills import KNOWN_SKILLS
 from rules.refusal import Refusal
@@ -41,9 +42,12 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             event: Which event; the obstacle race if left out
             npcs: NPC athletes to race against, with commas
         """
+        names, most = list_items(npcs), olympics.Olympics.most_seats
+        if len(names) > most:
+            raise Refusal(f"A race takes {most} athletes at most, not {len(names)}.")
         async with request.new_match(GAME, turn_limit, event=event) as sitting:
-            for npc in filter(str.strip, npcs.split(",")):
-                await lobby.add_npc(sitting, npc.strip())
+            for npc in names:
+                await lobby.add_npc(sitting, npc)
 
     @command()
     async def check(

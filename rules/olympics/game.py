@@ -58,7 +58,7 @@ class Olympics(Game[Race, Sheet]):
         return stock_athletes()
 
     def join(self, state: Race, entrant: Entrant[Sheet], table: Table) -> None:
-        athlete = Athlete(entrant.name, entrant.recruit)
+        athlete = Athlete(entrant.name, entrant.recruit, npc=entrant.npc)
         athlete.learn(*state.event.skills, *state.event.edition.tricks, *state.event.edition.surge_skills)
         state.athletes.append(athlete)
         if state.round:

@@ -1,4 +1,4 @@
-"""The board. A race has no secrets, so every viewer gets the same one."""
+"""The board. Every viewer gets the same one, with an NPC's figures only where they can be hidden."""
 
 from rules.board import Board, Fate, Meter, SeatView
 from rules.names import listing, signed
@@ -51,6 +51,11 @@ def _condition(race: Race, place: int, athlete: Athlete) -> str:
 def _notes(race: Race, athlete: Athlete) -> tuple[str, ...]:
     if athlete.status is Status.FINISHED:
         return (f"crossed the line in round {athlete.finished}",)
+    return _outlook(race, athlete) if athlete.npc is False else ()
+
+
+def _outlook(race: Race, athlete: Athlete) -> tuple[str, ...]:
+    """The required checks that are left, and the bonuses in hand."""
     if race.over or not (race.round and athlete.running):
         return ()
     left = race.required_left(athlete)
@@ -70,4 +75,5 @@ def _details(race: Race, athlete: Athlete) -> tuple[str, ...]:
     tricks = "Assist used" if athlete.has_assisted else "Assist unused"
     if athlete.has_distracted:
         tricks += f" · has tried to distract {listing(athlete.has_distracted)}"
-    return ", ".join(skills), tricks
+    outlook = () if athlete.npc is False else _outlook(race, athlete)
+    return ", ".join(skills), tricks, *outlook

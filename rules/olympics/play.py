@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from rules.entries import Change, Entry, Sum, Term, Tone
 from rules.initiative import roll_initiative, turn_order
-from rules.names import signed
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Pending, Race, is_required
 from rules.olympics.scoring import BANDS, BEST, FAILED, sway
 from rules.olympics.standings import close
@@ -52,7 +51,7 @@ def take_turn(race: Race, table: Table) -> None:
         attempt = _Attempt(text, (lifted or roll).total, lifted)
     if isinstance(move, Check):
         _score_check(race, athlete, move, attempt, table)
-        if answer.choice == "check" and not answer.one("required"):
+        if answer.choice == "check" and not answer.one("required") and not athlete.npc:
             _remind_of_required(race, athlete, move, table)
     else:
         _play_trick(race, athlete, move, attempt, table)
@@ -130,11 +129,11 @@ def _play_trick(
     by = sway(score)
     if isinstance(move, Assist):
         athlete.has_assisted = True
-        athlete.pending.assist = by
-        effect = f"{signed(by)} on the next check"
+        change = athlete.sway_next_check(assist=by)
     else:
         athlete.has_distracted.append(move.target)
-        race.athlete(move.target).pending.distraction += by
-        effect = f"{signed(-by)} on {move.target}'s next check"
-    tone, effect = (Tone.BOON, effect) if by else (Tone.MISS, "no effect")
-    table.say(Entry(athlete.name, attempt.text, tone, attempt.shown, outcome=f"{BANDS[score]}: {effect}"))
+        change = race.athlete(move.target).sway_next_check(distraction=by)
+    tone, outcome = (Tone.BOON, BANDS[score]) if by else (Tone.MISS, f"{BANDS[score]}: no effect")
+    table.say(
+        Entry(athlete.name, attempt.text, tone, attempt.shown, outcome=outcome, change=change if by else None)
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from rules.entries import Term
+from rules.entries import Change, Term
 from rules.olympics.event import FAILURES, Event
 from rules.olympics.skills import skill_bonus
 from rules.refusal import Refusal
@@ -85,6 +85,8 @@ class Athlete:
     finished: int | None = None
     last_check: int = 0
     withdrawn: bool = False
+    #: Only an NPC's figures can be hidden. None is an athlete stored without it, who may be either.
+    npc: bool | None = None
 
     @property
     def status(self) -> Status:
@@ -100,6 +102,13 @@ class Athlete:
 
     def learn(self, *skills: str) -> None:
         self.skills |= {skill: skill_bonus(self.sheet, skill) for skill in skills}
+
+    def sway_next_check(self, assist: int = 0, distraction: int = 0, bonus: int = 0) -> Change:
+        pending, before = self.pending, self.pending.net
+        pending.assist += assist
+        pending.distraction += distraction
+        pending.bonus += bonus
+        return Change(self.name, "Next check", before, pending.net)
 
     def bonus(self, skill: str) -> int:
         return self.skills[skill]

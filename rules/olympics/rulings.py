@@ -1,7 +1,7 @@
 """What a moderator can do to a race, short of ending it."""
 
 from rules.entries import Change, Entry, Tone
-from rules.names import fold, signed
+from rules.names import fold
 from rules.olympics.event import FAILURES
 from rules.olympics.legality import check_skills
 from rules.olympics.play import pass_turn
@@ -70,8 +70,8 @@ def grant_bonus(athlete: Athlete, amount: int, table: Table) -> None:
     _must_be_running(athlete)
     if not 1 <= abs(amount) <= _BIGGEST_BONUS:
         raise Refusal(f"A bonus is from 1 to {_BIGGEST_BONUS}, or below zero for a penalty: not {amount}.")
-    athlete.pending.bonus += amount
-    table.say(Entry(athlete.name, f"gets {signed(amount)} on the next check", Tone.RULING))
+    text = f"gets a {'bonus' if amount > 0 else 'penalty'}"
+    table.say(Entry(athlete.name, text, Tone.RULING, change=athlete.sway_next_check(bonus=amount)))
 
 
 def _set_successes(race: Race, athlete: Athlete, count: int) -> None:

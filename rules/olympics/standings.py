@@ -53,7 +53,8 @@ def _rank(race: Race, athlete: Athlete) -> tuple[int, ...]:
 
 
 def _tie_break(athlete: Athlete, behind: list[Athlete]) -> str:
-    if not behind or behind[0].points != athlete.points:
+    """Left unsaid for an NPC, whose points may be hidden."""
+    if not behind or behind[0].points != athlete.points or athlete.npc or behind[0].npc:
         return ""
     how = "the higher last check" if behind[0].finished == athlete.finished else "the earlier finish"
     return f"level on points with {behind[0].name}, ahead on {how}"

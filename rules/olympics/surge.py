@@ -1,8 +1,8 @@
 """The healing surge: a check before the start, and a bonus to spend once, after seeing a roll."""
 
 from rules.asks import Answer, Ask, Option
-from rules.entries import Entry, Sum, Term, Tone
-from rules.names import counted, signed
+from rules.entries import Change, Entry, Sum, Term, Tone
+from rules.names import counted
 from rules.olympics.race import Athlete, Check, Move, Race, Status, is_required
 from rules.olympics.scoring import BEST, FAILED, sway
 from rules.olympics.tactics import worth_the_surge
@@ -21,8 +21,11 @@ def surge_check(race: Race, athlete: Athlete, table: Table) -> None:
     skill = max(edition.surge_skills, key=athlete.bonus)
     roll = table.d20(athlete.name, Term(athlete.bonus(skill), skill))
     athlete.surge = max(race.event.dcs.score(roll.total, required=True), 0)
-    outcome = f"surge bonus {signed(athlete.surge)}" if athlete.surge else "no surge bonus"
-    table.say(Entry(athlete.name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome))
+    change = Change(athlete.name, "Surge bonus", 0, athlete.surge) if athlete.surge else None
+    outcome = "" if change else "no surge bonus"
+    table.say(
+        Entry(athlete.name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome, change=change)
+    )
 
 
 def surge_matters(race: Race, athlete: Athlete, move: Move, roll: Sum) -> bool:
@@ -40,7 +43,7 @@ def offer_surge(race: Race, athlete: Athlete, move: Move, roll: Sum, table: Tabl
     ask = Ask(
         athlete.name,
         "surge",
-        f"Spend the surge bonus? {gain}",
+        "Spend the surge bonus?" if athlete.npc else f"Spend the surge bonus? {gain}",
         [Option("spend", "Spend the surge bonus", "Once a race"), Option("keep", "Keep it")],
         safe=_KEEP,
         suggested=_SPEND if worth_the_surge(race, athlete, move, score) else _KEEP,
@@ -68,6 +71,13 @@ def _scores(race: Race, athlete: Athlete, move: Move, roll: Sum) -> tuple[int, i
 
 def _could_break_a_tie(race: Race, athlete: Athlete, score: int, total: int) -> bool:
     """Whether a rival has finished this round level on points and within reach, or may yet do so."""
+    # An NPC's points may be hidden, so the offer does not turn on them.
+    later = race.athletes[race.turn + 1 :]
+    if not athlete.npc and any(
+        rival.npc and (rival.finished == race.round or (rival.running and rival in later))
+        for rival in race.athletes
+    ):
+        return True
     points = athlete.points + score
     level = any(
         (rival.status, rival.finished, rival.points) == (Status.FINISHED, race.round, points)
@@ -75,6 +85,5 @@ def _could_break_a_tie(race: Race, athlete: Athlete, score: int, total: int) -> 
         for rival in race.athletes
     )
     return level or any(
-        rival.running and race.to_go(rival) == 1 and 1 <= points - rival.points <= BEST
-        for rival in race.athletes[race.turn + 1 :]
+        rival.running and race.to_go(rival) == 1 and 1 <= points - rival.points <= BEST for rival in later
     )

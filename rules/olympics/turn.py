@@ -88,10 +88,13 @@ class Turn:
         return check
 
     def _ready_made_options(self) -> list[Option]:
-        """One tap for each open required check, and for the athlete's best optional one."""
+        """One tap for each open required check, and for the athlete's best optional one.
+
+        An NPC's is the first, as everyone sees the buttons and its bonuses may be hidden.
+        """
         checks = [check for check in self.checks if check.required]
         if optional := self.checks[len(checks) :]:
-            checks.append(best_check(self.athlete, optional))
+            checks.append(optional[0] if self.athlete.npc else best_check(self.athlete, optional))
         return [self._checks.ready_made[check] for check in checks]
 
     def _trick_options(self) -> tuple[list[Option], dict[str, str]]:

@@ -39,7 +39,7 @@ async def test_the_articles_race_check_for_check(server):
         await server.slash(actor, "match join")
     await server.slash(server.mod, "match begin", dice=OPENING_DICE)
     for surge in SURGES:
-        bonus = f"surge bonus +{surge.bonus}" if surge.bonus else "no surge bonus"
+        bonus = f"Surge bonus 0 → {surge.bonus}" if surge.bonus else "no surge bonus"
         assert f"{surge.skill} = {surge.total} · {bonus}" in server.last
 
     points = dict.fromkeys(SKILLS, 0)
@@ -60,6 +60,7 @@ async def test_the_articles_race_check_for_check(server):
 
 async def test_whoever_starts_a_race_runs_its_lobby_and_has_no_seat(server):
     assert "NPC “nobody”" in await server.refused(server.ana, "olympics start", npcs="pip, nobody")
+    assert "12 athletes at most" in await server.refused(server.ana, "olympics start", npcs="pip," * 13)
     await server.slash(server.ana, "olympics start", event="swim", npcs="pip, vesna,")
     await server.slash(server.ana, "mod add", npc="Gorrum")
     assert list(await server.seats()) == ["Pip Thistledown", "Vesna the Sly", "Gorrum Ironcalf"]
@@ -78,7 +79,7 @@ async def test_a_check_is_optional_unless_declared_and_takes_either_editions_nam
     assert "> Look, a dragon!" in server.last
     assert "Ana makes an optional Bluff check" in server.last
     await server.slash(server.ben, "olympics distract", skill="intimidation", target="ana", dice=[11])
-    assert "−3 on Ana's next check" in server.last
+    assert "Easy · Ana's Next check 0 → −3" in server.last
 
 
 async def test_only_legal_choices_are_suggested(server):

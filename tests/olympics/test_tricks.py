@@ -53,4 +53,4 @@ def test_a_capped_skill_can_still_assist_and_an_unapproved_one_cannot():
     run = race("Ana").run(COURSE[3:5], 15)
     with pytest.raises(Refusal, match="approval"):
         run.answer("assist", skill="arcana")
-    assert run.answer("assist", skill="acrobatics", dice=[16]).said("+4 on the next check")
+    assert run.answer("assist", skill="acrobatics", dice=[16]).latest[0].change.after == 4

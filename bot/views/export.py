@@ -13,6 +13,7 @@ from bot.spreadsheets.cells import inert
 from bot.views.board import board_lines
 from bot.views.entries import story
 from bot.views.text import escape
+from rules.asks import Ask
 from rules.board import Viewer
 from rules.entries import Entry
 from rules.names import listing, signed
@@ -20,6 +21,8 @@ from rules.spelling import spelled_answers
 
 FORMAT = 1
 _CSV_HEADER = "step,time,seat,roll,sides,faces,dropped,modifiers,total,outcome,voided"
+#: A sum with no dice is a roll only if it opens with such a term: an earlier total, which it changes.
+_EARLIER_TOTALS = ("rolled", "damage")
 
 
 def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
@@ -27,7 +30,7 @@ def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
     waiting = ask and {
         "seat": ask.seat,
         "key": ask.key,
-        "options": spelled_answers(ask) if not ask.secret or viewer.among((ask.seat or "",)) else [],
+        "options": _options(scene, viewer, ask),
     }
     record = {
         "format": FORMAT,
@@ -52,6 +55,16 @@ def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
         ],
     }
     return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+
+
+def _options(scene: Scene, viewer: Viewer, ask: Ask) -> list[str]:
+    if ask.secret and not viewer.among((ask.seat or "",)):
+        return []
+    answers = spelled_answers(ask)
+    if ask.seat in scene.hidden_from(viewer):
+        # An option's details, such as how much luck can be spent, are the seat's figures.
+        return [option.value for option in ask.options if option.value in answers]
+    return answers
 
 
 def as_markdown(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
@@ -93,10 +106,11 @@ def _figures(entry: Entry) -> list[object]:
         built = ", ".join(f"{term.label} {signed(term.value)}" for term in entry.pool.built)
         return [entry.pool.sides, spaced(entry.pool.faces), "", built, entry.pool.net]
     roll = entry.roll
-    if roll is None or (roll.terms and not roll.faces):
+    if roll is None or (roll.terms and not roll.faces and roll.terms[0].label not in _EARLIER_TOTALS):
         return []
     terms = [f"times {roll.times}"] * (roll.times != 1) + [f"{t.label} {signed(t.value)}" for t in roll.terms]
-    return [roll.sides or "", spaced(roll.faces), spaced(roll.dropped), ", ".join(terms), roll.total]
+    sides = roll.sides if roll.faces else ""
+    return [sides, spaced(roll.faces), spaced(roll.dropped), ", ".join(terms), roll.total]
 
 
 def _utc(seconds: float) -> datetime:

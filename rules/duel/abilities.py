@@ -99,20 +99,24 @@ def pay(duelist: Duelist, use: Use) -> None:
         duelist.kit.slots[use.level - 1] -= 1
 
 
-def name_of(use: Use) -> str:
+def name_of(use: Use, *, figures: bool = True) -> str:
+    """Without `figures`, it does not give away a spell's level."""
     if use.feature is not Feature.SPELLCASTING:
         return use.feature.value
     kind = "friendly" if use.friendly else "hostile"
+    if not figures:
+        return f"{kind} spell"
     return f"level {use.level} {kind} spell" if use.level else f"{kind} cantrip"
 
 
-def describe(use: Use, foes: tuple[str, ...]) -> str:
+def describe(use: Use, foes: tuple[str, ...], *, figures: bool = True) -> str:
     """`level 3 hostile spell (Dex save, twinned) on Ana and Ben`. Targets that repeat `foes` go unsaid."""
-    marks = [f"level {use.level}"] if use.feature is Feature.DIVINE_SMITE else []
+    marks = [f"level {use.level}"] if figures and use.feature is Feature.DIVINE_SMITE else []
     if ACTIVATED[use.feature].aim is Aim.EDGE:
         marks.append(str(use.edge))
     if use.dex_save:
         marks.append("Dex save")
     marks += [trick.split()[0].lower() for trick in use.metamagic]
     aside = f" ({', '.join(marks)})" if marks else ""
-    return name_of(use) + aside + (f" on {listing(use.targets)}" if use.targets not in ((), foes) else "")
+    aim = f" on {listing(use.targets)}" if use.targets not in ((), foes) else ""
+    return name_of(use, figures=figures) + aside + aim

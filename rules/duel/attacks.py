@@ -1,5 +1,6 @@
 """One exchange: a pool of offence against a pool of defence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.duel import hands, reactions, statistics
@@ -9,7 +10,7 @@ from rules.duel.duelist import Condition, Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver, Reaction
 from rules.duel.moves import Attack, Edge
-from rules.duel.pools import Dice, contest_dice, damage, defense_dice, offense_dice
+from rules.duel.pools import Dice, contest_dice, damage, defense_dice, missing_base, offense_dice
 from rules.duel.replies import dodge_or_parry
 from rules.duel.vigor import lose_vigor, resolve
 from rules.entries import Entry, Pool, Term, Tone
@@ -130,13 +131,16 @@ def no_reaction_attack(bout: Bout, attacker: Duelist, target: Duelist) -> str:
     return ""
 
 
-def _reaction_dice(bout: Bout, attacker: Duelist, target: Duelist) -> Dice:
-    return offense_dice(bout, attacker, Attack(target.name, [Term(attacker.hand.offense, "offence")]))
+def _reaction_dice(bout: Bout, attacker: Duelist, target: Duelist, extra: Sequence[Term] = ()) -> Dice:
+    terms = [Term(attacker.hand.offense_against(target.name), "offence"), *extra]
+    return offense_dice(bout, attacker, Attack(target.name, terms))
 
 
 def reaction_attack(bout: Bout, attacker: Duelist, target: Duelist, table: Table) -> None:
-    offense = _reaction_dice(bout, attacker, target)
+    inspired = reactions.inspiration(bout, attacker, Edge.OFFENSE, target, table)
+    offense = _reaction_dice(bout, attacker, target, inspired)
+    extra = missing_base(bout, target) + reactions.inspiration(bout, target, Edge.DEFENSE, attacker, table)
     hits = _strike(attacker, offense, f"makes a Reaction Attack on {target.name}", table)
-    dodges = defense_dice(bout, target, attacker).roll(table)
+    dodges = defense_dice(bout, target, attacker, extra=extra).roll(table)
     # The plain margin: unlike in `damage`, fumbles can take these hits below zero.
     _suffer(bout, target, dodges, max(0, hits.net - dodges.net), None, table)

@@ -35,7 +35,7 @@ def _seat(bout: Bout, duelist: Duelist, viewer: Viewer) -> SeatView:
     vigor = Meter("Vigor", duelist.all_vigor, duelist.full_vigor + duelist.wild_vigor, bar=True)
     return SeatView(
         duelist.name,
-        (vigor, *_clashing(bout, duelist)),
+        (vigor, *_clashing(bout, duelist), *_hidden_split(bout, duelist, known)),
         duelist.side,
         duelist.fate,
         _FATES.get(duelist.fate, duelist.shape),
@@ -56,6 +56,14 @@ def _clashing(bout: Bout, duelist: Duelist) -> list[Meter]:
     return []
 
 
+def _hidden_split(bout: Bout, duelist: Duelist, known: Declaration | None) -> list[Meter]:
+    """Where a hidden declaration's dice go, for those who know it. An open one's were announced."""
+    if known is None or not known.hidden:
+        return []
+    terms = allotment(bout, duelist, known).terms
+    return [Meter(term.label[0].upper() + term.label[1:], term.value) for term in terms]
+
+
 def _notes(duelist: Duelist, known: Declaration | None) -> tuple[str, ...]:
     notes = []
     if known:
@@ -65,7 +73,7 @@ def _notes(duelist: Duelist, known: Declaration | None) -> tuple[str, ...]:
     for condition, source in duelist.conditions.items():
         notes.append(condition.title() + (f" by {source}" if source else ""))
     if mark := duelist.hand.mark:
-        notes.append(f"{mark.feature} on {mark.targets[0]}")
+        notes.append(f"{mark.feature} on {listing(mark.targets)}")
     boons = {
         "Evaluated (house rule)": duelist.evaluated,
         "Inspired": duelist.inspiration,

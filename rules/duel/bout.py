@@ -85,6 +85,10 @@ class Bout:
         seated, place = list(self.duelists.values()), list(self.duelists).index(duelist.name)
         return [other for other in seated[place + 1 :] + seated[:place] if not off_limits(duelist, other)]
 
+    def opponents(self, duelist: Duelist) -> list[Duelist]:
+        """The targets that need not be named. A charmed duelist's own side must be."""
+        return [foe for foe in self.targets(duelist) if not duelist.sides_with(foe)]
+
     def usual_target(self, duelist: Duelist) -> str | None:
         """Last round's foe, or else the next one."""
         names = [foe.name for foe in self.targets(duelist)]

@@ -6,29 +6,34 @@ from functools import lru_cache
 
 from rules.asks import Answer
 from rules.duel import hands
+from rules.duel.abilities import ACTIVATED
 from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Stance, even_split, offense_range
 from rules.duel.moves import Declaration, Gift, Share
 from rules.duel.terms import total
-from rules.duel.uses import read_uses
+from rules.duel.uses import read_uses, unnamed_ally
 from rules.names import counted, fold, listing, pick
 from rules.refusal import Refusal
 
-_SHARE = re.compile(r"(?P<name>.+?)(?:\s*[:=×]\s*|\s+x?)(?P<dice>[0-9]{1,4})")
+_SHARE = re.compile(r"(?P<name>.+?)(?: ?[:=×] ?| x?)(?P<dice>[0-9]{1,4})")
 _LONGEST_LIST = 600
+MOST_TARGETS = 11
 
 
 def read_declaration(bout: Bout, duelist: Duelist, answer: Answer) -> Declaration:
     """What a settled answer declares. Refuses one that breaks a rule."""
     maneuver = Maneuver(answer.choice)
     declared = Declaration(maneuver, stance=Stance(answer.one("stance")), hidden=answer.one("hide") == "yes")
-    declared.shares, borrowers = _read_targets(bout, duelist, maneuver, _items(bout, answer.many("targets")))
-    foes = [share.target for share in declared.shares]
-    declared.uses = read_uses(bout, duelist, _items(bout, answer.many("using")), maneuver, foes)
+    targets = _items(bout, answer.many("targets"), MOST_TARGETS, "targets")
+    using = _items(bout, answer.many("using"), len(ACTIVATED), "abilities")
+    declared.shares, borrowers = _read_targets(bout, duelist, maneuver, targets)
+    declared.uses = read_uses(bout, duelist, using, maneuver, declared.foes)
     declared.pool = total(hands.dueling_pool(duelist, declared))
     declared.offense = _read_split(maneuver, declared.pool, answer.one("offense"))
+    if not declared.shares and bout.targets(duelist) and total(hands.own_dice(bout, duelist, declared)[0]):
+        raise unnamed_ally(bout, duelist)
     reckless = declared.using(Feature.RECKLESS_ATTACK)
     if reckless or borrowers or any(share.dice is not None for share in declared.shares):
         offense, defense = map(total, hands.own_dice(bout, duelist, declared))
@@ -42,7 +47,7 @@ def read_declaration(bout: Bout, duelist: Duelist, answer: Answer) -> Declaratio
     return declared
 
 
-def _items(bout: Bout, texts: Sequence[str]) -> list[str]:
+def _items(bout: Bout, texts: Sequence[str], most: int, what: str) -> list[str]:
     """The items of a list with commas. A comma within a seat's name does not end an item."""
     line = ", ".join(texts)
     if len(line) > _LONGEST_LIST:
@@ -53,7 +58,10 @@ def _items(bout: Bout, texts: Sequence[str]) -> list[str]:
     # However it is spaced, and not as the start of a longer word.
     spellings = [r"(?<![^\s,])" + r"[\s_'’-]*".join(map(re.escape, name)) + r"(?![^\W\d])" for name in names]
     found = re.findall(f"(?:{'|'.join([*spellings, '[^,]'])})+", line, re.IGNORECASE)
-    return [item.strip() for item in found if item.strip()]
+    items = [item.strip() for item in found if item.strip()]
+    if len(items) > most:
+        raise Refusal(f"A declaration can have {most} {what} at most, not {len(items)}.")
+    return items
 
 
 @lru_cache(maxsize=1024)
@@ -92,7 +100,7 @@ def _read_targets(
             raise Refusal(reason)
         else:
             foes.append(share)
-    if not foes and (usual := bout.usual_target(duelist)):
+    if not foes and bout.opponents(duelist) and (usual := bout.usual_target(duelist)):
         foes.append(Share(usual))
     return foes, allies
 
@@ -101,7 +109,7 @@ def _read_share(bout: Bout, text: str) -> Share:
     """`Ana` or `Ana 3`. A seat that is itself called "Goblin 2" is that seat."""
     if text in bout.duelists:
         return Share(text)
-    numbered = _SHARE.fullmatch(text.strip())
+    numbered = _SHARE.fullmatch(" ".join(text.split()))
     if numbered and fold(text) not in map(fold, bout.duelists):
         return Share(pick(numbered["name"], bout.duelists, "duelist"), int(numbered["dice"]))
     return Share(pick(text, bout.duelists, "duelist"))

@@ -94,6 +94,8 @@ class Duel(Game[Bout, Sheet]):
         return maneuver_ask(state, duelist)
 
     def odds(self, state: Bout, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
+        if ask.seat in hidden:
+            return []
         if state.clash:
             return reply_odds(state, state.clash, [option.value for option in ask.options], hidden)
         return split_odds(state, state[ask.seat], hidden) if ask.seat and ask.key == "maneuver" else []
@@ -109,6 +111,9 @@ class Duel(Game[Bout, Sheet]):
             rulings.adjust_vigor(state, seat, by, table)
         else:
             rulings.adjust_dice(state, rulings.in_play(state, seat), Statistic(meter), by, table)
+
+    def damage(self, state: Bout, seat: str, amount: int, table: Table) -> None:
+        rulings.damage(state, rulings.in_play(state, seat), amount, table)
 
     def modifiers(self, state: Bout, seat: str, stat: str) -> Sequence[Term]:
         duelist = state[seat]

@@ -13,6 +13,7 @@ from rules.duel.terms import halved, halving, total
 from rules.entries import Term
 
 RECKLESS_PRICE = 2
+SEEN_FEINT = "seen feint"
 _BOOSTS = {
     Feature.FLURRY: 2,
     Feature.PATIENT_DEFENSE: 2,
@@ -76,7 +77,7 @@ def own_dice(
         *given,
     ]
     for use in declared.uses:
-        if not use.countered:
+        if not use.countered and not _aimed_apart(declared, use):
             (defense if use.edge is Edge.DEFENSE else offense).append(Term(_boost(duelist, use), use.feature))
         if use.feature is Feature.RECKLESS_ATTACK:
             defense.append(Term(-RECKLESS_PRICE, use.feature))
@@ -92,6 +93,11 @@ def _boost(duelist: Duelist, use: Use) -> int:
     if use.feature in _BOOSTS:
         return _BOOSTS[use.feature]
     return 2 * max(0, duelist.kit.features[use.feature] - 1) if use.feature is Feature.ELDRITCH_BLAST else 0
+
+
+def _aimed_apart(declared: Declaration, use: Use) -> bool:
+    """An Eldritch Blast joins the pool that the declaration's targets share, unless it has its own target."""
+    return use.feature is Feature.ELDRITCH_BLAST and use.targets != declared.foes
 
 
 def deal(bout: Bout, declarations: Mapping[str, Declaration]) -> dict[str, Hand]:
@@ -157,28 +163,41 @@ def _hand(bout: Bout, duelist: Duelist, declared: Declaration, gifts: list[Gift]
     if declared.maneuver is Maneuver.ALL_OUT_ATTACK:
         given += held
     offense, defense = own_dice(bout, duelist, declared, gift_terms(duelist, given))
-    attacks = _divide(offense, _open_shares(bout, duelist, declared))
+    shares = _open_shares(bout, duelist, declared)
+    attacks = _divide(offense, shares)
+    tied: dict[str, int] = {}
     for use in declared.uses:
         if not use.countered:
+            if _aimed_apart(declared, use):
+                attack_on(attacks, use.targets[0]).terms.append(Term(_boost(duelist, use), use.feature))
             _enhance(duelist, use, attacks)
+            tied |= _spell_dice(use)
     rage = declared.using(Feature.RAGE)
     return Hand(
         declared.maneuver,
         declared.stance,
         attacks,
-        sum([attack.dice for attack in attacks]),
+        sum([attack.dice for attack in attacks]) + (0 if shares else total(offense)),
         defense,
         {attack.target: dice for attack in attacks if (dice := attack.dice)},
         rage.edge if rage else None,
         mark=declared.using(Feature.HEX) or declared.using(Feature.HUNTERS_MARK) or duelist.hand.mark,
         held=held,
+        tied=tied,
     )
+
+
+def _spell_dice(use: Use) -> dict[str, int]:
+    """What a hostile spell puts on each of its targets."""
+    if use.feature is not Feature.SPELLCASTING or use.friendly:
+        return {}
+    return dict.fromkeys(use.targets, use.level)
 
 
 def _open_shares(bout: Bout, duelist: Duelist, declared: Declaration) -> list[Share]:
     """The declared shares, without foes who have since been put out of reach."""
     shares = [share for share in declared.shares if not off_limits(duelist, bout[share.target])]
-    return shares or [Share(foe.name) for foe in bout.targets(duelist)[:1]]
+    return shares or [Share(foe.name) for foe in bout.opponents(duelist)[:1]]
 
 
 def _divide(offense: list[Term], shares: list[Share]) -> list[Attack]:
@@ -217,22 +236,25 @@ def _enhance(duelist: Duelist, use: Use, attacks: list[Attack]) -> None:
             terms.append(Term(1, Feature.IMPROVED_SMITE))
     elif use.feature is Feature.STUNNING_STRIKE:
         attack_on(attacks, use.targets[0]).stunning = True
-    elif use.feature is Feature.SPELLCASTING and not use.friendly:
-        for name in use.targets:
-            attack = attack_on(attacks, name)
-            attack.terms.append(Term(use.level, "spell"))
-            attack.dex_save = use.dex_save
+    for name, dice in _spell_dice(use).items():
+        attack = attack_on(attacks, name)
+        attack.terms.append(Term(dice, "spell"))
+        attack.dex_save = use.dex_save
     if Feature.EMPOWERED in use.metamagic:
         attack_on(attacks, use.targets[0]).terms.append(Term(2, Feature.EMPOWERED))
 
 
 def apply_feint(feinter: Duelist, foe: Duelist, margin: int) -> None:
     """A fooled foe's defence is halved; one who wins the contest gets 2 dice against the feinter."""
-    hand, reward = foe.hand, Term(2, "seen feint")
+    hand, reward = foe.hand, Term(2, SEEN_FEINT)
     if margin > 0:
         hand.fooled += 1
-    elif margin < 0 and hand.maneuver is Maneuver.ALL_OUT_DEFENSE:
-        hand.defense.append(reward)
-    elif margin < 0 and not off_limits(foe, feinter):
+    if margin >= 0:
+        return
+    # On an All-Out Defense, `defense_dice` takes them from `tied`.
+    if hand.maneuver is not Maneuver.ALL_OUT_DEFENSE:
+        if off_limits(foe, feinter) or (foe.sides_with(feinter) and feinter.name not in hand.aimed):
+            return
         attack_on(hand.attacks, feinter.name).terms.append(reward)
         hand.offense += reward.value
+    hand.tied = hand.tied | {feinter.name: hand.tied.get(feinter.name, 0) + reward.value}

@@ -46,6 +46,8 @@ _INSPIRATION_DICE = {"d6": 1, "d8": 2, "d10": 3, "d12": 4}
 #: Each challenge rating that a Wild Shape reaches is worth one more Vigor.
 _WILD_RATINGS = (Fraction(1, 4), 1, 3, 4, 6)
 _BEFORE_A_NUMBER = frozenset({"x", "cr", "uses", "points", "pool", "beams"})
+#: Between two Favored Enemies, as in "undead & beasts".
+_AND = re.compile("[&/+]")
 _WORD = re.compile(r"(?<!\S)-[0-9]+|[0-9]*d[0-9]+|[0-9]+(?:\s*/\s*[0-9]+)*|[^\W\d_]+")
 
 
@@ -69,6 +71,8 @@ def read_kit(sheet: Sheet) -> Kit:
     kit = Kit(inspiration_dice=_steps(1, 5, 10, 15)(sheet), wild_vigor=2 if sheet.level >= 8 else 1)
     for written in sheet.features:
         feature, rest = opening(_WORD.findall(written.lower().removeprefix("metamagic")), SPELLINGS)
+        if feature is Feature.FAVORED_ENEMY:
+            rest = opening(_WORD.findall(_AND.sub(" and ", written.lower())), SPELLINGS)[1]
         if feature and feature is not Feature.INSPIRATION and _read(kit, feature, rest, written, sheet):
             kit.understood.append(written)
     for feature, implied in _IMPLIED:

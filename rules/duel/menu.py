@@ -11,7 +11,7 @@ from rules.duel.abilities import (
     unusable,
 )
 from rules.duel.bout import Bout, Ending
-from rules.duel.declarations import read_declaration
+from rules.duel.declarations import MOST_TARGETS, read_declaration
 from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance, offense_range
@@ -55,7 +55,7 @@ def maneuver_ask(bout: Bout, duelist: Duelist) -> Ask:
     allies = [
         Choice(ally.name, f"Cover {ally.name}", "Share your defence evenly") for ally in bout.allies(duelist)
     ]
-    usual = bout.usual_target(duelist)
+    usual = bout.usual_target(duelist) if bout.opponents(duelist) else None
     using = Field(
         "using",
         "Abilities",
@@ -69,7 +69,9 @@ def maneuver_ask(bout: Bout, duelist: Duelist) -> Ask:
     for maneuver, rule in RULES.items():
         aimed = maneuver is not Maneuver.ALL_OUT_DEFENSE
         listed = (foes if aimed else []) + (allies if rule.lends else [])
-        targets = Field("targets", "Targets", listed, (usual,) if usual and aimed else (), most=11, free=True)
+        targets = Field(
+            "targets", "Targets", listed, (usual,) if usual and aimed else (), most=MOST_TARGETS, free=True
+        )
         fields = (
             _splits(maneuver, hands.plain(duelist, maneuver, usual).pool),
             targets,
@@ -142,6 +144,9 @@ def _variants(bout: Bout, duelist: Duelist, feature: Feature) -> list[str]:
         if len(bout.duelists) > 2:
             kinds.append("hostile area 2 dex")
         return [f"spell {level} {kind}" for kind in kinds for level in levels]
+    if feature in (Feature.HEX, Feature.HUNTERS_MARK) and levels:
+        twins = duelist.has(Feature.TWINNED) and len(bout.targets(duelist)) > 1
+        return [name, f"{name} twinned"] if twins else [name]
     if feature is Feature.DIVINE_SMITE:
         return [f"{name} {level}" for level in levels]
     if rule.aim is Aim.EDGE:

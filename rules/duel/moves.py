@@ -62,6 +62,10 @@ class Declaration:
     hidden: bool = False
     seen_by: list[str] = field(default_factory=list)
 
+    @property
+    def foes(self) -> tuple[str, ...]:
+        return tuple([share.target for share in self.shares])
+
     def using(self, feature: Feature) -> Use | None:
         """The use of a feature, unless it was countered."""
         for use in self.uses:
@@ -103,11 +107,24 @@ class Hand:
     #: Hex or Hunter's Mark, and the dice of Lay on Hands. Both pass on to the next hand.
     mark: Use | None = None
     held: list[Gift] = field(default_factory=list)
+    #: The dice that count against one foe only: a spell's, and those for seeing through that foe's Feint.
+    tied: dict[str, int] = field(default_factory=dict)
 
     @property
     def unrolled(self) -> int:
-        """The offence dice that a Dodge or a Parry could still move."""
+        """The offence dice that are still to be rolled."""
         return sum([attack.dice for attack in self.attacks])
+
+    def movable(self, attack: Attack, foe: str) -> int:
+        """How many of an attack's dice could go into a Dodge or a Parry against the foe."""
+        return max(0, attack.dice - (0 if attack.target == foe else self.tied.get(attack.target, 0)))
+
+    def spare(self, foe: str) -> int:
+        """The offence dice that a Dodge or a Parry against the foe could still move."""
+        return sum([self.movable(attack, foe) for attack in self.attacks])
+
+    def offense_against(self, foe: str) -> int:
+        return self.offense - sum([dice for name, dice in self.tied.items() if name != foe])
 
     def allows(self, reaction: Reaction) -> bool:
         return reaction in RULES[self.maneuver].reactions

@@ -82,7 +82,7 @@ def reply_odds(bout: Bout, clash: Clash, choices: Sequence[str], hidden: frozens
     attacker, defender = bout[clash.attacker], bout[clash.attack.target]
     offense, rows = offense_dice(bout, attacker, clash.attack), []
     for choice in choices:
-        spare = defender.hand.unrolled
+        spare = defender.hand.spare(attacker.name)
         reply = Reply() if choice == "none" else reply_with(defender, Reaction(choice.title()), spare)
         defense = defense_dice(bout, defender, attacker, clash.attack.dex_save, reply.terms)
         title = f"{reply.reaction or 'Just defend'}, with {counted(defense.count, 'die', 'dice')}"

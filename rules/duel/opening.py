@@ -80,7 +80,7 @@ def _flinch_ask(duelist: Duelist, higher: list[Duelist]) -> Ask:
     foes = [other for other in higher if not duelist.sides_with(other)]
     skills = [Choice(name, "Intimidate" if name == "intimidation" else name.title()) for name in FLINCHING]
     fields = [
-        Field.among("target", "Target", [other.name for other in higher], (foes or higher)[0].name),
+        Field("target", "Target", [Choice(other.name) for other in higher], (foes[0].name,) if foes else ()),
         Field("skill", "Skill", skills, (max(FLINCHING, key=lambda name: duelist.skills[name].value),)),
     ]
     options = [
@@ -88,4 +88,11 @@ def _flinch_ask(duelist: Duelist, higher: list[Duelist]) -> Ask:
         Option("none", "Keep my place"),
     ]
     prompt = "Higher initiative declares later and strikes sooner. Try to take someone's place?"
-    return Ask(duelist.name, "flinch", prompt, options, Answer("none"), Answer("flinch" if foes else "none"))
+    suggested = Answer("flinch" if foes else "none")
+    return Ask(duelist.name, "flinch", prompt, options, Answer("none"), suggested, check=_check_rival)
+
+
+def _check_rival(answer: Answer) -> str:
+    if answer.choice == "flinch" and not answer.one("target"):
+        raise Refusal("Name the target: an ally is made to flinch only if you choose them.")
+    return ""

@@ -9,12 +9,12 @@ from rules.duel import statistics
 from rules.duel.bout import Bout
 from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
-from rules.duel.hands import gift_terms
+from rules.duel.hands import SEEN_FEINT, gift_terms
 from rules.duel.maneuvers import Maneuver
 from rules.duel.moves import Attack, Edge
+from rules.duel.quarry import is_favored
 from rules.duel.terms import at_least, halving, total
 from rules.entries import Pool, Term
-from rules.names import fold
 from rules.table import Table
 
 SIDES = 10
@@ -64,7 +64,7 @@ def damage(hits: int, dodges: int) -> int:
 
 def offense_dice(bout: Bout, attacker: Duelist, attack: Attack) -> Dice:
     target, hand, terms = bout[attack.target], attacker.hand, list(attack.terms)
-    if _favors(attacker, target):
+    if is_favored(attacker, target):
         terms.append(Term(4 if hand.maneuver is Maneuver.ALL_OUT_ATTACK else 2, Feature.FAVORED_ENEMY))
     if hand.mark and target.name in hand.mark.targets:
         terms.append(Term(1, hand.mark.feature))
@@ -87,10 +87,12 @@ def defense_dice(
     extra: Sequence[Term] = (),
 ) -> Dice:
     hand, terms = defender.hand, [*defender.hand.defense, *extra]
+    if hand.maneuver is Maneuver.ALL_OUT_DEFENSE and attacker and attacker.name in hand.tied:
+        terms.append(Term(hand.tied[attacker.name], SEEN_FEINT))
     # An All-Out Attack has turned these into offence.
     if hand.maneuver is not Maneuver.ALL_OUT_ATTACK:
         terms += gift_terms(defender, hand.held)
-        if attacker and _favors(defender, attacker):
+        if attacker and is_favored(defender, attacker):
             terms.append(Term(2, Feature.FAVORED_ENEMY))
     if dex_save:
         terms += bonuses(defender, Feature.DANGER_SENSE, Feature.EVASION)
@@ -102,6 +104,12 @@ def defense_dice(
 def base_defense_dice(bout: Bout, duelist: Duelist, extra: Sequence[Term] = ()) -> Dice:
     """The Defense statistic, which no attack wears down."""
     return _defensive(bout, duelist, [*statistics.defense(bout, duelist), *extra], [])
+
+
+def missing_base(bout: Bout, defender: Duelist) -> list[Term]:
+    """As much of the Defense statistic as the round's defence lacks: converted, lent or worn away."""
+    missing = total(statistics.defense(bout, defender)) - (total(defender.hand.defense) - defender.worn)
+    return [Term(missing, "base Defense")] if missing > 0 else []
 
 
 def contest_dice(bout: Bout, duelist: Duelist, terms: list[Term]) -> Dice:
@@ -133,12 +141,3 @@ def _halved(terms: list[Term], causes: list[str]) -> list[Term]:
 def _success_from(duelist: Duelist, edge: Edge | None, afraid: bool = False) -> int:
     raging = edge is not None and duelist.hand.rage is edge
     return 6 - raging + (afraid or Condition.POISONED in duelist.conditions)
-
-
-def _favors(hunter: Duelist, quarry: Duelist) -> bool:
-    """Whether the quarry goes by a Favored Enemy's name or is of its type, in the singular or the plural."""
-    if not hunter.kit.favored:
-        return False
-    names = (quarry.name, quarry.sheet.name, *quarry.name.split(), quarry.kit.creature_type)
-    known_as = {fold(name).removesuffix("s") for name in names}
-    return any(fold(enemy).removesuffix("s") in known_as for enemy in hunter.kit.favored)

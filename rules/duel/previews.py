@@ -11,10 +11,14 @@ from rules.duel.terms import spelled_out, total
 from rules.entries import Sum, Term
 from rules.names import counted, listing
 
+_OPEN = "This move will be shown openly, to everyone."
+_HIDDEN = "This move will be hidden, except from those who beat your roll to hide it."
+
 
 def preview(bout: Bout, duelist: Duelist, declared: Declaration) -> str:
     """The pools that a declaration gives, before anything that the others do."""
-    lines = [
+    lines = [_HIDDEN if declared.hidden else _OPEN]
+    lines += [
         f"You see through {other.name}: {headline(theirs)}."
         for other in bout.others(duelist)
         if (theirs := other.declaration) and theirs.hidden and duelist.name in theirs.seen_by
@@ -28,7 +32,7 @@ def preview(bout: Bout, duelist: Duelist, declared: Declaration) -> str:
         lines.append("Offence: none")
     lines += pool_lines("Defence", defense_dice(bout, dealt))
     if declared.uses:
-        lines.append(f"Using {listing(abilities.describe(use, _foes(declared)) for use in declared.uses)}.")
+        lines.append(f"Using {listing(abilities.describe(use, declared.foes) for use in declared.uses)}.")
     if bonus := hands.evaluation(duelist, declared):
         lines.append(f"Next round: +{bonus} Dueling dice (house rule)")
     if declared.using(Feature.ACTION_SURGE) and bout.ending is Ending.FIRST_BLOOD:
@@ -45,19 +49,15 @@ def pool_lines(title: str, dice: Dice) -> list[str]:
     return [f"{title}: {counted(dice.count, 'die', 'dice')}", f" {aside}"]
 
 
-def _foes(declared: Declaration) -> tuple[str, ...]:
-    return tuple(share.target for share in declared.shares)
-
-
-def headline(declared: Declaration) -> str:
-    """A declaration without its figures: `Attack on Ben, using Rage (offence)`."""
-    text, foes = declared.maneuver.label, _foes(declared)
+def headline(declared: Declaration, *, figures: bool = False) -> str:
+    """`Attack on Ben, using Rage (offence)`. With `figures`, it has the levels of spell slots."""
+    text, foes = declared.maneuver.label, declared.foes
     if foes and declared.maneuver is not Maneuver.ALL_OUT_DEFENSE:
         text += f" on {listing(foes)}"
     if declared.loans:
         text += f", covering {listing([loan.taker for loan in declared.loans])}"
     if declared.uses:
-        text += f", using {listing(abilities.describe(use, foes) for use in declared.uses)}"
+        text += f", using {listing(abilities.describe(use, foes, figures=figures) for use in declared.uses)}"
     return text
 
 

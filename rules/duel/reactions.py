@@ -26,10 +26,16 @@ def agrees(
     prompt: str,
     table: Table,
     stances: Sequence[Stance] = (Stance.AUTO, Stance.COUNTER, Stance.DODGE, Stance.PARRY),
+    against: Duelist | None = None,
 ) -> bool:
-    """Offer one reaction, to take or leave. `stances` take it unasked; by default, all that react at all."""
-    if duelist.hand.stance is not Stance.ASK:
-        return duelist.hand.stance in stances
+    """Offer one reaction, to take or leave.
+
+    `stances` take it unasked, unless it goes `against` the duelist's own side. By default, they are all that
+    react at all.
+    """
+    stance = duelist.hand.stance
+    if stance is not Stance.ASK and not (stance in stances and against and duelist.sides_with(against)):
+        return stance in stances
     options, yes = [option, Option("none", "Let it pass")], Answer(option.value)
     ask = Ask(duelist.name, option.value, prompt, options, safe=_NONE, suggested=yes, reaction=True)
     return table.ask(ask).choice == option.value
@@ -44,12 +50,13 @@ def _hostile_reactors(bout: Bout, duelist: Duelist) -> list[Duelist]:
 def counters(bout: Bout, user: Duelist, uses: Sequence[Use], table: Table) -> None:
     """Each foe may try once to Counter each of a duelist's abilities."""
     for foe in _hostile_reactors(bout, user):
-        live = {name_of(use): use for use in uses if ACTIVATED[use.feature].counterable and not use.countered}
+        counterable = [use for use in uses if ACTIVATED[use.feature].counterable and not use.countered]
+        live = {name_of(use, figures=False): use for use in counterable}
         dice = contest_dice(bout, foe, _counter_pool(foe))
         if not live or not dice.count:
             continue
         option = Option("counter", "Counter", "It costs nothing to try")
-        if not agrees(foe, option, f"{user.name} is using {listing(live)}. Counter?", table):
+        if not agrees(foe, option, f"{user.name} is using {listing(live)}. Counter?", table, against=user):
             continue
         for name, use in live.items():
             resisting = contest_dice(bout, user, _counter_pool(user))
@@ -71,7 +78,7 @@ def countercharmed(bout: Bout, inspired: Duelist, table: Table) -> bool:
         if foe is bard or not foe.has(Feature.COUNTERCHARM) or unusable(foe, Feature.BARDIC_INSPIRATION):
             continue
         prompt = f"{inspired.name} is spending {bard.name}'s Inspiration. Countercharm it?"
-        if agrees(foe, option, prompt, table, (Stance.AUTO, Stance.COUNTER)):
+        if agrees(foe, option, prompt, table, (Stance.AUTO, Stance.COUNTER), inspired):
             ours, theirs = base_defense_dice(bout, foe), base_defense_dice(bout, bard)
             deed = f"tries a Countercharm on {inspired.name}"
             won, lost = "the Inspiration is lost", "the Inspiration holds"

@@ -8,7 +8,7 @@ from rules.duel.bout import Bout, Clash, Ending
 from rules.duel.duelist import Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Reaction, Stance
-from rules.duel.moves import Attack
+from rules.duel.moves import Attack, Hand
 from rules.duel.pools import Dice, bonuses, defense_dice, offense_dice
 from rules.duel.previews import pool_lines
 from rules.entries import Term
@@ -46,7 +46,7 @@ class _Dilemma:
 
     @property
     def spare(self) -> int:
-        return self.defender.hand.unrolled
+        return self.defender.hand.spare(self.attacker.name)
 
     def ask(self) -> Ask:
         counts = [Choice(str(count)) for count in range(self.spare, 0, -(self.spare // 26 + 1))]
@@ -85,7 +85,7 @@ class _Dilemma:
 
     def _preview(self, answer: Answer) -> str:
         reply = self.read(answer)
-        left = f"Offence left: {counted(self.spare - reply.moved, 'die', 'dice')}"
+        left = f"Offence left: {counted(self.defender.hand.unrolled - reply.moved, 'die', 'dice')}"
         return "\n".join([*pool_lines("Defence", self._defense(reply)), left])
 
 
@@ -93,17 +93,20 @@ def dodge_or_parry(bout: Bout, defender: Duelist, attacker: Duelist, attack: Att
     """Offered only to a defender who still has unrolled offence dice to move."""
     stance, barred = defender.hand.stance, _barred(defender, attacker)
     offered = {reaction.lower(): reaction for reaction in _HINTS if reaction.lower() not in barred}
-    if not defender.hand.unrolled or not offered or stance not in (Stance.ASK, Stance.AUTO, *offered):
+    spare = defender.hand.spare(attacker.name)
+    if not spare or not offered or stance not in (Stance.ASK, Stance.AUTO, *offered):
         return Reply()
     dilemma = _Dilemma(bout, defender, attacker, attack, offered, barred)
-    if stance is Stance.ASK:
+    # No stance ripostes against the defender's own side.
+    may_riposte = "parry" in offered and stance is not Stance.DODGE
+    if stance is Stance.ASK or (may_riposte and defender.sides_with(attacker)):
         bout.clash = Clash(attacker.name, attack)
         answer = table.ask(dilemma.ask())
         bout.clash = None
     else:
         answer = dilemma.best() if stance is Stance.AUTO else Answer(stance)
     reply = dilemma.read(answer)
-    _withdraw(defender, reply)
+    _withdraw(defender.hand, attacker.name, reply)
     return reply
 
 
@@ -126,11 +129,13 @@ def reply_with(defender: Duelist, reaction: Reaction, moved: int) -> Reply:
     return Reply(reaction, moved, terms)
 
 
-def _withdraw(defender: Duelist, reply: Reply) -> None:
+def _withdraw(hand: Hand, foe: str, reply: Reply) -> None:
     """Take the moved dice out of the defender's attacks, starting from the last."""
     left = reply.moved
-    defender.hand.offense -= left
-    for attack in reversed(defender.hand.attacks):
-        if taken := min(left, attack.dice):
+    hand.offense -= left
+    for attack in reversed(hand.attacks):
+        if taken := min(left, hand.movable(attack, foe)):
             attack.terms.append(Term(-taken, f"moved to {reply.reaction}"))
             left -= taken
+            if attack.target in hand.tied:
+                hand.tied[attack.target] = min(hand.tied[attack.target], attack.dice)

@@ -75,7 +75,8 @@ def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, ta
             caption, dice = f"Dice on {dice.terms[0].label}", replace(dice, terms=())
         else:
             caption = "Dice in all"
-        table.say(Entry(duelist.name, f"{verb} {headline(declared)}. {caption}", roll=dice))
+        # A sum with no dice hides its whole entry, so these words may hold figures.
+        table.say(Entry(duelist.name, f"{verb} {headline(declared, figures=True)}. {caption}", roll=dice))
 
 
 def _declarations(bout: Bout) -> list[tuple[Duelist, Declaration]]:
@@ -103,7 +104,8 @@ def _contest_abilities(bout: Bout, duelist: Duelist, table: Table) -> None:
     if duelist.declaration is None:
         return
     reactions.counters(bout, duelist, duelist.declaration.uses, table)
-    if spent := duelist.declaration.using(Feature.INSPIRATION):
+    # A Reaction Attack since the reveal may have taken the dice.
+    if duelist.inspiration and (spent := duelist.declaration.using(Feature.INSPIRATION)):
         spent.countered = reactions.countercharmed(bout, duelist, table)
 
 
@@ -147,7 +149,8 @@ def _take_effect(bout: Bout, duelist: Duelist, declared: Declaration, table: Tab
 def _feint(bout: Bout, feinter: Duelist, table: Table) -> None:
     bluff = table.d20(feinter.name, feinter.skills["deception"])
     table.say(Entry(feinter.name, "feints", Tone.ROLL, bluff))
-    for foe in bout.foes(feinter):
+    named = feinter.declaration.foes if feinter.declaration else ()
+    for foe in [foe for foe in bout.foes(feinter) if foe.name in named or not feinter.sides_with(foe)]:
         look = table.d20(foe.name, best_skill(foe, READING))
         hands.apply_feint(feinter, foe, bluff.total - look.total)
         if bluff.total > look.total:

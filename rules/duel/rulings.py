@@ -8,7 +8,7 @@ from rules.duel.bout import Bout, Ending, Stage
 from rules.duel.duelist import Condition, Duelist, Statistic
 from rules.duel.features import Feature
 from rules.duel.reactions import agrees
-from rules.duel.vigor import check_sides, check_vigor, leave, lose_vigor, vigor_change
+from rules.duel.vigor import check_sides, check_vigor, leave, lose_vigor, resolve, vigor_change
 from rules.entries import Entry, Sum, Tone
 from rules.names import pick
 from rules.refusal import Refusal
@@ -48,6 +48,16 @@ def adjust_vigor(bout: Bout, seat: str, by: int, table: Table) -> None:
     if revived and not (duelist.bled and bout.ending is Ending.FIRST_BLOOD):
         duelist.fate = Fate.PLAYING
         table.say(Entry(seat, "is back in the duel", Tone.BOON))
+
+
+def damage(bout: Bout, duelist: Duelist, amount: int, table: Table) -> None:
+    """Unlike an adjustment, this is a blow, and Resolve can meet it."""
+    change = lose_vigor(duelist, amount)
+    table.say(Entry(duelist.name, "loses Vigor", Tone.RULING, change=change))
+    if change.before and not change.after:
+        take_guard(bout)
+        resolve(bout, duelist, table)
+    _settle(bout, duelist, table)
 
 
 def _settle(bout: Bout, duelist: Duelist, table: Table) -> None:
@@ -120,7 +130,7 @@ def _allow_sneak_attack(rogue: Duelist, target: Duelist, table: Table) -> None:
 
 def _offer_reaction_attack(bout: Bout, attacker: Duelist, provoker: Duelist, table: Table) -> None:
     option = Option("reaction attack", "Reaction Attack", "It spends none of your dice")
-    if agrees(attacker, option, f"{provoker.name} has left an opening. Strike?", table):
+    if agrees(attacker, option, f"{provoker.name} has left an opening. Strike?", table, against=provoker):
         reaction_attack(bout, attacker, provoker, table)
     else:
         table.say(Entry(attacker.name, f"lets {provoker.name}'s opening pass"))

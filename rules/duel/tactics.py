@@ -58,6 +58,8 @@ def maneuver(bout: Bout, duelist: Duelist) -> Answer:
     ward = bout[ally] if needier else duelist
     using = abilities_for(bout, duelist, foes[0], ward, play.offense, play.defense)
     targets = _shares(bout, foes, guesses, play.offense)
+    if not targets and duelist.sides_with(foes[0]):
+        targets = [foes[0].name]
     if Feature.RECKLESS_ATTACK not in using and (lent := best_loan(play, outlook)[1]):
         targets.append(f"{ally}: {lent}")
     return Answer.of(
@@ -137,7 +139,9 @@ def reaction(
 ) -> Reaction | None:
     """The best reply to `offense` dice. `defense` is the pool that each gives with every spare die moved."""
     mine = stake(bout, defender)
-    answering = blow(defender.hand.unrolled, total(attacker.hand.defense), stake(bout, attacker)).harm
+    answering = blow(
+        defender.hand.spare(attacker.name), total(attacker.hand.defense), stake(bout, attacker)
+    ).harm
 
     def worth(reply: Reaction | None) -> float:
         taken = blow(offense, defense[reply], (mine + 1) // 2 if reply is Reaction.DODGE else mine)

@@ -43,7 +43,7 @@ def _magic(bout: Bout, duelist: Duelist, ward: Duelist, pressing: bool, attackin
     """The round's spell or smite, from the highest slot."""
     level = max((level for level, left in enumerate(duelist.kit.slots, 1) if left), default=0)
     mark = duelist.hand.mark
-    if attacking and level and not (mark and bout[mark.targets[0]].standing):
+    if attacking and level and not (mark and any(bout[name].standing for name in mark.targets)):
         for feature in (Feature.HEX, Feature.HUNTERS_MARK):
             if duelist.has(feature):
                 return [feature]

@@ -20,7 +20,7 @@ from rules.duel.features import SPELLINGS, Feature, opening
 from rules.duel.maneuvers import RULES, Maneuver
 from rules.duel.moves import Edge, Use
 from rules.duel.statistics import aura_reach
-from rules.names import counted, find, fold, listing
+from rules.names import NAME_LIMIT, counted, find, fold, listing
 from rules.refusal import Refusal
 
 #: Feet of each shape that reach one more creature. A plain "area" counts the creatures themselves.
@@ -30,6 +30,12 @@ AREAS = {"area": 1, "radius": 10, "cone": 15, "line": 30, "cube": 10}
 _NAMES = SPELLINGS | {"cantrip": Feature.SPELLCASTING, "cast": Feature.SPELLCASTING}
 _EDGES = {"offense": Edge.OFFENSE, "offence": Edge.OFFENSE, "defense": Edge.DEFENSE, "defence": Edge.DEFENSE}
 _FILLER = frozenset({"level", "slot", "save", "ft", "feet", "foot", "hostile", "spell", "and"})
+#: The metamagic that each named spell can take.
+_SHAPED_BY = {
+    Feature.ELDRITCH_BLAST: (Feature.EMPOWERED, Feature.HEIGHTENED),
+    Feature.HEX: (Feature.TWINNED,),
+    Feature.HUNTERS_MARK: (Feature.TWINNED,),
+}
 _NUMBER = re.compile(r"([0-9]{1,3})(ft|st|nd|rd|th)?")
 
 
@@ -71,7 +77,7 @@ def _read_use(bout: Bout, duelist: Duelist, text: str, maneuver: Maneuver, foes:
         raise Refusal(f"“{text[:60]}” is not an ability of a duel. {offer}")
     if reason := unusable(duelist, feature):
         raise Refusal(reason)
-    rule, words, use = ACTIVATED[feature], _sort_words(bout, list(rest), text), Use(feature)
+    rule, words, use = ACTIVATED[feature], _sort_words(bout, rest, text), Use(feature)
     if rule.slot:
         lowest = next((level for level, left in enumerate(duelist.kit.slots, 1) if left), 1)
         cantrip = fold(text).startswith("cantrip")
@@ -85,7 +91,7 @@ def _read_use(bout: Bout, duelist: Duelist, text: str, maneuver: Maneuver, foes:
     elif feature is Feature.PATIENT_DEFENSE:
         use.edge = Edge.DEFENSE
     reach = aura_reach(duelist) if feature is Feature.AURA else 1
-    if feature in (Feature.SPELLCASTING, Feature.ELDRITCH_BLAST):
+    if rule.spell:
         reach = _shape_spell(duelist, use, words)
     aim = Aim.SELF_OR_ALLY if use.friendly else rule.aim
     if words.numbers or words.flags or words.area or (words.seats and aim in (Aim.NOBODY, Aim.EDGE)):
@@ -94,7 +100,14 @@ def _read_use(bout: Bout, duelist: Duelist, text: str, maneuver: Maneuver, foes:
         raise Refusal(f"All-Out Defense allows nothing offensive, so {name_of(use)} cannot go with it.")
     if aim not in (Aim.NOBODY, Aim.EDGE):
         use.targets = _aim(bout, duelist, use, aim, words.seats, reach, foes)
+    if feature is Feature.ELDRITCH_BLAST and foes and not words.seats:
+        use.targets = tuple(foes)
     return use
+
+
+def unnamed_ally(bout: Bout, duelist: Duelist) -> Refusal:
+    allies = listing([ally.name for ally in bout.targets(duelist)], "or")
+    return Refusal(f"You are charmed, and can attack only your own side. Name your target: {allies}.")
 
 
 @lru_cache(maxsize=1024)
@@ -102,18 +115,19 @@ def _named(text: str) -> tuple[Feature | None, Sequence[str]]:
     return opening(text.split(), _NAMES)
 
 
-def _sort_words(bout: Bout, rest: list[str], text: str) -> _Wording:
+def _sort_words(bout: Bout, typed: Sequence[str], text: str) -> _Wording:
     seats = {fold(name): name for name in bout.duelists}
     words, only_seats = _Wording(), False
     shapes: list[tuple[str, int]] = []
-    while rest:
+    start = 0
+    while rest := typed[start : start + NAME_LIMIT]:
         word, (seat, after) = fold(rest[0]), opening(rest, seats)
         number = _NUMBER.fullmatch(rest[0].lower())
         keyword = word in {"dex", "dexterity", "friendly", *_EDGES} or SPELLINGS.get(word) in METAMAGIC
         # A seat may be called "Dex" or "7". Alone, such a word names it only after "on", "at" or "to".
         if seat and (only_seats or len(after) < len(rest) - 1 or not (number or keyword)):
             words.seats.append(seat)
-            rest = after
+            start += len(rest) - len(after)
             continue
         if number:
             words.numbers.append(int(number[1]))
@@ -129,7 +143,7 @@ def _sort_words(bout: Bout, rest: list[str], text: str) -> _Wording:
                     f"“{rest[0][:30]}” in “{text[:60]}” is neither a duelist nor a word of the rules."
                 )
             words.seats.append(seat)
-        rest = rest[1:]
+        start += 1
     if shapes:
         if len(shapes) > 1 or len(words.numbers) < 2:
             raise Refusal(f"Give a spell its level, then one area with its size: {SPELL_EXAMPLE}")
@@ -145,10 +159,9 @@ def _shape_spell(caster: Duelist, use: Use, words: _Wording) -> int:
     for trick in use.metamagic:
         if not caster.has(trick):
             raise Refusal(f"{trick} is not on your sheet.")
-    if use.feature is Feature.ELDRITCH_BLAST:
-        allowed = (Feature.EMPOWERED, Feature.HEIGHTENED)
-        words.flags = [flag for flag in words.flags if SPELLINGS.get(flag) not in allowed]
-        return 1
+    if use.feature in _SHAPED_BY:
+        words.flags = [flag for flag in words.flags if SPELLINGS.get(flag) not in _SHAPED_BY[use.feature]]
+        return 1 + (Feature.TWINNED in use.metamagic)
     use.friendly, use.dex_save = "friendly" in flags, bool(flags & {"dex", "dexterity"})
     if use.friendly and (use.dex_save or set(use.metamagic) - {Feature.TWINNED}):
         raise Refusal("A friendly spell has no saving throw, and cannot be empowered or heightened.")
@@ -174,4 +187,8 @@ def _aim(
         raise Refusal(f"That {name_of(use)} reaches {counted(reach, 'duelist')}, not {len(set(named))}.")
     if not legal:
         raise Refusal(f"{use.feature} needs {'a foe' if aim is Aim.FOE else 'an ally'}, and you have none.")
+    if aim is Aim.FOE and not named:
+        legal = [*foes, *(foe.name for foe in bout.opponents(duelist))]
+        if not legal:
+            raise unnamed_ally(bout, duelist)
     return tuple(dict.fromkeys(named or legal))[:reach]

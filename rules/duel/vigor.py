@@ -76,8 +76,10 @@ def finish(bout: Bout, result: str, table: Table) -> None:
     bout.stage = Stage.OVER
     table.say(Entry(None, result, Tone.RESULT if bout.winners else Tone.NOTE))
     for duelist in bout.duelists.values():
-        if lost := duelist.hit_points_lost:
-            change = Change(duelist.name, "HP", duelist.sheet.hp, duelist.sheet.hp - lost, duelist.shape)
-            table.say(Entry(duelist.name, "loses hit points", change=change))
+        # Even a wound that rounds to no hit points, or the words would tell how few a hidden NPC has.
+        if duelist.vigor < duelist.full_vigor:
+            hp = duelist.sheet.hp
+            change = Change(duelist.name, "HP", hp, hp - duelist.hit_points_lost, duelist.shape)
+            table.say(Entry(duelist.name, "ends the duel wounded", change=change))
         else:
             table.say(Entry(duelist.name, "loses no hit points"))

@@ -127,5 +127,5 @@ async def test_a_whole_duel_is_played_by_button(server):
         answer = await server.click(server.ana, server.buttons[0])
         if panels := [message for message in shown(answer) if message.flags.ephemeral]:
             await server.click(server.ana, labels_of(panels[-1])[0], panels[-1])
-    assert "loses hit points" in "\n".join(map(plain, server.public()))
+    assert "ends the duel wounded" in "\n".join(map(plain, server.public()))
     assert (await server.export())["status"] == "finished"

@@ -103,6 +103,7 @@ async def test_my_view_shows_it_only_to_those_who_saw_through(server):
     viewers = [server.ana, server.mod, server.ben, di, server.member("Onlooker"), referee]
     views = {viewer.name: said(await server.click(viewer, "My view")) for viewer in viewers}
     assert [name for name, view in views.items() if "All-Out Attack" in view] == ["Ana", "Di", "Referee"]
+    assert [name for name, view in views.items() if "Offence on" in view] == ["Ana", "Di", "Referee"]
     assert "Hidden maneuver" in views["Mod"]
 
 

@@ -67,7 +67,7 @@ def test_the_charmed_turn_on_their_allies_but_still_win_with_them():
     match = pair().afflict("Ana", "charmed", "Ben")
     with pytest.raises(Refusal, match="charmed by Ben"):
         match.preview("Ana", targets="Ben")
-    match.play(Ana=move("defensive attack", targets="Ben 3"), Cy=move())
+    match.play(Ana=move("defensive attack", targets="Cy, Ben 3"), Cy=move())
     assert (match.offense("Ana"), match.defense("Ben")) == ({"Cy": 2}, [11 + 3])
     assert match.edit(Remove("Ben", "yields")).winners == ["Ana", "Cy"]
 

@@ -109,6 +109,7 @@ def test_illegal_targets_are_refused(maneuver, targets, reason):
 
 def test_the_preview_shows_how_each_pool_is_built():
     assert duel(Ana="rage, extra attack").preview("Ana", "committed attack", using="rage").splitlines() == [
+        "This move will be shown openly, to everyone.",
         "Offence on Ben: 10 dice",
         " 6 Dueling + 2 Extra Attack + 2 Committed Attack, succeeding on 5+",
         "Defence: 5 dice",

@@ -209,3 +209,39 @@ def test_wild_shape_absorbs_damage_first_and_spares_hit_points():
 def test_an_ability_that_cannot_be_used_is_refused(features, declared, reason):
     with pytest.raises(Refusal, match=reason):
         duel(Ben=features).answer(declared[0], **declared[1])
+
+
+@pytest.mark.parametrize(
+    ("favored", "kind", "bonus"),
+    [
+        ("monstrosities", "monstrosity", 2),
+        ("elves", "elf", 2),
+        ("elves", "humanoid (elf)", 2),
+        ("dwarf", "dwarves", 2),
+        ("zombies", "zombie", 2),
+        ("liches", "lich", 2),
+        ("oozes", "ooze", 2),
+        ("undead and beasts", "beast", 2),
+        ("undead and beasts", "undead", 2),
+        ("undead & beasts", "beast", 2),
+        ("fey/fiends", "fey", 2),
+        ("undead and beasts", "fiend", 0),
+        ("fire giants", "frost giant", 0),
+    ],
+)
+def test_a_favored_enemy_is_known_in_the_plural_and_in_a_list(favored, kind, bonus):
+    match = duel(Ana=f"favored enemy {favored}", Ben=f"type {kind}").play(Ana=move())
+    assert match.offense("Ana") == {"Ben": 4 + bonus}
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "reason"),
+    [
+        ("targets", "a," * 12, "11 targets at most"),
+        ("using", "a," * 18, "17 abilities at most"),
+        ("using", "a " * 3000, "600 characters at most"),
+    ],
+)
+def test_too_long_a_list_is_refused_before_its_items_are_read(field, text, reason):
+    with pytest.raises(Refusal, match=reason):
+        duel().answer("attack", **{field: text})

@@ -1,9 +1,9 @@
 import pytest
 
 from rules.board import Fate
-from rules.edits import Call
+from rules.edits import Call, Damage
 from rules.refusal import Refusal
-from tests.duel.ring import CRIT, HIT, MISS, duel, move
+from tests.duel.ring import CRIT, HIT, MISS, duel, move, pair
 
 
 def attacked(maneuver="attack", features=""):
@@ -116,3 +116,70 @@ def test_resolve_rolls_the_defense_statistic_and_needs_two_more_each_time():
 def test_committed_attack_allows_no_resolve():
     match = duel().set_vigor("Ben", 1).play(Ana=move(), Ben=move("committed attack"), dice=[HIT])
     assert (match.pools("Ben", "calls on Resolve"), match.winners) == ([], ["Ana"])
+
+
+@pytest.mark.parametrize(
+    ("declared", "defense"),
+    [(move("all-out attack"), 3), (move("all-out defense", targets="Ana 15"), 3), (move(), 7)],
+)
+def test_a_reaction_attack_meets_at_least_the_base_defense_and_counts_it_once(declared, defense):
+    match = pair().answer(declared[0], **declared[1])
+    match.edit(Call("Ben", "reaction attack", "Cy")).answer("reaction attack")
+    assert match.defense("Cy") == [defense]
+
+
+@pytest.mark.parametrize(
+    ("attacker", "provoker", "pools"), [("Cy", "Ben", (4 + 2, 11)), ("Ben", "Cy", (4, 7 + 2))]
+)
+def test_held_inspiration_is_offered_on_either_side_of_a_reaction_attack(attacker, provoker, pools):
+    match = pair(Ana="bardic inspiration 2 d8").play(Ana=move(using="bardic inspiration Cy"))
+    match.answer("attack").answer("attack", offense=4 if attacker == "Ben" else 0)
+    match.edit(Call(attacker, "reaction attack", provoker)).answer("reaction attack")
+    assert match.waiting == ("Cy", "inspiration")
+    match.answer("inspiration")
+    assert (len(match.scores(attacker, "makes a Reaction")), *match.defense(provoker)) == pools
+    assert "Inspired" not in match.seat("Cy").notes
+
+
+def test_declared_inspiration_that_a_reaction_attack_takes_is_spent_once():
+    match = pair(Ana="bardic inspiration 2 d8", Cy="ki").play(Ana=move(using="bardic inspiration Cy"))
+    match.play(Cy=move(using=["inspiration", "flurry"], stance="auto"), Ben=move(offense=0, stance="ask"))
+    match.edit(Call("Cy", "reaction attack", "Ben"))
+    assert match.answer("none").offense("Cy") == {"Ben": 4 + 2}
+
+
+def test_a_moderators_damage_meets_resolve_if_the_open_maneuver_allows_it():
+    assert duel().edit(Damage("Ben", 20), dice=[HIT, HIT, MISS]).vigor("Ben") == 1
+    assert duel().edit(Damage("Ben", 20), dice=[HIT, MISS, MISS]).winners == ["Ana"]
+    match = duel().answer("committed attack").edit(Damage("Ben", 20))
+    assert (match.said("Resolve"), match.winners) == (False, ["Ana"])
+
+
+SEEN_BY_CY_ALONE = [10, 10, 20]
+
+
+def test_a_seen_feint_guards_an_all_out_defense_only_against_the_feinter():
+    moves = {"Ana": move("feint", targets="Cy"), "Ben": move(targets="Cy"), "Cy": move("all-out defense")}
+    assert duel(Cy="").play(**moves, dice=SEEN_BY_CY_ALONE).defense("Cy") == [15 + 2, 15 - 1]
+
+
+@pytest.mark.parametrize(("attacker", "riposte", "left"), [("Ana", 4 + 2, {}), ("Ben", 4, {"Ana": 2})])
+def test_a_seen_feint_joins_a_parry_only_against_the_feinter(attacker, riposte, left):
+    match = duel(Cy="").play(
+        Ana=move("feint", targets="Cy", offense=4 * (attacker == "Ana")),
+        Ben=move(targets="Cy", offense=4 * (attacker == "Ben")),
+        Cy=move(targets="Ben", stance="parry"),
+        dice=SEEN_BY_CY_ALONE,
+    )
+    assert (len(match.scores("Cy", "ripostes")), match.offense("Cy")) == (riposte, left)
+
+
+def test_an_area_spell_is_not_gathered_on_one_foe():
+    def cast(stance):
+        spell = move(offense=2, targets="Ana", using="spell 3 area 1", stance=stance)
+        return duel(Cy="slots 4/3/1").play(Ana=move(targets="Cy"), Cy=spell)
+
+    match = cast("parry")
+    assert (len(match.scores("Cy", "ripostes")), match.offense("Cy")) == (2 + 3, {"Ben": 3})
+    match = cast("ask").edit(Call("Cy", "reaction attack", "Ben")).answer("reaction attack")
+    assert len(match.scores("Cy", "makes a Reaction")) == 2 + 3

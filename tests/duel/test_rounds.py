@@ -60,7 +60,7 @@ def test_zero_vigor_ends_the_duel(ending, fate):
 def test_first_blood_ends_the_duel_and_the_result_reports_hit_points():
     match = duel(options={"ending": "first blood"}).play(Ana=move(), dice=[HIT])
     assert match.winners == ["Ana"]
-    (lost,) = [entry.change for entry in match.latest if entry.text == "loses hit points"]
+    (lost,) = [entry.change for entry in match.latest if entry.text == "ends the duel wounded"]
     assert (lost.seat, lost.before, lost.after) == ("Ben", 40, 38)  # 40 × 1 ÷ 15, rounded down
 
 

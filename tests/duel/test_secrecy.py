@@ -4,9 +4,9 @@ import pytest
 
 from rules.asks import Answer
 from rules.board import MODERATOR, PUBLIC, Viewer
-from rules.edits import Adjust, Call, Condition
+from rules.edits import Adjust, Call, Condition, Remove
 from rules.refusal import Refusal
-from tests.duel.ring import HIT, duel
+from tests.duel.ring import HIT, duel, move, sheet
 
 ARSENAL = "action surge, rage, slots 4/3, heightened spell, hex, wild shape, lay on hands, aura"
 SECRETS = [
@@ -108,3 +108,41 @@ def test_odds_use_a_hidden_maneuver_only_for_those_who_saw_through_it():
 
     assert odds("all-out attack", 20) != odds("all-out defense", 20)
     assert odds("all-out attack", 1) == odds("all-out defense", 1)
+
+
+@pytest.mark.parametrize(("hidden", "words"), [("yes", "will be hidden"), ("no", "will be shown openly")])
+def test_the_preview_says_whether_the_move_will_be_hidden(hidden, words):
+    assert words in duel().preview("Ben", hide=hidden).splitlines()[0]
+
+
+def test_whoever_sees_through_a_maneuver_sees_its_split():
+    match = duel().answer("attack", offense=6, hide="yes", dice=[1, 20])
+    meters = match.board(Viewer(frozenset({"Ana"}))).seats[1].meters
+    assert [(meter.name, meter.value) for meter in meters[1:]] == [("Offence on Ana", 6), ("Defence", 2 + 3)]
+
+
+@pytest.mark.parametrize("ability", ["spell", "smite"])
+def test_the_words_about_a_spell_slot_do_not_give_its_level(ability):
+    def words(level):
+        match = duel(Ben="slots 4/3/2, divine smite")
+        match.answer("attack", using=f"{ability} {level}", hide="yes", stance="none", dice=[1, 20])
+        said = [match.seat("Ben").notes, match.preview("Ana")]
+        said.append(match.answer("attack").ask.prompt)
+        return said + [(entry.text, entry.outcome) for entry in match.answer("counter").latest]
+
+    assert words(1) == words(3)
+
+
+def test_the_result_has_the_same_words_whatever_the_hit_points():
+    def words(hp):
+        match = duel(Ben=sheet(hp=hp)).set_vigor("Ben", 14).edit(Remove("Ana", "yields"))
+        return [entry.text for entry in match.latest]
+
+    assert words(5) == words(90)
+
+
+def test_a_hidden_seat_has_no_odds():
+    match = duel()
+    assert match.game.odds(match.state, match.ask, frozenset({"Ben"})) == []
+    match.play(Ana=move(), Ben=move(stance="ask"))
+    assert match.game.odds(match.state, match.ask, frozenset({"Ben"})) == []

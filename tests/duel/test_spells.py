@@ -86,3 +86,28 @@ def test_every_ready_made_ability_is_legal_and_the_list_fits_a_select():
     assert len(using.choices) == 25
     for choice in using.choices:
         assert "\nUsing " in ask.preview(Answer.of("attack", using=choice.value))
+
+
+@pytest.mark.parametrize(
+    ("targets", "using", "dice"),
+    [
+        ("Ben", "eldritch blast on Cy", {"Ben": 4, "Cy": 2}),
+        ("Ben, Cy", "eldritch blast on Cy", {"Ben": 2, "Cy": 2 + 2}),
+        ("Ben, Cy", "eldritch blast", {"Ben": 3, "Cy": 3}),
+        ("Ben", "hex twinned", {"Ben": 4 + 1}),
+        ("Ben, Cy", "hex twinned", {"Ben": 2 + 1, "Cy": 2 + 1}),
+        ("Ben, Cy", "hunter's mark twinned on Cy and Ben", {"Ben": 2 + 1, "Cy": 2 + 1}),
+    ],
+)
+def test_a_named_spell_goes_where_it_is_aimed(targets, using, dice):
+    match = duel(Ana="eldritch blast, hex, hunter's mark, twinned spell", Cy="")
+    assert match.play(Ana=move(targets=targets, using=using)).offense("Ana") == dice
+
+
+@pytest.mark.parametrize(
+    ("using", "reason"),
+    [("hex twinned", "Twinned Spell is not on your sheet"), ("hex Ana Ben", "reaches 1 duelist")],
+)
+def test_a_mark_needs_twinned_spell_to_reach_two(using, reason):
+    with pytest.raises(Refusal, match=reason):
+        duel(Cy="hex").answer("attack", using=using)

@@ -8,7 +8,6 @@ from rules.freakfest.character import Wear
 from rules.freakfest.encounter import OBSERVE, Encounter, Fighter, Grapple, Use
 from rules.freakfest.flight import flee
 from rules.freakfest.harm import let_go, move_health
-from rules.freakfest.healing import room_to_heal
 from rules.freakfest.inventory import drop, hand_over, held, jammed, use_up
 from rules.freakfest.menu import NO_ROLL, action_ask, repairable
 from rules.freakfest.tables import grapple_holds
@@ -80,14 +79,14 @@ def _improvise(fighter: Fighter, text: str, check: str, table: Table) -> None:
 
 
 def _use(encounter: Encounter, user: Fighter, name: str, patient: Fighter, table: Table) -> None:
-    gain = min(user.remedies()[name].heals, room_to_heal(patient.character, encounter.overheal))
+    gain = min(user.remedies()[name].heals, patient.character.room_to_heal(encounter.overheal))
     use_up(user.character, held(user.character, name))
     text = f"uses {name}" if patient is user else f"is patched up with {user.name}’s {name}"
-    move_health(encounter, patient, gain, text, table)
+    move_health(encounter, patient, gain, text, table, healing=True)
 
 
 def _hand_over(giver: Fighter, name: str, receiver: Fighter, table: Table) -> None:
-    table.say(Entry(None, hand_over(giver.character, receiver.character, name)))
+    table.say(Entry(None, hand_over(giver.character, receiver.character, name, any_amount=receiver.npc)))
     for entry in receiver.character.excerpt(giver.catalog):
         if isinstance(entry, Weapon | Item):
             receiver.learn(entry)

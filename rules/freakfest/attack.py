@@ -68,7 +68,8 @@ class Attack:
 
     @property
     def warning(self) -> str:
-        return f"{self.swing.name} is above your rank: it works once, and then it is broken."
+        why = "" if self.attacker.npc else " is above your rank: it"
+        return f"{self.swing.name}{why} works once, and then it is broken."
 
 
 def make_attack(encounter: Encounter, attack: Attack, table: Table) -> bool:
@@ -91,7 +92,8 @@ def make_attack(encounter: Encounter, attack: Attack, table: Table) -> bool:
             _strike(encounter, attack, target, attack.trick and number == 0, table)
     if gear and attack.swing.above_rank and gear.wear != Wear.BROKEN:
         gear.wear = Wear.BROKEN
-        table.say(Entry(attacker.name, f"breaks {gear.name}, which was above their rank", Tone.MISHAP))
+        why = "" if attacker.npc else ", which was above their rank"
+        table.say(Entry(attacker.name, f"breaks {gear.name}{why}", Tone.MISHAP))
     return True
 
 

@@ -81,6 +81,8 @@ class Character:
     trick_shot_at: float | None = None
     rank_taken_at: float | None = None
     portrait: str = ""
+    #: The story day of a Final Push whose encounter has outlasted that day.
+    open_push_day: int | None = None
 
     @property
     def state(self) -> HealthState:
@@ -117,6 +119,13 @@ class Character:
 
     def final_push_ready(self, world: World) -> bool:
         return self.final_push_day != world.story_day
+
+    def is_medic(self, catalog: Catalog) -> bool:
+        return any(rank.healing_pool for rank in self.ranks_in(catalog))
+
+    def can_heal_with(self, item: Item, catalog: Catalog) -> bool:
+        """Whether using the item by itself heals, in this character's hands."""
+        return item.heals > 0 and (not item.kit or self.is_medic(catalog))
 
     def has_trick_shot(self, catalog: Catalog) -> bool:
         return any(rank.trick_shot for rank in self.ranks_in(catalog))

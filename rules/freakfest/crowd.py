@@ -8,6 +8,14 @@ from rules.freakfest.encounter import Encounter, Fighter
 from rules.freakfest.health import HealthState
 
 
+class NamedField(Field):
+    """Even a lone choice has to be named: for a move that could only go against an ally."""
+
+    @property
+    def fallback(self) -> None:
+        return None
+
+
 @dataclass(slots=True)
 class Crowd:
     """The others, as one fighter's targets."""
@@ -17,6 +25,8 @@ class Crowd:
     choices: list[Choice]
     #: Why the rest cannot.
     barred: dict[str, str]
+    #: The names of those who are on the fighter's own side.
+    allies: frozenset[str] = frozenset()
 
     @classmethod
     def around(cls, encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> "Crowd":
@@ -32,10 +42,10 @@ class Crowd:
                 fighters.append(other)
         fighters.sort(key=lambda other: (other.side == fighter.side, other.character.health <= 0))
         choices = [seat_choice(other.name, other.side, other.character.health) for other in fighters]
-        return cls(fighters, choices, barred)
+        return cls(fighters, choices, barred, frozenset(o.name for o in fighters if fighter.is_ally(o)))
 
     def field(self, most: int = 1) -> Field:
-        return Field("target", "Target", self.choices, most=most, barred=self.barred)
+        return self._against(self.choices, self.barred, most)
 
     def within_reach(self, to_grapple: bool) -> Field:
         choices, barred = [], dict(self.barred)
@@ -48,7 +58,15 @@ class Crowd:
                 barred[other.name] = f"{other.name} is unconscious."
             else:
                 choices.append(choice)
-        return Field("target", "Target", choices, barred=barred)
+        return (
+            self._against(choices, barred)
+            if to_grapple
+            else Field("target", "Target", choices, barred=barred)
+        )
+
+    def _against(self, choices: list[Choice], barred: dict[str, str], most: int = 1) -> Field:
+        kind = NamedField if choices and choices[0].value in self.allies else Field
+        return kind("target", "Target", choices, most=most, barred=barred)
 
 
 @lru_cache(maxsize=4096)

@@ -61,7 +61,7 @@ class Damage:
 @lru_cache(maxsize=512)
 def read_damage(text: str) -> tuple[int, int, int]:
     """The number of dice, their sides and the fixed part of `4` or `2d6+1`."""
-    tidy = re.sub(r"\s*([-+d])\s*", r"\1", re.sub("[−–—]", "-", text.strip().lower()))
+    tidy = re.sub(" ?([-+d]) ?", r"\1", re.sub("[−–—]", "-", " ".join(text.lower().split())))
     match = _WRITTEN.fullmatch(tidy)
     if not match:
         raise Refusal(f"Damage is a number or dice, such as 4 or 1d6+1. “{text[:60]}” is neither.")

@@ -112,6 +112,14 @@ class Fighter:
         """Able to dodge, pursue and flee."""
         return self.can_act and self.grapple is None
 
+    @property
+    def push_spent(self) -> bool:
+        """They came into the encounter with the day's Final Push already used."""
+        return self.final_push == Use.UNAVAILABLE and self.character.class_in(self.catalog).final_push
+
+    def is_ally(self, other: "Fighter") -> bool:
+        return other.side == self.side
+
     def terms(self, check: str) -> tuple[Term, ...]:
         """What is added to a d20 for one of the CHECKS."""
         if check == SOCIAL:
@@ -150,7 +158,9 @@ class Fighter:
         if not self.catalog.items:
             return {}
         items = (self.catalog.items.get(fold(gear.name)) for gear in self.character.inventory if gear.at_hand)
-        return {item.name: item for item in items if item and item.heals}
+        return {
+            item.name: item for item in items if item and self.character.can_heal_with(item, self.catalog)
+        }
 
 
 @dataclass(slots=True)

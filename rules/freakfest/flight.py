@@ -52,7 +52,8 @@ def offer_chase(pursuer: Fighter, runner: Fighter, table: Table) -> None:
     assert runner.flight is not None
     prompt = f"{runner.name} is getting away. A chase lasts up to {CHASE_ROUNDS} rounds (house rule)."
     options = [Option("chase", "Give chase"), Option("let go", "Let them go")]
-    ask = Ask(pursuer.name, "chase", prompt, options, Answer("let go"), Answer("chase"), reaction=True)
+    suggested = Answer("let go" if pursuer.is_ally(runner) else "chase")
+    ask = Ask(pursuer.name, "chase", prompt, options, Answer("let go"), suggested, reaction=True)
     if table.ask(ask).choice == "chase":
         runner.flight.chasers.append(pursuer.name)
         table.say(Entry(pursuer.name, f"gives chase to {runner.name}"))

@@ -132,7 +132,8 @@ class FreakFest(Game[Encounter, Recruit]):
         fighter.character.require_alive()
         require_amount(amount)
         gain = min(amount, fighter.character.room_to_heal(state.overheal))
-        move_health(state, fighter, gain, "is healed" if gain or not amount else "is at full health", table)
+        text = "is healed" if gain or not amount or fighter.npc else "is at full health"
+        move_health(state, fighter, gain, text, table, healing=True)
         take_stock(state, table)
 
     def modifiers(self, state: Encounter, seat: str, stat: str) -> Sequence[Term]:
@@ -169,7 +170,10 @@ class FreakFest(Game[Encounter, Recruit]):
         if state.round:
             stored.last_combat_day = world.story_day
         if fighter.final_push == Use.USED:
-            stored.final_push_day = world.story_day
+            stored.final_push_day = world.story_day if stored.open_push_day is None else stored.open_push_day
+        elif fighter.final_push == Use.READY and not stored.final_push_ready(world):
+            stored.final_push_day = None
+        stored.open_push_day = None
         if fighter.trick_shot == Use.USED:
             stored.trick_shot_at = world.now
         return codec.dump(stored)

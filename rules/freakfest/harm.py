@@ -18,15 +18,19 @@ def move_health(
     roll: Sum | None = None,
     *,
     ruled: bool = False,
+    healing: bool = False,
 ) -> None:
-    """The death of a player's character calls the moderators, unless one of them `ruled` it."""
+    """The death of a player's character calls the moderators, unless one of them `ruled` it.
+
+    `healing` reads the same even when there was nothing to heal.
+    """
     character = fighter.character
     before, was = character.health, character.state
     character.move_health(by)
     state = character.state
     change = Change(fighter.name, "Health", before, character.health, state.value)
     fell = by < 0 and state != was and character.health <= 0
-    tone = Tone.DOWN if fell else Tone.BOON if by > 0 else Tone.HIT
+    tone = Tone.DOWN if fell else Tone.BOON if by > 0 or healing else Tone.HIT
     died = fell and state == HealthState.DEAD and not fighter.npc
     table.say(Entry(fighter.name, text, tone, roll, change=change, alert=died and not ruled))
     if character.health <= 0:
@@ -77,10 +81,15 @@ def land_pending(encounter: Encounter, target: Fighter, table: Table) -> None:
 
 
 def would_kill(target: Fighter, hits: list[Hit]) -> bool:
-    """Whether these hits can kill with no further word from a moderator."""
+    """Whether these hits can kill with no further word from a moderator.
+
+    An NPC's figures may be hidden, so it is judged by the worst that its state allows.
+    """
+    if target.npc:
+        fatal = any(hit.finish == Finish.FATAL for hit in hits)
+        return fatal or target.character.state.least - sum(hit.damage for hit in hits) <= DEATH
     taken = sum(target.character.damage_taken(hit.damage, target.catalog) for hit in hits)
-    fatal = target.npc and any(hit.finish == Finish.FATAL for hit in hits)
-    return fatal or target.character.health - taken <= DEATH
+    return target.character.health - taken <= DEATH
 
 
 def hear_verdict(encounter: Encounter, table: Table) -> None:

@@ -6,11 +6,11 @@ Someone who is their own patient is passed twice, as the same object.
 
 from rules.freakfest.catalog import Catalog, Item
 from rules.freakfest.character import Character, Gear
-from rules.freakfest.inventory import held, use_up
+from rules.freakfest.inventory import carried, held, use_up
 from rules.freakfest.limits import MOST_HEALTH, within
 from rules.freakfest.options import OVERHEAL, house_rule
 from rules.game import World
-from rules.names import counted, fold
+from rules.names import counted, find, fold
 from rules.refusal import Refusal
 
 REST_HEALS = 2
@@ -21,7 +21,7 @@ def use_item(user: Character, patient: Character, name: str, catalog: Catalog, w
     user.require_awake()
     gear = held(user, name)
     item = catalog.items.get(fold(gear.name))
-    if item is None or not item.heals:
+    if item is None or not user.can_heal_with(item, catalog):
         reason = "is for a medic’s treatments" if item and item.kit else "does not heal"
         raise Refusal(f"{gear.name} {reason}.")
     gain = min(item.heals, room_to_heal(patient, _overheal(world)))
@@ -33,26 +33,30 @@ def use_item(user: Character, patient: Character, name: str, catalog: Catalog, w
 def treat(
     medic: Character, patient: Character, amount: int | None, name: str | None, catalog: Catalog, world: World
 ) -> str:
-    """Heal from the medic's daily pool: by default as much as can be, and with a kit if there is one."""
+    """Heal by what the item gives, and then by `amount` from the medic's daily pool, or as much as can be."""
     medic.require_awake()
     pool, own = medic_pool(medic, catalog, world)
-    if not any(rank.healing_pool for rank in medic.ranks_in(catalog)):
+    if not medic.is_medic(catalog):
         raise Refusal(f"{medic.name} has no medic’s rank.")
     left, whom = (own, "self-treatment") if patient is medic else (pool, "treatment")
     if not left:
         raise Refusal(f"{medic.name} has no {whom} left today.")
     within(f"With what {medic.name} has left today, {whom}", amount, 1, left)
-    gain = min(amount or left, room_to_heal(patient, _overheal(world)))
-    gear = _supplies(medic, name, catalog)
+    room = room_to_heal(patient, _overheal(world))
+    owner, item, gear = _supplies(medic, patient, name, catalog)
+    from_item = min(item.heals, room)
+    gain = min(amount or left, room - from_item)
 
-    use_up(medic, gear)
+    use_up(owner, gear)
     if medic.treatment_day != world.story_day:
         medic.treatment_day, medic.treated, medic.self_treated = world.story_day, 0, 0
     medic.treated += gain
     medic.self_treated += gain if patient is medic else 0
+    used = gear.name if owner is medic else f"{owner.name}’s {gear.name}"
+    used += f" ({from_item} from the item + {gain} from the pool)" if from_item else ""
     return (
-        f"{medic.name} treats {'their own wounds' if patient is medic else patient.name} with {gear.name}, "
-        f"and has {pool - gain} left in today’s pool. {_move(patient, gain)}"
+        f"{medic.name} treats {'their own wounds' if patient is medic else patient.name} with {used}, "
+        f"and has {pool - gain} left in today’s pool. {_move(patient, from_item + gain)}"
     )
 
 
@@ -125,17 +129,29 @@ def _overheal(world: World) -> bool:
     return house_rule(OVERHEAL, world) == "on"
 
 
-def _supplies(medic: Character, name: str | None, catalog: Catalog) -> Gear:
-    """What a treatment uses up: the named item, else a kit, else the least of the healing items."""
-    usable: list[tuple[Item, Gear]] = []
-    for gear in [held(medic, name)] if name else medic.inventory:
+def _supplies(
+    medic: Character, patient: Character, name: str | None, catalog: Catalog
+) -> tuple[Character, Item, Gear]:
+    """What a treatment uses up, and whose: the named item, else a kit, else the least healing item.
+
+    The medic's own come before the patient's.
+    """
+    if name:
+        name = find(name, dict.fromkeys([*carried(medic), *carried(patient)])) or name
+        owner = patient if name in carried(patient) and name not in carried(medic) else medic
+        offered = [(owner, held(owner, name))]
+    else:
+        offered = [(owner, gear) for owner in (medic, patient) for gear in owner.inventory]
+    usable = []
+    for owner, gear in offered:
         item = catalog.items.get(fold(gear.name))
         if item and gear.at_hand and (item.kit or item.heals):
-            usable.append((item, gear))
+            usable.append((owner, item, gear))
     if not usable:
-        lack = "that is neither" if name else f"{medic.name} has neither"
+        lack = f"{medic.name} has neither" + ("" if patient is medic else f", nor has {patient.name}")
+        lack = "that is neither" if name else lack
         raise Refusal(f"A treatment uses up a healing item or a kit’s charge, and {lack}.")
-    return min(usable, key=lambda pair: (not pair[0].kit, pair[0].heals))[1]
+    return min(usable, key=lambda found: (found[0] is not medic, not found[1].kit, found[1].heals))
 
 
 def _move(character: Character, by: int) -> str:

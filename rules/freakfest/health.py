@@ -25,6 +25,11 @@ class HealthState(StrEnum):
         return cls.DEAD
 
     @property
+    def least(self) -> int:
+        """The lowest health that is in this state. Of the dead, the highest."""
+        return next((least for least, state in _FROM if state is self), DEATH)
+
+    @property
     def terms(self) -> tuple[Term, ...]:
         """What the state adds to a physical roll."""
         return (Term(_PHYSICAL[self], self.value),) if self in _PHYSICAL else ()

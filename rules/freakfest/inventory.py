@@ -17,7 +17,8 @@ from rules.table import Die
 
 def give(character: Character, name: str, catalog: Catalog) -> str:
     entry = catalog.gear(name)
-    _stow(character, Gear.new(entry))
+    require_room(character)
+    character.inventory.append(Gear.new(entry))
     return f"{character.name} receives {entry.name}."
 
 
@@ -52,13 +53,16 @@ def recover(character: Character, name: str) -> str:
     return f"{character.name} gets {gear} back."
 
 
-def hand_over(giver: Character, receiver: Character, name: str) -> str:
+def hand_over(giver: Character, receiver: Character, name: str, any_amount: bool = False) -> str:
+    """`any_amount` is for a receiver with no stored sheet to fill."""
     if giver is receiver:
         raise Refusal(f"{giver.name} needs someone else to hand it to.")
     giver.require_awake()
     receiver.require_alive()
     gear = held(giver, name)
-    _stow(receiver, gear)
+    if not any_amount:
+        require_room(receiver)
+    receiver.inventory.append(gear)
     giver.inventory.remove(gear)
     return f"{giver.name} hands {gear} to {receiver.name}."
 
@@ -136,11 +140,6 @@ def use_up(character: Character, gear: Gear) -> None:
 def require_room(character: Character) -> None:
     if len(character.inventory) >= MOST_GEAR:
         raise Refusal(f"{character.name}’s sheet already lists {MOST_GEAR} things, and has no room for more.")
-
-
-def _stow(character: Character, gear: Gear) -> None:
-    require_room(character)
-    character.inventory.append(gear)
 
 
 def _named(character: Character, typed: str) -> list[Gear]:

@@ -67,15 +67,20 @@ def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = 
         offers |= {name: only_against(quarry) for name in offers if name not in _AGAINST_A_RUNNER}
 
     def check(answer: Answer) -> str:
+        # An NPC's health and gear may be hidden, so nobody else's move is refused for them.
         match answer.choice:
             case "attack":
                 return Attack.read(encounter, fighter, answer, arms).preview
             case "use":
-                room_to_heal(encounter.fighters[answer.one("target")].character, encounter.overheal)
+                patient = encounter.fighters[answer.one("target")]
+                if patient.npc and patient is not fighter:
+                    return f"This uses it up, whether or not {patient.name} needs healing."
+                room_to_heal(patient.character, encounter.overheal)
             case "hand over" | "drop" if not answer.one("item"):
                 raise Refusal("Pick the item.")
             case "hand over":
-                require_room(encounter.fighters[answer.one("target")].character)
+                if not (receiver := encounter.fighters[answer.one("target")]).npc:
+                    require_room(receiver.character)
                 return "This takes your action."
             case "drop":
                 return "This costs no action. Only a moderator can give it back."
@@ -189,5 +194,4 @@ def _final_push(fighter: Fighter) -> Option | str:
         return Option("final push", "Final Push", "An extra action each turn. Once a story day")
     if fighter.final_push == Use.USED:
         return "Your Final Push is already under way."
-    has_it = fighter.character.class_in(fighter.catalog).final_push
-    return "Today’s Final Push is spent." if has_it else "Your class has no Final Push."
+    return "Today’s Final Push is spent." if fighter.push_spent else "Your class has no Final Push."

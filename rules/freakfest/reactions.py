@@ -6,6 +6,7 @@ from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.entries import Entry, Tone
 from rules.freakfest.attack import threat
 from rules.freakfest.catalog import WeaponKind
+from rules.freakfest.crowd import NamedField
 from rules.freakfest.encounter import Encounter, Fighter, Finish, Grapple, Hit
 from rules.freakfest.flight import catch_on, offer_chase, pursue, runners_before
 from rules.freakfest.harm import land, land_pending, would_kill
@@ -61,6 +62,8 @@ def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]
     if not fighter.can_act or not (fighter.pending or runners or fighter.grapple):
         return None
     options, news = [], []
+    runners = sorted(runners, key=fighter.is_ally)
+    only_allies = all(map(fighter.is_ally, runners))
     barred = {
         "dodge": "No hit is coming your way.",
         "pursue": "There is nobody for you to pursue.",
@@ -81,9 +84,10 @@ def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]
         if runners:
             running = listing(f"{runner.name} (caught on {catch_on(runner)})" for runner in runners)
             news.append(f"On the run: {running}.")
-            against = _against("Runner", [Choice(runner.name) for runner in runners])
+            names = [Choice(runner.name) for runner in runners]
+            against = NamedField("against", "Runner", names) if only_allies else _against("Runner", names)
             options.append(Option("pursue", "Pursue", "d20 + DEX, for an extra action", [against]))
-    best = Answer(options[0].value)
+    best = _NONE if options[0].value == "pursue" and only_allies else Answer(options[0].value)
     return Ask(
         fighter.name,
         "reaction",
@@ -116,7 +120,7 @@ def _dodge_on(hit: Hit) -> str:
 
 
 def _break_on(grapple: Grapple) -> str:
-    return "a natural 20" if grapple.natural_20 else f"{grapple.total + 1}+ or a natural 20"
+    return "a natural 20" if grapple.natural_20 else f"{grapple.total + 1}+"
 
 
 def _against(label: str, choices: list[Choice]) -> Field:

@@ -13,6 +13,7 @@ from rules.refusal import Refusal
 from rules.table import Table
 
 CONDITIONS = ("stunned", "grappled")
+RESTORE_PUSH = "restore push"
 CALLS = {
     "give": "Give a weapon or item",
     "take": "Strike a weapon or item from the sheet",
@@ -23,6 +24,7 @@ CALLS = {
     "revive": "Bring back the dead, with the amount as their health",
     "add rank": "Give the next rank in a line, with no wait",
     "remove rank": "Take away the last rank in a line",
+    RESTORE_PUSH: "Give back a Final Push that is spent",
 }
 _ON_OWN_GEAR = {
     "take": inventory.take,
@@ -47,6 +49,11 @@ def rule_on_sheet(
             return advancement.take_rank(character, detail, catalog, world, waive_wait=True)
         case "remove rank":
             return advancement.remove_rank(character, detail, catalog)
+        case _ if call == RESTORE_PUSH:
+            spent = character.class_in(catalog).final_push and not character.final_push_ready(world)
+            account = _push_restored(character, spent)
+            character.final_push_day = None
+            return account
     return _ON_OWN_GEAR[call](character, detail)
 
 
@@ -64,17 +71,35 @@ def make_call(
     if name == "revive":
         move_health(encounter, fighter, healing.revival(character, amount or 1), "is brought back", table)
         return
+    # An NPC's sheet may be hidden. If it is not, the moderator's act has told of the change.
+    audience = () if fighter.npc else None
+    if name == RESTORE_PUSH:
+        table.say(Entry(None, _push_restored(character, fighter.push_spent), Tone.RULING, audience=audience))
+        fighter.final_push = Use.READY
+        return
     if name in _FROM_THE_CATALOG:
         try:
-            (entry,) = codec.load(Catalog, detail)
+            (entry,) = parcelled(name, detail)
         except ValueError:
             raise Refusal("That needs an entry from the catalog: use /mod give or /mod sheet.") from None
         entry.check()
         fighter.learn(entry)
         detail = entry.name
-    table.say(Entry(None, rule_on_sheet(character, name, detail, 0, fighter.catalog, World()), Tone.RULING))
+    account = rule_on_sheet(character, name, detail, 0, fighter.catalog, World())
+    table.say(Entry(None, account, Tone.RULING, audience=audience))
     if character.trick_shot_at is None and fighter.trick_shot != Use.USED:
         fighter.trick_shot = Use.ready_if(character.has_trick_shot(fighter.catalog))
+
+
+def parcelled(call: str, detail: str) -> Catalog:
+    """The entries that a call's detail brings into an encounter."""
+    return codec.load(Catalog, detail) if call in _FROM_THE_CATALOG else Catalog()
+
+
+def _push_restored(character: Character, spent: bool) -> str:
+    if not spent:
+        raise Refusal(f"{character.name} has no spent Final Push to get back.")
+    return f"{character.name} has Final Push back."
 
 
 def set_condition(

@@ -90,7 +90,7 @@ def grapple_holds(roll: Sum) -> bool:
 
 
 def breaks_grapple(roll: Sum, grapple: int, natural_20: bool) -> bool:
-    return roll.natural == 20 or (not natural_20 and roll.total > grapple)
+    return roll.natural == 20 if natural_20 else roll.total > grapple
 
 
 def catches(pursuit: Sum, flight: int) -> bool:

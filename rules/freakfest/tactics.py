@@ -9,11 +9,9 @@ from rules.freakfest.swing import Swing, expected_damage
 
 
 def suggest_action(encounter: Encounter, fighter: Fighter, arms: Arms, quarry: Fighter | None) -> Answer:
-    swings = [
-        swing
-        for swing, gear in arms.values()
-        if gear is None or (gear.wear == Wear.SOUND and not swing.above_rank)
-    ]
+    if quarry and fighter.is_ally(quarry):
+        return Answer("pass")
+    swings = _usable(arms)
     foes = [other for other in encounter.fighters.values() if other.standing and other.side != fighter.side]
     foes = [quarry] if quarry else [foe for foe in foes if not foe.flight] or foes
     if foes and foes[0].flight:
@@ -32,6 +30,20 @@ def suggest_action(encounter: Encounter, fighter: Fighter, arms: Arms, quarry: F
     first = encounter.order.index(fighter.name) % len(foes)
     targets = (foes[first:] + foes[:first])[: swing.weapon.targets if swing.weapon else 1]
     return Answer.of("attack", target=[target.name for target in targets], weapon=swing.name)
+
+
+def usable_weapons(arms: Arms, at_runners: bool = False) -> list[str]:
+    """The weapons that are neither jammed nor above their holder's rank, best first."""
+    swings = [s for s in _usable(arms) if s.weapon and not (at_runners and s.kind == WeaponKind.MELEE)]
+    return [swing.name for swing in sorted(swings, key=_worth, reverse=True)]
+
+
+def _usable(arms: Arms) -> list[Swing]:
+    return [
+        swing
+        for swing, gear in arms.values()
+        if gear is None or (gear.wear == Wear.SOUND and not swing.above_rank)
+    ]
 
 
 def _worth(swing: Swing) -> float:

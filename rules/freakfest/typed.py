@@ -1,7 +1,9 @@
-"""An attack as a slash command gives it."""
+"""An attack as a slash command gives it, and what its author may have overlooked."""
 
 from rules.asks import Answer, Ask
-from rules.names import split_names
+from rules.freakfest.encounter import Fighter
+from rules.freakfest.tactics import usable_weapons
+from rules.names import listing, split_names
 from rules.refusal import Refusal
 
 
@@ -17,3 +19,12 @@ def typed_attack(ask: Ask, targets: str, weapon: str | None, hits: int | None, t
     target = fields["target"]
     names = split_names(targets, [*(choice.value for choice in target.choices), *target.barred])
     return Answer.of("attack", target=names, weapon=weapon, hits=hits, trick="yes" if trick else None)
+
+
+def weapon_reminder(attacker: Fighter) -> str:
+    """For an attack that names no weapon. "" if there was none to use."""
+    weapons = listing(usable_weapons(attacker.arms()), "or")
+    return (
+        weapons
+        and f"With no weapon named, that was a punch. You could have used {weapons}: name it under weapon."
+    )

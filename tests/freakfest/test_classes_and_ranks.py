@@ -1,7 +1,7 @@
 import pytest
 
 from rules.edits import End
-from rules.freakfest.catalog import Rank
+from rules.freakfest.catalog import Rank, Weapon, WeaponKind
 from rules.freakfest.character import WEEK, Gear, Wear
 from rules.refusal import Refusal
 from tests.freakfest.fights import BRAWLER, MARKSMAN, ana, ben, cleo, encounter, lobby, world_with
@@ -144,3 +144,15 @@ def test_a_trick_shot_comes_back_after_a_real_week():
             spent.attack("Ben", "Gun", trick="yes")
     later = encounter(shooter, ben(), world=world_with(now=WEEK))
     assert later.attack("Ben", "Gun", trick="yes", dice=[9]).health("Ben") == 18
+
+
+@pytest.mark.parametrize(("kind", "total", "left"), [("melee", 12, "Sabre"), ("thrown", 9, "Sabre (broken)")])
+def test_arm_yourself_is_for_melee_at_no_penalty_up_to_level_2(kind, total, left):
+    world = world_with(Weapon("Sabre", WeaponKind(kind), "5", level=2))
+    armed = ana(ranks=("Self Defense", "Arm Yourself"), gear=["Sabre"], world=world)
+    fight = encounter(armed, ben(), world=world)
+    if kind == "melee":
+        fight.attack("Ben", "Sabre", dice=[12])
+    else:
+        fight.attack("Ben", "Sabre").answer("yes", dice=[12])
+    assert (fight.latest[0].roll.total, fight.gear("Ana")) == (total, [left])

@@ -85,6 +85,12 @@ def test_breaking_a_grapple_beats_its_total_or_matches_its_natural_20(grapple, s
     assert ("flee" in grappled(grapple).answer("break grapple", dice=[struggle]).offered) == free
 
 
+@pytest.mark.parametrize(("grapple", "strength", "free"), [(19, 0, False), (19, 4, True), (20, -3, True)])
+def test_a_natural_20_is_only_its_total_unless_the_grapple_was_one(grapple, strength, free):
+    fight = encounter(ana(strength=4), ben(strength=strength)).answer("grapple", dice=[grapple])
+    assert fight.answer("break grapple", dice=[20]).said("free" if free else "still held")
+
+
 def test_the_grappled_can_attack_but_neither_dodge_nor_flee():
     fight = grappled(10)
     with pytest.raises(Refusal, match="only reaction"):
@@ -119,7 +125,7 @@ def test_a_dodge_names_the_hit_and_the_total_that_it_needs(weapon, hit, needs):
 
 
 def test_a_grapple_and_a_flight_name_the_total_that_they_need():
-    assert "break free on 13+ or a natural 20" in grappled(10).ask.prompt
+    assert "break free on 13+." in grappled(10).ask.prompt
     assert "break free on a natural 20" in grappled(20).ask.prompt
     assert "Ana (caught on 12+)" in encounter(ana(), ben()).answer("flee", dice=[11]).ask.prompt
 

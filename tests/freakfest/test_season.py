@@ -3,6 +3,7 @@ from copy import deepcopy
 import pytest
 
 from rules.freakfest import advancement, healing, inventory
+from rules.freakfest.catalog import Catalog, Item
 from rules.freakfest.character import WEEK, Gear, Wear, new_character
 from rules.refusal import Refusal
 from tests.freakfest.fights import BRAWLER, CATALOG, WORLD, ana, ben, world_with
@@ -152,3 +153,30 @@ def test_a_nerd_chooses_a_disadvantage_once():
 
 def test_a_nerd_solves_a_puzzle_in_three_minutes_a_pip():
     assert "21 minutes" in advancement.puzzle_time(ana(class_name="Nerd"), CATALOG, ScriptedDie(7))
+
+
+@pytest.mark.parametrize(
+    ("health", "amount", "after", "pool"),
+    [(1, None, 15, 0), (1, 2, 7, 8), (14, None, 20, 8), (18, None, 20, 10)],
+)
+@pytest.mark.parametrize("named", [None, "salve"])
+@pytest.mark.parametrize("holder", [0, 1], ids=["the medic's", "the patient's"])
+def test_an_items_healing_is_added_to_the_pools(holder, named, health, amount, after, pool):
+    medic, patient = both = ana(ranks=("Medic",)), ben(health=health)
+    inventory.give(both[holder], "Salve", CATALOG)
+    healing.treat(medic, patient, amount, named, CATALOG, WORLD)
+    assert (patient.health, healing.medic_pool(medic, CATALOG, WORLD)[0]) == (after, pool)
+    assert medic.inventory == patient.inventory == []
+
+
+def test_a_medic_uses_their_own_supplies_before_the_patients():
+    medic, patient = ana(ranks=("Medic",), gear=["Painkillers"]), ben(health=1, gear=["Bandage"])
+    healing.treat(medic, patient, 1, None, CATALOG, WORLD)
+    assert (patient.health, medic.inventory, len(patient.inventory)) == (7, [], 1)
+
+
+def test_even_a_kit_that_heals_is_for_medics_alone():
+    world = world_with(Item("Trauma Kit", heals=6, kit=True))
+    hurt = ana(health=1, gear=["Trauma Kit"], world=world)
+    with pytest.raises(Refusal, match="medic’s treatments"):
+        healing.use_item(hurt, hurt, "Trauma Kit", Catalog.of(world), world)

@@ -122,7 +122,8 @@ class Catalog:
 
 def spell_rank(typed: str, names: Iterable[str]) -> str:
     """The one name that differs at most in leading zeros, as Brawler 01 from Brawler 1. Else, as typed."""
-    alike = [name for name in names if _unpadded(name) == _unpadded(typed)]
+    key = _unpadded(typed)
+    alike = [name for name in names if _unpadded(name) == key]
     return alike[0] if len(alike) == 1 else typed
 
 

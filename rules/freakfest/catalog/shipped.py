@@ -37,8 +37,11 @@ _STANDARD: tuple[CatalogEntry, ...] = (
         "Arm Yourself",
         2,
         "Self Defense",
-        ("melee", "thrown"),
-        note="Opens the melee and throwing paths. Its effects are for the moderators to enter.",
+        ("melee",),
+        penalty=0,
+        weapon_level=2,
+        note="Opens the melee and throwing paths. Moderators rule on its better searches, "
+        "and set the damage of the one ordinary item that may be kept as a weapon.",
     ),
     Rank("Target Practice", 1, covers=("ranged",), penalty=-1, weapon_level=1),
     Rank(

@@ -14,7 +14,7 @@ from rules.freakfest.limits import STATS
 from rules.names import find, fold, pick
 from rules.refusal import Refusal
 
-_SETTING = re.compile(r"\s*([^\W\d][\w ]*?)\s*([=:])(.*)", re.DOTALL)
+_SETTING = re.compile(r"\s*([^\W\d][\w\s]*)([=:])(.*)", re.DOTALL)
 _NAMING_STATS = ("disadvantage", "disadvantage_choice", "hits_stat")
 
 
@@ -66,18 +66,18 @@ def revised(entry: CatalogEntry, settings: Mapping[str, str]) -> CatalogEntry:
 def read(text: str, kind: type[CatalogEntry]) -> dict[str, str]:
     """A comma starts a new setting only before `field=`, so that lists and notes can hold commas."""
     names = settable(kind)
-    settings: dict[str, str] = {}
+    settings: dict[str, list[str]] = {}
     name = None
     for part in re.split("[,;]", text):
         found = _SETTING.fullmatch(part)
         if found and (name != "note" or found[2] == "="):
-            name = pick(found[1], names, "field")
-            settings[name] = found[3]
+            name = pick(found[1].rstrip(), names, "field")
+            settings[name] = [found[3]]
         elif name:
-            settings[name] += f",{part}"
+            settings[name].append(part)
         elif part.strip():
             raise Refusal(f"“{part.strip()[:60]}” is unclear. Write figures as: field=value, field=value")
-    return {name: typed.strip(", ") for name, typed in settings.items()}
+    return {name: ",".join(parts).strip(", ") for name, parts in settings.items()}
 
 
 def _word(name: str, typed: str) -> str:

@@ -114,7 +114,7 @@ def _spell_from_catalog(
         name = kept.get(keys[0]) or next((s[key].name for key in keys for s in shelves if key in s), None)
         if name or trusting:
             return name or typed
-        near = get_close_matches(typed, [entry.name for shelf in shelves for entry in shelf.values()])
+        near = get_close_matches(typed[:60], [entry.name for shelf in shelves for entry in shelf.values()])
         advice = f"Did you mean {listing(near, 'or')}?" if near else "Add it with /mod catalog first."
         raise record.refusal(f"The catalog has no {what} “{typed[:60]}”. {advice}", field)
 

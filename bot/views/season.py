@@ -8,6 +8,7 @@ from bot.views.text import bold, escape, moment, small
 from rules.freakfest import advancement
 from rules.freakfest.catalog import Catalog, CatalogEntry, Item, Weapon, WeaponKind, wording
 from rules.freakfest.character import Character
+from rules.freakfest.doubts import doubt
 from rules.freakfest.limits import STATS
 from rules.game import World
 from rules.names import listing, signed
@@ -58,6 +59,8 @@ def entry_cards(entry: CatalogEntry, saved: bool = False) -> list[Card]:
     lines = [_entry(entry)]
     if isinstance(entry, Weapon) and entry.kind == WeaponKind.RANGED:
         lines.append("⚠️ A ranged weapon deals the ranged table’s 1, 3, 6 or 8. Its own damage is ignored.")
+    if warning := doubt(entry):
+        lines.append(f"⚠️ {escape(f'{entry.name}: {warning}')}")
     notes = ["Saved. Fights in progress keep the figures that they have."] if saved else []
     notes += ["/mod give hands it to a character."] if saved and isinstance(entry, Weapon | Item) else []
     notes += [f"As figures: {figures}"] if (figures := wording.figures(entry)) else []

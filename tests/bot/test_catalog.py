@@ -82,3 +82,45 @@ async def test_npc_templates_are_the_moderators_secret(server):
     await server.slash(server.mod, "freakfest start")
     await server.slash(server.mod, "mod add", npc="mascot")
     assert (await server.seats())["Mascot"]["health"] == 7
+
+
+@pytest.mark.parametrize(("name", "kept"), [("BB Gun", "stuns=yes"), ("Pistol", "level=1, family=handgun")])
+async def test_options_left_out_keep_an_examples_figures(server, name, kept):
+    assert kept in said(await server.slash(server.mod, "mod weapon", name=name, kind="ranged", damage="2"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "figures", "change"),
+    [("item", "heals=1", "give"), ("weapon", "damage=1", "give"), ("rank", "covers=melee", "add rank")],
+)
+@pytest.mark.parametrize("queued", [False, True])
+async def test_what_was_given_in_an_encounter_cannot_be_deleted(server, kind, figures, change, queued):
+    await server.freak_sheet(server.ana)
+    await server.freak_sheet(server.ben)
+    await give(server, "Ana", "Brick")
+    await fight(server, server.ana, server.ben)
+    if queued:
+        await server.slash(server.ana, "freakfest attack", target="Ben", weapon="Brick", dice=[20])
+    await edit(server, kind, "Tea", figures=figures)
+    await rule(server, "Ana", change, "Tea")
+    assert "in an encounter" in await edit(server, kind, "Tea", delete=True)
+    await server.slash(server.mod, "mod end")
+    assert "sheet of Ana" in await edit(server, kind, "Tea", delete=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "figures", "warning"),
+    [
+        ("rank", "penalty=0", "no covers"),
+        ("rank", "healing_pool=5, hits=2", "no covers"),
+        ("rank", "healing_pool=5", None),
+        ("rank", "covers=melee, penalty=0", None),
+        ("weapon", "level=1", "no damage"),
+        ("weapon", "kind=thrown", "no damage"),
+        ("weapon", "damage=1d4", None),
+    ],
+)
+async def test_an_entry_that_would_do_nothing_is_saved_with_a_warning(server, kind, figures, warning):
+    answer = await edit(server, kind, "Tea", figures=figures)
+    assert "Saved" in answer
+    assert warning in answer if warning else "⚠️" not in answer

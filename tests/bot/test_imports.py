@@ -209,3 +209,15 @@ async def test_the_number_of_statements_does_not_grow_with_the_roster(database_u
     async with Desk(database_url, die) as desk:
         await statements(2, health=9)
         assert await statements(4, health=8) == await statements(400, health=7) <= 8
+
+
+@pytest.mark.parametrize(
+    ("file", "warning"),
+    [
+        ("Name,STR,DEX,INT,Health,Base health\nAna,1,1,1,25,20", "Ana: Health is above Base health"),
+        ("Type,Name,Kind,Damage\nweapon,Oar,melee,", "Oar: with no damage"),
+        ("Type,Name,Penalty\nrank,Fencer,0", "Fencer: with no covers"),
+    ],
+)
+async def test_the_preview_warns_of_a_likely_slip(server, file, warning):
+    assert warning in await imported(server, server.mod, "mod", file)

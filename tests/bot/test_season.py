@@ -201,3 +201,68 @@ async def test_a_final_push_gives_two_actions_and_a_release_costs_none(server):
     await server.slash(server.ana, "freakfest release")
     await server.slash(server.ana, "freakfest observe", dice=[10])
     assert await server.waiting() == ("Ben", "action")
+
+
+async def pushing_jock(server):
+    jock = server.member("Brock")
+    await server.freak_sheet(jock, **{"class": "Jock"})
+    await fight(server, jock, server.ben)
+    await server.slash(jock, "freakfest push")
+    return jock
+
+
+async def test_a_push_counts_for_the_day_on_which_it_was_made(server):
+    jock = await pushing_jock(server)
+    await server.slash(server.mod, "mod day")
+    await server.slash(server.mod, "mod end")
+    assert "Final Push: ready" in said(await server.slash(jock, "character show"))
+    await fight(server, jock, server.ben)
+    await server.slash(jock, "freakfest push")
+    await server.slash(server.mod, "mod end")
+    assert "Final Push: spent today" in said(await server.slash(jock, "character show"))
+    await rule(server, "Brock", "restore push")
+    assert "Final Push: ready" in said(await server.slash(jock, "character show"))
+
+
+async def test_a_new_day_brings_a_spent_push_back_in_a_lobby(server):
+    jock = await pushing_jock(server)
+    await server.slash(server.mod, "mod end")
+    await server.slash(server.mod, "freakfest start")
+    await server.slash(jock, "match join", side="Red")
+    await server.slash(server.ben, "match join")
+    await server.slash(server.mod, "mod day", channel=server.guild.create_text_channel("office"))
+    assert "Brock has Final Push back" in server.last
+    await server.slash(server.mod, "match begin", dice=[20, 2])
+    assert "makes a Final Push" in said(await server.slash(jock, "freakfest push"))
+
+
+async def test_the_buttons_show_a_lone_teammate_before_anything_is_rolled(server):
+    await server.slash(server.mod, "freakfest start")
+    for player in (server.ana, server.ben):
+        await server.slash(player, "match join")
+    await server.slash(server.mod, "match begin", dice=[20, 2])
+    for label in ("Attack", "Grapple"):
+        panel = await server.click(server.ana, label)
+        assert panel.ephemeral and "Pick the target" in said(panel)
+    assert "Name the target" in await server.refused(server.ben, "match plan", choice="attack")
+    await server.click(
+        server.ana, "Grapple", await server.pick(server.ana, panel, "target", "Ben"), dice=[10]
+    )
+    assert "grabs at Ben" in server.last
+
+
+async def test_a_punch_by_default_says_what_could_have_been_used(server):
+    await give(server, "Ana", "Pocket Knife", "Machete", "Baseball Bat")
+    await fight(server, server.ana, server.ben)
+    answer = said(await server.slash(server.ana, "freakfest attack", target="Ben", dice=[2, 1]))
+    assert "unarmed" in answer and "could have used Baseball Bat or Pocket Knife:" in answer
+    assert "could have" not in server.last
+
+
+async def test_players_do_not_hear_what_a_hidden_npc_is_given(server):
+    await fight(server, server.ana, server.ben)
+    await server.slash(server.mod, "mod add", npc="Rowdy Fan", hidden=True, dice=[1])
+    await give(server, "Rowdy Fan", "Pistol")
+    await rule(server, "Rowdy Fan", "add rank", "Target Practice")
+    log = said(await server.slash(server.ana, "match log"))
+    assert "changes Rowdy Fan’s sheet" in log and "Pistol" not in log and "Target Practice" not in log

@@ -7,7 +7,7 @@ from bot.cogs.base import Cog, command
 from bot.cogs.suggest import TurnLimit, among, game_option, move_detail
 from bot.referee import turns
 from rules.asks import Answer
-from rules.freakfest.typed import typed_attack
+from rules.freakfest.typed import typed_attack, weapon_reminder
 
 GAME = "freakfest"
 
@@ -68,7 +68,10 @@ class Combat(Cog):
             sitting.require_game(GAME)
             ask = turns.own_ask(sitting, key="action")
             move = typed_attack(ask, target, weapon, hits, trick_shot)
+            reminder = "" if weapon else weapon_reminder(sitting.scene.progress.state.fighters[ask.seat])
             await turns.answer(sitting, ask, move, post)
+        if reminder:
+            await request.private(reminder)
 
     @command()
     async def grapple(

@@ -10,7 +10,7 @@ from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
 from bot.referee.characters import approval, roster
 from bot.referee.season import campaign
 from bot.referee.season.campaign import CHANGES, Change
-from bot.referee.season.days import pass_days
+from bot.referee.season.days import pass_days, restore_pushes
 from bot.referee.server import Visit
 from bot.views.cards import Card, cards
 from bot.views.characters import approval_queue
@@ -101,7 +101,10 @@ class Campaign(Cog):
         """
         async with request.visit(write=True) as visit:
             told = await pass_days(visit, days, reason)
+            sittings = await restore_pushes(visit)
         await request.public(cards(story(told)))
+        for sitting in sittings:
+            await request.bot.announce(sitting)
 
     @command()
     async def approve(

@@ -56,8 +56,7 @@ class CatalogCommands(Cog):
         async with request.visit(write=True) as visit:
             visit.require_moderator()
             figures["kind"] = pick(kind, WeaponKind, "kind of weapon")
-            # A moderator who names a Machete means their own, without the level of the example.
-            entry = await catalog.revise(visit, "weapon", name, figures, replaces_example=True)
+            entry = await catalog.revise(visit, "weapon", name, figures)
         await request.private(views.entry_cards(entry, saved=True))
 
     @command("catalog")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.referee.characters import availability, sheets
 from bot.referee.files.import_check import checked_sheet, identity
-from bot.referee.files.import_report import Change, Report
+from bot.referee.files.import_report import Change, Report, doubts
 from bot.sheet_kinds import FREAK_FEST
 from bot.spreadsheets.building import build_entries, require_once
 from bot.spreadsheets.records import Problems, Record, Spreadsheet, first_few
@@ -52,6 +52,7 @@ def plan_import(file: Spreadsheet, holdings: Holdings, importer_id: int | None, 
                 row, owner_id = pairing.settle(record, player)
                 _plan_character(record, row, owner_id, catalog, plan)
     _leave_one_active(plan)
+    plan.report.notices += doubts(change.after for change in plan.report.changes)
     plan.digest = plan.report.digest
     return plan
 

@@ -1,15 +1,18 @@
 """What an import changes, for the importer to read before and after."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from bot.sheet_kinds import TITLES
 from bot.spreadsheets.columns import Thing, kind_of
+from bot.spreadsheets.records import first_few
 from bot.spreadsheets.writing import cells_of
 from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
+from rules.freakfest.doubts import doubt
 
 NO_CHANGES = "Nothing to import: everything in the file is already as it says."
 _NOUNS = {False: ("character", "characters"), True: ("catalog entry", "catalog entries")}
@@ -84,3 +87,12 @@ class Report:
     def digest(self) -> str:
         """Short enough for a button, and different if anything that was shown is."""
         return hashlib.sha256(self.in_full.encode()).hexdigest()[:20]
+
+
+def doubts(things: Iterable[Thing]) -> list[str]:
+    """A notice for each kind of likely slip, with the names that have it."""
+    names = defaultdict(list)
+    for thing in things:
+        if warning := doubt(thing):
+            names[warning].append(thing.name)
+    return [f"{first_few(named, 5)}: {warning}" for warning, named in names.items()]

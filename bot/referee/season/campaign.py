@@ -21,7 +21,7 @@ from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.encounter import Fighter
 from rules.freakfest.limits import MOST_HEALTH, within
-from rules.freakfest.rulings import CALLS, parcel, rule_on_sheet
+from rules.freakfest.rulings import CALLS, RESTORE_PUSH, parcel, rule_on_sheet
 from rules.names import find, pick
 from rules.refusal import Refusal
 
@@ -51,6 +51,8 @@ class Change:
             return Change("add rank", next_medic_rank(character, catalog).name)
         if name in ("damage", "heal", "revive"):
             return Change(name, amount=self.amount or 1)
+        if name == RESTORE_PUSH:
+            return Change(name)
         if not self.what.strip():
             wanted = "rank" if name.endswith("rank") else "weapon or item"
             raise Refusal(f"Name the {wanted} in the option what.")
@@ -74,6 +76,7 @@ _ACTS = {
     "revive": "revives {who}",
     "add rank": "gives {who} the rank {what}",
     "remove rank": "takes the rank {what} from {who}",
+    RESTORE_PUSH: "gives {who} back their Final Push",
     "damage": "deals {amount} damage to {who}",
     "heal": "heals {who} by {amount}",
 }
@@ -141,7 +144,11 @@ async def change_fighter(sitting: Sitting, subject: Subject, change: Change, rea
     name, catalog = fighter.name, Catalog.of(await visit.world())
     change = change.settled(fighter.character, catalog)
     amount = change.amount or 0
-    sitting.rule(change.act(name), reason, [sitting.match.seat(name)])
+    act, about = change.act(name), [sitting.match.seat(name)]
+    if name in sitting.match.hidden and change.amount is None:
+        sitting.rule(f"changes {name}’s sheet", reason, about, secret=f"({act})")
+    else:
+        sitting.rule(act, reason, about)
     ruling = sitting.news.entries[-1]
     if change.name == "damage":
         sitting.play(Damage(name, amount))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from bot.referee.characters.sheets import character_of
+from bot.referee.season.encounters import catalogs_in, open_encounters
 from bot.referee.server import Visit
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, servers
@@ -29,7 +30,10 @@ async def look_up(visit: Visit, kind: str, typed: str) -> CatalogEntry:
 async def revise(
     visit: Visit, kind: str, name: str, figures: Mapping[str, str], *, replaces_example: bool = False
 ) -> CatalogEntry:
-    """Change some of an entry's figures, making it first if there is none of that name."""
+    """Change some of an entry's figures, making it first if there is none of that name.
+
+    `replaces_example` starts afresh from a shipped example's name, without its figures.
+    """
     visit.require_moderator()
     entry = (await shelf(visit, kind)).get(fold(name))
     if entry is None or (replaces_example and entry.example):
@@ -56,6 +60,8 @@ async def delete(visit: Visit, kind: str, typed: str) -> str:
     await servers.delete_entry(visit.connection, visit.guild_id, kind, key)
     Catalog.of(await visit.world()).check()
     restored = key in await shelf(visit, kind)
+    if not restored and await _in_an_encounter(visit, entry):
+        raise Refusal(f"{entry.name} is in use in an encounter, so that must wait until it ends.")
     if users and not restored:
         names = [name for _, name in users]
         names = names if len(names) <= _NAMED else [*names[:_NAMED], "others"]
@@ -63,6 +69,15 @@ async def delete(visit: Visit, kind: str, typed: str) -> str:
     own = any(owner_id == visit.caller.user_id for owner_id, _ in users)
     await visit.audit(f"deletes the catalog’s {kind} {entry.name}", own=own)
     return f"{entry.name} is back as it shipped." if restored else f"{entry.name} is deleted."
+
+
+async def _in_an_encounter(visit: Visit, entry: CatalogEntry) -> bool:
+    return any(
+        type(known) is type(entry) and fold(known.name) == fold(entry.name)
+        for scene in await open_encounters(visit)
+        for catalog in catalogs_in(scene)
+        for known in catalog
+    )
 
 
 async def _users(visit: Visit, kind: str, entry: CatalogEntry) -> list[tuple[int, str]]:

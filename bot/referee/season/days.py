@@ -1,16 +1,23 @@
 """The passing of story days."""
 
+from dataclasses import replace
+
 from bot.referee.acts import record
 from bot.referee.characters import roster
 from bot.referee.characters.sheets import character_of
+from bot.referee.season.encounters import characters_in, open_encounters
 from bot.referee.server import Visit
+from bot.referee.sitting import Sitting
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import rosters
 from bot.store.characters import CharacterRow
 from rules import codec
+from rules.edits import Call
 from rules.entries import Entry, Tone
 from rules.freakfest import healing
+from rules.freakfest.encounter import Use
 from rules.freakfest.limits import within
+from rules.freakfest.rulings import RESTORE_PUSH
 from rules.names import counted
 
 
@@ -19,6 +26,7 @@ async def pass_days(visit: Visit, days: int, reason: str) -> list[Entry]:
     rows = await roster.owned_by(visit, None, FREAK_FEST)
     within("The number of days", days, 1, healing.MOST_DAYS)
     world = await visit.world()
+    await _date_pushes(visit, rows)
     rested: list[tuple[CharacterRow, str]] = []
     for row in rows:
         character = character_of(row)
@@ -38,6 +46,36 @@ async def pass_days(visit: Visit, days: int, reason: str) -> list[Entry]:
     if busy:
         closing += f" No rest for the {counted(busy, 'character')} in an encounter."
     return [ruling, *_first_few([account for _, account in rested]), Entry(None, closing, Tone.CLOCK)]
+
+
+async def restore_pushes(visit: Visit) -> list[Sitting]:
+    """Once a day has passed, for those who joined an encounter with theirs spent. Gives what to announce."""
+    sittings = []
+    # An interaction's id can be on one step only, and this may add a step to several encounters.
+    caller = replace(visit.caller, interaction_id=None)
+    for scene in await open_encounters(visit):
+        if spent := [fighter.name for fighter in characters_in(scene).values() if fighter.push_spent]:
+            sitting = Sitting(replace(visit, caller=caller, audited=False), scene)
+            sitting.play(*(Call(name, RESTORE_PUSH) for name in spent))
+            await sitting.commit()
+            sittings.append(sitting)
+    return sittings
+
+
+async def _date_pushes(visit: Visit, rows: list[CharacterRow]) -> None:
+    """A Final Push that is under way belongs to the day that is ending, whenever its encounter ends."""
+    pushing = {
+        character_id
+        for scene in await open_encounters(visit)
+        for character_id, fighter in characters_in(scene).items()
+        if fighter.final_push == Use.USED
+    }
+    dated = []
+    for row in rows:
+        if row.id in pushing and (character := character_of(row)).open_push_day is None:
+            character.open_push_day = visit.settings.story_day
+            dated.append(replace(row, sheet=codec.dump(character)))
+    await rosters.rewrite(visit.connection, visit.guild_id, dated)
 
 
 def _first_few(accounts: list[str], most: int = 30) -> list[Entry]:

@@ -56,7 +56,7 @@ def move_to_postgres(
 
 @app.command()
 def doctor() -> None:
-    """Check the settings, the database and every open match. Changes nothing."""
+    """Check the settings, database and open matches, and list servers that left. Changes nothing."""
     from bot.referee.upkeep.checkup import Finding, Verdict, examine
 
     settings = load_settings()

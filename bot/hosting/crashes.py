@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 _DAY = 86_400
 _FREE_FRUITLESS = 5
-#: With the longest wait before each of the others, a day holds fewer than 500 starts.
+#: For one shard. With the longest wait before each of the others, a day holds fewer than 500 logins.
 _FREE_IN_A_DAY = 200
 _LONGEST_WAIT = 300
 
@@ -24,10 +24,16 @@ class _Record:
 
 
 class Crashes:
-    """The record is a small file. Where that cannot be kept, the bot runs without it."""
+    """The record is a small file. Where that cannot be kept, the bot runs without it.
 
-    def __init__(self, file: Path) -> None:
+    Every shard logs in by itself, and Discord counts them together. So each gets an equal part of the day's
+    logins, which holds however the shards are dealt to processes and machines.
+    """
+
+    def __init__(self, file: Path, shard_count: int = 1) -> None:
         self._file = file
+        self._free_in_a_day = max(1, _FREE_IN_A_DAY // shard_count)
+        self._longest_wait = _LONGEST_WAIT * shard_count
         try:
             self._record = codec.load(_Record, file.read_text())
         except (OSError, ValueError):
@@ -35,10 +41,10 @@ class Crashes:
 
     def wait(self, now: float) -> int:
         """Seconds to wait before logging in."""
-        if len(self._of_last_day(now)) >= _FREE_IN_A_DAY:
-            return _LONGEST_WAIT
+        if len(self._of_last_day(now)) >= self._free_in_a_day:
+            return self._longest_wait
         excess = self._record.fruitless - _FREE_FRUITLESS
-        return min(5 << excess, _LONGEST_WAIT) if excess >= 0 and self._of_last_day(now) else 0
+        return min(5 << excess, self._longest_wait) if excess >= 0 and self._of_last_day(now) else 0
 
     def started(self, now: float) -> None:
         self._keep(_Record([*self._of_last_day(now), now], self._record.fruitless + 1))

@@ -19,6 +19,7 @@ from bot.chat.warden import PERMISSIONS, Warden
 from bot.client import create_bot
 from bot.hosting.crashes import Crashes
 from bot.hosting.logs import start_logging
+from bot.referee.upkeep import departures
 from bot.settings import Settings
 from bot.store import deadlines
 from bot.store.failures import checked_url, explained
@@ -48,7 +49,8 @@ async def run(settings: Settings, token: str) -> None:
         )
     Route.BASE = str(settings.discord_api_url).rstrip("/")
     DiscordWebSocket.DEFAULT_GATEWAY = URL(str(settings.discord_gateway_url))
-    crashes = Crashes(Path(f"{bot.database.file or 'dicewarden'}.{shards.ids[0]}.starts"))
+    crashes = Crashes(Path(f"{bot.database.file or 'dicewarden'}.{shards.ids[0]}.starts"), shards.count)
+    _watch_departures(bot)
 
     async with AsyncExitStack() as stack:
         if settings.health_port:
@@ -59,6 +61,24 @@ async def run(settings: Settings, token: str) -> None:
         await _until_stopped(bot, asyncio.create_task(_serve(bot, token, crashes)))
     crashes.stopped_cleanly()
     log.info("Stopped")
+
+
+def _watch_departures(bot: Warden) -> None:
+    """Keep track of the servers that have removed the bot, for `dicewarden doctor`."""
+
+    async def review(guild: discord.Guild | None = None) -> None:
+        if not bot.stopping:
+            bot.in_flight.adopt()
+            # A server that is only out of reach for now is still in the cache.
+            await departures.review(
+                bot.referee,
+                bot.own_shards,
+                lambda id_: bot.get_guild(id_) is not None,
+                guild.id if guild else None,
+            )
+
+    for event in ("on_ready", "on_guild_join", "on_guild_remove"):
+        bot.add_listener(review, event)
 
 
 async def _until_stopped(bot: Warden, serving: asyncio.Task[None]) -> None:

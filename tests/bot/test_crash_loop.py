@@ -10,9 +10,9 @@ def file(tmp_path):
     return tmp_path / "starts"
 
 
-def crash(file, now, useful=False):
+def crash(file, now, useful=False, shards=1):
     """One life of the process. Gives how long it waited before logging in."""
-    crashes = Crashes(file)
+    crashes = Crashes(file, shards)
     wait = crashes.wait(now)
     crashes.started(now + wait)
     if useful:
@@ -36,12 +36,18 @@ def test_a_bot_that_serves_players_between_kills_restarts_at_once(file):
 
 
 @pytest.mark.parametrize("useful", [False, True])
-def test_a_day_of_crashing_stays_well_below_the_limit(file, useful):
-    now = logins = 0
-    while now < 86_400:
-        now += crash(file, now, useful) + 1
-        logins += 1
+@pytest.mark.parametrize("shards_by_process", [[1], [3], [1, 1, 1], [2, 1], [8, 8], [50]], ids=str)
+def test_a_day_of_crashing_stays_well_below_the_limit(tmp_path, useful, shards_by_process):
+    logins = 0
+    for process, shards in enumerate(shards_by_process):
+        now = 0
+        while (now := now + crash(tmp_path / str(process), now, useful, sum(shards_by_process)) + 1) < 86_400:
+            logins += shards
     assert logins < 500
+
+
+def test_a_first_start_never_waits(file):
+    assert crash(file, 0, shards=400) == 0
 
 
 def test_a_record_that_is_torn_or_cannot_be_kept_does_not_stop_the_bot(file):

@@ -3,7 +3,10 @@ import socket
 import pytest
 from sqlalchemy import make_url
 
+from bot.referee.upkeep import departures
+from bot.store.shards import Shards
 from tests.support.databases import crash_after, file_of, on_disk, sql, with_a_match
+from tests.support.desk import GUILD, MOD, Desk
 
 
 async def test_a_sound_database_passes_and_no_secret_is_shown(dicewarden, database_url, monkeypatch):
@@ -99,3 +102,25 @@ async def test_a_wrong_password_is_explained(dicewarden, postgres_url):
 async def test_a_wrong_setting_is_named(dicewarden, monkeypatch):
     monkeypatch.setenv("SHARD_COUNT", "many")
     assert "SHARD_COUNT" in (await dicewarden("doctor")).refusal
+
+
+async def test_a_server_that_removed_the_bot_is_listed_until_it_is_erased(dicewarden, database_url, die):
+    async with Desk(database_url, die) as desk:
+        await desk.face_off()
+        async with desk.referee.visit(MOD, write=True) as visit:
+            visit.settings.story_day = 7
+            await visit.save_settings()
+        await departures.review(desk.referee, Shards(), lambda guild_id: True)
+        assert "has removed" not in (await dicewarden("doctor")).out
+
+        await departures.review(desk.referee, Shards(), lambda guild_id: False)
+        await departures.review(desk.referee, Shards(), lambda guild_id: False, GUILD + 1)
+        async with desk.referee.visit(MOD) as visit:
+            assert visit.settings.story_day == 7
+
+    ran = await dicewarden("doctor")
+    assert not ran.failed
+    assert ran.out.count("has removed the bot") == 1
+    assert f"dicewarden forget --server {GUILD}" in ran.out
+    await dicewarden("forget", "--server", GUILD, "--yes")
+    assert "has removed" not in (await dicewarden("doctor")).out

@@ -3,6 +3,7 @@
 import os
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.referee.scene import Scene
 from bot.referee.server import ServerSettings
+from bot.referee.upkeep.departures import departed
 from bot.store import direct, files, schema, survey
 from bot.store.failures import checked_url, explained
 from bot.store.matches import Stored
@@ -61,6 +63,13 @@ async def _examine(url: URL) -> AsyncIterator[Finding]:
             yield Finding(Verdict.OK, f"The schema is this release's, {latest}.")
             async for finding in _examine_matches(connection):
                 yield finding
+            for guild_id, at in (await departed(connection)).items():
+                seen = datetime.fromtimestamp(at, UTC).date()
+                yield Finding(
+                    Verdict.NOTE,
+                    f"Server {guild_id} has removed the bot (seen on {seen}). "
+                    f"To erase its data: dicewarden forget --server {guild_id}",
+                )
 
 
 def _examine_file(file: Path) -> Finding:

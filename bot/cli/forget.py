@@ -49,13 +49,16 @@ def forget(
     else:
         confirm(f"Delete all data of server {whose}, with its matches and characters?", yes)
     report = run(_forget(url, whose, is_user=user is not None))
-    for line in _told(report) or [f"Nothing is stored of {'user' if user else 'server'} {whose}."]:
+    nothing = [] if report.refused else [f"Nothing is stored of {'user' if user else 'server'} {whose}."]
+    for line in _told(report) or nothing:
         typer.echo(line)
     if file := direct.file_of(url):
         run(asyncio.to_thread(files.scrub, file))
         typer.echo(f"Rebuilt {file}, so that no trace is left in it.")
     copies = [str(copy) for copy in files.copies_of(file)] if file else []
     typer.echo(f"Backups are not changed{', nor is ' + listing(copies, 'or') if copies else ''}.")
+    if report.refused:
+        raise Refusal(f"{' '.join(report.refused)} Mend that or end the match, then run this again.")
 
 
 async def _require_current(url: "URL") -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.bot.season import fight, give
 from tests.support.databases import contents, file_of, on_disk, sql, with_a_match
 from tests.support.desk import ANA, GUILD
 from tests.support.server import Server, said
@@ -231,3 +232,43 @@ async def test_nothing_is_deleted_by_mistake(dicewarden, database_url, arguments
     ran = await dicewarden("forget", *arguments)
     assert answer in (ran.refusal or ran.out)
     assert await contents(database_url) == stored
+
+
+@pytest.mark.parametrize("name", ["Bat", "Baseball", "Baseball Bat"])
+async def test_their_name_stays_where_it_is_the_name_of_something_else(
+    server, zed, forget, database_url, name
+):
+    await server.freak_sheet(zed, name)
+    await server.freak_sheet(server.ben)
+    await give(server, "Ben", "Baseball Bat")
+
+    await forget(zed)
+
+    assert "Baseball Bat" in said(await server.slash(server.ben, "character history"))
+    assert "Forgotten" not in repr(await contents(database_url))
+
+
+async def test_a_weapon_keeps_its_name_in_the_log_of_their_match(server, zed, forget):
+    await server.freak_sheet(zed, "Bat")
+    await server.freak_sheet(server.ben)
+    await fight(server, zed, server.ben)
+    await give(server, "Ben", "Baseball Bat")
+
+    await forget(zed)
+
+    log = await log_of(server)
+    assert "Baseball Bat" in log
+    assert "Bat" not in log.replace("Baseball Bat", "")
+
+
+async def test_a_shared_match_that_refuses_is_kept_and_named(dicewarden, database_url):
+    await with_a_match(database_url)
+    await sql(database_url, """UPDATE steps SET snapshot = replace(snapshot, '"version":', '"version":99')""")
+    before = await contents(database_url)
+
+    ran = await dicewarden("forget", "--user", ANA.user_id, "--yes")
+
+    assert f"Nothing was deleted on server {GUILD}" in ran.refusal
+    assert "match 1" in ran.refusal and "newer" in ran.refusal
+    assert "Deleted" not in ran.out and "Nothing is stored" not in ran.out
+    assert await contents(database_url) == before

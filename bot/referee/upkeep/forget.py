@@ -1,21 +1,30 @@
 """Deleting all that is stored of a user or a server, at the host's command."""
 
 from collections import Counter
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 
+from pydantic import ValidationError
+
 from bot.referee import lobby
 from bot.referee.caller import Caller
+from bot.referee.characters.sheets import character_of
 from bot.referee.dice import whiffs
 from bot.referee.referee import Referee
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.referee.upkeep.redaction import Redaction, Renamer, disown
+from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, forgetting, matches
+from bot.store.characters import CharacterRow
 from rules import codec
 from rules.edits import End
 from rules.entries import Entry, Tone
+from rules.freakfest.catalog import Catalog
+from rules.olympics import events
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
@@ -28,6 +37,8 @@ class Forgotten:
     redacted: int = 0
     #: The channels of those that could not go on.
     closed: list[int] = field(default_factory=list)
+    #: Why, for each server that was left as it was.
+    refused: list[str] = field(default_factory=list)
 
 
 async def forget_server(referee: Referee, guild_id: int) -> Forgotten:
@@ -41,8 +52,13 @@ async def forget_user(referee: Referee, user_id: int) -> Forgotten:
     async with referee.database.read() as connection:
         servers = await forgetting.servers_of(connection, user_id)
     for guild_id in servers:
-        async with referee.visit(Caller(guild_id, 0), write=True) as visit:
-            await _forget_on_server(visit, user_id, report)
+        so_far = deepcopy(report)
+        try:
+            async with referee.visit(Caller(guild_id, 0), write=True) as visit:
+                await _forget_on_server(visit, user_id, report)
+        except Refusal as refusal:
+            report = so_far
+            report.refused.append(f"Nothing was deleted on server {guild_id}. {refusal}")
     async with referee.database.write() as connection:
         report.deleted["rolls"] += await forgetting.delete_direct_rolls(connection, user_id)
     return report
@@ -52,17 +68,38 @@ async def _forget_on_server(visit: Visit, user_id: int, report: Forgotten) -> No
     connection, guild_id = visit.connection, visit.guild_id
     everyone = await characters.find(connection, guild_id)
     names = {row.name for row in everyone if row.owner_id == user_id}
+    remaining = [row for row in everyone if row.owner_id != user_id]
+    things, others = await _things(visit, remaining), {row.name for row in remaining}
     for match_id in await forgetting.matches_of(connection, guild_id, user_id):
-        names |= await _forget_in_match(visit, match_id, user_id, report)
+        if redaction := await _forget_in_match(visit, match_id, user_id, things | others, report):
+            names |= redaction.names
+            others |= redaction.others
     report.deleted += await forgetting.delete_own_rows(connection, guild_id, user_id)
 
-    renamer = Renamer(user_id, names, [row.name for row in everyone])
+    # Outside their own matches, a name that something else on the server has is taken to mean that.
+    staying = things | {row.name for row in remaining}
+    renamer = Renamer(user_id, names - staying, staying | others)
     await forgetting.rewrite(
         connection, guild_id, "audit", act=renamer.text, reason=renamer.text, entries=renamer.entries
     )
     await forgetting.rewrite(connection, guild_id, "character_history", text=renamer.text)
     await forgetting.rewrite(connection, guild_id, "rolls", expression=renamer.text, result=renamer.json)
     await forgetting.rewrite(connection, guild_id, "whiffs", state=partial(_without_whiffs, user_id, renamer))
+
+
+async def _things(visit: Visit, remaining: list[CharacterRow]) -> set[str]:
+    """The names of the server's gear, classes, ranks, NPCs and events, as far as they can be read."""
+    world = await visit.world()
+    names: set[str] = set()
+    with suppress(Refusal, ValidationError):
+        names.update(entry.name for entry in Catalog.of(world))
+        names.update(events(world), *(game.npcs(world) for game in GAMES.values()))
+    for row in remaining:
+        if row.kind == FREAK_FEST:
+            with suppress(ValidationError):
+                sheet = character_of(row)
+                names.update([sheet.class_name], sheet.ranks, (gear.name for gear in sheet.inventory))
+    return names
 
 
 def _without_whiffs(user_id: int, renamer: Renamer, state: str) -> str:
@@ -74,23 +111,27 @@ def _without_whiffs(user_id: int, renamer: Renamer, state: str) -> str:
     return codec.dump(stored)
 
 
-async def _forget_in_match(visit: Visit, match_id: int, user_id: int, report: Forgotten) -> set[str]:
-    """Gives the names that the user went by."""
+async def _forget_in_match(
+    visit: Visit, match_id: int, user_id: int, things: set[str], report: Forgotten
+) -> Redaction | None:
+    """Gives the user's part in it, unless that cannot be read."""
     connection = visit.connection
     stored = await matches.by_id(connection, visit.guild_id, match_id)
     assert stored is not None
-    names: set[str] = set()
+    redaction = None
     try:
-        redaction = Redaction(user_id, await forgetting.whole_steps(connection, match_id))
-        names = redaction.names
+        redaction = Redaction(user_id, await forgetting.whole_steps(connection, match_id), things)
         if not redaction.needed:
-            return names
+            return redaction
         shared = redaction.people != {user_id}
         if shared and stored.row.open_in is not None:
             await _withdraw(Sitting(visit, Scene.of(stored)), user_id, report)
-            redaction = Redaction(user_id, await forgetting.whole_steps(connection, match_id))
+            redaction = Redaction(user_id, await forgetting.whole_steps(connection, match_id), things)
         steps = redaction.steps(GAMES[stored.row.game]) if shared else []
-    except (Refusal, ValueError):
+    except Refusal as refusal:
+        match = f"match {match_id} in channel {stored.row.channel_id}"
+        raise Refusal(f"They cannot be taken out of {match}, which others share: {refusal}") from None
+    except ValidationError:
         # What cannot be read cannot be played either, and may hold anything.
         steps = []
     if steps:
@@ -100,7 +141,7 @@ async def _forget_in_match(visit: Visit, match_id: int, user_id: int, report: Fo
     else:
         await forgetting.delete_match(connection, match_id)
         report.deleted["matches"] += 1
-    return names
+    return redaction
 
 
 async def _withdraw(sitting: Sitting, user_id: int, report: Forgotten) -> None:

@@ -31,7 +31,7 @@ class Renamer:
 
     def __init__(self, user_id: int, names: Collection[str] = (), others: Collection[str] = ()) -> None:
         self._names = {*names, *([str(user_id)] if user_id >= _SMALLEST_ID else [])}
-        longer = {other for other in others if any(name in other for name in self._names)}
+        longer = {other for other in (*others, FORGOTTEN) if any(name in other for name in self._names)}
         words = sorted(self._names | longer, key=len, reverse=True)
         whole = (f"(?<!{_LETTER}){re.escape(word)}(?!{_LETTER})" for word in words)
         self._pattern = re.compile("|".join([f"(?P<mention><@!?{user_id}>)", *whole]))
@@ -63,9 +63,9 @@ class Renamer:
 
 
 class Redaction:
-    """One user's part in all the steps of one match."""
+    """One user's part in all the steps of one match. `things` are names that may have theirs as a word."""
 
-    def __init__(self, user_id: int, steps: Sequence[StepRow]) -> None:
+    def __init__(self, user_id: int, steps: Sequence[StepRow], things: Collection[str] = ()) -> None:
         self._user_id = user_id
         self._history = [(step, codec.load(Match, step.snapshot)) for step in steps]
         self._last = self._history[-1][1]
@@ -73,7 +73,9 @@ class Redaction:
         self.names = {name for _, match in self._history for name in _names(match, user_id)}
         others = {seat.name for seat in self._last.seats if seat is not self._last.own_seat(user_id)}
         self.names -= others
-        self._renamer = Renamer(user_id, self.names, others)
+        #: Everyone else who ever had a seat.
+        self.others = {name for _, match in self._history for name in match.orders} - self.names
+        self._renamer = Renamer(user_id, self.names, {*self.others, *things})
         #: Who wrote each piece of prose that waited for a seat's move.
         self._authors: dict[tuple[str, str], int | None] = {}
         for step, match in self._history:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from enum import IntEnum, StrEnum
 
 from rules import codec
@@ -44,7 +45,8 @@ _SKILLS_BY_ABILITY = {
 SKILLS = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills.split(", ")}
 _SAME_SKILL = {"bluff": "deception", "intimidate": "intimidation", "heal": "medicine"}
 _SAME_SKILL |= {newer: older for older, newer in _SAME_SKILL.items()}
-_SKILL = re.compile(r"(?P<name>.*?[^\W\d_])\s*[:=]?\s*(?P<bonus>[+-]?\s*[0-9]{1,3})")
+#: For a list's item, whose spaces are single. All that follows the name is bounded, which keeps it linear.
+_SKILL = re.compile(r"(?P<name>[^0-9]*[^\W\d_]) ?[:=]? ?(?P<bonus>[+-]? ?[0-9]{1,3})")
 _MOST_LISTED = 40
 
 
@@ -120,6 +122,8 @@ class Sheet:
 
 
 STATS = (*(ability.value for ability in Ability), *sorted(SKILLS))
+#: Martial is a house rule of duels.
+_ROLLED = {fold(name): name for name in (*STATS, "martial")}
 
 
 def stock_sheet(name: str = "Stock") -> Sheet:
@@ -146,10 +150,20 @@ def read_skills(text: str) -> dict[str, int]:
     skills = {}
     for part in _parts(re.sub("[−–—]", "-", text.lower())):
         match = _SKILL.fullmatch(part)
-        if not match or re.search(r"[0-9]", match["name"]):
+        if not match:
             raise Refusal(f"The skill “{part[:60]}” is unclear. Write skills as: athletics +10, bluff +4")
         skills[clean_name(match["name"])] = int(match["bonus"].replace(" ", ""))
     return skills
+
+
+def skill_warning(skill: str) -> str | None:
+    """What to say of a written skill that no game rolls by itself. It may be a slip, or homemade."""
+    if fold(skill) in _ROLLED:
+        return None
+    near = [_ROLLED[key] for key in get_close_matches(fold(skill), _ROLLED, n=1, cutoff=0.75)]
+    likely = find(skill, _ROLLED.values()) or next(iter(near), None)
+    advice = f"Did you mean {likely}?" if likely else "It counts only where a roll or an event names it."
+    return f"No game knows the skill “{skill}”. {advice}"
 
 
 def _parts(text: str) -> list[str]:

@@ -1,7 +1,8 @@
 """From a file's bytes to its records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import TypeVar
 
 from bot.sheet_kinds import FREAK_FEST
@@ -14,6 +15,7 @@ from bot.spreadsheets.headers import NO_HEADER, PLAYER_KEYS, NoTable, Table
 from bot.spreadsheets.records import Problems, Record, Spreadsheet, first_few, refusal_at
 from rules.freakfest.catalog import KINDS, WeaponKind
 from rules.refusal import Refusal
+from rules.sheet import skill_warning
 
 T = TypeVar("T")
 
@@ -24,6 +26,7 @@ _TYPES = {kind: kind for kind in KINDS} | {kind.value: "weapon" for kind in Weap
 #: What a program may write in a column that is not for the row, in place of leaving it empty.
 _UNSET = {"0", "no", "false"}
 _TOTALS = {"total", "totals", "total:", "sum", "grandtotal"}
+_MOST_ODD_SKILLS = 6
 
 
 def read_file(data: bytes) -> Spreadsheet:
@@ -49,7 +52,22 @@ def read_file(data: bytes) -> Spreadsheet:
             file.notices += reader.notices
     if not file.characters and not file.entries:
         raise Refusal("The file has a header, but no rows below it.")
+    odd = list(islice(_odd_skills(file.characters), _MOST_ODD_SKILLS + 1))
+    file.notices += odd[:_MOST_ODD_SKILLS]
+    if odd[_MOST_ODD_SKILLS:]:
+        file.notices.append("There are more such skills. /character show points out each sheet’s.")
     return file
+
+
+def _odd_skills(records: list[Record]) -> Iterator[str]:
+    """A warning for each skill that no game knows, where it first stands."""
+    seen: set[str] = set()
+    for record in records:
+        skills = record.values.get("skills")
+        for skill in skills if isinstance(skills, dict) else ():
+            if skill not in seen and (warning := skill_warning(skill)):
+                yield f"{record.place}: {warning}"
+            seen.add(skill)
 
 
 def _grids(data: bytes, notices: list[str]) -> list[Grid]:

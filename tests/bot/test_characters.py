@@ -27,6 +27,63 @@ async def test_features_that_no_game_reads_are_pointed_out(server):
     assert "No game reads “extra atack”." in answer
 
 
+@pytest.mark.parametrize(
+    ("typed", "skills", "news"),
+    [
+        ("stealth +3", {"athletics": 10, "bluff": 4, "stealth": 3}, "skills: added stealth +3"),
+        ("Bluff -1", {"athletics": 10, "bluff": -1}, "skills: removed bluff +4 and added bluff −1"),
+        ("−Bluff", {"athletics": 10}, "skills: removed bluff +4"),
+        ("none", {}, "skills: removed athletics +10, bluff +4"),
+        ("none, heal 2", {"heal": 2}, "added heal +2"),
+        (",", {"athletics": 10, "bluff": 4}, "already reads so"),
+        ("heal 2, -stealth", {"athletics": 10, "bluff": 4}, "no skill “stealth” to remove"),
+        ("-", {"athletics": 10, "bluff": 4}, "put a minus before its name"),
+    ],
+)
+async def test_an_edit_of_skills_touches_only_those_named(server, typed, skills, news):
+    await server.dnd_sheet(server.ana, skills="athletics +10, bluff +4", features="evasion")
+    assert news in said(await server.slash(server.ana, "character edit", skills=typed))
+    sheet = await stored(server, "Ana", "dnd")
+    assert (sheet.skills, sheet.features) == (skills, ("evasion",))
+
+
+@pytest.mark.parametrize(
+    ("typed", "features"),
+    [
+        ("dex saves", "rage 3, con saves, slots 4/2, dex saves"),
+        ("Rage 4", "con saves, slots 4/2, rage 4"),
+        ("spell slots 4/3", "rage 3, con saves, spell slots 4/3"),
+        ("rage of the sea", "rage 3, con saves, slots 4/2, rage of the sea"),
+        ("rage 3", "rage 3, con saves, slots 4/2"),
+        ("-rage, - con saves", "slots 4/2"),
+        ("-dex saves, evasion", "rage 3, con saves, slots 4/2"),
+        ("none, evasion", "evasion"),
+    ],
+)
+async def test_an_edit_of_features_touches_only_those_named(server, typed, features):
+    await server.dnd_sheet(server.ana, features="rage 3, con saves, slots 4/2")
+    await server.slash(server.ana, "character edit", features=typed)
+    assert ", ".join((await stored(server, "Ana", "dnd")).features) == features
+
+
+async def test_edits_of_skills_add_up_while_they_wait_for_approval(server):
+    await server.dnd_sheet(server.ana, skills="bluff +4")
+    await server.slash(server.mod, "setup", approval=True)
+    for typed in ("stealth +3", "heal +1"):
+        await server.slash(server.ana, "character edit", skills=typed)
+    await server.slash(server.mod, "mod approve", character="Ana")
+    assert (await stored(server, "Ana", "dnd")).skills == {"bluff": 4, "stealth": 3, "heal": 1}
+
+
+async def test_skills_that_no_game_knows_are_pointed_out(server):
+    skills = "preception +4, athl +1, sailing +2, martial +5, Sleight-of-Hand +1"
+    answer = said(await server.dnd_sheet(server.ana, skills=skills))
+    assert "“preception”. Did you mean perception?" in answer
+    assert "“athl”. Did you mean athletics?" in answer
+    assert "“sailing”. It counts only where" in answer
+    assert answer.count("No game knows") == 3
+
+
 async def test_one_name_can_have_a_sheet_of_each_kind(server):
     ana = server.ana
     await server.dnd_sheet(ana)

@@ -1,5 +1,6 @@
 """/character commands that write a sheet."""
 
+from functools import partial
 from typing import Annotated
 
 from discord import app_commands
@@ -9,6 +10,7 @@ from bot.cogs.base import Cog, command
 from bot.cogs.character.naming import ClassName, KindName, OwnName, read_kind
 from bot.cogs.suggest import among
 from bot.referee.characters import editing, roster, sheets
+from bot.referee.characters.amending import amended_features, amended_skills
 from bot.sheet_kinds import DND, TITLES, AnySheet
 from bot.views.characters import sheet_cards
 from rules.names import clean_name, fold, listing
@@ -101,8 +103,8 @@ class Sheets(Cog):
             ac: D&D: armor class
             hp: D&D: maximum hit points
             size: D&D: from tiny to gargantuan
-            features: D&D: the whole new list, or none
-            skills: D&D: the whole new list, or none
+            features: D&D: rage 3 adds or changes one, -rage removes it, none removes all
+            skills: D&D: stealth +3 adds or changes one, -stealth removes it, none removes all
             health: Freak Fest: base health. Raising it heals nothing
             class_name: Freak Fest: a class, or none
             portrait: The https address of an image, or none
@@ -119,8 +121,8 @@ class Sheets(Cog):
             "ac": ac,
             "hp": hp,
             "size": size and Size.named(size),
-            "features": features and read_features(features),
-            "skills": skills and read_skills(skills),
+            "features": partial(amended_features, features) if features else None,
+            "skills": partial(amended_skills, skills) if skills else None,
             "base_health": health,
             "class_name": class_name and _or_blank(class_name),
             "portrait": portrait and _or_blank(portrait),

@@ -65,14 +65,17 @@ async def note(visit: Visit, row: CharacterRow, text: str) -> None:
 
 
 async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -> Edited:
-    """A player's edit of their own sheet, by field name. Values that it already has are passed over."""
+    """A player's edit of their own sheet, by field name. Values that it already has are passed over.
+
+    A function in place of a value is given the present one, with any edit that waits for approval.
+    """
     before = load(row)
     waits = row.approved and visit.settings.approval and not visit.is_moderator
     after = sheets.patched(before, row.proposed) if waits and row.proposed else deepcopy(before)
     if isinstance(before, Character) and isinstance(after, Character):
         after.health = before.health
     for name, value in changes.items():
-        setattr(after, name, value)
+        setattr(after, name, value(getattr(after, name)) if callable(value) else value)
     await _vet(visit, row, before, after)
     patch = sheets.patch(before, after)
     after = sheets.patched(before, patch)

@@ -16,7 +16,7 @@ from rules.game import World
 from rules.names import fold, listing, pick
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.sheet import Sheet
+from rules.sheet import Sheet, skill_warning
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +106,7 @@ async def profiles(visit: Visit, rows: list[CharacterRow]) -> list[Profile]:
 
 
 def sheet_warnings(sheet: AnySheet) -> list[str]:
-    """What a player may not have meant: garbled or unread features, or D&D scores for Freak Fest's stats."""
+    """What a player may not have meant: unread features and skills, or D&D scores for Freak Fest's stats."""
     if not isinstance(sheet, Sheet):
         like_scores = min(sheet.strength, sheet.dexterity, sheet.intelligence) >= 8
         warning = f"These are not D&D scores: Strength {sheet.strength} adds all {sheet.strength} to a roll."
@@ -121,7 +121,7 @@ def sheet_warnings(sheet: AnySheet) -> list[str]:
             warnings.append(str(garbled))
     if unread:
         warnings.append(f"No game reads {', '.join(unread)}. That has no effect; /help lists the features.")
-    return warnings
+    return [*warnings, *filter(None, map(skill_warning, sheet.skills))]
 
 
 async def activate(visit: Visit, rows: list[CharacterRow]) -> None:

@@ -58,10 +58,23 @@ def changed(before: AnySheet, after: AnySheet) -> list[str]:
 
 def differences(before: AnySheet, after: AnySheet) -> list[str]:
     """Such as `strength 2 → 3`, one for each field that differs."""
-    return [
-        f"{label(name)} {_written(getattr(before, name))} → {_written(getattr(after, name))}"
-        for name in changed(before, after)
-    ]
+    return [_difference(name, getattr(before, name), getattr(after, name)) for name in changed(before, after)]
+
+
+def _difference(field: str, before: object, after: object) -> str:
+    """Of a D&D sheet's lists, only the items that went and came."""
+    if field in ("features", "skills"):
+        old, new = _items(before), _items(after)
+        moved = {"removed": [i for i in old if i not in new], "added": [i for i in new if i not in old]}
+        if news := [f"{verb} {', '.join(items)}" for verb, items in moved.items() if items]:
+            return f"{field}: {' and '.join(news)}"
+    return f"{label(field)} {_written(before)} → {_written(after)}"
+
+
+def _items(value: object) -> list[str]:
+    if isinstance(value, dict):
+        return [f"{name} {signed(bonus)}" for name, bonus in value.items()]
+    return list(map(str, value)) if isinstance(value, tuple | list) else []
 
 
 def patch(before: AnySheet, after: AnySheet) -> str:
@@ -81,8 +94,6 @@ def _written(value: object) -> str:
     match value:
         case Enum():
             return value.name.lower()
-        case dict():
-            return _written([f"{name} {signed(bonus)}" for name, bonus in value.items()])
-        case tuple() | list():
-            return ", ".join(map(str, value)) or "none"
+        case dict() | tuple() | list():
+            return ", ".join(_items(value)) or "none"
     return "none" if value in (None, "") else str(value)

@@ -70,7 +70,7 @@ def flag(cell: str) -> bool:
 def one_of(cell: str, meanings: dict[str, T], shown: Iterable[str] | None = None) -> T:
     """What a keyword means. The keys of `meanings` are folded."""
     if keyword(cell) not in meanings:
-        raise Refusal(f"“{cell[:60]}” is unclear. {suggest(cell, list(shown or meanings))}")
+        raise Refusal(f"“{cell[:60]}” is unclear. {suggest(cell[:60], list(shown or meanings))}")
     return meanings[keyword(cell)]
 
 

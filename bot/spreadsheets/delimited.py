@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from bot.spreadsheets.grid import HEAD, Grid
+from bot.spreadsheets.grid import HEAD, MOST_COLUMNS, Grid
 from bot.spreadsheets.headers import likeness
 from rules.refusal import Refusal
 
@@ -27,7 +27,7 @@ def _best_header(text: str, separator: str) -> int:
     best = 0
     with suppress(Refusal):
         for line in islice(filter(any, _lines(text, separator)), HEAD):
-            best = max(best, likeness(line))
+            best = max(best, likeness(line[:MOST_COLUMNS]))
     return best
 
 

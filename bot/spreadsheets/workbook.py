@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from xlsxwriter.utility import xl_cell_to_rowcol  # type: ignore[import-untyped]
 
 from bot.spreadsheets.decoding import NOT_A_SPREADSHEET
-from bot.spreadsheets.grid import HEAD, MEGABYTE, MOST_UNPACKED, Grid, require_few_rows
+from bot.spreadsheets.grid import HEAD, MEGABYTE, MOST_UNPACKED, Grid, require_few_columns, require_few_rows
 from rules.refusal import Refusal
 
 _MOST_CELLS = 2_000_000
@@ -116,6 +116,7 @@ class _Survey:
                 f"The workbook is too large: it has cells as far out as row {self._last_row + 1:,} and "
                 f"column {self._last_column + 1:,}. Delete the stray ones, or save just the table as CSV."
             )
+        require_few_columns(self._column + 1)
 
     def _characters(self, text: str) -> None:
         if self._tag == "v" and text.strip():

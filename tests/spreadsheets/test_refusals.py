@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from bot.spreadsheets.reading import read_file
 from rules.refusal import Refusal
 from tests.spreadsheets.files import read, refusal, repacked, workbook
 
@@ -92,6 +93,27 @@ def test_five_thousand_rows_are_the_most():
     assert "over 5,000 rows" in refusal("\n".join([HEADER, *rows]))
 
 
+@pytest.mark.parametrize(
+    "separator", [",", ";", "\t", "|", None], ids=["csv", "semicolons", "tsv", "bars", "xlsx"]
+)
+def test_a_thousand_columns_are_the_most(separator):
+    def file(columns):
+        rows = [[*ROWS[0], *["x"] * (columns - 4)], ROWS[1]]
+        return "\n".join(separator.join(map(str, row)) for row in rows) if separator else workbook(Cast=rows)
+
+    assert len(read(file(1000))) == 1
+    assert "over 1,000 columns" in refusal(file(1001))
+
+
+def test_columns_count_in_any_row_unless_they_are_empty():
+    assert "over 1,000 columns" in refusal(f"{HEADER}\nAna,1,2,3" + ",x" * 500_000)
+    assert len(read(f"{HEADER}{',' * 16_380}\nAna,1,2,3{',' * 16_380}")) == 1
+
+
+def test_a_tower_of_accents_is_refused():
+    assert "accents on one letter" in refusal(f"{HEADER}\nAna" + "\u0301\u0316" * 60_000 + ",1,2,3")
+
+
 def test_two_megabytes_are_the_most():
     assert "over 2 MB" in refusal(f"{HEADER}\nAna,1,2,3".ljust(2 * 1024 * 1024 + 1, "\n"))
 
@@ -136,3 +158,10 @@ def test_damage_anywhere_is_read_or_refused_and_never_a_crash(file):
         damaged[chance.randrange(len(file))] = chance.randrange(256)
         with contextlib.suppress(Refusal):
             assert len(read(bytes(damaged))) == 1
+
+
+def test_a_misspelt_skill_is_taken_with_a_warning():
+    file = f"{HEADER},CON,WIS,CHA,Skills\nAna,9,9,9,9,9,9,stealth +1; preception +4"
+    assert read_file(file.encode()).notices == [
+        "Row 2: No game knows the skill “preception”. Did you mean perception?"
+    ]

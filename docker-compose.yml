@@ -1,4 +1,5 @@
 # Put DISCORD_TOKEN in .env, then: docker compose up -d
+# Needs Docker Compose 2.20 or newer.
 name: dicewarden
 
 x-service: &service

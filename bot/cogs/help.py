@@ -18,7 +18,7 @@ class Help(Cog):
         """What to do next, and each game's rules in brief
 
         Args:
-            topic: A game, or dice, characters, pace or moderating
+            topic: A game, or dice, characters, pace, moderating or privacy
         """
         names = {label: name for name, label in TOPICS.items()} | _COVERED_BY
         await request.private(help_card(names.get(find(topic, names) or "") or pick(topic, TOPICS, "topic")))

@@ -18,6 +18,7 @@ TOPICS = {
     "characters": "Characters",
     "pace": "Playing by post",
     "moderating": "Moderating",
+    "privacy": "Privacy",
 }
 
 

@@ -75,6 +75,8 @@ class Field:
     free: bool = False
     #: Why a value that a player might try is not on offer.
     barred: Mapping[str, str] = field(default_factory=dict)
+    #: What a panel starts on, in plain sight. A typed answer that leaves the field out gets the default.
+    opening: tuple[str, ...] = ()
 
     @classmethod
     def among(cls, name: str, label: str, values: Iterable[str], default: str | None = None) -> Field:

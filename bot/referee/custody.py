@@ -4,7 +4,10 @@ from bot.referee.match import Carried
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
 from bot.store import characters
+from bot.store.matches import StepRow
+from rules import codec
 from rules.board import MODERATOR
+from rules.entries import Entry, Tone
 from rules.refusal import Refusal
 
 
@@ -21,6 +24,22 @@ async def settle(visit: Visit, before: Scene, after: Scene, undone: bool) -> Non
         after.match.carried += await _write_back(visit, source, was_in - is_in)
     if after.game.holds_sheets:
         await _hold(visit, after, was_in, is_in)
+
+
+async def note_undo(visit: Visit, scene: Scene, action: StepRow) -> None:
+    """A history that tells of one of the action's rulings also tells that it was undone."""
+    entries = codec.load_list(Entry, action.entries)
+    rulings = tuple(entry.text for entry in entries if entry.tone is Tone.RULING)
+    if not (rulings and scene.game.holds_sheets):
+        return
+    for row in await characters.find(visit.connection, visit.guild_id, ids=_in_play(scene)):
+        lines = await characters.history(visit.connection, row)
+        if told := next(
+            (line for line in lines if line.at == action.at and line.text.endswith(rulings)), None
+        ):
+            await characters.note(
+                visit.connection, row, visit.caller.user_id, visit.now, f"Undone. {told.text}"
+            )
 
 
 def _in_play(scene: Scene) -> set[int]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.referee import custody
 from bot.referee.acts import checked_reason
 from bot.referee.match import Match, Pause
 from bot.referee.referee import require_free_channel
@@ -48,6 +49,7 @@ async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None
     about = [seat for seat in match.seats if seat.name in touched or seat.user_id == action.user_id]
     sitting.rule(f"undoes step {action.number}, whose dice are void", reason, about)
     sitting.voids = action.number
+    await custody.note_undo(sitting.visit, sitting.scene, action)
     _restore_orders(match, before, after)
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
     sitting.scene.move_to(peek(sitting.game, before.position))

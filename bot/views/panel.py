@@ -30,7 +30,7 @@ def drafted(ask: Ask, tied_to: str, picks: Picks) -> Answer:
     details = {}
     for field in option.fields:
         offered = {choice.value for choice in field.choices}
-        if values := tuple(value for value in picks.get(field.name, ()) if value in offered):
+        if values := tuple(value for value in picks.get(field.name, field.opening) if value in offered):
             details[field.name] = values[: field.most]
     return Answer(option.value, details)
 

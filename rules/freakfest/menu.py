@@ -12,7 +12,7 @@ from rules.freakfest.encounter import CHECKS, OBSERVE, Arms, Encounter, Fighter,
 from rules.freakfest.healing import room_to_heal
 from rules.freakfest.inventory import carried, jams, repair_roll, require_room
 from rules.freakfest.swing import Swing
-from rules.freakfest.tactics import suggest_action
+from rules.freakfest.tactics import suggest_action, usable_weapons
 from rules.names import fold, listing, suggest
 from rules.refusal import Refusal
 
@@ -110,13 +110,15 @@ def _attack(fighter: Fighter, arms: Arms, crowd: Crowd) -> Option | str:
     swings = [swing for swing, _ in arms.values()]
     if not crowd.choices:
         return "There is nobody to attack."
-    if all(other.flight for other in crowd.fighters) and all(s.kind == WeaponKind.MELEE for s in swings):
+    all_running = all(other.flight for other in crowd.fighters)
+    if all_running and all(s.kind == WeaponKind.MELEE for s in swings):
         return "Only a thrown or ranged weapon reaches someone who is running."
     target = crowd.field(most=max([swing.most_targets for swing in swings]))
     weapons = [Choice(name, note=_weapon_note(swing, gear)) for name, (swing, gear) in arms.items()]
     unusable = [gear for gear in fighter.character.inventory if not gear.at_hand]
     lost = {gear.name: f"Your {gear} cannot be used." for gear in unusable}
-    fields = [target, _WeaponField("weapon", "Weapon", weapons, (UNARMED,), barred=lost)]
+    best = tuple(usable_weapons(arms, all_running)[:1])
+    fields = [target, _WeaponField("weapon", "Weapon", weapons, (UNARMED,), barred=lost, opening=best)]
     most_hits = max(swing.hits for swing in swings)
     if most_hits > 1:
         fields.append(Field.among("hits", "Hits", [ALL_HITS, *map(str, range(1, most_hits + 1))], ALL_HITS))

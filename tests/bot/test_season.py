@@ -4,6 +4,7 @@ from rules import codec
 from rules.freakfest.catalog import Catalog, Weapon
 from rules.freakfest.character import WEEK
 from tests.bot.season import fight, gear, give, health, rule
+from tests.matches.scenes import undo
 from tests.support.server import said
 from tests.support.stored import audit, stored
 
@@ -266,3 +267,19 @@ async def test_players_do_not_hear_what_a_hidden_npc_is_given(server):
     await rule(server, "Rowdy Fan", "add rank", "Target Practice")
     log = said(await server.slash(server.ana, "match log"))
     assert "changes Rowdy Fan’s sheet" in log and "Pistol" not in log and "Target Practice" not in log
+
+
+async def test_the_panel_starts_on_the_best_usable_weapon(server):
+    await give(server, "Ana", "Pocket Knife", "Machete", "Baseball Bat")
+    await fight(server, server.ana, server.ben)
+    await server.click(server.ana, "Attack", await server.click(server.ana, "Attack"), dice=[12])
+    assert "attacks Ben with Baseball Bat" in server.last
+
+
+async def test_a_sheets_history_shows_that_a_gift_was_undone(server):
+    await fight(server, server.ana, server.ben)
+    await give(server, "Ana", "Brick")
+    await undo(server, "Wrong player")
+    history = said(await server.slash(server.ana, "character history"))
+    assert history.count("gives Brick to Ana") == 2 and "Undone." in history
+    assert "Undone." not in said(await server.slash(server.ben, "character history"))

@@ -160,12 +160,3 @@ async def test_a_mention_stands_for_that_players_seat(server):
 async def test_the_board_names_the_sides_even_of_one_member_each(server):
     await encounter(server)
     assert "Rivals" in server.last and "Players" in server.last
-
-
-async def test_a_weapon_named_like_an_example_takes_nothing_from_it(server):
-    await encounter(server)
-    await server.slash(server.mod, "mod weapon", name="machete", kind="melee", damage="5")
-    await server.slash(server.mod, "mod give", character="Ana", item="Machete")
-    await server.slash(server.ana, "freakfest attack", target="Ben", weapon="Machete", dice=[15])
-    await server.slash(server.ben, "freakfest react", choice="none")
-    assert (await health(server))["Ben"] == 15

@@ -128,8 +128,8 @@ class Gear(Cog):
 
         Args:
             target: The patient; yourself if left out
-            amount: Health to restore; as much as possible if left out
-            item: What to use up; a kit's charge if left out
+            amount: Health from the pool, on top of the item’s; as much as possible if left out
+            item: What to use up, yours or the patient's; a kit's charge if left out
             character: Which of yours; your active one if left out
         """
         await do(

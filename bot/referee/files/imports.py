@@ -7,7 +7,7 @@ from bot.referee import limits
 from bot.referee.characters import availability, editing, sheets
 from bot.referee.files.import_check import checked_sheet
 from bot.referee.files.import_plan import Holdings, Members, Plan, plan_import
-from bot.referee.files.import_report import Change, Report
+from bot.referee.files.import_report import Change, Report, doubts
 from bot.referee.server import Visit
 from bot.spreadsheets.building import require_once
 from bot.spreadsheets.columns import kind_of
@@ -115,6 +115,7 @@ class OwnImport:
                         report.changes.append(change)
                     else:
                         report.unchanged += 1
+        report.notices += doubts(change.after for change in report.changes)
         return report
 
 

@@ -70,7 +70,7 @@ class Scene:
     @property
     def winners(self) -> list[str]:
         played = self.match.status is Status.FINISHED and self.match.position.begun
-        return list(self.game.winners(self.progress.state)) if played else []
+        return list(self.game.winners(self.progress.state)) if played else list(self.match.winners)
 
     def wind_clock(self, now: float) -> None:
         """Stop the clock if it should not run, and start it if it should and does not."""

@@ -143,6 +143,29 @@ async def test_a_player_whom_a_moderator_brought_in_is_not_named(server, zed, fo
     assert "Zedekiah" not in repr(await contents(database_url))
 
 
+@pytest.mark.parametrize("game", ["faceoff", "duel", "freakfest"])
+@pytest.mark.parametrize("they_won", [False, True])
+async def test_the_result_of_their_match_stands(server, zed, forget, game, they_won):
+    for member in (zed, server.ben):
+        await server.freak_sheet(member)
+    if game == "faceoff":
+        await server.slash(zed, "faceoff challenge", first="me")
+        await server.click(server.ben, "Accept")
+    else:
+        await server.slash(server.mod, f"{game} start")
+        for member in (zed, server.ben):
+            await server.slash(member, "match join", side=member.name[0])
+        await server.slash(server.mod, "match begin")
+    await server.slash(server.ben if they_won else zed, "match yield")
+    if (await server.export())["status"] != "finished":
+        await server.slash(server.mod, "mod end")
+    assert (await server.export())["winners"] == ["Zedekiah" if they_won else "Ben"]
+
+    await forget(zed, "Zedekiah")
+
+    assert (await server.export())["winners"] == ["Forgotten player" if they_won else "Ben"]
+
+
 async def test_a_challenge_to_them_is_called_off(server, zed, forget):
     await server.slash(server.ana, "faceoff challenge", opponent=zed)
     await forget(zed, "Zedekiah")

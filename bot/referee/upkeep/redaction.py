@@ -130,6 +130,9 @@ class Redaction:
         # Orders are kept by name, and those of a seat that has left would still give it away.
         match.orders = {seat.name: match.orders[seat.name] for seat in match.seats}
         if seat := match.own_seat(self._user_id):
+            if match.position.begun:
+                match.winners = list(game.winners(game.load(match.position.state, match.position.version)))
+            match.winners = [FORGOTTEN if name == seat.name else name for name in match.winners]
             # The game's state holds their sheet, in a shape that only the game knows, so all of it goes.
             match.position = replace(opening(game, {}, World()), over=True)
             match.seats = [other for other in match.seats if other is not seat]

@@ -84,20 +84,33 @@ def list_items(text: str) -> list[str]:
 def split_names(typed: str, names: Iterable[str]) -> list[str]:
     """A list with commas. A name may hold one itself, so the longest run that spells a name is taken."""
     known, parts, found = set(map(fold, names)), typed.split(","), []
-    while parts:
-        used = next((n for n in range(len(parts), 1, -1) if fold(",".join(parts[:n])) in known), 1)
-        found.append(",".join(parts[:used]).strip())
-        del parts[:used]
+    start, longest = 0, most_parts(known)
+    while start < len(parts):
+        runs = (parts[start : start + length] for length in range(longest, 1, -1))
+        run = next((run for run in runs if fold(",".join(run)) in known), [parts[start]])
+        found.append(",".join(run).strip())
+        start += len(run)
     return [name for name in found if name]
+
+
+def most_parts(names: Iterable[str]) -> int:
+    """The most parts that splitting one of these names at its commas can give."""
+    return 1 + max((fold(name).count(",") for name in names), default=0)
+
+
+def named_in(text: str, names: Iterable[str]) -> set[str]:
+    """The names that stand in a sentence as whole words, and not as part of a longer one of them."""
+    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return set(re.findall(rf"(?<!\w)(?:{either})(?!\w)", text)) - {""}
 
 
 def suggest(typed: str, names: list[str]) -> str:
     """A sentence that offers all of a few names, or the nearest of many."""
     if len(names) <= _LISTED:
         return f"Choose {listing(names, 'or')}." if names else ""
-    by_key = {fold(name): name for name in names}
-    near = [name for key, name in by_key.items() if fold(typed) in key][:5]
-    near = near or [by_key[key] for key in get_close_matches(fold(typed), by_key)]
+    by_key, wanted = {fold(name): name for name in names}, fold(typed)[: 2 * NAME_LIMIT]
+    near = [name for key, name in by_key.items() if wanted in key][:5]
+    near = near or [by_key[key] for key in get_close_matches(wanted, by_key)]
     return f"Did you mean {listing(near, 'or')}?" if near else "Pick one from the suggestions."
 
 

@@ -3,11 +3,13 @@
 import re
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.names import fold
+from rules.names import fold, most_parts
 from rules.refusal import Refusal
 
 #: Stands for a comma, unless it is part of a name.
-_WITH = re.compile(r"\s+with\s+", re.IGNORECASE)
+_WITH = re.compile(r"\swith\s", re.IGNORECASE)
+#: Enough to name every seat of the largest match, and all that can go with them.
+MOST_DETAILS = 60
 
 
 def read_answer(ask: Ask, text: str) -> Answer:
@@ -17,6 +19,8 @@ def read_answer(ask: Ask, text: str) -> Answer:
     if not any(fold(choice.value) in fold(rest) for choice in _choices(option) if _WITH.search(choice.value)):
         rest = _WITH.sub(", ", rest)
     parts = [part.strip() for part in rest.split(",") if part.strip()]
+    if len(parts) > MOST_DETAILS:
+        raise Refusal(f"A move can list {MOST_DETAILS} things at most, and that lists {len(parts)}.")
     while parts:
         field, value, used = _read_detail(option, parts, details)
         details[field.name] = (*details.get(field.name, ()), value)
@@ -54,7 +58,8 @@ def _split_option(ask: Ask, text: str) -> tuple[Option, str]:
     words = text.split()
     names = {fold(name) for option in ask.options for name in (option.value, option.label)}
     names |= {fold(name) for name in ask.barred}
-    for length in range(len(words), 0, -1):
+    # Nobody types a name in more words than it has letters.
+    for length in range(min(len(words), max(map(len, names))), 0, -1):
         opening = " ".join(words[:length]).rstrip(",:")
         if fold(opening) in names:
             return ask.option(opening), " ".join(words[length:])
@@ -74,7 +79,9 @@ def _read_detail(
         fields.sort(key=lambda field: field.fallback is not None)
     if not fields:
         raise Refusal(f"{option.label} has no use for “{parts[0][:60]}”.")
-    for used in range(len(parts), 0, -1):
+    offered = [name for choice in _choices(option) for name in (choice.value, choice.label)]
+    longest = most_parts([*offered, *(name for field in fields for name in field.barred)])
+    for used in range(min(len(parts), longest), 0, -1):
         value = ", ".join([first, *parts[1:used]])
         for field in fields:
             if field.match(value) is not None:

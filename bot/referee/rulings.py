@@ -179,7 +179,7 @@ def _targets(sitting: Sitting, typed: str, kind: type[Damage | Heal]) -> list[st
     """Seats from a list with commas. A side's name, or `all`, is those of them who can be reached."""
     board = sitting.scene.board(MODERATOR).seats
     names, targets = {fold(seat.name): seat.name for seat in board}, []
-    for part in split_names(typed, names) or [typed]:
+    for part in {fold(part): part for part in split_names(typed, names) or [typed]}.values():
         group = [seat for seat in board if fold(part) in ("all", fold(seat.side) or "all")]
         if fold(part) in names or not group:
             targets.append(_in_play(sitting, part).name)

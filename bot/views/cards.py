@@ -1,5 +1,6 @@
 """The one shape of message that the bot sends: blocks of text, then rows of controls."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -14,6 +15,8 @@ from bot.views.text import clip, length
 TEXT_LIMIT = 3950
 _BUTTONS_PER_ROW = 5
 ROUTE_PREFIX = "dw"
+# All in emoji or escapes, each of which counts twice, this much still fits a card.
+_PART_OF_A_LINE = re.compile(r"(?>\\.|.){1,1900}(?:\s|$)|(?>\\.|.){1,1900}", re.DOTALL)
 
 Row = Sequence[ui.Item[Any]]
 
@@ -78,14 +81,18 @@ def cards(*blocks: Iterable[str], rows: Sequence[Row] = (), accent: Accent = Acc
 def _pieces(lines: Iterable[str]) -> list[str]:
     pieces: list[list[str]] = []
     room = 0
-    for line in lines:
-        line = clip(line, TEXT_LIMIT - 1)
+    for line in (part for whole in lines for part in _fitting(whole)):
         if length(line) >= room:
             pieces.append([])
             room = TEXT_LIMIT
         pieces[-1].append(line)
         room -= length(line) + 1
     return [text for piece in pieces if (text := "\n".join(piece).strip())]
+
+
+def _fitting(line: str) -> list[str]:
+    """A line that no card could hold is broken, at a space if it has one and never inside an escape."""
+    return [line] if length(line) < TEXT_LIMIT else _PART_OF_A_LINE.findall(line)
 
 
 def route_id(route: str, *parts: object) -> str:

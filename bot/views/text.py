@@ -2,7 +2,7 @@
 
 import re
 
-_MARKUP = re.compile(r"[\\*_~|`\[\]<]|^(?:\s*)(?:[>#+-]|\d+(?=\.\s)\.)", re.MULTILINE)
+_MARKUP = re.compile(r"[\\*_~|`\[\]<]|^[^\S\n]*+(?:[>#+-]|\d+(?=\.\s)\.)", re.MULTILINE)
 
 
 def escape(text: str) -> str:

@@ -14,6 +14,7 @@ from bot.cogs.match import MatchCommands
 from bot.cogs.mod import Mod
 from bot.cogs.odds import Odds
 from bot.cogs.olympics import Olympics
+from bot.cogs.reversals import Reversals
 from bot.cogs.setup import Setup
 from bot.cogs.whiff import Whiff
 from bot.settings import COMMANDS_PER_MINUTE
@@ -23,7 +24,7 @@ from bot.store.shards import Shards
 from rules.table import Die, system_die
 
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, Whiff, Dice, Odds]
-COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Channels]
+COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
 
 
 class Dicewarden(Warden):

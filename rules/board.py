@@ -60,6 +60,8 @@ class Board:
     notes: tuple[str, ...] = ()
     #: The contest is settled, and a moderator is offered the button that ends it.
     endable: bool = False
+    #: The seats are in the order of their figures, which would give a hidden seat's away.
+    ranked: bool = False
 
 
 @dataclass(slots=True)

@@ -24,8 +24,6 @@ from bot.store.matches import MatchRow
 
 log = logging.getLogger(__name__)
 
-#: Seconds between tries while Discord or the database is down. After the last, the match waits for a person.
-_RETRIES = (2, 10, 30, 120, 600, 1800, 3600)
 #: How many matches catch up at once.
 _ABREAST = 20
 _UNKNOWN_MEMBER = 10007
@@ -44,7 +42,6 @@ class Courier:
         self._client, self._referee, self._logbook = client, referee, logbook
         self._errands, self._wake = errands, wake
         self._locks = Locks()
-        self._retries: dict[int, asyncio.Task[None]] = {}
         #: What was posted while the database would not take note of it, so that it is not posted again.
         self._unrecorded: dict[int, MatchRow] = {}
         self._closed = False
@@ -68,9 +65,12 @@ class Courier:
         name_in_logs(server=guild_id, match=match_id)
         try:
             async with self._locks[match_id]:
-                latest = await self._post_backlog(guild_id, match_id, reply, tries)
-            if latest:
-                await self._check_presence(latest, reply)
+                posting = await self._post_backlog(guild_id, match_id, reply, tries)
+            if posting:
+                # Nothing depends on these, so the match's next turn does not wait for them.
+                await posting.retire_old_prompt()
+                if posting.complete:
+                    await self._check_presence(posting.backlog[-1], reply)
         except DATABASE_FAULTS as fault:
             log.warning("The database failed while a match was posted: %s", faults.in_brief(fault))
             self._try_later(guild_id, match_id, tries)
@@ -90,13 +90,11 @@ class Courier:
     def close(self) -> None:
         """Leave what is not under way to the next start."""
         self._closed = True
-        for task in self._retries.values():
-            task.cancel()
+        self._errands.drop_retries()
 
     async def _post_backlog(
         self, guild_id: int, match_id: int, reply: Reply | None, tries: int
-    ) -> Bulletin | None:
-        """Gives the last step, if the channel has now heard of it."""
+    ) -> Posting | None:
         if match_id in self._unrecorded:
             await self._record(self._unrecorded[match_id])
         backlog = await delivery.backlog(self._referee, guild_id, match_id)
@@ -105,16 +103,15 @@ class Courier:
         posting = Posting(self._client, backlog, reply)
         if posting.row.fault:
             self._wake(await delivery.clear_fault(self._referee, backlog))
-        await posting.acknowledge()
+        posting.start_acknowledging()
         for bulletin in backlog:
             try:
                 await posting.post(bulletin)
             except Exception as error:
                 await self._give_up(backlog[-1], error, reply, tries)
-                return None
+                break
             await self._record(posting.row)
-        await posting.retire_old_prompt()
-        return backlog[-1]
+        return posting
 
     async def _record(self, row: MatchRow) -> None:
         self._unrecorded[row.id] = row
@@ -122,24 +119,19 @@ class Courier:
         del self._unrecorded[row.id]
 
     async def _give_up(self, bulletin: Bulletin, error: Exception, reply: Reply | None, tries: int) -> None:
-        row, fault = bulletin.scene.row, faults.describe(error)
+        row = bulletin.scene.row
+        fault = faults.describe(error, outside_thread=_is_outside_thread(row, reply))
         log.warning("A match could not be posted: %s", faults.in_brief(error))
         await delivery.mark_fault(self._referee, row, fault)
         if reply:
             await reply.private(f"All is saved, but the bot could not post it. {fault}")
-        if fault == faults.UNREACHABLE and tries < len(_RETRIES):
+        if fault == faults.UNREACHABLE and tries < len(faults.RETRIES):
             self._try_later(row.guild_id, row.id, tries)
         elif fault != row.fault or tries:
             await self._logbook.report(bulletin.scene, fault)
 
     def _try_later(self, guild_id: int, match_id: int, tries: int) -> None:
-        async def retry() -> None:
-            await asyncio.sleep(_RETRIES[tries])
-            del self._retries[match_id]
-            self._errands.start(self.deliver(guild_id, match_id, tries=tries + 1))
-
-        if tries < len(_RETRIES) and match_id not in self._retries and not self._closed:
-            self._retries[match_id] = asyncio.create_task(retry())
+        self._errands.retry(match_id, tries, lambda: self.deliver(guild_id, match_id, tries=tries + 1))
 
     async def _check_presence(self, bulletin: Bulletin, reply: Reply | None) -> None:
         """Without the members intent Discord does not say who leaves, so ask after whoever is called."""
@@ -155,3 +147,11 @@ class Courier:
                 await self.officiate(
                     caller, scene.row.id, lambda sitting: delivery.player_left(sitting, user_id)
                 )
+
+
+def _is_outside_thread(row: MatchRow, reply: Reply | None) -> bool:
+    """Commands reach the bot from a private thread that it is not in, and only they tell of the thread."""
+    channel = reply.interaction.channel if reply else None
+    if channel is None or channel.id != row.channel_id:
+        return row.fault == faults.PRIVATE_THREAD
+    return isinstance(channel, discord.Thread) and channel.is_private()

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine, Hashable
 from contextlib import suppress
 from typing import Any
+
+from bot.chat.faults import RETRIES
 
 log = logging.getLogger(__name__)
 
@@ -12,6 +14,8 @@ log = logging.getLogger(__name__)
 class Errands:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._retries: dict[Hashable, asyncio.Task[None]] = {}
+        self._closed = False
 
     def __len__(self) -> int:
         return len(self._tasks)
@@ -19,6 +23,23 @@ class Errands:
     def start(self, work: Coroutine[Any, Any, None]) -> None:
         """Do something in the background."""
         self._keep(asyncio.create_task(_logged(work)))
+
+    def retry(self, key: Hashable, tries: int, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Start something again after a wait that grows with its `tries`, unless it already waits."""
+
+        async def wait_and_start() -> None:
+            await asyncio.sleep(RETRIES[tries])
+            del self._retries[key]
+            self.start(work())
+
+        if tries < len(RETRIES) and key not in self._retries and not self._closed:
+            self._retries[key] = asyncio.create_task(wait_and_start())
+
+    def drop_retries(self) -> None:
+        """Leave what is not under way to the next start."""
+        self._closed = True
+        for task in self._retries.values():
+            task.cancel()
 
     def adopt(self) -> None:
         """Count the current task, until it ends."""

@@ -1,5 +1,6 @@
 """Puts a match's steps into its channel as messages."""
 
+import asyncio
 import json
 import logging
 from contextlib import suppress
@@ -23,7 +24,7 @@ class Posting:
     """One run through a backlog. Its last announced step gets the board and buttons, and the rest a story."""
 
     def __init__(self, client: discord.Client, backlog: list[Bulletin], reply: Reply | None) -> None:
-        self._client, self._reply = client, reply
+        self._client, self._reply, self.backlog = client, reply, backlog
         #: Kept up with what has been posted.
         self.row = row = backlog[0].scene.row
         self._channel = client.get_partial_messageable(row.channel_id, guild_id=row.guild_id)
@@ -33,12 +34,24 @@ class Posting:
         self._old: tuple[int, Card] | None = None
         if self._prompt and row.prompt_id and row.prompt_text:
             self._old = row.prompt_id, Card(json.loads(row.prompt_text), accent=Accent.STOPPED)
+        self._acknowledging: asyncio.Task[None] | None = None
+
+    @property
+    def complete(self) -> bool:
+        return self.row.posted == self.backlog[-1].number
+
+    def start_acknowledging(self) -> None:
+        """The new messages do not wait for it."""
+        self._acknowledging = asyncio.create_task(self.acknowledge())
 
     async def acknowledge(self) -> None:
         """Answer a press on the old prompt by taking its buttons away, which saves an edit."""
         reply, old = self._reply, self._old
-        if reply and old and reply.message_id == old[0] and await reply.update(old[1]):
-            self._old = None
+        if reply and old and reply.message_id == old[0]:
+            if await reply.update(old[1]):
+                self._old = None
+            # If that failed, the new prompt is answer enough.
+            reply.refused = None
 
     async def post(self, bulletin: Bulletin) -> None:
         nonce = f"{self.row.id:x}-{bulletin.number:x}"
@@ -56,10 +69,14 @@ class Posting:
         self.row.posted = bulletin.number
 
     async def retire_old_prompt(self) -> None:
-        if self._old:
+        if self._acknowledging:
+            await self._acknowledging
+        if self._old and self.complete:
             # Nothing depends on this edit: an old button is refused anyway.
             with suppress(*DISCORD_FAULTS):
-                await self._channel.get_partial_message(self._old[0]).edit(view=self._old[1].view())
+                await self._channel.get_partial_message(self._old[0]).edit(
+                    view=self._old[1].view(), allowed_mentions=discord.AllowedMentions.none()
+                )
 
     async def _post(self, bulletin: Bulletin, entries: list[Entry], nonce: str) -> None:
         if bulletin is self._prompt:
@@ -88,7 +105,7 @@ class Posting:
     async def _respond(self, bulletin: Bulletin, card: Card, mentions: discord.AllowedMentions) -> int | None:
         """As the response to its own command, a message also shows who used which command."""
         reply = self._reply
-        if reply and reply.fresh and not reply.message_id:
+        if reply and reply.in_the_open and reply.fresh and not reply.message_id:
             sent = reply.interaction
             if (sent.id, sent.channel_id) == (bulletin.interaction_id, self.row.channel_id):
                 with suppress(*DISCORD_FAULTS):

@@ -18,14 +18,20 @@ log = logging.getLogger(__name__)
 #: Discord waits three seconds for a first response.
 _PATIENCE = 1.5
 _ALREADY_ACKNOWLEDGED = 40060
+#: Discord takes an edit that does not say otherwise to allow every mention.
+_NO_PINGS = discord.AllowedMentions.none()
 
 Files = Mapping[str, bytes]
 Item = TypeVar("Item", bound=discord.ui.Item[Any])
 
 
 class Reply:
-    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+    def __init__(self, interaction: discord.Interaction[Any], *, in_the_open: bool = True) -> None:
         self.interaction = interaction
+        #: Whether the channel may see a response. Anyone who does can read the options of its command.
+        self.in_the_open = in_the_open
+        #: Why Discord would not take the latest answer, while nothing has made up for that.
+        self.refused: Exception | None = None
         #: Whether the user has been shown an outcome. A defer is not one.
         self.answered = False
         self._lock = asyncio.Lock()
@@ -76,6 +82,7 @@ class Reply:
         async with self._lock:
             if self._acknowledged:
                 return
+            private = private or not self.in_the_open
             try:
                 await self.interaction.response.defer(ephemeral=private, thinking=self.message_id is None)
             except DISCORD_FAULTS as fault:
@@ -87,12 +94,13 @@ class Reply:
             self._placeholder = private if self.message_id is None else None
 
     async def private(self, what: str | Card | Sequence[Card], files: Files | None = None) -> None:
-        """Tell the user alone. A string is plain text. If Discord will not take it, that is only logged."""
+        """Tell the user alone. A string is plain text. If Discord will not take it, `refused` says why."""
         try:
-            for message in _messages(what, files):
+            for message in messages_of(what, files):
                 await self._send(message, private=True)
         except DISCORD_FAULTS as fault:
             log.warning("Could not answer privately: %s", fault)
+            self.refused = fault
 
     async def public(
         self,
@@ -101,10 +109,13 @@ class Reply:
         mentions: discord.AllowedMentions | None = None,
     ) -> int | None:
         """Answer for the channel to see, and give the last message's id."""
-        message_id = None
-        for message in _messages(what, files):
-            pings = {"allowed_mentions": mentions} if mentions else {}
-            message_id = await self._send(message | pings, private=False)
+        message_id, sent = None, self.interaction
+        for message in messages_of(what, files):
+            message["allowed_mentions"] = mentions or _NO_PINGS
+            if self.in_the_open:
+                message_id = await self._send(message, private=False)
+            else:
+                message_id = (await sent.client.get_partial_messageable(sent.channel_id).send(**message)).id
         return message_id
 
     async def update(self, card: Card) -> bool:
@@ -112,12 +123,15 @@ class Reply:
         try:
             async with self._lock:
                 if self._acknowledged:
-                    await self.interaction.edit_original_response(view=card.view())
+                    await self.interaction.edit_original_response(
+                        view=card.view(), allowed_mentions=_NO_PINGS
+                    )
                 else:
-                    await self.interaction.response.edit_message(view=card.view())
+                    await self.interaction.response.edit_message(view=card.view(), allowed_mentions=_NO_PINGS)
                 self._placeholder, self.answered = None, True
         except DISCORD_FAULTS as fault:
             log.warning("Could not update a message: %s", fault)
+            self.refused = fault
             return False
         return True
 
@@ -133,6 +147,7 @@ class Reply:
 
     async def _send(self, message: dict[str, Any], private: bool) -> int | None:
         interaction = self.interaction
+        message.setdefault("allowed_mentions", _NO_PINGS)
         async with self._lock:
             if not self._acknowledged:
                 message_id = (
@@ -144,13 +159,13 @@ class Reply:
             else:
                 # A defer fixed who sees the placeholder. Left unfilled, it would swallow the follow-up.
                 if self._placeholder is not None:
-                    await interaction.edit_original_response(content="Done." if not private else "Not done.")
+                    await interaction.edit_original_response(content="See below.")
                 message_id = (await interaction.followup.send(**message, ephemeral=private, wait=True)).id
             self._placeholder, self.answered = None, True
         return message_id
 
 
-def _messages(what: str | Card | Sequence[Card], files: Files | None) -> list[dict[str, Any]]:
+def messages_of(what: str | Card | Sequence[Card], files: Files | None) -> list[dict[str, Any]]:
     """Arguments for each message to send. Files go with the last."""
     messages: list[dict[str, Any]]
     if isinstance(what, str):

@@ -1,8 +1,8 @@
 """One interaction from start to finish: who sent it, the referee's doors, and the answer."""
 
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from enum import StrEnum
 
 import aiohttp
@@ -10,15 +10,18 @@ import discord
 
 from bot.chat.context import name_in_logs
 from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS, in_brief
-from bot.chat.reply import Reply
+from bot.chat.notices import keep_notice
+from bot.chat.reply import Files, Reply
 from bot.chat.warden import Warden
-from bot.referee import turns
+from bot.referee import orders, turns
 from bot.referee.caller import Caller
 from bot.referee.server import Visit
 from bot.referee.sitting import Look, Sitting
 from bot.store.matches import AlreadyHandled
 from bot.views.cards import Card, cards
 from bot.views.entries import story
+from bot.views.match import unshown
+from bot.views.text import escape
 from rules.asks import Answer
 from rules.board import PUBLIC
 from rules.refusal import Refusal
@@ -27,6 +30,7 @@ log = logging.getLogger(__name__)
 
 #: With this many transactions ahead of it, an interaction is deferred before it joins the queue.
 _BUSY = 20
+_KEPT = "Your post is kept, and goes out with your next move. /match write edits it."
 
 
 class Outcome(StrEnum):
@@ -44,13 +48,16 @@ def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
         or not isinstance(member, discord.Member)
     ):
         raise Refusal("That works only in a server's channel.")
+    if interaction.is_user_integration() and not interaction.is_guild_integration():
+        raise Refusal("The bot is not in this server, so it cannot post here. Its host has an invite link.")
     return Caller(
         interaction.guild_id,
         interaction.channel_id,
         member.id,
         member.display_name,
         interaction.permissions.manage_guild or interaction.permissions.administrator,
-        frozenset(role.id for role in member.roles),
+        # `member.roles` leaves out the roles that the cache has yet to hear of.
+        frozenset(member._roles),
         interaction.id,
     )
 
@@ -60,10 +67,15 @@ class Request(Reply):
 
     interaction: discord.Interaction[Warden]
 
-    def __init__(self, interaction: discord.Interaction[Warden]) -> None:
-        super().__init__(interaction)
+    def __init__(self, interaction: discord.Interaction[Warden], *, in_the_open: bool = True) -> None:
+        super().__init__(interaction, in_the_open=in_the_open)
         self.bot = interaction.client
-        self._saved = False
+        #: Prose that came with the interaction. If that fails, it is kept as a draft or handed back.
+        self.post = ""
+        #: Whether the interaction was meant as a move in the channel's match.
+        self._is_move = False
+        self._saved = self._has_news = False
+        self._audited: Visit | None = None
 
     @property
     def caller(self) -> Caller:
@@ -86,10 +98,24 @@ class Request(Reply):
             yield visit
         self._saved = self._saved or write
         if visit.audited:
-            await self.bot.write_log(visit.guild_id, self if visit.is_moderator else None)
+            self._audited = visit
+
+    async def tell(
+        self,
+        visit: Visit,
+        pages: Sequence[Card],
+        files: Files | None = None,
+        *,
+        users: Sequence[int] = (),
+        roles: Sequence[int] = (),
+    ) -> None:
+        """Store news with what a visit writes. The channel gets it last, even after a crash."""
+        await keep_notice(visit, pages, files, users=users, roles=roles)
+        self._has_news = True
 
     def sitting(self, match_id: int | None = None) -> AbstractAsyncContextManager[Sitting]:
         """Act on a match. When the block ends the action is stored, and then the channel is told."""
+        self._is_move = True
         return self._announced(self.bot.referee.sitting(self.caller, match_id))
 
     @asynccontextmanager
@@ -135,8 +161,10 @@ class Request(Reply):
                 raise Refusal("The bot is shutting down, so that did not happen. Try again once it is back.")
             self.bot.flood.spend(self.user_id, self.bot.referee.now())
             await work()
+            await self.deliver_news()
+            await self._write_log()
         except Refusal as refusal:
-            await self.private(str(refusal))
+            await self._refuse(str(refusal))
             return Outcome.REFUSED
         except AlreadyHandled:
             await self.private("That has already been done, once.")
@@ -144,17 +172,47 @@ class Request(Reply):
         except Exception as error:
             outside = isinstance(error, DATABASE_FAULTS + DISCORD_FAULTS)
             log.error("An interaction failed: %s", in_brief(error), exc_info=not outside)
-            await self.private(self._apology(error))
+            await self._hand_back(self._apology(error))
             if isinstance(error, DATABASE_FAULTS):
                 await self.bot.clock.check()
+            return Outcome.FAILED
+        if self.refused:
+            await self.private(self._apology(self.refused))
             return Outcome.FAILED
         if not self.answered:
             await self.private("Done.")
         return Outcome.DONE
 
+    async def deliver_news(self) -> None:
+        """Post what `tell` stored, now and not last."""
+        sent = self.interaction
+        if self._has_news and sent.channel_id:
+            self._saved, self._has_news = True, False
+            await self.bot.notices.deliver(sent.guild_id or 0, sent.channel_id, self)
+
+    async def _write_log(self) -> None:
+        if visit := self._audited:
+            await self.bot.write_log(visit.guild_id, self if visit.is_moderator else None)
+
+    async def _refuse(self, why: str) -> None:
+        """A refused move's prose becomes its player's draft."""
+        if self.post and self._is_move and not self._saved:
+            with suppress(Refusal, AlreadyHandled, *DATABASE_FAULTS):
+                async with self.bot.referee.sitting(self.caller) as sitting:
+                    orders.add_to_draft(sitting, self.post)
+                await self.private(f"{why}\n{_KEPT}")
+                await self.bot.announce(sitting)
+                return
+        await self._hand_back(why)
+
+    async def _hand_back(self, why: str) -> None:
+        unsaved = self.post and not self._saved
+        await self.private(cards([escape(why)], unshown(self.post)) if unsaved else why)
+
     def _apology(self, error: Exception) -> str:
         if self._saved:
-            return "That is saved, but the bot could not show it. Don't repeat it: /match status catches up."
+            advice = ": /match status catches up" if self._is_move else ""
+            return f"That is saved, but the bot could not show it. Don't repeat it{advice}."
         if isinstance(error, discord.HTTPException | aiohttp.ClientError):
             return "Discord would not take the bot's answer, and nothing was changed. Try again."
         if isinstance(error, DATABASE_FAULTS):

@@ -15,11 +15,12 @@ from bot.chat.courier import Courier
 from bot.chat.errands import Errands
 from bot.chat.flood import FloodGuard
 from bot.chat.logbook import Logbook
+from bot.chat.notices import Notices
 from bot.chat.repeats import Repeats
 from bot.chat.reply import Reply
 from bot.referee.referee import Referee
 from bot.referee.sitting import Sitting
-from bot.store import audit, matches
+from bot.store import audit, matches, reversals
 from bot.store.database import Database
 from bot.store.shards import Shards
 from bot.views.cards import ROUTE_PREFIX
@@ -56,6 +57,8 @@ class Warden(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
+            # A new application can also be installed by a user, into servers where the bot cannot post.
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             max_messages=None,
             # Little depends on the servers' details, so catching up need not wait long for them.
             guild_ready_timeout=0.5,
@@ -68,6 +71,7 @@ class Warden(commands.AutoShardedBot):
         self.in_flight = Errands()
         self.clock = Clock(self.referee, shards, lambda sitting: self.in_flight.start(self.announce(sitting)))
         self.courier = Courier(self, self.referee, self.logbook, self.in_flight, self.clock.wake)
+        self.notices = Notices(self, database, shards, self.in_flight)
         self.flood, self.repeats = FloodGuard(commands_per_minute), Repeats()
         self.routes: dict[str, Route] = {}
         #: How the interactions so far have ended.
@@ -106,6 +110,8 @@ class Warden(commands.AutoShardedBot):
     async def on_ready(self) -> None:
         # A channel may have been mended while the bot was not there to hear of it.
         await self._carry_on(retry_refused=True)
+        async with self.database.write() as connection:
+            await reversals.expire(connection, self.referee.now())
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         # Players cannot reach a bot that is off the gateway, so that time is not theirs.
@@ -133,6 +139,7 @@ class Warden(commands.AutoShardedBot):
         await self.courier.catch_up(
             row for row in behind if retry_refused or row.fault in (None, faults.UNREACHABLE)
         )
+        await self.notices.catch_up()
         for guild_id in servers:
             await self.logbook.flush(guild_id)
 

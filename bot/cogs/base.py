@@ -11,10 +11,13 @@ from discord.ext import commands
 
 from bot.chat.request import Request
 from bot.chat.warden import Warden
+from bot.cogs import bounds
+from bot.cogs.suggest import Suggest
 
 P = ParamSpec("P")
 C = TypeVar("C", bound="Cog")
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+AnyCommand = app_commands.Command[Any, ..., None]
 
 #: Options that mean the same wherever they appear.
 _COMMON = {
@@ -39,11 +42,16 @@ class GroupCog(Cog, commands.GroupCog):
 
 
 def command(
-    name: str | None = None,
+    name: str | None = None, *, public: bool = False, unless: str | None = None
 ) -> Callable[
     [Callable[Concatenate[C, Request, P], Coroutine[Any, Any, None]]], app_commands.Command[Any, ..., None]
 ]:
-    """A slash command that is handed a Request. Its docstring describes it, and `Args:` its options."""
+    """A slash command that is handed a Request. Its docstring describes it, and `Args:` its options.
+
+    Anyone can read the options of a command that got a public response. So a command is answered privately,
+    and its news goes out as an ordinary message, unless it is `public`: none of its options can hold a
+    secret. `unless` names an option that makes one use of a public command private, and is no secret itself.
+    """
 
     def decorate(
         method: Callable[Concatenate[C, Request, P], Coroutine[Any, Any, None]],
@@ -52,8 +60,13 @@ def command(
         async def callback(
             cog: C, interaction: discord.Interaction[Warden], /, *args: Any, **options: Any
         ) -> None:
-            request = Request(interaction)
-            await request.run(lambda: method(cog, request, *args, **options))
+            request = Request(interaction, in_the_open=public and not (unless and options.get(unless)))
+            request.post = (options.get("post") or "").replace("\0", "").strip()
+
+            async def work() -> None:
+                await method(cog, request, *args, **await _read_options(built, interaction, options))
+
+            await request.run(work)
 
         parameters = inspect.signature(method).parameters
         common = {
@@ -62,9 +75,34 @@ def command(
             if key in parameters and f" {key}: " not in (method.__doc__ or "")
         }
         described: Any = app_commands.describe(**common)(callback)
-        return app_commands.command(name=name or method.__name__)(described)
+        built: AnyCommand = app_commands.command(name=name or method.__name__, extras={"public": public})(
+            described
+        )
+        _declare_bounds(built)
+        return built
 
     return decorate
+
+
+def _declare_bounds(built: AnyCommand) -> None:
+    # discord.py takes bounds only from annotations, which each option would have to remember.
+    for name, option in built._params.items():
+        if option.type is discord.AppCommandOptionType.string:
+            option.max_value = bounds.longest(name)
+        elif option.type in (discord.AppCommandOptionType.integer, discord.AppCommandOptionType.number):
+            option.min_value, option.max_value = -bounds.largest(name), bounds.largest(name)
+
+
+async def _read_options(
+    built: AnyCommand, interaction: discord.Interaction[Warden], options: dict[str, Any]
+) -> dict[str, Any]:
+    for name, value in options.items():
+        bounds.check(name, value)
+    for name, value in options.items():
+        suggest = built._params[name]._annotation
+        if value and isinstance(suggest, Suggest):
+            options[name] = await suggest.read(interaction, value)
+    return options
 
 
 def route(name: str) -> Callable[[Handler], Handler]:

@@ -84,7 +84,5 @@ def _picks(request: Request, changed: str | None = None) -> panel.Picks:
     for item in request.pressed_items(discord.ui.Select):
         if item.custom_id != sent.get("custom_id"):
             field = item.custom_id.rpartition(":")[2]
-            # Another option starts from its own defaults.
-            if changed != panel.OPTION:
-                picks.setdefault(field, []).extend(option.value for option in item.options if option.default)
+            picks.setdefault(field, []).extend(option.value for option in item.options if option.default)
     return picks

@@ -46,9 +46,17 @@ class Channels(Cog):
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        row = await self._match_in(event.guild_id, event.thread_id)
+        await self._thread_changed(event.guild_id, event.thread_id)
+
+    @commands.Cog.listener()
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        await self._thread_changed(thread.guild.id, thread.id)
+
+    async def _thread_changed(self, guild_id: int, thread_id: int) -> None:
+        row = await self._match_in(guild_id, thread_id)
         if row and row.fault:
             await self.bot.courier.deliver(row.guild_id, row.id)
+        await self.bot.notices.deliver(guild_id, thread_id)
 
     async def _messages_deleted(self, guild_id: int | None, channel_id: int, message_ids: set[int]) -> None:
         row = await self._match_in(guild_id, channel_id)
@@ -66,6 +74,7 @@ class Channels(Cog):
         async with self.bot.database.read() as connection:
             rows = await matches.open_on_server(connection, guild_id)
         await self.bot.courier.catch_up(row for row in rows if row.fault not in (None, faults.DELETED))
+        await self.bot.notices.catch_up(guild_id)
 
     async def _match_in(self, guild_id: int | None, channel_id: int) -> matches.MatchRow | None:
         async with self.bot.database.read() as connection:

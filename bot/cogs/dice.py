@@ -14,7 +14,7 @@ from bot.views.rolls import roll_message, secret_stub
 
 class Dice(Cog):
     @app_commands.allowed_contexts(guilds=True, dms=True)
-    @command()
+    @command(public=True, unless="secret")
     async def roll(self, request: Request, dice: str, secret: bool = False, post: str | None = None) -> None:
         """Roll dice
 
@@ -24,13 +24,15 @@ class Dice(Cog):
         """
         async with _writing(request) as visit:
             roll_id, throw = await rolls.roll(visit, dice, secret, post)
-        await _show(request, roll_id, throw)
+            await _tell(request, visit, roll_id, throw)
+        await _show_secret(request, roll_id, throw)
 
     @route("reroll")
     async def roll_again(self, request: Request, earlier: int) -> None:
         async with _writing(request) as visit:
             roll_id, throw = await rolls.roll_again(visit, earlier)
-        await _show(request, roll_id, throw)
+            await _tell(request, visit, roll_id, throw)
+        await _show_secret(request, roll_id, throw)
 
     @route("peek")
     async def peek(self, request: Request, roll_id: int) -> None:
@@ -49,9 +51,15 @@ def _writing(request: Request) -> AbstractAsyncContextManager[Visit]:
     return request.bot.referee.visit(caller, write=True)
 
 
-async def _show(request: Request, roll_id: int, throw: rolls.Throw) -> None:
+async def _tell(request: Request, visit: Visit, roll_id: int, throw: rolls.Throw) -> None:
+    # In a direct message nothing is secret, and a secret roll's button is on a private message.
+    request.in_the_open = not throw.secret
+    if throw.secret:
+        await request.tell(visit, [secret_stub(roll_id, throw)])
+    else:
+        await request.tell(visit, *roll_message(roll_id, throw))
+
+
+async def _show_secret(request: Request, roll_id: int, throw: rolls.Throw) -> None:
     if throw.secret:
         await request.private(*roll_message(roll_id, throw))
-        await request.public(secret_stub(roll_id, throw))
-    else:
-        await request.public(*roll_message(roll_id, throw))

@@ -12,7 +12,7 @@ GAME = "duel"
 
 
 class Duel(GroupCog, name=GAME, description="Dueling: split a pool of d10s between offence and defence"):
-    @command()
+    @command(public=True)
     async def start(
         self,
         request: Request,

@@ -28,7 +28,7 @@ Magic = Annotated[str, game_option(GAME, "magic")]
 
 
 class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns slapping until one gives out"):
-    @command()
+    @command(public=True)
     async def challenge(
         self,
         request: Request,
@@ -78,7 +78,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             elif opponent:
                 lobby.invite(sitting, opponent.id, opponent.display_name)
 
-    @command()
+    @command(public=True)
     async def exhibition(
         self,
         request: Request,
@@ -114,7 +114,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             await lobby.add_npc(sitting, npc)
             await lobby.add_npc(sitting, rival)
 
-    @command()
+    @command(public=True)
     async def flinch(self, request: Request, post: str | None = None) -> None:
         """Flinch from the coming strike, at the cost of 2 fouls"""
         async with request.sitting() as sitting:

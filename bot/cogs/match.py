@@ -1,19 +1,23 @@
 """/match: what players do in any game."""
 
+import asyncio
 import gzip
 from typing import Annotated, Any
+from zlib import crc32
 
 import discord
 
 from bot.chat.request import Request, caller_of
 from bot.cogs.base import GroupCog, command, route
 from bot.cogs.suggest import Interaction, OpenAnswer, PlannedAnswer, SeatName, Suggest, Suggestions, among
-from bot.referee import limits, lobby, orders, record, turns
+from bot.referee import limits, lobby, orders, prose, record, turns
 from bot.referee.match import Auto
 from bot.store import characters, matches
 from bot.views import export
 from bot.views import match as views
-from bot.views.cards import route_id
+from bot.views.cards import cards, route_id
+from bot.views.log import Place, log_from, log_page
+from bot.views.text import unescape
 from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.spelling import read_answer
@@ -36,7 +40,7 @@ async def _characters_for_match(interaction: Interaction) -> Suggestions:
 
 
 class MatchCommands(GroupCog, name="match", description="Take part in this channel's match"):
-    @command()
+    @command(public=True)
     async def join(
         self,
         request: Request,
@@ -52,7 +56,7 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         async with request.sitting() as sitting:
             await lobby.join(sitting, character, side)
 
-    @command()
+    @command(public=True)
     async def begin(self, request: Request) -> None:
         """Close the lobby and start play"""
         async with request.sitting() as sitting:
@@ -69,7 +73,7 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
             ask = turns.own_ask(sitting)
             await turns.answer(sitting, ask, read_answer(ask, choice), post)
 
-    @command("yield")
+    @command("yield", public=True)
     async def give_up(self, request: Request) -> None:
         """Give up, or step out of the lobby"""
         async with request.sitting() as sitting:
@@ -82,14 +86,11 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         Args:
             choice: The move, such as: attack Ben, Knife. Or none, to drop your plan
         """
-        async with request.sitting() as sitting:
-            plan = orders.plan(sitting, choice, post)
-        if plan is None:
-            await request.private("You have no plan now.")
-        elif any(kept.plan is plan for kept in sitting.match.orders.values()):
-            await request.private(
-                f"Planned: {plan.answer}. It plays on your turn, if it is still legal then."
-            )
+        await _plan(request, None, choice, post)
+
+    @route("replan")
+    async def plan_again(self, request: Request, match_id: int) -> None:
+        await _plan(request, match_id, unescape(request.pressed_blocks[-1]), None)
 
     @command()
     async def auto(
@@ -105,7 +106,7 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
             auto = orders.set_auto(sitting, mode, seat)
         await request.private(_ORDERS[auto])
 
-    @command()
+    @command(public=True)
     async def away(
         self, request: Request, stand_in: discord.Member | None = None, seat: SeatName | None = None
     ) -> None:
@@ -120,13 +121,13 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         async with request.sitting() as sitting:
             orders.step_away(sitting, (stand_in.id, stand_in.display_name) if stand_in else None, seat)
 
-    @command()
+    @command(public=True)
     async def back(self, request: Request) -> None:
-        """Take your seat back after /match away"""
+        """Take your seat back after /match away or /match auto everything"""
         async with request.sitting() as sitting:
             orders.come_back(sitting)
 
-    @command()
+    @command(public=True)
     async def dispute(self, request: Request, reason: str = "") -> None:
         """Stop the clock and call the moderators"""
         async with request.sitting() as sitting:
@@ -140,27 +141,37 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
     @route("write")
     async def open_form(self, request: Request, match_id: int) -> None:
         async with request.look(match_id or None) as look:
-            mine = look.match.orders[orders.seat_to_write_for(look).name]
-        form = discord.ui.Modal(title="Your post", custom_id=route_id("post", look.scene.row.id))
-        prose: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            draft = orders.own_draft(look)
+        form = discord.ui.Modal(
+            title="Your post", custom_id=route_id("draft", look.scene.row.id, _seal(draft))
+        )
+        field: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id="post",
             style=discord.TextStyle.paragraph,
             max_length=limits.POST_LENGTH,
             required=False,
-            default=mine.prose or None,
+            # Only a draft that release 1.0 stored can be longer. What is cut here is handed back on saving.
+            default=draft[: limits.POST_LENGTH] or None,
         )
-        form.add_item(discord.ui.Label(text="Shown with your next move", component=prose))
+        form.add_item(discord.ui.Label(text="Shown with your next move", component=field))
         await request.modal(form)
 
     @route("post")
     async def keep_post(self, request: Request, match_id: int) -> None:
+        await self.save_draft(request, match_id, _seal(""))
+
+    @route("draft")
+    async def save_draft(self, request: Request, match_id: int, opened_on: int) -> None:
+        """The form replaces the draft that it opened on, and adds to one that has been written since."""
         sent: Any = request.interaction.data
-        post = sent["components"][0]["component"].get("value") or ""
+        post = request.post = (sent["components"][0]["component"].get("value") or "").strip()
         async with request.sitting(match_id) as sitting:
-            orders.draft(sitting, post)
-        await request.private(
-            "Your post goes out with your next move." if post.strip() else "Your post is cleared."
-        )
+            before = orders.own_draft(sitting)
+            replaces = _seal(before) == opened_on
+            (orders.draft if replaces else orders.add_to_draft)(sitting, post)
+        gone = before if replaces and not post else before[limits.POST_LENGTH :]
+        news = "Your post goes out with your next move." if post or not replaces else "Your post is cleared."
+        await request.private(cards([news], views.unshown(gone, "This has gone from it:")) if gone else news)
 
     @command()
     async def status(self, request: Request) -> None:
@@ -172,7 +183,9 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         async with request.look(match_id or None) as look:
             recent = await record.since_last_move(look)
         row = look.scene.row
-        await request.private(views.status(look.scene, look.viewer, recent))
+        await request.private(
+            views.status(look.scene, look.viewer, recent, prose.unshown(look.match, look.user_id))
+        )
         if row.posted < row.last_step:
             await self.bot.courier.deliver(row.guild_id, row.id)
 
@@ -189,14 +202,23 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
     async def log(self, request: Request) -> None:
         """Read everything that has happened in this match"""
         async with request.look() as look:
-            chapters = await record.chapters(look)
-        await request.private(views.log_page(look.scene, chapters, None))
+            page = await log_from(look)
+        await request.private(page)
+
+    @route("steps")
+    async def turn_to_step(
+        self, request: Request, match_id: int, step: int, line: int, backwards: int
+    ) -> None:
+        async with request.look(match_id) as look:
+            page = await log_from(look, Place(step, line), backwards=bool(backwards))
+        await request.update(page)
 
     @route("log")
     async def turn_page(self, request: Request, match_id: int, page: int) -> None:
+        """The buttons of release 1.0 name a page by its number."""
         async with request.look(match_id) as look:
             chapters = await record.chapters(look)
-        await request.update(views.log_page(look.scene, chapters, page))
+        await request.update(await asyncio.to_thread(log_page, look.scene, chapters, page))
 
     @command("export")
     async def export_record(
@@ -213,9 +235,25 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         async with request.look() as look:
             chapters = await record.chapters(look)
         name = f"{look.game.key}-{look.scene.row.id}.{ending}"
-        data = write(look.scene, look.viewer, chapters).encode()
+        data = (await asyncio.to_thread(write, look.scene, look.viewer, chapters)).encode()
         if len(data) > _FILE_LIMIT:
-            name, data = f"{name}.gz", gzip.compress(data)
+            name, data = f"{name}.gz", await asyncio.to_thread(gzip.compress, data)
         await request.private(
             f"The record of this {look.scene.title}, as far as you may see it.", {name: data}
         )
+
+
+async def _plan(request: Request, match_id: int | None, choice: str, post: str | None) -> None:
+    async with request.sitting(match_id) as sitting:
+        earlier = orders.own_plan(sitting)
+        plan = orders.plan(sitting, choice, post)
+    if plan is None:
+        await request.private(
+            views.dropped_plan(sitting.scene, earlier) if earlier else "You have no plan now."
+        )
+    elif any(kept.plan is plan for kept in sitting.match.orders.values()):
+        await request.private(f"Planned: {plan.answer}. It plays on your turn, if it is still legal then.")
+
+
+def _seal(draft: str) -> int:
+    return crc32(draft.encode())

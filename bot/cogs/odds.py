@@ -14,7 +14,7 @@ from rules.refusal import Refusal
 
 
 class Odds(LabCog):
-    @command()
+    @command(public=True)
     async def odds(self, request: Request, dice: str, target: int | None = None, share: bool = False) -> None:
         """Chart what some dice can roll, without rolling them
 
@@ -31,7 +31,7 @@ class Odds(LabCog):
             picture = await lab.run(charts.distribution, odds.expression, odds.chances, target, caption)
         await (request.public if share else request.private)(dice_card(odds, target), {CHART: picture})
 
-    @command()
+    @command(public=True)
     async def luck(
         self,
         request: Request,

@@ -6,8 +6,10 @@ from bot.chat.request import Request
 from bot.cogs.base import GroupCog, command
 from bot.cogs.suggest import SeatName, Suggestions, TurnLimit, among, from_server, move_detail
 from bot.referee import events, lobby, rulings
+from bot.referee.reversals import reversible
 from bot.referee.server import Visit
 from bot.views.olympics import deleted_cards, event_cards, programme_cards
+from bot.views.reversals import with_undo
 from rules import olympics
 from rules.asks import Answer
 from rules.names import list_items
@@ -28,7 +30,7 @@ Skills = Annotated[str, among(*KNOWN_SKILLS, several=True)]
 
 
 class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a race of scored checks"):
-    @command()
+    @command(public=True)
     async def start(
         self,
         request: Request,
@@ -49,7 +51,7 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             for npc in names:
                 await lobby.add_npc(sitting, npc)
 
-    @command()
+    @command(public=True)
     async def check(
         self,
         request: Request,
@@ -66,7 +68,7 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
         declared = None if required is None else "yes" if required else "no"
         await request.play(GAME, "check", Answer.of("check", skill=skill, required=declared), post)
 
-    @command()
+    @command(public=True)
     async def assist(
         self, request: Request, skill: Annotated[str, move_detail("skill", "assist")], post: str | None = None
     ) -> None:
@@ -77,7 +79,7 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
         """
         await request.play(GAME, "check", Answer.of("assist", skill=skill), post)
 
-    @command()
+    @command(public=True)
     async def distract(
         self,
         request: Request,
@@ -132,7 +134,10 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             elif defining:
                 answer = event_cards(await events.save(visit, name, outline), "is saved")
             elif delete:
-                answer = deleted_cards(await events.delete(visit, name))
+                async with reversible(visit, ruling=True) as reversal:
+                    event = await events.delete(visit, name)
+                    reversal.what = f"the deletion of {event.name}"
+                answer = with_undo(deleted_cards(event), reversal)
             else:
                 answer = event_cards(await events.named(visit, name))
         await request.private(answer)

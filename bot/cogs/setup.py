@@ -1,5 +1,6 @@
 """/setup: a server's settings, and a check of the bot's permissions."""
 
+from copy import deepcopy
 from typing import Annotated
 
 import discord
@@ -9,8 +10,10 @@ from bot.chat.warden import PERMISSIONS
 from bot.cogs.base import Cog, command
 from bot.cogs.suggest import Interaction, TurnLimit, among
 from bot.referee.durations import read_limit
+from bot.referee.reversals import reversible
 from bot.referee.server import ServerSettings
-from bot.referee.setup import HOUSE_RULES, set_house_rules
+from bot.referee.setup import HOUSE_RULES, require_playable, set_house_rules
+from bot.views.reversals import with_undo
 from bot.views.setup import settings_cards
 from rules.names import listing, pick
 from rules.refusal import Refusal
@@ -45,12 +48,15 @@ class Setup(Cog):
             clear: A setting to remove
         """
         cleared = pick(clear, _CLEARABLE, "setting") if clear else None
-        async with request.visit(write=True) as visit:
+        given = listing(name.replace("_", " ") for name, _ in request.interaction.namespace)
+        async with (
+            request.visit(write=True) as visit,
+            reversible(visit, "that change of the settings", ruling=True) as reversal,
+        ):
             visit.require_moderator()
-            settings, before = visit.settings, repr(visit.settings)
+            settings, before = visit.settings, deepcopy(visit.settings)
             if moderator_role or cleared == "moderator role":
-                if not visit.caller.manages_server:
-                    raise Refusal("Only someone with Manage Server can change who moderates.")
+                visit.require_manager()
                 if moderator_role and moderator_role.is_default():
                     raise Refusal("That would make everyone a moderator. Choose another role.")
                 settings.moderator_role = moderator_role.id if moderator_role else None
@@ -64,17 +70,21 @@ class Setup(Cog):
                 settings.hide_npcs = hide_npcs
             if house_rules is not None:
                 set_house_rules(settings, house_rules)
-            if repr(settings) != before:
+                require_playable(await visit.world())
+            if settings != before:
                 await visit.save_settings()
-                given = listing(name.replace("_", " ") for name, _ in request.interaction.namespace)
                 await visit.audit(f"changes the server's settings: {given}")
-        await request.private(settings_cards(settings, _problems(request.interaction, settings)))
+        pages = settings_cards(settings, _problems(request.interaction, settings), before)
+        await request.private(with_undo(pages, reversal))
 
 
 def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
     guild, problems = interaction.guild, []
     if missing := _missing(interaction.app_permissions, PERMISSIONS):
         problems.append(f"In this channel the bot lacks {missing}.")
+    here = interaction.channel
+    if guild and isinstance(here, discord.Thread) and here.is_private() and not guild.get_thread(here.id):
+        problems.append("The bot is not in this private thread: @mention it here, which adds it.")
     if guild and settings.log_channel:
         log = guild.get_channel(settings.log_channel)
         needed = discord.Permissions(view_channel=True, send_messages=True)

@@ -1,5 +1,6 @@
 """Text options with autocomplete. Suggestions show only what the person typing may see."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 import discord
 from discord import app_commands
 
+from bot.chat.faults import DATABASE_FAULTS
 from bot.chat.request import caller_of
 from bot.chat.warden import Warden
 from bot.referee import orders, turns
@@ -24,20 +26,37 @@ from rules.spelling import spelled_answers
 Interaction = discord.Interaction[Warden]
 #: A suggestion is a value, or a label and a value.
 Suggestions = Iterable[str | tuple[str, str]]
+#: The most characters of a suggestion, and the seconds that Discord waits for some.
+_LONGEST, _PATIENCE = 100, 2.5
 _MENTION = re.compile(r"<@!?(\d+)>")
 
 
 class Suggest(app_commands.Transformer[Warden]):
-    """Use as `Annotated[str, Suggest(source)]`. With `several`, the option is a list with commas."""
+    """Use as `Annotated[str, Suggest(source)]`. With `several`, the option is a list with commas.
+
+    The source's labels are shown only if it is `labelled`, which has the source read again when the command
+    runs: after a paste or a change of channel, Discord sends a suggestion's label for its value.
+    """
 
     def __init__(
-        self, source: Callable[[Interaction], Awaitable[Suggestions]], several: bool = False
+        self,
+        source: Callable[[Interaction], Awaitable[Suggestions]],
+        several: bool = False,
+        *,
+        labelled: bool = False,
     ) -> None:
-        self._source, self._several = source, several
+        self._source, self._several, self._labelled = source, several, labelled
 
     async def transform(self, interaction: Interaction, value: Any, /) -> str:
-        """Someone who is @mentioned stands for their seat."""
-        text = str(value)
+        return str(value)
+
+    async def read(self, interaction: Interaction, text: str) -> str:
+        """The text with a label taken for its value, and an @mention for that player's seat."""
+        if self._labelled:
+            before, last = self._split(text)
+            for label, value in await self._offered(interaction):
+                if text == clip(before + label, _LONGEST) or last == label:
+                    return before + value
         if _MENTION.search(text):
             with suppress(Refusal):
                 async with interaction.client.referee.look(caller_of(interaction)) as look:
@@ -48,21 +67,33 @@ class Suggest(app_commands.Transformer[Warden]):
     async def autocomplete(
         self, interaction: Interaction, value: int | float | str, /
     ) -> list[app_commands.Choice[int | float | str]]:
+        before, typed = self._split(str(value))
         try:
-            offered = [
+            async with asyncio.timeout(_PATIENCE):
+                offered = await self._offered(interaction) if len(str(value)) <= _LONGEST else []
+        except DATABASE_FAULTS:
+            return []
+        matching = [(label, value) for label, value in offered if fold(typed) in fold(label) + fold(value)]
+        matching.sort(key=lambda item: not fold(item[0]).startswith(fold(typed)))
+        return [
+            app_commands.Choice[int | float | str](name=clip(before + label, _LONGEST), value=before + value)
+            for label, value in matching
+            if 0 < length(before + value) <= _LONGEST
+        ][:25]
+
+    def _split(self, text: str) -> tuple[str, str]:
+        """The items of a list that are done, and the one that is being typed."""
+        done, _, last = text.rpartition(",") if self._several else ("", "", text)
+        return f"{done}, " if done else "", last.strip()
+
+    async def _offered(self, interaction: Interaction) -> list[tuple[str, str]]:
+        try:
+            items = [
                 (item, item) if isinstance(item, str) else item for item in await self._source(interaction)
             ]
         except Refusal:
             return []
-        done, _, typed = str(value).rpartition(",") if self._several else ("", "", str(value))
-        before = f"{done}, " if done else ""
-        matching = [(label, value) for label, value in offered if fold(typed) in fold(label) + fold(value)]
-        matching.sort(key=lambda item: not fold(item[0]).startswith(fold(typed)))
-        return [
-            app_commands.Choice[int | float | str](name=clip(before + label, 100), value=before + value)
-            for label, value in matching
-            if 0 < length(before + value) <= 100
-        ][:25]
+        return items if self._labelled else [(value, value) for _, value in items]
 
 
 def among(*values: str, several: bool = False) -> Suggest:
@@ -72,20 +103,24 @@ def among(*values: str, several: bool = False) -> Suggest:
     return Suggest(source, several)
 
 
-def from_match(offer: Callable[[Look], Suggestions], several: bool = False) -> Suggest:
+def from_match(
+    offer: Callable[[Look], Suggestions], several: bool = False, *, labelled: bool = False
+) -> Suggest:
     async def source(interaction: Interaction) -> Suggestions:
         async with interaction.client.referee.look(caller_of(interaction)) as look:
             return list(offer(look))
 
-    return Suggest(source, several)
+    return Suggest(source, several, labelled=labelled)
 
 
-def from_server(offer: Callable[[Visit], Awaitable[Suggestions]], several: bool = False) -> Suggest:
+def from_server(
+    offer: Callable[[Visit], Awaitable[Suggestions]], several: bool = False, *, labelled: bool = False
+) -> Suggest:
     async def source(interaction: Interaction) -> Suggestions:
         async with interaction.client.referee.visit(caller_of(interaction)) as visit:
             return list(await offer(visit))
 
-    return Suggest(source, several)
+    return Suggest(source, several, labelled=labelled)
 
 
 def game_option(game: str, name: str) -> Suggest:
@@ -114,7 +149,9 @@ async def _npcs(game: AnyGame, visit: Visit) -> Suggestions:
 
 def move_option() -> Suggest:
     """The options of the caller's move."""
-    return from_match(lambda look: [(option.label, option.value) for option in _move(look).options])
+    return from_match(
+        lambda look: [(option.label, option.value) for option in _move(look).options], labelled=True
+    )
 
 
 def move_detail(field: str, option: str | None = None, several: bool = False) -> Suggest:
@@ -126,7 +163,7 @@ def move_detail(field: str, option: str | None = None, several: bool = False) ->
         ]
         return dict.fromkeys((c.label or c.value, c.value) for found in fields for c in found.choices)
 
-    return from_match(offer, several)
+    return from_match(offer, several, labelled=True)
 
 
 def _move(look: Look) -> Ask:

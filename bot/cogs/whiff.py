@@ -2,20 +2,21 @@
 
 from typing import Annotated
 
-import discord
-
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
 from bot.referee.dice import whiffs
+from bot.referee.reversals import reversible
+from bot.referee.server import Visit
 from bot.views.cards import Card
-from bot.views.whiff import report_cards, status_cards
+from bot.views.reversals import with_undo
+from bot.views.whiff import ended_cards, report_cards, status_cards
 from rules.whiff import DICE, Fighter, Melee, read_die
 from rules.whiff.melee import DAMAGE_DICE
 
 
 class Whiff(Cog):
-    @command()
+    @command(public=True)
     async def whiff(
         self,
         request: Request,
@@ -75,32 +76,38 @@ class Whiff(Cog):
                 tuple(filter(str.strip, bystanders.split(","))),
             )
             report = await whiffs.roll(visit, melee, read_die(die), post)
-        await _tell(request, report)
+            await _tell(request, visit, report)
 
     @route("whiff")
     async def answer(self, request: Request, number: int, key: str, choice: str) -> None:
         async with request.visit(write=True) as visit:
             report = await whiffs.answer(visit, number, key, choice)
-        await _tell(request, report)
+            await _tell(request, visit, report)
+        await _retire_buttons(request)
 
     @route("whiff-round")
     async def next_round(self, request: Request, shown_round: int, shown_whiff: int) -> None:
         async with request.visit(write=True) as visit:
             report = await whiffs.next_round(visit, shown_round, shown_whiff)
-        await _tell(request, report)
+            await _tell(request, visit, report)
+        await _retire_buttons(request)
 
     @route("whiff-end")
     async def end_fight(self, request: Request, shown_round: int) -> None:
         async with request.visit(write=True) as visit:
-            report = await whiffs.end_fight(visit, shown_round)
-        await _tell(request, report)
+            fight = await whiffs.current_fight(visit)
+            what = "the end of the fight: /whiff status:True has its buttons"
+            async with reversible(visit, what, public=True) as reversal:
+                report = await whiffs.end_fight(visit, shown_round)
+            await request.tell(visit, with_undo(ended_cards(report, fight), reversal))
+        await _retire_buttons(request)
 
 
-async def _tell(request: Request, report: whiffs.Report) -> None:
-    """Post the news. The buttons move on to it from the message that was pressed."""
-    if request.interaction.message:
-        await request.update(Card(request.pressed_blocks))
-    roles = [discord.Object(report.called)] if report.called else []
-    await request.public(
-        report_cards(report), mentions=discord.AllowedMentions(everyone=False, users=False, roles=roles)
-    )
+async def _tell(request: Request, visit: Visit, report: whiffs.Report) -> None:
+    await request.tell(visit, report_cards(report), roles=[report.called] if report.called else [])
+
+
+async def _retire_buttons(request: Request) -> None:
+    """They move on to the news, which is answer enough if this edit fails."""
+    await request.update(Card(request.pressed_blocks))
+    request.refused = None

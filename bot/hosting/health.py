@@ -1,7 +1,8 @@
 """/health and /metrics, for whatever watches the process."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
 from prometheus_client import (
@@ -18,13 +19,20 @@ from bot.chat.request import Outcome
 from bot.chat.warden import Warden
 from rules.refusal import Refusal
 
+#: Seconds that a write may take before the database counts as failing.
+_PATIENCE = 4.0
+
 
 async def _status(bot: Warden) -> str:
     if bot.stopping:
         return "stopping"
     if not bot.online:
         return "not connected to Discord"
-    return "ok" if await bot.clock.check() else "the database is failing"
+    # The write is left to end by itself, so that a failure stops the players' clocks.
+    with suppress(TimeoutError):
+        if await asyncio.wait_for(asyncio.shield(bot.clock.check()), _PATIENCE):
+            return "ok"
+    return "the database is failing"
 
 
 class _Figures(Collector):

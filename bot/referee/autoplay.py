@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.referee import limits
+from bot.referee import limits, prose
 from bot.referee.match import Match, Orders, Pause
 from rules.asks import Answer, Ask
-from rules.entries import Entry, Tone
+from rules.entries import Entry
 from rules.refusal import Refusal
 
 
@@ -34,8 +34,8 @@ class Autoplay:
 
     def _choose(self, ask: Ask) -> Answer | None:
         if self.first is not None:
-            answer, self.first = self.first, None
-            return answer
+            first, self.first = self.first, None
+            return first
         if self.hurry and self.hurry(ask):
             return ask.safe
         if ask.seat is None or self.match.pause is Pause.MODERATOR:
@@ -44,17 +44,17 @@ class Autoplay:
         if self.answered >= limits.AUTOMATIC_ANSWERS:
             self.exhausted = True
             return None
-        return self._planned(ask, orders) or (ask.suggested if orders.covers(ask) else None)
+        answer = self._planned(ask, orders) or (ask.suggested if orders.covers(ask) else None)
+        if answer and ask.main:
+            self.entries += prose.show(ask.seat, orders)
+        return answer
 
     def _planned(self, ask: Ask, orders: Orders) -> Answer | None:
         plan = orders.plan_for(ask)
         if plan is None:
             return None
         try:
-            answer = ask.settle(plan.answer)
+            return ask.settle(plan.answer)
         except Refusal as refusal:
             orders.plan_failed = str(refusal)
             return None
-        if plan.post:
-            self.entries.append(Entry(ask.seat, plan.post, Tone.PROSE))
-        return answer

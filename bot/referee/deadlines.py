@@ -40,7 +40,7 @@ async def _time_out(sitting: Sitting, ask: Ask) -> None:
         sitting.pause(Pause.IDLE, f"Nobody has moved since {who} last ran out of time.")
     else:
         match.lapsed.append(who)
-        shown = "" if ask.secret else f": {ask.option(ask.safe.choice).label}"
+        shown = "" if sitting.scene.is_secret(ask, PUBLIC) else f": {ask.option(ask.safe.choice).label}"
         sitting.say(Entry(None, f"{who} is out of time, so the safe answer is played{shown}.", Tone.CLOCK))
         sitting.play(answer=ask.safe, hurry=_RestOfTurn(ask, match))
 

@@ -1,6 +1,7 @@
 """A server's own Olympic events."""
 
 from bot.referee.server import Visit
+from bot.referee.setup import require_playable
 from bot.store import servers
 from rules.names import fold, pick
 from rules.olympics import EVENT_KIND, Event, Outline, events
@@ -32,5 +33,9 @@ async def delete(visit: Visit, typed: str) -> Event:
     if fold(typed) != fold(event.name):
         raise Refusal(f"To delete {event.name}, type its whole name.")
     await servers.delete_entry(visit.connection, visit.guild_id, EVENT_KIND, fold(event.name))
+    try:
+        require_playable(await visit.world())
+    except Refusal:
+        raise Refusal(f"{event.name} is this server's default event. Change that in /setup first.") from None
     await visit.audit(f"deletes the Olympic event {event.name}")
     return event

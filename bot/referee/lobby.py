@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from bot.referee import prose
 from bot.referee.characters.availability import playable
 from bot.referee.match import Auto, Invitation, Orders, Seat
 from bot.referee.sitting import Sitting
@@ -117,6 +118,7 @@ def remove(sitting: Sitting, seat: Seat, how: str) -> None:
         call_off(sitting, f"{seat.name} {how}, so the challenge is off.")
     else:
         sitting.play(Remove(seat.name, how))
+        prose.set_aside(match, seat)
         match.seats.remove(seat)
         if not any(entry.seat == seat.name for entry in sitting.news.entries):
             sitting.say(Entry(seat.name, how))
@@ -137,6 +139,7 @@ def _take_seat(
         raise Refusal(f"This {game.noun} is full: it has room for {game.most_seats}.")
     side = _side(sitting, side)
     match.seats.append(seat)
+    prose.take_up(seat, orders, match.orders.get(seat.name))
     match.orders[seat.name] = orders
     if not match.position.begun:
         sitting.say(Entry(seat.name, f"{how}, on the side {side}" if side else how))

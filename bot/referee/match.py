@@ -50,6 +50,7 @@ class Seat:
 class Plan:
     key: str
     answer: Answer
+    #: Release 1.0 stored prose here. On loading it joins the seat's draft.
     post: str = ""
 
 
@@ -61,9 +62,9 @@ class Orders:
     away: bool = False
     stand_in: int | None = None
     plan: Plan | None = None
-    #: Why the plan could not be played. It is kept, for its prose, until the seat moves.
+    #: Why the plan could not be played. The plan is kept, for its player to see, until the seat moves.
     plan_failed: str = ""
-    #: Prose that waits for the seat's next move.
+    #: The player's prose, which waits for the seat's next move. Only `bot.referee.prose` changes it.
     draft: str = ""
     #: The moderators have been told that the seat's player has left the server.
     gone: bool = False
@@ -71,6 +72,12 @@ class Orders:
     hidden: bool = False
     #: The step in which a person last moved for the seat.
     last_move: int = 0
+    #: The prose of whoever else has written for the seat, such as a stand-in, by user.
+    guest_drafts: dict[int, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.plan and self.plan.post:
+            self.draft, self.plan.post = "\n".join(filter(None, [self.plan.post, self.draft])), ""
 
     def covers(self, ask: Ask) -> bool:
         """Whether the bot is to answer it."""
@@ -83,7 +90,7 @@ class Orders:
     @property
     def prose(self) -> str:
         """What has been written for the next move."""
-        return self.draft or (self.plan.post if self.plan else "")
+        return "\n".join(filter(None, [self.draft, *self.guest_drafts.values()]))
 
     def plan_for(self, ask: Ask) -> Plan | None:
         fits = self.plan and ask.main and self.plan.key == ask.key and not self.plan_failed

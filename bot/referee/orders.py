@@ -1,6 +1,6 @@
 """What a player arranges ahead of time, so that nobody waits for them."""
 
-from bot.referee import turns
+from bot.referee import prose, turns
 from bot.referee.match import Auto, Pause, Plan, Seat
 from bot.referee.sitting import Look, Sitting
 from rules.asks import Ask
@@ -45,8 +45,9 @@ def coming_ask(look: Look) -> Ask:
 
 def plan(sitting: Sitting, typed: str, post: str | None) -> Plan | None:
     """Queue the next move, or with `none` drop it. On the caller's own turn it plays at once."""
-    orders = sitting.match.orders[_seat_to_plan_for(sitting).name]
-    kept_prose = orders.prose
+    seat = _seat_to_plan_for(sitting)
+    orders = sitting.match.orders[seat.name]
+    prose.extend(sitting.match, seat, sitting.user_id, prose.checked_post(post))
     orders.plan, orders.plan_failed = None, ""
     if fold(typed) in _NO_PLAN:
         return None
@@ -58,19 +59,26 @@ def plan(sitting: Sitting, typed: str, post: str | None) -> Plan | None:
     settled.details = {
         name: v for name, v in settled.details.items() if name in needed or name in answer.details
     }
-    planned = orders.plan = Plan(ask.key, settled, turns.checked_post(post) or kept_prose)
-    orders.draft = ""
+    planned = orders.plan = Plan(ask.key, settled)
     sitting.play()
     return planned
 
 
 def draft(sitting: Sitting, post: str) -> None:
     """Keep prose for the seat's next move."""
-    orders = sitting.match.orders[seat_to_write_for(sitting).name]
-    if orders.plan and not orders.plan_failed:
-        orders.plan.post = turns.checked_post(post)
-    else:
-        orders.draft = turns.checked_post(post)
+    prose.rewrite(sitting.match, seat_to_write_for(sitting), sitting.user_id, prose.checked_post(post))
+
+
+def add_to_draft(sitting: Sitting, post: str) -> None:
+    prose.extend(sitting.match, seat_to_write_for(sitting), sitting.user_id, prose.checked_post(post))
+
+
+def own_draft(look: Look) -> str:
+    return prose.draft_of(look.match, seat_to_write_for(look), look.user_id)
+
+
+def own_plan(look: Look) -> Plan | None:
+    return look.match.orders[_seat_to_plan_for(look).name].plan
 
 
 def set_auto(sitting: Sitting, typed: str, npc: str | None = None) -> Auto:
@@ -111,9 +119,11 @@ def step_away(sitting: Sitting, stand_in: tuple[int, str] | None, typed: str | N
 def come_back(sitting: Sitting) -> None:
     seat = _seat_to_hand_over(sitting, None)
     orders = sitting.match.orders[seat.name]
-    if not orders.away:
+    if not (orders.away or orders.left_to_bot):
         raise Refusal(f"You are not away: {seat.name} is yours to play.")
     orders.away, orders.stand_in = False, None
+    if orders.auto is Auto.EVERYTHING:
+        orders.auto = Auto.OFF
     sitting.say(Entry(seat.name, "is back", Tone.CLOCK))
 
 
@@ -134,7 +144,7 @@ async def dispute(sitting: Sitting, reason: str) -> None:
         raise Refusal(f"Only someone who plays in this {sitting.game.noun} can dispute it.")
     if sitting.match.pause in (Pause.DISPUTE, Pause.MODERATOR):
         raise Refusal("The clock is already stopped until a moderator resumes it.")
-    reason = " ".join(turns.checked_post(reason).split())
+    reason = " ".join(prose.checked_post(reason).split())
     news = f"{sitting.caller.name} calls for a moderator{': ' + reason if reason else '.'}"
     sitting.pause(Pause.DISPUTE, news, alert=True)
     await sitting.visit.audit(f"disputes the {sitting.scene.title}", reason)

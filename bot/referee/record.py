@@ -1,12 +1,17 @@
 """A match's history, as one viewer may read it."""
 
-import re
+import asyncio
+from collections.abc import AsyncGenerator, Collection, Iterable
 from dataclasses import dataclass
 
 from bot.referee.sitting import Look
 from bot.store import matches
 from rules import codec
 from rules.entries import Entry, Tone
+from rules.names import named_in
+
+#: How many steps are fetched at once, and how many `since_last_move` looks back over.
+_BATCH = 25
 
 
 @dataclass(slots=True)
@@ -20,40 +25,55 @@ class Chapter:
 
 
 async def chapters(look: Look, after: int = 0) -> list[Chapter]:
+    """All of them, decoded off the event loop."""
     steps = await matches.log(look.visit.connection, look.scene.row.id, after)
-    voided, viewer = {step.voids for step in steps}, look.viewer
-    read = (
-        Chapter(
-            step.number,
-            step.at,
-            step.number in voided,
-            look.scene.visible(codec.load_list(Entry, step.entries), viewer),
-        )
-        for step in steps
-    )
-    return [chapter for chapter in read if chapter.entries]
+    voided = {step.voids for step in steps}
+    return await asyncio.to_thread(lambda: list(_read(look, steps, voided)))
+
+
+async def chapters_from(look: Look, start: int, *, backwards: bool) -> AsyncGenerator[Chapter, None]:
+    """From the step `start` on or back. Each costs the same, however long the match."""
+    while steps := await _batch(look, start, _BATCH, backwards):
+        for chapter in _read(look, steps, await _voided(look, steps)):
+            yield chapter
+        start = steps[-1].number + (-1 if backwards else 1)
 
 
 async def since_last_move(look: Look) -> list[Entry]:
-    """All that came of the caller's last move, and what has happened to their seats since."""
-    seats = look.viewer.seats
+    """All that came of the caller's last move, and what has lately happened to their seats."""
+    seats, everyone = look.viewer.seats, [seat.name for seat in look.match.seats]
     if not seats:
         return []
     last_move = min(look.match.orders[seat].last_move for seat in seats)
+    latest = await _batch(look, look.scene.row.last_step, 2 * _BATCH, backwards=True)
+    steps = [step for step in reversed(latest) if step.number >= last_move]
+    if last_move and steps and steps[0].number > last_move:
+        steps[:0] = [step for step in await _batch(look, last_move, 1) if step.number == last_move]
     return [
         entry
-        for chapter in await chapters(look, after=last_move - 1)
+        for chapter in _read(look, steps, await _voided(look, steps))
         if not chapter.voided
         for entry in chapter.entries
-        if entry.tone is not Tone.PROSE
-        and (chapter.number == last_move or any(_concerns(entry, seat) for seat in seats))
+        if entry.tone is not Tone.PROSE and (chapter.number == last_move or seats & _about(entry, everyone))
     ]
 
 
-def _concerns(entry: Entry, seat: str) -> bool:
-    named = (
-        entry.seat == seat
-        or seat in (entry.audience or ())
-        or bool(entry.change and entry.change.seat == seat)
-    )
-    return named or bool(re.search(rf"(?<!\w){re.escape(seat)}(?!\w)", f"{entry.text} {entry.outcome}"))
+async def _batch(look: Look, start: int, most: int, backwards: bool = False) -> list[matches.StepRow]:
+    return await matches.log_from(look.visit.connection, look.scene.row.id, start, most, backwards=backwards)
+
+
+async def _voided(look: Look, steps: list[matches.StepRow]) -> set[int]:
+    numbers = [step.number for step in steps] or [0]
+    return await matches.voided(look.visit.connection, look.scene.row.id, min(numbers), max(numbers))
+
+
+def _read(look: Look, steps: Iterable[matches.StepRow], voided: Collection[int | None]) -> Iterable[Chapter]:
+    viewer = look.viewer
+    for step in steps:
+        if entries := look.scene.visible(codec.load_list(Entry, step.entries), viewer):
+            yield Chapter(step.number, step.at, step.number in voided, entries)
+
+
+def _about(entry: Entry, seats: list[str]) -> set[str | None]:
+    named = named_in(f"{entry.text} {entry.outcome}", seats)
+    return {entry.seat, entry.change.seat if entry.change else None, *(entry.audience or ()), *named}

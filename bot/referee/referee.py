@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -46,10 +47,16 @@ class Referee:
     async def sitting(self, caller: Caller, match_id: int | None = None) -> AsyncIterator[Sitting]:
         """Act on a match. It is stored when the block ends, and not at all if the block raises."""
         async with self.database.write(caller.guild_id) as connection:
-            stored = await _find(connection, caller, match_id)
-            sitting = Sitting(self._visit(connection, caller, stored.settings), Scene.of(stored))
+            sitting = await self.load(connection, caller, match_id)
             yield sitting
             await sitting.commit()
+
+    async def load(self, connection: AsyncConnection, caller: Caller, match_id: int | None) -> Sitting:
+        """A sitting inside a transaction that the caller has opened, and must commit."""
+        stored = await _find(connection, caller, match_id)
+        # The clock speaks from no channel, and what it does happens in the match's.
+        caller = caller if caller.channel_id else replace(caller, channel_id=stored.row.channel_id)
+        return Sitting(self._visit(connection, caller, stored.settings), Scene.of(stored))
 
     @asynccontextmanager
     async def new_match(

@@ -7,6 +7,7 @@ from bot.referee.durations import read_limit, write_limit
 from bot.referee.match import Pause, Seat
 from bot.referee.referee import require_free_channel
 from bot.referee.sitting import Sitting
+from bot.store import matches
 from rules import dice
 from rules.asks import Ask
 from rules.board import MODERATOR, Fate
@@ -30,7 +31,7 @@ async def skip(sitting: Sitting, reason: str) -> None:
 
 async def answer_for(sitting: Sitting, typed: str, reason: str, post: str | None) -> None:
     ask = turns.open_ask(sitting)
-    if ask.secret and not sitting.viewer.moderator and not turns.may_answer(sitting, ask):
+    if sitting.scene.is_secret(ask, sitting.viewer) and not turns.may_answer(sitting, ask):
         raise Refusal(
             f"You play in this {sitting.game.noun}, so another's secret choice is not yours. Use /mod skip."
         )
@@ -149,6 +150,7 @@ async def move_here(sitting: Sitting, reason: str) -> None:
     sitting.rule(f"moves the {sitting.scene.title} to this channel", reason)
     row = sitting.scene.row
     row.channel_id, row.prompt_id, row.prompt_text = sitting.caller.channel_id, None, None
+    row.arrival = await matches.next_arrival(sitting.visit.connection, row.channel_id)
     sitting.ask_afresh()
 
 

@@ -85,6 +85,10 @@ class Scene:
         has_a_stake = bool(seats) and self.game.keeps_secrets and not self.match.position.over
         return Viewer(seats, moderator and not has_a_stake)
 
+    def is_secret(self, ask: Ask, viewer: Viewer) -> bool:
+        """Whether the ask's options are kept from the viewer. A hidden seat's would show its gear."""
+        return ask.seat in self.hidden_from(viewer) or (ask.secret and not viewer.among((ask.seat or "",)))
+
     def hidden_from(self, viewer: Viewer) -> frozenset[str]:
         return frozenset() if viewer.moderator else self.match.hidden
 
@@ -93,6 +97,9 @@ class Scene:
         seats = tuple(
             replace(seat, meters=(), details=()) if seat.name in hidden else seat for seat in board.seats
         )
+        if board.ranked and hidden and not self.match.position.over:
+            unranked = sorted((seat for seat in seats if seat.name in hidden), key=lambda seat: seat.name)
+            seats = (*(seat for seat in seats if seat.name not in hidden), *unranked)
         return replace(board, seats=seats)
 
     def visible(self, entries: Iterable[Entry], viewer: Viewer) -> list[Entry]:

@@ -59,6 +59,10 @@ class Visit:
                 "Only a moderator can do that: someone with Manage Server or the role named in /setup."
             )
 
+    def require_manager(self) -> None:
+        if not self.caller.manages_server:
+            raise Refusal("Only someone with Manage Server can change who moderates.")
+
     async def world(self) -> World:
         catalog = await servers.entries(self.connection, self.guild_id)
         return World(catalog, self.settings.house_rules, self.settings.story_day, self.now)

@@ -3,6 +3,8 @@
 import re
 
 from bot.referee.server import ServerSettings
+from rules.engine import opening
+from rules.game import World
 from rules.names import pick
 from rules.refusal import Refusal
 from rules.registry import GAMES
@@ -17,7 +19,7 @@ def set_house_rules(settings: ServerSettings, text: str) -> None:
         settings.house_rules = {}
         return
     for part in filter(None, map(str.strip, re.split("[,;]", text))):
-        written = re.fullmatch(r"([^:=]+)[:=](.+)", part) or re.fullmatch(r"(.+)\s(\S+)", part)
+        written = re.fullmatch(r"([^:=]+)[:=](.+)", part) or re.fullmatch(r"(.+)\s(\S++)", part)
         if written is None:
             raise Refusal(f"The house rule “{part[:60]}” has no value. Write: best_of: 3, overheal: on")
         name, value = pick(written[1].strip(), HOUSE_RULES, "house rule"), written[2].strip()
@@ -25,3 +27,9 @@ def set_house_rules(settings: ServerSettings, text: str) -> None:
             settings.house_rules.pop(name, None)
         else:
             settings.house_rules[name] = HOUSE_RULES[name].settle((value,))[0]
+
+
+def require_playable(world: World) -> None:
+    """Refuse house rules under which a game could not start."""
+    for game in GAMES.values():
+        opening(game, {}, world)

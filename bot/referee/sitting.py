@@ -41,6 +41,12 @@ class Look:
     def viewer(self) -> Viewer:
         return self.scene.viewer(self.caller.user_id, self.visit.is_moderator)
 
+    @property
+    def user_id(self) -> int:
+        """Of a caller who is known to be a person."""
+        assert self.caller.user_id is not None
+        return self.caller.user_id
+
     def own_seat(self) -> Seat:
         seat = self.match.own_seat(self.caller.user_id)
         if seat is None:

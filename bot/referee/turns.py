@@ -1,12 +1,13 @@
 """Answering the open ask."""
 
-from bot.referee import limits, lobby
+from bot.referee import lobby, prose
 from bot.referee.match import Pause, Seat, Status
+from bot.referee.prose import checked_post as checked_post
 from bot.referee.scene import ACCEPT
 from bot.referee.sitting import Look, Sitting
 from rules.asks import Answer, Ask
 from rules.entries import Entry, Tone
-from rules.names import listing
+from rules.names import listing, named_in
 from rules.refusal import Refusal
 
 
@@ -43,7 +44,7 @@ def may_answer(look: Look, ask: Ask) -> bool:
     if match.invitation:
         return user_id == match.invitation.user_id
     if ask.seat is None or match.seat(ask.seat).npc:
-        return look.visit.is_moderator and (look.viewer.moderator or not ask.secret)
+        return look.visit.is_moderator and not look.scene.is_secret(ask, look.viewer)
     return ask.seat in match.played_by(user_id)
 
 
@@ -69,17 +70,20 @@ async def answer(sitting: Sitting, ask: Ask, given: Answer, post: str | None = N
     given = ask.settle(given)
     match = sitting.match
     post = checked_post(post)
+    shown = [Entry(ask.seat, post, Tone.PROSE)] if post else []
     if ask.seat in match.orders and not match.invitation:
         orders = match.orders[ask.seat]
         if may_answer(sitting, ask):
-            post, orders.draft = "\n".join(filter(None, [orders.draft, post])), ""
             orders.gone = False
+            # What was written for a plan waits for that move, and does not go out beside another's post.
+            if not orders.plan or (ask.main and not (post and orders.plan_failed)):
+                shown = prose.show(ask.seat, orders, post)
         orders.last_move = sitting.number
     if ask.seat is None and sitting.caller.user_id and not sitting.has_ruled:
-        named = [seat for seat in match.seats if seat.name in ask.prompt]
-        sitting.rule(f"decides: {ask.option(given.choice).label}", about=named, secret=f"({ask.prompt})")
-    if post:
-        sitting.say(Entry(ask.seat, post, Tone.PROSE))
+        named = named_in(ask.prompt, (seat.name for seat in match.seats))
+        about = [seat for seat in match.seats if seat.name in named]
+        sitting.rule(f"decides: {ask.option(given.choice).label}", about=about, secret=f"({ask.prompt})")
+    sitting.news.entries += shown
     if not match.invitation:
         sitting.play(answer=given)
     elif given == ACCEPT:
@@ -103,14 +107,4 @@ def play_on(sitting: Sitting) -> None:
 
 def say_post(sitting: Sitting, seat: Seat, post: str | None) -> None:
     """Show the prose that came with something other than an answer."""
-    if prose := checked_post(post):
-        sitting.say(Entry(seat.name, prose, Tone.PROSE))
-
-
-def checked_post(post: str | None) -> str:
-    post = (post or "").replace("\0", "").strip()
-    if len(post) > limits.POST_LENGTH:
-        raise Refusal(
-            f"A post can have {limits.POST_LENGTH:,} characters at most, and that has {len(post):,}."
-        )
-    return post
+    sitting.news.entries += prose.show(seat.name, sitting.match.orders[seat.name], checked_post(post))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.referee import custody
+from bot.referee import custody, prose
 from bot.referee.acts import checked_reason
 from bot.referee.match import Match, Pause
 from bot.referee.referee import require_free_channel
@@ -51,6 +51,7 @@ async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None
     sitting.voids = action.number
     await custody.note_undo(sitting.visit, sitting.scene, action)
     _restore_orders(match, before, after)
+    _restore_prose(match, before, after)
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
     sitting.scene.move_to(peek(sitting.game, before.position))
     if match.pause in (None, Pause.IDLE):
@@ -74,7 +75,7 @@ async def _last_action(look: Look) -> matches.StepRow:
 
 
 def _restore_orders(match: Match, before: Match, after: Match) -> None:
-    """Keep the players' orders as they are now, and give back the plans and prose that the action used up."""
+    """Keep the players' orders as they are now, and give back the plans that the action used up."""
     for name, then in before.orders.items():
         orders, since = match.orders.setdefault(name, then), after.orders.get(name)
         orders.last_move = then.last_move
@@ -82,5 +83,13 @@ def _restore_orders(match: Match, before: Match, after: Match) -> None:
             orders.plan = orders.plan or then.plan
         # A failure belongs to its plan, and not to one made since.
         orders.plan_failed = then.plan_failed if orders.plan == then.plan else ""
-        if since and not since.draft:
-            orders.draft = orders.draft or then.draft
+
+
+def _restore_prose(match: Match, before: Match, after: Match) -> None:
+    for seat in match.seats:
+        if seat not in before.seats:
+            prose.set_aside(match, seat)
+    for seat in before.seats:
+        if seat not in match.seats:
+            prose.take_up(seat, match.orders[seat.name], match.orders[seat.name])
+    prose.give_back(match, before, after)

@@ -1,6 +1,6 @@
 """Characters and their histories."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 
 from sqlalchemy import delete, insert, select, update
@@ -100,3 +100,11 @@ async def remove(connection: AsyncConnection, row: CharacterRow) -> None:
     await connection.execute(
         delete(characters).where(characters.c.guild_id == row.guild_id, characters.c.id == row.id)
     )
+
+
+async def put_back(connection: AsyncConnection, row: CharacterRow, lines: Sequence[HistoryLine]) -> None:
+    """Store a deleted character again under its old id, with its history as `history` gave it."""
+    await connection.execute(insert(characters).values(asdict(row)))
+    if lines:
+        values = [asdict(line) | {"character_id": row.id} for line in reversed(lines)]
+        await connection.execute(insert(character_history), values)

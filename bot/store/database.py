@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Table, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.pool import AsyncAdaptedQueuePool
 
@@ -16,6 +17,8 @@ _DRIVERS = {
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
+#: Seconds that PostgreSQL gets to connect, or to answer one statement.
+PATIENCE = 10.0
 
 
 def async_url(text: str) -> URL:
@@ -37,8 +40,13 @@ class Database:
             self._reader = _sqlite_engine(self.url, connections=2) if self.file else self._writer
         else:
             self._writer = self._reader = create_async_engine(
-                self.url, pool_pre_ping=True, hide_parameters=True
+                self.url,
+                pool_pre_ping=True,
+                pool_timeout=PATIENCE,
+                hide_parameters=True,
+                connect_args={"timeout": PATIENCE, "command_timeout": PATIENCE},
             )
+            event.listen(self._writer.sync_engine, "handle_error", _drop_silent_connection)
         self._turns = asyncio.Semaphore(1 if self.is_sqlite else 8)
 
     @property
@@ -89,6 +97,12 @@ def _prepare_sqlite(connection: Any, _record: object) -> None:
     for pragma in ("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
+
+
+def _drop_silent_connection(failure: ExceptionContext) -> None:
+    """Left in the pool, it would be asked to roll back, and for that answer the driver waits for ever."""
+    if isinstance(failure.original_exception, TimeoutError):
+        failure.is_disconnect = True
 
 
 def _begin_immediate(connection: Connection) -> None:

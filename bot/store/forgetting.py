@@ -7,7 +7,18 @@ from sqlalchemy import ColumnElement, Table, delete, or_, select, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.matches import StepRow
-from bot.store.tables import audit, character_history, characters, matches, metadata, rolls, steps, whiffs
+from bot.store.tables import (
+    audit,
+    character_history,
+    characters,
+    matches,
+    metadata,
+    notices,
+    reversals,
+    rolls,
+    steps,
+    whiffs,
+)
 
 
 async def delete_server(connection: AsyncConnection, guild_id: int) -> Counter[str]:
@@ -29,6 +40,8 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
         .where(or_(characters.c.owner_id == user_id, _by_or_about(character_history, user_id, "text"))),
         select(audit.c.guild_id).where(_by_or_about(audit, user_id, "act", "reason", "entries")),
         select(rolls.c.guild_id).where(_by_or_about(rolls, user_id, "expression", "result")),
+        select(notices.c.guild_id).where(_by_or_about(notices, user_id, "message")),
+        select(reversals.c.guild_id).where(_by_or_about(reversals, user_id, "change")),
         select(whiffs.c.guild_id).where(whiffs.c.state.contains(digits)),
     )
     return sorted(guild_id for guild_id in await connection.scalars(query) if guild_id is not None)
@@ -62,6 +75,8 @@ async def delete_own_rows(connection: AsyncConnection, guild_id: int, user_id: i
         characters: characters.c.owner_id == user_id,
         audit: audit.c.user_id == user_id,
         rolls: rolls.c.user_id == user_id,
+        notices: _by_or_about(notices, user_id, "message"),
+        reversals: _by_or_about(reversals, user_id, "change"),
     }
     deleted: Counter[str] = Counter()
     for table, condition in theirs.items():

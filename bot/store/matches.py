@@ -33,6 +33,7 @@ class MatchRow:
     prompt_id: int | None = None
     prompt_text: str | None = None
     fault: str | None = None
+    arrival: int = 0
 
 
 @dataclass(slots=True)
@@ -68,7 +69,10 @@ _STANDING = (
 )
 _BY_ID = _STANDING.where(matches.c.id == bindparam("key"))
 _LATEST_ID = (
-    select(matches.c.id).where(matches.c.channel_id == bindparam("key")).order_by(matches.c.id.desc())
+    select(matches.c.id)
+    .where(matches.c.channel_id == bindparam("key"))
+    # Matches stored before arrivals were counted all have 0.
+    .order_by(matches.c.arrival.desc(), matches.c.updated_at.desc(), matches.c.id.desc())
 )
 _OPEN = _STANDING.where(matches.c.open_in == bindparam("key"))
 _LATEST = _STANDING.where(matches.c.id == _LATEST_ID.limit(1).correlate(None).scalar_subquery())
@@ -81,6 +85,7 @@ _UNPOSTED = (
     .where(matches.c.id == bindparam("key"), matches.c.guild_id == bindparam("guild"))
     .order_by(steps.c.number)
 )
+_LOG = select(*(column for column in steps.columns if column.name != "snapshot"))
 _WIDTH = len(matches.columns)
 
 
@@ -103,9 +108,15 @@ async def create(
     connection: AsyncConnection, guild_id: int, channel_id: int, game: str, now: float
 ) -> MatchRow:
     row = MatchRow(0, guild_id, channel_id, channel_id, game, last_step=0, updated_at=now)
+    row.arrival = await next_arrival(connection, channel_id)
     values = {column.name: getattr(row, column.name) for column in matches.columns if column.name != "id"}
     row.id = (await connection.execute(insert(matches).values(values).returning(matches.c.id))).scalar_one()
     return row
+
+
+async def next_arrival(connection: AsyncConnection, channel_id: int) -> int:
+    latest = select(func.max(matches.c.arrival)).where(matches.c.channel_id == channel_id)
+    return (await connection.scalar(latest) or 0) + 1
 
 
 async def append(connection: AsyncConnection, step: StepRow) -> None:
@@ -134,9 +145,30 @@ async def step(connection: AsyncConnection, match_id: int, number: int) -> StepR
 
 async def log(connection: AsyncConnection, match_id: int, after: int = 0) -> list[StepRow]:
     """The steps after a given one, in order, without their snapshots."""
-    columns = [column for column in steps.columns if column.name != "snapshot"]
-    query = select(*columns).where(steps.c.match_id == match_id, steps.c.number > after)
+    query = _LOG.where(steps.c.match_id == match_id, steps.c.number > after)
     return [StepRow(*row) for row in await connection.execute(query.order_by(steps.c.number))]
+
+
+async def log_from(
+    connection: AsyncConnection, match_id: int, start: int, most: int, *, backwards: bool
+) -> list[StepRow]:
+    """A few steps that said something, from the one numbered `start` on or back, without their snapshots."""
+    number = steps.c.number
+    query = _LOG.where(
+        steps.c.match_id == match_id,
+        number <= start if backwards else number >= start,
+        steps.c.entries != "[]",
+    )
+    rows = await connection.execute(query.order_by(number.desc() if backwards else number).limit(most))
+    return [StepRow(*row) for row in rows]
+
+
+async def voided(connection: AsyncConnection, match_id: int, first: int, last: int) -> set[int]:
+    """The steps from `first` to `last` that have been undone."""
+    # SQLite uses the index of undos only if the query repeats its condition.
+    undos = select(steps.c.voids).where(steps.c.match_id == match_id, steps.c.voids.is_not(None))
+    query = undos.where(steps.c.voids.between(first, last))
+    return set(await connection.scalars(query))
 
 
 async def unposted(connection: AsyncConnection, guild_id: int, match_id: int) -> list[tuple[Stored, StepRow]]:

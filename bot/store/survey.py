@@ -23,7 +23,7 @@ async def stored_servers(connection: AsyncConnection, shards: Shards, only: int 
     """These shards' servers of which anything at all is stored."""
     columns = [table.c.guild_id for table in metadata.sorted_tables if "guild_id" in table.c]
     query = union(*(select(id_).where(shards.cover(id_) if only is None else id_ == only) for id_ in columns))
-    return [guild_id for guild_id in await connection.scalars(query) if guild_id is not None]
+    return [guild_id for guild_id in await connection.scalars(query) if guild_id]
 
 
 async def settings_holding(connection: AsyncConnection, text: str, only: int | None = None) -> dict[int, str]:

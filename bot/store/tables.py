@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 metadata = MetaData(
@@ -54,6 +55,8 @@ matches = Table(
     Column("prompt_text", Text),
     # Why the channel cannot be written to, while that is so.
     Column("fault", Text),
+    # Counts up as matches start in the channel or are moved to it: the highest is its latest.
+    Column("arrival", Integer, nullable=False, server_default="0"),
     Index(None, "channel_id", "id"),
     Index(None, "guild_id", "open_in"),
     # Buttons name their match, so an id is never used twice.
@@ -75,6 +78,41 @@ steps = Table(
     Column("dice", Text, nullable=False),
     Column("entries", Text, nullable=False),
     Column("snapshot", Text, nullable=False),
+    Index(
+        "ix_steps_voids",
+        "match_id",
+        "voids",
+        sqlite_where=text("voids IS NOT NULL"),
+        postgresql_where=text("voids IS NOT NULL"),
+    ),
+)
+
+# News of what was stored outside any match. A row lasts until its channel has been told.
+notices = Table(
+    "notices",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False, index=True),
+    Column("user_id", BigInteger),
+    Column("interaction_id", BigInteger),
+    Column("message", Text, nullable=False),
+    # The id is the message's nonce.
+    sqlite_autoincrement=True,
+)
+
+# What commands outside any match destroyed, kept for a while so that it can be brought back.
+reversals = Table(
+    "reversals",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger),
+    Column("at", Double, nullable=False, index=True),
+    Column("change", Text, nullable=False),
+    # Buttons name it.
+    sqlite_autoincrement=True,
 )
 
 characters = Table(

@@ -103,7 +103,7 @@ def _standing(profile: Profile) -> list[str]:
 
 def confirm_deletion(profile: Profile) -> list[Card]:
     confirm = button("Delete", "delete_character", profile.row.id, style=ButtonStyle.danger)
-    return sheet_cards(profile, [f"Delete {profile.row.name}? All of this is lost for good."], [[confirm]])
+    return sheet_cards(profile, [f"Delete {profile.row.name}? All of this goes with it."], [[confirm]])
 
 
 def roster_page(profiles: Sequence[Profile], owner_id: int | None, page: int) -> Card:

@@ -27,12 +27,19 @@ def story(entries: Iterable[Entry]) -> list[str]:
     ]
 
 
-def _prose(entry: Entry) -> list[str]:
-    pieces = [
-        piece for line in entry.text.splitlines() for piece in textwrap.wrap(line, _PROSE_PIECE) or [""]
+def prose_pieces(post: str) -> list[str]:
+    """A post's lines, each short enough for one message."""
+    return [
+        piece
+        for line in post.splitlines()
+        for piece in ([line] if len(line) <= _PROSE_PIECE else textwrap.wrap(line, _PROSE_PIECE))
     ]
+
+
+def _prose(entry: Entry) -> list[str]:
+    quoted = (f"> {escape(piece)}" for piece in prose_pieces(entry.text))
     # Without the empty line, some renderers take what follows for more of the quotation.
-    return [f"✍️ {bold(entry.seat or 'Moderator')}", *(f"> {escape(piece)}" for piece in pieces), ""]
+    return [f"✍️ {bold(entry.seat or 'Moderator')}", *quoted, ""]
 
 
 def _line(entry: Entry) -> str:

@@ -13,7 +13,6 @@ from bot.spreadsheets.cells import inert
 from bot.views.board import board_lines
 from bot.views.entries import story
 from bot.views.text import escape
-from rules.asks import Ask
 from rules.board import Viewer
 from rules.entries import Entry
 from rules.names import listing, signed
@@ -30,7 +29,7 @@ def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
     waiting = ask and {
         "seat": ask.seat,
         "key": ask.key,
-        "options": _options(scene, viewer, ask),
+        "options": [] if scene.is_secret(ask, viewer) else spelled_answers(ask),
     }
     record = {
         "format": FORMAT,
@@ -55,16 +54,6 @@ def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
         ],
     }
     return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
-
-
-def _options(scene: Scene, viewer: Viewer, ask: Ask) -> list[str]:
-    if ask.secret and not viewer.among((ask.seat or "",)):
-        return []
-    answers = spelled_answers(ask)
-    if ask.seat in scene.hidden_from(viewer):
-        # An option's details, such as how much luck can be spent, are the seat's figures.
-        return [option.value for option in ask.options if option.value in answers]
-    return answers
 
 
 def as_markdown(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:

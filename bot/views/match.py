@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from bot.referee.match import Auto, Orders
-from bot.referee.record import Chapter
+from bot.referee.match import Auto, Orders, Plan
 from bot.referee.scene import Scene
 from bot.referee.undo import Undoable
 from bot.store.matches import MatchRow
 from bot.views import prompt
 from bot.views.board import board_lines, detail_lines
 from bot.views.cards import Card, button, cards
-from bot.views.entries import story
-from bot.views.pages import page_of
+from bot.views.entries import prose_pieces, story
+from bot.views.log import log_page as log_page
 from bot.views.text import bold, channel, clip, escape, moment, percent, small
 from rules.board import PUBLIC, Board, Odds, Viewer
 from rules.entries import Entry
@@ -37,7 +36,8 @@ def bulletin(scene: Scene, entries: Sequence[Entry], moderators: str) -> tuple[l
     return pages, [block for block in last[:1] if whole_story.endswith(block)] or last[:-1] or last
 
 
-def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry]) -> list[Card]:
+def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry], drafts: Sequence[str] = ()) -> list[Card]:
+    """`drafts` is the reader's own prose that has not been shown."""
     board, match = scene.board(viewer), scene.match
     awaited = scene.ask.seat if scene.ask and viewer.moderator else None
     mine = [seat for seat in board.seats if seat.name in viewer.seats or seat.name == awaited]
@@ -50,6 +50,10 @@ def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry]) -> list[Card]:
     if len(recent) > _RECENT:
         since.insert(1, small(f"{len(recent) - _RECENT} earlier lines are in `/match log`."))
     fault = [f"⚠️ {escape(scene.row.fault)}"] if scene.row.fault else []
+    if match.position.over or not viewer.seats:
+        own += [line for draft in drafts for line in unshown(draft)]
+    else:
+        own += [small(f"Your post, for your next move: {escape(_opening(draft))}") for draft in drafts]
     return cards(
         since,
         _board(scene, board),
@@ -58,6 +62,14 @@ def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry]) -> list[Card]:
         rows=prompt.controls(scene, board),
         accent=prompt.accent(scene),
     )
+
+
+def unshown(post: str, heading: str = "Your post has not been shown. Here it is to copy:") -> list[str]:
+    return [escape(heading), *(f"> {escape(piece)}" for piece in prose_pieces(post))]
+
+
+def _opening(post: str) -> str:
+    return clip(" ".join(post.split()), 100)
 
 
 def _board(scene: Scene, board: Board) -> list[str]:
@@ -70,23 +82,11 @@ def _orders(orders: Orders, own: bool) -> list[str]:
         notes.append(f"Planned: {orders.plan.answer}")
     if own and orders.plan_failed:
         notes.append(f"It could not be played. {orders.plan_failed}")
-    if own and orders.draft:
-        notes.append(f"Your post, for your next move: {clip(' '.join(orders.draft.split()), 100)}")
     if orders.auto is not Auto.OFF:
         notes.append(f"Standing orders: {orders.auto}")
     if orders.away:
         notes.append("Away. /match back takes the seat again.")
     return [small(escape(note)) for note in notes]
-
-
-def log_page(scene: Scene, chapters: Sequence[Chapter], page: int | None) -> Card:
-    """One page of the log: the last, unless another is asked for."""
-    lines = []
-    for chapter in chapters:
-        void = " · 🚫 **undone: these dice are void**" if chapter.voided else ""
-        lines += [small(f"Step {chapter.number} · {moment(chapter.at)}{void}"), *story(chapter.entries)]
-    heading = f"{bold(scene.game.title)} · {'Log' if lines else 'Nothing has happened yet.'}"
-    return page_of(heading, lines, len(lines) if page is None else page, "log", scene.row.id)
 
 
 def awaiting(rows: Sequence[MatchRow]) -> list[Card]:
@@ -107,6 +107,20 @@ def undo_preview(scene: Scene, action: Undoable, reason: str) -> Card:
     confirm = button("Undo", "undo", scene.row.id, action.number, style=ButtonStyle.danger)
     # The button reads the reason back from the last block, so it needs no storing.
     return Card(["\n".join(filter(None, [clip(shown, 2800), more])), REASON + escape(reason)], [[confirm]])
+
+
+def undo_offer(scene: Scene, number: int, reason: str) -> Card:
+    """The way back from an action that has just been announced."""
+    return Card(
+        [small("If that was a slip, this takes it back."), REASON + escape(reason)],
+        [[button("Undo", "undo", scene.row.id, number)]],
+    )
+
+
+def dropped_plan(scene: Scene, plan: Plan) -> Card:
+    # The button reads the plan back from the last block, so it needs no storing.
+    again = button("Plan it again", "replan", scene.row.id)
+    return Card(["You have no plan now. This was it:", escape(str(plan.answer))], [[again]])
 
 
 def odds(chances: Sequence[Odds]) -> list[Card]:

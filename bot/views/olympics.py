@@ -18,5 +18,4 @@ def programme_cards(events: Iterable[Event]) -> list[Card]:
 
 
 def deleted_cards(event: Event) -> list[Card]:
-    """The event is spelled out, so that one deleted by mistake can be typed again."""
     return cards([f"{bold(event.name)} is deleted.", *(small(escape(line)) for line in event.summary)])

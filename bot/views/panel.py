@@ -78,10 +78,12 @@ def _selects(about: tuple[object, ...], field: Field, picked: Sequence[str]) -> 
     rows: list[Row] = []
     for part, start in enumerate(range(0, min(len(field.choices), 2 * _SELECT_SIZE), _SELECT_SIZE)):
         choices = field.choices[start : start + _SELECT_SIZE]
+        optional = field.default == () or len(field.choices) > _SELECT_SIZE
         select: ui.Select[Any] = ui.Select(
             custom_id=route_id("pick", *about, part, field.name),
             placeholder=f"{field.label} (more)" if part else field.label or None,
-            min_values=0 if field.default == () or len(field.choices) > _SELECT_SIZE else 1,
+            min_values=0 if optional else 1,
+            required=not optional,
             max_values=min(field.most, len(choices)),
             options=[_select_option(field, choice, choice.value in picked) for choice in choices],
         )

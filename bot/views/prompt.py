@@ -13,7 +13,7 @@ from bot.referee.scene import Scene
 from bot.views.cards import Accent, Row, button, button_rows
 from bot.views.text import bold, escape, moment, small, user
 from rules.asks import Ask, Field, Option
-from rules.board import Board
+from rules.board import PUBLIC, Board
 
 _PAUSES = {
     Pause.MODERATOR: "⏸️ **Paused** until a moderator uses `/mod resume`.",
@@ -41,16 +41,19 @@ def prompt_lines(scene: Scene, moderators: str = "Moderators") -> list[str]:
     awaited = scene.awaited_user
     who = moderators if awaited is None else f"{bold(ask.seat or '')} ({user(awaited)})"
     lines.append(f"{who} · {escape(ask.prompt)}")
-    if ask.main and ask.seat and (failed := match.orders[ask.seat].plan_failed):
-        why = "/match status says why." if scene.game.keeps_secrets else failed
-        lines.append(escape(f"Your plan could not be played. {why}"))
-    if not ask.secret and len(ask.options) <= _MOST_EXPLAINED:
+    if _plan_failed(scene, ask):
+        lines.append("Your plan could not be played. **My view** says why.")
+    if not scene.is_secret(ask, PUBLIC) and len(ask.options) <= _MOST_EXPLAINED:
         lines += [
             small(f"{bold(option.label)}: {escape(option.note)}") for option in ask.options if option.note
         ]
     if scene.row.deadline:
         lines.append(small(f"⏳ Answer by {moment(scene.row.deadline)} ({moment(scene.row.deadline, 'R')})"))
     return lines
+
+
+def _plan_failed(scene: Scene, ask: Ask) -> bool:
+    return bool(ask.main and ask.seat and scene.match.orders[ask.seat].plan_failed)
 
 
 def _lobby_lines(scene: Scene) -> list[str]:
@@ -79,7 +82,7 @@ def controls(scene: Scene, board: Board) -> list[Row]:
         if ask.main or ask.key == "reaction":
             aids.append(button("Odds", "odds", match_id, match.asked))
             aids.append(button("Write", "write", match_id))
-        if scene.game.keeps_secrets:
+        if scene.game.keeps_secrets or _plan_failed(scene, ask):
             aids.append(button("My view", "status", match_id))
     if board.endable and not match.position.mid_roll:
         aids.append(button(f"End {scene.game.noun}", "end", match_id, style=ButtonStyle.danger))
@@ -97,7 +100,7 @@ def _lobby_buttons(scene: Scene) -> Row:
 
 def _option_buttons(scene: Scene, ask: Ask) -> list[ui.Button[Any]]:
     about = (scene.row.id, scene.match.asked)
-    if ask.secret or len(ask.options) > _MOST_BUTTONS:
+    if scene.is_secret(ask, PUBLIC) or len(ask.options) > _MOST_BUTTONS:
         return [button(f"Choose {ask.key}", "panel", *about, "", style=ButtonStyle.primary)]
     return [
         button(

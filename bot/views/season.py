@@ -68,6 +68,10 @@ def entry_cards(entry: CatalogEntry, saved: bool = False) -> list[Card]:
     return cards(lines, [small(escape(note)) for note in notes])
 
 
+def deleted_cards(entry: CatalogEntry, outcome: str) -> list[Card]:
+    return cards([escape(f"{outcome} This is what went:")], [_entry(entry)])
+
+
 def open_ranks(character: Character, world: World) -> list[Card]:
     ranks = advancement.open_ranks(character, Catalog.of(world))
     ready = advancement.next_rank_at(character, world)

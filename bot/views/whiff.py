@@ -16,6 +16,14 @@ def report_cards(report: Report) -> list[Card]:
     return _cards(news, report.fight, report.whiff)
 
 
+def ended_cards(report: Report, fight: Fight) -> list[Card]:
+    """`fight` is as it stood before."""
+    asked = [question.prompt for whiff in fight.whiffs for question in whiff.questions]
+    return cards(
+        [*story(report.entries), *(small(f"Over: {escape(str(what))}") for what in (*fight.effects, *asked))]
+    )
+
+
 def status_cards(fight: Fight) -> list[Card]:
     """Every open question on a card of its own, and then the effects."""
     shown = []

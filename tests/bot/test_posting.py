@@ -33,16 +33,14 @@ async def test_only_the_awaited_player_is_pinged_whatever_a_post_says(server):
     await server.slash(
         server.ana, "match answer", choice="strike", post=f"@everyone <@{server.mod.id}>", dice=MISS
     )
-    response = next(
-        sent.json["data"] for sent in reversed(server.env.http_requests) if sent.path.endswith("/callback")
-    )
-    assert response["allowed_mentions"] == {"parse": [], "users": [server.ben.id]}
+    edits = [sent.json for sent in server.env.http_requests if sent.method == "PATCH"]
+    assert edits and all(edit["allowed_mentions"] == {"parse": []} for edit in edits)
 
     await strike(server, server.ben)
     await server.env.advance_time(46 * 60)
 
-    to_ana = {"parse": [], "users": [server.ana.id]}
-    assert [sent["allowed_mentions"] for sent in messages_sent(server)] == [to_ana] * 3
+    to_ana, to_ben = ({"parse": [], "users": [player.id]} for player in (server.ana, server.ben))
+    assert [sent["allowed_mentions"] for sent in messages_sent(server)] == [to_ana, to_ben, to_ana, to_ana]
 
 
 async def test_an_outage_is_tried_for_a_while_and_then_reported(server):

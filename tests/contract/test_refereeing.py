@@ -5,9 +5,10 @@ from contextlib import suppress
 
 import pytest
 
-from bot.referee import deadlines, record, turns, undo
+from bot.referee import deadlines, orders, prose, record, turns, undo
 from bot.referee.caller import Caller
 from bot.referee.match import Auto, Orders, Seat
+from bot.referee.sitting import Moot
 from bot.views import export
 from bot.views import match as views
 from bot.views.panel import drafted, panel
@@ -115,3 +116,57 @@ async def test_every_message_fits_discord_and_hidden_figures_stay_hidden(desk, s
         seat.meters or seat.details for seat in look.scene.board(look.viewer).seats if seat.name in hidden
     )
     assert all(write(look.scene, look.viewer, chapters) for _, write in export.FORMATS.values())
+
+
+async def test_every_post_is_shown_once_or_is_still_there_to_edit(desk, seed):
+    rng, written = random.Random(seed), []
+    players = [seat.user_id for seat in (await desk.scene()).match.seats if not seat.npc]
+
+    async def write(sitting, post):
+        orders.draft(sitting, f"{orders.own_draft(sitting)}\n{post}")
+
+    async def plan(sitting, post):
+        ask = orders.coming_ask(sitting)
+        orders.plan(sitting, rng.choice(["none", "moonwalk", *[str(random_answer(ask, rng))] * 3]), post)
+
+    async def move(sitting, post):
+        ask = turns.own_ask(sitting)
+        await turns.answer(sitting, ask, random_answer(ask, rng), post)
+
+    async def hand_over(sitting):
+        if sitting.match.orders[sitting.own_seat().name].away:
+            orders.come_back(sitting)
+        else:
+            orders.step_away(sitting, rng.choice([None, (99, "Stand-in"), (99, "Stand-in")]))
+
+    for number in range(60):
+        scene, post, chance = await desk.scene(), f"<post {number}>", rng.random()
+        user_id = rng.choice([*players, 99, *[scene.awaited_user or players[0]] * 2])
+        caller = Caller(GUILD, CHANNEL, user_id, f"User {user_id}")
+        with suppress(Refusal, Moot):
+            if chance < 0.15 or scene.match.position.over:
+                await take_back(desk)
+            elif chance < 0.3:
+                desk.now = scene.row.due or desk.now
+                async with desk.referee.sitting(Caller(GUILD, CHANNEL)) as sitting:
+                    await deadlines.tick(sitting)
+            elif chance < 0.4:
+                async with desk.sitting(caller) as sitting:
+                    await hand_over(sitting)
+            else:
+                try:
+                    async with desk.sitting(caller) as sitting:
+                        await rng.choice([write, plan, move])(sitting, post)
+                except Refusal:
+                    async with desk.sitting(caller) as sitting:
+                        orders.add_to_draft(sitting, post)
+                written.append((user_id, post))
+
+    async with desk.referee.look(MOD) as look:
+        chapters = await record.chapters(look)
+    assert len(written) > 5
+    for author, post in written:
+        shown = [c.voided for c in chapters for entry in c.entries for _ in range(entry.text.count(post))]
+        waiting = "\n".join(prose.unshown(look.match, author)).count(post)
+        # A showing that was undone is in the log still, and its post may go out once more.
+        assert shown.count(False) + waiting == 1 or (shown and all(shown) and not waiting), post

@@ -220,7 +220,7 @@ async def test_a_server_is_forgotten_and_its_neighbour_is_not(
     ran = await dicewarden("forget", "--server", doomed.guild.id, "--yes")
 
     assert "Deleted 1 match, 1 character" in ran.out
-    assert all(rows for table, rows in before.items() if table != "heartbeats")
+    assert all(rows for table, rows in before.items() if table not in ("heartbeats", "notices"))
     assert await contents(database_url) | {"heartbeats": []} == before | {"heartbeats": []}
     assert str(doomed.guild.id).encode() not in b"".join(on_disk(tmp_path).values())
 

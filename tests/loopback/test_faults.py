@@ -126,6 +126,19 @@ async def test_channels_that_refuse_or_hang_hold_up_no_other(discord, bot):
         table.check_told_once(bot)
 
 
+async def test_the_next_turn_does_not_wait_for_the_edit_of_an_old_prompt(discord, bot):
+    await bot.start()
+    table = await Table(discord).begin()
+    stall = discord.fail(f"PATCH /channels/{table.channel_id}/*", until=asyncio.Event())
+
+    await table.play(table.command("match answer", choice="strike"))
+    await until(lambda: stall.hits)
+    await table.play()
+
+    table.check_told_once(bot)
+    stall.until.set()
+
+
 async def test_a_press_made_while_the_gateway_is_down_is_played_on_resuming(discord, bot):
     await bot.start()
     table = await Table(discord).begin()

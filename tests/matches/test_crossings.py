@@ -52,6 +52,7 @@ async def test_a_failed_plan_stays_private_and_its_prose_is_not_posted_with_anot
 
     await server.slash(server.ben, "freakfest observe", post="I look about.")
     assert not any("I bolt." in plain(message) for message in server.public())
+    assert "I bolt." in said(await server.slash(server.ben, "match status"))
 
 
 async def test_a_playing_moderators_plan_is_for_their_own_seat(server):

@@ -24,7 +24,9 @@ async def test_a_plan_that_is_no_longer_legal_asks_and_says_why(server):
     await server.slash(server.ben, "freakfest react", choice="none")
 
     assert await server.waiting() == ("Ben", "action")
-    assert "could not be played" in server.last and "cannot flee while grappled" in server.last
+    assert "could not be played" in server.last and "cannot flee" not in server.last
+    assert "cannot flee while grappled" in said(await server.click(server.ben, "My view"))
+    assert "cannot flee" not in said(await server.click(server.ana, "My view"))
 
 
 async def test_a_plan_is_checked_when_made_and_can_be_dropped(server):

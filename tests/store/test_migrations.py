@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -51,7 +52,10 @@ def describe(connection):
             *inspector.get_foreign_keys(table),
             inspector.get_pk_constraint(table),
         ]
-        described[table] = repr(inspector.get_columns(table)), sorted(map(repr, parts))
+        described[table] = (
+            repr(inspector.get_columns(table)),
+            sorted(json.dumps(part, default=str) for part in parts),
+        )
     if connection.dialect.name == "sqlite":
         query = "SELECT name FROM sqlite_master WHERE sql LIKE '%AUTOINCREMENT%' ORDER BY name"
         described["ids never reused"] = connection.exec_driver_sql(query).all()

@@ -47,6 +47,8 @@ class Server:
     # Acting. `dice` are the faces that the action must roll first; others come from a seed.
 
     async def slash(self, actor, command, /, dice=(), channel=None, **options):
+        if isinstance(dice, str):  # the option of /roll and /odds
+            dice, options = (), options | {"dice": dice}
         self.die.load(*dice)
         return self._answered(await actor.slash(channel or self.channel, command, **options))
 

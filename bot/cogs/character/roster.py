@@ -6,17 +6,20 @@ from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
 from bot.cogs.character.naming import KindName, OwnName, read_kind
 from bot.referee.characters import roster
+from bot.referee.reversals import Reversal, reversible
+from bot.referee.server import Visit
 from bot.sheet_kinds import TITLES
 from bot.store import characters
 from bot.views import characters as views
 from bot.views.cards import Card, cards
+from bot.views.reversals import with_undo
 from bot.views.text import escape
 from rules.names import fold, listing
 from rules.refusal import Refusal
 
 
 class Roster(Cog):
-    @command()
+    @command(public=True)
     async def show(
         self,
         request: Request,
@@ -101,7 +104,7 @@ class Roster(Cog):
         kind: KindName | None = None,
         player: discord.Member | None = None,
     ) -> None:
-        """Delete a sheet and its history for good
+        """Delete a sheet and its history
 
         Args:
             name: The character's whole name
@@ -117,16 +120,22 @@ class Roster(Cog):
             if roster.has_belongings(row):
                 pages = views.confirm_deletion(profile)
             else:
-                await roster.delete(visit, row)
-                pages = views.sheet_cards(profile, [f"{row.name} is deleted. This was the sheet:"])
+                gone = views.sheet_cards(profile, [f"{row.name} is deleted. This was the sheet:"])
+                pages = with_undo(gone, await _delete(visit, row))
         await request.private(pages)
 
     @route("delete_character")
     async def confirm_delete(self, request: Request, character_id: int) -> None:
         async with request.visit(write=True) as visit:
             row = await roster.by_id(visit, character_id)
-            await roster.delete(visit, row)
-        await request.update(cards([escape(f"{row.name} is deleted.")])[0])
+            reversal = await _delete(visit, row)
+        await request.update(with_undo(cards([escape(f"{row.name} is deleted.")]), reversal)[0])
+
+
+async def _delete(visit: Visit, row: characters.CharacterRow) -> Reversal:
+    async with reversible(visit, f"the deletion of {row.name}", deleting=row) as reversal:
+        await roster.delete(visit, row)
+    return reversal
 
 
 async def _roster_page(request: Request, owner_id: int | None, page: int) -> Card:

@@ -11,8 +11,10 @@ from bot.cogs.character.naming import ClassName, KindName, OwnName, read_kind
 from bot.cogs.suggest import among
 from bot.referee.characters import editing, roster, sheets
 from bot.referee.characters.amending import amended_features, amended_skills
+from bot.referee.reversals import reversible
 from bot.sheet_kinds import DND, TITLES, AnySheet
 from bot.views.characters import sheet_cards
+from bot.views.reversals import with_undo
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
 from rules.sheet import Sheet, Size, read_features, read_skills
@@ -138,7 +140,8 @@ class Sheets(Cog):
                 lacking = [sheets.label(field) for field in changes if field not in sheets.EDITABLE[row.kind]]
                 raise Refusal(f"{row.name}’s {TITLES[row.kind]} sheet has no {listing(lacking, 'or')}.")
             row = roster.only(fitting)
-            edited = await editing.edit(visit, row, changes)
+            async with reversible(visit, f"that edit of {row.name}", character_ids=[row.id]) as reversal:
+                edited = await editing.edit(visit, row, changes)
             profile = await roster.profile(visit, row)
         if edited.awaits_approval:
             news = "Sent to the moderators."
@@ -146,7 +149,8 @@ class Sheets(Cog):
             news = f"Saved: {'; '.join(edited.differences)}"
         else:
             news = "The sheet already reads so."
-        await request.private(sheet_cards(profile, [news]))
+        pages = sheet_cards(profile, [news])
+        await request.private(pages if edited.awaits_approval else with_undo(pages, reversal))
 
 
 async def enrol(request: Request, kind: str, sheet: AnySheet) -> None:

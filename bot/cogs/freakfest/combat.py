@@ -13,7 +13,7 @@ GAME = "freakfest"
 
 
 class Combat(Cog):
-    @command()
+    @command(public=True)
     async def start(
         self,
         request: Request,
@@ -30,7 +30,7 @@ class Combat(Cog):
         async with request.new_match(GAME, turn_limit, whiff=whiff, overheal=overheal) as sitting:
             sitting.rule("opens an encounter")
 
-    @command()
+    @command(public=True)
     async def react(
         self,
         request: Request,
@@ -46,7 +46,7 @@ class Combat(Cog):
         """
         await request.play(GAME, "reaction", Answer.of(choice, against=against), post)
 
-    @command()
+    @command(public=True)
     async def attack(
         self,
         request: Request,
@@ -73,7 +73,7 @@ class Combat(Cog):
         if reminder:
             await request.private(reminder)
 
-    @command()
+    @command(public=True)
     async def grapple(
         self,
         request: Request,
@@ -87,32 +87,32 @@ class Combat(Cog):
         """
         await request.play(GAME, "action", Answer.of("grapple", target=target), post)
 
-    @command()
+    @command(public=True)
     async def flee(self, request: Request, post: str | None = None) -> None:
         """Run for it"""
         await request.play(GAME, "action", Answer("flee"), post)
 
-    @command()
+    @command(public=True)
     async def observe(self, request: Request, post: str | None = None) -> None:
         """Look around or search; a moderator says what you find"""
         await request.play(GAME, "action", Answer("observe"), post)
 
-    @command()
+    @command(public=True)
     async def push(self, request: Request, post: str | None = None) -> None:
         """A Jock's Final Push: two actions a turn for this encounter, once a story day"""
         await request.play(GAME, "action", Answer("final push"), post)
 
-    @command()
+    @command(public=True)
     async def release(self, request: Request, post: str | None = None) -> None:
         """Let go of whoever you are grappling; it costs no action"""
         await request.play(GAME, "action", Answer("release"), post)
 
-    @command("pass")
+    @command("pass", public=True)
     async def pass_turn(self, request: Request, post: str | None = None) -> None:
         """Do nothing, and end your turn"""
         await request.play(GAME, "action", Answer("pass"), post)
 
-    @command()
+    @command(public=True)
     async def other(
         self,
         request: Request,

@@ -6,12 +6,14 @@ from typing import Annotated
 from bot.chat.request import Request, caller_of
 from bot.cogs.character.naming import own_character
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
+from bot.referee.prose import checked_post
+from bot.referee.reversals import reversible
 from bot.referee.season import downtime
 from bot.referee.server import Visit
-from bot.referee.turns import checked_post
 from bot.sheet_kinds import FREAK_FEST
-from bot.views.cards import cards
+from bot.views.cards import Card, cards
 from bot.views.entries import story
+from bot.views.reversals import with_undo
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
@@ -43,5 +45,19 @@ async def tell(
     prose = checked_post(post)
     async with request.visit(write=True) as visit:
         name, account = await act(visit)
+        await request.tell(visit, _news(name, prose, account))
+
+
+async def discard(request: Request, character: str | None, post: str | None, deed: downtime.Deed) -> None:
+    """Like `do`, for a deed that loses something: it comes with a way back."""
+    prose = checked_post(post)
+    async with request.visit(write=True) as visit:
+        row = await downtime.own(visit, character)
+        async with reversible(visit, f"{row.name}’s drop", character_ids=[row.id], public=True) as reversal:
+            name, account = await downtime.act(visit, character, deed)
+        await request.tell(visit, with_undo(_news(name, prose, account), reversal))
+
+
+def _news(name: str, prose: str, account: str) -> list[Card]:
     told = [Entry(name, prose, Tone.PROSE)] if prose else []
-    await request.public(cards(story([*told, Entry(None, account)])))
+    return cards(story([*told, Entry(None, account)]))

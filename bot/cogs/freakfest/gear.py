@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command
-from bot.cogs.freakfest.doing import Actor, do, of_character
+from bot.cogs.freakfest.doing import Actor, discard, do, of_character
 from bot.cogs.suggest import Suggestions, from_server
 from bot.referee.season import downtime
 from bot.referee.server import Visit
@@ -34,7 +34,7 @@ HeldItem = Annotated[str, of_character(_items)]
 
 
 class Gear(Cog):
-    @command()
+    @command(public=True)
     async def use(
         self,
         request: Request,
@@ -58,7 +58,7 @@ class Gear(Cog):
             lambda at: healing.use_item(at.actor, at.other, item, at.catalog, at.world),
         )
 
-    @command()
+    @command(public=True)
     async def repair(
         self,
         request: Request,
@@ -80,20 +80,23 @@ class Gear(Cog):
             lambda at: inventory.attempt_repair(at.actor, weapon, at.catalog, at.world, at.die),
         )
 
-    @command()
+    @command(public=True)
     async def drop(
         self, request: Request, item: HeldGear, character: Actor | None = None, post: str | None = None
     ) -> None:
-        """Drop a weapon or item; only a moderator can give it back
+        """Drop a weapon or item; in an encounter, only a moderator can give it back
 
         Args:
             item: What to drop. Something broken is thrown away
             character: Which of yours; your active one if left out
         """
         move = Answer.of("drop", item=item)
-        await _move_or_deed(request, character, post, move, lambda at: inventory.drop(at.actor, item))
+        if await _is_fighting(request, character):
+            await request.play(FreakFest.key, "action", move, post)
+        else:
+            await discard(request, character, post, lambda at: inventory.drop(at.actor, item))
 
-    @command()
+    @command(public=True)
     async def hand(
         self,
         request: Request,
@@ -114,7 +117,7 @@ class Gear(Cog):
             request, character, post, move, lambda at: inventory.hand_over(at.actor, at.other, item)
         )
 
-    @command()
+    @command(public=True)
     async def treat(
         self,
         request: Request,
@@ -144,9 +147,12 @@ class Gear(Cog):
 async def _move_or_deed(
     request: Request, character: str | None, post: str | None, move: Answer, deed: downtime.Deed
 ) -> None:
-    async with request.visit() as visit:
-        fighting = await downtime.fighting_here(visit, character)
-    if fighting:
+    if await _is_fighting(request, character):
         await request.play(FreakFest.key, "action", move, post)
     else:
         await do(request, character, post, deed, on=move.one("target"))
+
+
+async def _is_fighting(request: Request, character: str | None) -> bool:
+    async with request.visit() as visit:
+        return await downtime.fighting_here(visit, character) is not None

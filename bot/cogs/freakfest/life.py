@@ -59,7 +59,7 @@ class Life(Cog):
         character.portrait = portrait.strip()
         await enrol(request, FREAK_FEST, character)
 
-    @command()
+    @command(public=True)
     async def rank(
         self,
         request: Request,
@@ -85,7 +85,7 @@ class Life(Cog):
             pages = views.open_ranks(character_of(await downtime.own(visit, character)), await visit.world())
         await request.private(pages)
 
-    @command()
+    @command(public=True)
     async def disadvantage(
         self, request: Request, stat: OpenDisadvantage, character: Actor | None = None
     ) -> None:
@@ -99,7 +99,7 @@ class Life(Cog):
             request, character, None, lambda at: advancement.choose_disadvantage(at.actor, stat, at.catalog)
         )
 
-    @command()
+    @command(public=True)
     async def puzzle(self, request: Request, character: Actor | None = None, post: str | None = None) -> None:
         """Roll for the time that a Nerd takes over a puzzle or trap
 

@@ -8,6 +8,7 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
 from bot.referee.characters import approval, roster
+from bot.referee.reversals import reversible
 from bot.referee.season import campaign
 from bot.referee.season.campaign import CHANGES, Change
 from bot.referee.season.days import pass_days, restore_pushes
@@ -15,10 +16,11 @@ from bot.referee.server import Visit
 from bot.views.cards import Card, cards
 from bot.views.characters import approval_queue
 from bot.views.entries import story
+from bot.views.reversals import with_undo
 from bot.views.text import user
 from rules.entries import Entry
 from rules.freakfest.catalog import Catalog
-from rules.names import find
+from rules.names import counted, find
 from rules.refusal import Refusal
 
 
@@ -77,7 +79,7 @@ class Campaign(Cog):
         self,
         request: Request,
         character: SubjectName,
-        change: Annotated[str, Suggest(_changes)],
+        change: Annotated[str, Suggest(_changes, labelled=True)],
         what: Annotated[str, Suggest(_things)] = "",
         amount: int | None = None,
         reason: str = "",
@@ -92,7 +94,7 @@ class Campaign(Cog):
         """
         await _change(request, character, Change(change, what, amount), reason)
 
-    @command()
+    @command(public=True)
     async def day(self, request: Request, days: int = 1, reason: str = "") -> None:
         """End the story day: rest heals, and daily abilities return
 
@@ -100,13 +102,16 @@ class Campaign(Cog):
             days: How many days pass
         """
         async with request.visit(write=True) as visit:
-            told = await pass_days(visit, days, reason)
+            what = f"the passing of {counted(days, 'story day')}"
+            async with reversible(visit, what, character_ids=None, public=True, ruling=True) as reversal:
+                told = await pass_days(visit, days, reason)
             sittings = await restore_pushes(visit)
-        await request.public(cards(story(told)))
+            await request.tell(visit, with_undo(cards(story(told)), reversal))
+        await request.deliver_news()
         for sitting in sittings:
             await request.bot.announce(sitting)
 
-    @command()
+    @command(public=True)
     async def approve(
         self,
         request: Request,
@@ -133,20 +138,19 @@ class Campaign(Cog):
         async with request.visit(write=True) as visit:
             rows = await approval.named(visit, character, owner_id)
             told = [await approval.decide(visit, row, not reject, reason) for row in rows]
-        await _tell_owner(request, rows[0].owner_id, told)
+            await _tell_owner(request, visit, rows[0].owner_id, told)
 
     @route("approve")
     async def press_approve(self, request: Request, character_id: int, seal: int, approves: int) -> None:
         async with request.visit(write=True) as visit:
             row = await approval.sealed(visit, character_id, seal)
             told = [await approval.decide(visit, row, bool(approves))]
+            await _tell_owner(request, visit, row.owner_id, told)
         await request.update(Card(["Approved." if approves else "Rejected."]))
-        await _tell_owner(request, row.owner_id, told)
 
 
-async def _tell_owner(request: Request, owner_id: int, told: list[Entry]) -> None:
-    mentions = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(owner_id)])
-    await request.public(cards([*story(told), user(owner_id)]), mentions=mentions)
+async def _tell_owner(request: Request, visit: Visit, owner_id: int, told: list[Entry]) -> None:
+    await request.tell(visit, cards([*story(told), user(owner_id)]), users=[owner_id])
 
 
 async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
@@ -154,8 +158,10 @@ async def _change(request: Request, typed: str, change: Change, reason: str) -> 
         subject = await campaign.subject(visit, typed)
     if subject.match_id is None:
         async with request.visit(write=True) as visit:
-            told = await campaign.change_sheet(visit, subject, change, reason)
-        await request.public(cards(story(told)))
+            what, ids = f"that change to {subject.name}", [subject.character_id or 0]
+            async with reversible(visit, what, character_ids=ids, public=True, ruling=True) as reversal:
+                told = await campaign.change_sheet(visit, subject, change, reason)
+            await request.tell(visit, with_undo(cards(story(told)), reversal))
     else:
         async with request.moderating(subject.match_id) as sitting:
             await campaign.change_fighter(sitting, subject, change, reason)

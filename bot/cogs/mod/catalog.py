@@ -6,8 +6,10 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.base import Cog, command
 from bot.cogs.freakfest.life import shelf_page
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, among
+from bot.referee.reversals import reversible
 from bot.referee.season import catalog
 from bot.views import season as views
+from bot.views.reversals import with_undo
 from rules.freakfest.catalog import KINDS, wording
 from rules.freakfest.catalog.kinds import WeaponKind
 from rules.names import find, pick
@@ -87,8 +89,10 @@ class CatalogCommands(Cog):
             await request.private(await shelf_page(request, kind, 0))
         elif delete:
             async with request.visit(write=True) as visit:
-                outcome = await catalog.delete(visit, kind, name)
-            await request.private(outcome)
+                entry = await catalog.look_up(visit, kind, name)
+                async with reversible(visit, f"the deletion of {entry.name}", ruling=True) as reversal:
+                    outcome = await catalog.delete(visit, kind, name)
+            await request.private(with_undo(views.deleted_cards(entry, outcome), reversal))
         else:
             async with request.visit(write=bool(figures)) as visit:
                 if figures:

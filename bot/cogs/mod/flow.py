@@ -70,13 +70,14 @@ class Flow(Cog):
                     sitting, npc, name=name, side=side, number=count, automatic=auto, hidden=hidden
                 )
 
-    @command()
+    @command(public=True)
     async def remove(self, request: Request, seat: SeatName, reason: str = "") -> None:
         """Take someone out of the match"""
         async with request.moderating() as sitting:
             rulings.remove(sitting, seat, reason)
+        await request.private(views.undo_offer(sitting.scene, sitting.number, "Removed by mistake"))
 
-    @command()
+    @command(public=True)
     async def skip(self, request: Request, reason: str = "") -> None:
         """Give the open ask its safe answer"""
         async with request.moderating() as sitting:
@@ -94,25 +95,26 @@ class Flow(Cog):
         async with request.moderating() as sitting:
             await rulings.answer_for(sitting, choice, reason, post)
 
-    @command()
+    @command(public=True)
     async def pause(self, request: Request, reason: str = "") -> None:
         """Stop play and the clock"""
         async with request.moderating() as sitting:
             rulings.pause(sitting, reason)
 
-    @command()
+    @command(public=True)
     async def resume(self, request: Request, reason: str = "") -> None:
         """Go on after a pause, a dispute or a fault"""
         async with request.moderating() as sitting:
             rulings.resume(sitting, reason)
 
-    @command()
+    @command(public=True)
     async def end(self, request: Request, reason: str = "") -> None:
         """End the match"""
         async with request.moderating() as sitting:
             rulings.end(sitting, reason)
+        await request.private(views.undo_offer(sitting.scene, sitting.number, "Ended by mistake"))
 
-    @command("set")
+    @command("set", public=True)
     async def set_options(
         self,
         request: Request,
@@ -133,9 +135,12 @@ class Flow(Cog):
             if hide_npcs is not None:
                 rulings.hide_npcs(sitting, hide_npcs, reason)
 
-    @command()
+    @command(public=True)
     async def move(
-        self, request: Request, match: Annotated[str, from_server(_stranded_first)], reason: str = ""
+        self,
+        request: Request,
+        match: Annotated[str, from_server(_stranded_first, labelled=True)],
+        reason: str = "",
     ) -> None:
         """Bring a match to this channel
 
@@ -147,9 +152,11 @@ class Flow(Cog):
             ids = {
                 str(row.id): row.id for row in await matches.open_on_server(visit.connection, visit.guild_id)
             }
-        if match.strip() not in ids:
+        # A label that was pasted may be of a match that has been stranded or mended since.
+        number = match.partition(":")[0].strip()
+        if number not in ids:
             raise Refusal(f"This server has no open match “{match[:40]}”. Pick one from the suggestions.")
-        async with request.moderating(ids[match.strip()]) as sitting:
+        async with request.moderating(ids[number]) as sitting:
             await rulings.move_here(sitting, reason)
 
     @command("undo")

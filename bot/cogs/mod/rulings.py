@@ -27,7 +27,7 @@ class Rulings(Cog):
         async with request.moderating() as sitting:
             rulings.adjust(sitting, seat, field, by, reason)
 
-    @command()
+    @command(public=True)
     async def damage(self, request: Request, targets: SeatNames, amount: str, reason: str = "") -> None:
         """Hurt one or several, as a trap would
 
@@ -38,7 +38,7 @@ class Rulings(Cog):
         async with request.moderating() as sitting:
             rulings.damage(sitting, targets, amount, reason)
 
-    @command()
+    @command(public=True)
     async def heal(self, request: Request, targets: SeatNames, amount: str, reason: str = "") -> None:
         """Heal one or several
 
@@ -49,7 +49,7 @@ class Rulings(Cog):
         async with request.moderating() as sitting:
             rulings.heal(sitting, targets, amount, reason)
 
-    @command()
+    @command(public=True)
     async def condition(
         self,
         request: Request,
@@ -80,7 +80,8 @@ class Rulings(Cog):
                 lambda look: [
                     *((f"{name}: {what}", name) for name, what in look.game.calls.items()),
                     rulings.DISQUALIFY,
-                ]
+                ],
+                labelled=True,
             ),
         ],
         detail: str = "",

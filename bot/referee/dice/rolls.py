@@ -6,8 +6,8 @@ from functools import cached_property
 
 from bot.referee.characters.active_sheet import active_sheet, modifiers
 from bot.referee.characters.availability import require_approved
+from bot.referee.prose import checked_post
 from bot.referee.server import Visit
-from bot.referee.turns import checked_post
 from bot.store import rolls
 from bot.store.characters import CharacterRow
 from rules import codec, dice

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from bot.referee.characters.active_sheet import active_sheet
 from bot.referee.dice import rolls
+from bot.referee.prose import checked_post
 from bot.referee.server import Visit
-from bot.referee.turns import checked_post
 from bot.store import whiffs
 from rules import codec
 from rules.entries import Entry, Tone

@@ -140,8 +140,10 @@ class Redaction:
         disown(match, self._user_id)
         for name, orders in match.orders.items():
             orders.draft = self._prose(name, orders.draft)
-            if orders.plan:
-                orders.plan.post = self._prose(name, orders.plan.post)
+            guests = orders.guest_drafts.items()
+            orders.guest_drafts = {
+                id_: self._renamer.text(text) for id_, text in guests if id_ != self._user_id
+            }
         return match
 
     def _prose(self, seat: str, text: str) -> str:
@@ -163,6 +165,7 @@ def _people(step: StepRow, match: Match) -> Iterator[int | None]:
     yield from (step.user_id, match.starter_id, match.invitation.user_id if match.invitation else None)
     yield from (seat.user_id for seat in match.seats)
     yield from (orders.stand_in for orders in match.orders.values())
+    yield from (author for orders in match.orders.values() for author in orders.guest_drafts)
 
 
 def _names(match: Match, user_id: int) -> Iterator[str]:
@@ -174,4 +177,4 @@ def _names(match: Match, user_id: int) -> Iterator[str]:
 
 def _waiting_prose(match: Match) -> Iterator[tuple[str, str]]:
     for name, orders in match.orders.items():
-        yield from ((name, text) for text in (orders.draft, orders.plan.post if orders.plan else "") if text)
+        yield from ((name, text) for text in (orders.draft, *orders.guest_drafts.values()) if text)

@@ -1,0 +1,95 @@
+"""What players write. It waits in its author's draft, until it is shown or that author discards it."""
+
+from bot.referee import limits
+from bot.referee.match import Match, Orders, Seat
+from rules.entries import Entry, Tone
+from rules.refusal import Refusal
+
+
+def checked_post(post: str | None) -> str:
+    post = (post or "").replace("\0", "").strip()
+    if len(post) > limits.POST_LENGTH:
+        raise Refusal(
+            f"A post can have {limits.POST_LENGTH:,} characters at most, and that has {len(post):,}."
+        )
+    return post
+
+
+def draft_of(match: Match, seat: Seat, author: int) -> str:
+    orders = match.orders[seat.name]
+    return orders.draft if author == seat.user_id else orders.guest_drafts.get(author, "")
+
+
+def rewrite(match: Match, seat: Seat, author: int, text: str) -> None:
+    """Put the text in the place of the author's draft. With no text, that discards it."""
+    orders = match.orders[seat.name]
+    if author == seat.user_id:
+        orders.draft = text
+    elif text:
+        orders.guest_drafts[author] = text
+    else:
+        orders.guest_drafts.pop(author, None)
+
+
+def extend(match: Match, seat: Seat, author: int, post: str) -> None:
+    """Add to the author's draft."""
+    together = _joined(draft_of(match, seat, author), post)
+    if len(together) > limits.POST_LENGTH:
+        raise Refusal(
+            f"With what you have already written, that post comes to {len(together):,} characters, "
+            f"and a post can have {limits.POST_LENGTH:,}. /match write edits what is there."
+        )
+    rewrite(match, seat, author, together)
+
+
+def show(seat: str, orders: Orders, post: str = "") -> list[Entry]:
+    """Empty the seat's drafts into entries, with the post that came with its move."""
+    texts = [text for text in (orders.draft, *orders.guest_drafts.values()) if text]
+    orders.draft, orders.guest_drafts = "", {}
+    if not any(_holds(text, post) for text in texts):
+        together = _joined(texts[-1], post) if texts else post
+        texts = [*texts[:-1], together] if len(together) <= limits.POST_LENGTH else [*texts, post]
+    return [Entry(seat, text, Tone.PROSE) for text in texts if text]
+
+
+def give_back(match: Match, before: Match, after: Match) -> None:
+    """For an undo: the drafts that went out between `before` and `after` wait to go out again."""
+    for seat in before.seats:
+        for author in (seat.user_id, *before.orders[seat.name].guest_drafts):
+            if not draft_of(after, seat, author):
+                together = _joined(draft_of(before, seat, author), draft_of(match, seat, author))
+                # With no room for both the newer is kept, as the older is in the log.
+                if len(together) <= limits.POST_LENGTH:
+                    rewrite(match, seat, author, together)
+
+
+def set_aside(match: Match, seat: Seat) -> None:
+    """A seat is given up. Its draft is kept under its author's id, as another may take the name."""
+    orders = match.orders[seat.name]
+    if orders.draft:
+        orders.guest_drafts[seat.user_id], orders.draft = orders.draft, ""
+
+
+def take_up(seat: Seat, orders: Orders, earlier: Orders | None) -> None:
+    """Pass on to a new seat's orders what was written for an earlier seat of its name."""
+    if earlier:
+        orders.guest_drafts = dict(earlier.guest_drafts)
+        orders.draft = orders.guest_drafts.pop(seat.user_id, "")
+
+
+def unshown(match: Match, author: int) -> list[str]:
+    """All of an author's drafts in a match, whichever seat they were for."""
+    own = [match.orders[seat.name].draft for seat in match.seats if seat.user_id == author]
+    others = [orders.guest_drafts.get(author, "") for orders in match.orders.values()]
+    return [text for text in (*own, *others) if text]
+
+
+def _holds(draft: str, post: str) -> bool:
+    """Someone whose move was refused often sends the same post again."""
+    return f"\n{post}\n" in f"\n{draft}\n"
+
+
+def _joined(draft: str, post: str) -> str:
+    if _holds(draft, post) or _holds(post, draft):
+        return max(draft, post, key=len)
+    return "\n".join(filter(None, [draft, post]))

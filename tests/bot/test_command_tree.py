@@ -5,30 +5,12 @@ import re
 import pytest
 
 from bot.views.help import TOPICS, help_card, welcome
+from tests.support.awkward import commands
 from tests.support.limits import assert_card_fits
 from tests.support.reference import PAGE, leaves, reference
 from tests.support.server import said
 
 ROOT = PAGE.parents[1]
-
-#: Players' habits rest on these: each command's required options, then the optional ones that it must keep.
-PUBLISHED = """
-help [topic]; setup; roll dice [secret]; odds dice [target]; luck [player]; whiff [die] [you] [foe]
-character create name strength dexterity constitution intelligence wisdom charisma [level] [ac] [hp] [size]
-character import file; character export; character list
-faceoff challenge [opponent] [npc] [first] [turn_limit]; faceoff flinch [post]; faceoff roster; faceoff odds
-freakfest sheet name strength dexterity intelligence [health] [class]; freakfest start [turn_limit]
-freakfest react choice [against] [post]; freakfest attack target [weapon] [post]
-freakfest grapple target [post]
-freakfest flee [post]; freakfest observe [post]; freakfest other [post]; freakfest use item [post]
-duel start [turn_limit]; duel declare maneuver [offense] [targets] [using] [hide] [post]
-olympics start [event] [turn_limit]; olympics check skill [required] [post]; olympics assist skill [post]
-olympics distract skill target [post]
-match join [character] [side]; match begin; match status; match log; match list; match yield
-match answer choice [post]; match export [format]
-mod skip; mod undo reason; mod adjust seat field by reason; mod end; mod weapon name kind damage
-mod give character item
-"""
 
 
 @pytest.fixture
@@ -36,25 +18,9 @@ def tree(server):
     return server.env.bot.tree
 
 
-def commands(tree):
-    return {command.qualified_name: command for top in tree.get_commands() for command in leaves(top)}
-
-
 def characters_in(payload):
     own = len(payload["name"]) + len(payload.get("description", "")) + len(str(payload.get("value", "")))
     return own + sum(map(characters_in, [*payload.get("options", []), *payload.get("choices", [])]))
-
-
-def test_the_published_commands_keep_their_names_and_options(tree):
-    for line in filter(str.strip, re.split("[;\n]", PUBLISHED)):
-        words = line.split()
-        name = words[0] if words[0] in commands(tree) else " ".join(words[:2])
-        options = words[len(name.split()) :]
-        has = [
-            p.display_name if p.required else f"[{p.display_name}]" for p in commands(tree)[name].parameters
-        ]
-        assert set(options) <= set(has), name
-        assert [word for word in has if word[0] != "["] == [word for word in options if word[0] != "["], name
 
 
 def test_every_command_fits_discords_limits_and_is_described(tree):

@@ -13,14 +13,14 @@ def main(names: list[str]) -> None:
         raise SystemExit(f"There is no benchmark {', '.join(unknown)}. Choose from {', '.join(BENCHMARKS)}.")
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"Python {platform.python_version()}, {machine}\n")
-    print("| Figure | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|")
+    print("| Figure | Measured | Baseline | Ratio |\n|---|---|---|---|")
     for name in names or BENCHMARKS:
         for figure in importlib.import_module(f"benchmarks.{name}").measure():
-            verdict = "met" if figure.limit is None or figure.ratio <= figure.limit else "**missed**"
-            target = "reported" if figure.limit is None else f"≤ {figure.limit:g}×, {verdict}"
+            missed = figure.limit is not None and figure.ratio > figure.limit
+            ratio = f"{figure.ratio:.2f}×" + (f", **over its limit of {figure.limit:g}×**" if missed else "")
             measured = f"{_rounded(figure.value)} {figure.unit}"
             baseline = f"{_rounded(figure.baseline)} {figure.unit}, {figure.baseline_name}"
-            print(f"| {figure.name} | {measured} | {baseline} | {figure.ratio:.2f}× | {target} |", flush=True)
+            print(f"| {figure.name} | {measured} | {baseline} | {ratio} |", flush=True)
 
 
 def _rounded(value: float) -> str:

@@ -15,8 +15,8 @@ from benchmarks.baselines import BareSqlAlchemy, RawSqlite
 from benchmarks.figures import Figure
 from bot.referee import lobby, turns
 from bot.referee.caller import Caller
-from bot.referee.characters import editing
 from bot.referee.referee import Referee
+from bot.services.characters import editing
 from bot.sheet_kinds import DND
 from bot.store.database import Database
 from bot.store.schema import migrate

@@ -185,24 +185,29 @@ def _match(
     typed: str, offered: Sequence[Choice | Option], barred: Mapping[str, str], *, whole: bool = False
 ) -> str | None:
     """The offered value that was typed, by value or by label. Refuses a barred one with its reason."""
-    for item in offered:
-        if item.value == typed:
-            return typed
+    if any(item.value == typed for item in offered):
+        return typed
     values = {fold(item.label): item.value for item in offered if item.label}
     values |= {fold(item.value): item.value for item in offered}
-    if alike := [
-        values[word] for words in _ALIKE if fold(typed) in words for word in words if word in values
-    ]:
-        return alike[0]
     reasons = {fold(name): reason for name, reason in barred.items()}
-    key: str | None = fold(typed)
-    if fold(typed).isdigit():  # folding drops a minus sign
-        key = typed.strip()
-    elif not whole:
-        key = find(typed, values | reasons)
-        if key is None and fold(typed):
-            starting = {value for name, value in values.items() if name.startswith(fold(typed))}
-            return starting.pop() if len(starting) == 1 else None
+    key = _key_meant(typed, values, reasons, whole)
     if key in reasons and key not in values:
         raise Refusal(reasons[key])
     return values.get(key) if key else None
+
+
+def _key_meant(typed: str, values: Mapping[str, str], reasons: Mapping[str, str], whole: bool) -> str:
+    """The folded name, of something offered or barred, that the text stands for."""
+    key = fold(typed)
+    for word in next((words for words in _ALIKE if key in words), ()):
+        if word in values:
+            return word
+    if key.isdigit():
+        return typed.strip()  # folding drops a minus sign
+    if whole or not key:
+        return key
+    if found := find(typed, {**values, **reasons}):
+        return found
+    # A beginning that fits several names will do if all that are on offer are names of one value.
+    starting = [name for name in values if name.startswith(key)]
+    return starting[0] if len({values[name] for name in starting}) == 1 else ""

@@ -11,6 +11,7 @@ from rules.asks import Ask, Field
 from rules.board import Board, Odds, Viewer
 from rules.entries import Term
 from rules.refusal import Refusal
+from rules.released import PLAIN_HOUSE_RULES
 from rules.sheet import Sheet
 from rules.table import Table
 
@@ -24,11 +25,20 @@ class World:
 
     #: The server's own entries: kind, then folded name, then JSON.
     catalog: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    #: The server's defaults for the games' options, by option name.
+    #: The server's defaults for the games' options, by `house_rule_name`.
     house_rules: Mapping[str, str] = field(default_factory=dict)
     story_day: int = 0
     #: Real time, in seconds since 1970.
     now: float = 0.0
+
+    def house_rule(self, game: str, option: str) -> str | None:
+        plain = None if option in PLAIN_HOUSE_RULES else self.house_rules.get(option)
+        return self.house_rules.get(house_rule_name(game, option), plain)
+
+
+def house_rule_name(game: str, option: str) -> str:
+    """`chess.best_of`, so that two games can each have an option of one name."""
+    return option if PLAIN_HOUSE_RULES.get(option) == game else f"{game}.{option}"
 
 
 @dataclass(slots=True)
@@ -197,11 +207,11 @@ class Game(ABC, Generic[State, Recruit]):
 
     def settle_options(self, given: Mapping[str, str], world: World) -> dict[str, str]:
         """Every option's value: as given, else the server's house rule, else the default."""
-        chosen = {**world.house_rules, **given}
-        return {
-            option.name: option.settle((chosen[option.name],) if option.name in chosen else None)[0]
-            for option in self.options
-        }
+        settled = {}
+        for option in self.options:
+            chosen = given.get(option.name, world.house_rule(self.key, option.name))
+            settled[option.name] = option.settle(None if chosen is None else (chosen,))[0]
+        return settled
 
 
 AnyGame = Game[Any, Any]

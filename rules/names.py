@@ -11,6 +11,9 @@ from rules.refusal import Refusal
 NAME_LIMIT = 32
 _IGNORED = re.compile(r"[\s\-_'’‐-―]+")
 _LISTED = 12
+#: What phones, word processors and web pages put in the place of a minus sign.
+MINUS_SIGNS = "−‐‑‒–—―﹣－˗⁃➖─"
+_PLAIN_MINUS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-"))
 _SPELLINGS = {
     "offence": "offense",
     "defence": "defense",
@@ -74,6 +77,10 @@ def pick(typed: str, names: Iterable[str], what: str) -> str:
     if found is None:
         raise Refusal(f"There is no {what} “{typed[:60]}” to choose. {suggest(typed, names)}".strip())
     return found
+
+
+def plain_minus(text: str) -> str:
+    return text.translate(_PLAIN_MINUS)
 
 
 def list_items(text: str) -> list[str]:

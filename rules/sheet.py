@@ -7,7 +7,7 @@ from enum import IntEnum, StrEnum
 
 from rules import codec
 from rules.entries import Term
-from rules.names import clean_name, find, fold, list_items, pick
+from rules.names import clean_name, find, fold, list_items, pick, plain_minus
 from rules.refusal import Refusal
 
 
@@ -148,7 +148,7 @@ def read_features(text: str) -> tuple[str, ...]:
 def read_skills(text: str) -> dict[str, int]:
     """From `athletics +10, bluff +4`."""
     skills = {}
-    for part in _parts(re.sub("[−–—]", "-", text.lower())):
+    for part in _parts(plain_minus(text.lower())):
         match = _SKILL.fullmatch(part)
         if not match:
             raise Refusal(f"The skill “{part[:60]}” is unclear. Write skills as: athletics +10, bluff +4")

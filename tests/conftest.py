@@ -10,6 +10,16 @@ from tests.support.server import Server
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the test provokes a fault that is logged as an error")
+    config.addinivalue_line("markers", "slow: left out of the quick run, `scripts/test -m 'not slow'`")
+
+
+def pytest_collection_modifyitems(items):
+    """Slow is whatever uses a file, a database or a simulated server, and the random play of `contract`."""
+    for item in items:
+        if {"database_url", "sqlite_url", "tmp_path"} & set(
+            item.fixturenames
+        ) or "contract" in item.path.parts:
+            item.add_marker("slow")
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from contextlib import suppress
 import discord
 
 from bot.chat import faults
+from bot.chat.background import Errands
 from bot.chat.context import name_in_logs
-from bot.chat.errands import Errands
 from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS
 from bot.chat.locks import Locks
 from bot.chat.logbook import Logbook

@@ -10,7 +10,7 @@ import discord
 from discord import ui
 
 from bot.chat import faults
-from bot.chat.errands import Errands
+from bot.chat.background import Errands
 from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS
 from bot.chat.locks import Locks
 from bot.chat.reply import Reply, messages_of

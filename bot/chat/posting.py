@@ -11,6 +11,7 @@ from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.reply import Reply
 from bot.referee.delivery import Bulletin
+from bot.referee.scene import Scene
 from bot.views import match as views
 from bot.views import text
 from bot.views.cards import Accent, Card, cards
@@ -115,22 +116,25 @@ class Posting:
     def _mentions(self, bulletin: Bulletin) -> tuple[str, discord.AllowedMentions]:
         """How to address the moderators, and who is pinged: the newly awaited, and moderators if needed."""
         scene, role_id = bulletin.scene, bulletin.settings.moderator_role
-        called = scene.ask is not None and (scene.match.called > self._heard or self.row.fault is not None)
-        users = {scene.awaited_user} if called else set()
-        needed = None in users or any(entry.alert for entry in bulletin.entries)
-        if role_id:
-            address = text.role(role_id)
-        else:
-            guild = self._client.get_guild(scene.row.guild_id)
-            # Whoever runs a match without playing in it is the nearest thing to its moderator.
-            starter = scene.match.starter_id
-            runs_it = starter and (scene.game.holds_sheets or not scene.match.own_seat(starter))
-            moderator = guild.owner_id if guild and guild.owner_id and not runs_it else starter
-            address = text.user(moderator) if moderator else "Moderators"
-            users |= {moderator} if needed else set()
+        moderator = None if role_id else self._nearest_moderator(scene)
+        address = text.role(role_id) if role_id else text.user(moderator) if moderator else "Moderators"
+
+        newly_asked = scene.ask is not None and (
+            scene.match.called > self._heard or self.row.fault is not None
+        )
+        player = scene.awaited_user if newly_asked else None
+        for_moderators = (newly_asked and player is None) or any(entry.alert for entry in bulletin.entries)
+        users = {player, moderator if for_moderators else None}
         return address, discord.AllowedMentions(
             everyone=False,
             users=[discord.Object(user_id) for user_id in users if user_id],
-            roles=[discord.Object(role_id)] if role_id and needed else False,
+            roles=[discord.Object(role_id)] if role_id and for_moderators else False,
             replied_user=False,
         )
+
+    def _nearest_moderator(self, scene: Scene) -> int:
+        """With no moderator role: whoever runs the match without playing in it, else the server's owner."""
+        starter, guild = scene.match.starter_id, self._client.get_guild(scene.row.guild_id)
+        if starter and (scene.game.holds_sheets or not scene.match.own_seat(starter)):
+            return starter
+        return (guild and guild.owner_id) or starter

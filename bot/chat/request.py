@@ -32,6 +32,10 @@ log = logging.getLogger(__name__)
 _BUSY = 20
 _KEPT = "Your post is kept, and goes out with your next move. /match write edits it."
 
+#: What only the caller is told, if anything.
+Aside = str | Card | Sequence[Card] | None
+Play = Callable[[Sitting], Aside | Awaitable[Aside]]
+
 
 class Outcome(StrEnum):
     DONE = "done"
@@ -63,7 +67,7 @@ def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
 
 
 class Request(Reply):
-    """Never await Discord inside one of its `async with` blocks: they hold the database."""
+    """Never await Discord inside a `play`, or one of its `async with` blocks: they hold the database."""
 
     interaction: discord.Interaction[Warden]
 
@@ -113,30 +117,62 @@ class Request(Reply):
         await keep_notice(visit, pages, files, users=users, roles=roles)
         self._has_news = True
 
+    async def act(self, play: Play, match_id: int | None = None) -> None:
+        """One action on a match: who asks, load, play, commit, post. If `play` raises, nothing is kept."""
+        caller, self._is_move = self.caller, True
+        async with self.bot.database.write(caller.guild_id) as connection:
+            sitting = await self.bot.referee.load(connection, caller, match_id)
+            name_in_logs(match=sitting.scene.row.id)
+            played = play(sitting)
+            aside = await played if isinstance(played, Awaitable) else played
+            await sitting.commit()
+        await self._post(sitting)
+        if aside:
+            await self.private(aside)
+
+    async def moderate(self, play: Play, match_id: int | None = None) -> None:
+        """A moderator's action on an unfinished match."""
+
+        def as_moderator(sitting: Sitting) -> Aside | Awaitable[Aside]:
+            sitting.visit.require_moderator()
+            sitting.require_unfinished()
+            return play(sitting)
+
+        await self.act(as_moderator, match_id)
+
+    async def play(self, game: str, key: str, answer: Answer, post: str | None = None) -> None:
+        """Make a game's move, if that kind of move is what the caller is awaited for."""
+
+        async def move(sitting: Sitting) -> None:
+            sitting.require_game(game)
+            await turns.answer(sitting, turns.own_ask(sitting, key=key), answer, post)
+
+        await self.act(move)
+
+    def new_match(
+        self, game: str, turn_limit: str | None, **options: str | int | None
+    ) -> AbstractAsyncContextManager[Sitting]:
+        """Open a lobby and act on it. When the block ends it is stored, and then the channel is told."""
+        given: Mapping[str, str] = {name: str(value) for name, value in options.items() if value is not None}
+        return self._announced(self.bot.referee.new_match(self.caller, game, given, turn_limit))
+
     def sitting(self, match_id: int | None = None) -> AbstractAsyncContextManager[Sitting]:
-        """Act on a match. When the block ends the action is stored, and then the channel is told."""
+        """`act` as a block, which is how release 1.0 had it."""
         self._is_move = True
         return self._announced(self.bot.referee.sitting(self.caller, match_id))
 
     @asynccontextmanager
     async def moderating(self, match_id: int | None = None) -> AsyncIterator[Sitting]:
-        """A moderator's sitting on an unfinished match."""
+        """`moderate` as a block."""
         async with self.sitting(match_id) as sitting:
             sitting.visit.require_moderator()
             sitting.require_unfinished()
             yield sitting
 
-    def new_match(
-        self, game: str, turn_limit: str | None, **options: str | int | None
-    ) -> AbstractAsyncContextManager[Sitting]:
-        given: Mapping[str, str] = {name: str(value) for name, value in options.items() if value is not None}
-        return self._announced(self.bot.referee.new_match(self.caller, game, given, turn_limit))
-
-    async def play(self, game: str, key: str, answer: Answer, post: str | None = None) -> None:
-        """Make a game's move, if that kind of move is what the caller is awaited for."""
-        async with self.sitting() as sitting:
-            sitting.require_game(game)
-            await turns.answer(sitting, turns.own_ask(sitting, key=key), answer, post)
+    async def require_moderator(self) -> None:
+        if not self.caller.manages_server:
+            async with self.visit() as visit:
+                visit.require_moderator()
 
     async def run(self, work: Callable[[], Awaitable[None]]) -> None:
         """Handle the interaction, and see that it is answered whatever happens."""
@@ -224,6 +260,10 @@ class Request(Reply):
         async with opened as sitting:
             name_in_logs(match=sitting.scene.row.id)
             yield sitting
+        await self._post(sitting)
+
+    async def _post(self, sitting: Sitting) -> None:
+        """Tell the channel of a committed action, and the caller of their own part in it."""
         self._saved = True
         if sitting.match.asked == sitting.number > 1:
             self.bot.flood.refund(self.user_id)

@@ -10,9 +10,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import faults
+from bot.chat.background import Errands
 from bot.chat.clock import Clock
 from bot.chat.courier import Courier
-from bot.chat.errands import Errands
 from bot.chat.flood import FloodGuard
 from bot.chat.logbook import Logbook
 from bot.chat.notices import Notices
@@ -20,7 +20,7 @@ from bot.chat.repeats import Repeats
 from bot.chat.reply import Reply
 from bot.referee.referee import Referee
 from bot.referee.sitting import Sitting
-from bot.store import audit, matches, reversals
+from bot.store import audit, matches
 from bot.store.database import Database
 from bot.store.shards import Shards
 from bot.views.cards import ROUTE_PREFIX
@@ -110,8 +110,6 @@ class Warden(commands.AutoShardedBot):
     async def on_ready(self) -> None:
         # A channel may have been mended while the bot was not there to hear of it.
         await self._carry_on(retry_refused=True)
-        async with self.database.write() as connection:
-            await reversals.expire(connection, self.referee.now())
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         # Players cannot reach a bot that is off the gateway, so that time is not theirs.

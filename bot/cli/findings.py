@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
+from bot.formulas import inert
 from bot.lab.charts import Bar
-from bot.lab.rosters import roster_bars, roster_chart
-from bot.spreadsheets.cells import inert
+from bot.services.simulations.roster_charts import roster_bars, roster_chart
 from rules.refusal import Refusal
 from rules.simulation import MOST_STEPS, Estimate, Study
 

@@ -14,7 +14,7 @@ from rules.refusal import Refusal
 if TYPE_CHECKING:
     from sqlalchemy import URL
 
-    from bot.referee.upkeep.forget import Forgotten
+    from bot.services.admin.forget import Forgotten
 
 app = typer.Typer()
 
@@ -71,7 +71,7 @@ async def _require_current(url: "URL") -> None:
 
 
 async def _forget(url: "URL", whose: int, is_user: bool) -> "Forgotten":
-    from bot.referee.upkeep.forget import forget_server, forget_user
+    from bot.services.admin.forget import forget_server, forget_user
 
     forget_all_of = forget_user if is_user else forget_server
     async with referee_on(url) as referee:

@@ -10,11 +10,11 @@ import typer
 
 from bot.cli.database import database_url, referee_on, run
 from bot.cli.inputs import Yes, read_spreadsheet
-from bot.spreadsheets.cells import MOST_ID
+from bot.services.imports.spreadsheets.cells import MOST_ID
 from rules.refusal import Refusal
 
 if TYPE_CHECKING:
-    from bot.spreadsheets.records import Spreadsheet
+    from bot.services.imports.spreadsheets.records import Spreadsheet
 
 app = typer.Typer()
 
@@ -51,8 +51,8 @@ def import_(
 
 
 def _as_json(spreadsheet: "Spreadsheet") -> str:
-    from bot.referee.files.import_check import read_alone
-    from bot.spreadsheets.columns import COLUMNS
+    from bot.services.imports.import_plan import read_alone
+    from bot.services.imports.spreadsheets.columns import COLUMNS
 
     records = []
     for record, thing in read_alone(spreadsheet):
@@ -69,8 +69,8 @@ def _as_json(spreadsheet: "Spreadsheet") -> str:
 
 async def _store(spreadsheet: "Spreadsheet", server: int, user: int | None, yes: bool) -> None:
     from bot.referee.caller import Caller
-    from bot.referee.files.import_report import NO_CHANGES
-    from bot.referee.files.imports import ServerImport
+    from bot.services.imports.import_report import NO_CHANGES
+    from bot.services.imports.imports import ServerImport
     from bot.store.schema import migrate
 
     caller, job = Caller(server, 0, user, manages_server=True), ServerImport(spreadsheet)

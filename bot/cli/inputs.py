@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.spreadsheets.cells import MOST_ID
+from bot.services.imports.spreadsheets.cells import MOST_ID
 from rules.refusal import Refusal
 
 if TYPE_CHECKING:
-    from bot.spreadsheets.records import Spreadsheet
+    from bot.services.imports.spreadsheets.records import Spreadsheet
 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
@@ -30,8 +30,8 @@ def discord_id(typed: str) -> int:
 
 
 def read_spreadsheet(file: Path) -> "Spreadsheet":
-    from bot.spreadsheets.grid import MOST_BYTES
-    from bot.spreadsheets.reading import read_file
+    from bot.services.imports.spreadsheets.grid import MOST_BYTES
+    from bot.services.imports.spreadsheets.reading import read_file
 
     try:
         with file.open("rb") as opened:

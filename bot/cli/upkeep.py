@@ -16,7 +16,8 @@ app = typer.Typer()
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(help="The SQLite file to write.")], yes: Yes = False) -> None:
     """Copy the database to a file. Safe while the bot runs."""
-    from bot.store import backups, files
+    from bot.services.admin import backups
+    from bot.store import files
 
     url = database_url()
     run(backups.require_apart(url, file))
@@ -30,7 +31,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The SQLite file to write."
 @app.command()
 def restore(file: Annotated[Path, typer.Argument(help="A backup.")], yes: Yes = False) -> None:
     """Replace the database with a backup, keeping a copy of it. Stop the bot first."""
-    from bot.store import backups
+    from bot.services.admin import backups
 
     url = database_url()
     run(backups.require_apart(url, file))
@@ -46,7 +47,7 @@ def move_to_postgres(
     file: Annotated[Path, typer.Argument(help="The SQLite database, which is kept.")],
 ) -> None:
     """Copy an SQLite database to the empty PostgreSQL database in DATABASE_URL. Stop the bot first."""
-    from bot.store import backups
+    from bot.services.admin import backups
 
     counts = run(backups.move(file, database_url()))
     for table, rows in sorted(counts.items()):
@@ -57,7 +58,7 @@ def move_to_postgres(
 @app.command()
 def doctor() -> None:
     """Check the settings, database and open matches, and list servers that left. Changes nothing."""
-    from bot.referee.upkeep.checkup import Finding, Verdict, examine
+    from bot.services.admin.checkup import Finding, Verdict, examine
 
     settings = load_settings()
     shards = f"{', '.join(map(str, settings.shard_ids))} of {settings.shard_count}"

@@ -42,7 +42,7 @@ class GroupCog(Cog, commands.GroupCog):
 
 
 def command(
-    name: str | None = None, *, public: bool = False, unless: str | None = None
+    name: str | None = None, *, public: bool = False, unless: str | None = None, moderators: bool = False
 ) -> Callable[
     [Callable[Concatenate[C, Request, P], Coroutine[Any, Any, None]]], app_commands.Command[Any, ..., None]
 ]:
@@ -51,6 +51,7 @@ def command(
     Anyone can read the options of a command that got a public response. So a command is answered privately,
     and its news goes out as an ordinary message, unless it is `public`: none of its options can hold a
     secret. `unless` names an option that makes one use of a public command private, and is no secret itself.
+    A command for `moderators` refuses anyone else before it starts.
     """
 
     def decorate(
@@ -64,6 +65,8 @@ def command(
             request.post = (options.get("post") or "").replace("\0", "").strip()
 
             async def work() -> None:
+                if moderators:
+                    await request.require_moderator()
                 await method(cog, request, *args, **await _read_options(built, interaction, options))
 
             await request.run(work)
@@ -75,9 +78,9 @@ def command(
             if key in parameters and f" {key}: " not in (method.__doc__ or "")
         }
         described: Any = app_commands.describe(**common)(callback)
-        built: AnyCommand = app_commands.command(name=name or method.__name__, extras={"public": public})(
-            described
-        )
+        built: AnyCommand = app_commands.command(
+            name=name or method.__name__, extras={"public": public, "moderators": moderators}
+        )(described)
         _declare_bounds(built)
         return built
 

@@ -7,6 +7,7 @@ import discord
 from bot.chat.request import Request
 from bot.cogs.base import Cog, route
 from bot.referee import lobby, rulings, turns
+from bot.referee.sitting import Sitting
 from bot.views import match as views
 from bot.views import panel
 from rules.asks import Answer
@@ -17,30 +18,30 @@ from rules.refusal import Refusal
 class Buttons(Cog):
     @route("join")
     async def join(self, request: Request, match_id: int) -> None:
-        async with request.sitting(match_id) as sitting:
-            await lobby.join(sitting)
+        await request.act(lobby.join, match_id)
 
     @route("begin")
     async def begin(self, request: Request, match_id: int) -> None:
-        async with request.sitting(match_id) as sitting:
-            lobby.begin(sitting)
+        await request.act(lobby.begin, match_id)
 
     @route("wake")
     async def wake(self, request: Request, match_id: int) -> None:
-        async with request.sitting(match_id) as sitting:
-            turns.play_on(sitting)
+        await request.act(turns.play_on, match_id)
 
     @route("end")
     async def end(self, request: Request, match_id: int) -> None:
-        async with request.moderating(match_id) as sitting:
+        def play(sitting: Sitting) -> None:
             if not sitting.scene.board(PUBLIC).endable:
                 raise Refusal(f"This {sitting.game.noun} is undecided again. /mod end ends it all the same.")
             rulings.end(sitting, "")
 
+        await request.moderate(play, match_id)
+
     @route("answer")
     async def answer(self, request: Request, match_id: int, asked: int, option: str) -> None:
-        async with request.sitting(match_id) as sitting:
-            await turns.answer(sitting, turns.own_ask(sitting, asked), Answer(option))
+        await request.act(
+            lambda sitting: turns.answer(sitting, turns.own_ask(sitting, asked), Answer(option)), match_id
+        )
 
     @route("panel")
     async def open_panel(self, request: Request, match_id: int, asked: int, option: str) -> None:
@@ -59,9 +60,11 @@ class Buttons(Cog):
 
     @route("confirm")
     async def confirm(self, request: Request, match_id: int, asked: int, option: str) -> None:
-        async with request.sitting(match_id) as sitting:
+        async def play(sitting: Sitting) -> None:
             ask = turns.own_ask(sitting, asked)
             await turns.answer(sitting, ask, panel.drafted(ask, option, _picks(request)))
+
+        await request.act(play, match_id)
 
     @route("odds")
     async def odds(self, request: Request, match_id: int, asked: int) -> None:
@@ -69,8 +72,7 @@ class Buttons(Cog):
             ask = turns.open_ask(look, asked)
         if not turns.may_answer(look, ask) and not look.viewer.moderator:
             raise Refusal(f"The odds are for whoever is choosing. {turns.waiting_on(look)}")
-        hidden = look.scene.hidden_from(look.viewer)
-        chances = await asyncio.to_thread(look.game.odds, look.scene.progress.state, ask, hidden)
+        chances = await asyncio.to_thread(look.scene.odds, ask, look.viewer)
         await request.private(
             views.odds(chances) if chances else "There are no odds to show for this choice."
         )

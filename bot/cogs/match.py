@@ -7,11 +7,12 @@ from zlib import crc32
 
 import discord
 
-from bot.chat.request import Request, caller_of
+from bot.chat.request import Aside, Request, caller_of
 from bot.cogs.base import GroupCog, command, route
 from bot.cogs.suggest import Interaction, OpenAnswer, PlannedAnswer, SeatName, Suggest, Suggestions, among
-from bot.referee import limits, lobby, orders, prose, record, turns
+from bot.referee import history, limits, lobby, orders, prose, turns
 from bot.referee.match import Auto
+from bot.referee.sitting import Sitting
 from bot.store import characters, matches
 from bot.views import export
 from bot.views import match as views
@@ -20,7 +21,7 @@ from bot.views.log import Place, log_from, log_page
 from bot.views.text import unescape
 from rules.names import fold, pick
 from rules.refusal import Refusal
-from rules.spelling import read_answer
+from rules.typed_answers import read_answer
 
 _FILE_LIMIT = 9_000_000
 _ORDERS = {
@@ -53,14 +54,12 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
             character: Which of your characters; your active one if left out
             side: Your team's name
         """
-        async with request.sitting() as sitting:
-            await lobby.join(sitting, character, side)
+        await request.act(lambda sitting: lobby.join(sitting, character, side))
 
     @command(public=True)
     async def begin(self, request: Request) -> None:
         """Close the lobby and start play"""
-        async with request.sitting() as sitting:
-            lobby.begin(sitting)
+        await request.act(lobby.begin)
 
     @command()
     async def answer(self, request: Request, choice: OpenAnswer, post: str | None = None) -> None:
@@ -69,15 +68,17 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         Args:
             choice: Your answer, such as: strike, or: attack Ben, Knife
         """
-        async with request.sitting() as sitting:
+
+        async def play(sitting: Sitting) -> None:
             ask = turns.own_ask(sitting)
             await turns.answer(sitting, ask, read_answer(ask, choice), post)
+
+        await request.act(play)
 
     @command("yield", public=True)
     async def give_up(self, request: Request) -> None:
         """Give up, or step out of the lobby"""
-        async with request.sitting() as sitting:
-            lobby.leave(sitting)
+        await request.act(lobby.leave)
 
     @command()
     async def plan(self, request: Request, choice: PlannedAnswer, post: str | None = None) -> None:
@@ -86,11 +87,12 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         Args:
             choice: The move, such as: attack Ben, Knife. Or none, to drop your plan
         """
-        await _plan(request, None, choice, post)
+        await request.act(lambda sitting: _plan(sitting, choice, post))
 
     @route("replan")
     async def plan_again(self, request: Request, match_id: int) -> None:
-        await _plan(request, match_id, unescape(request.pressed_blocks[-1]), None)
+        choice = unescape(request.pressed_blocks[-1])
+        await request.act(lambda sitting: _plan(sitting, choice, None), match_id)
 
     @command()
     async def auto(
@@ -102,9 +104,7 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
             mode: reactions, everything or off
             seat: For moderators: an NPC to set it for
         """
-        async with request.sitting() as sitting:
-            auto = orders.set_auto(sitting, mode, seat)
-        await request.private(_ORDERS[auto])
+        await request.act(lambda sitting: _ORDERS[orders.set_auto(sitting, mode, seat)])
 
     @command(public=True)
     async def away(
@@ -118,20 +118,21 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         """
         if stand_in and stand_in.bot:
             raise Refusal("A stand-in must be a person. Leave it out to have this bot play.")
-        async with request.sitting() as sitting:
-            orders.step_away(sitting, (stand_in.id, stand_in.display_name) if stand_in else None, seat)
+        await request.act(
+            lambda sitting: orders.step_away(
+                sitting, (stand_in.id, stand_in.display_name) if stand_in else None, seat
+            )
+        )
 
     @command(public=True)
     async def back(self, request: Request) -> None:
         """Take your seat back after /match away or /match auto everything"""
-        async with request.sitting() as sitting:
-            orders.come_back(sitting)
+        await request.act(orders.come_back)
 
     @command(public=True)
     async def dispute(self, request: Request, reason: str = "") -> None:
         """Stop the clock and call the moderators"""
-        async with request.sitting() as sitting:
-            await orders.dispute(sitting, reason)
+        await request.act(lambda sitting: orders.dispute(sitting, reason))
 
     @command()
     async def write(self, request: Request) -> None:
@@ -165,13 +166,17 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         """The form replaces the draft that it opened on, and adds to one that has been written since."""
         sent: Any = request.interaction.data
         post = request.post = (sent["components"][0]["component"].get("value") or "").strip()
-        async with request.sitting(match_id) as sitting:
+
+        def play(sitting: Sitting) -> Aside:
             before = orders.own_draft(sitting)
             replaces = _seal(before) == opened_on
             (orders.draft if replaces else orders.add_to_draft)(sitting, post)
-        gone = before if replaces and not post else before[limits.POST_LENGTH :]
-        news = "Your post goes out with your next move." if post or not replaces else "Your post is cleared."
-        await request.private(cards([news], views.unshown(gone, "This has gone from it:")) if gone else news)
+            cleared = replaces and not post
+            news = "Your post is cleared." if cleared else "Your post goes out with your next move."
+            gone = before if cleared else before[limits.POST_LENGTH :]
+            return cards([news], views.unshown(gone, "This has gone from it:")) if gone else news
+
+        await request.act(play, match_id)
 
     @command()
     async def status(self, request: Request) -> None:
@@ -181,7 +186,7 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
     @route("status")
     async def show_status(self, request: Request, match_id: int) -> None:
         async with request.look(match_id or None) as look:
-            recent = await record.since_last_move(look)
+            recent = await history.since_last_move(look)
         row = look.scene.row
         await request.private(
             views.status(look.scene, look.viewer, recent, prose.unshown(look.match, look.user_id))
@@ -217,7 +222,7 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
     async def turn_page(self, request: Request, match_id: int, page: int) -> None:
         """The buttons of release 1.0 name a page by its number."""
         async with request.look(match_id) as look:
-            chapters = await record.chapters(look)
+            chapters = await history.chapters(look)
         await request.update(await asyncio.to_thread(log_page, look.scene, chapters, page))
 
     @command("export")
@@ -233,7 +238,7 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
             "markdown" if fold(format) == "md" else pick(format, export.FORMATS, "format")
         ]
         async with request.look() as look:
-            chapters = await record.chapters(look)
+            chapters = await history.chapters(look)
         name = f"{look.game.key}-{look.scene.row.id}.{ending}"
         data = (await asyncio.to_thread(write, look.scene, look.viewer, chapters)).encode()
         if len(data) > _FILE_LIMIT:
@@ -243,16 +248,12 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
         )
 
 
-async def _plan(request: Request, match_id: int | None, choice: str, post: str | None) -> None:
-    async with request.sitting(match_id) as sitting:
-        earlier = orders.own_plan(sitting)
-        plan = orders.plan(sitting, choice, post)
+def _plan(sitting: Sitting, choice: str, post: str | None) -> Aside:
+    earlier, plan = orders.own_plan(sitting), orders.plan(sitting, choice, post)
     if plan is None:
-        await request.private(
-            views.dropped_plan(sitting.scene, earlier) if earlier else "You have no plan now."
-        )
-    elif any(kept.plan is plan for kept in sitting.match.orders.values()):
-        await request.private(f"Planned: {plan.answer}. It plays on your turn, if it is still legal then.")
+        return views.dropped_plan(sitting.scene, earlier) if earlier else "You have no plan now."
+    waits = any(kept.plan is plan for kept in sitting.match.orders.values())
+    return f"Planned: {plan.answer}. It plays on your turn, if it is still legal then." if waits else None
 
 
 def _seal(draft: str) -> int:

@@ -21,7 +21,7 @@ from rules.game import AnyGame
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.spelling import spelled_answers
+from rules.typed_answers import spelled_answers
 
 Interaction = discord.Interaction[Warden]
 #: A suggestion is a value, or a label and a value.

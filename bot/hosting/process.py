@@ -19,7 +19,7 @@ from bot.chat.warden import PERMISSIONS, Warden
 from bot.client import create_bot
 from bot.hosting.crashes import Crashes
 from bot.hosting.logs import start_logging
-from bot.referee.upkeep import departures
+from bot.services.admin import departures
 from bot.settings import Settings
 from bot.store import deadlines
 from bot.store.failures import checked_url, explained

@@ -1,1 +1,1 @@
-"""The use cases: starting, answering, adjudicating, keeping time. Nothing here knows of Discord."""
+"""Runs matches of any game: starting, answering, adjudicating, keeping time. It knows no Discord."""

@@ -3,7 +3,7 @@
 from itertools import count
 
 from bot.referee import prose
-from bot.referee.characters.availability import playable
+from bot.referee.availability import playable
 from bot.referee.match import Auto, Invitation, Orders, Seat
 from bot.referee.sitting import Sitting
 from rules import codec

@@ -125,8 +125,6 @@ class Match:
     turn_limit: int | None = None
     hide_npcs: bool = False
     pause: Pause | None = None
-    #: Who won, once the game's state has been erased with a forgotten player's sheet.
-    winners: list[str] = field(default_factory=list)
     #: The seat of each timeout since a person last did anything.
     lapsed: list[str] = field(default_factory=list)
     #: The step that opened the current ask. Buttons name it, which is how an old one is known.
@@ -135,6 +133,8 @@ class Match:
     called: int = 0
     #: The latest action that has not been undone.
     undoable: int | None = None
+    #: Who won, once the game's state has been erased with a forgotten player's sheet.
+    winners: list[str] = field(default_factory=list)
 
     @property
     def status(self) -> Status:

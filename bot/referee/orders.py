@@ -7,7 +7,7 @@ from rules.asks import Ask
 from rules.entries import Entry, Tone
 from rules.names import fold, pick
 from rules.refusal import Refusal
-from rules.spelling import read_answer
+from rules.typed_answers import read_answer
 
 _NO_PLAN = {"none", "clear", "cancel", "off"}
 
@@ -89,6 +89,7 @@ def set_auto(sitting: Sitting, typed: str, npc: str | None = None) -> Auto:
     )
     seat = sitting.match.seat(npc) if npc else sitting.own_seat()
     if seat.npc:
+        sitting.visit.require_moderator()
         sitting.rule(f"sets what {seat.name} plays by itself: {auto}")
     elif seat != sitting.match.own_seat(sitting.caller.user_id):
         raise Refusal(f"Only {seat.name}'s player can give their standing orders.")
@@ -133,6 +134,7 @@ def _seat_to_hand_over(sitting: Sitting, typed: str | None) -> Seat:
     if seat.npc:
         raise Refusal(f"{seat.name} is an NPC. /match auto sets who plays it.")
     if seat.user_id != sitting.caller.user_id:
+        sitting.visit.require_moderator()
         sitting.rule(f"hands over {seat.name}'s seat")
     return seat
 

@@ -16,8 +16,8 @@ from rules.engine import is_possible
 from rules.entries import Entry, Tone
 from rules.names import find, fold, listing, pick, signed, split_names
 from rules.refusal import Refusal
-from rules.spelling import read_answer
 from rules.tape import Rolled
+from rules.typed_answers import read_answer
 
 DISQUALIFY = "disqualify"
 _LARGEST = 9999

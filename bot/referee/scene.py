@@ -1,13 +1,13 @@
 """A match at one moment, and the one door through which anyone sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.referee.match import Match, Pause, Status
 from bot.store.matches import MatchRow, Stored
 from rules import codec
 from rules.asks import Answer, Ask, Option
-from rules.board import Board, Viewer
+from rules.board import Board, Odds, Viewer
 from rules.engine import Progress, peek
 from rules.entries import Change, Entry, Sum
 from rules.registry import GAMES
@@ -101,6 +101,9 @@ class Scene:
             unranked = sorted((seat for seat in seats if seat.name in hidden), key=lambda seat: seat.name)
             seats = (*(seat for seat in seats if seat.name not in hidden), *unranked)
         return replace(board, seats=seats)
+
+    def odds(self, ask: Ask, viewer: Viewer) -> Sequence[Odds]:
+        return self.game.odds(self.progress.state, ask, self.hidden_from(viewer))
 
     def visible(self, entries: Iterable[Entry], viewer: Viewer) -> list[Entry]:
         hidden = self.hidden_from(viewer)

@@ -24,7 +24,7 @@ class ServerSettings:
     approval: bool = False
     turn_limit: int | None = None
     hide_npcs: bool = False
-    #: Defaults for the games' options, by option name.
+    #: Defaults for the games' options, by `rules.game.house_rule_name`.
     house_rules: dict[str, str] = field(default_factory=dict)
     story_day: int = 0
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.referee import acts, custody, limits
+from bot.referee import announcements, held_characters, limits
 from bot.referee.autoplay import Autoplay
 from bot.referee.match import Pause, Seat, Status
 from bot.referee.scene import Scene
@@ -96,8 +96,10 @@ class Sitting(Look):
 
     def rule(self, act: str, reason: str = "", about: Sequence[Seat] = (), secret: str = "") -> None:
         """Announce and record a moderator's act. `act` goes on from their name; `secret` is for the log."""
-        reason, own = acts.checked_reason(reason), self.match.own_seat(self.caller.user_id) in about
-        self.say(acts.announcement(self.visit, act, reason, own))
+        # Every command has checked already. This is for code that calls the referee directly.
+        self.visit.require_moderator()
+        reason, own = announcements.checked_reason(reason), self.match.own_seat(self.caller.user_id) in about
+        self.say(announcements.announcement(self.visit, act, reason, own))
         self._rulings.append(_Ruling(f"{act} {secret}".strip(), reason, own))
 
     def play(
@@ -141,7 +143,7 @@ class Sitting(Look):
         visit, scene, match, row = self.visit, self.scene, self.match, self.scene.row
         if self.caller.user_id is not None:
             match.lapsed = []
-        await custody.settle(visit, self._before, scene, undone=self.voids is not None)
+        await held_characters.settle(visit, self._before, scene, undone=self.voids is not None)
         await self._audit()
         scene.wind_clock(visit.now)
         step = matches.StepRow(

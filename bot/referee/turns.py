@@ -2,7 +2,7 @@
 
 from bot.referee import lobby, prose
 from bot.referee.match import Pause, Seat, Status
-from bot.referee.prose import checked_post as checked_post
+from bot.referee.prose import checked_post
 from bot.referee.scene import ACCEPT
 from bot.referee.sitting import Look, Sitting
 from rules.asks import Answer, Ask

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.referee import custody, prose
-from bot.referee.acts import checked_reason
+from bot.referee import held_characters, prose
+from bot.referee.announcements import checked_reason
 from bot.referee.match import Match, Pause
 from bot.referee.referee import require_free_channel
 from bot.referee.sitting import Look, Sitting
@@ -49,7 +49,7 @@ async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None
     about = [seat for seat in match.seats if seat.name in touched or seat.user_id == action.user_id]
     sitting.rule(f"undoes step {action.number}, whose dice are void", reason, about)
     sitting.voids = action.number
-    await custody.note_undo(sitting.visit, sitting.scene, action)
+    await held_characters.note_undo(sitting.visit, sitting.scene, action)
     _restore_orders(match, before, after)
     _restore_prose(match, before, after)
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable

@@ -1,1 +1,1 @@
-"""Entries, boards and asks as Discord messages. Only this package writes Markdown."""
+"""Entries, boards and asks as Discord messages, and the parts that every feature's messages are made of."""

@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 
-from bot.referee.record import Chapter
+from bot.formulas import inert
+from bot.referee.history import Chapter
 from bot.referee.scene import Scene
-from bot.spreadsheets.cells import inert
 from bot.views.board import board_lines
 from bot.views.entries import story
 from bot.views.text import escape
 from rules.board import Viewer
 from rules.entries import Entry
 from rules.names import listing, signed
-from rules.spelling import spelled_answers
+from rules.typed_answers import spelled_answers
 
 FORMAT = 1
 _CSV_HEADER = "step,time,seat,roll,sides,faces,dropped,modifiers,total,outcome,voided"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from bot.referee import record
-from bot.referee.record import Chapter
+from bot.referee import history
+from bot.referee.history import Chapter
 from bot.referee.scene import Scene
 from bot.referee.sitting import Look
 from bot.views.cards import Card, button
@@ -56,7 +56,7 @@ async def _fill(look: Look, start: Place, backwards: bool) -> tuple[dict[Place, 
     """As many lines as a page holds, and whether there are more beyond them."""
     lines: dict[Place, str] = {}
     room = _TEXT
-    async with aclosing(record.chapters_from(look, start.step, backwards=backwards)) as chapters:
+    async with aclosing(history.chapters_from(look, start.step, backwards=backwards)) as chapters:
         async for chapter in chapters:
             numbered = [(Place(chapter.number, index), line) for index, line in enumerate(_lines(chapter))]
             for place, line in reversed(numbered) if backwards else numbered:

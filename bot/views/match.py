@@ -12,7 +12,6 @@ from bot.views import prompt
 from bot.views.board import board_lines, detail_lines
 from bot.views.cards import Card, button, cards
 from bot.views.entries import prose_pieces, story
-from bot.views.log import log_page as log_page
 from bot.views.text import bold, channel, clip, escape, moment, percent, small
 from rules.board import PUBLIC, Board, Odds, Viewer
 from rules.entries import Entry
@@ -31,9 +30,14 @@ def bulletin(scene: Scene, entries: Sequence[Entry], moderators: str) -> tuple[l
     standing = _board(scene, board)
     asking = prompt.prompt_lines(scene, moderators)
     pages = cards(told, standing, asking, rows=prompt.controls(scene, board), accent=prompt.accent(scene))
-    # Old boards and prompts would only clutter the story for someone who scrolls back.
-    last, whole_story = pages[-1].blocks, "\n".join(told).strip()
-    return pages, [block for block in last[:1] if whole_story.endswith(block)] or last[:-1] or last
+    return pages, _kept(pages, story_pages=cards(told))
+
+
+def _kept(pages: list[Card], story_pages: list[Card]) -> list[str]:
+    """Old boards and prompts would only clutter the story for someone who scrolls back."""
+    story_on_last_card = story_pages[-1].blocks if len(story_pages) == len(pages) else []
+    last = pages[-1].blocks
+    return story_on_last_card or last[:-1] or last
 
 
 def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry], drafts: Sequence[str] = ()) -> list[Card]:

@@ -3,8 +3,10 @@
 import unicodedata
 from collections.abc import Sequence
 
+from rules.names import MINUS_SIGNS
+
 _MEANT = {
-    "-": "−˗⁃➖─ー",
+    "-": MINUS_SIGNS + "ー",
     "+": "➕˖✚",
     "*": "×✕✖⨯∗⋅·∙⁎",
     "/": "÷∕⁄➗⧸",

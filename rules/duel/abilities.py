@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
-from rules.duel.moves import Use
+from rules.duel.round_state import Use
 from rules.names import counted, listing
 from rules.refusal import Refusal
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from rules.duel import hands, reactions, statistics
 from rules.duel.bout import Bout, Stage
 from rules.duel.contests import opposed
+from rules.duel.defence import dodge_or_parry
 from rules.duel.duelist import Condition, Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver, Reaction
-from rules.duel.moves import Attack, Edge
 from rules.duel.pools import Dice, contest_dice, damage, defense_dice, missing_base, offense_dice
-from rules.duel.replies import dodge_or_parry
+from rules.duel.round_state import Attack, Edge
 from rules.duel.vigor import lose_vigor, resolve
 from rules.entries import Entry, Pool, Term, Tone
 from rules.names import counted

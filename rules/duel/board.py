@@ -4,9 +4,9 @@ from rules.board import Board, Fate, Meter, SeatView, Viewer
 from rules.duel.abilities import ACTIVATED
 from rules.duel.bout import Bout, Ending, Stage
 from rules.duel.duelist import Duelist, known_declaration
-from rules.duel.moves import Declaration
 from rules.duel.pools import defense_dice, offense_dice
 from rules.duel.previews import allotment, headline
+from rules.duel.round_state import Declaration
 from rules.duel.statistics import statistics
 from rules.duel.terms import itemised
 from rules.names import counted, listing

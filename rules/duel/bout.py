@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from rules.duel.duelist import Duelist, off_limits
-from rules.duel.moves import Attack
+from rules.duel.round_state import Attack
 from rules.refusal import Refusal
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from rules.board import Fate
 from rules.duel.features import Feature
 from rules.duel.kit import Kit
-from rules.duel.moves import Declaration, Edge, Gift, Hand
+from rules.duel.round_state import Declaration, Edge, Gift, Hand
 from rules.entries import Term
 from rules.sheet import Sheet
 

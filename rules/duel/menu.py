@@ -3,13 +3,14 @@
 from functools import cache, lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.duel import hands, tactics
+from rules.duel import hands
 from rules.duel.abilities import (
     ACTIVATED,
     METAMAGIC,
     Aim,
     unusable,
 )
+from rules.duel.autoplay import tactics
 from rules.duel.bout import Bout, Ending
 from rules.duel.declarations import MOST_TARGETS, read_declaration
 from rules.duel.duelist import Duelist

@@ -10,11 +10,11 @@ from rules.chances import Chances, chance_of_at_least, mean
 from rules.duel import hands
 from rules.duel.bout import Bout, Clash
 from rules.duel.contests import best_skill, feint_chances
+from rules.duel.defence import Reply, reply_with
 from rules.duel.duelist import Duelist, known_declaration, off_limits
 from rules.duel.maneuvers import RULES, Maneuver, Reaction
-from rules.duel.moves import Declaration, Share
 from rules.duel.pools import SIDES, Dice, Scoring, damage, defense_dice, offense_dice
-from rules.duel.replies import Reply, reply_with
+from rules.duel.round_state import Declaration, Share
 from rules.duel.statistics import READING
 from rules.names import counted, listing
 

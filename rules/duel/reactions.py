@@ -10,8 +10,8 @@ from rules.duel.contests import opposed
 from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver, Reaction, Stance
-from rules.duel.moves import Edge, Use
 from rules.duel.pools import base_defense_dice, contest_dice
+from rules.duel.round_state import Edge, Use
 from rules.entries import Entry, Term, Tone
 from rules.names import listing
 from rules.sheet import Ability

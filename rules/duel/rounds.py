@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from rules.duel import abilities, hands, reactions, tactics
+from rules.duel import abilities, hands, reactions
 from rules.duel.attacks import make_attack
+from rules.duel.autoplay import tactics
 from rules.duel.bout import Bout, Stage
 from rules.duel.contests import best_skill
 from rules.duel.declarations import read_declaration
@@ -11,9 +12,9 @@ from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver
 from rules.duel.menu import maneuver_ask
-from rules.duel.moves import Declaration, Gift
 from rules.duel.opening import flinch
 from rules.duel.previews import allotment, headline
+from rules.duel.round_state import Declaration, Gift
 from rules.duel.statistics import HIDING, READING
 from rules.duel.vigor import check_sides, check_vigor, finish, lose_vigor, vigor_change
 from rules.entries import Entry, Sum, Tone

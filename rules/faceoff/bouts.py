@@ -6,8 +6,7 @@ from rules.faceoff.blows import FLINCH_FOULS
 from rules.faceoff.competitor import Trait
 from rules.faceoff.match import Fighter, Match, Stage, ToughCookie
 from rules.faceoff.roster import unique_trait
-from rules.faceoff.strike import play_strike
-from rules.faceoff.windup import DECLINE, FLINCH, HOLD_STILL, strike_ask
+from rules.faceoff.strike import DECLINE, FLINCH, HOLD_STILL, play_strike, strike_ask
 from rules.names import counted
 from rules.table import Table
 

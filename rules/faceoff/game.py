@@ -13,7 +13,7 @@ from rules.faceoff.competitor import Competitor, features_used
 from rules.faceoff.match import OPTIONS, Fighter, First, Match, Options, Stage
 from rules.faceoff.odds import strike_odds
 from rules.faceoff.roster import ROSTER, unique_trait
-from rules.faceoff.windup import STRIKES, strike_ask
+from rules.faceoff.strike import STRIKES, strike_ask
 from rules.game import Entrant, Game, World
 from rules.refusal import Refusal
 from rules.sheet import STATS, Ability, Sheet, sheet_or_stock

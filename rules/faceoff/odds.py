@@ -11,7 +11,7 @@ from rules.faceoff.blows import Blow
 from rules.faceoff.competitor import Competitor
 from rules.faceoff.contest import Check, Strike, Verdict
 from rules.faceoff.match import Match
-from rules.faceoff.windup import wind_up
+from rules.faceoff.strike import wind_up
 from rules.names import counted
 from rules.sheet import Sheet
 from rules.table import SelfPlayingTable

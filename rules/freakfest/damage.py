@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from rules.entries import Sum, Term
 from rules.freakfest.limits import within
+from rules.names import plain_minus
 from rules.refusal import Refusal
 from rules.table import Table
 
@@ -61,7 +62,7 @@ class Damage:
 @lru_cache(maxsize=512)
 def read_damage(text: str) -> tuple[int, int, int]:
     """The number of dice, their sides and the fixed part of `4` or `2d6+1`."""
-    tidy = re.sub(" ?([-+d]) ?", r"\1", re.sub("[−–—]", "-", " ".join(text.lower().split())))
+    tidy = re.sub(" ?([-+d]) ?", r"\1", plain_minus(" ".join(text.lower().split())))
     match = _WRITTEN.fullmatch(tidy)
     if not match:
         raise Refusal(f"Damage is a number or dice, such as 4 or 1d6+1. “{text[:60]}” is neither.")

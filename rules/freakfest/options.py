@@ -9,5 +9,5 @@ STARTING_RANKS = Field.among("starting_ranks", "Starting ranks", map(str, range(
 
 
 def house_rule(option: Field, world: World) -> str:
-    rule = world.house_rules.get(option.name)
+    rule = world.house_rule("freakfest", option.name)
     return option.settle(None if rule is None else (rule,))[0]

@@ -13,9 +13,9 @@ from rules.engine import advance, peek
 from rules.game import World
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.spelling import read_answer, spelled_answers
 from rules.table import SelfPlayingTable, Undecided
 from rules.tape import News
+from rules.typed_answers import read_answer, spelled_answers
 from tests.support.dice import seeded_die
 from tests.support.random_play import lobby, random_answer, random_edit
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from bot.referee import deadlines, orders, prose, record, turns, undo
+from bot.referee import deadlines, orders, prose, turns, undo
+from bot.referee import history as record
 from bot.referee.caller import Caller
 from bot.referee.match import Auto, Orders, Seat
 from bot.referee.sitting import Moot

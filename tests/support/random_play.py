@@ -1,7 +1,7 @@
 """Seeded random matches of any registered game.
 
-Each game has a module `tests/<key>/lineups.py`. Its `lineup(rng)` gives `(options, entrants)`: a dictionary
-of options and a list of `rules.game.Entrant`, varied enough to reach every rule.
+Each game has a module `tests/rules/<key>/lineups.py`. Its `lineup(rng)` gives `(options, entrants)`: a
+dictionary of options and a list of `rules.game.Entrant`, varied enough to reach every rule.
 """
 
 import importlib
@@ -16,7 +16,7 @@ from tests.support.tabletop import Tabletop
 
 
 def lineup(game, seed):
-    return importlib.import_module(f"tests.{game.key}.lineups").lineup(random.Random(seed))
+    return importlib.import_module(f"tests.rules.{game.key}.lineups").lineup(random.Random(seed))
 
 
 def lobby(game, seed):

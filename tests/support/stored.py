@@ -1,6 +1,6 @@
 """What the bot of a simulated server has stored, on either kind of database."""
 
-from bot.referee.characters.sheets import load
+from bot.services.characters.sheets import load
 from bot.store import characters
 from rules import codec
 from rules.tape import Rolled

@@ -6,8 +6,8 @@ from rules.board import MODERATOR, PUBLIC
 from rules.edits import Begin, Join
 from rules.engine import Position, advance, opening
 from rules.game import World
-from rules.spelling import read_answer
 from rules.tape import News
+from rules.typed_answers import read_answer
 from tests.support.dice import ScriptedDie
 
 

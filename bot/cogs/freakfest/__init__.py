@@ -3,10 +3,10 @@
 from bot.cogs.base import GroupCog
 from bot.cogs.freakfest.combat import Combat
 from bot.cogs.freakfest.gear import Gear
-from bot.cogs.freakfest.life import Life
+from bot.cogs.freakfest.sheets import Sheets
 
 
 class FreakFest(
-    Combat, Gear, Life, GroupCog, name="freakfest", description="Freak Fest: characters and combat"
+    Combat, Gear, Sheets, GroupCog, name="freakfest", description="Freak Fest: characters and combat"
 ):
     pass

@@ -6,6 +6,7 @@ from bot.chat.request import Request
 from bot.cogs.base import Cog, command
 from bot.cogs.suggest import TurnLimit, among, game_option, move_detail
 from bot.referee import turns
+from bot.referee.sitting import Sitting
 from rules.asks import Answer
 from rules.freakfest.typed import typed_attack, weapon_reminder
 
@@ -13,7 +14,7 @@ GAME = "freakfest"
 
 
 class Combat(Cog):
-    @command(public=True)
+    @command(public=True, moderators=True)
     async def start(
         self,
         request: Request,
@@ -64,14 +65,16 @@ class Combat(Cog):
             hits: How many of your hits to throw; all if left out
             trick_shot: True spends this week's Trick Shot
         """
-        async with request.sitting() as sitting:
+
+        async def play(sitting: Sitting) -> str:
             sitting.require_game(GAME)
             ask = turns.own_ask(sitting, key="action")
             move = typed_attack(ask, target, weapon, hits, trick_shot)
             reminder = "" if weapon else weapon_reminder(sitting.scene.progress.state.fighters[ask.seat])
             await turns.answer(sitting, ask, move, post)
-        if reminder:
-            await request.private(reminder)
+            return reminder
+
+        await request.act(play)
 
     @command(public=True)
     async def grapple(

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command
-from bot.cogs.freakfest.doing import Actor, discard, do, of_character
+from bot.cogs.freakfest.between_encounters import Actor, discard, do, of_character
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee.season import downtime
 from bot.referee.server import Visit
+from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
 from rules.asks import Answer

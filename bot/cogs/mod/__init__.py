@@ -1,12 +1,12 @@
 """/mod: one command group, put together from a part for each job."""
 
 from bot.cogs.base import GroupCog
-from bot.cogs.mod.campaign import Campaign
-from bot.cogs.mod.catalog import CatalogCommands
-from bot.cogs.mod.files import Files
+from bot.cogs.freakfest.campaign import Campaign
+from bot.cogs.freakfest.catalog import CatalogCommands
+from bot.cogs.imports.server import Files
 from bot.cogs.mod.flow import Flow
 from bot.cogs.mod.rulings import Rulings
-from bot.cogs.mod.simulate import Simulate
+from bot.cogs.simulations.commands import Simulate
 
 
 class Mod(

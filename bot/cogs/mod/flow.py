@@ -4,11 +4,12 @@ from typing import Annotated
 
 import discord
 
-from bot.chat.request import Request
+from bot.chat.request import Aside, Request
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import OpenAnswer, SeatName, Suggestions, TurnLimit, from_server, npc_of
 from bot.referee import lobby, rulings, undo
 from bot.referee.server import Visit
+from bot.referee.sitting import Sitting
 from bot.store import matches
 from bot.views import match as views
 from bot.views.text import unescape
@@ -52,7 +53,8 @@ class Flow(Cog):
         """
         if (npc is None) == (player is None) or (player and player.bot):
             raise Refusal("Name either an npc or a player to add.")
-        async with request.sitting() as sitting:
+
+        async def play(sitting: Sitting) -> None:
             lobby.require_host(sitting)
             # Whoever started a duel or a race may fill its lobby with NPCs that play themselves.
             if (
@@ -62,6 +64,7 @@ class Flow(Cog):
                 or sitting.match.position.begun
                 or sitting.visit.is_moderator
             ):
+                sitting.visit.require_moderator()
                 sitting.rule(f"adds {'a player' if player else 'an NPC' if count == 1 else 'NPCs'}")
             if player:
                 await lobby.seat_player(sitting, player.id, player.display_name, name, side)
@@ -70,20 +73,24 @@ class Flow(Cog):
                     sitting, npc, name=name, side=side, number=count, automatic=auto, hidden=hidden
                 )
 
-    @command(public=True)
+        await request.act(play)
+
+    @command(public=True, moderators=True)
     async def remove(self, request: Request, seat: SeatName, reason: str = "") -> None:
         """Take someone out of the match"""
-        async with request.moderating() as sitting:
-            rulings.remove(sitting, seat, reason)
-        await request.private(views.undo_offer(sitting.scene, sitting.number, "Removed by mistake"))
 
-    @command(public=True)
+        def play(sitting: Sitting) -> Aside:
+            rulings.remove(sitting, seat, reason)
+            return views.undo_offer(sitting.scene, sitting.number, "Removed by mistake")
+
+        await request.moderate(play)
+
+    @command(public=True, moderators=True)
     async def skip(self, request: Request, reason: str = "") -> None:
         """Give the open ask its safe answer"""
-        async with request.moderating() as sitting:
-            await rulings.skip(sitting, reason)
+        await request.moderate(lambda sitting: rulings.skip(sitting, reason))
 
-    @command()
+    @command(moderators=True)
     async def answer(
         self, request: Request, choice: OpenAnswer, reason: str = "", post: str | None = None
     ) -> None:
@@ -92,29 +99,29 @@ class Flow(Cog):
         Args:
             choice: The answer
         """
-        async with request.moderating() as sitting:
-            await rulings.answer_for(sitting, choice, reason, post)
+        await request.moderate(lambda sitting: rulings.answer_for(sitting, choice, reason, post))
 
-    @command(public=True)
+    @command(public=True, moderators=True)
     async def pause(self, request: Request, reason: str = "") -> None:
         """Stop play and the clock"""
-        async with request.moderating() as sitting:
-            rulings.pause(sitting, reason)
+        await request.moderate(lambda sitting: rulings.pause(sitting, reason))
 
-    @command(public=True)
+    @command(public=True, moderators=True)
     async def resume(self, request: Request, reason: str = "") -> None:
         """Go on after a pause, a dispute or a fault"""
-        async with request.moderating() as sitting:
-            rulings.resume(sitting, reason)
+        await request.moderate(lambda sitting: rulings.resume(sitting, reason))
 
-    @command(public=True)
+    @command(public=True, moderators=True)
     async def end(self, request: Request, reason: str = "") -> None:
         """End the match"""
-        async with request.moderating() as sitting:
-            rulings.end(sitting, reason)
-        await request.private(views.undo_offer(sitting.scene, sitting.number, "Ended by mistake"))
 
-    @command("set", public=True)
+        def play(sitting: Sitting) -> Aside:
+            rulings.end(sitting, reason)
+            return views.undo_offer(sitting.scene, sitting.number, "Ended by mistake")
+
+        await request.moderate(play)
+
+    @command("set", public=True, moderators=True)
     async def set_options(
         self,
         request: Request,
@@ -127,7 +134,8 @@ class Flow(Cog):
         Args:
             hide_npcs: Players see a state and no figures
         """
-        async with request.moderating() as sitting:
+
+        def play(sitting: Sitting) -> None:
             if turn_limit is None and hide_npcs is None:
                 raise Refusal("Give a turn_limit or hide_npcs to change.")
             if turn_limit is not None:
@@ -135,7 +143,9 @@ class Flow(Cog):
             if hide_npcs is not None:
                 rulings.hide_npcs(sitting, hide_npcs, reason)
 
-    @command(public=True)
+        await request.moderate(play)
+
+    @command(public=True, moderators=True)
     async def move(
         self,
         request: Request,
@@ -148,7 +158,6 @@ class Flow(Cog):
             match: Its number, from the suggestions
         """
         async with request.visit() as visit:
-            visit.require_moderator()
             ids = {
                 str(row.id): row.id for row in await matches.open_on_server(visit.connection, visit.guild_id)
             }
@@ -156,10 +165,9 @@ class Flow(Cog):
         number = match.partition(":")[0].strip()
         if number not in ids:
             raise Refusal(f"This server has no open match “{match[:40]}”. Pick one from the suggestions.")
-        async with request.moderating(ids[number]) as sitting:
-            await rulings.move_here(sitting, reason)
+        await request.moderate(lambda sitting: rulings.move_here(sitting, reason), ids[number])
 
-    @command("undo")
+    @command("undo", moderators=True)
     async def preview_undo(self, request: Request, reason: str) -> None:
         """Preview the last action, then take it back"""
         async with request.look() as look:
@@ -169,5 +177,4 @@ class Flow(Cog):
     @route("undo")
     async def confirm_undo(self, request: Request, match_id: int, number: int) -> None:
         reason = unescape(request.pressed_blocks[-1].removeprefix(views.REASON))
-        async with request.sitting(match_id) as sitting:
-            await undo.undo(sitting, reason, number)
+        await request.act(lambda sitting: undo.undo(sitting, reason, number), match_id)

@@ -9,7 +9,7 @@ from bot.referee import rulings
 
 
 class Rulings(Cog):
-    @command()
+    @command(moderators=True)
     async def adjust(
         self,
         request: Request,
@@ -24,10 +24,9 @@ class Rulings(Cog):
             field: Such as health, endurance, fouls, vigor or points
             by: How much; negative lowers it
         """
-        async with request.moderating() as sitting:
-            rulings.adjust(sitting, seat, field, by, reason)
+        await request.moderate(lambda sitting: rulings.adjust(sitting, seat, field, by, reason))
 
-    @command(public=True)
+    @command(public=True, moderators=True)
     async def damage(self, request: Request, targets: SeatNames, amount: str, reason: str = "") -> None:
         """Hurt one or several, as a trap would
 
@@ -35,10 +34,9 @@ class Rulings(Cog):
             targets: Names with commas, a side, or all
             amount: A number or dice
         """
-        async with request.moderating() as sitting:
-            rulings.damage(sitting, targets, amount, reason)
+        await request.moderate(lambda sitting: rulings.damage(sitting, targets, amount, reason))
 
-    @command(public=True)
+    @command(public=True, moderators=True)
     async def heal(self, request: Request, targets: SeatNames, amount: str, reason: str = "") -> None:
         """Heal one or several
 
@@ -46,10 +44,9 @@ class Rulings(Cog):
             targets: Names with commas, a side, or all
             amount: A number or dice
         """
-        async with request.moderating() as sitting:
-            rulings.heal(sitting, targets, amount, reason)
+        await request.moderate(lambda sitting: rulings.heal(sitting, targets, amount, reason))
 
-    @command(public=True)
+    @command(public=True, moderators=True)
     async def condition(
         self,
         request: Request,
@@ -66,10 +63,11 @@ class Rulings(Cog):
             remove: True clears it
             source: Who causes it
         """
-        async with request.moderating() as sitting:
-            rulings.condition(sitting, seat, condition, not remove, source, reason)
+        await request.moderate(
+            lambda sitting: rulings.condition(sitting, seat, condition, not remove, source, reason)
+        )
 
-    @command()
+    @command(moderators=True)
     async def call(
         self,
         request: Request,
@@ -95,10 +93,9 @@ class Rulings(Cog):
             detail: The skill, item or seat that it concerns
             amount: How many, where that applies
         """
-        async with request.moderating() as sitting:
-            await rulings.call(sitting, seat, ruling, detail, amount, reason)
+        await request.moderate(lambda sitting: rulings.call(sitting, seat, ruling, detail, amount, reason))
 
-    @command()
+    @command(moderators=True)
     async def check(
         self,
         request: Request,
@@ -115,5 +112,4 @@ class Rulings(Cog):
             dc: The total to reach; players never see it
             blind: Only moderators see the roll
         """
-        async with request.moderating() as sitting:
-            rulings.check(sitting, seat, stat, dc, blind, reason)
+        await request.moderate(lambda sitting: rulings.check(sitting, seat, stat, dc, blind, reason))

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from rules import codec
 from rules.freakfest.catalog.kinds import CatalogEntry, Weapon, WeaponKind
 from rules.freakfest.limits import STATS
-from rules.names import find, fold, pick
+from rules.names import MINUS_SIGNS, find, fold, pick
 from rules.refusal import Refusal
 
 _SETTING = re.compile(r"\s*([^\W\d][\w\s]*)([=:])(.*)", re.DOTALL)
@@ -84,7 +84,7 @@ def _word(name: str, typed: str) -> str:
     word = " ".join("".join(filter(str.isprintable, typed)).split())
     if name in _NAMING_STATS:
         return find(word, STATS) or word.lower()
-    return word.lower() if name == "kind" else re.sub(r"^[−–—](?=\d)", "-", word)
+    return word.lower() if name == "kind" else re.sub(rf"^[{MINUS_SIGNS}](?=\d)", "-", word)
 
 
 def _written(value: object) -> str:

@@ -1,0 +1,1 @@
+"""/setup, and the Undo button of commands outside a match."""

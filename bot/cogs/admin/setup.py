@@ -1,0 +1,107 @@
+"""/setup: a server's settings, and a check of the bot's permissions."""
+
+from copy import deepcopy
+from typing import Annotated
+
+import discord
+
+from bot.chat.request import Request
+from bot.chat.warden import PERMISSIONS
+from bot.cogs.admin.messages import settings_cards
+from bot.cogs.admin.undo_button import with_undo
+from bot.cogs.base import Cog, command
+from bot.cogs.suggest import Interaction, TurnLimit, among
+from bot.referee.durations import read_limit
+from bot.referee.server import ServerSettings
+from bot.services.admin.reversals import reversible
+from bot.services.admin.settings import HOUSE_RULES, require_playable, set_house_rules
+from rules.names import listing, pick
+from rules.refusal import Refusal
+
+_PERMISSION_NAMES = {"read_messages": "View Channel", "send_messages_in_threads": "Send Messages in Threads"}
+_CLEARABLE = ("moderator role", "log channel")
+_RULES = [f"{name}: {choice.value}" for name, option in HOUSE_RULES.items() for choice in option.choices[:6]]
+
+
+class Setup(Cog):
+    @command(moderators=True)
+    async def setup(
+        self,
+        request: Request,
+        moderator_role: discord.Role | None = None,
+        log_channel: discord.TextChannel | None = None,
+        approval: bool | None = None,
+        turn_limit: TurnLimit | None = None,
+        hide_npcs: bool | None = None,
+        house_rules: Annotated[str, among(*_RULES, several=True)] | None = None,
+        clear: Annotated[str, among(*_CLEARABLE)] | None = None,
+    ) -> None:
+        """See or change this server's settings, and check the bot's permissions
+
+        Args:
+            moderator_role: Who moderates, besides those with Manage Server
+            log_channel: A private channel for the record of moderators' acts
+            approval: Whether new sheets and edits wait for /mod approve
+            turn_limit: The default time for each decision, such as 24h or off
+            hide_npcs: Whether NPCs' numbers are hidden by default
+            house_rules: Defaults for the games' options, such as: best_of: 3, overheal: on
+            clear: A setting to remove
+        """
+        cleared = pick(clear, _CLEARABLE, "setting") if clear else None
+        given = listing(name.replace("_", " ") for name, _ in request.interaction.namespace)
+        async with (
+            request.visit(write=True) as visit,
+            reversible(visit, "that change of the settings", ruling=True) as reversal,
+        ):
+            settings, before = visit.settings, deepcopy(visit.settings)
+            if moderator_role or cleared == "moderator role":
+                visit.require_manager()
+                if moderator_role and moderator_role.is_default():
+                    raise Refusal("That would make everyone a moderator. Choose another role.")
+                settings.moderator_role = moderator_role.id if moderator_role else None
+            if log_channel or cleared == "log channel":
+                settings.log_channel = log_channel.id if log_channel else None
+            if approval is not None:
+                settings.approval = approval
+            if turn_limit is not None:
+                settings.turn_limit = read_limit(turn_limit)
+            if hide_npcs is not None:
+                settings.hide_npcs = hide_npcs
+            if house_rules is not None:
+                set_house_rules(settings, house_rules)
+                require_playable(await visit.world())
+            if settings != before:
+                await visit.save_settings()
+                await visit.audit(f"changes the server's settings: {given}")
+        pages = settings_cards(settings, _problems(request.interaction, settings), before)
+        await request.private(with_undo(pages, reversal))
+
+
+def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
+    guild, problems = interaction.guild, []
+    if missing := _missing(interaction.app_permissions, PERMISSIONS):
+        problems.append(f"In this channel the bot lacks {missing}.")
+    here = interaction.channel
+    if guild and isinstance(here, discord.Thread) and here.is_private() and not guild.get_thread(here.id):
+        problems.append("The bot is not in this private thread: @mention it here, which adds it.")
+    if guild and settings.log_channel:
+        log = guild.get_channel(settings.log_channel)
+        needed = discord.Permissions(view_channel=True, send_messages=True)
+        if log is None:
+            problems.append("The log channel no longer exists.")
+        elif missing := _missing(log.permissions_for(guild.me), needed):
+            problems.append(f"In the log channel the bot lacks {missing}.")
+        if log and log.permissions_for(guild.default_role).view_channel:
+            problems.append("Everyone can read the log channel, which shows hidden DCs and blind rolls.")
+    if guild and settings.moderator_role:
+        role = guild.get_role(settings.moderator_role)
+        if role is None:
+            problems.append("The moderator role no longer exists.")
+        elif not role.mentionable and not interaction.app_permissions.mention_everyone:
+            problems.append("Disputes cannot ping the moderator role: allow anyone to mention it.")
+    return problems
+
+
+def _missing(held: discord.Permissions, needed: discord.Permissions) -> str:
+    names = (name for name, wanted in needed if wanted and not getattr(held, name))
+    return listing(_PERMISSION_NAMES.get(name, name.replace("_", " ").title()) for name in names)

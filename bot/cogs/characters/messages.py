@@ -1,0 +1,155 @@
+"""Character sheets, lists of them, their histories and the approval queue."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.referee.availability import SENT_BACK
+from bot.services.characters import approval
+from bot.services.characters.roster import Profile, sheet_warnings
+from bot.sheet_kinds import TITLES
+from bot.store.characters import CharacterRow, HistoryLine
+from bot.views.board import bar
+from bot.views.cards import Accent, Card, Picture, Row, button, cards
+from bot.views.pages import page_of
+from bot.views.text import bold, channel, escape, moment, number, small, user
+from rules.freakfest.advancement import next_rank_at
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import WEEK, Character
+from rules.freakfest.healing import medic_pool
+from rules.freakfest.limits import STATS
+from rules.game import World
+from rules.names import listing, signed
+from rules.sheet import Ability, Sheet
+
+_QUEUE_SHOWN = 5
+
+
+def sheet_cards(profile: Profile, news: Sequence[str] = (), rows: Sequence[Row] = ()) -> list[Card]:
+    """`news` is plain text that goes above the sheet."""
+    row, sheet = profile.row, profile.sheet
+    body = _freak_fest(sheet, profile.world) if isinstance(sheet, Character) else _dnd(sheet)
+    lines = [bold(sheet.name), small(f"{TITLES[row.kind]} · {user(row.owner_id)}"), *body]
+    notes = [f"⚠️ {escape(warning)}" for warning in sheet_warnings(sheet)] + _standing(profile)
+    pages = cards(map(escape, news), lines, notes, rows=rows)
+    if sheet.portrait:
+        pages[-1].picture = Picture(sheet.portrait, f"Portrait of {sheet.name}")
+    return pages
+
+
+def _dnd(sheet: Sheet) -> list[str]:
+    scores = [f"{a.name} **{sheet.score(a)}** ({signed(sheet.modifier(a))})" for a in Ability]
+    skills = [f"{name} {signed(bonus)}" for name, bonus in sheet.skills.items()]
+    return [
+        f"Level {sheet.level} · {sheet.size.name.title()} · AC {sheet.ac} · HP {sheet.hp}",
+        " · ".join(scores[:3]),
+        " · ".join(scores[3:]),
+        *_listed(Features=sheet.features, Skills=skills, Remembered=sheet.memories),
+    ]
+
+
+def _freak_fest(character: Character, world: World) -> list[str]:
+    catalog = Catalog.of(world)
+    stats = [f"{term.label} **{signed(term.value)}**" for term in map(character.stat, STATS)]
+    return [
+        f"{_health(character)} {character.state}",
+        " · ".join(filter(None, [escape(character.class_name), *stats])),
+        *_listed(Ranks=character.ranks, Gear=[str(gear) for gear in character.inventory] or ["none"]),
+        *([] if character.dead else _abilities(character, catalog, world)),
+        small(f"Story day {world.story_day}"),
+    ]
+
+
+def _health(character: Character) -> str:
+    health, base = character.health, character.base_health
+    return f"{bar(health, base)} {number(health)}/{base}"
+
+
+def _listed(**lists: Sequence[str]) -> list[str]:
+    return [f"**{label}:** {escape(', '.join(words))}" for label, words in lists.items() if words]
+
+
+def _abilities(character: Character, catalog: Catalog, world: World) -> list[str]:
+    character_class, lines = character.class_in(catalog), []
+    if disadvantages := character.disadvantages(catalog):
+        choice = character_class.disadvantage_choice
+        undecided = choice and character.disadvantage not in choice
+        until = " (until `/freakfest disadvantage`)" if undecided else ""
+        lines.append(f"**Disadvantage:** {listing(disadvantages)}{until}")
+    if character_class.final_push:
+        lines.append(f"**Final Push:** {'ready' if character.final_push_ready(world) else 'spent today'}")
+    if character.has_trick_shot(catalog):
+        back = f"back {moment((character.trick_shot_at or 0) + WEEK, 'R')}"
+        lines.append(f"**Trick Shot:** {'ready' if character.trick_shot_ready(world) else back}")
+    if any(rank.healing_pool for rank in character.ranks_in(catalog)):
+        pool, own = medic_pool(character, catalog, world)
+        lines.append(f"**Medic’s pool:** {pool} left today, {own} for themselves")
+    if ready := next_rank_at(character, world):
+        lines.append(f"**Next rank:** {moment(ready, 'R')}")
+    return lines
+
+
+def _standing(profile: Profile) -> list[str]:
+    row, lines = profile.row, []
+    if profile.held_in:
+        lines.append(f"⚔️ In an encounter in {channel(profile.held_in)}.")
+    if row.approved and row.proposed:
+        lines.append(f"⏳ An edit waits for approval: {escape('; '.join(approval.proposal(row)))}")
+    elif not row.approved and profile.approval:
+        rejected = "🚫 Rejected. `/character edit` changes it and asks again."
+        lines.append(rejected if row.proposed == SENT_BACK else "⏳ Waiting for a moderator’s approval.")
+    return lines
+
+
+def confirm_deletion(profile: Profile) -> list[Card]:
+    confirm = button("Delete", "delete_character", profile.row.id, style=ButtonStyle.danger)
+    return sheet_cards(profile, [f"Delete {profile.row.name}? All of this goes with it."], [[confirm]])
+
+
+def roster_page(profiles: Sequence[Profile], owner_id: int | None, page: int) -> Card:
+    """One player's characters or, with no owner, the whole server's."""
+    whose = user(owner_id) if owner_id else "this server"
+    heading = f"**Characters of {whose}: {len(profiles)}**\n" + small(
+        "⭐ marks the one that plays by default. `/character use` changes it."
+        if profiles
+        else "`/character create` makes a D&D sheet, and `/freakfest sheet` a Freak Fest one."
+    )
+    lines = [_summary(profile, with_owner=owner_id is None) for profile in profiles]
+    return page_of(heading, lines, page, "characters", owner_id or 0)
+
+
+def _summary(profile: Profile, with_owner: bool) -> str:
+    row, sheet = profile.row, profile.sheet
+    waits = row.proposed or (profile.approval and not row.approved)
+    facts = [
+        f"{'⭐ ' if row.active else ''}{bold(row.name)}",
+        TITLES[row.kind],
+        f"{_health(sheet)} {sheet.state}" if isinstance(sheet, Character) else f"level {sheet.level}",
+        user(row.owner_id) if with_owner else "",
+        f"in {channel(profile.held_in)}" if profile.held_in else "",
+        ("rejected" if row.proposed == SENT_BACK else "awaits approval") if waits else "",
+    ]
+    return " · ".join(filter(None, facts))
+
+
+def history_page(row: CharacterRow, history: Sequence[HistoryLine], page: int) -> Card:
+    lines = [f"{_stamp(line)}\n{escape(line.text)}" for line in history]
+    return page_of(f"{bold(row.name)} · history, newest first", lines, page, "history", row.id)
+
+
+def _stamp(line: HistoryLine) -> str:
+    return small(moment(line.at) + (f" · {user(line.user_id)}" if line.user_id else ""))
+
+
+def approval_queue(waiting: Sequence[Profile]) -> list[Card]:
+    """Each of the first few on a message of its own, with its buttons."""
+    pages = []
+    for profile in waiting[:_QUEUE_SHOWN]:
+        about = (profile.row.id, approval.seal(profile.row))
+        approve = button("Approve", "approve", *about, 1, style=ButtonStyle.success)
+        pages += sheet_cards(profile, rows=[[approve, button("Reject", "approve", *about, 0)]])
+    if more := [profile.row.name for profile in waiting[_QUEUE_SHOWN:]]:
+        pages += cards(
+            [f"**{len(more)} more are waiting:** {escape(', '.join(more))}"], accent=Accent.WAITING
+        )
+    return pages or cards(["Nothing is waiting for approval."])

@@ -1,0 +1,150 @@
+"""/character commands that show, choose and delete sheets."""
+
+import discord
+
+from bot.chat.request import Request
+from bot.cogs.admin.undo_button import with_undo
+from bot.cogs.base import Cog, command, route
+from bot.cogs.characters import messages as views
+from bot.cogs.characters.naming import KindName, OwnName, read_kind
+from bot.referee.server import Visit
+from bot.services.admin.reversals import Reversal, reversible
+from bot.services.characters import roster
+from bot.sheet_kinds import TITLES
+from bot.store import characters
+from bot.views.cards import Card, cards
+from bot.views.text import escape
+from rules.names import fold, listing
+from rules.refusal import Refusal
+
+
+class Roster(Cog):
+    @command(public=True)
+    async def show(
+        self,
+        request: Request,
+        name: OwnName | None = None,
+        kind: KindName | None = None,
+        public: bool = False,
+        player: discord.Member | None = None,
+    ) -> None:
+        """Show a sheet as it stands now
+
+        Args:
+            name: Which character; the active one if left out
+            kind: Which sheet, if there are both kinds
+            public: True shows it to the channel
+            player: Whose it is, if not yours (moderators)
+        """
+        async with request.visit() as visit:
+            rows = await roster.named(visit, name, read_kind(kind), player.id if player else None)
+            profiles = await roster.profiles(visit, rows)
+        pages = [card for profile in profiles for card in views.sheet_cards(profile)]
+        await (request.public(pages) if public else request.private(pages))
+
+    @command("list")
+    async def list_characters(
+        self, request: Request, player: discord.Member | None = None, everyone: bool = False
+    ) -> None:
+        """List your characters
+
+        Args:
+            player: List this player's instead (moderators)
+            everyone: True lists the whole server's (moderators)
+        """
+        owner_id = None if everyone else player.id if player else request.user_id
+        await request.private(await _roster_page(request, owner_id, 0))
+
+    @route("characters")
+    async def turn_list(self, request: Request, owner_id: int, page: int) -> None:
+        await request.update(await _roster_page(request, owner_id or None, page))
+
+    @command()
+    async def use(self, request: Request, name: OwnName, kind: KindName | None = None) -> None:
+        """Choose the character that you play by default
+
+        Args:
+            name: Which character
+            kind: Only this kind of sheet, if the name has both
+        """
+        async with request.visit(write=True) as visit:
+            rows = await roster.named(visit, name, read_kind(kind))
+            await roster.activate(visit, rows)
+        kinds = listing(sorted(TITLES[row.kind] for row in rows))
+        await request.private(f"{rows[0].name} is now your active {kinds} character.")
+
+    @command()
+    async def history(
+        self,
+        request: Request,
+        name: OwnName | None = None,
+        kind: KindName | None = None,
+        player: discord.Member | None = None,
+    ) -> None:
+        """Every change to a sheet, and who made it
+
+        Args:
+            name: Which character; the active one if left out
+            kind: Which sheet, if there are both kinds
+            player: Whose it is, if not yours (moderators)
+        """
+        async with request.visit() as visit:
+            rows = await roster.named(visit, name, read_kind(kind), player.id if player else None)
+        await request.private([await _history_page(request, row.id, 0) for row in rows])
+
+    @route("history")
+    async def turn_history(self, request: Request, character_id: int, page: int) -> None:
+        await request.update(await _history_page(request, character_id, page))
+
+    @command()
+    async def delete(
+        self,
+        request: Request,
+        name: OwnName,
+        kind: KindName | None = None,
+        player: discord.Member | None = None,
+    ) -> None:
+        """Delete a sheet and its history
+
+        Args:
+            name: The character's whole name
+            kind: Which sheet, if the name has both kinds
+            player: Whose it is, if not yours (moderators)
+        """
+        async with request.visit(write=True) as visit:
+            row = roster.only(await roster.named(visit, name, read_kind(kind), player.id if player else None))
+            if fold(name) != row.name_key:
+                raise Refusal(f"To delete {row.name}, give the whole name.")
+            roster.require_deletable(visit, row)
+            profile = await roster.profile(visit, row)
+            if roster.has_belongings(row):
+                pages = views.confirm_deletion(profile)
+            else:
+                gone = views.sheet_cards(profile, [f"{row.name} is deleted. This was the sheet:"])
+                pages = with_undo(gone, await _delete(visit, row))
+        await request.private(pages)
+
+    @route("delete_character")
+    async def confirm_delete(self, request: Request, character_id: int) -> None:
+        async with request.visit(write=True) as visit:
+            row = await roster.by_id(visit, character_id)
+            reversal = await _delete(visit, row)
+        await request.update(with_undo(cards([escape(f"{row.name} is deleted.")]), reversal)[0])
+
+
+async def _delete(visit: Visit, row: characters.CharacterRow) -> Reversal:
+    async with reversible(visit, f"the deletion of {row.name}", deleting=row) as reversal:
+        await roster.delete(visit, row)
+    return reversal
+
+
+async def _roster_page(request: Request, owner_id: int | None, page: int) -> Card:
+    async with request.visit() as visit:
+        profiles = await roster.profiles(visit, await roster.owned_by(visit, owner_id))
+    return views.roster_page(profiles, owner_id, page)
+
+
+async def _history_page(request: Request, character_id: int, page: int) -> Card:
+    async with request.visit() as visit:
+        row = await roster.by_id(visit, character_id)
+        return views.history_page(row, await characters.history(visit.connection, row), page)

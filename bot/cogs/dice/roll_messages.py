@@ -1,0 +1,69 @@
+"""A roll, die by die."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby
+
+from bot.services.dice.rolls import Throw
+from bot.views.cards import Accent, Card, button, cards
+from bot.views.entries import story
+from bot.views.text import bold, escape, length, number, small
+from rules.dice import Face, Piece, Result
+from rules.entries import Entry, Tone
+
+#: Characters of working that one roll may show. Past that it shows only a taste, and attaches the rest.
+_ROOM = 2000
+_TASTE = 200
+_NATURALS = {20: "✨ natural 20", 1: "💀 natural 1"}
+
+
+def roll_message(roll_id: int, throw: Throw) -> tuple[list[Card], dict[str, bytes]]:
+    """The cards, and the file that holds every die if they don't fit."""
+    roll = throw.roll
+    workings = [_working(result.pieces) for result in roll.results]
+    files = {}
+    if sum(map(length, workings)) > _ROOM:
+        workings = [_taste(result.pieces, _TASTE // len(roll.results)) for result in roll.results]
+        files["roll.txt"] = f"{roll}\n".encode()
+    verb = "secretly rolls" if throw.secret else "rolls"
+    heading = f"{'🔒' if throw.secret else '🎲'} {bold(throw.roller)} {verb} {escape(roll.expression)}"
+    lines = [f"{heading} · {escape(roll.label)}" if roll.label else heading]
+    lines += map(_result, workings, roll.results)
+    if len(roll.results) > 1:
+        lines.append(f"Total: **{number(roll.total)}**")
+    if throw.character:
+        lines.append(small(f"With the stats of {escape(throw.character)}"))
+    if files:
+        lines.append(small("Too long to show: the file has it all."))
+    prose = story([Entry(throw.roller, throw.post, Tone.PROSE)] if throw.post else [])
+    return cards(prose, lines, rows=[[button("Roll again", "reroll", roll_id)]]), files
+
+
+def secret_stub(roll_id: int, throw: Throw) -> Card:
+    """What the channel sees of a secret roll."""
+    text = f"🔒 {bold(throw.roller)} rolls in secret.\n{small('For them and the moderators only.')}"
+    return Card([text], [[button("Show me", "peek", roll_id)]], Accent.STOPPED)
+
+
+def _result(working: str, result: Result) -> str:
+    kept = Counter(p.face for p in result.pieces if isinstance(p, Face) and p.natural and not p.dropped)
+    naturals = [
+        mark if kept[face] == 1 else f"{mark} ×{kept[face]}" for face, mark in _NATURALS.items() if kept[face]
+    ]
+    return " · ".join([f"{working} = **{number(result.total)}**", *naturals])
+
+
+def _working(pieces: Iterable[Piece]) -> str:
+    runs = ((dropped, "".join(map(_piece, run))) for dropped, run in groupby(pieces, lambda p: p.dropped))
+    return "".join(f"~~{text}~~" if dropped else text for dropped, text in runs)
+
+
+def _taste(pieces: Sequence[Piece], room: int) -> str:
+    shown = sum(used <= room for used in accumulate(len(piece.text) for piece in pieces))
+    return _working(pieces[:shown]) + ("…" if shown < len(pieces) else "")
+
+
+def _piece(piece: Piece) -> str:
+    if isinstance(piece, Face):
+        return f"**{piece.text}**" if piece.natural and not piece.dropped else piece.text
+    return escape(piece.text)

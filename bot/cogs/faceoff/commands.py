@@ -1,0 +1,189 @@
+"""/faceoff"""
+
+from typing import Annotated
+
+import discord
+
+from bot.chat.request import Request
+from bot.cogs.base import GroupCog, command, route
+from bot.cogs.faceoff.messages import roster_cards
+from bot.cogs.laboratory import PRECISE, QUICK, LabCog
+from bot.cogs.simulations.messages import matchup_cards, roster_odds_card
+from bot.cogs.suggest import TurnLimit, among, game_option, npc_of
+from bot.referee import lobby, turns
+from bot.referee.match import Pause
+from bot.referee.sitting import Sitting
+from bot.services import faceoff
+from bot.services.simulations.roster_charts import roster_bars, roster_chart
+from bot.views.charts import CHART
+from rules.edits import Call
+from rules.faceoff.roster import Tier
+from rules.faceoff.rulings import AHEAD
+from rules.names import pick
+from rules.refusal import Refusal
+
+GAME = "faceoff"
+Npc = Annotated[str, npc_of(GAME)]
+ToughCookie = Annotated[str, game_option(GAME, "tough_cookie")]
+EnduranceCap = Annotated[str, game_option(GAME, "endurance_cap")]
+Magic = Annotated[str, game_option(GAME, "magic")]
+
+
+class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns slapping until one gives out"):
+    @command(public=True)
+    async def challenge(
+        self,
+        request: Request,
+        opponent: discord.Member | None = None,
+        npc: Npc | None = None,
+        first: Annotated[str, game_option(GAME, "first")] | None = None,
+        best_of: int | None = None,
+        tough_cookie: ToughCookie | None = None,
+        endurance_cap: EnduranceCap | None = None,
+        bonus_endurance: int | None = None,
+        magic: Magic | None = None,
+        ignore_size: bool = False,
+        turn_limit: TurnLimit | None = None,
+        post: str | None = None,
+    ) -> None:
+        """Challenge a player, an NPC, or whoever accepts
+
+        Args:
+            opponent: The player to challenge
+            npc: The NPC to challenge; see /faceoff roster
+            first: Who strikes first: toss, me or them
+            best_of: 1, 3 or 5
+            tough_cookie: What the trait does (house rule): reduce, reroll or off
+            endurance_cap: Whether regained Endurance stops at the start value: on or off
+            bonus_endurance: Extra Endurance for both, for a longer match
+            magic: banned or allowed
+            ignore_size: For moderators: let someone smaller than Large face Thurais
+        """
+        _check_rival(opponent, npc)
+        if ignore_size:
+            await request.require_moderator()
+        async with request.new_match(
+            GAME,
+            turn_limit,
+            first=first,
+            best_of=best_of,
+            tough_cookie=tough_cookie,
+            endurance_cap=endurance_cap,
+            bonus_endurance=bonus_endurance,
+            magic=magic,
+            size_limit="off" if ignore_size else None,
+        ) as sitting:
+            if ignore_size:
+                sitting.rule("waives the size limit")
+            await lobby.join(sitting)
+            turns.say_post(sitting, sitting.own_seat(), post)
+            if npc:
+                await lobby.add_npc(sitting, npc)
+            elif opponent:
+                lobby.invite(sitting, opponent.id, opponent.display_name)
+
+    @command(public=True)
+    async def exhibition(
+        self,
+        request: Request,
+        npc: Npc,
+        rival: Npc,
+        best_of: int | None = None,
+        tough_cookie: ToughCookie | None = None,
+        endurance_cap: EnduranceCap | None = None,
+        bonus_endurance: int | None = None,
+        magic: Magic | None = None,
+        turn_limit: TurnLimit | None = None,
+    ) -> None:
+        """Watch two NPCs play each other
+
+        Args:
+            npc: The challenger
+            rival: The other NPC
+            best_of: 1, 3 or 5
+            tough_cookie: What the trait does (house rule): reduce, reroll or off
+            endurance_cap: Whether regained Endurance stops at the start value: on or off
+            bonus_endurance: Extra Endurance for both, for a longer match
+            magic: banned or allowed
+        """
+        async with request.new_match(
+            GAME,
+            turn_limit,
+            best_of=best_of,
+            tough_cookie=tough_cookie,
+            endurance_cap=endurance_cap,
+            bonus_endurance=bonus_endurance,
+            magic=magic,
+        ) as sitting:
+            await lobby.add_npc(sitting, npc)
+            await lobby.add_npc(sitting, rival)
+
+    @command(public=True)
+    async def flinch(self, request: Request, post: str | None = None) -> None:
+        """Flinch from the coming strike, at the cost of 2 fouls"""
+
+        def play(sitting: Sitting) -> None:
+            sitting.require_game(GAME)
+            turns.open_ask(sitting)
+            seat = sitting.own_seat()
+            if sitting.match.pause is Pause.MODERATOR or sitting.match.position.mid_roll:
+                raise Refusal("Flinch ahead of a strike: not in a pause, nor while a roll is being settled.")
+            turns.say_post(sitting, seat, post)
+            rivals = [sitting.match.orders[rival.name] for rival in sitting.match.seats if rival != seat]
+            at_once = any(orders.left_to_bot or orders.plan for orders in rivals)
+            sitting.play(Call(seat.name, "flinch", AHEAD if at_once else ""))
+
+        await request.act(play)
+
+    @command()
+    async def odds(
+        self,
+        request: Request,
+        npc: Npc | None = None,
+        opponent: discord.Member | None = None,
+        precise: bool = False,
+    ) -> None:
+        """Your chance of beating an NPC or a player, or a chart against the whole roster
+
+        Args:
+            npc: The NPC to measure yourself against
+            opponent: The player to measure yourself against
+            precise: For the chart: take up to 2 minutes, to be good to 1 point as a single figure is
+        """
+        _check_rival(opponent, npc)
+        async with request.visit() as visit:
+            player = await faceoff.competitor(visit, request.user_id, visit.caller.name)
+            if opponent:
+                rivals = [await faceoff.competitor(visit, opponent.id, opponent.display_name)]
+            else:
+                rivals = faceoff.npc_competitors(npc)
+        matchups, charted = faceoff.face_offs(visit, player, rivals), len(rivals) > 1
+        async with self.lab(request) as lab:
+            seconds = QUICK if charted and not precise else PRECISE
+            matchups = await lab.simulate(matchups, seconds, charted=charted)
+            if charted:
+                bars = roster_bars(matchups, [rival.name for rival in rivals])
+                picture = await lab.run(roster_chart, "Your chance of winning", bars)
+                await request.private(roster_odds_card(matchups, bars), files={CHART: picture})
+            else:
+                await request.private(matchup_cards(matchups[0]))
+
+    @command()
+    async def roster(self, request: Request, tier: Annotated[str, among(*Tier)] = Tier.EASY.value) -> None:
+        """Browse the NPCs
+
+        Args:
+            tier: easy, intermediate, hard or legendary
+        """
+        await request.private(roster_cards(Tier(pick(tier, Tier, "tier"))))
+
+    @route("roster")
+    async def turn_to_tier(self, request: Request, tier: str) -> None:
+        await request.update(roster_cards(Tier(tier))[-1])
+
+
+def _check_rival(opponent: discord.Member | None, npc: str | None) -> None:
+    if opponent and npc:
+        raise Refusal("Name either an opponent or an npc, not both.")
+    if opponent and opponent.bot:
+        raise Refusal("Bots don't play. To face this one, name an npc: /faceoff roster lists them.")

@@ -1,0 +1,168 @@
+"""/mod commands for the characters of a season."""
+
+from typing import Annotated
+
+import discord
+
+from bot.chat.request import Request, caller_of
+from bot.cogs.admin.undo_button import with_undo
+from bot.cogs.base import Cog, command, route
+from bot.cogs.characters.messages import approval_queue
+from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
+from bot.referee.server import Visit
+from bot.services.admin.reversals import reversible
+from bot.services.characters import approval, roster
+from bot.services.freakfest import campaign
+from bot.services.freakfest.campaign import CHANGES, Change
+from bot.services.freakfest.days import pass_days, restore_pushes
+from bot.views.cards import Card, cards
+from bot.views.entries import story
+from bot.views.text import user
+from rules.entries import Entry
+from rules.freakfest.catalog import Catalog
+from rules.names import counted, find
+from rules.refusal import Refusal
+
+
+async def _subjects(visit: Visit) -> Suggestions:
+    return list(await campaign.subjects(visit))
+
+
+async def _gear(visit: Visit) -> Suggestions:
+    catalog = Catalog.of(await visit.world())
+    return sorted(entry.name for shelf in (catalog.weapons, catalog.items) for entry in shelf.values())
+
+
+async def _changes(interaction: Interaction) -> Suggestions:
+    return [(f"{name}: {what}", name) for name, what in CHANGES.items()]
+
+
+async def _things(interaction: Interaction) -> Suggestions:
+    """The gear or ranks that the chosen change could be about."""
+    typed = interaction.namespace
+    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        change = find(typed.change or "", CHANGES)
+        if change == "give":
+            return await _gear(visit)
+        if change == "add rank":
+            return [rank.name for rank in Catalog.of(await visit.world()).ranks.values()]
+        character = await campaign.as_it_stands(visit, await campaign.subject(visit, typed.character or ""))
+    return campaign.belongings(character, change)
+
+
+async def _waiting(visit: Visit) -> Suggestions:
+    return dict.fromkeys(row.name for row in await approval.queue(visit))
+
+
+SubjectName = Annotated[str, from_server(_subjects)]
+
+
+class Campaign(Cog):
+    @command(moderators=True)
+    async def give(
+        self,
+        request: Request,
+        character: SubjectName,
+        item: Annotated[str, from_server(_gear)],
+        reason: str = "",
+    ) -> None:
+        """Give a Freak Fest character a weapon or item
+
+        Args:
+            character: To whom
+            item: From the catalog
+        """
+        await _change(request, character, Change("give", item), reason)
+
+    @command(moderators=True)
+    async def sheet(
+        self,
+        request: Request,
+        character: SubjectName,
+        change: Annotated[str, Suggest(_changes, labelled=True)],
+        what: Annotated[str, Suggest(_things)] = "",
+        amount: int | None = None,
+        reason: str = "",
+    ) -> None:
+        """Change a Freak Fest character's gear, health or ranks
+
+        Args:
+            character: Whose
+            change: Such as take, repair, revive, heal or add rank
+            what: The weapon, item or rank
+            amount: Health, to damage, heal or revive
+        """
+        await _change(request, character, Change(change, what, amount), reason)
+
+    @command(public=True, moderators=True)
+    async def day(self, request: Request, days: int = 1, reason: str = "") -> None:
+        """End the story day: rest heals, and daily abilities return
+
+        Args:
+            days: How many days pass
+        """
+        async with request.visit(write=True) as visit:
+            what = f"the passing of {counted(days, 'story day')}"
+            async with reversible(visit, what, character_ids=None, public=True, ruling=True) as reversal:
+                told = await pass_days(visit, days, reason)
+            sittings = await restore_pushes(visit)
+            await request.tell(visit, with_undo(cards(story(told)), reversal))
+        await request.deliver_news()
+        for sitting in sittings:
+            await request.bot.announce(sitting)
+
+    @command(public=True, moderators=True)
+    async def approve(
+        self,
+        request: Request,
+        character: Annotated[str, from_server(_waiting)] | None = None,
+        player: discord.Member | None = None,
+        reject: bool = False,
+        reason: str = "",
+    ) -> None:
+        """List, approve or reject new sheets and edits
+
+        Args:
+            character: Which; leave it out for the list
+            player: Only this player's
+            reject: True rejects it
+        """
+        owner_id = player.id if player else None
+        if character is None:
+            async with request.visit() as visit:
+                waiting = await roster.profiles(visit, await approval.queue(visit, owner_id))
+            if reject:
+                raise Refusal("Name the character to reject.")
+            await request.private(approval_queue(waiting))
+            return
+        async with request.visit(write=True) as visit:
+            rows = await approval.named(visit, character, owner_id)
+            told = [await approval.decide(visit, row, not reject, reason) for row in rows]
+            await _tell_owner(request, visit, rows[0].owner_id, told)
+
+    @route("approve")
+    async def press_approve(self, request: Request, character_id: int, seal: int, approves: int) -> None:
+        async with request.visit(write=True) as visit:
+            row = await approval.sealed(visit, character_id, seal)
+            told = [await approval.decide(visit, row, bool(approves))]
+            await _tell_owner(request, visit, row.owner_id, told)
+        await request.update(Card(["Approved." if approves else "Rejected."]))
+
+
+async def _tell_owner(request: Request, visit: Visit, owner_id: int, told: list[Entry]) -> None:
+    await request.tell(visit, cards([*story(told), user(owner_id)]), users=[owner_id])
+
+
+async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
+    async with request.visit() as visit:
+        subject = await campaign.subject(visit, typed)
+    if subject.match_id is None:
+        async with request.visit(write=True) as visit:
+            what, ids = f"that change to {subject.name}", [subject.character_id or 0]
+            async with reversible(visit, what, character_ids=ids, public=True, ruling=True) as reversal:
+                told = await campaign.change_sheet(visit, subject, change, reason)
+            await request.tell(visit, with_undo(cards(story(told)), reversal))
+    else:
+        await request.moderate(
+            lambda sitting: campaign.change_fighter(sitting, subject, change, reason), subject.match_id
+        )

@@ -1,0 +1,130 @@
+"""/freakfest commands for a character's sheet, class and ranks."""
+
+from typing import Annotated
+
+from discord import app_commands
+
+from bot.chat.request import Request
+from bot.cogs.base import Cog, command, route
+from bot.cogs.characters.naming import ClassName
+from bot.cogs.characters.sheets import enrol
+from bot.cogs.freakfest import messages as views
+from bot.cogs.freakfest.between_encounters import Actor, do, of_character, tell
+from bot.cogs.suggest import among
+from bot.services.characters.sheets import character_of
+from bot.services.freakfest import catalog, downtime
+from bot.sheet_kinds import FREAK_FEST
+from bot.views.cards import Card
+from rules.freakfest import advancement
+from rules.freakfest.catalog import KINDS, Catalog
+from rules.freakfest.character import new_character
+from rules.names import pick
+
+OpenRank = Annotated[
+    str, of_character(lambda sheet, known: [rank.name for rank in advancement.open_ranks(sheet, known)])
+]
+OpenDisadvantage = Annotated[
+    str, of_character(lambda sheet, known: sheet.class_in(known).disadvantage_choice)
+]
+
+
+class Sheets(Cog):
+    @app_commands.rename(class_name="class")
+    @command()
+    async def sheet(
+        self,
+        request: Request,
+        name: str,
+        strength: int,
+        dexterity: int,
+        intelligence: int,
+        health: int | None = None,
+        class_name: ClassName | None = None,
+        portrait: str = "",
+    ) -> None:
+        """Make a Freak Fest character
+
+        Args:
+            name: The character's name
+            strength: Added to rolls as it stands, such as 3. Include any class bonus
+            dexterity: Added to rolls as it stands. Include any class bonus
+            intelligence: Added to rolls as it stands. Include any class bonus
+            health: Base health, up to 30; the class's, or 20, if left out
+            class_name: Such as Jock or Nerd
+            portrait: The https address of an image
+        """
+        async with request.visit() as visit:
+            known = Catalog.of(await visit.world())
+        character = new_character(name, strength, dexterity, intelligence, health, class_name, known)
+        character.portrait = portrait.strip()
+        await enrol(request, FREAK_FEST, character)
+
+    @command(public=True)
+    async def rank(
+        self,
+        request: Request,
+        name: OpenRank | None = None,
+        character: Actor | None = None,
+        post: str | None = None,
+    ) -> None:
+        """Take a skill rank, or see which come next
+
+        Args:
+            name: The rank to take; leave it out to see your choices
+            character: Which of yours; your active one if left out
+        """
+        if name:
+            await do(
+                request,
+                character,
+                post,
+                lambda at: advancement.take_rank(at.actor, name, at.catalog, at.world),
+            )
+            return
+        async with request.visit() as visit:
+            pages = views.open_ranks(character_of(await downtime.own(visit, character)), await visit.world())
+        await request.private(pages)
+
+    @command(public=True)
+    async def disadvantage(
+        self, request: Request, stat: OpenDisadvantage, character: Actor | None = None
+    ) -> None:
+        """A Nerd's choice, made once: which rolls are at a disadvantage
+
+        Args:
+            stat: For a Nerd, strength or dexterity
+            character: Which of yours; your active one if left out
+        """
+        await do(
+            request, character, None, lambda at: advancement.choose_disadvantage(at.actor, stat, at.catalog)
+        )
+
+    @command(public=True)
+    async def puzzle(self, request: Request, character: Actor | None = None, post: str | None = None) -> None:
+        """Roll for the time that a Nerd takes over a puzzle or trap
+
+        Args:
+            character: Which of yours; your active one if left out
+        """
+        await tell(request, post, lambda visit: downtime.solve_puzzle(visit, character))
+
+    @command("catalog")
+    async def browse(
+        self, request: Request, kind: Annotated[str, among("class", "rank", "weapon", "item")]
+    ) -> None:
+        """This server's classes, ranks, weapons or items
+
+        Args:
+            kind: class, rank, weapon or item
+        """
+        await request.private(await shelf_page(request, kind, 0))
+
+    @route("catalog")
+    async def turn_catalog(self, request: Request, kind: str, page: int) -> None:
+        await request.update(await shelf_page(request, kind, page))
+
+
+async def shelf_page(request: Request, typed: str, page: int) -> Card:
+    kind = pick(typed, KINDS, "kind of entry")
+    async with request.visit() as visit:
+        return views.shelf_page(kind, (await catalog.shelf(visit, kind)).values(), page)

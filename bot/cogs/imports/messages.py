@@ -1,0 +1,80 @@
+"""The preview of an import, and its outcome."""
+
+from collections.abc import Sequence
+
+import discord
+
+from bot.services.imports.import_report import NO_CHANGES, Change, Report
+from bot.services.imports.spreadsheets.records import first_few
+from bot.views.cards import Accent, Card, button
+from bot.views.text import bold, clip, escape, length, small, user
+
+CANCEL_ROUTE = "importcancel"
+#: What one card has room for beside its heading and notices.
+_ROOM = 2400
+_MOST_SHOWN = 12
+
+
+def preview_card(report: Report, route: str, outdated: bool = False) -> tuple[Card, bool]:
+    """The card, and whether it had room for every change in full."""
+    lines, whole = _changes(report.changes)
+    heading = ["### Import preview", _tally(report)]
+    if outdated:
+        heading.insert(
+            0, "⚠️ The server's data changed, so nothing was imported. This is what it would do now."
+        )
+    revived = [change.after.name for change in report.changes if change.revives]
+    warnings = [f"This brings {first_few(revived)} back from the dead."] if revived else []
+    notices = [f"⚠️ {escape(notice)}" for notice in (*warnings, *report.notices)]
+    footer = clip("\n".join(notices), 1100) + "\n" + small("Nothing changes until you press Import.")
+    controls = [
+        button("Import", route, report.digest, style=discord.ButtonStyle.success),
+        button("Cancel", CANCEL_ROUTE),
+    ]
+    return Card(["\n".join(heading), "\n\n".join(lines), footer.strip()], [controls], Accent.WAITING), whole
+
+
+def unchanged_card(report: Report) -> Card:
+    lines = [NO_CHANGES, *map(escape, report.notices)]
+    return Card([clip("\n".join(lines), _ROOM)], accent=Accent.STOPPED)
+
+
+def done_card(report: Report) -> Card:
+    lines = ["### Imported", _tally(report)]
+    if waiting := [change.after.name for change in report.changes if change.awaits_approval]:
+        lines.append(f"Waiting for a moderator's approval: {escape(first_few(waiting))}.")
+    return Card(["\n".join(lines)], accent=Accent.DONE)
+
+
+def closed_card(why: str) -> Card:
+    return Card([escape(why)], accent=Accent.STOPPED)
+
+
+def _tally(report: Report) -> str:
+    return report.tally() + (f", {report.unchanged:,} unchanged" if report.unchanged else "")
+
+
+def _changes(changes: Sequence[Change]) -> tuple[list[str], bool]:
+    """Changes to what is there come before additions: they are the ones that can do harm."""
+    lines: list[str] = []
+    room = _ROOM
+    for change in sorted(changes, key=lambda change: change.before is None)[:_MOST_SHOWN]:
+        line = _line(change)
+        room -= length(line) + 2
+        if room < 0:
+            break
+        lines.append(line)
+    if len(lines) == len(changes):
+        return lines, True
+    return [*lines, f"…and {len(changes) - len(lines):,} more. The attached list has them all."], False
+
+
+def _line(change: Change) -> str:
+    words = [bold(change.after.name), f"({'changed' if change.before else 'new'} {change.title})"]
+    if change.owner_id:
+        former = f"{user(change.former_owner_id)} → " if change.former_owner_id else ""
+        words.append(former + user(change.owner_id))
+    if change.awaits_approval:
+        words.append("*needs approval*")
+    details = escape(" ".join(" · ".join(change.details).split()))
+    return " ".join(words) + (f"\n{small(details)}" if details else "")

@@ -1,0 +1,140 @@
+"""Spreadsheets for /mod and /character: the way from an upload to the Import button."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from urllib.parse import urlsplit
+
+import discord
+
+from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.request import Request
+from bot.cogs.imports import messages as views
+from bot.services.imports.import_report import Report
+from bot.services.imports.imports import Outdated, OwnImport, ServerImport
+from bot.services.imports.spreadsheets.grid import require_small
+from bot.services.imports.spreadsheets.reading import read_file
+from bot.services.imports.spreadsheets.records import Spreadsheet
+from rules.names import fold
+from rules.refusal import Refusal
+
+SERVER_ROUTE, OWN_ROUTE = "import", "importown"
+#: Each name is one request, twice over, and a gateway takes 120 a minute.
+_MOST_NAMES = 50
+_LIST = "changes.txt"
+
+
+async def offer(request: Request, attachment: discord.Attachment, route: str) -> None:
+    """Show what the file would change. The preview keeps a copy, as the upload's address will expire."""
+    await _require_allowed(request, route)
+    require_small(attachment.size)
+    await request.defer()
+    data = await _download(attachment.read)
+    _, report = await _study(request, data, route)
+    await _show(request, report, route, attachment.filename, data)
+
+
+async def confirm(request: Request, route: str, digest: str) -> None:
+    await _require_allowed(request, route)
+    await request.defer()
+    name, url = _kept_file(request)
+    data = await _download(lambda: request.bot.http.get_from_cdn(url))
+    job, report = await _study(request, data, route)
+    if not report.changes:
+        await request.update(views.unchanged_card(report))
+        return
+    try:
+        async with request.visit(write=True) as visit:
+            report = await job.carry_out(visit, digest)
+    except Outdated:
+        await request.update(views.closed_card("This preview is out of date."))
+        await _show(request, await _preview(request, job), route, name, data, outdated=True)
+    else:
+        await request.update(views.done_card(report))
+
+
+async def _require_allowed(request: Request, route: str) -> None:
+    async with request.visit() as visit:
+        if route == SERVER_ROUTE:
+            visit.require_moderator()
+
+
+async def _download(read: Callable[[], Awaitable[bytes]]) -> bytes:
+    try:
+        return await read()
+    except DISCORD_FAULTS:
+        raise Refusal(
+            "Discord would not hand over the file, so nothing was imported. Send it again."
+        ) from None
+
+
+def _kept_file(request: Request) -> tuple[str, str]:
+    """The name and address of a preview's copy. Discord lists it in the card, and not as an attachment."""
+    message = request.interaction.message
+    for container in message.components if message else ():
+        for part in getattr(container, "children", ()):
+            if isinstance(part, discord.FileComponent):
+                return urlsplit(part.media.url).path.rpartition("/")[2], part.media.url
+    raise Refusal("This preview has lost its file, so nothing was imported. Send the file again.")
+
+
+async def _study(request: Request, data: bytes, route: str) -> tuple[ServerImport | OwnImport, Report]:
+    file = await asyncio.to_thread(read_file, data)
+    job = ServerImport(file, await _members(request, file)) if route == SERVER_ROUTE else OwnImport(file)
+    return job, await _preview(request, job)
+
+
+async def _preview(request: Request, job: ServerImport | OwnImport) -> Report:
+    # Not `request.visit`, which would take a rehearsal for something saved.
+    async with request.bot.referee.visit(request.caller, write=isinstance(job, OwnImport)) as visit:
+        return await job.preview(visit)
+
+
+async def _show(
+    request: Request, report: Report, route: str, name: str, data: bytes, outdated: bool = False
+) -> None:
+    if not report.changes:
+        await request.private(views.unchanged_card(report))
+        return
+    card, whole = views.preview_card(report, route, outdated)
+    # Discord would change any other character, and the card would then name a file that is not there.
+    files = {re.sub(r"[^A-Za-z0-9.-]+", "-", name)[-80:].strip(".-") or "upload": data}
+    if not whole:
+        files[f"all-{_LIST}" if _LIST in files else _LIST] = report.in_full.encode()
+    await request.private(card, files)
+
+
+async def _members(request: Request, file: Spreadsheet) -> dict[str, int]:
+    """The members that the file names. One name that fits several is refused."""
+    guild, names = request.interaction.guild, file.player_names
+    assert guild is not None
+    if len(names) > _MOST_NAMES:
+        raise Refusal(
+            f"The file gives {len(names):,} players by name, and {_MOST_NAMES} can be looked up at a time. "
+            "Split the file, or give them as mentions: <@, then the id, then >."
+        )
+    members = {}
+    for name in names:
+        try:
+            found = await guild.query_members(name[:100], limit=100, cache=False)
+        except TimeoutError:
+            raise Refusal(
+                "Discord did not answer when asked for the players, so nothing was imported."
+            ) from None
+        fitting = _going_by(name, found)
+        if len(fitting) > 1:
+            record = next(record for record in file.characters if record.player == name)
+            raise record.refusal(f"Several members go by “{name}”. Give a username or a mention.", "player")
+        if fitting:
+            members[name] = fitting[0].id
+    return members
+
+
+def _going_by(name: str, members: list[discord.Member]) -> list[discord.Member]:
+    """The member with that username, else all who are shown under that name."""
+    if by_username := [member for member in members if member.name.casefold() == name.casefold()]:
+        return by_username
+    key = fold(name)
+    return [
+        member for member in members if key in (fold(member.display_name), fold(member.global_name or ""))
+    ]

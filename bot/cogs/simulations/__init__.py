@@ -1,0 +1,1 @@
+"""/mod simulate, and the messages of every simulation."""

@@ -1,0 +1,192 @@
+"""Bringing back what a command outside any match destroyed.
+
+A reversal holds each thing that changed, as it was and as the command left it. It applies only while all of
+them still stand as they were left, so it never takes back anything that came later.
+"""
+
+import json
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from bot.referee import limits
+from bot.referee.availability import require_free
+from bot.referee.server import ServerSettings, Visit
+from bot.services.admin import reversal_queries
+from bot.services.whiff import queries as whiff_queries
+from bot.store import characters, servers
+from bot.store.characters import CharacterRow, HistoryLine
+from rules import codec
+from rules.refusal import Refusal
+from rules.registry import GAMES
+
+
+@dataclass(slots=True)
+class _Holdings:
+    """Some of a server's data. A thing that does not exist is left out."""
+
+    characters: dict[int, CharacterRow] = field(default_factory=dict)
+    #: By kind and folded name, with a colon between.
+    entries: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    #: By channel.
+    whiffs: dict[int, str] = field(default_factory=dict)
+
+    def apart_from(self, other: "_Holdings") -> "_Holdings":
+        def differing(name: str) -> dict[Any, Any]:
+            theirs = getattr(other, name)
+            return {
+                key: it for key, it in getattr(self, name).items() if key not in theirs or theirs[key] != it
+            }
+
+        return _Holdings(*map(differing, _Holdings.__slots__))
+
+
+@dataclass(slots=True)
+class Reversal:
+    #: What it takes back, such as "the deletion of Ana".
+    what: str = ""
+    #: Whether the channel was told of that.
+    public: bool = False
+    #: Whether it took a moderator.
+    ruling: bool = False
+    before: _Holdings = field(default_factory=_Holdings)
+    after: _Holdings = field(default_factory=_Holdings)
+    #: Of the characters that were deleted.
+    histories: dict[int, list[HistoryLine]] = field(default_factory=dict)
+    #: For its button, once it is stored. 0 if nothing changed.
+    id: int = 0
+
+
+@asynccontextmanager
+async def reversible(
+    visit: Visit,
+    what: str = "",
+    *,
+    character_ids: Collection[int] | None = (),
+    deleting: CharacterRow | None = None,
+    public: bool = False,
+    ruling: bool = False,
+) -> AsyncIterator[Reversal]:
+    """Keep what the block changes in the settings, the catalog, the channel's whiffs and some characters.
+
+    `character_ids` of None is all of them. The block may set the reversal's `what`.
+    """
+    reversal, caller = Reversal(what, public, ruling), visit.caller
+    if deleting:
+        character_ids = [deleting.id]
+        reversal.histories[deleting.id] = await characters.history(visit.connection, deleting)
+    before = await _holdings(visit, caller.channel_id, character_ids)
+    yield reversal
+    after = await _holdings(visit, caller.channel_id, character_ids)
+    reversal.before, reversal.after = before.apart_from(after), after.apart_from(before)
+    if before != after:
+        row = reversal_queries.ReversalRow(
+            0, visit.guild_id, caller.channel_id, caller.user_id, visit.now, codec.dump(reversal)
+        )
+        await reversal_queries.expire(visit.connection, visit.now)
+        reversal.id = await reversal_queries.add(visit.connection, row)
+
+
+async def reverse(visit: Visit, reversal_id: int) -> Reversal:
+    await reversal_queries.expire(visit.connection, visit.now)
+    row = await reversal_queries.take(visit.connection, visit.guild_id, reversal_id)
+    if row is None:
+        raise Refusal(f"That has been undone already, or is over {reversal_queries.KEPT_DAYS} days old.")
+    reversal = codec.load(Reversal, row.change)
+    if reversal.ruling or row.user_id != visit.caller.user_id:
+        visit.require_moderator()
+    now = await _holdings(visit, row.channel_id, reversal.before.characters)
+    await _restore_characters(visit, reversal, now)
+    await _restore_catalog(visit, reversal, now)
+    await _restore_settings(visit, reversal, now)
+    for channel_id, state in reversal.before.whiffs.items():
+        _require_unchanged(reversal, "This channel's fight", now.whiffs, reversal.after.whiffs, channel_id)
+        await whiff_queries.save(visit.connection, visit.guild_id, channel_id, state)
+    if reversal.ruling or row.user_id != visit.caller.user_id:
+        await visit.audit(f"undoes {reversal.what}")
+    return reversal
+
+
+async def _holdings(visit: Visit, channel_id: int, ids: Collection[int] | None) -> _Holdings:
+    connection, guild_id = visit.connection, visit.guild_id
+    catalog, fight = (
+        await servers.entries(connection, guild_id),
+        await whiff_queries.state(connection, guild_id, channel_id),
+    )
+    return _Holdings(
+        {row.id: row for row in await characters.find(connection, guild_id, ids=ids)},
+        {f"{kind}:{key}": body for kind, shelf in catalog.items() for key, body in shelf.items()},
+        json.loads(codec.dump(visit.settings)),
+        {channel_id: fight} if fight else {},
+    )
+
+
+def _require_unchanged(
+    reversal: Reversal, name: str, now: dict[Any, Any], left: dict[Any, Any], key: object
+) -> None:
+    if now.get(key) != left.get(key):
+        raise Refusal(f"{name} has changed since, so {reversal.what} cannot be undone.")
+
+
+async def _restore_characters(visit: Visit, reversal: Reversal, now: _Holdings) -> None:
+    sheets_now, sheets_left = (
+        {id_: row.sheet for id_, row in it.characters.items()} for it in (now, reversal.after)
+    )
+    kept = []
+    for id_, row in reversal.before.characters.items():
+        _require_unchanged(reversal, row.name, sheets_now, sheets_left, id_)
+        current = now.characters.get(id_)
+        if current is None or current.name_key != row.name_key:
+            await _require_name_free(visit, row)
+        if current is None:
+            await _put_back(visit, row, reversal.histories.get(id_, []))
+        else:
+            if current.held_by != row.held_by:
+                require_free(current)
+            kept.append(replace(current, name=row.name, name_key=row.name_key, sheet=row.sheet))
+    await characters.rewrite(visit.connection, visit.guild_id, kept)
+    notes = dict.fromkeys(reversal.before.characters, f"Undone: {reversal.what}")
+    await characters.note_many(visit.connection, notes, visit.caller.user_id, visit.now)
+
+
+async def _require_name_free(visit: Visit, row: CharacterRow) -> None:
+    # A game that holds its characters knows them by name across the server.
+    everywhere = any(game.holds_sheets and game.sheet_kind == row.kind for game in GAMES.values())
+    owner_id = None if everywhere else row.owner_id
+    if await characters.find(
+        visit.connection, visit.guild_id, owner_id=owner_id, kind=row.kind, name_key=row.name_key
+    ):
+        raise Refusal(f"Another character is named {row.name} now. Rename that one, and press this again.")
+
+
+async def _put_back(visit: Visit, row: CharacterRow, history: list[HistoryLine]) -> None:
+    owned = await characters.find(visit.connection, visit.guild_id, owner_id=row.owner_id)
+    if len(owned) >= limits.CHARACTERS_PER_PLAYER:
+        raise Refusal(f"A player can keep {limits.CHARACTERS_PER_PLAYER} characters. Delete one first.")
+    await characters.put_back(visit.connection, row, history)
+    if row.active:
+        await characters.activate(visit.connection, row)
+
+
+async def _restore_catalog(visit: Visit, reversal: Reversal, now: _Holdings) -> None:
+    bodies = {}
+    for name, body in reversal.before.entries.items():
+        _require_unchanged(reversal, "The catalog's entry", now.entries, reversal.after.entries, name)
+        kind, _, key = name.partition(":")
+        bodies[kind, key] = body
+    await visit.require_room(bodies)
+    await servers.save_entries(visit.connection, visit.guild_id, bodies)
+
+
+async def _restore_settings(visit: Visit, reversal: Reversal, now: _Holdings) -> None:
+    before = reversal.before.settings
+    for name in before:
+        label = f"The {name.replace('_', ' ')} setting"
+        _require_unchanged(reversal, label, now.settings, reversal.after.settings, name)
+    if "moderator_role" in before:
+        visit.require_manager()
+    if before:
+        visit.settings = ServerSettings.load(json.dumps(now.settings | before))
+        await visit.save_settings()

@@ -1,0 +1,50 @@
+"""Changing a server's settings."""
+
+import re
+
+from bot.referee.server import ServerSettings
+from rules.engine import opening
+from rules.game import World, house_rule_name
+from rules.names import find, pick
+from rules.refusal import Refusal
+from rules.registry import GAMES
+
+#: The games' options, any of which a server can give its own default.
+HOUSE_RULES = {
+    house_rule_name(game.key, option.name): option for game in GAMES.values() for option in game.options
+}
+
+
+def set_house_rules(settings: ServerSettings, text: str) -> None:
+    """From `best_of: 3, overheal: on`. The value `default` drops one rule, and `none` drops them all."""
+    if text.strip().lower() == "none":
+        settings.house_rules = {}
+        return
+    for part in filter(None, map(str.strip, re.split("[,;]", text))):
+        written = re.fullmatch(r"([^:=]+)[:=](.+)", part) or re.fullmatch(r"(.+)\s(\S++)", part)
+        if written is None:
+            raise Refusal(f"The house rule “{part[:60]}” has no value. Write: best_of: 3, overheal: on")
+        name, value = _named(written[1].strip()), written[2].strip()
+        if value.lower() == "default":
+            settings.house_rules.pop(name, None)
+        else:
+            settings.house_rules[name] = HOUSE_RULES[name].settle((value,))[0]
+
+
+def require_playable(world: World) -> None:
+    """Refuse house rules under which a game could not start."""
+    for game in GAMES.values():
+        opening(game, {}, world)
+
+
+def _named(typed: str) -> str:
+    """A rule's name, with its game or, if only one game has such an option, without."""
+    in_full = {
+        f"{game.key}.{o.name}": house_rule_name(game.key, o.name)
+        for game in GAMES.values()
+        for o in game.options
+    }
+    alone = [name for name, option in HOUSE_RULES.items() if find(typed, [option.name])]
+    if len(alone) == 1:
+        return alone[0]
+    return in_full.get(find(typed, in_full) or "") or pick(typed, HOUSE_RULES, "house rule")

@@ -1,0 +1,71 @@
+"""New sheets and edits that wait for a moderator."""
+
+from zlib import crc32
+
+from bot.referee.announcements import record
+from bot.referee.availability import SENT_BACK
+from bot.referee.server import Visit
+from bot.services.characters import roster, sheets
+from bot.services.characters.editing import note, save
+from bot.services.characters.sheets import load
+from bot.store import characters
+from bot.store.characters import CharacterRow
+from rules.entries import Entry
+from rules.refusal import Refusal
+
+
+async def queue(visit: Visit, owner_id: int | None = None) -> list[CharacterRow]:
+    visit.require_moderator()
+    rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
+    return list(filter(_waits, rows))
+
+
+def _waits(row: CharacterRow) -> bool:
+    """An approved sheet waits if it has an edit, and a new one unless it has been sent back."""
+    return bool(row.proposed) if row.approved else row.proposed != SENT_BACK
+
+
+async def named(visit: Visit, typed: str, owner_id: int | None) -> list[CharacterRow]:
+    """One player's waiting sheets of that name."""
+    waiting = await queue(visit, owner_id)
+    if not waiting:
+        raise Refusal("Nothing is waiting for approval.")
+    rows = roster.called(typed, waiting)
+    if len({row.owner_id for row in rows}) > 1:
+        raise Refusal(f"Several players have a {rows[0].name} waiting. Name the player too.")
+    return rows
+
+
+def proposal(row: CharacterRow) -> list[str]:
+    """What a waiting edit would change in the sheet as it now stands."""
+    sheet = load(row)
+    return sheets.differences(sheet, sheets.patched(sheet, row.proposed)) if row.proposed else []
+
+
+def seal(row: CharacterRow) -> int:
+    """Changes whenever what waits does, so that a button approves only what was shown beside it."""
+    return crc32((row.proposed or row.sheet).encode())
+
+
+async def sealed(visit: Visit, character_id: int, shown: int) -> CharacterRow:
+    for row in await queue(visit):
+        if row.id == character_id and seal(row) == shown:
+            return row
+    raise Refusal("That has been settled or changed since it was listed. /mod approve lists what waits now.")
+
+
+async def decide(visit: Visit, row: CharacterRow, approves: bool, reason: str = "") -> Entry:
+    visit.require_moderator()
+    verb = "approves" if approves else "rejects"
+    edit = f"an edit of {row.name} ({'; '.join(proposal(row))})"
+    act = f"{verb} {edit if row.approved else f'the new sheet {row.name}'}"
+    account = await record(visit, act, reason, own=row.owner_id == visit.caller.user_id)
+    if approves and row.proposed:
+        await save(visit, row, sheets.patched(load(row), row.proposed), account.text)
+    else:
+        await note(visit, row, account.text)
+    approved = row.approved or approves
+    await characters.change(
+        visit.connection, row, approved=approved, proposed=None if approved else SENT_BACK
+    )
+    return account

@@ -1,0 +1,131 @@
+"""Making and changing stored characters."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+
+from bot.referee import limits
+from bot.referee.availability import SENT_BACK, require_free
+from bot.referee.server import Visit
+from bot.services.characters import sheets
+from bot.services.characters.sheets import load
+from bot.sheet_kinds import FREAK_FEST, AnySheet
+from bot.store import characters
+from bot.store.characters import CharacterRow
+from rules import codec
+from rules.freakfest import enrolment
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+from rules.names import clean_name, fold, listing
+from rules.refusal import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    #: Such as `strength 2 → 3`. Empty if the sheet already read so.
+    differences: list[str]
+    awaits_approval: bool = False
+
+
+async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> CharacterRow:
+    """Store a new character and make it its owner's active one."""
+    sheets.check(sheet)
+    if isinstance(sheet, Character) and not visit.is_moderator:
+        enrolment.admit(sheet, await visit.world())
+    await _require_unused(visit, owner_id, kind, sheet.name)
+    owned = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
+    if len(owned) >= limits.CHARACTERS_PER_PLAYER:
+        raise Refusal(
+            f"A player can keep {limits.CHARACTERS_PER_PLAYER} characters on a server. Delete one first."
+        )
+    approved = visit.is_moderator or not visit.settings.approval
+    row = CharacterRow(
+        0, visit.guild_id, owner_id, kind, sheet.name, fold(sheet.name), True, approved, codec.dump(sheet)
+    )
+    await characters.add(visit.connection, row)
+    await characters.activate(visit.connection, row)
+    await note(visit, row, "Created")
+    if not approved:
+        await _ask_approval(visit, row)
+    return row
+
+
+async def save(visit: Visit, row: CharacterRow, sheet: AnySheet, account: str) -> None:
+    """Check and store the sheet, with a line in its history. `row` is brought up to date."""
+    require_free(row)
+    await _check(visit, row, sheet)
+    row.name, row.name_key, row.sheet = sheet.name, fold(sheet.name), codec.dump(sheet)
+    await characters.change(visit.connection, row, name=row.name, name_key=row.name_key, sheet=row.sheet)
+    await note(visit, row, account)
+
+
+async def note(visit: Visit, row: CharacterRow, text: str) -> None:
+    """Add a line by the caller to the character's history."""
+    await characters.note(visit.connection, row, visit.caller.user_id, visit.now, text)
+
+
+async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -> Edited:
+    """A player's edit of their own sheet, by field name. Values that it already has are passed over.
+
+    A function in place of a value is given the present one, with any edit that waits for approval.
+    """
+    before = load(row)
+    waits = row.approved and visit.settings.approval and not visit.is_moderator
+    after = sheets.patched(before, row.proposed) if waits and row.proposed else deepcopy(before)
+    if isinstance(before, Character) and isinstance(after, Character):
+        after.health = before.health
+    for name, value in changes.items():
+        setattr(after, name, value(getattr(after, name)) if callable(value) else value)
+    await _vet(visit, row, before, after)
+    patch = sheets.patch(before, after)
+    after = sheets.patched(before, patch)
+    differences = sheets.differences(before, after)
+    if waits:
+        await _check(visit, row, after)
+        row.proposed = patch if differences else None
+        await characters.change(visit.connection, row, proposed=row.proposed)
+        if differences:
+            await visit.audit(f"has an edit of {row.name} waiting for /mod approve")
+    elif differences:
+        await save(visit, row, after, f"Edited: {'; '.join(differences)}")
+        if row.proposed == SENT_BACK:
+            await _ask_approval(visit, row)
+        row.proposed = None
+        await characters.change(visit.connection, row, proposed=None)
+    return Edited(differences, waits and bool(differences))
+
+
+async def _ask_approval(visit: Visit, row: CharacterRow) -> None:
+    await visit.audit(f"has a new sheet, {row.name}, waiting for /mod approve")
+
+
+async def _vet(visit: Visit, row: CharacterRow, before: AnySheet, after: AnySheet) -> None:
+    """Refuse what a player may not write, and spell the name and class as they will be stored."""
+    after.name = clean_name(after.name)
+    changed = sheets.changed(before, after)
+    barred = [sheets.label(name) for name in changed if name not in sheets.EDITABLE[row.kind]]
+    if barred:
+        raise Refusal(f"An edit cannot change {row.name}’s {listing(barred)}: only play or a moderator can.")
+    if changed and isinstance(before, Character) and isinstance(after, Character):
+        before.require_alive()
+        catalog = Catalog.of(await visit.world())
+        if "class_name" in changed and after.class_name:
+            after.class_name = catalog.character_class(after.class_name).name
+        if {"base_health", "class_name"} & {*changed} and not visit.is_moderator:
+            enrolment.check_base_health(after, catalog)
+    sheets.check(after)
+
+
+async def _check(visit: Visit, row: CharacterRow, sheet: AnySheet) -> None:
+    sheets.check(sheet)
+    if fold(sheet.name) != row.name_key:
+        await _require_unused(visit, row.owner_id, row.kind, sheet.name)
+
+
+async def _require_unused(visit: Visit, owner_id: int, kind: str, name: str) -> None:
+    for row in await characters.find(visit.connection, visit.guild_id, kind=kind, name_key=fold(name)):
+        if row.owner_id == owner_id:
+            whose = "You already have" if owner_id == visit.caller.user_id else "That player already has"
+            raise Refusal(f"{whose} a character named {row.name}. /character edit changes it.")
+        if kind == FREAK_FEST:
+            raise Refusal(f"Another player’s Freak Fest character is named {row.name}. Choose another name.")

@@ -1,0 +1,154 @@
+"""Finding, showing, choosing and deleting stored characters."""
+
+from dataclasses import dataclass
+
+from bot.referee.availability import require_free
+from bot.referee.scene import Scene
+from bot.referee.server import Visit
+from bot.services.characters.sheets import load
+from bot.sheet_kinds import DND, FREAK_FEST, SHEETS, TITLES, AnySheet
+from bot.store import characters, matches
+from bot.store.characters import CharacterRow
+from rules import codec
+from rules.board import MODERATOR
+from rules.freakfest.character import Character
+from rules.game import World
+from rules.names import fold, listing, pick
+from rules.refusal import Refusal
+from rules.registry import GAMES
+from rules.sheet import Sheet, skill_warning
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """A character as it stands just now, with what is needed to show it."""
+
+    row: CharacterRow
+    sheet: AnySheet
+    world: World
+    #: Whether the server asks for approval.
+    approval: bool
+    #: The channel of the encounter that holds it.
+    held_in: int | None = None
+
+
+async def owned_by(visit: Visit, owner_id: int | None, kind: str | None = None) -> list[CharacterRow]:
+    """One player's characters or, with None, everyone's. Only moderators see other people's."""
+    if owner_id != visit.caller.user_id:
+        visit.require_moderator()
+    return await characters.find(visit.connection, visit.guild_id, owner_id=owner_id, kind=kind)
+
+
+async def named(
+    visit: Visit, typed: str | None, kind: str | None = None, owner_id: int | None = None
+) -> list[CharacterRow]:
+    """The sheets of one name, one of each kind at most; with no name, the active ones.
+
+    They are the caller's, unless another owner is given.
+    """
+    rows = await owned_by(visit, owner_id or visit.caller.user_id, kind)
+    if not rows:
+        who = "You have" if owner_id in (None, visit.caller.user_id) else "That player has"
+        makers = {DND: "/character create", FREAK_FEST: "/freakfest sheet"}
+        maker = makers[kind] if kind else " or ".join(makers.values())
+        what = f"{TITLES[kind]} character" if kind else "character"
+        raise Refusal(f"{who} no {what} yet. {maker} makes one.")
+    if typed:
+        return called(typed, rows)
+    if active := [row for row in rows if row.active]:
+        return active
+    raise Refusal("No character is active. Name one, or choose one with /character use.")
+
+
+def called(typed: str, rows: list[CharacterRow]) -> list[CharacterRow]:
+    key = fold(pick(typed, {row.name_key: row.name for row in rows}.values(), "character"))
+    return [row for row in rows if row.name_key == key]
+
+
+def only(rows: list[CharacterRow]) -> CharacterRow:
+    if len(rows) > 1:
+        both = (f"the {TITLES[row.kind]} sheet {row.name}" for row in rows)
+        raise Refusal(f"That could be {listing(both, 'or')}. Say which with the option kind.")
+    return rows[0]
+
+
+async def by_id(visit: Visit, character_id: int) -> CharacterRow:
+    rows = await characters.find(visit.connection, visit.guild_id, ids=[character_id])
+    if not rows:
+        raise Refusal("That character has been deleted.")
+    if rows[0].owner_id != visit.caller.user_id:
+        visit.require_moderator()
+    return rows[0]
+
+
+async def profile(visit: Visit, row: CharacterRow) -> Profile:
+    return (await profiles(visit, [row]))[0]
+
+
+async def profiles(visit: Visit, rows: list[CharacterRow]) -> list[Profile]:
+    """A character in an encounter is shown with the health and gear that it has there."""
+    world, approval = await visit.world(), visit.settings.approval
+    found = {row.id: Profile(row, load(row), world, approval) for row in rows}
+    for match_id in {row.held_by for row in rows if row.held_by is not None}:
+        stored = await matches.by_id(visit.connection, visit.guild_id, match_id)
+        assert stored is not None
+        scene = Scene.of(stored)
+        seated = {seat.name for seat in scene.board(MODERATOR).seats}
+        for seat in scene.match.seats:
+            if seat.character_id in found:
+                row = found[seat.character_id].row
+                now = row.sheet
+                if seat.name in seated:
+                    now = scene.game.carry(scene.progress.state, seat.name, now, world)
+                sheet = codec.load(SHEETS[row.kind], now)
+                found[row.id] = Profile(row, sheet, world, approval, scene.row.channel_id)
+    return list(found.values())
+
+
+def sheet_warnings(sheet: AnySheet) -> list[str]:
+    """What a player may not have meant: unread features and skills, or D&D scores for Freak Fest's stats."""
+    if not isinstance(sheet, Sheet):
+        like_scores = min(sheet.strength, sheet.dexterity, sheet.intelligence) >= 8
+        warning = f"These are not D&D scores: Strength {sheet.strength} adds all {sheet.strength} to a roll."
+        return [warning] if like_scores else []
+    warnings, unread = [], []
+    for feature in sheet.features:
+        alone = Sheet(sheet.name, level=sheet.level, features=(feature,))
+        try:
+            if not any(game.features(alone) for game in GAMES.values()):
+                unread.append(f"“{feature}”")
+        except Refusal as garbled:
+            warnings.append(str(garbled))
+    if unread:
+        warnings.append(f"No game reads {', '.join(unread)}. That has no effect; /help lists the features.")
+    return [*warnings, *filter(None, map(skill_warning, sheet.skills))]
+
+
+async def activate(visit: Visit, rows: list[CharacterRow]) -> None:
+    for row in rows:
+        await characters.activate(visit.connection, row)
+
+
+def require_deletable(visit: Visit, row: CharacterRow) -> None:
+    require_free(row)
+    sheet = load(row)
+    if isinstance(sheet, Character) and sheet.health <= 0 and not visit.is_moderator:
+        raise Refusal(f"{row.name} is {sheet.state.lower()}, so only a moderator can delete the sheet.")
+
+
+def has_belongings(row: CharacterRow) -> bool:
+    """Whether the sheet holds something that its player could not just type again."""
+    sheet = load(row)
+    return bool(sheet.inventory or sheet.ranks) if isinstance(sheet, Character) else bool(sheet.memories)
+
+
+async def delete(visit: Visit, row: CharacterRow) -> None:
+    require_deletable(visit, row)
+    sheet, own = load(row), row.owner_id == visit.caller.user_id
+    if not own or (isinstance(sheet, Character) and sheet.health < sheet.base_health):
+        health = f", at {sheet.health} health" if isinstance(sheet, Character) else ""
+        await visit.audit(f"deletes the character {row.name}{health}", own=own and visit.is_moderator)
+    await characters.remove(visit.connection, row)
+    others = await characters.find(visit.connection, visit.guild_id, owner_id=row.owner_id, kind=row.kind)
+    if row.active and others:
+        await characters.activate(visit.connection, max(others, key=lambda other: other.id))

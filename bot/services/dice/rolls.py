@@ -1,0 +1,110 @@
+"""Rolling what somebody typed, and keeping the record of dice rolled outside matches."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.referee.availability import require_approved
+from bot.referee.prose import checked_post
+from bot.referee.server import Visit
+from bot.services.characters.active_sheet import active_sheet, modifiers
+from bot.services.dice import roll_queries
+from bot.store.characters import CharacterRow
+from rules import codec, dice
+from rules.entries import Entry, Tone
+from rules.names import fold, tidy_name
+from rules.refusal import Refusal
+from rules.tape import Rolled
+
+#: A direct message is a visit to this server, which has no sheets, settings or moderators.
+NO_SERVER = 0
+
+
+@dataclass(slots=True)
+class Throw:
+    """All that is shown of a roll."""
+
+    roller: str
+    roll: dice.Roll
+    secret: bool = False
+    post: str = ""
+    #: The character whose stats were added, if any were.
+    character: str = ""
+
+
+class _Stats:
+    """A sheet as the dice parser reads it. An unapproved one holds up only the rolls that name a stat."""
+
+    def __init__(self, visit: Visit, row: CharacterRow) -> None:
+        self._visit, self._row = visit, row
+        self.character = ""
+
+    def __call__(self, name: str) -> int | None:
+        require_approved(self._visit, self._row)
+        self.character = self._row.name
+        return self._modifiers.get(fold(name))
+
+    @cached_property
+    def _modifiers(self) -> dict[str, int]:
+        return modifiers(self._row)
+
+
+async def roll(visit: Visit, typed: str, secret: bool = False, post: str | None = None) -> tuple[int, Throw]:
+    """Roll for the caller. Gives the record's id too."""
+    typed, prose = typed.replace("\0", ""), checked_post(post)
+    secret = secret and visit.guild_id != NO_SERVER
+    sheet = await active_sheet(visit)
+    stats = _Stats(visit, sheet) if sheet else None
+    rolled = dice.roll(typed, visit.die, stats=stats)
+    throw = Throw(tidy_name(visit.caller.name), rolled, secret, prose, stats.character if stats else "")
+    faces = [Rolled(sides, face, secret=secret) for sides, face in rolled.dice]
+    roll_id = await record(visit, typed, codec.dump(throw), faces, secret)
+    if secret:
+        entries = [Entry(throw.roller, prose, Tone.PROSE)] if prose else []
+        entries += [Entry(None, line) for line in str(rolled).splitlines()]
+        await visit.audit(f"rolls in secret, for a total of {rolled.total}", entries=entries)
+    return roll_id, throw
+
+
+async def roll_again(visit: Visit, roll_id: int) -> tuple[int, Throw]:
+    """The same text as a new roll of the caller's own, so a whole party can use one button."""
+    row = await _visible(visit, roll_id)
+    return await roll(visit, row.expression, row.secret)
+
+
+async def recall(visit: Visit, roll_id: int) -> Throw:
+    return codec.load(Throw, (await _visible(visit, roll_id)).result)
+
+
+async def record(
+    visit: Visit, expression: str, result: str, faces: Iterable[Rolled], secret: bool = False
+) -> int:
+    caller = visit.caller
+    assert caller.user_id is not None
+    row = roll_queries.RollRow(
+        id=0,
+        interaction_id=caller.interaction_id,
+        guild_id=_server(visit),
+        channel_id=caller.channel_id,
+        user_id=caller.user_id,
+        at=visit.now,
+        expression=expression,
+        result=result,
+        secret=secret,
+        dice=codec.dump_list(Rolled, faces),
+    )
+    await roll_queries.add(visit.connection, row)
+    return row.id
+
+
+async def _visible(visit: Visit, roll_id: int) -> roll_queries.RollRow:
+    row = await roll_queries.by_id(visit.connection, _server(visit), visit.caller.channel_id, roll_id)
+    if row is None:
+        raise Refusal("That roll is no longer on record. /roll makes a new one.")
+    if row.secret and row.user_id != visit.caller.user_id and not visit.is_moderator:
+        raise Refusal("That roll is secret: only whoever made it and the moderators can see it.")
+    return row
+
+
+def _server(visit: Visit) -> int | None:
+    return None if visit.guild_id == NO_SERVER else visit.guild_id

@@ -1,0 +1,87 @@
+"""A server's Freak Fest catalog, as its moderators keep it."""
+
+from collections.abc import Mapping
+
+from bot.referee.server import Visit
+from bot.services.characters.sheets import character_of
+from bot.services.freakfest.encounters import catalogs_in, open_encounters
+from bot.sheet_kinds import FREAK_FEST
+from bot.store import characters, servers
+from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, wording
+from rules.names import clean_name, fold, listing, pick
+from rules.refusal import Refusal
+
+_NAMED = 5
+
+
+async def shelf(visit: Visit, kind: str) -> dict[str, CatalogEntry]:
+    """One kind's entries, by folded name. NPCs' figures are for moderators alone."""
+    if kind == "npc":
+        visit.require_moderator()
+    entries = Catalog.of(await visit.world())
+    return {fold(entry.name): entry for entry in entries if isinstance(entry, KINDS[kind])}
+
+
+async def look_up(visit: Visit, kind: str, typed: str) -> CatalogEntry:
+    entries = await shelf(visit, kind)
+    return entries[fold(pick(typed, (entry.name for entry in entries.values()), kind))]
+
+
+async def revise(
+    visit: Visit, kind: str, name: str, figures: Mapping[str, str], *, replaces_example: bool = False
+) -> CatalogEntry:
+    """Change some of an entry's figures, making it first if there is none of that name.
+
+    `replaces_example` starts afresh from a shipped example's name, without its figures.
+    """
+    visit.require_moderator()
+    entry = (await shelf(visit, kind)).get(fold(name))
+    if entry is None or (replaces_example and entry.example):
+        entry = KINDS[kind](entry.name if entry else clean_name(name))
+    entry = wording.revised(entry, figures)
+    entry.check()
+    catalog = Catalog.of(await visit.world())
+    catalog.add(entry)
+    catalog.check()
+    await visit.save_entries([(kind, entry.name, entry)])
+    own = any(owner_id == visit.caller.user_id for owner_id, _ in await _users(visit, kind, entry))
+    await visit.audit(f"sets the catalog’s {kind} {entry.name}: {wording.figures(entry) or 'plain'}", own=own)
+    return entry
+
+
+async def delete(visit: Visit, kind: str, typed: str) -> str:
+    """Delete one of the server's own entries. A shipped one of the same name then comes back."""
+    visit.require_moderator()
+    entry = await look_up(visit, kind, typed)
+    key = fold(entry.name)
+    if key not in (await visit.world()).catalog.get(kind, {}):
+        raise Refusal(f"{entry.name} ships with the bot, so it can be changed but not deleted.")
+    users = await _users(visit, kind, entry)
+    await servers.delete_entry(visit.connection, visit.guild_id, kind, key)
+    Catalog.of(await visit.world()).check()
+    restored = key in await shelf(visit, kind)
+    if not restored and await _in_an_encounter(visit, entry):
+        raise Refusal(f"{entry.name} is in use in an encounter, so that must wait until it ends.")
+    if users and not restored:
+        names = [name for _, name in users]
+        names = names if len(names) <= _NAMED else [*names[:_NAMED], "others"]
+        raise Refusal(f"{entry.name} is still on the sheet of {listing(names)}. Take it off first.")
+    own = any(owner_id == visit.caller.user_id for owner_id, _ in users)
+    await visit.audit(f"deletes the catalog’s {kind} {entry.name}", own=own)
+    return f"{entry.name} is back as it shipped." if restored else f"{entry.name} is deleted."
+
+
+async def _in_an_encounter(visit: Visit, entry: CatalogEntry) -> bool:
+    return any(
+        type(known) is type(entry) and fold(known.name) == fold(entry.name)
+        for scene in await open_encounters(visit)
+        for catalog in catalogs_in(scene)
+        for known in catalog
+    )
+
+
+async def _users(visit: Visit, kind: str, entry: CatalogEntry) -> list[tuple[int, str]]:
+    """The owner and name of each character whose sheet names the entry."""
+    alone = Catalog.holding([entry])
+    rows = [] if kind == "npc" else await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
+    return [(row.owner_id, row.name) for row in rows if any(character_of(row).excerpt(alone))]

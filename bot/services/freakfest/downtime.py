@@ -1,0 +1,96 @@
+"""What players' Freak Fest characters do between encounters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.referee.availability import require_approved, require_free
+from bot.referee.scene import Scene
+from bot.referee.server import Visit
+from bot.referee.sitting import Look
+from bot.referee.turns import may_answer
+from bot.services.characters import roster
+from bot.services.characters.editing import note, save
+from bot.services.characters.sheets import character_of
+from bot.sheet_kinds import FREAK_FEST
+from bot.store import characters, matches
+from bot.store.characters import CharacterRow
+from rules.freakfest import FreakFest, advancement
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+from rules.game import World
+from rules.table import Die
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """All that a deed needs. With nobody else named, `other` is the actor."""
+
+    actor: Character
+    other: Character
+    catalog: Catalog
+    world: World
+    die: Die
+
+
+#: Changes the characters and gives an account, as the functions of the rules do.
+Deed = Callable[[Moment], str]
+
+
+async def encounter_here(visit: Visit) -> Scene | None:
+    """The channel's unfinished encounter."""
+    stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
+    if stored and stored.row.open_in is not None and stored.row.game == FreakFest.key:
+        return Scene.of(stored)
+    return None
+
+
+async def fighting_here(visit: Visit, typed: str | None = None) -> Look | None:
+    """The channel's encounter, if the caller plays in it; given a name, only as that character."""
+    scene = await encounter_here(visit)
+    if scene is None:
+        return None
+    look = Look(visit, scene)
+    if typed:
+        return look if (await own(visit, typed)).held_by == scene.row.id else None
+    ask = look.scene.ask
+    return look if look.match.played_by(visit.caller.user_id) or (ask and may_answer(look, ask)) else None
+
+
+async def own(visit: Visit, typed: str | None) -> CharacterRow:
+    """The caller's character of that name, else their active one."""
+    return roster.only(await roster.named(visit, typed, FREAK_FEST))
+
+
+async def as_it_stands(visit: Visit, typed: str | None) -> Character:
+    """The same character, with the health and gear that it has just now."""
+    profile = await roster.profile(visit, await own(visit, typed))
+    assert isinstance(profile.sheet, Character)
+    return profile.sheet
+
+
+async def act(visit: Visit, typed: str | None, deed: Deed, on: str | None = None) -> tuple[str, str]:
+    """Have a character of the caller's do something, perhaps to another. Gives its name and the account."""
+    row = other = await own(visit, typed)
+    if on:
+        everyone = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
+        other = roster.called(on, everyone)[0]
+    involved = {each.id: (each, character_of(each)) for each in (other, row)}
+    for each, _ in involved.values():
+        require_free(each)
+        if on:
+            require_approved(visit, each)
+    world = await visit.world()
+    account = deed(Moment(involved[row.id][1], involved[other.id][1], Catalog.of(world), world, visit.die))
+    for each, character in involved.values():
+        await save(visit, each, character, account)
+    return row.name, account
+
+
+async def solve_puzzle(visit: Visit, typed: str | None) -> tuple[str, str]:
+    """It changes nothing on the sheet, so it works in an encounter too."""
+    row = await own(visit, typed)
+    require_approved(visit, row)
+    character, catalog = await as_it_stands(visit, typed), Catalog.of(await visit.world())
+    account = advancement.puzzle_time(character, catalog, visit.die)
+    await note(visit, row, account)
+    return row.name, account

@@ -1,0 +1,98 @@
+"""What an import changes, for the importer to read before and after."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bot.services.imports.spreadsheets.columns import Thing, kind_of
+from bot.services.imports.spreadsheets.records import first_few
+from bot.services.imports.spreadsheets.writing import cells_of
+from bot.sheet_kinds import TITLES
+from rules.freakfest.catalog import KINDS, Catalog
+from rules.freakfest.character import Character
+from rules.freakfest.doubts import doubt
+
+NO_CHANGES = "Nothing to import: everything in the file is already as it says."
+_NOUNS = {False: ("character", "characters"), True: ("catalog entry", "catalog entries")}
+
+
+@dataclass(frozen=True)
+class Change:
+    #: None if it is new.
+    before: Thing | None
+    after: Thing
+    #: A character's player, and the one that it is taken from.
+    owner_id: int | None = None
+    former_owner_id: int | None = None
+    awaits_approval: bool = False
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.after)
+
+    @property
+    def title(self) -> str:
+        return f"{TITLES[self.kind]} sheet" if self.kind in TITLES else self.kind.replace("npc", "NPC")
+
+    @property
+    def revives(self) -> bool:
+        was_dead = isinstance(self.before, Character) and self.before.dead
+        return was_dead and isinstance(self.after, Character) and not self.after.dead
+
+    @cached_property
+    def details(self) -> list[str]:
+        """The cells that differ or, for something new, those that are filled."""
+        after = cells_of(self.after, Catalog())
+        if self.before is None:
+            return [f"{header} {cell}" for header, cell in after.items() if header != "Name" and cell != ""]
+        before = cells_of(self.before, Catalog())
+        return [
+            f"{header} {str(before[header]) or 'none'} → {str(cell) or 'none'}"
+            for header, cell in after.items()
+            if cell != before[header]
+        ]
+
+    def __str__(self) -> str:
+        owners = " → ".join(str(id_) for id_ in (self.former_owner_id, self.owner_id) if id_)
+        details = list(self.details)
+        if owners:
+            details.append(f"Player {owners}")
+        if self.awaits_approval:
+            details.append("needs approval")
+        return f"{'Changed' if self.before else 'New'} {self.title} {self.after.name}: {'; '.join(details)}"
+
+
+@dataclass
+class Report:
+    changes: list[Change] = field(default_factory=list)
+    unchanged: int = 0
+    notices: list[str] = field(default_factory=list)
+
+    def tally(self) -> str:
+        """`2 characters added, 1 catalog entry changed`"""
+        counts = Counter((change.kind in KINDS, change.before is None) for change in self.changes)
+        return ", ".join(
+            f"{count:,} {_NOUNS[in_catalog][count != 1]} {'added' if new else 'changed'}"
+            for (in_catalog, new), count in counts.items()
+        )
+
+    @cached_property
+    def in_full(self) -> str:
+        """Every change, as plain text."""
+        return "\n".join(map(str, self.changes))
+
+    @property
+    def digest(self) -> str:
+        """Short enough for a button, and different if anything that was shown is."""
+        return hashlib.sha256(self.in_full.encode()).hexdigest()[:20]
+
+
+def doubts(things: Iterable[Thing]) -> list[str]:
+    """A notice for each kind of likely slip, with the names that have it."""
+    names = defaultdict(list)
+    for thing in things:
+        if warning := doubt(thing):
+            names[warning].append(thing.name)
+    return [f"{first_few(named, 5)}: {warning}" for warning, named in names.items()]

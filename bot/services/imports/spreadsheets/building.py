@@ -1,0 +1,159 @@
+"""From records to sheets and catalog entries, laid over those that are already there."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from bot.services.imports.spreadsheets.cells import keyword
+from bot.services.imports.spreadsheets.columns import COLUMNS, TYPES, Thing, kind_of
+from bot.services.imports.spreadsheets.grid import tidy
+from bot.services.imports.spreadsheets.records import Problems, Record
+from rules.freakfest import enrolment
+from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry
+from rules.freakfest.character import Character
+from rules.names import fold, listing
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+T = TypeVar("T", bound=Thing)
+Values = dict[str, Any]
+
+
+def build_entries(
+    records: Iterable[Record], catalog: Catalog
+) -> list[tuple[CatalogEntry | None, CatalogEntry]]:
+    """Each record's entry as the catalog has it, and as it would be."""
+    known = {(kind_of(entry), fold(entry.name)): entry for entry in catalog}
+    seen: dict[tuple[str, str], Record] = {}
+    built = []
+    with Problems() as problems:
+        for record in records:
+            with problems.noted():
+                key = (record.kind, fold(record.name))
+                require_once(record, seen.setdefault(key, record))
+                built.append((known.get(key), _entry(record, known.get(key))))
+    return built
+
+
+def build_sheet(
+    record: Record, before: Sheet | Character | None, catalog: Catalog, *, partial_catalog: bool = False
+) -> Sheet | Character:
+    """With `partial_catalog`, names that the catalog lacks are taken on trust."""
+    values = _news(record, before)
+    if TYPES[record.kind] is Sheet:
+        return _checked(record, values, lambda values: replace(before or Sheet("?"), **values))
+    assert not isinstance(before, Sheet)
+    _spell_from_catalog(record, values, before or Character("?"), catalog, partial_catalog)
+    character = _checked(record, values, lambda values: _character(values, before, catalog))
+    if before and "health" not in record.values:
+        enrolment.settle_edit(before, character)
+    if before is None or character.ranks != before.ranks:
+        with record.blamed("ranks"):
+            _require_unbroken_line(character, catalog)
+    choice = character.class_in(catalog).disadvantage_choice
+    if values.get("disadvantage") and character.disadvantage not in choice and not partial_catalog:
+        cause = f"Choose {listing(choice, 'or')}." if choice else "The class has no disadvantage to choose."
+        raise record.refusal(cause, "disadvantage")
+    return character
+
+
+def require_once(record: Record, first: Record) -> None:
+    if record is not first:
+        raise record.refusal(f"{record.name} is already in the file ({first.place}).", "name")
+
+
+def _entry(record: Record, before: CatalogEntry | None) -> CatalogEntry:
+    values = _news(record, before)
+    if values and "example" not in record.values:
+        values["example"] = False
+    return _checked(record, values, lambda values: replace(before or KINDS[record.kind]("?"), **values))
+
+
+def _news(record: Record, before: Thing | None) -> Values:
+    """The values that are news. One that differs only as its own export would is not."""
+    if before is None:
+        return dict(record.values)
+    return {
+        field: value
+        for field, value in record.values.items()
+        if value != (held := getattr(before, field)) and not _reads_back_as(record, field, held, value)
+    }
+
+
+def _reads_back_as(record: Record, field: str, held: object, value: object) -> bool:
+    form = COLUMNS[record.kind][field].form
+    if not held or not isinstance(held, str | tuple | dict):
+        return False
+    try:
+        return form.read(tidy(str(form.write(held)))) == value
+    except Refusal:
+        return False
+
+
+def _character(values: Values, before: Character | None, catalog: Catalog) -> Character:
+    if before:
+        return replace(before, **values)
+    character = replace(Character("?"), **values)
+    if "base_health" not in values:
+        standing = values.get("health", 0) > 0
+        character.base_health = character.health if standing else character.class_in(catalog).health
+    character.health = values.get("health", character.base_health)
+    return character
+
+
+def _spell_from_catalog(
+    record: Record, values: Values, before: Character, catalog: Catalog, trusting: bool
+) -> None:
+    """Look up the class, ranks and gear. What a sheet has may stay, even if the catalog has lost it."""
+    had = [before.class_name, *before.ranks, *(gear.name for gear in before.inventory)]
+    kept = {fold(name): name for name in had}
+
+    def spelled(field: str, typed: str, what: str, *shelves: Mapping[str, CatalogEntry]) -> str:
+        keys = (fold(typed), keyword(typed))
+        name = kept.get(keys[0]) or next((s[key].name for key in keys for s in shelves if key in s), None)
+        if name or trusting:
+            return name or typed
+        near = get_close_matches(typed[:60], [entry.name for shelf in shelves for entry in shelf.values()])
+        advice = f"Did you mean {listing(near, 'or')}?" if near else "Add it with /mod catalog first."
+        raise record.refusal(f"The catalog has no {what} “{typed[:60]}”. {advice}", field)
+
+    if values.get("class_name"):
+        values["class_name"] = spelled("class_name", values["class_name"], "class", catalog.classes)
+    if "ranks" in values:
+        values["ranks"] = tuple(spelled("ranks", rank, "rank", catalog.ranks) for rank in values["ranks"])
+    if "inventory" in values:
+        shelves = (catalog.weapons, catalog.items)
+        values["inventory"] = [
+            listed.gear(spelled("inventory", listed.name, "weapon or item", *shelves), catalog)
+            for listed in values["inventory"]
+        ]
+
+
+def _require_unbroken_line(character: Character, catalog: Catalog) -> None:
+    held = {"", *map(fold, character.ranks)}
+    for rank in character.ranks_in(catalog):
+        if fold(rank.needs) not in held:
+            raise Refusal(f"{rank.name} needs {rank.needs}, so list that too.")
+
+
+def _checked(record: Record, values: Values, make: Callable[[Values], T]) -> T:
+    """What the values make. If it is refused, the cell at fault is the one without which it would not be."""
+
+    def complaint(thing: Thing) -> str | None:
+        try:
+            thing.check()
+        except Refusal as refusal:
+            return str(refusal)
+        return None
+
+    thing = make(values)
+    cause = complaint(thing)
+    if cause is None:
+        return thing
+    suspects = (
+        field
+        for field in reversed(values)
+        if complaint(make({name: value for name, value in values.items() if name != field})) != cause
+    )
+    raise record.refusal(cause, next(suspects, None))

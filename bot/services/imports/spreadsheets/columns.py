@@ -1,0 +1,152 @@
+"""The columns of each kind of record. They follow the fields of its dataclass."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
+from typing import Any, get_type_hints
+
+from bot.services.imports.spreadsheets import cells
+from bot.services.imports.spreadsheets.gear import read_gear
+from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
+from rules.freakfest.catalog import KINDS, SOCIAL, CatalogEntry, WeaponKind
+from rules.freakfest.character import Character, Gear
+from rules.freakfest.limits import STATS
+from rules.names import clean_name, fold
+from rules.refusal import Refusal
+from rules.sheet import Ability, Sheet, Size, read_features, read_skills
+
+Thing = AnySheet | CatalogEntry
+TYPES: dict[str, type[Thing]] = {FREAK_FEST: Character, DND: Sheet, **KINDS}
+#: The columns that a roster must have, and fill.
+REQUIRED = {FREAK_FEST: STATS, DND: tuple(ability.value for ability in Ability)}
+#: What an empty cell means in a column that cannot be empty: the value stays, or takes its default.
+UNSAID = object()
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """How a value is read from a cell and written to one."""
+
+    read: Callable[[str], object]
+    write: Callable[[Any], str | int] = str
+    empty: object = UNSAID
+    #: Whether “none” or a dash is the value itself, and no way to leave the cell empty.
+    literal: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    field: str
+    header: str
+    #: Every header that means it, folded.
+    keys: frozenset[str]
+    form: Form
+
+
+def _names(cell: str) -> tuple[str, ...]:
+    return tuple(map(cells.unquoted, cells.parts(cell)))
+
+
+def _join(names: Iterable[str]) -> str:
+    return ", ".join(map(cells.quoted, names))
+
+
+def _numbers(cell: str) -> tuple[int, ...]:
+    return tuple(map(cells.whole_number, re.findall(r"[^\s,;/]+", cell)))
+
+
+def _roll(cell: str) -> str:
+    rolls = (*STATS, SOCIAL)
+    return cells.one_of(cell, {key: roll for roll in rolls for key in (roll, roll[:3])}, shown=rolls)
+
+
+def _damage(cell: str) -> str:
+    """Dice stay as they are typed, for the weapon to judge."""
+    try:
+        return str(cells.whole_number(cell))
+    except Refusal:
+        return cell
+
+
+_WEAPON_KINDS = {kind.value: kind for kind in WeaponKind}
+_SIZES = {size.name.lower(): size for size in Size}
+_ROLL = Form(_roll, empty="")
+_ROLLS = Form(lambda cell: tuple(map(_roll, cells.parts(cell))), _join, ())
+_FORM_BY_TYPE: dict[object, Form] = {
+    int: Form(cells.whole_number, int),
+    int | None: Form(cells.whole_number, lambda number: "" if number is None else number, None),
+    bool: Form(cells.flag, lambda on: "yes" if on else "", False),
+    str: Form(cells.unquoted, lambda name: name and cells.quoted(name), ""),
+    tuple[str, ...]: Form(_names, _join, ()),
+    tuple[int, ...]: Form(_numbers, lambda numbers: ", ".join(map(str, numbers)), ()),
+    # Writing gear takes the catalog, so `writing` sees to that.
+    list[Gear]: Form(read_gear, empty=()),
+    dict[str, int]: Form(read_skills, lambda skills: ", ".join(f"{k} {n:+d}" for k, n in skills.items()), {}),
+    Size: Form(lambda cell: cells.one_of(cell, _SIZES), lambda size: size.name.lower()),
+    WeaponKind: Form(lambda cell: cells.one_of(cell, _WEAPON_KINDS)),
+}
+_FORM_BY_FIELD = {
+    "name": Form(clean_name, literal=True),
+    "note": Form(str, empty="", literal=True),
+    "portrait": Form(str, empty=""),
+    "damage": Form(_damage),
+    "damage_reduction": Form(cells.percentage, int),
+    "features": Form(read_features, ", ".join, ()),
+    "covers": Form(lambda cell: _names(cell.lower()), _join, ()),
+    "hits_stat": _ROLL,
+    "disadvantage_choice": _ROLLS,
+}
+
+#: The header that an export writes, then the others that an import knows. Any other field goes by its name.
+_HEADERS = {
+    "name": "Name, Character, Character name, Char, Char name, PC, PC name",
+    "strength": "Strength, STR",
+    "dexterity": "Dexterity, DEX",
+    "constitution": "Constitution, CON",
+    "intelligence": "Intelligence, INT",
+    "wisdom": "Wisdom, WIS",
+    "charisma": "Charisma, CHA",
+    "level": "Level, Lvl, Lv",
+    "ac": "AC, Armor class, Armour class",
+    "hp": "HP, Health, Hit points, Max HP, HP max, Max health",
+    "health": "Health, HP, Hit points, Current health, Current HP, HP current, Health current",
+    "base_health": "Base health, Base HP, Max health, Max HP, HP max, Health max, HP base, Health base",
+    "class_name": "Class, Class name",
+    "ranks": "Ranks, Rank",
+    "inventory": "Gear, Inventory, Equipment",
+    "gear": "Gear, Inventory, Equipment",
+    "features": "Features, Feats",
+    "portrait": "Portrait, Portrait URL",
+    "kind": "Kind, Weapon kind, Weapon type",
+    "damage": "Damage, Dmg",
+    "needs": "Needs, Requires, Prerequisite",
+    "heals": "Heals, Healing",
+    "charges": "Charges, Uses",
+    "note": "Note, Notes",
+}
+#: What play keeps for itself: the memory of opponents, and whatever goes by one server's story days or clock.
+_NOT_IN_FILES = re.compile(r"memories|.*treated|.*_day|.*_at")
+
+
+def _column(field: str, hint: object) -> Column:
+    headers = _HEADERS.get(field, field.replace("_", " ").capitalize()).split(", ")
+    if field == "disadvantage":
+        form = _ROLL if hint is str else _ROLLS
+    else:
+        form = _FORM_BY_FIELD.get(field) or _FORM_BY_TYPE[hint]
+    return Column(field, headers[0], frozenset(map(fold, headers)), form)
+
+
+def _columns(thing: type[Thing]) -> dict[str, Column]:
+    hints = get_type_hints(thing)
+    return {
+        f.name: _column(f.name, hints[f.name]) for f in fields(thing) if not _NOT_IN_FILES.fullmatch(f.name)
+    }
+
+
+#: By kind, then by field.
+COLUMNS = {kind: _columns(thing) for kind, thing in TYPES.items()}
+
+
+def kind_of(thing: Thing) -> str:
+    return next(kind for kind, type_ in TYPES.items() if isinstance(thing, type_))

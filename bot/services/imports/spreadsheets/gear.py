@@ -1,0 +1,82 @@
+"""An inventory in one cell: `Pistol (jammed), First Aid Kit (3 charges), Bandage x2`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.services.imports.spreadsheets import cells
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Gear, Place, Wear
+from rules.freakfest.limits import MOST_GEAR, within
+from rules.names import counted, fold
+
+_COUNT_FIRST = re.compile(r"(?P<count>[0-9]{1,4}) ?[x×] (?P<thing>.+)", re.IGNORECASE)
+_COUNT_LAST = re.compile(r"(?P<thing>.+) [x×] ?(?P<count>[0-9]{1,4})", re.IGNORECASE)
+_REMARKED = re.compile(r"(?P<name>.+?) ?\((?P<remarks>[^()]+)\)")
+_CHARGES = re.compile(r"([0-9]{1,4})(?:charges?|uses?)")
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """Gear as a cell tells of it."""
+
+    name: str
+    wear: Wear = Wear.SOUND
+    place: Place = Place.HELD
+    #: None is as many as a new one has.
+    charges: int | None = None
+
+    def gear(self, name: str, catalog: Catalog) -> Gear:
+        charges = _full_charges(name, catalog) if self.charges is None else self.charges
+        return Gear(name, self.wear, self.place, charges)
+
+
+def read_gear(cell: str) -> tuple[Listed, ...]:
+    listed: list[Listed] = []
+    for part in cells.parts(cell):
+        part = " ".join(part.split())
+        several = _counted(part)
+        listed += [_read_one(several["thing"])] * int(several["count"]) if several else [_read_one(part)]
+        within("The amount of gear", len(listed), 0, MOST_GEAR)
+    return tuple(listed)
+
+
+def write_gear(inventory: Iterable[Gear], catalog: Catalog) -> str:
+    return ", ".join(_write_one(gear, catalog) for gear in inventory)
+
+
+def _counted(part: str) -> re.Match[str] | None:
+    return _COUNT_FIRST.fullmatch(part) or _COUNT_LAST.fullmatch(part)
+
+
+def _read_one(part: str) -> Listed:
+    """Brackets that hold anything but a state are part of the name."""
+    whole = Listed(cells.unquoted(part))
+    remarked = _REMARKED.fullmatch(part)
+    if not remarked:
+        return whole
+    listed = Listed(cells.unquoted(remarked["name"]))
+    for remark in map(fold, cells.parts(remarked["remarks"])):
+        if remark in list(Wear):
+            listed = replace(listed, wear=Wear(remark))
+        elif remark in list(Place):
+            listed = replace(listed, place=Place(remark))
+        elif charges := _CHARGES.fullmatch(remark):
+            listed = replace(listed, charges=int(charges[1]))
+        else:
+            return whole
+    return listed
+
+
+def _write_one(gear: Gear, catalog: Catalog) -> str:
+    remarks = gear.remarks
+    # Left unsaid, a last charge would be read back as a full set.
+    if gear.charges == 1 and _full_charges(gear.name, catalog) != 1:
+        remarks = ", ".join(filter(None, [remarks, counted(1, "charge")]))
+    name = cells.quoted(gear.name, always=bool(_counted(gear.name)))
+    return f"{name} ({remarks})" if remarks else name
+
+
+def _full_charges(name: str, catalog: Catalog) -> int:
+    item = catalog.items.get(fold(name))
+    return item.charges if item else 1

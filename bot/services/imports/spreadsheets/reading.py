@@ -1,0 +1,190 @@
+"""From a file's bytes to its records."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import TypeVar
+
+from bot.services.imports.spreadsheets import cells
+from bot.services.imports.spreadsheets.columns import COLUMNS, REQUIRED, UNSAID
+from bot.services.imports.spreadsheets.decoding import decode
+from bot.services.imports.spreadsheets.delimited import read_delimited
+from bot.services.imports.spreadsheets.grid import Grid, Row, require_few_rows, require_small
+from bot.services.imports.spreadsheets.headers import NO_HEADER, PLAYER_KEYS, NoTable, Table
+from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, first_few, refusal_at
+from bot.sheet_kinds import FREAK_FEST
+from rules.freakfest.catalog import KINDS, WeaponKind
+from rules.refusal import Refusal
+from rules.sheet import skill_warning
+
+T = TypeVar("T")
+
+_ZIP = b"PK"
+#: How the old .xls begins, and an xlsx with a password too.
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_TYPES = {kind: kind for kind in KINDS} | {kind.value: "weapon" for kind in WeaponKind}
+#: What a program may write in a column that is not for the row, in place of leaving it empty.
+_UNSET = {"0", "no", "false"}
+_TOTALS = {"total", "totals", "total:", "sum", "grandtotal"}
+_MOST_ODD_SKILLS = 6
+
+
+def read_file(data: bytes) -> Spreadsheet:
+    """The format is told from the bytes, whatever the file is called."""
+    require_small(len(data))
+    file = Spreadsheet()
+    grids = _grids(data, file.notices)
+    guess = list(file.notices)
+    try:
+        return _read_grids(grids, file)
+    except Refusal as refusal:
+        # A wrong guess at the encoding may be the cause.
+        raise Refusal("\n".join([str(refusal), *guess])) if guess else refusal from None
+
+
+def _read_grids(grids: list[Grid], file: Spreadsheet) -> Spreadsheet:
+    readers = []
+    for grid in grids:
+        try:
+            readers.append(_TableReader(Table.find(grid)))
+        except NoTable:
+            if grid.rows:
+                file.notices.append(f"The worksheet “{grid.title}” has no roster or catalog, and is ignored.")
+    if not readers:
+        raise Refusal(NO_HEADER)
+    require_few_rows(sum(len(reader.rows) for reader in readers))
+    with Problems() as problems:
+        for reader in readers:
+            for row in reader.rows:
+                with problems.noted():
+                    record = reader.record(row)
+                    (file.entries if record.kind in KINDS else file.characters).append(record)
+            file.notices += reader.notices
+    if not file.characters and not file.entries:
+        raise Refusal("The file has a header, but no rows below it.")
+    odd = list(islice(_odd_skills(file.characters), _MOST_ODD_SKILLS + 1))
+    file.notices += odd[:_MOST_ODD_SKILLS]
+    if odd[_MOST_ODD_SKILLS:]:
+        file.notices.append("There are more such skills. /character show points out each sheet’s.")
+    return file
+
+
+def _odd_skills(records: list[Record]) -> Iterator[str]:
+    """A warning for each skill that no game knows, where it first stands."""
+    seen: set[str] = set()
+    for record in records:
+        skills = record.values.get("skills")
+        for skill in skills if isinstance(skills, dict) else ():
+            if skill not in seen and (warning := skill_warning(skill)):
+                yield f"{record.place}: {warning}"
+            seen.add(skill)
+
+
+def _grids(data: bytes, notices: list[str]) -> list[Grid]:
+    if data.startswith(_COMPOUND_FILE):
+        raise Refusal("That is an old .xls file, or has a password. Save it as xlsx without one, or as CSV.")
+    if data.startswith(_ZIP):
+        from bot.services.imports.spreadsheets.workbook import read_workbook
+
+        return read_workbook(data)
+    text, guess = decode(data)
+    if not text.strip():
+        raise Refusal("The file is empty.")
+    if guess:
+        notices.append(f"The file was read as {guess} text. If names look wrong, save it as CSV UTF-8.")
+    return [read_delimited(text)]
+
+
+class _TableReader:
+    def __init__(self, table: Table) -> None:
+        self._table, self._kind = table, table.kind()
+        self._layouts = {kind: table.layout(kind) for kind in ([self._kind] if self._kind else KINDS)}
+        self._labels = {
+            kind: {field: table.label(index) for field, index in layout.items()}
+            for kind, layout in self._layouts.items()
+        }
+        self._fields = {index for layout in self._layouts.values() for index in layout.values()}
+        self._name = next(iter(self._layouts.values()))["name"]
+        self._types = [] if self._kind else table.type_columns()
+        players = map(table.column, PLAYER_KEYS) if self._kind in REQUIRED else ()
+        self._players = [index for index in players if index is not None]
+
+        self.rows = list(filter(self._is_record, table.body))
+        self.notices = []
+        used = {*self._fields, *self._types, *self._players}
+        if unused := [cell[:30] for index, cell in table.header.cells.items() if index not in used]:
+            self.notices.append(f"Columns ignored: {first_few(unused)}.")
+            if self._kind == FREAK_FEST and any(
+                cells.keyword(name).startswith(("weapon", "item")) for name in unused
+            ):
+                self.notices.append("Weapons and items are read from one column, named Gear.")
+        if self._ends_in_totals():
+            self.notices.append(f"{table.grid.place(self.rows.pop())} holds totals, and is ignored.")
+
+    def record(self, row: Row) -> Record:
+        # In a text file, a separator too many has shifted every cell after it.
+        if not self._table.grid.title and max(row.cells) >= self._table.header.width:
+            cause = "The row is longer than the header. Put quotation marks around a cell that holds a list."
+            raise self._refusal(row, max(row.cells), cause)
+        kind = self._kind or self._type_of(row)
+        values = {}
+        for field, index in self._layouts[kind].items():
+            form, cell = COLUMNS[kind][field].form, row.cells.get(index, "")
+            if cell and (form.literal or not cells.is_nothing(cell)):
+                values[field] = self._read(row, index, form.read)
+            elif field == "name" or field in REQUIRED.get(kind, ()):
+                raise self._refusal(row, index, f"The cell has no value, and every row needs its {field}.")
+            elif form.empty is not UNSAID:
+                values[field] = form.empty
+        named = [index for index in self._players if not cells.is_nothing(row.cells.get(index, ""))]
+        player = self._read(row, named[0], cells.player) if named else None
+        labels = self._labels[kind] | ({"player": self._table.label(named[0])} if named else {})
+        return Record(kind, str(values["name"]), values, player, self._table.grid.place(row), labels)
+
+    def _type_of(self, row: Row) -> str:
+        """What a row of a mixed catalog is. It may fill only the columns of that kind."""
+        said = [index for index in self._types if cells.keyword(row.cells.get(index, "")) in _TYPES]
+        wrong = [index for index in self._types if index in row.cells and index not in said]
+        telling = (wrong or said or self._types)[0]
+        kind = self._read(row, telling, lambda cell: cells.one_of(cell, _TYPES, KINDS))
+        foreign = self._fields.intersection(row.cells).difference(self._layouts[kind].values(), said)
+        for index in sorted(foreign):
+            cell = row.cells[index]
+            if not cells.is_nothing(cell) and cells.keyword(cell) not in _UNSET:
+                cause = f"This column is not for the type {kind}. Leave the cell empty."
+                raise self._refusal(row, index, cause)
+        return kind
+
+    def _read(self, row: Row, index: int, read: Callable[[str], T]) -> T:
+        try:
+            return read(cells.as_typed(row.cells.get(index, "")))
+        except Refusal as refusal:
+            raise self._refusal(row, index, refusal) from None
+
+    def _refusal(self, row: Row, index: int, cause: object) -> Refusal:
+        return refusal_at(self._table.grid.place(row), self._table.label(index), cause)
+
+    def _is_record(self, row: Row) -> bool:
+        """Not a comment, a code fence, a rule of dashes or the header again."""
+        first, *others = row.cells.values()
+        if (not others and first.startswith(("#", "```"))) or row.cells == self._table.header.cells:
+            return False
+        return not all(cells.is_nothing(row.cells.get(index, "")) for index in self._fields)
+
+    def _ends_in_totals(self) -> bool:
+        if len(self.rows) < 2:
+            return False
+        *above, last = self.rows
+        captions = (last.cells.get(index, "") for index in (self._name, min(last.cells)))
+        if _TOTALS.isdisjoint(map(cells.keyword, captions)):
+            return False
+        sums = {index: total for index in self._fields if (total := _number(last, index)) is not None}
+        return bool(sums) and all(
+            sum(_number(row, i) or 0 for row in above) == total for i, total in sums.items()
+        )
+
+
+def _number(row: Row, index: int) -> int | None:
+    with suppress(Refusal):
+        return cells.whole_number(row.cells.get(index, ""))
+    return None

@@ -1,0 +1,1 @@
+"""The Olympics outside a race."""

@@ -1,0 +1,1 @@
+"""Setting up simulations, and charting them."""

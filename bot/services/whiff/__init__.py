@@ -1,0 +1,1 @@
+"""Whiffs in a channel."""

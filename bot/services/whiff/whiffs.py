@@ -1,0 +1,107 @@
+"""Whiffs in a channel: rolling them, answering their questions and counting their effects down."""
+
+from dataclasses import dataclass, field
+
+from bot.referee.prose import checked_post
+from bot.referee.server import Visit
+from bot.services.characters.active_sheet import active_sheet
+from bot.services.dice import rolls
+from bot.services.whiff import queries
+from rules import codec
+from rules.entries import Entry, Tone
+from rules.names import tidy_name
+from rules.refusal import Refusal
+from rules.tape import News, Tape, TapedTable
+from rules.whiff import Fight, Melee, Whiff, play
+
+
+@dataclass(slots=True)
+class ChannelWhiffs:
+    fight: Fight = field(default_factory=Fight)
+    #: Who rolled each of the fight's whiffs, by its number.
+    rollers: dict[int, int | None] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Report:
+    """What happened, and how the channel's fight stands after it."""
+
+    entries: list[Entry]
+    fight: Fight
+    #: The whiff whose questions go with this news.
+    whiff: Whiff | None
+    #: The moderators' role, if the news is for them to rule on.
+    called: int | None = None
+
+
+async def own_name(visit: Visit) -> str:
+    """Who "you" are, when the caller does not say."""
+    sheet = await active_sheet(visit)
+    return sheet.name if sheet else tidy_name(visit.caller.name)
+
+
+async def current_fight(visit: Visit) -> Fight:
+    fight = (await _load(visit)).fight
+    fight.require_open()
+    return fight
+
+
+async def roll(visit: Visit, melee: Melee, sides: int, post: str | None) -> Report:
+    stored, (table, news) = await _load(visit), _table(visit)
+    if prose := checked_post(post):
+        table.say(Entry(melee.checked().you.name, prose, Tone.PROSE))
+    whiff = play.roll_whiff(stored.fight, melee, table, sides)
+    stored.rollers[whiff.number] = visit.caller.user_id
+    return await _keep(visit, stored, news, whiff)
+
+
+async def answer(visit: Visit, number: int, key: str, choice: str) -> Report:
+    stored, (table, news) = await _load(visit), _table(visit)
+    if number in stored.rollers and stored.rollers[number] != visit.caller.user_id and not visit.is_moderator:
+        raise Refusal("Only whoever rolled this whiff, or a moderator, can answer for it.")
+    whiff = play.resolve(stored.fight, number, key, choice, table)
+    stored.rollers[whiff.number] = stored.rollers[number]
+    return await _keep(visit, stored, news, whiff)
+
+
+async def next_round(visit: Visit, shown_round: int, shown_whiff: int) -> Report:
+    stored, (table, news) = await _load_to_run(visit, shown_round), _table(visit)
+    play.next_round(stored.fight, table)
+    whiff = next((whiff for whiff in stored.fight.whiffs if whiff.number == shown_whiff), None)
+    return await _keep(visit, stored, news, whiff)
+
+
+async def end_fight(visit: Visit, shown_round: int) -> Report:
+    stored, (table, news) = await _load_to_run(visit, shown_round), _table(visit)
+    play.end_fight(stored.fight, table)
+    return await _keep(visit, stored, news, None)
+
+
+def _table(visit: Visit) -> tuple[TapedTable, News]:
+    news = News()
+    return TapedTable(Tape(), visit.die, lambda ask: None, news), news
+
+
+async def _load(visit: Visit) -> ChannelWhiffs:
+    state = await queries.state(visit.connection, visit.guild_id, visit.caller.channel_id)
+    return codec.load(ChannelWhiffs, state) if state else ChannelWhiffs()
+
+
+async def _load_to_run(visit: Visit, shown_round: int) -> ChannelWhiffs:
+    """The fight, if the caller may move it on and their button is of this round."""
+    stored = await _load(visit)
+    stored.fight.require_open()
+    if shown_round != stored.fight.round:
+        raise Refusal("That button is from an earlier round. /whiff status:True has the current ones.")
+    if visit.caller.user_id not in stored.rollers.values() and not visit.is_moderator:
+        raise Refusal("Only a moderator, or someone whose whiff is still in play, can do that.")
+    return stored
+
+
+async def _keep(visit: Visit, stored: ChannelWhiffs, news: News, whiff: Whiff | None) -> Report:
+    stored.rollers = {kept.number: stored.rollers[kept.number] for kept in stored.fight.whiffs}
+    await queries.save(visit.connection, visit.guild_id, visit.caller.channel_id, codec.dump(stored))
+    if news.dice:
+        await rolls.record(visit, "whiff", codec.dump_list(Entry, news.entries), news.dice)
+    alert = any(entry.alert for entry in news.entries)
+    return Report(news.entries, stored.fight, whiff, visit.settings.moderator_role if alert else None)

@@ -1,0 +1,1 @@
+"""How a duelist plays when nobody chooses for them. `tactics` is the way in."""

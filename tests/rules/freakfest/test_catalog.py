@@ -1,0 +1,66 @@
+import pytest
+
+from rules.freakfest.catalog import Catalog, CharacterClass, Item, Npc, Rank, Weapon
+from rules.freakfest.damage import read_damage
+from rules.game import World
+from rules.refusal import Refusal
+from tests.rules.freakfest.fights import world_with
+
+
+def test_the_shipped_catalog_is_sound_and_flags_what_is_ours():
+    catalog = Catalog.of(World())
+    catalog.check()
+    for entry in catalog:
+        entry.check()
+        assert entry.example == (isinstance(entry, Weapon | Item | Npc) or entry.name == "Medic")
+
+
+def test_a_servers_entry_replaces_the_shipped_one():
+    assert Catalog.of(world_with(CharacterClass("JOCK", 30))).character_class("jock").health == 30
+
+
+@pytest.mark.parametrize(
+    ("text", "read"), [("4", (0, 0, 4)), ("d6", (1, 6, 0)), (" 2D6 + 1", (2, 6, 1)), ("1d8−2", (1, 8, -2))]
+)
+def test_damage_is_a_number_or_dice(text, read):
+    assert read_damage(text) == read
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        (Weapon("Axe", damage="lots"), "number or dice"),
+        (Weapon("Axe", damage="-3"), "number or dice"),
+        (Weapon("Axe", damage="1 2"), "number or dice"),
+        (Weapon("Axe", damage="999d6"), "number of damage dice"),
+        (Weapon("Unarmed"), "another name"),
+        (Item("Pill", charges=0), "Charges"),
+        (Npc("Ghost", health=0), "Health"),
+        (CharacterClass("Tank", damage_reduction=100), "Damage reduction"),
+        (CharacterClass("Bard", disadvantage=("luck",)), "Disadvantage"),
+        (Rank("Boxer", covers=("unarmed",), bands=(15, 5)), "rising"),
+        (Rank("Boxer", covers=("unarmed",), bands=(4, 9, 17)), "2 for unarmed"),
+        (Rank("Nurse", healing_pool=2, self_healing=3), "Self healing"),
+    ],
+)
+def test_an_impossible_entry_is_refused(entry, cause):
+    with pytest.raises(Refusal, match=cause):
+        entry.check()
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        (Rank("Boxer", 2, "Sparring"), "Sparring"),
+        (Rank("Self Defense", 1, "Brawler 01"), "level must be above"),
+        (Npc("Ghost", gear=("Chain",)), "Chain"),
+        (Item("Brick"), "both a weapon and an item"),
+    ],
+)
+def test_entries_that_do_not_fit_together_are_refused(entry, cause):
+    with pytest.raises(Refusal, match=cause):
+        Catalog.of(world_with(entry)).check()
+
+
+def test_a_rank_is_found_without_its_leading_zero():
+    assert Catalog.of(World()).rank("brawler 1").name == "Brawler 01"

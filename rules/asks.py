@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from rules.names import find, fold, suggest
+from rules.names import find, fold, listing, suggest
 from rules.refusal import Refusal
 
 #: Words that stand for each other, where one of them is on offer.
@@ -176,6 +176,17 @@ class Ask:
             self.check(settled)
         return settled
 
+    def passed_over(self, answer: Answer) -> str:
+        """What a panel would have started on, where a typed answer has left that to a lesser default."""
+        return " ".join(
+            f"{field.label}: {listing(field.fallback)}, as you named none. "
+            f"You could have used {listing(field.opening)}."
+            for field in self.option(answer.choice).fields
+            if field.fallback
+            and field.opening not in ((), field.fallback)
+            and field.name not in answer.details
+        )
+
     def preview(self, answer: Answer) -> str:
         settled = self.settle(answer)
         return self.check(settled) if self.check else ""
@@ -202,7 +213,7 @@ def _key_meant(typed: str, values: Mapping[str, str], reasons: Mapping[str, str]
     for word in next((words for words in _ALIKE if key in words), ()):
         if word in values:
             return word
-    if key.isdigit():
+    if key.isdecimal():
         return typed.strip()  # folding drops a minus sign
     if whole or not key:
         return key

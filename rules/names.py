@@ -62,7 +62,7 @@ def find(typed: str, names: Iterable[str]) -> str | None:
     if typed in names:
         return typed
     key = fold(typed)
-    if not key or key.isdigit():  # a number must be typed whole
+    if not key or key.isdecimal():  # a number must be typed whole
         return None
     matches = [name for name in names if fold(name) == key]
     matches = matches or [name for name in names if fold(name).startswith(key)]

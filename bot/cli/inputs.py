@@ -24,7 +24,7 @@ def confirm(question: str, yes: bool) -> None:
 
 
 def discord_id(typed: str) -> int:
-    if not (typed.isascii() and typed.isdigit() and len(typed) < 20 and 0 < int(typed) <= MOST_ID):
+    if not (typed.isascii() and typed.isdecimal() and len(typed) < 20 and 0 < int(typed) <= MOST_ID):
         raise Refusal("An ID is a number: turn on Developer Mode in Discord, and use Copy ID.")
     return int(typed)
 

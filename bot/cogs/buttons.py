@@ -55,8 +55,10 @@ class Buttons(Cog):
     ) -> None:
         async with request.look(match_id) as look:
             ask = turns.own_ask(look, asked)
-        draft = panel.drafted(ask, option, _picks(request, field))
-        await request.update(panel.panel(look.scene, ask, option, draft))
+        picks = _picks(request, field)
+        draft = panel.drafted(ask, option, picks)
+        dropped = panel.unused(picks, draft) if field == panel.OPTION else []
+        await request.update(panel.panel(look.scene, ask, option, draft, dropped))
 
     @route("confirm")
     async def confirm(self, request: Request, match_id: int, asked: int, option: str) -> None:

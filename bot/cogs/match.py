@@ -69,9 +69,11 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
             choice: Your answer, such as: strike, or: attack Ben, Knife
         """
 
-        async def play(sitting: Sitting) -> None:
+        async def play(sitting: Sitting) -> Aside:
             ask = turns.own_ask(sitting)
-            await turns.answer(sitting, ask, read_answer(ask, choice), post)
+            answer = read_answer(ask, choice)
+            await turns.answer(sitting, ask, answer, post)
+            return ask.passed_over(answer)
 
         await request.act(play)
 
@@ -249,11 +251,14 @@ class MatchCommands(GroupCog, name="match", description="Take part in this chann
 
 
 def _plan(sitting: Sitting, choice: str, post: str | None) -> Aside:
-    earlier, plan = orders.own_plan(sitting), orders.plan(sitting, choice, post)
-    if plan is None:
+    earlier = orders.own_plan(sitting)
+    ask = None if orders.is_no_plan(choice) else orders.coming_ask(sitting)
+    plan = orders.plan(sitting, choice, post)
+    if plan is None or ask is None:
         return views.dropped_plan(sitting.scene, earlier) if earlier else "You have no plan now."
     waits = any(kept.plan is plan for kept in sitting.match.orders.values())
-    return f"Planned: {plan.answer}. It plays on your turn, if it is still legal then." if waits else None
+    news = f"Planned: {plan.answer}. It plays on your turn, if it is still legal then." if waits else ""
+    return f"{news} {ask.passed_over(plan.answer)}".strip()
 
 
 def _seal(draft: str) -> int:

@@ -43,13 +43,17 @@ def coming_ask(look: Look) -> Ask:
     return coming
 
 
+def is_no_plan(typed: str) -> bool:
+    return fold(typed) in _NO_PLAN
+
+
 def plan(sitting: Sitting, typed: str, post: str | None) -> Plan | None:
     """Queue the next move, or with `none` drop it. On the caller's own turn it plays at once."""
     seat = _seat_to_plan_for(sitting)
     orders = sitting.match.orders[seat.name]
     prose.extend(sitting.match, seat, sitting.user_id, prose.checked_post(post))
     orders.plan, orders.plan_failed = None, ""
-    if fold(typed) in _NO_PLAN:
+    if is_no_plan(typed):
         return None
     ask = coming_ask(sitting)
     answer = read_answer(ask, typed)

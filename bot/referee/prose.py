@@ -52,6 +52,12 @@ def show(seat: str, orders: Orders, post: str = "") -> list[Entry]:
     return [Entry(seat, text, Tone.PROSE) for text in texts if text]
 
 
+def last_words(match: Match) -> list[Entry]:
+    """No move is left to carry the drafts of a match that has ended, so they go out with its end."""
+    posts = [entry for seat, orders in match.orders.items() for entry in show(seat, orders)]
+    return [Entry(None, "Written for moves that never came:"), *posts] if posts else []
+
+
 def give_back(match: Match, before: Match, after: Match) -> None:
     """For an undo: the drafts that went out between `before` and `after` wait to go out again."""
     for seat in before.seats:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.referee import announcements, held_characters, limits
+from bot.referee import announcements, held_characters, limits, prose
 from bot.referee.autoplay import Autoplay
 from bot.referee.match import Pause, Seat, Status
 from bot.referee.scene import Scene
@@ -143,6 +143,8 @@ class Sitting(Look):
         visit, scene, match, row = self.visit, self.scene, self.match, self.scene.row
         if self.caller.user_id is not None:
             match.lapsed = []
+        if match.position.over and not self._before.match.position.over:
+            self.news.entries += prose.last_words(match)
         await held_characters.settle(visit, self._before, scene, undone=self.voids is not None)
         await self._audit()
         scene.wind_clock(visit.now)

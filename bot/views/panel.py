@@ -35,7 +35,17 @@ def drafted(ask: Ask, tied_to: str, picks: Picks) -> Answer:
     return Answer(option.value, details)
 
 
-def panel(scene: Scene, ask: Ask, tied_to: str, draft: Answer) -> Card:
+def unused(picks: Picks, draft: Answer) -> list[str]:
+    """The picks that a change of option has dropped."""
+    return [
+        f"{name} {value}"
+        for name, values in picks.items()
+        for value in values
+        if name != OPTION and value not in draft.many(name)
+    ]
+
+
+def panel(scene: Scene, ask: Ask, tied_to: str, draft: Answer, dropped: Sequence[str] = ()) -> Card:
     about = (scene.row.id, scene.match.asked, tied_to)
     option = ask.option(draft.choice)
     rows: list[Row] = []
@@ -49,6 +59,8 @@ def panel(scene: Scene, ask: Ask, tied_to: str, draft: Answer) -> Card:
     confirm.disabled = not legal
     lines = [f"{bold(ask.seat or 'Moderator')} · {escape(option.label)}"]
     lines += [small(escape(option.note))] if option.note else []
+    if dropped:
+        lines.append(escape(f"⚠️ Dropped, as this has no use for them: {clip(', '.join(dropped), 300)}"))
     return Card(["\n".join(lines), *([clip(verdict, 3000)] if verdict else [])], [*rows, [confirm]])
 
 

@@ -131,7 +131,7 @@ def _read(kit: Kit, feature: Feature, rest: list[str], written: str, sheet: Shee
                 kit.inspiration_dice = _INSPIRATION_DICE[die]
                 figures.remove(die)
         most = _MOST.get(feature, 200)
-        if len(figures) > 1 or not all(figure.isdigit() and int(figure) <= most for figure in figures):
+        if len(figures) > 1 or not all(figure.isdecimal() and int(figure) <= most for figure in figures):
             raise unclear(f"{feature.lower()} {number} (one number, {most} at most)")
         number = int(figures[0]) if figures else number
     kit.features[feature] = number

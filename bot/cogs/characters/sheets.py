@@ -141,6 +141,7 @@ class Sheets(Cog):
                 raise Refusal(f"{row.name}’s {TITLES[row.kind]} sheet has no {listing(lacking, 'or')}.")
             row = roster.only(fitting)
             async with reversible(visit, f"that edit of {row.name}", character_ids=[row.id]) as reversal:
+                reversal.edit = True
                 edited = await editing.edit(visit, row, changes)
             profile = await roster.profile(visit, row)
         if edited.awaits_approval:

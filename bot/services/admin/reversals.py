@@ -5,8 +5,8 @@ them still stand as they were left, so it never takes back anything that came la
 """
 
 import json
-from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Collection, Iterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from bot.services.whiff import queries as whiff_queries
 from bot.store import characters, servers
 from bot.store.characters import CharacterRow, HistoryLine
 from rules import codec
+from rules.names import fold
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
@@ -55,6 +56,10 @@ class Reversal:
     after: _Holdings = field(default_factory=_Holdings)
     #: Of the characters that were deleted.
     histories: dict[int, list[HistoryLine]] = field(default_factory=dict)
+    #: The server's own catalog entries that what it brings back names, as `_Holdings` has them.
+    needs: list[str] = field(default_factory=list)
+    #: Whether it is an edit of a sheet, which a server may want approved.
+    edit: bool = False
     #: For its button, once it is stored. 0 if nothing changed.
     id: int = 0
 
@@ -82,6 +87,8 @@ async def reversible(
     after = await _holdings(visit, caller.channel_id, character_ids)
     reversal.before, reversal.after = before.apart_from(after), after.apart_from(before)
     if before != after:
+        named = set(map(fold, _strings(json.loads(codec.dump(reversal.before)))))
+        reversal.needs = [name for name in after.entries if name.partition(":")[2] in named]
         row = reversal_queries.ReversalRow(
             0, visit.guild_id, caller.channel_id, caller.user_id, visit.now, codec.dump(reversal)
         )
@@ -98,6 +105,10 @@ async def reverse(visit: Visit, reversal_id: int) -> Reversal:
     if reversal.ruling or row.user_id != visit.caller.user_id:
         visit.require_moderator()
     now = await _holdings(visit, row.channel_id, reversal.before.characters)
+    if reversal.edit and visit.settings.approval and not visit.is_moderator:
+        raise Refusal("Edits now wait for a moderator's approval, so change it back with /character edit.")
+    if gone := [name.partition(":")[2] for name in reversal.needs if name not in now.entries]:
+        raise Refusal(f"That would bring back “{gone[0]}”, which has been deleted since. Restore it first.")
     await _restore_characters(visit, reversal, now)
     await _restore_catalog(visit, reversal, now)
     await _restore_settings(visit, reversal, now)
@@ -132,7 +143,8 @@ def _require_unchanged(
 
 async def _restore_characters(visit: Visit, reversal: Reversal, now: _Holdings) -> None:
     sheets_now, sheets_left = (
-        {id_: row.sheet for id_, row in it.characters.items()} for it in (now, reversal.after)
+        {id_: _without_portrait(row.sheet) for id_, row in it.characters.items()}
+        for it in (now, reversal.after)
     )
     kept = []
     for id_, row in reversal.before.characters.items():
@@ -145,10 +157,36 @@ async def _restore_characters(visit: Visit, reversal: Reversal, now: _Holdings) 
         else:
             if current.held_by != row.held_by:
                 require_free(current)
-            kept.append(replace(current, name=row.name, name_key=row.name_key, sheet=row.sheet))
+            sheet = _with_later_portrait(row.sheet, reversal.after.characters[id_].sheet, current.sheet)
+            kept.append(replace(current, name=row.name, name_key=row.name_key, sheet=sheet))
     await characters.rewrite(visit.connection, visit.guild_id, kept)
     notes = dict.fromkeys(reversal.before.characters, f"Undone: {reversal.what}")
     await characters.note_many(visit.connection, notes, visit.caller.user_id, visit.now)
+
+
+def _without_portrait(sheet: str) -> object:
+    return json.loads(sheet) | {"portrait": ""}
+
+
+def _with_later_portrait(before: str, left: str, now: str) -> str:
+    """Nothing rests on a portrait, so a new one is kept and holds up no undo."""
+    portrait = json.loads(now)["portrait"]
+    return (
+        before
+        if portrait == json.loads(left)["portrait"]
+        else json.dumps(json.loads(before) | {"portrait": portrait})
+    )
+
+
+def _strings(value: object) -> Iterator[str]:
+    """Every text in some JSON, which may hold more JSON as text."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+    elif isinstance(value, str):
+        yield value
+        with suppress(ValueError):
+            yield from _strings(json.loads(value)) if value.startswith("{") else ()
 
 
 async def _require_name_free(visit: Visit, row: CharacterRow) -> None:

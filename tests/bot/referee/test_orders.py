@@ -123,3 +123,13 @@ async def test_status_tells_what_happened_to_me_since_my_last_move(server):
 
     assert "19 → 17" in status
     assert "20 → 19" not in status and "20 → 17" not in status
+
+
+async def test_a_typed_attack_with_no_weapon_says_what_could_have_been_used(server):
+    await encounter(server)
+    assert "could have used Baseball Bat" in said(
+        await server.slash(server.ana, "match answer", choice="attack Ben", dice=[8])
+    )
+    assert "could have used Baseball Bat" in await server.refused(
+        server.ana, "match plan", choice="attack Ben"
+    )

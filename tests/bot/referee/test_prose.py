@@ -108,11 +108,13 @@ async def test_a_form_does_not_overwrite_what_was_kept_after_it_opened(server):
     assert await draft(server, server.ben) == "Kept\nTyped"
 
 
-async def test_a_draft_can_still_be_read_when_the_match_is_over(server):
+async def test_a_draft_goes_out_when_the_match_ends_and_comes_back_if_that_is_undone(server):
     await encounter(server)
-    await write(server, server.ben, "Last words " * 30)
-    await server.slash(server.mod, "mod end")
-    assert said(await server.slash(server.ben, "match status")).count("Last words") == 30
+    await write(server, server.ben, "Last words")
+    ended = await server.slash(server.mod, "mod end")
+    assert "never came" in server.last and "Last words" in server.last
+    await server.click(server.mod, "Undo", ended)
+    assert await draft(server, server.ben) == "Last words"
 
 
 def test_prose_that_a_released_version_stored_in_a_plan_becomes_the_draft():

@@ -109,3 +109,31 @@ async def test_a_match_that_was_ended_by_a_slip_reopens(server):
     await encounter(server)
     await server.click(server.mod, "Undo", await server.slash(server.mod, "mod end"))
     assert await server.waiting() == ("Ana", "action")
+
+
+async def test_a_new_portrait_holds_up_no_undo_and_is_kept(server):
+    day = await wounded_then_rested(server)
+    await server.slash(server.ana, "character edit", portrait="https://example.org/ana.png")
+    await server.click(server.mod, "Undo", day)
+    sheet = await stored(server, "Ana")
+    assert (sheet.health, sheet.portrait) == (8, "https://example.org/ana.png")
+
+
+async def test_nothing_comes_back_that_names_what_has_been_deleted_since(server):
+    await server.freak_sheet(server.ana)
+    await server.slash(server.mod, "mod catalog", kind="item", name="Salve", figures="heals=4")
+    await server.slash(server.mod, "mod give", character="Ana", item="Salve")
+    await server.slash(server.mod, "mod sheet", character="Ana", change="take", what="Salve")
+    deleted = await server.slash(server.mod, "mod catalog", kind="item", name="Salve", delete=True)
+    assert "Restore it first" in said(await server.click(server.mod, "Undo"))
+
+    await server.click(server.mod, "Undo", deleted)
+    await server.click(server.mod, "Undo")
+    assert [gear.name for gear in (await stored(server, "Ana")).inventory] == ["Salve"]
+
+
+async def test_an_undo_does_not_get_round_approval(server):
+    await server.dnd_sheet(server.ana, strength=18)
+    edited = await server.slash(server.ana, "character edit", strength=8)
+    await server.slash(server.mod, "setup", approval=True)
+    assert "approval" in said(await server.click(server.ana, "Undo", edited))

@@ -197,3 +197,7 @@ async def test_a_long_history_has_pages(server):
     first = await server.slash(server.ana, "character history")
     assert "HP 30 → 31" in said(first) and "Created" not in said(first)
     assert "Created" in said(await server.click(server.ana, "Next", first))
+
+
+async def test_a_superscript_is_no_number(server):
+    assert "unclear" in said(await server.dnd_sheet(server.ana, features="rage ²"))

@@ -1,5 +1,7 @@
 """Puts the bot together."""
 
+from discord.app_commands import Command
+
 from bot.chat.warden import Warden
 from bot.cogs.admin.reversals import Reversals
 from bot.cogs.admin.setup import Setup
@@ -7,15 +9,18 @@ from bot.cogs.base import Cog
 from bot.cogs.buttons import Buttons
 from bot.cogs.channels import Channels
 from bot.cogs.characters import Characters
+from bot.cogs.checks import Checks
 from bot.cogs.dice.commands import Dice
 from bot.cogs.dice.odds import Odds
 from bot.cogs.duel import Duel
+from bot.cogs.events import Events
 from bot.cogs.faceoff.commands import FaceOff
 from bot.cogs.freakfest import FreakFest
 from bot.cogs.help import Help
 from bot.cogs.match import MatchCommands
 from bot.cogs.mod import Mod
 from bot.cogs.olympics.commands import Olympics
+from bot.cogs.tournaments import Standings, Tournaments
 from bot.cogs.whiff.commands import Whiff
 from bot.settings import COMMANDS_PER_MINUTE
 from bot.store.database import Database
@@ -24,6 +29,7 @@ from bot.store.shards import Shards
 from rules.table import Die, system_die
 
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, Whiff, Dice, Odds]
+COGS += [Checks, Events, Tournaments, Standings]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
 
 
@@ -33,8 +39,13 @@ class Dicewarden(Warden):
         for cog in COGS:
             await self.add_cog(cog(self), override=True)
         # Commands belong to the application, so one process syncs them for all.
-        if 0 in self.own_shards.ids:
-            await self.tree.sync()
+        known = await (self.tree.sync() if 0 in self.own_shards.ids else self.tree.fetch_commands())
+        ids = {command.name: command.id for command in known}
+        self.command_ids = {
+            command.qualified_name: ids[top]
+            for command in self.tree.walk_commands()
+            if isinstance(command, Command) and (top := command.qualified_name.split()[0]) in ids
+        }
 
 
 def create_bot(

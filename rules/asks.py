@@ -77,6 +77,9 @@ class Field:
     barred: Mapping[str, str] = field(default_factory=dict)
     #: What a panel starts on, in plain sight. A typed answer that leaves the field out gets the default.
     opening: tuple[str, ...] = ()
+    #: Of a target's choices, the foes who are still up. A plan against one who has since dropped does not
+    #: play.
+    foes: tuple[str, ...] = ()
 
     @classmethod
     def among(cls, name: str, label: str, values: Iterable[str], default: str | None = None) -> Field:
@@ -110,7 +113,10 @@ class Field:
         raise Refusal(f"{self.label}: “{typed[:60]}” is not possible here. {self._offer(typed)}".strip())
 
     def _offer(self, typed: str) -> str:
-        return suggest(typed, [choice.value for choice in self.choices])
+        values = [choice.value for choice in self.choices]
+        if len(values) > 3 and values == [str(n) for n in _run_from(values[0], len(values))]:
+            return f"Choose from {values[0]} to {values[-1]}."
+        return suggest(typed, values)
 
 
 @dataclass(slots=True)
@@ -121,6 +127,10 @@ class Option:
     label: str
     note: str = ""
     fields: Sequence[Field] = ()
+    #: It does not use the seat's move, so the move is asked for again.
+    free: bool = False
+    #: In rounds, a seat that has several moves in a turn makes this one again.
+    repeats: bool = False
 
 
 @dataclass(slots=True)
@@ -148,6 +158,12 @@ class Ask:
     barred: Mapping[str, str] = field(default_factory=dict)
     #: Judges what fields cannot: raises Refusal, or returns plain text that previews the answer.
     check: Callable[[Answer], str] | None = None
+    #: For the character of a player who is not there, where the suggested answer risks too much.
+    cautious: Answer | None = None
+    #: The round of a main move, in a game that can be played in rounds.
+    round: int = 0
+    #: A main move that chance has added to the turn. In rounds the bot makes it, and the plan waits.
+    extra: bool = False
 
     @property
     def forced(self) -> bool:
@@ -190,6 +206,10 @@ class Ask:
     def preview(self, answer: Answer) -> str:
         settled = self.settle(answer)
         return self.check(settled) if self.check else ""
+
+
+def _run_from(first: str, length: int) -> range:
+    return range(int(first), int(first) + length) if first.isdecimal() else range(0)
 
 
 def _match(

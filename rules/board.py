@@ -62,6 +62,8 @@ class Board:
     endable: bool = False
     #: The seats are in the order of their figures, which would give a hidden seat's away.
     ranked: bool = False
+    #: What never changes, such as the DCs. It is said at the start, and stays under Status.
+    key: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

@@ -124,6 +124,8 @@ class Check:
         fates = {seat.name: seat.fate for seat in game.view(state, MODERATOR).seats}
         if fates[self.seat] in (Fate.LEFT, Fate.DEAD):
             raise Refusal(f"{self.seat} is out of the {game.noun}, and makes no checks.")
+        if fates[self.seat] is Fate.DOWN:
+            raise Refusal(f"{self.seat} is down, and makes no checks.")
         terms = game.modifiers(state, self.seat, self.stat)
         roll = Answer("roll")
         prompt = f"The moderator calls for a{' blind' if self.blind else ''} check: {self.stat}."

@@ -6,7 +6,7 @@ from typing import Any
 
 from rules import codec
 from rules.asks import Ask
-from rules.edits import Begin, Edit, End, Remove
+from rules.edits import Begin, Check, Edit, End, Remove
 from rules.entries import Entry, Tone
 from rules.game import AnyGame, World
 from rules.refusal import Refusal
@@ -122,6 +122,11 @@ def is_possible(game: AnyGame, position: Position, edit: Edit) -> bool:
 
 def _with_edits(game: AnyGame, position: Position, fresh: list[Task]) -> list[Task]:
     """The agenda with new edits at its head or, in mid-roll, behind the step and the edits that wait."""
+    asked = [task for task in position.agenda if isinstance(task.edit, Check)]
+    if asked and fresh and all(isinstance(task.edit, Check) for task in fresh) and not position.mid_roll:
+        # Checks are asked in the order in which they were called for.
+        _rehearse(game, position, [task.edit for task in fresh if task.edit])
+        return [*asked, *(Task(task.edit) for task in fresh), *(t for t in position.agenda if t not in asked)]
     if not fresh or not position.mid_roll:
         return [*fresh, *position.agenda]
     # A wrong edit is refused now, and not when its turn comes.

@@ -86,6 +86,30 @@ class Change:
 
 
 @dataclass(slots=True)
+class Told:
+    """An entry's part in the telling of an exchange: one line for the outcome, and small print for its sums.
+
+    The entries of one exchange that reach a message together make one line, where the first of them stood.
+    The last that has a `lead` gives its words, so each stage can tell how things stand so far. Every entry
+    adds its `change` to the line and, if it has a `working`, its dice to the small print.
+    """
+
+    #: The same for all of an exchange, and for no other in the match. "" is an exchange of its own.
+    exchange: str = ""
+    #: The line reads **lead** rest **amount** unit, as in **Ana hits Ben** with a bat for **4**.
+    lead: str = ""
+    rest: str = ""
+    amount: int | None = None
+    unit: str = ""
+    #: What the small print calls the entry's dice, such as "dodge". With no dice, these words alone.
+    working: str = ""
+    #: What joins that to the working before it.
+    joint: str = "·"
+    #: The referee's words in the place of a change that the reader may not see.
+    state: str = ""
+
+
+@dataclass(slots=True)
 class Entry:
     #: Whom it is about. The text goes on from the name: "Ana", "strikes Ben".
     seat: str | None
@@ -99,3 +123,11 @@ class Entry:
     audience: tuple[str, ...] | None = None
     #: Whether the moderators are called to look at it.
     alert: bool = False
+    #: How messages tell it. Without this it has a line of its own. Exports leave out this field and the rest.
+    told: Told | None = None
+    #: Whether the seat's player is called to look at it, as when their character dies.
+    notify: bool = False
+    #: What to do about it. These are the bot's own words, with no name in them, so commands become links.
+    advice: str = ""
+    #: The address of the message that already shows this prose.
+    link: str = ""

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from rules import codec
 from rules.asks import Ask, Field
-from rules.board import Board, Odds, Viewer
+from rules.board import MODERATOR, Board, Odds, Viewer
 from rules.entries import Term
 from rules.refusal import Refusal
 from rules.released import PLAIN_HOUSE_RULES
@@ -81,6 +81,12 @@ class Game(ABC, Generic[State, Recruit]):
     holds_sheets: ClassVar[bool] = False
     #: Players keep secrets from each other, so a moderator who takes part gets only a player's view.
     keeps_secrets: ClassVar[bool] = False
+    #: Everyone has one main move a round, so all can be asked for it at once. Its asks give their `round`.
+    has_rounds: ClassVar[bool] = False
+    #: Seats can team up.
+    has_sides: ClassVar[bool] = False
+    #: Someone who has left in mid-match can `join` again under the same name.
+    readmits: ClassVar[bool] = False
     #: What `adjust` can change. Damage and healing go to the first.
     adjustable: ClassVar[Sequence[str]]
     conditions: ClassVar[Sequence[str]] = ()
@@ -141,6 +147,26 @@ class Game(ABC, Generic[State, Recruit]):
 
         Nothing in them may rest on the figures of a `hidden` seat.
         """
+
+    def places(self, state: State) -> Mapping[str, int]:
+        """Where each seat came in a match that has ended, from 1. Seats may share a place."""
+        winners, seats = self.winners(state), self.view(state, MODERATOR).seats
+        return {seat.name: 1 if not winners or seat.name in winners else 1 + len(winners) for seat in seats}
+
+    def explain(self, ask: Ask) -> str:
+        """A few plain lines on this kind of choice, for someone who has not read the rules.
+
+        Anyone may read them.
+        """
+        return ""
+
+    def portrait(self, recruit: Recruit) -> str:
+        """The address of an NPC's picture."""
+        return ""
+
+    def npc_from(self, sheet: str, world: World) -> Recruit:
+        """An NPC's recruit from the JSON of a moderator's stored sheet."""
+        return self.recruit(sheet, world)
 
     # Adjudicating
 

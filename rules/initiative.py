@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 
-from rules.entries import Entry, Term, Tone
+from rules.entries import Entry, Term, Told, Tone
 from rules.table import Table
 
 
 def roll_initiative(seat: str, terms: Iterable[Term], table: Table, *, disadvantage: bool = False) -> int:
     roll = table.d20(seat, *terms, disadvantage=disadvantage)
-    table.say(Entry(seat, "rolls initiative", Tone.ROLL, roll))
+    table.say(Entry(seat, "rolls initiative", Tone.ROLL, roll, told=_told(seat)))
     return roll.total
 
 
@@ -34,6 +34,10 @@ def _roll_off(seats: list[str], table: Table) -> list[str]:
         standings = list(rolls.values())
         for seat in [seat for seat in seats if standings.count(rolls[seat]) > 1]:
             roll = table.d20(seat)
-            table.say(Entry(seat, "rolls off a tie", Tone.ROLL, roll))
+            table.say(Entry(seat, "rolls off a tie", Tone.ROLL, roll, told=_told(f"{seat}’s tie-break")))
             rolls[seat] += (roll.total,)
     return sorted(seats, key=rolls.__getitem__, reverse=True)
+
+
+def _told(working: str) -> Told:
+    return Told("initiative", "Initiative", working=working)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from bot.chat.faults import DATABASE_FAULTS, in_brief
@@ -35,6 +35,10 @@ class Clock:
         self._stopping = False
         #: Whether players' time is being counted: the loop runs, and the database takes its writes.
         self.counting = False
+        #: What a timer of each kind calls, with its server and key. It must not wait for Discord. The timer
+        #: is
+        #: then dropped, unless it has been set again, so after a crash the call may come twice.
+        self.timers: dict[str, Callable[[int, int], Awaitable[None]]] = {}
 
     def start(self) -> None:
         if self._loop is None or self._loop.done():
@@ -81,6 +85,7 @@ class Clock:
                 await self._forgive_downtime()
                 self.counting = True
             await self._serve_due()
+            await self._serve_timers()
         except DATABASE_FAULTS as fault:
             self._alarm = math.inf
             self._hold(fault)
@@ -110,6 +115,25 @@ class Clock:
                 self._alarm = min(self._alarm, due)
                 return
             await self._tick(guild_id, match_id)
+            self._alarm = 0
+
+    async def _serve_timers(self) -> None:
+        async with self._referee.database.read() as connection:
+            coming = await store.next_timers(connection, self._shards, _BATCH)
+        if coming:
+            await self._beat()
+        for guild_id, kind, key, due in coming:
+            if self._stopping or due > self._referee.now():
+                self._alarm = min(self._alarm, due)
+                return
+            try:
+                await self.timers[kind](guild_id, key)
+            except DATABASE_FAULTS:
+                raise
+            except Exception:
+                log.exception("A timer failed, and is dropped: server=%d %s=%d", guild_id, kind, key)
+            async with self._referee.database.write(guild_id) as connection:
+                await store.drop_timer(connection, kind, key, due)
             self._alarm = 0
 
     async def _tick(self, guild_id: int, match_id: int) -> None:

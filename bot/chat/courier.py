@@ -42,6 +42,8 @@ class Courier:
         self._client, self._referee, self._logbook = client, referee, logbook
         self._errands, self._wake = errands, wake
         self._locks = Locks()
+        #: Keeps the edits of a match's messages in the order of their steps.
+        self._edits = Locks()
         #: What was posted while the database would not take note of it, so that it is not posted again.
         self._unrecorded: dict[int, MatchRow] = {}
         self._closed = False
@@ -68,8 +70,10 @@ class Courier:
                 posting = await self._post_backlog(guild_id, match_id, reply, tries)
             if posting:
                 # Nothing depends on these, so the match's next turn does not wait for them.
-                await posting.retire_old_prompt()
+                async with self._edits[match_id]:
+                    await posting.retire_old_prompt()
                 if posting.complete:
+                    await posting.tell_of_failed_plan()
                     await self._check_presence(posting.backlog[-1], reply)
         except DATABASE_FAULTS as fault:
             log.warning("The database failed while a match was posted: %s", faults.in_brief(fault))

@@ -1,6 +1,7 @@
 """Sees that a channel hears of what was stored outside any match, as the courier does for matches."""
 
 import logging
+from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,13 +14,13 @@ from bot.chat import faults
 from bot.chat.background import Errands
 from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS
 from bot.chat.locks import Locks
-from bot.chat.reply import Reply, messages_of
+from bot.chat.reply import Reply, command_ids, messages_of
 from bot.referee.server import Visit
 from bot.store import notices
 from bot.store.database import Database
 from bot.store.notices import NoticeRow
 from bot.store.shards import Shards
-from bot.views.cards import Accent, Card
+from bot.views.cards import Accent, Card, Picture
 from rules import codec
 
 log = logging.getLogger(__name__)
@@ -38,10 +39,18 @@ class _Page:
     #: Each button's label, id and style.
     rows: list[list[tuple[str, str, int]]] = field(default_factory=list)
     accent: int = Accent.PLAIN
+    picture: Picture | None = None
+    plain: bool = False
 
     @classmethod
     def of(cls, card: Card) -> "_Page":
-        return cls(card.blocks, [[_described(item) for item in row] for row in card.rows], card.accent)
+        return cls(
+            card.blocks,
+            [[_described(item) for item in row] for row in card.rows],
+            card.accent,
+            card.picture,
+            card.plain,
+        )
 
     def card(self) -> Card:
         rows = [
@@ -51,7 +60,7 @@ class _Page:
             ]
             for row in self.rows
         ]
-        return Card(self.blocks, rows, Accent(self.accent))
+        return Card(self.blocks, rows, Accent(self.accent), self.picture, plain=self.plain)
 
 
 def _described(item: ui.Item[Any]) -> tuple[str, str, int]:
@@ -62,11 +71,12 @@ def _described(item: ui.Item[Any]) -> tuple[str, str, int]:
 @dataclass(slots=True)
 class _Notice:
     pages: list[_Page]
-    #: Text files, by name.
+    #: In base64, by name.
     files: dict[str, str] = field(default_factory=dict)
     #: Who is pinged.
     users: list[int] = field(default_factory=list)
     roles: list[int] = field(default_factory=list)
+    about: str = ""
 
 
 async def keep_notice(
@@ -76,11 +86,15 @@ async def keep_notice(
     *,
     users: Sequence[int] = (),
     roles: Sequence[int] = (),
+    about: str = "",
 ) -> None:
-    """Store news for the caller's channel, in the transaction that stores what it tells of."""
-    texts = {name: data.decode() for name, data in (files or {}).items()}
+    """Store news for the caller's channel, in the transaction that stores what it tells of.
+
+    Given `about`, the listeners of `on_notice_posted` get the server, that text and the last message's id.
+    """
+    texts = {name: b64encode(data).decode() for name, data in (files or {}).items()}
     notice, caller = (
-        _Notice([_Page.of(card) for card in pages], texts, list(users), list(roles)),
+        _Notice([_Page.of(card) for card in pages], texts, list(users), list(roles), about),
         visit.caller,
     )
     row = NoticeRow(
@@ -151,10 +165,15 @@ class Notices:
         mentions = discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
         for number, page in enumerate(notice.pages, 1):
             last = number == len(notice.pages)
-            files = {name: text.encode() for name, text in notice.files.items() if last}
+            files = {name: b64decode(text) for name, text in notice.files.items() if last}
+            message_id = None
             if reply and reply.in_the_open:
                 with suppress(*DISCORD_FAULTS):
-                    await reply.public(page.card(), files, mentions)
-                    continue
-            (message,) = messages_of(page.card(), files)
-            await channel.send(**message, nonce=f"{nonce}-{number:x}", allowed_mentions=mentions)
+                    message_id = await reply.public(page.card(), files, mentions)
+            if message_id is None:
+                (message,) = messages_of(page.card(), files, command_ids(self._client))
+                message_id = (
+                    await channel.send(**message, nonce=f"{nonce}-{number:x}", allowed_mentions=mentions)
+                ).id
+            if last and notice.about:
+                self._client.dispatch("notice_posted", row.guild_id, notice.about, message_id)

@@ -9,13 +9,13 @@ import discord
 
 from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
-from bot.chat.reply import Reply
+from bot.chat.reply import Reply, command_ids
 from bot.referee.delivery import Bulletin
 from bot.referee.scene import Scene
-from bot.views import match as views
 from bot.views import text
-from bot.views.cards import Accent, Card, cards
-from bot.views.entries import story
+from bot.views.announcement import Kept, announcement, notified, refreshed, story_of
+from bot.views.cards import Card, cards
+from rules import codec
 from rules.entries import Entry, Tone
 
 log = logging.getLogger(__name__)
@@ -31,10 +31,8 @@ class Posting:
         self._channel = client.get_partial_messageable(row.channel_id, guild_id=row.guild_id)
         self._prompt = next((bulletin for bulletin in reversed(backlog) if bulletin.announced), None)
         self._heard = row.posted
-        #: The message that has the buttons now, and the card that it becomes once they are out of date.
-        self._old: tuple[int, Card] | None = None
-        if self._prompt and row.prompt_id and row.prompt_text:
-            self._old = row.prompt_id, Card(json.loads(row.prompt_text), accent=Accent.STOPPED)
+        #: The message that has the buttons now, and what it becomes once they are out of date.
+        self._old = (row.prompt_id, _kept(row.prompt_text)) if row.prompt_id and row.prompt_text else None
         self._acknowledging: asyncio.Task[None] | None = None
 
     @property
@@ -48,8 +46,8 @@ class Posting:
     async def acknowledge(self) -> None:
         """Answer a press on the old prompt by taking its buttons away, which saves an edit."""
         reply, old = self._reply, self._old
-        if reply and old and reply.message_id == old[0]:
-            if await reply.update(old[1]):
+        if self._prompt and reply and old and reply.message_id == old[0]:
+            if await reply.update(old[1].card(self.row.id)):
                 self._old = None
             # If that failed, the new prompt is answer enough.
             reply.refused = None
@@ -64,29 +62,57 @@ class Posting:
             # Tried again as it is, this step would hold up all those after it for good.
             report = log.warning if isinstance(fault, DISCORD_FAULTS) else log.exception
             report("Step %d could not be shown: %s", bulletin.number, fault)
-            note = f"Step {bulletin.number} could not be shown here. /match export has it."
+            note, advice = f"Step {bulletin.number} could not be shown here.", "/match export has it."
             alert = any(entry.alert for entry in bulletin.entries)
-            await self._post(bulletin, [Entry(None, note, Tone.CLOCK, alert=alert)], f"{nonce}n")
+            await self._post(
+                bulletin, [Entry(None, note, Tone.CLOCK, alert=alert, advice=advice)], f"{nonce}n"
+            )
         self.row.posted = bulletin.number
 
     async def retire_old_prompt(self) -> None:
+        """Take its buttons away or, if a round has only gained a move, show that on its board."""
         if self._acknowledging:
             await self._acknowledging
-        if self._old and self.complete:
+        if self._old is None or not self.complete:
+            return
+        (message_id, kept), latest = self._old, self.backlog[-1]
+        if self._prompt:
+            card: Card | None = kept.card(self.row.id)
+        else:
+            card = refreshed(latest.scene, kept, self._address(latest)) if latest.scene.in_round else None
+        if card:
             # Nothing depends on this edit: an old button is refused anyway.
             with suppress(*DISCORD_FAULTS):
-                await self._channel.get_partial_message(self._old[0]).edit(
-                    view=self._old[1].view(), allowed_mentions=discord.AllowedMentions.none()
+                await self._channel.get_partial_message(message_id).edit(
+                    **card.message(command_ids(self._client)), allowed_mentions=discord.AllowedMentions.none()
                 )
 
+    async def tell_of_failed_plan(self) -> None:
+        """The reason would give the plan away, so it goes by direct message, if the player takes those."""
+        scene = self._prompt.scene if self._prompt else None
+        if scene and scene.awaited_user and self._is_new(scene) and (why := _failure(scene)):
+            where = text.address(self.row.guild_id, self.row.channel_id, self.row.prompt_id)
+            with suppress(*DISCORD_FAULTS):
+                dm = await self._client.create_dm(discord.Object(scene.awaited_user))
+                await dm.send(f"Your move could not be played. {text.escape(why)}\n{where}")
+
     async def _post(self, bulletin: Bulletin, entries: list[Entry], nonce: str) -> None:
+        scene, quiet = bulletin.scene, discord.AllowedMentions.none()
         if bulletin is self._prompt:
-            moderators, mentions = self._mentions(bulletin)
-            pages, kept = views.bulletin(bulletin.scene, entries, moderators)
+            match, mentions = scene.match, self._mentions(bulletin)
+            calling = (
+                self._is_for_moderators(bulletin)
+                or bool(notified(scene, entries))
+                or match.reminded == bulletin.number
+                or (scene.in_round and match.round_called > self._heard)
+            )
+            pages, kept = announcement(
+                scene, entries, self._address(bulletin), calling=calling, opening=match.began > self._heard
+            )
             self.row.prompt_id = await self._send(bulletin, pages, nonce, mentions)
-            self.row.prompt_text = json.dumps(kept)
+            self.row.prompt_text = codec.dump(kept)
         elif bulletin.announced and entries:
-            await self._send(bulletin, cards(story(entries)), nonce, discord.AllowedMentions.none())
+            await self._send(bulletin, cards(*story_of(scene, entries)), nonce, quiet)
 
     async def _send(
         self, bulletin: Bulletin, pages: list[Card], nonce: str, mentions: discord.AllowedMentions
@@ -94,13 +120,13 @@ class Posting:
         """Gives the last page's id."""
         message_id = None
         for page, card in enumerate(pages):
-            message_id = await self._respond(bulletin, card, mentions)
+            pings = mentions if card is pages[-1] else discord.AllowedMentions.none()
+            message_id = await self._respond(bulletin, card, pings)
             if message_id is None:
-                view = card.view()
-                sent = await self._channel.send(
-                    view=view, nonce=f"{nonce}-{page:x}", allowed_mentions=mentions
-                )
-                message_id = sent.id
+                message = card.message(command_ids(self._client))
+                message_id = (
+                    await self._channel.send(**message, nonce=f"{nonce}-{page:x}", allowed_mentions=pings)
+                ).id
         return message_id
 
     async def _respond(self, bulletin: Bulletin, card: Card, mentions: discord.AllowedMentions) -> int | None:
@@ -113,24 +139,45 @@ class Posting:
                     return await reply.public(card, mentions=mentions)
         return None
 
-    def _mentions(self, bulletin: Bulletin) -> tuple[str, discord.AllowedMentions]:
-        """How to address the moderators, and who is pinged: the newly awaited, and moderators if needed."""
+    def _mentions(self, bulletin: Bulletin) -> discord.AllowedMentions:
+        """Who is pinged: those newly called, but not by their own press, and the moderators if needed."""
         scene, role_id = bulletin.scene, bulletin.settings.moderator_role
-        moderator = None if role_id else self._nearest_moderator(scene)
-        address = text.role(role_id) if role_id else text.user(moderator) if moderator else "Moderators"
-
-        newly_asked = scene.ask is not None and (
-            scene.match.called > self._heard or self.row.fault is not None
-        )
-        player = scene.awaited_user if newly_asked else None
-        for_moderators = (newly_asked and player is None) or any(entry.alert for entry in bulletin.entries)
-        users = {player, moderator if for_moderators else None}
-        return address, discord.AllowedMentions(
+        for_moderators = self._is_for_moderators(bulletin)
+        users = {*self._called(bulletin), *notified(scene, bulletin.entries)}
+        if for_moderators and not role_id:
+            users.add(self._nearest_moderator(scene))
+        if self.row.fault is None:
+            users.discard(bulletin.user_id or 0)
+        return discord.AllowedMentions(
             everyone=False,
-            users=[discord.Object(user_id) for user_id in users if user_id],
+            users=[discord.Object(user_id) for user_id in sorted(users) if user_id],
             roles=[discord.Object(role_id)] if role_id and for_moderators else False,
             replied_user=False,
         )
+
+    def _called(self, bulletin: Bulletin) -> list[int]:
+        """A round calls everyone as it opens and with its reminder. In between, only for a failed move."""
+        scene, match = bulletin.scene, bulletin.scene.match
+        if not self._is_new(scene):
+            return []
+        if not scene.in_round or (_failure(scene) and max(match.round_called, match.reminded) <= self._heard):
+            return [scene.awaited_user or 0]
+        is_call = max(match.round_called, match.reminded) > self._heard or self.row.fault is not None
+        return scene.called_users if is_call else []
+
+    def _is_new(self, scene: Scene) -> bool:
+        return scene.ask is not None and (scene.match.called > self._heard or self.row.fault is not None)
+
+    def _is_for_moderators(self, bulletin: Bulletin) -> bool:
+        asks_them = self._is_new(bulletin.scene) and bulletin.scene.awaited_user is None
+        return asks_them or any(entry.alert for entry in bulletin.entries)
+
+    def _address(self, bulletin: Bulletin) -> str:
+        """How to address the moderators."""
+        if role_id := bulletin.settings.moderator_role:
+            return text.role(role_id)
+        moderator = self._nearest_moderator(bulletin.scene)
+        return text.user(moderator) if moderator else "Moderators"
 
     def _nearest_moderator(self, scene: Scene) -> int:
         """With no moderator role: whoever runs the match without playing in it, else the server's owner."""
@@ -138,3 +185,13 @@ class Posting:
         if starter and (scene.game.holds_sheets or not scene.match.own_seat(starter)):
             return starter
         return (guild and guild.owner_id) or starter
+
+
+def _kept(stored: str) -> Kept:
+    """Release 1.0 stored just a list of blocks."""
+    return Kept(json.loads(stored)) if stored.startswith("[") else codec.load(Kept, stored)
+
+
+def _failure(scene: Scene) -> str:
+    ask = scene.ask
+    return scene.match.orders[ask.seat].plan_failed if ask and ask.main and ask.seat else ""

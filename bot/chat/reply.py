@@ -11,7 +11,7 @@ import discord
 
 from bot.chat.faults import DISCORD_FAULTS
 from bot.views.cards import Card
-from bot.views.text import clip, escape
+from bot.views.text import advice, clip
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +61,10 @@ class Reply:
         return not self._acknowledged and not self._lock.locked()
 
     @property
+    def _command_ids(self) -> Mapping[str, int]:
+        return command_ids(self.interaction.client)
+
+    @property
     def _acknowledged(self) -> bool:
         return self._deferred or self.interaction.response.is_done()
 
@@ -96,7 +100,7 @@ class Reply:
     async def private(self, what: str | Card | Sequence[Card], files: Files | None = None) -> None:
         """Tell the user alone. A string is plain text. If Discord will not take it, `refused` says why."""
         try:
-            for message in messages_of(what, files):
+            for message in messages_of(what, files, self._command_ids):
                 await self._send(message, private=True)
         except DISCORD_FAULTS as fault:
             log.warning("Could not answer privately: %s", fault)
@@ -110,7 +114,7 @@ class Reply:
     ) -> int | None:
         """Answer for the channel to see, and give the last message's id."""
         message_id, sent = None, self.interaction
-        for message in messages_of(what, files):
+        for message in messages_of(what, files, self._command_ids):
             message["allowed_mentions"] = mentions or _NO_PINGS
             if self.in_the_open:
                 message_id = await self._send(message, private=False)
@@ -120,14 +124,14 @@ class Reply:
 
     async def update(self, card: Card) -> bool:
         """Rewrite the message whose control was used. False if Discord will not take it."""
+        message = card.message(self._command_ids)
+        message["allowed_mentions"] = _NO_PINGS
         try:
             async with self._lock:
                 if self._acknowledged:
-                    await self.interaction.edit_original_response(
-                        view=card.view(), allowed_mentions=_NO_PINGS
-                    )
+                    await self.interaction.edit_original_response(**message)
                 else:
-                    await self.interaction.response.edit_message(view=card.view(), allowed_mentions=_NO_PINGS)
+                    await self.interaction.response.edit_message(**message)
                 self._placeholder, self.answered = None, True
         except DISCORD_FAULTS as fault:
             log.warning("Could not update a message: %s", fault)
@@ -165,16 +169,23 @@ class Reply:
         return message_id
 
 
-def messages_of(what: str | Card | Sequence[Card], files: Files | None) -> list[dict[str, Any]]:
+def command_ids(client: discord.Client) -> Mapping[str, int]:
+    """For clickable mentions: the id of each command's top level, by its whole name."""
+    return getattr(client, "command_ids", {})
+
+
+def messages_of(
+    what: str | Card | Sequence[Card], files: Files | None, ids: Mapping[str, int]
+) -> list[dict[str, Any]]:
     """Arguments for each message to send. Files go with the last."""
     messages: list[dict[str, Any]]
     if isinstance(what, str):
-        messages = [{"content": clip(escape(what), 2000)}]
+        messages = [{"content": clip(advice(what, ids), 2000)}]
     else:
         *first, last = [what] if isinstance(what, Card) else what
         shown = last.picture.url.removeprefix("attachment://") if last.picture else None
         last = replace(last, files=[name for name in files or () if name != shown])
-        messages = [{"view": card.view()} for card in (*first, last)]
+        messages = [card.message(ids) for card in (*first, last)]
     if files:
         messages[-1]["files"] = [discord.File(io.BytesIO(data), name) for name, data in files.items()]
     return messages

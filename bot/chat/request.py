@@ -13,16 +13,16 @@ from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS, in_brief
 from bot.chat.notices import keep_notice
 from bot.chat.reply import Files, Reply
 from bot.chat.warden import Warden
-from bot.referee import orders, turns
+from bot.referee import orders
 from bot.referee.caller import Caller
 from bot.referee.server import Visit
 from bot.referee.sitting import Look, Sitting
 from bot.store.matches import AlreadyHandled
 from bot.views.cards import Card, cards
 from bot.views.entries import story
-from bot.views.match import unshown
+from bot.views.match import planned, unshown
 from bot.views.text import escape
-from rules.asks import Answer
+from rules.asks import Answer, Ask
 from rules.board import PUBLIC
 from rules.refusal import Refusal
 
@@ -66,6 +66,18 @@ def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
     )
 
 
+def can_see(interaction: discord.Interaction[Warden], channel_id: int) -> bool:
+    """Whether the user may read a channel. One that is private, archived or gone counts as unseen."""
+    guild, member = interaction.guild, interaction.user
+    channel = guild.get_channel_or_thread(channel_id) if guild else None
+    if channel_id == interaction.channel_id:
+        return True
+    if channel is None or not isinstance(member, discord.Member):
+        return False
+    is_private = isinstance(channel, discord.Thread) and channel.is_private()
+    return not is_private and channel.permissions_for(member).view_channel
+
+
 class Request(Reply):
     """Never await Discord inside a `play`, or one of its `async with` blocks: they hold the database."""
 
@@ -101,6 +113,7 @@ class Request(Reply):
         async with self.bot.referee.visit(self.caller, write=write) as visit:
             yield visit
         self._saved = self._saved or write
+        self.bot.clock.wake(visit.due)
         if visit.audited:
             self._audited = visit
 
@@ -112,9 +125,10 @@ class Request(Reply):
         *,
         users: Sequence[int] = (),
         roles: Sequence[int] = (),
+        about: str = "",
     ) -> None:
         """Store news with what a visit writes. The channel gets it last, even after a crash."""
-        await keep_notice(visit, pages, files, users=users, roles=roles)
+        await keep_notice(visit, pages, files, users=users, roles=roles, about=about)
         self._has_news = True
 
     async def act(self, play: Play, match_id: int | None = None) -> None:
@@ -126,14 +140,13 @@ class Request(Reply):
             played = play(sitting)
             aside = await played if isinstance(played, Awaitable) else played
             await sitting.commit()
-        await self._post(sitting)
-        if aside:
-            await self.private(aside)
+        await self._post(sitting, aside)
 
     async def moderate(self, play: Play, match_id: int | None = None) -> None:
         """A moderator's action on an unfinished match."""
 
         def as_moderator(sitting: Sitting) -> Aside | Awaitable[Aside]:
+            self._is_move = False
             sitting.visit.require_moderator()
             sitting.require_unfinished()
             return play(sitting)
@@ -143,18 +156,33 @@ class Request(Reply):
     async def play(self, game: str, key: str, answer: Answer, post: str | None = None) -> None:
         """Make a game's move, if that kind of move is what the caller is awaited for."""
 
-        async def move(sitting: Sitting) -> None:
+        async def move(sitting: Sitting) -> Aside:
             sitting.require_game(game)
-            await turns.answer(sitting, turns.own_ask(sitting, key=key), answer, post)
+            return await self.move(sitting, orders.ask_to_move(sitting, key), answer, post)
 
         await self.act(move)
 
+    async def move(self, sitting: Sitting, ask: Ask, answer: Answer, post: str | None = None) -> Aside:
+        """Play an answer to `orders.ask_to_move`, or in rounds queue it."""
+        # The options of a move that has yet to play are a secret.
+        self.in_the_open = self.in_the_open and ask is sitting.scene.ask
+        plan = await orders.move(sitting, ask, answer, post)
+        return planned(sitting.scene, ask, plan) if plan and orders.is_waiting(sitting, plan) else None
+
     def new_match(
-        self, game: str, turn_limit: str | None, **options: str | int | None
+        self,
+        game: str,
+        turn_limit: str | None,
+        *,
+        title: str | None = None,
+        pace: str | None = None,
+        **options: str | int | None,
     ) -> AbstractAsyncContextManager[Sitting]:
         """Open a lobby and act on it. When the block ends it is stored, and then the channel is told."""
         given: Mapping[str, str] = {name: str(value) for name, value in options.items() if value is not None}
-        return self._announced(self.bot.referee.new_match(self.caller, game, given, turn_limit))
+        return self._announced(
+            self.bot.referee.new_match(self.caller, game, given, turn_limit, title=title, pace=pace)
+        )
 
     def sitting(self, match_id: int | None = None) -> AbstractAsyncContextManager[Sitting]:
         """`act` as a block, which is how release 1.0 had it."""
@@ -262,16 +290,19 @@ class Request(Reply):
             yield sitting
         await self._post(sitting)
 
-    async def _post(self, sitting: Sitting) -> None:
+    async def _post(self, sitting: Sitting, aside: Aside = None) -> None:
         """Tell the channel of a committed action, and the caller of their own part in it."""
         self._saved = True
         if sitting.match.asked == sitting.number > 1:
             self.bot.flood.refund(self.user_id)
         pressed = self.interaction.message
         if self.message_id and pressed and pressed.flags.ephemeral:
-            await self.update(Card(["Done."]))
+            shown, aside = (aside, None) if isinstance(aside, Card) else (Card(["Done."]), aside)
+            await self.update(shown)
         await self.bot.announce(sitting, self)
         await self._tell_secrets(sitting)
+        if aside:
+            await self.private(aside)
 
     async def _tell_secrets(self, sitting: Sitting) -> None:
         """Show the caller whatever their action told them that the channel may not see."""

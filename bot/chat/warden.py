@@ -19,6 +19,7 @@ from bot.chat.notices import Notices
 from bot.chat.repeats import Repeats
 from bot.chat.reply import Reply
 from bot.referee.referee import Referee
+from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.store import audit, matches
 from bot.store.database import Database
@@ -74,6 +75,10 @@ class Warden(commands.AutoShardedBot):
         self.notices = Notices(self, database, shards, self.in_flight)
         self.flood, self.repeats = FloodGuard(commands_per_minute), Repeats()
         self.routes: dict[str, Route] = {}
+        #: For clickable mentions: the id of each command's top level, by its whole name.
+        self.command_ids: dict[str, int] = {}
+        #: What else `/match list all` shows: each gives channels' ids, with a line for each.
+        self.also_open: list[Callable[[Visit], Awaitable[list[tuple[int, str]]]]] = []
         #: How the interactions so far have ended.
         self.outcomes: Counter[str] = Counter()
         self.stopping = False
@@ -86,6 +91,9 @@ class Warden(commands.AutoShardedBot):
 
     async def announce(self, sitting: Sitting, reply: Reply | None = None) -> None:
         await self.courier.announce(sitting, reply)
+        self.clock.wake(sitting.visit.due)
+        if sitting.settles:
+            self.dispatch("match_settled", sitting)
         if sitting.visit.audited:
             await self.write_log(sitting.caller.guild_id, reply if sitting.visit.is_moderator else None)
 

@@ -9,6 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.chat.mentions import in_words
 from bot.chat.request import Request
 from bot.chat.warden import Warden
 from bot.cogs import bounds
@@ -24,6 +25,8 @@ _COMMON = {
     "post": "Your prose, shown with the roll",
     "turn_limit": "Time for each decision, such as 10m, 24h, 3d or off",
     "reason": "Why: it is announced and recorded",
+    "title": "Names it in lists, results and recaps",
+    "pace": "turns, or rounds: everyone is called at once, for one move a round",
     "seat": "Who, in this channel's match",
 }
 
@@ -105,6 +108,8 @@ async def _read_options(
         suggest = built._params[name]._annotation
         if value and isinstance(suggest, Suggest):
             options[name] = await suggest.read(interaction, value)
+        if isinstance(value, str) and not (isinstance(suggest, Suggest) and suggest.keeps_mentions):
+            options[name] = await in_words(options[name], interaction, is_post=name == "post")
     return options
 
 

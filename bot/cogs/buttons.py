@@ -4,13 +4,13 @@ import asyncio
 
 import discord
 
-from bot.chat.request import Request
+from bot.chat.request import Aside, Request
 from bot.cogs.base import Cog, route
-from bot.referee import lobby, rulings, turns
-from bot.referee.sitting import Sitting
+from bot.referee import lobby, orders, rulings, turns
+from bot.referee.sitting import Look, Sitting
 from bot.views import match as views
 from bot.views import panel
-from rules.asks import Answer
+from rules.asks import Answer, Ask
 from rules.board import PUBLIC
 from rules.refusal import Refusal
 
@@ -54,30 +54,40 @@ class Buttons(Cog):
         self, request: Request, match_id: int, asked: int, option: str, part: int, field: str
     ) -> None:
         async with request.look(match_id) as look:
-            ask = turns.own_ask(look, asked)
+            ask = _ask_of(look, asked)
         picks = _picks(request, field)
         draft = panel.drafted(ask, option, picks)
         dropped = panel.unused(picks, draft) if field == panel.OPTION else []
-        await request.update(panel.panel(look.scene, ask, option, draft, dropped))
+        await request.update(panel.panel(look.scene, ask, option, draft, dropped, asked))
 
     @route("confirm")
     async def confirm(self, request: Request, match_id: int, asked: int, option: str) -> None:
-        async def play(sitting: Sitting) -> None:
-            ask = turns.own_ask(sitting, asked)
-            await turns.answer(sitting, ask, panel.drafted(ask, option, _picks(request)))
+        async def play(sitting: Sitting) -> Aside:
+            ask = _ask_of(sitting, asked)
+            answer = panel.drafted(ask, option, _picks(request))
+            if asked < 0 and ask is sitting.scene.ask:
+                sitting.require_unpaused()
+            return await request.move(sitting, ask, answer)
 
         await request.act(play, match_id)
 
     @route("odds")
     async def odds(self, request: Request, match_id: int, asked: int) -> None:
         async with request.look(match_id) as look:
-            ask = turns.open_ask(look, asked)
-        if not turns.may_answer(look, ask) and not look.viewer.moderator:
+            ask = _ask_of(look, asked) if asked < 0 else turns.open_ask(look, asked)
+        if asked > 0 and not turns.may_answer(look, ask) and not look.viewer.moderator:
             raise Refusal(f"The odds are for whoever is choosing. {turns.waiting_on(look)}")
         chances = await asyncio.to_thread(look.scene.odds, ask, look.viewer)
         await request.private(
             views.odds(chances) if chances else "There are no odds to show for this choice."
         )
+
+
+def _ask_of(look: Look, asked: int) -> Ask:
+    """What a panel is for: the open ask, or a plan."""
+    return (
+        turns.own_ask(look, asked) if asked >= 0 else orders.coming_ask(look, look.seat_at(-1 - asked).name)
+    )
 
 
 def _picks(request: Request, changed: str | None = None) -> panel.Picks:

@@ -21,6 +21,8 @@ class Duel(GroupCog, name=GAME, description="Dueling: split a pool of d10s betwe
         ending: Annotated[str, game_option(GAME, "ending")] | None = None,
         fumble: int | None = None,
         turn_limit: TurnLimit | None = None,
+        title: str | None = None,
+        npc_side: str | None = None,
     ) -> None:
         """Open a duel in this channel; press Join to fight in it
 
@@ -29,10 +31,13 @@ class Duel(GroupCog, name=GAME, description="Dueling: split a pool of d10s betwe
             vigor: What Constitution adds: its score, or its modifier for a short duel
             ending: defeat, first blood or death
             fumble: How many successes a fumble takes away: 1 or 2
+            npc_side: The NPC's team; on its own if left out
         """
-        async with request.new_match(GAME, turn_limit, vigor=vigor, ending=ending, fumble=fumble) as sitting:
+        async with request.new_match(
+            GAME, turn_limit, title=title, vigor=vigor, ending=ending, fumble=fumble
+        ) as sitting:
             if npc:
-                await lobby.add_npc(sitting, npc)
+                await lobby.add_npc(sitting, npc, side=npc_side)
 
     @command()
     async def declare(

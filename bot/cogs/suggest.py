@@ -12,7 +12,8 @@ from discord import app_commands
 from bot.chat.faults import DATABASE_FAULTS
 from bot.chat.request import caller_of
 from bot.chat.warden import Warden
-from bot.referee import orders, turns
+from bot.referee import lobby, orders, turns
+from bot.referee.match import Pace
 from bot.referee.server import Visit
 from bot.referee.sitting import Look
 from bot.views.text import clip, length
@@ -44,7 +45,10 @@ class Suggest(app_commands.Transformer[Warden]):
         several: bool = False,
         *,
         labelled: bool = False,
+        keeps_mentions: bool = False,
     ) -> None:
+        #: Whether the command wants the ids of those @mentioned, and not their names.
+        self.keeps_mentions = keeps_mentions
         self._source, self._several, self._labelled = source, several, labelled
 
     async def transform(self, interaction: Interaction, value: Any, /) -> str:
@@ -57,7 +61,7 @@ class Suggest(app_commands.Transformer[Warden]):
             for label, value in await self._offered(interaction):
                 if text == clip(before + label, _LONGEST) or last == label:
                     return before + value
-        if _MENTION.search(text):
+        if _MENTION.search(text) and not self.keeps_mentions:
             with suppress(Refusal):
                 async with interaction.client.referee.look(caller_of(interaction)) as look:
                     seats = {str(seat.user_id): seat.name for seat in look.match.seats if not seat.npc}
@@ -144,7 +148,7 @@ def npc_of(game: str | None = None) -> Suggest:
 
 
 async def _npcs(game: AnyGame, visit: Visit) -> Suggestions:
-    return list(game.npcs(await visit.world()))
+    return list(await lobby.npcs_on_offer(visit, game))
 
 
 def move_option() -> Suggest:
@@ -172,6 +176,8 @@ def _move(look: Look) -> Ask:
 
 
 def _answers(look: Look) -> Suggestions:
+    if look.scene.in_round and orders.seats_to_plan_for(look):
+        return spelled_answers(orders.ask_to_move(look))
     ask = turns.open_ask(look)
     return spelled_answers(ask) if turns.may_answer(look, ask) or look.viewer.moderator else []
 
@@ -185,3 +191,4 @@ SeatNames = Annotated[str, from_match(_seats, several=True)]
 OpenAnswer = Annotated[str, from_match(_answers)]
 PlannedAnswer = Annotated[str, from_match(lambda look: [*spelled_answers(orders.coming_ask(look)), "none"])]
 TurnLimit = Annotated[str, among("10m", "1h", "8h", "24h", "3d", "off")]
+PaceName = Annotated[str, among(*Pace)]

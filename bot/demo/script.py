@@ -32,6 +32,7 @@ async def transcript() -> AsyncIterator[str]:
 
 def _plain(markdown: str, names: dict[int, str]) -> str:
     text = re.sub(r"<@&?(\d+)>", lambda found: f"@{names.get(int(found[1]), 'Moderators')}", markdown)
+    text = re.sub(r"<(/[a-z ]+):\d+>", r"\1", text)
     text = re.sub(r"~~(.+?)~~", r"(\1)", text)
     return unescape(re.sub(r"(?<!\\)(\*\*|__|`)|^-# |^### ", "", text, flags=re.MULTILINE))
 

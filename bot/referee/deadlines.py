@@ -1,14 +1,17 @@
 """What happens when a player's time runs short, and when it runs out."""
 
-from bot.referee import turns
+from bot.referee import limits, lobby, turns
 from bot.referee.match import Match, Pause
 from bot.referee.sitting import Moot, Sitting
 from rules.asks import Ask
-from rules.board import PUBLIC, Fate
+from rules.board import PUBLIC
+from rules.edits import Remove
 from rules.entries import Entry, Tone
+from rules.names import listing
 
 #: One seat's timeouts in a row after which play stops, even if somebody else has yet to be asked.
 _MOST_LAPSES = 4
+_FORFEIT = "has not turned up, and forfeits"
 
 
 async def tick(sitting: Sitting) -> None:
@@ -21,8 +24,11 @@ async def tick(sitting: Sitting) -> None:
     elif row.due < row.deadline:
         # However late the reminder is, the player gets the time that should follow it.
         row.deadline = row.due = max(row.deadline, now + (row.deadline - row.due))
-        sitting.match.called = sitting.number
-        sitting.say(Entry(None, f"Reminder: {ask.seat or 'a moderator'} is running out of time.", Tone.CLOCK))
+        sitting.match.called = sitting.match.reminded = sitting.number
+        late = [seat.name for seat in sitting.scene.yet_to_move] or [ask.seat or "a moderator"]
+        sitting.say(Entry(None, f"Reminder: {_are(late)} running out of time.", Tone.CLOCK))
+    elif sitting.scene.in_round:
+        _end_round(sitting, ask)
     else:
         await _time_out(sitting, ask)
 
@@ -31,26 +37,72 @@ async def _time_out(sitting: Sitting, ask: Ask) -> None:
     match, who = sitting.match, ask.seat or "The moderator"
     if match.invitation:
         await turns.answer(sitting, ask, ask.safe)
+    elif ask.seat and _forfeits(sitting, ask.seat):
+        lobby.remove(sitting, match.seat(ask.seat), _FORFEIT)
     elif ask.lethal:
-        news = (
-            f"{who} is out of time with a life at stake, so nothing is played. A moderator can use /mod skip."
-        )
-        sitting.pause(Pause.IDLE, news, alert=True)
+        news = f"{who} is out of time with a life at stake, so nothing is played."
+        sitting.pause(Pause.IDLE, news, alert=True, advice="A moderator can use /mod skip.")
     elif _is_abandoned(sitting, who):
-        sitting.pause(Pause.IDLE, f"Nobody has moved since {who} last ran out of time.")
+        sitting.pause(Pause.IDLE, f"Nobody has moved since {who} last ran out of time.", alert=match.forfeits)
     else:
         match.lapsed.append(who)
         shown = "" if sitting.scene.is_secret(ask, PUBLIC) else f": {ask.option(ask.safe.choice).label}"
-        sitting.say(Entry(None, f"{who} is out of time, so the safe answer is played{shown}.", Tone.CLOCK))
+        sitting.say(Entry(None, f"{who} is out of time, so the bot plays it safe{shown}.", Tone.CLOCK))
+        if ask.seat:
+            _note_missed(sitting, ask.seat)
         sitting.play(answer=ask.safe, hurry=_RestOfTurn(ask, match))
+
+
+def _end_round(sitting: Sitting, ask: Ask) -> None:
+    """Whoever has not moved plays it safe, and the moves that waited behind them are played."""
+    match, late = sitting.match, [seat.name for seat in sitting.scene.yet_to_move]
+    if match.lapsed:
+        sitting.pause(Pause.IDLE, "Nobody has moved for two rounds.", alert=match.forfeits)
+        return
+    match.overdue, match.lapsed = ask.round, late
+    sitting.say(Entry(None, f"{_are(late)} out of time, so the bot plays it safe.", Tone.CLOCK))
+    forfeiting = [Remove(name, _FORFEIT) for name in late if _forfeits(sitting, name)]
+    for name in late:
+        _note_missed(sitting, name)
+    sitting.play(*forfeiting)
+
+
+def _note_missed(sitting: Sitting, seat: str) -> None:
+    orders = sitting.match.orders[seat]
+    orders.missed += 1
+    if orders.missed == limits.MISSED_TURNS and _is_anyone_there(sitting, seat):
+        news = f"{seat} has missed {orders.missed} turns in a row, and is not waited for until they are back."
+        advice = "Any move, or /match back, returns them."
+        sitting.say(Entry(None, news, Tone.CLOCK, alert=True, advice=advice))
+    elif orders.missed == limits.MISSED_TURNS:
+        orders.missed -= 1
+
+
+def _is_anyone_there(sitting: Sitting, but: str) -> bool:
+    """Whether someone else is waiting. A player who is alone with NPCs holds nobody up."""
+    return any(
+        seat.name != but and not sitting.match.orders[seat.name].passed for seat in sitting.scene.movers
+    )
+
+
+def _forfeits(sitting: Sitting, seat: str) -> bool:
+    """By never turning up, or by missing twice running, against someone who is there."""
+    orders = sitting.match.orders
+    if not sitting.match.forfeits or (orders[seat].last_move and not orders[seat].missed):
+        return False
+    rivals = [orders[other.name] for other in sitting.scene.movers if other.name != seat]
+    return not rivals or any((rival.last_move or rival.plan) and not rival.missed for rival in rivals)
 
 
 def _is_abandoned(sitting: Sitting, who: str) -> bool:
     """Whether this seat has timed out before, with nothing heard since from anyone who has had the chance."""
     match = sitting.match
-    playing = {seat.name for seat in sitting.scene.board(PUBLIC).seats if seat.fate is Fate.PLAYING}
-    people = {name for name in playing if not match.orders[name].left_to_bot}
+    people = {seat.name for seat in sitting.scene.movers if not match.orders[seat.name].passed}
     return match.lapsed.count(who) >= (1 if people <= set(match.lapsed) else _MOST_LAPSES)
+
+
+def _are(names: list[str]) -> str:
+    return f"{listing(names)} {'is' if len(names) == 1 else 'are'}"
 
 
 class _RestOfTurn:

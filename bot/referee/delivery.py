@@ -26,6 +26,8 @@ class Bulletin:
     interaction_id: int | None
     announced: bool
     entries: list[Entry]
+    #: Whose action it was.
+    user_id: int | None = None
 
 
 async def backlog(referee: Referee, guild_id: int, match_id: int) -> list[Bulletin]:
@@ -36,7 +38,9 @@ async def backlog(referee: Referee, guild_id: int, match_id: int) -> list[Bullet
         scene = Scene.of(stored)
         entries = scene.visible(codec.load_list(Entry, step.entries), PUBLIC)
         settings = ServerSettings.load(stored.settings)
-        bulletins.append(Bulletin(scene, settings, step.number, step.interaction_id, step.announced, entries))
+        bulletins.append(
+            Bulletin(scene, settings, step.number, step.interaction_id, step.announced, entries, step.user_id)
+        )
     return bulletins
 
 
@@ -97,5 +101,8 @@ def player_left(sitting: Sitting, user_id: int) -> None:
     for seat in seats:
         match.orders[seat.name].gone = True
         remedy = "/match auto" if seat.npc else "/match away"
-        news = f"{seat.name}'s player has left the server. A moderator can use {remedy} or /mod remove."
-        sitting.say(Entry(None, news, Tone.CLOCK, alert=True))
+        news, advice = (
+            f"{seat.name}'s player has left the server.",
+            f"A moderator can use {remedy} or /mod remove.",
+        )
+        sitting.say(Entry(None, news, Tone.CLOCK, alert=True, advice=advice))

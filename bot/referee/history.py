@@ -49,13 +49,15 @@ async def since_last_move(look: Look) -> list[Entry]:
     steps = [step for step in reversed(latest) if step.number >= last_move]
     if last_move and steps and steps[0].number > last_move:
         steps[:0] = [step for step in await _batch(look, last_move, 1) if step.number == last_move]
-    return [
-        entry
+    read = [
+        (entry, chapter.number == last_move or bool(seats & _about(entry, everyone)))
         for chapter in _read(look, steps, await _voided(look, steps))
         if not chapter.voided
         for entry in chapter.entries
-        if entry.tone is not Tone.PROSE and (chapter.number == last_move or seats & _about(entry, everyone))
+        if entry.tone is not Tone.PROSE
     ]
+    exchanges = {entry.told.exchange for entry, theirs in read if theirs and entry.told} - {""}
+    return [entry for entry, theirs in read if theirs or (entry.told and entry.told.exchange in exchanges)]
 
 
 async def _batch(look: Look, start: int, most: int, backwards: bool = False) -> list[matches.StepRow]:

@@ -7,3 +7,8 @@ CATALOG_ENTRIES_PER_SERVER = 2000
 AUTOMATIC_ANSWERS = 500
 POST_LENGTH = 4000
 REASON_LENGTH = 500
+TITLE_LENGTH = 60
+#: Messages that can wait as the prose of one move.
+LINKED_POSTS = 5
+#: Timeouts in a row after which a seat is passed at once.
+MISSED_TURNS = 2

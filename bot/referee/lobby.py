@@ -1,17 +1,26 @@
 """Taking a seat, leaving it, and getting a match under way."""
 
+import json
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from bot.referee import prose
 from bot.referee.availability import playable
 from bot.referee.match import Auto, Invitation, Orders, Seat
+from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
+from bot.store import characters
 from rules import codec
 from rules.board import MODERATOR, Fate
 from rules.edits import Begin, End, Join, Remove
 from rules.entries import Entry
+from rules.game import AnyGame
 from rules.names import NAME_LIMIT, clean_name, counted, fold, pick, tidy_name
 from rules.refusal import Refusal
+
+Change = Callable[[], Awaitable[object]]
 
 
 def invite(sitting: Sitting, user_id: int, name: str) -> None:
@@ -31,13 +40,51 @@ async def join(sitting: Sitting, character: str | None = None, side: str | None 
         raise Refusal(f"This {sitting.game.noun} has begun. A moderator can bring you in with /mod add.")
     if match.invitation and match.invitation.user_id != caller.user_id:
         raise Refusal(f"This challenge is for {match.invitation.name}.")
-    await seat_player(sitting, caller.user_id, caller.name, character, side)
+    seat = match.own_seat(caller.user_id)
+    if seat and side and sitting.game.has_sides and not character and not match.position.begun:
+        await reseat(sitting, seat, side)
+        sitting.say(Entry(seat.name, f"is now on the side {_side(sitting, side)}"))
+    elif seat:
+        raise Refusal(f"You are already in this {sitting.game.noun}, as {seat.name}.")
+    else:
+        await seat_player(sitting, caller.user_id, caller.name, character, side)
+
+
+async def reseat(sitting: Sitting, seat: Seat, side: str | None = None, change: Change | None = None) -> None:
+    """Seat a player in a lobby afresh: on another side, or after a `change` to their stored sheet.
+
+    While `change` runs the sheet is up to date and free. Undo stops here, as the sheet is not the match's.
+    """
+    visit, game, world = sitting.visit, sitting.game, await sitting.visit.world()
+    side = _side(sitting, side) or next(
+        v.side for v in sitting.scene.board(MODERATOR).seats if v.name == seat.name
+    )
+    rows = await characters.find(visit.connection, visit.guild_id, ids=[seat.character_id or 0])
+    for row in rows if game.holds_sheets else ():
+        sheet = game.carry(sitting.scene.progress.state, seat.name, row.sheet, world)
+        await characters.change(visit.connection, row, sheet=sheet, held_by=None)
+    if change:
+        await change()
+    rows = await characters.find(visit.connection, visit.guild_id, ids=[seat.character_id or 0])
+    for row in rows if game.holds_sheets else ():
+        await characters.change(visit.connection, row, held_by=sitting.scene.row.id)
+    recruit, said = game.recruit(rows[0].sheet if rows else None, world), len(sitting.news.entries)
+    sitting.play(
+        Remove(seat.name, "leaves"), Join(seat.name, codec.dump(recruit), "" if side == seat.name else side)
+    )
+    del sitting.news.entries[said:]
+    if game.holds_sheets:
+        sitting.match.undoable = None
 
 
 async def seat_player(
     sitting: Sitting, user_id: int, user_name: str, character: str | None, side: str | None
 ) -> None:
-    if seat := sitting.match.own_seat(user_id):
+    seat = sitting.match.own_seat(user_id)
+    if seat and sitting.match.position.begun and sitting.fate_of(seat) in (Fate.LEFT, Fate.DEAD):
+        if await _readmitted(sitting, seat, character):
+            return
+    elif seat:
         who = "You are" if user_id == sitting.caller.user_id else f"{user_name} is"
         raise Refusal(f"{who} already in this {sitting.game.noun}, as {seat.name}.")
     if sitting.game.keeps_secrets and sitting.match.played_by(user_id):
@@ -46,8 +93,43 @@ async def seat_player(
     recruit = sitting.game.recruit(row.sheet if row else None, await sitting.visit.world())
     name = _free_name(sitting, row.name if row else tidy_name(user_name))
     seat = Seat(name, user_id, character_id=row.id if row else None)
+    seat.portrait = json.loads(row.sheet).get("portrait", "") if row else ""
     sitting.match.invitation = None
     _take_seat(sitting, seat, Orders(), recruit, side, "joins" if row else "joins on a stock sheet")
+
+
+async def _readmitted(sitting: Sitting, seat: Seat, character: str | None) -> bool:
+    """Bring back a player's character who has left. If they come as another, their old seat is retired."""
+    row = await playable(sitting.visit, seat.user_id, sitting.game.sheet_kind, character)
+    if not (row and row.id == seat.character_id and sitting.game.holds_sheets):
+        seats = sitting.match.seats
+        seats[seats.index(seat)] = replace(seat, retired=True)
+        return False
+    if sitting.fate_of(seat) is Fate.DEAD or not sitting.game.readmits:
+        raise Refusal(f"{seat.name} is {sitting.fate_of(seat)}. Name another of that player's characters.")
+    recruit = sitting.game.recruit(row.sheet, await sitting.visit.world())
+    sitting.play(Join(seat.name, codec.dump(recruit)))
+    return True
+
+
+async def npcs_on_offer(visit: Visit, game: AnyGame) -> dict[str, Callable[[], object]]:
+    """What makes each NPC's recruit, by name: the game's own and, for a moderator, their sheets."""
+    world = await visit.world()
+    offered: dict[str, Callable[[], object]] = {
+        name: partial(_same, npc) for name, npc in game.npcs(world).items()
+    }
+    if visit.is_moderator and visit.caller.user_id and not game.holds_sheets:
+        owned = await characters.find(
+            visit.connection, visit.guild_id, owner_id=visit.caller.user_id, kind=game.sheet_kind
+        )
+        for row in owned:
+            name = f"{row.name[: NAME_LIMIT - 7]} (mine)" if row.name in offered else row.name
+            offered[name] = partial(game.npc_from, row.sheet, world)
+    return offered
+
+
+def _same(recruit: object) -> object:
+    return recruit
 
 
 async def add_npc(
@@ -64,16 +146,32 @@ async def add_npc(
         raise Refusal(f"The last seat is kept for {sitting.match.invitation.name}.")
     if not 1 <= number <= sitting.game.most_seats:
         raise Refusal(f"Add from 1 to {sitting.game.most_seats} at a time.")
-    npcs = sitting.game.npcs(await sitting.visit.world())
+    npcs = await npcs_on_offer(sitting.visit, sitting.game)
     npc = pick(typed, npcs, f"{sitting.game.title} NPC")
-    runner = (sitting.visit.is_moderator and sitting.caller.user_id) or 0
+    recruit = npcs[npc]()
     for _ in range(number):
-        seat = Seat(_free_name(sitting, clean_name(name or npc)), runner, npc=True)
-        orders = Orders(
-            Auto.EVERYTHING if automatic else Auto.OFF,
-            hidden=sitting.match.hide_npcs if hidden is None else hidden,
-        )
-        _take_seat(sitting, seat, orders, npcs[npc], side, "joins as an NPC")
+        seat_npc(sitting, npc, recruit, name=name, side=side, automatic=automatic, hidden=hidden)
+
+
+def seat_npc(
+    sitting: Sitting,
+    template: str,
+    recruit: object,
+    *,
+    name: str | None = None,
+    side: str | None = None,
+    automatic: bool = True,
+    hidden: bool | None = None,
+) -> Seat:
+    runner = (sitting.visit.is_moderator and sitting.caller.user_id) or 0
+    seat = Seat(_free_name(sitting, clean_name(name or template)), runner, npc=True, template=template)
+    seat.portrait = sitting.game.portrait(recruit)
+    orders = Orders(
+        Auto.EVERYTHING if automatic else Auto.OFF,
+        hidden=sitting.match.hide_npcs if hidden is None else hidden,
+    )
+    _take_seat(sitting, seat, orders, recruit, side, "joins as an NPC")
+    return seat
 
 
 def require_host(sitting: Sitting) -> None:

@@ -6,6 +6,7 @@ This is the snapshot that every step stores. Old snapshots must go on loading, s
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bot.referee import limits
 from rules.asks import Answer, Ask
 from rules.engine import Position
 from rules.names import pick
@@ -26,6 +27,13 @@ class Auto(StrEnum):
     EVERYTHING = "everything"
 
 
+class Pace(StrEnum):
+    #: One player is called at a time.
+    TURNS = "turns"
+    #: Everyone is called at once, for one move a round.
+    ROUNDS = "rounds"
+
+
 class Pause(StrEnum):
     """Why the clock has stopped."""
 
@@ -44,6 +52,20 @@ class Seat:
     user_id: int
     npc: bool = False
     character_id: int | None = None
+    portrait: str = ""
+    #: The name that an NPC has on its roster.
+    template: str = ""
+    #: Its player has come back as someone else.
+    retired: bool = False
+
+
+@dataclass(slots=True)
+class Linked:
+    """Prose that a message in the channel already shows."""
+
+    author: int
+    text: str
+    url: str
 
 
 @dataclass(slots=True)
@@ -52,6 +74,8 @@ class Plan:
     answer: Answer
     #: Release 1.0 stored prose here. On loading it joins the seat's draft.
     post: str = ""
+    #: Those of its targets who were standing foes when it was made.
+    foes: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -74,6 +98,17 @@ class Orders:
     last_move: int = 0
     #: The prose of whoever else has written for the seat, such as a stand-in, by user.
     guest_drafts: dict[int, str] = field(default_factory=dict)
+    #: Messages that have been taken as prose for the seat's next move.
+    linked: list[Linked] = field(default_factory=list)
+    #: What is planned that costs no move, to be played ahead of the plan.
+    preludes: list[Answer] = field(default_factory=list)
+    #: A plan whose target has dropped goes to another foe.
+    retarget: bool = False
+    #: In rounds, the last in which the seat made its move, and that move.
+    moved_in: int = 0
+    made: Plan | None = None
+    #: Timeouts in a row.
+    missed: int = 0
 
     def __post_init__(self) -> None:
         if self.plan and self.plan.post:
@@ -86,6 +121,11 @@ class Orders:
     @property
     def left_to_bot(self) -> bool:
         return self.auto is Auto.EVERYTHING or (self.away and self.stand_in is None)
+
+    @property
+    def passed(self) -> bool:
+        """Whether the seat has missed so many turns that nobody waits for it."""
+        return self.missed >= limits.MISSED_TURNS
 
     @property
     def prose(self) -> str:
@@ -135,6 +175,21 @@ class Match:
     undoable: int | None = None
     #: Who won, once the game's state has been erased with a forgotten player's sheet.
     winners: list[str] = field(default_factory=list)
+    title: str = ""
+    pace: Pace = Pace.TURNS
+    #: The game's options, as whoever started it gave them.
+    options: dict[str, str] = field(default_factory=dict)
+    #: The step that closed the lobby.
+    began: int = 0
+    #: In rounds: the round that everyone has been called for, the step that did so, and the last whose time
+    #: ran out.
+    round: int = 0
+    round_called: int = 0
+    overdue: int = 0
+    #: The step that last sent a reminder.
+    reminded: int = 0
+    #: Someone who does not turn up loses, as in a tournament.
+    forfeits: bool = False
 
     @property
     def status(self) -> Status:
@@ -153,7 +208,10 @@ class Match:
         return next(seat for seat in self.seats if seat.name == name)
 
     def own_seat(self, user_id: int | None) -> Seat | None:
-        return next((seat for seat in self.seats if seat.user_id == user_id and not seat.npc), None)
+        theirs = (
+            seat for seat in self.seats if seat.user_id == user_id and not seat.npc and not seat.retired
+        )
+        return next(theirs, None)
 
     def player_of(self, seat: Seat) -> int:
         """Who is called when the seat is awaited."""
@@ -164,5 +222,5 @@ class Match:
         return frozenset(
             seat.name
             for seat in self.seats
-            if not seat.npc and user_id in (seat.user_id, self.player_of(seat))
+            if not seat.npc and not seat.retired and user_id in (seat.user_id, self.player_of(seat))
         )

@@ -1,7 +1,7 @@
 """What players write. It waits in its author's draft, until it is shown or that author discards it."""
 
 from bot.referee import limits
-from bot.referee.match import Match, Orders, Seat
+from bot.referee.match import Linked, Match, Orders, Seat
 from rules.entries import Entry, Tone
 from rules.refusal import Refusal
 
@@ -42,6 +42,21 @@ def extend(match: Match, seat: Seat, author: int, post: str) -> None:
     rewrite(match, seat, author, together)
 
 
+def link(orders: Orders, message: Linked) -> None:
+    """Take a message that is already in a channel as prose for the seat's next move."""
+    others = [other for other in orders.linked if other.url != message.url]
+    if len(others) >= limits.LINKED_POSTS:
+        raise Refusal(f"One move can link to {limits.LINKED_POSTS} messages at most.")
+    orders.linked = [*others, message]
+
+
+def unlink(match: Match, author: int, message_id: int) -> None:
+    for orders in match.orders.values():
+        orders.linked = [
+            it for it in orders.linked if it.author != author or not it.url.endswith(f"/{message_id}")
+        ]
+
+
 def show(seat: str, orders: Orders, post: str = "") -> list[Entry]:
     """Empty the seat's drafts into entries, with the post that came with its move."""
     texts = [text for text in (orders.draft, *orders.guest_drafts.values()) if text]
@@ -49,7 +64,8 @@ def show(seat: str, orders: Orders, post: str = "") -> list[Entry]:
     if not any(_holds(text, post) for text in texts):
         together = _joined(texts[-1], post) if texts else post
         texts = [*texts[:-1], together] if len(together) <= limits.POST_LENGTH else [*texts, post]
-    return [Entry(seat, text, Tone.PROSE) for text in texts if text]
+    linked, orders.linked = [Entry(seat, it.text, Tone.PROSE, link=it.url) for it in orders.linked], []
+    return [*linked, *(Entry(seat, text, Tone.PROSE) for text in texts if text)]
 
 
 def last_words(match: Match) -> list[Entry]:
@@ -61,6 +77,10 @@ def last_words(match: Match) -> list[Entry]:
 def give_back(match: Match, before: Match, after: Match) -> None:
     """For an undo: the drafts that went out between `before` and `after` wait to go out again."""
     for seat in before.seats:
+        orders, left = match.orders[seat.name], after.orders[seat.name].linked
+        orders.linked[:0] = [
+            it for it in before.orders[seat.name].linked if it not in (*left, *orders.linked)
+        ]
         for author in (seat.user_id, *before.orders[seat.name].guest_drafts):
             if not draft_of(after, seat, author):
                 together = _joined(draft_of(before, seat, author), draft_of(match, seat, author))

@@ -1,6 +1,6 @@
 """The way in: every use case runs inside a visit, a look or a sitting that is opened here."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
@@ -9,13 +9,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.referee import limits
 from bot.referee.caller import Caller
 from bot.referee.durations import read_limit
-from bot.referee.match import Match
+from bot.referee.match import Match, Pace
 from bot.referee.scene import Scene
 from bot.referee.server import ServerSettings, Visit
 from bot.referee.sitting import Look, Sitting
 from bot.store import matches, servers
 from bot.store.database import Database
 from rules.engine import opening
+from rules.game import AnyGame
+from rules.names import pick
 from rules.refusal import Refusal
 from rules.registry import GAMES
 from rules.table import Die
@@ -29,6 +31,8 @@ class NoMatch(Refusal):
 class Referee:
     def __init__(self, database: Database, die: Die, now: Callable[[], float]) -> None:
         self.database, self.die, self.now = database, die, now
+        #: See `Visit.watchers`.
+        self.watchers: list[Callable[[Sitting], Awaitable[None]]] = []
 
     @asynccontextmanager
     async def visit(self, caller: Caller, *, write: bool = False) -> AsyncIterator[Visit]:
@@ -60,30 +64,79 @@ class Referee:
 
     @asynccontextmanager
     async def new_match(
-        self, caller: Caller, game_key: str, options: Mapping[str, str], turn_limit: str | None = None
+        self,
+        caller: Caller,
+        game_key: str,
+        options: Mapping[str, str],
+        turn_limit: str | None = None,
+        *,
+        title: str | None = None,
+        pace: str | None = None,
     ) -> AsyncIterator[Sitting]:
         """Open a lobby in the caller's channel, and act on it."""
         assert caller.user_id is not None
         async with self.visit(caller, write=True) as visit:
-            await require_free_channel(visit)
-            if await matches.count_open(visit.connection, caller.guild_id) >= limits.OPEN_MATCHES_PER_SERVER:
-                raise Refusal(f"A server can have {limits.OPEN_MATCHES_PER_SERVER:,} open matches at most.")
-            match = Match(
-                opening(GAMES[game_key], options, await visit.world()),
-                starter_id=caller.user_id,
-                turn_limit=visit.settings.turn_limit if turn_limit is None else read_limit(turn_limit),
-                hide_npcs=visit.settings.hide_npcs,
-            )
-            row = await matches.create(
-                visit.connection, caller.guild_id, caller.channel_id, game_key, visit.now
-            )
-            sitting = Sitting(visit, Scene(row, match))
-            sitting.ask_afresh()
+            sitting = await open_match(visit, game_key, options, turn_limit, title=title, pace=pace)
             yield sitting
             await sitting.commit()
 
     def _visit(self, connection: AsyncConnection, caller: Caller, settings: str | None) -> Visit:
-        return Visit(connection, caller, ServerSettings.load(settings), self.now(), self.die)
+        return Visit(
+            connection, caller, ServerSettings.load(settings), self.now(), self.die, watchers=self.watchers
+        )
+
+
+async def open_match(
+    visit: Visit,
+    game_key: str,
+    options: Mapping[str, str],
+    turn_limit: str | None = None,
+    *,
+    title: str | None = None,
+    pace: str | None = None,
+    aside: bool = False,
+) -> Sitting:
+    """A lobby in the visit's channel, for the caller to fill and commit. It takes no person to open one.
+
+    A match that is played `aside` leaves the channel free and tells it nothing. It must end in this sitting.
+    """
+    caller, game = visit.caller, GAMES[game_key]
+    if not aside:
+        await require_free_channel(visit)
+        if await matches.count_open(visit.connection, caller.guild_id) >= limits.OPEN_MATCHES_PER_SERVER:
+            raise Refusal(f"A server can have {limits.OPEN_MATCHES_PER_SERVER:,} open matches at most.")
+    match = Match(
+        opening(game, options, await visit.world()),
+        starter_id=caller.user_id or 0,
+        turn_limit=visit.settings.turn_limit if turn_limit is None else read_limit(turn_limit),
+        hide_npcs=visit.settings.hide_npcs,
+        title=checked_title(title or ""),
+        pace=read_pace(pace, game) if pace else visit.settings.pace if game.has_rounds else Pace.TURNS,
+        options=dict(options),
+    )
+    row = await matches.create(
+        visit.connection, caller.guild_id, caller.channel_id, game_key, visit.now, aside=aside
+    )
+    sitting = Sitting(visit, Scene(row, match))
+    sitting.aside = aside
+    sitting.ask_afresh()
+    return sitting
+
+
+def checked_title(typed: str) -> str:
+    title = " ".join("".join(c if c.isprintable() else " " for c in typed).split())
+    if len(title) > limits.TITLE_LENGTH:
+        raise Refusal(
+            f"A title can have {limits.TITLE_LENGTH} characters at most, and that has {len(title)}."
+        )
+    return title
+
+
+def read_pace(typed: str, game: AnyGame) -> Pace:
+    pace = Pace(pick(typed, Pace, "pace"))
+    if pace is Pace.ROUNDS and not game.has_rounds:
+        raise Refusal(f"{game.title} is played in turns, as each move answers the one before.")
+    return pace
 
 
 async def require_free_channel(visit: Visit) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.referee import lobby, turns
 from bot.referee.durations import read_limit, write_limit
 from bot.referee.match import Pause, Seat
-from bot.referee.referee import require_free_channel
+from bot.referee.referee import read_pace, require_free_channel
 from bot.referee.sitting import Sitting
 from bot.store import matches
 from rules import dice
@@ -25,7 +25,7 @@ _LARGEST = 9999
 
 async def skip(sitting: Sitting, reason: str) -> None:
     ask = turns.open_ask(sitting)
-    sitting.rule(f"gives the safe answer for {ask.seat or 'the moderators'}", reason, _asked(sitting, ask))
+    sitting.rule(f"plays it safe for {ask.seat or 'the moderators'}", reason, _asked(sitting, ask))
     await turns.answer(sitting, ask, ask.safe)
 
 
@@ -134,6 +134,14 @@ def set_turn_limit(sitting: Sitting, typed: str, reason: str) -> None:
     sitting.match.turn_limit = read_limit(typed)
     sitting.rule(f"sets the turn limit: {write_limit(sitting.match.turn_limit)}", reason)
     sitting.restart_clock()
+
+
+def set_pace(sitting: Sitting, typed: str, reason: str) -> None:
+    match = sitting.match
+    match.pace, match.overdue = read_pace(typed, sitting.game), 0
+    sitting.rule(f"sets the pace: {match.pace}", reason)
+    sitting.ask_afresh()
+    sitting.play()
 
 
 def hide_npcs(sitting: Sitting, hidden: bool, reason: str) -> None:

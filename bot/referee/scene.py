@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from bot.referee.match import Match, Pause, Status
+from bot.referee.match import Match, Pace, Pause, Seat, Status
 from bot.store.matches import MatchRow, Stored
 from rules import codec
 from rules.asks import Answer, Ask, Option
-from rules.board import Board, Odds, Viewer
+from rules.board import MODERATOR, Board, Fate, Odds, Viewer
 from rules.engine import Progress, peek
 from rules.entries import Change, Entry, Sum
 from rules.registry import GAMES
@@ -57,6 +57,37 @@ class Scene:
             return self.match.invitation.user_id
         seat = self.ask.seat if self.ask else None
         return None if seat is None else self.match.player_of(self.match.seat(seat)) or None
+
+    @property
+    def in_round(self) -> bool:
+        """Whether everyone is being asked at once."""
+        ask = self.ask
+        return self.match.pace is Pace.ROUNDS and ask is not None and ask.main and not self.match.invitation
+
+    @property
+    def movers(self) -> list[Seat]:
+        """In rounds, the seats that are up and are played by a person."""
+        up = [view.name for view in self.board(MODERATOR).seats if view.fate is Fate.PLAYING]
+        seats = {seat.name: seat for seat in self.match.seats}
+        return [seats[name] for name in up if name in seats and not self.match.orders[name].left_to_bot]
+
+    @property
+    def yet_to_move(self) -> list[Seat]:
+        """Those of the `movers` that the round waits for."""
+        ask, match = self.ask, self.match
+        if ask is None or not self.in_round:
+            return []
+
+        def has_moved(seat: Seat) -> bool:
+            orders = match.orders[seat.name]
+            return orders.passed or orders.moved_in == ask.round or bool(orders.plan_for(ask))
+
+        return [seat for seat in self.movers if seat.name == ask.seat or not has_moved(seat)]
+
+    @property
+    def called_users(self) -> list[int]:
+        """The players of the seats that are `yet_to_move`."""
+        return list(dict.fromkeys(filter(None, map(self.match.player_of, self.yet_to_move))))
 
     @property
     def awaits_moderator(self) -> bool:
@@ -115,14 +146,23 @@ def _masked(entry: Entry, hidden: frozenset[str]) -> Entry | None:
     """The entry with a hidden seat's sums cut to their totals, and its meters to a word."""
     if entry.seat in hidden:
         # A sum with no dice is nothing but the seat's own figures.
-        if entry.roll and not entry.roll.faces and not (entry.outcome or entry.change):
+        if entry.roll and not entry.roll.faces and not (entry.outcome or entry.change or _leads(entry)):
             return None
         total = Sum(0, (), (), entry.roll.total) if entry.roll and entry.roll.faces else None
+        if entry.told and entry.roll and not total:
+            entry = replace(entry, told=replace(entry.told, working=""))
         entry = replace(entry, roll=total, pool=entry.pool and replace(entry.pool, built=()))
     if entry.change and entry.change.seat in hidden:
         words = [entry.outcome, _in_words(entry.change, entry.seat)]
-        entry = replace(entry, change=None, outcome=" · ".join(dict.fromkeys(filter(None, words))))
+        told = entry.told and replace(
+            entry.told, state=_in_words(entry.change, entry.change.seat if entry.told.lead else None)
+        )
+        entry = replace(entry, told=told, change=None, outcome=" · ".join(dict.fromkeys(filter(None, words))))
     return entry
+
+
+def _leads(entry: Entry) -> bool:
+    return bool(entry.told and entry.told.lead)
 
 
 def _in_words(change: Change, subject: str | None) -> str:

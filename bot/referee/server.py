@@ -1,13 +1,15 @@
 """A server's settings, and one caller's visit to its data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.referee import limits
 from bot.referee.caller import Caller
-from bot.store import audit, servers
+from bot.referee.match import Pace
+from bot.store import audit, deadlines, servers
 from rules import codec
 from rules.entries import Entry
 from rules.game import World
@@ -27,6 +29,8 @@ class ServerSettings:
     #: Defaults for the games' options, by `rules.game.house_rule_name`.
     house_rules: dict[str, str] = field(default_factory=dict)
     story_day: int = 0
+    #: For the games that can be played in rounds.
+    pace: Pace = Pace.TURNS
 
     @classmethod
     def load(cls, stored: str | None) -> "ServerSettings":
@@ -44,6 +48,10 @@ class Visit:
     die: Die
     #: Whether there is something new for the log channel.
     audited: bool = False
+    #: Told, inside the transaction, of each sitting that ends a match or reopens one. They may refuse it.
+    watchers: Sequence[Callable[[Any], Awaitable[None]]] = ()
+    #: When the soonest timer that it set is due.
+    due: float | None = None
 
     @property
     def guild_id(self) -> int:
@@ -66,6 +74,14 @@ class Visit:
     async def world(self) -> World:
         catalog = await servers.entries(self.connection, self.guild_id)
         return World(catalog, self.settings.house_rules, self.settings.story_day, self.now)
+
+    async def set_timer(self, kind: str, key: int, due: float) -> None:
+        """Have the clock call the handler of this kind with the key. It replaces that key's earlier timer."""
+        await deadlines.set_timer(self.connection, self.guild_id, kind, key, self.now, due)
+        self.due = min(due, self.due or due)
+
+    async def drop_timer(self, kind: str, key: int) -> None:
+        await deadlines.drop_timer(self.connection, kind, key)
 
     async def save_settings(self) -> None:
         await servers.save_settings(self.connection, self.guild_id, codec.dump(self.settings))

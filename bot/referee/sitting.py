@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from bot.referee import announcements, held_characters, limits, prose
 from bot.referee.autoplay import Autoplay
 from bot.referee.match import Pause, Seat, Status
+from bot.referee.results import result_of
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
-from bot.store import matches
+from bot.store import matches, results
 from rules import codec
 from rules.asks import Answer, Ask
 from rules.board import MODERATOR, Fate, Viewer
@@ -53,6 +54,12 @@ class Look:
             raise Refusal(f"You have no seat in this {self.game.noun}.")
         return seat
 
+    def seat_at(self, index: int) -> Seat:
+        """As a button names it."""
+        if not 0 <= index < len(self.match.seats):
+            raise Refusal(f"That button is for someone who is no longer in this {self.game.noun}.")
+        return self.match.seats[index]
+
     def fate_of(self, seat: Seat) -> Fate:
         """Refuses a seat whose joining is still queued, as the game does not know it yet."""
         for view in self.scene.board(MODERATOR).seats:
@@ -84,12 +91,21 @@ class Sitting(Look):
         self.voids: int | None = None
         #: Whether the channel is told, even if nothing was said.
         self.announced = False
+        #: Whether the channel is told nothing, whatever was said.
+        self.aside = False
         self._rulings: list[_Ruling] = []
         self._before = Scene(replace(scene.row), replace(self.match, seats=list(self.match.seats)))
+        if self.match.status is not Status.FINISHED:
+            self._welcome_back()
 
     @property
     def has_ruled(self) -> bool:
         return bool(self._rulings)
+
+    @property
+    def settles(self) -> bool:
+        """Whether it ends the match, or reopens it."""
+        return self.match.position.over != self._before.match.position.over
 
     def say(self, entry: Entry) -> None:
         self.news.entries.append(entry)
@@ -112,21 +128,30 @@ class Sitting(Look):
         if progress.position == match.position and not edits and not autoplay.answered:
             return
         self.scene.move_to(progress)
+        match.began = (match.began or self.number) if progress.position.begun else 0
         match.undoable = self.number if self.number > 1 else None
         self.announced = True
         if match.pause is Pause.IDLE:
             match.pause = None
         if edits and progress.position.mid_roll and progress.position.agenda[-1].edit is edits[-1]:
             self.say(Entry(None, "That is queued: it applies once the roll on show is settled.", Tone.RULING))
-        if autoplay.exhausted:
+        if autoplay.exhausted and not self.aside:
             self.pause(Pause.IDLE, f"{limits.AUTOMATIC_ANSWERS} moves in a row have played themselves.")
         if autoplay.answered or _who_and_what(before) != _who_and_what(progress.ask):
+            self._ask_next(before)
+
+    def _ask_next(self, before: Ask | None) -> None:
+        """A round has one deadline, however many of its moves are played."""
+        match, ask = self.match, self.scene.ask
+        if ask and self.scene.in_round and ask.round == match.round and before and before.seat:
+            match.asked = match.called = self.number
+        else:
             self.ask_afresh()
 
-    def pause(self, why: Pause, news: str = "", alert: bool = False) -> None:
+    def pause(self, why: Pause, news: str = "", alert: bool = False, advice: str = "") -> None:
         self.match.pause = self.match.pause if why is Pause.IDLE and self.match.pause else why
         if news:
-            self.say(Entry(None, news, Tone.CLOCK, alert=alert))
+            self.say(Entry(None, news, Tone.CLOCK, alert=alert, advice=advice))
 
     def ask_afresh(self) -> None:
         """The open ask is a new one: old buttons stop working."""
@@ -137,13 +162,15 @@ class Sitting(Look):
         """Call the awaited player, with a whole turn's time."""
         self.match.called = self.number
         self.scene.row.deadline = None
+        if (ask := self.scene.ask) and self.scene.in_round:
+            self.match.round, self.match.round_called = ask.round, self.number
         self.announced = True
 
     async def commit(self) -> None:
         visit, scene, match, row = self.visit, self.scene, self.match, self.scene.row
         if self.caller.user_id is not None:
             match.lapsed = []
-        if match.position.over and not self._before.match.position.over:
+        if self.settles and match.position.over:
             self.news.entries += prose.last_words(match)
         await held_characters.settle(visit, self._before, scene, undone=self.voids is not None)
         await self._audit()
@@ -154,7 +181,8 @@ class Sitting(Look):
             interaction_id=self.caller.interaction_id,
             user_id=self.caller.user_id,
             at=visit.now,
-            announced=self.announced or any(entry.audience is None for entry in self.news.entries),
+            announced=not self.aside
+            and (self.announced or any(entry.audience is None for entry in self.news.entries)),
             voids=self.voids,
             dice=codec.dump_list(Rolled, self.news.dice),
             entries=codec.dump_list(Entry, self.news.entries),
@@ -164,7 +192,30 @@ class Sitting(Look):
         row.open_in = None if match.position.over else row.channel_id
         row.last_step, row.updated_at = self.number, visit.now
         row.awaited_user, row.awaits_moderator = scene.awaited_user, scene.awaits_moderator
+        row.title, row.called_users = match.title, "".join(f",{user_id}," for user_id in scene.called_users)
+        if (match.round_called if scene.in_round else match.asked) == self.number:
+            row.asked_at = visit.now
         await matches.save(visit.connection, row, self._before.row)
+        if self.settles:
+            await self._settle()
+
+    async def _settle(self) -> None:
+        if not self.match.position.over:
+            await results.void(self.visit.connection, self.scene.row.id)
+        elif self.match.position.begun:
+            await results.add(self.visit.connection, result_of(self.scene, self.visit.now))
+        for watcher in self.visit.watchers:
+            await watcher(self)
+
+    def _welcome_back(self) -> None:
+        """Whatever a player does shows that they are there."""
+        for seat in self.match.seats:
+            orders = self.match.orders[seat.name]
+            if not orders.missed or self.caller.user_id not in (seat.user_id, self.match.player_of(seat)):
+                continue
+            if orders.passed:
+                self.say(Entry(seat.name, "is back", Tone.CLOCK))
+            orders.missed = 0
 
     async def _audit(self) -> None:
         for ruling in self._rulings:
@@ -172,6 +223,17 @@ class Sitting(Look):
         unseen = [entry for entry in self.news.entries if entry.audience == ()]
         if unseen:
             await self.visit.audit("", entries=unseen)
+        is_blind = any(entry.roll for entry in unseen) and any(die.secret for die in self.news.dice)
+        if is_blind and self.visit.settings.log_channel is None:
+            self.say(
+                Entry(
+                    None,
+                    "A blind check is in.",
+                    Tone.RULING,
+                    alert=True,
+                    advice="/match log shows it to moderators.",
+                )
+            )
 
 
 def _who_and_what(ask: Ask | None) -> tuple[str | None, str, str] | None:

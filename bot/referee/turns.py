@@ -22,7 +22,9 @@ def open_ask(look: Look, asked: int | None = None) -> Ask:
             f"The bot has been updated, and this {noun} must catch up: press Play on in /match status."
         )
     if ask is None:
-        raise Refusal(f"This {noun} has not begun. Join with /match join; /match begin starts it.")
+        seated = look.match.own_seat(look.caller.user_id)
+        advice = "You are in: it starts when its host presses Begin." if seated else "Join with /match join."
+        raise Refusal(f"This {noun} has not begun. {advice}")
     return ask
 
 
@@ -54,6 +56,8 @@ def waiting_on(look: Look) -> str:
         return (
             f"The {look.game.noun} is waiting to {'begin' if look.match.status is Status.LOBBY else 'go on'}."
         )
+    if look.scene.in_round:
+        return f"Waiting on {listing(seat.name for seat in look.scene.yet_to_move)}."
     return f"Waiting on {ask.seat or 'a moderator'}: {ask.prompt}"
 
 

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 from bot.referee import held_characters, prose
 from bot.referee.announcements import checked_reason
-from bot.referee.match import Match, Pause
+from bot.referee.match import Match, Pace, Pause
 from bot.referee.referee import require_free_channel
 from bot.referee.sitting import Look, Sitting
 from bot.store import matches
 from rules import codec
 from rules.asks import Ask
+from rules.board import PUBLIC
 from rules.engine import peek
-from rules.entries import Entry
+from rules.entries import Entry, Tone
 from rules.refusal import Refusal
 
 
@@ -47,12 +48,14 @@ async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None
 
     touched = {entry.seat for entry in codec.load_list(Entry, action.entries)}
     about = [seat for seat in match.seats if seat.name in touched or seat.user_id == action.user_id]
-    sitting.rule(f"undoes step {action.number}, whose dice are void", reason, about)
+    what = _in_brief(sitting.scene.visible(codec.load_list(Entry, action.entries), PUBLIC))
+    sitting.rule(f"undoes step {action.number}{what}, whose dice are void", reason, about)
     sitting.voids = action.number
     await held_characters.note_undo(sitting.visit, sitting.scene, action)
     _restore_orders(match, before, after)
     _restore_prose(match, before, after)
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
+    match.overdue, match.began = before.overdue, before.began
     sitting.scene.move_to(peek(sitting.game, before.position))
     if match.pause in (None, Pause.IDLE):
         # Playing on by itself would roll the very move again before the moderator could mend anything.
@@ -60,11 +63,21 @@ async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None
     sitting.ask_afresh()
 
 
+def _in_brief(entries: list[Entry]) -> str:
+    """What an action began with, and whether there was more."""
+    told = [entry for entry in entries if entry.tone not in (Tone.PROSE, Tone.HEADING)]
+    if not told:
+        return ""
+    first = " ".join(filter(None, [told[0].seat, told[0].text.partition(" Reason: ")[0].rstrip(".")]))
+    return f" ({first[:100]}{', and all that followed' if len(told) > 1 else ''})"
+
+
 def _answers_itself(match: Match, ask: Ask | None) -> bool:
     if ask is None or ask.seat is None or match.invitation:
         return False
     orders = match.orders[ask.seat]
-    return bool(orders.plan_for(ask) or (ask.suggested and orders.covers(ask)))
+    in_rounds = match.pace is Pace.ROUNDS and not ask.main
+    return bool(in_rounds or orders.plan_for(ask) or (ask.suggested and orders.covers(ask)))
 
 
 async def _last_action(look: Look) -> matches.StepRow:
@@ -78,7 +91,11 @@ def _restore_orders(match: Match, before: Match, after: Match) -> None:
     """Keep the players' orders as they are now, and give back the plans that the action used up."""
     for name, then in before.orders.items():
         orders, since = match.orders.setdefault(name, then), after.orders.get(name)
-        orders.last_move = then.last_move
+        orders.last_move, orders.moved_in, orders.made = then.last_move, then.moved_in, then.made
+        if since and not since.preludes:
+            orders.preludes = orders.preludes or then.preludes
+        if since and since.missed > then.missed:
+            orders.missed = min(orders.missed, then.missed)
         if since and since.plan is None:
             orders.plan = orders.plan or then.plan
         # A failure belongs to its plan, and not to one made since.

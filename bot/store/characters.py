@@ -2,9 +2,9 @@
 
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.tables import character_history, characters
@@ -23,6 +23,7 @@ class CharacterRow:
     sheet: str
     proposed: str | None = None
     held_by: int | None = None
+    chosen: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,8 @@ async def activate(connection: AsyncConnection, row: CharacterRow) -> None:
         characters.c.kind == row.kind,
     )
     await connection.execute(update(characters).where(*siblings).values(active=characters.c.id == row.id))
+    latest = await connection.scalar(select(func.max(characters.c.chosen)).where(*siblings[:2]))
+    await change(connection, row, chosen=(latest or 0) + 1)
 
 
 async def note(

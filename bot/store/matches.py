@@ -34,6 +34,9 @@ class MatchRow:
     prompt_text: str | None = None
     fault: str | None = None
     arrival: int = 0
+    title: str = ""
+    called_users: str = ""
+    asked_at: float | None = None
 
 
 @dataclass(slots=True)
@@ -105,10 +108,11 @@ async def _standing(connection: AsyncConnection, query: Any, guild_id: int, key:
 
 
 async def create(
-    connection: AsyncConnection, guild_id: int, channel_id: int, game: str, now: float
+    connection: AsyncConnection, guild_id: int, channel_id: int, game: str, now: float, *, aside: bool = False
 ) -> MatchRow:
-    row = MatchRow(0, guild_id, channel_id, channel_id, game, last_step=0, updated_at=now)
-    row.arrival = await next_arrival(connection, channel_id)
+    """A match that is played `aside` does not take the channel, or become its latest."""
+    row = MatchRow(0, guild_id, channel_id, None if aside else channel_id, game, last_step=0, updated_at=now)
+    row.arrival = -1 if aside else await next_arrival(connection, channel_id)
     values = {column.name: getattr(row, column.name) for column in matches.columns if column.name != "id"}
     row.id = (await connection.execute(insert(matches).values(values).returning(matches.c.id))).scalar_one()
     return row
@@ -184,6 +188,15 @@ async def open_on_server(connection: AsyncConnection, guild_id: int) -> list[Mat
     return await _rows(connection, matches.c.guild_id == guild_id, matches.c.open_in.is_not(None))
 
 
+async def latest_on_server(
+    connection: AsyncConnection, guild_id: int, most: int, *, finished: bool
+) -> list[MatchRow]:
+    """Newest first: the finished ones, or all."""
+    query = select(matches).where(matches.c.guild_id == guild_id).order_by(matches.c.id.desc()).limit(most)
+    rows = await connection.execute(query.where(matches.c.open_in.is_(None)) if finished else query)
+    return [MatchRow(*row) for row in rows]
+
+
 async def count_open(connection: AsyncConnection, guild_id: int) -> int:
     query = select(func.count()).where(matches.c.guild_id == guild_id, matches.c.open_in.is_not(None))
     return (await connection.execute(query)).scalar_one()
@@ -192,7 +205,10 @@ async def count_open(connection: AsyncConnection, guild_id: int) -> int:
 async def awaiting(
     connection: AsyncConnection, guild_id: int, user_id: int, moderator: bool
 ) -> list[MatchRow]:
-    mine = or_(matches.c.awaited_user == user_id, *([matches.c.awaits_moderator] if moderator else []))
+    called = matches.c.called_users.contains(f",{user_id},")
+    mine = or_(
+        matches.c.awaited_user == user_id, called, *([matches.c.awaits_moderator] if moderator else [])
+    )
     return await _rows(connection, matches.c.guild_id == guild_id, matches.c.open_in.is_not(None), mine)
 
 

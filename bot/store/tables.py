@@ -57,6 +57,11 @@ matches = Table(
     Column("fault", Text),
     # Counts up as matches start in the channel or are moved to it: the highest is its latest.
     Column("arrival", Integer, nullable=False, server_default="0"),
+    Column("title", Text, nullable=False, server_default=""),
+    # In rounds, everyone who has yet to move: each id between commas.
+    Column("called_users", Text, nullable=False, server_default=""),
+    # Since when it has waited for them, or for the awaited user.
+    Column("asked_at", Double),
     Index(None, "channel_id", "id"),
     Index(None, "guild_id", "open_in"),
     # Buttons name their match, so an id is never used twice.
@@ -131,6 +136,8 @@ characters = Table(
     Column("proposed", Text),
     # The match that owns the character for now.
     Column("held_by", ForeignKey("matches.id", ondelete="SET NULL"), index=True),
+    # Counts up as its owner makes characters active, whatever their kind: the highest was chosen last.
+    Column("chosen", Integer, nullable=False, server_default="0"),
     UniqueConstraint("guild_id", "owner_id", "kind", "name_key"),
     # Matches name their characters, so an id is never used twice.
     sqlite_autoincrement=True,
@@ -207,4 +214,114 @@ heartbeats = Table(
     Column("shard_count", Integer, primary_key=True, autoincrement=False),
     Column("shard_id", Integer, primary_key=True, autoincrement=False),
     Column("at", Double, nullable=False),
+)
+
+# How each finished match came out. It is written as the match ends, and deleted if that is undone.
+results = Table(
+    "results",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("match_id", ForeignKey("matches.id", ondelete="CASCADE"), nullable=False, unique=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("game", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("rounds", Integer, nullable=False),
+    # Ids give the order in which matches ended.
+    sqlite_autoincrement=True,
+)
+
+# Each seat of a result.
+placings = Table(
+    "placings",
+    metadata,
+    Column("result_id", ForeignKey("results.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("name", Text, nullable=False),
+    # Null for an NPC, and for a player who has been forgotten.
+    Column("user_id", BigInteger, index=True),
+    Column("character_id", Integer, index=True),
+    # The name that an NPC has on its roster. Null for a player.
+    Column("npc", Text),
+    Column("side", Text, nullable=False),
+    Column("place", Integer, nullable=False),
+    Column("won", Boolean, nullable=False),
+    Column("fate", Text, nullable=False),
+)
+
+# What the clock has to do besides matches' deadlines. `kind` names the feature, and `key` its row.
+timers = Table(
+    "timers",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("key", Integer, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("set_at", Double, nullable=False),
+    Column("due", Double, nullable=False, index=True),
+)
+
+# Checks that are no part of a match.
+checks = Table(
+    "checks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("interaction_id", BigInteger, unique=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger),
+    Column("at", Double, nullable=False),
+    Column("is_open", Boolean, nullable=False),
+    # Its card.
+    Column("message_id", BigInteger),
+    Column("state", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# Named spans of a server's time.
+events = Table(
+    "events",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Column("ended_at", Double),
+    Column("state", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# A tournament's entrants and format. Its pairings follow from those and from its matches' results.
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("channel_id", BigInteger, nullable=False),
+    # The channel while it is unfinished, and null after.
+    Column("open_in", BigInteger, unique=True),
+    Column("at", Double, nullable=False),
+    Column("state", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# The thread and the match of each pairing that has been opened.
+tournament_matches = Table(
+    "tournament_matches",
+    metadata,
+    Column("tournament_id", ForeignKey("tournaments.id", ondelete="CASCADE"), primary_key=True),
+    Column("pairing", Text, primary_key=True),
+    Column("thread_id", BigInteger, index=True),
+    Column("match_id", ForeignKey("matches.id", ondelete="SET NULL"), index=True),
+    Column("state", Text, nullable=False),
+)
+
+# Rolls that a player has named.
+saved_rolls = Table(
+    "saved_rolls",
+    metadata,
+    Column("character_id", ForeignKey("characters.id", ondelete="CASCADE"), primary_key=True),
+    Column("name_key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("expression", Text, nullable=False),
 )

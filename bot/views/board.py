@@ -1,5 +1,7 @@
 """How a match stands."""
 
+from collections.abc import Collection
+
 from bot.views.text import bold, escape, number, small
 from rules.board import Board, Fate, Meter, SeatView
 
@@ -10,14 +12,31 @@ _BADGES = ("🔷", "🔶", "💜", "⭐", "🔺", "🟫")
 _COLOURS = {"red": "🔴", "blue": "🔵", "green": "🟢", "yellow": "🟡", "black": "⚫", "white": "⚪"}
 
 
-def board_lines(title: str, board: Board, awaited: str | None = None) -> list[str]:
+def board_lines(
+    title: str, board: Board, awaited: str | None = None, *, key: bool = True, moved: Collection[str] = ()
+) -> list[str]:
+    """A line to a seat.
+
+    `key` adds what never changes, and `moved` are the seats that have moved this round.
+    """
     badges = _badges(board)
     bars = {meter.name for seat in board.seats for meter in seat.meters if meter.bar}
     legend = [f"{badge} {escape(side)}" for side, badge in badges.items() if not badge.startswith("(")]
     lines = [" · ".join(filter(None, [bold(title), escape(board.heading)]))]
-    lines += [_seat(seat, badges.get(seat.side, ""), seat.name == awaited) for seat in board.seats]
-    key = " · ".join(filter(None, [*(f"Bars: {escape(name)}" for name in sorted(bars)), *legend]))
-    return lines + [small(line) for line in (key, *map(escape, board.notes)) if line]
+    lines += [
+        _seat(
+            seat,
+            badges.get(seat.side, ""),
+            "✅" if seat.name in moved else "👈" if seat.name == awaited else "",
+        )
+        for seat in board.seats
+    ]
+    marks = " · ".join(filter(None, [*(f"Bars: {escape(name)}" for name in sorted(bars)), *legend]))
+    return lines + [
+        small(line)
+        for line in (*([marks, *map(escape, board.key)] if key else []), *map(escape, board.notes))
+        if line
+    ]
 
 
 def detail_lines(seat: SeatView) -> list[str]:
@@ -31,16 +50,13 @@ def bar(value: int, maximum: int) -> str:
     return "▰" * filled + "▱" * (_BAR_CELLS - filled)
 
 
-def _seat(seat: SeatView, badge: str, awaited: bool) -> str:
-    """Its bar, name and state. What would wrap that line on a phone goes into small print below it."""
+def _seat(seat: SeatView, badge: str, mark: str) -> str:
     bars = [f"{bar(meter.value, meter.maximum or 0)} {_figure(meter)}" for meter in seat.meters if meter.bar]
     figures = [f"{escape(meter.name)} {_figure(meter)}" for meter in seat.meters if not meter.bar]
-    mark = "👈" if awaited else _FATES.get(seat.fate, "")
-    # With figures to read, the state in a word is only for those who may not see them.
-    first, *rest = figures or [escape(seat.condition)]
-    rest += map(escape, seat.notes)
-    line = " ".join(filter(None, [*bars, badge, bold(seat.name), mark, first]))
-    return f"{line}\n{small(' · '.join(rest))}" if rest else line
+    # With figures to read, the state in a word is for those who may not see them, and for a seat that is out.
+    state = "" if seat.meters and seat.fate is Fate.PLAYING else escape(seat.condition)
+    name = " ".join(filter(None, [*bars, badge, bold(seat.name), mark or _FATES.get(seat.fate, "")]))
+    return " · ".join(filter(None, [name, state, *figures, *map(escape, seat.notes)]))
 
 
 def _figure(meter: Meter) -> str:

@@ -1,18 +1,21 @@
 """The one shape of message that the bot sends: blocks of text, then rows of controls."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
 import discord
 from discord import ui
 
-from bot.views.text import clip, length
+from bot.views.text import clip, length, linked
 
 #: Discord allows 4,000 characters of text in a message.
 TEXT_LIMIT = 3950
+PLAIN_LIMIT = 1950
+#: A message has 40 parts at most. A block takes up to this many, and its controls take theirs.
+_PARTS, _PARTS_PER_BLOCK = 38, 3
 _BUTTONS_PER_ROW = 5
 ROUTE_PREFIX = "dw"
 # All in emoji or escapes, each of which counts twice, this much still fits a card.
@@ -44,13 +47,36 @@ class Card:
     picture: Picture | None = None
     #: Names of attachments to show: a message of this kind hides those that it does not name.
     files: Sequence[str] = ()
+    #: The address of a picture to stand beside a block, by the block's index.
+    portraits: dict[int, str] = field(default_factory=dict)
+    #: Sent as an ordinary message, whose words a phone's notification shows. It holds PLAIN_LIMIT, and no
+    #: picture.
+    plain: bool = False
+
+    def message(self, command_ids: Mapping[str, int] | None = None) -> dict[str, Any]:
+        """The arguments that send it, or edit a message into it. Commands become links if there is room."""
+        blocks = [linked(block, command_ids or {}) for block in self.blocks]
+        if sum(map(length, blocks)) + len(blocks) > (PLAIN_LIMIT if self.plain else TEXT_LIMIT) + 40:
+            blocks = self.blocks
+        if not self.plain:
+            return {"view": replace(self, blocks=blocks).view()}
+        view = ui.View(timeout=None)
+        for number, row in enumerate(self.rows):
+            for item in row:
+                item.row = number
+                view.add_item(item)
+        view.stop()
+        return {"content": "\n".join(blocks), "view": view}
 
     def view(self) -> ui.LayoutView:
         container: ui.Container[ui.LayoutView] = ui.Container(accent_colour=int(self.accent))
         for index, block in enumerate(self.blocks):
-            if index:
+            if index and not self.portraits.keys() & {index - 1, index}:
                 container.add_item(ui.Separator())
-            container.add_item(ui.TextDisplay(block))
+            portrait = self.portraits.get(index)
+            container.add_item(
+                ui.Section(block, accessory=ui.Thumbnail(portrait)) if portrait else ui.TextDisplay(block)
+            )
         if self.picture:
             item = discord.MediaGalleryItem(
                 self.picture.url, description=clip(self.picture.description, 1024)
@@ -67,15 +93,28 @@ class Card:
         return view
 
 
+class BesidePortrait(list[str]):
+    """A block's lines, and the address of the picture that stands beside them."""
+
+    def __init__(self, lines: Iterable[str], portrait: str) -> None:
+        super().__init__(lines)
+        self.portrait = portrait
+
+
 def cards(*blocks: Iterable[str], rows: Sequence[Row] = (), accent: Accent = Accent.PLAIN) -> list[Card]:
     """Blocks of lines on as many cards as they need. A block that fits on one card is never split."""
-    pages: list[list[str]] = [[]]
+    pages = [Card([], accent=accent)]
+    most_blocks = max(1, (_PARTS - sum(1 + len(row) for row in rows)) // _PARTS_PER_BLOCK)
     for block in blocks:
-        for piece in _pieces(block):
-            if sum(map(length, pages[-1])) + length(piece) > TEXT_LIMIT:
-                pages.append([])
-            pages[-1].append(piece)
-    return [Card(page, rows if page is pages[-1] else (), accent) for page in pages]
+        for number, piece in enumerate(_pieces(block)):
+            last = pages[-1].blocks
+            if sum(map(length, last)) + length(piece) > TEXT_LIMIT or len(last) == most_blocks:
+                pages.append(Card([], accent=accent))
+            if isinstance(block, BesidePortrait) and not number:
+                pages[-1].portraits[len(pages[-1].blocks)] = block.portrait
+            pages[-1].blocks.append(piece)
+    pages[-1].rows = rows
+    return pages
 
 
 def _pieces(lines: Iterable[str]) -> list[str]:
@@ -106,7 +145,7 @@ def button(
     return ui.Button(label=clip(label, 80), custom_id=route_id(route, *parts), style=style)
 
 
-def button_rows(buttons: Sequence[ui.Button[Any]]) -> list[Row]:
+def button_rows(buttons: Sequence[ui.Button[Any]], most_rows: int = 3) -> list[Row]:
     """Three to a row, which is what fits across a phone, unless that would take too many rows."""
-    width = 3 if len(buttons) <= 9 else _BUTTONS_PER_ROW
+    width = 3 if len(buttons) <= 3 * most_rows else _BUTTONS_PER_ROW
     return [buttons[start : start + width] for start in range(0, len(buttons), width)]

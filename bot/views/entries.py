@@ -1,10 +1,12 @@
 """What happened, line by line, with every sum itemised."""
 
-import textwrap
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 
+from bot.views.cards import BesidePortrait
+from bot.views.prose import quoted
 from bot.views.text import bold, escape, number, small
-from rules.entries import Change, Entry, Pool, Sum, Term, Tone
+from rules.entries import Change, Entry, Pool, Sum, Term, Told, Tone
 
 _ICONS = {
     Tone.ROLL: "🎲",
@@ -17,52 +19,126 @@ _ICONS = {
     Tone.RULING: "⚖️",
     Tone.CLOCK: "⏳",
 }
-# Escaped, and all in emoji, a piece of this length still fits one message.
-_PROSE_PIECE = 1700
+_COMMAND = re.compile(
+    r"/(?:match|mod|freakfest|duel|olympics|faceoff|character|event|tournament) [a-z]+|/[a-z]+"
+)
 
 
 def story(entries: Iterable[Entry]) -> list[str]:
-    return [
-        line for entry in entries for line in (_prose(entry) if entry.tone is Tone.PROSE else [_line(entry)])
-    ]
+    return [line for block in story_blocks(entries) for line in block]
 
 
-def prose_pieces(post: str) -> list[str]:
-    """A post's lines, each short enough for one message."""
-    return [
-        piece
-        for line in post.splitlines()
-        for piece in ([line] if len(line) <= _PROSE_PIECE else textwrap.wrap(line, _PROSE_PIECE))
-    ]
+def story_blocks(entries: Iterable[Entry], portraits: Mapping[str, str] | None = None) -> list[list[str]]:
+    """The same lines, with each post whose seat has a portrait in a block of its own."""
+    blocks: list[list[str]] = [[]]
+    for exchange in _exchanges(entries):
+        first = exchange[0]
+        if first.tone is not Tone.PROSE:
+            blocks[-1] += _exchange(exchange)
+        elif portrait := (portraits or {}).get(first.seat or ""):
+            blocks += [BesidePortrait(_prose(first), portrait), []]
+        else:
+            blocks[-1] += _prose(first)
+    return [block for block in blocks if block]
+
+
+def _exchanges(entries: Iterable[Entry]) -> Iterable[list[Entry]]:
+    exchanges: dict[object, list[Entry]] = {}
+    for index, entry in enumerate(entries):
+        key = (entry.told.exchange, entry.audience) if entry.told and entry.told.exchange else index
+        exchanges.setdefault(key, []).append(entry)
+    return exchanges.values()
 
 
 def _prose(entry: Entry) -> list[str]:
-    quoted = (f"> {escape(piece)}" for piece in prose_pieces(entry.text))
+    author = f"✍️ {bold(entry.seat or 'Moderator')}"
     # Without the empty line, some renderers take what follows for more of the quotation.
-    return [f"✍️ {bold(entry.seat or 'Moderator')}", *quoted, ""]
+    return [f"{author} · [their post]({entry.link})"] if entry.link else [author, *quoted(entry.text), ""]
 
 
-def _line(entry: Entry) -> str:
+def _exchange(entries: list[Entry]) -> list[str]:
+    head = next((entry for entry in reversed(entries) if entry.told and entry.told.lead), None)
+    if head is None or head.told is None:
+        return [_alone(entry) for entry in entries]
+    told = head.told
+    amount = "" if told.amount is None else _total(told.amount)
+    joint = "" if told.rest.startswith((",", ":", ";")) else " "
+    words = " ".join(
+        filter(
+            None,
+            [
+                _icon(head),
+                joint.join(filter(None, [bold(told.lead), escape(told.rest)])),
+                amount,
+                escape(told.unit),
+            ],
+        )
+    )
+    line = " · ".join(filter(None, [words, *(_moved(entry, entry is head) for entry in entries)]))
+    workings = "".join(
+        f" {escape(e.told.joint)} {text}" for e in entries if e.told and (text := _working(e, e.told))
+    )
+    pools = [_built(entry.pool, entry.told.working) for entry in entries if entry.pool and entry.told]
+    fine = [workings.strip().partition(" ")[2], " · ".join(filter(None, pools))]
+    return ["\n".join([line + _advice(head), *map(small, filter(None, fine))])]
+
+
+def _working(entry: Entry, told: Told) -> str:
+    label = escape(told.working)
+    if label and entry.pool:
+        return f"{number(entry.pool.net)} {label} ({_faces(entry.pool) or 'no dice'})"
+    return f"{label} {_plainly(entry.roll)}" if label and entry.roll else label
+
+
+def _built(pool: Pool, label: str = "") -> str:
+    """How the pool came to have its dice."""
+    dice = f"{len(pool.faces)}d{pool.sides} = {_terms(pool.built, leading=True)}"
+    return f"{escape(label)}{label and ':'} {dice}".strip() if pool.built else ""
+
+
+def _moved(entry: Entry, is_head: bool) -> str:
+    change = entry.change
+    if change is None:
+        return escape(entry.told.state) if entry.told else ""
+    what = "" if is_head else f"{escape(change.seat)}’s {escape(change.meter)} "
+    state = f", {escape(change.condition)}" if change.condition and entry.tone is Tone.DOWN else ""
+    return f"{what}{number(change.before)} → {number(change.after)}{state}"
+
+
+def _alone(entry: Entry) -> str:
+    """An entry that is no part of an exchange: what happened, and its sum beneath."""
     if entry.tone is Tone.HEADING:
         return bold(" ".join(filter(None, [entry.seat, entry.text])))
     joint = "" if entry.text.startswith(("'", "’", ":", ",")) else " "
     words = joint.join(filter(None, [entry.seat and bold(entry.seat), escape(entry.text)]))
-    words = f"{'' if entry.audience is None else '🔒'}{_ICONS.get(entry.tone, '')} {words}".strip()
+    words = f"{_icon(entry)} {words}".strip()
+    roll, pool = entry.roll, entry.pool
     results = [
-        itemised(entry.roll) if entry.roll else "",
-        _faces(entry.pool, entry.outcome) if entry.pool else "",
         bold(entry.outcome) if entry.outcome else "",
+        _total(roll.total) if roll and not (entry.outcome or entry.change) else "",
         _change(entry.change, entry) if entry.change else "",
     ]
-    figures = " · ".join(filter(None, results))
     joint = " " if words.endswith((".", "!", "?")) else ": "
-    if entry.pool:
-        # On a phone, twenty faces and the sum that built them are only legible on lines of their own.
-        built = small(_terms(entry.pool.built, leading=True)) if entry.pool.built else ""
-        return "\n".join(
-            filter(None, [f"{words}{joint}{len(entry.pool.faces)}d{entry.pool.sides}", built, figures])
-        )
-    return joint.join(filter(None, [words, figures]))
+    line = joint.join(filter(None, [words, " · ".join(filter(None, results))])) + _advice(entry)
+    fine = [
+        _plainly(roll) if roll and (roll.faces or roll.terms or entry.outcome or entry.change) else "",
+        f"{_faces(pool) or 'no dice'} = {number(pool.net)}" if pool else "",
+        _built(pool) if pool else "",
+    ]
+    return "\n".join([line, *([small(" · ".join(filter(None, fine)))] if any(fine) else [])])
+
+
+def _icon(entry: Entry) -> str:
+    return ("" if entry.audience is None else "🔒") + _ICONS.get(entry.tone, "")
+
+
+def _advice(entry: Entry) -> str:
+    return " " + _COMMAND.sub(r"`\g<0>`", entry.advice) if entry.advice else ""
+
+
+def _plainly(roll: Sum) -> str:
+    """Small print has no bold."""
+    return itemised(roll).replace("**", "")
 
 
 def itemised(roll: Sum) -> str:
@@ -90,14 +166,12 @@ def _terms(terms: Iterable[Term], leading: bool = False) -> str:
     return text.removeprefix("+ ") if leading else text
 
 
-def _faces(pool: Pool, outcome: str) -> str:
-    """`**9** __6__ 4 ~~1~~ = 2`: criticals are bold, successes underlined, fumbles struck through."""
-    faces = " ".join(
+def _faces(pool: Pool) -> str:
+    """`**9** __6__ 4 ~~1~~`: criticals are bold, successes underlined, fumbles struck through."""
+    return " ".join(
         f"**{face}**" if score > 1 else f"__{face}__" if score == 1 else f"~~{face}~~" if score else str(face)
         for face, score in sorted(zip(pool.faces, pool.scores, strict=True), reverse=True)
     )
-    net_is_said = outcome.replace("-", "−").startswith(f"{number(pool.net)} ")
-    return faces if net_is_said or not faces else f"{faces} = {_total(pool.net)}"
 
 
 def _change(change: Change, entry: Entry) -> str:

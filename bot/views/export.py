@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
+from itertools import groupby
 
 from bot.formulas import inert
 from bot.referee.history import Chapter
@@ -14,11 +16,15 @@ from bot.views.board import board_lines
 from bot.views.entries import story
 from bot.views.text import escape
 from rules.board import Viewer
-from rules.entries import Entry
+from rules.entries import Entry, Tone
 from rules.names import listing, signed
 from rules.typed_answers import spelled_answers
 
 FORMAT = 1
+_ENTRY_FIELDS = ("seat", "text", "tone", "roll", "pool", "outcome", "change", "audience", "alert")
+#: An escape, which stays; a server's emoji, of which the name stays; or a mention or time. Others would be
+#: HTML.
+_DISCORD_ONLY = re.compile(r"(\\.)|<a?(:\w+:)\d+>|<[^>]*>")
 _CSV_HEADER = "step,time,seat,roll,sides,faces,dropped,modifiers,total,outcome,voided"
 #: A sum with no dice is a roll only if it opens with such a term: an earlier total, which it changes.
 _EARLIER_TOTALS = ("rolled", "damage")
@@ -48,7 +54,7 @@ def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
                 "number": chapter.number,
                 "at": _utc(chapter.at).isoformat(),
                 "voided": chapter.voided,
-                "entries": [asdict(entry) for entry in chapter.entries],
+                "entries": [_exported(entry) for entry in chapter.entries],
             }
             for chapter in chapters
         ],
@@ -56,21 +62,42 @@ def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
     return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
 
 
+def _exported(entry: Entry) -> dict[str, object]:
+    whole = asdict(replace(entry, told=None))
+    return {name: whole[name] for name in _ENTRY_FIELDS}
+
+
 def as_markdown(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
-    result = f", won by {escape(listing(scene.winners))}" if scene.winners else ""
-    parts = [f"# {scene.game.title}", f"Status: {scene.match.status}{result}."]
-    for chapter in chapters:
-        void = " (undone: these dice are void)" if chapter.voided else ""
-        parts.append(f"### Step {chapter.number}, {_utc(chapter.at):%Y-%m-%d %H:%M} UTC{void}")
-        parts += [_paragraph(story([entry])) for entry in chapter.entries]
-    standing = board_lines(scene.game.title, scene.board(viewer))
-    parts += ["## How it stands", _paragraph(standing)]
+    """The match as a story, by rounds. What was undone is left to the log and the other formats."""
+    title, game = scene.match.title, scene.game.title
+    began = f"begun on {_utc(chapters[0].at):%Y-%m-%d}" if chapters else ""
+    result = f"won by {escape(listing(scene.winners))}" if scene.winners else scene.match.status
+    parts = [f"# {escape(title or game)}", " · ".join(filter(None, [title and game, began, result]))]
+    told = [
+        replace(entry, link="") for chapter in chapters if not chapter.voided for entry in chapter.entries
+    ]
+    for is_heading, run in groupby(told, lambda entry: entry.tone is Tone.HEADING):
+        entries = list(run)
+        if is_heading:
+            parts += [f"## {escape(' '.join(filter(None, [e.seat, e.text])))}" for e in entries]
+        else:
+            parts += _paragraphs(story(entries))
+    parts += ["## How it stands", *_paragraphs(["\n".join(board_lines(game, scene.board(viewer)))])]
     return "\n\n".join(parts) + "\n"
 
 
-def _paragraph(lines: Sequence[str]) -> str:
+def _paragraphs(lines: Sequence[str]) -> list[str]:
     """Discord's lines as common Markdown, which has no small print and joins lines unless told not to."""
-    return "  \n".join(line.removeprefix("-# ") for line in "\n".join(lines).strip().splitlines())
+    plain = (
+        _DISCORD_ONLY.sub(lambda found: found[1] or found[2] or "@someone", line) for line in lines if line
+    )
+    paragraphs = []
+    for is_quoted, run in groupby(plain, lambda line: line.startswith(">")):
+        if is_quoted:
+            paragraphs.append("  \n".join(run))
+        else:
+            paragraphs += [line.replace("\n-# ", "\n").replace("\n", "  \n") for line in run]
+    return paragraphs
 
 
 def as_csv(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:

@@ -9,11 +9,14 @@ from bot.referee.scene import Scene
 from bot.referee.undo import Undoable
 from bot.store.matches import MatchRow
 from bot.views import prompt
-from bot.views.board import board_lines, detail_lines
+from bot.views.announcement import announcement, standing
+from bot.views.board import detail_lines
 from bot.views.cards import Card, button, cards
-from bot.views.entries import prose_pieces, story
-from bot.views.text import bold, channel, clip, escape, moment, percent, small
-from rules.board import PUBLIC, Board, Odds, Viewer
+from bot.views.entries import story
+from bot.views.prose import prose_pieces
+from bot.views.text import address, bold, channel, clip, escape, moment, percent, small, user
+from rules.asks import Ask
+from rules.board import Odds, Viewer
 from rules.entries import Entry
 from rules.registry import GAMES
 
@@ -23,32 +26,30 @@ REASON = "Reason: "
 
 def bulletin(scene: Scene, entries: Sequence[Entry], moderators: str) -> tuple[list[Card], list[str]]:
     """What happened, the board and the prompt; and the blocks that the last card keeps once it is old."""
-    board = scene.board(PUBLIC)
-    told = story(entries)
-    if any(entry.alert for entry in entries):
-        told.append(f"📣 {moderators}, this needs you.")
-    standing = _board(scene, board)
-    asking = prompt.prompt_lines(scene, moderators)
-    pages = cards(told, standing, asking, rows=prompt.controls(scene, board), accent=prompt.accent(scene))
-    return pages, _kept(pages, story_pages=cards(told))
-
-
-def _kept(pages: list[Card], story_pages: list[Card]) -> list[str]:
-    """Old boards and prompts would only clutter the story for someone who scrolls back."""
-    story_on_last_card = story_pages[-1].blocks if len(story_pages) == len(pages) else []
-    last = pages[-1].blocks
-    return story_on_last_card or last[:-1] or last
+    pages, kept = announcement(scene, entries, moderators)
+    return pages, kept.blocks
 
 
 def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry], drafts: Sequence[str] = ()) -> list[Card]:
     """`drafts` is the reader's own prose that has not been shown."""
     board, match = scene.board(viewer), scene.match
     awaited = scene.ask.seat if scene.ask and viewer.moderator else None
-    mine = [seat for seat in board.seats if seat.name in viewer.seats or seat.name == awaited]
+    planned_npcs = {seat.name for seat in match.seats if seat.npc and match.orders[seat.name].plan}
+    mine = [
+        seat
+        for seat in board.seats
+        if seat.name in viewer.seats
+        or seat.name == awaited
+        or (viewer.moderator and seat.name in planned_npcs)
+    ]
     own = [
         line
         for seat in mine
-        for line in detail_lines(seat) + _orders(match.orders[seat.name], seat.name in viewer.seats)
+        for line in detail_lines(seat)
+        + _orders(
+            match.orders[seat.name],
+            seat.name in viewer.seats or (viewer.moderator and match.seat(seat.name).npc),
+        )
     ]
     since = ["**Since your last move**", *story(recent[-_RECENT:])] if recent else []
     if len(recent) > _RECENT:
@@ -60,7 +61,7 @@ def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry], drafts: Sequen
         own += [small(f"Your post, for your next move: {escape(_opening(draft))}") for draft in drafts]
     return cards(
         since,
-        _board(scene, board),
+        standing(scene, board, key=True),
         own,
         fault + prompt.prompt_lines(scene),
         rows=prompt.controls(scene, board),
@@ -76,32 +77,38 @@ def _opening(post: str) -> str:
     return clip(" ".join(post.split()), 100)
 
 
-def _board(scene: Scene, board: Board) -> list[str]:
-    return board_lines(scene.game.title, board, scene.ask.seat if scene.ask else None)
-
-
 def _orders(orders: Orders, own: bool) -> list[str]:
     notes = []
-    if own and orders.plan:
-        notes.append(f"Planned: {orders.plan.answer}")
+    if own and (orders.plan or orders.preludes):
+        planned = [*orders.preludes, *([orders.plan.answer] if orders.plan else [])]
+        notes.append(f"Planned: {', then '.join(map(str, planned))}")
     if own and orders.plan_failed:
         notes.append(f"It could not be played. {orders.plan_failed}")
     if orders.auto is not Auto.OFF:
         notes.append(f"Standing orders: {orders.auto}")
     if orders.away:
-        notes.append("Away. /match back takes the seat again.")
+        notes.append("Away. /match back takes over again.")
     return [small(escape(note)) for note in notes]
 
 
 def awaiting(rows: Sequence[MatchRow]) -> list[Card]:
     lines = [f"**Waiting for you: {len(rows)}**"] if rows else ["No match on this server is waiting for you."]
-    for row in sorted(rows, key=lambda row: row.deadline or float("inf")):
-        place = filter(None, [row.guild_id, row.channel_id, row.prompt_id])
-        link = f"https://discord.com/channels/{'/'.join(map(str, place))}"
-        due = f" · answer {moment(row.deadline, 'R')}" if row.deadline else ""
-        fault = f" · ⚠️ {escape(row.fault)}" if row.fault else ""
-        lines.append(f"[{GAMES[row.game].title}]({link}) in {channel(row.channel_id)}{due}{fault}")
-    return cards(lines)
+    return cards([*lines, *map(match_line, sorted(rows, key=lambda row: row.deadline or float("inf")))])
+
+
+def match_line(row: MatchRow) -> str:
+    """What it is and where, with a link; while it is open, whom it awaits and since when."""
+    game = f"[{GAMES[row.game].title}]({address(row.guild_id, row.channel_id, row.prompt_id)})"
+    facts = [" ".join(filter(None, [row.title and bold(row.title), game, "in", channel(row.channel_id)]))]
+    if row.open_in is None:
+        return " · ".join([f"`{row.id}` {facts[0]}", f"ended {moment(row.updated_at, 'R')}"])
+    called = [int(id_) for id_ in row.called_users.split(",") if id_] or [row.awaited_user or 0]
+    whom = " ".join(user(id_) for id_ in called if id_) or (
+        "a moderator" if row.awaits_moderator else "its start"
+    )
+    facts.append(f"waits for {whom} since {moment(row.asked_at or row.updated_at, 'R')}")
+    facts += [f"answer {moment(row.deadline, 'R')}"] if row.deadline else []
+    return " · ".join(facts + ([f"⚠️ {escape(row.fault)}"] if row.fault else []))
 
 
 def undo_preview(scene: Scene, action: Undoable, reason: str) -> Card:
@@ -121,9 +128,39 @@ def undo_offer(scene: Scene, number: int, reason: str) -> Card:
     )
 
 
-def dropped_plan(scene: Scene, plan: Plan) -> Card:
+def planned(scene: Scene, ask: Ask, plan: Plan) -> Card:
+    """What has been queued, and what becomes of it if its target drops first."""
+    seat, match = scene.match.seat(ask.seat or ""), scene.match
+    when = (
+        "in its turn this round"
+        if scene.in_round and match.orders[seat.name].moved_in != ask.round
+        else "on your turn"
+    )
+    whose = f" for {seat.name}" if seat.npc else ""
+    lines = [f"Planned{whose}: {plan.answer}. It plays {when}, if it is still legal then."]
+    if ask.option(plan.answer.choice).free:
+        lines.append("That costs no move, so choose your move as well.")
+    about = (scene.row.id, match.seats.index(seat))
+    buttons = [button("Change", "planfor", *about)]
+    if plan.foes:
+        allowed = match.orders[seat.name].retarget
+        lines.append(
+            f"If your target drops first, it {'goes to another foe' if allowed else 'waits for you'}."
+        )
+        buttons.append(
+            button(
+                "Wait for me instead" if allowed else "Go to another foe",
+                "retarget",
+                *about,
+                int(not allowed),
+            )
+        )
+    return Card([escape("\n".join(filter(None, [*lines, ask.passed_over(plan.answer)])))], [buttons])
+
+
+def dropped_plan(scene: Scene, plan: Plan, seat: int) -> Card:
     # The button reads the plan back from the last block, so it needs no storing.
-    again = button("Plan it again", "replan", scene.row.id)
+    again = button("Plan it again", "replan", scene.row.id, seat)
     return Card(["You have no plan now. This was it:", escape(str(plan.answer))], [[again]])
 
 

@@ -23,6 +23,11 @@ _SELECT_SIZE = 25
 Picks = Mapping[str, Sequence[str]]
 
 
+def plan_for(seat: int) -> int:
+    """A panel's controls name their ask by its step. For a plan they name its seat, by a number below 0."""
+    return -1 - seat
+
+
 def drafted(ask: Ask, tied_to: str, picks: Picks) -> Answer:
     """The answer that the picks amount to. Those that belong to another option are dropped."""
     chosen = tied_to or next(iter(picks.get(OPTION, ())), "") or ask.options[0].value
@@ -45,8 +50,11 @@ def unused(picks: Picks, draft: Answer) -> list[str]:
     ]
 
 
-def panel(scene: Scene, ask: Ask, tied_to: str, draft: Answer, dropped: Sequence[str] = ()) -> Card:
-    about = (scene.row.id, scene.match.asked, tied_to)
+def panel(
+    scene: Scene, ask: Ask, tied_to: str, draft: Answer, dropped: Sequence[str] = (), asked: int | None = None
+) -> Card:
+    """`asked` is what its controls name in the place of the open ask: see `plan_for`."""
+    about = (scene.row.id, scene.match.asked if asked is None else asked, tied_to)
     option = ask.option(draft.choice)
     rows: list[Row] = []
     if not tied_to:
@@ -61,7 +69,23 @@ def panel(scene: Scene, ask: Ask, tied_to: str, draft: Answer, dropped: Sequence
     lines += [small(escape(option.note))] if option.note else []
     if dropped:
         lines.append(escape(f"⚠️ Dropped, as this has no use for them: {clip(', '.join(dropped), 300)}"))
-    return Card(["\n".join(lines), *([clip(verdict, 3000)] if verdict else [])], [*rows, [confirm]])
+    return Card(
+        ["\n".join(lines), *([clip(verdict, 3000)] if verdict else [])],
+        [
+            *rows,
+            [
+                confirm,
+                *(
+                    []
+                    if asked is None or asked > 0
+                    else [
+                        button("Odds", "odds", *about[:2]),
+                        button("Write", "writefor", scene.row.id, -1 - asked),
+                    ]
+                ),
+            ],
+        ],
+    )
 
 
 def _verdict(ask: Ask, option: Option, draft: Answer) -> tuple[str, bool]:

@@ -20,7 +20,7 @@ _PAUSES = {
     Pause.DISPUTE: "⏸️ **Disputed.** The clock is stopped until a moderator uses `/mod resume`.",
     Pause.IDLE: "⏸️ **Paused.** Any move, or Play on, wakes it.",
 }
-_MOST_BUTTONS = 20
+_MOST_BUTTONS = 15
 #: A longer menu is the everyday one, and explaining it every turn would bury the story.
 _MOST_EXPLAINED = 4
 
@@ -38,6 +38,8 @@ def prompt_lines(scene: Scene, moderators: str = "Moderators") -> list[str]:
     lines = [_PAUSES[match.pause]] if match.pause else []
     if ask is None:
         return lines if match.position.begun else lines + _lobby_lines(scene)
+    if scene.in_round:
+        return lines + _round_lines(scene, ask, moderators)
     awaited = scene.awaited_user
     who = moderators if awaited is None else f"{bold(ask.seat or '')} ({user(awaited)})"
     lines.append(f"{who} · {escape(ask.prompt)}")
@@ -47,9 +49,26 @@ def prompt_lines(scene: Scene, moderators: str = "Moderators") -> list[str]:
         lines += [
             small(f"{bold(option.label)}: {escape(option.note)}") for option in ask.options if option.note
         ]
-    if scene.row.deadline:
-        lines.append(small(f"⏳ Answer by {moment(scene.row.deadline)} ({moment(scene.row.deadline, 'R')})"))
-    return lines
+    return lines + _deadline(scene)
+
+
+def _round_lines(scene: Scene, ask: Ask, moderators: str) -> list[str]:
+    called = [*map(user, scene.called_users)]
+    called += [moderators] if any(not scene.match.player_of(seat) for seat in scene.yet_to_move) else []
+    lines = [f"📣 **Round {ask.round}** · {' '.join(called)} · press **Move**, in any order."]
+    if _plan_failed(scene, ask):
+        lines.append(f"{bold(ask.seat or '')}’s move could not be played. **My view** says why.")
+    return lines + _deadline(scene)
+
+
+def _deadline(scene: Scene) -> list[str]:
+    due = scene.row.deadline
+    return [small(f"⏳ Answer by {moment(due)} ({moment(due, 'R')})")] if due else []
+
+
+def move_button(match_id: int) -> ui.Button[Any]:
+    """It names no turn, so it works on any message of the match."""
+    return button("Move", "plan", match_id, style=ButtonStyle.primary)
 
 
 def _plan_failed(scene: Scene, ask: Ask) -> bool:
@@ -64,7 +83,7 @@ def _lobby_lines(scene: Scene) -> list[str]:
         host = user(match.starter_id) if match.starter_id else "A moderator"
         lines = [
             f"Press Join to take part. {host} begins the {game.noun} when all are in.",
-            small(f"{len(match.seats)} of {game.most_seats} seats taken. `/mod add` brings in NPCs."),
+            small(f"{len(match.seats)} of {game.most_seats} places taken. `/mod add` brings in NPCs."),
         ]
     return lines + ([small(f"Turn limit: {write_limit(match.turn_limit)}")] if match.turn_limit else [])
 
@@ -74,27 +93,39 @@ def controls(scene: Scene, board: Board) -> list[Row]:
     if match.status is Status.FINISHED or match.pause is Pause.MODERATOR:
         return []
     if ask is None and not match.position.begun:
-        return [_lobby_buttons(scene)]
+        return button_rows([*_lobby_buttons(scene), button("Help", "explain", match_id)])
     aids = []
     if ask is None or match.pause is Pause.IDLE:
         aids.append(button("Play on", "wake", match_id, style=ButtonStyle.success))
-    if ask and not match.invitation:
+    if scene.in_round:
+        aids += [
+            move_button(match_id),
+            button("Write", "write", match_id),
+            button("My view", "status", match_id),
+        ]
+    elif ask and not match.invitation:
         if ask.main or ask.key == "reaction":
             aids.append(button("Odds", "odds", match_id, match.asked))
             aids.append(button("Write", "write", match_id))
+        if any(seat.name != ask.seat for seat in scene.movers):
+            aids.append(button("Plan", "plan", match_id))
         if scene.game.keeps_secrets or _plan_failed(scene, ask):
             aids.append(button("My view", "status", match_id))
+    aids.append(button("Help", "explain", match_id))
     if board.endable and not match.position.mid_roll:
         aids.append(button(f"End {scene.game.noun}", "end", match_id, style=ButtonStyle.danger))
-    return button_rows(_option_buttons(scene, ask) if ask else []) + button_rows(aids)
+    options = _option_buttons(scene, ask) if ask and not scene.in_round else []
+    # An ordinary message holds five rows, and Discord's phone app wraps a row that is too wide.
+    return button_rows(options) + button_rows(aids, most_rows=1)
 
 
-def _lobby_buttons(scene: Scene) -> Row:
+def _lobby_buttons(scene: Scene) -> list[ui.Button[Any]]:
     if scene.game.begins_when_full:
         return [button("Accept", "join", scene.row.id, style=ButtonStyle.primary)]
     return [
         button("Join", "join", scene.row.id, style=ButtonStyle.primary),
         button("Begin", "begin", scene.row.id, style=ButtonStyle.success),
+        *([button("Side", "sides", scene.row.id)] if scene.game.has_sides else []),
     ]
 
 

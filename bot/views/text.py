@@ -1,13 +1,43 @@
 """Plain text into Markdown that shows it as it is, within Discord's limits."""
 
 import re
+from collections.abc import Mapping, Sequence
 
-_MARKUP = re.compile(r"[\\*_~|`\[\]<]|^[^\S\n]*+(?:[>#+-]|\d+(?=\.\s)\.)", re.MULTILINE)
+#: A plain address. Discord shows it as it is, so an escape within it would break it.
+URL = r"https?://[^\s<>\[\]`*|\\]+"
+_MARKUP = re.compile(rf"(?P<url>{URL})|[\\*_~|`\[\]<]|^[^\S\n]*+(?:[>#+-]|\d++(?=\.\s)\.)", re.MULTILINE)
+_COMMAND = re.compile(r"(?<!\\)`/([a-z]+(?: [a-z]+)?)`")
+_BARE_COMMAND = re.compile(r"“[^”]{0,100}”|(?<![^\s(])/([a-z]+)(?: ([a-z]+))?")
 
 
 def escape(text: str) -> str:
-    """Text that no Markdown, mention or link syntax in it can act on."""
-    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
+    """Text that no Markdown, mention or masked link in it can act on."""
+    return _MARKUP.sub(lambda found: found["url"] or f"{found[0][:-1]}\\{found[0][-1]}", text)
+
+
+def linked(markdown: str, command_ids: Mapping[str, int]) -> str:
+    """With each `/command` in backticks as Discord's clickable mention. Users' own backticks are escaped."""
+    return _COMMAND.sub(lambda found: _mention(found[1], command_ids) or found[0], markdown)
+
+
+def advice(text: str, command_ids: Mapping[str, int]) -> str:
+    """The bot's own plain words, escaped, with the commands outside their quotations as mentions."""
+
+    def link(found: re.Match[str]) -> str:
+        group, sub = found[1] or "", found[2]
+        if mention := _mention(f"{group} {sub}", command_ids):
+            return mention
+        return (
+            found[0].replace(f"/{group}", _mention(group, command_ids) or f"/{group}", 1)
+            if group
+            else found[0]
+        )
+
+    return _BARE_COMMAND.sub(link, escape(text))
+
+
+def _mention(command: str, command_ids: Mapping[str, int]) -> str:
+    return f"</{command}:{command_ids[command]}>" if command in command_ids else ""
 
 
 def unescape(markdown: str) -> str:
@@ -61,3 +91,15 @@ def channel(channel_id: int) -> str:
 def moment(seconds: float, style: str = "f") -> str:
     """A time that each reader sees in their own zone. The style `R` is relative."""
     return f"<t:{int(seconds)}:{style}>"
+
+
+def address(guild_id: int, channel_id: int, message_id: int | None = None) -> str:
+    """Of a channel, or of a message in it."""
+    return "https://discord.com/channels/" + "/".join(
+        str(id_) for id_ in (guild_id, channel_id, message_id) if id_
+    )
+
+
+def listed(**lists: Sequence[str]) -> list[str]:
+    """A line for each list that has anything in it: `**Gear:** Knife, Rope`."""
+    return [f"**{label}:** {escape(', '.join(words))}" for label, words in lists.items() if words]

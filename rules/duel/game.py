@@ -37,6 +37,7 @@ class Duel(Game[Bout, Sheet]):
     fewest_seats = 2
     most_seats = 12
     keeps_secrets = True
+    has_sides = True
     options = (
         Field("vigor", "Vigor", _VIGOR, ("score",)),
         Field.among("ending", "Ending", [ending.value for ending in Ending], Ending.DEFEAT.value),

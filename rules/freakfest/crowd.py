@@ -66,7 +66,9 @@ class Crowd:
 
     def _against(self, choices: list[Choice], barred: dict[str, str], most: int = 1) -> Field:
         kind = NamedField if choices and choices[0].value in self.allies else Field
-        return kind("target", "Target", choices, most=most, barred=barred)
+        up = {other.name for other in self.fighters if other.standing and other.name not in self.allies}
+        foes = tuple(choice.value for choice in choices if choice.value in up)
+        return kind("target", "Target", choices, most=most, barred=barred, foes=foes)
 
 
 @lru_cache(maxsize=4096)

@@ -37,6 +37,9 @@ class FreakFest(Game[Encounter, Recruit]):
     options = (WHIFF, OVERHEAL, STARTING_RANKS)
     sheet_kind = "freakfest"
     holds_sheets = True
+    has_rounds = True
+    has_sides = True
+    readmits = True
     adjustable = ("health",)
     conditions = CONDITIONS
     calls = CALLS
@@ -60,6 +63,11 @@ class FreakFest(Game[Encounter, Recruit]):
         return {npc.name: Recruit.npc(npc, catalog, world) for npc in catalog.npcs.values()}
 
     def join(self, state: Encounter, entrant: Entrant[Recruit], table: Table) -> None:
+        if returning := state.fighters.get(entrant.name):
+            returning.gone = ""
+            table.say(Entry(returning.name, f"is back in the fight, on the side of {returning.side}"))
+            take_stock(state, table)
+            return
         recruit = deepcopy(entrant.recruit)
         recruit.character.name = entrant.name
         recruit.character.require_alive()

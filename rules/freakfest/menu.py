@@ -59,7 +59,7 @@ def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = 
         "release": _release(encounter, fighter),
         "final push": _final_push(fighter),
         "hand over": _hand_over(item, crowd),
-        "drop": Option("drop", "Drop", fields=[item]) if item else _EMPTY_HANDED,
+        "drop": Option("drop", "Drop", fields=[item], free=True) if item else _EMPTY_HANDED,
         "other": _OTHER,
         "pass": _PASS,
     }
@@ -95,6 +95,8 @@ def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = 
         safe=Answer("pass"),
         suggested=None if left_to_people else suggest_action(encounter, fighter, arms, quarry),
         main=True,
+        round=encounter.round,
+        extra=quarry is not None,
         barred={name: offer for name, offer in offers.items() if isinstance(offer, str)},
         check=check,
     )
@@ -124,7 +126,7 @@ def _attack(fighter: Fighter, arms: Arms, crowd: Crowd) -> Option | str:
         fields.append(Field.among("hits", "Hits", [ALL_HITS, *map(str, range(1, most_hits + 1))], ALL_HITS))
     if any(swing.training.trick_shot for swing in swings):
         fields.append(_trick_shot(fighter))
-    return Option("attack", "Attack", fields=fields)
+    return Option("attack", "Attack", fields=fields, repeats=True)
 
 
 def _weapon_note(swing: Swing, gear: Gear | None) -> str:
@@ -187,13 +189,13 @@ def _repair(fighter: Fighter) -> Option | str:
 def _release(encounter: Encounter, fighter: Fighter) -> Option | str:
     if held := encounter.held_by(fighter):
         names = listing(other.name for other in held)
-        return Option("release", "Release", f"Let go of {names}, and still act")
+        return Option("release", "Release", f"Let go of {names}, and still act", free=True)
     return "You are holding nobody."
 
 
 def _final_push(fighter: Fighter) -> Option | str:
     if fighter.final_push == Use.READY:
-        return Option("final push", "Final Push", "An extra action each turn. Once a story day")
+        return Option("final push", "Final Push", "An extra action each turn. Once a story day", free=True)
     if fighter.final_push == Use.USED:
         return "Your Final Push is already under way."
     return "Today’s Final Push is spent." if fighter.push_spent else "Your class has no Final Push."

@@ -29,6 +29,7 @@ class Olympics(Game[Race, Sheet]):
     recruit_type = Sheet
     fewest_seats = 1
     most_seats = 12
+    has_rounds = True
     options = (
         Field(
             "event",

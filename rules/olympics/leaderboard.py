@@ -21,7 +21,7 @@ def leaderboard(race: Race) -> Board:
     if not race.round:
         return Board(event.name, seats, notes=event.summary)
     stage = "Final standings" if race.over else f"Round {race.round}"
-    return Board(f"{event.name} · {stage}", seats, race.round, (event.terms,), ranked=True)
+    return Board(f"{event.name} · {stage}", seats, race.round, ranked=True, key=(event.terms,))
 
 
 def _seat(race: Race, place: int, athlete: Athlete) -> SeatView:

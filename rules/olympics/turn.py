@@ -68,6 +68,7 @@ class Turn:
             safe=_answer(check),
             suggested=_answer(best_move(race, athlete, check, self.targets)),
             main=True,
+            round=race.round,
             barred=self._checks.barred | barred,
             check=self._preview,
         )
@@ -107,7 +108,7 @@ class Turn:
             options.append(Option("assist", "Assist", "Once: +3 to +5 on your next check", [skill]))
         if self.targets:
             target = Field.among("target", "Target", self.targets)
-            target.barred = self._against_target
+            target.barred, target.foes = self._against_target, tuple(self.targets)
             options.append(Option("distract", "Distract", "Once per rival: −3 to −5", [skill, target]))
         else:
             barred["distract"] = "No rival is left to distract: it is one try each, while they are racing."

@@ -107,6 +107,7 @@ class MockDiscord:
                 web.get(_BASE + "/oauth2/applications/@me", _always(payloads.application())),
                 web.get(_BASE + "/guilds/{guild}/members/{user}", _always(payloads.member(payloads.OWNER))),
                 web.put(_BASE + "/applications/{application}/commands", self._sync),
+                web.get(_BASE + "/applications/{application}/commands", self._known_commands),
                 web.post(_BASE + "/channels/{channel}/messages", self._send),
                 web.patch(_BASE + "/channels/{channel}/messages/{message}", self._edit),
                 web.post(_BASE + "/interactions/{id}/{token}/callback", self._callback),
@@ -162,6 +163,9 @@ class MockDiscord:
 
     async def _sync(self, request):
         self.commands = await request.json()
+        return _json([])
+
+    async def _known_commands(self, request):
         return _json([])
 
     async def _send(self, request):

@@ -12,6 +12,8 @@ def _walk(components):
 
 
 def assert_card_fits(card):
+    if card.plain:
+        assert length(card.message()["content"]) <= 2000 and len(card.rows) <= 5
     parts = list(_walk(card.view().to_components()))
     texts = [part["content"] for part in parts if part["type"] == _TEXT]
     ids = [part["custom_id"] for part in parts if "custom_id" in part]

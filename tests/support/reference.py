@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from discord import app_commands
+from discord import AppCommandType, app_commands
 
 from bot.client import COGS, create_bot
 
@@ -24,7 +24,7 @@ def leaves(command):
 
 def reference(tree):
     parts = [_OPENING]
-    for top in sorted(tree.get_commands(), key=lambda command: command.name):
+    for top in sorted(tree.get_commands(type=AppCommandType.chat_input), key=lambda command: command.name):
         rows = [_row(command) for command in sorted(leaves(top), key=lambda command: command.name)]
         parts.append(
             "\n".join([f"## /{top.name}\n", "| Command | Does | Options |", "|---|---|---|", *rows, ""])

@@ -1,6 +1,7 @@
 """A simulated Discord server with the real bot in it, on a real SQLite file."""
 
 import json
+import re
 
 import discord
 
@@ -11,7 +12,7 @@ from bot.views.text import unescape
 
 def plain(message):
     """A message's words without their Markdown."""
-    return unescape(text_of(message).replace("**", ""))
+    return unescape(re.sub(r"<(/[a-z ]+):\d+>", r"\1", text_of(message)).replace("**", ""))
 
 
 def shown(result):

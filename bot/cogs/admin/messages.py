@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.referee.durations import write_limit
+from bot.referee.match import Pace
 from bot.referee.server import ServerSettings
 from bot.views.cards import Accent, Card, cards
 from bot.views.text import channel, escape, role, small
@@ -26,7 +27,8 @@ def settings_cards(
 
 def _values(settings: ServerSettings) -> dict[str, str]:
     also = f" and {role(settings.moderator_role)}" if settings.moderator_role else ""
-    rules = ", ".join(f"{name}: {value}" for name, value in settings.house_rules.items())
+    chosen = settings.house_rules | ({"pace": settings.pace} if settings.pace is Pace.ROUNDS else {})
+    rules = ", ".join(f"{name}: {value}" for name, value in chosen.items())
     return {
         "Moderators": f"those with Manage Server{also}",
         "Log channel": channel(settings.log_channel) if settings.log_channel else "none",

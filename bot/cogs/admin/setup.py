@@ -21,6 +21,7 @@ from rules.refusal import Refusal
 _PERMISSION_NAMES = {"read_messages": "View Channel", "send_messages_in_threads": "Send Messages in Threads"}
 _CLEARABLE = ("moderator role", "log channel")
 _RULES = [f"{name}: {choice.value}" for name, option in HOUSE_RULES.items() for choice in option.choices[:6]]
+_RULES += ["pace: rounds", "pace: turns"]
 
 
 class Setup(Cog):

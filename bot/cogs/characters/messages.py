@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
+from bot.cogs.characters.dnd_sheet import dnd_lines
 from bot.referee.availability import SENT_BACK
 from bot.services.characters import approval
 from bot.services.characters.roster import Profile, sheet_warnings
@@ -12,7 +13,7 @@ from bot.store.characters import CharacterRow, HistoryLine
 from bot.views.board import bar
 from bot.views.cards import Accent, Card, Picture, Row, button, cards
 from bot.views.pages import page_of
-from bot.views.text import bold, channel, escape, moment, number, small, user
+from bot.views.text import bold, channel, escape, listed, moment, number, small, user
 from rules.freakfest.advancement import next_rank_at
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import WEEK, Character
@@ -20,7 +21,6 @@ from rules.freakfest.healing import medic_pool
 from rules.freakfest.limits import STATS
 from rules.game import World
 from rules.names import listing, signed
-from rules.sheet import Ability, Sheet
 
 _QUEUE_SHOWN = 5
 
@@ -28,7 +28,7 @@ _QUEUE_SHOWN = 5
 def sheet_cards(profile: Profile, news: Sequence[str] = (), rows: Sequence[Row] = ()) -> list[Card]:
     """`news` is plain text that goes above the sheet."""
     row, sheet = profile.row, profile.sheet
-    body = _freak_fest(sheet, profile.world) if isinstance(sheet, Character) else _dnd(sheet)
+    body = _freak_fest(sheet, profile.world) if isinstance(sheet, Character) else dnd_lines(sheet)
     lines = [bold(sheet.name), small(f"{TITLES[row.kind]} · {user(row.owner_id)}"), *body]
     notes = [f"⚠️ {escape(warning)}" for warning in sheet_warnings(sheet)] + _standing(profile)
     pages = cards(map(escape, news), lines, notes, rows=rows)
@@ -37,24 +37,13 @@ def sheet_cards(profile: Profile, news: Sequence[str] = (), rows: Sequence[Row] 
     return pages
 
 
-def _dnd(sheet: Sheet) -> list[str]:
-    scores = [f"{a.name} **{sheet.score(a)}** ({signed(sheet.modifier(a))})" for a in Ability]
-    skills = [f"{name} {signed(bonus)}" for name, bonus in sheet.skills.items()]
-    return [
-        f"Level {sheet.level} · {sheet.size.name.title()} · AC {sheet.ac} · HP {sheet.hp}",
-        " · ".join(scores[:3]),
-        " · ".join(scores[3:]),
-        *_listed(Features=sheet.features, Skills=skills, Remembered=sheet.memories),
-    ]
-
-
 def _freak_fest(character: Character, world: World) -> list[str]:
     catalog = Catalog.of(world)
     stats = [f"{term.label} **{signed(term.value)}**" for term in map(character.stat, STATS)]
     return [
         f"{_health(character)} {character.state}",
         " · ".join(filter(None, [escape(character.class_name), *stats])),
-        *_listed(Ranks=character.ranks, Gear=[str(gear) for gear in character.inventory] or ["none"]),
+        *listed(Ranks=character.ranks, Gear=[str(gear) for gear in character.inventory] or ["none"]),
         *([] if character.dead else _abilities(character, catalog, world)),
         small(f"Story day {world.story_day}"),
     ]
@@ -63,10 +52,6 @@ def _freak_fest(character: Character, world: World) -> list[str]:
 def _health(character: Character) -> str:
     health, base = character.health, character.base_health
     return f"{bar(health, base)} {number(health)}/{base}"
-
-
-def _listed(**lists: Sequence[str]) -> list[str]:
-    return [f"**{label}:** {escape(', '.join(words))}" for label, words in lists.items() if words]
 
 
 def _abilities(character: Character, catalog: Catalog, world: World) -> list[str]:

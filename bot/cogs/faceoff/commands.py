@@ -45,6 +45,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
         ignore_size: bool = False,
         turn_limit: TurnLimit | None = None,
         post: str | None = None,
+        title: str | None = None,
     ) -> None:
         """Challenge a player, an NPC, or whoever accepts
 
@@ -65,6 +66,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
         async with request.new_match(
             GAME,
             turn_limit,
+            title=title,
             first=first,
             best_of=best_of,
             tough_cookie=tough_cookie,
@@ -94,6 +96,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
         bonus_endurance: int | None = None,
         magic: Magic | None = None,
         turn_limit: TurnLimit | None = None,
+        title: str | None = None,
     ) -> None:
         """Watch two NPCs play each other
 
@@ -109,6 +112,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
         async with request.new_match(
             GAME,
             turn_limit,
+            title=title,
             best_of=best_of,
             tough_cookie=tough_cookie,
             endurance_cap=endurance_cap,

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from bot.chat.request import Request
+from bot.chat.request import Aside, Request
 from bot.cogs.base import Cog, command
-from bot.cogs.suggest import TurnLimit, among, game_option, move_detail
-from bot.referee import turns
+from bot.cogs.suggest import PaceName, TurnLimit, among, game_option, move_detail
+from bot.referee import orders
 from bot.referee.sitting import Sitting
 from rules.asks import Answer
 from rules.freakfest.typed import typed_attack, weapon_reminder
@@ -21,6 +21,8 @@ class Combat(Cog):
         turn_limit: TurnLimit | None = None,
         whiff: Annotated[str, game_option(GAME, "whiff")] | None = None,
         overheal: Annotated[str, game_option(GAME, "overheal")] | None = None,
+        pace: PaceName | None = None,
+        title: str | None = None,
     ) -> None:
         """Open an encounter in this channel (moderators)
 
@@ -28,7 +30,9 @@ class Combat(Cog):
             whiff: on: two melee fighters who miss each other roll on the whiff table
             overheal: on: healing may pass base health
         """
-        async with request.new_match(GAME, turn_limit, whiff=whiff, overheal=overheal) as sitting:
+        async with request.new_match(
+            GAME, turn_limit, title=title, pace=pace, whiff=whiff, overheal=overheal
+        ) as sitting:
             sitting.rule("opens an encounter")
 
     @command(public=True)
@@ -66,13 +70,12 @@ class Combat(Cog):
             trick_shot: True spends this week's Trick Shot
         """
 
-        async def play(sitting: Sitting) -> str:
+        async def play(sitting: Sitting) -> Aside:
             sitting.require_game(GAME)
-            ask = turns.own_ask(sitting, key="action")
+            ask = orders.ask_to_move(sitting, "action")
             move = typed_attack(ask, target, weapon, hits, trick_shot)
             reminder = "" if weapon else weapon_reminder(sitting.scene.progress.state.fighters[ask.seat])
-            await turns.answer(sitting, ask, move, post)
-            return reminder
+            return await request.move(sitting, ask, move, post) or reminder
 
         await request.act(play)
 

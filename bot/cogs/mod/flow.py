@@ -4,11 +4,19 @@ from typing import Annotated
 
 import discord
 
-from bot.chat.request import Aside, Request
+from bot.chat.request import Aside, Request, caller_of
 from bot.cogs.base import Cog, command, route
-from bot.cogs.suggest import OpenAnswer, SeatName, Suggestions, TurnLimit, from_server, npc_of
+from bot.cogs.suggest import (
+    Interaction,
+    OpenAnswer,
+    PaceName,
+    SeatName,
+    Suggest,
+    Suggestions,
+    TurnLimit,
+    npc_of,
+)
 from bot.referee import lobby, rulings, undo
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.store import matches
 from bot.views import match as views
@@ -17,14 +25,17 @@ from rules.refusal import Refusal
 from rules.registry import GAMES
 
 
-async def _stranded_first(visit: Visit) -> Suggestions:
-    visit.require_moderator()
-    rows = sorted(
-        await matches.open_on_server(visit.connection, visit.guild_id), key=lambda row: not row.fault
-    )
-    return [
-        (f"{row.id}: {GAMES[row.game].title}{', stranded' if row.fault else ''}", str(row.id)) for row in rows
-    ]
+async def _stranded_first(interaction: Interaction) -> Suggestions:
+    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        visit.require_moderator()
+        rows = await matches.open_on_server(visit.connection, visit.guild_id)
+
+    def label(row: matches.MatchRow) -> str:
+        channel = interaction.guild.get_channel_or_thread(row.channel_id) if interaction.guild else None
+        where = f"#{channel.name}" if channel else "a channel that is gone or archived"
+        return f"{row.id}: {row.title or GAMES[row.game].title} in {where}{', stranded' if row.fault else ''}"
+
+    return [(label(row), str(row.id)) for row in sorted(rows, key=lambda row: not row.fault)]
 
 
 class Flow(Cog):
@@ -75,26 +86,35 @@ class Flow(Cog):
 
         await request.act(play)
 
-    @command(public=True, moderators=True)
+    @command(public=True)
     async def remove(self, request: Request, seat: SeatName, reason: str = "") -> None:
         """Take someone out of the match"""
 
         def play(sitting: Sitting) -> Aside:
+            lobby.require_host(sitting)
+            # Whoever started a duel or a race may take NPCs out of its lobby again.
+            if (
+                not (sitting.visit.is_moderator or sitting.match.position.begun)
+                and sitting.match.seat(seat).npc
+            ):
+                lobby.remove(sitting, sitting.match.seat(seat), "is removed")
+                return None
+            sitting.visit.require_moderator()
             rulings.remove(sitting, seat, reason)
             return views.undo_offer(sitting.scene, sitting.number, "Removed by mistake")
 
-        await request.moderate(play)
+        await request.act(play)
 
     @command(public=True, moderators=True)
     async def skip(self, request: Request, reason: str = "") -> None:
-        """Give the open ask its safe answer"""
+        """Play it safe for whoever is awaited"""
         await request.moderate(lambda sitting: rulings.skip(sitting, reason))
 
     @command(moderators=True)
     async def answer(
         self, request: Request, choice: OpenAnswer, reason: str = "", post: str | None = None
     ) -> None:
-        """Answer the open ask, whoever it is for
+        """Answer for whoever is awaited
 
         Args:
             choice: The answer
@@ -128,18 +148,21 @@ class Flow(Cog):
         turn_limit: TurnLimit | None = None,
         hide_npcs: bool | None = None,
         reason: str = "",
+        pace: PaceName | None = None,
     ) -> None:
-        """Change this match's turn limit, or hide its NPCs' numbers
+        """Change this match's turn limit or pace, or hide its NPCs' numbers
 
         Args:
             hide_npcs: Players see a state and no figures
         """
 
         def play(sitting: Sitting) -> None:
-            if turn_limit is None and hide_npcs is None:
-                raise Refusal("Give a turn_limit or hide_npcs to change.")
+            if turn_limit is None and hide_npcs is None and pace is None:
+                raise Refusal("Give a turn_limit, pace or hide_npcs to change.")
             if turn_limit is not None:
                 rulings.set_turn_limit(sitting, turn_limit, reason)
+            if pace is not None:
+                rulings.set_pace(sitting, pace, reason)
             if hide_npcs is not None:
                 rulings.hide_npcs(sitting, hide_npcs, reason)
 
@@ -149,7 +172,7 @@ class Flow(Cog):
     async def move(
         self,
         request: Request,
-        match: Annotated[str, from_server(_stranded_first, labelled=True)],
+        match: Annotated[str, Suggest(_stranded_first, labelled=True)],
         reason: str = "",
     ) -> None:
         """Bring a match to this channel

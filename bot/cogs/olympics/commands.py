@@ -6,7 +6,7 @@ from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import GroupCog, command
 from bot.cogs.olympics.messages import deleted_cards, event_cards, programme_cards
-from bot.cogs.suggest import SeatName, Suggestions, TurnLimit, among, from_server, move_detail
+from bot.cogs.suggest import PaceName, SeatName, Suggestions, TurnLimit, among, from_server, move_detail
 from bot.referee import lobby, rulings
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
@@ -39,6 +39,8 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
         event: EventName | None = None,
         npcs: Annotated[str, among(*stock_athletes(), several=True)] = "",
         turn_limit: TurnLimit | None = None,
+        pace: PaceName | None = None,
+        title: str | None = None,
     ) -> None:
         """Open a race in this channel, for anyone to join
 
@@ -49,7 +51,7 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
         names, most = list_items(npcs), olympics.Olympics.most_seats
         if len(names) > most:
             raise Refusal(f"A race takes {most} athletes at most, not {len(names)}.")
-        async with request.new_match(GAME, turn_limit, event=event) as sitting:
+        async with request.new_match(GAME, turn_limit, title=title, pace=pace, event=event) as sitting:
             for npc in names:
                 await lobby.add_npc(sitting, npc)
 

@@ -137,9 +137,11 @@ async def _forget_in_match(
     except ValidationError:
         # What cannot be read cannot be played either, and may hold anything.
         steps = []
-    if steps:
+    if redaction and steps:
         await forget_queries.rewrite_steps(connection, match_id, steps)
-        await matches.change(connection, match_id, prompt_text=None)
+        await forget_queries.rename_result(connection, match_id, user_id, redaction.renamer.text)
+        title = redaction.renamer.text(stored.row.title)
+        await matches.change(connection, match_id, prompt_text=None, title=title)
         report.redacted += 1
     else:
         await forget_queries.delete_match(connection, match_id)

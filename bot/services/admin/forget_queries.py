@@ -14,6 +14,8 @@ from bot.store.tables import (
     matches,
     metadata,
     notices,
+    placings,
+    results,
     reversals,
     rolls,
     steps,
@@ -42,6 +44,7 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
         select(rolls.c.guild_id).where(_by_or_about(rolls, user_id, "expression", "result")),
         select(notices.c.guild_id).where(_by_or_about(notices, user_id, "message")),
         select(reversals.c.guild_id).where(_by_or_about(reversals, user_id, "change")),
+        select(results.c.guild_id).join_from(results, placings).where(placings.c.user_id == user_id),
         select(whiffs.c.guild_id).where(whiffs.c.state.contains(digits)),
     )
     return sorted(guild_id for guild_id in await connection.scalars(query) if guild_id is not None)
@@ -62,6 +65,21 @@ async def rewrite_steps(connection: AsyncConnection, match_id: int, rewritten: S
     await _delete(connection, steps, steps.c.match_id == match_id)
     rows = [{name: getattr(step, name) for name in StepRow.__slots__} for step in rewritten]
     await connection.execute(steps.insert(), rows)
+
+
+async def rename_result(
+    connection: AsyncConnection, match_id: int, user_id: int, rename: Callable[[str], str]
+) -> None:
+    """The user's place stays, as nobody's, so that the others keep their wins and losses."""
+    query = select(results.c.title, placings).join_from(results, placings)
+    for row in (await connection.execute(query.where(results.c.match_id == match_id))).all():
+        values: dict[str, object] = {"name": rename(row.name), "side": rename(row.side)}
+        if row.user_id == user_id:
+            values |= {"user_id": None, "character_id": None}
+        seat = (placings.c.result_id == row.result_id) & (placings.c.number == row.number)
+        await connection.execute(update(placings).where(seat).values(values))
+        if (title := rename(row.title)) != row.title:
+            await connection.execute(update(results).where(results.c.id == row.result_id).values(title=title))
 
 
 async def delete_match(connection: AsyncConnection, match_id: int) -> None:

@@ -71,11 +71,11 @@ class Redaction:
         self._last = self._history[-1][1]
         self.people = {user for step, match in self._history for user in _people(step, match) if user}
         self.names = {name for _, match in self._history for name in _names(match, user_id)}
-        others = {seat.name for seat in self._last.seats if seat is not self._last.own_seat(user_id)}
+        others = {seat.name for seat in self._last.seats if seat.npc or seat.user_id != user_id}
         self.names -= others
         #: Everyone else who ever had a seat.
         self.others = {name for _, match in self._history for name in match.orders} - self.names
-        self._renamer = Renamer(user_id, self.names, {*self.others, *things})
+        self.renamer = Renamer(user_id, self.names, {*self.others, *things})
         #: Who wrote each piece of prose that waited for a seat's move.
         self._authors: dict[tuple[str, str], int | None] = {}
         for step, match in self._history:
@@ -85,7 +85,7 @@ class Redaction:
     @property
     def needed(self) -> bool:
         texts = (text for step, _ in self._history for text in (step.entries, step.snapshot))
-        return self._user_id in self.people or any(self._renamer.text(text) != text for text in texts)
+        return self._user_id in self.people or any(self.renamer.text(text) != text for text in texts)
 
     def steps(self, game: AnyGame) -> list[StepRow]:
         """Every step gets the latest snapshot: older ones serve undo, which would bring the user back."""
@@ -103,7 +103,7 @@ class Redaction:
         return replace(
             step,
             dice=codec.dump_list(Rolled, dice),
-            entries=codec.dump_list(Entry, self._renamer.within(kept)),
+            entries=codec.dump_list(Entry, self.renamer.within(kept)),
             snapshot=snapshot,
         )
 
@@ -135,19 +135,22 @@ class Redaction:
             match.winners = [FORGOTTEN if name == seat.name else name for name in match.winners]
             # The game's state holds their sheet, in a shape that only the game knows, so all of it goes.
             match.position = replace(opening(game, {}, World()), over=True)
-            match.seats = [other for other in match.seats if other is not seat]
+            match.seats = [other for other in match.seats if other.npc or other.user_id != seat.user_id]
             match.orders = {other.name: Orders(hidden=other.name in match.hidden) for other in match.seats}
         disown(match, self._user_id)
+        match.title = self.renamer.text(match.title)
         for name, orders in match.orders.items():
             orders.draft = self._prose(name, orders.draft)
+            linked = (it for it in orders.linked if it.author != self._user_id)
+            orders.linked = [replace(it, text=self.renamer.text(it.text)) for it in linked]
             guests = orders.guest_drafts.items()
             orders.guest_drafts = {
-                id_: self._renamer.text(text) for id_, text in guests if id_ != self._user_id
+                id_: self.renamer.text(text) for id_, text in guests if id_ != self._user_id
             }
         return match
 
     def _prose(self, seat: str, text: str) -> str:
-        return "" if self._authors.get((seat, text)) == self._user_id else self._renamer.text(text)
+        return "" if self._authors.get((seat, text)) == self._user_id else self.renamer.text(text)
 
 
 def disown(match: Match, user_id: int) -> None:
@@ -177,4 +180,8 @@ def _names(match: Match, user_id: int) -> Iterator[str]:
 
 def _waiting_prose(match: Match) -> Iterator[tuple[str, str]]:
     for name, orders in match.orders.items():
-        yield from ((name, text) for text in (orders.draft, *orders.guest_drafts.values()) if text)
+        yield from (
+            (name, text)
+            for text in (orders.draft, *orders.guest_drafts.values(), *(it.text for it in orders.linked))
+            if text
+        )

@@ -2,10 +2,11 @@
 
 import re
 
+from bot.referee.match import Pace
 from bot.referee.server import ServerSettings
 from rules.engine import opening
 from rules.game import World, house_rule_name
-from rules.names import find, pick
+from rules.names import find, fold, pick
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
@@ -18,12 +19,17 @@ HOUSE_RULES = {
 def set_house_rules(settings: ServerSettings, text: str) -> None:
     """From `best_of: 3, overheal: on`. The value `default` drops one rule, and `none` drops them all."""
     if text.strip().lower() == "none":
-        settings.house_rules = {}
+        settings.house_rules, settings.pace = {}, Pace.TURNS
         return
     for part in filter(None, map(str.strip, re.split("[,;]", text))):
         written = re.fullmatch(r"([^:=]+)[:=](.+)", part) or re.fullmatch(r"(.+)\s(\S++)", part)
         if written is None:
             raise Refusal(f"The house rule “{part[:60]}” has no value. Write: best_of: 3, overheal: on")
+        if fold(written[1]) == "pace":
+            settings.pace = Pace(
+                pick(written[2].strip().lower().replace("default", Pace.TURNS), Pace, "pace")
+            )
+            continue
         name, value = _named(written[1].strip()), written[2].strip()
         if value.lower() == "default":
             settings.house_rules.pop(name, None)

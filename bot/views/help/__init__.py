@@ -1,10 +1,13 @@
 """/help: one Markdown page per topic, kept beside this file."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 
 from discord import ButtonStyle
 
-from bot.views.cards import Card, button, button_rows
+from bot.views.cards import Card, button, button_rows, cards
+from bot.views.text import bold, escape
+from rules.asks import Option
 
 #: Each page's name, and its button's label.
 TOPICS = {
@@ -16,10 +19,14 @@ TOPICS = {
     "whiff": "Whiff",
     "dice": "Dice",
     "characters": "Characters",
+    "features": "Features",
     "pace": "Playing by post",
     "moderating": "Moderating",
+    "events": "Events and checks",
+    "tournaments": "Tournaments",
     "privacy": "Privacy",
 }
+TOPICS = {name: label for name, label in TOPICS.items() if files(__name__).joinpath(f"{name}.md").is_file()}
 
 
 def help_card(topic: str) -> Card:
@@ -28,6 +35,16 @@ def help_card(topic: str) -> Card:
         for name, label in TOPICS.items()
     ]
     return Card([_page(topic)], button_rows(tabs))
+
+
+def choice_cards(game: str, explanation: str, options: Sequence[Option]) -> list[Card]:
+    """Help with the open choice, and then the game's own page."""
+    notes = [f"- {bold(option.label)}: {escape(option.note)}" for option in options if option.note]
+    choice = (
+        ["### This choice", *map(escape, explanation.splitlines()), *notes] if explanation or notes else []
+    )
+    more = button("Playing by post", "help", "pace")
+    return cards(choice, [_page(game if game in TOPICS else "start")], rows=[[more]])
 
 
 def welcome() -> Card:

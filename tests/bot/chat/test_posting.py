@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.views import match as views
 from tests.support.channels import MISS, begin, messages_sent, refuse, strike
 from tests.support.server import labels_of, plain, said
 
@@ -89,7 +88,7 @@ async def test_a_record_that_discord_filters_does_not_hold_up_the_log_channel(se
 async def test_a_bug_in_a_view_stops_the_clock_and_loses_nothing(server, monkeypatch):
     await begin(server, turn_limit="1h")
     with monkeypatch.context() as patch:
-        patch.setattr(views, "bulletin", lambda *_: 1 / 0)
+        patch.setattr("bot.chat.posting.announcement", lambda *_, **__: 1 / 0)
         assert "All is saved" in said(await strike(server, server.ana))
         await server.env.advance_time(86_400)
 

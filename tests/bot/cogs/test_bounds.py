@@ -2,6 +2,7 @@
 
 import pytest
 from discord import AppCommandOptionType as Kind
+from discord import AppCommandType
 
 from rules.asks import Answer, Ask, Field, Option
 from rules.names import split_names
@@ -20,7 +21,11 @@ def leaves(payload):
 
 def test_discord_is_told_the_bounds_of_every_text_and_number(server):
     tree = server.env.bot.tree
-    options = [option for top in tree.get_commands() for option in leaves(top.to_dict(tree))]
+    options = [
+        option
+        for top in tree.get_commands(type=AppCommandType.chat_input)
+        for option in leaves(top.to_dict(tree))
+    ]
     texts = [option for option in options if option["type"] == Kind.string.value]
     numbers = [option for option in options if option["type"] in (Kind.integer.value, Kind.number.value)]
     assert texts and all(100 <= option["max_length"] <= 6000 for option in texts)
@@ -28,7 +33,7 @@ def test_discord_is_told_the_bounds_of_every_text_and_number(server):
 
 
 async def test_the_bot_checks_them_too_for_a_client_with_an_older_form_of_the_command(server, monkeypatch):
-    for top in server.env.bot.tree.get_commands():
+    for top in server.env.bot.tree.get_commands(type=AppCommandType.chat_input):
         payload = top.to_dict(server.env.bot.tree)
         for option in leaves(payload):
             for bound in ("max_length", "min_value", "max_value"):

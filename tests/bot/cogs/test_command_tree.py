@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from discord import AppCommandType
 
 from bot.views.help import TOPICS, help_card, welcome
 from tests.support.awkward import commands
@@ -24,7 +25,7 @@ def characters_in(payload):
 
 
 def test_every_command_fits_discords_limits_and_is_described(tree):
-    for top in tree.get_commands():
+    for top in tree.get_commands(type=AppCommandType.chat_input):
         assert characters_in(top.to_dict(tree)) <= 8000, top.name
         assert len(leaves(top)) <= 25
     for name, command in commands(tree).items():

@@ -8,10 +8,10 @@ from tests.support.scenes import encounter
 
 
 def for_moderators(name, command):
-    # Whoever starts a duel or a race may add NPCs to its lobby.
-    return (name.startswith(("mod ", "setup")) and name != "mod add") or command.description.endswith(
-        "(moderators)"
-    )
+    # Whoever starts a duel or a race may add NPCs to its lobby, and take them out.
+    return (
+        name.startswith(("mod ", "setup")) and name not in ("mod add", "mod remove")
+    ) or command.description.endswith("(moderators)")
 
 
 async def test_every_moderators_command_says_so_and_refuses_a_player(server):
@@ -24,7 +24,7 @@ async def test_every_moderators_command_says_so_and_refuses_a_player(server):
                 server.ana, name, **required_options(command)
             ), name
             tried += 1
-    assert tried >= 28 and await contents(server.url) == before
+    assert tried >= 27 and await contents(server.url) == before
 
 
 @pytest.mark.parametrize("options", [{"hidden": True}, {"auto": False}])

@@ -136,7 +136,7 @@ async def test_an_open_check_shows_the_roll_and_hides_the_dc(server):
     await server.slash(server.mod, "mod check", seat="Ben", stat="dex", dc=17)
     await server.click(server.ben, "Roll", dice=[15])
 
-    assert "d20 15 + 2 DEX = 17 · success" in server.last
+    assert "success\n-# d20 15 + 2 DEX = 17" in server.last
     assert "DC" not in str(await server.export(server.ben))
     assert "DC 17" in plain(log.last_message)
     assert await server.waiting() == ("Ana", "action")
@@ -149,7 +149,7 @@ async def test_only_moderators_see_a_blind_check(server):
 
     seen = said(click) + server.last + said(await server.slash(server.ben, "match log"))
     assert "d20 17" not in seen and "success" not in seen
-    assert "d20 17 + 1 INT = 18 · success" in said(await server.slash(server.mod, "match log"))
+    assert "success\n-# d20 17 + 1 INT = 18" in said(await server.slash(server.mod, "match log"))
 
 
 async def test_every_act_goes_to_the_log_channel_and_ones_own_character_is_marked(server):

@@ -130,9 +130,8 @@ async def test_names_and_prose_stay_text(server):
     )
 
     text = text_of(server.public()[-1])
-    assert (
-        r"\*\*@everyone\*\* \<@1>" in text and r"> \# Big" in text and r"\[x\](http://a.b) \|\|s\|\|" in text
-    )
+    assert r"\*\*@everyone\*\* @someone" in text
+    assert r"> \# Big" in text and r"> \[x\](http://a.b) ||s||" in text
 
 
 async def test_a_long_post_from_the_form_goes_out_with_the_next_move(server):

@@ -53,7 +53,8 @@ async def test_two_weeks_with_a_silent_player_a_restart_a_dispute_and_an_undo(se
     rounds = [e["text"] for step in record["steps"] for e in step["entries"] if e["tone"] == "heading"]
     assert not events and record["status"] == "open"
     assert len(rounds) >= 14
-    assert sum("Flo is out of time" in text for text in channel) >= len(rounds) - 1
+    assert sum("Flo is out of time" in text for text in channel) == 2
+    assert sum(text.count("Flo is still away") for text in channel) >= len(rounds) - 3
     assert sum(step["voided"] for step in record["steps"]) == 1
     acts = "\n".join(plain(message) for message in log.history())
     assert "disputes" in acts and "Reason: Ana is right" in acts

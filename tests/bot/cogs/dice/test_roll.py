@@ -88,7 +88,7 @@ async def test_the_longest_texts_fit(server):
 async def test_a_label_shows_as_typed_and_pings_nobody(server):
     result = await roll(server, "1d20 # @everyone **hi**", 7, post="I *lunge*")
     assert r"· @everyone \*\*hi\*\*" in text_of(shown(result)[0])
-    assert r"> I \*lunge\*" in text_of(shown(result)[0])
+    assert "> I *lunge*" in text_of(shown(result)[0])
     assert server.env.http_requests[-1].json["data"]["allowed_mentions"] == {"parse": []}
 
 

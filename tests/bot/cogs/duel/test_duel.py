@@ -29,7 +29,7 @@ async def test_the_starter_is_not_seated_and_may_add_npcs_and_begin(server):
 async def test_a_bad_option_opens_nothing(server, options, reason):
     assert reason in await server.refused(server.ana, "duel start", **options)
     await server.slash(server.ana, "duel start")
-    assert server.buttons == ["Join", "Begin"]
+    assert server.buttons == ["Join", "Begin", "Side", "Help"]
 
 
 async def test_a_round_is_three_taps_and_the_panel_shows_the_pools(server):
@@ -39,7 +39,7 @@ async def test_a_round_is_three_taps_and_the_panel_shows_the_pools(server):
     assert shown(panel)[-1].flags.ephemeral
     assert "Offence on Ana: 8 dice\n-# 6 Dueling + 2 Committed Attack\nDefence: 5 dice" in said(panel)
     await server.click(server.ben, "Confirm", panel)
-    assert "declares Committed Attack on Ana. Dice in all: 8 offence on Ana + 5 defence" in server.last
+    assert "declares Committed Attack on Ana. Dice in all: 13\n-# 8 offence on Ana + 5 defence" in server.last
 
 
 async def test_the_panel_names_the_rule_that_its_picks_break(server):

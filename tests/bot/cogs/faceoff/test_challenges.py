@@ -97,7 +97,7 @@ async def test_granny_smith_is_remembered_on_the_sheet(server):
 
     await server.slash(server.ana, "faceoff challenge", npc="Granny", first="me")
     await server.click(server.ana, "Strike", dice=[13])
-    assert "Ana strikes Granny Smith: d20 13" in server.last
+    assert "Ana strikes Granny Smith: 13\n-# d20 13" in server.last
 
 
 async def test_the_roster_is_browsed_by_tier(server):

@@ -1,3 +1,5 @@
+import re
+
 from tests.rules.olympics.sample_race import OPENING_DICE, RESULT, SKILLS, SURGES, TURNS
 from tests.support.server import plain, said
 
@@ -24,11 +26,11 @@ async def play(server, actor, turn):
     else:
         command, options = "check", {"required": turn.kind == "required"}
     await server.slash(actor, f"olympics {command}", skill=turn.skill, dice=[turn.die], **options)
-    rolled = next(line for line in server.last.splitlines() if f": d20 {turn.die} " in line)
+    rolled = re.search(f".*\n-# d20 {turn.die}\\b.*", server.last)[0]
     if "Keep it" not in server.buttons:
         return rolled, rolled
     await server.click(actor, "Spend the surge bonus" if turn.spends_surge else "Keep it")
-    return rolled, next(line for line in server.last.splitlines() if "s the surge bonus" in line)
+    return rolled, re.search(".*s the surge bonus.*(\n-#.*)?", server.last)[0]
 
 
 async def test_the_articles_race_check_for_check(server):
@@ -40,7 +42,7 @@ async def test_the_articles_race_check_for_check(server):
     await server.slash(server.mod, "match begin", dice=OPENING_DICE)
     for surge in SURGES:
         bonus = f"Surge bonus 0 → {surge.bonus}" if surge.bonus else "no surge bonus"
-        assert f"{surge.skill} = {surge.total} · {bonus}" in server.last
+        assert re.search(f"{bonus}\\n.*{surge.skill} = {surge.total}", server.last)
 
     points = dict.fromkeys(SKILLS, 0)
     for turn in TURNS:
@@ -48,7 +50,7 @@ async def test_the_articles_race_check_for_check(server):
         rolled, line = await play(server, athletes[turn.athlete], turn)
         assert turn.athlete in rolled
         assert turn.athlete in line
-        assert f" = {turn.total} · " in (line if turn.spends_surge else rolled)
+        assert re.search(f"[=0] {turn.total}$", line if turn.spends_surge else rolled)
         before, points[turn.athlete] = points[turn.athlete], points[turn.athlete] + turn.points
         assert (f"Points {before} → {before + turn.points}" in line) == bool(turn.points), turn
 
@@ -101,7 +103,7 @@ async def test_a_moderator_approves_a_skill_and_grants_a_bonus(server):
     await server.slash(server.mod, "olympics approve", seat="ana", skill="juggling")
     await server.slash(server.mod, "olympics bonus", seat="ana", amount=2, reason="A fine post")
     await server.slash(server.ana, "olympics check", skill="juggling", dice=[9])
-    assert "d20 9 + 5 Juggling + 2 ruling = 16 · Moderate" in server.last
+    assert "Moderate · Points 0 → 2\n-# d20 9 + 5 Juggling + 2 ruling = 16" in server.last
 
 
 async def test_a_saved_event_outlives_a_restart_and_a_race_outlives_its_deletion(server):

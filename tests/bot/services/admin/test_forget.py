@@ -51,7 +51,7 @@ async def test_their_match_ends_and_the_opponent_keeps_the_record(server, zed, f
     await server.slash(zed, "match answer", choice="strike", post=f"{PROSE}, again", dice=[10, 10, 10, 10])
     await server.slash(zed, "match dispute", reason="my own grievance")
     await server.slash(
-        server.mod, "mod adjust", seat="Quillon", field="fouls", by=1, reason=f"<@{zed.id}> swore"
+        server.mod, "mod adjust", seat="Quillon", field="fouls", by=1, reason=f"{zed.id} swore"
     )
 
     out = await forget(zed, "Zedekiah", "Quillon", PROSE, "knows the tides", "my own grievance")
@@ -114,7 +114,7 @@ async def test_a_match_goes_on_without_its_moderator(server, forget):
     await forget(judge, "Zedekiah", PROSE, "a private label")
 
     assert (await server.seats(), await server.waiting()) == before
-    assert "gives the safe answer" in said(await server.slash(server.mod, "mod skip"))
+    assert "plays it safe for" in said(await server.slash(server.mod, "mod skip"))
 
 
 async def test_the_bot_takes_over_from_a_stand_in(server, zed, forget):
@@ -220,7 +220,7 @@ async def test_a_server_is_forgotten_and_its_neighbour_is_not(
     ran = await dicewarden("forget", "--server", doomed.guild.id, "--yes")
 
     assert "Deleted 1 match, 1 character" in ran.out
-    assert all(rows for table, rows in before.items() if table not in ("heartbeats", "notices"))
+    assert all(before[table] for table in ("servers", "catalog", "characters", "steps", "audit", "whiffs"))
     assert await contents(database_url) | {"heartbeats": []} == before | {"heartbeats": []}
     assert str(doomed.guild.id).encode() not in b"".join(on_disk(tmp_path).values())
 

@@ -59,4 +59,4 @@ async def test_nothing_of_them_is_left_and_the_rest_can_be_read(database_url, di
     assert "zedekiah" not in repr(stored).lower()
     assert str(ZED.user_id) not in repr(stored)
     assert repr(stored).count(f'"Written by {BEN.user_id}"') == bens_posts
-    assert [(name, held_by) for _, _, _, _, name, *_, held_by in stored["characters"]] == [("Ben", None)]
+    assert [(name, held_by) for _, _, _, _, name, *_, held_by, _ in stored["characters"]] == [("Ben", None)]

@@ -1,0 +1,7 @@
+"""/check"""
+
+from bot.cogs.base import Cog
+
+
+class Checks(Cog):
+    pass

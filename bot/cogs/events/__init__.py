@@ -1,0 +1,7 @@
+"""/event"""
+
+from bot.cogs.base import Cog
+
+
+class Events(Cog):
+    pass

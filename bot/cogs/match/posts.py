@@ -1,0 +1,129 @@
+"""/match write, and the message command that takes a post from the channel."""
+
+from typing import Any
+from zlib import crc32
+
+import discord
+from discord import app_commands
+
+from bot.chat.mentions import in_words
+from bot.chat.request import Aside, Request
+from bot.chat.warden import Warden
+from bot.cogs.base import Cog, command, route
+from bot.cogs.suggest import (
+    SeatName,
+)
+from bot.referee import limits, orders, prose
+from bot.referee.match import Linked, Seat
+from bot.referee.sitting import Look, Sitting
+from bot.views import match as views
+from bot.views.cards import Card, button, cards, route_id
+from bot.views.text import address, escape
+from rules.refusal import Refusal
+
+
+class Posts(Cog):
+    async def cog_load(self) -> None:
+        await super().cog_load()
+
+        async def use_as_post(interaction: discord.Interaction[Warden], message: discord.Message) -> None:
+            request = Request(interaction, in_the_open=False)
+            await request.run(lambda: _link(request, message))
+
+        self.bot.tree.add_command(
+            app_commands.ContextMenu(name="Use as my post", callback=use_as_post), override=True
+        )
+
+    @command()
+    async def write(self, request: Request, seat: SeatName | None = None) -> None:
+        """Write a longer post, to be shown with your next move
+
+        Args:
+            seat: For moderators: an NPC that you play
+        """
+        async with request.look() as look:
+            writing_for = orders.seat_to_write_for(look, seat)
+        await request.modal(_form(look, writing_for))
+
+    @route("write")
+    async def open_form(self, request: Request, match_id: int) -> None:
+        async with request.look(match_id or None) as look:
+            seat = orders.seat_to_write_for(look)
+        await request.modal(_form(look, seat))
+
+    @route("writefor")
+    async def open_form_for(self, request: Request, match_id: int, seat: int) -> None:
+        async with request.look(match_id) as look:
+            writing_for = orders.seat_to_write_for(look, look.seat_at(seat).name)
+        await request.modal(_form(look, writing_for))
+
+    @route("post")
+    async def keep_post(self, request: Request, match_id: int) -> None:
+        """The form of release 1.0 names no seat."""
+        await self.save_draft(request, match_id, -1, _seal(""))
+
+    @route("draft")
+    async def save_draft(self, request: Request, match_id: int, seat: int, opened_on: int) -> None:
+        """The form replaces the draft that it opened on, and adds to one that has been written since."""
+        sent: Any = request.interaction.data
+        request.post = (sent["components"][0]["component"].get("value") or "").strip()
+        post = await in_words(request.post, request.interaction, is_post=True)
+
+        def play(sitting: Sitting) -> Aside:
+            name = None if seat < 0 else sitting.seat_at(seat).name
+            before = orders.own_draft(sitting, name)
+            replaces = _seal(before) == opened_on
+            (orders.draft if replaces else orders.add_to_draft)(sitting, post, name)
+            cleared = replaces and not post
+            news = "Your post is cleared." if cleared else "Your post goes out with your next move."
+            gone = before if cleared else before[limits.POST_LENGTH :]
+            return cards([news], views.unshown(gone, "This has gone from it:")) if gone else news
+
+        await request.act(play, match_id)
+
+    @route("unlink")
+    async def drop_link(self, request: Request, match_id: int, message_id: int) -> None:
+        def play(sitting: Sitting) -> Aside:
+            prose.unlink(sitting.match, sitting.user_id, message_id)
+            return Card(["Your next move will not link to that message."])
+
+        await request.act(play, match_id)
+
+
+def _form(look: Look, seat: Seat) -> discord.ui.Modal:
+    draft = prose.draft_of(look.match, seat, look.user_id)
+    about = route_id("draft", look.scene.row.id, look.match.seats.index(seat), _seal(draft))
+    form = discord.ui.Modal(title=f"Post for {seat.name}" if seat.npc else "Your post", custom_id=about)
+    field: discord.ui.TextInput[Any] = discord.ui.TextInput(
+        custom_id="post",
+        style=discord.TextStyle.paragraph,
+        max_length=limits.POST_LENGTH,
+        required=False,
+        # Only a draft that release 1.0 stored can be longer. What is cut here is handed back on saving.
+        default=draft[: limits.POST_LENGTH] or None,
+    )
+    form.add_item(discord.ui.Label(text="Shown with your next move", component=field))
+    return form
+
+
+async def _link(request: Request, message: discord.Message) -> None:
+    """A proxy bot reposts through a webhook, which does not say for whom."""
+    is_proxied = message.webhook_id is not None and message.author.id != request.bot.application_id
+    if message.author.id != request.user_id and (not is_proxied or message.interaction_metadata):
+        raise Refusal("Only your own message, or one that a proxy bot has posted, can be your post.")
+    text = await in_words(message.content, request.interaction, is_post=True)
+    if not text.strip():
+        raise Refusal("That message has no text to take as a post.")
+
+    def play(sitting: Sitting) -> Aside:
+        seat, row = orders.seat_to_write_for(sitting), sitting.scene.row
+        url = address(row.guild_id, message.channel.id, message.id)
+        prose.link(sitting.match.orders[seat.name], Linked(sitting.user_id, prose.checked_post(text), url))
+        news = escape(f"{seat.name}’s next move will link to that message.")
+        return Card([news], [[button("Don't", "unlink", row.id, message.id)]])
+
+    await request.act(play)
+
+
+def _seal(draft: str) -> int:
+    return crc32(draft.encode())

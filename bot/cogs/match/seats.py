@@ -1,0 +1,115 @@
+"""/match commands for who plays: joining, leaving, and handing over."""
+
+from typing import Annotated
+
+import discord
+
+from bot.chat.request import Request, caller_of
+from bot.cogs.base import Cog, command, route
+from bot.cogs.suggest import Interaction, SeatName, Suggest, Suggestions, among
+from bot.referee import lobby, orders
+from bot.referee.match import Auto
+from bot.store import characters
+from bot.views.cards import Card, button, button_rows
+from rules.board import PUBLIC
+from rules.refusal import Refusal
+
+_COLOURS = ("Red", "Blue", "Green")
+_ORDERS = {
+    Auto.OFF: "Standing orders are off: you will be asked for everything.",
+    Auto.REACTIONS: "The bot now plays the reactions, such as dodges and rerolls. Main moves still wait.",
+    Auto.EVERYTHING: "The bot now plays every move, and will spend limited abilities where that helps.",
+}
+
+
+async def _characters_for_match(interaction: Interaction) -> Suggestions:
+    async with interaction.client.referee.look(caller_of(interaction)) as look:
+        visit, kind = look.visit, look.game.sheet_kind
+        owned = await characters.find(
+            visit.connection, visit.guild_id, owner_id=interaction.user.id, kind=kind
+        )
+    return [row.name for row in owned]
+
+
+class Seats(Cog):
+    @command(public=True)
+    async def join(
+        self,
+        request: Request,
+        character: Annotated[str, Suggest(_characters_for_match)] | None = None,
+        side: str | None = None,
+    ) -> None:
+        """Join the lobby, or change your side in it
+
+        Args:
+            character: Which of your characters; your active one if left out
+            side: Your team's name
+        """
+        await request.act(lambda sitting: lobby.join(sitting, character, side))
+
+    @route("sides")
+    async def offer_sides(self, request: Request, match_id: int) -> None:
+        async with request.look(match_id) as look:
+            if look.match.position.begun:
+                raise Refusal(f"This {look.game.noun} has begun, so its sides are set.")
+            taken = [view.side for view in look.scene.board(PUBLIC).seats if view.side not in ("", view.name)]
+        sides = [
+            button(side, "side", match_id, side) for side in list(dict.fromkeys([*taken, *_COLOURS]))[:15]
+        ]
+        await request.private(
+            Card(["Which side are you on? `/match join` takes any name."], button_rows(sides))
+        )
+
+    @route("side")
+    async def take_side(self, request: Request, match_id: int, side: str) -> None:
+        await request.act(lambda sitting: lobby.join(sitting, side=side), match_id)
+
+    @command(public=True)
+    async def begin(self, request: Request) -> None:
+        """Close the lobby and start play"""
+        await request.act(lobby.begin)
+
+    @command("yield", public=True)
+    async def give_up(self, request: Request) -> None:
+        """Give up, or step out of the lobby"""
+        await request.act(lobby.leave)
+
+    @command()
+    async def auto(
+        self, request: Request, mode: Annotated[str, among(*Auto)], seat: SeatName | None = None
+    ) -> None:
+        """Let the bot answer for you, so that nobody waits
+
+        Args:
+            mode: reactions, everything or off
+            seat: For moderators: an NPC to set it for
+        """
+        await request.act(lambda sitting: _ORDERS[orders.set_auto(sitting, mode, seat)])
+
+    @command(public=True)
+    async def away(
+        self, request: Request, stand_in: discord.Member | None = None, seat: SeatName | None = None
+    ) -> None:
+        """Hand your seat to the bot or a stand-in until you use /match back
+
+        Args:
+            stand_in: Who plays for you; the bot if left out
+            seat: For moderators: another player's seat
+        """
+        if stand_in and stand_in.bot:
+            raise Refusal("A stand-in must be a person. Leave it out to have this bot play.")
+        await request.act(
+            lambda sitting: orders.step_away(
+                sitting, (stand_in.id, stand_in.display_name) if stand_in else None, seat
+            )
+        )
+
+    @command(public=True)
+    async def back(self, request: Request) -> None:
+        """Take your seat back after /match away or /match auto everything"""
+        await request.act(orders.come_back)
+
+    @command(public=True)
+    async def dispute(self, request: Request, reason: str = "") -> None:
+        """Stop the clock and call the moderators"""
+        await request.act(lambda sitting: orders.dispute(sitting, reason))

@@ -1,0 +1,81 @@
+"""How finished matches came out."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field
+
+from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.tables import placings, results
+
+
+@dataclass(slots=True)
+class Placing:
+    name: str
+    #: None for an NPC, and for a player who has been forgotten.
+    user_id: int | None
+    character_id: int | None
+    #: The name that an NPC has on its roster. None for a player.
+    npc: str | None
+    side: str
+    place: int
+    won: bool
+    fate: str
+
+
+@dataclass(slots=True)
+class Result:
+    id: int
+    match_id: int
+    guild_id: int
+    channel_id: int
+    game: str
+    title: str
+    at: float
+    rounds: int
+    placings: list[Placing] = field(default_factory=list)
+
+    @property
+    def winners(self) -> list[str]:
+        return [placing.name for placing in self.placings if placing.won]
+
+
+async def add(connection: AsyncConnection, result: Result) -> None:
+    values = {column.name: getattr(result, column.name) for column in results.columns if column.name != "id"}
+    result.id = (await connection.execute(insert(results).returning(results.c.id), values)).scalar_one()
+    seats = [asdict(it) | {"result_id": result.id, "number": n} for n, it in enumerate(result.placings)]
+    if seats:
+        await connection.execute(insert(placings), seats)
+
+
+async def void(connection: AsyncConnection, match_id: int) -> None:
+    await connection.execute(delete(results).where(results.c.match_id == match_id))
+
+
+async def find(
+    connection: AsyncConnection,
+    guild_id: int,
+    *,
+    game: str | None = None,
+    match_ids: Collection[int] | None = None,
+    character_id: int | None = None,
+    after: int = 0,
+) -> list[Result]:
+    """The server's results in the order in which they came, narrowed by whatever is given.
+
+    `after` is an id.
+    """
+    wanted: list[ColumnElement[bool]] = [results.c.guild_id == guild_id, results.c.id > after]
+    if game is not None:
+        wanted.append(results.c.game == game)
+    if match_ids is not None:
+        wanted.append(results.c.match_id.in_(match_ids))
+    if character_id is not None:
+        theirs = select(placings.c.result_id).where(placings.c.character_id == character_id)
+        wanted.append(results.c.id.in_(theirs.correlate(None)))
+    query = select(results, placings).join_from(results, placings).where(*wanted)
+    found: dict[int, Result] = {}
+    width = len(results.columns)
+    for row in await connection.execute(query.order_by(results.c.id, placings.c.number)):
+        found.setdefault(row[0], Result(*row[:width])).placings.append(Placing(*row[width + 2 :]))
+    return list(found.values())

@@ -1,0 +1,123 @@
+"""What the channel is told of one step: the story, the board and the prompt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from bot.referee.scene import Scene
+from bot.views import prompt
+from bot.views.board import board_lines
+from bot.views.cards import PLAIN_LIMIT, Accent, Card, Row, cards
+from bot.views.entries import story_blocks
+from bot.views.text import length, user
+from rules.board import PUBLIC, Board
+from rules.entries import Entry, Tone
+
+
+@dataclass(slots=True)
+class Kept:
+    """What a prompt becomes once it is out of date. Old boards would only clutter the story."""
+
+    blocks: list[str]
+    portraits: dict[int, str] = field(default_factory=dict)
+    plain: bool = False
+    #: It opened a round. People come to it from their notifications, so it keeps its Move button.
+    call: bool = False
+    #: Whether the blocks stand above the board, and are not just the board itself.
+    story: bool = True
+
+    def card(self, match_id: int) -> Card:
+        rows = [[prompt.move_button(match_id)]] if self.call else []
+        return Card(self.blocks, rows, Accent.STOPPED, portraits=self.portraits, plain=self.plain)
+
+
+def announcement(
+    scene: Scene, entries: Sequence[Entry], moderators: str, *, calling: bool = False, opening: bool = False
+) -> tuple[list[Card], Kept]:
+    """A step that is `calling` someone ends in a plain message, so that their notification has words."""
+    board = scene.board(PUBLIC)
+    told, calls = story_of(scene, entries), _calls(scene, entries, moderators)
+    shown = standing(scene, board, key=opening or not scene.match.position.begun)
+    asking, rows, accent = (
+        prompt.prompt_lines(scene, moderators),
+        prompt.controls(scene, board),
+        prompt.accent(scene),
+    )
+    if calling:
+        has_prose = any(entry.tone is Tone.PROSE for entry in entries)
+        together = [*(line for block in told for line in block), *calls]
+        if not (has_prose or _opens_round(scene)) and _fits(together, shown, asking):
+            return [_plain(together, shown, asking, rows=rows)], Kept(
+                _joined(together or shown), plain=True, story=bool(together)
+            )
+        with_board = _fits(calls, asking, shown)
+        last = _plain(calls, asking, shown if with_board else [], rows=rows)
+        earlier = cards(*told, [] if with_board else shown, accent=accent)
+        kept = Kept(last.blocks[:1], plain=True, call=scene.in_round, story=False)
+        return [*(card for card in earlier if card.blocks), last], kept
+    told = [*told, calls] if calls else told
+    pages = cards(*told, shown, asking, rows=rows, accent=accent)
+    last = pages[-1]
+    of_story = last.blocks[: max(0, len(last.blocks) - len(_blocks(shown, asking)))]
+    return pages, Kept(of_story or last.blocks[:-1] or last.blocks, last.portraits, story=bool(of_story))
+
+
+def refreshed(scene: Scene, kept: Kept, moderators: str) -> Card | None:
+    """A round's prompt again, with who has moved by now. None if that would not fit its message."""
+    board = scene.board(PUBLIC)
+    story = kept.blocks if kept.story else []
+    shown = standing(scene, board, key=scene.match.began == scene.match.round_called)
+    asking, rows = prompt.prompt_lines(scene, moderators), prompt.controls(scene, board)
+    if kept.plain:
+        blocks = (story, shown, asking) if kept.story else (asking, shown if _fits(asking, shown) else [])
+        return _plain(*blocks, rows=rows) if _fits(*blocks) else None
+    card, *more = cards(*([block] for block in story), shown, asking, rows=rows, accent=prompt.accent(scene))
+    return None if more else replace(card, portraits=kept.portraits)
+
+
+def story_of(scene: Scene, entries: Sequence[Entry]) -> list[list[str]]:
+    return story_blocks(entries, {seat.name: seat.portrait for seat in scene.match.seats})
+
+
+def standing(scene: Scene, board: Board, *, key: bool) -> list[str]:
+    title = scene.match.title or scene.game.title
+    if not scene.in_round:
+        return board_lines(title, board, scene.ask.seat if scene.ask else None, key=key)
+    waiting = scene.yet_to_move
+    moved = [
+        seat.name for seat in scene.movers if seat not in waiting and not scene.match.orders[seat.name].passed
+    ]
+    return board_lines(title, board, key=key, moved=moved)
+
+
+def notified(scene: Scene, entries: Sequence[Entry]) -> list[int]:
+    """The players whom entries call to look."""
+    names = {entry.seat for entry in entries if entry.notify}
+    return [
+        seat.user_id for seat in scene.match.seats if seat.name in names and not seat.npc and seat.user_id
+    ]
+
+
+def _calls(scene: Scene, entries: Sequence[Entry], moderators: str) -> list[str]:
+    calls = [f"📣 {moderators}, this needs you."] if any(entry.alert for entry in entries) else []
+    players = " ".join(map(user, notified(scene, entries)))
+    return [*calls, f"📣 {players}, see what has become of your character."] if players else calls
+
+
+def _opens_round(scene: Scene) -> bool:
+    return scene.in_round and scene.match.round_called == scene.match.called
+
+
+def _blocks(*blocks: list[str]) -> list[str]:
+    return [block for card in cards(*blocks) for block in card.blocks]
+
+
+def _joined(lines: list[str]) -> list[str]:
+    return ["\n".join(lines).strip()] if lines else []
+
+
+def _fits(*blocks: list[str]) -> bool:
+    return sum(length(line) + 1 for block in blocks for line in block) <= PLAIN_LIMIT
+
+
+def _plain(*blocks: list[str], rows: Sequence[Row]) -> Card:
+    return Card([text for block in blocks for text in _joined(block)], rows, plain=True)

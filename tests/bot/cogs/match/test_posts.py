@@ -1,0 +1,79 @@
+"""Posts as role-players write them: through proxies, with mentions, beside a portrait."""
+
+import discord
+
+from bot.demo.reading import parts, text_of
+from tests.support.channels import messages_sent
+from tests.support.scenes import encounter, face_off
+from tests.support.server import said
+
+
+async def use(server, actor, message):
+    return await actor.context_menu(server.channel, "Use as my post", message)
+
+
+async def test_a_proxied_message_is_linked_and_not_repeated_and_the_export_has_it(server):
+    await encounter(server)
+    message = await server.guild.create_webhook(server.channel).send("*She steps back.*", username="Ana")
+    assert (await use(server, server.ana, message)).ephemeral
+
+    await server.slash(server.ana, "freakfest pass")
+
+    assert f"/{server.channel.id}/{message.id})" in server.last and "steps back" not in server.last
+    assert "*She steps back.*" in str(await server.export())
+    assert "> *She steps back.*" in (await server.file(server.ana, "match export")).decode()
+
+
+async def test_only_ones_own_message_or_a_proxys_can_be_taken_and_it_can_be_dropped(server):
+    await encounter(server)
+    prompt, bens = server.public()[-1], await server.ben.send(server.channel, "Mine")
+    for message in (prompt, bens):
+        assert "Only your own" in said(await use(server, server.ana, message))
+    await server.click(server.ben, "Don't", await use(server, server.ben, bens))
+    for player in (server.ana, server.ben):
+        await server.slash(player, "freakfest pass")
+    assert "their post" not in server.last
+
+
+async def test_mentions_are_names_and_emoji_stay_only_in_a_post(server):
+    await face_off(server)
+    words = f"{server.mod.mention} <:axe:123456789012345678>"
+    await server.slash(server.ana, "match answer", choice="strike", post=words, dice=[10, 10])
+    assert "> @Mod <:axe:123456789012345678>" in server.last
+    assert messages_sent(server)[-1]["allowed_mentions"]["users"] == [server.ben.id]
+    assert "@Mod :axe:" in said(await server.slash(server.ana, "roll", dice=f"1d6 for {words}"))
+
+
+async def test_a_portrait_stands_beside_its_post_even_once_the_message_is_old(server):
+    await server.dnd_sheet(server.ana, portrait="https://example.org/ana.png")
+    await server.dnd_sheet(server.ben)
+    await server.slash(server.ana, "faceoff challenge", post="Come on, then.")
+    await server.click(server.ben, "Accept")
+    (section,) = parts(server.public()[0], discord.SectionComponent)
+    assert section.accessory.media.url == "https://example.org/ana.png"
+    assert "Come on, then." in text_of(server.public()[0])
+
+
+async def test_the_markdown_export_is_a_story_by_rounds_with_no_html(server):
+    await encounter(server)
+    await server.slash(server.ana, "freakfest pass", post="<script>x</script> <:axe:123456789012345678> <@1>")
+    await server.slash(server.ben, "freakfest pass")
+    text = (await server.file(server.ana, "match export")).decode()
+    assert "## Round 1" in text and "## Round 2" in text and "Step" not in text
+    assert "<" not in text.replace("\\<", "") and ":axe:" in text
+
+
+async def test_nobody_is_pinged_for_a_prompt_that_their_own_press_produced(server):
+    await server.slash(server.ana, "faceoff challenge", npc="Trent Fischman", first="me", bonus_endurance=20)
+    await server.click(server.ana, "Strike")
+    assert server.ana.mention in server.last and not messages_sent(server)[-1]["allowed_mentions"].get(
+        "users"
+    )
+
+
+async def test_those_who_wait_have_a_plan_button_and_everyone_has_help(server):
+    await encounter(server)
+    panel = await server.pick(server.ben, await server.click(server.ben, "Plan"), "*", "flee")
+    assert "Planned: flee" in said(await server.click(server.ben, "Confirm", panel))
+    assert "Freak Fest" in said(await server.click(server.member("Onlooker"), "Help"))
+    assert "</match plan:" in text_of((await server.slash(server.ben, "freakfest pass")).response.message)

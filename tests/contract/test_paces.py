@@ -1,0 +1,78 @@
+"""The same dice and choices give the same match at either pace."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from bot.referee import history, orders
+from bot.referee.autoplay import Autoplay
+from bot.referee.caller import Caller
+from bot.referee.match import Auto, Orders, Seat
+from rules import codec
+from rules.edits import Begin, Join
+from rules.refusal import Refusal
+from rules.registry import GAMES
+from tests.support.desk import CHANNEL, GUILD, MOD, Desk
+from tests.support.dice import seeded_die
+from tests.support.random_play import lineup, random_answer
+
+
+async def begin(desk, game, seed, pace):
+    """In turns a person answers for every seat, so that the test can give each answer."""
+    options, entrants = lineup(game, seed)
+    async with desk.referee.new_match(MOD, game.key, options, pace=pace) as sitting:
+        for user_id, entrant in enumerate(entrants, 1):
+            automatic = pace == "rounds" and entrant.npc and user_id > 1
+            sitting.match.seats.append(Seat(entrant.name, user_id))
+            sitting.match.orders[entrant.name] = Orders(
+                Auto.EVERYTHING if automatic else Auto.OFF, retarget=seed % 2 == 0
+            )
+            sitting.play(Join(entrant.name, codec.dump(entrant.recruit), entrant.side, entrant.npc))
+        sitting.play(Begin())
+
+
+async def outcome(desk):
+    async with desk.referee.look(MOD) as look:
+        return look.match.position, [
+            entry for chapter in await history.chapters(look) for entry in chapter.entries
+        ]
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "game", [game for game in GAMES.values() if game.has_rounds], ids=lambda game: game.key
+)
+async def test_a_match_in_rounds_is_the_match_that_its_choices_make_in_turns(game, seed, monkeypatch):
+    rng, choices, respond = random.Random(seed), [], Autoplay.__call__
+
+    def recording(self, ask):
+        if (answer := respond(self, ask)) is not None:
+            choices.append(answer)
+        return answer
+
+    async with Desk("sqlite://", seeded_die(seed)) as desk:
+        with monkeypatch.context() as patch:
+            patch.setattr(Autoplay, "__call__", recording)
+            await begin(desk, game, seed, "rounds")
+            for _ in range(30):
+                scene = await desk.scene()
+                if scene.ask is None:
+                    break
+                assert scene.in_round or scene.ask.seat is None or scene.ask.suggested is None
+                user_id = rng.choice(scene.called_users or [None])
+                with suppress(Refusal):
+                    async with desk.sitting(Caller(GUILD, CHANNEL, user_id) if user_id else MOD) as sitting:
+                        ask = orders.ask_to_move(sitting) if user_id else sitting.scene.ask
+                        if ask.seat is None:
+                            sitting.play(answer=ask.safe)
+                        else:
+                            await orders.move(sitting, ask, random_answer(ask, rng))
+        in_rounds = await outcome(desk)
+
+    async with Desk("sqlite://", seeded_die(seed)) as desk:
+        await begin(desk, game, seed, "turns")
+        for choice in choices:
+            async with desk.sitting(MOD) as sitting:
+                sitting.play(answer=choice)
+        assert len(choices) > 3 and await outcome(desk) == in_rounds

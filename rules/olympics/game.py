@@ -13,7 +13,7 @@ from rules.olympics.leaderboard import leaderboard
 from rules.olympics.odds import turn_odds
 from rules.olympics.programme import OBSTACLE_RACE, SHIPPED, events, stock_athletes
 from rules.olympics.race import Athlete, Race
-from rules.olympics.standings import champions, close
+from rules.olympics.standings import champions, close, standings
 from rules.olympics.surge import NO_SURGES, surge_check
 from rules.olympics.turn import Turn
 from rules.refusal import Refusal
@@ -79,6 +79,9 @@ class Olympics(Game[Race, Sheet]):
 
     def winners(self, state: Race) -> Sequence[str]:
         return champions(state)
+
+    def places(self, state: Race) -> Mapping[str, int]:
+        return {athlete.name: place for place, athlete in standings(state)}
 
     def view(self, state: Race, viewer: Viewer) -> Board:
         return leaderboard(state)

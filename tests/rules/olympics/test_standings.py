@@ -23,6 +23,7 @@ def test_athletes_whom_nothing_separates_share_a_place():
     assert run.winners == ["Ana", "Ben"]
     assert [seat.condition for seat in run.board().seats] == ["Gold", "Gold", "Bronze"]
     assert run.said("Ben wins the race and shares the gold")
+    assert run.game.places(run.state) == {"Ana": 1, "Ben": 1, "Cy": 3}
 
 
 def test_three_failures_rank_below_every_finisher_by_successes_then_points():
@@ -31,6 +32,7 @@ def test_three_failures_rank_below_every_finisher_by_successes_then_points():
     assert (run.seat("Ana").fate, run.waiting) == (Fate.DOWN, ("Ben", "check"))
     run.check("bluff", 2).check("bluff", 2).run(COURSE[1:4], 11)
     assert run.order == ["Dee", "Ben", "Cy", "Ana"]
+    assert run.game.places(run.state) == {"Dee": 1, "Ben": 2, "Cy": 3, "Ana": 4}
     assert [seat.condition for seat in run.board().seats] == ["Gold", *["Did not finish"] * 3]
 
 

@@ -8,10 +8,12 @@ from rules.freakfest.catalog import Catalog, CatalogEntry, CharacterClass, Item,
 from rules.freakfest.health import DEATH, HealthState
 from rules.freakfest.limits import MOST_GEAR, MOST_HEALTH, MOST_RANKS, STATS, check_stats, within
 from rules.game import World
-from rules.names import clean_name, counted, fold, pick
+from rules.names import clean_name, counted, fold, pick, signed
 from rules.refusal import Refusal
 
 WEEK = 7 * 24 * 60 * 60
+MOST_COINS = 1_000_000
+MOST_CONDITIONS = 10
 _CLASSLESS = CharacterClass("")
 
 
@@ -55,6 +57,38 @@ class Gear:
 
 
 @dataclass(slots=True)
+class Condition:
+    """A state of a moderator's own naming, such as bleeding."""
+
+    name: str
+    #: Added to the character's attack rolls, reactions and checks.
+    modifier: int = 0
+    #: Taken on each of their turns in an encounter.
+    damage: int = 0
+    #: How many of those turns it has left. With None it lasts until a moderator lifts it.
+    turns: int | None = None
+
+    @property
+    def remarks(self) -> str:
+        """`−2 to rolls, 1 damage a turn, 3 turns left`"""
+        remarks = [
+            f"{signed(self.modifier)} to rolls" if self.modifier else "",
+            f"{self.damage} damage a turn" if self.damage else "",
+            f"{counted(self.turns, 'turn')} left" if self.turns else "",
+        ]
+        return ", ".join(filter(None, remarks))
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.remarks})" if self.remarks else self.name
+
+    def check(self) -> None:
+        clean_name(self.name)
+        within("A condition’s modifier", self.modifier, -20, 20)
+        within("A condition’s damage", self.damage, 0, 99)
+        within("A condition’s turns", self.turns, 1, 99)
+
+
+@dataclass(slots=True)
 class Character:
     """Each stat is a modifier, with any class bonus already in it."""
 
@@ -83,6 +117,18 @@ class Character:
     portrait: str = ""
     #: The story day of a Final Push whose encounter has outlasted that day.
     open_push_day: int | None = None
+    #: The stored sheet's balance is the true one, even while an encounter has a copy of the character.
+    coins: int = 0
+    #: Read and set through `conditions`. Like all that only play keeps, it has no spreadsheet column.
+    untreated: list[Condition] = field(default_factory=list)
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return self.untreated
+
+    @conditions.setter
+    def conditions(self, conditions: list[Condition]) -> None:
+        self.untreated = conditions
 
     @property
     def state(self) -> HealthState:
@@ -96,6 +142,10 @@ class Character:
         """A stat by a name as typed."""
         stat = typed if typed in STATS else pick(typed, STATS, "stat")
         return Term(getattr(self, stat), stat[:3].upper())
+
+    def condition_terms(self) -> tuple[Term, ...]:
+        """What the conditions add to any d20 roll."""
+        return tuple([Term(each.modifier, each.name) for each in self.conditions if each.modifier])
 
     def class_in(self, catalog: Catalog) -> CharacterClass:
         """With no class, or one that the catalog has lost, a class that does nothing."""
@@ -160,6 +210,10 @@ class Character:
         within("Health", self.health, -MOST_HEALTH, MOST_HEALTH)
         within("The number of ranks", len(self.ranks), 0, MOST_RANKS)
         within("The amount of gear", len(self.inventory), 0, MOST_GEAR)
+        within("Coins", self.coins, 0, MOST_COINS)
+        within("The number of conditions", len(self.conditions), 0, MOST_CONDITIONS)
+        for condition in self.conditions:
+            condition.check()
         if len(set(map(fold, self.ranks))) < len(self.ranks):
             raise Refusal("A sheet can list each rank only once.")
         for gear in self.inventory:

@@ -46,6 +46,8 @@ _PHRASES = {
     "class_name": "{}",
     "ranks": "{}",
     "gear": "carries {}",
+    "price": "{} coins",
+    "secret": "secret",
 }
 
 

@@ -67,6 +67,10 @@ class Catalog:
             catalog.add(entry)
         return catalog
 
+    def public(self, held: Iterable[CatalogEntry] = ()) -> "Catalog":
+        """What a player may know of: all that is not secret, and the secrets that they hold."""
+        return Catalog.holding([*(entry for entry in self if not entry.secret), *held])
+
     def __iter__(self) -> Iterator[CatalogEntry]:
         for shelf in (self.classes, self.ranks, self.weapons, self.items, self.npcs):
             yield from shelf.values()
@@ -112,6 +116,11 @@ class Catalog:
                 if below.level >= rank.level:
                     raise Refusal(
                         f"{rank.name} needs {below.name}, so its level must be above {below.level}."
+                    )
+                if below.secret and not rank.secret:
+                    raise Refusal(
+                        f"{rank.name} needs {below.name}, so it would give that secret away. "
+                        f"Make {rank.name} secret first."
                     )
         gear = {**self.items, **self.weapons}
         for npc in self.npcs.values():

@@ -11,6 +11,7 @@ from rules.refusal import Refusal
 
 UNARMED = "unarmed"
 SOCIAL = "social"
+MOST_PRICE = 1_000_000
 #: How many rows each attack table has above its worst, naturals aside.
 _BANDS = {UNARMED: 2, "melee": 3, "thrown": 3, "ranged": 4, "firearm": 4, "bow": 4}
 
@@ -38,9 +39,13 @@ class CharacterClass:
     puzzle_minutes: int | None = None
     note: str = ""
     example: bool = False
+    #: In coins. With none, it is not for sale.
+    price: int | None = None
+    #: Players neither see it nor choose it. They learn of it by holding it.
+    secret: bool = False
 
     def check(self) -> None:
-        _check_words(self)
+        _check_shared(self)
         within("Health", self.health, 1, MOST_HEALTH)
         # Any more, and two such fighters could be unable to hurt each other.
         within("Damage reduction", self.damage_reduction, 0, 75)
@@ -83,9 +88,11 @@ class Rank:
     self_healing: int = 0
     note: str = ""
     example: bool = False
+    price: int | None = None
+    secret: bool = False
 
     def check(self) -> None:
-        _check_words(self)
+        _check_shared(self)
         within("Level", self.level, 1, 20)
         within("Penalty", self.penalty, -10, 10)
         within("Damage bonus", self.damage_bonus, 0, 100)
@@ -128,6 +135,8 @@ class Weapon:
     stuns: bool = False
     note: str = ""
     example: bool = False
+    price: int | None = None
+    secret: bool = False
 
     @property
     def covered_by(self) -> tuple[str, ...]:
@@ -136,7 +145,7 @@ class Weapon:
         return (self.kind, fold(self.family), *(("firearm",) if firearm else ()))
 
     def check(self) -> None:
-        _check_words(self)
+        _check_shared(self)
         if fold(self.name) == UNARMED:
             raise Refusal("“Unarmed” means fighting with no weapon, so a weapon needs another name.")
         _one_of("Kind", self.kind, tuple(WeaponKind))
@@ -157,9 +166,11 @@ class Item:
     kit: bool = False
     note: str = ""
     example: bool = False
+    price: int | None = None
+    secret: bool = False
 
     def check(self) -> None:
-        _check_words(self)
+        _check_shared(self)
         within("Heals", self.heals, 0, MOST_HEALTH)
         within("Charges", self.charges, 1, 99)
 
@@ -177,9 +188,11 @@ class Npc:
     gear: tuple[str, ...] = ()
     note: str = ""
     example: bool = False
+    price: int | None = None
+    secret: bool = False
 
     def check(self) -> None:
-        _check_words(self)
+        _check_shared(self)
         check_stats(self)
         within("Health", self.health, 1, MOST_HEALTH)
         within("The number of ranks", len(self.ranks), 0, MOST_RANKS)
@@ -197,9 +210,10 @@ KINDS: dict[str, type[CatalogEntry]] = {
 }
 
 
-def _check_words(entry: CatalogEntry) -> None:
+def _check_shared(entry: CatalogEntry) -> None:
     clean_name(entry.name)
     within("The length of a note", len(entry.note), 0, 300)
+    within("Price", entry.price, 0, MOST_PRICE)
 
 
 def _one_of(label: str, value: str, allowed: tuple[str, ...]) -> None:

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, fields
+from itertools import pairwise
 from typing import get_origin
 
 from pydantic import ValidationError
@@ -64,11 +65,11 @@ def revised(entry: CatalogEntry, settings: Mapping[str, str]) -> CatalogEntry:
 
 
 def read(text: str, kind: type[CatalogEntry]) -> dict[str, str]:
-    """A comma starts a new setting only before `field=`, so that lists and notes can hold commas."""
+    """A comma or space starts a new setting only before `field=`, so that lists and notes can hold commas."""
     names = settable(kind)
     settings: dict[str, list[str]] = {}
     name = None
-    for part in re.split("[,;]", text):
+    for part in _parts(text, names):
         found = _SETTING.fullmatch(part)
         if found and (name != "note" or found[2] == "="):
             name = pick(found[1].rstrip(), names, "field")
@@ -78,6 +79,16 @@ def read(text: str, kind: type[CatalogEntry]) -> dict[str, str]:
         elif part.strip():
             raise Refusal(f"“{part.strip()[:60]}” is unclear. Write figures as: field=value, field=value")
     return {name: ",".join(parts).strip(", ") for name, parts in settings.items()}
+
+
+def _parts(text: str, names: list[str]) -> Iterator[str]:
+    """Split at commas, and at the space in `price=12 secret=yes`."""
+    spelled = "|".join(name.replace("_", "[_ ]") for name in names)
+    for part in re.split("[,;]", text):
+        named = re.finditer(rf"(?<!\S)(?:{spelled}) ?=", part, re.IGNORECASE)
+        first = part.find("=")
+        cuts = [0, *(found.start() for found in named if found.start() > first), len(part)]
+        yield from (part[start:end] for start, end in pairwise(cuts) if part[start:end].strip())
 
 
 def _word(name: str, typed: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.freakfest.catalog import Catalog, CharacterClass, Item, Npc, Rank, Weapon
+from rules.freakfest.catalog import KINDS, Catalog, CharacterClass, Item, Npc, Rank, Weapon, wording
 from rules.freakfest.damage import read_damage
 from rules.game import World
 from rules.refusal import Refusal
@@ -64,3 +64,13 @@ def test_entries_that_do_not_fit_together_are_refused(entry, cause):
 
 def test_a_rank_is_found_without_its_leading_zero():
     assert Catalog.of(World()).rank("brawler 1").name == "Brawler 01"
+
+
+@pytest.mark.parametrize("kind", KINDS.values())
+@pytest.mark.parametrize("typed", ["price=12 secret=yes", "price=12, secret=yes"])
+def test_any_entry_can_be_priced_and_secret(kind, typed):
+    entry = wording.revised(kind("Relic"), wording.read(typed, kind))
+    assert (entry.price, entry.secret) == (12, True)
+    catalog = Catalog.of(world_with(entry))
+    assert entry not in catalog.public()
+    assert entry in catalog.public(held=[entry])

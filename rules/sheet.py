@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from enum import IntEnum, StrEnum
+from functools import lru_cache
 
 from rules import codec
 from rules.entries import Term
@@ -33,6 +34,25 @@ class Size(IntEnum):
         return cls[pick(typed, [size.name.lower() for size in cls], "size").upper()]
 
 
+class Training(IntEnum):
+    """How many times the proficiency bonus counts."""
+
+    PROFICIENT = 1
+    EXPERTISE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class ClassLevels:
+    """Names are in lower case: `ClassLevels("fighter", 7, "eldritch knight")`."""
+
+    name: str
+    levels: int
+    subclass: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.levels}" + (f" ({self.subclass})" if self.subclass else "")
+
+
 _SKILLS_BY_ABILITY = {
     Ability.STR: "athletics",
     Ability.DEX: "acrobatics, sleight of hand, stealth, thievery",
@@ -48,11 +68,23 @@ _SAME_SKILL |= {newer: older for older, newer in _SAME_SKILL.items()}
 #: For a list's item, whose spaces are single. All that follows the name is bounded, which keeps it linear.
 _SKILL = re.compile(r"(?P<name>[^0-9]*[^\W\d_]) ?[:=]? ?(?P<bonus>[+-]? ?[0-9]{1,3})")
 _MOST_LISTED = 40
+_ABILITY_OF = {fold(skill): ability for skill, ability in SKILLS.items()} | {"martial": Ability.INT}
+ABILITY_WORDS = {word: ability for ability in Ability for word in (ability.value, ability.name.lower())}
+_SAVE_WORDS = {"save", "saves", "saving", "resilient"}
+_FILLER_WORDS = {"throw", "throws", "proficiency", "proficient", "prof", "in", "with", "and", "feat"}
 
 
 @dataclass(slots=True)
 class Sheet:
-    """Abilities are scores, not modifiers. A skill's number is its whole bonus."""
+    """Abilities are scores, not modifiers. Read bonuses with `save`, `skill` and `stat`.
+
+    To fill one from a file, set what the file states and then call `rules.characters.derive`:
+
+    - `classes`, the starting class first, with `level` as their sum. A monster has none.
+    - `training` for skills that follow the level, and `skills` for whole bonuses that do not.
+    - `saves` for whole bonuses. A proficiency that no class gives is the feature `con saves`.
+    - `features` for what no class gives, a creature's type included: `type undead`.
+    """
 
     name: str
     strength: int = 10
@@ -65,12 +97,25 @@ class Sheet:
     ac: int = 10
     hp: int = 10
     size: Size = Size.MEDIUM
-    #: As the player wrote them, such as "dex saves" or "ki 5". Each game reads the ones that it knows.
+    #: Such as "dex saves" or "ki 5": those written by hand, then `granted`. Each game reads what it knows.
     features: tuple[str, ...] = ()
+    #: Whole bonuses, which win over `training`.
     skills: dict[str, int] = field(default_factory=dict)
     #: What games remember about the character from one match to the next.
     memories: tuple[str, ...] = ()
     portrait: str = ""
+    classes: tuple[ClassLevels, ...] = ()
+    training: dict[str, Training] = field(default_factory=dict)
+    #: Whole bonuses, by the ability's full name. They win over what the scores and features give.
+    saves: dict[str, int] = field(default_factory=dict)
+    #: Those of `features` that were worked out, and will be again.
+    granted: tuple[str, ...] = ()
+    #: Class features that the player has taken away.
+    declined: tuple[str, ...] = ()
+
+    @property
+    def own_features(self) -> tuple[str, ...]:
+        return tuple(feature for feature in self.features if feature not in self.granted)
 
     @property
     def proficiency(self) -> int:
@@ -83,25 +128,58 @@ class Sheet:
     def modifier(self, ability: Ability) -> int:
         return self.score(ability) // 2 - 5
 
+    def save(self, ability: Ability) -> int:
+        """The whole bonus of a saving throw."""
+        usual = self.modifier(ability) + self.proficiency * self.proficient_in(ability)
+        return self.saves.get(ability.value, usual)
+
+    def proficient_in(self, save: Ability) -> bool:
+        return any(save in saves_named(feature) for feature in self.features)
+
+    def save_bonuses(self) -> dict[str, int]:
+        """The saves that are proficient or written, by the ability's full name."""
+        return {a.value: self.save(a) for a in Ability if a.value in self.saves or self.proficient_in(a)}
+
+    def skill_bonuses(self) -> dict[str, int]:
+        """The whole bonus of each skill on the sheet."""
+        fixed = set(map(skill_key, self.skills))
+        return self.skills | {
+            name: self._untrained(name) + training * self.proficiency
+            for name, training in self.training.items()
+            if skill_key(name) not in fixed
+        }
+
     def trained(self, skill: str) -> int | None:
-        """The bonus written on the sheet, under this name or the other edition's."""
-        written = {fold(name): bonus for name, bonus in self.skills.items()}
-        return written.get(fold(skill), written.get(_SAME_SKILL.get(fold(skill), "")))
+        """The bonus that the sheet lists, under this name or the other edition's."""
+        listed = {fold(name): bonus for name, bonus in self.skill_bonuses().items()}
+        return listed.get(fold(skill), listed.get(_SAME_SKILL.get(fold(skill), "")))
 
     def skill(self, skill: str) -> int:
-        """The written bonus, else the modifier of the skill's ability, else 0."""
+        """The listed bonus, else the modifier of the skill's ability, else 0."""
         bonus = self.trained(skill)
         if bonus is not None:
             return bonus
-        ability = next((ability for name, ability in SKILLS.items() if fold(name) == fold(skill)), None)
+        return 0 if fold(skill) == "martial" else self._untrained(skill)
+
+    def _untrained(self, skill: str) -> int:
+        ability = _ABILITY_OF.get(fold(skill))
         return self.modifier(ability) if ability else 0
 
+    @property
+    def initiative(self) -> int:
+        return self.skills.get("initiative", self.modifier(Ability.DEX))
+
     def stat(self, typed: str) -> Term:
-        """The modifier of an ability or a skill, by a name as typed."""
+        """The bonus of an ability, a skill, a save (`con save`) or initiative, by a name as typed."""
+        if len(saves := saves_named(typed)) == 1:
+            (save,) = saves
+            return Term(self.save(save), f"{save.name} save")
+        if fold(typed) in ("init", "initiative"):
+            return Term(self.initiative, "Initiative")
         ability = find(typed, Ability)
         if ability:
             return Term(self.modifier(Ability(ability)), Ability(ability).name)
-        skill = pick(typed, dict.fromkeys([*self.skills, *SKILLS]), "ability or skill")
+        skill = pick(typed, dict.fromkeys([*self.skill_bonuses(), *SKILLS]), "ability or skill")
         return Term(self.skill(skill), skill.title())
 
     def feature(self, *names: str) -> str | None:
@@ -117,7 +195,7 @@ class Sheet:
             if not 1 <= getattr(self, name) <= most:
                 label = name.upper() if len(name) == 2 else name.title()
                 raise Refusal(f"{label} must be from 1 to {most}, not {getattr(self, name)}.")
-        if max(len(self.features), len(self.skills)) > _MOST_LISTED:
+        if max(len(self.own_features), len(self.skill_bonuses())) > _MOST_LISTED:
             raise Refusal(f"A sheet can list {_MOST_LISTED} features and {_MOST_LISTED} skills at most.")
 
 
@@ -134,6 +212,21 @@ def stock_sheet(name: str = "Stock") -> Sheet:
 
 def sheet_or_stock(stored: str | None) -> Sheet:
     return stock_sheet() if stored is None else codec.load(Sheet, stored)
+
+
+@lru_cache(maxsize=1024)
+def saves_named(feature: str) -> frozenset[Ability]:
+    """From `dex saves` or `proficient in Str and Con saving throws`, but not `advantage on dex saves`."""
+    words = set(re.findall(r"\w+", feature.lower()))
+    abilities = words - _SAVE_WORDS - _FILLER_WORDS
+    if words & _SAVE_WORDS and abilities <= ABILITY_WORDS.keys():
+        return frozenset(ABILITY_WORDS[word] for word in abilities)
+    return frozenset()
+
+
+def skill_key(skill: str) -> str:
+    """The same for every spelling of a skill, in either edition."""
+    return min(fold(skill), _SAME_SKILL.get(fold(skill), fold(skill)))
 
 
 def read_features(text: str) -> tuple[str, ...]:

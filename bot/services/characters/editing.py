@@ -13,11 +13,13 @@ from bot.sheet_kinds import FREAK_FEST, AnySheet
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules import codec
+from rules.characters import derive
 from rules.freakfest import enrolment
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
+from rules.sheet import Sheet
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,7 @@ class Edited:
 
 async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> CharacterRow:
     """Store a new character and make it its owner's active one."""
+    _derive(sheet)
     sheets.check(sheet)
     if isinstance(sheet, Character) and not visit.is_moderator:
         enrolment.admit(sheet, await visit.world())
@@ -53,6 +56,7 @@ async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> Cha
 async def save(visit: Visit, row: CharacterRow, sheet: AnySheet, account: str) -> None:
     """Check and store the sheet, with a line in its history. `row` is brought up to date."""
     require_free(row)
+    _derive(sheet)
     await _check(visit, row, sheet)
     row.name, row.name_key, row.sheet = sheet.name, fold(sheet.name), codec.dump(sheet)
     await characters.change(visit.connection, row, name=row.name, name_key=row.name_key, sheet=row.sheet)
@@ -76,6 +80,7 @@ async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -
         after.health = before.health
     for name, value in changes.items():
         setattr(after, name, value(getattr(after, name)) if callable(value) else value)
+    _derive(after)
     await _vet(visit, row, before, after)
     patch = sheets.patch(before, after)
     after = sheets.patched(before, patch)
@@ -93,6 +98,11 @@ async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -
         row.proposed = None
         await characters.change(visit.connection, row, proposed=None)
     return Edited(differences, waits and bool(differences))
+
+
+def _derive(sheet: AnySheet) -> None:
+    if isinstance(sheet, Sheet):
+        derive(sheet)
 
 
 async def _ask_approval(visit: Visit, row: CharacterRow) -> None:

@@ -24,7 +24,7 @@ def use_item(user: Character, patient: Character, name: str, catalog: Catalog, w
     if item is None or not user.can_heal_with(item, catalog):
         reason = "is for a medic’s treatments" if item and item.kit else "does not heal"
         raise Refusal(f"{gear.name} {reason}.")
-    gain = min(item.heals, room_to_heal(patient, _overheal(world)))
+    gain = min(item.heals, room_to_heal(patient, may_overheal(world)))
     use_up(user, gear)
     on = "" if patient is user else f" on {patient.name}"
     return f"{user.name} uses {gear.name}{on}. {_move(patient, gain)}"
@@ -42,7 +42,7 @@ def treat(
     if not left:
         raise Refusal(f"{medic.name} has no {whom} left today.")
     within(f"With what {medic.name} has left today, {whom}", amount, 1, left)
-    room = room_to_heal(patient, _overheal(world))
+    room = room_to_heal(patient, may_overheal(world))
     owner, item, gear = _supplies(medic, patient, name, catalog)
     from_item = min(item.heals, room)
     gain = min(amount or left, room - from_item)
@@ -95,7 +95,7 @@ def damage(character: Character, amount: int, catalog: Catalog) -> str:
 
 def heal(character: Character, amount: int, world: World) -> str:
     require_amount(amount)
-    gain = min(amount, room_to_heal(character, _overheal(world)))
+    gain = min(amount, room_to_heal(character, may_overheal(world)))
     return f"{character.name} is healed. {_move(character, gain)}"
 
 
@@ -125,7 +125,7 @@ def require_amount(amount: int) -> None:
         raise Refusal(f"The amount must be 0 or more, not {amount}.")
 
 
-def _overheal(world: World) -> bool:
+def may_overheal(world: World) -> bool:
     return house_rule(OVERHEAL, world) == "on"
 
 

@@ -5,21 +5,37 @@ Each function changes the characters that it is given and returns an account, or
 
 from collections.abc import Callable
 
-from rules.freakfest.catalog import Catalog
+from rules.freakfest.catalog import Catalog, Item, Weapon
 from rules.freakfest.character import Character, Gear, Place, Wear
 from rules.freakfest.limits import MOST_GEAR
+from rules.freakfest.loot import several
 from rules.freakfest.swing import Swing
 from rules.game import World
-from rules.names import find, fold, suggest
+from rules.names import counted, find, fold, suggest
 from rules.refusal import Refusal
 from rules.table import Die
 
 
 def give(character: Character, name: str, catalog: Catalog) -> str:
-    entry = catalog.gear(name)
-    require_room(character)
-    character.inventory.append(Gear.new(entry))
-    return f"{character.name} receives {entry.name}."
+    return receive(character, catalog.gear(name))
+
+
+def receive(character: Character, entry: Weapon | Item, count: int = 1) -> str:
+    require_room(character, count)
+    character.inventory += [Gear.new(entry) for _ in range(count)]
+    return f"{character.name} receives {several(entry.name, count)}."
+
+
+def refill(character: Character, name: str, catalog: Catalog) -> str:
+    """A moderator's ruling that a kit has all its charges again. Of several, the emptiest."""
+    gear = min(_named(character, name), key=lambda gear: gear.charges)
+    item = catalog.items.get(fold(gear.name))
+    if item is None or not (item.kit or item.charges > 1):
+        raise Refusal(f"{gear.name} has no charges to refill.")
+    if gear.charges >= item.charges:
+        raise Refusal(f"{character.name}’s {gear.name} is already full.")
+    gear.charges = item.charges
+    return f"{character.name}’s {gear.name} is refilled to {counted(item.charges, 'charge')}."
 
 
 def take(character: Character, name: str) -> str:
@@ -137,9 +153,15 @@ def use_up(character: Character, gear: Gear) -> None:
         character.inventory.remove(gear)
 
 
-def require_room(character: Character) -> None:
-    if len(character.inventory) >= MOST_GEAR:
+def room(character: Character) -> int:
+    return max(0, MOST_GEAR - len(character.inventory))
+
+
+def require_room(character: Character, count: int = 1) -> None:
+    if not room(character):
         raise Refusal(f"{character.name}’s sheet already lists {MOST_GEAR} things, and has no room for more.")
+    if count > room(character):
+        raise Refusal(f"{character.name}’s sheet has room for {room(character)} more, and that is {count}.")
 
 
 def _named(character: Character, typed: str) -> list[Gear]:

@@ -1,19 +1,22 @@
 """What moderators can rule on a sheet, in a running encounter or between two."""
 
 from rules import codec
-from rules.entries import Entry, Tone
-from rules.freakfest import advancement, healing, inventory
-from rules.freakfest.catalog import Catalog
-from rules.freakfest.character import Character
+from rules.entries import Entry, Told, Tone
+from rules.freakfest import advancement, afflictions, healing, inventory
+from rules.freakfest.catalog import Catalog, CatalogEntry, Item, Weapon
+from rules.freakfest.character import Character, Condition
 from rules.freakfest.encounter import Encounter, Fighter, Grapple, Use
 from rules.freakfest.harm import move_health, stun
+from rules.freakfest.limits import MOST_GEAR, within
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM
 from rules.game import World
+from rules.names import clean_name, fold
 from rules.refusal import Refusal
 from rules.table import Table
 
 CONDITIONS = ("stunned", "grappled")
 RESTORE_PUSH = "restore push"
+ADD_CONDITION, LIFT_CONDITION = "add condition", "lift condition"
 CALLS = {
     "give": "Give a weapon or item",
     "take": "Strike a weapon or item from the sheet",
@@ -21,12 +24,16 @@ CALLS = {
     "drop": "Make them drop a weapon or item",
     "recover": "Return something dropped or confiscated",
     "repair": "Mend a jammed or broken weapon",
+    "refill": "Give a kit all its charges back",
     "revive": "Bring back the dead, with the amount as their health",
     "add rank": "Give the next rank in a line, with no wait",
     "remove rank": "Take away the last rank in a line",
     RESTORE_PUSH: "Give back a Final Push that is spent",
+    ADD_CONDITION: "Set a condition of your own naming",
+    LIFT_CONDITION: "Lift such a condition",
 }
-_ON_OWN_GEAR = {
+_BY_NAME = {
+    LIFT_CONDITION: afflictions.lift,
     "take": inventory.take,
     "confiscate": inventory.confiscate,
     "drop": inventory.drop,
@@ -44,7 +51,12 @@ def rule_on_sheet(
         case "revive":
             return healing.revive(character, amount or 1)
         case "give":
-            return inventory.give(character, detail, catalog)
+            within("The count", amount or 1, 1, MOST_GEAR)
+            return inventory.receive(character, catalog.gear(detail), amount or 1)
+        case "refill":
+            return inventory.refill(character, detail, catalog)
+        case _ if call == ADD_CONDITION:
+            return afflictions.afflict(character, codec.load(Condition, detail))
         case "add rank":
             return advancement.take_rank(character, detail, catalog, world, waive_wait=True)
         case "remove rank":
@@ -54,14 +66,20 @@ def rule_on_sheet(
             account = _push_restored(character, spent)
             character.final_push_day = None
             return account
-    return _ON_OWN_GEAR[call](character, detail)
+    return _BY_NAME[call](character, detail)
 
 
 def parcel(call: str, typed: str, catalog: Catalog) -> str:
     """A call's detail for an encounter, which has no catalog: a new entry travels with its figures."""
+    if call == ADD_CONDITION:
+        return codec.dump(Condition(clean_name(typed)))
     if call not in _FROM_THE_CATALOG:
         return typed
-    return codec.dump(Catalog.holding([catalog.gear(typed) if call == "give" else catalog.rank(typed)]))
+    return wrapped(catalog.gear(typed) if call == "give" else catalog.rank(typed))
+
+
+def wrapped(entry: CatalogEntry) -> str:
+    return codec.dump(Catalog.holding([entry]))
 
 
 def make_call(
@@ -74,7 +92,7 @@ def make_call(
     # An NPC's sheet may be hidden. If it is not, the moderator's act has told of the change.
     audience = () if fighter.npc else None
     if name == RESTORE_PUSH:
-        table.say(Entry(None, _push_restored(character, fighter.push_spent), Tone.RULING, audience=audience))
+        table.say(_ruled(_push_restored(character, fighter.push_spent), audience))
         fighter.final_push = Use.READY
         return
     if name in _FROM_THE_CATALOG:
@@ -83,10 +101,13 @@ def make_call(
         except ValueError:
             raise Refusal("That needs an entry from the catalog: use /mod give or /mod sheet.") from None
         entry.check()
+        # An ordinary item may have been made a weapon since the fighter came by one.
+        if isinstance(entry, Weapon) and fighter.catalog.find_gear(entry.name) == Item(entry.name):
+            del fighter.catalog.items[fold(entry.name)]
         fighter.learn(entry)
         detail = entry.name
-    account = rule_on_sheet(character, name, detail, 0, fighter.catalog, World())
-    table.say(Entry(None, account, Tone.RULING, audience=audience))
+    account = rule_on_sheet(character, name, detail, amount, fighter.catalog, World())
+    table.say(_ruled(account, None if name in (ADD_CONDITION, LIFT_CONDITION) else audience))
     if character.trick_shot_at is None and fighter.trick_shot != Use.USED:
         fighter.trick_shot = Use.ready_if(character.has_trick_shot(fighter.catalog))
 
@@ -94,6 +115,14 @@ def make_call(
 def parcelled(call: str, detail: str) -> Catalog:
     """The entries that a call's detail brings into an encounter."""
     return codec.load(Catalog, detail) if call in _FROM_THE_CATALOG else Catalog()
+
+
+def _ruled(account: str, audience: tuple[str, ...] | None) -> Entry:
+    return Entry(None, account, Tone.RULING, audience=audience, told=Told(lead=account.removesuffix(".")))
+
+
+def _is(fighter: Fighter, state: str) -> Entry:
+    return Entry(fighter.name, f"is {state}", Tone.RULING, told=Told(lead=f"{fighter.name} is {state}"))
 
 
 def _push_restored(character: Character, spent: bool) -> str:
@@ -114,7 +143,7 @@ def set_condition(
             fighter.stunned = False
         else:
             fighter.grapple = None
-        table.say(Entry(fighter.name, f"is no longer {name}", Tone.RULING))
+        table.say(_is(fighter, f"no longer {name}"))
     elif name == "stunned":
         stun(fighter, table)
     else:
@@ -122,4 +151,4 @@ def set_condition(
         if holder is None or holder is fighter or not holder.standing or holder.flight:
             raise Refusal("A grapple needs a source: someone else who is standing and not running.")
         fighter.grapple, fighter.flight = Grapple(source, GRAPPLE_HOLDS_FROM), None
-        table.say(Entry(fighter.name, f"is held by {source}", Tone.RULING))
+        table.say(_is(fighter, f"held by {source}"))

@@ -21,12 +21,12 @@ from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.encounter import Fighter
 from rules.freakfest.limits import MOST_HEALTH, within
-from rules.freakfest.rulings import CALLS, RESTORE_PUSH, parcel, rule_on_sheet
+from rules.freakfest.rulings import ADD_CONDITION, CALLS, LIFT_CONDITION, RESTORE_PUSH, parcel, rule_on_sheet
 from rules.names import find, pick
 from rules.refusal import Refusal
 
 CHANGES = {
-    **CALLS,
+    **{name: what for name, what in CALLS.items() if name not in (ADD_CONDITION, LIFT_CONDITION)},
     "damage": "Hurt them by the amount",
     "heal": "Heal them by the amount",
     "medic": "Make them a medic, or a better one",
@@ -73,6 +73,7 @@ _ACTS = {
     "drop": "has {who} drop {what}",
     "recover": "returns {what} to {who}",
     "repair": "repairs {who}’s {what}",
+    "refill": "refills {who}’s {what}",
     "revive": "revives {who}",
     "add rank": "gives {who} the rank {what}",
     "remove rank": "takes the rank {what} from {who}",

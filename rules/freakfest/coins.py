@@ -1,0 +1,38 @@
+"""Coins changing hands.
+
+Each function changes the characters that it is given and returns an account, or refuses and changes nothing.
+"""
+
+from rules.freakfest.character import MOST_COINS, Character
+from rules.freakfest.limits import within
+from rules.refusal import Refusal
+
+
+def written(coins: int) -> str:
+    """`1 coin`, `1,200 coins`"""
+    return f"{coins:,} coin{'' if coins == 1 else 's'}"
+
+
+def move(character: Character, by: int) -> str:
+    """The one way in which a balance changes."""
+    before, after = character.coins, character.coins + by
+    if after < 0:
+        raise Refusal(f"That takes {written(-by)}, and {character.name} has {before:,}.")
+    if after > MOST_COINS:
+        raise Refusal(f"{character.name} can hold {written(MOST_COINS)} at most, and has {before:,}.")
+    character.coins = after
+    return f"Coins {before:,} → {after:,}."
+
+
+def pay(payer: Character, payee: Character, amount: int) -> str:
+    if payer is payee:
+        raise Refusal(f"{payer.name} needs someone else to pay.")
+    within("A payment", amount, 1, MOST_COINS)
+    if payee.coins + amount > MOST_COINS:
+        raise Refusal(f"{payee.name} can hold {written(MOST_COINS)} at most.")
+    move(payer, -amount)
+    move(payee, amount)
+    return (
+        f"{payer.name} pays {payee.name} {written(amount)}. "
+        f"{payer.name} now has {payer.coins:,}, and {payee.name} {payee.coins:,}."
+    )

@@ -1,0 +1,120 @@
+"""A gift, and reading one from a list such as `Bandage x3, Rusty Key, 50 coins`."""
+
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import MOST_COINS
+from rules.freakfest.coins import written
+from rules.freakfest.limits import MOST_GEAR, within
+from rules.names import NAME_LIMIT, clean_name, find, fold, listing, plain_minus, split_names
+from rules.refusal import Refusal
+
+_EXAMPLE = "Bandage x3, Rusty Key, 50 coins"
+_COINS = ("coin", "coins")
+_THOUSANDS = re.compile(r"(?<![\w,])\d{1,3}(?:,\d{3}){1,3}(?= ?coins?\b)", re.IGNORECASE)
+_COUNTED = (
+    re.compile(r"(?P<name>.+?)(?: x| ?[×*]) ?(?P<count>-?\d{1,9})", re.IGNORECASE),
+    re.compile(r"(?P<count>[-+]?\d{1,9})(?: ?x | ?[×*] ?| |(?=coin))(?P<name>.+)", re.IGNORECASE),
+)
+_QUOTED = re.compile(r"[\"“”„](.+)[\"“”]")
+#: What is left in a name when a count, a sum of coins or a comma has gone wrong.
+_GARBLED = re.compile(r"^[-+.\d ]+$|^\d*d\d|^[-+]?\d+[. ]|\d ?coins?\b|(^| )[x×] ?\d*d?\d", re.IGNORECASE)
+_JOINED = re.compile(r" and |[&+]", re.IGNORECASE)
+_ALIKE = 0.8
+
+
+@dataclass(slots=True)
+class Gift:
+    #: How many of each, by name. One that the catalog lacks is an ordinary item.
+    gear: dict[str, int] = field(default_factory=dict)
+    coins: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.gear or self.coins)
+
+    def __str__(self) -> str:
+        """`Bandage ×3, Rusty Key and 50 coins`"""
+        gear = [several(name, count) for name, count in self.gear.items()]
+        return listing([*gear, *([written(self.coins)] if self.coins else [])])
+
+
+def several(name: str, count: int) -> str:
+    return name if count == 1 else f"{name} ×{count}"
+
+
+def read_gift(typed: str, catalog: Catalog) -> Gift:
+    """Its refusals name secret entries, so they are for moderators."""
+    names = [entry.name for shelf in (catalog.weapons, catalog.items) for entry in shelf.values()]
+    text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), " ".join(typed.split()))
+    parts = [
+        piece.strip()
+        for part in split_names(text, names)
+        for piece in ([part] if catalog.find_gear(part) else part.split(";"))
+        if piece.strip()
+    ]
+    if not parts:
+        raise Refusal(f"Name what to give, such as {_EXAMPLE}.")
+    within("The number of things in a gift", len(parts), 1, MOST_GEAR + 1)
+    gift, spelled = Gift(), dict[str, str]()
+    for part in parts:
+        name, count = (part, None) if catalog.find_gear(part) else _count(part)
+        if fold(name) in _COINS and count is not None:
+            within("A gift of coins", count, 1, MOST_COINS)
+            gift.coins += count
+            continue
+        name = _spelled(name, catalog, names)
+        name = spelled.setdefault(fold(name), name)
+        within(f"The count of {name}", count, 1, MOST_GEAR)
+        gift.gear[name] = gift.gear.get(name, 0) + (count or 1)
+    within("A gift of coins", gift.coins, 0, MOST_COINS)
+    if (total := sum(gift.gear.values())) > MOST_GEAR:
+        raise Refusal(f"A sheet has room for {MOST_GEAR} things, and that is {total}.")
+    return gift
+
+
+def _count(part: str) -> tuple[str, int | None]:
+    for pattern in _COUNTED:
+        if found := pattern.fullmatch(plain_minus(part)):
+            return part[found.start("name") : found.end("name")].strip(), int(found["count"])
+    return part, None
+
+
+def _spelled(typed: str, catalog: Catalog, names: list[str]) -> str:
+    """As the catalog has it, or else as the name of an ordinary item."""
+    quoted = _QUOTED.fullmatch(typed)
+    typed = quoted[1] if quoted else typed
+    if entry := catalog.find_gear(typed):
+        return entry.name
+    if quoted:
+        return clean_name(typed)
+    if entry := catalog.find_gear(re.sub("[sS]$", "", typed)):
+        return entry.name
+    # Part of a name is not enough to give away a secret.
+    if (entry := catalog.find_gear(find(typed, names) or "")) and not entry.secret:
+        return entry.name
+    pieces = [piece.strip() for piece in _JOINED.split(typed)]
+    joined = len(pieces) > 1 and any(map(catalog.find_gear, pieces))
+    if joined or fold(typed) in _COINS or _GARBLED.search(plain_minus(typed)):
+        raise Refusal(f"“{typed[:60]}” is unclear. Use whole numbers and commas, as in {_EXAMPLE}.")
+    if fold(typed) in catalog.ranks:
+        raise Refusal(f"{catalog.rank(typed).name} is a rank: /mod sheet adds it.")
+    if near := _near(typed, [*names, "coins"]):
+        raise Refusal(
+            f"The catalog has no “{typed[:NAME_LIMIT]}”. Did you mean {listing(near, 'or')}? "
+            f'For an ordinary item of that name, put it in quotes: "{typed[:NAME_LIMIT]}".'
+        )
+    return clean_name(typed)
+
+
+def _near(typed: str, names: list[str]) -> list[str]:
+    """The names that it begins, or that it nearly spells, whole or by one of their words."""
+    key = fold(clean_name(typed))
+    by_key: dict[str, list[str]] = {}
+    for name in names:
+        for word in {name, *name.split()}:
+            by_key.setdefault(fold(word), []).append(name)
+    begun = [name for name in names if fold(name).startswith(key)]
+    alike = [name for word in get_close_matches(key, by_key, cutoff=_ALIKE) for name in by_key[word]]
+    return list(dict.fromkeys([*begun, *alike]))[:5]

@@ -1,7 +1,6 @@
 """The second step of a turn: the main action."""
 
-from rules.checks import make_check
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Told, Tone
 from rules.freakfest.attack import Attack, make_attack
 from rules.freakfest.catalog import Item, Weapon
 from rules.freakfest.character import Wear
@@ -10,13 +9,15 @@ from rules.freakfest.flight import flee
 from rules.freakfest.harm import let_go, move_health
 from rules.freakfest.inventory import drop, hand_over, held, jammed, use_up
 from rules.freakfest.menu import NO_ROLL, action_ask, repairable
-from rules.freakfest.tables import grapple_holds
+from rules.freakfest.tables import GRAPPLE_HOLDS_FROM, grapple_holds
+from rules.freakfest.telling import healed, working
 from rules.table import Table
 
 
 def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     quarry = encounter.fighters[fighter.caught[0]] if fighter.caught else None
-    answer = table.ask(action_ask(encounter, fighter, quarry))
+    arms = fighter.arms()
+    answer = table.ask(action_ask(encounter, fighter, quarry, arms))
     match answer.choice:
         case "final push":
             fighter.final_push = Use.USED
@@ -34,7 +35,7 @@ def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
             encounter.actions_left = 0
             return
         case "attack":
-            if not make_attack(encounter, Attack.read(encounter, fighter, answer), table):
+            if not make_attack(encounter, Attack.read(encounter, fighter, answer, arms), table):
                 return
         case "grapple":
             _grapple(encounter, fighter, encounter.fighters[answer.one("target")], table)
@@ -64,7 +65,12 @@ def _grapple(encounter: Encounter, fighter: Fighter, target: Fighter, table: Tab
     roll = fighter.roll("strength", table)
     holds = grapple_holds(roll)
     tone, outcome = (Tone.HIT, "held") if holds else (Tone.MISS, "no hold")
-    table.say(Entry(fighter.name, f"grabs at {target.name}", tone, roll, outcome=outcome))
+    told = Told(
+        lead=f"{fighter.name} {'grabs' if holds else 'fails to grab'} {target.name}",
+        rest=", who cannot dodge or flee" if holds else "",
+        working=working("grapple", roll, fighter, f"{GRAPPLE_HOLDS_FROM}+"),
+    )
+    table.say(Entry(fighter.name, f"grabs at {target.name}", tone, roll, outcome=outcome, told=told))
     if holds:
         let_go(encounter, fighter, table)
         target.grapple = Grapple(fighter.name, roll.total, roll.natural == 20)
@@ -74,7 +80,9 @@ def _improvise(fighter: Fighter, text: str, check: str, table: Table) -> None:
     if check == NO_ROLL:
         table.say(Entry(fighter.name, f"{text}, for a moderator to rule on", alert=True))
         return
-    make_check(fighter.name, text, fighter.terms(check), table, disadvantage=fighter.has_disadvantage(check))
+    roll = fighter.roll(check, table)
+    told = Told("", f"{fighter.name} {text}", "and rolls", roll.total, working=working(check, roll, fighter))
+    table.say(Entry(fighter.name, text, Tone.ROLL, roll, told=told))
     table.say(Entry(None, f"A moderator will say what comes of {fighter.name}’s roll.", alert=True))
 
 
@@ -82,7 +90,9 @@ def _use(encounter: Encounter, user: Fighter, name: str, patient: Fighter, table
     gain = min(user.remedies()[name].heals, patient.character.room_to_heal(encounter.overheal))
     use_up(user.character, held(user.character, name))
     text = f"uses {name}" if patient is user else f"is patched up with {user.name}’s {name}"
-    move_health(encounter, patient, gain, text, table, healing=True)
+    lead = f"{user.name} uses {name}" if patient is user else f"{user.name} heals {patient.name}"
+    told = healed(patient, lead, "" if patient is user else f"with {name}", gain)
+    move_health(encounter, patient, gain, text, table, healing=True, told=told)
 
 
 def _hand_over(giver: Fighter, name: str, receiver: Fighter, table: Table) -> None:
@@ -97,6 +107,10 @@ def _repair(fighter: Fighter, name: str, table: Table) -> None:
     roll = table.d20(fighter.name) if needed > 1 else None
     cleared = roll is None or roll.natural >= needed
     tone, outcome = (Tone.BOON, "repaired") if cleared else (Tone.MISS, "still jammed")
-    table.say(Entry(fighter.name, f"works on {name}", tone, roll, outcome=outcome))
+    lead = (
+        f"{fighter.name} clears the jam in {name}" if cleared else f"{fighter.name}’s {name} is still jammed"
+    )
+    told = Told(lead=lead, working=f"repair (needs {needed})" if roll else "")
+    table.say(Entry(fighter.name, f"works on {name}", tone, roll, outcome=outcome, told=told))
     if cleared:
         jammed(fighter.character, name).wear = Wear.SOUND

@@ -1,22 +1,28 @@
 """The Attack action."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import cycle, islice
 
 from rules.asks import Answer, Ask, Option
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Gear, Place, Wear
-from rules.freakfest.encounter import Arms, Encounter, Fighter, Hit, Use
+from rules.freakfest.encounter import Arms, Encounter, Fighter, Finish, Hit, Use
 from rules.freakfest.force import choose_force
 from rules.freakfest.harm import is_worked, land, wound
 from rules.freakfest.swing import Swing, backfire
-from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap
+from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap, Row
+from rules.freakfest.telling import wielding
 from rules.names import counted, listing, signed
 from rules.refusal import Refusal
 from rules.table import Table
 
 ALL_HITS = "all"
+_ADVICE = {
+    Mishap.DROP: "To get it back, ask a moderator, who has /mod sheet for that.",
+    Mishap.JAM: "It backfires if it is fired before it is repaired.",
+}
 
 
 @dataclass(slots=True)
@@ -61,9 +67,8 @@ class Attack:
     def preview(self) -> str:
         if self.jammed:
             return f"{self.swing.name} is jammed. Firing it backfires for {BACKFIRE_DAMAGE} damage."
-        terms = " ".join(f"{signed(term.value)} {term.label}" for term in self.swing.terms)
-        names = listing(dict.fromkeys(target.name for target in self.targets))
-        rolls = f"{counted(len(self.targets), 'roll')} of d20 {terms}, at {names}."
+        terms = tuple([(term.value, term.label) for term in self.swing.terms])
+        rolls = _rolls(terms, tuple([target.name for target in self.targets]))
         return f"{rolls} {self.warning}" if self.swing.above_rank else rolls
 
     @property
@@ -72,15 +77,27 @@ class Attack:
         return f"{self.swing.name}{why} works once, and then it is broken."
 
 
+@lru_cache(maxsize=1024)
+def _rolls(terms: tuple[tuple[int, str], ...], targets: tuple[str, ...]) -> str:
+    added = " ".join(f"{signed(value)} {label}" for value, label in terms)
+    return f"{counted(len(targets), 'roll')} of d20 {added}, at {listing(dict.fromkeys(targets))}."
+
+
 def make_attack(encounter: Encounter, attack: Attack, table: Table) -> bool:
     """False if the attacker thinks better of it, and keeps the action."""
     attacker, gear = attack.attacker, attack.gear
     if attack.jammed:
-        wound(encounter, attacker, backfire().roll(table, attacker.name), "fires a jammed weapon", table)
-        _damage_weapon(attack, Mishap.BACKFIRE, table)
+        told = Told(
+            encounter.next_exchange(), f"{attacker.name}’s jammed {attack.swing.name} backfires", "for"
+        )
+        _hurt_self(
+            encounter, attacker, backfire().roll(table, attacker.name), "fires a jammed weapon", told, table
+        )
+        _damage_weapon(attack, Mishap.BACKFIRE, told.exchange, table)
         return True
     if attack.swing.above_rank and not _goes_ahead(attack, table):
         return False
+    attacker.attacks_made += 1
     if attack.trick:
         attacker.trick_shot = Use.USED
     standing = {target.name: target.standing for target in attack.targets}
@@ -112,32 +129,67 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
     roll = table.d20(attacker.name, *swing.terms)
     row = swing.row(roll, trick)
     damage, self_damage = swing.damage(row, trick), swing.self_damage(row, roll)
+    weapon, exchange = swing.name if swing.weapon else "", encounter.next_exchange()
     text = f"{'tries a Trick Shot at' if trick else 'attacks'} {target.name}"
-    text += f" with {swing.name}" if swing.weapon else " unarmed"
+    lead, how = f"{attacker.name} {text}", wielding(weapon)
+    told = Told(exchange, lead, how) if damage else _failure(exchange, attacker, target, weapon, row)
+    told.working = "attack" if damage is None or row.name == "hit" else row.name
     tone = Tone.HIT if damage else Tone.MISHAP if row.mishap else Tone.MISS
-    table.say(Entry(attacker.name, text, tone, roll, outcome=row.name))
+    advice = _ADVICE.get(row.mishap, "") if row.mishap and not (attacker.npc or swing.above_rank) else ""
+    table.say(Entry(attacker.name, f"{text} {how}", tone, roll, outcome=row.name, told=told, advice=advice))
 
     if encounter.whiff and swing.kind == WeaponKind.MELEE:
         attacker.missed[target.name] = attacker.missed.get(target.name, True) and damage is None
     if self_damage:
-        wound(encounter, attacker, self_damage.roll(table, attacker.name), "takes self-damage", table)
+        if damage:
+            cost = Told("", f"{attacker.name} is hurt", "by their own punch for")
+        else:
+            cost = Told(exchange, told.lead, "and hurts them for" if weapon else "unarmed, and is hurt for")
+        _hurt_self(
+            encounter, attacker, self_damage.roll(table, attacker.name), "takes self-damage", cost, table
+        )
     if row.mishap:
-        _damage_weapon(attack, row.mishap, table)
+        _damage_weapon(attack, row.mishap, exchange, table)
     if damage is None:
         return
 
     rolled = damage.roll(table, attacker.name)
     dodgeable = target.free and not trick
     if is_worked(rolled):
-        table.say(Entry(attacker.name, "works out the damage", Tone.ROLL, rolled))
+        working = Told(exchange, working="damage")
+        table.say(Entry(attacker.name, "works out the damage", Tone.ROLL, rolled, told=working))
     stuns = swing.weapon is not None and swing.weapon.stuns
-    hit = Hit(attacker.name, swing.kind, roll.total, rolled.total, stuns)
+    hit = Hit(attacker.name, swing.kind, roll.total, rolled.total, stuns, None, exchange, weapon)
     choose_force(hit, swing, roll, target, not dodgeable, table)
     if dodgeable:
         target.pending.append(hit)
-        table.say(Entry(target.name, "has a hit coming", outcome=f"{threat(hit)}, unless dodged"))
+        coming = Told(exchange, lead, f"{how} for", hit.damage, _unless_dodged(hit))
+        outcome = f"{threat(hit)}, unless dodged"
+        table.say(Entry(target.name, "has a hit coming", Tone.ROLL, outcome=outcome, told=coming))
     else:
         land(encounter, target, hit, table)
+
+
+def _failure(exchange: str, attacker: Fighter, target: Fighter, weapon: str, row: Row) -> Told:
+    if row.mishap in (None, Mishap.DROP):
+        rest = f"and drops {weapon}" if row.mishap else wielding(weapon)
+        return Told(exchange, f"{attacker.name} misses {target.name}", rest)
+    verb = "jams" if row.mishap == Mishap.JAM else "breaks" if row.mishap == Mishap.BREAK else "backfires"
+    return Told(exchange, f"{attacker.name}’s {weapon} {verb}", f"when aimed at {target.name}")
+
+
+def _hurt_self(
+    encounter: Encounter, attacker: Fighter, damage: Sum, text: str, told: Told, table: Table
+) -> None:
+    attacker.self_harm += damage.total
+    told.working = "self-damage"
+    wound(encounter, attacker, damage, text, table, told=told, harm=Tone.MISHAP)
+
+
+def _unless_dodged(hit: Hit) -> str:
+    stun = "and a stun, " if hit.stuns else ""
+    finish = f"and a {'kill' if hit.finish == Finish.FATAL else 'knockout'}, " if hit.finish else ""
+    return f"{stun}{finish}unless dodged"
 
 
 def threat(hit: Hit) -> str:
@@ -146,7 +198,7 @@ def threat(hit: Hit) -> str:
     return ", ".join([f"{hit.damage} damage", *riders])
 
 
-def _damage_weapon(attack: Attack, mishap: Mishap, table: Table) -> None:
+def _damage_weapon(attack: Attack, mishap: Mishap, exchange: str, table: Table) -> None:
     gear, swing = attack.gear, attack.swing
     assert gear is not None
     survives = swing.training.survives_backfire and not swing.above_rank
@@ -157,4 +209,5 @@ def _damage_weapon(attack: Attack, mishap: Mishap, table: Table) -> None:
     else:
         gear.wear = Wear.BROKEN
     if mishap == Mishap.BACKFIRE:
-        table.say(Entry(attack.attacker.name, f"is left with {gear} by the backfire", Tone.MISHAP))
+        told = Told(exchange, state=f"it is {gear.wear}")
+        table.say(Entry(attack.attacker.name, f"is left with {gear} by the backfire", Tone.MISHAP, told=told))

@@ -1,10 +1,17 @@
 """How an encounter stands. Freak Fest keeps no secrets of its own."""
 
 from rules.board import Board, Fate, Meter, SeatView
+from rules.freakfest.character import Condition
 from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.limits import STATS
 from rules.freakfest.turns import outcome
 from rules.names import counted, listing, signed
+
+_HEALTH = (
+    "Health and physical rolls: Peak 25 and up +2 · Prime 10 and up · Weakened under 10 −1 · "
+    "Struggling under 4 −2 · unconscious at 0 · dead at −10"
+)
+_DISADVANTAGE = "A struck-out die is disadvantage: of two rolls, the lower counts."
 
 
 def board(encounter: Encounter) -> Board:
@@ -16,7 +23,14 @@ def board(encounter: Encounter) -> Board:
         encounter.round,
         (outcome(encounter).text,) if encounter.decided and not encounter.one_sided else (),
         endable=encounter.decided,
+        key=_key(encounter) if encounter.round else (),
     )
+
+
+def _key(encounter: Encounter) -> tuple[str, ...]:
+    players = (fighter for fighter in encounter.fighters.values() if not fighter.npc)
+    hindered = any({*STATS} & {*fighter.character.disadvantages(fighter.catalog)} for fighter in players)
+    return (_HEALTH, _DISADVANTAGE) if hindered else (_HEALTH,)
 
 
 def _seat(fighter: Fighter) -> SeatView:
@@ -49,7 +63,12 @@ def _notes(fighter: Fighter) -> tuple[str, ...]:
         f"{counted(len(fighter.pending), 'hit')} coming" if fighter.pending else "",
         "Final Push" if fighter.final_push == Use.USED and fighter.standing else "",
     )
-    return tuple(filter(None, notes))
+    conditions = [] if fighter.character.dead else fighter.character.conditions
+    return (*filter(None, notes), *(each.name + _turns_left(each) for each in conditions))
+
+
+def _turns_left(condition: Condition) -> str:
+    return f" ({counted(condition.turns, 'turn')})" if condition.turns else ""
 
 
 def _details(fighter: Fighter) -> tuple[str, ...]:
@@ -57,6 +76,10 @@ def _details(fighter: Fighter) -> tuple[str, ...]:
     stats = [f"{term.label} {signed(term.value)}" for term in map(character.stat, STATS)]
     uses = {"Final Push": fighter.final_push, "Trick Shot": fighter.trick_shot}
     lists = {
+        "Attacks": ", ".join(fighter.attacks),
+        "Actions a turn": str(fighter.actions) if fighter.actions > 1 else "",
+        "Armour": str(fighter.armour or ""),
+        "Conditions": ", ".join(map(str, character.conditions)),
         "Ranks": ", ".join(character.ranks),
         "Gear": ", ".join(map(str, character.inventory)),
         "Disadvantage": listing(character.disadvantages(fighter.catalog)),

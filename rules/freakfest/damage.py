@@ -55,6 +55,10 @@ class Damage:
         return sum(max(0, total) * number for total, number in ways.items()) / ways.total()
 
     @property
+    def most(self) -> int:
+        return max(0, self.count * self.sides * self.times + self._flat)
+
+    @property
     def _flat(self) -> int:
         return sum(term.value for term in self.terms)
 

@@ -1,8 +1,9 @@
 """What is allowed on a sheet or in the catalog, but is probably a slip."""
 
-from rules.freakfest.catalog import Rank, Weapon, WeaponKind, wording
+from rules.freakfest.catalog import Catalog, Npc, Rank, Weapon, WeaponKind, wording
 from rules.freakfest.character import Character
 from rules.freakfest.damage import read_damage
+from rules.freakfest.swing import Swing, prospect
 
 #: The figures of a rank that work whatever it covers.
 _OFF_THE_TABLES = {"level", "needs", "healing_pool", "self_healing"}
@@ -17,6 +18,16 @@ def doubt(thing: object) -> str:
             )
         case Weapon() if thing.kind != WeaponKind.RANGED and not any(read_damage(thing.damage)):
             return "with no damage, an ordinary hit deals 0. Set damage to a number or dice."
+        case Npc(attacks=(), gear=(), ranks=()) if _punching_costs_more(thing):
+            return (
+                "its punches cost it more than they deal, so left to itself it soon grapples or runs. "
+                "Give it attacks of its own, such as Claw 1d6."
+            )
         case Character() if thing.health > thing.base_health:
             return "Health is above Base health, and what is lost of the excess does not come back with rest."
     return ""
+
+
+def _punching_costs_more(npc: Npc) -> bool:
+    character = Character(npc.name, npc.strength, health=npc.health)
+    return prospect(Swing.of(character, None, Catalog())).gain <= 0

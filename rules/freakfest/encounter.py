@@ -47,6 +47,11 @@ class Hit:
     damage: int
     stuns: bool = False
     finish: Finish | None = None
+    #: Its name in the telling, and that of its weapon: "" for bare hands.
+    exchange: str = ""
+    weapon: str = ""
+    #: The health that it took, once it has landed.
+    cost: int | None = None
 
 
 @dataclass(slots=True)
@@ -94,6 +99,19 @@ class Fighter:
     caught: list[str] = field(default_factory=list)
     #: For each target of their melee attacks this round, whether all of them missed.
     missed: dict[str, bool] = field(default_factory=dict)
+    #: As an NPC's template has them.
+    attacks: tuple[str, ...] = ()
+    actions: int = 1
+    armour: int = 0
+    secret: bool = False
+    #: The last few hits on them, which a moderator can still cancel.
+    landed: list[Hit] = field(default_factory=list)
+    attacks_made: int = 0
+    #: The damage of their hits that have landed, and of their own attacks to themselves.
+    dealt: int = 0
+    self_harm: int = 0
+    #: A player's `working_gear` as they entered the fight.
+    brought: tuple[str, ...] | None = None
 
     @property
     def present(self) -> bool:
@@ -117,16 +135,34 @@ class Fighter:
         """They came into the encounter with the day's Final Push already used."""
         return self.final_push == Use.UNAVAILABLE and self.character.class_in(self.catalog).final_push
 
+    @property
+    def working_gear(self) -> tuple[str, ...]:
+        return tuple(
+            gear.name for gear in self.character.inventory if gear.at_hand and gear.wear == Wear.SOUND
+        )
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether their choices would name what players may not know of."""
+        gear = (self.catalog.find_gear(gear.name) for gear in self.character.inventory)
+        return self.secret or any(entry and entry.secret for entry in gear)
+
     def is_ally(self, other: "Fighter") -> bool:
         return other.side == self.side
 
     def terms(self, check: str) -> tuple[Term, ...]:
         """What is added to a d20 for one of the CHECKS."""
+        character = self.character
+        conditions = character.condition_terms() if character.conditions else ()
         if check == SOCIAL:
-            return ()
+            return conditions
         if check == OBSERVE:
-            return (Term(UNTRAINED, "Observe"), self.character.stat("intelligence"))
-        return (self.character.stat(check), *(() if check == "intelligence" else self.character.state.terms))
+            return (Term(UNTRAINED, "Observe"), character.stat("intelligence"), *conditions)
+        return (
+            character.stat(check),
+            *(() if check == "intelligence" else character.state.terms),
+            *conditions,
+        )
 
     def has_disadvantage(self, check: str) -> bool:
         return ("intelligence" if check == OBSERVE else check) in self.character.disadvantages(self.catalog)
@@ -142,6 +178,9 @@ class Fighter:
             weapon = self.catalog.weapons.get(fold(gear.name))
             if weapon and gear.at_hand and (weapon.name not in arms or gear.wear == Wear.SOUND):
                 arms[weapon.name] = Swing.of(self.character, weapon, self.catalog), gear
+        for attack in self.attacks:
+            swing = Swing.of_own(self.character, attack)
+            arms[swing.name] = swing, None
         return arms
 
     def learn(self, entry: CatalogEntry) -> None:
@@ -179,6 +218,13 @@ class Encounter:
     verdicts: list[Verdict] = field(default_factory=list)
     #: At most one side is standing, and the channel has been told.
     decided: bool = False
+    #: The conditions of whoever has the turn have taken their toll.
+    suffered: bool = False
+    exchanges: int = 0
+
+    def next_exchange(self) -> str:
+        self.exchanges += 1
+        return str(self.exchanges)
 
     @property
     def sides_standing(self) -> list[str]:

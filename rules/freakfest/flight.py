@@ -1,10 +1,11 @@
 """Fleeing, pursuit and the chase."""
 
 from rules.asks import Answer, Ask, Option
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.encounter import Encounter, Fighter, Flight
 from rules.freakfest.harm import disengage, let_go
 from rules.freakfest.tables import catches
+from rules.freakfest.telling import working
 from rules.table import Table
 
 CHASE_ROUNDS = 3
@@ -12,7 +13,7 @@ CHASE_ROUNDS = 3
 
 def flee(encounter: Encounter, runner: Fighter, table: Table) -> None:
     roll = runner.roll("dexterity", table)
-    table.say(Entry(runner.name, "runs for it", Tone.ROLL, roll))
+    table.say(Entry(runner.name, "runs for it", Tone.ROLL, roll, told=_running(runner, "runs for it", roll)))
     let_go(encounter, runner, table)
     # With no second side, the quarrel can only be among those present.
     anyone = encounter.one_sided
@@ -41,7 +42,11 @@ def pursue(pursuer: Fighter, runner: Fighter, table: Table) -> bool:
     caught = catches(roll, runner.flight.total)
     tone, outcome = (Tone.HIT, "caught, extra action") if caught else (Tone.MISS, "outrun")
     text = f"pursues {runner.name}, needing {catch_on(runner)}"
-    table.say(Entry(pursuer.name, text, tone, roll, outcome=outcome))
+    told = Told(lead=f"{runner.name} outruns {pursuer.name}")
+    if caught:
+        told = Told(lead=f"{pursuer.name} catches {runner.name}", rest="and gets an extra action")
+    told.working = working("pursuit", roll, pursuer, catch_on(runner))
+    table.say(Entry(pursuer.name, text, tone, roll, outcome=outcome, told=told))
     if caught:
         runner.flight = None
         pursuer.caught.append(runner.name)
@@ -71,7 +76,8 @@ def run_on(encounter: Encounter, runner: Fighter, table: Table) -> None:
         roll = runner.roll("dexterity", table)
         flight.total = roll.total
         text = f"runs on, chase round {flight.rounds_chased} of {CHASE_ROUNDS} (house rule)"
-        table.say(Entry(runner.name, text, Tone.ROLL, roll))
+        told = _running(runner, f"runs on ({flight.rounds_chased} of {CHASE_ROUNDS})", roll)
+        table.say(Entry(runner.name, text, Tone.ROLL, roll, told=told))
         if any(pursue(chaser, runner, table) for chaser in chasers) or flight.rounds_chased < CHASE_ROUNDS:
             return
     _escape(encounter, runner, table)
@@ -83,6 +89,11 @@ def let_runners_escape(encounter: Encounter, table: Table) -> None:
         flight = runner.flight
         if flight and not runner.pending and not _able(encounter, flight.awaited + flight.chasers):
             _escape(encounter, runner, table)
+
+
+def _running(runner: Fighter, deed: str, roll: Sum) -> Told:
+    lead = f"{runner.name} {deed}"
+    return Told("", lead, ": catching them takes", roll.total + 1, working=working("flight", roll, runner))
 
 
 def _able(encounter: Encounter, names: list[str]) -> list[Fighter]:

@@ -1,7 +1,7 @@
 """The attacker's say in a great hit: all of the damage, less of it, a knockout or a kill."""
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.entries import Entry, Sum
+from rules.entries import Entry, Sum, Told
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.encounter import Fighter, Finish, Hit
 from rules.freakfest.harm import would_kill
@@ -39,6 +39,7 @@ def choose_force(hit: Hit, swing: Swing, roll: Sum, target: Fighter, at_once: bo
     answer = table.ask(ask)
     if answer.choice == "less":
         hit.damage = int(answer.one("damage"))
-        table.say(Entry(hit.attacker, f"holds back, for {hit.damage} damage"))
+        told = Told(hit.exchange, working=f"held back to {hit.damage}")
+        table.say(Entry(hit.attacker, f"holds back, for {hit.damage} damage", told=told))
     elif answer.choice != full.choice:
         hit.finish = Finish(answer.choice)

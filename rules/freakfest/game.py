@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from typing import ClassVar
 
 from rules import codec
 from rules.asks import Ask
 from rules.board import Board, Odds, Viewer
-from rules.entries import Entry, Term, Tone
+from rules.entries import Entry, Term, Told, Tone
 from rules.freakfest.board import board
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
+from rules.freakfest.disputes import CANCEL_HIT, cancel_hit
 from rules.freakfest.encounter import CHECKS, Encounter, Fighter, Use
+from rules.freakfest.explanations import EXPLANATIONS
 from rules.freakfest.harm import disengage, flat, land_pending, move_health, wound
 from rules.freakfest.healing import require_amount
 from rules.freakfest.menu import action_ask
@@ -18,11 +21,13 @@ from rules.freakfest.odds import odds_of
 from rules.freakfest.options import OVERHEAL, STARTING_RANKS, WHIFF
 from rules.freakfest.recruit import Recruit
 from rules.freakfest.rulings import CALLS, CONDITIONS, make_call, parcel, set_condition
-from rules.freakfest.turns import OnWhiff, join_fight, open_fight, outcome, play_step, take_stock
+from rules.freakfest.summary import summary
+from rules.freakfest.telling import healed
+from rules.freakfest.turns import OnWhiff, join_fight, open_fight, play_step, take_stock
 from rules.game import Entrant, Game, World
 from rules.names import clean_name, fold, pick
 from rules.refusal import Refusal
-from rules.table import Table
+from rules.table import SelfPlayingTable, Table
 
 
 class FreakFest(Game[Encounter, Recruit]):
@@ -42,7 +47,10 @@ class FreakFest(Game[Encounter, Recruit]):
     readmits = True
     adjustable = ("health",)
     conditions = CONDITIONS
-    calls = CALLS
+    calls: ClassVar[Mapping[str, str]] = {
+        CANCEL_HIT: "Take back a hit on them, coming or landed; the detail is whose",
+        **CALLS,
+    }
     stats = CHECKS
 
     def __init__(self, on_whiff: OnWhiff | None = None) -> None:
@@ -75,6 +83,8 @@ class FreakFest(Game[Encounter, Recruit]):
         side = next((other.side for other in state.fighters.values() if fold(other.side) == fold(side)), side)
         uses = (recruit.final_push, recruit.trick_shot)
         fighter = Fighter(entrant.name, recruit.character, recruit.catalog, side, entrant.npc, *uses)
+        fighter.attacks, fighter.actions = recruit.attacks, recruit.actions
+        fighter.armour, fighter.secret = recruit.armour, recruit.secret
         state.fighters[fighter.name] = fighter
         if state.round:
             table.say(Entry(fighter.name, f"enters the fight, on the side of {side}"))
@@ -110,6 +120,12 @@ class FreakFest(Game[Encounter, Recruit]):
     def odds(self, state: Encounter, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
         return odds_of(state, ask, hidden)
 
+    def explain(self, ask: Ask) -> str:
+        return EXPLANATIONS.get(ask.key, "")
+
+    def portrait(self, recruit: Recruit) -> str:
+        return recruit.character.portrait
+
     def remove(self, state: Encounter, seat: str, how: str, table: Table) -> None:
         fighter = state.fighters[seat]
         if fighter.gone:
@@ -132,7 +148,8 @@ class FreakFest(Game[Encounter, Recruit]):
         fighter = state.fighters[seat]
         fighter.character.require_alive()
         require_amount(amount)
-        wound(state, fighter, flat(amount), "takes damage", table, ruled=True)
+        told = Told(lead=f"{seat} is hurt", rest="for")
+        wound(state, fighter, flat(amount), "takes damage", table, ruled=True, told=told)
         take_stock(state, table)
 
     def heal(self, state: Encounter, seat: str, amount: int, table: Table) -> None:
@@ -141,7 +158,9 @@ class FreakFest(Game[Encounter, Recruit]):
         require_amount(amount)
         gain = min(amount, fighter.character.room_to_heal(state.overheal))
         text = "is healed" if gain or not amount or fighter.npc else "is at full health"
-        move_health(state, fighter, gain, text, table, healing=True)
+        move_health(
+            state, fighter, gain, text, table, healing=True, told=healed(fighter, f"{seat} {text}", "", gain)
+        )
         take_stock(state, table)
 
     def modifiers(self, state: Encounter, seat: str, stat: str) -> Sequence[Term]:
@@ -159,22 +178,27 @@ class FreakFest(Game[Encounter, Recruit]):
         return parcel(name, typed, Catalog.of(world))
 
     def call(self, state: Encounter, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
-        make_call(state, state.fighters[seat], name, detail, amount, table)
+        if name == CANCEL_HIT:
+            cancel_hit(state, state.fighters[seat], detail, amount, table)
+        else:
+            make_call(state, state.fighters[seat], name, detail, amount, table)
         take_stock(state, table)
 
     def end(self, state: Encounter, table: Table) -> None:
         for fighter in state.fighters.values():
             land_pending(state, fighter, table)
         state.verdicts.clear()
-        if state.round:
-            table.say(outcome(state))
+        # A simulation hears nothing.
+        if state.round and not isinstance(table, SelfPlayingTable):
+            for entry in summary(state):
+                table.say(entry)
 
     def carry(self, state: Encounter, seat: str, sheet: str, world: World) -> str:
         fighter, stored = state.fighters[seat], codec.load(Character, sheet)
         stored.health, stored.inventory = fighter.character.health, fighter.character.inventory
         if len(fighter.character.ranks) > len(stored.ranks):
             stored.rank_taken_at = world.now
-        stored.ranks = fighter.character.ranks
+        stored.ranks, stored.conditions = fighter.character.ranks, fighter.character.conditions
         if state.round:
             stored.last_combat_day = world.story_day
         if fighter.final_push == Use.USED:

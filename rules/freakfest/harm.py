@@ -1,12 +1,15 @@
 """Damage and healing in an encounter, and all that follows from them."""
 
 from rules.asks import Answer, Ask, Option
-from rules.entries import Change, Entry, Sum, Term, Tone
+from rules.entries import Change, Entry, Sum, Term, Told, Tone
 from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit, Verdict
 from rules.freakfest.health import DEATH, HealthState
+from rules.freakfest.telling import wielding
 from rules.table import Table
 
 _HEALTH_AFTER = {Finish.KNOCKOUT: 0, Finish.FATAL: DEATH}
+_HITS_KEPT = 6
+_AFTER_DEATH = "Their player can make another character with /freakfest sheet."
 
 
 def move_health(
@@ -19,8 +22,10 @@ def move_health(
     *,
     ruled: bool = False,
     healing: bool = False,
+    told: Told | None = None,
+    harm: Tone = Tone.HIT,
 ) -> None:
-    """The death of a player's character calls the moderators, unless one of them `ruled` it.
+    """The death of a player's character calls them, and the moderators unless one of those `ruled` it.
 
     `healing` reads the same even when there was nothing to heal.
     """
@@ -30,23 +35,44 @@ def move_health(
     state = character.state
     change = Change(fighter.name, "Health", before, character.health, state.value)
     fell = by < 0 and state != was and character.health <= 0
-    tone = Tone.DOWN if fell else Tone.BOON if by > 0 or healing else Tone.HIT
+    tone = Tone.DOWN if fell else Tone.BOON if by > 0 or healing else harm
     died = fell and state == HealthState.DEAD and not fighter.npc
-    table.say(Entry(fighter.name, text, tone, roll, change=change, alert=died and not ruled))
+    if told and fighter.npc:
+        told.state = f"{'still' if state == was else 'now'} {state}"
+    entry = Entry(fighter.name, text, tone, roll, change=change, told=told)
+    if died:
+        entry.alert, entry.notify, entry.advice = not ruled, True, _AFTER_DEATH
+    table.say(entry)
     if character.health <= 0:
         disengage(encounter, fighter, table)
 
 
 def wound(
-    encounter: Encounter, fighter: Fighter, damage: Sum, text: str, table: Table, *, ruled: bool = False
+    encounter: Encounter,
+    fighter: Fighter,
+    damage: Sum,
+    text: str,
+    table: Table,
+    *,
+    ruled: bool = False,
+    told: Told | None = None,
+    armour: int = 0,
+    harm: Tone = Tone.HIT,
 ) -> None:
-    """Deal damage, less what the fighter's class spares them."""
+    """Deal damage, less what armour and the fighter's class spare them. The amount is added to `told`."""
+    dealt = damage.total
+    if armour and dealt:
+        damage = damage.plus(Term(-min(armour, dealt), "armour"))
     spared = damage.total - fighter.character.damage_taken(damage.total, fighter.catalog)
     if spared:
-        damage = damage.plus(Term(-spared, fighter.character.class_name))
-    move_health(
-        encounter, fighter, -damage.total, text, table, damage if is_worked(damage) else None, ruled=ruled
-    )
+        secret = fighter.character.class_in(fighter.catalog).secret
+        damage = damage.plus(Term(-spared, "toughness" if secret else fighter.character.class_name))
+    roll = damage if is_worked(damage) else None
+    if told:
+        # What an NPC is spared may be hidden, so it shows only in the sum.
+        told.amount = dealt if fighter.npc and not damage.faces else damage.total
+        told.working = (told.working or "taken") if roll else ""
+    move_health(encounter, fighter, -damage.total, text, table, roll, ruled=ruled, told=told, harm=harm)
 
 
 def is_worked(damage: Sum) -> bool:
@@ -64,9 +90,16 @@ def land(encounter: Encounter, target: Fighter, hit: Hit, table: Table, halved: 
     damage = flat(hit.damage)
     if halved:
         damage = damage.plus(Term(-(hit.damage // 2), "tied dodge"))
-    wound(encounter, target, damage, f"takes {hit.attacker}’s hit", table)
+    how = [wielding(hit.weapon) if hit.exchange else "", "through half a dodge" if halved else "", "for"]
+    told = Told(hit.exchange, f"{hit.attacker} hits {target.name}", " ".join(filter(None, how)))
+    before = target.character.health
+    wound(encounter, target, damage, f"takes {hit.attacker}’s hit", table, told=told, armour=target.armour)
+    # What an NPC is spared may be hidden, so the tally is of what was told.
+    hit.damage, hit.cost = told.amount or 0, before - target.character.health
+    encounter.fighters[hit.attacker].dealt += hit.damage
+    target.landed = [*target.landed[1 - _HITS_KEPT :], hit]
     if hit.stuns and target.can_act:
-        stun(target, table)
+        stun(target, table, hit.exchange)
     if hit.finish and not halved:
         verdict = Verdict(hit.attacker, target.name, hit.finish)
         if target.npc:
@@ -105,9 +138,9 @@ def hear_verdict(encounter: Encounter, table: Table) -> None:
     del encounter.verdicts[0]
 
 
-def stun(fighter: Fighter, table: Table) -> None:
+def stun(fighter: Fighter, table: Table, exchange: str = "") -> None:
     fighter.stunned, fighter.flight = True, None
-    table.say(Entry(fighter.name, "is stunned for a turn", Tone.MISHAP))
+    table.say(Entry(fighter.name, "is stunned for a turn", Tone.MISHAP, told=Told(exchange, state="stunned")))
 
 
 def let_go(encounter: Encounter, fighter: Fighter, table: Table) -> None:
@@ -132,4 +165,9 @@ def _still_to_lose(encounter: Encounter, verdict: Verdict) -> int:
 def _finish(encounter: Encounter, verdict: Verdict, table: Table) -> None:
     if loss := _still_to_lose(encounter, verdict):
         text = f"is {'killed' if verdict.finish == Finish.FATAL else 'knocked out'} by {verdict.attacker}"
-        move_health(encounter, encounter.fighters[verdict.target], -loss, text, table, ruled=True)
+        target, told = encounter.fighters[verdict.target], Told(lead=f"{verdict.target} {text}")
+        for hit in reversed(target.landed):
+            if (hit.attacker, hit.finish) == (verdict.attacker, verdict.finish):
+                hit.cost = (hit.cost or 0) + loss
+                break
+        move_health(encounter, target, -loss, text, table, ruled=True, told=told)

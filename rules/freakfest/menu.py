@@ -12,7 +12,7 @@ from rules.freakfest.encounter import CHECKS, OBSERVE, Arms, Encounter, Fighter,
 from rules.freakfest.healing import room_to_heal
 from rules.freakfest.inventory import carried, jams, repair_roll, require_room
 from rules.freakfest.swing import Swing
-from rules.freakfest.tactics import suggest_action, usable_weapons
+from rules.freakfest.tactics import choose_actions, usable_weapons
 from rules.names import fold, listing, suggest
 from rules.refusal import Refusal
 
@@ -45,9 +45,14 @@ class _WeaponField(Field):
         return super().settle(typed)
 
 
-def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = None) -> Ask:
-    """`quarry` is a runner just caught, against whom this is the extra action."""
-    crowd, arms = Crowd.around(encounter, fighter, quarry), fighter.arms()
+def action_ask(
+    encounter: Encounter, fighter: Fighter, quarry: Fighter | None = None, arms: Arms | None = None
+) -> Ask:
+    """`quarry` is a runner just caught, against whom this is the extra action.
+
+    `arms` are the fighter's, if they have already been worked out.
+    """
+    crowd, arms = Crowd.around(encounter, fighter, quarry), arms or fighter.arms()
     item = _item(fighter)
     offers = {
         "attack": _attack(fighter, arms, crowd),
@@ -87,13 +92,16 @@ def action_ask(encounter: Encounter, fighter: Fighter, quarry: Fighter | None = 
         return ""
 
     left_to_people = encounter.left_to_people(fighter)
+    suggested, cautious = (None, None) if left_to_people else choose_actions(encounter, fighter, arms, quarry)
     return Ask(
         fighter.name,
         "action",
         f"You have an extra action against {quarry.name}." if quarry else "What do you do?",
         [offer for offer in offers.values() if isinstance(offer, Option)],
         safe=Answer("pass"),
-        suggested=None if left_to_people else suggest_action(encounter, fighter, arms, quarry),
+        suggested=suggested,
+        cautious=cautious,
+        secret=fighter.npc and fighter.has_secrets,
         main=True,
         round=encounter.round,
         extra=quarry is not None,
@@ -136,7 +144,8 @@ def _weapon_note(swing: Swing, gear: Gear | None) -> str:
         return "Above your rank: it works once"
     if swing.weapon is None:
         return "Bare hands, which can hurt you too"
-    return str(swing.kind).title() + (", stuns" if swing.weapon.stuns else "")
+    dice = f", {swing.weapon.damage}" if swing.own else ""
+    return f"{str(swing.kind).title()}{dice}" + (", stuns" if swing.weapon.stuns else "")
 
 
 def _trick_shot(fighter: Fighter) -> Field:

@@ -3,7 +3,7 @@
 from itertools import count
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Told, Tone
 from rules.freakfest.attack import threat
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.crowd import NamedField
@@ -11,6 +11,7 @@ from rules.freakfest.encounter import Encounter, Fighter, Finish, Grapple, Hit
 from rules.freakfest.flight import catch_on, offer_chase, pursue, runners_before
 from rules.freakfest.harm import land, land_pending, would_kill
 from rules.freakfest.tables import Dodge, breaks_grapple, dodge_needs, dodge_result
+from rules.freakfest.telling import working
 from rules.names import counted, listing
 from rules.table import Table
 
@@ -132,7 +133,10 @@ def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> No
     result = dodge_result(roll, hit.kind, hit.total)
     tone = Tone.MISS if result == Dodge.FAILED else Tone.BOON
     text = f"tries to dodge {hit.attacker}, needing {_dodge_on(hit)}"
-    table.say(Entry(fighter.name, text, tone, roll, outcome=result.value))
+    told = Told(hit.exchange, working=working("dodge", roll, fighter, _dodge_on(hit)))
+    if result == Dodge.CLEAN:
+        told.lead = f"{fighter.name} dodges {hit.attacker}’s {hit.weapon or 'blow'}"
+    table.say(Entry(fighter.name, text, tone, roll, outcome=result.value, told=told))
     fighter.pending.remove(hit)
     if result != Dodge.CLEAN:
         land(encounter, fighter, hit, table, halved=result == Dodge.HALF)
@@ -145,6 +149,8 @@ def _break_grapple(fighter: Fighter, table: Table) -> None:
     broken = breaks_grapple(roll, grapple.total, grapple.natural_20)
     tone, outcome = (Tone.BOON, "free") if broken else (Tone.MISS, "still held")
     text = f"struggles against {grapple.by}, needing {_break_on(grapple)}"
-    table.say(Entry(fighter.name, text, tone, roll, outcome=outcome))
+    lead = f"{fighter.name} {'breaks free of' if broken else 'is still held by'} {grapple.by}"
+    told = Told(lead=lead, working=working("struggle", roll, fighter, _break_on(grapple)))
+    table.say(Entry(fighter.name, text, tone, roll, outcome=outcome, told=told))
     if broken:
         fighter.grapple = None

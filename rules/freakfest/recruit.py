@@ -1,12 +1,10 @@
 """What a seat brings to an encounter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.freakfest.catalog import Catalog, Npc
 from rules.freakfest.character import Character, Gear
-from rules.freakfest.encounter import (
-    Use,
-)
+from rules.freakfest.encounter import Use
 from rules.game import World
 
 
@@ -18,6 +16,11 @@ class Recruit:
     catalog: Catalog
     final_push: Use = Use.UNAVAILABLE
     trick_shot: Use = Use.UNAVAILABLE
+    #: An NPC's, as its template has them.
+    attacks: tuple[str, ...] = ()
+    actions: int = 1
+    armour: int = 0
+    secret: bool = False
 
     @classmethod
     def of(cls, character: Character, catalog: Catalog, world: World) -> "Recruit":
@@ -33,4 +36,8 @@ class Recruit:
         stats = (npc.strength, npc.dexterity, npc.intelligence)
         character = Character(npc.name, *stats, npc.health, npc.health, npc.class_name, npc.ranks)
         character.inventory = [Gear.new(entry) for entry in map(catalog.find_gear, npc.gear) if entry]
-        return cls.of(character, catalog, world)
+        character.portrait = npc.portrait
+        recruit = cls.of(character, catalog, world)
+        return replace(
+            recruit, attacks=npc.attacks, actions=npc.actions, armour=npc.armour, secret=npc.secret
+        )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from rules.entries import Sum, Term
@@ -9,10 +10,12 @@ from rules.freakfest.catalog import UNARMED, Catalog, Rank, Weapon, WeaponKind
 from rules.freakfest.character import Character
 from rules.freakfest.damage import Damage
 from rules.freakfest.health import HealthState
+from rules.freakfest.own_attacks import read_attack
 from rules.freakfest.tables import (
     BACKFIRE_DAMAGE,
     HAND_TO_HAND,
     MELEE,
+    OWN,
     RANGED,
     UNTRAINED,
     AttackTable,
@@ -45,6 +48,9 @@ class Training:
     trick_shot: bool = False
 
 
+_UNTRAINED = Training()
+
+
 @lru_cache(maxsize=1024)
 def _training(ranks: tuple[Rank, ...], covered_by: tuple[str, ...]) -> Training:
     figures: dict[str, Any] = {}
@@ -56,7 +62,7 @@ def _training(ranks: tuple[Rank, ...], covered_by: tuple[str, ...]) -> Training:
                 if value or type(value) is int:
                     figures[figure.name] = value
                     if figure.name in ("penalty", "damage_bonus"):
-                        figures[f"{figure.name}_from"] = rank.name
+                        figures[f"{figure.name}_from"] = "training" if rank.secret else rank.name
     return Training(**figures)
 
 
@@ -68,14 +74,24 @@ class Swing:
     strength: int
     state: HealthState
     hits: int
+    #: The modifier and name of each condition that has one.
+    conditions: tuple[tuple[int, str], ...] = ()
+    #: The weapon is an NPC's own attack.
+    own: bool = False
 
     @classmethod
     def of(cls, character: Character, weapon: Weapon | None, catalog: Catalog) -> "Swing":
-        training = _training(character.ranks_in(catalog), weapon.covered_by if weapon else (UNARMED,))
+        training = _UNTRAINED
+        if character.ranks:
+            training = _training(character.ranks_in(catalog), weapon.covered_by if weapon else (UNARMED,))
         hits = training.hits + (character.stat(training.hits_stat).value if training.hits_stat else 0)
         if weapon and weapon.level > training.weapon_level:
             hits = 1
-        return cls(weapon, training, character.strength, character.state, max(1, hits))
+        return cls(weapon, training, character.strength, character.state, max(1, hits), _modifiers(character))
+
+    @classmethod
+    def of_own(cls, character: Character, attack: str) -> "Swing":
+        return cls(*_own(attack), character.strength, character.state, 1, _modifiers(character), own=True)
 
     @property
     def name(self) -> str:
@@ -89,6 +105,8 @@ class Swing:
     def table(self) -> AttackTable:
         if self.weapon is None:
             return HAND_TO_HAND
+        if self.own:
+            return OWN
         return RANGED if self.kind == WeaponKind.RANGED else MELEE
 
     @property
@@ -101,7 +119,8 @@ class Swing:
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return (Term(self.training.penalty, self.training.penalty_from), *self.state.terms)
+        terms = (Term(self.training.penalty, self.training.penalty_from), *self.state.terms)
+        return (*terms, *starmap(Term, self.conditions)) if self.conditions else terms
 
     def row(self, roll: Sum, trick: bool = False) -> Row:
         row = self.table.row(roll, self.training.bands)
@@ -133,9 +152,27 @@ class Swing:
                 return Damage(count=1, sides=self.strength, times=power)
             return Damage((Term(power, row_name),))
         if self.kind == WeaponKind.RANGED:
-            return Damage((Term(power, row_name),))
+            return (
+                Damage.written(self.weapon.damage, self.name)
+                if self.own
+                else Damage((Term(power, row_name),))
+            )
         label = "STR" if power == 1 else f"STR × {power}"
         return Damage.written(self.weapon.damage, self.weapon.name).plus(self.strength * power, label)
+
+
+def _modifiers(character: Character) -> tuple[tuple[int, str], ...]:
+    if not character.conditions:
+        return ()
+    return tuple((term.value, term.label) for term in character.condition_terms())
+
+
+@lru_cache(maxsize=512)
+def _own(written: str) -> tuple[Weapon, Training]:
+    attack = read_attack(written)
+    kind = WeaponKind(attack.kind)
+    weapon = Weapon(attack.name, kind, attack.damage, targets=attack.targets, stuns=attack.stuns)
+    return weapon, Training("to hit", penalty=attack.bonus)
 
 
 def backfire() -> Damage:
@@ -157,3 +194,22 @@ def expected_damage(swing: Swing, trick: bool = False) -> tuple[float, float]:
         dealt += damage.mean if damage else 0
         taken += self_damage.mean if self_damage else 0
     return dealt / 20, taken / 20
+
+
+@dataclass(frozen=True, slots=True)
+class Prospect:
+    """What one roll of a swing may bring the attacker."""
+
+    #: The mean damage dealt, less the mean taken.
+    gain: float
+    #: The most self-damage on a natural 1, and on any other roll.
+    fumble_cost: int
+    usual_cost: int
+
+
+@lru_cache(maxsize=1024)
+def prospect(swing: Swing) -> Prospect:
+    dealt, taken = expected_damage(swing)
+    harms = [swing.self_damage(swing.row(roll), roll) for roll in every_roll(swing.terms)]
+    fumble, *others = (harm.most if harm else 0 for harm in harms)
+    return Prospect(dealt - taken, fumble, max(others))

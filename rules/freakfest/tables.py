@@ -58,6 +58,8 @@ MELEE = AttackTable(
     (4, 9, 17),
     Row("critical hit", 2),
 )
+#: For an NPC's own attacks: the melee table, with nothing to drop or break.
+OWN = AttackTable(MISS, MELEE.rows[1:], MELEE.bands[1:], MELEE.natural_20)
 RANGED = AttackTable(
     BACKFIRE,
     (Row("weapon jams", mishap=Mishap.JAM), MISS, Row("graze", 1), Row("hit", 3), Row("hard hit", 6)),

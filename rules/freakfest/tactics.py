@@ -1,51 +1,134 @@
-"""The main action of someone who plays themselves."""
+"""The main action of someone who plays themselves. Nothing here reads a foe's figures."""
+
+from math import lcm
 
 from rules.asks import Answer
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Wear
 from rules.freakfest.encounter import Arms, Encounter, Fighter, Use
 from rules.freakfest.health import HealthState
-from rules.freakfest.swing import Swing, expected_damage
+from rules.freakfest.inventory import jams, repair_roll
+from rules.freakfest.swing import Prospect, Swing, prospect
+
+_PASS = Answer("pass")
+_FAILING = (HealthState.WEAKENED, HealthState.STRUGGLING)
+_Way = tuple[Swing, Prospect]
 
 
 def suggest_action(encounter: Encounter, fighter: Fighter, arms: Arms, quarry: Fighter | None) -> Answer:
-    if quarry and fighter.is_ally(quarry):
-        return Answer("pass")
-    swings = _usable(arms)
-    foes = [other for other in encounter.fighters.values() if other.standing and other.side != fighter.side]
+    return choose_actions(encounter, fighter, arms, quarry)[0]
+
+
+def choose_actions(
+    encounter: Encounter, fighter: Fighter, arms: Arms, quarry: Fighter | None
+) -> tuple[Answer, Answer | None]:
+    """The action that plays well, and for a player's character the one to take while they are away."""
+    foes = [other for other in encounter.fighters.values() if other.side != fighter.side and other.standing]
     foes = [quarry] if quarry else [foe for foe in foes if not foe.flight] or foes
-    if foes and foes[0].flight:
-        swings = [swing for swing in swings if swing.kind != WeaponKind.MELEE]
-    if not foes or not swings:
-        return Answer("pass")
-    if not quarry:
-        if fighter.final_push == Use.READY:
-            return Answer("final push")
-        character = fighter.character
-        failing = character.state in (HealthState.WEAKENED, HealthState.STRUGGLING)
-        if failing and character.room_to_heal(overheal=False) and (remedies := fighter.remedies()):
-            return Answer.of("use", item=max(remedies.values(), key=lambda item: item.heals).name)
-    swing = max(swings, key=_worth) if len(swings) > 1 else swings[0]
-    # Picking a foe by place in the order spreads a side's blows, and reads nobody's hidden figures.
-    first = encounter.order.index(fighter.name) % len(foes)
-    targets = (foes[first:] + foes[:first])[: swing.weapon.targets if swing.weapon else 1]
-    return Answer.of("attack", target=[target.name for target in targets], weapon=swing.name)
+    if not foes or fighter.is_ally(foes[0]):
+        return _PASS, None
+    ways = _best_first(_usable(arms, at_runners=foes[0].flight is not None))
+    if not ways:
+        return _PASS, None
+    remedy = None if quarry else _remedy(fighter)
+    push = Answer("final push") if fighter.final_push == Use.READY and not quarry else None
+    if fighter.npc:
+        return push or remedy or _as_an_npc(encounter, fighter, ways, foes, quarry), None
+    best = remedy or _attack(encounter, fighter, ways[0][0], foes)
+    if remedy or _is_safe(fighter, ways[0]):
+        return push or best, best
+    safe = next((way for way in ways if _is_safe(fighter, way)), None)
+    return push or best, _attack(encounter, fighter, safe[0], foes) if safe else _PASS
 
 
 def usable_weapons(arms: Arms, at_runners: bool = False) -> list[str]:
     """The weapons that are neither jammed nor above their holder's rank, best first."""
-    swings = [s for s in _usable(arms) if s.weapon and not (at_runners and s.kind == WeaponKind.MELEE)]
-    return [swing.name for swing in sorted(swings, key=_worth, reverse=True)]
+    swings = [swing for swing in _usable(arms, at_runners) if swing.weapon]
+    return [swing.name for swing in (swings if len(swings) < 2 else (way[0] for way in _best_first(swings)))]
 
 
-def _usable(arms: Arms) -> list[Swing]:
+def _usable(arms: Arms, at_runners: bool = False) -> list[Swing]:
     return [
         swing
         for swing, gear in arms.values()
-        if gear is None or (gear.wear == Wear.SOUND and not swing.above_rank)
+        if (gear is None or (gear.wear == Wear.SOUND and not swing.above_rank))
+        and not (at_runners and swing.kind == WeaponKind.MELEE)
     ]
 
 
-def _worth(swing: Swing) -> float:
-    dealt, taken = expected_damage(swing)
-    return (dealt - taken) * swing.hits
+def _best_first(swings: list[Swing]) -> list[_Way]:
+    ways = [(swing, prospect(swing)) for swing in swings]
+    ways.sort(key=lambda way: -way[1].gain * way[0].hits)
+    return ways
+
+
+def _remedy(fighter: Fighter) -> Answer | None:
+    character = fighter.character
+    failing = character.state in _FAILING and character.room_to_heal(overheal=False)
+    if failing and (remedies := fighter.remedies()):
+        return Answer.of("use", item=max(remedies.values(), key=lambda item: item.heals).name)
+    return None
+
+
+def _is_safe(fighter: Fighter, way: _Way) -> bool:
+    """Only a natural 1 can hurt the attacker, and not enough to drop them."""
+    swing, chances = way
+    return not chances.usual_cost and chances.fumble_cost * swing.hits < fighter.character.health
+
+
+def _as_an_npc(
+    encounter: Encounter, fighter: Fighter, ways: list[_Way], foes: list[Fighter], quarry: Fighter | None
+) -> Answer:
+    bearable = [way for way in ways if _bearable_hits(fighter, way)]
+    paying = [way for way in bearable if way[1].gain > 0]
+    if paying and paying[0][0].weapon:
+        paying = [way for way in paying if way[0].weapon]
+    # A poor attack is worth a try for as long as its luck holds.
+    if not paying and fighter.self_harm <= fighter.dealt and fighter.attacks_made <= fighter.dealt:
+        paying = bearable[:1]
+    if not paying:
+        return _PASS if quarry else _instead(encounter, fighter, foes)
+    # Going round its attacks and its foes, and slipping a place each time that both come round together.
+    made = fighter.attacks_made
+    way = paying[made % len(paying)]
+    shift = made + made // lcm(len(paying), len(foes))
+    return _attack(encounter, fighter, way[0], foes, shift, _bearable_hits(fighter, way))
+
+
+def _bearable_hits(fighter: Fighter, way: _Way) -> int:
+    """How many hits an NPC can throw and stay up. Once it has been hit, it will chance a natural 1."""
+    swing, chances = way
+    cost = chances.usual_cost if fighter.landed else max(chances.usual_cost, chances.fumble_cost)
+    return min(swing.hits, (fighter.character.health - 1) // cost) if cost else swing.hits
+
+
+def _instead(encounter: Encounter, fighter: Fighter, foes: list[Fighter]) -> Answer:
+    """With no attack worth making, it clears a jam, holds a foe for its allies, or runs."""
+    character = fighter.character
+    for name in jams(character):
+        if repair_roll(character, name, fighter.catalog) == 1:
+            return Answer.of("repair", weapon=name)
+    allies = (other for other in encounter.others(fighter) if fighter.is_ally(other) and other.standing)
+    if any(_fights_on(ally) for ally in allies):
+        if any(held in foes for held in encounter.held_by(fighter)):
+            return _PASS
+        if loose := [foe for foe in foes if not foe.grapple and not foe.flight]:
+            return Answer.of("grapple", target=loose[encounter.order.index(fighter.name) % len(loose)].name)
+    return _PASS if fighter.grapple or foes[0].flight else Answer("flee")
+
+
+def _fights_on(fighter: Fighter) -> bool:
+    ways = _best_first(_usable(fighter.arms()))
+    return not fighter.flight and any(way[1].gain > 0 and _bearable_hits(fighter, way) for way in ways)
+
+
+def _attack(
+    encounter: Encounter, fighter: Fighter, swing: Swing, foes: list[Fighter], shift: int = 0, hits: int = 0
+) -> Answer:
+    # Starting from a place in the order spreads a side's blows.
+    first = (encounter.order.index(fighter.name) + shift) % len(foes)
+    targets = (foes[first:] + foes[:first])[: swing.weapon.targets if swing.weapon else 1]
+    details = {"target": tuple([target.name for target in targets]), "weapon": (swing.name,)}
+    if 0 < hits < swing.hits:
+        details["hits"] = (str(hits),)
+    return Answer("attack", details)

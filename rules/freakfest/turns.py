@@ -5,6 +5,7 @@ from collections.abc import Callable
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Tone
 from rules.freakfest.actions import act
+from rules.freakfest.ailments import suffer
 from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.flight import let_runners_escape, run_on
 from rules.freakfest.harm import hear_verdict
@@ -27,7 +28,7 @@ _NOBODY_STANDING = Ask(
 
 
 def open_fight(encounter: Encounter, table: Table) -> None:
-    standing = {name: _roll_initiative(fighter, table) for name, fighter in encounter.fighters.items()}
+    standing = {name: _enter(fighter, table) for name, fighter in encounter.fighters.items()}
     encounter.order = turn_order(standing, table)
     if encounter.one_sided:
         encounter.decided = True
@@ -37,7 +38,7 @@ def open_fight(encounter: Encounter, table: Table) -> None:
 
 def join_fight(encounter: Encounter, newcomer: Fighter, table: Table) -> None:
     """A latecomer acts when their initiative next comes up."""
-    _roll_initiative(newcomer, table)
+    _enter(newcomer, table)
     place_latecomer(newcomer.name, encounter.order, lambda name: _standing(encounter.fighters[name]))
 
 
@@ -49,13 +50,17 @@ def play_step(encounter: Encounter, table: Table, on_whiff: OnWhiff | None) -> N
     elif not encounter.reacted:
         react(encounter, fighter, table)
         encounter.reacted = True
-        encounter.actions_left = 2 if fighter.final_push == Use.USED else 1
+        encounter.actions_left = fighter.actions + (fighter.final_push == Use.USED)
     elif encounter.actions_left and fighter.standing:
         _take_turn(encounter, fighter, table)
+    elif fighter.character.conditions and fighter.standing and not encounter.suffered:
+        suffer(encounter, fighter, table)
+        encounter.suffered = True
     elif any(map(_has_turn, encounter.fighters.values())):
         if on_whiff:
             _call_whiffs(encounter, fighter, table, on_whiff)
         _next_turn(encounter, table)
+        return
     else:
         table.ask(_NOBODY_STANDING)
     take_stock(encounter, table)
@@ -115,6 +120,7 @@ def _next_turn(encounter: Encounter, table: Table) -> None:
             fighter.missed.clear()
         table.say(Entry(None, f"Round {encounter.round}", Tone.HEADING))
     encounter.turn, encounter.reacted, encounter.actions_left = name, False, 0
+    encounter.suffered = False
 
 
 def _call_whiffs(encounter: Encounter, fighter: Fighter, table: Table, on_whiff: OnWhiff) -> None:
@@ -126,7 +132,9 @@ def _call_whiffs(encounter: Encounter, fighter: Fighter, table: Table, on_whiff:
             on_whiff(you.name, foe.name, table)
 
 
-def _roll_initiative(fighter: Fighter, table: Table) -> tuple[int, int]:
+def _enter(fighter: Fighter, table: Table) -> tuple[int, int]:
+    """Note what a player brings, and roll initiative."""
+    fighter.brought = None if fighter.npc else fighter.working_gear
     terms, hindered = fighter.terms("dexterity"), fighter.has_disadvantage("dexterity")
     fighter.initiative = roll_initiative(fighter.name, terms, table, disadvantage=hindered)
     return _standing(fighter)

@@ -6,12 +6,15 @@ from itertools import pairwise
 
 from rules.freakfest.damage import read_damage
 from rules.freakfest.limits import MOST_GEAR, MOST_HEALTH, MOST_RANKS, STATS, check_stats, within
+from rules.freakfest.own_attacks import read_attack
 from rules.names import clean_name, fold, listing
+from rules.portraits import check_portrait
 from rules.refusal import Refusal
 
 UNARMED = "unarmed"
 SOCIAL = "social"
 MOST_PRICE = 1_000_000
+MOST_ATTACKS = MOST_ACTIONS = 6
 #: How many rows each attack table has above its worst, naturals aside.
 _BANDS = {UNARMED: 2, "melee": 3, "thrown": 3, "ranged": 4, "firearm": 4, "bow": 4}
 
@@ -190,13 +193,29 @@ class Npc:
     example: bool = False
     price: int | None = None
     secret: bool = False
+    #: Its own, as `read_attack` takes them. They are no gear, so they never jam, drop or break.
+    attacks: tuple[str, ...] = ()
+    #: In each turn.
+    actions: int = 1
+    #: Taken off every hit on it.
+    armour: int = 0
+    portrait: str = ""
 
     def check(self) -> None:
         _check_shared(self)
         check_stats(self)
         within("Health", self.health, 1, MOST_HEALTH)
         within("The number of ranks", len(self.ranks), 0, MOST_RANKS)
-        within("The amount of gear", len(self.gear), 0, MOST_GEAR)
+        within("The amount of gear", len(self.gear), 0, MOST_GEAR - len(self.attacks[:MOST_ATTACKS]))
+        within("The number of attacks", len(self.attacks), 0, MOST_ATTACKS)
+        within("Actions", self.actions, 1, MOST_ACTIONS)
+        within("Armour", self.armour, 0, 100)
+        check_portrait(self.portrait)
+        taken = {UNARMED, *map(fold, self.gear)}
+        for attack in map(read_attack, self.attacks):
+            if fold(attack.name) in taken:
+                raise Refusal(f"{self.name} already has something called “{attack.name}”. Rename the attack.")
+            taken.add(fold(attack.name))
 
 
 CatalogEntry = CharacterClass | Rank | Weapon | Item | Npc

@@ -12,10 +12,12 @@ from pydantic import ValidationError
 from rules import codec
 from rules.freakfest.catalog.kinds import CatalogEntry, Weapon, WeaponKind
 from rules.freakfest.limits import STATS
+from rules.freakfest.own_attacks import split_attacks
 from rules.names import MINUS_SIGNS, find, fold, pick
 from rules.refusal import Refusal
 
 _SETTING = re.compile(r"\s*([^\W\d][\w\s]*)([=:])(.*)", re.DOTALL)
+_OTHER_NAMES = {"armor": "armour", "hp": "health", "class": "class_name"}
 _NAMING_STATS = ("disadvantage", "disadvantage_choice", "hits_stat")
 
 
@@ -49,6 +51,8 @@ def revised(entry: CatalogEntry, settings: Mapping[str, str]) -> CatalogEntry:
     for name, typed in settings.items():
         if fold(typed) in ("", "none"):
             del values[name]
+        elif name == "attacks":
+            values[name] = [_word(name, attack) for attack in split_attacks(typed)]
         elif name in lists:
             values[name] = [_word(name, part) for part in re.split("[,;]", typed) if part.strip()]
         else:
@@ -71,8 +75,9 @@ def read(text: str, kind: type[CatalogEntry]) -> dict[str, str]:
     name = None
     for part in _parts(text, names):
         found = _SETTING.fullmatch(part)
-        if found and (name != "note" or found[2] == "="):
-            name = pick(found[1].rstrip(), names, "field")
+        if found and (found[2] == "=" or not _goes_on(name, found[1], names)):
+            typed = found[1].rstrip()
+            name = pick(_OTHER_NAMES.get(fold(typed), typed), names, "field")
             settings[name] = [found[3]]
         elif name:
             settings[name].append(part)
@@ -81,9 +86,15 @@ def read(text: str, kind: type[CatalogEntry]) -> dict[str, str]:
     return {name: ",".join(parts).strip(", ") for name, parts in settings.items()}
 
 
+def _goes_on(setting: str | None, label: str, names: list[str]) -> bool:
+    """Whether `label:` is part of the setting before it, as in `attacks=Claw: 1d6, Bite: 2d6`."""
+    is_field = fold(label) in (*map(fold, names), *_OTHER_NAMES)
+    return setting == "note" or (setting == "attacks" and not is_field)
+
+
 def _parts(text: str, names: list[str]) -> Iterator[str]:
     """Split at commas, and at the space in `price=12 secret=yes`."""
-    spelled = "|".join(name.replace("_", "[_ ]") for name in names)
+    spelled = "|".join(name.replace("_", "[_ ]") for name in (*names, *_OTHER_NAMES, "str", "dex", "int"))
     for part in re.split("[,;]", text):
         named = re.finditer(rf"(?<!\S)(?:{spelled}) ?=", part, re.IGNORECASE)
         first = part.find("=")

@@ -1,0 +1,77 @@
+"""An NPC's own attacks, each written as words such as `Spit 1d8+1 ranged +2 to hit stuns`."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rules.freakfest.damage import read_damage
+from rules.freakfest.limits import within
+from rules.names import clean_name, plain_minus
+from rules.refusal import Refusal
+
+_LONGEST = 100
+_TRAIT = re.compile(
+    r"(?P<kind>melee|thrown|ranged)|(?P<stuns>stuns?)|(?P<targets>\d{1,3}) targets?"
+    r"|(?P<bonus>[-+]\d{1,3}) to hit|damage",
+    re.IGNORECASE,
+)
+_TRAITS = rf"(?:[ (]+(?:{re.sub(r'[?]P<[a-z]+>', '?:', _TRAIT.pattern)})\)?)*"
+_WRITTEN = re.compile(
+    rf"(?P<name>.+?)(?: ?: ?| )(?P<damage>(?:\d*d)?\d+(?: ?[-+] ?\d+)??)(?P<traits>{_TRAITS})", re.IGNORECASE
+)
+#: In a name, these are figures that were not understood.
+_STRAY = re.compile(r"\b\d*d\d|(?<!\w)[-+]|[-+]$|\bto hit\b|:", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class OwnAttack:
+    name: str
+    damage: str
+    #: As a weapon's. It decides how the attack is dodged, and whether it reaches a runner.
+    kind: str = "melee"
+    #: Added to the attack roll, in place of any rank's.
+    bonus: int = 0
+    targets: int = 1
+    stuns: bool = False
+
+
+@lru_cache(maxsize=512)
+def read_attack(text: str) -> OwnAttack:
+    within("The length of an attack", len(text), 0, _LONGEST)
+    tidy = " ".join(text.split())
+    written = _WRITTEN.fullmatch(plain_minus(tidy))
+    traits = [
+        (name, value)
+        for found in _TRAIT.finditer(written["traits"] if written else "")
+        for name, value in found.groupdict().items()
+        if value
+    ]
+    given = dict(traits)
+    if not written or _STRAY.search(written["name"]) or len(given) < len(traits):
+        raise Refusal(
+            f"The attack “{tidy[:60]}” is unclear. Write its name and damage, as in Claw 2d6+1, and then "
+            "any of: +2 to hit, thrown, ranged, stuns, 3 targets."
+        )
+    attack = OwnAttack(
+        clean_name(tidy[: written.end("name")]),
+        written["damage"],
+        given.get("kind", "melee").lower(),
+        int(given.get("bonus", 0)),
+        int(given.get("targets", 1)),
+        "stuns" in given,
+    )
+    read_damage(attack.damage)
+    within("The bonus to hit", attack.bonus, -10, 10)
+    within("Targets", attack.targets, 1, 10)
+    return attack
+
+
+def split_attacks(typed: str) -> list[str]:
+    """A list with commas or line breaks. What only qualifies an attack stays with it."""
+    attacks: list[str] = []
+    for part in filter(None, map(str.strip, re.split(r"[,;\n]", typed))):
+        if attacks and len(attacks[-1]) <= _LONGEST and re.fullmatch(_TRAITS, f" {plain_minus(part)}", re.I):
+            attacks[-1] += f" {part}"
+        else:
+            attacks.append(part)
+    return attacks

@@ -1,0 +1,71 @@
+"""The few lines that close an encounter. All may read them, so they hold no NPC's figures and no secret."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from rules.entries import Entry, Told, Tone
+from rules.freakfest.character import Wear
+from rules.freakfest.encounter import Encounter, Fighter
+from rules.freakfest.loot import several
+from rules.freakfest.turns import outcome
+from rules.names import counted
+
+_NAMED = 8
+
+
+def summary(encounter: Encounter) -> list[Entry]:
+    everyone = sorted(encounter.fighters.values(), key=lambda fighter: fighter.npc)
+    players = [fighter for fighter in everyone if not fighter.npc]
+    hitters = sorted((fighter for fighter in everyone if fighter.dealt), key=lambda fighter: -fighter.dealt)
+    lines: dict[str, Iterable[str]] = {
+        "Standing": (_standing(fighter) for fighter in everyone if fighter.standing),
+        "Unconscious": (f.name for f in everyone if f.character.health <= 0 and not f.character.dead),
+        "Dead": (fighter.name for fighter in everyone if fighter.character.dead),
+        "Gone": (f"{f.name} ({f.gone})" for f in everyone if f.gone and f.character.health > 0),
+        "Damage dealt": (f"{fighter.name} {fighter.dealt}" for fighter in hitters),
+        "Gained": (words for fighter in players for words in _gained(fighter)),
+        "Lost or used up": (words for fighter in players for words in _lost(fighter)),
+        "Still": (
+            f"{fighter.name} is {condition.name}"
+            for fighter in players
+            for condition in fighter.character.conditions
+            if not fighter.character.dead
+        ),
+    }
+    return [
+        Entry(None, f"Summary of {counted(encounter.round, 'round')}", Tone.HEADING),
+        outcome(encounter),
+        *(_line(label, named) for label, words in lines.items() if (named := list(words))),
+    ]
+
+
+def _line(label: str, named: list[str]) -> Entry:
+    more = f" and {len(named) - _NAMED} more" if len(named) > _NAMED else ""
+    rest = f": {', '.join(named[:_NAMED])}{more}"
+    return Entry(None, label + rest, told=Told(lead=label, rest=rest))
+
+
+def _standing(fighter: Fighter) -> str:
+    character = fighter.character
+    health = f"({character.state})" if fighter.npc else f"{character.health}/{character.base_health}"
+    return f"{fighter.name} {health}"
+
+
+def _gained(fighter: Fighter) -> Iterator[str]:
+    if fighter.brought is not None:
+        gained = Counter(fighter.working_gear) - Counter(fighter.brought)
+        yield from (f"{fighter.name}’s {several(name, n)}" for name, n in _public(fighter, gained))
+
+
+def _lost(fighter: Fighter) -> Iterator[str]:
+    unusable = [g for g in fighter.character.inventory if not g.at_hand or g.wear != Wear.SOUND]
+    why = {gear.name: f" ({gear.remarks})" for gear in unusable}
+    for name, count in _public(fighter, Counter(fighter.brought) - Counter(fighter.working_gear)):
+        yield f"{fighter.name}’s {several(name, count)}{why.get(name, '')}"
+
+
+def _public(fighter: Fighter, gear: Counter[str]) -> Iterator[tuple[str, int]]:
+    for name, count in gear.items():
+        entry = fighter.catalog.find_gear(name)
+        if not (entry and entry.secret):
+            yield name, count

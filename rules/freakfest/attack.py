@@ -20,8 +20,8 @@ from rules.table import Table
 
 ALL_HITS = "all"
 _ADVICE = {
-    Mishap.DROP: "To get it back, ask a moderator, who has /mod sheet for that.",
-    Mishap.JAM: "It backfires if it is fired before it is repaired.",
+    Mishap.DROP: "· Ask a moderator to give it back with /mod sheet.",
+    Mishap.JAM: "· Until it is repaired, firing it backfires.",
 }
 
 

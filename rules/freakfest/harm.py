@@ -9,7 +9,7 @@ from rules.table import Table
 
 _HEALTH_AFTER = {Finish.KNOCKOUT: 0, Finish.FATAL: DEATH}
 _HITS_KEPT = 6
-_AFTER_DEATH = "Their player can make another character with /freakfest sheet."
+_AFTER_DEATH = "· Their player can make another character with /freakfest sheet."
 
 
 def move_health(

@@ -133,11 +133,16 @@ def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> No
     result = dodge_result(roll, hit.kind, hit.total)
     tone = Tone.MISS if result == Dodge.FAILED else Tone.BOON
     text = f"tries to dodge {hit.attacker}, needing {_dodge_on(hit)}"
-    told = Told(hit.exchange, working=working("dodge", roll, fighter, _dodge_on(hit)))
+    told = Told(hit.exchange, working=working("dodge", roll, fighter, f"{dodge_needs(hit.kind, hit.total)}+"))
     if result == Dodge.CLEAN:
-        told.lead = f"{fighter.name} dodges {hit.attacker}’s {hit.weapon or 'blow'}"
+        what = "shot" if hit.kind == WeaponKind.RANGED else hit.weapon or "blow"
+        told.lead = f"{fighter.name} dodges {hit.attacker}’s {what}"
     table.say(Entry(fighter.name, text, tone, roll, outcome=result.value, told=told))
-    fighter.pending.remove(hit)
+    # Hits land in the order in which they are told, so that the health on each line follows from the last.
+    place = fighter.pending.index(hit)
+    earlier, fighter.pending = fighter.pending[:place], fighter.pending[place + 1 :]
+    for other in earlier:
+        land(encounter, fighter, other, table)
     if result != Dodge.CLEAN:
         land(encounter, fighter, hit, table, halved=result == Dodge.HALF)
 

@@ -72,8 +72,8 @@ async def test_an_undone_npc_stays_hidden_in_the_log(server):
     await server.slash(server.mod, "mod damage", targets="Masked Slasher", amount="3")
     await undo(server)
     await undo(server)
-    assert "Health 30" not in said(await server.slash(server.ana, "match log"))
-    assert "Health 30" in said(await server.slash(server.mod, "match log"))
+    assert "30 → " not in said(await server.slash(server.ana, "match log"))
+    assert "30 → " in said(await server.slash(server.mod, "match log"))
 
 
 async def test_an_encounter_is_not_reopened_over_a_sheet_that_has_changed_since(server):

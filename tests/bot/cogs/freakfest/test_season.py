@@ -249,7 +249,7 @@ async def test_the_buttons_show_a_lone_teammate_before_anything_is_rolled(server
     await server.click(
         server.ana, "Grapple", await server.pick(server.ana, panel, "target", "Ben"), dice=[10]
     )
-    assert "grabs at Ben" in server.last
+    assert "Ana grabs Ben" in server.last
 
 
 async def test_a_punch_by_default_says_what_could_have_been_used(server):

@@ -63,6 +63,9 @@ _SKILLS_BY_ABILITY = {
 }
 #: The skills of the fourth and fifth editions, with the ability that an untrained one falls back on.
 SKILLS = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills.split(", ")}
+FOURTH_EDITION_SKILLS = frozenset(
+    ("bluff", "diplomacy", "dungeoneering", "endurance", "heal", "intimidate", "streetwise", "thievery")
+)
 _SAME_SKILL = {"bluff": "deception", "intimidate": "intimidation", "heal": "medicine"}
 _SAME_SKILL |= {newer: older for older, newer in _SAME_SKILL.items()}
 #: For a list's item, whose spaces are single. All that follows the name is bounded, which keeps it linear.
@@ -201,7 +204,7 @@ class Sheet:
 
 STATS = (*(ability.value for ability in Ability), *sorted(SKILLS))
 #: Martial is a house rule of duels.
-_ROLLED = {fold(name): name for name in (*STATS, "martial")}
+_ROLLED = {fold(name): name for name in (*STATS, "martial", "initiative")}
 
 
 def stock_sheet(name: str = "Stock") -> Sheet:

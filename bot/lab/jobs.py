@@ -8,9 +8,15 @@ from rules.names import fold
 from rules.simulation import Study
 
 
-def dice_odds(expression: str, modifiers: Mapping[str, int] | None) -> Odds:
-    """`modifiers` are a sheet's, by folded name."""
-    return odds(expression, stats=None if modifiers is None else lambda name: modifiers.get(fold(name)))
+def dice_odds(
+    expression: str, modifiers: Mapping[str, int] | None, saved: Mapping[str, str] | None = None
+) -> Odds:
+    """`modifiers` and `saved` rolls are a character's, by folded name."""
+    return odds(
+        expression,
+        stats=None if modifiers is None else lambda name: modifiers.get(fold(name)),
+        saved=(lambda name: saved.get(fold(name))) if saved else None,
+    )
 
 
 def play_for(studies: list[Study], seconds: float) -> list[Study]:

@@ -3,14 +3,14 @@
 import math
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.chances import chance_of_at_least, mean
 from rules.dice import limits
 from rules.dice.limits import DiceError
-from rules.dice.parser import Stats, parse
+from rules.dice.parser import Saved, Stats, parse
 from rules.dice.rolling import Roller
-from rules.dice.syntax import Expression
+from rules.dice.syntax import Expression, is_comparison
 
 _MOST_TRIALS = 100_000
 #: Work is counted and not timed, so that an answer can be repeated. This much takes under a second.
@@ -29,6 +29,10 @@ class Odds:
     trials: int | None = None
     #: The share of simulated rolls that divided by zero or passed a limit. The chances leave them out.
     refused: float = 0.0
+    #: How it was read, where its author may have meant something else.
+    readings: tuple[str, ...] = ()
+    #: Whether it is one comparison, whose total is 1 for a success and 0 for a failure.
+    is_comparison: bool = False
 
     @property
     def exact(self) -> bool:
@@ -59,9 +63,9 @@ class Odds:
         return 1.96 * math.sqrt(variance / self.trials)
 
 
-def odds(expression: str, *, stats: Stats | None = None, seed: int = 0) -> Odds:
+def odds(expression: str, *, stats: Stats | None = None, seed: int = 0, saved: Saved | None = None) -> Odds:
     """Raises `DiceError` for what cannot be rolled. No real die is used."""
-    parsed = parse(expression, stats)
+    parsed = parse(expression, stats, saved)
     # Only the worker process needs icepool, while the bot itself needs this module's `Odds`.
     from rules.dice.exact import exact_chances
 
@@ -69,7 +73,7 @@ def odds(expression: str, *, stats: Stats | None = None, seed: int = 0) -> Odds:
     found = simulate(parsed, seed) if chances is None else Odds(str(parsed.root), chances)
     if max(map(abs, found.chances)) > _LARGEST_TOTAL:
         raise limits.too_large()
-    return found
+    return replace(found, readings=parsed.readings, is_comparison=is_comparison(parsed.root))
 
 
 def simulate(parsed: Expression, seed: int) -> Odds:

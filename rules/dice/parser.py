@@ -1,281 +1,238 @@
 """Reads dice notation, and refuses all that can be refused before a die is rolled."""
 
-import re
-from collections.abc import Callable
-
 from rules.dice import limits
+from rules.dice import scanner as patterns
+from rules.dice.edges import apply_edges, give_edge
 from rules.dice.limits import DiceError, finite, quoted
-from rules.dice.lookalikes import plain
-from rules.dice.syntax import (
-    Action,
-    Chain,
-    Dice,
-    Expression,
-    Group,
-    Node,
-    Noted,
-    Number,
-    Operation,
-    Selector,
-    Signed,
-)
+from rules.dice.readings import readings
+from rules.dice.syntax import COMPARISONS, Chain, Dice, Expression, Group, Node, Noted, Number, Signed
+from rules.dice.terms import read_dice, read_operations
+from rules.dice.words import Saved, Stats, WordReader
+from rules.sheet import ABILITY_WORDS
 
-Stats = Callable[[str], int | None]
-"""A name in lower case in, its modifier out; None for a name that the sheet lacks."""
+__all__ = ["Saved", "Stats", "parse"]
 
-_WORD_ENDS = r"(?![^\W\d])"
-_ACTION = r"rr|ro|ra|mi|ma|k|p|e|d(?=[hl])"
-_COMPARISON = r"[<>]=?"
-# The "d" of d6, d% or dF, but not of a word such as "dex".
-_DICE_START = rf"d(?:\s*[0-9%]|f(?:{_WORD_ENDS}|(?=(?:{_ACTION}|cs)[hl<>=]*[0-9])))"
-_EDGE_WORD = r"(adv(?:antage)?|dis(?:adv(?:antage)?)?)(?![\w'’])"
-
-# Where spaces could match in two ways the quantifier is possessive, or a failing match would try them all.
-_REPEATS = re.compile(rf"\s*([0-9]+)\s*x(?:{_WORD_ENDS}|(?={_DICE_START}|{_EDGE_WORD}))")
-_SIGNS = re.compile(r"\s*[+-][\s+-]*")
-_DICE = re.compile(rf"\s*+([0-9]*+)\s*+(?={_DICE_START})d\s*([0-9]+|%|f)")
-_NUMBER = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)")
-_NO_SIDES = re.compile(rf"\s*[0-9]*d{_WORD_ENDS}")
-_NAME = re.compile(r"\s*([^\W\d]+)")
-_EDGE = re.compile(rf"\s*(?:with\s+)?{_EDGE_WORD}")
-_LEADING_EDGE = re.compile(rf"\s*{_EDGE_WORD}\s+(?=1?d20\b)")
-_OPEN, _COMMA, _CLOSE = re.compile(r"\s*\("), re.compile(r"\s*,"), re.compile(r"\s*\)")
-_NOTES = re.compile(r"\s*(\[[^\]]*\](?:\s*\[[^\]]*\])*)")
-_OPERATION = re.compile(rf"\s*({_ACTION})\s*+(?:([hl]|{_COMPARISON}|)\s*([0-9]+)|([hl]){_WORD_ENDS})")
-_WORD_OR_BANG = re.compile(r"\s*[a-z]|!")
-# In 1d6!=3 the "!" belongs to the comparison. In 1d6!==3 it explodes.
-_BANG = re.compile(r"!(?!=(?!=))")
-_SUCCESS = re.compile(rf"\s*cs\s*+(?:({_COMPARISON})|==?)?\s*([0-9]+)")
-# After a space, only a whole word of operators is notation, and not one like "k9" or "p2".
-_SPACED_OPERATIONS = re.compile(
-    rf"\s+(?![kpe]\s*[0-9])(?:(?:{_ACTION}|cs)\s*+(?:[hl]|[<>=]=?)?\s*[0-9]++)++(?!\w)"
-)
-# A mention or an emoji such as <@1> or <:axe:1> starts the label.
-_OPERATOR = re.compile(r"\s*(//|[<>=!]=|<(?![@#]|a?:)|[>+\-*/%])")
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2}
-_EMPHASIS = re.compile(rf"\s+\*(?:\*+(?=[^\W\d])|(?!{_DICE_START}|{_EDGE_WORD})([^\W\d]+))")
-# A tail that looks more like notation than like a label, such as the "r1" of 4d6r1.
-_MISTYPED = re.compile(rf"[^\s#]{{0,3}}[0-9]\S*|(?:{_ACTION}|cs){_WORD_ENDS}\S*|\[\S*|\s*\)")
-_LABEL_MARK = re.compile(r"\s*[#!]")
-# As labels, these would make the table believe in a roll that was not made.
-_MISLEADING = {
-    re.compile(r"[\s,]*+(?:drop|keep)\s+(?:the\s+)?(?:[0-9]+\s+)?(?:low|high)(?:est)?\b"): (
-        "Try 4d6dl1 to drop the lowest die, or 4d6kh3 to keep the highest three."
-    ),
-    re.compile(rf"\s*+,\s*+[0-9]*+{_DICE_START}"): "Try one roll at a time, or a sum such as 1d20+2d6.",
-}
-
-_FUDGE_SIDES, _FUDGE_SHIFT = 3, -2
-_CLAMPS = (Action.MINIMUM, Action.MAXIMUM)
-_THINNING = (Action.KEEP, Action.DROP)
+#: Stats that nobody rolls a check of.
+_ONLY_ADDED = ("level", "prof", "proficiency")
+_MOST_READINGS = 3
 
 
-def parse(typed: str, stats: Stats | None = None) -> Expression:
+def parse(typed: str, stats: Stats | None = None, saved: Saved | None = None) -> Expression:
     if len(typed) > limits.MOST_CHARACTERS:
         raise DiceError(f"A roll can have {limits.MOST_CHARACTERS} characters at most, not {len(typed):,}.")
-    return _Parser(typed, stats).expression()
+    parser = _Parser(typed, stats, saved)
+    root, label = parser.read()
+    dice = sum([term.count for term in parser.terms])
+    if parser.repeats * dice > limits.MOST_DICE:
+        raise limits.too_many_dice()
+    remarks = readings(root, parser.terms) + parser.remarks
+    shown = tuple(dict.fromkeys(remarks))[:_MOST_READINGS] if remarks else ()
+    return Expression(root, parser.repeats, dice, label, shown)
 
 
-class _Parser:
-    def __init__(self, typed: str, stats: Stats | None) -> None:
-        self._typed = typed
-        self._text, self._origins = plain(typed)
-        self._stats = stats
-        self._at = 0
-        self._depth = 0
-        self._dice = 0
-        #: The die that an `adv` or `dis` before or after the expression applies to.
-        self._first_d20: Dice | None = None
+class _Parser(WordReader):
+    repeats = 1
+    _depth = _outer_depth = 0
+    #: Where the expression starts, after any repeats or `adv`.
+    _start = 0
+    #: The stat that the expression starts with.
+    _check = ""
+    #: Such as the "3 d6" of `1d20+3 d6`.
+    _split_term = ""
+    #: The names and labels of the saved rolls that it uses, and their length in all.
+    _titles: tuple[str, ...] = ()
+    _recalled = 0
+    #: The parentheses around a saved roll, which it does not need if it stands alone.
+    _whole: Group | None = None
 
-    def expression(self) -> Expression:
-        repeats = self._repeats() if "x" in self._text else 1
-        edge = self._take(_LEADING_EDGE)
+    def read(self) -> tuple[Node, str]:
+        """The expression and its label."""
+        if "x" in self.text:
+            self._repeats()
+        if (edge := self.peek(patterns.LEADING_EDGE)) and (edge[2] or self.known_name(edge.end())):
+            self.edges.append(edge[1])
+            self.at = edge.end()
+        self._start = self.at
         root = self._chain(0)
-        if self._first_d20 and (edge := edge or self._take(_EDGE)):
-            self._give_edge(self._first_d20, edge[1])
-        if repeats * self._dice > limits.MOST_DICE:
-            raise limits.too_many_dice()
-        return Expression(root, repeats, self._dice, self._label())
+        if self._whole and root is self._whole:
+            root = self._whole.members[0]
+        if self._check and not self.has_d20:
+            root = self._as_check(root)
+        label = self._ending() if self.at < len(self.text) else ""
+        if self._split_term:
+            self._doubt_split_term()
+        if self.edges:
+            apply_edges(self.edges, self.terms)
+        if not self.terms and (isinstance(root, Signed | Noted) or "+" in self.text):
+            self.remarks.append("No dice were rolled. For a d20 with a bonus, write “1d20+5”.")
+        return root, " · ".join(
+            filter(None, dict.fromkeys([*self._titles, label]))
+        ) if self._titles else label
 
-    def _repeats(self) -> int:
-        match = self._take(_REPEATS)
-        repeats = int(match[1]) if match else 1
-        if not 1 <= repeats <= limits.MOST_REPEATS:
+    def _ending(self) -> str:
+        if self.has_d20 and (edge := self.take(patterns.EDGE)):
+            self.edges.append(edge[1])
+        return self.label()
+
+    def _repeats(self) -> None:
+        if match := self.take(patterns.REPEATS):
+            self.repeats = int(match[1])
+        if not 1 <= self.repeats <= limits.MOST_REPEATS:
             raise DiceError(f"A roll can have 1 to {limits.MOST_REPEATS} repeats, as in 6x 4d6kh3.")
-        return repeats
+
+    def _as_check(self, root: Node) -> Node:
+        """`athletics` is a d20 and that bonus. `str+1d8` is damage."""
+        if self.terms and self._check in ABILITY_WORDS:
+            self.remarks.append(f"No d20 was rolled. For a check, start with “1d20+{self._check}”.")
+            return root
+        self.terms.insert(0, d20 := Dice(1, 20))
+        return _after(d20, root)
+
+    def _doubt_split_term(self) -> None:
+        count, die = self._split_term.split(maxsplit=1)
+        advice = f"Try {count}{die[:9]} for that many dice, or {count}+{die[:9]} to add one."
+        if self.has_bare_words:
+            raise DiceError(f"{quoted(self._split_term)} could be one term or two. {advice}")
+        self.remarks.append(f"{quoted(self._split_term)} is read as one term. {advice}")
 
     def _chain(self, loosest: int) -> Node:
         """Operands joined by operators that bind at least this tightly."""
         node = self._operand()
         chain, level = None, None
-        while match := _OPERATOR.match(self._text, self._at):
+        while match := patterns.OPERATOR.match(self.text, self.at):
             symbol = match[1]
             precedence = _PRECEDENCE.get(symbol, 0)
             if precedence < loosest or (symbol == "*" and self._at_emphasis()):
                 break
-            self._at = match.end()
+            self.at = match.end()
             if chain is None or precedence != level:
                 node = chain = Chain(node, [])
                 level = precedence
-            chain.rest.append((symbol, self._chain(precedence + 1)))
+            operand = self._chain(precedence + 1)
+            chain.rest.append(_term(symbol, operand) if precedence == 1 else (symbol, operand))
         return node
 
     def _at_emphasis(self) -> bool:
         """Whether a star opens a label such as *ducks*, and does not multiply."""
-        match = _EMPHASIS.match(self._text, self._at)
+        match = self.peek(patterns.EMPHASIS)
         if not match:
             return False
-        return not match[1] or self._text.find("*", match.end()) >= 0
+        return not match[1] or self.text.find("*", match.end()) >= 0
 
     def _operand(self) -> Node:
-        signs = self._take(_SIGNS)
+        signs = self.take(patterns.SIGNS)
         node = self._atom()
-        if "[" in self._text and (notes := self._take(_NOTES)):
-            node = Noted(node, self._as_typed(*notes.span(1)))
+        if "[" in self.text and (notes := self.take(patterns.NOTES)):
+            node = Noted(node, self.as_typed(*notes.span(1)))
+        if self.text[self.at : self.at + 1] not in "+-" and (note := self.note(self._depth > 0)):
+            node = Noted(node, f"[{note}]")
         return Signed("-" if signs[0].count("-") % 2 else "+", node) if signs else node
 
     def _atom(self) -> Node:
-        if match := self._take(_DICE):
-            return self._dice_term(match[1], match[2])
-        if self._take(_NO_SIDES):
-            raise self._fault("The number of sides is missing after {}", "2d6")
-        if match := self._take(_NUMBER):
+        if match := self.take(patterns.DICE):
+            if match[2] and self.terms:
+                self._split_term = match[0].strip()
+            self.terms.append(dice := read_dice(self, match[1], match[3]))
+            return dice
+        if self.take(patterns.NO_SIDES):
+            raise self.fault("The number of sides is missing after {}", "2d6")
+        if match := self.take(patterns.NUMBER):
             return Number(finite(float(match[1])) if "." in match[1] else int(match[1]), match[1])
-        if self._take(_OPEN):
+        if self.take(patterns.OPEN):
             return self._group()
-        if match := self._take(_EDGE):
-            return self._give_edge(Dice(0, 20), match[1])
-        if match := self._take(_NAME):
-            return self._stat(match[1])
-        if self._text[: self._at].strip():
-            raise self._fault("A number or a die is missing after {}", "1d20+5")
-        if self._text.strip():
-            first = quoted(self._typed.split()[0])
+        if match := self.take(patterns.EDGE):
+            if self.has_d20 and self.text[: match.start()].rstrip().endswith(("+", "-")):
+                self.remarks.append(f"“{match[1]}” after a sign is a d20 of its own. Try 1d20+5 {match[1]}.")
+            self.terms.append(dice := give_edge(Dice(1, 20), match[1]))
+            return dice
+        if match := self.peek(patterns.NAME):
+            return self._named(match[1], match.start(1))
+        if self.text[: self.at].strip():
+            raise self.fault("A number or a die is missing after {}", "1d20+5")
+        if self.text.strip():
+            first = quoted(self.typed.split()[0])
             raise DiceError(f"A roll starts with a die or a number, not {first}. Try 1d20+5.")
         raise DiceError("There is nothing to roll. Try 1d20+5.")
 
-    def _stat(self, name: str) -> Node:
-        if self._stats is None:
+    def _named(self, word: str, start: int) -> Node:
+        known = self.known_name(start)
+        if known is None:
             problem = "is not dice, and a stat by name needs a character sheet"
-        elif (value := self._stats(name)) is None:
-            problem = "is neither dice nor a stat on the sheet"
-        else:
-            return Noted(Number(value, str(value)), f"[{name}]")
-        raise DiceError(f"{quoted(name)} {problem}. Try 1d20+5, or 1d20+5 # words for a label.")
+            if self.stats:
+                problem = "is neither dice nor a stat on the sheet" + (
+                    ", nor a saved roll" if self.saved else ""
+                )
+            raise DiceError(f"{quoted(word)} {problem}. Try 1d20+5, or 1d20+5 # words for a label.")
+        is_first = not self.text[self._start : start].strip()
+        meaning, self.at = known
+        if isinstance(meaning, str):
+            return self._recall(self.as_typed(start, self.at), meaning, is_first)
+        name = " ".join(self.text[start : self.at].split())
+        following = self.peek(patterns.OPERATOR)
+        is_factor = following and _PRECEDENCE.get(following[1]) == 2 and not self._at_emphasis()
+        if is_first and name not in _ONLY_ADDED and not is_factor:
+            self._check = name
+        return Noted(Number(meaning, str(meaning)), f"[{name}]")
+
+    def _recall(self, name: str, typed: str, is_first: bool) -> Node:
+        """A saved roll goes in parentheses, so that `sword*2` doubles all of it."""
+        self._recalled += len(typed)
+        if self._recalled > limits.MOST_CHARACTERS:
+            raise DiceError(
+                f"The saved rolls in one roll can have {limits.MOST_CHARACTERS} characters in all."
+            )
+        inner = _Parser(typed, self.stats, None)
+        inner._outer_depth = self._depth
+        try:
+            root, label = inner.read()
+        except DiceError as error:
+            raise DiceError(f"The saved roll {quoted(name)} cannot be rolled. {error}") from None
+        if inner.repeats > 1:
+            if not is_first or self.repeats > 1:
+                raise DiceError(f"The saved roll {quoted(name)} has repeats, so it must come first.")
+            self.repeats = inner.repeats
+        self.terms += inner.terms
+        self.remarks += inner.remarks
+        self._titles += (name, label) if label.casefold() != name.casefold() else (name,)
+        if not isinstance(root, Chain):
+            return root
+        self._whole = Group([root], False, [])
+        return self._whole
 
     def _group(self) -> Group:
         self._depth += 1
-        if self._depth > limits.MOST_NESTING:
+        if self._outer_depth + self._depth > limits.MOST_NESTING:
             raise DiceError(f"Parentheses can have {limits.MOST_NESTING} levels of nesting at most.")
         members: list[Node] = []
         is_set = False
-        while not self._take(_CLOSE):
+        while not self.take(patterns.CLOSE):
             members.append(self._chain(0))
-            if self._take(_COMMA):
+            if self.take(patterns.COMMA):
                 is_set = True
-            elif not _CLOSE.match(self._text, self._at):
-                raise self._fault("A closing parenthesis is missing after {}", "(1d6+2)*3")
+            elif not self.peek(patterns.CLOSE):
+                raise self.fault("A closing parenthesis is missing after {}", "(1d6+2)*3")
         self._depth -= 1
-        return Group(members, is_set or not members, self._operations(None))
-
-    def _dice_term(self, count: str, sides: str) -> Dice:
-        if sides == "f":
-            dice = Dice(int(count or 1), _FUDGE_SIDES, _FUDGE_SHIFT)
-        else:
-            dice = Dice(int(count or 1), 100 if sides == "%" else int(sides))
-        if dice.count > limits.MOST_DICE:
-            raise limits.too_many_dice()
-        if dice.sides > limits.MOST_SIDES:
-            raise DiceError(f"A die can have {limits.MOST_SIDES:,} sides at most.")
-        if dice.sides == 0:
-            raise self._fault("A die needs at least 1 side, and the one in {} has 0", "1d6")
-        self._dice += dice.count
-        if _WORD_OR_BANG.match(self._text, self._at):
-            self._modify(dice)
-        if not self._first_d20 and _is_plain_d20(dice):
-            self._first_d20 = dice
-        return dice
-
-    def _modify(self, dice: Dice) -> None:
-        if _is_plain_d20(dice) and (edge := self._take(_EDGE)):
-            self._give_edge(dice, edge[1])
-            return
-        dice.operations = self._operations(dice)
-        if match := self._take_operator(_SUCCESS):
-            dice.success = Selector(match[1] or "", int(match[2]))
-        _refuse_endless(dice)
-
-    def _give_edge(self, d20: Dice, edge: str) -> Dice:
-        """Turns a d20 into a roll with advantage or disadvantage."""
-        self._dice += 2 - d20.count
-        d20.count = 2
-        d20.operations = [Operation(Action.KEEP, [Selector("h" if edge.startswith("adv") else "l", 1)])]
-        return d20
-
-    def _operations(self, dice: Dice | None) -> list[Operation]:
-        operations: list[Operation] = []
-        while _WORD_OR_BANG.match(self._text, self._at) and (step := self._operation(dice)):
-            action, selector = step
-            if dice is None and action not in _THINNING:
-                raise self._fault("Parentheses can only keep or drop, so {} cannot be rolled", "(d4, d6)kh1")
-            if action in _CLAMPS and selector.kind:
-                raise self._fault("A minimum or maximum takes a plain number, unlike {}", "4d6mi2")
-            if operations and operations[-1].action is action and action not in _CLAMPS:
-                operations[-1].selectors.append(selector)
-            else:
-                operations.append(Operation(action, [selector]))
-        return operations
-
-    def _operation(self, dice: Dice | None) -> tuple[Action, Selector] | None:
-        if match := self._take_operator(_OPERATION):
-            action = Action.DROP if match[1] == "d" else Action(match[1])
-            return action, Selector(match[4] or match[2], int(match[3] or 1))
-        if dice and self._take(_BANG):
-            return Action.EXPLODE, Selector("", dice.values[-1])
-        return None
-
-    def _label(self) -> str:
-        rest = self._text[self._at :]
-        if not rest:
-            return ""
-        for pattern, hint in _MISLEADING.items():
-            if pattern.match(rest):
-                words = quoted(self._as_typed(self._at, len(self._text)).strip())
-                raise DiceError(f"{words} would only be a label. {hint}")
-        if not self._take(_LABEL_MARK) and (self._take(_MISTYPED) or rest[0].isnumeric()):
-            start = len(self._text) - len(rest)
-            fault = quoted(self._as_typed(start, max(self._at, start + 1)))
-            raise DiceError(
-                f"{fault} makes no sense after {quoted(self._as_typed(0, start))}. "
-                "Try 4d6kh3+2, with a space before any label."
-            )
-        return self._as_typed(self._at, len(self._text)).strip()
-
-    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        match = pattern.match(self._text, self._at)
-        if match:
-            self._at = match.end()
-        return match
-
-    def _take_operator(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        spaced = self._text[self._at : self._at + 1].isspace()
-        return None if spaced and not _SPACED_OPERATIONS.match(self._text, self._at) else self._take(pattern)
-
-    def _as_typed(self, start: int, stop: int) -> str:
-        return self._typed[self._origins[start] : self._origins[stop]]
-
-    def _fault(self, problem: str, example: str) -> DiceError:
-        """`problem` has a place for the text up to the fault."""
-        return DiceError(f"{problem.format(quoted(self._as_typed(0, self._at)))}. Try {example}.")
+        return Group(members, is_set or not members, read_operations(self, None))
 
 
-def _is_plain_d20(dice: Dice) -> bool:
-    return dice.count == 1 and dice.sides == 20 and not dice.operations
+def _term(symbol: str, operand: Node) -> tuple[str, Node]:
+    """A negative stat is subtracted: `- 1`, not `+ -1`."""
+    stat = operand
+    while isinstance(stat, Noted):
+        stat = stat.operand
+    if not isinstance(stat, Number) or stat.value >= 0:
+        return symbol, operand
+    stat.value, stat.text = -stat.value, stat.text.removeprefix("-")
+    return "-" if symbol == "+" else "+", operand
 
 
-def _refuse_endless(dice: Dice) -> None:
-    for operation in dice.operations if dice.count else ():
-        if operation.action in _THINNING or operation.action in _CLAMPS:
-            return  # Only the roll can tell whether a die is left to start on.
-        if operation.never_ends(dice.values):
-            raise limits.endless(str(dice))
+def _after(d20: Dice, node: Node) -> Node:
+    """The sum that starts with a stat, with a d20 before it."""
+    if not isinstance(node, Chain):
+        return Chain(d20, [_term("+", node)])
+    if node.rest[0][0] in COMPARISONS:
+        return Chain(_after(d20, node.first), node.rest)
+    if node.rest[0][0] in "+-":
+        return Chain(d20, [_term("+", node.first), *node.rest])
+    return Chain(d20, [("+", node)])

@@ -47,6 +47,12 @@ class Result:
 
     total: int
     pieces: tuple[Piece, ...]
+    #: If the whole roll is one comparison, what its left side came to. The total is then 1 or 0.
+    compared: int | float | None = None
+
+    @property
+    def verdict(self) -> str:
+        return "a success" if self.total else "a failure"
 
     def __str__(self) -> str:
         working, in_dropped = "", False
@@ -55,6 +61,8 @@ class Result:
                 working += " dropped"
             working += piece.text
             in_dropped = piece.dropped
+        if self.compared is not None:
+            return f"{working} → {self.compared}, {self.verdict}, which counts as {self.total}"
         return f"{working} = {self.total}"
 
 
@@ -67,6 +75,8 @@ class Roll:
     results: tuple[Result, ...]
     #: Every die as (sides, face), in the order rolled.
     dice: tuple[tuple[int, int], ...]
+    #: How it was read, where its author may have meant something else.
+    readings: tuple[str, ...] = ()
 
     @property
     def total(self) -> int:
@@ -76,5 +86,6 @@ class Roll:
     def __str__(self) -> str:
         label = f"{self.label}: " if self.label else ""
         if len(self.results) == 1:
-            return f"{label}{self.results[0]}"
-        return "\n".join([f"{label}{self.expression}", *map(str, self.results), f"Total: {self.total}"])
+            return "\n".join([*self.readings, f"{label}{self.results[0]}"])
+        lines = [f"{label}{self.expression}", *map(str, self.results), f"Total: {self.total}"]
+        return "\n".join([*self.readings, *lines])

@@ -2,20 +2,22 @@
 
 from rules.dice import limits
 from rules.dice.limits import DiceError, finite, quoted
-from rules.dice.parser import Stats, parse
+from rules.dice.parser import Saved, Stats, parse
 from rules.dice.pool import DicePool, Member, Pool
 from rules.dice.results import Face, Piece, Result, Roll, Text
-from rules.dice.syntax import ARITHMETIC, Chain, Dice, Group, Node, Noted, Number, Signed
+from rules.dice.syntax import ARITHMETIC, Chain, Dice, Group, Node, Noted, Number, Signed, is_comparison
 from rules.table import Die, system_die
 
 
-def roll(expression: str, die: Die | None = None, *, stats: Stats | None = None) -> Roll:
+def roll(
+    expression: str, die: Die | None = None, *, stats: Stats | None = None, saved: Saved | None = None
+) -> Roll:
     """Rolls what was typed, or raises `DiceError`. `stats` gives names such as `dex` their values."""
-    parsed = parse(expression, stats)
+    parsed = parse(expression, stats, saved)
     roller = Roller(die or system_die)
-    results = tuple([Result(roller.total(parsed.root), roller.pieces()) for _ in range(parsed.repeats)])
+    results = tuple([roller.result(parsed.root) for _ in range(parsed.repeats)])
     dice = tuple([(face.sides, face.face) for face in roller.faces])
-    return Roll(str(parsed), parsed.label, results, dice)
+    return Roll(str(parsed), parsed.label, results, dice, parsed.readings)
 
 
 class Roller:
@@ -26,6 +28,14 @@ class Roller:
         self.faces: list[Face] = []
         self._working: list[str | list[Face]] = []
         self._members: list[Member] = []
+        #: The left side of the latest operation.
+        self._left: float = 0
+
+    def result(self, root: Node) -> Result:
+        result = Result(self.total(root), self.pieces())
+        if is_comparison(root):
+            result.compared = int(self._left) if self._left == int(self._left) else round(self._left, 4)
+        return result
 
     def total(self, root: Node) -> int:
         self._working, self._members = [], []
@@ -79,7 +89,7 @@ class Roller:
             if right == 0 and symbol in ("/", "//", "%"):
                 fault = quoted(f"{symbol} {operand}")
                 raise DiceError(f"{fault} would divide by zero. Try another divisor, as in 1d20/2.")
-            value = finite(ARITHMETIC[symbol](value, right))
+            self._left, value = value, finite(ARITHMETIC[symbol](value, right))
         return value
 
     def _dice_value(self, dice: Dice) -> float:

@@ -21,6 +21,7 @@ ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "==": lambda left, right: int(left == right),
     "!=": lambda left, right: int(left != right),
 }
+COMPARISONS = ("<", ">", "<=", ">=", "==", "!=")
 
 
 class Action(StrEnum):
@@ -197,6 +198,10 @@ class Chain:
 Node = Number | Dice | Group | Noted | Signed | Chain
 
 
+def is_comparison(node: Node) -> bool:
+    return isinstance(node, Chain) and node.rest[0][0] in COMPARISONS and len(node.rest) == 1
+
+
 @dataclass(slots=True)
 class Expression:
     root: Node
@@ -204,6 +209,8 @@ class Expression:
     #: In one repeat, before any reroll or explosion.
     dice: int
     label: str
+    #: How it was read, where its author may have meant something else.
+    readings: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.repeats}x {self.root}" if self.repeats > 1 else str(self.root)

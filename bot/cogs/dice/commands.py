@@ -5,27 +5,62 @@ from contextlib import AbstractAsyncContextManager
 from discord import app_commands
 
 from bot.chat.request import Request
+from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.dice.roll_messages import roll_message, secret_stub
+from bot.cogs.dice.saved_messages import deletion, replacement, saved_page
+from bot.cogs.dice.suggestions import DiceText
 from bot.referee.caller import Caller
 from bot.referee.server import Visit
-from bot.services.dice import rolls
+from bot.services.dice import rolls, saved_rolls
+from rules.names import fold
 
 
 class Dice(Cog):
     @app_commands.allowed_contexts(guilds=True, dms=True)
     @command(public=True, unless="secret")
-    async def roll(self, request: Request, dice: str, secret: bool = False, post: str | None = None) -> None:
+    async def roll(
+        self,
+        request: Request,
+        dice: DiceText,
+        secret: bool = False,
+        post: str | None = None,
+        save_as: str | None = None,
+    ) -> None:
         """Roll dice
 
         Args:
-            dice: Such as 1d20+5, 4d6kh3, adv+dex or 6x 3d6. Words after it are its label
+            dice: Such as 1d20+5 adv, 4d6kh3, stealth, con save or a saved roll. Words after it are its label
             secret: Only you and the moderators see the roll and its post
+            save_as: Keep this roll for your character under a name, such as longsword
         """
+        if fold(dice) == saved_rolls.LISTING and not save_as:
+            async with request.visit() as visit:
+                shelf = await saved_rolls.of_active(visit)
+            await request.private(saved_page(shelf))
+            return
         async with _writing(request) as visit:
+            saving = await saved_rolls.save(visit, save_as, dice) if save_as else None
             roll_id, throw = await rolls.roll(visit, dice, secret, post)
-            await _tell(request, visit, roll_id, throw)
-        await _show_secret(request, roll_id, throw)
+            await _tell(request, visit, roll_id, throw, saving.name if saving else "")
+        await _show_secret(request, roll_id, throw, saving.name if saving else "")
+        if saving and saving.replaced:
+            await request.deliver_news()
+            await request.private(with_undo(replacement(saving.replaced), saving.reversal))
+
+    @route("saved_rolls")
+    async def turn_saved(self, request: Request, character_id: int, page: int) -> None:
+        async with request.visit() as visit:
+            shelf = await saved_rolls.of_character(visit, character_id)
+        await request.update(saved_page(shelf, page))
+
+    @route("unsave_roll")
+    async def delete_saved(self, request: Request, character_id: int, page: int, mark: str) -> None:
+        async with request.visit(write=True) as visit:
+            gone, reversal = await saved_rolls.delete(visit, character_id, mark)
+            shelf = await saved_rolls.of_character(visit, character_id)
+        await request.update(saved_page(shelf, page))
+        await request.private(with_undo(deletion(gone), reversal))
 
     @route("reroll")
     async def roll_again(self, request: Request, earlier: int) -> None:
@@ -51,15 +86,15 @@ def _writing(request: Request) -> AbstractAsyncContextManager[Visit]:
     return request.bot.referee.visit(caller, write=True)
 
 
-async def _tell(request: Request, visit: Visit, roll_id: int, throw: rolls.Throw) -> None:
+async def _tell(request: Request, visit: Visit, roll_id: int, throw: rolls.Throw, saved_as: str = "") -> None:
     # In a direct message nothing is secret, and a secret roll's button is on a private message.
     request.in_the_open = not throw.secret
     if throw.secret:
         await request.tell(visit, [secret_stub(roll_id, throw)])
     else:
-        await request.tell(visit, *roll_message(roll_id, throw))
+        await request.tell(visit, *roll_message(roll_id, throw, saved_as))
 
 
-async def _show_secret(request: Request, roll_id: int, throw: rolls.Throw) -> None:
+async def _show_secret(request: Request, roll_id: int, throw: rolls.Throw, saved_as: str = "") -> None:
     if throw.secret:
-        await request.private(*roll_message(roll_id, throw))
+        await request.private(*roll_message(roll_id, throw, saved_as))

@@ -5,18 +5,22 @@ import discord
 from bot.chat.request import Request
 from bot.cogs.base import command
 from bot.cogs.dice.odds_messages import charted, dice_caption, dice_card, luck_card
+from bot.cogs.dice.suggestions import DiceText
 from bot.cogs.laboratory import LabCog
 from bot.lab import charts
 from bot.lab.jobs import dice_odds
-from bot.services.characters.active_sheet import active_sheet, modifiers
 from bot.services.dice.luck import luck_of
+from bot.services.dice.names import names_of
 from bot.views.charts import CHART
+from rules.dice.parser import parse
 from rules.refusal import Refusal
 
 
 class Odds(LabCog):
     @command(public=True)
-    async def odds(self, request: Request, dice: str, target: int | None = None, share: bool = False) -> None:
+    async def odds(
+        self, request: Request, dice: DiceText, target: int | None = None, share: bool = False
+    ) -> None:
         """Chart what some dice can roll, without rolling them
 
         Args:
@@ -25,12 +29,16 @@ class Odds(LabCog):
             share: Show the answer to the channel
         """
         async with request.visit() as visit:
-            sheet = await active_sheet(visit)
+            names = await names_of(visit)
+        # Here, to learn whether it uses the sheet, and to refuse bad dice without waiting for the worker.
+        parse(dice, names.stats, names.saved)
         async with self.lab(request, private=not share) as lab:
-            odds = await lab.run(dice_odds, dice, modifiers(sheet) if sheet else None)
+            odds = await lab.run(dice_odds, dice, names.modifiers, names.rolls)
             caption = dice_caption(odds, target)
             picture = await lab.run(charts.distribution, odds.expression, odds.chances, target, caption)
-        await (request.public if share else request.private)(dice_card(odds, target), {CHART: picture})
+        await (request.public if share else request.private)(
+            dice_card(odds, target, names.used), {CHART: picture}
+        )
 
     @command(public=True)
     async def luck(

@@ -1,6 +1,8 @@
 """The odds of a dice expression, and how recorded dice compare with fair ones."""
 
+from bot.cogs.dice.roll_messages import reading_lines, sheet_line
 from bot.services.dice.luck import MOST_DICE, Luck
+from bot.store.characters import CharacterRow
 from bot.views.cards import Card
 from bot.views.charts import chart
 from bot.views.text import bold, clip, escape, number, percent, small
@@ -19,10 +21,12 @@ def dice_caption(odds: Odds, target: int | None) -> str:
     return clip(headline, 32) + ("" if odds.exact else " (simulated)")
 
 
-def dice_card(odds: Odds, target: int | None) -> Card:
+def dice_card(odds: Odds, target: int | None, character: CharacterRow | None = None) -> Card:
     expression = clip(odds.expression, 600)
     lowest, highest = _figure(min(odds.chances)), _figure(max(odds.chances))
     lines = [f"### Odds of {escape(expression)}"]
+    if odds.is_comparison:
+        lines.append(f"A success, charted as 1: {bold(_reach(odds, 1))}")
     if target is not None:
         margin = "" if odds.exact else f" ± {100 * odds.margin:.2f}"
         lines.append(f"{number(target)} or more: {bold(_reach(odds, target))}{margin}")
@@ -38,6 +42,9 @@ def dice_card(odds: Odds, target: int | None) -> Card:
         ]
     if odds.refused:
         lines.append(small(f"Left out: {percent(odds.refused)} of rolls divide by zero or pass a limit."))
+    lines += reading_lines(odds.readings)
+    if character:
+        lines.append(sheet_line(character.name, character.kind))
     likeliest = max(odds.chances, key=odds.chances.__getitem__)
     description = (
         f"Bar chart of the totals of {expression}, from {lowest} to {highest}. None is likelier than "

@@ -1,10 +1,13 @@
 """A roll, die by die."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby
 
 from bot.services.dice.rolls import Throw
+from bot.services.dice.saved_rolls import LISTING
+from bot.sheet_kinds import TITLES
 from bot.views.cards import Accent, Card, button, cards
 from bot.views.entries import story
 from bot.views.text import bold, escape, length, number, small
@@ -15,9 +18,10 @@ from rules.entries import Entry, Tone
 _ROOM = 2000
 _TASTE = 200
 _NATURALS = {20: "✨ natural 20", 1: "💀 natural 1"}
+_BEFORE_A_PENALTY = re.compile(r"(?<= )-(?= [0-9]+ \[)")
 
 
-def roll_message(roll_id: int, throw: Throw) -> tuple[list[Card], dict[str, bytes]]:
+def roll_message(roll_id: int, throw: Throw, saved_as: str = "") -> tuple[list[Card], dict[str, bytes]]:
     """The cards, and the file that holds every die if they don't fit."""
     roll = throw.roll
     workings = [_working(result.pieces) for result in roll.results]
@@ -26,17 +30,31 @@ def roll_message(roll_id: int, throw: Throw) -> tuple[list[Card], dict[str, byte
         workings = [_taste(result.pieces, _TASTE // len(roll.results)) for result in roll.results]
         files["roll.txt"] = f"{roll}\n".encode()
     verb = "secretly rolls" if throw.secret else "rolls"
-    heading = f"{'🔒' if throw.secret else '🎲'} {bold(throw.roller)} {verb} {escape(roll.expression)}"
+    heading = f"{'🔒' if throw.secret else '🎲'} {bold(throw.roller)} {verb} {_notation(roll.expression)}"
     lines = [f"{heading} · {escape(roll.label)}" if roll.label else heading]
     lines += map(_result, workings, roll.results)
-    if len(roll.results) > 1:
+    if len(roll.results) > 1 and roll.results[0].compared is not None:
+        lines.append(f"Successes: **{roll.total}** of {len(roll.results)}")
+    elif len(roll.results) > 1:
         lines.append(f"Total: **{number(roll.total)}**")
+    lines += reading_lines(roll.readings)
     if throw.character:
-        lines.append(small(f"With the stats of {escape(throw.character)}"))
+        lines.append(sheet_line(throw.character, throw.kind))
+    if saved_as:
+        lines.append(small(f"Saved as {bold(saved_as)}. Rolling “{LISTING}” lists your saved rolls."))
     if files:
         lines.append(small("Too long to show: the file has it all."))
     prose = story([Entry(throw.roller, throw.post, Tone.PROSE)] if throw.post else [])
     return cards(prose, lines, rows=[[button("Roll again", "reroll", roll_id)]]), files
+
+
+def reading_lines(readings: Iterable[str]) -> list[str]:
+    return [small(f"⚠️ {escape(reading)}") for reading in readings]
+
+
+def sheet_line(character: str, kind: str) -> str:
+    """A roll that was stored before kinds were has none."""
+    return small(f"With the stats of {escape(character)}" + (f" ({TITLES[kind]} sheet)" if kind else ""))
 
 
 def secret_stub(roll_id: int, throw: Throw) -> Card:
@@ -50,7 +68,10 @@ def _result(working: str, result: Result) -> str:
     naturals = [
         mark if kept[face] == 1 else f"{mark} ×{kept[face]}" for face, mark in _NATURALS.items() if kept[face]
     ]
-    return " · ".join([f"{working} = **{number(result.total)}**", *naturals])
+    outcome = f"= **{number(result.total)}**"
+    if result.compared is not None:
+        outcome = f"→ **{str(result.compared).replace('-', '−')}**, {result.verdict}"
+    return " · ".join([f"{working} {outcome}", *naturals])
 
 
 def _working(pieces: Iterable[Piece]) -> str:
@@ -66,4 +87,9 @@ def _taste(pieces: Sequence[Piece], room: int) -> str:
 def _piece(piece: Piece) -> str:
     if isinstance(piece, Face):
         return f"**{piece.text}**" if piece.natural and not piece.dropped else piece.text
-    return escape(piece.text)
+    return _notation(piece.text)
+
+
+def _notation(text: str) -> str:
+    """A negative stat has the minus sign that it has on the sheet."""
+    return escape(_BEFORE_A_PENALTY.sub("−", text))

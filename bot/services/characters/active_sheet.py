@@ -1,5 +1,6 @@
 """The sheet that stands behind a roll made outside any match."""
 
+from bot.referee.scene import Scene
 from bot.referee.server import Visit
 from bot.services.characters.sheets import load
 from bot.sheet_kinds import DND
@@ -8,18 +9,27 @@ from bot.store.characters import CharacterRow
 from rules.freakfest.character import Character
 from rules.freakfest.limits import STATS
 from rules.names import fold
-from rules.registry import GAMES
-from rules.sheet import SKILLS, Ability
+from rules.sheet import ABILITY_WORDS, SKILLS
+
+_SAVES = ("save", "saves", "saving", "savingthrow")
 
 
 async def active_sheet(visit: Visit) -> CharacterRow | None:
-    """The caller's active character. With one of each kind, the channel's latest match decides, else D&D."""
+    """The character that the caller plays in this channel's match, else the one that they last chose."""
     owned = await characters.find(visit.connection, visit.guild_id, owner_id=visit.caller.user_id)
-    by_kind = {row.kind: row for row in owned if row.active}
-    if len(by_kind) < 2:
-        return next(iter(by_kind.values()), None)
-    latest = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
-    return by_kind[GAMES[latest.row.game].sheet_kind if latest else DND]
+    active = [row for row in owned if row.active]
+    playing = await _playing(visit, owned) if len(owned) > 1 else []
+    # Sheets that were stored before choices were counted are tied.
+    return max(playing or active, key=lambda row: (row.chosen, row.kind == DND), default=None)
+
+
+async def _playing(visit: Visit, owned: list[CharacterRow]) -> list[CharacterRow]:
+    stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
+    if stored is None or stored.row.open_in is None:
+        return []
+    seats = Scene.of(stored).match.seats
+    played = {seat.character_id for seat in seats if not seat.npc and not seat.retired}
+    return [row for row in owned if row.id in played]
 
 
 def modifiers(row: CharacterRow) -> dict[str, int]:
@@ -34,8 +44,10 @@ def modifiers(row: CharacterRow) -> dict[str, int]:
         "level": sheet.level,
         "prof": sheet.proficiency,
         "proficiency": sheet.proficiency,
-        **{fold(skill): sheet.skill(skill) for skill in (*SKILLS, *sheet.skills)},
-        **_abbreviated({ability.value: sheet.modifier(ability) for ability in Ability}),
+        **{fold(skill): sheet.skill(skill) for skill in (*SKILLS, *sheet.skill_bonuses())},
+        **dict.fromkeys(("init", "initiative"), sheet.initiative),
+        **{word: sheet.modifier(ability) for word, ability in ABILITY_WORDS.items()},
+        **{word + save: sheet.save(ability) for word, ability in ABILITY_WORDS.items() for save in _SAVES},
     }
 
 

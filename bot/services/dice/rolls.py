@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
-from bot.referee.availability import require_approved
 from bot.referee.prose import checked_post
 from bot.referee.server import Visit
-from bot.services.characters.active_sheet import active_sheet, modifiers
 from bot.services.dice import roll_queries
-from bot.store.characters import CharacterRow
+from bot.services.dice.names import names_of
 from rules import codec, dice
 from rules.entries import Entry, Tone
-from rules.names import fold, tidy_name
+from rules.names import tidy_name
 from rules.refusal import Refusal
 from rules.tape import Rolled
 
@@ -30,33 +27,19 @@ class Throw:
     post: str = ""
     #: The character whose stats were added, if any were.
     character: str = ""
-
-
-class _Stats:
-    """A sheet as the dice parser reads it. An unapproved one holds up only the rolls that name a stat."""
-
-    def __init__(self, visit: Visit, row: CharacterRow) -> None:
-        self._visit, self._row = visit, row
-        self.character = ""
-
-    def __call__(self, name: str) -> int | None:
-        require_approved(self._visit, self._row)
-        self.character = self._row.name
-        return self._modifiers.get(fold(name))
-
-    @cached_property
-    def _modifiers(self) -> dict[str, int]:
-        return modifiers(self._row)
+    #: The kind of that character's sheet.
+    kind: str = ""
 
 
 async def roll(visit: Visit, typed: str, secret: bool = False, post: str | None = None) -> tuple[int, Throw]:
     """Roll for the caller. Gives the record's id too."""
     typed, prose = typed.replace("\0", ""), checked_post(post)
     secret = secret and visit.guild_id != NO_SERVER
-    sheet = await active_sheet(visit)
-    stats = _Stats(visit, sheet) if sheet else None
-    rolled = dice.roll(typed, visit.die, stats=stats)
-    throw = Throw(tidy_name(visit.caller.name), rolled, secret, prose, stats.character if stats else "")
+    names = await names_of(visit, must_be_approved=True)
+    rolled = dice.roll(typed, visit.die, stats=names.stats, saved=names.saved)
+    throw = Throw(tidy_name(visit.caller.name), rolled, secret, prose)
+    if names.used:
+        throw.character, throw.kind = names.used.name, names.used.kind
     faces = [Rolled(sides, face, secret=secret) for sides, face in rolled.dice]
     roll_id = await record(visit, typed, codec.dump(throw), faces, secret)
     if secret:

@@ -99,7 +99,7 @@ def test_every_dash_subtracts(minus):
         *[
             "advance",
             "disarm",
-            "attack adv",
+            "no advantage",
             "2nd try",
             "(Stealth)",
             "*ducks*",
@@ -168,7 +168,7 @@ def test_pieces_mark_dropped_dice_and_naturals():
 
 def test_stats_come_from_the_sheet():
     result = rolled("1d20+DEX-str sneak", 10, stats={"dex": 3, "str": -1}.get)
-    assert (result.total, result.label, result.expression) == (14, "sneak", "1d20 + 3 [dex] - -1 [str]")
+    assert (result.total, result.label, result.expression) == (14, "sneak", "1d20 + 3 [dex] + 1 [str]")
     with pytest.raises(DiceError, match="“luck” is neither dice nor a stat"):
         roll("1d20+luck", stats={"dex": 3}.get)
 

@@ -50,7 +50,7 @@ async def test_inputs_that_have_broken_other_bots_roll_as_meant(server):
         ("1d20 pls be kind", 10, "1d20 · pls be kind", 10),
         ("+d20+3 ! it’s fine", 10, "+1d20 + 3 · it’s fine", 13),
     ]:
-        heading, working = said(await roll(server, text, face)).splitlines()
+        heading, working = said(await roll(server, text, face)).splitlines()[:2]
         assert heading == f"🎲 Ana rolls {understood}"
         assert working.endswith(f" = {total}")
 
@@ -99,8 +99,8 @@ async def test_anyone_rolls_again_as_themselves_even_after_a_restart(server):
     assert "= 14" in said(first)
     await server.restart()
     again = said(await server.click(server.ben, "Roll again", first, dice=[10]))
-    assert again.startswith("🎲 Ben rolls 1d20 + -1 [dex] · sneak")
-    assert "= 9\n-# With the stats of Bram" in again
+    assert again.startswith("🎲 Ben rolls 1d20 − 1 [dex] · sneak")
+    assert "= 9\n-# With the stats of Bram (D&D sheet)" in again
     assert await recorded(server) == [
         (server.guild.id, actor.id, "1d20+dex sneak", [Rolled(20, 10)]) for actor in (server.ana, server.ben)
     ]
@@ -121,13 +121,30 @@ async def test_stats_go_by_whole_names_and_abbreviations(server):
     assert "neither dice nor a stat" in await refusal(server, "1d20 - he ducks")
 
 
-async def test_with_both_kinds_of_sheet_the_channels_game_decides(server):
+async def test_with_both_kinds_of_sheet_the_latest_choice_decides_except_in_ones_own_match(server):
     await server.freak_sheet(server.ana, "Freak", dexterity=2)
     assert "= 12" in said(await roll(server, "1d20+dex", 10))
     await server.dnd_sheet(server.ana, dexterity=18)
     assert "= 14" in said(await roll(server, "1d20+dex", 10))
     await server.slash(server.mod, "freakfest start")
+    assert "= 14" in said(await roll(server, "1d20+dex", 10))
+    await server.slash(server.ana, "match join")
+    assert "= 12\n-# With the stats of Freak (Freak Fest sheet)" in said(await roll(server, "1d20+dex", 10))
+    await server.slash(server.mod, "mod end")
+    assert "= 14" in said(await roll(server, "1d20+dex", 10))
+    await server.slash(server.ana, "character use", name="Freak")
     assert "= 12" in said(await roll(server, "1d20+dex", 10))
+
+
+async def test_a_comparison_and_a_doubtful_notation_are_put_in_words(server):
+    assert said(await roll(server, "1d20+7>=15", 2)).endswith("1d20 (2) + 7 >= 15 → 9, a failure")
+    assert said(await roll(server, "2x 1d20>10", 2, 11)).endswith("11, a success\nSuccesses: 1 of 2")
+    assert "write “2d20kh1”" in said(await roll(server, "2d20k1", 5, 18))
+
+
+async def test_mentions_and_emoji_in_a_label_are_names(server):
+    result = await roll(server, f"1d20 at <@{server.ben.id}> <:d20:123>", 7)
+    assert "rolls 1d20 · at @Ben :d20:" in said(result)
 
 
 async def test_an_unapproved_sheet_holds_up_only_rolls_that_use_it(server):

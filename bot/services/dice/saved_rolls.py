@@ -1,0 +1,106 @@
+"""Keeping a roll under a name, for one character."""
+
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.referee.server import Visit
+from bot.services.admin.reversals import Reversal, reversible
+from bot.services.characters import roster
+from bot.services.characters.active_sheet import active_sheet
+from bot.services.dice import saved_roll_queries
+from bot.services.dice.names import Names
+from bot.services.dice.saved_roll_queries import SavedRoll
+from bot.store.characters import CharacterRow
+from rules.dice import DiceError
+from rules.dice.parser import parse
+from rules.names import clean_name, fold
+from rules.refusal import Refusal
+
+MOST_SAVED = 25
+#: Typed as the dice, it lists the saved rolls.
+LISTING = "saved"
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    character: CharacterRow
+    rolls: list[SavedRoll]
+
+
+@dataclass(frozen=True, slots=True)
+class Saving:
+    name: str
+    replaced: SavedRoll | None
+    reversal: Reversal
+
+
+async def of_active(visit: Visit) -> Shelf:
+    row = await active_sheet(visit)
+    if row is None:
+        raise Refusal(
+            "Saved rolls belong to a character on a server, and you have no active one here. "
+            "/character create makes one."
+        )
+    return Shelf(row, await saved_roll_queries.of(visit.connection, row.id))
+
+
+async def of_character(visit: Visit, character_id: int) -> Shelf:
+    row = await roster.by_id(visit, character_id)
+    return Shelf(row, await saved_roll_queries.of(visit.connection, row.id))
+
+
+async def save(visit: Visit, name: str, typed: str) -> Saving:
+    roll = SavedRoll(clean_name(name), typed.replace("\0", "").strip())
+    shelf = await of_active(visit)
+    row, held = shelf.character, {fold(each.name): each for each in shelf.rolls}
+    _check_name(row, roll.name)
+    _check_expression(Names(row, {key: each.expression for key, each in held.items()}), roll.expression)
+    earlier = held.get(fold(roll.name))
+    if not earlier and len(held) >= MOST_SAVED:
+        raise Refusal(
+            f"A character can keep {MOST_SAVED} saved rolls. Roll “{LISTING}” to list them and delete one."
+        )
+    if earlier is None or earlier.expression == roll.expression:
+        await saved_roll_queries.put(visit.connection, row.id, roll)
+        return Saving(roll.name, None, Reversal())
+    async with reversible(visit, f"the change to the saved roll {roll.name}", character_ids=[row.id]) as undo:
+        await saved_roll_queries.put(visit.connection, row.id, roll)
+    return Saving(roll.name, earlier, undo)
+
+
+async def delete(visit: Visit, character_id: int, marked: str) -> tuple[SavedRoll, Reversal]:
+    shelf = await of_character(visit, character_id)
+    roll = next((roll for roll in shelf.rolls if mark(roll) == marked), None)
+    if roll is None:
+        raise Refusal(f"That saved roll has been changed or deleted. Roll “{LISTING}” for the list as it is.")
+    what = f"the deletion of the saved roll {roll.name}"
+    async with reversible(visit, what, character_ids=[character_id]) as reversal:
+        await saved_roll_queries.remove(visit.connection, character_id, roll.name)
+    return roll, reversal
+
+
+def mark(roll: SavedRoll) -> str:
+    """Stands for it in a button's id, which has no room for its text."""
+    return f"{zlib.crc32(repr(roll).encode()):08x}"
+
+
+def _check_name(row: CharacterRow, name: str) -> None:
+    """Rolling the name must give the saved roll, and nothing else."""
+    names = Names(row, {fold(name): "0d1"})
+    with suppress(DiceError):
+        parsed = parse(name, names.stats, names.saved)
+        if (str(parsed), parsed.label) == ("0d1", name) and fold(name) != LISTING:
+            return
+    raise Refusal(
+        f"“{name}” cannot name a saved roll. Use letters, digits and spaces, start with a word, "
+        f"and avoid dice, adv, dis, “{LISTING}” and the names of stats."
+    )
+
+
+def _check_expression(names: Names, typed: str) -> None:
+    with_saved = parse(typed, names.stats, names.saved)
+    with suppress(DiceError):
+        if parse(typed, names.stats).root == with_saved.root:
+            return
+    raise Refusal("A saved roll cannot use another saved roll. Write out its dice.")

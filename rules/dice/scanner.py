@@ -1,0 +1,83 @@
+"""A place in the text of a roll, and the patterns of the notation."""
+
+import re
+
+from rules.dice.labels import EDGE_WORD
+from rules.dice.limits import DiceError, quoted
+from rules.dice.lookalikes import plain
+
+_WORD_ENDS = r"(?![^\W\d])"
+_ACTION = r"rr|ro|ra|mi|ma|k|p|e|d(?=[hl])"
+_COMPARISON = r"[<>]=?"
+# The "d" of d6, d% or dF, but not of a word such as "dex".
+_DICE_START = rf"d(?:\s*[0-9%]|f(?:{_WORD_ENDS}|(?=(?:{_ACTION}|cs)[hl<>=]*[0-9])))"
+_WORD = r"[^\W\d_]++(?:['’-][^\W\d_]++)*+(?![\w%])"
+
+# Where spaces could match in two ways the quantifier is possessive, or a failing match would try them all.
+REPEATS = re.compile(rf"\s*([0-9]+)\s*x(?:{_WORD_ENDS}|(?={_DICE_START}|{EDGE_WORD}))")
+SIGNS = re.compile(r"\s*[+-][\s+-]*")
+DICE = re.compile(rf"\s*+([0-9]*+)(\s*+)(?={_DICE_START})d\s*([0-9]+|%|f)")
+NUMBER = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)")
+NO_SIDES = re.compile(rf"\s*[0-9]*d{_WORD_ENDS}")
+NAME = re.compile(r"\s*([^\W\d]+)")
+#: One more word of a name. A hyphen joins only letters, or `sword-1` could be the name "sword 1".
+NAME_GOES_ON = re.compile(r"(?:\s*+|['’]|-(?=[^\W\d]))(?:[^\W\d]++|[0-9]++(?!\w))")
+EDGE = re.compile(rf"\s*(?:with\s+)?{EDGE_WORD}")
+LEADING_EDGE = re.compile(rf"\s*{EDGE_WORD}\s+(?=([12]?d20(?![0-9]))|[^\W\d])")
+OPEN, COMMA, CLOSE = re.compile(r"\s*\("), re.compile(r"\s*,"), re.compile(r"\s*\)")
+NOTES = re.compile(r"\s*(\[[^\]]*\](?:\s*\[[^\]]*\])*)")
+OPERATION = re.compile(rf"\s*({_ACTION})\s*+(?:([hl]|{_COMPARISON}|)\s*([0-9]+)|([hl]){_WORD_ENDS})")
+WORD_OR_BANG = re.compile(r"\s*[a-z]|!")
+# In 1d6!=3 the "!" belongs to the comparison. In 1d6!==3 it explodes.
+BANG = re.compile(r"!(?!=(?!=))")
+SUCCESS = re.compile(rf"\s*cs\s*+(?:({_COMPARISON})|==?)?\s*([0-9]+)")
+# After a space, only a whole word of operators is notation, and not one like "k9" or "p2".
+_SPACED_OPERATIONS = re.compile(
+    rf"\s+(?![kpe]\s*[0-9])(?:(?:{_ACTION}|cs)\s*+(?:[hl]|[<>=]=?)?\s*[0-9]++)++(?!\w)"
+)
+# A mention or an emoji such as <@1> or <:axe:1> starts the label.
+OPERATOR = re.compile(r"\s*(//|[<>=!]=|<(?![@#]|a?:)|[>+\-*/%])")
+EMPHASIS = re.compile(rf"\s+\*(?:\*+(?=[^\W\d])|(?!{_DICE_START}|{EDGE_WORD})([^\W\d]+))")
+#: A few words after a term, bare or in parentheses.
+WORDS = re.compile(rf"(?:\s++|(?=[^\W\d_]{{4}}|\())(\()?({_WORD}(?:\s++{_WORD}){{0,5}}+)(?(1)\))")
+#: What may follow those words: an operator, and then dice, a number or a name.
+NEXT_TERM = re.compile(
+    rf"(?P<gap>\s*+)(?P<symbol>//|[<>=!]=|[<>+\-*/])(?P<space>\s*+)(?:(?P<dice>\(*+[0-9]*+{_DICE_START})"
+    r"|(?P<number>[0-9.]++(?!\w))(?P<last>\s*+(?:$|[#\[)]|[-+*/<>=]++\s*+[\w(]))?|(?P<name>[^\W\d]))"
+)
+END = re.compile(r"\s*(?:$|#)")
+# A tail that looks more like notation than like a label, such as the "r1" of 4d6r1.
+MISTYPED = re.compile(
+    rf"[^\s#]{{0,3}}[0-9]\S*|(?!dmg|hp)[a-z]{{1,3}}{_WORD_ENDS}\S*|(?:{_ACTION}|cs){_WORD_ENDS}\S*|\[\S*|\s*\)"
+)
+LABEL_MARK = re.compile(r"\s*[#!]")
+LATER_MARK = re.compile(r"#|\s!\s|$")
+LOST_BANG = re.compile(r"!|\s+!(?:\s*$|[!<>=0-9]|\s*[-+]\s*[0-9d]|p\b)")
+HASH_REPEATS = re.compile(rf"#\s*[0-9]*{_DICE_START}")
+
+
+class Scanner:
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+        self.text, self._origins = plain(typed)
+        self.at = 0
+
+    def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.text, self.at)
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        match = pattern.match(self.text, self.at)
+        if match:
+            self.at = match.end()
+        return match
+
+    def take_operator(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        spaced = self.text[self.at : self.at + 1].isspace()
+        return None if spaced and not self.peek(_SPACED_OPERATIONS) else self.take(pattern)
+
+    def as_typed(self, start: int, stop: int) -> str:
+        return self.typed[self._origins[start] : self._origins[stop]]
+
+    def fault(self, problem: str, example: str) -> DiceError:
+        """`problem` has a place for the text up to the fault."""
+        return DiceError(f"{problem.format(quoted(self.as_typed(0, self.at)))}. Try {example}.")

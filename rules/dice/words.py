@@ -1,0 +1,126 @@
+"""Reads the words of a roll: names, notes between its terms, and its label."""
+
+import re
+from collections.abc import Callable
+
+from rules.dice import labels
+from rules.dice import scanner as patterns
+from rules.dice.limits import DiceError, quoted
+from rules.dice.scanner import Scanner
+from rules.dice.syntax import Dice
+from rules.names import NAME_LIMIT
+from rules.sheet import ABILITY_WORDS
+
+Stats = Callable[[str], int | None]
+"""A name in lower case in, its modifier out; None for a name that the sheet lacks."""
+Saved = Callable[[str], str | None]
+"""A name in lower case in, the roll that is saved under it out; None if there is none."""
+
+_MOST_NAME_WORDS = NAME_LIMIT // 2
+_LONGEST_LAST_NOTE = 2
+
+
+class WordReader(Scanner):
+    def __init__(self, typed: str, stats: Stats | None, saved: Saved | None) -> None:
+        super().__init__(typed)
+        self.stats, self.saved = stats, saved
+        #: The dice that have been read so far.
+        self.terms: list[Dice] = []
+        #: Each `adv` or `dis` that stood apart from its d20.
+        self.edges: list[str] = []
+        self.remarks: list[str] = []
+        #: Whether there were words with no `#` or brackets to set them off.
+        self.has_bare_words = False
+
+    def known_name(self, start: int) -> tuple[int | str, int] | None:
+        """The stat or saved roll with the longest name that starts here, and where that name stops."""
+        if not self.stats and not self.saved:
+            return None
+        stops, stop = list[int](), start
+        while len(stops) < _MOST_NAME_WORDS and (word := patterns.NAME_GOES_ON.match(self.text, stop)):
+            stops.append(stop := word.end())
+        for stop in reversed(stops):
+            name = " ".join(self.text[start:stop].split())
+            if self.stats and (bonus := self.stats(name)) is not None:
+                return bonus, stop
+            if self.saved and (roll := self.saved(name)) is not None:
+                return roll, stop
+        return None
+
+    def note(self, in_parentheses: bool) -> str:
+        """Takes the words after a term if the roll goes on after them, as in `1d8 slashing + 2d6`."""
+        match = self.peek(patterns.WORDS)
+        if not match or not self._is_note(match, in_parentheses):
+            return ""
+        self.at = match.end()
+        note = self._bare_words(*match.span(2))
+        self.has_bare_words = self.has_bare_words or bool(note)
+        return note
+
+    def _is_note(self, match: re.Match[str], in_parentheses: bool) -> bool:
+        words = match[2].split()
+        if in_parentheses:
+            return True
+        term = patterns.NEXT_TERM.match(self.text, match.end())
+        if not term:
+            is_last = patterns.END.match(self.text, match.end()) is not None
+            return is_last and self.has_bare_words and len(words) <= _LONGEST_LAST_NOTE
+        symbol = term["symbol"]
+        if term["name"]:
+            name = patterns.NAME.match(self.text, term.start("name"))
+            is_stat = name and (name[1] in ABILITY_WORDS or self.known_name(name.start()))
+            return symbol == "+" and bool(is_stat)
+        if term["dice"] or words[-1] in labels.DAMAGE_WORDS or patterns.EDGE.fullmatch(words[-1]):
+            return True
+        if words[-1] in labels.LEADS_A_PHRASE or (symbol == "-" and not term["gap"]):
+            return False
+        if symbol not in "+-":
+            return term["last"] is not None
+        # "1d20 stealth +5" lacks its bonus, while "1d20+7 longsword +1" may only name the sword.
+        has_bonus = "+" in self.text[: self.at] or "-" in self.text[: self.at]
+        is_operator = bool(term["space"]) or not term["gap"]
+        if term["last"] is None:
+            return symbol == "+" and is_operator
+        return is_operator or not has_bonus
+
+    def label(self) -> str:
+        start, end = self.at, len(self.text)
+        if start == end:
+            return ""
+        if self.peek(patterns.LOST_BANG):
+            raise self.fault("The “!” after {} explodes nothing", "4d10!cs>=7 or 3d6!+2, with it on the dice")
+        if not self.terms and self.peek(patterns.HASH_REPEATS):
+            raise self.fault("No dice come before the “#” after {}", "4x 1d12 for repeats")
+        if self.take(patterns.LABEL_MARK):
+            return self.as_typed(self.at, end).strip()
+        first = self.text[start]
+        if self.take(patterns.MISTYPED) or first.isnumeric() or (first.isalpha() and not self.terms):
+            fault = quoted(self.as_typed(start, max(self.at, start + 1)))
+            raise DiceError(
+                f"{fault} makes no sense after {quoted(self.as_typed(0, start))}. "
+                "Try 4d6kh3+2, with a space before any label."
+            )
+        mark = patterns.LATER_MARK.search(self.text, start)
+        stop = mark.start() if mark else end
+        words = self._bare_words(start, stop)
+        self.remarks += labels.check_signs(self.text[start:stop], self.as_typed(start, stop))
+        self.has_bare_words = self.has_bare_words or bool(words)
+        if not words:
+            return self.as_typed(mark.end() if mark else end, end).strip()
+        gap = " " if self.text[stop - 1].isspace() else ""
+        return f"{words}{gap}{self.as_typed(stop, end)}".strip()
+
+    def _bare_words(self, start: int, stop: int) -> str:
+        """As typed, less any `adv` or `dis`, which is kept for the d20."""
+        words = self.text[start:stop]
+        labels.refuse_notation(words, self.as_typed(start, stop), self.terms)
+        parts, at = [], start
+        for edge, first, past in labels.find_edges(words, self.has_d20):
+            self.edges.append(edge)
+            parts.append(self.as_typed(at, start + first))
+            at = start + past
+        return labels.joined([*parts, self.as_typed(at, stop)])
+
+    @property
+    def has_d20(self) -> bool:
+        return any(dice.sides == 20 for dice in self.terms)

@@ -1,0 +1,62 @@
+from bot.demo.reading import labels_of
+from bot.services.dice.saved_rolls import MOST_SAVED
+from tests.bot.cogs.dice.test_roll import roll
+from tests.support.server import said, shown
+
+
+async def test_a_saved_roll_belongs_to_one_character_and_follows_its_sheet(server):
+    await server.dnd_sheet(server.ana, "Mara", strength=16)
+    assert "Saved as Long Sword" in said(await roll(server, "1d8+str", 5, save_as="Long Sword"))
+    await server.slash(server.ana, "character edit", strength=18)
+    again = said(await roll(server, "long sword + 1d6", 5, 2))
+    assert "= 11\n-# With the stats of Mara (D&D sheet)" in again
+    assert "which was 1d8+str" in said(await roll(server, "2d8", 1, 1, save_as="longsword"))
+    await server.dnd_sheet(server.ana, "Theo")
+    assert "neither dice nor a stat" in await server.refused(server.ana, "roll", dice="longsword")
+
+
+async def test_what_could_not_be_rolled_again_by_name_is_not_saved(server):
+    assert "no active one" in await server.refused(server.ana, "roll", dice="1d6", save_as="axe")
+    await server.dnd_sheet(server.ana)
+    for name in ("d20", "stealth", "adv", "saved", "2 hits", "a+b"):
+        assert "cannot name" in await server.refused(server.ana, "roll", dice="1d6", save_as=name)
+    assert "sides is missing" in await server.refused(server.ana, "roll", dice="2d", save_as="axe")
+    await roll(server, "1d6", 1, save_as="axe")
+    assert "another saved roll" in await server.refused(server.ana, "roll", dice="axe+1", save_as="axe 2")
+
+
+async def test_saved_rolls_are_listed_deleted_and_limited(server):
+    await server.dnd_sheet(server.ana)
+    for number in range(MOST_SAVED):
+        await roll(server, "1d6 # " + "*" * 490, 1, save_as=f"axe {number:02}")
+    assert "25 saved rolls" in await server.refused(server.ana, "roll", dice="1d6", save_as="bow")
+    listing = await roll(server, "saved")
+    assert listing.ephemeral
+    assert "25 of 25\naxe 00 · 1d6" in said(listing)
+    page = await server.click(server.ana, "Next", listing)
+    assert "Delete axe 09" in labels_of(shown(page)[0])
+    gone = said(await server.click(server.ana, "Delete axe 09", page))
+    assert "24 of 25" in gone
+    assert "axe 09 is deleted. It was 1d6" in gone
+
+
+async def test_names_are_suggested_with_their_bonuses(server):
+    async def offered(typed):
+        choices = await server.ana.autocomplete(server.channel, "roll", "dice", typed)
+        return [(choice["name"], choice["value"]) for choice in choices]
+
+    assert await offered("") == []
+    await server.dnd_sheet(server.ana, dexterity=8, skills="stealth +5", features="str saves")
+    await roll(server, "1d8+3", 5, save_as="Axe")
+    assert (await offered(""))[:5] == [
+        ("Axe (1d8+3)", "Axe"),
+        ("Saved rolls (list or delete)", "saved"),
+        ("Initiative (−1)", "initiative"),
+        ("Stealth (+5)", "stealth"),
+        ("Strength save (+2)", "str save"),
+    ]
+    assert await offered("1d20+stea") == [("1d20+Stealth (+5)", "1d20+stealth")]
+    assert (await offered("str"))[0] == ("Strength (+0)", "str")
+    assert [await offered(typed) for typed in ("1d8", "d8", "1d20+5", "adv")] == [[]] * 4
+    for label, total in [("Stealth (+5)", 10), ("1d20+Stealth (+5)", 10), ("Axe (1d8+3)", 8)]:
+        assert f"= {total}\n" in said(await roll(server, label, 5))

@@ -1,0 +1,166 @@
+"""What people type for other rollers gives what they meant, or is refused with our spelling."""
+
+import pytest
+
+from rules.dice import DiceError, roll
+from rules.dice.odds import odds
+from tests.support.dice import ScriptedDie
+
+STATS = {
+    **{"str": 3, "dex": -1, "con": 2, "prof": 3, "con save": 5, "initiative": -1},
+    **{"athletics": 6, "perception": 4, "sleight of hand": 7},
+}
+SAVED = {"sword": "1d8+str", "big swing": "1d20+7 # to hit", "scores": "2x 2d6", "spot": "perception adv"}
+NAMES = {"stats": STATS.get, "saved": SAVED.get}
+
+
+def rolled(typed, *faces):
+    die = ScriptedDie(*faces)
+    result = roll(typed, die, **NAMES)
+    assert not die.faces
+    return result
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "total", "label"),
+    [
+        ("1d8 slashing + 2d6 fire", [5, 2, 3], 10, ""),
+        ("1d8slashing+2d6fire", [5, 2, 3], 10, ""),
+        ("1d8 (slashing) + 2d6 (fire) # smite", [5, 2, 3], 10, "smite"),
+        ("(1d8 slashing + 2d6 fire)*2", [5, 2, 3], 20, ""),
+        ("1d8 slashing +3 fire", [5], 8, ""),
+        ("1d8 slashing + str", [5], 8, ""),
+        ("1d20+5 attack - 1d4 bane", [10, 3], 12, ""),
+        ("1d20 stealth +5", [10], 15, ""),
+        ("2d6 fire / 2", [6, 3], 4, ""),
+        ("1d20+5 stealth adv", [5, 18], 23, "stealth"),
+        ("1d20+5 stealth (dis)", [5, 18], 10, "stealth"),
+        ("1d20+5 sneak with advantage past him", [5, 18], 23, "sneak past him"),
+        ("1d20+5 adv + 1d4", [5, 18, 2], 25, ""),
+        ("1d20ro1 adv", [5, 18], 18, ""),
+        ("2d20 adv", [5, 18], 18, ""),
+        ("2d20kh1 adv", [5, 18], 18, ""),
+        ("athletics", [10], 16, ""),
+        ("perception adv", [5, 18], 22, ""),
+        ("dis perception", [5, 18], 9, ""),
+        ("con save", [10], 15, ""),
+        ("initiative", [10], 9, ""),
+        ("athletics+1d4 guidance", [10, 2], 18, "guidance"),
+        ("athletics>=16", [10], 1, ""),
+        ("str+1d20", [10], 13, ""),
+        ("1d20+sleight of hand", [10], 17, ""),
+        ("1d20+con save vs poison", [10], 15, "vs poison"),
+        ("sword", [5], 8, "sword"),
+        ("sword*2", [5], 16, "sword"),
+        ("2x sword", [5, 1], 12, "sword"),
+        ("Big Swing adv at the orc", [5, 18], 25, "Big Swing · to hit · at the orc"),
+        ("scores", [1, 2, 3, 4], 10, "scores"),
+        ("spot+1", [5, 18], 23, "spot"),
+    ],
+)
+def test_it_gives_what_was_meant(typed, faces, total, label):
+    result = rolled(typed, *faces)
+    assert (result.total, result.label, result.readings) == (total, label, ())
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "with my +1 sword",
+        "press the advantage",
+        "goblin-2",
+        "vs AC 15",
+        "dc15",
+        "I <3 you",
+        "max damage",
+        "@d20 :d20:",
+    ],
+)
+def test_other_words_stay_a_label(label):
+    result = rolled(f"1d20+5 {label}", 10)
+    assert (result.total, result.label, result.readings) == (15, label, ())
+
+
+@pytest.mark.parametrize("label", ["adv", "+ 2d6 fire", "k3", "x 2", "drop lowest", "; 1d8"])
+def test_anything_after_a_hash_is_a_label(label):
+    assert (rolled(f"2d20 # {label}", 3, 4).total, rolled(f"2d20 hit # {label}", 3, 4).total) == (7, 7)
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelling"),
+    [
+        ("1d20+3 d6 bless", "3+d6"),
+        ("4#d12", "4x 1d12"),
+        ("4 3d6", "4x 3d6"),
+        ("6 2d4", "4x 3d6"),
+        ("3cod ! sneak", "“cod” makes no sense"),
+        ("4d6 k3", "4d6kh3"),
+        ("4d6 d1", "4d6dl1"),
+        ("4d6 p", "4d6dl1"),
+        ("2d20 kh + 3", "kh3"),
+        ("4d6 stats kh3", "4d6kh3"),
+        ("1d8 e8 + 1d6 e6", "1d8e8"),
+        ("2d6 reroll 1s", "2d6ro1"),
+        ("1d20+3 t12", "1d20+3>=12"),
+        ("1d8 x 2", "1d8*2"),
+        ("1d20 plus 5", "1d20+5"),
+        ("1d20+2; 1d8+2", "one roll at a time"),
+        ("1d20+2 1d8+2", "one roll at a time"),
+        ("1d20+2 and 1d8+2", "one roll at a time"),
+        ("4d10>=7!", "4d10!cs>=7"),
+        ("3d6 !", "3d6!"),
+        ("1d20+7 longsword +1", "# sword +1"),
+        ("2d6 adv", "needs a plain d20"),
+        ("1d20 adv dis", "cancel out"),
+        ("1+scores", "must come first"),
+    ],
+)
+def test_it_is_refused_with_our_spelling_by_rolls_and_odds(typed, spelling):
+    for read in (lambda: rolled(typed), lambda: odds(typed, **NAMES)):
+        with pytest.raises(DiceError) as refusal:
+            read()
+        assert spelling in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "total", "other"),
+    [
+        ("2d20k1", [5, 18], 0, "2d20kh1"),
+        ("4d6e6k2", [2, 3, 4, 5], 2, "4d6e6kh2"),
+        ("4d10>=7", [1, 2, 3, 4], 1, "4d10cs>=7"),
+        ("3d6!>4", [5, 1, 1], 1, "3d6e>4"),
+        ("+d20+2", [9], 11, "2d20kh1"),
+        ("-d20+2", [9], -7, "2d20kl1"),
+        ("1d20+3 d6", [9, 1, 1, 1], 12, "3+d6"),
+        ("str+1d8", [5], 8, "1d20+str"),
+        ("prof", [], 3, "No dice"),
+    ],
+)
+def test_notation_with_another_meaning_elsewhere_keeps_its_total_and_says_so(typed, faces, total, other):
+    result = rolled(typed, *faces)
+    (reading,) = result.readings
+    assert (result.total, other in reading, reading in str(result)) == (total, True, True)
+
+
+def test_words_between_terms_are_notes():
+    assert rolled("1d8 Slashing + 2d6 fire", 5, 2, 3).expression == "1d8 [Slashing] + 2d6 [fire]"
+
+
+def test_a_comparison_names_its_sum_and_outcome():
+    result = rolled("1d20+7>=15", 2)
+    assert (result.total, "9, a failure" in str(result), result.readings) == (0, True, ())
+
+
+def test_a_negative_stat_is_subtracted():
+    assert [rolled(typed, 9).expression for typed in ("1d20+dex", "dex")] == ["1d20 - 1 [dex]"] * 2
+
+
+def test_odds_read_the_same_text_the_same_way():
+    assert odds("1d8 slashing + 2d6 fire").mean == pytest.approx(11.5)
+    assert odds("spot", **NAMES).at_least(14) == pytest.approx(1 - 0.45**2)
+    assert odds("2d20k1").readings == rolled("2d20k1", 1, 1).readings
+
+
+def test_saved_rolls_cannot_multiply_the_length_of_a_roll():
+    with pytest.raises(DiceError, match="500 characters"):
+        roll("a+a", saved={"a": "1+" * 200 + "1"}.get)

@@ -19,6 +19,7 @@ _LENGTHS = {
     "skills": 3000,
     "figures": 3000,
     **dict.fromkeys(("choice", "target", "targets", "using", "npcs", "bystanders", "house_rules"), _LIST),
+    **dict.fromkeys(("who", "reward"), _LIST),
     **dict.fromkeys(("required", "suggested", "description", "detail"), _LIST),
 }
 _SIZES = {"target": 10**15}

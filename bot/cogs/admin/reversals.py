@@ -1,9 +1,11 @@
-"""The Undo button under a command that destroyed something outside any match."""
+"""Undo outside any match: the button under a command that destroyed something, and /mod undo's."""
 
 from discord.ext import commands
 
 from bot.chat.request import Request
+from bot.cogs.admin.undo_button import pressed_reason
 from bot.cogs.base import Cog, route
+from bot.referee.undo import needed_reason
 from bot.services.admin import reversal_queries, reversals
 from bot.views.cards import Card, cards
 from bot.views.entries import story
@@ -19,10 +21,23 @@ class Reversals(Cog):
 
     @route("reverse")
     async def reverse(self, request: Request, reversal_id: int) -> None:
+        await self._undo(request, reversal_id, "")
+
+    @route("takeback")
+    async def confirm(self, request: Request, reversal_id: int) -> None:
+        await self._undo(request, reversal_id, needed_reason(pressed_reason(request)))
+
+    async def _undo(self, request: Request, reversal_id: int, reason: str) -> None:
         async with request.visit(write=True) as visit:
-            reversal = await reversals.reverse(visit, reversal_id)
+            undone = await reversals.reverse(visit, reversal_id, reason)
+            reversal = undone.reversal
             if reversal.public:
-                news = Entry(None, f"{visit.caller.name} undoes {reversal.what}.", Tone.RULING)
-                await request.tell(visit, cards(story([news])))
-        if not reversal.public:
+                news = f"{visit.caller.name} undoes {reversal.what}.{reason and ' Reason: '}{reason}"
+                await request.tell(visit, cards(story([Entry(None, news, Tone.RULING)])))
+        if reason or not reversal.public:
             await request.update(Card([escape(f"Undone: {reversal.what}.")]))
+        await request.deliver_news()
+        for sitting in undone.sittings:
+            await self.bot.announce(sitting)
+        if reversal.check_id:
+            self.bot.dispatch("check_changed", visit.guild_id, reversal.check_id)

@@ -3,8 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from discord import ButtonStyle
+
+from bot.chat.request import Request
+from bot.services.admin.reversal_previews import Preview
 from bot.services.admin.reversals import Reversal
 from bot.views.cards import Card, button
+from bot.views.entries import story
+from bot.views.match import REASON
+from bot.views.text import bold, clip, escape, length, moment, small, unescape
+
+#: What a preview's lines may take of its card, beside a reason and a refusal.
+_ROOM = 1900
 
 
 def with_undo(pages: Sequence[Card], reversal: Reversal) -> list[Card]:
@@ -12,3 +22,28 @@ def with_undo(pages: Sequence[Card], reversal: Reversal) -> list[Card]:
     *first, last = pages
     rows = [*last.rows, [button("Undo", "reverse", reversal.id)]] if reversal.id else last.rows
     return [*first, replace(last, rows=rows)]
+
+
+def preview_card(preview: Preview, reason: str) -> Card:
+    reversal, effects = preview.reversal, story(preview.entries)
+    if preview.refusal:
+        lines, buttons = [f"**That cannot be undone now.** {clip(escape(preview.refusal), 700)}"], []
+    else:
+        lines = [f"{bold(f'Undo {reversal.what}?')} It was {moment(preview.at, 'R')}."]
+        buttons = [button("Undo", "takeback", reversal.id, style=ButtonStyle.danger)]
+        room = _ROOM
+        for number, line in enumerate(clip(line, _ROOM // 2) for line in effects):
+            room -= length(line) + 1
+            lines.append(line if room > 0 else small(f"…and {len(effects) - number} more."))
+            if room <= 0:
+                break
+    if preview.has_earlier:
+        buttons.append(button("The one before", "undoearlier", reversal.id))
+    if preview.match_id:
+        buttons.append(button("The match’s last action", "undomatch", preview.match_id))
+    return Card(["\n".join(lines), REASON + escape(reason)], [buttons] if buttons else [])
+
+
+def pressed_reason(request: Request) -> str:
+    """A preview's last block is its reason, which so needs no storing."""
+    return unescape(request.pressed_blocks[-1].removeprefix(REASON))

@@ -1,7 +1,5 @@
 """/check"""
 
-from bot.cogs.base import Cog
+from bot.cogs.checks.commands import Checks
 
-
-class Checks(Cog):
-    pass
+__all__ = ["Checks"]

@@ -1,7 +1,5 @@
 """/event"""
 
-from bot.cogs.base import Cog
+from bot.cogs.events.commands import Events
 
-
-class Events(Cog):
-    pass
+__all__ = ["Events"]

@@ -5,6 +5,7 @@ from typing import Annotated
 import discord
 
 from bot.chat.request import Aside, Request, caller_of
+from bot.cogs.admin.undo_button import pressed_reason, preview_card
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import (
     Interaction,
@@ -17,10 +18,13 @@ from bot.cogs.suggest import (
     npc_of,
 )
 from bot.referee import lobby, rulings, undo
+from bot.referee.referee import NoMatch
 from bot.referee.sitting import Sitting
+from bot.services.admin import reversal_previews
+from bot.services.admin.reversal_previews import Preview
 from bot.store import matches
 from bot.views import match as views
-from bot.views.text import unescape
+from bot.views.cards import Card
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
@@ -193,11 +197,40 @@ class Flow(Cog):
     @command("undo", moderators=True)
     async def preview_undo(self, request: Request, reason: str) -> None:
         """Preview the last action, then take it back"""
-        async with request.look() as look:
-            action = await undo.preview(look)
-        await request.private(views.undo_preview(look.scene, action, undo.needed_reason(reason)))
+        reason = undo.needed_reason(reason)
+        if preview := await self._outside_match(request):
+            await request.private(preview_card(preview, reason))
+            return
+        try:
+            await request.private(await _match_preview(request, reason))
+        except NoMatch:
+            raise Refusal(
+                "There is nothing to undo in this channel. Use /mod undo where the mistake was made."
+            ) from None
+
+    @route("undoearlier")
+    async def preview_earlier(self, request: Request, reversal_id: int) -> None:
+        preview = await self._outside_match(request, reversal_id)
+        if preview is None:
+            raise Refusal("There is nothing earlier to undo in this channel.")
+        await request.update(preview_card(preview, pressed_reason(request)))
+
+    @route("undomatch")
+    async def preview_in_match(self, request: Request, match_id: int) -> None:
+        await request.update(await _match_preview(request, pressed_reason(request), match_id))
 
     @route("undo")
     async def confirm_undo(self, request: Request, match_id: int, number: int) -> None:
-        reason = unescape(request.pressed_blocks[-1].removeprefix(views.REASON))
+        reason = pressed_reason(request)
         await request.act(lambda sitting: undo.undo(sitting, reason, number), match_id)
+
+    async def _outside_match(self, request: Request, below: int | None = None) -> Preview | None:
+        # Not the request's own visit, which would take the trial for something saved.
+        async with self.bot.referee.visit(request.caller, write=True) as visit:
+            return await reversal_previews.preview(visit, below)
+
+
+async def _match_preview(request: Request, reason: str, match_id: int | None = None) -> Card:
+    async with request.look(match_id) as look:
+        action = await undo.preview(look)
+    return views.undo_preview(look.scene, action, reason)

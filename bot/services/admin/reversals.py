@@ -13,9 +13,12 @@ from typing import Any
 from bot.referee import limits
 from bot.referee.availability import require_free
 from bot.referee.server import ServerSettings, Visit
-from bot.services.admin import reversal_queries
+from bot.referee.sitting import Sitting
+from bot.services.admin import reversal_queries, reversal_steps
+from bot.services.checks import queries as check_queries
+from bot.services.events import queries as event_queries
 from bot.services.whiff import queries as whiff_queries
-from bot.store import characters, servers
+from bot.store import characters, matches, servers
 from bot.store.characters import CharacterRow, HistoryLine
 from rules import codec
 from rules.names import fold
@@ -43,6 +46,10 @@ class _Holdings:
 
         return _Holdings(*map(differing, _Holdings.__slots__))
 
+    def under(self, other: "_Holdings") -> "_Holdings":
+        """Both together. Where both have a thing, the other's."""
+        return _Holdings(*(getattr(self, name) | getattr(other, name) for name in _Holdings.__slots__))
+
 
 @dataclass(slots=True)
 class Reversal:
@@ -62,6 +69,30 @@ class Reversal:
     edit: bool = False
     #: For its button, once it is stored. 0 if nothing changed.
     id: int = 0
+    #: The match and the number of each step that it added, as when it hurt someone who is in a fight.
+    steps: list[tuple[int, int]] = field(default_factory=list)
+    #: The ids of the lines that it added to sheets' histories.
+    lines: list[int] = field(default_factory=list)
+    #: The channel's match and that match's last step, which tell which of the two came later.
+    follows: tuple[int, int] | None = None
+    #: The check that it makes void, and the event that it reopens.
+    check_id: int = 0
+    event_id: int = 0
+
+    @property
+    def changes_holdings(self) -> bool:
+        return self.before != self.after
+
+    def take_in(self, earlier: "Reversal") -> None:
+        self.before, self.after = self.before.under(earlier.before), earlier.after.under(self.after)
+        self.steps, self.lines = earlier.steps + self.steps, earlier.lines + self.lines
+
+
+@dataclass(slots=True)
+class Undone:
+    reversal: Reversal
+    #: What it took back inside matches, to be announced there.
+    sittings: list[Sitting]
 
 
 @asynccontextmanager
@@ -73,35 +104,49 @@ async def reversible(
     deleting: CharacterRow | None = None,
     public: bool = False,
     ruling: bool = False,
+    extends: int | None = None,
 ) -> AsyncIterator[Reversal]:
     """Keep what the block changes in the settings, the catalog, the channel's whiffs and some characters.
 
-    `character_ids` of None is all of them. The block may set the reversal's `what`.
+    The steps that it commits to matches are kept too. `character_ids` of None is all of them. The block may
+    set the reversal's `what`. One that `extends` another takes its place, and is not kept if that has gone.
     """
-    reversal, caller = Reversal(what, public, ruling), visit.caller
+    reversal, caller, connection = Reversal(what, public, ruling), visit.caller, visit.connection
     if deleting:
         character_ids = [deleting.id]
-        reversal.histories[deleting.id] = await characters.history(visit.connection, deleting)
+        reversal.histories[deleting.id] = await characters.history(connection, deleting)
     before = await _holdings(visit, caller.channel_id, character_ids)
+    last_steps = await reversal_queries.last_steps(connection, visit.guild_id)
+    last_line = await reversal_queries.last_line(connection)
     yield reversal
     after = await _holdings(visit, caller.channel_id, character_ids)
     reversal.before, reversal.after = before.apart_from(after), after.apart_from(before)
-    if before != after:
-        named = set(map(fold, _strings(json.loads(codec.dump(reversal.before)))))
-        reversal.needs = [name for name in after.entries if name.partition(":")[2] in named]
-        row = reversal_queries.ReversalRow(
-            0, visit.guild_id, caller.channel_id, caller.user_id, visit.now, codec.dump(reversal)
-        )
-        await reversal_queries.expire(visit.connection, visit.now)
-        reversal.id = await reversal_queries.add(visit.connection, row)
+    reversal.steps = await reversal_steps.added_since(visit, last_steps)
+    if not (before != after or reversal.steps or reversal.check_id or reversal.event_id):
+        return
+    reversal.lines = await reversal_queries.lines_after(connection, visit.guild_id, last_line)
+    await reversal_queries.expire(connection, visit.now)
+    if extends is not None:
+        earlier = await reversal_queries.take(connection, visit.guild_id, extends)
+        if earlier is None:
+            return
+        reversal.take_in(codec.load(Reversal, earlier.change))
+    named = set(map(fold, _strings(json.loads(codec.dump(reversal.before)))))
+    reversal.needs = [name for name in after.entries if name.partition(":")[2] in named]
+    if here := await matches.in_channel(connection, visit.guild_id, caller.channel_id):
+        reversal.follows = here.row.id, here.row.last_step
+    row = reversal_queries.ReversalRow(
+        0, visit.guild_id, caller.channel_id, caller.user_id, visit.now, codec.dump(reversal)
+    )
+    reversal.id = await reversal_queries.add(connection, row)
 
 
-async def reverse(visit: Visit, reversal_id: int) -> Reversal:
+async def reverse(visit: Visit, reversal_id: int, reason: str = "") -> Undone:
     await reversal_queries.expire(visit.connection, visit.now)
     row = await reversal_queries.take(visit.connection, visit.guild_id, reversal_id)
-    if row is None:
+    reversal = codec.load(Reversal, row.change) if row else None
+    if row is None or reversal is None or await is_spent(visit, reversal):
         raise Refusal(f"That has been undone already, or is over {reversal_queries.KEPT_DAYS} days old.")
-    reversal = codec.load(Reversal, row.change)
     if reversal.ruling or row.user_id != visit.caller.user_id:
         visit.require_moderator()
     now = await _holdings(visit, row.channel_id, reversal.before.characters)
@@ -109,15 +154,31 @@ async def reverse(visit: Visit, reversal_id: int) -> Reversal:
         raise Refusal("Edits now wait for a moderator's approval, so change it back with /character edit.")
     if gone := [name.partition(":")[2] for name in reversal.needs if name not in now.entries]:
         raise Refusal(f"That would bring back “{gone[0]}”, which has been deleted since. Restore it first.")
+    await _require_sheets_unchanged(visit, reversal, now)
+    if reversal.ruling:
+        await reversal_queries.mark_undone(visit.connection, reversal.lines, row.at)
+    if sittings := await reversal_steps.undo_all(visit, reversal.steps, reversal.what, reason):
+        now = await _holdings(visit, row.channel_id, reversal.before.characters)
     await _restore_characters(visit, reversal, now)
     await _restore_catalog(visit, reversal, now)
     await _restore_settings(visit, reversal, now)
     for channel_id, state in reversal.before.whiffs.items():
         _require_unchanged(reversal, "This channel's fight", now.whiffs, reversal.after.whiffs, channel_id)
         await whiff_queries.save(visit.connection, visit.guild_id, channel_id, state)
+    if reversal.check_id:
+        await check_queries.void(visit, reversal.check_id)
+    if reversal.event_id:
+        await event_queries.reopen(visit, reversal.event_id)
     if reversal.ruling or row.user_id != visit.caller.user_id:
-        await visit.audit(f"undoes {reversal.what}")
-    return reversal
+        await visit.audit(f"undoes {reversal.what}", reason)
+    return Undone(reversal, sittings)
+
+
+async def is_spent(visit: Visit, reversal: Reversal) -> bool:
+    """Whether all that it did was inside matches, and has been undone there."""
+    if reversal.changes_holdings or reversal.check_id or reversal.event_id:
+        return False
+    return not await reversal_steps.standing(visit, reversal.steps)
 
 
 async def _holdings(visit: Visit, channel_id: int, ids: Collection[int] | None) -> _Holdings:
@@ -141,14 +202,27 @@ def _require_unchanged(
         raise Refusal(f"{name} has changed since, so {reversal.what} cannot be undone.")
 
 
+async def _require_sheets_unchanged(visit: Visit, reversal: Reversal, now: _Holdings) -> None:
+    for id_, row in reversal.before.characters.items():
+        current, left = now.characters.get(id_), reversal.after.characters.get(id_)
+        if (current and _without_portrait(current.sheet)) == (left and _without_portrait(left.sheet)):
+            continue
+        lines = await characters.history(visit.connection, row) if current else []
+        standing = (
+            line.text
+            for line in lines
+            if not (line.text.startswith("Undone") or line.text.endswith(reversal_queries.UNDONE))
+        )
+        later = next(standing, "") if current else "The sheet has been deleted."
+        raise Refusal(
+            f"{row.name} has changed since, so {reversal.what} cannot be undone."
+            + (f" What came later: {later[:300]}" if later else "")
+        )
+
+
 async def _restore_characters(visit: Visit, reversal: Reversal, now: _Holdings) -> None:
-    sheets_now, sheets_left = (
-        {id_: _without_portrait(row.sheet) for id_, row in it.characters.items()}
-        for it in (now, reversal.after)
-    )
     kept = []
     for id_, row in reversal.before.characters.items():
-        _require_unchanged(reversal, row.name, sheets_now, sheets_left, id_)
         current = now.characters.get(id_)
         if current is None or current.name_key != row.name_key:
             await _require_name_free(visit, row)

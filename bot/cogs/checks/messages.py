@@ -1,0 +1,215 @@
+"""A check's card, and the lines that tell of it elsewhere."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+
+from discord import ButtonStyle
+
+from bot.services.checks.showing import Shown
+from bot.services.checks.state import Check, Part, Verdict
+from bot.sheet_kinds import DND, FREAK_FEST
+from bot.views.cards import Accent, Card, Row, button, cards
+from bot.views.entries import itemised, story
+from bot.views.text import address, bold, channel, clip, escape, length, moment, number, small, user
+from rules.entries import Entry, Tone
+from rules.freakfest.checks import HOUSE_RULES
+from rules.names import listing
+
+#: A longer post goes ahead of the card, which needs its room for the rolls.
+_SHORT_POST = 600
+_ROOM = 3800
+_MOST_NAMED = 50
+_ICONS = {Verdict.SUCCESS: "✅", Verdict.FAILURE: "❌", Verdict.TIE: "🤝", None: "🎲"}
+
+
+class _Detail(Enum):
+    """How much is told of each roll."""
+
+    SUMS = auto()
+    OUTCOMES = auto()
+    TOTALS = auto()
+
+
+def opening(shown: Shown, calling: str = "") -> list[Card]:
+    """`calling` mentions whoever should look at a blind result."""
+    post = _post(shown.check)
+    return [*(cards(post) if _is_long(post) else []), card(shown, calling)]
+
+
+def card(shown: Shown, calling: str = "") -> Card:
+    check = shown.check
+    if check.undone:
+        words = f"↩️ {bold(_title(check))} was undone, and its rolls are void."
+        return Card([words], accent=Accent.STOPPED)
+    post = _post(check)
+    head = [*([] if _is_long(post) else post), *([] if check.is_own else [_heading(check)])]
+    foot = [*_standing(shown), *([blind_alert(calling)] if calling else []), *map(small, _notes(check))]
+    rolls, is_whole = _rolls(shown, _ROOM - sum(length(line) + 1 for line in (*head, *foot)))
+    blocks = [head, [*rolls, *foot]] if check.is_own else [head, rolls, foot]
+    accent = Accent.WAITING if check.is_open else Accent.PLAIN
+    texts = [text for block in blocks if (text := "\n".join(block).strip())]
+    return Card(texts, _buttons(check, is_whole), accent)
+
+
+def details(shown: Shown, *, moderator: bool) -> list[Card]:
+    """Every roll with its sum. A moderator also gets what is hidden."""
+    check = shown.check
+    reward = str(check.reward) if moderator else shown.reward
+    terms = [
+        "" if check.dc is None else f"DC {check.dc}",
+        f"failure deals {check.damage}" if check.damage else "",
+        f"success gives {check.reward}" if check.reward else "",
+    ]
+    head = [f"{bold(_title(check))} · check {check.id}{' · undone' if check.undone else ''}"]
+    head += [f"🔒 {escape(' · '.join(filter(None, terms)))}"] if moderator and any(terms) else []
+    lines = [
+        _line(check, part, reward, _Detail.SUMS, blind=check.blind and not moderator)
+        for part in check.everyone
+        if part.roll
+    ]
+    return cards(head, lines or ["Nobody has rolled."])
+
+
+def own_results(shown: Shown, parts: Sequence[Part]) -> list[Card]:
+    """For those who rolled, who may know what they now hold."""
+    check = shown.check
+    return cards([_line(check, part, str(check.reward), _Detail.SUMS, blind=check.blind) for part in parts])
+
+
+def blind_alert(calling: str) -> str:
+    return f"{calling} A blind check is in. **Details** shows it to moderators."
+
+
+def details_button(check: Check) -> Row:
+    return [button("Details", "checkdetails", check.id)]
+
+
+def open_line(check: Check, guild_id: int) -> str:
+    """What it is and where, with a link, and whom it has awaited since when."""
+    link = f"[{escape(_title(check))}]({address(guild_id, check.channel_id, check.message_id)})"
+    whom = _mentions(check.awaited) or "anyone"
+    return f"{link} in {channel(check.channel_id)} · waits for {whom} since {moment(check.at, 'R')}"
+
+
+def tally(check: Check) -> str:
+    """`3 passed, 1 failed`"""
+    verdicts = Counter(part.verdict for part in check.parts if part.roll)
+    if check.blind:
+        return f"{verdicts.total()} rolled"
+    words = {Verdict.SUCCESS: "passed", Verdict.FAILURE: "failed", Verdict.TIE: "tied", None: "rolled"}
+    return ", ".join(f"{verdicts[verdict]} {word}" for verdict, word in words.items() if verdicts[verdict])
+
+
+def _title(check: Check) -> str:
+    return check.noun[:1].upper() + check.noun[1:]
+
+
+def _heading(check: Check) -> str:
+    if not check.opponent:
+        return f"🎲 {bold(_title(check))}{' for anyone' if check.for_anyone else ''}"
+    stat = "" if check.opposing_stat == check.stat else f"’s {escape(check.opposing_stat)}"
+    who = "" if check.is_group else f": {escape(check.parts[0].name)}"
+    return f"🎲 {bold(_title(check))}{who} against {escape(check.opponent.name)}{stat}"
+
+
+def _post(check: Check) -> list[str]:
+    return story([Entry(check.author or None, check.post, Tone.PROSE)]) if check.post else []
+
+
+def _is_long(post: Sequence[str]) -> bool:
+    return sum(length(line) + 1 for line in post) > _SHORT_POST
+
+
+def _rolls(shown: Shown, room: int) -> tuple[list[str], bool]:
+    """As much as there is room for, and whether that is all."""
+    check, lines = shown.check, list[str]()
+    rolled = [part for part in check.everyone if part.roll]
+    for detail in _Detail:
+        lines = [_line(check, part, shown.reward, detail, blind=check.blind) for part in rolled]
+        if sum(length(line) + 1 for line in lines) <= room:
+            return lines, detail is _Detail.SUMS
+    while lines and sum(length(line) + 1 for line in lines) > room - 40:
+        lines.pop()
+    return [*lines, f"…and {len(rolled) - len(lines)} more, under **Details**."], False
+
+
+def _line(check: Check, part: Part, reward: str, detail: _Detail, *, blind: bool) -> str:
+    assert part.roll is not None
+    what = f" for {escape(check.stat)}" if check.is_own else ""
+    if blind:
+        return f"🎲 {bold(part.name)} rolls{what}, blind"
+    icon, total = _ICONS[part.verdict], f"**{number(part.roll.total)}**"
+    if detail is _Detail.TOTALS:
+        return f"{icon} {escape(part.name)} {number(part.roll.total)}"
+    verdict = f": {part.verdict}" if part.verdict and (detail is _Detail.SUMS) else ""
+    line = " · ".join([f"{icon} {bold(part.name)} rolls {total}{what}{verdict}", *_effects(part, reward)])
+    if detail is _Detail.OUTCOMES:
+        return line
+    is_worked = part.damage and (len(part.damage.terms) > 1 or part.damage.terms[0].label)
+    fine = [
+        itemised(part.roll),
+        f"DC {check.dc}" if check.dc is not None and check.dc_is_public else "",
+        f"damage {itemised(part.damage)}" if part.damage and is_worked else "",
+        "rolled for them" if part.by_proxy else "",
+    ]
+    return f"{line}\n{small(' · '.join(filter(None, fine)).replace('**', ''))}"
+
+
+def _effects(part: Part, reward: str) -> Iterator[str]:
+    if part.damage:
+        yield f"takes **{part.damage.total}** damage"
+    if change := part.change:
+        fate = f", **{change.condition}**" if change.after <= 0 else ""
+        yield f"{number(change.before)} → {number(change.after)}{fate}"
+    if part.rewarded:
+        yield f"gets {escape(reward)}"
+    if part.remark:
+        yield escape(part.remark)
+
+
+def _standing(shown: Shown) -> Iterator[str]:
+    check = shown.check
+    unrolled = [part for part in check.everyone if part.roll is None]
+    if check.awaited:
+        yield f"Waiting for {_mentions(check.awaited)}"
+    if check.is_open and shown.deadline:
+        ending = "It closes" if check.for_anyone else "The bot rolls for the missing"
+        yield f"⏳ {ending} {moment(shown.deadline, 'R')}."
+    if not check.is_open and (check.is_group or unrolled):
+        yield f"**Closed:** {tally(check) or 'nobody rolled'}."
+        if missed := [part.name for part in unrolled if not part.excuse]:
+            yield small(f"Did not roll: {escape(clip(', '.join(missed), 300))}")
+    if excused := [f"{part.name} ({part.excuse})" for part in unrolled if part.excuse]:
+        yield small(f"Not asked: {escape(clip(', '.join(excused), 300))}")
+
+
+def _mentions(parts: Sequence[Part]) -> str:
+    users = list(dict.fromkeys(part.user_id for part in parts))
+    more = f" and {len(users) - _MOST_NAMED} more" if len(users) > _MOST_NAMED else ""
+    return " ".join(map(user, users[:_MOST_NAMED])) + more
+
+
+def _notes(check: Check) -> Iterator[str]:
+    kinds = {part.kind for part in check.everyone}
+    stakes = ["failure hurts" if check.damage else "", "success is rewarded" if check.reward else ""]
+    if check.is_open and any(stakes):
+        yield f"{listing(filter(None, stakes), 'and').capitalize()}."
+    if check.blind:
+        yield "Only moderators see a blind roll."
+    if FREAK_FEST in kinds:
+        yield from (rule for stat, rule in HOUSE_RULES.items() if stat in (check.stat, check.opposing_stat))
+    if any(stakes) and DND in kinds:
+        yield "A D&D sheet keeps no wounds or gear, so note those yourself."
+
+
+def _buttons(check: Check, is_whole: bool) -> list[Row]:
+    has_more = check.blind or not is_whole or (check.is_group and check.dc is not None)
+    more = details_button(check) if has_more else []
+    if not check.is_open:
+        return [more] if more else []
+    for_missing = [button("Roll for the missing", "checkmissing", check.id)] if check.awaited else []
+    return [
+        [button("Roll", "checkroll", check.id, style=ButtonStyle.primary), *more],
+        [*for_missing, button("Close", "checkclose", check.id)],
+    ]

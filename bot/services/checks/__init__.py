@@ -1,0 +1,1 @@
+"""Checks that are no part of a match."""

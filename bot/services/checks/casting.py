@@ -1,0 +1,90 @@
+"""Which characters a check is for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.referee.server import Visit
+from bot.services.characters import roster
+from bot.services.checks import stats
+from bot.services.checks.state import Check, Part
+from bot.services.events import queries as event_queries
+from bot.sheet_kinds import DND, FREAK_FEST, TITLES
+from bot.store import characters, matches
+from bot.store.characters import CharacterRow
+from rules.names import fold, pick, split_names
+from rules.refusal import Refusal
+from rules.registry import GAMES
+
+ANYONE = "anyone"
+_EVERYONE = ("all", "everyone", "@everyone")
+_MENTION = re.compile(r"<@!?(\d{1,20})>")
+
+
+@dataclass(slots=True)
+class Cast:
+    """The server's characters, and the kind of sheet that is meant where a player has both."""
+
+    rows: list[CharacterRow]
+    preferred: str
+    #: The only kind that counts, if the caller named one.
+    kind: str | None = None
+
+    @classmethod
+    async def of(cls, visit: Visit, check: Check) -> "Cast":
+        rows = await characters.find(visit.connection, visit.guild_id, kind=check.kind)
+        latest = await matches.in_channel(visit.connection, visit.guild_id, check.channel_id)
+        playing = latest is not None and latest.row.open_in is not None
+        if check.damage or check.reward or (not playing and await event_queries.current(visit)):
+            return cls(rows, FREAK_FEST, check.kind)
+        return cls(rows, GAMES[latest.row.game].sheet_kind if latest else DND, check.kind)
+
+    def of_player(self, user_id: int, stat: str, *, is_caller: bool = True) -> CharacterRow:
+        if active := [row for row in self.rows if row.owner_id == user_id and row.active]:
+            return self._best(active, stat)
+        what = f"{TITLES[self.kind]} character" if self.kind else "character"
+        raise Refusal(
+            f"{'You have' if is_caller else 'A player whom you @mentioned has'} no {what} to roll for. "
+            "/freakfest sheet or /character create makes one."
+        )
+
+    def named(self, typed: str, stat: str) -> CharacterRow:
+        if mention := _MENTION.fullmatch(typed.strip()):
+            return self.of_player(int(mention[1]), stat, is_caller=False)
+        key = fold(pick(typed, {row.name_key: row.name for row in self.rows}.values(), "character"))
+        alike = [row for row in self.rows if row.name_key == key]
+        best = self._best(alike, stat)
+        if any(row.kind == best.kind and row is not best for row in alike):
+            raise Refusal(f"Several players have a character named {best.name}. @mention the player instead.")
+        return best
+
+    def listed(self, typed: str, stat: str) -> list[CharacterRow]:
+        """Names with commas, @mentions, or `all` for each player's active character."""
+        if self.is_word(typed, *_EVERYONE):
+            able = [row for row in self.rows if row.active and row.kind in stats.kinds_with(stat)]
+            return [self.of_player(owner, stat) for owner in dict.fromkeys(row.owner_id for row in able)]
+        parts = split_names(_MENTION.sub(r",\g<0>,", typed), (row.name for row in self.rows))
+        return list({(row := self.named(part, stat)).id: row for part in parts}.values())
+
+    def is_word(self, typed: str, *words: str) -> bool:
+        """Unless a character has it for a name."""
+        return fold(typed) in words and all(row.name_key != fold(typed) for row in self.rows)
+
+    def _best(self, rows: Sequence[CharacterRow], stat: str) -> CharacterRow:
+        able = [row for row in rows if row.kind in stats.kinds_with(stat)]
+        if not able:
+            raise stats.lacking(rows[0], stat)
+        return max(able, key=lambda row: row.kind == self.preferred)
+
+
+async def parts_for(visit: Visit, rows: Sequence[CharacterRow]) -> list[Part]:
+    return [
+        Part(it.row.name, it.row.owner_id, it.row.id, it.row.kind, excuse=stats.excuse(it))
+        for it in await roster.profiles(visit, list(rows))
+    ]
+
+
+def require_able(part: Part) -> Part:
+    if part.excuse:
+        raise Refusal(f"{part.name} is {part.excuse}, and makes no checks.")
+    return part

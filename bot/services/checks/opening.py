@@ -1,0 +1,137 @@
+"""Making a check, or calling for one."""
+
+import random
+from dataclasses import dataclass
+from functools import partial
+
+from bot.referee.durations import read_limit
+from bot.referee.prose import checked_post
+from bot.referee.server import Visit
+from bot.services.checks import casting, queries, rolling, stats
+from bot.services.checks.casting import ANYONE, Cast, require_able
+from bot.services.checks.rolling import Progress
+from bot.services.checks.state import MOST_PARTS, TIME_LIMIT, Check
+from bot.services.freakfest import gifts
+from rules import dice
+from rules.freakfest.limits import MOST_HEALTH, within
+from rules.names import listing
+from rules.refusal import Refusal
+
+_MOST_OPEN, _MOST_OPEN_FOR_A_PLAYER = 100, 3
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    """The options of /check, as typed."""
+
+    stat: str
+    who: str | None = None
+    dc: int | None = None
+    against: str | None = None
+    damage: str | None = None
+    reward: str | None = None
+    blind: bool = False
+    post: str | None = None
+    against_stat: str | None = None
+    kind: str | None = None
+    turn_limit: str | None = None
+
+
+async def open_check(visit: Visit, wish: Wish) -> Progress:
+    check = await _terms(visit, wish)
+    limit = visit.settings.turn_limit if wish.turn_limit is None else read_limit(wish.turn_limit)
+    await _cast(visit, wish, check)
+    if not check.is_own:
+        await _require_room(visit)
+    await queries.add(visit, check)
+    if check.is_group or check.damage or check.reward or (check.dc is not None and not check.dc_is_public):
+        own = any(part.user_id == check.user_id for part in check.everyone)
+        await visit.audit(_act(check), own=own)
+    progress = await rolling.advance(visit, check, [] if check.is_group else check.parts, is_new=True)
+    if check.is_open and limit:
+        await visit.set_timer(TIME_LIMIT, check.id, visit.now + limit)
+    return progress
+
+
+async def _terms(visit: Visit, wish: Wish) -> Check:
+    if not visit.is_moderator and (wish.who or wish.damage or wish.reward):
+        raise Refusal(
+            "Only a moderator can ask others to roll, or set damage or a reward. "
+            "Leave those out to roll for your own character."
+        )
+    if wish.dc is not None and wish.against:
+        raise Refusal("An opposed check is rolled against the opponent’s total, so it takes no dc.")
+    if wish.against_stat and not wish.against:
+        raise Refusal("Name the character who rolls against_stat, in the option against.")
+    if (wish.damage or wish.reward) and wish.dc is None and not wish.against:
+        raise Refusal("Damage and rewards go by failure and success, so give a dc or an opponent too.")
+    within("The dc", wish.dc, 0, 100)
+    return Check(
+        wish.stat,
+        visit.caller.user_id,
+        visit.caller.channel_id,
+        visit.now,
+        is_group=bool(wish.who),
+        kind=wish.kind,
+        dc=wish.dc,
+        dc_is_public=not visit.is_moderator,
+        damage=_checked_damage(wish.damage) if wish.damage else "",
+        reward=await gifts.read(visit, wish.reward) if wish.reward else None,
+        blind=wish.blind,
+        post=checked_post(wish.post),
+    )
+
+
+async def _cast(visit: Visit, wish: Wish, check: Check) -> None:
+    cast = await Cast.of(visit, check)
+    check.stat = stats.read(wish.stat, cast.rows)
+    if not wish.who:
+        rows = [cast.of_player(check.user_id or 0, check.stat)]
+        check.author, cast.preferred = rows[0].name, rows[0].kind
+    elif cast.is_word(wish.who, ANYONE):
+        rows, check.for_anyone = [], True
+    else:
+        rows = cast.listed(wish.who, check.stat)
+    if wish.against:
+        check.opposing_stat = stats.read(wish.against_stat or check.stat, cast.rows)
+        opponent = cast.named(wish.against, check.opposing_stat)
+        if rows == [opponent]:
+            raise Refusal(f"{opponent.name} needs someone else to roll against.")
+        rows = [row for row in rows if row is not opponent]
+        check.opponent = require_able(*await casting.parts_for(visit, [opponent]))
+    if len(rows) > MOST_PARTS - bool(check.opponent):
+        raise Refusal(f"A check can have {MOST_PARTS} characters at most. Call for two.")
+    check.parts = await casting.parts_for(visit, rows)
+    if len(check.parts) == 1:
+        require_able(check.parts[0])
+    if not (check.for_anyone or any(part.is_awaited for part in check.parts)):
+        why = listing(f"{part.name} is {part.excuse}" for part in check.parts[:10])
+        raise Refusal(f"Nobody there can roll{why and ': '}{why}. Name characters with commas, or anyone.")
+
+
+async def _require_room(visit: Visit) -> None:
+    waiting = await queries.still_open(visit)
+    own = sum(check.user_id == visit.caller.user_id for check in waiting)
+    most = _MOST_OPEN if visit.is_moderator else _MOST_OPEN_FOR_A_PLAYER
+    if len(waiting) >= _MOST_OPEN or own >= most:
+        whose = f"You have {own}" if own >= most else f"This server has {_MOST_OPEN}"
+        raise Refusal(f"{whose} checks open, which is the most. Close one first: /event status lists them.")
+
+
+def _checked_damage(typed: str) -> str:
+    """A trial on dice of its own shows what could not be rolled later."""
+    trial = dice.roll(typed, partial(random.Random(0).randint, 1))
+    if not trial.dice:
+        within("Damage", trial.total, 1, MOST_HEALTH)
+    return " ".join(typed.split())
+
+
+def _act(check: Check) -> str:
+    names = ANYONE if check.for_anyone else listing(part.name for part in check.parts)
+    terms = [
+        f"against {check.opponent.name}" if check.opponent else "",
+        "" if check.dc is None else f"DC {check.dc}",
+        f"damage {check.damage}" if check.damage else "",
+        f"reward {check.reward}" if check.reward else "",
+    ]
+    return "; ".join(filter(None, [f"calls for check {check.id} ({check.noun}) from {names}", *terms]))

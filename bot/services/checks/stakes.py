@@ -1,0 +1,77 @@
+"""The damage of a failed check and the reward of a passed one."""
+
+import re
+
+from bot.referee.server import Visit
+from bot.referee.sitting import Sitting
+from bot.services.characters import roster
+from bot.services.characters.roster import Profile
+from bot.services.checks.state import Check, Part, Verdict
+from bot.services.freakfest import gifts, wounds
+from bot.store import characters
+from rules import dice
+from rules.entries import Change, Sum, Term
+from rules.freakfest import inventory
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+from rules.freakfest.limits import MOST_HEALTH
+from rules.freakfest.loot import Gift
+from rules.refusal import Refusal
+
+_CAUSE = re.compile(r"That comes of check (\d+) \(")
+
+
+async def settle(visit: Visit, check: Check, part: Part) -> list[Sitting]:
+    """A D&D sheet keeps neither health nor gear, so for that the card is the only record."""
+    hurts = part.verdict is Verdict.FAILURE and bool(check.damage)
+    part.rewarded = part.verdict is Verdict.SUCCESS and bool(check.reward)
+    if not (hurts or part.rewarded):
+        return []
+    rows = await characters.find(visit.connection, visit.guild_id, ids=[part.character_id])
+    why = f"That comes of check {check.id} ({check.stat_of(part)})."
+    try:
+        for profile in await roster.profiles(visit, rows):
+            if hurts:
+                return await _hurt(visit, part, profile, check.damage, why)
+            if check.reward:
+                return await _reward(visit, part, profile, check.reward, why)
+    except Refusal as refusal:
+        # The roll stands, and one character's trouble must not hold up the others'.
+        part.remark, part.rewarded = f"left for a moderator to apply: {refusal}", False
+    return []
+
+
+def cause_of(line: str) -> int | None:
+    """The check that a line of a sheet's history came of."""
+    found = _CAUSE.search(line)
+    return int(found[1]) if found else None
+
+
+async def _hurt(visit: Visit, part: Part, profile: Profile, damage: str, why: str) -> list[Sitting]:
+    rolled, character = dice.roll(damage, visit.die), profile.sheet
+    amount = max(0, min(rolled.total, MOST_HEALTH))
+    part.damage = Sum.of(0, (), Term(amount, f"on {damage[:40]}" if rolled.dice else ""))
+    if not (amount and isinstance(character, Character)) or character.dead:
+        return []
+    applied = await wounds.damage(visit, [profile.row], amount, why)
+    before, taken = character.health, character.damage_taken(amount, Catalog.of(profile.world))
+    character.move_health(-taken)
+    part.change = Change(part.name, "Health", before, character.health, character.state.value)
+    if taken < amount:
+        part.damage = part.damage.plus(Term(taken - amount, "for their class"))
+    return applied.sittings
+
+
+async def _reward(visit: Visit, part: Part, profile: Profile, reward: Gift, why: str) -> list[Sitting]:
+    if not isinstance(profile.sheet, Character):
+        return []
+    if left := max(0, sum(reward.gear.values()) - inventory.room(profile.sheet)):
+        part.remark = f"no room for {left} of those"
+    return (await gifts.give(visit, [profile.row], reward, why, as_fits=True)).sittings
+
+
+def in_public(gift: Gift, catalog: Catalog) -> str:
+    """With no word of what its secret things are, or how many."""
+    known = {name: n for name, n in gift.gear.items() if not ((it := catalog.find_gear(name)) and it.secret)}
+    secret = {} if known == gift.gear else {"something secret": 1}
+    return str(Gift(known | secret, gift.coins))

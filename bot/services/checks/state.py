@@ -1,0 +1,106 @@
+"""A check as it is stored. Old ones must go on loading, so a new field needs a default."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rules.entries import Change, Sum
+from rules.freakfest.loot import Gift
+
+#: As many as one message can ping.
+MOST_PARTS = 100
+#: The kinds of the clock's timers: the check's time limit, and a last look at its card.
+TIME_LIMIT, REDRAW = "check", "check card"
+
+
+class Verdict(StrEnum):
+    SUCCESS = "success"
+    FAILURE = "failure"
+    TIE = "tie"
+
+
+@dataclass(slots=True)
+class Part:
+    """One character's part in a check."""
+
+    name: str
+    #: Both are 0 once the player has been forgotten.
+    user_id: int
+    character_id: int
+    #: Of the sheet.
+    kind: str
+    roll: Sum | None = None
+    verdict: Verdict | None = None
+    #: Whether a moderator or the clock rolled it.
+    by_proxy: bool = False
+    #: Why they make no roll, such as "unconscious".
+    excuse: str = ""
+    damage: Sum | None = None
+    change: Change | None = None
+    rewarded: bool = False
+    #: What could not be put on the sheet.
+    remark: str = ""
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.roll is None and not self.excuse
+
+
+@dataclass(slots=True)
+class Check:
+    stat: str
+    #: Who made it or called for it. None once they have been forgotten.
+    user_id: int | None
+    channel_id: int
+    at: float
+    parts: list[Part] = field(default_factory=list)
+    opponent: Part | None = None
+    opposing_stat: str = ""
+    #: Whether a moderator called for it with `who`, and whether that was `anyone`.
+    is_group: bool = False
+    for_anyone: bool = False
+    #: The kind of sheet that rolls, if the caller said.
+    kind: str | None = None
+    dc: int | None = None
+    #: A player's own DC is shown, or their "success" would pass for a moderator's word.
+    dc_is_public: bool = False
+    damage: str = ""
+    reward: Gift | None = None
+    blind: bool = False
+    post: str = ""
+    #: The name over the post. "" is a moderator's narration.
+    author: str = ""
+    is_open: bool = True
+    undone: bool = False
+    #: What undoes all of it so far.
+    reversal_id: int | None = None
+    id: int = 0
+    #: Its card, once that is known to be in the channel.
+    message_id: int | None = None
+    #: Counts up with each change that its card should show.
+    revision: int = 0
+
+    @property
+    def everyone(self) -> list[Part]:
+        return [*self.parts, *filter(None, [self.opponent])]
+
+    @property
+    def awaited(self) -> list[Part]:
+        return [part for part in self.everyone if part.is_awaited] if self.is_open else []
+
+    @property
+    def is_own(self) -> bool:
+        return not (self.is_group or self.opponent)
+
+    def stat_of(self, part: Part) -> str:
+        return self.opposing_stat if part is self.opponent else self.stat
+
+    @property
+    def noun(self) -> str:
+        """`blind perception check`, `dexterity save`"""
+        words = [
+            "blind" if self.blind else "",
+            "opposed" if self.opponent else "",
+            self.stat,
+            "" if self.stat.endswith(" save") else "check",
+        ]
+        return " ".join(filter(None, words))

@@ -1,0 +1,71 @@
+"""What can be rolled, on which kind of sheet, and what the sheet adds."""
+
+from collections.abc import Iterable
+
+from bot.services.characters.roster import Profile
+from bot.services.characters.sheets import load
+from bot.sheet_kinds import DND, FREAK_FEST, TITLES
+from bot.store.characters import CharacterRow
+from rules import sheet as dnd
+from rules.entries import Term
+from rules.freakfest import checks as freak_fest
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+from rules.names import find, fold, listing, pick
+from rules.refusal import Refusal
+
+_SAVES = tuple(f"{ability} save" for ability in dnd.Ability)
+_DND_ROLLS = (*dnd.STATS, *_SAVES, "initiative")
+_FREAK_FEST_ONLY = set(freak_fest.ROLLS) - set(_DND_ROLLS)
+
+
+def on_offer(rows: Iterable[CharacterRow]) -> list[str]:
+    """The games' own rolls, and the homemade skills of these sheets."""
+    sheets = (load(row) for row in rows if row.kind == DND)
+    homemade = (name for sheet in sheets if isinstance(sheet, dnd.Sheet) for name in sheet.skill_bonuses())
+    named: dict[str, str] = {}
+    for name in (*freak_fest.ROLLS, *_DND_ROLLS, *homemade):
+        named.setdefault(fold(name), name)
+    return list(named.values())
+
+
+def read(typed: str, rows: Iterable[CharacterRow]) -> str:
+    """A roll's whole name."""
+    if len(saves := dnd.saves_named(typed)) == 1:
+        return f"{next(iter(saves))} save"
+    names = [name for name in on_offer(rows) if name not in _SAVES]
+    exact = next((name for name in names if fold(name) == fold(typed)), None)
+    ability = find(typed, dnd.Ability) if len(fold(typed)) > 2 else None
+    return exact or (str(ability) if ability else pick(typed, names, "stat, skill or save"))
+
+
+def kinds_with(stat: str) -> set[str]:
+    if stat in _FREAK_FEST_ONLY:
+        return {FREAK_FEST}
+    return {DND, FREAK_FEST} if stat in freak_fest.ROLLS else {DND}
+
+
+def lacking(row: CharacterRow, stat: str) -> Refusal:
+    advice = (
+        f"Its rolls are {listing(freak_fest.ROLLS)}."
+        if row.kind == FREAK_FEST
+        else "Name an ability, a skill or a save."
+    )
+    return Refusal(f"{row.name} has a {TITLES[row.kind]} sheet, which has no {stat}. {advice}")
+
+
+def modifiers(profile: Profile, stat: str) -> tuple[tuple[Term, ...], bool]:
+    """What is added to the d20, and whether it is rolled at disadvantage."""
+    sheet = profile.sheet
+    if isinstance(sheet, Character):
+        return freak_fest.modifiers(sheet, stat, Catalog.of(profile.world))
+    # Someone else's homemade skill adds nothing, and must not be taken for another that begins alike.
+    return (sheet.stat(stat) if stat in _DND_ROLLS else Term(sheet.skill(stat), stat.title()),), False
+
+
+def excuse(profile: Profile) -> str:
+    """Why they cannot roll, if so."""
+    sheet = profile.sheet
+    if profile.approval and not profile.row.approved:
+        return "not yet approved"
+    return sheet.state.lower() if isinstance(sheet, Character) and sheet.health <= 0 else ""

@@ -1,0 +1,1 @@
+"""Events: named spans of a server's time."""

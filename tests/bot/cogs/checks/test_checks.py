@@ -1,0 +1,178 @@
+import pytest
+
+from bot.cogs.checks import messages
+from bot.services.checks.showing import Shown
+from bot.services.checks.state import Check, Part, Verdict
+from rules.entries import Change, Sum, Term
+from rules.freakfest.loot import Gift
+from tests.bot.cogs.checks.sheets import call, now_reads, party, stored
+from tests.support.channels import messages_sent
+from tests.support.limits import assert_card_fits
+from tests.support.scenes import HOUR, encounter, health, log_channel
+from tests.support.server import plain, said, shown
+
+
+async def test_ones_own_roll_goes_by_wounds_class_and_house_rules(server):
+    await server.freak_sheet(server.ana, **{"class": "Jock"})
+    await server.slash(server.mod, "mod sheet", character="Ana", change="damage", amount=20)
+    await server.slash(server.ana, "check", stat="str", dc=13, dice=[11], post="I heave.")
+    assert "Ana rolls 13 for strength: success" in server.last and "I heave." in server.last
+    assert "d20 11 + 3 STR − 1 Weakened = 13 · DC 13" in server.last
+    await server.slash(server.ana, "check", stat="perception", dice=[11])
+    assert "d20 11 + 1 INT = 12" in server.last and "House rule" in server.last
+    await server.slash(server.ana, "check", stat="social", dice=[17, 4])
+    assert "Ana rolls 4 for social" in server.last
+    assert "has no stealth" in await server.refused(server.ana, "check", stat="stealth")
+
+
+async def test_a_dnd_sheet_adds_its_skills_and_saves(server):
+    await server.dnd_sheet(server.ana, constitution=14, level=5, features="con saves", skills="sailing +6")
+    await server.freak_sheet(server.ana, "Freak")
+    for stat, total in (("con save", 15), ("con", 12), ("sailing", 16), ("int", 10)):
+        await server.slash(server.ana, "check", stat=stat, dice=[10])
+        assert f"Ana rolls {total} " in server.last
+    await server.slash(server.ana, "check", stat="strength", kind="Freak Fest", dice=[10])
+    assert "Freak rolls 13" in server.last
+
+
+async def test_bad_calls_are_refused_with_their_cause(server):
+    await party(server)
+    for actor, options, cause in (
+        (server.ana, {"who": "Ben"}, "Only a moderator"),
+        (server.ana, {"dc": 1, "reward": "50 coins"}, "Only a moderator"),
+        (server.ana, {"against": "Ana"}, "someone else"),
+        (server.ana, {"against": "Ben", "dc": 5}, "takes no dc"),
+        (server.mod, {}, "You have no character"),
+        (server.mod, {"who": "Ana, Zed"}, "Zed"),
+        (server.mod, {"who": ","}, "Nobody"),
+        (server.mod, {"who": "Ana", "damage": "3"}, "give a dc"),
+        (server.mod, {"who": "Ana", "dc": 9, "damage": "-3"}, "Damage must be"),
+    ):
+        assert cause in await server.refused(actor, "check", stat="dex", **options)
+
+
+async def test_a_group_check_is_one_card_that_fills_in_across_a_restart(server):
+    await party(server)
+    called = await server.slash(
+        server.mod, "check", stat="dex", who="Ana, Ben", dc=17, damage="1d6", reward="Bandage x2, 5 coins"
+    )
+    card, count = server.public()[-1], len(server.public())
+    assert all(message.flags.ephemeral for message in shown(called)) and card.interaction_metadata is None
+    assert set(map(int, messages_sent(server)[-1]["allowed_mentions"]["users"])) == {
+        server.ana.id,
+        server.ben.id,
+    }
+
+    await server.click(server.ben, "Roll", card, dice=[9, 4])
+    assert "Ben rolls 11: failure · takes 4 damage · 20 → 16" in server.last
+    assert "already rolled" in said(await server.click(server.ben, "Roll", card))
+    assert "not for you" in said(await server.click(server.mod, "Roll", card))
+    for label in ("Close", "Roll for the missing"):
+        assert "Only a moderator" in said(await server.click(server.ana, label, card))
+    assert "DC" not in server.last + said(await server.click(server.ana, "Details", card))
+    assert "DC 17" in said(await server.click(server.mod, "Details", card))
+
+    await server.restart()
+    await server.click(server.ana, "Roll", card, dice=[15])
+    assert "gets Bandage ×2 and 5 coins" in server.last and "1 passed, 1 failed" in server.last
+    assert server.buttons == ["Details"] and len(server.public()) == count
+    assert await stored(server) == {"Ana": (20, ["Bandage", "Bandage"], 5), "Ben": (16, [], 0)}
+
+
+async def test_the_unconscious_are_not_asked_and_a_moderator_rolls_for_the_missing_or_closes(server):
+    await party(server)
+    await server.slash(server.mod, "mod sheet", character="Ben", change="damage", amount=20)
+    assert "Ben is unconscious" in await server.refused(server.ben, "check", stat="dex")
+    card = await call(server, who=f"<@{server.ana.id}> <@{server.ben.id}>", dc=10, damage="2")
+    assert "Not asked: Ben (unconscious)" in server.last and f"<@{server.ben.id}>" not in server.last
+    await server.click(server.mod, "Roll for the missing", card, dice=[1])
+    assert "rolled for them" in server.last and "Closed: 1 failed" in server.last
+
+    card = await call(server, who="anyone", dc=10, damage="2")
+    assert "Ben is unconscious" in said(await server.click(server.ben, "Roll", card))
+    await server.click(server.mod, "Close", card)
+    assert "nobody rolled" in server.last and (await stored(server))["Ana"][0] == 18
+
+
+async def test_an_opposed_check_waits_for_the_opponent(server):
+    await party(server)
+    await server.slash(server.ana, "check", stat="str", against="Ben", against_stat="dex", dice=[10])
+    assert f"Waiting for <@{server.ben.id}>" in server.last
+    await server.click(server.ben, "Roll", dice=[12])
+    assert "Ana rolls 13: failure" in server.last and "Ben rolls 14: success" in server.last
+
+    card = await call(server, who="Ana", against="Ben", damage="3")
+    await server.click(server.ben, "Roll", card, dice=[8])
+    await server.click(server.ana, "Roll", card, dice=[8])
+    assert server.last.count(": tie") == 2 and "damage" not in server.last
+
+
+async def test_a_fight_goes_on_beside_a_check_and_takes_its_damage(server):
+    await encounter(server)
+    prompt = server.public()[-1]
+    await server.slash(server.mod, "mod damage", targets="Ben", amount="13")
+    card = await call(server, dc=10, damage="2")
+    await server.slash(server.ana, "freakfest pass")
+    await server.click(server.ben, "Roll", card, dice=[8])
+    assert "d20 8 + 2 DEX − 1 Weakened = 9" in now_reads(server, card) and prompt.id != card.id
+    assert await health(server) == {"Ana": 20, "Ben": 5} and await server.waiting() == ("Ben", "action")
+
+
+async def test_the_clock_rolls_for_the_missing_and_does_not_count_downtime(server):
+    await party(server)
+    await server.slash(server.mod, "setup", turn_limit="1h")
+    card = await call(server, dc=10, damage="2")
+    await server.click(server.ana, "Roll", card, dice=[15])
+    await server.restart(after=5 * HOUR)
+    assert "Waiting for" in server.last
+    server.die.load(1)
+    await server.env.advance_time(HOUR + 1)
+    assert "1 passed, 1 failed" in server.last and (await stored(server))["Ben"][0] == 18
+
+
+async def test_a_deleted_card_comes_back_and_a_failed_edit_loses_nothing(server):
+    await party(server)
+    card = await call(server, dc=10)
+    await card.delete()
+    await server.env.settle()
+    again = server.public()[-1]
+    assert again.id != card.id and "Roll" in server.buttons
+
+    server.env.inject_error("POST", "/interactions/*/callback", status=500, times=1)
+    server.env.inject_error("PATCH", f"/channels/{server.channel.id}/messages/*", status=500, times=1)
+    assert "Ana rolls 17" in said(await server.click(server.ana, "Roll", again, dice=[15]))
+    assert "Ana rolls" not in server.last
+    await server.restart()
+    await server.env.advance_time(61)
+    assert "Ana rolls 17" in now_reads(server, again)
+
+
+@pytest.mark.parametrize("has_log", [False, True])
+async def test_a_blind_result_reaches_a_moderator_and_nobody_else(server, has_log):
+    await party(server)
+    log = await log_channel(server) if has_log else None
+    card = await call(server, who="Ana", dc=12, blind=True)
+    pressed = await server.click(server.ana, "Roll", card, dice=[17])
+    seen = now_reads(server, card) + said(pressed) + said(await server.click(server.ana, "Details", card))
+    assert "rolls, blind" in seen and "19" not in seen and "success" not in seen and "passed" not in seen
+    if log:
+        assert "d20 17 + 2 DEX = 19" in plain(server.public(log)[-1])
+    else:
+        assert f"<@{server.mod.id}> A blind check is in" in server.last
+        assert "Ana rolls 19: success" in said(await server.click(server.mod, "Details"))
+        await server.slash(server.ben, "check", stat="dex", blind=True, dice=[5])
+        assert "A blind check is in" in server.last and messages_sent(server)[-1]["allowed_mentions"]["users"]
+
+
+@pytest.mark.parametrize(("size", "name"), [(25, "Player"), (25, "_" * 30), (100, "😀" * 30)])
+@pytest.mark.parametrize("rolled", [0, 0.5, 1])
+def test_a_crowd_fits_one_card(size, name, rolled):
+    parts = [Part(f"{name}{n:02}", 2**62 + n, n, "freakfest") for n in range(size)]
+    for part in parts[: int(size * rolled)]:
+        part.roll, part.verdict = Sum.of(20, (9,), Term(2, "DEX"), Term(-1, "Weakened")), Verdict.FAILURE
+        part.damage, part.change = Sum.of(0, (), Term(4, "on 1d6")), Change("", "Health", 9, 5, "Weakened")
+    check = Check("perception", 1, 1, 0, parts, is_group=True, dc=15, damage="1d6", reward=Gift(coins=5))
+    check.post = "*" * 280
+    card = messages.card(Shown(check, "5 coins", 2e9))
+    assert_card_fits(card)
+    assert size > 25 or "\n".join(card.blocks).count("❌") == int(size * rolled)

@@ -1,0 +1,86 @@
+"""/mod undo outside a match, and beside one."""
+
+from tests.bot.cogs.checks.sheets import call, now_reads, party, stored
+from tests.support.scenes import encounter, health, undo
+from tests.support.server import said
+
+
+async def preview(server, channel=None):
+    return await server.slash(server.mod, "mod undo", reason="A slip", channel=channel)
+
+
+async def test_it_takes_back_a_check_a_gift_and_a_day_in_turn(server):
+    await party(server)
+    assert "nothing to undo" in await server.refused(server.mod, "mod undo", reason="x")
+    await server.slash(server.mod, "mod day")
+    await server.slash(server.mod, "mod give", character="Ana", item="Brick")
+    card = await call(server, dc=10, damage="3", reward="5 coins")
+    await server.click(server.ana, "Roll", card, dice=[15])
+    await server.click(server.ben, "Roll", card, dice=[2])
+
+    shown = await preview(server)
+    assert "Undo the dexterity check?" in said(shown)
+    assert "coins 5 → 0" in said(shown) and "health 17 → 20" in said(shown)
+    assert (await stored(server))["Ben"][0] == 17
+    await server.click(server.mod, "Undo", shown)
+    assert "undoes the dexterity check. Reason: A slip" in server.last and "undone" in now_reads(server, card)
+    assert await stored(server) == {"Ana": (20, ["Brick"], 0), "Ben": (20, [], 0)}
+
+    await undo(server)
+    assert (await stored(server))["Ana"] == (20, [], 0)
+    assert "day 0 again" in said(await preview(server))
+    await undo(server)
+    assert "nothing to undo" in await server.refused(server.mod, "mod undo", reason="x")
+
+
+async def test_it_refuses_with_the_later_change_that_rests_on_it(server):
+    await party(server)
+    card = await call(server, dc=10, damage="3")
+    await server.click(server.ana, "Roll", card, dice=[1])
+    await server.slash(server.mod, "mod sheet", character="Ana", change="heal", amount=1)
+    await server.click(server.ben, "Roll", card, dice=[1])
+
+    shown = await preview(server)
+    assert "Ana has changed since" in said(shown) and "Health 17 → 18" in said(shown)
+    await server.click(server.mod, "Undo", await server.click(server.mod, "The one before", shown))
+    await undo(server)
+    assert await stored(server) == {"Ana": (20, [], 0), "Ben": (20, [], 0)}
+
+
+async def test_beside_a_fight_it_takes_whichever_came_last(server):
+    await encounter(server)
+    card = await call(server, dc=10, damage="3", reward="Brick, 5 coins")
+    await server.click(server.ana, "Roll", card, dice=[15])
+    await server.click(server.ben, "Roll", card, dice=[1])
+    await server.slash(server.ana, "freakfest pass")
+    assert "Undo step" in said(await preview(server))
+    await undo(server)
+
+    shown = await preview(server)
+    assert "Undo the dexterity check?" in said(shown) and await health(server) == {"Ana": 20, "Ben": 17}
+    await server.click(server.mod, "Undo", shown)
+    await server.slash(server.mod, "mod end")
+    assert await stored(server) == {"Ana": (20, ["Baseball Bat"], 0), "Ben": (20, [], 0)}
+    await undo(server)
+    assert await server.waiting() == ("Ana", "action")
+
+
+async def test_a_check_elsewhere_is_not_undone_once_the_fight_that_it_hurt_has_gone_on(server):
+    await encounter(server)
+    alley = server.guild.create_text_channel("alley")
+    card = await call(server, who="Ben", dc=10, damage="3", channel=alley)
+    await server.click(server.ben, "Roll", card, dice=[1])
+    shown = await preview(server, alley)
+    await server.slash(server.ana, "freakfest pass")
+    assert "gone on since" in said(await server.click(server.mod, "Undo", shown))
+    assert await health(server) == {"Ana": 20, "Ben": 17}
+
+
+async def test_the_match_stays_within_reach_behind_a_players_roll(server):
+    await encounter(server)
+    await server.slash(server.ana, "freakfest pass")
+    await server.slash(server.ben, "check", stat="perception")
+    shown = await preview(server)
+    assert "Ben’s perception check" in said(shown)
+    await server.click(server.mod, "Undo", await server.click(server.mod, "The match’s last action", shown))
+    assert await server.waiting() == ("Ana", "action")

@@ -1,0 +1,94 @@
+import discord
+
+from bot.referee.caller import Caller
+from bot.services.admin.redaction import Renamer
+from bot.services.checks import forgetting as check_forgetting
+from bot.services.events import forgetting as event_forgetting
+from bot.services.events.histories import GiftReader
+from rules.freakfest.loot import Gift
+from tests.bot.cogs.checks.sheets import call, party, stored
+from tests.support.databases import contents
+from tests.support.scenes import encounter
+from tests.support.server import said
+
+
+async def recap(server, **options):
+    return said(await server.slash(server.ana, "event recap", **options))
+
+
+async def test_one_event_at_a_time_and_its_end_rewards_those_who_took_part(server):
+    await party(server)
+    assert "no event yet" in await server.refused(server.ana, "event recap")
+    assert "No event is going" in await server.refused(server.mod, "event end")
+    await server.slash(server.ben, "check", stat="dex")
+    await server.slash(server.mod, "event start", name="Carnival")
+    assert "still going" in await server.refused(server.mod, "event start", name="Other")
+    assert "nobody to reward" in await server.refused(server.mod, "event end", reward="5 coins")
+    await server.slash(server.ana, "check", stat="dex")
+
+    await server.slash(server.mod, "event end", reward="Brick, 5 coins")
+    assert "Brick and 5 coins for each who took part" in server.last
+    assert await stored(server) == {"Ana": (20, ["Brick"], 5), "Ben": (20, [], 0)}
+    await server.click(server.mod, "Undo")
+    assert (await stored(server))["Ana"] == (20, [], 0)
+    assert "Carnival" in said(await server.slash(server.ana, "event status"))
+
+    await server.slash(server.mod, "event end")
+    await server.slash(server.mod, "event start", name="Sequel")
+    await server.slash(server.ben, "check", stat="dex")
+    assert "Took part: Ana\n" in await recap(server, event="Carnival")
+    assert "Took part: Ben\n" in await recap(server)
+
+
+async def test_status_shows_who_is_awaited_and_hurt_but_no_unseen_channel(server):
+    await encounter(server)
+    await server.slash(server.mod, "mod damage", targets="Ben", amount="6")
+    overwrites = {server.ana: discord.PermissionOverwrite(view_channel=False)}
+    staff = server.guild.create_text_channel("staff", overwrites=overwrites)
+    await call(server, stat="social", who="Ben", channel=staff)
+    card = await call(server, dc=10)
+    await server.click(server.ana, "Roll", card)
+
+    for command, options in (("event status", {}), ("match list", {"show": "all"})):
+        seen = said(await server.slash(server.ana, command, **options))
+        assert (
+            f"waits for <@{server.ana.id}> since <t:" in seen
+            and f"waits for <@{server.ben.id}> since" in seen
+        )
+        assert f"{server.channel.id}/{card.id})" in seen and str(staff.id) not in seen
+        assert str(staff.id) in said(await server.slash(server.mod, command, **options))
+    status = await server.slash(server.ben, "event status")
+    assert "Unhurt (1): Ana" in said(status) and "Hurt (1): Ben 14/20" in said(status)
+    await server.click(
+        server.ben, "Roll", await server.click(server.ben, "2: dexterity check", status), dice=[9]
+    )
+    assert "Ben rolls 11: success" in server.last
+
+
+def test_a_gift_is_read_back_whatever_its_things_are_called():
+    gift = Gift({"Dr. Pepper": 2, "Salt and Vinegar": 1, "Rope, 50 ft": 3, "Key": 1}, 1200)
+    read = Gift()
+    reader = GiftReader(gift.gear)
+    reader.add(
+        f"Mr. T receives {gift}. Coins 0 → 1,200. Mod (moderator) gives Bandage, Rope and Knife.", read
+    )
+    assert read == gift
+
+
+async def test_forgetting_takes_a_users_id_words_and_character_out(server):
+    await server.freak_sheet(server.ana, "Zelda")
+    await server.freak_sheet(server.ben)
+    await server.slash(server.mod, "event start", name="Zelda’s party")
+    await server.slash(server.ana, "check", stat="dex", post="My own words")
+    await server.slash(server.ana, "check", stat="dex", against="Ben", post="More own words")
+    card = await call(server, who="Zelda, Ben", dc=10, post="Zelda trips.")
+    await server.click(server.ben, "Roll", card, dice=[10])
+
+    async with server.env.bot.referee.visit(Caller(server.guild.id, 0), write=True) as visit:
+        for feature in (check_forgetting, event_forgetting):
+            await feature.forget(visit, server.ana.id, Renamer(server.ana.id, {"Zelda"}))
+
+    tables = await contents(server.url)
+    left = str([tables["checks"], tables["events"]])
+    assert not any(word in left for word in ("Zelda", "own words", str(server.ana.id)))
+    assert "1 passed" in said(await server.slash(server.ben, "event recap"))

@@ -256,10 +256,14 @@ def skill_warning(skill: str) -> str | None:
     """What to say of a written skill that no game rolls by itself. It may be a slip, or homemade."""
     if fold(skill) in _ROLLED:
         return None
-    near = [_ROLLED[key] for key in get_close_matches(fold(skill), _ROLLED, n=1, cutoff=0.75)]
-    likely = find(skill, _ROLLED.values()) or next(iter(near), None)
+    likely = suggest_skill(skill)
     advice = f"Did you mean {likely}?" if likely else "It counts only where a roll or an event names it."
     return f"No game knows the skill “{skill}”. {advice}"
+
+
+def suggest_skill(typed: str) -> str | None:
+    near = [_ROLLED[key] for key in get_close_matches(fold(typed)[:60], _ROLLED, n=1, cutoff=0.75)]
+    return find(typed, _ROLLED.values()) or next(iter(near), None)
 
 
 def _parts(text: str) -> list[str]:

@@ -35,7 +35,7 @@ def class_features(sheet: Sheet) -> list[str]:
         "charisma": max(1, sheet.modifier(Ability.CHA)),
         "beams": sum(sheet.level >= level for level in _BEAMS_GAINED),
     }
-    best = {subject(feature): feature for feature in map(_save_feature, saves)}
+    best = {subject(feature): feature for feature in map(save_feature, saves)}
     for taken in known:
         for name, feature in _reached(taken, figures).items():
             best[name] = max(best.get(name, feature), feature, key=_number)
@@ -72,11 +72,11 @@ def _number(feature: str) -> list[int]:
 def _saves_shown_by_bonus(sheet: Sheet) -> list[str]:
     """A stat block gives only the bonus, and Face Off's traits ask for the proficiency."""
     return [
-        _save_feature(ability)
+        save_feature(ability)
         for ability in Ability
         if ability.value in sheet.saves and sheet.save(ability) >= sheet.modifier(ability) + sheet.proficiency
     ]
 
 
-def _save_feature(ability: Ability) -> str:
+def save_feature(ability: Ability) -> str:
     return f"{ability.name.lower()} saves"

@@ -5,7 +5,8 @@ from typing import Annotated
 from bot.cogs.suggest import Suggest, Suggestions, among, from_server
 from bot.referee.server import Visit
 from bot.services.characters import roster
-from bot.sheet_kinds import TITLES
+from bot.sheet_kinds import DND, FREAK_FEST, TITLES
+from rules.characters.classes import CLASSES
 from rules.freakfest.catalog import Catalog
 from rules.names import find, pick
 
@@ -29,6 +30,13 @@ async def _classes(visit: Visit) -> Suggestions:
     return [entry.name for entry in Catalog.of(await visit.world()).classes.values()]
 
 
+async def _classes_of_own_sheets(visit: Visit) -> Suggestions:
+    kinds = {row.kind for row in await roster.owned_by(visit, visit.caller.user_id)} or {DND, FREAK_FEST}
+    return [*(await _classes(visit) if FREAK_FEST in kinds else ()), *(CLASSES if DND in kinds else ())]
+
+
 OwnName = Annotated[str, own_character()]
 KindName = Annotated[str, among(*TITLES.values())]
 ClassName = Annotated[str, from_server(_classes)]
+DndClasses = Annotated[str, among(*CLASSES, several=True)]
+AnyClass = Annotated[str, from_server(_classes_of_own_sheets, several=True)]

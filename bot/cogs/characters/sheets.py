@@ -1,6 +1,6 @@
 """/character commands that write a sheet."""
 
-from functools import partial
+from collections.abc import Sequence
 from typing import Annotated
 
 from discord import app_commands
@@ -9,61 +9,69 @@ from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command
 from bot.cogs.characters.messages import sheet_cards
-from bot.cogs.characters.naming import ClassName, KindName, OwnName, read_kind
+from bot.cogs.characters.naming import AnyClass, DndClasses, KindName, OwnName, read_kind
 from bot.cogs.suggest import among
+from bot.referee.server import Visit
 from bot.services.admin.reversals import reversible
-from bot.services.characters import editing, roster, sheets
-from bot.services.characters.amending import amended_features, amended_skills
+from bot.services.characters import editing, roster, sheets, writing
 from bot.sheet_kinds import DND, TITLES, AnySheet
+from bot.store.characters import CharacterRow
+from rules.freakfest.catalog import Catalog
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
-from rules.sheet import Sheet, Size, read_features, read_skills
+from rules.sheet import Ability, Sheet, Size
 
 SizeName = Annotated[str, among(*(size.name.lower() for size in Size))]
 
 
 class Sheets(Cog):
+    @app_commands.rename(class_name="class")
     @command()
     async def create(
         self,
         request: Request,
         name: str,
-        strength: int,
-        dexterity: int,
-        constitution: int,
-        intelligence: int,
-        wisdom: int,
-        charisma: int,
-        level: int = 1,
-        ac: int = 10,
-        hp: int = 10,
+        class_name: DndClasses | None = None,
+        level: int | None = None,
+        strength: int | None = None,
+        dexterity: int | None = None,
+        constitution: int | None = None,
+        intelligence: int | None = None,
+        wisdom: int | None = None,
+        charisma: int | None = None,
+        ac: int | None = None,
+        hp: int | None = None,
         size: SizeName = "medium",
         features: str = "",
         skills: str = "",
         portrait: str = "",
+        saves: str = "",
     ) -> None:
-        """Make a D&D sheet for Face Off, duels and races
+        """Make a D&D sheet for Face Off, duels and races: give a class, or six scores
 
         Args:
             name: The character's name
+            class_name: Such as fighter 5, or paladin 6, sorcerer 2. It fills in whatever you leave out
+            level: From 1 to 30; 1 if neither this nor the class says
             strength: The score, such as 16, not the modifier
             dexterity: The score, from 1 to 30
             constitution: The score, from 1 to 30
             intelligence: The score, from 1 to 30
             wisdom: The score, from 1 to 30
             charisma: The score, from 1 to 30
-            level: From 1 to 30; 1 if left out
-            ac: Armor class; 10 if left out
-            hp: Maximum hit points; 10 if left out
+            ac: Armor class; the class's starting armor, or 10, if left out
+            hp: Maximum hit points; the class's average, or 10, if left out
             size: Medium if left out
-            features: With commas, such as: con saves, extra attack, rage 3
-            skills: Whole bonuses, such as: athletics +10, bluff +4
+            features: Besides the class's, with commas, such as: tavern brawler, rage 3
+            skills: Such as: athletics, stealth expertise, bluff +4. A bare name is proficient
             portrait: The https address of an image
+            saves: Besides the class's, such as: con, wis +7. A bare name is proficient
         """
         scores = (strength, dexterity, constitution, intelligence, wisdom, charisma)
-        sheet = Sheet(clean_name(name), *scores, level, ac, hp, Size.named(size), portrait=portrait.strip())
-        sheet.features, sheet.skills = read_features(features), read_skills(skills)
-        await enrol(request, DND, sheet)
+        figures = dict(zip(map(str, Ability), scores, strict=True)) | {"ac": ac, "hp": hp}
+        sheet = Sheet(clean_name(name), size=Size.named(size), portrait=portrait.strip())
+        filled = writing.fill(sheet, figures, writing.Typed(class_name, level, features, skills, saves))
+        await enrol(request, DND, sheet, filled)
 
     @app_commands.rename(class_name="class")
     @command()
@@ -86,8 +94,9 @@ class Sheets(Cog):
         features: str | None = None,
         skills: str | None = None,
         health: int | None = None,
-        class_name: ClassName | None = None,
+        class_name: AnyClass | None = None,
         portrait: str | None = None,
+        saves: str | None = None,
     ) -> None:
         """Change one of your sheets; whatever you leave out stays
 
@@ -105,11 +114,12 @@ class Sheets(Cog):
             ac: D&D: armor class
             hp: D&D: maximum hit points
             size: D&D: from tiny to gargantuan
-            features: D&D: rage 3 adds or changes one, -rage removes it, none removes all
-            skills: D&D: stealth +3 adds or changes one, -stealth removes it, none removes all
+            features: D&D: rage 3 adds or changes one, -rage removes it, none leaves only the class's
+            skills: D&D: stealth, stealth expertise or stealth +3 sets one; -stealth or none removes
             health: Freak Fest: base health. Raising it heals nothing
-            class_name: Freak Fest: a class, or none
+            class_name: A D&D class such as paladin 6, sorcerer 2; a Freak Fest class; or none
             portrait: The https address of an image, or none
+            saves: D&D: con makes one proficient, con +7 sets its bonus, -con removes it
         """
         given = {
             "name": new_name,
@@ -119,30 +129,36 @@ class Sheets(Cog):
             "intelligence": intelligence,
             "wisdom": wisdom,
             "charisma": charisma,
-            "level": level,
             "ac": ac,
             "hp": hp,
             "size": size and Size.named(size),
-            "features": partial(amended_features, features) if features else None,
-            "skills": partial(amended_skills, skills) if skills else None,
             "base_health": health,
-            "class_name": class_name and _or_blank(class_name),
             "portrait": portrait and _or_blank(portrait),
         }
         changes = {field: value for field, value in given.items() if value is not None}
-        if not changes:
+        written = {
+            "level": level,
+            "features": features or None,
+            "skills": skills or None,
+            "saves": saves or None,
+        }
+        named = [*changes, *(field for field, value in written.items() if value is not None)]
+        if not named and not class_name:
             raise Refusal("Give something to change, such as strength or portrait.")
         async with request.visit(write=True) as visit:
             rows = await roster.named(visit, name, read_kind(kind))
-            fitting = [row for row in rows if changes.keys() <= {*sheets.EDITABLE[row.kind]}]
+            fitting = [row for row in rows if {*named} <= {*sheets.EDITABLE[row.kind]}]
             if not fitting:
                 row = rows[0]
-                lacking = [sheets.label(field) for field in changes if field not in sheets.EDITABLE[row.kind]]
+                lacking = [sheets.label(field) for field in named if field not in sheets.EDITABLE[row.kind]]
                 raise Refusal(f"{row.name}’s {TITLES[row.kind]} sheet has no {listing(lacking, 'or')}.")
-            row = roster.only(fitting)
+            row = roster.only(await _taking_class(visit, fitting, class_name) if class_name else fitting)
+            if class_name and row.kind != DND:
+                changes["class_name"] = _or_blank(class_name)
+            before, typed = sheets.load(row), writing.Typed(class_name, level, features, skills, saves)
             async with reversible(visit, f"that edit of {row.name}", character_ids=[row.id]) as reversal:
                 reversal.edit = True
-                edited = await editing.edit(visit, row, changes)
+                edited = await editing.edit(visit, row, changes, typed.write)
             profile = await roster.profile(visit, row)
         if edited.awaits_approval:
             news = "Sent to the moderators."
@@ -150,17 +166,28 @@ class Sheets(Cog):
             news = f"Saved: {'; '.join(edited.differences)}"
         else:
             news = "The sheet already reads so."
-        pages = sheet_cards(profile, [news])
+        pages = sheet_cards(profile, [news, *writing.hp_reminder(before, profile.sheet)])
         await request.private(pages if edited.awaits_approval else with_undo(pages, reversal))
 
 
-async def enrol(request: Request, kind: str, sheet: AnySheet) -> None:
+async def enrol(request: Request, kind: str, sheet: AnySheet, remarks: Sequence[str] = ()) -> None:
     """Store the caller's new sheet, and show it to them."""
     async with request.visit(write=True) as visit:
         row = await editing.create(visit, request.user_id, kind, sheet)
         profile = await roster.profile(visit, row)
     news = f"{row.name} is {'ready' if row.approved else 'saved'}, and is now your active character."
-    await request.private(sheet_cards(profile, [news]))
+    await request.private(sheet_cards(profile, [news, *remarks]))
+
+
+async def _taking_class(visit: Visit, rows: list[CharacterRow], typed: str) -> list[CharacterRow]:
+    """Of a sheet of each kind, the one whose game has that class."""
+    if len(rows) < 2:
+        return rows
+    in_catalog = fold(typed) in {
+        fold(entry.name) for entry in Catalog.of(await visit.world()).classes.values()
+    }
+    is_dnd = not in_catalog and writing.is_dnd_class(typed)
+    return [row for row in rows if (row.kind == DND) == is_dnd]
 
 
 def _or_blank(typed: str) -> str:

@@ -1,45 +1,101 @@
 """Edits of a D&D sheet's lists. An item is added or changed, `-item` is removed, and `none` starts afresh."""
 
-import re
 from collections.abc import Collection
+from contextlib import suppress
 
-from rules.duel.features import SPELLINGS, Feature, opening
+from rules.characters import derive
+from rules.characters.deriving import class_features, save_feature
+from rules.characters.subjects import subject
+from rules.characters.typed_bonuses import read_saves, read_trained_skills
+from rules.duel.kit import read_kit
 from rules.names import fold, list_items, listing, plain_minus
 from rules.refusal import Refusal
-from rules.sheet import read_features, read_skills
-
-_WORD = re.compile(r"[^\W\d_]+")
-#: What is left of a figure such as `d8`, `x2` or `cr 1/2` once its digits are gone.
-_UNITS = {"d", "x", "cr", "uses", "points", "pool", "beams", "ft", "feet"}
+from rules.sheet import Ability, Sheet, Training, read_features, saves_named, skill_key
 
 
-def amended_skills(typed: str, held: dict[str, int]) -> dict[str, int]:
+def amend_skills(sheet: Sheet, typed: str) -> None:
     afresh, unwanted, wanted = _read(typed)
-    skills = {fold(name): (name, bonus) for name, bonus in held.items()}
+    held: dict[str, int | Training] = sheet.training | sheet.skills
     for name in unwanted:
-        if fold(name) not in skills:
+        if fold(name) not in map(fold, held):
             raise _lacking("skill", name, held)
-    gone = {fold(name) for name in unwanted}
-    skills = {key: skill for key, skill in skills.items() if not afresh and key not in gone}
-    skills |= {fold(name): (name, bonus) for name, bonus in read_skills(wanted).items()}
-    return dict(skills.values())
+    added = read_trained_skills(wanted)
+    gone, replaced = set(map(fold, unwanted)), {skill_key(name) for name in added if name not in held}
+    replaced |= {skill_key(name) for name, value in added.items() if isinstance(value, Training)}
+    kept = {
+        name: it for name, it in held.items() if fold(name) not in gone and skill_key(name) not in replaced
+    }
+    skills = added if afresh else kept | added
+    sheet.training = {name: value for name, value in skills.items() if isinstance(value, Training)}
+    sheet.skills = {name: value for name, value in skills.items() if not isinstance(value, Training)}
 
 
-def amended_features(typed: str, held: tuple[str, ...]) -> tuple[str, ...]:
+def amend_features(sheet: Sheet, typed: str) -> None:
+    """`none` forgets what was written by hand, so the class's features are all there again."""
     afresh, unwanted, wanted = _read(typed)
-    subjects = {feature: _subject(feature) for feature in held}
-    gone = set(held) if afresh else set()
-    for name in read_features(",".join(unwanted)):
-        subject = _subject(name)
-        meant = {feature for feature in held if fold(feature) == fold(name)}
-        meant = meant or {feature for feature in held if subjects[feature] == subject}
-        if not meant:
-            raise _lacking("feature", name, held)
-        gone |= meant
+    gone = {feature for name in read_features(",".join(unwanted)) for feature in _meant(name, sheet.features)}
+    own = [feature for feature in sheet.own_features if not afresh and feature not in gone]
+    from_class = set(map(subject, class_features(sheet)))
+    taken_away = [
+        subject(feature) for feature in sheet.features if feature in gone and subject(feature) in from_class
+    ]
     added = read_features(wanted)
-    replaced = {_subject(feature) for feature in added if feature not in subjects}
-    gone |= {feature for feature in held if subjects[feature] in replaced and feature not in added}
-    return tuple(dict.fromkeys([*(feature for feature in held if feature not in gone), *added]))
+    subjects = set(map(subject, added))
+    replaced = {subject(feature) for feature in added if feature not in own}
+    own = [feature for feature in own if subject(feature) not in replaced or feature in added]
+    # With no figure of its own, a class feature keeps the count that the class gives.
+    own += [f for f in added if subject(f) not in from_class or any(map(str.isdecimal, f))]
+    declined = [name for name in (*(() if afresh else sheet.declined), *taken_away) if name not in subjects]
+    _set_features(sheet, own, declined)
+    for name in taken_away:
+        if name in sheet.declined:
+            _require_gone(sheet, name)
+
+
+def amend_saves(sheet: Sheet, typed: str) -> None:
+    afresh, unwanted, wanted = _read(typed)
+    gone, added = set(read_saves(",".join(unwanted))), read_saves(wanted)
+    for ability in gone:
+        if ability.value not in sheet.save_bonuses():
+            raise _lacking("save", ability.value, sheet.save_bonuses())
+    proficient = {ability for ability, bonus in added.items() if bonus is None}
+    cleared = set(Ability) if afresh else gone | proficient
+    sheet.saves = {name: bonus for name, bonus in sheet.saves.items() if Ability(name) not in cleared}
+    sheet.saves |= {ability.value: bonus for ability, bonus in added.items() if bonus is not None}
+    own: list[str] = []
+    for feature in sheet.own_features:
+        saves = saves_named(feature)
+        own += map(save_feature, sorted(saves - cleared)) if saves & cleared else [feature]
+    from_class = {save for feature in class_features(sheet) for save in saves_named(feature)}
+    declined = [name for name in sheet.declined if not saves_named(name) & cleared]
+    own += map(save_feature, sorted(proficient - from_class))
+    _set_features(sheet, own, [*declined, *map(save_feature, sorted((gone - proficient) & from_class))])
+
+
+def _set_features(sheet: Sheet, own: list[str], declined: list[str]) -> None:
+    sheet.features, sheet.granted = tuple(dict.fromkeys(own)), ()
+    sheet.declined = tuple(dict.fromkeys(declined))
+    derive(sheet)
+
+
+def _meant(name: str, held: tuple[str, ...]) -> list[str]:
+    meant = [feature for feature in held if fold(feature) == fold(name)]
+    meant = meant or [feature for feature in held if subject(feature) == subject(name)]
+    meant = meant or [feature for feature in held if subject(feature) == f"fighter {subject(name)}"]
+    if not meant:
+        raise _lacking("feature", name, held)
+    return meant
+
+
+def _require_gone(sheet: Sheet, name: str) -> None:
+    """A duel gives some features to whoever has another, as it gives Ki with Stunning Strike."""
+    bringers = []
+    for feature in sheet.features:
+        with suppress(Refusal):
+            kit = read_kit(Sheet(sheet.name, level=sheet.level, features=(feature,)))
+            bringers += [feature] if name in map(subject, kit.features) else []
+    if bringers:
+        raise Refusal(f"In a duel, {name} comes with {listing(bringers)}. Remove them together, or keep it.")
 
 
 def _read(typed: str) -> tuple[bool, list[str], str]:
@@ -51,13 +107,6 @@ def _read(typed: str) -> tuple[bool, list[str], str]:
             "To remove one, put a minus before its name, as in -stealth. To remove all, write none."
         )
     return "none" in items, unwanted, ",".join(item for item in items if plain_minus(item[0]) != "-")
-
-
-def _subject(feature: str) -> tuple[Feature | None, str]:
-    """What a feature is, whatever its figures and spelling: `rage 3` and `rages 4` are the same."""
-    known, rest = opening(_WORD.findall(feature.lower()), SPELLINGS)
-    detail = "" if known is Feature.CREATURE_TYPE else fold("".join(w for w in rest if w not in _UNITS))
-    return known, detail if known or detail else fold(feature)
 
 
 def _lacking(what: str, name: str, held: Collection[str]) -> Refusal:

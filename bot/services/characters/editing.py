@@ -1,6 +1,6 @@
 """Making and changing stored characters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 
@@ -68,10 +68,15 @@ async def note(visit: Visit, row: CharacterRow, text: str) -> None:
     await characters.note(visit.connection, row, visit.caller.user_id, visit.now, text)
 
 
-async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -> Edited:
+async def edit(
+    visit: Visit,
+    row: CharacterRow,
+    changes: Mapping[str, object],
+    write: Callable[[Sheet], None] | None = None,
+) -> Edited:
     """A player's edit of their own sheet, by field name. Values that it already has are passed over.
 
-    A function in place of a value is given the present one, with any edit that waits for approval.
+    `write` then changes a D&D sheet as it stands, with any edit that waits for approval.
     """
     before = load(row)
     waits = row.approved and visit.settings.approval and not visit.is_moderator
@@ -79,7 +84,9 @@ async def edit(visit: Visit, row: CharacterRow, changes: Mapping[str, object]) -
     if isinstance(before, Character) and isinstance(after, Character):
         after.health = before.health
     for name, value in changes.items():
-        setattr(after, name, value(getattr(after, name)) if callable(value) else value)
+        setattr(after, name, value)
+    if write and isinstance(after, Sheet):
+        write(after)
     _derive(after)
     await _vet(visit, row, before, after)
     patch = sheets.patch(before, after)

@@ -1,6 +1,7 @@
 """Finding, showing, choosing and deleting stored characters."""
 
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from bot.referee.availability import require_free
 from bot.referee.scene import Scene
@@ -16,7 +17,7 @@ from rules.game import World
 from rules.names import fold, listing, pick
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.sheet import Sheet, skill_warning
+from rules.sheet import Sheet, saves_named, skill_warning
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +113,7 @@ def sheet_warnings(sheet: AnySheet) -> list[str]:
         warning = f"These are not D&D scores: Strength {sheet.strength} adds all {sheet.strength} to a roll."
         return [warning] if like_scores else []
     warnings, unread = [], []
-    for feature in sheet.features:
+    for feature in filterfalse(saves_named, sheet.own_features):
         alone = Sheet(sheet.name, level=sheet.level, features=(feature,))
         try:
             if not any(game.features(alone) for game in GAMES.values()):

@@ -20,7 +20,7 @@ EDITABLE = {
     FREAK_FEST: enrolment.EDITABLE,
 }
 
-_LABELS = {"ac": "AC", "hp": "HP", "class_name": "class", "inventory": "gear"}
+_LABELS = {"ac": "AC", "hp": "HP", "class_name": "class", "inventory": "gear", "classes": "class"}
 _PORTRAIT_LENGTH = 1000
 # Discord rejects a whole message for one malformed address, so this takes only plain ones.
 _PORTRAIT = re.compile(
@@ -58,12 +58,34 @@ def changed(before: AnySheet, after: AnySheet) -> list[str]:
 
 def differences(before: AnySheet, after: AnySheet) -> list[str]:
     """Such as `strength 2 → 3`, one for each field that differs."""
-    return [_difference(name, getattr(before, name), getattr(after, name)) for name in changed(before, after)]
+    values = {name: (getattr(before, name), getattr(after, name)) for name in changed(before, after)}
+    if isinstance(before, Sheet) and isinstance(after, Sheet):
+        values = _as_written(values, before, after)
+    return [_difference(name, *pair) for name, pair in values.items()]
+
+
+def _as_written(
+    values: dict[str, tuple[object, object]], before: Sheet, after: Sheet
+) -> dict[str, tuple[object, object]]:
+    """A D&D sheet's changes as its player sees them, without the fields that only keep track of the class."""
+    shown = {name: pair for name, pair in values.items() if name not in ("granted", "declined", "training")}
+    if "training" in values:
+        shown["skills"] = (_skills(before), _skills(after))
+    if {*before.features} == {*after.features} and "granted" in values:
+        shown.pop("features", None)
+        shown["features written by hand"] = (before.own_features, after.own_features)
+    if "declined" in values and "features" not in shown:
+        shown["features taken away"] = values["declined"]
+    return shown
+
+
+def _skills(sheet: Sheet) -> list[str]:
+    return [*_items(sheet.skills), *(f"{name} ({how.name.lower()})" for name, how in sheet.training.items())]
 
 
 def _difference(field: str, before: object, after: object) -> str:
     """Of a D&D sheet's lists, only the items that went and came."""
-    if field in ("features", "skills"):
+    if field in ("features", "skills", "saves"):
         old, new = _items(before), _items(after)
         moved = {"removed": [i for i in old if i not in new], "added": [i for i in new if i not in old]}
         if news := [f"{verb} {', '.join(items)}" for verb, items in moved.items() if items]:

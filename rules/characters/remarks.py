@@ -1,0 +1,31 @@
+"""What a sheet's classes leave to its player."""
+
+from rules.characters.classes import CLASSES, Subclass, subclass_of
+from rules.characters.subjects import subject
+from rules.sheet import Sheet
+
+_METAMAGIC = ("empowered spell", "heightened spell", "twinned spell")
+_METAMAGIC_LEVEL = 3
+
+
+def class_remarks(sheet: Sheet) -> list[str]:
+    remarks, subjects = [], [subject(feature.removeprefix("metamagic")) for feature in sheet.features]
+    for taken in sheet.classes:
+        if taken.name not in CLASSES:
+            remarks.append(f"The class “{taken.name}” adds nothing here, so write its features yourself.")
+            continue
+        if taken.subclass and subclass_of(taken) == Subclass():
+            remarks.append(
+                f"The subclass “{taken.subclass}” adds nothing here beyond the {taken.name}’s own."
+            )
+        if taken.name == "ranger" and not any(each.startswith("favored enemy") for each in subjects):
+            remarks.append("For duels, add your choice to features, such as: favored enemy undead.")
+        if (
+            taken.name == "sorcerer"
+            and taken.levels >= _METAMAGIC_LEVEL
+            and {*subjects}.isdisjoint(_METAMAGIC)
+        ):
+            remarks.append(
+                f"For duels, add the Metamagic that you know to features: {', '.join(_METAMAGIC)}."
+            )
+    return remarks

@@ -1,0 +1,109 @@
+"""Classes as people type them: `fighter`, `paladin 6, sorcerer 2`, `level 7 eldritch knight`."""
+
+import re
+from difflib import get_close_matches
+
+from rules.characters.classes import CLASSES
+from rules.names import NAME_LIMIT, listing
+from rules.refusal import Refusal
+from rules.sheet import ClassLevels
+
+_SHORT = {
+    "barb": "barbarian",
+    "pally": "paladin",
+    "sorc": "sorcerer",
+    "sorceror": "sorcerer",
+    "wiz": "wizard",
+}
+_CLASS_WORDS = {name: name for name in CLASSES} | _SHORT
+#: The subclasses whose name alone says the class.
+_SUBCLASSES = {
+    "artificer": "alchemist, armorer, artillerist, battle smith",
+    "barbarian": "berserker, totem, zealot",
+    "bard": "glamour, lore, swords, valor",
+    "cleric": "life, light, tempest, trickery",
+    "druid": "land, moon, spores",
+    "fighter": "battle master, cavalier, champion, eldritch knight, samurai",
+    "monk": "four elements, kensei, open hand",
+    "paladin": "ancients, devotion, vengeance",
+    "ranger": "beast master, gloom stalker",
+    "rogue": "arcane trickster, assassin, swashbuckler, thief",
+    "sorcerer": "divine soul, draconic",
+    "warlock": "archfey, fiend, great old one, hexblade",
+    "wizard": "abjuration, bladesinging, divination, evocation",
+}
+_CLASS_OF = {subclass: name for name, listed in _SUBCLASSES.items() for subclass in listed.split(", ")}
+_RESPELLED = {"valour": "valor", "armourer": "armorer", "bladesinger": "bladesinging"} | {
+    subclass.replace(" ", ""): subclass for subclass in _CLASS_OF
+}
+_BETWEEN = re.compile(r"[,;/+&|\n]|\band\b")
+#: A subclass that follows its level, as in "warlock 2 (fiend)".
+_AFTER_THE_LEVEL = re.compile(r"(?<![0-9])([0-9]++) *+(\([^()]*+\))")
+_WORD = re.compile(r"((?:(?<!\w)-)?[0-9]+(?:\.[0-9]+)?)(?:st|nd|rd|th)?|([^\W\d_]+)")
+_FILLER = ("level", "levels", "lvl", "lv")
+_EXAMPLE = "Write it like this: paladin 6, sorcerer 2"
+_HIGHEST = 30
+
+
+def read_classes(typed: str, level: int | None = None, usual_level: int = 1) -> tuple[ClassLevels, ...]:
+    """`level` is the character's, if it was given too. A lone class with no number has `usual_level`."""
+    texts = _BETWEEN.split(_AFTER_THE_LEVEL.sub(r"\2 \1", typed.lower()))
+    parts = [part for text in texts for part in _runs(_words(text))]
+    if not parts:
+        raise _unknown(typed)
+    read = [_class(part) for part in parts]
+    names = [name for name, _, _ in read]
+    if twice := next((name for name in CLASSES if names.count(name) > 1), None):
+        raise Refusal(f"The class {twice} is there twice. Give it once, with all its levels.")
+    given = [levels for _, levels, _ in read if levels]
+    rest = (level or usual_level) - sum(given)
+    if len(given) < len(read) and len(read) > 1 and (len(read) - len(given) > 1 or not level or rest < 1):
+        raise Refusal(f"With several classes, each needs its level. {_EXAMPLE}")
+    if len(given) == len(read) and level is not None and rest:
+        raise Refusal(
+            f"The classes come to level {sum(given)}, not {level}. Leave level out, and it follows."
+        )
+    return tuple(ClassLevels(name, levels or rest, subclass) for name, levels, subclass in read)
+
+
+def _words(text: str) -> list[str]:
+    return [
+        number or _RESPELLED.get(word, word) for number, word in _WORD.findall(text) if word not in _FILLER
+    ]
+
+
+def _runs(words: list[str]) -> list[list[str]]:
+    """`paladin 6 sorcerer 2` needs no comma."""
+    numbers = [index for index, word in enumerate(words) if word[-1].isdecimal()]
+    if len(numbers) < 2:
+        return [words] if words else []
+    cuts = numbers[1:] if numbers[0] == 0 else [index + 1 for index in numbers[:-1]]
+    return [words[start:stop] for start, stop in zip([0, *cuts], [*cuts, len(words)], strict=True)]
+
+
+def _class(words: list[str]) -> tuple[str, int | None, str]:
+    """The class, its levels and its subclass."""
+    number = next((word for word in words if word[-1].isdecimal()), None)
+    if number and not (number.isdecimal() and 1 <= int(number) <= _HIGHEST):
+        raise Refusal(f"A class’s level must be from 1 to {_HIGHEST}, not {number[:9]}.")
+    names = {_CLASS_WORDS[word] for word in words if word in _CLASS_WORDS}
+    others = [word for word in words if word != number and word not in _CLASS_WORDS]
+    subclass = " ".join(others)
+    implied = {name for known, name in _CLASS_OF.items() if f" {known} " in f" {subclass} "}
+    misspelled = any(get_close_matches(word, CLASSES.keys() - names, cutoff=0.8) for word in others)
+    if len(names) > 1 or (names and misspelled):
+        raise Refusal(f"“{' '.join(words)[:60]}” seems to name two classes. {_EXAMPLE}")
+    if names and implied and not names & implied:
+        raise Refusal(f"“{subclass[:60]}” is a subclass of the {min(implied)}, not of the {min(names)}.")
+    if len(names or implied) != 1 or len(subclass) > NAME_LIMIT:
+        raise _unknown(" ".join(word for word in words if word != number) or " ".join(words))
+    return min(names or implied), int(number) if number else None, subclass
+
+
+def _unknown(typed: str) -> Refusal:
+    near = get_close_matches(typed[:60], [*CLASSES, *_CLASS_OF], n=1, cutoff=0.75)
+    advice = f"Did you mean {near[0]}?" if near else f"Choose {listing(CLASSES, 'or')}."
+    return Refusal(
+        f"There is no D&D class “{typed[:60]}”. {advice} "
+        "For another class, leave it out and write its features."
+    )

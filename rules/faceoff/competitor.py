@@ -58,6 +58,8 @@ class Competitor:
 
     def save(self, ability: Ability) -> list[Term]:
         """What they add to a saving throw."""
+        if ability.value in self.sheet.saves:
+            return [Term(self.sheet.save(ability), f"{ability.name} save")]
         terms = [self.term(ability)]
         if any(ability in _saves_granted(feature) for feature in self.sheet.features):
             terms.append(Term(self.sheet.proficiency, "proficiency"))

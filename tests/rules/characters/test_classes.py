@@ -92,6 +92,7 @@ def test_a_whole_save_bonus_stands_and_shows_proficiency():
     sheet = Sheet("Imp", dexterity=17, saves={"dexterity": 9, "constitution": 1})
     derive(sheet)
     assert (sheet.stat("dex save").value, Competitor.of(sheet).traits) == (9, (Trait.GRACEFUL_SAVE,))
+    assert [term.value for term in Competitor.of(sheet).save(Ability.DEX)] == [9]
 
 
 def test_features_and_trained_skills_follow_the_level_and_written_ones_stay():

@@ -6,6 +6,9 @@ from itertools import groupby
 from rules.entries import Entry, Term, Told, Tone
 from rules.table import Table
 
+#: The exchange that all of the rolls are told in.
+INITIATIVE = "initiative"
+
 
 def roll_initiative(seat: str, terms: Iterable[Term], table: Table, *, disadvantage: bool = False) -> int:
     roll = table.d20(seat, *terms, disadvantage=disadvantage)
@@ -40,4 +43,4 @@ def _roll_off(seats: list[str], table: Table) -> list[str]:
 
 
 def _told(working: str) -> Told:
-    return Told("initiative", "Initiative", working=working)
+    return Told(INITIATIVE, "Initiative", working=working)

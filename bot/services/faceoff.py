@@ -1,9 +1,14 @@
-"""Who meets whom in `/faceoff odds`. None of it touches a real die."""
+"""Who meets whom in Face Off: in an NPC's challenge, and in `/faceoff odds`, which touches no real die."""
 
+from typing import cast
+
+from bot.referee import lobby, turns
 from bot.referee.availability import playable
 from bot.referee.server import Visit
+from bot.referee.sitting import Sitting
 from rules.faceoff import FaceOff
 from rules.faceoff.competitor import Competitor
+from rules.faceoff.game import check_sizes
 from rules.game import Entrant, World
 from rules.names import pick, tidy_name
 from rules.simulation import Study, against_each
@@ -16,6 +21,23 @@ async def competitor(visit: Visit, user_id: int, user_name: str) -> Entrant[Comp
     row = await playable(visit, user_id, _FACE_OFF.sheet_kind)
     name = row.name if row else f"{tidy_name(user_name)} (stock sheet)"
     return Entrant(name, _FACE_OFF.recruit(row.sheet if row else None, World()))
+
+
+async def challenge_as_npc(
+    sitting: Sitting, npc: str, user_id: int, user_name: str, post: str | None
+) -> None:
+    """A moderator's NPC challenges a player. One who could never accept is refused now."""
+    await lobby.add_npc(sitting, npc)
+    check_sizes(sitting.scene.progress.state, await competitor(sitting.visit, user_id, user_name))
+    turns.say_post(sitting, sitting.match.seats[0], post)
+    lobby.invite(sitting, user_id, user_name)
+
+
+async def npc_on_offer(visit: Visit, typed: str) -> Entrant[Competitor]:
+    """One of the roster or, for a moderator, of their own sheets."""
+    npcs = await lobby.npcs_on_offer(visit, _FACE_OFF)
+    name = pick(typed, npcs, "Face Off NPC")
+    return Entrant(name, cast(Competitor, npcs[name]()), npc=True)
 
 
 def npc_competitors(typed: str | None) -> list[Entrant[Competitor]]:

@@ -1,21 +1,36 @@
 """How a match stands."""
 
+from collections.abc import Iterator
+
 from rules.board import Board, Fate, Meter, SeatView
-from rules.faceoff.blows import FOULS_TO_LOSE
+from rules.faceoff.blows import FOUL_LINE, FOULS_TO_LOSE
 from rules.faceoff.bouts import heading
 from rules.faceoff.competitor import Trait
 from rules.faceoff.match import Fighter, Match, Options, Stage, ToughCookie
 from rules.faceoff.roster import NPCS
-from rules.names import counted
+from rules.names import counted, listing
 
 _BEFORE_STRIKES = {Stage.LOBBY: "Challenge", Stage.TOSS: "Coin toss", Stage.ORDER: "Coin toss"}
+_HOW_TO_LOSE = f"You lose at 0 Endurance or {FOULS_TO_LOSE} fouls. A strike of {FOUL_LINE} or less is a foul."
 
 
 def board(match: Match) -> Board:
     seats = tuple(_seat(fighter, match) for fighter in match.fighters)
+    traits = (line for fighter in match.fighters if fighter.npc for line in _npc_traits(fighter))
+    key = tuple(filter(None, [_HOW_TO_LOSE, " · ".join(_unusual(match.options)), *traits]))
     if match.stage in _BEFORE_STRIKES:
-        return Board(_BEFORE_STRIKES[match.stage], seats, 0, _unusual(match.options))
-    return Board(heading(match), seats, match.earlier_rounds + match.round, _unusual(match.options))
+        return Board(_BEFORE_STRIKES[match.stage], seats, key=key)
+    return Board(heading(match), seats, match.earlier_rounds + match.round, key=key)
+
+
+def _npc_traits(fighter: Fighter) -> Iterator[str]:
+    """Everyone reads these even of a hidden NPC, so they hold no modifier."""
+    if fighter.uses:
+        yield f"{fighter.name} has {listing(trait.label for trait in fighter.uses)}."
+    npc = NPCS.get(fighter.competitor.npc)
+    # Under another name, its unique trait would tell which of the roster it is, and so its modifiers.
+    if npc and npc.unique.name and fighter.name.startswith(npc.name):
+        yield f"{fighter.name}’s {npc.quirk}"
 
 
 def _unusual(options: Options) -> tuple[str, ...]:
@@ -52,9 +67,9 @@ def _seat(fighter: Fighter, match: Match) -> SeatView:
 
 
 def _fate(fighter: Fighter) -> Fate:
-    if fighter.endurance == 0:
+    if fighter.beaten:
         return Fate.DOWN
-    return Fate.LEFT if fighter.withdrawn or fighter.fouled_out else Fate.PLAYING
+    return Fate.LEFT if fighter.withdrawn else Fate.PLAYING
 
 
 def _details(fighter: Fighter) -> tuple[str, ...]:

@@ -1,8 +1,8 @@
 """The course of a match: the toss, turns and rounds, and who wins."""
 
 from rules.asks import Answer, Ask, Option
-from rules.entries import Entry, Sum, Tone
-from rules.faceoff.blows import FLINCH_FOULS
+from rules.entries import Entry, Sum, Told, Tone
+from rules.faceoff.blows import FLINCH_FOULS, FOULS_TO_LOSE
 from rules.faceoff.competitor import Trait
 from rules.faceoff.match import Fighter, Match, Stage, ToughCookie
 from rules.faceoff.roster import unique_trait
@@ -33,8 +33,10 @@ def toss_coin(match: Match, table: Table) -> None:
     call = table.ask(Ask(challenger, "coin", "Call the coin.", _COIN, heads, heads)).choice
     face = table.roll(2, challenger)
     side = _COIN[face - 1].value
-    table.say(Entry(challenger, f"calls {call}", Tone.ROLL, Sum.of(2, (face,)), outcome=side))
     match.opener = 0 if side == call else 1
+    working = f"{challenger} calls {call}, and it is {side}:"
+    told = Told("toss", f"{match.striker.name} wins the toss", working=working)
+    table.say(Entry(challenger, f"calls {call}", Tone.ROLL, Sum.of(2, (face,)), outcome=side, told=told))
     match.stage = Stage.ORDER
 
 
@@ -42,7 +44,8 @@ def choose_order(match: Match, table: Table) -> None:
     first = Answer("first")
     prompt = "You won the toss. Do you strike first or second?"
     choice = table.ask(Ask(match.striker.name, "order", prompt, _ORDER, first, first)).choice
-    table.say(Entry(match.striker.name, f"wins the toss and chooses to go {choice}"))
+    told = Told("toss", f"{match.striker.name} wins the toss", f"and chooses to go {choice}")
+    table.say(Entry(match.striker.name, f"wins the toss and chooses to go {choice}", told=told))
     if choice != first.choice:
         match.opener = 1 - match.opener
     open_bout(match, table)
@@ -84,7 +87,8 @@ def flinch_now(match: Match, table: Table) -> None:
     defender = match.defender
     defender.flinching, defender.will_flinch = True, False
     outcome, change = counted(FLINCH_FOULS, "foul"), defender.move_fouls(FLINCH_FOULS)
-    table.say(Entry(defender.name, "flinches", Tone.MISHAP, outcome=outcome, change=change))
+    told = Told(lead=f"{defender.name} flinches", rest=f"and takes {outcome}")
+    table.say(Entry(defender.name, "flinches", Tone.MISHAP, outcome=outcome, change=change, told=told))
     if defender.beaten:
         lose_bout(defender, match, table)
 
@@ -133,7 +137,8 @@ def _end_round(match: Match, table: Table) -> None:
 
 
 def lose_bout(loser: Fighter, match: Match, table: Table) -> None:
-    table.say(Entry(loser.name, "fouls out" if loser.fouled_out else "is knocked out", Tone.DOWN))
+    text = f"fouls out, with {FOULS_TO_LOSE} fouls" if loser.fouled_out else "is knocked out"
+    table.say(Entry(loser.name, text, Tone.DOWN))
     winner = match.opponent(loser)
     winner.bouts_won += 1
     _end_bout(winner, match, table)

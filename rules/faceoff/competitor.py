@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rules.entries import Term
 from rules.names import fold, signed
-from rules.sheet import Ability, Sheet
+from rules.sheet import Ability, Sheet, saves_named
 
 
 class Trait(StrEnum):
@@ -32,7 +32,8 @@ class Competitor:
     @classmethod
     def of(cls, sheet: Sheet, npc: str = "") -> "Competitor":
         granted = {trait for feature in sheet.features for trait in _traits_granted(feature)}
-        return cls(sheet, tuple(trait for trait in Trait if trait in granted | _traits_by_score(sheet)), npc)
+        granted |= _traits_by_score(sheet) | _traits_by_listed_save(sheet)
+        return cls(sheet, tuple(trait for trait in Trait if trait in granted), npc)
 
     @property
     def wit(self) -> int:
@@ -61,7 +62,7 @@ class Competitor:
         if ability.value in self.sheet.saves:
             return [Term(self.sheet.save(ability), f"{ability.name} save")]
         terms = [self.term(ability)]
-        if any(ability in _saves_granted(feature) for feature in self.sheet.features):
+        if self.sheet.proficient_in(ability):
             terms.append(Term(self.sheet.proficiency, "proficiency"))
         return terms
 
@@ -74,7 +75,7 @@ def features_used(sheet: Sheet) -> set[str]:
         for feature in sheet.features
         if _traits_granted(feature)
         or _singular(feature) in by_score
-        or _saves_granted(feature) & {Ability.INT, Ability.CHA}
+        or saves_named(feature) & {Ability.INT, Ability.CHA}
     }
 
 
@@ -87,33 +88,32 @@ def _traits_by_score(sheet: Sheet) -> set[Trait]:
     return {trait for trait, score in scores.items() if score >= 13}
 
 
+def _traits_by_listed_save(sheet: Sheet) -> set[Trait]:
+    """A monster has no class to give it saves. Its stat block lists them, with proficiency counted in."""
+    if sheet.classes:
+        return set()
+    return {
+        trait
+        for trait, save in ((Trait.TOUGH_COOKIE, Ability.CON), (Trait.GRACEFUL_SAVE, Ability.DEX))
+        if sheet.save(save) >= sheet.modifier(save) + _LEAST_PROFICIENCY
+    }
+
+
+_LEAST_PROFICIENCY = 2
 _DIE = r"\(?1?d\d+\)?"
 _UNARMED_DIE = re.compile(
     rf"(hardhitter|(monk)?martialarts|monk|tavernbrawler|unarmedfighting(style)?)(feat|die)?:?({_DIE})?"
     rf"|unarmed(strikes?)?(damage)?:?(die|dice|(die)?{_DIE})|{_DIE}unarmed(strikes?)?(damage)?(die)?"
 )
-_ABILITY_WORDS = {word: ability for ability in Ability for word in (ability.value, ability.name.lower())}
-_SAVE_WORDS = {"save", "saves", "saving", "resilient"}
-_FILLER_WORDS = {"throw", "throws", "proficiency", "proficient", "prof", "in", "with", "and", "feat"}
 
 
 @lru_cache(maxsize=1024)
 def _traits_granted(feature: str) -> frozenset[Trait]:
     """A feature may name the trait itself or its prerequisite."""
-    name, saves = fold(feature), _saves_granted(feature)
+    name, saves = fold(feature), saves_named(feature)
     granted = {
         Trait.TOUGH_COOKIE: name == fold(Trait.TOUGH_COOKIE) or Ability.CON in saves,
         Trait.HARD_HITTER: _UNARMED_DIE.fullmatch(name) is not None,
         Trait.GRACEFUL_SAVE: name == fold(Trait.GRACEFUL_SAVE) or Ability.DEX in saves,
     }
     return frozenset(trait for trait, met in granted.items() if met)
-
-
-@lru_cache(maxsize=1024)
-def _saves_granted(feature: str) -> frozenset[Ability]:
-    """From `dex saves` or `proficient in Str and Con saving throws`, but not `advantage on dex saves`."""
-    words = set(re.findall(r"\w+", feature.lower()))
-    abilities = words - _SAVE_WORDS - _FILLER_WORDS
-    if words & _SAVE_WORDS and abilities <= _ABILITY_WORDS.keys():
-        return frozenset(_ABILITY_WORDS[word] for word in abilities)
-    return frozenset()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rules.entries import Entry, Sum, Term, Tone
+from rules.entries import Entry, Sum, Term, Told, Tone
 from rules.faceoff.blows import FOULS_TO_LOSE, Blow, fouls_for
 from rules.faceoff.competitor import Trait
 from rules.faceoff.match import Fighter, Match, ToughCookie
@@ -28,6 +28,13 @@ class Check:
     natural: int = 0
     #: The sum of the terms, which tactics read far more often than it changes.
     modifier: int = 0
+    #: Which strike of the match it belongs to, and how that is told until its result is known.
+    exchange: str = ""
+    lead: str = ""
+
+    def told(self, working: str) -> Told:
+        """A part of the strike, with `working` as its small print."""
+        return Told(self.exchange, self.lead, working=working)
 
     def add(self, value: int, label: str) -> None:
         self.terms.append(Term(value, label))
@@ -42,13 +49,12 @@ class Check:
         """1 with advantage, −1 with disadvantage, and 0 with both or neither."""
         return self.advantage - (self.disadvantage and not self.unique.ignores_disadvantage)
 
-    def roll(self, text: str, table: Table) -> None:
+    def roll(self, text: str, table: Table, working: str = "") -> None:
         name, edge = self.fighter.name, self.edge
         roll = table.d20(name, *self.terms, advantage=edge > 0, disadvantage=edge < 0)
         self.natural = roll.natural
-        if edge:
-            text += " with advantage" if edge > 0 else " with disadvantage"
-        table.say(Entry(name, text, Tone.ROLL, roll))
+        how = " with advantage" if edge > 0 else " with disadvantage" if edge else ""
+        table.say(Entry(name, text + how, Tone.ROLL, roll, told=self.told((working or text) + how)))
 
 
 def amended(total: int, *terms: Term) -> Sum:

@@ -14,6 +14,7 @@ from rules.faceoff.match import OPTIONS, Fighter, First, Match, Options, Stage
 from rules.faceoff.odds import strike_odds
 from rules.faceoff.roster import ROSTER, unique_trait
 from rules.faceoff.strike import STRIKES, strike_ask
+from rules.faceoff.telling import EXPLANATIONS
 from rules.game import Entrant, Game, World
 from rules.refusal import Refusal
 from rules.sheet import STATS, Ability, Sheet, sheet_or_stock
@@ -54,9 +55,7 @@ class FaceOff(Game[Match, Competitor]):
             raise Refusal("Face Off is for two, and both seats are taken.")
         endurance = max(1, entrant.recruit.sheet.modifier(Ability.CON)) + state.options.bonus_endurance
         fighter = Fighter(entrant.name, entrant.recruit, entrant.npc, endurance)
-        if state.fighters and state.options.size_limit:
-            _check_size(fighter, state.fighters[0])
-            _check_size(state.fighters[0], fighter)
+        check_sizes(state, entrant)
         bouts.refresh(fighter, state)
         state.fighters.append(fighter)
 
@@ -94,6 +93,12 @@ class FaceOff(Game[Match, Competitor]):
             return []
         return [strike_odds(state, option, hidden) for option in ask.options if option in STRIKES]
 
+    def explain(self, ask: Ask) -> str:
+        return EXPLANATIONS.get(ask.key, "")
+
+    def portrait(self, recruit: Competitor) -> str:
+        return recruit.sheet.portrait
+
     def remove(self, state: Match, seat: str, how: str, table: Table) -> None:
         if state.stage is Stage.LOBBY:
             state.fighters.remove(state.fighter(seat))
@@ -114,9 +119,10 @@ class FaceOff(Game[Match, Competitor]):
         return [state.fighter(seat).competitor.sheet.stat(stat)]
 
     def call(self, state: Match, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
-        fighter = _in_play(state, seat)
+        ahead = name == "flinch" and detail == rulings.AHEAD
+        fighter = state.fighter(seat) if ahead and state.stage is Stage.LOBBY else _in_play(state, seat)
         if name == "flinch":
-            rulings.flinch(fighter, state, table, ahead=detail == rulings.AHEAD)
+            rulings.flinch(fighter, state, table, ahead=ahead)
         elif name == "foul":
             rulings.call_foul(fighter, amount or 1, state, table)
         else:
@@ -140,10 +146,20 @@ def _in_play(match: Match, seat: str) -> Fighter:
     return match.fighter(seat)
 
 
+def check_sizes(match: Match, entrant: Entrant[Competitor]) -> None:
+    """Refuse an entrant who is too small for whoever is seated, or the other way about."""
+    if match.fighters and match.options.size_limit:
+        newcomer = Fighter(entrant.name, entrant.recruit, entrant.npc, 0)
+        _check_size(newcomer, match.fighters[0])
+        _check_size(match.fighters[0], newcomer)
+
+
 def _check_size(fighter: Fighter, opponent: Fighter) -> None:
     smallest = unique_trait(fighter).smallest_opponent
     if opponent.competitor.sheet.size < smallest:
+        start = "/faceoff exhibition" if opponent.npc else "/faceoff challenge opponent:@player"
         raise Refusal(
             f"{fighter.name} only takes on those of size {smallest.name.title()} or more, and {opponent.name}"
-            " is smaller. A moderator can start the match with the size limit off."
+            f" is smaller. A moderator can waive that by starting the match with {start} npc:{fighter.name}"
+            " ignore_size:True"
         )

@@ -152,6 +152,8 @@ class Match:
     winner: str | None = None
     #: Rounds played in earlier bouts.
     earlier_rounds: int = 0
+    #: Strikes begun in the whole match.
+    strikes: int = 0
 
     @property
     def round(self) -> int:

@@ -13,6 +13,8 @@ PASS = Option("pass", "Pass", "Keep it for later")
 _KEEP_ROLL = Option(PASS.value, "Keep this roll", "The reroll stays yours for later")
 #: The median face of a d20 with disadvantage, with neither and with advantage.
 _LIKELY_FACE = {-1: 6, 0: 11, 1: 15}
+#: A verdict worth less than this loses the bout.
+_LOST = -DECISIVE / 2
 
 
 def offer(
@@ -23,10 +25,16 @@ def offer(
     advice: Answer | None,
     table: Table,
     decline: Option = PASS,
+    *,
+    risky: bool = False,
 ) -> Answer | None:
-    """The option taken, or None for a pass. `advice` is what an NPC would take."""
+    """The option taken, or None for a pass. `advice` is what an NPC would take.
+
+    If that is `risky`, the bot passes for a player who is not there.
+    """
     passing = Answer(PASS.value)
     ask = Ask(fighter.name, key, prompt, [*options, decline], passing, advice or passing, reaction=True)
+    ask.cautious = passing if risky else None
     answer = table.ask(ask)
     return None if answer.choice == PASS.value else answer
 
@@ -46,13 +54,16 @@ def offer_reroll(check: Check, strike: Strike, means: Sequence[Option], table: T
     if check is strike.brace and strike.fouls_out(verdict) and not may_escape:
         return None
     likely = strike.worth(strike.supposing(check, _LIKELY_FACE[check.edge]), check)
-    wise = now < -DECISIVE / 2 or likely - now >= 2
+    lost = now < _LOST
+    wise = lost or likely - now >= 2
+    risky = wise and not lost and strike.worth(strike.supposing(check, 1), check) < _LOST
     prompt, advice = _reroll_prompt(check, strike, verdict), Answer(means[0].value) if wise else None
-    answer = offer(check.fighter, "reroll", prompt, means, advice, table, _KEEP_ROLL)
+    answer = offer(check.fighter, "reroll", prompt, means, advice, table, _KEEP_ROLL, risky=risky)
     if answer is None:
         return None
     chosen = next(option for option in means if option.value == answer.choice)
-    check.roll(f"uses {chosen.label} to roll again", table)
+    working = f"{'strike' if check is strike.swing else 'brace'} rerolled by {chosen.label}"
+    check.roll(f"uses {chosen.label} to roll again", table, working)
     return chosen
 
 
@@ -73,5 +84,7 @@ def saves(check: Check, ability: Ability, dc: int, against: str, table: Table) -
     save = table.d20(fighter.name, *fighter.competitor.save(ability))
     passed = save.total >= dc
     text = f"rolls a DC {dc} {ability.title()} save against {against}"
-    table.say(Entry(fighter.name, text, Tone.ROLL, save, outcome="success" if passed else "failure"))
+    told = check.told(f"DC {dc} {ability.name} save against {against} {'passed' if passed else 'failed'}:")
+    outcome = "success" if passed else "failure"
+    table.say(Entry(fighter.name, text, Tone.ROLL, save, outcome=outcome, told=told))
     return passed or check.unique.after_failed_save(fighter, save, dc, table)

@@ -8,7 +8,7 @@ from rules.faceoff.roster import unique_trait
 from rules.refusal import Refusal
 from rules.table import Table
 
-#: The detail of a flinch from a player whose strike will come with no wait, by a plan or a standing order.
+#: The detail of a flinch from a strike that will come with no wait: a planned one, or the match's first.
 AHEAD = "ahead"
 _LARGEST_BONUS = 20
 

@@ -1,13 +1,14 @@
 """One strike, from the choice of a boost to the last point of Endurance lost."""
 
 from rules.asks import Answer, Ask, Option
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Told, Tone
 from rules.faceoff.blows import FOUL_LINE, FOULS_TO_LOSE, Blow
 from rules.faceoff.competitor import Trait
 from rules.faceoff.contest import Check, Strike, Verdict, amended
 from rules.faceoff.match import Fighter, Match, ToughCookie
 from rules.faceoff.offers import accepts, offer_reroll
 from rules.faceoff.roster import unique_trait
+from rules.faceoff.telling import say_blow, say_dazed
 from rules.names import counted
 from rules.sheet import Ability
 from rules.table import Table
@@ -64,7 +65,9 @@ def _why_not(boost: Trait, fighter: Fighter, opponent: Fighter) -> str:
 def wind_up(match: Match, choice: str, table: Table) -> Strike:
     """Settle every modifier of the coming strike. `choice` is the answer to the strike ask."""
     striker, defender = match.striker, match.defender
-    swing, brace = _check(striker, Ability.STR), _check(defender, Ability.CON)
+    match.strikes += 1
+    told = Told(f"strike {match.strikes}", f"{striker.name} strikes at {defender.name}")
+    swing, brace = _check(striker, Ability.STR, told), _check(defender, Ability.CON, told)
     strike = Strike(match, swing, brace)
     swing.disadvantage, striker.dazed = striker.dazed, False
     if choice == HARD_HITTER.value:
@@ -82,8 +85,8 @@ def wind_up(match: Match, choice: str, table: Table) -> Strike:
     return strike
 
 
-def _check(fighter: Fighter, ability: Ability) -> Check:
-    check = Check(fighter, unique_trait(fighter))
+def _check(fighter: Fighter, ability: Ability, told: Told) -> Check:
+    check = Check(fighter, unique_trait(fighter), exchange=told.exchange, lead=told.lead)
     check.add(fighter.competitor.sheet.modifier(ability), ability.name)
     if fighter.magic_bonus:
         check.add(fighter.magic_bonus, "magic")
@@ -116,9 +119,9 @@ def play_strike(match: Match, table: Table, choice: str = "") -> Blow:
     _roll(strike, table)
     _second_chances(strike, table)
     verdict = strike.verdict()
-    _call_fouls(strike, verdict, table)
+    fouled = _call_fouls(strike, verdict, table)
     blow = _settle_blow(strike, table)
-    _land(blow, strike, table)
+    _land(blow, strike, fouled, table)
     _sting(verdict.sting, strike, table)
     for check in (strike.swing, strike.brace):
         check.unique.after_strike(check, strike, table)
@@ -127,10 +130,10 @@ def play_strike(match: Match, table: Table, choice: str = "") -> Blow:
 
 def _roll(strike: Strike, table: Table) -> None:
     swing = strike.swing
-    swing.roll(f"strikes {strike.defender.name}", table)
+    swing.roll(f"strikes {strike.defender.name}", table, "strike")
     if swing.natural == 1 and swing.unique.rerolls_ones:
-        swing.roll("rerolls the natural 1", table)
-    strike.brace.roll("braces", table)
+        swing.roll("rerolls the natural 1", table, f"rerolled by {swing.unique.name}")
+    strike.brace.roll("braces", table, "brace")
 
 
 def _second_chances(strike: Strike, table: Table) -> None:
@@ -155,20 +158,25 @@ def _offer_trait_rerolls(check: Check, strike: Strike, table: Table) -> None:
         means.remove(used)
 
 
-def _call_fouls(strike: Strike, verdict: Verdict, table: Table) -> None:
+def _call_fouls(strike: Strike, verdict: Verdict, table: Table) -> bool:
+    """Whether any were called."""
     if not verdict.fouls or _saved_gracefully(strike, verdict, table):
-        return
+        return False
     swing, striker = strike.swing, strike.striker
     for_fouls, shown = amended(swing.total, *strike.foul_terms), None
     if swing.natural == 1:
-        text = "rolls a natural 1"
+        text, why = "rolls a natural 1", "a natural 1 is 2 fouls"
     elif for_fouls.total > FOUL_LINE:
         text = f"misses, which {swing.unique.name} makes a foul"
+        why = f"{swing.unique.name} makes a miss a foul"
     else:
         text, shown = f"strikes sloppily ({FOUL_LINE} or less)", for_fouls if strike.foul_terms else None
+        why = f"{FOUL_LINE} or less is a foul{':' if shown else ''}"
     change = striker.move_fouls(verdict.fouls)
     outcome = counted(verdict.fouls, "foul")
-    table.say(Entry(striker.name, text, Tone.MISHAP, shown, outcome=outcome, change=change))
+    told = Told(swing.exchange, f"{striker.name} fouls", f"in striking {strike.defender.name}", working=why)
+    table.say(Entry(striker.name, text, Tone.MISHAP, shown, outcome=outcome, change=change, told=told))
+    return True
 
 
 def _saved_gracefully(strike: Strike, verdict: Verdict, table: Table) -> bool:
@@ -181,7 +189,8 @@ def _saved_gracefully(strike: Strike, verdict: Verdict, table: Table) -> bool:
         return False
     striker.uses[Trait.GRACEFUL_SAVE] -= 1
     saved = amended(strike.swing.total, *strike.foul_terms, striker.competitor.term(Ability.DEX))
-    table.say(Entry(striker.name, "uses Graceful Save", Tone.BOON, saved, outcome="no foul"))
+    told = strike.swing.told("Graceful Save prevents the foul:")
+    table.say(Entry(striker.name, "uses Graceful Save", Tone.BOON, saved, outcome="no foul", told=told))
     return True
 
 
@@ -201,27 +210,27 @@ def _settle_blow(strike: Strike, table: Table) -> Blow:
 
 def _turn(blow: Blow, into: Blow, by: Check, table: Table) -> Blow:
     if into is not blow:
-        table.say(Entry(by.fighter.name, f"turns the {blow.label} into a {into.label} ({by.unique.name})"))
+        turns = f"turns the {blow.label} into a {into.label}"
+        table.say(
+            Entry(by.fighter.name, f"{turns} ({by.unique.name})", told=by.told(f"{by.unique.name} {turns}"))
+        )
     return into
 
 
-def _land(blow: Blow, strike: Strike, table: Table) -> None:
+def _land(blow: Blow, strike: Strike, fouled: bool, table: Table) -> None:
     defender = strike.defender
     if not blow.hits:
-        change = defender.move_endurance(strike.regain(blow))
-        text = "barely feels it" if blow is Blow.BAD_MISS else "stands firm"
-        table.say(Entry(defender.name, text, Tone.MISS, outcome=blow.label, change=change))
+        say_blow(blow, defender.move_endurance(strike.regain(blow)), strike, table, fouled=fouled)
         return
-    text, loss = "takes the slap", blow.loss
-    if _toughs_it_out(blow, strike, table):
-        text, loss = f"{text}, and uses {_COOKIE_REDUCE.label} to lose 1 less", loss - 1
-    table.say(Entry(defender.name, text, Tone.HIT, outcome=blow.label, change=defender.move_endurance(-loss)))
+    softened = _toughs_it_out(blow, strike, table)
+    change = defender.move_endurance(softened - blow.loss)
+    say_blow(blow, change, strike, table, fouled=fouled, softened=softened)
     if defender.endurance == 0 and not strike.striker.fouled_out:
         strike.brace.unique.rally(defender, table)
     if blow.dazes and not strike.brace.unique.ignores_disadvantage:
         defender.dazed = True
         if defender.endurance and not strike.striker.fouled_out:
-            table.say(Entry(defender.name, "is dazed: disadvantage on their next strike", Tone.MISHAP))
+            say_dazed(strike, table)
 
 
 def _toughs_it_out(blow: Blow, strike: Strike, table: Table) -> bool:

@@ -15,6 +15,7 @@ from rules.olympics.programme import OBSTACLE_RACE, SHIPPED, events, stock_athle
 from rules.olympics.race import Athlete, Race
 from rules.olympics.standings import champions, close, standings
 from rules.olympics.surge import NO_SURGES, surge_check
+from rules.olympics.telling import EXPLANATIONS
 from rules.olympics.turn import Turn
 from rules.refusal import Refusal
 from rules.sheet import STATS, Sheet, sheet_or_stock
@@ -94,6 +95,12 @@ class Olympics(Game[Race, Sheet]):
         if ask.key != "check" or ask.seat is None or ask.seat in hidden:
             return ()
         return turn_odds(state, state.athlete(ask.seat))
+
+    def explain(self, ask: Ask) -> str:
+        return EXPLANATIONS.get(ask.key, "")
+
+    def portrait(self, recruit: Sheet) -> str:
+        return recruit.portrait
 
     def remove(self, state: Race, seat: str, how: str, table: Table) -> None:
         rulings.withdraw(state, state.athlete(seat), how, table)

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from rules.entries import Change, Entry, Sum, Term, Tone
-from rules.initiative import roll_initiative, turn_order
+from rules.entries import Change, Entry, Sum, Term, Told, Tone
+from rules.initiative import INITIATIVE, roll_initiative, turn_order
+from rules.olympics import telling
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Pending, Race, is_required
 from rules.olympics.scoring import BANDS, BEST, FAILED, sway
 from rules.olympics.standings import close
-from rules.olympics.surge import offer_surge, surge_check, surge_matters
+from rules.olympics.surge import announce_surges, offer_surge, surge_check, surge_matters
 from rules.olympics.turn import Turn
 from rules.table import Table
 
@@ -20,15 +21,27 @@ class _Attempt:
     total: int
     #: None when the roll is already on show, and nothing was added to it.
     shown: Sum | None
+    told: Told
+
+    def entry(self, athlete: Athlete, tone: Tone, outcome: str, change: Change | None) -> Entry:
+        return Entry(
+            athlete.name, self.text, tone, self.shown, outcome=outcome, change=change, told=self.told
+        )
 
 
 def start(race: Race, table: Table) -> None:
     table.say(Entry(None, race.event.name, Tone.HEADING))
     standing = {}
     for athlete in race.athletes:
-        initiative = roll_initiative(athlete.name, [athlete.sheet.stat("dexterity")], table)
+        stat = "initiative" if "initiative" in athlete.sheet.skills else "dexterity"
+        initiative = roll_initiative(athlete.name, [athlete.sheet.stat(stat)], table)
         standing[athlete.name] = initiative, athlete.sheet.dexterity
     race.athletes = [race.athlete(name) for name in turn_order(standing, table)]
+    order = ", ".join(athlete.name for athlete in race.athletes)
+    table.say(
+        Entry(None, f"Turn order: {order}", Tone.ROLL, told=Told(INITIATIVE, "Turn order", f": {order}"))
+    )
+    announce_surges(race, table)
     for athlete in race.athletes:
         surge_check(race, athlete, table)
     _open_round(race, table)
@@ -42,13 +55,15 @@ def take_turn(race: Race, table: Table) -> None:
     text = _describe(move)
     roll = table.d20(athlete.name, Term(athlete.bonus(move.skill), move.skill), *athlete.pending.terms)
     athlete.pending = Pending()
-    attempt = _Attempt(text, roll.total, roll)
+    shown: Sum | None = roll
     if surge_matters(race, athlete, move, roll):
         band = BANDS[race.event.dcs.score(roll.total, is_required(move))]
-        table.say(Entry(athlete.name, text, Tone.ROLL, roll, outcome=f"{band}, as it stands"))
-        lifted = offer_surge(race, athlete, move, roll, table)
-        text = f"{'spends' if lifted else 'keeps'} the surge bonus"
-        attempt = _Attempt(text, (lifted or roll).total, lifted)
+        told = telling.so_far(race, athlete, move, roll.total)
+        table.say(Entry(athlete.name, text, Tone.ROLL, roll, outcome=f"{band}, as it stands", told=told))
+        shown = offer_surge(race, athlete, move, roll, table)
+        text = f"{'spends' if shown else 'keeps'} the surge bonus"
+    total = (shown or roll).total
+    attempt = _Attempt(text, total, shown, telling.result(race, athlete, move, total, shown))
     if isinstance(move, Check):
         _score_check(race, athlete, move, attempt, table)
         if answer.choice == "check" and not answer.one("required") and not athlete.npc:
@@ -89,9 +104,9 @@ def _score_check(race: Race, athlete: Athlete, check: Check, attempt: _Attempt, 
     points = Change(athlete.name, "Points", athlete.points, athlete.points + score)
     athlete.points, athlete.last_check = points.after, attempt.total
     tone = Tone.MISS if score == FAILED else Tone.HIT
-    table.say(Entry(athlete.name, attempt.text, tone, attempt.shown, outcome=BANDS[score], change=points))
+    table.say(attempt.entry(athlete, tone, BANDS[score], points))
     if score == FAILED:
-        _fail(athlete, table)
+        _fail(race, athlete, table)
     else:
         _succeed(race, athlete, check, table)
 
@@ -99,25 +114,23 @@ def _score_check(race: Race, athlete: Athlete, check: Check, attempt: _Attempt, 
 def _remind_of_required(race: Race, athlete: Athlete, check: Check, table: Table) -> None:
     """For an athlete who did not say which kind of check they meant."""
     if athlete.running and not check.required and check.skill in race.required_left(athlete):
-        text = f"still owes a required {check.skill} check, worth up to {BEST} points"
-        table.say(Entry(athlete.name, f"{text}: press its button, or add required:True"))
+        owed = f"still owes a required {check.skill} check, worth up to {BEST} points"
+        text = f"{owed}: press its button, or add required:True"
+        table.say(Entry(athlete.name, text, told=telling.aside(race, athlete, f"{athlete.name} {text}")))
 
 
 def _succeed(race: Race, athlete: Athlete, check: Check, table: Table) -> None:
     athlete.successes.append(check)
-    change = Change(athlete.name, "Successes", len(athlete.successes) - 1, len(athlete.successes))
-    if race.to_go(athlete):
-        table.say(Entry(athlete.name, "gains ground", change=change))
-    else:
+    if not race.to_go(athlete):
         athlete.finished = race.round
-        table.say(Entry(athlete.name, "crosses the finish line", Tone.BOON, change=change))
+        table.say(Entry(athlete.name, "crosses the finish line", Tone.BOON))
 
 
-def _fail(athlete: Athlete, table: Table) -> None:
+def _fail(race: Race, athlete: Athlete, table: Table) -> None:
     athlete.failures += 1
     change = Change(athlete.name, "Failures", athlete.failures - 1, athlete.failures)
     if athlete.running:
-        table.say(Entry(athlete.name, "falters", change=change))
+        table.say(Entry(athlete.name, "falters", change=change, told=telling.aside(race, athlete)))
     else:
         table.say(Entry(athlete.name, "is out of the race", Tone.DOWN, change=change))
 
@@ -134,6 +147,4 @@ def _play_trick(
         athlete.has_distracted.append(move.target)
         change = race.athlete(move.target).sway_next_check(distraction=by)
     tone, outcome = (Tone.BOON, BANDS[score]) if by else (Tone.MISS, f"{BANDS[score]}: no effect")
-    table.say(
-        Entry(athlete.name, attempt.text, tone, attempt.shown, outcome=outcome, change=change if by else None)
-    )
+    table.say(attempt.entry(athlete, tone, outcome, change if by else None))

@@ -5,6 +5,7 @@ from rules.olympics.race import Athlete, Race, Status
 from rules.table import Table
 
 _MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
+MEDAL_MARKS = {"gold": "🥇", "silver": "🥈", "bronze": "🥉"}
 
 
 def standings(race: Race) -> list[tuple[int, Athlete]]:

@@ -1,58 +1,89 @@
 """The healing surge: a check before the start, and a bonus to spend once, after seeing a roll."""
 
 from rules.asks import Answer, Ask, Option
-from rules.entries import Change, Entry, Sum, Term, Tone
+from rules.entries import Change, Entry, Sum, Term, Told, Tone
 from rules.names import counted
 from rules.olympics.race import Athlete, Check, Move, Race, Status, is_required
-from rules.olympics.scoring import BEST, FAILED, sway
-from rules.olympics.tactics import worth_the_surge
+from rules.olympics.scoring import BEST, FAILED, most_points, sway
+from rules.olympics.tactics import keeps_for_a_rescue, worth_the_surge
 from rules.table import Table
 
 #: The features by which a sheet says that it has nothing to spend.
 NO_SURGES = ("no surges", "no hit dice")
 _SPEND, _KEEP = Answer("spend"), Answer("keep")
+_OPTIONS = (Option("spend", "Spend the surge bonus", "Once a race"), Option("keep", "Keep it"))
+
+
+def announce_surges(race: Race, table: Table) -> None:
+    told = Told(_exchange(race), "Surge checks", "earn a bonus to add to one roll")
+    table.say(Entry(None, f"{told.lead} {told.rest}.", Tone.ROLL, told=told))
 
 
 def surge_check(race: Race, athlete: Athlete, table: Table) -> None:
-    edition = race.event.edition
+    edition, name = race.event.edition, athlete.name
     if athlete.sheet.feature(*NO_SURGES):
-        table.say(Entry(athlete.name, f"has no {edition.surge} to spend", outcome="no surge bonus"))
+        text = f"has no {edition.surge} to spend"
+        table.say(
+            Entry(name, text, outcome="no surge bonus", told=Told(_exchange(race), working=f"{name} {text}"))
+        )
         return
     skill = max(edition.surge_skills, key=athlete.bonus)
-    roll = table.d20(athlete.name, Term(athlete.bonus(skill), skill))
+    roll = table.d20(name, Term(athlete.bonus(skill), skill))
     athlete.surge = max(race.event.dcs.score(roll.total, required=True), 0)
-    change = Change(athlete.name, "Surge bonus", 0, athlete.surge) if athlete.surge else None
+    change = Change(name, "Surge bonus", 0, athlete.surge) if athlete.surge else None
     outcome = "" if change else "no surge bonus"
+    told = Told(_exchange(race), working=name if change else f"{name} gets none:")
     table.say(
-        Entry(athlete.name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome, change=change)
+        Entry(name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome, change=change, told=told)
     )
 
 
+def _exchange(race: Race) -> str:
+    return f"surges {race.round}"
+
+
 def surge_matters(race: Race, athlete: Athlete, move: Move, roll: Sum) -> bool:
-    score, lifted = _scores(race, athlete, move, roll)
-    if lifted > score:
-        return True
-    finishing = isinstance(move, Check) and score != FAILED and race.to_go(athlete) == 1
-    return athlete.surge > 0 and finishing and _could_break_a_tie(race, athlete, score, roll.total)
+    """Whether to offer the bonus. An NPC's size of it and its points may be hidden, so they have no say."""
+    if not (athlete.npc and athlete.surge):
+        return _helps(race, athlete, move, roll)
+    score, _ = _scores(race, athlete, move, roll)
+    return score < most_points(is_required(move)) or _finishes(race, athlete, move, score)
 
 
 def offer_surge(race: Race, athlete: Athlete, move: Move, roll: Sum, table: Table) -> Sum | None:
     """The roll's total with the bonus added, or None if the athlete keeps it."""
     score, lifted = _scores(race, athlete, move, roll)
-    gain = _gain(move, score, lifted) if lifted > score else "It could win a tie at the finish."
+    helps = _helps(race, athlete, move, roll)
+    idle = "It could win a tie at the finish." if helps else "It would change nothing."
+    gain = _gain(move, score, lifted) if lifted > score else idle
+    spends = helps and worth_the_surge(race, athlete, move, score)
     ask = Ask(
         athlete.name,
         "surge",
         "Spend the surge bonus?" if athlete.npc else f"Spend the surge bonus? {gain}",
-        [Option("spend", "Spend the surge bonus", "Once a race"), Option("keep", "Keep it")],
+        _OPTIONS,
         safe=_KEEP,
-        suggested=_SPEND if worth_the_surge(race, athlete, move, score) else _KEEP,
+        suggested=_SPEND if spends else _KEEP,
         reaction=True,
+        check=lambda answer: gain if answer == _SPEND else "",
+        cautious=_KEEP if keeps_for_a_rescue(race, athlete, score) else None,
     )
     if table.ask(ask) == _KEEP:
         return None
     bonus, athlete.surge = athlete.surge, 0
     return Sum.of(0, (), Term(roll.total, "rolled"), Term(bonus, "surge"))
+
+
+def _helps(race: Race, athlete: Athlete, move: Move, roll: Sum) -> bool:
+    score, lifted = _scores(race, athlete, move, roll)
+    if lifted > score:
+        return True
+    finishing = athlete.surge > 0 and _finishes(race, athlete, move, score)
+    return finishing and _could_break_a_tie(race, athlete, score, roll.total)
+
+
+def _finishes(race: Race, athlete: Athlete, move: Move, score: int) -> bool:
+    return isinstance(move, Check) and score != FAILED and race.to_go(athlete) == 1
 
 
 def _gain(move: Move, score: int, lifted: int) -> str:

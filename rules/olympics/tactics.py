@@ -43,3 +43,8 @@ def worth_the_surge(race: Race, athlete: Athlete, move: Move, score: int) -> boo
     if score == FAILED:
         return athlete.failures > 0
     return athlete.failures == 0 or race.to_go(athlete) == 1
+
+
+def keeps_for_a_rescue(race: Race, athlete: Athlete, score: int) -> bool:
+    """For a player who is not there, the surge bonus only adds points once the finish is near."""
+    return score != FAILED and race.to_go(athlete) > 2

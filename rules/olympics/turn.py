@@ -1,9 +1,11 @@
 """An athlete's choices on their turn: the ask, and the move that an answer to it means."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.names import find, signed
+from rules.names import find, fold, signed
 from rules.olympics.event import Event
 from rules.olympics.legality import check_skills, judge_checks, judge_targets, trick_skills
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Race
@@ -12,6 +14,8 @@ from rules.olympics.skills import KNOWN_SKILLS, Edition, other_name
 from rules.olympics.tactics import best_check, best_move
 from rules.refusal import Refusal
 
+#: Skills, each with the athlete's bonus.
+_Bonuses = tuple[tuple[str, int], ...]
 _REQUIRED = Field(
     "required",
     "Required check",
@@ -23,7 +27,8 @@ _REQUIRED = Field(
 class _Checks:
     """The checks that are open after some successes, and how they are offered."""
 
-    def __init__(self, event: Event, skills: tuple[str, ...], successes: tuple[Check, ...]) -> None:
+    def __init__(self, event: Event, bonuses: _Bonuses, successes: tuple[Check, ...]) -> None:
+        skills = [skill for skill, _ in bonuses]
         self.against = judge_checks(event, skills, successes)
         self.legal = [check for check, reason in self.against.items() if not reason]
         self.by_value = {
@@ -35,23 +40,53 @@ class _Checks:
             if check in self.legal
         }
         self.barred = {
-            value: self.against[check] or f"For that one, answer: check {check.skill}, no"
-            for value, check in self.by_value.items()
+            value: self.against[check] for value, check in self.by_value.items() if self.against[check]
         }
         offered = tuple(dict.fromkeys(check.skill for check in self.legal))
         spent = tuple((skill, self.against[Check(skill)]) for skill in skills if skill not in offered)
-        skill = _skill_field(event.edition, offered, spent)
-        self.option = Option("check", "Check…", "Choose the skill", [skill, _REQUIRED])
+        self.skill = _skill_field(
+            event.edition, tuple((skill, dict(bonuses)[skill]) for skill in offered), spent
+        )
+        self.option = Option("check", "Check…", "Choose the skill", [self.skill, _REQUIRED])
 
 
 # Simulations meet the same few positions again and again.
 _checks = lru_cache(maxsize=512)(_Checks)
 
 
+@dataclass(slots=True)
+class _CheckAsk(Ask):
+    """Only a few checks have buttons, and any can be typed as theirs are: `optional bluff`."""
+
+    checks: _Checks = field(kw_only=True)
+
+    def option(self, typed: str) -> Option:
+        kind, _, skill = " ".join(typed.split()).partition(" ")
+        if not skill or fold(kind) not in ("required", "optional"):
+            return Ask.option(self, typed)  # slots leave a dataclass without a bare super()
+        check = Check(self.checks.skill.settle((skill,))[0], fold(kind) == "required")
+        if reason := self.checks.against[check]:
+            raise Refusal(reason)
+        return self.checks.ready_made[check]
+
+    def passed_over(self, answer: Answer) -> str:
+        if self.option(answer.choice) is not self.checks.option or answer.one("required"):
+            return ""
+        skill = self.settle(answer).one("skill")
+        if self.checks.against[Check(skill)] or self.checks.against[Check(skill, True)]:
+            return ""
+        return (
+            f"That is an optional check, worth up to {HARD} points. "
+            f"For the required one, worth up to {BEST}, choose: required {skill}."
+        )
+
+
 class Turn:
     def __init__(self, race: Race, athlete: Athlete) -> None:
         self.race, self.athlete = race, athlete
-        self._checks = _checks(race.event, tuple(check_skills(race, athlete)), tuple(athlete.successes))
+        self._checks = _checks(
+            race.event, self._bonuses(check_skills(race, athlete)), tuple(athlete.successes)
+        )
         self._against_target = judge_targets(race, athlete)
         self.checks = self._checks.legal
         self.targets = [name for name, reason in self._against_target.items() if not reason]
@@ -60,17 +95,21 @@ class Turn:
         race, athlete = self.race, self.athlete
         check = best_check(athlete, self.checks)
         tricks, barred = self._trick_options()
-        return Ask(
+        best = best_move(race, athlete, check, self.targets)
+        return _CheckAsk(
             athlete.name,
             "check",
-            "Make a check, or spend the turn on an assist or a distraction." if tricks else "Make a check.",
+            "Make a check, assist or distract." if tricks else "Make a check.",
             [*self._ready_made_options(), self._checks.option, *tricks],
             safe=_answer(check),
-            suggested=_answer(best_move(race, athlete, check, self.targets)),
+            suggested=_answer(best),
             main=True,
             round=race.round,
             barred=self._checks.barred | barred,
             check=self._preview,
+            # Whom to cross, with the one try at them, is for the player to say.
+            cautious=_answer(check) if isinstance(best, Distraction) else None,
+            checks=self._checks,
         )
 
     def move(self, answer: Answer) -> Move:
@@ -88,6 +127,9 @@ class Turn:
             raise Refusal(reason)
         return check
 
+    def _bonuses(self, skills: Iterable[str]) -> _Bonuses:
+        return tuple((skill, self.athlete.skills[skill]) for skill in skills)
+
     def _ready_made_options(self) -> list[Option]:
         """One tap for each open required check, and for the athlete's best optional one.
 
@@ -100,7 +142,8 @@ class Turn:
 
     def _trick_options(self) -> tuple[list[Option], dict[str, str]]:
         """The assist and the distraction that are on offer, and the reasons against those that are not."""
-        skill = _skill_field(self.race.event.edition, tuple(trick_skills(self.race, self.athlete)))
+        best_first = sorted(trick_skills(self.race, self.athlete), key=self.athlete.bonus, reverse=True)
+        skill = _skill_field(self.race.event.edition, self._bonuses(best_first))
         options, barred = [], {}
         if self.athlete.has_assisted:
             barred["assist"] = f"{self.athlete.name} has had the one assist of this race."
@@ -143,7 +186,7 @@ class _SkillField(Field):
 
 
 @lru_cache(maxsize=512)
-def _skill_field(edition: Edition, skills: tuple[str, ...], spent: tuple[tuple[str, str], ...] = ()) -> Field:
+def _skill_field(edition: Edition, bonuses: _Bonuses, spent: tuple[tuple[str, str], ...] = ()) -> Field:
     """`spent` gives the reasons against those of the athlete's own skills that are not on offer."""
     reasons = dict(spent)
     barred = {
@@ -151,4 +194,5 @@ def _skill_field(edition: Edition, skills: tuple[str, ...], spent: tuple[tuple[s
         or f"{edition.term(skill)} needs a moderator's approval in this event: ask for /olympics approve."
         for skill in KNOWN_SKILLS
     }
-    return _SkillField("skill", "Skill", [Choice(skill) for skill in skills], barred=barred | reasons)
+    choices = [Choice(skill, f"{skill} {signed(bonus)}") for skill, bonus in bonuses]
+    return _SkillField("skill", "Skill", choices, barred=barred | reasons)

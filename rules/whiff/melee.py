@@ -22,6 +22,11 @@ def read_die(typed: str) -> int:
     return int(die[1])
 
 
+def opening(text: str) -> str:
+    """The text with a capital on each article that opens a sentence."""
+    return _OPENING_ARTICLE.sub(lambda article: article[0].capitalize(), text)
+
+
 class Role(StrEnum):
     YOU = "you"
     FOE = "foe"
@@ -63,8 +68,7 @@ class Melee:
 
     def tell(self, text: str) -> str:
         """The text with the names in place of `{you}` and `{foe}`."""
-        told = text.format(you=self.you.name, foe=self.foe.name)
-        return _OPENING_ARTICLE.sub(lambda article: article[0].capitalize(), told)
+        return opening(text.format(you=self.you.name, foe=self.foe.name))
 
     def checked(self) -> "Melee":
         """The melee with its names tidied. Refuses facts that cannot be."""

@@ -1,7 +1,7 @@
 """Rolling a whiff, answering its questions and counting its effects down. Each changes the Fight in place."""
 
 from rules.asks import Choice
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Told, Tone
 from rules.names import listing
 from rules.refusal import Refusal
 from rules.table import Table
@@ -29,7 +29,9 @@ def roll_whiff(fight: Fight, melee: Melee, table: Table, sides: int = 20) -> Whi
     result = RESULTS[roll.total]
     fight.rolled += 1
     whiff = Whiff(fight.rolled, melee, sides, roll.total)
-    table.say(Entry(melee.you.name, melee.tell("and {foe} both miss"), Tone.ROLL, roll, outcome=result.title))
+    told = Told(lead=result.title, working=melee.tell("{you} and {foe} both miss:"))
+    text = melee.tell("and {foe} both miss")
+    table.say(Entry(melee.you.name, text, Tone.ROLL, roll, outcome=result.title, told=told))
     table.say(Entry(None, melee.tell(result.text)))
     if result.play:
         result.play(whiff, table)

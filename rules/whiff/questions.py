@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from rules.asks import Choice
-from rules.entries import Entry, Sum, Term, Tone
+from rules.entries import Entry, Sum, Term, Told, Tone
 from rules.table import Table
-from rules.whiff.melee import DAMAGE_DICE, Fighter, Role
+from rules.whiff.melee import DAMAGE_DICE, Fighter, Role, opening
 from rules.whiff.rolls import one_of_the_two, roll_die, wound
 from rules.whiff.state import Question, Topic, Whiff
 
@@ -48,7 +48,9 @@ def _helm(whiff: Whiff, fighter: Fighter, worn: str, table: Table) -> None:
 
 def _hit_dice(whiff: Whiff, you: Fighter, lesser: str, table: Table) -> None:
     if lesser == EQUAL:
-        name = one_of_the_two(whiff, "Equal Hit Dice, so chance decides", table)
+        name = one_of_the_two(
+            whiff, "Equal Hit Dice, so chance decides", table, "loses the toss of equal Hit Dice"
+        )
     else:
         name = whiff.melee.fighter(Role(lesser)).name
     table.say(Entry(name, "is the one sent reeling", Tone.MISHAP))
@@ -77,7 +79,14 @@ def _damage_die(whiff: Whiff, you: Fighter, die: str, table: Table) -> None:
     lower, higher = sorted(table.roll(sides, you.name) for _ in range(2))
     roll = Sum.of(sides, (higher,), dropped=(lower,))
     outcome = f"{higher} damage, before bonuses"
-    table.say(Entry(you.name, "keeps the better of two damage rolls", Tone.HIT, roll, outcome=outcome))
+    told = Told(
+        lead=opening(f"{you.name} deals {higher} damage"),
+        rest=", before bonuses",
+        working="the better of two",
+    )
+    table.say(
+        Entry(you.name, "keeps the better of two damage rolls", Tone.HIT, roll, outcome=outcome, told=told)
+    )
 
 
 def _grit(whiff: Whiff, you: Fighter, choice: str, table: Table) -> None:
@@ -101,7 +110,12 @@ def _ceiling(whiff: Whiff, you: Fighter, ceiling: str, table: Table) -> None:
     roll = roll_die(len(nearby), you, table)
     target = nearby[roll.total - 1]
     faces = ", ".join(f"{face} {name}" for face, name in enumerate(nearby, 1))
-    table.say(Entry(None, f"No ceiling, so it will come down at ({faces})", Tone.ROLL, roll, outcome=target))
+    told = Told(lead=f"It will come down at {target}", rest=", as there is no ceiling", working=f"{faces}:")
+    table.say(
+        Entry(
+            None, f"No ceiling, so it will come down at ({faces})", Tone.ROLL, roll, outcome=target, told=told
+        )
+    )
     assert whiff.effect
     whiff.effect.ending = f"{you.name}'s weapon falls at {target}. The moderator rules on whether it hits."
 
@@ -112,7 +126,9 @@ def _magic(whiff: Whiff, fighter: Fighter, bonus: str, table: Table) -> None:
         return
     save = roll_die(6, fighter, table, Term(int(bonus), "magic"))
     tone, outcome = (Tone.BOON, "it holds") if save.total >= _WEAPON_SAVE else (Tone.MISHAP, "it breaks")
-    table.say(Entry(fighter.name, "rolls the magic weapon's save", tone, save, outcome=outcome))
+    lead = opening(f"{fighter.name}'s magic weapon {outcome.removeprefix('it ')}")
+    told = Told(lead=lead, working=f"it needs {_WEAPON_SAVE} or more:")
+    table.say(Entry(fighter.name, "rolls the magic weapon's save", tone, save, outcome=outcome, told=told))
 
 
 _MATTERS = {

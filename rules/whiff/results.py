@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Told, Tone
 from rules.table import Table
 from rules.whiff.melee import Role
 from rules.whiff.questions import EQUAL, ORDINARY, settle, yes_or_no
@@ -26,7 +26,7 @@ def _helms_off(whiff: Whiff, table: Table) -> None:
 
 
 def _tumble(whiff: Whiff, table: Table) -> None:
-    one_of_the_two(whiff, "On top", table)
+    one_of_the_two(whiff, "On top", table, "lands on top")
 
 
 def _knocked_back(whiff: Whiff, table: Table) -> None:
@@ -57,7 +57,9 @@ def _grit(whiff: Whiff, table: Table) -> None:
 def _din(whiff: Whiff, table: Table) -> None:
     roll = roll_die(6, whiff.melee.you, table)
     outcome = "something is coming" if roll.total == 1 else "nothing comes"
-    table.say(Entry(None, "Wandering-monster check (1 in 6, house rule)", Tone.ROLL, roll, outcome=outcome))
+    text = "Wandering-monster check (1 in 6, house rule)"
+    told = Told(lead=outcome.capitalize(), working=f"{text}:")
+    table.say(Entry(None, text, Tone.ROLL, roll, outcome=outcome, told=told))
 
 
 def _disarm(whiff: Whiff, table: Table) -> None:
@@ -70,7 +72,7 @@ def _pinned(whiff: Whiff, table: Table) -> None:
 
 
 def _war_sigil(whiff: Whiff, table: Table) -> None:
-    name = one_of_the_two(whiff, "Stepped on by", table)
+    name = one_of_the_two(whiff, "Stepped on by", table, "trod on it")
     ending = f"{name} floats 10 feet up for this round, and then drifts down unhurt."
     whiff.effect = Effect(f"{name} floats 10 feet up", 1, ending)
 

@@ -46,11 +46,12 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
         turn_limit: TurnLimit | None = None,
         post: str | None = None,
         title: str | None = None,
+        flinch: bool = False,
     ) -> None:
         """Challenge a player, an NPC, or whoever accepts
 
         Args:
-            opponent: The player to challenge
+            opponent: The player to challenge. A moderator can name an npc too, who then makes the challenge
             npc: The NPC to challenge; see /faceoff roster
             first: Who strikes first: toss, me or them
             best_of: 1, 3 or 5
@@ -59,8 +60,11 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             bonus_endurance: Extra Endurance for both, for a longer match
             magic: banned or allowed
             ignore_size: For moderators: let someone smaller than Large face Thurais
+            flinch: True flinches at the first strike at you, for 2 fouls
         """
-        _check_rival(opponent, npc)
+        _check_rival(opponent, None)
+        if opponent and npc and flinch:
+            raise Refusal("That challenge is the NPC's, and NPCs never flinch.")
         if ignore_size:
             await request.require_moderator()
         async with request.new_match(
@@ -77,8 +81,14 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
         ) as sitting:
             if ignore_size:
                 sitting.rule("waives the size limit")
+            if opponent and npc and sitting.visit.is_moderator:
+                await faceoff.challenge_as_npc(sitting, npc, opponent.id, opponent.display_name, post)
+                return
+            _check_rival(opponent, npc)
             await lobby.join(sitting)
             turns.say_post(sitting, sitting.own_seat(), post)
+            if flinch:
+                sitting.play(Call(sitting.own_seat().name, "flinch", AHEAD))
             if npc:
                 await lobby.add_npc(sitting, npc)
             elif opponent:
@@ -97,6 +107,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
         magic: Magic | None = None,
         turn_limit: TurnLimit | None = None,
         title: str | None = None,
+        ignore_size: bool = False,
     ) -> None:
         """Watch two NPCs play each other
 
@@ -108,7 +119,10 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             endurance_cap: Whether regained Endurance stops at the start value: on or off
             bonus_endurance: Extra Endurance for both, for a longer match
             magic: banned or allowed
+            ignore_size: For moderators: let someone smaller than Large face Thurais
         """
+        if ignore_size:
+            await request.require_moderator()
         async with request.new_match(
             GAME,
             turn_limit,
@@ -118,7 +132,10 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             endurance_cap=endurance_cap,
             bonus_endurance=bonus_endurance,
             magic=magic,
+            size_limit="off" if ignore_size else None,
         ) as sitting:
+            if ignore_size:
+                sitting.rule("waives the size limit")
             await lobby.add_npc(sitting, npc)
             await lobby.add_npc(sitting, rival)
 
@@ -160,7 +177,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             if opponent:
                 rivals = [await faceoff.competitor(visit, opponent.id, opponent.display_name)]
             else:
-                rivals = faceoff.npc_competitors(npc)
+                rivals = [await faceoff.npc_on_offer(visit, npc)] if npc else faceoff.npc_competitors(None)
         matchups, charted = faceoff.face_offs(visit, player, rivals), len(rivals) > 1
         async with self.lab(request) as lab:
             seconds = QUICK if charted and not precise else PRECISE

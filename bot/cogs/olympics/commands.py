@@ -14,16 +14,20 @@ from bot.services.admin.reversals import reversible
 from bot.services.olympics import events
 from rules import olympics
 from rules.asks import Answer
-from rules.names import list_items
-from rules.olympics.programme import stock_athletes
+from rules.names import split_names
 from rules.olympics.skills import KNOWN_SKILLS
 from rules.refusal import Refusal
+from rules.registry import GAMES
 
 GAME = "olympics"
 
 
 async def _event_names(visit: Visit) -> Suggestions:
     return olympics.events(await visit.world()).keys()
+
+
+async def _npc_names(visit: Visit) -> Suggestions:
+    return list(await lobby.npcs_on_offer(visit, GAMES[GAME]))
 
 
 EventName = Annotated[str, from_server(_event_names)]
@@ -37,7 +41,7 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
         self,
         request: Request,
         event: EventName | None = None,
-        npcs: Annotated[str, among(*stock_athletes(), several=True)] = "",
+        npcs: Annotated[str, from_server(_npc_names, several=True)] = "",
         turn_limit: TurnLimit | None = None,
         pace: PaceName | None = None,
         title: str | None = None,
@@ -48,10 +52,11 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             event: Which event; the obstacle race if left out
             npcs: NPC athletes to race against, with commas
         """
-        names, most = list_items(npcs), olympics.Olympics.most_seats
-        if len(names) > most:
-            raise Refusal(f"A race takes {most} athletes at most, not {len(names)}.")
         async with request.new_match(GAME, turn_limit, title=title, pace=pace, event=event) as sitting:
+            on_offer = await lobby.npcs_on_offer(sitting.visit, sitting.game) if npcs else {}
+            names, most = split_names(npcs.replace(";", ","), on_offer), sitting.game.most_seats
+            if len(names) > most:
+                raise Refusal(f"A race takes {most} athletes at most, not {len(names)}.")
             for npc in names:
                 await lobby.add_npc(sitting, npc)
 

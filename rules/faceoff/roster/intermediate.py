@@ -25,7 +25,8 @@ class SweetOldLady(UniqueTrait):
             return
         if saves(strike.swing, Ability.CHA, 15, self.name, table):
             striker.learned += (self.immunity,)
-            table.say(Entry(striker.name, f"sees through {strike.defender.name} for good", Tone.BOON))
+            text = f"sees through {strike.defender.name} for good"
+            table.say(Entry(striker.name, text, Tone.BOON, told=strike.swing.told(f"{striker.name} {text}")))
         else:
             strike.swing.disadvantage = True
 
@@ -98,7 +99,9 @@ class Cornered(UniqueTrait):
 
 class CrookedReferee(UniqueTrait):
     name = "Crooked Referee"
-    effect = "Every strike at him takes −7. His Sleight of Hand (+7) only decides if the striker sees why."
+    effect = (
+        "He tilts his cheek and the referee looks away: every strike at him takes −7, so fouls come easily."
+    )
 
     def before_defending(self, strike: Strike, table: Table) -> None:
         darrung = strike.defender.name
@@ -106,10 +109,11 @@ class CrookedReferee(UniqueTrait):
         text = "tilts his cheek away while the referee looks elsewhere"
         if sleight.total > strike.striker.competitor.passive_perception:
             table.say(Entry(darrung, text, Tone.ROLL, sleight, outcome="unnoticed", audience=(darrung,)))
-            strike.swing.add(-7, "odd angle")
+            strike.swing.add(-7, f"odd angle ({self.name})")
         else:
-            table.say(Entry(darrung, text, Tone.ROLL, sleight, outcome="noticed"))
-            strike.swing.add(-7, "cheated")
+            told = strike.brace.told(f"{darrung} is seen to tilt his cheek:")
+            table.say(Entry(darrung, text, Tone.ROLL, sleight, outcome="noticed", told=told))
+            strike.swing.add(-7, f"cheated ({self.name})")
 
 
 INTERMEDIATE = (

@@ -16,7 +16,7 @@ async def test_a_timeout_on_a_reroll_leaves_the_next_turn_to_its_player(server):
     server.die.load(8, 20)
     await server.env.advance_time(HOUR + 1)
 
-    assert "Ana strikes" not in server.last
+    assert server.last.count("-# strike d20") == 1
     assert await server.waiting() == ("Ana", "strike")
 
 

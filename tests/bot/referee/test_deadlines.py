@@ -16,7 +16,7 @@ async def test_one_reminder_then_the_safe_answer(server):
 
     server.die.load(10, 10)
     await server.env.advance_time(2)
-    assert "Ana is out of time" in server.last and "Ana strikes Ben" in server.last
+    assert "Ana is out of time" in server.last and "-# strike d20" in server.last
     assert await server.waiting() == ("Ben", "strike")
 
 

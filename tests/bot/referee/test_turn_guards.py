@@ -144,7 +144,7 @@ async def test_a_long_post_from_the_form_goes_out_with_the_next_move(server):
 
     await server.click(server.ana, "Strike", dice=[10, 10])
 
-    assert "The end." in server.last and "Ana strikes Ben" in server.last
+    assert "The end." in server.last and "-# strike d20" in server.last
     last_page = await server.slash(server.ben, "match log")
     assert "The end." in said(last_page)
     assert "The end." not in said(await server.click(server.ben, "Previous", last_page))

@@ -39,8 +39,8 @@ def test_an_empty_lobby_cannot_begin():
 
 def test_a_failed_required_check_stays_open():
     run = race("Ana").check("endurance", 2, "yes")
-    assert run.seat("Ana").notes == ("required: Athletics ×2, Endurance",)
-    assert run.check("endurance", 12, "yes").seat("Ana").notes == ("required: Athletics ×2",)
+    assert "required: Athletics ×2, Endurance" in run.seat("Ana").details
+    assert "required: Athletics ×2" in run.check("endurance", 12, "yes").seat("Ana").details
 
 
 @pytest.mark.parametrize(
@@ -106,8 +106,9 @@ def test_the_usual_checks_take_one_tap():
     assert run.answer(run.offered[1], dice=[15]).said("a required Endurance check")
     with pytest.raises(Refusal, match="No required Endurance check is left"):
         run.type("required endurance")
-    with pytest.raises(Refusal, match="answer: check Perception, no"):
-        run.type("optional perception")
+    assert run.type("optional acro", dice=[15]).said("an optional Acrobatics check")
+    with pytest.raises(Refusal, match="not one of this event's required checks"):
+        run.type("required acro")
     assert run.type("check Perception, no", dice=[15]).said("an optional Perception check")
 
 

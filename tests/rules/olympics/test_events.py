@@ -9,7 +9,7 @@ LOG_ROLL = {"name": "Log roll", "required": "acrobatics, acrobatics, athletics",
 
 
 def test_the_default_event_is_the_articles_obstacle_race():
-    assert Track("Ana").board().notes[1:] == (
+    assert Track("Ana").board().key[1:] == (
         "DCs 11/16/21 · 6 successes before 3 failures",
         "Required: Athletics ×2, Endurance",
         "Successes allowed: Athletics 3, Endurance 2, Acrobatics 2, Bluff 2, Intimidate 2, Perception 2",
@@ -18,7 +18,7 @@ def test_the_default_event_is_the_articles_obstacle_race():
 
 def test_the_5e_preset_is_a_labelled_house_rule_with_its_own_dcs_and_skills():
     run = race(athlete("Ana", "bluff +2", constitution=16), event="5e")
-    assert run.board().key == ("DCs 10/15/20 · 6 successes before 3 failures · 5e (house rule)",)
+    assert run.board().key[0] == "DCs 10/15/20 · 6 successes before 3 failures · 5e (house rule)"
     assert run.said("spends a Hit Die")
     assert run.check("con", 12, "yes").meter("Ana", "points") == 2
     assert run.check("deception", 8).meter("Ana", "points") == 3

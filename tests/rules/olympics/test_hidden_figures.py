@@ -27,3 +27,9 @@ def test_an_npcs_surge_offer_does_not_give_its_size():
     low, high = (npc_race().edit(Adjust("Pip", "surge", n)).check("bluff", 10) for n in (1, 6))
     assert low.waiting == ("Pip", "surge")
     assert words(low) == words(high)
+
+
+def test_whether_an_npc_is_offered_its_surge_does_not_turn_on_its_size():
+    low, high = (npc_race().edit(Adjust("Pip", "surge", n)).check("bluff", 12) for n in (1, 6))
+    assert words(low) == words(high)
+    assert (low.ask.suggested.choice, high.ask.suggested.choice) == ("keep", "spend")

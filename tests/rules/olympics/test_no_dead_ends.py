@@ -20,6 +20,7 @@ def walk(event):
         reached = {}
         for successes in positions.values():
             athlete = Athlete("Ana", Sheet("Ana"), successes=successes)
+            athlete.learn(*event.skills)
             checks = Turn(Race(event, [athlete], round=1), athlete).checks
             assert checks, f"{event} strands an athlete after {successes}"
             for check in checks:

@@ -40,7 +40,7 @@ def test_a_wrong_ruling_is_refused(ruling, reason):
 
 def test_awarded_successes_fill_the_required_checks_last():
     run = race("Ana").edit(Adjust("Ana", "successes", 4))
-    assert run.seat("Ana").notes == ("required: Athletics, Endurance",)
+    assert "required: Athletics, Endurance" in run.seat("Ana").details
     assert run.edit(Adjust("Ana", "successes", 9)).winners == ["Ana"]
 
 
@@ -75,5 +75,5 @@ def test_the_lobby_forgets_one_who_leaves_and_has_nothing_to_adjust():
 
 def test_a_late_athlete_makes_a_surge_check_and_goes_last():
     run = race("Ana").join("Ben", athlete("Ben"), dice=[16])
-    assert "surge +2" in run.seat("Ben").notes
+    assert "surge +2" in run.seat("Ben").details
     assert run.check("bluff", 15).waiting == ("Ben", "check")

@@ -8,7 +8,7 @@ from tests.rules.olympics.track import COURSE, Track, athlete, race
 def test_the_surge_check_takes_the_better_skill_and_scores_as_a_required_one(skills, used):
     run = race(athlete("Ana", skills), surge=16)
     assert run.roll.terms[0].label == used
-    assert "surge +6" in run.seat("Ana").notes
+    assert "surge +6" in run.seat("Ana").details
     assert (run.meter("Ana", "points"), run.meter("Ana", "successes")) == (0, 0)
 
 
@@ -42,7 +42,7 @@ def test_the_bonus_is_offered_only_when_it_lifts_the_score(die, required, asked)
 
 def test_the_bonus_can_go_on_an_assist():
     run = race("Ana", surge=16).answer("assist", skill="stealth", dice=[19]).answer("spend")
-    assert run.seat("Ana").notes[1:] == ("assist +5",)
+    assert run.seat("Ana").notes == ("assist +5",)
 
 
 def test_the_bonus_is_offered_on_a_last_check_where_it_could_break_a_tie():

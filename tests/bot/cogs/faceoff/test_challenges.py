@@ -23,7 +23,7 @@ async def test_two_players_play_from_challenge_to_knockout_by_button(server):
 async def test_a_player_with_no_sheet_faces_an_npc_at_once_and_it_plays_itself(server):
     await server.slash(server.ana, "faceoff challenge", npc="trent-fischman", first="them", dice=[10, 10])
 
-    assert "Trent Fischman strikes Ana" in server.last
+    assert "Trent Fischman misses Ana" in server.last
     assert (await server.waiting())[0] == "Ana"
 
 
@@ -97,7 +97,7 @@ async def test_granny_smith_is_remembered_on_the_sheet(server):
 
     await server.slash(server.ana, "faceoff challenge", npc="Granny", first="me")
     await server.click(server.ana, "Strike", dice=[13])
-    assert "Ana strikes Granny Smith: 13\n-# d20 13" in server.last
+    assert "\n-# strike d20 13 · brace" in server.last
 
 
 async def test_the_roster_is_browsed_by_tier(server):
@@ -114,7 +114,7 @@ async def test_a_player_flinches_from_an_npc_that_plays_itself_by_button(server)
     await server.click(server.ana, "Flinch")
     await server.click(server.ana, "Strike", dice=[10, 10, 10, 10, 12, 10])
 
-    assert server.last.count("Trent Fischman strikes Ana") == 2
+    assert server.last.count("+ 3 STR") == 2
     ana = (await server.seats())["Ana"]
     assert (ana["fouls"], ana["endurance"]) == (2, 3)
 
@@ -126,3 +126,39 @@ async def test_a_player_flinches_from_a_strike_that_is_planned(server):
     await server.click(server.ana, "Strike", dice=[10, 10, 13, 10])
 
     assert (await server.seats())["Ana"]["fouls"] == 2
+
+
+async def test_a_player_flinches_from_an_npcs_opening_strike(server):
+    await server.slash(server.ana, "faceoff challenge", npc="Trent", first="them", flinch=True, dice=[15, 12])
+    assert (await server.seats())["Ana"]["fouls"] == 2
+    assert "Ana flinches" in server.last and "Easily Rattled" in server.last
+
+
+async def test_a_moderator_has_thurais_challenge_a_medium_player(server):
+    options = {"npc": "Thurais", "opponent": server.ana, "first": "them"}
+    assert "ignore_size:True" in await server.refused(server.mod, "faceoff challenge", **options)
+    await server.slash(server.mod, "faceoff challenge", ignore_size=True, **options)
+    await server.click(server.ana, "Accept")
+    assert set(await server.seats()) == {"Thurais, Rumbling King", "Ana"}
+    assert await server.waiting() == ("Ana", "strike")
+
+
+async def test_a_moderators_sheet_is_an_npc_and_their_active_character_stays(server):
+    mod = server.mod
+    await server.dnd_sheet(mod, "Bouncer", strength=18, charisma=14, features="tavern brawler")
+    await server.dnd_sheet(mod, "Hero")
+    await server.slash(mod, "character use", name="Hero")
+    assert await server.suggestions(mod, "faceoff exhibition", "rival", "boun") == ["Bouncer"]
+    assert await server.suggestions(server.ana, "faceoff challenge", "npc", "boun") == []
+    assert "no Face Off NPC" in await server.refused(server.ana, "faceoff challenge", npc="Bouncer")
+
+    await server.slash(mod, "faceoff exhibition", npc="Bouncer", rival="Trent")
+    assert (await server.export())["status"] == "finished"
+    await server.slash(server.ana, "faceoff challenge")
+    assert await server.suggestions(mod, "mod add", "npc", "boun") == ["Bouncer"]
+    await server.slash(mod, "mod add", npc="Bouncer")
+    assert "Bouncer has Hard Hitter and Mind Game." in server.last
+    await server.slash(mod, "mod end")
+
+    await server.slash(mod, "faceoff challenge", npc="Bouncer")
+    assert list(await server.seats()) == ["Hero", "Bouncer"]

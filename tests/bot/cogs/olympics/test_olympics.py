@@ -26,11 +26,11 @@ async def play(server, actor, turn):
     else:
         command, options = "check", {"required": turn.kind == "required"}
     await server.slash(actor, f"olympics {command}", skill=turn.skill, dice=[turn.die], **options)
-    rolled = re.search(f".*\n-# d20 {turn.die}\\b.*", server.last)[0]
+    rolled = re.search(f".*\n-# .*: d20 {turn.die}\\b.*", server.last)[0]
     if "Keep it" not in server.buttons:
         return rolled, rolled
     await server.click(actor, "Spend the surge bonus" if turn.spends_surge else "Keep it")
-    return rolled, re.search(".*s the surge bonus.*(\n-#.*)?", server.last)[0]
+    return rolled, re.match(".*(\n-#.*)?", server.last)[0]
 
 
 async def test_the_articles_race_check_for_check(server):
@@ -41,8 +41,8 @@ async def test_the_articles_race_check_for_check(server):
         await server.slash(actor, "match join")
     await server.slash(server.mod, "match begin", dice=OPENING_DICE)
     for surge in SURGES:
-        bonus = f"Surge bonus 0 → {surge.bonus}" if surge.bonus else "no surge bonus"
-        assert re.search(f"{bonus}\\n.*{surge.skill} = {surge.total}", server.last)
+        bonus = f"Surge bonus 0 → {surge.bonus}.*\\n" if surge.bonus else "gets none: "
+        assert re.search(f"{bonus}.*{surge.skill} = {surge.total}", server.last)
 
     points = dict.fromkeys(SKILLS, 0)
     for turn in TURNS:
@@ -50,9 +50,9 @@ async def test_the_articles_race_check_for_check(server):
         rolled, line = await play(server, athletes[turn.athlete], turn)
         assert turn.athlete in rolled
         assert turn.athlete in line
-        assert re.search(f"[=0] {turn.total}$", line if turn.spends_surge else rolled)
+        assert re.search(f"[=0] {turn.total}( ·|$)", line if turn.spends_surge else rolled)
         before, points[turn.athlete] = points[turn.athlete], points[turn.athlete] + turn.points
-        assert (f"Points {before} → {before + turn.points}" in line) == bool(turn.points), turn
+        assert f"· {before} → {before + turn.points}" in line or not turn.points, turn
 
     export = await server.export()
     assert (export["status"], export["winners"]) == ("finished", ["Dank"])
@@ -79,9 +79,9 @@ async def test_a_check_is_optional_unless_declared_and_takes_either_editions_nam
     )
     await server.slash(server.ana, "olympics check", skill="deception", dice=[16], post="Look, a dragon!")
     assert "> Look, a dragon!" in server.last
-    assert "Ana makes an optional Bluff check" in server.last
+    assert "Ana scores 2 on Bluff · 0 → 2\n-# optional, Moderate" in server.last
     await server.slash(server.ben, "olympics distract", skill="intimidation", target="ana", dice=[11])
-    assert "Easy · Ana's Next check 0 → −3" in server.last
+    assert "Ben distracts Ana on their next check · 0 → −3" in server.last
 
 
 async def test_only_legal_choices_are_suggested(server):
@@ -103,7 +103,7 @@ async def test_a_moderator_approves_a_skill_and_grants_a_bonus(server):
     await server.slash(server.mod, "olympics approve", seat="ana", skill="juggling")
     await server.slash(server.mod, "olympics bonus", seat="ana", amount=2, reason="A fine post")
     await server.slash(server.ana, "olympics check", skill="juggling", dice=[9])
-    assert "Moderate · Points 0 → 2\n-# d20 9 + 5 Juggling + 2 ruling = 16" in server.last
+    assert "0 → 2\n-# optional, Moderate: d20 9 + 5 Juggling + 2 ruling = 16" in server.last
 
 
 async def test_a_saved_event_outlives_a_restart_and_a_race_outlives_its_deletion(server):
@@ -145,3 +145,13 @@ async def test_bad_events_are_refused(server):
         (server.mod, {"name": "Dash"}, "no event “Dash”"),
     ]:
         assert reason in await server.refused(actor, "olympics event", **options)
+
+
+async def test_a_moderators_sheet_races_as_an_npc(server):
+    await server.dnd_sheet(server.mod, "Ogre, the Big")
+    assert await server.suggestions(server.mod, "olympics start", "npcs", "Pip, ogr") == [
+        "Pip, Ogre, the Big"
+    ]
+    assert await server.suggestions(server.ana, "olympics start", "npcs", "ogr") == []
+    await server.slash(server.mod, "olympics start", npcs="Pip, Ogre, the Big")
+    assert list(await server.seats()) == ["Pip Thistledown", "Ogre, the Big"]

@@ -11,7 +11,7 @@ async def whiff(server, *dice, actor=None, **options):
 async def test_all_twenty_results_name_the_fighters(server):
     for face in range(1, 21):
         words = said(await whiff(server, face, you="Kit"))
-        assert "Kit and Orc both miss: " in words and f"-# d20 {face}\n" in words
+        assert f"\n-# Kit and Orc both miss: d20 {face}\n" in words
         assert "{" not in words
 
 
@@ -19,7 +19,7 @@ async def test_you_are_your_active_character_and_the_die_can_be_smaller(server):
     await server.dnd_sheet(server.ana, "Kit")
     await server.slash(server.ana, "whiff", dice=[4], die="D6", post="Steel rings")
     assert "> Steel rings" in server.last
-    assert "Kit and the foe both miss: Cut strap\n-# d6 4\nThe foe slices" in server.last
+    assert "Cut strap\n-# Kit and the foe both miss: d6 4\nThe foe slices" in server.last
     assert server.buttons == []
 
 
@@ -38,11 +38,23 @@ async def test_bad_facts_are_refused(server):
 
 async def test_facts_given_as_options_are_not_asked(server):
     for dice, facts, told in [
-        ((1, 5), {"your_helm": True, "foe_helm": False}, "Orc takes it on a bare head: 5 damage\n-# d6 5"),
+        (
+            (1, 5),
+            {"your_helm": True, "foe_helm": False},
+            "Orc takes 5 damage\n-# Orc takes it on a bare head: d6 5",
+        ),
         ((5,), {"your_hit_dice": 3.0, "foe_hit_dice": 0.5}, "Orc is the one sent reeling"),
-        ((13, 2), {"foe_natural_weapons": True}, "is hurt instead: 2 damage\n-# d6 2"),
-        ((20, 3), {"your_magic": 1, "foe_magic": 0}, "it holds\n-# d6 3 + 1 magic = 4"),
-        ((16, 2, 4), {"ceiling": False, "bystanders": "Cy, Di"}, "Di\n-# d4 4"),
+        (
+            (13, 2),
+            {"foe_natural_weapons": True},
+            "Orc takes 2 damage\n-# Orc has no weapon to drop, and is hurt instead: d6 2",
+        ),
+        (
+            (20, 3),
+            {"your_magic": 1, "foe_magic": 0},
+            "weapon holds\n-# it needs 4 or more: d6 3 + 1 magic = 4",
+        ),
+        ((16, 2, 4), {"ceiling": False, "bystanders": "Cy, Di"}, "come down at Di, as"),
     ]:
         await whiff(server, *dice, **facts)
         assert told in server.last
@@ -140,7 +152,7 @@ async def test_a_freak_fest_encounter_whiffs_only_if_it_opts_in(server):
         assert "both miss" not in server.last
         await server.slash(server.ben, "freakfest attack", target="Ana", dice=dice)
         told = [
-            "Ben and Ana both miss: Helms off" in server.last,
+            "Helms off\n-# Ben and Ana both miss" in server.last,
             "moderator to narrate" in server.last,
         ]
         assert told == [bool(option)] * 2

@@ -6,7 +6,8 @@ from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
 from bot.views.help import TOPICS, help_card
-from rules.names import find, pick
+from rules.names import find, listing
+from rules.refusal import Refusal
 
 #: The page for each command that has none of its own name.
 _COVERED_BY = {"roll": "dice", "odds": "dice", "luck": "dice", "match": "pace", "setup": "moderating"}
@@ -21,7 +22,10 @@ class Help(Cog):
             topic: A game, or dice, characters, pace, moderating or privacy
         """
         names = {label: name for name, label in TOPICS.items()} | _COVERED_BY
-        await request.private(help_card(names.get(find(topic, names) or "") or pick(topic, TOPICS, "topic")))
+        page = names.get(find(topic, names) or "") or find(topic, TOPICS)
+        if page is None:
+            raise Refusal(f"There is no topic “{topic[:60]}”. Choose {listing(TOPICS, 'or')}.")
+        await request.private(help_card(page))
 
     @route("help")
     async def turn_to(self, request: Request, topic: str) -> None:

@@ -152,4 +152,7 @@ async def delete(visit: Visit, row: CharacterRow) -> None:
     await characters.remove(visit.connection, row)
     others = await characters.find(visit.connection, visit.guild_id, owner_id=row.owner_id, kind=row.kind)
     if row.active and others:
-        await characters.activate(visit.connection, max(others, key=lambda other: other.id))
+        successor = max(others, key=lambda other: other.id)
+        await characters.activate(visit.connection, successor)
+        # Nobody chose it, so it must not displace a later choice of the other kind.
+        await characters.change(visit.connection, successor, chosen=row.chosen)

@@ -134,6 +134,10 @@ async def test_with_both_kinds_of_sheet_the_latest_choice_decides_except_in_ones
     assert "= 14" in said(await roll(server, "1d20+dex", 10))
     await server.slash(server.ana, "character use", name="Freak")
     assert "= 12" in said(await roll(server, "1d20+dex", 10))
+    await server.dnd_sheet(server.ana, "Spare")
+    await server.slash(server.ana, "character use", name="Freak")
+    await server.slash(server.ana, "character delete", name="Spare")
+    assert "= 12" in said(await roll(server, "1d20+dex", 10))
 
 
 async def test_a_comparison_and_a_doubtful_notation_are_put_in_words(server):

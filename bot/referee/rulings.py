@@ -16,6 +16,7 @@ from rules.engine import is_possible
 from rules.entries import Entry, Tone
 from rules.names import find, fold, listing, pick, signed, split_names
 from rules.refusal import Refusal
+from rules.table import Die
 from rules.tape import Rolled
 from rules.typed_answers import read_answer
 
@@ -49,15 +50,13 @@ def adjust(sitting: Sitting, seat: str, field: str, by: int, reason: str) -> Non
 
 
 def damage(sitting: Sitting, seats: str, amount: str, reason: str) -> None:
-    targets, total = _targets(sitting, seats, Damage), _amount(sitting, amount)
-    _apply(
-        sitting, f"deals {total} damage to {listing(targets)}", reason, *(Damage(t, total) for t in targets)
-    )
+    names, total = targets(sitting, seats, Damage), _amount(sitting, amount)
+    _apply(sitting, f"deals {total} damage to {listing(names)}", reason, *(Damage(t, total) for t in names))
 
 
 def heal(sitting: Sitting, seats: str, amount: str, reason: str) -> None:
-    targets, total = _targets(sitting, seats, Heal), _amount(sitting, amount)
-    _apply(sitting, f"heals {listing(targets)} by {total}", reason, *(Heal(t, total) for t in targets))
+    names, total = targets(sitting, seats, Heal), _amount(sitting, amount)
+    _apply(sitting, f"heals {listing(names)} by {total}", reason, *(Heal(t, total) for t in names))
 
 
 def condition(sitting: Sitting, seat: str, name: str, on: bool, source: str | None, reason: str) -> None:
@@ -185,29 +184,34 @@ def _in_play(sitting: Sitting, typed: str) -> Seat:
     return seat
 
 
-def _targets(sitting: Sitting, typed: str, kind: type[Damage | Heal]) -> list[str]:
+def targets(sitting: Sitting, typed: str, kind: type[Damage | Heal]) -> list[str]:
     """Seats from a list with commas. A side's name, or `all`, is those of them who can be reached."""
     board = sitting.scene.board(MODERATOR).seats
-    names, targets = {fold(seat.name): seat.name for seat in board}, []
+    names, found = {fold(seat.name): seat.name for seat in board}, []
     for part in {fold(part): part for part in split_names(typed, names) or [typed]}.values():
         group = [seat for seat in board if fold(part) in ("all", fold(seat.side) or "all")]
         if fold(part) in names or not group:
-            targets.append(_in_play(sitting, part).name)
+            found.append(_in_play(sitting, part).name)
         else:
             present = (seat.name for seat in group if seat.fate not in (Fate.LEFT, Fate.DEAD))
-            targets += [
+            found += [
                 name for name in present if is_possible(sitting.game, sitting.match.position, kind(name, 1))
             ]
-    if not targets:
+    if not found:
         raise Refusal(f"Nobody in “{typed[:60]}” is still in the {sitting.game.noun}.")
-    return list(dict.fromkeys(targets))
+    return list(dict.fromkeys(found))
+
+
+def roll_amount(typed: str, die: Die) -> dice.Roll:
+    """A number, or dice that are rolled once, in the open, for all the targets."""
+    roll = dice.roll(typed, die)
+    if not 0 <= roll.total <= _LARGEST:
+        raise Refusal(f"The amount must be from 0 to {_LARGEST}, and that came to {roll.total}.")
+    return roll
 
 
 def _amount(sitting: Sitting, typed: str) -> int:
-    """A number, or dice that are rolled once, in the open, for all the targets."""
-    roll = dice.roll(typed, sitting.visit.die)
-    if not 0 <= roll.total <= _LARGEST:
-        raise Refusal(f"The amount must be from 0 to {_LARGEST}, and that came to {roll.total}.")
+    roll = roll_amount(typed, sitting.visit.die)
     if roll.dice:
         sitting.news.dice += [Rolled(sides, face) for sides, face in roll.dice]
         sitting.say(Entry(None, str(roll), Tone.ROLL))

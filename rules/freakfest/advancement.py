@@ -5,6 +5,7 @@ Each function changes the character that it is given and returns an account, or 
 
 from math import ceil
 
+from rules.freakfest import coins
 from rules.freakfest.catalog import Catalog, Rank, spell_rank
 from rules.freakfest.character import WEEK, Character
 from rules.freakfest.limits import MOST_RANKS, within
@@ -18,11 +19,13 @@ RANK_WAIT = 3 * WEEK
 _HOUR = 60 * 60
 
 
-def open_ranks(character: Character, catalog: Catalog) -> list[Rank]:
-    """The ranks that come next in the character's tree."""
+def open_ranks(character: Character, catalog: Catalog, secrets: bool = False) -> list[Rank]:
+    """The ranks that come next in the character's tree. The secret ones are for moderators to give."""
     have = set(map(fold, character.ranks))
     return [
-        rank for key, rank in catalog.ranks.items() if key not in have and fold(rank.needs) in {"", *have}
+        rank
+        for key, rank in catalog.ranks.items()
+        if key not in have and fold(rank.needs) in {"", *have} and (secrets or not rank.secret)
     ]
 
 
@@ -37,12 +40,12 @@ def next_rank_at(character: Character, world: World) -> float | None:
 def take_rank(
     character: Character, name: str, catalog: Catalog, world: World, waive_wait: bool = False
 ) -> str:
-    """Only a moderator should waive the wait."""
+    """Only a moderator should waive the wait, which also waives the price and opens the secret ranks."""
     character.require_alive()
-    rank = catalog.rank(name)
+    rank = (catalog if waive_wait else catalog.public(character.ranks_in(catalog))).rank(name)
     if rank in character.ranks_in(catalog):
         raise Refusal(f"{character.name} already has {rank.name}.")
-    if rank not in open_ranks(character, catalog):
+    if rank not in open_ranks(character, catalog, secrets=True):
         raise Refusal(f"{rank.name} needs {rank.needs} first.")
     within("The number of ranks", len(character.ranks) + 1, 0, MOST_RANKS)
     ready = next_rank_at(character, world)
@@ -53,13 +56,14 @@ def take_rank(
             f"{character.name} has no starting ranks left, and later ones come three weeks apart. "
             f"The next is in {wait}."
         )
+    paid = f" {coins.spend(character, rank.price, rank.name)}" if rank.price and not waive_wait else "."
     character.ranks += (rank.name,)
     character.rank_taken_at = world.now
-    return f"{character.name} takes the rank {rank.name}."
+    return f"{character.name} takes the rank {rank.name}{paid}"
 
 
 def next_medic_rank(character: Character, catalog: Catalog) -> Rank:
-    ranks = [rank for rank in open_ranks(character, catalog) if rank.healing_pool]
+    ranks = [rank for rank in open_ranks(character, catalog, secrets=True) if rank.healing_pool]
     if not ranks:
         raise Refusal(f"The catalog has no further medic’s rank that {character.name} can take.")
     return min(ranks, key=lambda rank: rank.level)

@@ -24,9 +24,18 @@ def move(character: Character, by: int) -> str:
     return f"Coins {before:,} → {after:,}."
 
 
+def spend(character: Character, price: int, on: str) -> str:
+    """Its account goes on from the purchase: `for 6 coins. Coins 10 → 4.`"""
+    if price > character.coins:
+        raise Refusal(f"{on} costs {written(price)}, and {character.name} has {character.coins:,}.")
+    return f"for {written(price)}. {move(character, -price)}"
+
+
 def pay(payer: Character, payee: Character, amount: int) -> str:
     if payer is payee:
         raise Refusal(f"{payer.name} needs someone else to pay.")
+    payer.require_awake()
+    payee.require_alive()
     within("A payment", amount, 1, MOST_COINS)
     if payee.coins + amount > MOST_COINS:
         raise Refusal(f"{payee.name} can hold {written(MOST_COINS)} at most.")

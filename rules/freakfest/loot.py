@@ -1,6 +1,7 @@
 """A gift, and reading one from a list such as `Bandage x3, Rusty Key, 50 coins`."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -12,6 +13,8 @@ from rules.names import NAME_LIMIT, clean_name, find, fold, listing, plain_minus
 from rules.refusal import Refusal
 
 _EXAMPLE = "Bandage x3, Rusty Key, 50 coins"
+#: What the channel is told in the place of a secret entry's name.
+SECRET = "[secret]"
 _COINS = ("coin", "coins")
 _THOUSANDS = re.compile(r"(?<![\w,])\d{1,3}(?:,\d{3}){1,3}(?= ?coins?\b)", re.IGNORECASE)
 _COUNTED = (
@@ -38,6 +41,19 @@ class Gift:
         """`Bandage ×3, Rusty Key and 50 coins`"""
         gear = [several(name, count) for name, count in self.gear.items()]
         return listing([*gear, *([written(self.coins)] if self.coins else [])])
+
+    def veiled(self, catalog: Catalog) -> "Gift":
+        """As those who do not receive it may hear of it."""
+        gear = Counter[str]()
+        for name, count in self.gear.items():
+            gear[SECRET if is_secret(name, catalog) else name] += count
+        return Gift(dict(gear), self.coins)
+
+
+def is_secret(name: str, catalog: Catalog) -> bool:
+    """Of a weapon, an item or a rank."""
+    entry = catalog.find_gear(name) or catalog.ranks.get(fold(name))
+    return bool(entry and entry.secret)
 
 
 def several(name: str, count: int) -> str:

@@ -8,6 +8,7 @@ from rules.freakfest.character import Character, Condition
 from rules.freakfest.encounter import Encounter, Fighter, Grapple, Use
 from rules.freakfest.harm import move_health, stun
 from rules.freakfest.limits import MOST_GEAR, within
+from rules.freakfest.loot import is_secret
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM
 from rules.game import World
 from rules.names import clean_name, fold
@@ -16,7 +17,7 @@ from rules.table import Table
 
 CONDITIONS = ("stunned", "grappled")
 RESTORE_PUSH = "restore push"
-ADD_CONDITION, LIFT_CONDITION = "add condition", "lift condition"
+SET_CONDITION, LIFT_CONDITION = "set condition", "lift condition"
 CALLS = {
     "give": "Give a weapon or item",
     "take": "Strike a weapon or item from the sheet",
@@ -29,7 +30,7 @@ CALLS = {
     "add rank": "Give the next rank in a line, with no wait",
     "remove rank": "Take away the last rank in a line",
     RESTORE_PUSH: "Give back a Final Push that is spent",
-    ADD_CONDITION: "Set a condition of your own naming",
+    SET_CONDITION: "Set a condition of your own naming",
     LIFT_CONDITION: "Lift such a condition",
 }
 _BY_NAME = {
@@ -55,7 +56,7 @@ def rule_on_sheet(
             return inventory.receive(character, catalog.gear(detail), amount or 1)
         case "refill":
             return inventory.refill(character, detail, catalog)
-        case _ if call == ADD_CONDITION:
+        case _ if call == SET_CONDITION:
             return afflictions.afflict(character, codec.load(Condition, detail))
         case "add rank":
             return advancement.take_rank(character, detail, catalog, world, waive_wait=True)
@@ -71,7 +72,7 @@ def rule_on_sheet(
 
 def parcel(call: str, typed: str, catalog: Catalog) -> str:
     """A call's detail for an encounter, which has no catalog: a new entry travels with its figures."""
-    if call == ADD_CONDITION:
+    if call == SET_CONDITION:
         return codec.dump(Condition(clean_name(typed)))
     if call not in _FROM_THE_CATALOG:
         return typed
@@ -90,7 +91,7 @@ def make_call(
         move_health(encounter, fighter, healing.revival(character, amount or 1), "is brought back", table)
         return
     # An NPC's sheet may be hidden. If it is not, the moderator's act has told of the change.
-    audience = () if fighter.npc else None
+    audience: tuple[str, ...] | None = () if fighter.npc else None
     if name == RESTORE_PUSH:
         table.say(_ruled(_push_restored(character, fighter.push_spent), audience))
         fighter.final_push = Use.READY
@@ -106,8 +107,12 @@ def make_call(
             del fighter.catalog.items[fold(entry.name)]
         fighter.learn(entry)
         detail = entry.name
+    if name in (SET_CONDITION, LIFT_CONDITION):
+        audience = None
+    elif audience is None and is_secret(detail, fighter.catalog):
+        audience = (fighter.name,)
     account = rule_on_sheet(character, name, detail, amount, fighter.catalog, World())
-    table.say(_ruled(account, None if name in (ADD_CONDITION, LIFT_CONDITION) else audience))
+    table.say(_ruled(account, audience))
     if character.trick_shot_at is None and fighter.trick_shot != Use.USED:
         fighter.trick_shot = Use.ready_if(character.has_trick_shot(fighter.catalog))
 

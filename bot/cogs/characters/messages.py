@@ -1,5 +1,6 @@
 """Character sheets, lists of them, their histories and the approval queue."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from discord import ButtonStyle
@@ -13,16 +14,18 @@ from bot.store.characters import CharacterRow, HistoryLine
 from bot.views.board import bar
 from bot.views.cards import Accent, Card, Picture, Row, button, cards
 from bot.views.pages import page_of
-from bot.views.text import bold, channel, escape, listed, moment, number, small, user
+from bot.views.text import bold, channel, clip, escape, listed, moment, number, small, user
 from rules.freakfest.advancement import next_rank_at
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import WEEK, Character
 from rules.freakfest.healing import medic_pool
 from rules.freakfest.limits import STATS
+from rules.freakfest.loot import several
 from rules.game import World
 from rules.names import listing, signed
+from rules.sheet import Ability
 
-_QUEUE_SHOWN = 5
+_QUEUE_SHOWN, _BRIEF = 5, 300
 
 
 def sheet_cards(profile: Profile, news: Sequence[str] = (), rows: Sequence[Row] = ()) -> list[Card]:
@@ -39,11 +42,15 @@ def sheet_cards(profile: Profile, news: Sequence[str] = (), rows: Sequence[Row] 
 
 def _freak_fest(character: Character, world: World) -> list[str]:
     catalog = Catalog.of(world)
+    gear = [several(name, count) for name, count in Counter(map(str, character.inventory)).items()]
     stats = [f"{term.label} **{signed(term.value)}**" for term in map(character.stat, STATS)]
     return [
         f"{_health(character)} {character.state}",
         " · ".join(filter(None, [escape(character.class_name), *stats])),
-        *listed(Ranks=character.ranks, Gear=[str(gear) for gear in character.inventory] or ["none"]),
+        *listed(
+            Conditions=list(map(str, character.conditions)), Ranks=character.ranks, Gear=gear or ["none"]
+        ),
+        f"**Coins:** {character.coins:,}",
         *([] if character.dead else _abilities(character, catalog, world)),
         small(f"Story day {world.story_day}"),
     ]
@@ -126,15 +133,33 @@ def _stamp(line: HistoryLine) -> str:
     return small(moment(line.at) + (f" · {user(line.user_id)}" if line.user_id else ""))
 
 
-def approval_queue(waiting: Sequence[Profile]) -> list[Card]:
-    """Each of the first few on a message of its own, with its buttons."""
+def approval_queue(waiting: Sequence[Profile], owner_id: int | None = None) -> list[Card]:
+    """Each of the first few on a message of its own, with its buttons. Then one button for them all."""
     pages = []
     for profile in waiting[:_QUEUE_SHOWN]:
         about = (profile.row.id, approval.seal(profile.row))
         approve = button("Approve", "approve", *about, 1, style=ButtonStyle.success)
         pages += sheet_cards(profile, rows=[[approve, button("Reject", "approve", *about, 0)]])
-    if more := [profile.row.name for profile in waiting[_QUEUE_SHOWN:]]:
-        pages += cards(
-            [f"**{len(more)} more are waiting:** {escape(', '.join(more))}"], accent=Accent.WAITING
-        )
+    if len(waiting) > 1:
+        rows, more = [profile.row for profile in waiting], waiting[_QUEUE_SHOWN:]
+        whole = (owner_id or 0, max(row.id for row in rows), approval.seal_all(rows))
+        approve = button(f"Approve all {len(rows)}", "approveall", *whole, style=ButtonStyle.success)
+        heading = f"{len(more)} more are waiting" if more else f"Those {len(rows)} are waiting"
+        pages += cards([f"**{heading}**", *map(_in_brief, more)], rows=[[approve]], accent=Accent.WAITING)
     return pages or cards(["Nothing is waiting for approval."])
+
+
+def _in_brief(profile: Profile) -> str:
+    """Enough of a waiting sheet to approve it by."""
+    row, sheet = profile.row, profile.sheet
+    if row.approved:
+        facts = [f"edit: {'; '.join(approval.proposal(row))}"]
+    elif isinstance(sheet, Character):
+        stats = [f"{term.label} {signed(term.value)}" for term in map(sheet.stat, STATS)]
+        facts = [sheet.class_name, *stats, f"health {sheet.base_health}", *sheet.ranks]
+    else:
+        scores = [f"{ability[:3].upper()} {getattr(sheet, ability)}" for ability in Ability]
+        facts = [TITLES[row.kind], f"level {sheet.level}", *scores, *sheet.features]
+    warning = " ⚠️" if sheet_warnings(sheet) else ""
+    brief = clip(" · ".join(filter(None, facts)), _BRIEF)
+    return f"{bold(row.name)} · {user(row.owner_id)}{warning}\n{small(escape(brief))}"

@@ -1,6 +1,6 @@
 """What the commands of a character between encounters share."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Annotated
 
 from bot.chat.request import Request, caller_of
@@ -9,6 +9,7 @@ from bot.cogs.characters.naming import own_character
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.referee.prose import checked_post
 from bot.referee.server import Visit
+from bot.referee.sitting import Sitting
 from bot.services.admin.reversals import reversible
 from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
@@ -35,7 +36,16 @@ def of_character(offer: Callable[[Character, Catalog], Suggestions]) -> Suggest:
 async def do(
     request: Request, character: str | None, post: str | None, deed: downtime.Deed, on: str | None = None
 ) -> None:
-    await tell(request, post, lambda visit: downtime.act(visit, character, deed, on))
+    lobbies: list[Sitting] = []
+    await tell(request, post, lambda visit: downtime.act(visit, character, deed, on, lobbies))
+    await announce(request, lobbies)
+
+
+async def announce(request: Request, sittings: Sequence[Sitting]) -> None:
+    """After a visit: its news first, and then what it did inside encounters."""
+    await request.deliver_news()
+    for sitting in sittings:
+        await request.bot.announce(sitting)
 
 
 async def tell(
@@ -49,7 +59,12 @@ async def tell(
 
 
 async def discard(request: Request, character: str | None, post: str | None, deed: downtime.Deed) -> None:
-    """Like `do`, for a deed that loses something: it comes with a way back."""
+    """Like `do`, for a deed that loses something: it comes with a way back, except in a lobby."""
+    async with request.visit() as visit:
+        held = (await downtime.own(visit, character)).held_by is not None
+    if held:
+        await do(request, character, post, deed)
+        return
     prose = checked_post(post)
     async with request.visit(write=True) as visit:
         row = await downtime.own(visit, character)

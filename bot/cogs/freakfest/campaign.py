@@ -8,17 +8,19 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.characters.messages import approval_queue
+from bot.cogs.freakfest.between_encounters import announce
+from bot.cogs.freakfest.decrees import MOST_PINGS, issue
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
 from bot.referee.server import Visit
 from bot.services.admin.reversals import reversible
 from bot.services.characters import approval, roster
-from bot.services.freakfest import campaign
-from bot.services.freakfest.campaign import CHANGES, Change
+from bot.services.freakfest import campaign, decrees
+from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, SET_COINS, TAKE_COINS, Change
 from bot.services.freakfest.days import pass_days, restore_pushes
+from bot.store.characters import CharacterRow
 from bot.views.cards import Card, cards
 from bot.views.entries import story
 from bot.views.text import user
-from rules.entries import Entry
 from rules.freakfest.catalog import Catalog
 from rules.names import counted, find
 from rules.refusal import Refusal
@@ -62,17 +64,17 @@ class Campaign(Cog):
     async def give(
         self,
         request: Request,
-        character: SubjectName,
-        item: Annotated[str, from_server(_gear)],
+        character: Annotated[str, from_server(_subjects, several=True)],
+        item: Annotated[str, from_server(_gear, several=True)],
         reason: str = "",
     ) -> None:
-        """Give a Freak Fest character a weapon or item
+        """Give Freak Fest characters gear or coins
 
         Args:
-            character: To whom
-            item: From the catalog
+            character: Names with commas, or all
+            item: For each, such as: Bandage x3, Rusty Key, 50 coins
         """
-        await _change(request, character, Change("give", item), reason)
+        await issue(request, lambda visit: decrees.give(visit, character, item, reason))
 
     @command(moderators=True)
     async def sheet(
@@ -84,13 +86,13 @@ class Campaign(Cog):
         amount: int | None = None,
         reason: str = "",
     ) -> None:
-        """Change a Freak Fest character's gear, health or ranks
+        """Change a Freak Fest character's gear, coins, health or ranks
 
         Args:
             character: Whose
             change: Such as take, repair, revive, heal or add rank
             what: The weapon, item or rank
-            amount: Health, to damage, heal or revive
+            amount: Health, coins or damage
         """
         await _change(request, character, Change(change, what, amount), reason)
 
@@ -105,17 +107,15 @@ class Campaign(Cog):
             what = f"the passing of {counted(days, 'story day')}"
             async with reversible(visit, what, character_ids=None, public=True, ruling=True) as reversal:
                 told = await pass_days(visit, days, reason)
-            sittings = await restore_pushes(visit)
+                sittings = await restore_pushes(visit)
             await request.tell(visit, with_undo(cards(story(told)), reversal))
-        await request.deliver_news()
-        for sitting in sittings:
-            await request.bot.announce(sitting)
+        await announce(request, sittings)
 
     @command(public=True, moderators=True)
     async def approve(
         self,
         request: Request,
-        character: Annotated[str, from_server(_waiting)] | None = None,
+        character: Annotated[str, from_server(_waiting, several=True)] | None = None,
         player: discord.Member | None = None,
         reject: bool = False,
         reason: str = "",
@@ -123,7 +123,7 @@ class Campaign(Cog):
         """List, approve or reject new sheets and edits
 
         Args:
-            character: Which; leave it out for the list
+            character: Names with commas, or all; leave it out for the list
             player: Only this player's
             reject: True rejects it
         """
@@ -133,34 +133,48 @@ class Campaign(Cog):
                 waiting = await roster.profiles(visit, await approval.queue(visit, owner_id))
             if reject:
                 raise Refusal("Name the character to reject.")
-            await request.private(approval_queue(waiting))
+            await request.private(approval_queue(waiting, owner_id))
             return
         async with request.visit(write=True) as visit:
-            rows = await approval.named(visit, character, owner_id)
-            told = [await approval.decide(visit, row, not reject, reason) for row in rows]
-            await _tell_owner(request, visit, rows[0].owner_id, told)
+            await _decide(
+                request, visit, await approval.listed(visit, character, owner_id), not reject, reason
+            )
 
     @route("approve")
     async def press_approve(self, request: Request, character_id: int, seal: int, approves: int) -> None:
         async with request.visit(write=True) as visit:
-            row = await approval.sealed(visit, character_id, seal)
-            told = [await approval.decide(visit, row, bool(approves))]
-            await _tell_owner(request, visit, row.owner_id, told)
+            await _decide(request, visit, [await approval.sealed(visit, character_id, seal)], bool(approves))
         await request.update(Card(["Approved." if approves else "Rejected."]))
 
+    @route("approveall")
+    async def press_approve_all(self, request: Request, owner_id: int, last_id: int, seal: int) -> None:
+        async with request.visit(write=True) as visit:
+            rows = await approval.all_sealed(visit, owner_id or None, last_id, seal)
+            await _decide(request, visit, rows, approves=True)
+        await request.update(Card(["Approved."]))
 
-async def _tell_owner(request: Request, visit: Visit, owner_id: int, told: list[Entry]) -> None:
-    await request.tell(visit, cards([*story(told), user(owner_id)]), users=[owner_id])
+
+async def _decide(
+    request: Request, visit: Visit, rows: list[CharacterRow], approves: bool, reason: str = ""
+) -> None:
+    told, owners = await approval.decide_all(visit, rows, approves, reason)
+    await request.tell(visit, cards([*story(told), " ".join(map(user, owners))]), users=owners[:MOST_PINGS])
 
 
 async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
     async with request.visit() as visit:
         subject = await campaign.subject(visit, typed)
-    if subject.match_id is None:
+    change = change.named()
+    if change.name == MAKE_WEAPON:
+        async with request.visit(write=True) as visit:
+            told = await campaign.make_weapon(visit, await campaign.subject(visit, typed), change, reason)
+            await request.tell(visit, cards(story(told)))
+    elif (is_coins := change.name in (SET_COINS, TAKE_COINS)) or subject.match_id is None:
+        make = campaign.change_coins if is_coins else campaign.change_sheet
         async with request.visit(write=True) as visit:
             what, ids = f"that change to {subject.name}", [subject.character_id or 0]
             async with reversible(visit, what, character_ids=ids, public=True, ruling=True) as reversal:
-                told = await campaign.change_sheet(visit, subject, change, reason)
+                told = await make(visit, subject, change, reason)
             await request.tell(visit, with_undo(cards(story(told)), reversal))
     else:
         await request.moderate(

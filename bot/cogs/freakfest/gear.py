@@ -3,11 +3,13 @@
 from typing import Annotated
 
 from bot.chat.request import Request
-from bot.cogs.base import Cog, command
+from bot.cogs.base import command
 from bot.cogs.freakfest.between_encounters import Actor, discard, do, of_character
+from bot.cogs.freakfest.trade import Trade
 from bot.cogs.suggest import Suggestions, from_server
 from bot.referee.server import Visit
 from bot.services.freakfest import downtime
+from bot.services.freakfest.encounters import open_encounters
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
 from rules.asks import Answer
@@ -21,7 +23,8 @@ async def _company(visit: Visit) -> Suggestions:
     if look := await downtime.fighting_here(visit):
         return [seat.name for seat in look.match.seats]
     rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
-    return [row.name for row in rows if row.held_by is None]
+    fights = {scene.row.id for scene in await open_encounters(visit) if scene.match.position.begun}
+    return [row.name for row in rows if row.held_by not in fights]
 
 
 def _items(sheet: Character, known: Catalog) -> Suggestions:
@@ -33,7 +36,7 @@ HeldGear = Annotated[str, of_character(lambda sheet, _: inventory.carried(sheet)
 HeldItem = Annotated[str, of_character(_items)]
 
 
-class Gear(Cog):
+class Gear(Trade):
     @command(public=True)
     async def use(
         self,

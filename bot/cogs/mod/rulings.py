@@ -4,8 +4,28 @@ from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command
-from bot.cogs.suggest import SeatName, SeatNames, from_match
+from bot.cogs.freakfest.decrees import issue
+from bot.cogs.suggest import SeatName, Suggestions, from_match, from_server
 from bot.referee import rulings
+from bot.referee.server import Visit
+from bot.services.characters import roster
+from bot.services.freakfest import conditions, decrees, downtime
+from bot.sheet_kinds import FREAK_FEST
+from rules.freakfest.character import Condition
+
+
+async def _targets(visit: Visit) -> Suggestions:
+    if scene := await downtime.match_here(visit):
+        return [seat.name for seat in scene.match.seats]
+    return [row.name for row in await roster.owned_by(visit, None, FREAK_FEST)]
+
+
+async def _is_for_sheets(request: Request, typed: str) -> bool:
+    async with request.visit() as visit:
+        return await decrees.is_for_sheets(visit, typed)
+
+
+Targets = Annotated[str, from_server(_targets, several=True)]
 
 
 class Rulings(Cog):
@@ -27,45 +47,60 @@ class Rulings(Cog):
         await request.moderate(lambda sitting: rulings.adjust(sitting, seat, field, by, reason))
 
     @command(public=True, moderators=True)
-    async def damage(self, request: Request, targets: SeatNames, amount: str, reason: str = "") -> None:
+    async def damage(self, request: Request, targets: Targets, amount: str, reason: str = "") -> None:
         """Hurt one or several, as a trap would
 
         Args:
             targets: Names with commas, a side, or all
             amount: A number or dice
         """
-        await request.moderate(lambda sitting: rulings.damage(sitting, targets, amount, reason))
+        if await _is_for_sheets(request, targets):
+            await issue(request, lambda visit: decrees.damage(visit, targets, amount, reason))
+        else:
+            await request.moderate(lambda sitting: rulings.damage(sitting, targets, amount, reason))
 
     @command(public=True, moderators=True)
-    async def heal(self, request: Request, targets: SeatNames, amount: str, reason: str = "") -> None:
+    async def heal(self, request: Request, targets: Targets, amount: str, reason: str = "") -> None:
         """Heal one or several
 
         Args:
             targets: Names with commas, a side, or all
             amount: A number or dice
         """
-        await request.moderate(lambda sitting: rulings.heal(sitting, targets, amount, reason))
+        if await _is_for_sheets(request, targets):
+            await issue(request, lambda visit: decrees.heal(visit, targets, amount, reason))
+        else:
+            await request.moderate(lambda sitting: rulings.heal(sitting, targets, amount, reason))
 
     @command(public=True, moderators=True)
     async def condition(
         self,
         request: Request,
-        seat: SeatName,
-        condition: Annotated[str, from_match(lambda look: look.game.conditions)],
+        seat: Targets,
+        condition: Annotated[str, from_server(conditions.on_offer)],
         remove: bool = False,
         source: SeatName | None = None,
         reason: str = "",
+        modifier: int = 0,
+        damage: int = 0,
+        turns: int | None = None,
     ) -> None:
         """Set or clear a condition
 
         Args:
-            condition: Such as stunned
+            seat: Who
+            condition: Such as stunned; in Freak Fest, any name
             remove: True clears it
             source: Who causes it
+            modifier: Added to their rolls
+            damage: Taken each turn
+            turns: How long it lasts
         """
-        await request.moderate(
-            lambda sitting: rulings.condition(sitting, seat, condition, not remove, source, reason)
-        )
+        asked = (seat, Condition(condition, modifier, damage, turns), not remove, source, reason)
+        if await _is_for_sheets(request, seat):
+            await issue(request, lambda visit: decrees.condition(visit, *asked))
+        else:
+            await request.moderate(lambda sitting: conditions.rule(sitting, *asked))
 
     @command(moderators=True)
     async def call(

@@ -1,8 +1,9 @@
 """New sheets and edits that wait for a moderator."""
 
+from collections.abc import Sequence
 from zlib import crc32
 
-from bot.referee.announcements import record
+from bot.referee.announcements import announcement, checked_reason, record
 from bot.referee.availability import SENT_BACK
 from bot.referee.server import Visit
 from bot.services.characters import roster, sheets
@@ -10,7 +11,8 @@ from bot.services.characters.editing import note, save
 from bot.services.characters.sheets import load
 from bot.store import characters
 from bot.store.characters import CharacterRow
-from rules.entries import Entry
+from rules.entries import Entry, Tone
+from rules.names import counted, fold, listing, split_names
 from rules.refusal import Refusal
 
 
@@ -27,13 +29,25 @@ def _waits(row: CharacterRow) -> bool:
 
 async def named(visit: Visit, typed: str, owner_id: int | None) -> list[CharacterRow]:
     """One player's waiting sheets of that name."""
-    waiting = await queue(visit, owner_id)
+    return _named(typed, await queue(visit, owner_id))
+
+
+def _named(typed: str, waiting: list[CharacterRow]) -> list[CharacterRow]:
     if not waiting:
         raise Refusal("Nothing is waiting for approval.")
     rows = roster.called(typed, waiting)
     if len({row.owner_id for row in rows}) > 1:
         raise Refusal(f"Several players have a {rows[0].name} waiting. Name the player too.")
     return rows
+
+
+async def listed(visit: Visit, typed: str, owner_id: int | None) -> list[CharacterRow]:
+    """The waiting sheets in a list of names with commas, or `all` of them."""
+    waiting = await queue(visit, owner_id)
+    if waiting and fold(typed) == "all" and all(row.name_key != "all" for row in waiting):
+        return waiting
+    parts = dict.fromkeys(split_names(typed, (row.name for row in waiting)) or [typed])
+    return list({row.id: row for part in parts for row in _named(part, waiting)}.values())
 
 
 def proposal(row: CharacterRow) -> list[str]:
@@ -52,6 +66,41 @@ async def sealed(visit: Visit, character_id: int, shown: int) -> CharacterRow:
         if row.id == character_id and seal(row) == shown:
             return row
     raise Refusal("That has been settled or changed since it was listed. /mod approve lists what waits now.")
+
+
+def seal_all(rows: Sequence[CharacterRow]) -> int:
+    return crc32(repr(sorted((row.id, seal(row)) for row in rows)).encode())
+
+
+async def all_sealed(visit: Visit, owner_id: int | None, last_id: int, shown: int) -> list[CharacterRow]:
+    """A list as it was shown. Sheets that were made since go on waiting."""
+    rows = [row for row in await queue(visit, owner_id) if row.id <= last_id]
+    if seal_all(rows) != shown:
+        raise Refusal("That list has changed since it was shown. /mod approve lists what waits now.")
+    return rows
+
+
+async def decide_all(
+    visit: Visit, rows: Sequence[CharacterRow], approves: bool, reason: str = ""
+) -> tuple[list[Entry], list[int]]:
+    """Gives one announcement and the players to tell. An edit that cannot apply yet holds up no other."""
+    reason = checked_reason(reason)
+    decided: list[tuple[CharacterRow, Entry]] = []
+    refused: list[Refusal] = []
+    for row in rows:
+        try:
+            async with visit.connection.begin_nested():
+                decided.append((row, await decide(visit, row, approves, reason)))
+        except Refusal as refusal:
+            refused.append(refusal)
+    if not decided:
+        raise refused[0]
+    owners, told = list(dict.fromkeys(row.owner_id for row, _ in decided)), [decided[0][1]]
+    if len(decided) > 1:
+        names = listing(f"an edit of {row.name}" if row.approved else row.name for row, _ in decided)
+        act = f"{'approves' if approves else 'rejects'} {counted(len(decided), 'sheet')}: {names}"
+        told = [announcement(visit, act, reason, own=visit.caller.user_id in owners)]
+    return [*told, *(Entry(None, f"Still waiting: {why}", Tone.CLOCK) for why in refused)], owners
 
 
 async def decide(visit: Visit, row: CharacterRow, approves: bool, reason: str = "") -> Entry:

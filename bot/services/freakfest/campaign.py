@@ -1,36 +1,45 @@
 """What moderators do to Freak Fest characters: on the stored sheet, or through the encounter that has it."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
-from bot.referee.announcements import record
+from bot.referee.announcements import announcement, checked_reason, record
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.services.characters import roster
 from bot.services.characters.editing import note, save
 from bot.services.characters.sheets import character_of
+from bot.services.freakfest import catalog as shelves
+from bot.services.freakfest import gifts
 from bot.services.freakfest.downtime import encounter_here
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import matches
 from bot.store.characters import CharacterRow
 from rules.edits import Call, Damage, Heal
 from rules.entries import Entry
-from rules.freakfest import healing
+from rules.freakfest import coins, healing
 from rules.freakfest.advancement import next_medic_rank
 from rules.freakfest.catalog import Catalog
-from rules.freakfest.character import Character
+from rules.freakfest.character import MOST_COINS, Character
 from rules.freakfest.encounter import Fighter
 from rules.freakfest.limits import MOST_HEALTH, within
-from rules.freakfest.rulings import ADD_CONDITION, CALLS, LIFT_CONDITION, RESTORE_PUSH, parcel, rule_on_sheet
+from rules.freakfest.loot import SECRET, is_secret
+from rules.freakfest.rulings import CALLS, LIFT_CONDITION, RESTORE_PUSH, SET_CONDITION, parcel, rule_on_sheet
 from rules.names import find, pick
 from rules.refusal import Refusal
 
+SET_COINS, TAKE_COINS, MAKE_WEAPON = "set coins", "take coins", "make weapon"
 CHANGES = {
-    **{name: what for name, what in CALLS.items() if name not in (ADD_CONDITION, LIFT_CONDITION)},
+    **{name: what for name, what in CALLS.items() if name not in (SET_CONDITION, LIFT_CONDITION)},
     "damage": "Hurt them by the amount",
     "heal": "Heal them by the amount",
     "medic": "Make them a medic, or a better one",
+    SET_COINS: "Make the amount their balance",
+    TAKE_COINS: "Take the amount from their balance",
+    MAKE_WEAPON: "Make an ordinary item a melee weapon, with the amount as its damage",
 }
+_COINS = re.compile(r"(\d{1,9})? ?coins?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +49,13 @@ class Change:
     name: str
     what: str = ""
     amount: int | None = None
+
+    def named(self) -> "Change":
+        """With its own name spelled out. To take `5 coins` is to take coins."""
+        name = pick(self.name, CHANGES, "change")
+        if name == "take" and (found := _COINS.fullmatch(self.what.strip())):
+            return Change(TAKE_COINS, amount=int(found[1]) if found[1] else self.amount)
+        return replace(self, name=name)
 
     def settled(self, character: Character, catalog: Catalog) -> "Change":
         """With its names spelled out."""
@@ -64,6 +80,9 @@ class Change:
 
     def act(self, who: str) -> str:
         return _ACTS[self.name].format(who=who, what=self.what, amount=self.amount)
+
+    def veiled(self, catalog: Catalog) -> "Change":
+        return replace(self, what=SECRET) if is_secret(self.what, catalog) else self
 
 
 _ACTS = {
@@ -134,10 +153,48 @@ async def change_sheet(visit: Visit, subject: Subject, change: Change, reason: s
         account = healing.heal(character, amount, world)
     else:
         account = rule_on_sheet(character, change.name, change.what, amount, catalog, world)
-    ruling = await record(visit, change.act(row.name), reason, own=row.owner_id == visit.caller.user_id)
+    reason, own = checked_reason(reason), row.owner_id == visit.caller.user_id
+    ruling = await record(visit, change.act(row.name), reason, own)
     outcome = [] if change.what else [Entry(None, account)]
     await save(visit, row, character, " ".join(entry.text for entry in [*outcome, ruling]))
-    return [ruling, *outcome]
+    return [announcement(visit, change.veiled(catalog).act(row.name), reason, own), *outcome]
+
+
+async def change_coins(visit: Visit, subject: Subject, change: Change, reason: str) -> list[Entry]:
+    """Wherever the character is, since no encounter keeps coins."""
+    if subject.character_id is None:
+        raise Refusal(f"{subject.name} is an NPC, and NPCs keep no coins.")
+    if change.amount is None:
+        raise Refusal("Give the amount.")
+    row, amount = await _row(visit, subject), change.amount
+    character, sets = character_of(row), change.name == SET_COINS
+    within("The amount", amount, 0 if sets else 1, MOST_COINS)
+    account = coins.move(character, amount - character.coins if sets else -amount)
+    act = (
+        f"sets {row.name}’s coins to {amount:,}" if sets else f"takes {coins.written(amount)} from {row.name}"
+    )
+    ruling = await record(visit, act, reason, own=row.owner_id == visit.caller.user_id)
+    await gifts.save_coins(visit, row, character, f"{account} {ruling.text}")
+    return [ruling, Entry(None, account)]
+
+
+async def make_weapon(visit: Visit, subject: Subject, change: Change, reason: str) -> list[Entry]:
+    """The catalog gains a melee weapon of the item's name, which an encounter would not hear of."""
+    character, catalog = await as_it_stands(visit, subject), Catalog.of(await visit.world())
+    if subject.match_id is not None:
+        raise Refusal(f"{subject.name} is in an encounter. Use /mod weapon, and then /mod give it to them.")
+    ordinary = [name for name in belongings(character, None) if not catalog.find_gear(name)]
+    if entry := catalog.find_gear(change.what):
+        raise Refusal(f"{entry.name} is in the catalog, so it is no ordinary item. /mod catalog changes it.")
+    name = pick(change.what, ordinary, f"ordinary item of {subject.name}’s called")
+    if change.amount is None:
+        raise Refusal("Give its damage as the amount. /mod weapon can make that dice afterwards.")
+    within("The amount", change.amount, 1, MOST_HEALTH)
+    await shelves.revise(visit, "weapon", name, {"damage": str(change.amount)})
+    row, act = await _row(visit, subject), f"makes {subject.name}’s {name} a weapon of {change.amount} damage"
+    ruling = await record(visit, act, reason, own=row.owner_id == visit.caller.user_id)
+    await note(visit, row, ruling.text)
+    return [ruling]
 
 
 async def change_fighter(sitting: Sitting, subject: Subject, change: Change, reason: str) -> None:
@@ -148,6 +205,8 @@ async def change_fighter(sitting: Sitting, subject: Subject, change: Change, rea
     act, about = change.act(name), [sitting.match.seat(name)]
     if name in sitting.match.hidden and change.amount is None:
         sitting.rule(f"changes {name}’s sheet", reason, about, secret=f"({act})")
+    elif is_secret(change.what, catalog):
+        sitting.rule(change.veiled(catalog).act(name), reason, about, secret=f"({change.what})")
     else:
         sitting.rule(act, reason, about)
     ruling = sitting.news.entries[-1]

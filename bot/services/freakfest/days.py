@@ -7,6 +7,7 @@ from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.services.characters import roster
 from bot.services.characters.sheets import character_of
+from bot.services.freakfest import reach
 from bot.services.freakfest.encounters import characters_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
@@ -51,11 +52,9 @@ async def pass_days(visit: Visit, days: int, reason: str) -> list[Entry]:
 async def restore_pushes(visit: Visit) -> list[Sitting]:
     """Once a day has passed, for those who joined an encounter with theirs spent. Gives what to announce."""
     sittings = []
-    # An interaction's id can be on one step only, and this may add a step to several encounters.
-    caller = replace(visit.caller, interaction_id=None)
     for scene in await open_encounters(visit):
         if spent := [fighter.name for fighter in characters_in(scene).values() if fighter.push_spent]:
-            sitting = Sitting(replace(visit, caller=caller, audited=False), scene)
+            sitting = await reach.sitting_of(visit, scene.row.id)
             sitting.play(*(Call(name, RESTORE_PUSH) for name in spent))
             await sitting.commit()
             sittings.append(sitting)

@@ -1,16 +1,19 @@
 """What players' Freak Fest characters do between encounters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
+from bot.referee import lobby
 from bot.referee.availability import require_approved, require_free
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
-from bot.referee.sitting import Look
+from bot.referee.sitting import Look, Sitting
 from bot.referee.turns import may_answer
 from bot.services.characters import roster
 from bot.services.characters.editing import note, save
 from bot.services.characters.sheets import character_of
+from bot.services.freakfest import reach
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
@@ -36,18 +39,21 @@ class Moment:
 Deed = Callable[[Moment], str]
 
 
-async def encounter_here(visit: Visit) -> Scene | None:
-    """The channel's unfinished encounter."""
+async def match_here(visit: Visit) -> Scene | None:
+    """The channel's unfinished match, of any game."""
     stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
-    if stored and stored.row.open_in is not None and stored.row.game == FreakFest.key:
-        return Scene.of(stored)
-    return None
+    return Scene.of(stored) if stored and stored.row.open_in is not None else None
+
+
+async def encounter_here(visit: Visit) -> Scene | None:
+    scene = await match_here(visit)
+    return scene if scene and scene.row.game == FreakFest.key else None
 
 
 async def fighting_here(visit: Visit, typed: str | None = None) -> Look | None:
-    """The channel's encounter, if the caller plays in it; given a name, only as that character."""
+    """The channel's fight, if the caller plays in it; given a name, only as that character. Not a lobby."""
     scene = await encounter_here(visit)
-    if scene is None:
+    if scene is None or not scene.match.position.begun:
         return None
     look = Look(visit, scene)
     if typed:
@@ -63,27 +69,62 @@ async def own(visit: Visit, typed: str | None) -> CharacterRow:
 
 async def as_it_stands(visit: Visit, typed: str | None) -> Character:
     """The same character, with the health and gear that it has just now."""
-    profile = await roster.profile(visit, await own(visit, typed))
+    return sheet_of(await roster.profile(visit, await own(visit, typed)))
+
+
+def sheet_of(profile: roster.Profile) -> Character:
+    """Of a profile that is known to be Freak Fest's."""
     assert isinstance(profile.sheet, Character)
     return profile.sheet
 
 
-async def act(visit: Visit, typed: str | None, deed: Deed, on: str | None = None) -> tuple[str, str]:
-    """Have a character of the caller's do something, perhaps to another. Gives its name and the account."""
+async def act(
+    visit: Visit, typed: str | None, deed: Deed, on: str | None = None, lobbies: list[Sitting] | None = None
+) -> tuple[str, str]:
+    """Have a character of the caller's do something, perhaps to another. Gives its name and the account.
+
+    Whoever waits in a lobby is seated afresh, and `lobbies` gains those sittings, committed, to announce.
+    """
     row = other = await own(visit, typed)
     if on:
         everyone = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
         other = roster.called(on, everyone)[0]
-    involved = {each.id: (each, character_of(each)) for each in (other, row)}
-    for each, _ in involved.values():
-        require_free(each)
-        if on:
-            require_approved(visit, each)
-    world = await visit.world()
-    account = deed(Moment(involved[row.id][1], involved[other.id][1], Catalog.of(world), world, visit.die))
-    for each, character in involved.values():
-        await save(visit, each, character, account)
+        require_approved(visit, other)
+        require_approved(visit, row)
+    account = ""
+
+    async def do() -> None:
+        nonlocal account
+        involved = {each.id: (each, character_of(each)) for each in await reach.afresh(visit, [other, row])}
+        world = await visit.world()
+        actor, patient = involved[row.id][1], involved[other.id][1]
+        account = deed(Moment(actor, patient, Catalog.of(world), world, visit.die))
+        for each, character in involved.values():
+            await save(visit, each, character, account)
+
+    sittings = await _while_free(visit, {each.id: each for each in (other, row)}.values(), do)
+    if lobbies is not None:
+        lobbies += sittings
     return row.name, account
+
+
+async def _while_free(visit: Visit, rows: Iterable[CharacterRow], change: lobby.Change) -> list[Sitting]:
+    """Make a change with the characters out of their lobbies. A fight that has begun refuses it."""
+    sittings: dict[int, Sitting] = {}
+    for row in rows:
+        if row.held_by is None:
+            continue
+        sitting = sittings[row.held_by] = sittings.get(row.held_by) or await reach.sitting_of(
+            visit, row.held_by
+        )
+        if sitting.match.position.begun:
+            require_free(row)
+        seat = next(seat for seat in sitting.match.seats if seat.character_id == row.id)
+        change = partial(lobby.reseat, sitting, seat, change=change)
+    await change()
+    for sitting in sittings.values():
+        await sitting.commit()
+    return list(sittings.values())
 
 
 async def solve_puzzle(visit: Visit, typed: str | None) -> tuple[str, str]:

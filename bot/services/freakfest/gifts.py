@@ -31,38 +31,45 @@ async def give(
     """Give each of them the whole gift. `why` is a sentence, such as "Reward for a search."
 
     Someone with no room for it has it refused, or with `as_fits` takes what they can and is told so.
+    Only the receivers' histories name a secret entry, so `why` should not: see `Gift.veiled`.
     """
     catalog = Catalog.of(await visit.world())
 
-    def share(character: Character) -> tuple[Gift, str]:
-        """What they take, and a sentence about the rest."""
-        if not as_fits:
-            if gift.gear:
-                inventory.require_room(character, sum(gift.gear.values()))
-            return gift, ""
-        taken, left = _split(gift, character)
-        return taken, f"{character.name} has no room for {left}." if left else ""
+    veils: dict[str, str] = {}
+
+    def share(character: Character) -> tuple[Gift, Gift]:
+        """What they take, and the rest."""
+        if as_fits:
+            return _split(gift, character)
+        if gift.gear:
+            inventory.require_room(character, sum(gift.gear.values()))
+        return gift, Gift()
+
+    def account(name: str, taken: Gift, left: Gift, balance: str = "") -> str:
+        whole = _account(name, taken, left, balance)
+        veils[whole] = _account(name, taken.veiled(catalog), left.veiled(catalog), balance)
+        return whole
 
     def on_sheet(character: Character) -> str:
-        taken, rest = share(character)
+        taken, left = share(character)
         for name, count in taken.gear.items():
             inventory.receive(character, _entry(name, catalog), count)
-        return " ".join(filter(None, [_received(character, taken), rest]))
+        return account(character.name, taken, left, coins.move(character, taken.coins) if taken.coins else "")
 
     def in_encounter(fighter: Fighter) -> tuple[str, list[Call]]:
-        taken, rest = share(fighter.character)
-        gear = Gift(taken.gear)
-        account = f"{fighter.name} receives {gear}. {rest}".strip() if gear else rest
-        return account, calls(fighter.name, gear, catalog)
+        taken, left = share(fighter.character)
+        return account(fighter.name, Gift(taken.gear), Gift(left.gear)), calls(fighter.name, taken, catalog)
 
     applied = await reach.apply(visit, rows, why, Tone.BOON, on_sheet, in_encounter)
+    for entry in applied.entries:
+        entry.text = veils[entry.text]
     for row in await reach.afresh(visit, rows) if gift.coins else ():
         character = character_of(row)
         amount = _split(gift, character)[0].coins if as_fits else gift.coins
         if row.held_by is not None and amount:
-            account = _received(character, Gift(coins=amount))
-            await save_coins(visit, row, character, f"{account} {why}")
-            applied.entries.append(Entry(None, account, Tone.BOON))
+            told = _account(row.name, Gift(coins=amount), Gift(), coins.move(character, amount))
+            await save_coins(visit, row, character, f"{told} {why}")
+            applied.entries.append(Entry(None, told, Tone.BOON))
     return applied
 
 
@@ -84,10 +91,9 @@ def _entry(name: str, catalog: Catalog) -> Weapon | Item:
     return catalog.find_gear(name) or Item(name)
 
 
-def _received(character: Character, gift: Gift) -> str:
-    """Pay in its coins, and give the account of all of it."""
-    balance = f" {coins.move(character, gift.coins)}" if gift.coins else ""
-    return f"{character.name} receives {gift}.{balance}" if gift else ""
+def _account(name: str, taken: Gift, left: Gift, balance: str) -> str:
+    parts = [taken and f"{name} receives {taken}.", balance, left and f"{name} has no room for {left}."]
+    return " ".join(str(part) for part in parts if part)
 
 
 def _split(gift: Gift, character: Character) -> tuple[Gift, Gift]:

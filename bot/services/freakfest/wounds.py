@@ -17,7 +17,7 @@ from rules.freakfest import afflictions, healing
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character, Condition
 from rules.freakfest.encounter import Fighter
-from rules.freakfest.rulings import ADD_CONDITION, LIFT_CONDITION
+from rules.freakfest.rulings import LIFT_CONDITION, SET_CONDITION
 
 
 async def damage(visit: Visit, rows: Sequence[CharacterRow], amount: int, why: str) -> Applied:
@@ -46,7 +46,7 @@ async def afflict(visit: Visit, rows: Sequence[CharacterRow], condition: Conditi
         why,
         Tone.MISHAP,
         lambda character: afflictions.afflict(character, condition),
-        lambda seat: Call(seat, ADD_CONDITION, codec.dump(condition)),
+        lambda seat: Call(seat, SET_CONDITION, codec.dump(condition)),
     )
 
 

@@ -79,3 +79,29 @@ async def test_two_players_sheets_of_one_name_are_told_apart(server):
     await server.slash(server.mod, "mod approve", character="Ana", player=server.ben)
     assert "awaits approval" in said(await server.slash(server.ana, "character list"))
     assert "awaits approval" not in said(await server.slash(server.ben, "character list"))
+
+
+async def test_one_press_approves_the_list_that_was_shown_in_one_message(server):
+    for number in range(6):
+        await server.freak_sheet(server.ben, f"Extra {number}")
+    listed = await server.slash(server.mod, "mod approve")
+    assert "STR +3 · DEX +2 · INT +1 · health 20" in said(listed)
+    await server.freak_sheet(server.ben, "Latecomer")
+    before = len(server.public())
+    assert "Only a moderator" in await server.refused(server.ben, "mod approve", character="all")
+    await server.click(server.mod, "Approve all 7", listed)
+    assert len(server.public()) == before + 1
+    assert "approves 7 sheets: Ana, Extra 0" in server.last
+    assert await server.suggestions(server.mod, "mod approve", "character") == ["Latecomer"]
+
+
+async def test_an_edit_that_must_wait_holds_up_no_other_approval(server):
+    await server.slash(server.mod, "mod approve", character="Ana")
+    await server.slash(server.ana, "character edit", strength=4)
+    await server.slash(server.mod, "freakfest start")
+    await server.slash(server.ana, "match join")
+    await server.freak_sheet(server.ben)
+    await server.slash(server.mod, "mod approve", character="Ana, Ben")
+    assert "Still waiting: Ana is in an encounter" in server.last
+    assert await server.suggestions(server.mod, "mod approve", "character") == ["Ana"]
+    assert not any("an edit" in act for act, _, _ in await audit(server) if act.startswith("approves"))

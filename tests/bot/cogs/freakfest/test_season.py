@@ -127,8 +127,7 @@ async def test_a_medics_pool_comes_back_each_day_and_is_no_use_in_combat(server)
     await server.slash(server.mod, "mod day")
     await server.slash(server.ana, "freakfest treat", target="Ben", amount=3)
     assert (await health(server, "Ben"), await gear(server, "Ana")) == (16, ["First Aid Kit (3 charges)"])
-    await server.slash(server.mod, "freakfest start")
-    await server.slash(server.ben, "match join")
+    await fight(server, server.ana, server.ben)
     assert "in an encounter" in await server.refused(server.ana, "freakfest treat", target="Ben")
     assert await gear(server, "Ana") == ["First Aid Kit (3 charges)"]
 

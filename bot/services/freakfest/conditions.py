@@ -1,0 +1,70 @@
+"""Conditions of a moderator's own naming: reading one, and ruling it in an encounter."""
+
+from difflib import get_close_matches
+
+from bot.referee import rulings
+from bot.referee.server import Visit
+from bot.referee.sitting import Sitting
+from bot.services.characters import roster
+from bot.services.freakfest import downtime
+from bot.sheet_kinds import FREAK_FEST
+from rules import codec
+from rules.edits import Call, Damage
+from rules.freakfest import FreakFest
+from rules.freakfest.character import Condition
+from rules.freakfest.rulings import CONDITIONS, LIFT_CONDITION, SET_CONDITION
+from rules.names import clean_name, find, fold, listing
+from rules.refusal import Refusal
+
+_EXAMPLES = ("bleeding", "poisoned", "terrified")
+
+
+async def on_offer(visit: Visit) -> list[str]:
+    """Those of the channel's game and, for Freak Fest, any that someone has."""
+    scene = await downtime.match_here(visit)
+    built_in = list(scene.game.conditions) if scene else []
+    if not visit.is_moderator or (scene and scene.game.key != FreakFest.key):
+        return built_in
+    profiles = await roster.profiles(visit, await roster.owned_by(visit, None, FREAK_FEST))
+    sheets = list(map(downtime.sheet_of, profiles))
+    sheets += [fighter.character for fighter in scene.progress.state.fighters.values()] if scene else []
+    in_use = [condition.name for sheet in sheets for condition in sheet.conditions]
+    return list(dict.fromkeys([*built_in, *in_use, *_EXAMPLES]))
+
+
+def is_built_in(condition: Condition) -> bool:
+    """Whether it is one of the game's own. A misspelling of those would silently do nothing."""
+    if find(condition.name, CONDITIONS):
+        return True
+    if near := get_close_matches(fold(condition.name), CONDITIONS, cutoff=0.85):
+        raise Refusal(f"Did you mean {near[0]}? A condition of your own needs a name less like it.")
+    return False
+
+
+def checked(condition: Condition, on: bool, source: str | None) -> Condition:
+    if source:
+        raise Refusal("Only a grapple has a source.")
+    if not on and condition != Condition(condition.name):
+        raise Refusal("To lift a condition, leave out modifier, damage and turns.")
+    condition.name = clean_name(condition.name)
+    condition.check()
+    return condition
+
+
+def act(who: str, condition: Condition, on: bool) -> str:
+    return f"rules {who} {'' if on else 'no longer '}{condition.name}"
+
+
+def rule(
+    sitting: Sitting, seats: str, condition: Condition, on: bool, source: str | None, reason: str
+) -> None:
+    """In a match of any game. Only Freak Fest has conditions besides its own."""
+    if sitting.game.key != FreakFest.key or is_built_in(condition):
+        if condition != Condition(condition.name):
+            raise Refusal("Modifier, damage and turns are for Freak Fest conditions of your own naming.")
+        rulings.condition(sitting, seats, condition.name, on, source, reason)
+        return
+    condition, names = checked(condition, on, source), rulings.targets(sitting, seats, Damage)
+    sitting.rule(act(listing(names), condition, on), reason, [sitting.match.seat(name) for name in names])
+    call, detail = (SET_CONDITION, codec.dump(condition)) if on else (LIFT_CONDITION, condition.name)
+    sitting.play(*(Call(name, call, detail) for name in names))

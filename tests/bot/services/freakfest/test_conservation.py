@@ -1,0 +1,126 @@
+"""Whatever happens at once, no coin and no item is made or lost."""
+
+import asyncio
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from bot.referee import lobby, rulings, undo
+from bot.services.admin import reversals
+from bot.services.characters import editing, roster
+from bot.services.freakfest import decrees, downtime, payments
+from bot.sheet_kinds import FREAK_FEST
+from rules.freakfest import inventory, shop
+from rules.freakfest.catalog import Item
+from rules.freakfest.character import Character, Gear
+from rules.refusal import Refusal
+from tests.support.desk import ANA, BEN, MOD, Desk
+from tests.support.dice import seeded_die
+
+PLAYERS = (ANA, BEN, replace(BEN, user_id=BEN.user_id + 1, name="Cy"))
+PRICE, PURSE, GIFT = 3, 20, 5
+
+
+class Market:
+    """Things that people do, and the totals that those which succeeded must leave."""
+
+    def __init__(self, desk, chance):
+        self.desk, self.chance = desk, chance
+        self.coins, self.bought, self.gifts = PURSE * len(PLAYERS), 0, []
+
+    def visit(self, caller):
+        return self.desk.referee.visit(caller, write=True)
+
+    async def buy(self, player, other):
+        count = self.chance.randint(1, 2)
+        async with self.visit(player) as visit:
+            await downtime.act(
+                visit, None, lambda at: shop.buy(at.actor, "Rope", count, at.catalog, at.world)
+            )
+        self.coins, self.bought = self.coins - PRICE * count, self.bought + count
+
+    async def pay(self, player, other):
+        async with self.visit(player) as visit:
+            await payments.pay(visit, None, other.name, self.chance.randint(1, 12))
+
+    async def hand(self, player, other):
+        async with self.visit(player) as visit:
+            await downtime.act(
+                visit, None, lambda at: inventory.hand_over(at.actor, at.other, "Rope"), other.name
+            )
+
+    async def give(self, player, other):
+        async with (
+            self.visit(MOD) as visit,
+            reversals.reversible(visit, character_ids=None, ruling=True) as it,
+        ):
+            await decrees.give(visit, f"{player.name}, {other.name}", f"{GIFT} coins", "")
+        self.coins += 2 * GIFT
+        self.gifts.append(it.id)
+
+    async def take_back(self, player, other):
+        async with self.visit(MOD) as visit:
+            await reversals.reverse(visit, self.gifts[-1] if self.gifts else 0)
+            self.gifts.pop()
+        self.coins -= 2 * GIFT
+
+    async def start(self, player, other):
+        async with self.desk.referee.new_match(MOD, "freakfest", {}) as sitting:
+            for each in (player, other):
+                await lobby.seat_player(sitting, each.user_id, each.name, None, each.name)
+
+    async def moderate(self, act):
+        async with self.desk.sitting(MOD) as sitting:
+            sitting.require_unfinished()
+            await act(sitting) if asyncio.iscoroutinefunction(act) else act(sitting)
+
+    async def begin(self, player, other):
+        await self.moderate(lobby.begin)
+
+    async def seat(self, player, other):
+        async def add(sitting):
+            await lobby.seat_player(sitting, player.user_id, player.name, None, None)
+
+        await self.moderate(add)
+
+    async def remove(self, player, other):
+        await self.moderate(lambda sitting: rulings.remove(sitting, player.name, ""))
+
+    async def end(self, player, other):
+        await self.moderate(lambda sitting: rulings.end(sitting, ""))
+
+    async def undo(self, player, other):
+        async with self.desk.sitting(MOD) as sitting:
+            await undo.undo(sitting, "Oops")
+
+
+DEEDS = ["buy", "pay", "hand", "hand", "give", "take_back", "start", "begin", "seat", "remove", "end", "undo"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_simultaneous_trade_endings_and_undo_conserve_coins_and_items(database_url, seed):
+    chance, done = random.Random(seed), Counter()
+    async with Desk(database_url, seeded_die(seed)) as desk:
+        market = Market(desk, chance)
+        async with market.visit(MOD) as visit:
+            await visit.save_entries([("item", "Rope", Item("Rope", price=PRICE))])
+            for player in PLAYERS:
+                sheet = Character(player.name, coins=PURSE, inventory=[Gear("Rope")])
+                await editing.create(visit, player.user_id, FREAK_FEST, sheet)
+        for _ in range(40):
+            deeds = chance.choices(DEEDS, k=5)
+            acts = [getattr(market, deed)(*chance.sample(PLAYERS, 2)) for deed in deeds]
+            for deed, outcome in zip(deeds, await asyncio.gather(*acts, return_exceptions=True), strict=True):
+                if not isinstance(outcome, Refusal | None):
+                    raise outcome
+                done[deed] += outcome is None
+            async with desk.referee.visit(MOD) as visit:
+                sheets = [
+                    each.sheet for each in await roster.profiles(visit, await roster.owned_by(visit, None))
+                ]
+            assert min(sheet.coins for sheet in sheets) >= 0
+            assert sum(sheet.coins for sheet in sheets) == market.coins
+            assert sum(len(sheet.inventory) for sheet in sheets) == len(PLAYERS) + market.bought
+    assert all(done[deed] for deed in ("buy", "pay", "hand", "give", "end", "undo")), done

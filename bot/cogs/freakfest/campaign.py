@@ -165,7 +165,9 @@ async def _change(request: Request, typed: str, change: Change, reason: str) -> 
     async with request.visit() as visit:
         subject = await campaign.subject(visit, typed)
     change = change.named()
-    if change.name == MAKE_WEAPON:
+    if change.name == "give":
+        await issue(request, lambda visit: decrees.give(visit, typed, change.what, reason))
+    elif change.name == MAKE_WEAPON:
         async with request.visit(write=True) as visit:
             told = await campaign.make_weapon(visit, await campaign.subject(visit, typed), change, reason)
             await request.tell(visit, cards(story(told)))

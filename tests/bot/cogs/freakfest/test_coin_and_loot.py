@@ -55,6 +55,18 @@ async def test_a_fighter_is_given_and_pays_coins_and_keeps_them_when_it_ends(ser
     assert (await gear(server, "Ana"), await balances(server)) == (["Bandage"] * 2 + ["Rusty Key"], [6, 4])
 
 
+async def test_undo_takes_back_a_gift_on_a_sheet_and_in_a_fight_unless_it_was_spent(server):
+    await fight(server, server.ana, server.ben)
+    camp = server.guild.create_text_channel("camp")
+    await server.slash(server.mod, "mod give", character="Ana", item="Rope, 10 coins", channel=camp)
+    await server.click(server.mod, "Undo", server.public(camp)[-1])
+    await server.slash(server.mod, "mod give", character="Ben", item="10 coins", channel=camp)
+    await server.slash(server.ben, "freakfest pay", target="Ana", amount=3)
+    assert "has changed since" in said(await server.click(server.mod, "Undo", server.public(camp)[-1]))
+    await server.slash(server.mod, "mod end")
+    assert (await gear(server, "Ana"), await balances(server)) == ([], [3, 7])
+
+
 async def test_a_secret_is_named_only_to_whoever_holds_it(server):
     await shelve(server, "item", "Cursed Idol", "price=1, secret=yes")
     await shelve(server, "class", "Final Boss", "secret=yes")
@@ -108,7 +120,8 @@ async def test_wounds_and_conditions_reach_a_fight_from_any_channel(server):
     typo = await server.refused(server.mod, "mod condition", seat="Ana", condition="stuned")
     assert "Did you mean stunned?" in typo
     await server.slash(server.mod, "mod end")
-    assert await health(server, "Ana") == 15
+    ana = await stored(server, "Ana")
+    assert (ana.health, [condition.name for condition in ana.conditions]) == (15, ["terrified"])
 
 
 async def test_a_lobby_holds_up_no_rank_healing_or_handing_over(server):

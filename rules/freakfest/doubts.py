@@ -1,6 +1,6 @@
 """What is allowed on a sheet or in the catalog, but is probably a slip."""
 
-from rules.freakfest.catalog import Catalog, Npc, Rank, Weapon, WeaponKind, wording
+from rules.freakfest.catalog import Catalog, CharacterClass, Npc, Rank, Weapon, WeaponKind, wording
 from rules.freakfest.character import Character
 from rules.freakfest.damage import read_damage
 from rules.freakfest.swing import Swing, prospect
@@ -23,6 +23,8 @@ def doubt(thing: object) -> str:
                 "its punches cost it more than they deal, so left to itself it soon grapples or runs. "
                 "Give it attacks of its own, such as Claw 1d6."
             )
+        case CharacterClass() if thing.price is not None:
+            return "nothing sells a class, so its price is never paid."
         case Character() if thing.health > thing.base_health:
             return "Health is above Base health, and what is lost of the excess does not come back with rest."
     return ""

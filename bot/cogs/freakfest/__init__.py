@@ -3,10 +3,11 @@
 from bot.cogs.base import GroupCog
 from bot.cogs.freakfest.combat import Combat
 from bot.cogs.freakfest.gear import Gear
+from bot.cogs.freakfest.lobbies import Lobbies
 from bot.cogs.freakfest.sheets import Sheets
 
 
 class FreakFest(
-    Combat, Gear, Sheets, GroupCog, name="freakfest", description="Freak Fest: characters and combat"
+    Combat, Gear, Lobbies, Sheets, GroupCog, name="freakfest", description="Freak Fest: characters and combat"
 ):
     pass

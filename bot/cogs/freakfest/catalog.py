@@ -1,18 +1,23 @@
 """/mod commands for the Freak Fest catalog."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from bot.chat.request import Request, caller_of
+from bot.chat.warden import Warden
 from bot.cogs.admin.undo_button import with_undo
-from bot.cogs.base import Cog, command
+from bot.cogs.base import Cog, command, route
+from bot.cogs.freakfest import forms
 from bot.cogs.freakfest import messages as views
 from bot.cogs.freakfest.sheets import shelf_page
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, among
+from bot.referee.server import Visit
 from bot.services.admin.reversals import reversible
 from bot.services.freakfest import catalog
+from bot.views.cards import Card, button
 from rules.freakfest.catalog import KINDS, wording
 from rules.freakfest.catalog.kinds import WeaponKind
-from rules.names import find, pick
+from rules.names import clean_name, find, fold, pick
 from rules.refusal import Refusal
 
 
@@ -22,6 +27,7 @@ def _kind(interaction: Interaction) -> str:
 
 async def _entries(interaction: Interaction) -> Suggestions:
     async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        visit.require_moderator()
         return [entry.name for entry in (await catalog.shelf(visit, _kind(interaction))).values()]
 
 
@@ -30,6 +36,11 @@ async def _fields(interaction: Interaction) -> Suggestions:
 
 
 class CatalogCommands(Cog):
+    def __init__(self, bot: Warden) -> None:
+        super().__init__(bot)
+        #: Each moderator's last refused form, by server and user: what it was about, and what they typed.
+        self._refused: dict[tuple[int, int], tuple[tuple[str, str], forms.Boxes]] = {}
+
     @command(moderators=True)
     async def weapon(
         self,
@@ -68,6 +79,7 @@ class CatalogCommands(Cog):
         name: Annotated[str, Suggest(_entries)] | None = None,
         figures: Annotated[str, Suggest(_fields, several=True)] | None = None,
         delete: bool = False,
+        form: bool = False,
     ) -> None:
         """See or edit the Freak Fest catalog
 
@@ -76,14 +88,20 @@ class CatalogCommands(Cog):
             name: The entry; all of them if left out
             figures: What to set, such as: heals=4, charges=2
             delete: True deletes it
+            form: True makes or edits it in a form
         """
         kind = pick(kind, KINDS, "kind of entry")
         if delete and figures:
             raise Refusal("Either set figures or delete the entry, not both.")
-        if name is None:
+        if form and (delete or figures):
+            raise Refusal("The form goes with neither figures nor delete. Leave one of them out.")
+        if form:
+            await _open_form(request, kind, name or "")
+        elif name is None:
             if delete or figures:
                 raise Refusal("Name the entry.")
-            await request.private(await shelf_page(request, kind, 0))
+            page = await shelf_page(request, kind, 0)
+            await request.private(replace(page, rows=[*page.rows, [button("New", "editentry", kind, "")]]))
         elif delete:
             async with request.visit(write=True) as visit:
                 entry = await catalog.look_up(visit, kind, name)
@@ -97,3 +115,53 @@ class CatalogCommands(Cog):
                 else:
                     entry = await catalog.look_up(visit, kind, name)
             await request.private(views.entry_cards(entry, saved=bool(figures)))
+
+    @route("editentry")
+    async def open_entry(self, request: Request, kind: str, name: str) -> None:
+        await _open_form(request, kind, name)
+
+    @route("mendentry")
+    async def reopen_entry(self, request: Request, kind: str, name: str) -> None:
+        about, typed = self._refused.get((request.caller.guild_id, request.user_id), (None, None))
+        await _open_form(request, kind, name, typed if about == (kind, name) else None)
+
+    @route("entry")
+    async def save_entry(self, request: Request, kind: str, seal: int, opened_on: str) -> None:
+        await request.require_moderator()
+        typed, whose = (
+            forms.filled_in(request.interaction.data or {}),
+            (request.caller.guild_id, request.user_id),
+        )
+        try:
+            async with request.visit(write=True) as visit:
+                pages = await _save_form(visit, kind, seal, opened_on, typed)
+        except Refusal as refusal:
+            self._refused[whose] = (kind, opened_on), typed
+            pages = views.unsaved_cards(str(refusal), kind, opened_on, typed.values())
+        else:
+            self._refused.pop(whose, None)
+        await request.private(pages)
+
+
+async def _open_form(request: Request, kind: str, name: str, typed: forms.Boxes | None = None) -> None:
+    async with request.visit() as visit:
+        visit.require_moderator()
+        entry = (await catalog.shelf(visit, kind)).get(fold(name))
+    boxes = typed or forms.boxes_of(entry or KINDS[kind](name and clean_name(name)))
+    await request.modal(forms.form(kind, boxes, entry))
+
+
+async def _save_form(visit: Visit, kind: str, seal: int, opened_on: str, typed: forms.Boxes) -> list[Card]:
+    name = clean_name(typed["name"])
+    existing = (await catalog.shelf(visit, kind)).get(fold(name))
+    if existing and fold(name) != fold(opened_on):
+        raise Refusal(f"The catalog already has {existing.name}. Give this another name.")
+    if existing and forms.seal(existing) != seal:
+        raise Refusal(
+            f"{existing.name} has changed since this form was opened. Send it again to replace that: "
+            f"{wording.figures(existing)}"
+        )
+    async with reversible(visit, f"that edit of {name}", ruling=True) as reversal:
+        entry = await catalog.revise(visit, kind, name, forms.settings(kind, typed))
+    pages = views.entry_cards(entry, saved=True)
+    return with_undo(pages, reversal) if reversal.before.entries else pages

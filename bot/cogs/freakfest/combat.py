@@ -4,9 +4,11 @@ from typing import Annotated
 
 from bot.chat.request import Aside, Request
 from bot.cogs.base import Cog, command
+from bot.cogs.freakfest.lobbies import SavedName
 from bot.cogs.suggest import PaceName, TurnLimit, among, game_option, move_detail
 from bot.referee import orders
 from bot.referee.sitting import Sitting
+from bot.services.freakfest import lobbies
 from rules.asks import Answer
 from rules.freakfest.typed import typed_attack, weapon_reminder
 
@@ -14,7 +16,7 @@ GAME = "freakfest"
 
 
 class Combat(Cog):
-    @command(public=True, moderators=True)
+    @command(public=True, unless="encounter", moderators=True)
     async def start(
         self,
         request: Request,
@@ -23,17 +25,30 @@ class Combat(Cog):
         overheal: Annotated[str, game_option(GAME, "overheal")] | None = None,
         pace: PaceName | None = None,
         title: str | None = None,
+        encounter: SavedName | None = None,
     ) -> None:
         """Open an encounter in this channel (moderators)
 
         Args:
             whiff: on: two melee fighters who miss each other roll on the whiff table
             overheal: on: healing may pass base health
+            encounter: A lobby kept by /freakfest save; the other options replace its own
         """
+        kept = lobbies.SavedLobby("")
+        if encounter:
+            async with request.visit() as visit:
+                kept = await lobbies.look_up(visit, encounter)
         async with request.new_match(
-            GAME, turn_limit, title=title, pace=pace, whiff=whiff, overheal=overheal
+            GAME,
+            turn_limit or kept.turn_limit,
+            title=title or kept.title,
+            pace=pace or kept.pace,
+            whiff=whiff or kept.options.get("whiff"),
+            overheal=overheal or kept.options.get("overheal"),
         ) as sitting:
             sitting.rule("opens an encounter")
+            if encounter:
+                await lobbies.fill(sitting, kept)
 
     @command(public=True)
     async def react(

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from bot.views.cards import Card, cards
+from discord import ButtonStyle
+
+from bot.views.cards import BesidePortrait, Card, button, cards
 from bot.views.pages import page_of
 from bot.views.text import bold, escape, moment, small
-from rules.freakfest import advancement
-from rules.freakfest.catalog import Catalog, CatalogEntry, Item, Weapon, WeaponKind, wording
+from rules.freakfest import advancement, coins
+from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Item, Npc, Weapon, WeaponKind, wording
 from rules.freakfest.character import Character
 from rules.freakfest.doubts import doubt
 from rules.freakfest.limits import STATS
@@ -14,6 +16,10 @@ from rules.game import World
 from rules.names import listing, signed
 
 _SHELVES = {"class": "Classes", "rank": "Ranks", "weapon": "Weapons", "item": "Items", "npc": "NPC templates"}
+_PAYING = {
+    "rank": "`/freakfest rank` takes one, and pays its price.",
+    **dict.fromkeys(("weapon", "item"), "`/freakfest buy` buys whatever has a price."),
+}
 #: How a figure is put into words, where its name and value would not do.
 _PHRASES = {
     "damage_reduction": "takes {}% less damage",
@@ -46,14 +52,24 @@ _PHRASES = {
     "class_name": "{}",
     "ranks": "{}",
     "gear": "carries {}",
-    "price": "{} coins",
-    "secret": "secret",
+    "attacks": "attacks: {}",
+    "actions": "{} actions a turn",
+    "portrait": "has a portrait",
 }
 
 
 def shelf_page(kind: str, entries: Iterable[CatalogEntry], page: int) -> Card:
-    heading = f"**{_SHELVES[kind]}**\n" + small("An example is the bot’s own, not an official figure.")
-    return page_of(heading, map(_entry, sorted(entries, key=lambda entry: entry.name)), page, "catalog", kind)
+    """What is for sale comes first."""
+    shelf = sorted(entries, key=lambda entry: (entry.price is None, entry.name))
+    notes = [
+        _PAYING.get(kind, "") if any(entry.price is not None for entry in shelf) else "",
+        "🔒 is secret: only moderators, and whoever holds it, see it."
+        if any(e.secret for e in shelf)
+        else "",
+        "An example is the bot’s own, not an official figure." if any(e.example for e in shelf) else "",
+    ]
+    heading = "\n".join([f"**{_SHELVES[kind]}**", *map(small, filter(None, notes))])
+    return page_of(heading, map(_entry, shelf), page, "catalog", kind)
 
 
 def entry_cards(entry: CatalogEntry, saved: bool = False) -> list[Card]:
@@ -65,9 +81,20 @@ def entry_cards(entry: CatalogEntry, saved: bool = False) -> list[Card]:
         lines.append(f"⚠️ {escape(f'{entry.name}: {warning}')}")
     notes = ["Saved. Fights in progress keep the figures that they have."] if saved else []
     notes += ["/mod give hands it to a character."] if saved and isinstance(entry, Weapon | Item) else []
+    notes += ["/mod add brings it into an encounter."] if saved and isinstance(entry, Npc) else []
     notes += [f"As figures: {figures}"] if (figures := wording.figures(entry)) else []
     notes.append(f"/mod catalog can set: {', '.join(wording.settable(type(entry)))}")
-    return cards(lines, [small(escape(note)) for note in notes])
+    kind = next(kind for kind, entry_type in KINDS.items() if isinstance(entry, entry_type))
+    shown = BesidePortrait(lines, entry.portrait) if isinstance(entry, Npc) and entry.portrait else lines
+    edit = button("Edit", "editentry", kind, entry.name)
+    return cards(shown, [small(escape(note)) for note in notes], rows=[[edit]])
+
+
+def unsaved_cards(why: str, kind: str, opened_on: str, typed: Iterable[str]) -> list[Card]:
+    """A form that was refused, with what was in it."""
+    again = button("Mend it", "mendentry", kind, opened_on, style=ButtonStyle.primary)
+    lines = [f"> {escape(line)}" for text in typed for line in text.splitlines() if line.strip()]
+    return cards([escape(f"Not saved. {why}")], lines, rows=[[again]])
 
 
 def deleted_cards(entry: CatalogEntry, outcome: str) -> list[Card]:
@@ -75,7 +102,8 @@ def deleted_cards(entry: CatalogEntry, outcome: str) -> list[Card]:
 
 
 def open_ranks(character: Character, world: World) -> list[Card]:
-    ranks = advancement.open_ranks(character, Catalog.of(world))
+    catalog = Catalog.of(world)
+    ranks = advancement.open_ranks(character, catalog.public(character.excerpt(catalog)))
     ready = advancement.next_rank_at(character, world)
     when = moment(ready, "R") if ready else "now, by naming it in `/freakfest rank`"
     heading = f"can take one of these {when}" if ranks else "has every rank in the catalog."
@@ -84,7 +112,10 @@ def open_ranks(character: Character, world: World) -> list[Card]:
 
 def _entry(entry: CatalogEntry) -> str:
     name = bold(entry.name) + (" (example)" if entry.example else "")
-    phrases = [_phrase(field, value) for field, value in wording.telling(entry).items()]
+    name += " 🔒" if entry.secret else ""
+    name += "" if entry.price is None else f" · {coins.written(entry.price) if entry.price else 'free'}"
+    told = wording.telling(entry).items()
+    phrases = [_phrase(field, value) for field, value in told if field not in ("price", "secret")]
     lines = [
         name,
         small(escape(" · ".join(phrases))) if phrases else "",

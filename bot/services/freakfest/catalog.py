@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 from bot.referee.server import Visit
 from bot.services.characters.sheets import character_of
+from bot.services.freakfest import lobbies
 from bot.services.freakfest.encounters import catalogs_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, servers
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, wording
+from rules.freakfest.character import Character
 from rules.names import clean_name, fold, listing, pick
 from rules.refusal import Refusal
 
@@ -15,10 +17,14 @@ _NAMED = 5
 
 
 async def shelf(visit: Visit, kind: str) -> dict[str, CatalogEntry]:
-    """One kind's entries, by folded name. NPCs' figures are for moderators alone."""
+    """One kind's entries, by folded name. Players see no NPC, and no secret that they do not hold."""
     if kind == "npc":
         visit.require_moderator()
     entries = Catalog.of(await visit.world())
+    if not visit.is_moderator:
+        entries = entries.public(
+            [entry for sheet in await _sheets(visit) for entry in sheet.excerpt(entries)]
+        )
     return {fold(entry.name): entry for entry in entries if isinstance(entry, KINDS[kind])}
 
 
@@ -62,6 +68,10 @@ async def delete(visit: Visit, kind: str, typed: str) -> str:
     restored = key in await shelf(visit, kind)
     if not restored and await _in_an_encounter(visit, entry):
         raise Refusal(f"{entry.name} is in use in an encounter, so that must wait until it ends.")
+    if not restored and kind == "npc" and (seating := await lobbies.seating(visit, entry.name)):
+        raise Refusal(
+            f"{entry.name} is in the saved lobby {seating[0]}. Delete that first, with /freakfest save."
+        )
     if users and not restored:
         names = [name for _, name in users]
         names = names if len(names) <= _NAMED else [*names[:_NAMED], "others"]
@@ -69,6 +79,14 @@ async def delete(visit: Visit, kind: str, typed: str) -> str:
     own = any(owner_id == visit.caller.user_id for owner_id, _ in users)
     await visit.audit(f"deletes the catalog’s {kind} {entry.name}", own=own)
     return f"{entry.name} is back as it shipped." if restored else f"{entry.name} is deleted."
+
+
+async def _sheets(visit: Visit) -> list[Character]:
+    """The caller's own."""
+    rows = await characters.find(
+        visit.connection, visit.guild_id, owner_id=visit.caller.user_id or 0, kind=FREAK_FEST
+    )
+    return list(map(character_of, rows))
 
 
 async def _in_an_encounter(visit: Visit, entry: CatalogEntry) -> bool:

@@ -10,7 +10,7 @@ from typing import get_origin
 from pydantic import ValidationError
 
 from rules import codec
-from rules.freakfest.catalog.kinds import CatalogEntry, Weapon, WeaponKind
+from rules.freakfest.catalog.kinds import CatalogEntry, CharacterClass, Npc, Weapon, WeaponKind
 from rules.freakfest.limits import STATS
 from rules.freakfest.own_attacks import split_attacks
 from rules.names import MINUS_SIGNS, find, fold, pick
@@ -36,6 +36,13 @@ def telling(entry: CatalogEntry) -> dict[str, object]:
     if isinstance(entry, Weapon) and entry.kind == WeaponKind.RANGED and "damage" in names:
         names.remove("damage")
     return {name: getattr(entry, name) for name in names}
+
+
+def every_figure(entry: CatalogEntry) -> dict[str, str]:
+    """All that can be set, as it would be typed. Nothing sells a class or an NPC, so they have no price."""
+    unsold = isinstance(entry, CharacterClass | Npc) and entry.price is None
+    names = (name for name in settable(type(entry)) if not (unsold and name == "price"))
+    return {name: _written(getattr(entry, name)) for name in names}
 
 
 def figures(entry: CatalogEntry) -> str:
@@ -103,7 +110,7 @@ def _parts(text: str, names: list[str]) -> Iterator[str]:
 
 
 def _word(name: str, typed: str) -> str:
-    word = " ".join("".join(filter(str.isprintable, typed)).split())
+    word = " ".join("".join(filter(str.isprintable, " ".join(typed.split()))).split())
     if name in _NAMING_STATS:
         return find(word, STATS) or word.lower()
     return word.lower() if name == "kind" else re.sub(rf"^[{MINUS_SIGNS}](?=\d)", "-", word)
@@ -112,4 +119,6 @@ def _word(name: str, typed: str) -> str:
 def _written(value: object) -> str:
     if isinstance(value, tuple):
         return ", ".join(map(str, value))
-    return "yes" if value is True else str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)

@@ -1,0 +1,95 @@
+"""/freakfest save: lobbies that are set up ahead of time."""
+
+from collections import Counter
+from typing import Annotated
+
+from bot.chat.request import Request
+from bot.cogs.admin.undo_button import with_undo
+from bot.cogs.base import Cog, command, route
+from bot.cogs.suggest import Suggestions, from_server
+from bot.referee.server import Visit
+from bot.services.admin.reversals import reversible
+from bot.services.freakfest import lobbies
+from bot.services.freakfest.lobbies import SavedLobby, SavedNpc
+from bot.views.cards import Card, cards
+from bot.views.pages import page_of
+from bot.views.text import bold, escape, small
+from rules.freakfest.loot import several
+from rules.names import fold
+from rules.refusal import Refusal
+
+
+async def _names(visit: Visit) -> Suggestions:
+    return [each.name for each in await lobbies.saved(visit)]
+
+
+SavedName = Annotated[str, from_server(_names)]
+
+
+class Lobbies(Cog):
+    @command(moderators=True)
+    async def save(self, request: Request, name: SavedName | None = None, delete: bool = False) -> None:
+        """Save this lobby's NPCs, sides and options, to open later (moderators)
+
+        Args:
+            name: What to call it; leave it out to list what is saved
+            delete: True deletes the saved lobby of that name
+        """
+        if name is None:
+            if delete:
+                raise Refusal("Name the saved lobby to delete.")
+            await request.private(await _page(request, 0))
+            return
+        async with request.visit(write=True) as visit:
+            if delete:
+                kept = await lobbies.look_up(visit, name)
+                async with reversible(visit, f"the deletion of {kept.name}", ruling=True) as reversal:
+                    await lobbies.delete(visit, kept)
+                pages = with_undo(cards(["Deleted. This is what went:", _lines(kept)]), reversal)
+            else:
+                pages = await _save(visit, name)
+        await request.private(pages)
+
+    @route("lobbies")
+    async def turn_lobbies(self, request: Request, page: int) -> None:
+        await request.update(await _page(request, page))
+
+
+async def _save(visit: Visit, name: str) -> list[Card]:
+    earlier = [each for each in await lobbies.saved(visit) if fold(each.name) == fold(name)]
+    async with reversible(visit, ruling=True) as reversal:
+        kept = await lobbies.save(visit, name)
+        reversal.what = f"the saving of {kept.name}"
+    how = small(
+        "`/freakfest start` opens it in any channel, with the NPCs as the catalog has them then. "
+        "Players are not saved. `/mod end` closes this lobby."
+    )
+    news = ["Saved.", _lines(kept), how]
+    if not earlier or earlier == [kept]:
+        return cards(news)
+    return with_undo(cards(news, ["It takes the place of:", _lines(earlier[0])]), reversal)
+
+
+async def _page(request: Request, page: int) -> Card:
+    async with request.visit() as visit:
+        kept = await lobbies.saved(visit)
+    how = "`/freakfest start` opens one." if kept else "None yet. In a lobby, give `/freakfest save` a name."
+    return page_of(f"**Saved lobbies**\n{small(how)}", map(_lines, kept), page, "lobbies")
+
+
+def _lines(kept: SavedLobby) -> str:
+    npcs = Counter((npc.template, _manner(npc)) for npc in kept.npcs)
+    cast = ", ".join(f"{several(template, count)} ({manner})" for (template, manner), count in npcs.items())
+    settings = [
+        f"“{kept.title}”" if kept.title else "",
+        f"in {kept.pace}",
+        f"turn limit {kept.turn_limit}",
+        *(f"{option} {value}" for option, value in kept.options.items()),
+    ]
+    fine = small(escape(" · ".join(filter(None, settings))))
+    return f"{bold(kept.name)} · {escape(cast or 'no NPCs')}\n{fine}"
+
+
+def _manner(npc: SavedNpc) -> str:
+    manner = [npc.side, "hidden" if npc.hidden else "", "" if npc.automatic else "played by you"]
+    return ", ".join(filter(None, manner))

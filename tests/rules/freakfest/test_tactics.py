@@ -1,0 +1,70 @@
+"""How the bot plays NPCs, and the characters of players who are away."""
+
+from dataclasses import replace
+
+import pytest
+
+from rules.asks import Answer
+from rules.freakfest.catalog import Npc
+from rules.freakfest.character import Gear, Wear
+from rules.table import SelfPlayingTable
+from tests.rules.freakfest.fights import BRAWLER, CATALOG, ana, ben, cleo, encounter, lobby, world_with
+from tests.support.dice import seeded_die
+
+HOMEMADE = [
+    Npc("Weakling", health=4),
+    Npc("Giant", strength=12, health=7),
+    Npc("Frail Swordsman", health=2, gear=("Club",)),
+    Npc("Boxer", strength=3, dexterity=5, health=12, ranks=BRAWLER),
+]
+
+
+class IdleAna(SelfPlayingTable):
+    def _answer(self, ask):
+        return ask.settle(ask.safe if ask.seat in ("Ana", None) else ask.suggested)
+
+
+@pytest.mark.parametrize("number", [1, 3])
+@pytest.mark.parametrize("npc", [*CATALOG.npcs.values(), *HOMEMADE], ids=lambda npc: npc.name)
+def test_no_npc_drops_itself_against_someone_who_does_nothing_and_the_fight_ends(npc, number):
+    world, table, fights, dropped = world_with(replace(npc)), IdleAna(seeded_die(17)), 20, 0
+    fight = lobby(ana(dexterity=2), world=world)
+    for each in range(number):
+        fight.join(f"Foe {each}", fight.game.npcs(world)[npc.name], npc=True)
+    for _ in range(fights):
+        state = fight.game.load(fight.position.state, fight.position.version)
+        fight.game.begin(state, table)
+        while not state.decided:
+            fight.game.step(state, table)
+            assert state.round < 200
+        dropped += any(foe.npc and foe.character.health <= 0 for foe in state.fighters.values())
+    assert dropped <= fights / 10
+
+
+def test_an_npc_whose_punch_has_cost_more_than_it_dealt_runs():
+    fight = encounter(ben(), ana(), npcs=["Ben"])
+    assert fight.ask.suggested.choice == "attack"
+    assert fight.attack("Ana", dice=[5, 2]).answer("pass").ask.suggested == Answer("flee")
+
+
+def test_with_an_armed_ally_it_holds_a_foe_instead():
+    fight = encounter(
+        ben(health=3), cleo(gear=["Club"]), ana(), npcs=["Ben", "Cleo"], sides=["Red", "Red", "Blue"]
+    )
+    assert fight.ask.suggested == Answer.of("grapple", target="Ana")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "weapon"),
+    [
+        ({"strength": 10}, None),
+        ({"ranks": BRAWLER}, None),
+        ({"gear": [Gear("Gun", Wear.JAMMED)]}, None),
+        ({"gear": ["Club"], "health": 5}, None),
+        ({"gear": ["Club"], "health": 6}, "Club"),
+        ({"gear": ["Gun"], "strength": 20, "class_name": "Jock"}, "Gun"),
+    ],
+)
+def test_for_the_absent_it_never_punches_nor_risks_a_fumble_that_would_drop_them(sheet, weapon):
+    cautious = encounter(ana(**sheet), ben()).ask.cautious
+    assert cautious == (Answer.of("attack", target="Ben", weapon=weapon) if weapon else Answer("pass"))

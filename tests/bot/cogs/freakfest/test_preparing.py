@@ -96,7 +96,7 @@ async def test_the_catalog_is_a_shop_window_and_a_secret_is_known_to_its_holder(
     hers, his = [
         said(await server.slash(who, "freakfest catalog", kind="item")) for who in (server.ana, server.ben)
     ]
-    assert his.index("Painkillers (example) · 12 coins") < his.index("Bandage")
+    assert his.index("Painkillers · 12 coins") < his.index("Bandage")
     assert "Black Key 🔒" in hers and "Black Key" not in his
 
 

@@ -118,6 +118,8 @@ async def test_no_command_or_suggestion_shows_a_player_a_secret(server):
                 tried += 1
     for kind in KINDS:
         seen.append(said(await server.slash(server.ana, "freakfest catalog", kind=kind)))
+    for change in "give", "add rank":
+        seen += await server.suggestions(server.ana, "mod sheet", "what", "zyx", change=change)
     stats = {"strength": 1, "dexterity": 1, "intelligence": 1}
     seen.append(await server.refused(server.ben, "freakfest sheet", name="Ben", **stats, **{"class": "Zyx"}))
     seen.append(said(await server.slash(server.ana, "freakfest rank")))
@@ -125,4 +127,6 @@ async def test_no_command_or_suggestion_shows_a_player_a_secret(server):
     exported = shown(await server.slash(server.ana, "character export"))
     seen += [str(await file.read()) for message in exported for file in message.attachments]
     seen += map(plain, server.public())
-    assert tried > 30 and not [text for text in seen if "zyxq" in text.lower()]
+    assert tried > 30
+    leaks = [text for text in seen if "zyxq" in text.lower()]
+    assert not leaks, "\n".join(leaks)

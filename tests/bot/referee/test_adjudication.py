@@ -173,7 +173,7 @@ async def test_undo_previews_then_restores_health_gear_and_turn_repeatably(serve
     assert await health(server) == {"Ana": 16, "Ben": 15}
 
     preview = await server.slash(server.mod, "mod undo", reason="Wrong *target*")
-    assert preview.ephemeral and "Ana attacks Ben" in said(preview)
+    assert preview.ephemeral and "Ana’s Baseball Bat breaks" in said(preview)
     assert await health(server) == {"Ana": 16, "Ben": 15}
     await server.click(server.mod, "Undo", preview)
 

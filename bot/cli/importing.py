@@ -12,6 +12,7 @@ from bot.cli.database import database_url, referee_on, run
 from bot.cli.inputs import Yes, read_spreadsheet
 from bot.services.imports.spreadsheets.cells import MOST_ID
 from rules.refusal import Refusal
+from rules.sheet import Sheet
 
 if TYPE_CHECKING:
     from bot.services.imports.spreadsheets.records import Spreadsheet
@@ -21,7 +22,9 @@ app = typer.Typer()
 
 @app.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(help="A roster or catalog, as CSV, TSV or xlsx.")],
+    file: Annotated[
+        Path, typer.Argument(help="CSV, TSV or xlsx, a character's or monsters' JSON, or stat blocks.")
+    ],
     check: Annotated[
         bool, typer.Option("--check", help="Print its records as JSON, and store nothing.")
     ] = False,
@@ -39,32 +42,40 @@ def import_(
     ] = None,
     yes: Yes = False,
 ) -> None:
-    """Import a roster or a catalog, after showing what would change. Safe while the bot runs."""
+    """Import characters, monsters or a catalog, after showing what would change. Safe while the bot runs."""
     spreadsheet = read_spreadsheet(file)
     if check:
-        typer.echo(_as_json(spreadsheet))
-        _warn(spreadsheet.notices)
+        _check(spreadsheet)
         return
     if server is None:
         raise Refusal("Name the server with --server ID, or pass --check to read the file and store nothing.")
     run(_store(spreadsheet, server, user, yes))
 
 
-def _as_json(spreadsheet: "Spreadsheet") -> str:
+def _check(spreadsheet: "Spreadsheet") -> None:
     from bot.services.imports.import_plan import read_alone
+    from bot.services.imports.import_report import doubts
     from bot.services.imports.spreadsheets.columns import COLUMNS
 
-    records = []
-    for record, thing in read_alone(spreadsheet):
+    records, read = [], read_alone(spreadsheet)
+    for record, thing in read:
         values = {
             field: value.name.lower() if isinstance(value, Enum) else value
             for field, value in asdict(thing).items()
             if field in COLUMNS[record.kind]
         }
+        if isinstance(thing, Sheet):
+            values |= _worked_out(thing)
         # As text, since many readers of JSON would round an id too.
         player = {"player": str(record.player)} if record.player else {}
         records.append({"type": record.kind} | values | player)
-    return json.dumps(records, indent=2, ensure_ascii=False)
+    typer.echo(json.dumps(records, indent=2, ensure_ascii=False))
+    _warn([*spreadsheet.warnings, *doubts(thing for _, thing in read)])
+
+
+def _worked_out(sheet: Sheet) -> dict[str, object]:
+    skills = {name: bonus for name, bonus in sheet.skill_bonuses().items() if name != "initiative"}
+    return {"skills": skills, "saves": sheet.save_bonuses(), "initiative": sheet.initiative}
 
 
 async def _store(spreadsheet: "Spreadsheet", server: int, user: int | None, yes: bool) -> None:

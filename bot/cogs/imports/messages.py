@@ -1,6 +1,6 @@
 """The preview of an import, and its outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import discord
 
@@ -12,11 +12,12 @@ from bot.views.text import bold, clip, escape, length, small, user
 CANCEL_ROUTE = "importcancel"
 #: What one card has room for beside its heading and notices.
 _ROOM = 2400
+_NOTICES_ROOM = 1050
 _MOST_SHOWN = 12
 
 
 def preview_card(report: Report, route: str, outdated: bool = False) -> tuple[Card, bool]:
-    """The card, and whether it had room for every change in full."""
+    """The card, and whether it had room for every change and notice in full."""
     lines, whole = _changes(report.changes)
     heading = ["### Import preview", _tally(report)]
     if outdated:
@@ -26,7 +27,11 @@ def preview_card(report: Report, route: str, outdated: bool = False) -> tuple[Ca
     revived = [change.after.name for change in report.changes if change.revives]
     warnings = [f"This brings {first_few(revived)} back from the dead."] if revived else []
     notices = [f"⚠️ {escape(notice)}" for notice in (*warnings, *report.notices)]
-    footer = clip("\n".join(notices), 1100) + "\n" + small("Nothing changes until you press Import.")
+    shown = _fitting(notices, _ROOM + _NOTICES_ROOM - sum(length(line) + 2 for line in lines))
+    if len(shown) < len(notices):
+        shown.append(f"⚠️ …and {len(notices) - len(shown):,} more. The attached list has them all.")
+        whole = False
+    footer = "\n".join([*shown, small("Nothing changes until you press Import.")])
     controls = [
         button("Import", route, report.digest, style=discord.ButtonStyle.success),
         button("Cancel", CANCEL_ROUTE),
@@ -56,17 +61,21 @@ def _tally(report: Report) -> str:
 
 def _changes(changes: Sequence[Change]) -> tuple[list[str], bool]:
     """Changes to what is there come before additions: they are the ones that can do harm."""
-    lines: list[str] = []
-    room = _ROOM
-    for change in sorted(changes, key=lambda change: change.before is None)[:_MOST_SHOWN]:
-        line = _line(change)
-        room -= length(line) + 2
-        if room < 0:
-            break
-        lines.append(line)
+    first = sorted(changes, key=lambda change: change.before is None)[:_MOST_SHOWN]
+    lines = _fitting(map(_line, first), _ROOM)
     if len(lines) == len(changes):
         return lines, True
     return [*lines, f"…and {len(changes) - len(lines):,} more. The attached list has them all."], False
+
+
+def _fitting(lines: Iterable[str], room: int) -> list[str]:
+    fitting = []
+    for line in lines:
+        room -= length(line) + 2
+        if room < 0:
+            break
+        fitting.append(line)
+    return fitting
 
 
 def _line(change: Change) -> str:
@@ -77,4 +86,4 @@ def _line(change: Change) -> str:
     if change.awaits_approval:
         words.append("*needs approval*")
     details = escape(" ".join(" · ".join(change.details).split()))
-    return " ".join(words) + (f"\n{small(details)}" if details else "")
+    return "\n".join([" ".join(words), *map(escape, change.summary), *([small(details)] if details else [])])

@@ -1,4 +1,6 @@
-"""/character import and export."""
+"""/character import, paste and export."""
+
+from typing import Any
 
 import discord
 
@@ -7,17 +9,41 @@ from bot.cogs.base import Cog, command, route
 from bot.cogs.imports import downloads, uploads
 from bot.cogs.imports.messages import CANCEL_ROUTE, closed_card
 from bot.services.imports import exports
+from bot.views.cards import route_id
+
+_PASTE_ROUTE = "importpaste"
+#: The most that a form takes. All that is read of a stat block stands near its top.
+_LONGEST_PASTE = 4000
 
 
 class Files(Cog):
     @command("import")
     async def import_(self, request: Request, file: discord.Attachment) -> None:
-        """Make or change your characters from a spreadsheet, after a preview
+        """Make or change your characters from a file, after a preview
 
         Args:
-            file: CSV, TSV or xlsx, with columns such as Name, STR, DEX and INT
+            file: JSON from D&D Beyond, Foundry, 5e-database or Open5e, a stat block, CSV, TSV or xlsx
         """
         await uploads.offer(request, file, uploads.OWN_ROUTE)
+
+    @command()
+    async def paste(self, request: Request) -> None:
+        """Make or change a D&D character by pasting its stat block"""
+        form = discord.ui.Modal(title="Paste a stat block", custom_id=route_id(_PASTE_ROUTE))
+        field: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id="text",
+            style=discord.TextStyle.paragraph,
+            max_length=_LONGEST_PASTE,
+            placeholder="Bog Hound\nMedium beast, unaligned\nArmor Class 13\nHit Points 22\n…",
+        )
+        hint = "From the name down. If it is too long, leave off the end."
+        form.add_item(discord.ui.Label(text="Stat block", description=hint, component=field))
+        await request.modal(form)
+
+    @route(_PASTE_ROUTE)
+    async def read_paste(self, request: Request) -> None:
+        sent: Any = request.interaction.data
+        await uploads.offer_text(request, sent["components"][0]["component"].get("value") or "")
 
     @route(uploads.OWN_ROUTE)
     async def confirm_import(self, request: Request, digest: str) -> None:

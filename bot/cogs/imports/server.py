@@ -14,10 +14,10 @@ from bot.services.imports import exports
 class Files(Cog):
     @command("import", moderators=True)
     async def import_(self, request: Request, file: discord.Attachment) -> None:
-        """Import a roster or catalog, after a preview
+        """Import a roster, a catalog or monsters, after a preview
 
         Args:
-            file: CSV, TSV or xlsx
+            file: CSV, TSV, xlsx, JSON or a stat block
         """
         await uploads.offer(request, file, uploads.SERVER_ROUTE)
 

@@ -1,4 +1,4 @@
-"""Spreadsheets for /mod and /character: the way from an upload to the Import button."""
+"""Files for /mod and /character: the way from an upload to the Import button."""
 
 import asyncio
 import re
@@ -32,6 +32,14 @@ async def offer(request: Request, attachment: discord.Attachment, route: str) ->
     data = await _download(attachment.read)
     _, report = await _study(request, data, route)
     await _show(request, report, route, attachment.filename, data)
+
+
+async def offer_text(request: Request, text: str) -> None:
+    """A player's pasted text, which goes the way of a file."""
+    await request.defer()
+    data = text.encode(errors="replace")
+    _, report = await _study(request, data, OWN_ROUTE)
+    await _show(request, report, OWN_ROUTE, "pasted.txt", data)
 
 
 async def confirm(request: Request, route: str, digest: str) -> None:
@@ -100,7 +108,9 @@ async def _show(
     # Discord would change any other character, and the card would then name a file that is not there.
     files = {re.sub(r"[^A-Za-z0-9.-]+", "-", name)[-80:].strip(".-") or "upload": data}
     if not whole:
-        files[f"all-{_LIST}" if _LIST in files else _LIST] = report.in_full.encode()
+        files[f"all-{_LIST}" if _LIST in files else _LIST] = "\n".join(
+            [report.in_full, *report.notices]
+        ).encode()
     await request.private(card, files)
 
 

@@ -1,12 +1,12 @@
 """What an import would change, worked out from the file and the server's data alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from bot.referee import availability
+from bot.referee import availability, limits
 from bot.services.characters import sheets
-from bot.services.imports.import_report import Change, Report, doubts
+from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, kept
 from bot.services.imports.spreadsheets.building import build_entries, build_sheet, require_once
 from bot.services.imports.spreadsheets.columns import Thing
 from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, first_few
@@ -44,16 +44,23 @@ class Plan:
 
 def plan_import(file: Spreadsheet, holdings: Holdings, importer_id: int | None, members: Members) -> Plan:
     """A moderator's import. The file's catalog comes first, so that its characters can use it."""
-    plan = Plan(holdings, Report(notices=[*file.notices, *_strangers(file, members)]))
+    plan = Plan(holdings, Report(notices=[*file.warnings, *_strangers(file, members)]))
     catalog = _plan_catalog(file, plan)
     players = [members.get(r.player) if isinstance(r.player, str) else r.player for r in file.characters]
+    players = [
+        p or (importer_id if r.monster else None) for r, p in zip(file.characters, players, strict=True)
+    ]
     pairing = _Pairing(holdings.rows, zip(file.characters, players, strict=True), importer_id)
     with Problems() as problems:
         for record, player in zip(file.characters, players, strict=True):
             with problems.noted():
                 row, owner_id = pairing.settle(record, player)
                 _plan_character(record, row, owner_id, catalog, plan)
-    _leave_one_active(plan)
+    npcs = {fold(r.name) for r in file.characters if (r.monster or r.whole) and not r.player}
+    _leave_one_active(plan, npcs)
+    if any(record.monster and not record.player for record in file.characters):
+        plan.report.notices.append(AS_NPCS)
+    plan.report.notices += _crowding(plan)
     plan.report.notices += doubts(change.after for change in plan.report.changes)
     plan.digest = plan.report.digest
     return plan
@@ -84,6 +91,7 @@ def _plan_character(
 ) -> None:
     before = sheets.load(row) if row else None
     after = checked_sheet(record, before, catalog)
+    plan.report.notices += kept(record, before)
     if row is None:
         key = fold(after.name)
         plan.added.append(
@@ -97,7 +105,7 @@ def _plan_character(
         return
     with record.blamed():
         availability.require_free(row)
-    change = Change(before, after, owner_id, row.owner_id if moves else None)
+    change = Change(before, after, owner_id, row.owner_id if moves else None, worked_out=record.whole)
     plan.report.changes.append(change)
     details = [*change.details, "given to another player"] if moves else change.details
     plan.notes[row.id] = f"Imported: {'; '.join(details)}"
@@ -105,13 +113,14 @@ def _plan_character(
     plan.rewritten[row.id] = replace(row, owner_id=owner_id, active=False, proposed=None) if moves else row
 
 
-def _leave_one_active(plan: Plan) -> None:
+def _leave_one_active(plan: Plan, npcs: set[str]) -> None:
     """A player who gains or loses characters, and has none active, has the first of them made so."""
+    added = [row for row in plan.added if row.kind == FREAK_FEST or row.name_key not in npcs]
     stored = {row.id: row for row in plan.holdings.rows}
     moved = [stored[id_] for id_, row in plan.rewritten.items() if row.owner_id != stored[id_].owner_id]
-    arrived = [*plan.added, *(plan.rewritten[row.id] for row in moved)]
+    arrived = [*added, *(plan.rewritten[row.id] for row in moved)]
     touched = {(row.owner_id, row.kind) for row in (*moved, *arrived)}
-    everyone = [*(stored | plan.rewritten).values(), *plan.added]
+    everyone = [*(stored | plan.rewritten).values(), *added]
     touched -= {(row.owner_id, row.kind) for row in everyone if row.active}
     for row in everyone:
         if (row.owner_id, row.kind) in touched:
@@ -120,6 +129,17 @@ def _leave_one_active(plan: Plan) -> None:
                 plan.rewritten[row.id] = replace(row, active=True)
             else:
                 row.active = True
+
+
+def _crowding(plan: Plan) -> list[str]:
+    gained = Counter(row.owner_id for row in plan.added)
+    owned = gained + Counter(plan.rewritten.get(row.id, row).owner_id for row in plan.holdings.rows)
+    most = max((owned[owner_id] for owner_id in gained), default=0)
+    notice = (
+        f"One member will have {most:,} characters. /mod import allows that, but nobody with "
+        f"{limits.CHARACTERS_PER_PLAYER} or more can make another in any other way."
+    )
+    return [notice] if most > limits.CHARACTERS_PER_PLAYER else []
 
 
 def _strangers(file: Spreadsheet, members: Members) -> list[str]:
@@ -163,6 +183,9 @@ class _Pairing:
         namesakes = self._namesakes[record.kind, fold(record.name)]
         if own := next((row for row in namesakes if row.owner_id == player), None):
             return own
+        if record.monster and not record.player:
+            # It must not take the place of a player's character of the same name.
+            return None
         free = [
             row
             for row in namesakes

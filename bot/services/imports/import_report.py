@@ -1,19 +1,26 @@
 """What an import changes, for the importer to read before and after."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from bot.services.imports import figures
+from bot.services.imports.dnd.updating import kept_notes
 from bot.services.imports.spreadsheets.columns import Thing, kind_of
-from bot.services.imports.spreadsheets.records import first_few
+from bot.services.imports.spreadsheets.records import Record, by_note
 from bot.services.imports.spreadsheets.writing import cells_of
 from bot.sheet_kinds import TITLES
 from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.doubts import doubt
+from rules.sheet import Sheet
 
+AS_NPCS = (
+    "A monster’s level is its challenge rating. It does not become your active character: "
+    "/mod add seats it as an NPC."
+)
 NO_CHANGES = "Nothing to import: everything in the file is already as it says."
 _NOUNS = {False: ("character", "characters"), True: ("catalog entry", "catalog entries")}
 
@@ -27,6 +34,8 @@ class Change:
     owner_id: int | None = None
     former_owner_id: int | None = None
     awaits_approval: bool = False
+    #: It was worked out from another program's file, so all its figures are shown, changed or not.
+    worked_out: bool = False
 
     @property
     def kind(self) -> str:
@@ -41,22 +50,33 @@ class Change:
         was_dead = isinstance(self.before, Character) and self.before.dead
         return was_dead and isinstance(self.after, Character) and not self.after.dead
 
+    @property
+    def summary(self) -> list[str]:
+        """A D&D sheet's figures, where they are news."""
+        shown = self.worked_out or self.before is None
+        return figures.summary(self.after) if shown and isinstance(self.after, Sheet) else []
+
     @cached_property
     def details(self) -> list[str]:
         """The cells that differ or, for something new, those that are filled."""
+        if self.before is None and isinstance(self.after, Sheet):
+            return []
         after = cells_of(self.after, Catalog())
         if self.before is None:
             return [f"{header} {cell}" for header, cell in after.items() if header != "Name" and cell != ""]
         before = cells_of(self.before, Catalog())
-        return [
-            f"{header} {str(before[header]) or 'none'} → {str(cell) or 'none'}"
+        details = {
+            header: f"{header} {str(before[header]) or 'none'} → {str(cell) or 'none'}"
             for header, cell in after.items()
             if cell != before[header]
-        ]
+        }
+        if isinstance(self.before, Sheet) and isinstance(self.after, Sheet):
+            details |= figures.list_changes(self.before, self.after)
+        return list(details.values())
 
     def __str__(self) -> str:
         owners = " → ".join(str(id_) for id_ in (self.former_owner_id, self.owner_id) if id_)
-        details = list(self.details)
+        details = [*self.details, *self.summary]
         if owners:
             details.append(f"Player {owners}")
         if self.awaits_approval:
@@ -91,8 +111,10 @@ class Report:
 
 def doubts(things: Iterable[Thing]) -> list[str]:
     """A notice for each kind of likely slip, with the names that have it."""
-    names = defaultdict(list)
-    for thing in things:
-        if warning := doubt(thing):
-            names[warning].append(thing.name)
-    return [f"{first_few(named, 5)}: {warning}" for warning, named in names.items()]
+    return by_note((thing.name, warning) for thing in things if (warning := doubt(thing)))
+
+
+def kept(record: Record, before: Thing | None) -> list[str]:
+    """A notice of what a whole sheet's file leaves as it was."""
+    notes = kept_notes(before, record) if record.whole and isinstance(before, Sheet) else []
+    return [f"{record.name}: {note}" for note in notes]

@@ -1,4 +1,4 @@
-"""Importing a spreadsheet: a preview, and then all of it or nothing."""
+"""Importing a file: a preview, and then all of it or nothing."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -7,15 +7,20 @@ from bot.referee import availability, limits
 from bot.referee.server import Visit
 from bot.services.characters import editing, sheets
 from bot.services.imports.import_plan import Holdings, Members, Plan, checked_sheet, plan_import
-from bot.services.imports.import_report import Change, Report, doubts
+from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, kept
 from bot.services.imports.spreadsheets.building import require_once
 from bot.services.imports.spreadsheets.columns import kind_of
 from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, first_few
+from bot.sheet_kinds import DND, AnySheet
 from bot.store import characters
 from bot.store.characters import CharacterRow
-from rules.freakfest.catalog import Catalog
-from rules.names import fold
+from rules import codec
+from rules.freakfest.catalog import Catalog, CatalogEntry
+from rules.freakfest.character import Character
+from rules.names import counted, fold
 from rules.refusal import Refusal
+
+_CREATED = "Created by an import"
 
 
 class Outdated(Refusal):
@@ -48,7 +53,7 @@ class ServerImport:
             await visit.save_entries([(kind_of(entry), entry.name, entry) for entry in plan.entries])
         await characters.rewrite(visit.connection, visit.guild_id, plan.rewritten.values())
         ids = await characters.add_many(visit.connection, visit.guild_id, plan.added)
-        notes = plan.notes | dict.fromkeys(ids, "Created by an import")
+        notes = plan.notes | dict.fromkeys(ids, _CREATED)
         await characters.note_many(visit.connection, notes, visit.caller.user_id, visit.now)
         await _audit(visit, plan.report)
         return plan.report
@@ -96,30 +101,61 @@ class OwnImport:
                 f"The file has {len(self.file.characters):,} characters, and a player can keep "
                 f"{limits.CHARACTERS_PER_PLAYER}. A moderator's /mod import takes a whole roster."
             )
-        report = Report(notices=list(self.file.notices))
+        report = Report(notices=self.file.warnings)
         if any(record.player not in (None, owner_id) for record in self.file.characters):
             report.notices.append("The players that the file names are ignored: these will be yours.")
         catalog = Catalog.of(await visit.world())
         rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
         owned = {(row.kind, row.name_key): row for row in rows}
+        _require_room(len(rows), len({(r.kind, fold(r.name)) for r in self.file.characters} - owned.keys()))
         seen: dict[tuple[str, str], Record] = {}
         with Problems() as problems:
             for record in self.file.characters:
                 with problems.noted():
                     key = (record.kind, fold(record.name))
                     require_once(record, seen.setdefault(key, record))
-                    if key not in owned:
-                        report.changes.append(await _create(visit, record, owner_id, catalog))
-                    elif change := await _edit(visit, record, owned[key], catalog):
+                    before = sheets.load(owned[key]) if key in owned else None
+                    known = catalog if visit.is_moderator else known_to(before, catalog)
+                    report.notices += kept(record, before)
+                    if before is None:
+                        report.changes.append(await _create(visit, record, owner_id, known))
+                    elif change := await _edit(visit, record, owned[key], known):
                         report.changes.append(change)
                     else:
                         report.unchanged += 1
+        if visit.is_moderator and any(record.monster for record in self.file.characters):
+            report.notices.append(AS_NPCS)
         report.notices += doubts(change.after for change in report.changes)
         return report
 
 
+def known_to(sheet: AnySheet | None, catalog: Catalog) -> Catalog:
+    """What a player may know of it: a secret only if this sheet of theirs holds it."""
+    if not isinstance(sheet, Character):
+        return catalog.public()
+    held: list[CatalogEntry | None] = [sheet.class_in(catalog), *sheet.ranks_in(catalog)]
+    for key in (fold(gear.name) for gear in sheet.inventory):
+        held += [catalog.weapons.get(key), catalog.items.get(key)]
+    return catalog.public(entry for entry in held if entry and entry.secret)
+
+
+def _require_room(owned: int, new: int) -> None:
+    if new and owned + new > limits.CHARACTERS_PER_PLAYER:
+        raise Refusal(
+            f"You have {counted(owned, 'character')}, the file adds {new}, and a player can keep "
+            f"{limits.CHARACTERS_PER_PLAYER}. Delete some first. A moderator's /mod import has no such limit."
+        )
+
+
 async def _create(visit: Visit, record: Record, owner_id: int, catalog: Catalog) -> Change:
     sheet = checked_sheet(record, None, catalog)
+    if isinstance(sheet, Character) and sheet.coins and not visit.is_moderator:
+        raise record.refusal(f"{sheet.name} cannot start with coins: a moderator gives them out.", "coins")
+    if record.monster and visit.is_moderator:
+        npc = CharacterRow(0, 0, owner_id, DND, sheet.name, fold(sheet.name), False, True, codec.dump(sheet))
+        ids = await characters.add_many(visit.connection, visit.guild_id, [npc])
+        await characters.note_many(visit.connection, dict.fromkeys(ids, _CREATED), owner_id, visit.now)
+        return Change(None, sheet, owner_id)
     with record.blamed():
         row = await editing.create(visit, owner_id, record.kind, sheet)
     return Change(None, sheet, owner_id, awaits_approval=not row.approved)
@@ -128,11 +164,13 @@ async def _create(visit: Visit, record: Record, owner_id: int, catalog: Catalog)
 async def _edit(visit: Visit, record: Record, row: CharacterRow, catalog: Catalog) -> Change | None:
     before = sheets.load(row)
     wanted = checked_sheet(record, before, catalog)
-    changes = {
-        name: getattr(wanted, name) for name in sheets.changed(before, wanted) if name in record.values
-    }
-    if not changes:
+    names = [name for name in sheets.changed(before, wanted) if name in record.values or row.kind == DND]
+    if not names:
         return None
+    if "features" in names:
+        # It tells which of them were written by hand, and an edit that waits may have changed it.
+        names.append("granted")
+    changes = {name: getattr(wanted, name) for name in names}
     if barred := next((name for name in changes if name not in sheets.EDITABLE[row.kind]), None):
         raise record.refusal(
             f"Only play or a moderator can change {row.name}’s {sheets.label(barred)}. "
@@ -143,7 +181,8 @@ async def _edit(visit: Visit, record: Record, row: CharacterRow, catalog: Catalo
         availability.require_free(row)
         edited = await editing.edit(visit, row, changes)
     after = sheets.patched(before, row.proposed) if row.proposed else sheets.load(row)
-    return Change(before, after, row.owner_id, awaits_approval=edited.awaits_approval or not row.approved)
+    waits = edited.awaits_approval or not row.approved
+    return Change(before, after, row.owner_id, awaits_approval=waits, worked_out=record.whole)
 
 
 async def _audit(visit: Visit, report: Report) -> None:

@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
+from tests.bot.services.imports.dnd.samples import HOUND, foundry
 from tests.support.databases import sql
 
 ROSTER = "Name;STR;DEX;INT;HP;Class\nZoë;+2;−1;0;18;"
@@ -56,3 +57,10 @@ def test_it_needs_a_server_and_an_owner_for_new_characters(run):
 def test_a_missing_file_is_one_sentence(tmp_path):
     result = CliRunner().invoke(app, ["import", str(tmp_path / "gone.csv"), "--check"])
     assert "gone.csv cannot be read" in str(result.exception)
+
+
+def test_check_prints_whole_bonuses_and_the_previews_warnings(run):
+    [osk] = json.loads(run(json.dumps(foundry(skills={"ath": {"value": 1}})), "--check").stdout)
+    assert (osk["saves"], osk["skills"]) == ({"strength": 5, "constitution": 4}, {"athletics": 5})
+    assert "Bog Hound: Two sizes" in run(HOUND.replace("Large", "Large or Huge"), "--check").stderr
+    assert "Ana: Health is above" in run("Name,STR,DEX,INT,HP,Max HP\nAna,1,1,1,30,20", "--check").stderr

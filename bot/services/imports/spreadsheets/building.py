@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
+from bot.services.imports.dnd.updating import updated
 from bot.services.imports.spreadsheets.cells import keyword
 from bot.services.imports.spreadsheets.columns import COLUMNS, TYPES, Thing, kind_of
 from bot.services.imports.spreadsheets.grid import tidy
@@ -40,10 +41,11 @@ def build_sheet(
     record: Record, before: Sheet | Character | None, catalog: Catalog, *, partial_catalog: bool = False
 ) -> Sheet | Character:
     """With `partial_catalog`, names that the catalog lacks are taken on trust."""
-    values = _news(record, before)
     if TYPES[record.kind] is Sheet:
-        return _checked(record, values, lambda values: replace(before or Sheet("?"), **values))
+        assert not isinstance(before, Character)
+        return _dnd_sheet(record, before)
     assert not isinstance(before, Sheet)
+    values = _news(record, before)
     _spell_from_catalog(record, values, before or Character("?"), catalog, partial_catalog)
     character = _checked(record, values, lambda values: _character(values, before, catalog))
     if before and "health" not in record.values:
@@ -61,6 +63,15 @@ def build_sheet(
 def require_once(record: Record, first: Record) -> None:
     if record is not first:
         raise record.refusal(f"{record.name} is already in the file ({first.place}).", "name")
+
+
+def _dnd_sheet(record: Record, before: Sheet | None) -> Sheet:
+    values = dict(record.values)
+    if before and not record.whole:
+        own = replace(before, features=before.own_features)
+        # A class's number is checked against the level even when only that is news.
+        values = _news(record, own) | {field: values[field] for field in values.keys() & {"classes"}}
+    return _checked(record, values, lambda values: updated(before, values, record))
 
 
 def _entry(record: Record, before: CatalogEntry | None) -> CatalogEntry:
@@ -82,9 +93,9 @@ def _news(record: Record, before: Thing | None) -> Values:
 
 
 def _reads_back_as(record: Record, field: str, held: object, value: object) -> bool:
-    form = COLUMNS[record.kind][field].form
-    if not held or not isinstance(held, str | tuple | dict):
+    if not held or field not in COLUMNS[record.kind] or not isinstance(held, str | tuple):
         return False
+    form = COLUMNS[record.kind][field].form
     try:
         return form.read(tidy(str(form.write(held)))) == value
     except Refusal:
@@ -140,20 +151,23 @@ def _require_unbroken_line(character: Character, catalog: Catalog) -> None:
 def _checked(record: Record, values: Values, make: Callable[[Values], T]) -> T:
     """What the values make. If it is refused, the cell at fault is the one without which it would not be."""
 
-    def complaint(thing: Thing) -> str | None:
+    def complaint(values: Values) -> str | None:
         try:
-            thing.check()
+            make(values).check()
         except Refusal as refusal:
             return str(refusal)
         return None
 
-    thing = make(values)
-    cause = complaint(thing)
-    if cause is None:
+    try:
+        thing = make(values)
+        thing.check()
+    except Refusal as refusal:
+        cause = str(refusal)
+    else:
         return thing
     suspects = (
         field
         for field in reversed(values)
-        if complaint(make({name: value for name, value in values.items() if name != field})) != cause
+        if complaint({name: value for name, value in values.items() if name != field}) != cause
     )
     raise record.refusal(cause, next(suspects, None))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from typing import Any, get_type_hints
 
-from bot.services.imports.spreadsheets import cells
+from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, level_for, sizes_in
+from bot.services.imports.spreadsheets import cells, dnd_cells
 from bot.services.imports.spreadsheets.gear import read_gear
 from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
 from rules.freakfest.catalog import KINDS, SOCIAL, CatalogEntry, WeaponKind
@@ -13,7 +14,7 @@ from rules.freakfest.character import Character, Gear
 from rules.freakfest.limits import STATS
 from rules.names import clean_name, fold
 from rules.refusal import Refusal
-from rules.sheet import Ability, Sheet, Size, read_features, read_skills
+from rules.sheet import Ability, Sheet, Size, read_features
 
 Thing = AnySheet | CatalogEntry
 TYPES: dict[str, type[Thing]] = {FREAK_FEST: Character, DND: Sheet, **KINDS}
@@ -68,6 +69,11 @@ def _damage(cell: str) -> str:
         return cell
 
 
+def _size(cell: str) -> str:
+    """As it is written, since it may offer two."""
+    return cell if sizes_in(cell) else cells.one_of(cell, _SIZES).name
+
+
 _WEAPON_KINDS = {kind.value: kind for kind in WeaponKind}
 _SIZES = {size.name.lower(): size for size in Size}
 _ROLL = Form(_roll, empty="")
@@ -81,8 +87,7 @@ _FORM_BY_TYPE: dict[object, Form] = {
     tuple[int, ...]: Form(_numbers, lambda numbers: ", ".join(map(str, numbers)), ()),
     # Writing gear takes the catalog, so `writing` sees to that.
     list[Gear]: Form(read_gear, empty=()),
-    dict[str, int]: Form(read_skills, lambda skills: ", ".join(f"{k} {n:+d}" for k, n in skills.items()), {}),
-    Size: Form(lambda cell: cells.one_of(cell, _SIZES), lambda size: size.name.lower()),
+    Size: Form(_size, lambda size: size.name.lower()),
     WeaponKind: Form(lambda cell: cells.one_of(cell, _WEAPON_KINDS)),
 }
 _FORM_BY_FIELD = {
@@ -92,6 +97,10 @@ _FORM_BY_FIELD = {
     "damage": Form(_damage),
     "damage_reduction": Form(cells.percentage, int),
     "features": Form(read_features, ", ".join, ()),
+    # `dnd_rows` makes a sheet's fields of these, and `dnd_cells` writes them.
+    "skills": Form(dnd_cells.skills, empty=dnd_cells.Bonuses()),
+    "saves": Form(dnd_cells.saves, empty=dnd_cells.Bonuses()),
+    "classes": Form(str, empty=""),
     "covers": Form(lambda cell: _names(cell.lower()), _join, ()),
     "hits_stat": _ROLL,
     "disadvantage_choice": _ROLLS,
@@ -103,7 +112,7 @@ _HEADERS = {
     "strength": "Strength, STR",
     "dexterity": "Dexterity, DEX",
     "constitution": "Constitution, CON",
-    "intelligence": "Intelligence, INT",
+    "intelligence": "Intelligence, INT, Intel",
     "wisdom": "Wisdom, WIS",
     "charisma": "Charisma, CHA",
     "level": "Level, Lvl, Lv",
@@ -112,6 +121,12 @@ _HEADERS = {
     "health": "Health, HP, Hit points, Current health, Current HP, HP current, Health current",
     "base_health": "Base health, Base HP, Max health, Max HP, HP max, Health max, HP base, Health base",
     "class_name": "Class, Class name",
+    "classes": "Class, Classes, Class name, Class and level, Class level",
+    "saves": "Saves, Saving throws",
+    "coins": "Coins, Coin, Balance",
+    "armour": "Armour, Armor",
+    "actions": "Actions, Actions per turn",
+    "price": "Price, Cost",
     "ranks": "Ranks, Rank",
     "inventory": "Gear, Inventory, Equipment",
     "gear": "Gear, Inventory, Equipment",
@@ -125,27 +140,44 @@ _HEADERS = {
     "note": "Note, Notes",
 }
 #: What play keeps for itself: the memory of opponents, and whatever goes by one server's story days or clock.
-_NOT_IN_FILES = re.compile(r"classes|training|saves|granted|declined|memories|.*treated|.*_day|.*_at")
+_NOT_IN_FILES = re.compile(r"training|granted|declined|memories|.*treated|.*_day|.*_at")
 
 
-def _column(field: str, hint: object) -> Column:
-    headers = _HEADERS.get(field, field.replace("_", " ").capitalize()).split(", ")
+def _column(field: str, form: Form, headers: str = "") -> Column:
+    named = (headers or _HEADERS.get(field, field.replace("_", " ").capitalize())).split(", ")
+    return Column(field, named[0], frozenset(map(fold, named)), form)
+
+
+def _form(thing: type[Thing], field: str, hint: object) -> Form:
     if field == "disadvantage":
-        form = _ROLL if hint is str else _ROLLS
-    else:
-        form = _FORM_BY_FIELD.get(field) or _FORM_BY_TYPE[hint]
-    return Column(field, headers[0], frozenset(map(fold, headers)), form)
+        return _ROLL if hint is str else _ROLLS
+    if thing is Sheet and hint is int:
+        return Form(dnd_cells.figure, int)
+    return _FORM_BY_FIELD.get(field) or _FORM_BY_TYPE[hint]
 
 
 def _columns(thing: type[Thing]) -> dict[str, Column]:
     hints = get_type_hints(thing)
-    return {
-        f.name: _column(f.name, hints[f.name]) for f in fields(thing) if not _NOT_IN_FILES.fullmatch(f.name)
-    }
+    names = [field.name for field in fields(thing) if not _NOT_IN_FILES.fullmatch(field.name)]
+    return {name: _column(name, _form(thing, name, hints[name])) for name in names}
+
+
+def _save_headers(ability: Ability) -> str:
+    names = (ability.name, ability.value)
+    return ", ".join(f"{name} save, {name} sav, {name} saving throw, Save {name}" for name in names)
 
 
 #: By kind, then by field.
 COLUMNS = {kind: _columns(thing) for kind, thing in TYPES.items()}
+_SINGLE = Form(dnd_cells.bonus_or_mark, empty=None)
+_OF_MONSTERS = (
+    _column("rating", Form(level_for, empty=None), "CR, Challenge, Challenge rating"),
+    _column("creature_type", Form(str), "Type, Creature type"),
+    *(_column(f"{ability} save", _SINGLE, _save_headers(ability)) for ability in Ability),
+    *(_column(skill, _SINGLE) for skill in FIFTH_EDITION_SKILLS),
+)
+#: With those that an import reads and no export writes.
+READ = COLUMNS | {DND: COLUMNS[DND] | {column.field: column for column in _OF_MONSTERS}}
 
 
 def kind_of(thing: Thing) -> str:

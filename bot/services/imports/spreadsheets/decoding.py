@@ -2,7 +2,9 @@
 
 from rules.refusal import Refusal
 
-NOT_A_SPREADSHEET = "That file is not a spreadsheet that can be read. Save it as CSV, TSV or xlsx."
+NOT_A_SPREADSHEET = (
+    "That file is not a spreadsheet that can be read. Save it as CSV, TSV, xlsx, JSON or text."
+)
 
 #: What spreadsheet programs save. Given every encoding to choose from, chardet takes `Éowyn` for cp437.
 _ENCODINGS = (
@@ -22,5 +24,6 @@ def decode(data: bytes) -> tuple[str, str | None]:
         return data.decode(encoding), None if encoding.lower().startswith(("utf", "ascii")) else encoding
     except UnicodeDecodeError as error:
         raise Refusal(
-            f"The file is damaged at byte {error.start:,}, or mixes encodings. Save it as CSV UTF-8."
+            f"The file is damaged at byte {error.start:,}, or mixes encodings. "
+            "Save it as CSV UTF-8 or UTF-8 text."
         ) from None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from bot.services.imports.spreadsheets.grid import HEAD, MOST_COLUMNS, Grid
-from bot.services.imports.spreadsheets.headers import likeness
+from bot.services.imports.spreadsheets.headers import heads_a_table, likeness
 from rules.refusal import Refusal
 
 _SEPARATORS = ",;\t|"
@@ -19,12 +19,18 @@ def read_delimited(text: str) -> Grid:
     return Grid.of(_lines(text, separator))
 
 
+def has_header(text: str) -> bool:
+    return any(heads_a_table(line) for separator in _SEPARATORS for line in _head(text, separator))
+
+
 def _best_header(text: str, separator: str) -> int:
-    best = 0
+    return max(map(likeness, _head(text, separator)), default=0)
+
+
+def _head(text: str, separator: str) -> Iterator[list[str]]:
     with suppress(Refusal):
         for line in islice(filter(any, _lines(text, separator)), HEAD):
-            best = max(best, likeness(line[:MOST_COLUMNS]))
-    return best
+            yield line[:MOST_COLUMNS]
 
 
 def _lines(text: str, separator: str) -> Iterator[list[str]]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from bot.services.imports.spreadsheets.cells import keyword
-from bot.services.imports.spreadsheets.columns import COLUMNS, REQUIRED
+from bot.services.imports.spreadsheets.columns import COLUMNS, READ, REQUIRED
 from bot.services.imports.spreadsheets.grid import HEAD, Grid, Row, column_letter
 from bot.sheet_kinds import DND, FREAK_FEST
 from rules.freakfest.catalog import KINDS
@@ -21,7 +21,7 @@ PLAYER_KEYS = (
 _TYPE_KEYS = frozenset({"type", "kind", "category"})
 _NAME_KEYS = COLUMNS[DND]["name"].keys
 _KINDS_BY_KEY = Counter(key for kind in KINDS for column in COLUMNS[kind].values() for key in column.keys)
-_KNOWN = {key for columns in COLUMNS.values() for column in columns.values() for key in column.keys}
+_KNOWN = {key for columns in READ.values() for column in columns.values() for key in column.keys}
 _KNOWN = _KNOWN.union(_TYPE_KEYS, KINDS, *PLAYER_KEYS)
 #: Columns that give away the kind of a catalog table. A roster has the likes of Class, so NPCs must be named.
 _TELLING = {
@@ -34,7 +34,8 @@ _LONGEST = 60
 
 NO_HEADER = (
     "No header row was found. A roster needs the columns Name, Strength, Dexterity and Intelligence, "
-    "and for D&D also Constitution, Wisdom and Charisma. A catalog needs Name and Type."
+    "and for D&D also Constitution, Wisdom and Charisma. A catalog needs Name and Type. "
+    "A stat block needs its Armor Class, Hit Points and six scores."
 )
 
 
@@ -52,6 +53,12 @@ def header_key(cell: str) -> str:
 def likeness(cells: Iterable[str]) -> int:
     """How much a row looks like a header."""
     return len({header_key(cell) for cell in cells if cell} - {""})
+
+
+def heads_a_table(cells: Iterable[str]) -> bool:
+    """Unlike the row of six abilities in a stat block, it has a column for names, or more columns."""
+    keys = {header_key(cell) for cell in cells if cell} - {""}
+    return len(keys) > len(REQUIRED[DND]) or (len(keys) > 1 and not keys.isdisjoint({*_NAME_KEYS, *KINDS}))
 
 
 @dataclass(slots=True)
@@ -106,7 +113,7 @@ class Table:
 
     def layout(self, kind: str) -> dict[str, int]:
         """Where each field of a kind of record is."""
-        found = {field: self.column(column.keys) for field, column in COLUMNS[kind].items()}
+        found = {field: self.column(column.keys) for field, column in READ[kind].items()}
         if found["name"] is None:
             found["name"] = self.column({kind})
         if kind == "weapon":

@@ -5,14 +5,16 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
+from bot.services.imports.dnd.reading import json_in, read_documents, read_stat_blocks
 from bot.services.imports.spreadsheets import cells
-from bot.services.imports.spreadsheets.columns import COLUMNS, REQUIRED, UNSAID
+from bot.services.imports.spreadsheets.columns import READ, REQUIRED, UNSAID
 from bot.services.imports.spreadsheets.decoding import decode
-from bot.services.imports.spreadsheets.delimited import read_delimited
+from bot.services.imports.spreadsheets.delimited import has_header, read_delimited
+from bot.services.imports.spreadsheets.dnd_rows import as_sheet_fields
 from bot.services.imports.spreadsheets.grid import Grid, Row, require_few_rows, require_small
 from bot.services.imports.spreadsheets.headers import NO_HEADER, PLAYER_KEYS, NoTable, Table
 from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, first_few, refusal_at
-from bot.sheet_kinds import FREAK_FEST
+from bot.sheet_kinds import DND, FREAK_FEST
 from rules.freakfest.catalog import KINDS, WeaponKind
 from rules.refusal import Refusal
 from rules.sheet import skill_warning
@@ -22,6 +24,12 @@ T = TypeVar("T")
 _ZIP = b"PK"
 #: How the old .xls begins, and an xlsx with a password too.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_PDF = b"%PDF-"
+_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
+_INSTEAD = (
+    "Send the character as JSON from D&D Beyond or Foundry, copy a stat block’s text into /character paste, "
+    "or type the figures into /character create."
+)
 _TYPES = {kind: kind for kind in KINDS} | {kind.value: "weapon" for kind in WeaponKind}
 #: What a program may write in a column that is not for the row, in place of leaving it empty.
 _UNSET = {"0", "no", "false"}
@@ -33,16 +41,47 @@ def read_file(data: bytes) -> Spreadsheet:
     """The format is told from the bytes, whatever the file is called."""
     require_small(len(data))
     file = Spreadsheet()
-    grids = _grids(data, file.notices)
-    guess = list(file.notices)
+    _require_readable(data)
+    if data.startswith(_ZIP):
+        from bot.services.imports.spreadsheets.workbook import read_workbook
+
+        _read_grids(read_workbook(data), file)
+    else:
+        _read_text(data, file)
+    odd = list(islice(_odd_skills(file.characters), _MOST_ODD_SKILLS + 1))
+    file.notices += odd[:_MOST_ODD_SKILLS]
+    if odd[_MOST_ODD_SKILLS:]:
+        file.notices.append("There are more such skills. /character show points out each sheet’s.")
+    return file
+
+
+def _require_readable(data: bytes) -> None:
+    if data.startswith(_COMPOUND_FILE):
+        raise Refusal("That is an old .xls file, or has a password. Save it as xlsx without one, or as CSV.")
+    if data[:1024].lstrip().startswith(_PDF):
+        raise Refusal(f"That is a PDF, which the bot cannot read. {_INSTEAD}")
+    if data.startswith(_PICTURES):
+        raise Refusal(f"That is a picture, not a spreadsheet or text. {_INSTEAD}")
+
+
+def _read_text(data: bytes, file: Spreadsheet) -> None:
+    text, encoding = decode(data)
+    if not text.strip():
+        raise Refusal("The file is empty.")
+    notice = f"The file was read as {encoding} text. If names look wrong, save it as CSV UTF-8 or UTF-8 text."
+    guess = [notice] if encoding else []
+    file.notices += guess
     try:
-        return _read_grids(grids, file)
+        if document := json_in(text):
+            read_documents(document, file)
+        elif has_header(text) or not read_stat_blocks(text, file):
+            _read_grids([read_delimited(text)], file)
     except Refusal as refusal:
         # A wrong guess at the encoding may be the cause.
         raise Refusal("\n".join([str(refusal), *guess])) if guess else refusal from None
 
 
-def _read_grids(grids: list[Grid], file: Spreadsheet) -> Spreadsheet:
+def _read_grids(grids: list[Grid], file: Spreadsheet) -> None:
     readers = []
     for grid in grids:
         try:
@@ -62,37 +101,17 @@ def _read_grids(grids: list[Grid], file: Spreadsheet) -> Spreadsheet:
             file.notices += reader.notices
     if not file.characters and not file.entries:
         raise Refusal("The file has a header, but no rows below it.")
-    odd = list(islice(_odd_skills(file.characters), _MOST_ODD_SKILLS + 1))
-    file.notices += odd[:_MOST_ODD_SKILLS]
-    if odd[_MOST_ODD_SKILLS:]:
-        file.notices.append("There are more such skills. /character show points out each sheet’s.")
-    return file
 
 
 def _odd_skills(records: list[Record]) -> Iterator[str]:
     """A warning for each skill that no game knows, where it first stands."""
     seen: set[str] = set()
     for record in records:
-        skills = record.values.get("skills")
-        for skill in skills if isinstance(skills, dict) else ():
+        lists = (record.values.get("skills"), record.values.get("training"))
+        for skill in (skill for skills in lists if isinstance(skills, dict) for skill in skills):
             if skill not in seen and (warning := skill_warning(skill)):
                 yield f"{record.place}: {warning}"
             seen.add(skill)
-
-
-def _grids(data: bytes, notices: list[str]) -> list[Grid]:
-    if data.startswith(_COMPOUND_FILE):
-        raise Refusal("That is an old .xls file, or has a password. Save it as xlsx without one, or as CSV.")
-    if data.startswith(_ZIP):
-        from bot.services.imports.spreadsheets.workbook import read_workbook
-
-        return read_workbook(data)
-    text, guess = decode(data)
-    if not text.strip():
-        raise Refusal("The file is empty.")
-    if guess:
-        notices.append(f"The file was read as {guess} text. If names look wrong, save it as CSV UTF-8.")
-    return [read_delimited(text)]
 
 
 class _TableReader:
@@ -129,7 +148,7 @@ class _TableReader:
         kind = self._kind or self._type_of(row)
         values = {}
         for field, index in self._layouts[kind].items():
-            form, cell = COLUMNS[kind][field].form, row.cells.get(index, "")
+            form, cell = READ[kind][field].form, row.cells.get(index, "")
             if cell and (form.literal or not cells.is_nothing(cell)):
                 values[field] = self._read(row, index, form.read)
             elif field == "name" or field in REQUIRED.get(kind, ()):
@@ -139,7 +158,8 @@ class _TableReader:
         named = [index for index in self._players if not cells.is_nothing(row.cells.get(index, ""))]
         player = self._read(row, named[0], cells.player) if named else None
         labels = self._labels[kind] | ({"player": self._table.label(named[0])} if named else {})
-        return Record(kind, str(values["name"]), values, player, self._table.grid.place(row), labels)
+        record = Record(kind, str(values["name"]), values, player, self._table.grid.place(row), labels)
+        return as_sheet_fields(record) if kind == DND else record
 
     def _type_of(self, row: Row) -> str:
         """What a row of a mixed catalog is. It may fill only the columns of that kind."""

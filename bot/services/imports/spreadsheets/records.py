@@ -1,6 +1,7 @@
 """What a file says, and where it says it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -12,7 +13,7 @@ _MOST_PROBLEMS = 8
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One row."""
+    """One row, or one creature of another kind of file."""
 
     #: A kind of sheet or of catalog entry.
     kind: str
@@ -24,6 +25,14 @@ class Record:
     #: `Row 4`, and for each field `column C (DEX)`.
     place: str
     labels: Mapping[str, str]
+    #: What could not be worked out, or was guessed.
+    notes: tuple[str, ...] = ()
+    #: It has a challenge rating, and is nobody's character to play.
+    monster: bool = False
+    #: It is a whole sheet from another program, which knows nothing of what was added here.
+    whole: bool = False
+    #: Features that other columns than Features give.
+    added: tuple[str, ...] = ()
 
     def refusal(self, cause: object, field: str | None = None) -> Refusal:
         return refusal_at(self.place, self.labels.get(field or ""), cause)
@@ -43,6 +52,11 @@ class Spreadsheet:
     entries: list[Record] = field(default_factory=list)
     #: What was guessed or passed over, for the importer to check.
     notices: list[str] = field(default_factory=list)
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notices, and the notes of its records."""
+        return [*self.notices, *by_note((r.name, note) for r in self.characters for note in r.notes)]
 
     @property
     def player_names(self) -> list[str]:
@@ -76,6 +90,14 @@ class Problems:
 def first_few(names: Sequence[str], most: int = 10) -> str:
     """`a, b and 3 more`"""
     return listing([*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names)
+
+
+def by_note(notes: Iterable[tuple[str, str]]) -> list[str]:
+    """From names and their notes, each note once, with the names that have it."""
+    names = defaultdict(list)
+    for name, note in notes:
+        names[note].append(name)
+    return [f"{first_few(named, 5)}: {note}" for note, named in names.items()]
 
 
 def refusal_at(place: str, label: str | None, cause: object) -> Refusal:

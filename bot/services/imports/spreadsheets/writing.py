@@ -6,12 +6,23 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.formulas import inert
+from bot.services.imports.spreadsheets import dnd_cells
 from bot.services.imports.spreadsheets.columns import COLUMNS, Thing, kind_of
 from bot.services.imports.spreadsheets.gear import write_gear
 from bot.services.imports.spreadsheets.grid import MOST_BYTES, MOST_ROWS
 from rules.freakfest.catalog import KINDS, Catalog
+from rules.freakfest.character import Character
+from rules.sheet import Sheet
 
 FORMATS = ("csv", "xlsx", "tsv")
+#: People's formulas refer to these by their place, so any other column comes after them.
+_FIRST_CATALOG_COLUMNS = (
+    "Type, Name, Kind, Damage, Level, Family, Targets, Stuns, Heals, Charges, Kit, Strength, Dexterity, "
+    "Intelligence, Health, Class, Ranks, Gear, Damage reduction, Disadvantage, Disadvantage choice, "
+    "Final push, Repairs on, Puzzle minutes, Needs, Covers, Penalty, Bands, Damage bonus, Self damage under, "
+    "Hits, Hits stat, Weapon level, Knockout from, Natural 20 kills, Repairs, Survives backfire, Trick shot, "
+    "Healing pool, Self healing, Note, Example"
+)
 
 Cell = str | int
 
@@ -40,9 +51,8 @@ def roster_page(
 
 def catalog_page(catalog: Catalog) -> Page:
     """Every kind in one table, with the columns that most rows use nearest the names."""
-    kinds = dict.fromkeys(("weapon", "item", "npc", *KINDS))
-    headers = dict.fromkeys(column.header for kind in kinds for column in COLUMNS[kind].values())
-    header = ["Type", *sorted(headers, key=lambda header: header in ("Note", "Example"))]
+    headers = (column.header for kind in KINDS for column in COLUMNS[kind].values())
+    header = list(dict.fromkeys([*_FIRST_CATALOG_COLUMNS.split(", "), *headers]))
     entries = [{"Type": kind_of(entry), **cells_of(entry, catalog)} for entry in catalog]
     return Page("Catalog", header, [[entry.get(name, "") for name in header] for entry in entries])
 
@@ -62,13 +72,13 @@ def write_files(pages: Sequence[Page], format_: str, stem: str) -> dict[str, byt
 
 def cells_of(thing: Thing, catalog: Catalog) -> dict[str, Cell]:
     """Its row, by header."""
-    cells: dict[str, Cell] = {}
-    for field, column in COLUMNS[kind_of(thing)].items():
-        value = getattr(thing, field)
-        cells[column.header] = (
-            write_gear(value, catalog) if field == "inventory" else column.form.write(value)
-        )
-    return cells
+    special = dnd_cells.written(thing) if isinstance(thing, Sheet) else {}
+    if isinstance(thing, Character):
+        special["inventory"] = write_gear(thing.inventory, catalog)
+    return {
+        column.header: special[field] if field in special else column.form.write(getattr(thing, field))
+        for field, column in COLUMNS[kind_of(thing)].items()
+    }
 
 
 def _parts(page: Page, format_: str) -> list[bytes]:

@@ -155,7 +155,7 @@ async def test_a_big_roster_passes_the_limit_per_player_and_its_preview_fits(ser
     rows = "\n".join(f"*_{number}_* @everyone,1,1,1,9" for number in range(60))
     preview = await upload(server, server.mod, "mod", f"{HEADER}\n{rows}")
     assert "…and 48 more" in said(preview)
-    assert len((await shown(preview)[-1].attachments[1].read()).splitlines()) == 60
+    assert (await shown(preview)[-1].attachments[1].read()).count(b"New Freak Fest sheet") == 60
     await server.click(server.mod, "Import", preview)
     assert len(await roster(server)) == 60
 

@@ -1,6 +1,7 @@
 """Files for the tests to read."""
 
 import io
+import json
 import zipfile
 
 import pytest
@@ -12,7 +13,8 @@ from rules.refusal import Refusal
 
 
 def read(file):
-    """The sheets and entries in a file, which is bytes or text."""
+    """The sheets and entries in a file, which is bytes, text, or a document to save as JSON."""
+    file = json.dumps(file) if isinstance(file, dict | list) else file
     return [thing for _, thing in read_alone(read_file(file.encode() if isinstance(file, str) else file))]
 
 

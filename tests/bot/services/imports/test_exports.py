@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from bot.services.imports.spreadsheets.building import build_entries
 from bot.services.imports.spreadsheets.reading import read_file
 from bot.services.imports.spreadsheets.writing import FORMATS, catalog_page, roster_page, write_files
-from rules.freakfest.catalog import Catalog, Item, Weapon
+from rules.freakfest.catalog import Catalog, Item, Npc, Weapon
 from rules.freakfest.catalog.shipped import SHIPPED
 from rules.freakfest.character import Character, Gear, Place, Wear
 from rules.names import clean_name, fold
@@ -46,6 +46,30 @@ def test_every_kind_comes_back_as_it_was(format_):
     assert [thing for file in files for thing in read(file)] == [*CATALOG, ana, bruna]
     assert [row.player for file in files for row in read_file(file).characters] == [123456789012345000, None]
     assert not any(read_file(file).notices for file in files)
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_prices_secrets_bosses_and_coins_come_back_as_they_were(format_):
+    attacks = ("Claw 1d6+2", "Long Bite 2d6 -3 to hit")
+    portrait = "https://example.com/it.png"
+    boss = Npc("It", health=90, secret=True, attacks=attacks, actions=2, armour=3, portrait=portrait)
+    catalog = Catalog.holding([Item("Map", price=0), Weapon("Rake", price=12, secret=True), boss])
+    ana = Character("Ana", coins=1200)
+    files = exported([catalog_page(catalog), roster_page("Freak Fest", "freakfest", [ana], catalog)], format_)
+    assert [thing for file in files for thing in read(file)] == [*catalog, ana]
+
+
+def test_new_columns_come_after_those_of_release_1():
+    header = catalog_page(CATALOG).header
+    assert header[6:10] == ["Targets", "Stuns", "Heals", "Charges"]
+    assert header[40:48] == ["Note", "Example", "Price", "Secret", "Attacks", "Actions", "Armour", "Portrait"]
+    assert roster_page("D&D", "dnd", [], CATALOG).header[11:] == [
+        "Features",
+        "Skills",
+        "Portrait",
+        "Class",
+        "Saves",
+    ]
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

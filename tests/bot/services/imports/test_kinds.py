@@ -11,8 +11,8 @@ from tests.bot.services.imports.files import read, workbook
 
 def test_six_abilities_make_a_dnd_sheet():
     file = (
-        "Name,STR,DEX,CON,INT,WIS,CHA,Lvl,Armor Class,Health,Size,Features,Skills,Class\n"
-        'Bruna,16,12,15,8,10,11,5,16,1\u00a0200,Large.,Rage 3; extra attack,"Athletics +6, bluff −1",Monk'
+        "Name,STR,DEX,CON,INT,WIS,CHA,Lvl,Armor Class,Health,Size,Features,Skills,Race\n"
+        'Bruna,16,12,15,8,10,11,5,16,1\u00a0200,Large.,Rage 3; extra attack,"Athletics +6, bluff −1",Orc'
     )
     features, skills = ("rage 3", "extra attack"), {"athletics": 6, "bluff": -1}
     assert read(file) == [Sheet("Bruna", 16, 12, 15, 8, 10, 11, 5, 16, 1200, Size.LARGE, features, skills)]

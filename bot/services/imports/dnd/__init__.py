@@ -1,0 +1,4 @@
+"""D&D characters and monsters, as other programs save them.
+
+`reading` tells which reader a file is for. Each makes a `Creature`: a sheet, and notes on what was unclear.
+"""

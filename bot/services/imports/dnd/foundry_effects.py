@@ -1,0 +1,135 @@
+"""A Foundry actor's figures, with its active effects applied and its formulas worked out."""
+
+import ast
+import math
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from bot.services.imports.dnd.documents import Node
+
+_MODES = {"1": "multiply", "2": "add", "3": "downgrade", "4": "upgrade", "5": "override"}
+_APPLY: dict[str, Callable[[float, float], float]] = {
+    "multiply": operator.mul,
+    "add": operator.add,
+    "downgrade": min,
+    "upgrade": max,
+    "override": lambda _, value: value,
+}
+_OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
+_FUNCTIONS: dict[str, Callable[..., float]] = {"floor": math.floor, "ceil": math.ceil, "min": min, "max": max}
+_REFERENCE = re.compile(r"@([A-Za-z][\w.]*(?:-[A-Za-z][\w.]*)*)")
+_LONGEST_FORMULA, _LARGEST = 200, 10**9
+
+
+def system_of(document: Node) -> Node:
+    return document["system"] or document["data"]
+
+
+def is_attuned(item: Node) -> bool:
+    """Or has no need to be. Attunement was once 0, 1 or 2."""
+    system = system_of(item)
+    return bool(system["attuned"]) or system["attunement"].word not in ("1", "required")
+
+
+class Figures:
+    def __init__(self, actor: Node, notes: list[str]) -> None:
+        self._actor, self._notes = actor, notes
+        #: What a formula's `@abilities.dex.mod` and the like stand for.
+        self.references: dict[str, float] = {}
+        self._changes: defaultdict[str, list[tuple[str, Node]]] = defaultdict(list)
+        for effect in self._in_force():
+            for change in effect["changes"] or effect["system.changes"]:
+                key = re.sub(r"^(?:system|data)\.", "", change["key"].text)
+                self._changes[key].append((_name(effect), change))
+
+    def number(self, path: str, stored: float | None = None) -> float:
+        """The figure at a path under `system`. `stored` stands in for what the file has there."""
+        value = self._formula(system_of(self._actor)[path].text, f"“{path}”") if stored is None else stored
+        for name, change in sorted(self._changes[path], key=lambda named: _priority(named[1])):
+            amount = self.worked_out(change["value"].text)
+            if amount is None or _mode(change) not in _APPLY:
+                self._notes.append(f"The effect {name} (“{change['value'].text[:60]}”) is left out.")
+            else:
+                value = max(-_LARGEST, min(_LARGEST, _APPLY[_mode(change)](value or 0, amount)))
+        return value or 0
+
+    def whole(self, *paths: str) -> int:
+        return sum(math.floor(self.number(path)) for path in paths)
+
+    def text(self, path: str) -> str:
+        changes = self._changes[path]
+        return (changes[-1][1]["value"] if changes else system_of(self._actor)[path]).text
+
+    def flag(self, name: str) -> bool:
+        path = f"flags.dnd5e.{name}"
+        changes = self._changes[path]
+        return (changes[-1][1]["value"] if changes else self._actor[path]).word in ("true", "1")
+
+    def worked_out(self, formula: str) -> float | None:
+        """None if it has dice, or anything else that is not plain arithmetic."""
+        if len(formula) > _LONGEST_FORMULA:
+            return None
+        try:
+            plain = _REFERENCE.sub(lambda found: f"({self.references[found[1]]})", formula)
+            if not re.fullmatch(r"(?:[-+*/(),. ]|[0-9.]++(?![a-z])|floor|ceil|min|max)*+", plain):
+                return None
+            value = _evaluate(ast.parse(plain or "0", mode="eval").body)
+        except (KeyError, SyntaxError, TypeError, ArithmeticError):
+            return None
+        return value if abs(value) <= _LARGEST else None
+
+    def _formula(self, formula: str, where: str) -> float | None:
+        value = self.worked_out(formula)
+        if value is None:
+            self._notes.append(f"“{formula[:60]}” in {where} is no fixed number, and is left out.")
+        return value
+
+    def _in_force(self) -> Iterator[Node]:
+        """Older versions copy an item's effects to the actor, and newer ones leave them on the item."""
+        items = {item["_id"].text or item.path: item for item in self._actor["items"]}
+        effects = [(each, each["origin"].text.rpartition(".")[2]) for each in self._actor["effects"]]
+        copied = {(_name(effect), origin) for effect, origin in effects}
+        effects += [
+            (effect, id_)
+            for id_, item in items.items()
+            for effect in item["effects"]
+            if effect["transfer"] and (_name(effect), id_) not in copied
+        ]
+        for effect, origin in effects:
+            item = items.get(origin, Node(None))
+            put_away = system_of(item)["equipped"].value is False or not is_attuned(item)
+            if effect["disabled"] or put_away or effect["type"].word == "enchantment":
+                continue
+            lasts = any(effect["duration"][unit] for unit in ("seconds", "rounds", "turns", "value"))
+            if lasts and not effect["transfer"]:
+                self._notes.append(f"The passing effect {_name(effect)} is left out.")
+            else:
+                yield effect
+
+
+def _name(effect: Node) -> str:
+    return (effect["name"].text or effect["label"].text)[:60]
+
+
+def _mode(change: Node) -> str:
+    return change["type"].word or _MODES.get(change["mode"].text, "")
+
+
+def _priority(change: Node) -> float:
+    usual = {mode: 10 * int(number) for number, mode in _MODES.items()}
+    return change["priority"].amount(usual.get(_mode(change), 0))
+
+
+def _evaluate(part: ast.expr) -> float:
+    match part:
+        case ast.Constant(value=int() | float() as value):
+            return value
+        case ast.UnaryOp(op=ast.UAdd() | ast.USub() as sign, operand=operand):
+            return _evaluate(operand) * (-1 if isinstance(sign, ast.USub) else 1)
+        case ast.BinOp(left=left, op=op, right=right):
+            return float(_OPERATORS[type(op)](_evaluate(left), _evaluate(right)))
+        case ast.Call(func=ast.Name(id=name), args=arguments):
+            return _FUNCTIONS[name](*map(_evaluate, arguments))
+    raise SyntaxError

@@ -1,0 +1,77 @@
+"""Monsters from 5e-database (dnd5eapi.co) and from both versions of Open5e."""
+
+import re
+
+from bot.services.imports.dnd.creatures import INITIATIVE, Creature, slots_in
+from bot.services.imports.dnd.documents import Node
+from rules.sheet import ABILITY_WORDS, Ability
+
+
+def is_monster(document: Node) -> bool:
+    return "hit_points" in document and ("strength" in document or "ability_scores" in document)
+
+
+def read_monster(document: Node) -> Creature:
+    creature = Creature.named(document["name"].text, monster=True)
+    sheet = creature.sheet
+    for ability in Ability:
+        setattr(sheet, ability.value, (document["ability_scores"] or document)[ability.value].number())
+    sheet.hp = document["hit_points"].number()
+    _read_armor(document["armor_class"], creature)
+    rating = (
+        document["challenge_rating"].text or document["challenge_rating_text"].text or document["cr"].text
+    )
+    creature.set_rating(rating, document["proficiency_bonus"].number(0))
+    creature.set_size(document["size.name"].text or document["size"].text)
+    creature.set_type(document["type.name"].text or document["type"].text)
+    _read_bonuses(document, creature)
+    _read_traits([*document["special_abilities"], *document["traits"], *document["actions"]], creature)
+    return creature
+
+
+def _read_armor(armor: Node, creature: Creature) -> None:
+    listed = list(armor) if armor and isinstance(armor.value, list) else [armor]
+    # What it wears counts, and a spell or a posture does not.
+    first, *others = sorted(listed, key=lambda way: way["type"].word != "armor")
+    creature.sheet.ac = first.number()
+    for other in [way for way in others if way["type"].word not in ("natural", "dex")][:3]:
+        cause = other["spell.name"].word or other["condition.name"].word or other["desc"].word
+        creature.notes.append(
+            f"AC {other.number()} ({cause or other['type'].word}) is left out for the usual AC."
+        )
+
+
+def _read_bonuses(document: Node, creature: Creature) -> None:
+    for ability in Ability:
+        for save in (document[f"{ability}_save"], document["saving_throws"][ability.value]):
+            if save.given:
+                creature.state_save(ability, save.number())
+    for name, bonus in (*document["skills"].items(), *document["skill_bonuses"].items()):
+        if bonus.given:
+            creature.state_skill(name.replace("_", " "), bonus.number())
+    if document["perception"].given and "perception" not in creature.sheet.skills:
+        creature.state_skill("perception", document["perception"].number())
+    if document["initiative_bonus"].given:
+        creature.state_skill(INITIATIVE, document["initiative_bonus"].number())
+    for listed in document["proficiencies"]:
+        name = listed["proficiency.index"].word or listed["proficiency.name"].word or listed["name"].word
+        words = re.findall(r"\w+", name)
+        if words[:2] == ["saving", "throw"] and words[-1] in ABILITY_WORDS:
+            creature.state_save(ABILITY_WORDS[words[-1]], listed["value"].number())
+        elif words[:1] == ["skill"] and words[1:]:
+            creature.state_skill(" ".join(words[1:]), listed["value"].number())
+        else:
+            creature.notes.append(f"The proficiency “{name}” is unclear, and is left out.")
+
+
+def _read_traits(traits: list[Node], creature: Creature) -> None:
+    by_name = {trait["name"].word.partition(" (")[0]: trait for trait in reversed(traits)}
+    if "multiattack" in by_name:
+        creature.take_multiattack(by_name["multiattack"]["desc"].text)
+    if "spellcasting" in by_name:
+        slots = by_name["spellcasting"]["spellcasting.slots"]
+        if slots:
+            creature.take_slots({level: slots[str(level)].number(0) for level in range(1, 10)})
+        else:
+            creature.take_slots(slots_in(by_name["spellcasting"]["desc"].text))
+    creature.take_features(trait["name"].word for trait in traits)

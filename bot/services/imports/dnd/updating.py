@@ -1,0 +1,54 @@
+"""A record laid over a D&D sheet."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, INITIATIVE
+from bot.services.imports.spreadsheets.records import Record, first_few
+from rules.characters import derive
+from rules.characters.subjects import subject
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.sheet import Sheet, saves_named
+
+T = TypeVar("T")
+_STATED_SKILLS = frozenset(map(fold, (*FIFTH_EDITION_SKILLS, INITIATIVE)))
+
+
+def updated(before: Sheet | None, values: Mapping[str, Any], record: Record) -> Sheet:
+    old = before or Sheet("?")
+    sheet = replace(old, **{"features": old.own_features, "granted": (), **values})
+    if record.whole:
+        features, skills, training = _unstated(old, record)
+        # The order is kept where nothing else differs, so that the same file changes nothing.
+        together = (*values.get("features", sheet.features), *features)
+        sheet.features = old.own_features if set(together) == set(old.own_features) else together
+        sheet.features = tuple(dict.fromkeys(sheet.features))
+        sheet.skills, sheet.training = sheet.skills | skills, sheet.training | training
+    subjects = set(map(subject, sheet.features)) if record.added else set()
+    sheet.features += tuple(feature for feature in record.added if subject(feature) not in subjects)
+    if len(classes := values.get("classes", ())) == 1 and classes[0].levels not in (0, sheet.level):
+        raise Refusal(f"The class is {classes[0]}, and the level is {sheet.level}. Make them agree.")
+    derive(sheet)
+    return sheet
+
+
+def kept_notes(before: Sheet, record: Record) -> list[str]:
+    features, skills, training = _unstated(before, record)
+    kept = [*features, *skills, *training, *(f"no {feature}" for feature in before.declined)]
+    note = f"Not in the file, and kept: {first_few(kept, 12)}. /character edit changes them."
+    return [note] if kept else []
+
+
+def _unstated(old: Sheet, record: Record) -> tuple[list[str], dict[str, int], dict[str, Any]]:
+    """The features and skills of which a character's file says nothing. It always speaks of saves."""
+    stated: Any = record.values
+    subjects = set(map(subject, stated["features"]))
+    known = _STATED_SKILLS.union(map(fold, (*stated["skills"], *stated["training"])))
+
+    def others(skills: dict[str, T]) -> dict[str, T]:
+        return {name: value for name, value in skills.items() if fold(name) not in known}
+
+    features = [f for f in old.own_features if subject(f) not in subjects and not saves_named(f)]
+    return features, others(old.skills), others(old.training)

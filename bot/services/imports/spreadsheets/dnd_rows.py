@@ -1,0 +1,98 @@
+"""From the cells of a D&D roster's row to the fields of a sheet."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, size_notes, sizes_in, type_features
+from bot.services.imports.spreadsheets.dnd_cells import Bonuses
+from bot.services.imports.spreadsheets.records import Record
+from rules.characters.classes import CLASSES
+from rules.sheet import SKILLS, Ability, ClassLevels, Sheet, Training
+
+Values = dict[str, Any]
+_CLASS = re.compile(r"([^0-9()]+?) ?(?:([0-9]{1,2}) ?)?(?:\(([^()]+)\) ?([0-9]{1,2})?)?")
+_LONGEST_CLASSES = 400
+
+
+def as_sheet_fields(record: Record) -> Record:
+    values, notes = dict(record.values), list[str]()
+    rating = values.pop("rating", 0)
+    if rating:
+        values.setdefault("level", rating)
+    # A table with levels as well has players' characters, whose rating is empty.
+    monster = bool(rating) or (rating is None and "level" not in record.labels)
+    if monster and not rating:
+        notes.append("No challenge rating was found, so the level is 1, or stays as it was.")
+    if size := values.get("size"):
+        values["size"] = sizes_in(str(size))[0]
+        notes += size_notes(str(size))
+    if "classes" in values:
+        _classes(values, notes)
+    plain = Sheet("?", **{name: values[name] for name in (*Ability, "level") if name in values})  # type: ignore[arg-type]
+    _skills(values, plain)
+    added = [*_saves(values, plain), *type_features(str(values.pop("creature_type", "")))]
+    if "features" in values:
+        _features(values)
+    return replace(record, values=values, notes=tuple(notes), monster=monster, added=tuple(added))
+
+
+def _classes(values: Values, notes: list[str]) -> None:
+    """The column was once ignored, so one that is unclear does not stop the import."""
+    cell = values.pop("classes")
+    parts = [" ".join(part.split()) for part in re.split("[,;/+&\n]", cell[:_LONGEST_CLASSES].lower())]
+    found = [_CLASS.fullmatch(part) for part in parts if part]
+    taken = [ClassLevels(f[1], int(f[2] or f[4] or 0), f[3] or "") for f in found if f]
+    counted = all(each.levels for each in taken)
+    if len(taken) < len(found) or len(cell) > _LONGEST_CLASSES or (taken[1:] and not counted):
+        notes.append(
+            f"The class “{cell[:60]}” is unclear, and is left out. Write it as: paladin 6, sorcerer 2"
+        )
+        return
+    values["classes"] = tuple(taken)
+    if taken and counted:
+        values.setdefault("level", sum(each.levels for each in taken))
+    notes += [
+        f"The class “{c.name[:60]}” is unknown here, and gives nothing."
+        for c in taken
+        if c.name not in CLASSES
+    ]
+
+
+def _skills(values: Values, plain: Sheet) -> None:
+    singles = {skill: SKILLS[skill] for skill in FIFTH_EDITION_SKILLS}
+    if bonuses := _gathered(values, "skills", singles, "{}", plain):
+        values["skills"], values["training"] = bonuses.fixed, bonuses.trained
+
+
+def _saves(values: Values, plain: Sheet) -> list[str]:
+    """The features for those that are named with no number."""
+    bonuses = _gathered(values, "saves", {ability.value: ability for ability in Ability}, "{} save", plain)
+    if bonuses:
+        values["saves"] = bonuses.fixed
+    return [f"{Ability(name).name.lower()} saves" for name in bonuses.trained] if bonuses else []
+
+
+def _gathered(
+    values: Values, field: str, singles: dict[str, Ability], column: str, plain: Sheet
+) -> Bonuses | None:
+    """The list's column together with any that are for one skill or save each."""
+    cells = {name: values.pop(column.format(name)) for name in singles if column.format(name) in values}
+    listed = values.pop(field, None)
+    if listed is None and not cells:
+        return None
+    fixed, trained = {}, {}
+    for name, cell in cells.items():
+        modifier = plain.modifier(singles[name])
+        if isinstance(cell, Training):
+            trained[name] = cell
+        # Tables fill the cells of the untrained with the bare modifier, or with 0.
+        elif cell not in (None, modifier) and (cell or modifier + plain.proficiency == 0):
+            fixed[name] = cell
+    return Bonuses(fixed | listed.fixed, trained | listed.trained) if listed else Bonuses(fixed, trained)
+
+
+def _features(values: Values) -> None:
+    listed = values["features"]
+    values["features"] = tuple(feature for feature in listed if not feature.startswith("-"))
+    values["declined"] = tuple(feature[1:].strip() for feature in listed if feature.startswith("-"))

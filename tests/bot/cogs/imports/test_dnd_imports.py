@@ -1,0 +1,50 @@
+"""Characters and monsters from other programs, through the commands."""
+
+import json
+
+from tests.bot.services.imports.dnd.samples import HOUND, beyond, modifier, monster, taken
+from tests.support.imports import imported, upload
+from tests.support.server import said
+from tests.support.stored import roster
+
+
+async def test_importing_again_updates_and_says_what_stays_and_goes(server):
+    first = json.dumps(beyond(modifier("proficiency", "stealth")))
+    words = await imported(server, server.ana, "character", first)
+    for figures in ("AC 13 · HP 38", "STR 10 · DEX 16", "Saves: STR +3, DEX +6", "stealth +6", "ki 5"):
+        assert figures in words
+    await server.slash(
+        server.ana, "character edit", features="tough cookie", skills="endurance +5, arcana +9"
+    )
+    later = json.dumps(beyond(modifier("proficiency", "stealth"), classes=[taken("Monk", 9)]))
+    words = await imported(server, server.ana, "character", later)
+    assert "kept: tough cookie and endurance" in words
+    assert "loses arcana +9" in words
+    row, wren = (await roster(server))["Wren"]
+    assert (row.active, wren.level, wren.skill_bonuses()) == (True, 9, {"endurance": 5, "stealth": 7})
+    assert {"tough cookie", "ki 9"} <= set(wren.features)
+    assert "ki 5" not in wren.features
+    assert "Nothing to import" in said(await upload(server, server.ana, "character", later))
+
+
+async def test_a_moderators_pasted_monster_is_an_npc_and_a_players_is_their_character(server):
+    for actor, name in ((server.mod, "Bog"), (server.ana, "Fen")):
+        form = await server.slash(actor, "character paste")
+        preview = await actor.submit_modal(form, {"text": HOUND.replace("Bog", name)})
+        assert preview.ephemeral
+        await server.click(actor, "Import", preview)
+    stored = await roster(server)
+    assert {name: row.active for name, (row, _) in stored.items()} == {"Bog Hound": False, "Fen Hound": True}
+    await server.slash(server.mod, "duel start")
+    assert "Bog Hound" in await server.suggestions(server.mod, "mod add", "npc", "bog")
+
+
+async def test_a_bestiary_leaves_players_alone_and_minds_the_limit(server):
+    await server.dnd_sheet(server.ana, "Hound 1")
+    bestiary = [monster(f"Hound {number}") for number in range(30)]
+    refused = await upload(server, server.ana, "character", json.dumps(bestiary[5:]))
+    assert "You have 1 character, the file adds 25" in said(refused)
+    assert "will have 30 characters" in await imported(server, server.mod, "mod", json.dumps(bestiary))
+    assert "Hound 1" in said(await server.slash(server.ana, "character list"))
+    assert "HP 10 → 68" in said(await upload(server, server.ana, "character", json.dumps(bestiary[1])))
+    assert not any(row.active for row, _ in (await roster(server)).values() if row.owner_id == server.mod.id)

@@ -1,0 +1,65 @@
+"""Classes, saves and trained skills in spreadsheets."""
+
+import pytest
+
+from bot.services.imports.spreadsheets.building import build_sheet
+from bot.services.imports.spreadsheets.reading import read_file
+from bot.services.imports.spreadsheets.writing import roster_page, write_files
+from rules.freakfest.catalog import Catalog
+from tests.bot.services.imports.dnd.samples import HOUND, beyond, modifier, opened
+from tests.bot.services.imports.files import read, refusal
+
+
+def row(**cells):
+    quoted = ",".join(f'"{cell}"' for cell in cells.values())
+    return f"Name,STR,DEX,CON,INT,WIS,CHA,{','.join(cells)}\nOsk,16,14,14,10,12,8,{quoted}"
+
+
+def exported(sheet):
+    [file] = write_files([roster_page("D&D", "dnd", [sheet], Catalog())], "csv", "all").values()
+    return file
+
+
+def test_a_row_takes_classes_saves_and_trained_skills():
+    cells = {
+        "Saves": "dex, int +7",
+        "Skills": "stealth, arcana expertise, bluff +3",
+        "Features": "-divine smite",
+    }
+    [sheet] = read(row(Class="Paladin 6 / Sorcerer 2", **cells))
+    assert sheet.level == 8
+    assert sheet.save_bonuses() == {"dexterity": 5, "intelligence": 7, "wisdom": 4, "charisma": 2}
+    assert sheet.skill_bonuses() == {"stealth": 5, "arcana": 6, "bluff": 3}
+    assert ("slots 4/3/2" in sheet.features, "divine smite" in sheet.features) == (True, False)
+    assert read(exported(sheet)) == [sheet]
+
+
+@pytest.mark.parametrize(
+    "file", [HOUND, beyond(modifier("bonus", "saving-throws", 1))], ids=["block", "beyond"]
+)
+def test_an_imported_sheet_comes_back_from_its_export(file):
+    sheet, _ = opened(file)
+    assert read(exported(sheet)) == [sheet]
+
+
+def test_changing_only_the_level_of_an_export_moves_the_features():
+    [sheet] = read(row(Class="monk", Level=3))
+    [record] = read_file(exported(sheet).replace(b",8,3,", b",8,7,")).characters
+    assert "ki 7" in build_sheet(record, sheet, Catalog()).features
+
+
+def test_a_class_that_is_unclear_is_named():
+    assert "“Fighter/Wizard” is unclear" in opened(row(Class="Fighter/Wizard"))[1]
+    assert "“cook” is unknown" in opened(row(Class="Cook"))[1]
+    assert "The class is monk 3, and the level is 5" in refusal(row(Class="monk 3", Level=5))
+    assert "The save “luck +1” is unclear" in refusal(row(Saves="luck +1"))
+
+
+@pytest.mark.parametrize(("cell", "level"), [("8.0E+00", 8), ("１０", 10), ("0,25", 1), ("CR 3 (700 XP)", 3)])
+def test_a_challenge_rating_as_a_spreadsheet_saves_it(cell, level):
+    assert read(row(CR=cell))[0].level == level
+
+
+def test_a_table_of_monsters_with_a_part_missing():
+    assert "No challenge rating" in opened(row(CR="NA"))[1]
+    assert "no Name column" in refusal(row(AC=14, Text=HOUND).replace("Name", "Group"))

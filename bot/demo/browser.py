@@ -3,13 +3,12 @@
 import asyncio
 import webbrowser
 
-from bot.demo.stage import staged
-from bot.views.help import welcome
+from bot.demo.stage import greet, staged
 
 
 async def serve_demo(port: int | None, open_browser: bool) -> None:
     async with staged() as stage:
-        await stage.env.bot.get_partial_messageable(stage.channel.id).send(view=welcome().view())
+        await greet(stage)
         viewers = [stage.ana, stage.ben, stage.moderator]
         async with stage.env.preview(stage.channel, viewers=viewers, layout="channel", port=port) as preview:
             print(f"The demo is at {preview.url}\nNothing in it is kept. Ctrl+C ends it.", flush=True)

@@ -10,7 +10,10 @@ from typing import Any
 import discord
 import simcord
 
+from bot.chat.warden import Warden
 from bot.client import create_bot
+from bot.demo.event import ReadyMadeEvent, first_message
+from bot.referee.caller import Caller
 from rules.table import Die
 
 _ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
@@ -62,6 +65,15 @@ async def staged(die: Die | None = None) -> AsyncIterator[Stage]:
                 await bot.close()
 
 
+async def greet(stage: Stage) -> None:
+    """Post the demo's first message, and stand ready to run the event that it offers."""
+    bot, moderator = stage.env.bot, stage.moderator
+    assert isinstance(bot, Warden)
+    caller = Caller(moderator.guild.id, stage.channel.id, moderator.id, moderator.name, manages_server=True)
+    await bot.add_cog(ReadyMadeEvent(bot, caller, stage.ana.id, stage.ben.id))
+    await bot.get_partial_messageable(stage.channel.id).send(view=first_message().view())
+
+
 async def _set_up(env: simcord.Env) -> Stage:
     assert env.bot.user is not None
     await env.bot.user.edit(username="Dicewarden")
@@ -78,6 +90,7 @@ async def _set_up(env: simcord.Env) -> Stage:
         sheet = dict(zip(_ABILITIES, scores, strict=True)) | rest
         await player.slash(backstage, "character create", name=player.name, level=5, **sheet)
         await player.slash(backstage, "freakfest sheet", name=player.name, **_FREAK_FEST[player.name])
-    for name, weapon in (("Ana", "Baseball Bat"), ("Ben", "BB Gun")):
+    for name, weapon, rank in (("Ana", "Baseball Bat", "Self Defense"), ("Ben", "BB Gun", "Target Practice")):
+        await moderator.slash(backstage, "mod sheet", character=name, change="add rank", what=rank)
         await moderator.slash(backstage, "mod give", character=name, item=weapon)
     return Stage(env, guild.create_text_channel("arena"), moderator, ana, ben)

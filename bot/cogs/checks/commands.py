@@ -125,6 +125,10 @@ class Checks(Cog):
             await self._cards.redraw(visit.guild_id, check_id)
 
     @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        await self._cards.catch_up()
+
+    @commands.Cog.listener()
     async def on_notice_posted(self, guild_id: int, mark: str, message_id: int) -> None:
         self.bot.in_flight.adopt()
         await self._cards.posted(guild_id, mark, message_id)
@@ -211,10 +215,7 @@ class Checks(Cog):
             await self.bot.write_log(visit.guild_id, None)
 
     async def _look_again(self, guild_id: int, check_id: int) -> None:
-        async def redraw() -> None:
-            await self._cards.redraw(guild_id, check_id, last_try=True)
-
-        self.bot.in_flight.start(redraw())
+        self.bot.in_flight.start(self._cards.look_again(guild_id, check_id))
 
 
 async def _seen(request: Request, visit: Visit, check_id: int) -> Shown:

@@ -67,7 +67,7 @@ class LiveCards:
             is_shown = pressed is not None and await pressed.update(messages.card(shown))
             if (pressed and is_shown and pressed.message_id == check.message_id) or is_queued:
                 return is_shown
-            if await self._edit(shown, last_try) or check.is_own:
+            if await self._edit(guild_id, shown, last_try) or check.is_own:
                 return is_shown
             caller = Caller(guild_id, check.channel_id)
             async with self._bot.referee.visit(caller, write=True) as visit:
@@ -80,6 +80,15 @@ class LiveCards:
         await self._bot.notices.deliver(guild_id, check.channel_id)
         return is_shown
 
+    async def look_again(self, guild_id: int, check_id: int) -> None:
+        await self.redraw(guild_id, check_id, last_try=True)
+
+    async def catch_up(self) -> None:
+        async with self._bot.database.read() as connection:
+            changed = await queries.lately_changed(connection, self._bot.own_shards)
+        for guild_id, check_id in changed:
+            await self.look_again(guild_id, check_id)
+
     async def _read(self, guild_id: int, check_id: int) -> tuple[Shown | None, bool]:
         """The check, and whether its card still waits to be posted."""
         async with self._bot.referee.visit(Caller(guild_id, 0)) as visit:
@@ -91,7 +100,7 @@ class LiveCards:
             )
             return await showing.shown(visit, check), bool(waiting)
 
-    async def _edit(self, shown: Shown, last_try: bool) -> bool:
+    async def _edit(self, guild_id: int, shown: Shown, last_try: bool) -> bool:
         """False if the channel needs a new card."""
         check = shown.check
         if check.message_id is None:
@@ -105,5 +114,7 @@ class LiveCards:
             if isinstance(fault, discord.NotFound):
                 # Someone who deletes a finished card does not want it back.
                 return not check.is_open and (last_try or check.undone)
-            return check.is_open and not last_try
+            if last_try or not check.is_open:
+                return False
+            self._bot.in_flight.retry((_ABOUT, check.id), 1, lambda: self.look_again(guild_id, check.id))
         return True

@@ -12,7 +12,7 @@ from bot.sheet_kinds import DND, FREAK_FEST
 from bot.views.cards import Accent, Card, Row, button, cards
 from bot.views.entries import itemised, story
 from bot.views.text import address, bold, channel, clip, escape, length, moment, number, small, user
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Sum, Tone
 from rules.freakfest.checks import HOUSE_RULES
 from rules.names import listing
 
@@ -146,14 +146,21 @@ def _line(check: Check, part: Part, reward: str, detail: _Detail, *, blind: bool
     line = " · ".join([f"{icon} {bold(part.name)} rolls {total}{what}{verdict}", *_effects(part, reward)])
     if detail is _Detail.OUTCOMES:
         return line
-    is_worked = part.damage and (len(part.damage.terms) > 1 or part.damage.terms[0].label)
     fine = [
         itemised(part.roll),
         f"DC {check.dc}" if check.dc is not None and check.dc_is_public else "",
-        f"damage {itemised(part.damage)}" if part.damage and is_worked else "",
+        _damage_working(part.damage) if part.damage else "",
         "rolled for them" if part.by_proxy else "",
     ]
     return f"{line}\n{small(' · '.join(filter(None, fine)).replace('**', ''))}"
+
+
+def _damage_working(damage: Sum) -> str:
+    """`damage 2d6 = 8, less 2 for their class`"""
+    dealt, *spared = damage.terms
+    dice = f"{escape(dealt.label)} = " if dealt.label else ""
+    less = "".join(f", less {-term.value} {term.label}" for term in spared)
+    return f"damage {dice}{dealt.value}{less}" if dice or less else ""
 
 
 def _effects(part: Part, reward: str) -> Iterator[str]:

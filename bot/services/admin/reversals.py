@@ -142,11 +142,16 @@ async def reversible(
 
 
 async def reverse(visit: Visit, reversal_id: int, reason: str = "") -> Undone:
+    """`reason` comes with /mod undo, and not with a command's own button."""
     await reversal_queries.expire(visit.connection, visit.now)
     row = await reversal_queries.take(visit.connection, visit.guild_id, reversal_id)
     reversal = codec.load(Reversal, row.change) if row else None
     if row is None or reversal is None or await is_spent(visit, reversal):
-        raise Refusal(f"That has been undone already, or is over {reversal_queries.KEPT_DAYS} days old.")
+        raise Refusal(
+            "That preview is out of date: it has been undone already, or has gone on. Use /mod undo again."
+            if reason
+            else f"That has been undone already, or is over {reversal_queries.KEPT_DAYS} days old."
+        )
     if reversal.ruling or row.user_id != visit.caller.user_id:
         visit.require_moderator()
     now = await _holdings(visit, row.channel_id, reversal.before.characters)

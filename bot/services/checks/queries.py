@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from sqlalchemy import ColumnElement, insert, select, update
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.referee.server import Visit
 from bot.services.checks.state import REDRAW, TIME_LIMIT, Check
 from bot.store.matches import AlreadyHandled
+from bot.store.shards import Shards
 from bot.store.tables import checks, timers
 from rules import codec
 
-#: Seconds after a change at which its card is drawn once more, in case a crash came between the two.
-_SECOND_LOOK = 60
+#: A card is drawn once more this long after a change, and at any start before then, in case of a crash.
+_SECOND_LOOK = 1800
 
 
 async def add(visit: Visit, check: Check) -> None:
@@ -68,6 +70,14 @@ async def deadline(visit: Visit, check: Check) -> float | None:
     """Read from its timer, which the clock puts back by any downtime."""
     query = select(timers.c.due).where(timers.c.kind == TIME_LIMIT, timers.c.key == check.id)
     return await visit.connection.scalar(query) if check.is_open else None
+
+
+async def lately_changed(connection: AsyncConnection, shards: Shards) -> list[tuple[int, int]]:
+    """Server and id of each check whose card is due its second look."""
+    query = select(timers.c.guild_id, timers.c.key).where(
+        timers.c.kind == REDRAW, shards.cover(timers.c.guild_id)
+    )
+    return [(guild_id, check_id) for guild_id, check_id in await connection.execute(query)]
 
 
 def _values(check: Check) -> dict[str, object]:

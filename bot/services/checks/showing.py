@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from bot.referee.server import Visit
 from bot.services.checks import queries
-from bot.services.checks.stakes import in_public
 from bot.services.checks.state import Check
 from rules.freakfest.catalog import Catalog
 
@@ -22,5 +21,5 @@ class Shown:
 
 
 async def shown(visit: Visit, check: Check) -> Shown:
-    reward = in_public(check.reward, Catalog.of(await visit.world())) if check.reward else ""
+    reward = str(check.reward.veiled(Catalog.of(await visit.world()))) if check.reward else ""
     return Shown(check, reward, await queries.deadline(visit, check))

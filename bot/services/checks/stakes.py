@@ -18,7 +18,7 @@ from rules.freakfest.limits import MOST_HEALTH
 from rules.freakfest.loot import Gift
 from rules.refusal import Refusal
 
-_CAUSE = re.compile(r"That comes of check (\d+) \(")
+_CAUSE = re.compile(r"The outcome of check (\d+) \(")
 
 
 async def settle(visit: Visit, check: Check, part: Part) -> list[Sitting]:
@@ -28,7 +28,7 @@ async def settle(visit: Visit, check: Check, part: Part) -> list[Sitting]:
     if not (hurts or part.rewarded):
         return []
     rows = await characters.find(visit.connection, visit.guild_id, ids=[part.character_id])
-    why = f"That comes of check {check.id} ({check.stat_of(part)})."
+    why = f"The outcome of check {check.id} ({check.stat_of(part)})."
     try:
         for profile in await roster.profiles(visit, rows):
             if hurts:
@@ -50,7 +50,7 @@ def cause_of(line: str) -> int | None:
 async def _hurt(visit: Visit, part: Part, profile: Profile, damage: str, why: str) -> list[Sitting]:
     rolled, character = dice.roll(damage, visit.die), profile.sheet
     amount = max(0, min(rolled.total, MOST_HEALTH))
-    part.damage = Sum.of(0, (), Term(amount, f"on {damage[:40]}" if rolled.dice else ""))
+    part.damage = Sum.of(0, (), Term(amount, damage[:40] if rolled.dice else ""))
     if not (amount and isinstance(character, Character)) or character.dead:
         return []
     applied = await wounds.damage(visit, [profile.row], amount, why)
@@ -68,10 +68,3 @@ async def _reward(visit: Visit, part: Part, profile: Profile, reward: Gift, why:
     if left := max(0, sum(reward.gear.values()) - inventory.room(profile.sheet)):
         part.remark = f"no room for {left} of those"
     return (await gifts.give(visit, [profile.row], reward, why, as_fits=True)).sittings
-
-
-def in_public(gift: Gift, catalog: Catalog) -> str:
-    """With no word of what its secret things are, or how many."""
-    known = {name: n for name, n in gift.gear.items() if not ((it := catalog.find_gear(name)) and it.secret)}
-    secret = {} if known == gift.gear else {"something secret": 1}
-    return str(Gift(known | secret, gift.coins))

@@ -8,7 +8,6 @@ from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.services.admin.reversals import Reversal, reversible
 from bot.services.characters import roster
-from bot.services.checks.stakes import in_public
 from bot.services.events import queries, recaps
 from bot.services.events.queries import Event
 from bot.services.freakfest import gifts
@@ -76,7 +75,7 @@ async def _reward(visit: Visit, ending: Ending, ids: set[int], gift: Gift) -> bo
     before = await roster.profiles(visit, rows)
     applied = await gifts.give(visit, rows, gift, f"Reward for “{ending.event.name}”.", as_fits=True)
     ending.sittings = applied.sittings
-    shown = in_public(gift, Catalog.of(await visit.world()))
+    shown = gift.veiled(Catalog.of(await visit.world()))
     text = f"{shown} for each who took part ({counted(len(rows), 'character')})."
     ending.entries.append(Entry(None, f"Reward: {text}", Tone.BOON))
     full = [

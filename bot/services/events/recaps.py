@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.referee.server import Visit
 from bot.services.characters import roster
 from bot.services.checks import queries as check_queries
-from bot.services.checks.stakes import cause_of, in_public
+from bot.services.checks.stakes import cause_of
 from bot.services.checks.state import Check
 from bot.services.events import histories, queries
 from bot.services.events.queries import Event
@@ -71,7 +71,8 @@ async def recap(visit: Visit, event: Event, is_hidden: Callable[[int], bool]) ->
     gifts: dict[int, Gift] = {}
     for id_, text in lines:
         reader.add(text, gifts.setdefault(id_, Gift()))
-    found.finds = {sheets[id_].name: in_public(gift, catalog) for id_, gift in gifts.items() if gift}
+    finds = {sheets[id_].name: str(gift.veiled(catalog)) for id_, gift in gifts.items() if gift}
+    found.finds = dict(sorted(finds.items()))
 
     names = {seat.name for result in played for seat in result.placings if seat.npc is None}
     names |= {part.name for check in rolled for part in check.everyone if part.roll}

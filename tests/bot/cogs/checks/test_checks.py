@@ -1,6 +1,8 @@
 import pytest
 
 from bot.cogs.checks import messages
+from bot.referee.caller import Caller
+from bot.services.checks import rolling
 from bot.services.checks.showing import Shown
 from bot.services.checks.state import Check, Part, Verdict
 from rules.entries import Change, Sum, Term
@@ -142,9 +144,14 @@ async def test_a_deleted_card_comes_back_and_a_failed_edit_loses_nothing(server)
     server.env.inject_error("PATCH", f"/channels/{server.channel.id}/messages/*", status=500, times=1)
     assert "Ana rolls 17" in said(await server.click(server.ana, "Roll", again, dice=[15]))
     assert "Ana rolls" not in server.last
-    await server.restart()
-    await server.env.advance_time(61)
+    await server.env.advance_time(11)
     assert "Ana rolls 17" in now_reads(server, again)
+
+    # As after a crash between the roll's transaction and the edit.
+    async with server.env.bot.referee.visit(Caller(server.guild.id, 0, server.ben.id), write=True) as visit:
+        await rolling.roll(visit, 1)
+    await server.restart()
+    assert "Ben rolls" in now_reads(server, again)
 
 
 @pytest.mark.parametrize("has_log", [False, True])
@@ -170,7 +177,7 @@ def test_a_crowd_fits_one_card(size, name, rolled):
     parts = [Part(f"{name}{n:02}", 2**62 + n, n, "freakfest") for n in range(size)]
     for part in parts[: int(size * rolled)]:
         part.roll, part.verdict = Sum.of(20, (9,), Term(2, "DEX"), Term(-1, "Weakened")), Verdict.FAILURE
-        part.damage, part.change = Sum.of(0, (), Term(4, "on 1d6")), Change("", "Health", 9, 5, "Weakened")
+        part.damage, part.change = Sum.of(0, (), Term(4, "1d6")), Change("", "Health", 9, 5, "Weakened")
     check = Check("perception", 1, 1, 0, parts, is_group=True, dc=15, damage="1d6", reward=Gift(coins=5))
     check.post = "*" * 280
     card = messages.card(Shown(check, "5 coins", 2e9))

@@ -84,3 +84,32 @@ async def test_the_match_stays_within_reach_behind_a_players_roll(server):
     assert "Ben’s perception check" in said(shown)
     await server.click(server.mod, "Undo", await server.click(server.mod, "The match’s last action", shown))
     assert await server.waiting() == ("Ana", "action")
+
+
+async def test_damage_healing_and_a_condition_are_undone_with_no_match(server):
+    await party(server)
+    await server.slash(server.mod, "mod damage", targets="Ana, Ben", amount="8")
+    await server.slash(server.mod, "mod heal", targets="Ana", amount="3")
+    await server.slash(server.mod, "mod condition", seat="Ana", condition="terrified", modifier=-2)
+    await server.slash(server.ana, "check", stat="social", dice=[10])
+    assert "d20 10 − 2 terrified = 8" in server.last.lower()
+
+    for goes_back in ("Ana (8)", "terrified (−2 to rolls) → none", "health 15 → 12", "health 12 → 20"):
+        shown = await preview(server)
+        assert goes_back in said(shown)
+        await server.click(server.mod, "Undo", shown)
+    assert await stored(server) == {"Ana": (20, [], 0), "Ben": (20, [], 0)}
+
+
+async def test_a_preview_does_not_take_back_rolls_that_it_did_not_show(server):
+    await party(server)
+    card = await call(server, dc=10, damage="3")
+    shown = await preview(server)
+    await server.click(server.ana, "Roll", card, dice=[1])
+    assert "out of date" in said(await server.click(server.mod, "Undo", shown))
+
+
+async def test_the_suggestions_of_a_move_name_the_channel(server):
+    await encounter(server)
+    (choice,) = await server.mod.autocomplete(server.channel, "mod move", "match", "")
+    assert choice["name"] == "1: Freak Fest in #arena"

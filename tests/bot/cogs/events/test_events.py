@@ -8,7 +8,7 @@ from bot.services.events.histories import GiftReader
 from rules.freakfest.loot import Gift
 from tests.bot.cogs.checks.sheets import call, party, stored
 from tests.support.databases import contents
-from tests.support.scenes import encounter
+from tests.support.scenes import encounter, undo
 from tests.support.server import said
 
 
@@ -63,6 +63,36 @@ async def test_status_shows_who_is_awaited_and_hurt_but_no_unseen_channel(server
         server.ben, "Roll", await server.click(server.ben, "2: dexterity check", status), dice=[9]
     )
     assert "Ben rolls 11: success" in server.last
+
+
+async def test_a_recap_has_nothing_hidden_and_nothing_undone(server):
+    await party(server)
+    await server.slash(server.mod, "mod catalog", kind="item", name="Cursed Idol", figures="secret=yes")
+    await server.slash(server.mod, "mod give", character="Ana", item="Old Map")
+    await server.slash(server.mod, "event start", name="Carnival")
+
+    card = await call(
+        server, stat="perception", dc=17, reward="Cursed Idol, Bandage x2", post="A locked tent."
+    )
+    found = await server.click(server.ana, "Roll", card, dice=[20])
+    assert found.followups[0].message.flags.ephemeral and "Cursed Idol" in said(found)
+    await server.click(server.ben, "Roll", card, dice=[1])
+    assert "Cursed" not in server.last and "[secret]" in server.last
+    await server.click(server.ben, "Roll", await call(server, who="Ben", dc=1, blind=True, reward="Brick"))
+    await server.slash(server.mod, "mod give", character="Ana", item="Rusty Key, 50 coins")
+    await server.slash(server.mod, "mod give", character="Ben", item="Crowbar")
+    await undo(server)
+    await server.click(server.ana, "Roll", await call(server, stat="int", who="Ana", dc=99, damage="40"))
+    await undo(server)
+    await server.click(server.ben, "Roll", await call(server, stat="str", who="Ben", dc=99, damage="30"))
+
+    told = await recap(server)
+    assert "Perception check: 1 passed, 1 failed." in told and "A locked tent." in told
+    assert "Died: Ben\n" in told and "Ana: [secret], Bandage ×2, Rusty Key and 50 coins" in told
+    for hidden in ("Cursed", "Old Map", "Brick", "Crowbar", "DC", "lind", "ntelligence"):
+        assert hidden not in told
+    await server.click(server.mod, "Post it here", await server.slash(server.mod, "event recap"))
+    assert server.last == told
 
 
 def test_a_gift_is_read_back_whatever_its_things_are_called():

@@ -1,0 +1,30 @@
+from bot.demo.reading import labels_of
+from bot.demo.stage import greet, staged
+from tests.support.dice import seeded_die
+from tests.support.server import plain, said
+
+
+async def test_a_newcomer_plays_the_ready_made_event_as_ana_alone(caplog):
+    async with staged(seeded_die(1)) as stage:
+
+        def public():
+            return [message for message in stage.channel.history() if not message.flags.ephemeral]
+
+        async def press(label):
+            message = next(message for message in reversed(public()) if label in labels_of(message))
+            assert (await stage.ana.click(message, label=label)).acknowledged
+
+        await greet(stage)
+        # The trap's card is left unpressed, and is rolled when the story moves on.
+        for label in ("Play a short event", "Roll", "Next: the trap", "Next: the boss"):
+            await press(label)
+        assert "Attack" in labels_of(public()[-1]) or "Dodge" in labels_of(public()[-1])
+        await stage.ana.slash(stage.channel, "match auto", mode="everything")
+        assert labels_of(public()[-1]) == ["End the event"]
+        await press("End the event")
+
+        recap = plain(public()[-2])
+        assert all(part in recap for part in ("Perception check: ", "Dexterity check: ", "The big top: "))
+        assert "50 coins for each who took part (2 characters)" in plain(public()[-1])
+        assert "No fight or check is open" in said(await stage.ana.slash(stage.channel, "event status"))
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]

@@ -31,7 +31,11 @@ log = logging.getLogger(__name__)
 
 #: All that the bot needs in a channel, and all that its invite asks for.
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+    create_public_threads=True,
 )
 #: Seconds that a shutdown waits for what is in flight.
 _GRACE = 20

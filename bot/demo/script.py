@@ -1,4 +1,4 @@
-"""One match of each game, played through the slash commands as a player would."""
+"""One match of each game, and a tournament, played through the slash commands as a player would."""
 
 import json
 import re
@@ -22,16 +22,18 @@ async def transcript() -> AsyncIterator[str]:
         told = 0
         for title, play in _GAMES.items():
             await play(stage)
+            threads = {thread.id: str(thread.name) for thread in stage.channel.threads}
             yield f"══════ {title} ══════"
             messages = [message for message in stage.channel.history() if not message.flags.ephemeral]
             for message in messages[told:]:
                 buttons = " ".join(f"[{label}]" for label in labels_of(message))
-                yield "\n".join(filter(None, [_plain(text_of(message), names), buttons]))
+                yield "\n".join(filter(None, [_plain(text_of(message), names | threads), buttons]))
             told = len(messages)
 
 
 def _plain(markdown: str, names: dict[int, str]) -> str:
     text = re.sub(r"<@&?(\d+)>", lambda found: f"@{names.get(int(found[1]), 'Moderators')}", markdown)
+    text = re.sub(r"<#(\d+)>", lambda found: f"#{names.get(int(found[1]), 'arena')}", text)
     text = re.sub(r"<(/[a-z ]+):\d+>", r"\1", text)
     text = re.sub(r"~~(.+?)~~", r"(\1)", text)
     return unescape(re.sub(r"(?<!\\)(\*\*|__|`)|^-# |^### ", "", text, flags=re.MULTILINE))
@@ -66,6 +68,21 @@ async def _whiff(stage: Stage) -> None:
 
 async def _dice(stage: Stage) -> None:
     await stage.ben.slash(stage.channel, "roll", dice="2d20kh1+dex over the fence")
+
+
+async def _tournament(stage: Stage) -> None:
+    """Ana and Ben leave their matches, each in a thread, to standing orders."""
+    await stage.moderator.slash(stage.channel, "tournament start", name="Harvest Cup", game="faceoff")
+    for player in (stage.ana, stage.ben):
+        await player.slash(stage.channel, "tournament join")
+    await stage.moderator.slash(stage.channel, "tournament add", npc="Trent Fischman, Granny Smith, Mudrok")
+    await stage.moderator.slash(stage.channel, "tournament begin")
+    played = 0
+    while played < len(stage.channel.threads):
+        for player in (stage.ana, stage.ben):
+            await player.slash(stage.channel.threads[played], "match auto", mode="everything")
+        played += 1
+    await stage.ana.slash(stage.channel, "standings", game="faceoff", public=True)
 
 
 async def _fill_lobby(stage: Stage, host: simcord.MemberActor, npc: str | None = None) -> None:
@@ -103,4 +120,5 @@ _GAMES = {
     "Olympics": _olympics,
     "Whiff": _whiff,
     "Dice": _dice,
+    "Tournament": _tournament,
 }

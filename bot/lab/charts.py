@@ -1,53 +1,21 @@
-"""Charts as PNG files, drawn to be read on a phone.
+"""Charts as PNG files, drawn to be read on a phone."""
 
-They bring their own background, so they look the same in Discord's dark and light themes. matplotlib takes
-a second to import, so only a process that draws does so.
-"""
-
-import io
 import math
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from bot.lab.canvas import BLUE, FAINT, GOLD, GREEN, INK, PINK, canvas, clipped, heading, png
 from rules.dice.fairness import DieTest
 from rules.simulation import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
-_PAPER, _INK, _FAINT, _GRID = "#23252b", "#f2f3f5", "#b5bac1", "#41444c"
-#: Told apart with any common colour blindness.
-_BLUE, _GOLD, _GREEN, _PINK = "#56b4e9", "#f0b232", "#2fc49a", "#e08fbd"
-#: In inches. A phone shows this width at about life size, so points here are points there.
-_WIDTH = 4.0
 _MOST_BARS = 60
 #: The chance that may be left off each end of a distribution.
 _TAIL = 0.0001
-_STYLE: Any = {
-    "font.size": 10,
-    "text.parse_math": False,
-    "text.color": _INK,
-    "figure.facecolor": _PAPER,
-    "axes.facecolor": _PAPER,
-    "axes.edgecolor": _FAINT,
-    "axes.axisbelow": True,
-    "axes.titlesize": 11,
-    "axes.titleweight": "bold",
-    "axes.titlelocation": "left",
-    "axes.titley": 1.0,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.spines.left": False,
-    "grid.color": _GRID,
-    "xtick.color": _FAINT,
-    "ytick.color": _FAINT,
-    "ytick.left": False,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +62,8 @@ class Histogram:
 
 def prepare() -> None:
     """Import all that drawing needs."""
-    with _canvas(0.1) as figure:
-        _png(figure)
+    with canvas(0.1) as figure:
+        png(figure)
 
 
 def distribution(title: str, chances: Mapping[int, float], target: int | None, caption: str) -> bytes:
@@ -103,10 +71,10 @@ def distribution(title: str, chances: Mapping[int, float], target: int | None, c
     bars = Histogram.of(chances, target)
     places = range(len(bars.chances))
     reached = [target is not None and bars.start(place) >= target for place in places]
-    with _canvas(3.0) as figure:
-        _heading(figure, title, caption, _GOLD if target is not None else _FAINT)
+    with canvas(3.0) as figure:
+        heading(figure, title, caption, GOLD if target is not None else FAINT)
         axes = figure.add_axes((0.15, 0.18, 0.79, 0.6))
-        axes.bar(places, bars.chances, 0.85, color=[_GOLD if each else _BLUE for each in reached])
+        axes.bar(places, bars.chances, 0.85, color=[GOLD if each else BLUE for each in reached])
         axes.set_xlim(-1, len(places))
         longest = max(len(_short(bars.start(place))) for place in places)
         every = _round_step(len(places) / min(10, 26 // (longest + 1)))
@@ -115,29 +83,29 @@ def distribution(title: str, chances: Mapping[int, float], target: int | None, c
         axes.yaxis.set_major_formatter(lambda chance, _: f"{100 * chance:.3g}%")
         _level_lines(axes, 4)
         grouped = f", in ranges of {_short(bars.width)}" if bars.width > bars.step else ""
-        figure.text(0.55, 0.03, f"Total{grouped}", color=_FAINT, ha="center")
-        return _png(figure)
+        figure.text(0.55, 0.03, f"Total{grouped}", color=FAINT, ha="center")
+        return png(figure)
 
 
 def luck(tests: Sequence[DieTest]) -> bytes:
     """A histogram for each die size, under a line where a fair die would put it."""
     height = 0.4 + 1.6 * len(tests)
-    with _canvas(height) as figure:
-        figure.text(0.04, 1 - 0.25 / height, "■ Rolled", color=_BLUE)
-        figure.text(0.30, 1 - 0.25 / height, "━ Expected of a fair die", color=_GOLD)
+    with canvas(height) as figure:
+        figure.text(0.04, 1 - 0.25 / height, "■ Rolled", color=BLUE)
+        figure.text(0.30, 1 - 0.25 / height, "━ Expected of a fair die", color=GOLD)
         for row, test in enumerate(reversed(tests)):
             axes = figure.add_axes((0.15, (0.35 + 1.6 * row) / height, 0.81, 0.95 / height))
             places = range(len(test.bins))
-            axes.bar(places, [bar.observed for bar in test.bins], 0.85, color=_BLUE)
+            axes.bar(places, [bar.observed for bar in test.bins], 0.85, color=BLUE)
             edges = [place - 0.5 for place in range(len(places) + 1)]
-            axes.stairs([bar.expected for bar in test.bins], edges, baseline=None, color=_GOLD, linewidth=2)
+            axes.stairs([bar.expected for bar in test.bins], edges, baseline=None, color=GOLD, linewidth=2)
             ranged = "≤" if len(places) < test.sides else ""
             every = _round_step(len(places) / min(12, 32 // len(f"{ranged}{test.sides} ")))
             ticks = places[every - 1 :: every]
             axes.set_xticks(ticks, [ranged + _short(test.bins[place].last) for place in ticks])
             axes.set_title(f"d{test.sides} · {test.rolls:,} {'roll' if test.rolls == 1 else 'rolls'}")
             _level_lines(axes, 3, whole=True)
-        return _png(figure)
+        return png(figure)
 
 
 def win_chances(title: str, caption: str, bars: Sequence[Bar]) -> bytes:
@@ -145,54 +113,31 @@ def win_chances(title: str, caption: str, bars: Sequence[Bar]) -> bytes:
     groups = list(dict.fromkeys(bar.group for bar in bars))
     rows = len(bars) + sum(map(bool, groups))
     height = 0.95 + 0.185 * rows
-    with _canvas(height) as figure:
-        _heading(figure, title, caption, _FAINT)
+    with canvas(height) as figure:
+        heading(figure, title, caption, FAINT)
         axes = figure.add_axes((0.49, 0.3 / height, 0.37, 1 - 0.95 / height))
         axes.set(xlim=(0, 1), ylim=(rows - 0.3, -0.5), yticks=[])
         axes.set_xticks([0, 0.5, 1], ["0", "50%", "100%"])
         axes.grid(axis="x")
         row = 0
         for index, group in enumerate(groups):
-            colour = (_GREEN, _BLUE, _GOLD, _PINK)[index % 4]
+            colour = (GREEN, BLUE, GOLD, PINK)[index % 4]
             if group:
                 axes.text(-1.22, row, group, color=colour, weight="bold", va="center")
                 row += 1
             for bar in sorted((bar for bar in bars if bar.group == group), key=lambda bar: -bar.chance.value):
                 chance, margin = bar.chance.value, bar.chance.margin
                 axes.barh(row, chance, 0.72, color=colour)
-                axes.plot([chance - margin, chance + margin], [row, row], color=_INK, linewidth=1)
-                axes.text(-1.22, row, _clipped(bar.name, 24), size=9.5, va="center")
+                axes.plot([chance - margin, chance + margin], [row, row], color=INK, linewidth=1)
+                axes.text(-1.22, row, clipped(bar.name, 24), size=9.5, va="center")
                 axes.text(1.31, row, f"{chance:.0%}", size=9.5, ha="right", va="center")
                 row += 1
-        return _png(figure)
-
-
-@contextmanager
-def _canvas(height: float) -> Iterator["Figure"]:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    with rc_context(_STYLE), warnings.catch_warnings():
-        # A name in a script that the font lacks is drawn as boxes, and the message has it in full.
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        yield Figure((_WIDTH, height), dpi=200)
-
-
-def _heading(figure: "Figure", title: str, caption: str, colour: str) -> None:
-    height = figure.get_figheight()
-    figure.text(0.04, 1 - 0.27 / height, _clipped(title, 32), size=12, weight="bold")
-    figure.text(0.04, 1 - 0.49 / height, caption, color=colour)
+        return png(figure)
 
 
 def _level_lines(axes: "Axes", most: int, whole: bool = False) -> None:
     axes.locator_params(axis="y", nbins=most, integer=whole)
     axes.grid(axis="y")
-
-
-def _png(figure: "Figure") -> bytes:
-    file = io.BytesIO()
-    figure.savefig(file, format="png")
-    return file.getvalue()
 
 
 def _round_step(least: float) -> int:
@@ -203,8 +148,3 @@ def _round_step(least: float) -> int:
 
 def _short(number: int) -> str:
     return (str(number) if abs(number) < 10**7 else f"{number:.3g}").replace("-", "−")
-
-
-def _clipped(text: str, most: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 1] + "…"

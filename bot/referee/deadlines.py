@@ -5,13 +5,14 @@ from bot.referee.match import Match, Pause
 from bot.referee.sitting import Moot, Sitting
 from rules.asks import Ask
 from rules.board import PUBLIC
-from rules.edits import Remove
+from rules.edits import Check, Remove
 from rules.entries import Entry, Tone
 from rules.names import listing
 
 #: One seat's timeouts in a row after which play stops, even if somebody else has yet to be asked.
 _MOST_LAPSES = 4
 _FORFEIT = "has not turned up, and forfeits"
+_NO_SHOWS = "A moderator can take someone out with /tournament withdraw."
 
 
 async def tick(sitting: Sitting) -> None:
@@ -42,6 +43,11 @@ async def _time_out(sitting: Sitting, ask: Ask) -> None:
     elif ask.lethal:
         news = f"{who} is out of time with a life at stake, so nothing is played."
         sitting.pause(Pause.IDLE, news, alert=True, advice="A moderator can use /mod skip.")
+    elif ask.seat and _has_nobody_come(sitting, ask.seat):
+        absent = [seat.name for seat in sitting.scene.movers]
+        sitting.pause(Pause.IDLE, f"{listing(absent)} have not turned up.", alert=True, advice=_NO_SHOWS)
+    elif ask.seat and ask.key != "roll" and (rival := _unseen_rival(sitting, ask.seat)):
+        _call_the_roll(sitting, ask, ask.seat, rival)
     elif _is_abandoned(sitting, who):
         sitting.pause(Pause.IDLE, f"Nobody has moved since {who} last ran out of time.", alert=match.forfeits)
     else:
@@ -51,6 +57,26 @@ async def _time_out(sitting: Sitting, ask: Ask) -> None:
         if ask.seat:
             _note_missed(sitting, ask.seat)
         sitting.play(answer=ask.safe, hurry=_RestOfTurn(ask, match))
+
+
+def _unseen_rival(sitting: Sitting, seat: str) -> str | None:
+    """The one opponent of a no-show, if they have yet to be asked anything."""
+    match, rivals = sitting.match, [other.name for other in sitting.scene.movers if other.name != seat]
+    if not match.forfeits or sitting.game.has_rounds or len(rivals) != 1:
+        return None
+    return None if match.orders[seat].last_move or match.orders[rivals[0]].last_move else rivals[0]
+
+
+def _call_the_roll(sitting: Sitting, ask: Ask, seat: str, rival: str) -> None:
+    """Find out whether the rival is there, without a move for the no-show, which might win them the match."""
+    sitting.match.orders[seat].missed = 1
+    news = f"{seat} has not turned up. {rival}: answer this check to show that you are here."
+    sitting.say(Entry(None, news, Tone.CLOCK))
+    roll_call = Check(rival, "Constitution")
+    if sitting.match.position.mid_roll:
+        sitting.play(roll_call, answer=ask.safe, hurry=lambda later: later.seat == seat)
+    else:
+        sitting.play(roll_call)
 
 
 def _end_round(sitting: Sitting, ask: Ask) -> None:
@@ -92,6 +118,13 @@ def _forfeits(sitting: Sitting, seat: str) -> bool:
         return False
     rivals = [orders[other.name] for other in sitting.scene.movers if other.name != seat]
     return not rivals or any((rival.last_move or rival.plan) and not rival.missed for rival in rivals)
+
+
+def _has_nobody_come(sitting: Sitting, seat: str) -> bool:
+    """Whether everyone has now let a turn go by, and nobody has ever moved."""
+    orders = {other.name: sitting.match.orders[other.name] for other in sitting.scene.movers}
+    away = (not its.last_move and (its.missed or name == seat) for name, its in orders.items())
+    return sitting.match.forfeits and len(orders) > 1 and all(away)
 
 
 def _is_abandoned(sitting: Sitting, who: str) -> bool:

@@ -2,7 +2,8 @@
 
 from bot.referee.scene import Scene
 from bot.store.results import Placing, Result
-from rules.board import MODERATOR
+from rules.board import MODERATOR, SeatView
+from rules.tournaments import MEDALS
 
 
 def result_of(scene: Scene, at: float) -> Result:
@@ -19,6 +20,7 @@ def result_of(scene: Scene, at: float) -> Result:
             places[seat.name],
             seat.name in winners,
             views[seat.name].fate.value,
+            _medal(views[seat.name]),
         )
         for seat in scene.match.seats
         if seat.name in views
@@ -26,3 +28,8 @@ def result_of(scene: Scene, at: float) -> Result:
     return Result(
         0, row.id, row.guild_id, row.channel_id, row.game, scene.match.title, at, board.round, placings
     )
+
+
+def _medal(view: SeatView) -> str:
+    """A place does not tell, as only a finisher gets one. The final board has it as the seat's state."""
+    return next((medal for medal in MEDALS if medal in view.condition.lower()), "")

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 
-from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy import ColumnElement, delete, exists, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.tables import placings, results
@@ -21,6 +21,7 @@ class Placing:
     place: int
     won: bool
     fate: str
+    medal: str = ""
 
 
 @dataclass(slots=True)
@@ -52,6 +53,17 @@ async def void(connection: AsyncConnection, match_id: int) -> None:
     await connection.execute(delete(results).where(results.c.match_id == match_id))
 
 
+async def strip_medals(connection: AsyncConnection, match_id: int) -> None:
+    its = select(results.c.id).where(results.c.match_id == match_id).scalar_subquery()
+    await connection.execute(update(placings).where(placings.c.result_id == its).values(medal=""))
+
+
+async def characters_of(connection: AsyncConnection, user_id: int) -> set[int]:
+    """Those with which the user has finished a match."""
+    theirs = (placings.c.user_id == user_id, placings.c.character_id.is_not(None))
+    return set(await connection.scalars(select(placings.c.character_id).where(*theirs).distinct()))
+
+
 async def find(
     connection: AsyncConnection,
     guild_id: int,
@@ -60,6 +72,7 @@ async def find(
     match_ids: Collection[int] | None = None,
     character_id: int | None = None,
     after: int = 0,
+    with_players: bool = False,
 ) -> list[Result]:
     """The server's results in the order in which they came, narrowed by whatever is given.
 
@@ -73,6 +86,9 @@ async def find(
     if character_id is not None:
         theirs = select(placings.c.result_id).where(placings.c.character_id == character_id)
         wanted.append(results.c.id.in_(theirs.correlate(None)))
+    if with_players:
+        seat = placings.alias()
+        wanted.append(exists().where(seat.c.result_id == results.c.id, seat.c.user_id.is_not(None)))
     query = select(results, placings).join_from(results, placings).where(*wanted)
     found: dict[int, Result] = {}
     width = len(results.columns)

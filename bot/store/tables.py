@@ -248,6 +248,8 @@ placings = Table(
     Column("place", Integer, nullable=False),
     Column("won", Boolean, nullable=False),
     Column("fate", Text, nullable=False),
+    # Gold, silver or bronze, in lower case, or empty.
+    Column("medal", Text, nullable=False, server_default=""),
 )
 
 # What the clock has to do besides matches' deadlines. `kind` names the feature, and `key` its row.

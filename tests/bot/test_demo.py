@@ -28,7 +28,8 @@ async def test_the_scripted_demo_plays_every_game_to_its_end_and_leaves_nothing_
 
     assert (demo.returncode, errors.decode()) == (0, "")
     games = dict(re.findall(r"═ ([\w ]+) ═+\n([^═]+)", printed.decode()))
-    assert list(games) == ["Face Off", "Freak Fest", "Dueling", "Olympics", "Whiff", "Dice"]
+    assert list(games) == ["Face Off", "Freak Fest", "Dueling", "Olympics", "Whiff", "Dice", "Tournament"]
+    assert "wins Harvest Cup!" in games["Tournament"]
     assert all("is over" in games[game] for game in list(games)[:4])
     assert not list(tmp_path.iterdir())
 

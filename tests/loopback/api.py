@@ -90,6 +90,8 @@ class MockDiscord:
     def __init__(self, guild_ids):
         self.gateway = Gateway(guild_ids)
         self.channels = defaultdict(list)
+        #: Each channel's threads, by id.
+        self.threads = defaultdict(list)
         self.interactions = {}
         self.commands = []
         self.requests = []
@@ -109,6 +111,7 @@ class MockDiscord:
                 web.put(_BASE + "/applications/{application}/commands", self._sync),
                 web.get(_BASE + "/applications/{application}/commands", self._known_commands),
                 web.post(_BASE + "/channels/{channel}/messages", self._send),
+                web.post(_BASE + "/channels/{channel}/threads", self._start_thread),
                 web.patch(_BASE + "/channels/{channel}/messages/{message}", self._edit),
                 web.post(_BASE + "/interactions/{id}/{token}/callback", self._callback),
                 web.post(webhook, self._follow_up),
@@ -169,11 +172,17 @@ class MockDiscord:
         return _json([])
 
     async def _send(self, request):
-        body = await request.json()
+        is_json = request.content_type == "application/json"
+        body = await request.json() if is_json else _beside_files(await request.read())
         message = self._by_nonce.get(body["nonce"]) if body.get("enforce_nonce") else None
         if message is None:
             message = self._by_nonce[body["nonce"]] = self.create(int(request.match_info["channel"]), body)
         return _json(message.json())
+
+    async def _start_thread(self, request):
+        thread_id = next(self._ids)
+        self.threads[int(request.match_info["channel"])].append(thread_id)
+        return _json({"id": str(thread_id)})
 
     async def _edit(self, request):
         message = self._messages[int(request.match_info["message"])]
@@ -213,6 +222,11 @@ class MockDiscord:
         if not message.private:
             self.channels[channel_id].append(message)
         return message
+
+
+def _beside_files(form):
+    """The message of an upload, which is its first part."""
+    return json.loads(form.split(b"\r\n\r\n")[1].partition(b"\r\n")[0])
 
 
 def _json(data, status=200):

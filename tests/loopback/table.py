@@ -12,9 +12,9 @@ _numbers = itertools.count(1000, 3)
 
 
 class Table:
-    def __init__(self, discord, guild_id=GUILDS[0]):
+    def __init__(self, discord, guild_id=GUILDS[0], channel_id=None):
         self.discord, self.guild_id = discord, guild_id
-        self.channel_id = next(_numbers)
+        self.channel_id = channel_id or next(_numbers)
         self.players = self.channel_id + 1, self.channel_id + 2
         self.messages = discord.channels[self.channel_id]
         self.posts = f"POST /channels/{self.channel_id}/messages"
@@ -30,7 +30,7 @@ class Table:
         named = re.findall(r"<@(\d+)>", self.messages[-1].text)
         return int(named[-1]) if named else self.players[1]
 
-    def command(self, name, user_id=None, **options):
+    def command(self, name, /, user_id=None, **options):
         what = payloads.command(name, options)
         return self.discord.interaction(self.guild_id, self.channel_id, user_id or self.players[0], what)
 

@@ -1,10 +1,13 @@
 """SIGKILL at random moments during play. DICEWARDEN_KILLS sets how many."""
 
 import asyncio
+import json
 import os
 import random
 from collections import Counter
+from itertools import combinations
 
+from tests.loopback import payloads
 from tests.loopback.process import until
 from tests.loopback.table import Table
 
@@ -86,6 +89,51 @@ async def test_nothing_is_lost_or_repeated_by_a_kill(discord, bot):
     stored = sum(len(table.steps(bot)) for table in tables)
     copies = sum(len(table.messages) for table in tables) - stored
     print(f"{KILLS} kills, {stored} steps, {caught_unposted} unposted at a kill, {copies} shown twice")
+
+
+async def play_in_threads(discord, table):
+    """Whoever a thread's last message calls presses its first button."""
+    pressed = set()
+    while True:
+        for thread_id in discord.threads[table.channel_id]:
+            thread = Table(discord, channel_id=thread_id)
+            if thread.moves and thread.messages[-1].id not in pressed:
+                pressed.add(thread.messages[-1].id)
+                await discord.send(thread.press())
+        await asyncio.sleep(0.02)
+
+
+async def test_a_tournament_opens_no_match_twice_and_skips_none(discord, bot):
+    chance, table = random.Random(15), Table(discord)
+    await bot.start()
+    await table.play(
+        table.command("tournament start", payloads.OWNER, name="Cup", game="faceoff", format="round robin")
+    )
+    for player in range(2, 5):
+        await table.play(table.command("tournament join", player))
+    await table.play(table.command("tournament add", payloads.OWNER, npc="Trent Fischman", count=3))
+    await table.play(table.command("tournament begin", payloads.OWNER))
+
+    for kill in range(KILLS):
+        playing = asyncio.create_task(play_in_threads(discord, table))
+        enough = 1 + 14 * kill // KILLS
+        await until(lambda: len(bot.sql("SELECT id FROM matches")) >= enough)  # noqa: B023
+        await asyncio.sleep(chance.uniform(0, 0.05))
+        await bot.kill()
+        playing.cancel()
+        await bot.start()
+    playing = asyncio.create_task(play_in_threads(discord, table))
+    await until(lambda: any("wins **Cup**" in message.text for message in table.messages))
+    playing.cancel()
+
+    fixtures = bot.sql("SELECT match_id, state FROM tournament_matches ORDER BY match_id")
+    assert sorted(tuple(json.loads(row["state"])["seats"]) for row in fixtures) == list(
+        combinations(range(6), 2)
+    )
+    assert [{"id": row["match_id"]} for row in fixtures] == bot.sql("SELECT id FROM matches ORDER BY id")
+    assert len(bot.sql("SELECT id FROM results")) == 15
+    assert sum(message.text.count(" beats ") for message in table.messages) == 15
+    assert "Traceback" not in bot.log
 
 
 def handled(bot, interactions):

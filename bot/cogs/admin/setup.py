@@ -19,6 +19,7 @@ from rules.names import listing, pick
 from rules.refusal import Refusal
 
 _PERMISSION_NAMES = {"read_messages": "View Channel", "send_messages_in_threads": "Send Messages in Threads"}
+_THREADS = discord.Permissions(create_public_threads=True)
 _CLEARABLE = ("moderator role", "log channel")
 _RULES = [f"{name}: {choice.value}" for name, option in HOUSE_RULES.items() for choice in option.choices[:6]]
 _RULES += ["pace: rounds", "pace: turns"]
@@ -80,8 +81,10 @@ class Setup(Cog):
 
 def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
     guild, problems = interaction.guild, []
-    if missing := _missing(interaction.app_permissions, PERMISSIONS):
+    if missing := _missing(interaction.app_permissions, PERMISSIONS & ~_THREADS):
         problems.append(f"In this channel the bot lacks {missing}.")
+    if missing := _missing(interaction.app_permissions, _THREADS):
+        problems.append(f"Without {missing}, a tournament's matches are played here, one after another.")
     here = interaction.channel
     if guild and isinstance(here, discord.Thread) and here.is_private() and not guild.get_thread(here.id):
         problems.append("The bot is not in this private thread: @mention it here, which adds it.")

@@ -1,15 +1,20 @@
 """/character commands that show, choose and delete sheets."""
 
+from typing import Annotated
+
 import discord
 
-from bot.chat.request import Request
+from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.characters import messages as views
 from bot.cogs.characters.naming import KindName, OwnName, read_kind
+from bot.cogs.suggest import Interaction, Suggest, Suggestions
+from bot.cogs.tournaments.record_lines import career_lines
 from bot.referee.server import Visit
 from bot.services.admin.reversals import Reversal, reversible
 from bot.services.characters import roster
+from bot.services.tournaments.records import Career, career
 from bot.sheet_kinds import TITLES
 from bot.store import characters
 from bot.views.cards import Card, cards
@@ -18,28 +23,43 @@ from rules.names import fold, listing
 from rules.refusal import Refusal
 
 
+async def _names_to_show(interaction: Interaction) -> Suggestions:
+    player = getattr(interaction.namespace, "player", None)
+    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        if player and player.id != interaction.user.id and not visit.is_moderator:
+            rows = await roster.on_show(visit, player.id, _moderates(visit, player))
+        else:
+            rows = await roster.owned_by(visit, player.id if player else interaction.user.id)
+    return dict.fromkeys(row.name for row in rows)
+
+
 class Roster(Cog):
     @command(public=True)
     async def show(
         self,
         request: Request,
-        name: OwnName | None = None,
+        name: Annotated[str, Suggest(_names_to_show)] | None = None,
         kind: KindName | None = None,
         public: bool = False,
         player: discord.Member | None = None,
     ) -> None:
-        """Show a sheet as it stands now
+        """Show a sheet as it stands now, with its record and titles
 
         Args:
             name: Which character; the active one if left out
             kind: Which sheet, if there are both kinds
             public: True shows it to the channel
-            player: Whose it is, if not yours (moderators)
+            player: Whose it is, if not yours
         """
         async with request.visit() as visit:
-            rows = await roster.named(visit, name, read_kind(kind), player.id if player else None)
-            profiles = await roster.profiles(visit, rows)
-        pages = [card for profile in profiles for card in views.sheet_cards(profile)]
+            if player and player.id != request.user_id and not visit.is_moderator:
+                rows = await roster.on_show(visit, player.id, _moderates(visit, player), read_kind(kind))
+                profiles = await roster.public_profiles(visit, rows, name)
+            else:
+                rows = await roster.named(visit, name, read_kind(kind), player.id if player else None)
+                profiles = await roster.profiles(visit, rows)
+            careers = [await career(visit, profile.row.id) for profile in profiles]
+        pages = [card for each in zip(profiles, careers, strict=True) for card in _with_career(*each)]
         await (request.public(pages) if public else request.private(pages))
 
     @command("list")
@@ -130,6 +150,21 @@ class Roster(Cog):
             row = await roster.by_id(visit, character_id)
             reversal = await _delete(visit, row)
         await request.update(with_undo(cards([escape(f"{row.name} is deleted.")]), reversal)[0])
+
+
+def _moderates(visit: Visit, player: object) -> bool:
+    """While a command is being typed Discord may give only an id, and that could be anyone's."""
+    if not isinstance(player, discord.Member):
+        return True
+    rights = player.resolved_permissions or player.guild_permissions
+    return rights.manage_guild or rights.administrator or visit.settings.moderator_role in player._roles
+
+
+def _with_career(profile: roster.Profile, so_far: Career) -> list[Card]:
+    *first, last = views.sheet_cards(profile)
+    together = cards(*([block] for block in last.blocks), career_lines(so_far), rows=last.rows)
+    together[0].picture = last.picture
+    return [*first, *together]
 
 
 async def _delete(visit: Visit, row: characters.CharacterRow) -> Reversal:

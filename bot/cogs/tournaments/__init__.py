@@ -1,11 +1,6 @@
 """/tournament and /standings"""
 
-from bot.cogs.base import Cog
+from bot.cogs.tournaments.commands import Tournaments
+from bot.cogs.tournaments.standings import Standings
 
-
-class Tournaments(Cog):
-    pass
-
-
-class Standings(Cog):
-    pass
+__all__ = ["Standings", "Tournaments"]

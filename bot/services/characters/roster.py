@@ -1,6 +1,6 @@
 """Finding, showing, choosing and deleting stored characters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from bot.referee.availability import require_free
@@ -8,10 +8,11 @@ from bot.referee.scene import Scene
 from bot.referee.server import Visit
 from bot.services.characters.sheets import load
 from bot.sheet_kinds import DND, FREAK_FEST, SHEETS, TITLES, AnySheet
-from bot.store import characters, matches
+from bot.store import characters, matches, results
 from bot.store.characters import CharacterRow
 from rules import codec
 from rules.board import MODERATOR
+from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.game import World
 from rules.names import fold, listing, pick
@@ -59,6 +60,39 @@ async def named(
     if active := [row for row in rows if row.active]:
         return active
     raise Refusal("No character is active. Name one, or choose one with /character use.")
+
+
+async def on_show(
+    visit: Visit, owner_id: int, moderates: bool, kind: str | None = None
+) -> list[CharacterRow]:
+    """Another player's sheets as anyone may see them, with nothing that waits for approval.
+
+    A moderator's sheets may be NPCs with hidden numbers, so only those that they have played are on show.
+    """
+    rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id, kind=kind)
+    if moderates:
+        played = await results.characters_of(visit.connection, owner_id)
+        rows = [row for row in rows if row.id in played or row.kind == FREAK_FEST]
+    approved = (row for row in rows if row.approved or not visit.settings.approval)
+    return [replace(row, proposed=None) for row in approved]
+
+
+async def public_profiles(visit: Visit, rows: list[CharacterRow], typed: str | None) -> list[Profile]:
+    """Of what is `on_show`: the sheets of one name, else the active ones. Where they play is left out."""
+    if not rows:
+        raise Refusal("That player has no sheet to show.")
+    chosen = called(typed, rows) if typed else [row for row in rows if row.active] or rows[:1]
+    found = await profiles(visit, chosen)
+    return [replace(it, sheet=_without_secrets(it.sheet, it.world), held_in=None) for it in found]
+
+
+def _without_secrets(sheet: AnySheet, world: World) -> AnySheet:
+    if isinstance(sheet, Character):
+        secret = {fold(entry.name) for entry in Catalog.of(world) if entry.secret}
+        sheet.inventory = [gear for gear in sheet.inventory if fold(gear.name) not in secret]
+        sheet.ranks = tuple(rank for rank in sheet.ranks if fold(rank) not in secret)
+        sheet.class_name = "" if fold(sheet.class_name) in secret else sheet.class_name
+    return sheet
 
 
 def called(typed: str, rows: list[CharacterRow]) -> list[CharacterRow]:

@@ -170,7 +170,7 @@ async def test_deleting_a_sheet_with_belongings_is_confirmed(server):
     assert await stored(server, "Ana") is None
 
 
-@pytest.mark.parametrize("command", ["show", "history", "delete"])
+@pytest.mark.parametrize("command", ["history", "delete"])
 async def test_only_moderators_reach_another_players_sheet(server, command):
     await server.dnd_sheet(server.ana)
     options = {"name": "Ana", "player": server.ana}

@@ -1,0 +1,281 @@
+"""/tournament"""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated
+
+from bot.chat.notices import keep_notice
+from bot.chat.request import Request, caller_of
+from bot.cogs.base import GroupCog, command, route
+from bot.cogs.suggest import Interaction, PaceName, Suggest, Suggestions, TurnLimit, among, from_server
+from bot.cogs.tournaments import messages, threads
+from bot.cogs.tournaments.events import Running
+from bot.referee import announcements, lobby
+from bot.referee.server import Visit
+from bot.referee.sitting import Sitting
+from bot.services.characters import roster
+from bot.services.tournaments import entering, ladder, leaving, starting
+from bot.services.tournaments.export import as_json
+from bot.services.tournaments.pictures import sketches
+from bot.services.tournaments.progress import Progress, find
+from bot.services.tournaments.state import Seeding
+from bot.sheet_kinds import DND
+from bot.views.cards import Accent, Card, button, cards
+from bot.views.charts import CHART
+from bot.views.text import bold, escape, small
+from rules import olympics
+from rules.names import counted
+from rules.refusal import Refusal
+from rules.registry import GAMES
+
+
+def _parent(interaction: Interaction) -> int | None:
+    return getattr(interaction.channel, "parent_id", None)
+
+
+async def _npcs(interaction: Interaction) -> Suggestions:
+    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        return list(await lobby.npcs_on_offer(visit, (await find(visit, None, _parent(interaction))).game))
+
+
+async def _entrants(interaction: Interaction) -> Suggestions:
+    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        return [it.name for it in (await find(visit, None, _parent(interaction))).tournament.entrants]
+
+
+async def _characters(visit: Visit) -> Suggestions:
+    return [row.name for row in await roster.owned_by(visit, visit.caller.user_id, DND)]
+
+
+async def _events(visit: Visit) -> Suggestions:
+    return olympics.events(await visit.world()).keys()
+
+
+async def _options(interaction: Interaction) -> Suggestions:
+    typed = getattr(interaction.namespace, "game", None)
+    games = [starting.read_game(typed)] if typed else [GAMES[key] for key in starting.PLAYABLE]
+    options = (it for game in games for it in game.options if it.name in starting.open_options(game))
+    return [f"{option.name}: {choice.value}" for option in options for choice in option.choices[:6]]
+
+
+class Tournaments(Running, GroupCog, name="tournament", description="Tournaments that run themselves"):
+    @command(public=True, moderators=True)
+    async def start(
+        self,
+        request: Request,
+        name: str,
+        game: Annotated[str, among(*starting.PLAYABLE)],
+        format: Annotated[str, among(*starting.FORMATS)] | None = None,
+        events: Annotated[str, from_server(_events, several=True)] | None = None,
+        turn_limit: TurnLimit | None = None,
+        seeding: Annotated[str, among(*Seeding)] | None = None,
+        options: Annotated[str, Suggest(_options, several=True)] | None = None,
+        pace: PaceName | None = None,
+    ) -> None:
+        """Open a tournament in this channel, for anyone to join (moderators)
+
+        Args:
+            name: Such as Harvest Cup
+            game: faceoff, duel or olympics
+            format: knockout (the default), double knockout or round robin
+            events: The races of an Olympic Games, with commas
+            seeding: rating (the default) or lot
+            options: The game's own, such as: best_of: 3, bonus_endurance: 2
+        """
+        terms = starting.Terms(name, game, format, events, turn_limit, seeding, options, pace)
+        async with request.visit(write=True) as visit:
+            await request.tell(visit, messages.signup(await starting.start(visit, terms)))
+
+    @command(public=True)
+    async def join(
+        self, request: Request, character: Annotated[str, from_server(_characters)] | None = None
+    ) -> None:
+        """Enter this channel's tournament
+
+        Args:
+            character: Who enters; your active character if left out
+        """
+        await self._join(request, None, character)
+
+    @route("tournament_join")
+    async def press_join(self, request: Request, tournament_id: int) -> None:
+        await self._join(request, tournament_id, None)
+
+    async def _join(self, request: Request, tournament_id: int | None, character: str | None) -> None:
+        async with request.visit(write=True) as visit:
+            progress = await _find(request, visit, tournament_id)
+            entrant = await entering.join(visit, progress, character)
+            await _tell(request, visit, progress, messages.entered(progress, [entrant]))
+        await self._deliver(request, progress)
+
+    @command(public=True, moderators=True)
+    async def add(
+        self, request: Request, npc: Annotated[str, Suggest(_npcs, several=True)], count: int = 1
+    ) -> None:
+        """Enter NPCs (moderators)
+
+        Args:
+            npc: Their names, with commas
+            count: How many of each
+        """
+        async with request.visit(write=True) as visit:
+            progress = await _find(request, visit)
+            added = await entering.add_npcs(visit, progress, npc, count)
+            await _tell(request, visit, progress, messages.entered(progress, added))
+        await self._deliver(request, progress)
+
+    @command(public=True, moderators=True)
+    async def begin(self, request: Request) -> None:
+        """Close the entries, make the draw and open the first matches (moderators)"""
+        await self.press_begin(request, 0)
+
+    @route("tournament_begin")
+    async def press_begin(self, request: Request, tournament_id: int) -> None:
+        async with request.visit() as visit:
+            visit.require_moderator()
+            progress = await _find(request, visit, tournament_id or None)
+            records = await ladder.ladder(visit, progress.game.key)
+        ratings = {user_id: record.rating - ladder.START for user_id, record in records.items()}
+        has_threads = threads.has_threads(self.bot, progress.row.channel_id)
+        async with request.visit(write=True) as visit:
+            progress = await find(visit, progress.row.id)
+            await starting.begin(visit, progress, ratings)
+            await _tell(request, visit, progress, messages.begun(progress, has_threads=has_threads))
+        await self._deliver(request, progress)
+
+    @command()
+    async def status(self, request: Request) -> None:
+        """See who is playing where, the places so far, and the bracket or table"""
+        await self.show_status(request, 0)
+
+    @route("tournament_status")
+    async def show_status(self, request: Request, tournament_id: int) -> None:
+        async with request.visit() as visit:
+            progress = await _find(request, visit, tournament_id or None)
+        await request.private(messages.status(progress))
+        if progress.status == "open":
+            self.director.wake(progress.row.guild_id, progress.row.id)
+        if progress.tournament.begun:
+            # The words have been given, and are answer enough while the worker is busy.
+            with suppress(Refusal):
+                async with self.lab(request):
+                    for sketch, picture in await self.director.pictures(sketches(progress)):
+                        await request.private(messages.picture(progress, sketch), {CHART: picture})
+
+    @command()
+    async def withdraw(
+        self,
+        request: Request,
+        entrant: Annotated[str, Suggest(_entrants)] | None = None,
+        disqualify: bool = False,
+        reason: str = "",
+    ) -> None:
+        """Leave the tournament. Moderators can take anyone out
+
+        Args:
+            entrant: For moderators: who, if not you
+            disqualify: For moderators: True also puts them last, with no medals
+        """
+        await self._withdraw(request, None, entrant, disqualify, reason)
+
+    @route("tournament_leave")
+    async def press_leave(self, request: Request, tournament_id: int) -> None:
+        await self._withdraw(request, tournament_id, None, False, "")
+
+    async def _withdraw(
+        self, request: Request, pressed_in: int | None, typed: str | None, disqualify: bool, reason: str
+    ) -> None:
+        async with request.visit(write=True) as visit:
+            progress = await _find(request, visit, pressed_in)
+            if pressed_in and progress.status == "open":
+                raise Refusal("The tournament has begun. To give up your matches, use /tournament withdraw.")
+            seed, ruling = leaving.named(visit, progress, typed), ""
+            entrant, name = progress.tournament.entrants[seed], progress.tournament.name
+            is_own = entrant.user_id == request.user_id
+            if disqualify or not is_own:
+                act = f"{'disqualifies' if disqualify else 'withdraws'} {entrant.name} from {name}"
+                ruling = (await announcements.record(visit, act, reason, is_own)).text
+            sittings = await leaving.withdraw(visit, progress, seed, disqualify=disqualify)
+            news = messages.left(progress, entrant, ruling)
+            await _tell(request, visit, progress, news, answer=not progress.tournament.begun)
+        if progress.tournament.begun:
+            undo = button("Undo", "tournament_return", progress.row.id, seed)
+            await request.private(cards([f"{bold(entrant.name)} is out of {escape(name)}."], rows=[[undo]]))
+        await self._deliver(request, progress, sittings)
+
+    @route("tournament_return")
+    async def undo_withdrawal(self, request: Request, tournament_id: int, seed: int) -> None:
+        async with request.visit(write=True) as visit:
+            progress = await find(visit, tournament_id)
+            await leaving.reinstate(visit, progress, seed)
+            name, where = progress.tournament.entrants[seed].name, progress.tournament.name
+            await visit.audit(f"brings {name} back into {where}")
+            news = f"{bold(name)} is back in {escape(where)}."
+            await _tell(request, visit, progress, cards([news]), answer=False)
+        await request.update(
+            Card([news, small("A match that they left in mid-play stays lost, unless it is undone.")])
+        )
+        await self._deliver(request, progress)
+
+    @command(moderators=True)
+    async def end(self, request: Request, reason: str = "") -> None:
+        """Stop the tournament with no winner, and call off its open matches (moderators)"""
+        async with request.visit(write=True) as visit:
+            progress = await _find(request, visit)
+            sittings = await leaving.end(visit, progress)
+            ruling = await announcements.record(visit, f"ends {progress.tournament.name}", reason, own=False)
+            note = (
+                f"Called off: {counted(len(sittings), 'match', 'matches')}. Finished ones keep their results."
+            )
+            news = cards([escape(ruling.text), *([small(note)] if sittings else [])], accent=Accent.STOPPED)
+            await _tell(request, visit, progress, news, answer=False)
+        lines = [f"{bold(progress.tournament.name)} is ended.", small("Undo starts its open matches afresh.")]
+        await request.private(cards(lines, rows=[[button("Undo", "tournament_resume", progress.row.id)]]))
+        await self._deliver(request, progress, sittings)
+
+    @route("tournament_resume")
+    async def undo_end(self, request: Request, tournament_id: int) -> None:
+        async with request.visit(write=True) as visit:
+            progress = await find(visit, tournament_id)
+            await leaving.resume(visit, progress)
+            ruling = await announcements.record(
+                visit, f"brings back {progress.tournament.name}", "", own=False
+            )
+            await _tell(request, visit, progress, cards([escape(ruling.text)]), answer=False)
+        await request.update(Card([f"{bold(progress.tournament.name)} goes on."]))
+        await self._deliver(request, progress)
+
+    @command("export")
+    async def export_record(self, request: Request) -> None:
+        """Get the tournament's places and matches as a JSON file"""
+        async with request.visit() as visit:
+            progress = await _find(request, visit)
+        data = (await asyncio.to_thread(as_json, progress)).encode()
+        name = f"tournament-{progress.row.id}.json"
+        await request.private(f"The record of {progress.tournament.name}.", {name: data})
+
+    async def _deliver(self, request: Request, progress: Progress, sittings: Sequence[Sitting] = ()) -> None:
+        await request.deliver_news()
+        await self.bot.notices.deliver(progress.row.guild_id, progress.row.channel_id)
+        for sitting in sittings:
+            await self.bot.announce(sitting)
+
+
+async def _find(request: Request, visit: Visit, tournament_id: int | None = None) -> Progress:
+    return await find(visit, tournament_id, _parent(request.interaction))
+
+
+async def _tell(
+    request: Request, visit: Visit, progress: Progress, pages: list[Card], *, answer: bool = True
+) -> None:
+    """The tournament's own channel, whichever of its threads the caller is in.
+
+    With no `answer` the news is never the interaction's response, as the caller gets one of their own.
+    """
+    if answer and visit.caller.channel_id == progress.row.channel_id:
+        await request.tell(visit, pages)
+    else:
+        caller = replace(visit.caller, channel_id=progress.row.channel_id, interaction_id=None)
+        await keep_notice(replace(visit, caller=caller), pages)

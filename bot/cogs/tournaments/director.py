@@ -1,0 +1,180 @@
+"""Moves each tournament on, in the background: tells its news, and opens or plays whatever is ready.
+
+It keeps no books of its own. Every pass starts from what is stored, so waking it again does no harm.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+
+from bot.chat import faults
+from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS
+from bot.chat.notices import keep_notice
+from bot.chat.warden import Warden
+from bot.cogs.tournaments import messages, threads
+from bot.lab.lab import Lab
+from bot.referee.caller import Caller
+from bot.referee.server import Visit
+from bot.referee.sitting import Moot, Sitting
+from bot.services.tournaments import matches, queries
+from bot.services.tournaments.news import News, mark_told, news_of
+from bot.services.tournaments.pictures import Sketch, sketches
+from bot.services.tournaments.progress import Progress
+from bot.services.tournaments.state import TIMER
+from bot.store import matches as stored_matches
+from bot.views.charts import CHART
+from rules.refusal import Refusal
+from rules.tournaments import Pairing
+
+log = logging.getLogger(__name__)
+
+#: Seconds between looks at a tournament that nothing wakes, for what the bot was not there to hear of.
+_LOOK_AGAIN = 3600
+
+
+class Director:
+    def __init__(self, bot: Warden, lab: Callable[[], Lab]) -> None:
+        self._bot, self._lab = bot, lab
+        #: The tournaments that are being moved on, and whether each needs another pass.
+        self._awake: dict[int, bool] = {}
+        #: Threads that Discord has said are deleted, until their matches have been moved.
+        self.deleted: set[int] = set()
+
+    def wake(self, guild_id: int, tournament_id: int, tries: int = 0) -> None:
+        is_awake = tournament_id in self._awake
+        self._awake[tournament_id] = True
+        if not is_awake:
+            self._bot.in_flight.start(self._run(guild_id, tournament_id, tries))
+
+    async def on_timer(self, guild_id: int, tournament_id: int) -> None:
+        async with self._visit(guild_id, 0) as visit:
+            row = await queries.by_id(visit.connection, guild_id, tournament_id)
+            if row and row.open_in is not None and row.load().begun:
+                await visit.set_timer(TIMER, tournament_id, visit.now + _LOOK_AGAIN)
+        self.wake(guild_id, tournament_id)
+
+    async def pictures(self, wanted: Sequence[Sketch]) -> list[tuple[Sketch, bytes]]:
+        return [(sketch, await self._lab().run(sketch.draw)) for sketch in wanted]
+
+    async def _run(self, guild_id: int, tournament_id: int, tries: int) -> None:
+        async def again() -> None:
+            self.wake(guild_id, tournament_id, tries + 1)
+
+        try:
+            while self._awake[tournament_id] and not self._bot.stopping:
+                self._awake[tournament_id] = False
+                try:
+                    moved = await self._pass(guild_id, tournament_id)
+                except Moot:
+                    moved = True
+                self._awake[tournament_id] |= moved
+        except (*DISCORD_FAULTS, *DATABASE_FAULTS, Refusal) as fault:
+            log.warning("A tournament has to wait: %s", faults.in_brief(fault))
+            self._bot.in_flight.retry((TIMER, tournament_id), tries, again)
+        finally:
+            del self._awake[tournament_id]
+
+    async def _pass(self, guild_id: int, tournament_id: int) -> bool:
+        """Whether it did anything that may lead to more."""
+        async with self._bot.referee.visit(Caller(guild_id, 0)) as visit:
+            row = await queries.by_id(visit.connection, guild_id, tournament_id)
+            progress = await Progress.of(visit, row) if row else None
+        if progress is None or progress.status != "open":
+            return False
+        await asyncio.sleep(0)
+        for fixture in progress.fixtures.values():
+            # An undo calls off later matches, and has only its own channel told.
+            if fixture.unposted and fixture.match_id and not (fixture.open_in or fixture.fault):
+                await self._bot.courier.deliver(guild_id, fixture.match_id)
+        if news := news_of(progress):
+            await self._tell(progress, news)
+        if progress.status != "open":
+            return False
+        return await self._rehouse(progress) or await self._open_matches(progress)
+
+    async def _tell(self, progress: Progress, news: News) -> None:
+        row, drawn = progress.row, []
+        if news.round is not None and threads.may(self._bot, row.channel_id, attach_files=True):
+            try:
+                drawn = await self.pictures(sketches(progress, None if news.is_last else news.round))
+            except (Refusal, RuntimeError) as fault:
+                if self._bot.stopping:
+                    raise Moot from None
+                log.warning("A tournament's picture could not be drawn: %s", fault)
+        pages = messages.results(progress, news)
+        async with self._visit(row.guild_id, row.channel_id) as visit:
+            await mark_told(visit, progress, news)
+            if pages:
+                await keep_notice(visit, pages)
+            for sketch, picture in drawn:
+                await keep_notice(visit, [messages.picture(progress, sketch, news.round)], {CHART: picture})
+            if news.is_last:
+                await keep_notice(visit, messages.podium(progress), users=messages.winning_users(progress))
+        await self._bot.notices.deliver(row.guild_id, row.channel_id)
+
+    async def _rehouse(self, progress: Progress) -> bool:
+        for row in progress.running:
+            is_gone = row.open_in in self.deleted or row.fault == faults.DELETED
+            if is_gone and row.open_in != progress.row.channel_id:
+                pairing = next(it for it in progress.draw.pairings if it.next_key == row.key)
+                if channel_id := await self._venue(progress, pairing):
+                    async with self._visit(progress.row.guild_id, channel_id) as visit:
+                        sitting = await matches.rehouse(visit, progress, row)
+                        await _keep_call(visit, progress, pairing)
+                    self.deleted.discard(row.open_in or 0)
+                    await self._announce(sitting)
+                    return True
+        return False
+
+    async def _open_matches(self, progress: Progress) -> bool:
+        row, busy, moved, has_room = progress.row, progress.busy, False, True
+        for pairing in progress.draw.pairings:
+            if not pairing.is_ready or not busy.isdisjoint(starters := progress.draw.starters(pairing)):
+                continue
+            if self._bot.stopping:
+                break
+            if progress.needs_nobody(pairing):
+                played = await matches.play_out(progress, pairing, self._bot.referee.die)
+                async with self._visit(row.guild_id, row.channel_id) as visit:
+                    await matches.record(visit, progress, pairing, played)
+            elif has_room and (channel_id := await self._venue(progress, pairing)):
+                async with self._visit(row.guild_id, channel_id) as visit:
+                    sitting = await matches.open_pairing(visit, progress, pairing)
+                    await _keep_call(visit, progress, pairing)
+                await self._announce(sitting)
+            else:
+                has_room = False
+                continue
+            busy.update(starters)
+            moved = True
+        return moved
+
+    async def _announce(self, sitting: Sitting) -> None:
+        await self._bot.notices.deliver(sitting.scene.row.guild_id, sitting.scene.row.channel_id)
+        await self._bot.announce(sitting)
+
+    async def _venue(self, progress: Progress, pairing: Pairing) -> int | None:
+        """A new thread, else the tournament's own channel if that is free."""
+        row = progress.row
+        if threads.has_threads(self._bot, row.channel_id):
+            taken = {fixture.thread_id for fixture in progress.fixtures.values()}
+            name = messages.thread_name(progress, pairing)
+            if thread_id := await threads.new_thread(self._bot, row.channel_id, name, taken):
+                return thread_id
+        async with self._bot.database.read() as connection:
+            latest = await stored_matches.in_channel(connection, row.guild_id, row.channel_id)
+        return None if latest and latest.row.open_in is not None else row.channel_id
+
+    @asynccontextmanager
+    async def _visit(self, guild_id: int, channel_id: int) -> AsyncIterator[Visit]:
+        async with self._bot.referee.visit(Caller(guild_id, channel_id), write=True) as visit:
+            yield visit
+        self._bot.clock.wake(visit.due)
+
+
+async def _keep_call(visit: Visit, progress: Progress, pairing: Pairing) -> None:
+    """A match calls only whoever it waits for, and a mention is what brings the others into its thread."""
+    entrants = (progress.tournament.entrants[seed] for seed in progress.draw.starters(pairing))
+    users = [entrant.user_id for entrant in entrants if entrant.user_id]
+    await keep_notice(visit, [messages.call(progress, pairing, users)], users=users)

@@ -1,0 +1,205 @@
+"""What a tournament tells its channel."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.referee.durations import write_limit
+from bot.referee.match import Pace
+from bot.services.tournaments.matches import stage
+from bot.services.tournaments.news import News
+from bot.services.tournaments.pictures import Sketch, score
+from bot.services.tournaments.progress import Progress
+from bot.services.tournaments.queries import FixtureRow
+from bot.services.tournaments.state import Entrant, Seeding
+from bot.views.cards import Accent, Card, Row, button, cards
+from bot.views.charts import chart
+from bot.views.text import bold, channel, escape, small, user
+from rules.names import counted, listing
+from rules.tournaments import MEDALS, MOST_ENTRANTS, REPLAYS, Decided, Format, Pairing, Standing
+
+MEDAL_SIGNS = dict(zip(MEDALS, "🥇🥈🥉", strict=True))
+_DRAWS = f"A draw is replayed, {counted(REPLAYS, 'time')} at most; then the better seed goes on."
+_SIDES = "W rounds are for the unbeaten, and L rounds for those who have lost once."
+_RULES = {
+    Format.KNOCKOUT: f"Lose once and you are out. {_DRAWS}",
+    Format.DOUBLE_KNOCKOUT: f"Lose twice and you are out. {_DRAWS}",
+    Format.ROUND_ROBIN: "Everyone meets everyone: 1 point for a win, ½ for a draw. Ties go by the matches "
+    "between those level, then by the points of those they beat, then by seed.",
+    Format.GAMES: "Most golds wins, then silvers, then bronzes. Above 12 athletes, each event has heats.",
+}
+
+
+def signup(progress: Progress) -> list[Card]:
+    heading = f"🏆 {bold(progress.tournament.name)} is open: press Join to enter."
+    return cards([heading, *_terms(progress)], rows=_signup_buttons(progress), accent=Accent.WAITING)
+
+
+def entered(progress: Progress, entrants: Sequence[Entrant]) -> list[Card]:
+    first = entrants[0]
+    how = " on a stock sheet" if not (first.npc or first.character_id) else ""
+    verb = "enters" if len(entrants) == 1 else "enter"
+    line = f"{listing(bold(it.name) for it in entrants)} {verb} {escape(progress.tournament.name)}{how}."
+    return cards([line, _count(progress)], rows=_signup_buttons(progress), accent=Accent.WAITING)
+
+
+def left(progress: Progress, entrant: Entrant, ruling: str) -> list[Card]:
+    """`ruling` is the announcement of a moderator's act, if it was one."""
+    line = escape(ruling) or f"{bold(entrant.name)} withdraws from {escape(progress.tournament.name)}."
+    if not progress.tournament.begun:
+        return cards([line, _count(progress)], rows=_signup_buttons(progress), accent=Accent.WAITING)
+    races = progress.tournament.format is Format.GAMES
+    after = "They start no more races." if races else "Any match that they had left goes to the opponent."
+    return cards([line, small(after)], accent=Accent.STOPPED)
+
+
+def begun(progress: Progress, *, has_threads: bool) -> list[Card]:
+    tournament = progress.tournament
+    seeds = " · ".join(f"{seed} {escape(it.name)}" for seed, it in enumerate(tournament.entrants, 1))
+    where = (
+        "in a thread of its own" if has_threads else "here, one after another, as the bot cannot make threads"
+    )
+    lines = [f"🏆 {bold(tournament.name)} begins, with {len(tournament.entrants)} entrants."]
+    if not all(entrant.npc for entrant in tournament.entrants):
+        lines.append(f"You are called when your match opens. Each is played {where}.")
+    return cards([*lines, small(f"Seeds: {seeds}")])
+
+
+def call(progress: Progress, pairing: Pairing, users: Sequence[int]) -> Card:
+    what = f"{escape(progress.tournament.name)}, {escape(stage(pairing, pairing.next_key))}"
+    lines = [f"🏆 {' '.join(map(user, users))}, your {progress.game.noun} is on: {what}."]
+    if progress.tournament.format is not Format.GAMES:
+        lines.append(" v ".join(map(bold, progress.tournament.names(pairing.known))))
+    return Card(lines, plain=True)
+
+
+def thread_name(progress: Progress, pairing: Pairing) -> str:
+    tournament, label = progress.tournament, stage(pairing, pairing.next_key)
+    if tournament.format is Format.GAMES:
+        return f"{label} · {tournament.name}"
+    return f"{' v '.join(tournament.names(pairing.known))} · {label}"
+
+
+def results(progress: Progress, news: News) -> list[Card]:
+    """A line for each match, under the name of its stage."""
+    stages: dict[str, list[str]] = {}
+    for pairing, row in news.results:
+        stages.setdefault(stage(pairing, row.key), []).append(_result(progress, pairing, row))
+    if not stages:
+        return []
+    lines = [line for label, told in stages.items() for line in (bold(label), *told)]
+    unseen = any(
+        all(progress.tournament.entrants[it].npc for it in row.fixture.seats) for _, row in news.results
+    )
+    note = " · `/match log` with its number shows a whole match" if unseen else ""
+    return cards([*lines, small(escape(progress.tournament.name) + note)])
+
+
+def picture(progress: Progress, sketch: Sketch, round_: int | None = None) -> Card:
+    tournament, when = progress.tournament, ""
+    if round_ and not progress.draw.is_over:
+        when = f" after {escape(tournament.events[round_ - 1]) if tournament.events else f'round {round_}'}"
+    key = f"\n{small(_SIDES)}" if tournament.format is Format.DOUBLE_KNOCKOUT else ""
+    return Card([f"{bold(tournament.name)}{when} · {sketch.caption}{key}"], picture=chart(sketch.description))
+
+
+def podium(progress: Progress) -> list[Card]:
+    top = [it for it in progress.standings if it.place <= 3 and (it.medals or not progress.tournament.events)]
+    lines = [_standing(progress, standing) for standing in top]
+    more = button("All places", "tournament_status", progress.row.id)
+    return cards([_verdict(progress), *lines], rows=[[more]], accent=Accent.DONE)
+
+
+def winning_users(progress: Progress) -> list[int]:
+    entrants = progress.tournament.entrants
+    return [entrants[seed].user_id for seed in progress.tournament.champions if entrants[seed].user_id]
+
+
+def status(progress: Progress) -> list[Card]:
+    tournament = progress.tournament
+    if progress.status == "signup":
+        names = (
+            escape(", ".join(entrant.name for entrant in tournament.entrants)) or "Nobody has entered yet."
+        )
+        heading = f"🏆 {bold(tournament.name)} is open for entries."
+        return cards([heading, *_terms(progress)], [names, _count(progress)], rows=_signup_buttons(progress))
+    heading = (
+        _verdict(progress) if progress.status == "finished" else f"🏆 {bold(tournament.name)} is under way."
+    )
+    pairings = {it.next_key: it for it in progress.draw.pairings} if progress.running else {}
+    playing = [
+        f"▶️ {escape(thread_name(progress, pairings[row.key]))} · {channel(row.open_in or 0)}"
+        for row in progress.running
+    ]
+    return cards(
+        [heading, *_terms(progress)], playing, [_standing(progress, it) for it in progress.standings]
+    )
+
+
+def open_line(progress: Progress) -> str:
+    state = "under way" if progress.tournament.begun else "open for entries"
+    return f"🏆 {bold(progress.tournament.name)} · {channel(progress.row.channel_id)} · {state}"
+
+
+def _terms(progress: Progress) -> list[str]:
+    it = progress.tournament
+    what = f"Olympic Games: {listing(it.events)}" if it.events else f"{progress.game.title}, {it.format}"
+    terms = [
+        "Seeded by rating, then by lot" if it.seeding is Seeding.RATING else "Seeded by lot",
+        f"{write_limit(it.turn_limit)} a turn, and a no-show loses" if it.turn_limit else "no turn limit",
+        *(["played in rounds"] if it.pace is Pace.ROUNDS else []),
+        *(f"{name.replace('_', ' ')}: {value}" for name, value in it.options.items()),
+    ]
+    return [escape(what), small(_RULES[it.format]), small(escape(" · ".join(terms)))]
+
+
+def _count(progress: Progress) -> str:
+    return small(f"{counted(len(progress.tournament.entrants), 'entrant')}, of {MOST_ENTRANTS} at most")
+
+
+def _signup_buttons(progress: Progress) -> list[Row]:
+    id_ = progress.row.id
+    join = button("Join", "tournament_join", id_, style=ButtonStyle.success)
+    return [[join, button("Leave", "tournament_leave", id_), button("Begin", "tournament_begin", id_)]]
+
+
+def _verdict(progress: Progress) -> str:
+    tournament = progress.tournament
+    if not tournament.champions:
+        how = "was ended early" if tournament.called_off else "is over"
+        return f"{bold(tournament.name)} {how}, with no winner."
+    champions = [tournament.entrants[seed] for seed in tournament.champions]
+    names = listing(bold(it.name) + (f" ({user(it.user_id)})" if it.user_id else "") for it in champions)
+    return f"🏆 {names} {'wins' if len(champions) == 1 else 'share'} {bold(tournament.name)}!"
+
+
+def _standing(progress: Progress, standing: Standing) -> str:
+    tournament, entrant = progress.tournament, progress.tournament.entrants[standing.entrant]
+    gone = "disqualified" if entrant.disqualified else "withdrew" * (standing.entrant in tournament.withdrawn)
+    is_in = tournament.format.is_bracket and standing.place == 1 and not tournament.champions
+    place = "Still in:" if is_in else f"{standing.place}\\."
+    return " · ".join(filter(None, [f"{place} {bold(entrant.name)}", score(progress, standing), gone]))
+
+
+def _result(progress: Progress, pairing: Pairing, row: FixtureRow) -> str:
+    tournament, outcome = progress.tournament, pairing.played[row.key]
+    where = channel(row.thread_id) if row.thread_id else f"match {row.match_id}" if row.match_id else ""
+    names = {seed: tournament.entrants[seed].name for seed in row.fixture.seats}
+    if pairing.qualifiers:
+        line = f"🏁 Into the final: {escape(listing(tournament.names(pairing.winners)))}"
+    elif tournament.format is Format.GAMES:
+        won = sorted(outcome.medals, key=lambda seed: outcome.places[seed])
+        line = (
+            " ".join(f"{MEDAL_SIGNS[outcome.medals[it]]} {bold(names[it])}" for it in won)
+            or "Nobody finishes"
+        )
+    elif len(outcome.winners) == 1:
+        winner = names.pop(outcome.winners[0])
+        line = f"{bold(winner)} beats {escape(listing(names.values()))}"
+    else:
+        line = f"{escape(listing(names.values()))} draw"
+        if pairing.decided is Decided.BY_SEED and row.key == list(pairing.played)[-1]:
+            line += f" again: {bold(names[pairing.winners[0]])} goes on as the better seed"
+        elif tournament.format.is_bracket:
+            line += ", and play again"
+    return " · ".join(filter(None, [line, where]))

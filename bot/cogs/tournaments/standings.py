@@ -1,0 +1,78 @@
+"""/standings"""
+
+from typing import Annotated
+
+from bot.chat.request import Request
+from bot.cogs.base import Cog, command, route
+from bot.cogs.suggest import among
+from bot.cogs.tournaments.record_lines import scores
+from bot.services.tournaments.ladder import SETTLED, START, Record, ladder
+from bot.services.tournaments.starting import read_game
+from bot.views.cards import Card, button, button_rows, cards
+from bot.views.pages import page_of
+from bot.views.text import bold, small, user
+from rules.registry import GAMES
+
+#: Of each game, where all are shown together.
+_LEADERS = 5
+_KEY = small(
+    f"Ratings start at {START}, and only matches between players move them. "
+    f"One marked ? is provisional: it rests on fewer than {SETTLED} matches."
+)
+
+
+class Standings(Cog):
+    @command(public=True)
+    async def standings(
+        self, request: Request, game: Annotated[str, among(*GAMES)] | None = None, public: bool = False
+    ) -> None:
+        """Ratings, wins and medals on this server
+
+        Args:
+            game: One game's whole ladder; the leaders of each if left out
+            public: True shows it to the channel
+        """
+        pages = (
+            [await _ladder(request, read_game(game, tuple(GAMES)).key, 0)]
+            if game
+            else await _leaders(request)
+        )
+        await (request.public(pages) if public else request.private(pages))
+
+    @route("standings")
+    async def turn_to(self, request: Request, game: str, page: int) -> None:
+        pressed, card = request.interaction.message, await _ladder(request, game, page)
+        await (request.update if pressed and pressed.flags.ephemeral else request.private)(card)
+
+
+async def _ladder(request: Request, game: str, page: int) -> Card:
+    lines = await _lines(request, game)
+    note = _KEY if lines else "No player has finished a match of it here yet."
+    return page_of(f"### {GAMES[game].title} standings\n{note}", lines, page, "standings", game)
+
+
+async def _leaders(request: Request) -> list[Card]:
+    ladders = {game: lines for game in GAMES if (lines := await _lines(request, game))}
+    if not ladders:
+        return cards(["No player has finished a match here yet. `/help` shows how to start one."])
+    blocks = [[f"### {GAMES[game].title}", *lines[:_LEADERS]] for game, lines in ladders.items()]
+    more = [
+        button(f"All {len(lines)} in {GAMES[game].title}", "standings", game, 0)
+        for game, lines in ladders.items()
+        if len(lines) > _LEADERS
+    ]
+    return cards(*blocks, [_KEY], rows=button_rows(more))
+
+
+async def _lines(request: Request, game: str) -> list[str]:
+    async with request.visit() as visit:
+        records = await ladder(visit, game)
+    shown = [(user_id, record) for user_id, record in records.items() if scores(record) or record.titles]
+    return [_line(place, user_id, record) for place, (user_id, record) in enumerate(shown, 1)]
+
+
+def _line(place: int, user_id: int, record: Record) -> str:
+    rating = f"**{record.rating}{'?' if record.rated < SETTLED else ''}** ±{record.doubt}"
+    heading = f"{place}\\. {bold(record.name)} {user(user_id)} · {rating if record.rated else 'unrated'}"
+    titles = f"🏆{record.titles}" if record.titles else ""
+    return f"{heading}\n{small(' · '.join(filter(None, [scores(record), titles])))}"

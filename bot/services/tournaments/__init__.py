@@ -1,0 +1,1 @@
+"""Tournaments, and what finished matches add up to."""

@@ -1,0 +1,112 @@
+"""Each player's wins, losses, medals and rating in one game, from a server's results."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from openskill.models import PlackettLuce, PlackettLuceRating
+
+from bot.referee.server import Visit
+from bot.services.tournaments import queries
+from bot.services.tournaments.state import Entrant, Tournament
+from bot.store import results
+from bot.store.results import Placing, Result
+
+#: With fewer rated matches than this, a rating says little.
+SETTLED = 5
+#: Ratings are shown on a scale where everyone starts at this, and a unit of the model's is so many points.
+START, _POINTS = 1000, 40
+_MODEL = PlackettLuce()
+
+
+@dataclass(slots=True)
+class Score:
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    @property
+    def played(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+@dataclass(slots=True)
+class Record:
+    #: As in their latest match.
+    name: str = ""
+    against_players: Score = field(default_factory=Score)
+    #: Matches in which no other player was an opponent.
+    against_npcs: Score = field(default_factory=Score)
+    medals: Counter[str] = field(default_factory=Counter)
+    titles: int = 0
+    skill: PlackettLuceRating = field(default_factory=_MODEL.rating)
+    rated: int = 0
+
+    @property
+    def rating(self) -> int:
+        return round(START + _POINTS * (self.skill.mu - _MODEL.mu))
+
+    @property
+    def doubt(self) -> int:
+        """One standard deviation."""
+        return round(_POINTS * self.skill.sigma)
+
+    def count(self, result: Result, own: Placing) -> None:
+        """A match with no opponent, such as a race run alone, counts for nothing."""
+        self.name = own.name
+        if not (rivals := opponents(result, own)):
+            return
+        score = self.against_players if any(it.npc is None for it in rivals) else self.against_npcs
+        score.wins += own.won
+        score.draws += not result.winners
+        score.losses += bool(result.winners) and not own.won
+        self.medals.update(filter(None, [own.medal]))
+
+
+def opponents(result: Result, own: Placing) -> list[Placing]:
+    return [it for it in result.placings if it is not own and not (own.side and it.side == own.side)]
+
+
+async def ladder(visit: Visit, game: str) -> dict[int, Record]:
+    """By user, best first. Those with a settled rating come before the others."""
+    found = await results.find(visit.connection, visit.guild_id, game=game, with_players=True)
+    records = await asyncio.to_thread(tally, found)
+    for tournament, champion in await titles(visit):
+        if tournament.game == game and champion.user_id:
+            records.setdefault(champion.user_id, Record(champion.name)).titles += 1
+    return dict(sorted(records.items(), key=lambda item: _rank(item[1]), reverse=True))
+
+
+async def titles(visit: Visit) -> list[tuple[Tournament, Entrant]]:
+    finished = (
+        row.load() for row in await queries.on_server(visit.connection, visit.guild_id, is_open=False)
+    )
+    return [(it, it.entrants[seed]) for it in finished for seed in it.champions]
+
+
+def tally(found: Iterable[Result]) -> dict[int, Record]:
+    records: dict[int, Record] = {}
+    for result in found:
+        sides: dict[str | int, list[tuple[Placing, Record]]] = {}
+        for number, placing in enumerate(result.placings):
+            if placing.npc is None:
+                # A forgotten player is rated as a newcomer each time.
+                record = records.setdefault(placing.user_id, Record()) if placing.user_id else Record()
+                record.count(result, placing)
+                sides.setdefault(placing.side or number, []).append((placing, record))
+        if len(sides) > 1 and result.winners:
+            _rate(list(sides.values()))
+    return records
+
+
+def _rate(sides: Sequence[Sequence[tuple[Placing, Record]]]) -> None:
+    places: list[float] = [min(placing.place for placing, _ in side) for side in sides]
+    rated = _MODEL.rate([[record.skill for _, record in side] for side in sides], ranks=places)
+    for side, skills in zip(sides, rated, strict=True):
+        for (_, record), skill in zip(side, skills, strict=True):
+            record.skill, record.rated = skill, record.rated + 1
+
+
+def _rank(record: Record) -> tuple[int, ...]:
+    return record.rated >= SETTLED, record.rated > 0, record.rating, record.against_npcs.wins

@@ -1,0 +1,160 @@
+"""Opening a pairing's match, playing one that needs nobody, and taking one to a new thread."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.referee.caller import Caller
+from bot.referee.match import Auto, Orders, Seat
+from bot.referee.referee import open_match, require_free_channel
+from bot.referee.scene import Scene
+from bot.referee.server import Visit
+from bot.referee.sitting import Moot, Sitting
+from bot.services.tournaments import queries
+from bot.services.tournaments.entering import npc_seat, player_seat
+from bot.services.tournaments.progress import Progress
+from bot.services.tournaments.queries import FixtureRow
+from bot.services.tournaments.state import Fixture, Tournament
+from bot.store import matches
+from rules import engine
+from rules.asks import Answer, Ask
+from rules.edits import Begin, Edit, End
+from rules.entries import Entry, Tone
+from rules.game import AnyGame
+from rules.table import Die
+from rules.tape import News
+from rules.tournaments import Pairing
+
+#: Answers that are played before the event loop gets a turn, and after which a match is ended as a draw.
+_SLICE, _MOST_ANSWERS = 5, 2000
+
+
+@dataclass(slots=True)
+class PlayedOut:
+    seats: list[Seat]
+    ending: engine.Progress
+    news: News
+
+
+def title(tournament: Tournament, pairing: Pairing) -> str:
+    return f"{tournament.name} · {stage(pairing, pairing.next_key)}"
+
+
+def stage(pairing: Pairing, key: str) -> str:
+    return pairing.stage if key == pairing.key else f"{pairing.stage}, replay {key.rpartition('/')[2]}"
+
+
+async def open_pairing(visit: Visit, progress: Progress, pairing: Pairing) -> Sitting:
+    """Seat and call its entrants, in the visit's channel."""
+    entrants = [progress.tournament.entrants[seed] for seed in progress.draw.starters(pairing)]
+    seated = [npc_seat(progress, it) if it.npc else await player_seat(visit, progress, it) for it in entrants]
+    sitting = await _lobby(visit, progress, pairing, [seat for seat, _ in seated], aside=False)
+    sitting.match.starter_id = progress.tournament.starter_id
+    sitting.say(Entry(None, _introduction(progress, pairing, sitting.match.seats)))
+    sitting.play(*(joining for _, joining in seated), Begin())
+    await sitting.commit()
+    return sitting
+
+
+async def play_out(progress: Progress, pairing: Pairing, die: Die) -> PlayedOut:
+    """A match between NPCs, played in slices and outside any transaction, so that it holds nobody up."""
+    tournament, news = progress.tournament, News()
+    seated = [npc_seat(progress, tournament.entrants[seed]) for seed in progress.draw.starters(pairing)]
+    edits: list[Edit] = [*(joining for _, joining in seated), Begin()]
+    played = _play_slice(progress.game, _empty_lobby(tournament, pairing), die, news, edits)
+    for _ in range(_MOST_ANSWERS // _SLICE):
+        if played.position.over:
+            break
+        await asyncio.sleep(0)
+        played = _play_slice(progress.game, played.position, die, news)
+    else:
+        played = engine.advance(progress.game, played.position, die, lambda ask: ask.safe, news, [End()])
+    return PlayedOut([seat for seat, _ in seated], played, news)
+
+
+async def record(visit: Visit, progress: Progress, pairing: Pairing, played: PlayedOut) -> None:
+    sitting = await _lobby(visit, progress, pairing, played.seats, aside=True)
+    sitting.news = played.news
+    sitting.scene.move_to(played.ending)
+    sitting.match.began = sitting.scene.row.posted = sitting.number
+    await sitting.commit()
+
+
+async def rehouse(visit: Visit, progress: Progress, row: FixtureRow) -> Sitting:
+    """Bring a match whose thread is gone to the visit's channel."""
+    sitting = await sitting_of(visit, row)
+    if sitting.match.position.over or sitting.scene.row.channel_id != row.open_in:
+        raise Moot
+    await require_free_channel(visit)
+    match_row, here = sitting.scene.row, visit.caller.channel_id
+    match_row.channel_id, match_row.prompt_id, match_row.prompt_text = here, None, None
+    match_row.arrival = await matches.next_arrival(visit.connection, here)
+    sitting.say(Entry(None, f"This {sitting.game.noun} goes on here, as its thread was deleted.", Tone.CLOCK))
+    sitting.ask_afresh()
+    await sitting.commit()
+    await queries.save_fixture(visit.connection, replace(row, thread_id=_thread(visit, progress)))
+    return sitting
+
+
+async def sitting_of(visit: Visit, row: FixtureRow) -> Sitting:
+    """As the referee: one interaction may change several matches, and can be the cause of only one step."""
+    stored = await matches.by_id(visit.connection, visit.guild_id, row.match_id or 0)
+    if stored is None:
+        raise Moot
+    return Sitting(replace(visit, caller=Caller(visit.guild_id, stored.row.channel_id)), Scene.of(stored))
+
+
+async def _lobby(
+    visit: Visit, progress: Progress, pairing: Pairing, seats: list[Seat], *, aside: bool
+) -> Sitting:
+    await progress.require_current(visit)
+    tournament = progress.tournament
+    sitting = await open_match(visit, tournament.game, {}, aside=aside)
+    match = sitting.match
+    match.position, match.options = _empty_lobby(tournament, pairing), tournament.options
+    match.title, match.forfeits = title(tournament, pairing), True
+    match.turn_limit, match.pace, match.seats = tournament.turn_limit, tournament.pace, seats
+    for seat in seats:
+        match.orders[seat.name] = Orders(Auto.EVERYTHING, hidden=match.hide_npcs) if seat.npc else Orders()
+    sitting.scene.move_to(engine.peek(progress.game, match.position))
+    fixture = Fixture(progress.draw.starters(pairing), is_heat=bool(pairing.qualifiers))
+    row = FixtureRow(
+        progress.row.id, pairing.next_key, _thread(visit, progress), sitting.scene.row.id, fixture
+    )
+    await queries.save_fixture(visit.connection, row)
+    return sitting
+
+
+def _thread(visit: Visit, progress: Progress) -> int | None:
+    return None if visit.caller.channel_id == progress.row.channel_id else visit.caller.channel_id
+
+
+def _empty_lobby(tournament: Tournament, pairing: Pairing) -> engine.Position:
+    return replace(tournament.lobbies[pairing.round - 1 if tournament.events else 0])
+
+
+def _introduction(progress: Progress, pairing: Pairing, seats: Sequence[Seat]) -> str:
+    entrants = progress.tournament.entrants
+    with_sheets = {entrant.name for entrant in entrants if entrant.character_id}
+    parts = [f"{title(progress.tournament, pairing)}."]
+    if pairing.qualifiers:
+        parts.append(f"The first {pairing.qualifiers} go on to the final, and only its medals count.")
+    if progress.tournament.turn_limit:
+        parts.append("Whoever does not turn up in time loses.")
+    parts += [
+        f"{seat.name}'s sheet is deleted or cannot be played, so they have a stock one."
+        for seat in seats
+        if seat.name in with_sheets and not seat.character_id
+    ]
+    return " ".join(parts)
+
+
+def _play_slice(
+    game: AnyGame, position: engine.Position, die: Die, news: News, edits: Sequence[Edit] = ()
+) -> engine.Progress:
+    turns = iter(range(_SLICE))
+
+    def respond(ask: Ask) -> Answer | None:
+        return None if next(turns, None) is None else ask.suggested or ask.safe
+
+    return engine.advance(game, position, die, respond, news, edits)

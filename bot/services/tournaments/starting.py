@@ -1,0 +1,144 @@
+"""Opening a tournament for sign-up, and making its draw."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.referee.durations import read_limit
+from bot.referee.match import Pace
+from bot.referee.referee import read_pace
+from bot.referee.server import Visit
+from bot.services.tournaments import queries
+from bot.services.tournaments.progress import Progress
+from bot.services.tournaments.queries import TournamentRow
+from bot.services.tournaments.state import TIMER, Seeding, Tournament
+from bot.store.matches import AlreadyHandled
+from rules import codec, olympics
+from rules.engine import opening
+from rules.game import AnyGame, World
+from rules.names import clean_name, counted, find, list_items, pick, split_names
+from rules.olympics.programme import SHIPPED
+from rules.refusal import Refusal
+from rules.registry import GAMES
+from rules.tournaments import FEWEST_ENTRANTS, Format
+from rules.tournaments.draw import seeding
+
+OLYMPICS = "olympics"
+PLAYABLE = ("faceoff", "duel", OLYMPICS)
+FORMATS = (Format.KNOCKOUT, Format.DOUBLE_KNOCKOUT, Format.ROUND_ROBIN)
+MOST_EVENTS = 12
+#: Without a turn limit, one no-show would hold everyone up for good.
+_TURN_LIMIT = 86_400
+_USUAL_EVENTS = [event.name for event in SHIPPED[:3]]
+#: Anyone can be drawn against anyone.
+_FIXED = {"size_limit": "off"}
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """As a moderator typed them."""
+
+    name: str
+    game: str
+    format: str | None = None
+    events: str | None = None
+    turn_limit: str | None = None
+    seeding: str | None = None
+    options: str | None = None
+    pace: str | None = None
+
+
+def read_game(typed: str, keys: tuple[str, ...] = PLAYABLE) -> AnyGame:
+    titles = {GAMES[key].title: key for key in keys}
+    return GAMES[titles.get(find(typed, titles) or "") or pick(typed, keys, "game")]
+
+
+def open_options(game: AnyGame) -> list[str]:
+    return [option.name for option in game.options if option.name not in (*_FIXED, "event")]
+
+
+async def start(visit: Visit, terms: Terms) -> Progress:
+    visit.require_moderator()
+    caller, settings = visit.caller, visit.settings
+    await _require_free_channel(visit)
+    game, world = read_game(terms.game), await visit.world()
+    options, events = _read_options(game, terms.options or "", world), _read_events(game, terms, world)
+    each = [{"event": event} for event in events] or [_FIXED | options]
+    tournament = Tournament(
+        clean_name(terms.name),
+        game.key,
+        Format.GAMES if events else Format(pick(terms.format or Format.KNOCKOUT, FORMATS, "format")),
+        caller.user_id or 0,
+        [opening(game, given, world) for given in each],
+        events,
+        options,
+        read_limit(terms.turn_limit) if terms.turn_limit else settings.turn_limit or _TURN_LIMIT,
+        read_pace(terms.pace, game) if terms.pace else settings.pace if game.has_rounds else Pace.TURNS,
+        Seeding(pick(terms.seeding or Seeding.RATING, Seeding, "seeding")),
+        interaction_id=caller.interaction_id,
+    )
+    row = TournamentRow(
+        0, visit.guild_id, caller.channel_id, caller.channel_id, visit.now, codec.dump(tournament)
+    )
+    await queries.add(visit.connection, row)
+    await visit.audit(f"opens the tournament {tournament.name}")
+    return Progress(row)
+
+
+async def begin(visit: Visit, progress: Progress, ratings: Mapping[int, float]) -> None:
+    """`ratings` are by user, with 0 for where everyone starts."""
+    visit.require_moderator()
+    progress.require_unfinished()
+    tournament, entrants = progress.tournament, progress.tournament.entrants
+    if tournament.begun:
+        raise Refusal(f"{tournament.name} has already begun.")
+    if len(entrants) < FEWEST_ENTRANTS:
+        raise Refusal(
+            f"{tournament.name} has {counted(len(entrants), 'entrant')} and needs {FEWEST_ENTRANTS}. "
+            "Players press Join, and /tournament add enters NPCs."
+        )
+    by_rating = tournament.seeding is Seeding.RATING
+    order = seeding([ratings.get(it.user_id, 0.0) if by_rating else 0.0 for it in entrants], visit.die)
+    tournament.entrants, tournament.begun = [entrants[index] for index in order], True
+    await progress.save(visit)
+    await visit.set_timer(TIMER, progress.row.id, visit.now)
+    await visit.audit(f"begins the tournament {tournament.name}")
+
+
+async def _require_free_channel(visit: Visit) -> None:
+    row = await queries.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
+    if row and visit.caller.interaction_id and row.load().interaction_id == visit.caller.interaction_id:
+        raise AlreadyHandled
+    if row and row.open_in is not None:
+        raise Refusal(
+            f"{row.load().name} is still going here. Use another channel, or /tournament end first."
+        )
+
+
+def _read_events(game: AnyGame, terms: Terms, world: World) -> list[str]:
+    if game.key != OLYMPICS:
+        if terms.events:
+            raise Refusal(f"Only an Olympic Games has events. Leave them out for {game.title}.")
+        return []
+    if terms.format:
+        raise Refusal("An Olympic Games is several races and a medal table. Leave the format out.")
+    on_offer = olympics.events(world)
+    typed = split_names(terms.events, on_offer) if terms.events else _USUAL_EVENTS
+    if not 1 <= len(typed) <= MOST_EVENTS:
+        raise Refusal(f"An Olympic Games has from 1 to {MOST_EVENTS} events, not {len(typed)}.")
+    return [pick(name, on_offer, "event") for name in typed]
+
+
+def _read_options(game: AnyGame, typed: str, world: World) -> dict[str, str]:
+    given = {}
+    for item in list_items(typed):
+        if not open_options(game):
+            raise Refusal(f"{game.title} has no options. Its races go under events.")
+        name, *value = (part.strip() for part in re.split("[:=]", item, maxsplit=1))
+        if not any(value):
+            raise Refusal(f"“{item[:40]}” needs a name, a colon and a value, such as best_of: 3.")
+        name = pick(name, open_options(game), f"{game.title} option")
+        if name in given:
+            raise Refusal(f"The option {name} is given twice.")
+        given[name] = value[0]
+    return {name: value for name, value in game.settle_options(given, world).items() if name in given}

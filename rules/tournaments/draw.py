@@ -1,0 +1,70 @@
+"""All the pairings of a tournament, as they stand."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rules.table import Die
+from rules.tournaments.brackets import double_knockout, knockout
+from rules.tournaments.games import games
+from rules.tournaments.pairing import Format, Outcome, Pairing
+from rules.tournaments.round_robin import round_robin
+
+FEWEST_ENTRANTS, MOST_ENTRANTS = 2, 64
+_FOR_TWO = {
+    Format.KNOCKOUT: knockout,
+    Format.DOUBLE_KNOCKOUT: double_knockout,
+    Format.ROUND_ROBIN: round_robin,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    format: Format
+    size: int
+    #: In the order of their rounds.
+    pairings: list[Pairing]
+    #: In the order in which they left.
+    withdrawn: Sequence[int]
+
+    @property
+    def is_over(self) -> bool:
+        return all(pairing.decided for pairing in self.pairings)
+
+    @property
+    def rounds_done(self) -> int:
+        waiting = (pairing.round - 1 for pairing in self.pairings if not pairing.decided)
+        return next(waiting, self.pairings[-1].round)
+
+    def starters(self, pairing: Pairing) -> list[int]:
+        return [entrant for entrant in pairing.known if entrant not in self.withdrawn]
+
+    def to_open(self, busy: set[int]) -> list[Pairing]:
+        """The matches that can all start now, earliest first, while those who are `busy` play others."""
+        taken, chosen = set(busy), []
+        for pairing in self.pairings:
+            if pairing.is_ready and taken.isdisjoint(starters := self.starters(pairing)):
+                taken.update(starters)
+                chosen.append(pairing)
+        return chosen
+
+
+def draw(
+    format: Format,
+    size: int,
+    outcomes: Mapping[str, Outcome],
+    withdrawn: Sequence[int] = (),
+    events: Sequence[str] = (),
+) -> Draw:
+    """`outcomes` are by the `next_key` that a pairing had when its match was opened."""
+    if format is Format.GAMES:
+        return Draw(format, size, games(size, outcomes, withdrawn, events), withdrawn)
+    return Draw(format, size, _FOR_TWO[format](size, outcomes, withdrawn), withdrawn)
+
+
+def seeding(ratings: Sequence[float], die: Die) -> list[int]:
+    """The entrants' indexes, best rating first. Equal ratings are ordered by lot."""
+    order = list(range(len(ratings)))
+    for last in range(len(order) - 1, 0, -1):
+        drawn = die(last + 1) - 1
+        order[last], order[drawn] = order[drawn], order[last]
+    return sorted(order, key=lambda index: -ratings[index])

@@ -122,7 +122,8 @@ def _leave_one_active(plan: Plan, npcs: set[str]) -> None:
     touched = {(row.owner_id, row.kind) for row in (*moved, *arrived)}
     everyone = [*(stored | plan.rewritten).values(), *added]
     touched -= {(row.owner_id, row.kind) for row in everyone if row.active}
-    for row in everyone:
+    # What a moderator had before may well be NPCs.
+    for row in (*arrived, *everyone):
         if (row.owner_id, row.kind) in touched:
             touched.remove((row.owner_id, row.kind))
             if row.id:

@@ -149,8 +149,6 @@ def _require_room(owned: int, new: int) -> None:
 
 async def _create(visit: Visit, record: Record, owner_id: int, catalog: Catalog) -> Change:
     sheet = checked_sheet(record, None, catalog)
-    if isinstance(sheet, Character) and sheet.coins and not visit.is_moderator:
-        raise record.refusal(f"{sheet.name} cannot start with coins: a moderator gives them out.", "coins")
     if record.monster and visit.is_moderator:
         npc = CharacterRow(0, 0, owner_id, DND, sheet.name, fold(sheet.name), False, True, codec.dump(sheet))
         ids = await characters.add_many(visit.connection, visit.guild_id, [npc])

@@ -68,7 +68,10 @@ class Creature:
         return 0.5 + 0.75 / self.sheet.proficiency
 
     def set_classes(self, classes: Iterable[ClassLevels]) -> None:
-        self.sheet.classes = tuple(classes)
+        self.sheet.classes = tuple(
+            ClassLevels(_words(each.name) or "unnamed", each.levels, _words(each.subclass))
+            for each in classes
+        )
         if not 0 < len(self.sheet.classes) <= _MOST_CLASSES or min(c.levels for c in self.sheet.classes) < 1:
             raise Refusal("It needs a class, and at least one level in each that it has.")
         self.sheet.level = sum(taken.levels for taken in self.sheet.classes)
@@ -164,6 +167,11 @@ class Creature:
         sheet = replace(self.sheet)
         derive(sheet)
         return sheet
+
+
+def _words(name: str) -> str:
+    """Without the digits and marks that divide a list of classes."""
+    return " ".join(re.findall(r"(?:[^\W\d_]|['-])+", name))
 
 
 def level_for(rating: str) -> int:

@@ -13,6 +13,7 @@ from rules.names import plain_minus, signed
 from rules.refusal import Refusal
 from rules.sheet import ABILITY_WORDS, Ability
 
+MOST_LINES = 100_000
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
 _HYPHENATION = re.compile(r"(?<=[a-z])[-\xad]\n(?=[a-z])|\xad")
 #: In the order in which they are taken out.
@@ -65,11 +66,10 @@ _LONGEST_LINE, _LONGEST_TABLE = 4000, 900
 
 def split_blocks(text: str) -> list[tuple[int, str]]:
     """Each stat block in plain words, with the line that it begins on."""
-    lines = [
-        (number, line)
-        for number, written in enumerate(re.sub(r"\r\n?", "\n", text).split("\n"), 1)
-        for line in _plain(written)
-    ]
+    written_lines = re.sub(r"\r\n?", "\n", text).split("\n")
+    if len(written_lines) > MOST_LINES:
+        raise Refusal(f"That file has over {MOST_LINES:,} lines. Split it, and import each part.")
+    lines = [(number, line) for number, written in enumerate(written_lines, 1) for line in _plain(written)]
     words = [line for _, line in lines]
     starts = [0, *islice(_starts(words), 1, None), len(lines)]
     blocks = [(lines[start][0], "\n".join(words[start:end])) for start, end in pairwise(starts) if lines]

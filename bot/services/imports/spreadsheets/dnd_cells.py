@@ -4,13 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from bot.services.imports.spreadsheets import cells
-from rules.names import clean_name, list_items, plain_minus
-from rules.refusal import Refusal
-from rules.sheet import ABILITY_WORDS, Ability, Sheet, Training, read_skills
+from rules.characters.typed_bonuses import read_saves, read_trained_skills
+from rules.sheet import Ability, Sheet, Training
 
 _REMARKED = re.compile(r"([^()]{1,20})\([^()]*\)")
-_EXPERTISE = re.compile(r"^expertise(?: in|:)? | \(?expertise\)?$")
-_SAVE = re.compile(r"([a-z]+)\.?(?: saves?)? ?[:=]? ?([+-]? ?[0-9]{1,2})?")
 _MARKS = dict.fromkeys(("yes", "y", "true", "x", "✓", "✔", "✅", "p", "proficient"), Training.PROFICIENT)
 _MARKS |= dict.fromkeys(("e", "expertise"), Training.EXPERTISE)
 
@@ -36,30 +33,15 @@ def bonus_or_mark(cell: str) -> int | Training | None:
 
 
 def skills(cell: str) -> Bonuses:
-    """From `athletics +10, stealth, arcana expertise`."""
-    read = Bonuses()
-    for part in list_items(cell.lower()):
-        if re.search("[0-9]", part):
-            read.fixed.update(read_skills(part))
-        else:
-            name, doubled = _EXPERTISE.subn("", part)
-            read.trained[clean_name(name)] = Training.EXPERTISE if doubled else Training.PROFICIENT
-    return read
+    read = read_trained_skills(cell).items()
+    trained = {name: value for name, value in read if isinstance(value, Training)}
+    return Bonuses({name: value for name, value in read if name not in trained}, trained)
 
 
 def saves(cell: str) -> Bonuses:
-    """From `con +4, dex`."""
-    read = Bonuses()
-    for part in list_items(plain_minus(cell.lower())):
-        found = _SAVE.fullmatch(part)
-        ability = ABILITY_WORDS.get(found[1]) if found else None
-        if not found or not ability:
-            raise Refusal(f"The save “{part[:60]}” is unclear. Write saves as: con +4, dex")
-        if found[2]:
-            read.fixed[ability.value] = int(found[2].replace(" ", ""))
-        else:
-            read.trained[ability.value] = Training.PROFICIENT
-    return read
+    read = read_saves(cell).items()
+    trained = {ability.value: Training.PROFICIENT for ability, bonus in read if bonus is None}
+    return Bonuses({ability.value: bonus for ability, bonus in read if bonus is not None}, trained)
 
 
 def written(sheet: Sheet) -> dict[str, str]:

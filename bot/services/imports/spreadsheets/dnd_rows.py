@@ -8,10 +8,13 @@ from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, size_notes,
 from bot.services.imports.spreadsheets.dnd_cells import Bonuses
 from bot.services.imports.spreadsheets.records import Record
 from rules.characters.classes import CLASSES
+from rules.characters.typed_classes import read_classes
+from rules.names import list_items
+from rules.refusal import Refusal
 from rules.sheet import SKILLS, Ability, ClassLevels, Sheet, Training
 
 Values = dict[str, Any]
-_CLASS = re.compile(r"([^0-9()]+?) ?(?:([0-9]{1,2}) ?)?(?:\(([^()]+)\) ?([0-9]{1,2})?)?")
+_EXPORTED_CLASS = re.compile(r"([^0-9()/+&]+?)(?: ([0-9]{1,2}))?(?: \(([^0-9()]+)\))?")
 _LONGEST_CLASSES = 400
 
 
@@ -40,23 +43,30 @@ def as_sheet_fields(record: Record) -> Record:
 def _classes(values: Values, notes: list[str]) -> None:
     """The column was once ignored, so one that is unclear does not stop the import."""
     cell = values.pop("classes")
-    parts = [" ".join(part.split()) for part in re.split("[,;/+&\n]", cell[:_LONGEST_CLASSES].lower())]
-    found = [_CLASS.fullmatch(part) for part in parts if part]
-    taken = [ClassLevels(f[1], int(f[2] or f[4] or 0), f[3] or "") for f in found if f]
-    counted = all(each.levels for each in taken)
-    if len(taken) < len(found) or len(cell) > _LONGEST_CLASSES or (taken[1:] and not counted):
+    taken = _read_classes(cell) if len(cell) <= _LONGEST_CLASSES else None
+    if taken is None:
         notes.append(
             f"The class “{cell[:60]}” is unclear, and is left out. Write it as: paladin 6, sorcerer 2"
         )
         return
-    values["classes"] = tuple(taken)
-    if taken and counted:
+    values["classes"] = taken
+    if taken and all(each.levels for each in taken):
         values.setdefault("level", sum(each.levels for each in taken))
-    notes += [
-        f"The class “{c.name[:60]}” is unknown here, and gives nothing."
-        for c in taken
-        if c.name not in CLASSES
-    ]
+    unknown = [each.name[:60] for each in taken if each.name not in CLASSES]
+    notes += [f"The class “{name}” is unknown here, and gives nothing." for name in unknown]
+
+
+def _read_classes(cell: str) -> tuple[ClassLevels, ...] | None:
+    """As an export writes them, homemade ones too, or else as they are typed. No number is 0 levels."""
+    found = [_EXPORTED_CLASS.fullmatch(part) for part in list_items(cell.lower())]
+    exported = tuple(ClassLevels(each[1], int(each[2] or 0), each[3] or "") for each in found if each)
+    fits = len(exported) == len(found) and (len(found) < 2 or all(each.levels for each in exported))
+    if fits and all(each.name in CLASSES for each in exported):
+        return exported
+    try:
+        return read_classes(cell, usual_level=0)
+    except Refusal:
+        return exported if fits else None
 
 
 def _skills(values: Values, plain: Sheet) -> None:

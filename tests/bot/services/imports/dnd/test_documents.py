@@ -18,6 +18,7 @@ REFUSED = {
     "only lists names": {"count": 1, "results": [{"index": "imp", "name": "Imp", "url": "/imp"}]},
     "cut short at line 1": json.dumps(monster())[:-9],
     "over 64 levels": "[" * 100_000,
+    "over 100,000 lines": "a\n" * 100_001,
     "far too long": '{"a": ' + "9" * 5000 + "}",
     "over 1,000 creatures": [monster()] * 1001,
     "Entry 2 (Elk): “strength” should be a number": [monster(), monster("Elk", strength="big")],

@@ -6,7 +6,7 @@ from bot.services.imports.spreadsheets.building import build_sheet
 from bot.services.imports.spreadsheets.reading import read_file
 from bot.services.imports.spreadsheets.writing import roster_page, write_files
 from rules.freakfest.catalog import Catalog
-from tests.bot.services.imports.dnd.samples import HOUND, beyond, modifier, opened
+from tests.bot.services.imports.dnd.samples import HOUND, beyond, modifier, opened, taken
 from tests.bot.services.imports.files import read, refusal
 
 
@@ -40,6 +40,13 @@ def test_a_row_takes_classes_saves_and_trained_skills():
 def test_an_imported_sheet_comes_back_from_its_export(file):
     sheet, _ = opened(file)
     assert read(exported(sheet)) == [sheet]
+
+
+def test_homemade_classes_and_odd_subclasses_come_back():
+    druid = taken("Druid", 3) | {"subclassDefinition": {"name": "Circle of Mud, Rain & Fog (2nd)"}}
+    sheet, _ = opened(beyond(classes=[druid, taken("Lamplighter", 2, first=False)]))
+    assert read(exported(sheet)) == [sheet]
+    assert read(row(Class="Level 7 eldritch knight"))[0].level == 7
 
 
 def test_changing_only_the_level_of_an_export_moves_the_features():

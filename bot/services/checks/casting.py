@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.referee.scene import Scene
 from bot.referee.server import Visit
 from bot.services.characters import roster
 from bot.services.checks import stats
@@ -14,7 +15,6 @@ from bot.store import characters, matches
 from bot.store.characters import CharacterRow
 from rules.names import fold, pick, split_names
 from rules.refusal import Refusal
-from rules.registry import GAMES
 
 ANYONE = "anyone"
 _EVERYONE = ("all", "everyone", "@everyone")
@@ -26,21 +26,28 @@ class Cast:
     """The server's characters, and the kind of sheet that is meant where a player has both."""
 
     rows: list[CharacterRow]
-    preferred: str
     #: The only kind that counts, if the caller named one.
     kind: str | None = None
+    preferred: str | None = None
+    #: Those in the channel's open match, by id, who roll rather than their players' active characters.
+    seated: frozenset[int | None] = frozenset()
 
     @classmethod
     async def of(cls, visit: Visit, check: Check) -> "Cast":
-        rows = await characters.find(visit.connection, visit.guild_id, kind=check.kind)
-        latest = await matches.in_channel(visit.connection, visit.guild_id, check.channel_id)
-        playing = latest is not None and latest.row.open_in is not None
-        if check.damage or check.reward or (not playing and await event_queries.current(visit)):
-            return cls(rows, FREAK_FEST, check.kind)
-        return cls(rows, GAMES[latest.row.game].sheet_kind if latest else DND, check.kind)
+        cast = cls(await characters.find(visit.connection, visit.guild_id, kind=check.kind), check.kind)
+        here = await matches.in_channel(visit.connection, visit.guild_id, check.channel_id)
+        if here and here.row.open_in is not None:
+            scene = Scene.of(here)
+            cast.preferred = scene.game.sheet_kind
+            players = (seat for seat in scene.match.seats if not (seat.npc or seat.retired))
+            cast.seated = frozenset(seat.character_id for seat in players)
+        if check.damage or check.reward or (not cast.preferred and await event_queries.current(visit)):
+            cast.preferred = FREAK_FEST
+        return cast
 
     def of_player(self, user_id: int, stat: str, *, is_caller: bool = True) -> CharacterRow:
-        if active := [row for row in self.rows if row.owner_id == user_id and row.active]:
+        owned = (row for row in self.rows if row.owner_id == user_id)
+        if active := [row for row in owned if row.active or row.id in self.seated]:
             return self._best(active, stat)
         what = f"{TITLES[self.kind]} character" if self.kind else "character"
         raise Refusal(
@@ -74,7 +81,10 @@ class Cast:
         able = [row for row in rows if row.kind in stats.kinds_with(stat)]
         if not able:
             raise stats.lacking(rows[0], stat)
-        return max(able, key=lambda row: row.kind == self.preferred)
+        return max(
+            able,
+            key=lambda row: (row.kind == self.preferred, row.id in self.seated, row.chosen, row.kind == DND),
+        )
 
 
 async def parts_for(visit: Visit, rows: Sequence[CharacterRow]) -> list[Part]:

@@ -28,13 +28,16 @@ async def test_ones_own_roll_goes_by_wounds_class_and_house_rules(server):
 
 
 async def test_a_dnd_sheet_adds_its_skills_and_saves(server):
-    await server.dnd_sheet(server.ana, constitution=14, level=5, features="con saves", skills="sailing +6")
     await server.freak_sheet(server.ana, "Freak")
+    await server.dnd_sheet(server.ana, constitution=14, level=5, features="con saves", skills="sailing +6")
     for stat, total in (("con save", 15), ("con", 12), ("sailing", 16), ("int", 10)):
         await server.slash(server.ana, "check", stat=stat, dice=[10])
         assert f"Ana rolls {total} " in server.last
     await server.slash(server.ana, "check", stat="strength", kind="Freak Fest", dice=[10])
     assert "Freak rolls 13" in server.last
+    await server.slash(server.ana, "character use", name="Freak")
+    await server.slash(server.ana, "check", stat="dex", dice=[10])
+    assert "Freak rolls 12" in server.last
 
 
 async def test_bad_calls_are_refused_with_their_cause(server):

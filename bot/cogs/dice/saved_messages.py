@@ -1,7 +1,7 @@
 """A character's saved rolls."""
 
-from bot.services.dice.saved_roll_queries import SavedRoll
-from bot.services.dice.saved_rolls import MOST_SAVED, Shelf, mark
+from bot.services.dice.saved_roll_queries import MOST_SAVED, SavedRoll
+from bot.services.dice.saved_rolls import Shelf, mark
 from bot.views.cards import Card, Row, button, button_rows, cards
 from bot.views.text import bold, clip, escape, small
 

@@ -16,6 +16,8 @@ from bot.referee.server import ServerSettings, Visit
 from bot.referee.sitting import Sitting
 from bot.services.admin import reversal_queries, reversal_steps
 from bot.services.checks import queries as check_queries
+from bot.services.dice import saved_roll_queries
+from bot.services.dice.saved_roll_queries import MOST_SAVED, SavedRoll
 from bot.services.events import queries as event_queries
 from bot.services.whiff import queries as whiff_queries
 from bot.store import characters, matches, servers
@@ -36,6 +38,8 @@ class _Holdings:
     settings: dict[str, Any] = field(default_factory=dict)
     #: By channel.
     whiffs: dict[int, str] = field(default_factory=dict)
+    #: Of the characters that were named, by id and folded name, with a colon between.
+    saved_rolls: dict[str, SavedRoll] = field(default_factory=dict)
 
     def apart_from(self, other: "_Holdings") -> "_Holdings":
         def differing(name: str) -> dict[Any, Any]:
@@ -165,6 +169,7 @@ async def reverse(visit: Visit, reversal_id: int, reason: str = "") -> Undone:
     if sittings := await reversal_steps.undo_all(visit, reversal.steps, reversal.what, reason):
         now = await _holdings(visit, row.channel_id, reversal.before.characters)
     await _restore_characters(visit, reversal, now)
+    await _restore_saved_rolls(visit, reversal)
     await _restore_catalog(visit, reversal, now)
     await _restore_settings(visit, reversal, now)
     for channel_id, state in reversal.before.whiffs.items():
@@ -197,6 +202,7 @@ async def _holdings(visit: Visit, channel_id: int, ids: Collection[int] | None) 
         {f"{kind}:{key}": body for kind, shelf in catalog.items() for key, body in shelf.items()},
         json.loads(codec.dump(visit.settings)),
         {channel_id: fight} if fight else {},
+        await saved_roll_queries.of_many(connection, ids) if ids else {},
     )
 
 
@@ -285,6 +291,18 @@ async def _put_back(visit: Visit, row: CharacterRow, history: list[HistoryLine])
     await characters.put_back(visit.connection, row, history)
     if row.active:
         await characters.activate(visit.connection, row)
+
+
+async def _restore_saved_rolls(visit: Visit, reversal: Reversal) -> None:
+    for key, roll in reversal.before.saved_rolls.items():
+        owner = int(key.partition(":")[0])
+        if not await characters.find(visit.connection, visit.guild_id, ids=[owner]):
+            raise Refusal(f"The character has been deleted since, so {reversal.what} cannot be undone.")
+        now = await saved_roll_queries.of_many(visit.connection, [owner])
+        _require_unchanged(reversal, f"The saved roll {roll.name}", now, reversal.after.saved_rolls, key)
+        if key not in now and len(now) >= MOST_SAVED:
+            raise Refusal(f"A character can keep {MOST_SAVED} saved rolls. Delete one first.")
+        await saved_roll_queries.put(visit.connection, owner, roll)
 
 
 async def _restore_catalog(visit: Visit, reversal: Reversal, now: _Holdings) -> None:

@@ -10,14 +10,13 @@ from bot.services.characters import roster
 from bot.services.characters.active_sheet import active_sheet
 from bot.services.dice import saved_roll_queries
 from bot.services.dice.names import Names
-from bot.services.dice.saved_roll_queries import SavedRoll
+from bot.services.dice.saved_roll_queries import MOST_SAVED, SavedRoll
 from bot.store.characters import CharacterRow
 from rules.dice import DiceError
 from rules.dice.parser import parse
 from rules.names import clean_name, fold
 from rules.refusal import Refusal
 
-MOST_SAVED = 25
 #: Typed as the dice, it lists the saved rolls.
 LISTING = "saved"
 

@@ -1,5 +1,5 @@
 from bot.demo.reading import labels_of
-from bot.services.dice.saved_rolls import MOST_SAVED
+from bot.services.dice.saved_roll_queries import MOST_SAVED
 from tests.bot.cogs.dice.test_roll import roll
 from tests.support.server import said, shown
 
@@ -38,6 +38,17 @@ async def test_saved_rolls_are_listed_deleted_and_limited(server):
     gone = said(await server.click(server.ana, "Delete axe 09", page))
     assert "24 of 25" in gone
     assert "axe 09 is deleted. It was 1d6" in gone
+
+
+async def test_undo_brings_back_saved_rolls(server):
+    await server.dnd_sheet(server.ana)
+    await roll(server, "1d6+1", 1, save_as="axe")
+    await server.click(server.ana, "Undo", await roll(server, "1d6+9", 1, save_as="axe"))
+    await server.click(
+        server.ana, "Undo", await server.click(server.ana, "Delete axe", await roll(server, "saved"))
+    )
+    await server.click(server.ana, "Undo", await server.slash(server.ana, "character delete", name="Ana"))
+    assert "= 4\n" in said(await roll(server, "axe", 3))
 
 
 async def test_names_are_suggested_with_their_bonuses(server):

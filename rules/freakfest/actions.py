@@ -10,14 +10,19 @@ from rules.freakfest.harm import let_go, move_health
 from rules.freakfest.inventory import drop, hand_over, held, jammed, use_up
 from rules.freakfest.menu import NO_ROLL, action_ask, repairable
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM, grapple_holds
+from rules.freakfest.tactics import suggest_action
 from rules.freakfest.telling import healed, working
-from rules.table import Table
+from rules.table import SelfPlayingTable, Table
 
 
 def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     quarry = encounter.fighters[fighter.caught[0]] if fighter.caught else None
     arms = fighter.arms()
-    answer = table.ask(action_ask(encounter, fighter, quarry, arms))
+    if fighter.npc and isinstance(table, SelfPlayingTable) and not encounter.decided:
+        # Building the menu is half of a simulated turn's work, and nobody would read it.
+        answer = suggest_action(encounter, fighter, arms, quarry)
+    else:
+        answer = table.ask(action_ask(encounter, fighter, quarry, arms))
     match answer.choice:
         case "final push":
             fighter.final_push = Use.USED

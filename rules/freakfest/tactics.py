@@ -66,7 +66,8 @@ def _remedy(fighter: Fighter) -> Answer | None:
     character = fighter.character
     failing = character.state in _FAILING and character.room_to_heal(overheal=False)
     if failing and (remedies := fighter.remedies()):
-        return Answer.of("use", item=max(remedies.values(), key=lambda item: item.heals).name)
+        best = max(remedies.values(), key=lambda item: item.heals)
+        return Answer.of("use", item=best.name, target=fighter.name)
     return None
 
 

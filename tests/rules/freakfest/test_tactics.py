@@ -1,13 +1,16 @@
 """How the bot plays NPCs, and the characters of players who are away."""
 
-from dataclasses import replace
+from contextlib import suppress
 
 import pytest
 
 from rules.asks import Answer
+from rules.edits import Begin
+from rules.engine import advance
 from rules.freakfest.catalog import Npc
 from rules.freakfest.character import Gear, Wear
-from rules.table import SelfPlayingTable
+from rules.table import SelfPlayingTable, Undecided
+from rules.tape import News
 from tests.rules.freakfest.fights import BRAWLER, CATALOG, ana, ben, cleo, encounter, lobby, world_with
 from tests.support.dice import seeded_die
 
@@ -27,7 +30,7 @@ class IdleAna(SelfPlayingTable):
 @pytest.mark.parametrize("number", [1, 3])
 @pytest.mark.parametrize("npc", [*CATALOG.npcs.values(), *HOMEMADE], ids=lambda npc: npc.name)
 def test_no_npc_drops_itself_against_someone_who_does_nothing_and_the_fight_ends(npc, number):
-    world, table, fights, dropped = world_with(replace(npc)), IdleAna(seeded_die(17)), 20, 0
+    world, table, fights, dropped = world_with(npc), IdleAna(seeded_die(17)), 20, 0
     fight = lobby(ana(dexterity=2), world=world)
     for each in range(number):
         fight.join(f"Foe {each}", fight.game.npcs(world)[npc.name], npc=True)
@@ -68,3 +71,19 @@ def test_with_an_armed_ally_it_holds_a_foe_instead():
 def test_for_the_absent_it_never_punches_nor_risks_a_fumble_that_would_drop_them(sheet, weapon):
     cautious = encounter(ana(**sheet), ben()).ask.cautious
     assert cautious == (Answer.of("attack", target="Ben", weapon=weapon) if weapon else Answer("pass"))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_simulated_and_a_refereed_fight_agree_on_the_same_dice(seed):
+    npcs = [*HOMEMADE, Npc("Nurse", class_name="Jock", gear=("Salve", "Gun"), attacks=("Sweep 2 2 targets",))]
+    world = world_with(*npcs)
+    fight = lobby(ana(gear=["Club"], base=30), ben(gear=["Gun"], base=30), sides=["Red", "Red"], world=world)
+    for npc in npcs:
+        fight.join(npc.name, fight.game.npcs(world)[npc.name], npc=True)
+    game, table = fight.game, SelfPlayingTable(seeded_die(seed))
+    refereed = advance(game, fight.position, seeded_die(seed), lambda ask: ask.suggested, News(), [Begin()])
+    game.begin(fight.state, table)
+    with suppress(Undecided):
+        while True:
+            game.step(fight.state, table)
+    assert fight.state.decided and fight.state == refereed.state

@@ -99,6 +99,11 @@ def pay(duelist: Duelist, use: Use) -> None:
         duelist.kit.slots[use.level - 1] -= 1
 
 
+def helps(use: Use) -> bool:
+    """Whether it gives its targets dice."""
+    return not use.countered and (use.friendly or ACTIVATED[use.feature].aim in (Aim.ALLY, Aim.SELF_OR_ALLY))
+
+
 def name_of(use: Use, *, figures: bool = True) -> str:
     """Without `figures`, it does not give away a spell's level."""
     if use.feature is not Feature.SPELLCASTING:

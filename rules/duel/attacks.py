@@ -5,24 +5,28 @@ from dataclasses import replace
 
 from rules.duel import hands, reactions, statistics
 from rules.duel.bout import Bout, Stage
-from rules.duel.contests import opposed
-from rules.duel.defence import dodge_or_parry
+from rules.duel.contests import Contest, opposed
+from rules.duel.defence import dodge_or_parry, moved_to
 from rules.duel.duelist import Condition, Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver, Reaction
 from rules.duel.pools import Dice, contest_dice, damage, defense_dice, missing_base, offense_dice
 from rules.duel.round_state import Attack, Edge
+from rules.duel.telling import Exchange, tell_exchange
 from rules.duel.vigor import lose_vigor, resolve
 from rules.entries import Entry, Pool, Term, Tone
-from rules.names import counted
+from rules.names import listing
 from rules.table import Table
-
-_DEFENDS = {None: "defends", Reaction.DODGE: "Dodges", Reaction.PARRY: "Parries"}
 
 
 def make_attack(bout: Bout, attacker: Duelist, attack: Attack, table: Table) -> None:
     target = bout[attack.target]
-    if attack.dice <= 0 or off_limits(attacker, target):
+    if off_limits(attacker, target):
+        return
+    if attack.dice <= 0:
+        if moves := [kind for kind in Reaction if any(term.label == moved_to(kind) for term in attack.terms)]:
+            text = f"makes no attack on {target.name}: those dice went into their {listing(moves)}"
+            table.say(Entry(attacker.name, text, Tone.MISS))
         return
     if _may_sneak(bout, attacker, target):
         if target.name in attacker.openings:
@@ -31,7 +35,7 @@ def make_attack(bout: Bout, attacker: Duelist, attack: Attack, table: Table) -> 
             attack.terms.append(Term(attacker.sheet.proficiency, Feature.SNEAK_ATTACK))
     if attack.stunning and _dueling_test(bout, attacker, target, Feature.STUNNING_STRIKE, "stunned", table):
         _stun(bout, target)
-    _exchange(bout, attacker, attack, "attacks", table)
+    _exchange(bout, attacker, attack, None, table)
 
 
 def _may_sneak(bout: Bout, rogue: Duelist, target: Duelist) -> bool:
@@ -46,7 +50,10 @@ def _dueling_test(
 ) -> bool:
     ours = contest_dice(bout, attacker, statistics.dueling(attacker))
     theirs = contest_dice(bout, target, statistics.dueling(target))
-    return opposed(ours, f"tries a {feature} on {target.name}", theirs, table, won=won, lost="foils it") > 0
+    whose = f"{attacker.name}’s {feature}"
+    told = Contest(bout, f"{target.name} is {won} by {whose}", f"{target.name} foils {whose}")
+    deed = f"tries a {feature} on {target.name}"
+    return opposed(ours, deed, theirs, table, won=won, lost="foils it", told=told) > 0
 
 
 def _stun(bout: Bout, target: Duelist) -> None:
@@ -56,7 +63,7 @@ def _stun(bout: Bout, target: Duelist) -> None:
         target.stunned_through = bout.round + 1
 
 
-def _exchange(bout: Bout, attacker: Duelist, attack: Attack, verb: str, table: Table) -> None:
+def _exchange(bout: Bout, attacker: Duelist, attack: Attack, origin: Reaction | None, table: Table) -> None:
     defender = bout[attack.target]
     attack.terms += reactions.inspiration(bout, attacker, Edge.OFFENSE, defender, table)
     offense = offense_dice(bout, attacker, attack)
@@ -65,37 +72,29 @@ def _exchange(bout: Bout, attacker: Duelist, attack: Attack, verb: str, table: T
         return
     reply = dodge_or_parry(bout, defender, attacker, attack, table)
     extra = reply.terms + reactions.inspiration(bout, defender, Edge.DEFENSE, attacker, table)
-    hits = _strike(attacker, offense, f"{verb} {defender.name}", table)
+    hits = _strike(attacker, offense, table)
     dodges = defense_dice(bout, defender, attacker, attack.dex_save, extra).roll(table)
     lost = damage(hits.net, dodges.net) * (2 if reply.reaction is Reaction.DODGE else 1)
-    _suffer(bout, defender, dodges, lost, reply.reaction, table)
+    _suffer(bout, Exchange(attacker, defender, hits, dodges, lost, origin, reply.reaction), table)
     if reply.reaction is Reaction.PARRY and not lost:
         riposte = Attack(attacker.name, [Term(reply.moved, "Parry")])
-        _exchange(bout, defender, riposte, "ripostes against", table)
+        _exchange(bout, defender, riposte, Reaction.PARRY, table)
 
 
-def _strike(attacker: Duelist, offense: Dice, text: str, table: Table) -> Pool:
+def _strike(attacker: Duelist, offense: Dice, table: Table) -> Pool:
     if attacker.hand.maneuver is Maneuver.ALL_OUT_ATTACK:
         _spend_held(attacker)
-    pool = offense.roll(table)
-    table.say(Entry(attacker.name, text, Tone.ROLL, pool=pool, outcome=counted(max(0, pool.net), "hit")))
-    return pool
+    return offense.roll(table)
 
 
-def _suffer(
-    bout: Bout, defender: Duelist, dodges: Pool, lost: int, reaction: Reaction | None, table: Table
-) -> None:
+def _suffer(bout: Bout, blow: Exchange, table: Table) -> None:
+    defender = blow.defender
     defender.worn += 1
     if defender.hand.maneuver is not Maneuver.ALL_OUT_ATTACK:
         _spend_held(defender)
-    text = _DEFENDS[reaction] if dodges.faces else "has no defence"
-    if not lost:
-        table.say(Entry(defender.name, text, Tone.MISS, pool=dodges, outcome="unhurt"))
-        return
-    change = lose_vigor(defender, lost)
-    outcome = f"{lost} damage" + (" (doubled)" if reaction is Reaction.DODGE else "")
-    table.say(Entry(defender.name, text, Tone.HIT, pool=dodges, outcome=outcome, change=change))
-    if change.before and not change.after:
+    change = lose_vigor(defender, blow.lost) if blow.lost else None
+    tell_exchange(bout, blow, change, table)
+    if change and change.before and not change.after:
         resolve(bout, defender, table)
 
 
@@ -140,7 +139,8 @@ def reaction_attack(bout: Bout, attacker: Duelist, target: Duelist, table: Table
     inspired = reactions.inspiration(bout, attacker, Edge.OFFENSE, target, table)
     offense = _reaction_dice(bout, attacker, target, inspired)
     extra = missing_base(bout, target) + reactions.inspiration(bout, target, Edge.DEFENSE, attacker, table)
-    hits = _strike(attacker, offense, f"makes a Reaction Attack on {target.name}", table)
+    hits = _strike(attacker, offense, table)
     dodges = defense_dice(bout, target, attacker, extra=extra).roll(table)
     # The plain margin: unlike in `damage`, fumbles can take these hits below zero.
-    _suffer(bout, target, dodges, max(0, hits.net - dodges.net), None, table)
+    lost = max(0, hits.net - dodges.net)
+    _suffer(bout, Exchange(attacker, target, hits, dodges, lost, Reaction.ATTACK), table)

@@ -8,20 +8,30 @@ from rules.duel.pools import defense_dice, offense_dice
 from rules.duel.previews import allotment, headline
 from rules.duel.round_state import Declaration
 from rules.duel.statistics import statistics
+from rules.duel.telling import face_values
 from rules.duel.terms import itemised
 from rules.names import counted, listing
 
 _COUNTED = {rule.spends for rule in ACTIVATED.values()}
-_ENDINGS = {Ending.FIRST_BLOOD: "To first blood", Ending.DEATH: "To the death"}
+_ENDINGS = {
+    Ending.DEFEAT: "Whoever ends a round at 0 Vigor is out.",
+    Ending.FIRST_BLOOD: "To first blood: whoever loses any Vigor is out when that round ends.",
+    Ending.DEATH: "To the death: whoever ends a round at 0 Vigor is slain.",
+}
 _FATES = {Fate.DOWN: "Defeated", Fate.DEAD: "Slain"}
 
 
 def board(bout: Bout, viewer: Viewer) -> Board:
-    notes = [_ENDINGS[bout.ending]] if bout.ending in _ENDINGS else []
+    key = [face_values(bout.fumble), f"Damage is hits − dodges. {_ENDINGS[bout.ending]}"]
+    notes: list[str] = []
     if bout.order and bout.stage is not Stage.OVER:
-        notes.append(f"Initiative, highest first: {', '.join(duelist.name for duelist in bout.standing)}")
+        order = (
+            f"Strike order: {', '.join(duelist.name for duelist in bout.standing)}. The last chooses first."
+        )
+        # Flinching can still change it until the first round.
+        (notes if bout.round <= 1 else key).append(order)
     seats = tuple(_seat(bout, duelist, viewer) for duelist in bout.duelists.values())
-    return Board(_heading(bout), seats, bout.round, tuple(notes))
+    return Board(_heading(bout), seats, bout.round, tuple(notes), key=tuple(key))
 
 
 def _heading(bout: Bout) -> str:
@@ -65,7 +75,7 @@ def _hidden_split(bout: Bout, duelist: Duelist, known: Declaration | None) -> li
 
 
 def _notes(duelist: Duelist, known: Declaration | None) -> tuple[str, ...]:
-    notes = []
+    notes: list[str] = []
     if known:
         notes.append(headline(known) + (" (hidden)" if known.hidden else ""))
     elif duelist.declaration:

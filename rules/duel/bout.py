@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from rules.board import Fate
 from rules.duel.duelist import Duelist, off_limits
 from rules.duel.round_state import Attack
 from rules.refusal import Refusal
+
+_PLAYING = Fate.PLAYING
 
 
 class Ending(StrEnum):
@@ -49,21 +52,29 @@ class Bout:
     clash: Clash | None = None
     round: int = 0
     winners: list[str] = field(default_factory=list)
+    #: How many exchanges have been told.
+    exchanges: int = 0
 
     def __getitem__(self, name: str) -> Duelist:
-        if name not in self.duelists:
-            raise Refusal(f"{name} is not in this duel.")
-        return self.duelists[name]
+        try:
+            return self.duelists[name]
+        except KeyError:
+            raise Refusal(f"{name} is not in this duel.") from None
 
     @property
     def standing(self) -> list[Duelist]:
         """From the highest initiative to the lowest."""
-        return [duelist for name in self.order if (duelist := self.duelists[name]).standing]
+        return [duelist for name in self.order if (duelist := self.duelists[name]).fate is _PLAYING]
 
     @property
     def undeclared(self) -> list[Duelist]:
         """In the order in which they will declare."""
         return [duelist for duelist in reversed(self.standing) if duelist.declaration is None]
+
+    def next_exchange(self) -> str:
+        """A `Told.exchange` that the duel has not used yet."""
+        self.exchanges += 1
+        return str(self.exchanges)
 
     def declares_last(self, duelist: Duelist) -> bool:
         """In this round or, for a duelist who has declared, in the next."""
@@ -72,9 +83,17 @@ class Bout:
 
     def others(self, duelist: Duelist) -> list[Duelist]:
         """Those still in the duel, in joining order."""
-        return [other for other in self.duelists.values() if other.standing and other.name != duelist.name]
+        return [
+            other for other in self.duelists.values() if other.fate is _PLAYING and other.name != duelist.name
+        ]
 
     def allies(self, duelist: Duelist) -> list[Duelist]:
+        if not duelist.conditions:
+            return (
+                [other for other in self.others(duelist) if other.side == duelist.side]
+                if duelist.side
+                else []
+            )
         return [other for other in self.others(duelist) if duelist.counts_as_ally(other)]
 
     def foes(self, duelist: Duelist) -> list[Duelist]:

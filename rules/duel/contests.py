@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter
+from typing import NamedTuple
 
 from rules.chances import D20_PAIRS
+from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist
 from rules.duel.pools import Dice
+from rules.duel.round_state import Edge
 from rules.duel.statistics import READING
-from rules.entries import Entry, Term, Tone
+from rules.duel.telling import scoring_notes
+from rules.entries import Entry, Term, Told, Tone
 from rules.table import Table
+
+_VALUE = attrgetter("value")
 
 
 def best_skill(duelist: Duelist, names: Sequence[str]) -> Term:
-    return max([duelist.skills[name] for name in names], key=attrgetter("value"))
+    return max(map(duelist.skills.__getitem__, names), key=_VALUE)
 
 
 def feint_chances(feinter: Duelist, foe: Duelist) -> tuple[float, float]:
@@ -28,11 +34,35 @@ def _wins(lead: int) -> float:
     return sum(20 - abs(gap) for gap in range(-19, 20) if gap + lead > 0) / D20_PAIRS
 
 
-def opposed(acting: Dice, deed: str, opposing: Dice, table: Table, *, won: str, lost: str) -> int:
+class Contest(NamedTuple):
+    """How a roll of pool against pool is told."""
+
+    bout: Bout
+    #: The line for a win, and for a tie or a loss.
+    won: str
+    lost: str
+    #: The pool that the dice count as, if either.
+    edge: Edge | None = None
+
+
+def opposed(
+    acting: Dice, deed: str, opposing: Dice, table: Table, *, won: str, lost: str, told: Contest | None = None
+) -> int:
     """Roll pool against pool, and return the acting side's margin. A tie reads as `lost`."""
     ours, theirs = acting.roll(table), opposing.roll(table)
     margin = ours.net - theirs.net
-    table.say(Entry(acting.owner, deed, Tone.ROLL, pool=ours))
+    first, second = _parts(told, acting.owner, opposing.owner, margin) if told else (None, None)
+    table.say(Entry(acting.owner, deed, Tone.ROLL, pool=ours, told=first))
     tone, outcome = (Tone.HIT, won) if margin > 0 else (Tone.MISS, lost)
-    table.say(Entry(opposing.owner, "resists", tone, pool=theirs, outcome=outcome))
+    table.say(Entry(opposing.owner, "resists", tone, pool=theirs, outcome=outcome, told=second))
     return margin
+
+
+def _parts(contest: Contest, actor: str, opponent: str, margin: int) -> tuple[Told, Told]:
+    bout, key = contest.bout, contest.bout.next_exchange()
+    asides = [note for name in (actor, opponent) for note in scoring_notes(bout[name], contest.edge)]
+    rest = "".join(f"; {aside}" for aside in (["a tie is not enough"] if margin == 0 else []) + asides)
+    lead = contest.won if margin > 0 else contest.lost
+    return Told(key, working=f"for {actor}"), Told(
+        key, lead, rest, working=f"for {opponent}", joint="against"
+    )

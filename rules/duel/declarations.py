@@ -29,13 +29,13 @@ def read_declaration(bout: Bout, duelist: Duelist, answer: Answer) -> Declaratio
     targets = _items(bout, answer.many("targets"), MOST_TARGETS, "targets")
     using = _items(bout, answer.many("using"), len(ACTIVATED), "abilities")
     declared.shares, borrowers = _read_targets(bout, duelist, maneuver, targets)
-    declared.uses = read_uses(bout, duelist, using, maneuver, declared.foes)
+    declared.uses = read_uses(bout, duelist, using, maneuver, declared.foes) if using else []
     declared.pool = total(hands.dueling_pool(duelist, declared))
     declared.offense = _read_split(maneuver, declared.pool, answer.one("offense"))
     if not declared.shares and bout.targets(duelist) and total(hands.own_dice(bout, duelist, declared)[0]):
         raise unnamed_ally(bout, duelist)
     reckless = declared.using(Feature.RECKLESS_ATTACK)
-    if reckless or borrowers or any(share.dice is not None for share in declared.shares):
+    if reckless or borrowers or [share for share in declared.shares if share.dice is not None]:
         offense, defense = map(total, hands.own_dice(bout, duelist, declared))
         if reckless and (defense < 0 or maneuver is Maneuver.ALL_OUT_ATTACK):
             raise Refusal(
@@ -43,12 +43,15 @@ def read_declaration(bout: Bout, duelist: Duelist, answer: Answer) -> Declaratio
             )
         _check_shares(declared.shares, offense)
         declared.loans = _loans(duelist, borrowers, defense)
-    _check_enhanced(bout, duelist, declared)
+    if declared.uses:
+        _check_enhanced(bout, duelist, declared)
     return declared
 
 
 def _items(bout: Bout, texts: Sequence[str], most: int, what: str) -> list[str]:
     """The items of a list with commas. A comma within a seat's name does not end an item."""
+    if not texts:
+        return []
     line = ", ".join(texts)
     if len(line) > _LONGEST_LIST:
         raise Refusal(f"A list of targets or abilities can have {_LONGEST_LIST} characters at most.")
@@ -89,12 +92,14 @@ def _read_targets(
     for text in texts:
         share = _read_share(bout, text)
         target = bout[share.target]
-        if any(share.target == other.target for other in foes + allies):
+        if (foes or allies) and any(share.target == other.target for other in foes + allies):
             raise Refusal(f"{target.name} is named twice among the targets.")
         if target.standing and target.name != duelist.name and duelist.counts_as_ally(target):
             if not RULES[maneuver].lends:
                 lenders = listing([other.label for other, rule in RULES.items() if rule.lends])
                 raise Refusal(f"{off_limits(duelist, target)} Only {lenders} lend defence.")
+            if not target.hears:
+                raise Refusal(f"{target.name} is deafened, so dice that you lend them would do nothing.")
             allies.append(share)
         elif reason := off_limits(duelist, target):
             raise Refusal(reason)

@@ -66,7 +66,8 @@ class _Dilemma:
         )
 
     def best(self) -> Answer:
-        replies = [Reply(), *(reply_with(self.defender, kind, self.spare) for kind in self.offered.values())]
+        spare = self.spare
+        replies = [Reply(), *(reply_with(self.defender, kind, spare) for kind in self.offered.values())]
         pools = {reply.reaction: self._defense(reply).count for reply in replies}
         offense = offense_dice(self.bout, self.attacker, self.attack).count
         best = tactics.reaction(self.bout, self.defender, self.attacker, offense, pools)
@@ -75,9 +76,10 @@ class _Dilemma:
     def read(self, answer: Answer) -> Reply:
         if answer.choice not in self.offered:
             return Reply()
-        typed = answer.one("dice") or str(self.spare)
-        if typed not in map(str, range(1, self.spare + 1)):
-            raise Refusal(f"You can move from 1 to {self.spare} unrolled offence dice, not “{typed[:20]}”.")
+        spare = self.spare
+        typed = answer.one("dice") or str(spare)
+        if typed not in map(str, range(spare, 0, -1)):
+            raise Refusal(f"You can move from 1 to {spare} unrolled offence dice, not “{typed[:20]}”.")
         return reply_with(self.defender, self.offered[answer.choice], int(typed))
 
     def _defense(self, reply: Reply) -> Dice:
@@ -91,6 +93,8 @@ class _Dilemma:
 
 def dodge_or_parry(bout: Bout, defender: Duelist, attacker: Duelist, attack: Attack, table: Table) -> Reply:
     """Offered only to a defender who still has unrolled offence dice to move."""
+    if not defender.hand.attacks or not defender.hand.allows(Reaction.DODGE):
+        return Reply()
     stance, barred = defender.hand.stance, _barred(defender, attacker)
     offered = {reaction.lower(): reaction for reaction in _HINTS if reaction.lower() not in barred}
     spare = defender.hand.spare(attacker.name)
@@ -106,7 +110,8 @@ def dodge_or_parry(bout: Bout, defender: Duelist, attacker: Duelist, attack: Att
     else:
         answer = dilemma.best() if stance is Stance.AUTO else Answer(stance)
     reply = dilemma.read(answer)
-    _withdraw(defender.hand, attacker.name, reply)
+    if reply.moved:
+        _withdraw(defender.hand, attacker.name, reply)
     return reply
 
 
@@ -129,13 +134,18 @@ def reply_with(defender: Duelist, reaction: Reaction, moved: int) -> Reply:
     return Reply(reaction, moved, terms)
 
 
+def moved_to(reaction: Reaction | None) -> str:
+    """The label of dice that an attack has lost to a reaction."""
+    return f"moved to {reaction}"
+
+
 def _withdraw(hand: Hand, foe: str, reply: Reply) -> None:
     """Take the moved dice out of the defender's attacks, starting from the last."""
     left = reply.moved
     hand.offense -= left
     for attack in reversed(hand.attacks):
         if taken := min(left, hand.movable(attack, foe)):
-            attack.terms.append(Term(-taken, f"moved to {reply.reaction}"))
+            attack.terms.append(Term(-taken, moved_to(reply.reaction)))
             left -= taken
             if attack.target in hand.tied:
                 hand.tied[attack.target] = min(hand.tied[attack.target], attack.dice)

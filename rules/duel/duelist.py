@@ -23,6 +23,7 @@ class Condition(StrEnum):
     STUNNED = "stunned"
 
 
+_PLAYING = Fate.PLAYING
 HOLDS = (Condition.GRAPPLED, Condition.RESTRAINED)
 
 
@@ -74,10 +75,11 @@ class Duelist:
     warded: tuple[str, ...] = ()
     #: Foes on whom a moderator has allowed one Sneak Attack without an ally.
     openings: list[str] = field(default_factory=list)
+    npc: bool = False
 
     @property
     def standing(self) -> bool:
-        return self.fate is Fate.PLAYING
+        return self.fate is _PLAYING
 
     @property
     def all_vigor(self) -> int:
@@ -96,6 +98,11 @@ class Duelist:
             return "Winded"
         return "Flagging" if self.vigor else "Spent"
 
+    @property
+    def hears(self) -> bool:
+        """Whether allies' dice can reach the duelist."""
+        return Condition.DEAFENED not in self.conditions
+
     def has(self, feature: Feature) -> bool:
         return feature in self.kit.features
 
@@ -110,16 +117,16 @@ class Duelist:
         return self.sides_with(other) != (Condition.CHARMED in self.conditions)
 
     def benefits_from(self, gift: Gift) -> bool:
-        return gift.giver == self.name or Condition.DEAFENED not in self.conditions
+        return gift.giver == self.name or self.hears
 
 
 def off_limits(attacker: Duelist, target: Duelist) -> str:
     """Why offence dice may not go to the target, or "" if they may."""
     if attacker.name == target.name:
         return "You cannot target yourself."
-    if not target.standing:
+    if target.fate is not _PLAYING:
         return f"{target.name} is out of the duel."
-    if not attacker.conditions and not attacker.sides_with(target):
+    if not attacker.conditions and not (attacker.side and attacker.side == target.side):
         return ""
     if attacker.conditions.get(Condition.CHARMED) == target.name:
         return f"You are charmed by {target.name}, and cannot attack them."

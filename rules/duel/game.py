@@ -9,6 +9,7 @@ from rules.duel import hands, opening, rounds, rulings
 from rules.duel.board import board
 from rules.duel.bout import Bout, Ending, Stage
 from rules.duel.duelist import Condition, Statistic
+from rules.duel.explanations import EXPLANATIONS
 from rules.duel.kit import read_kit
 from rules.duel.menu import maneuver_ask
 from rules.duel.odds import reply_odds, split_odds
@@ -64,7 +65,7 @@ class Duel(Game[Bout, Sheet]):
         sides = {fold(duelist.side): duelist.side for duelist in state.duelists.values()}
         side = sides.get(fold(entrant.side), entrant.side)
         duelist = new_duelist(state, entrant.name, entrant.recruit, side)
-        state.duelists[duelist.name] = duelist
+        state.duelists[duelist.name], duelist.npc = duelist, entrant.npc
         if state.stage is not Stage.LOBBY:
             table.say(Entry(duelist.name, "enters the duel"))
             opening.arrive_late(state, duelist, table)
@@ -100,6 +101,9 @@ class Duel(Game[Bout, Sheet]):
         if state.clash:
             return reply_odds(state, state.clash, [option.value for option in ask.options], hidden)
         return split_odds(state, state[ask.seat], hidden) if ask.seat and ask.key == "maneuver" else []
+
+    def explain(self, ask: Ask) -> str:
+        return EXPLANATIONS.get(ask.key, "")
 
     def remove(self, state: Bout, seat: str, how: str, table: Table) -> None:
         if state.stage is Stage.LOBBY:

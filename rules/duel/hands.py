@@ -14,7 +14,9 @@ from rules.entries import Term
 
 RECKLESS_PRICE = 2
 SEEN_FEINT = "seen feint"
-_BOOSTS = {
+#: The maneuvers that can change the Dueling pool.
+CUNNING = (Maneuver.EVALUATE, Maneuver.FEINT)
+BOOSTS = {
     Feature.FLURRY: 2,
     Feature.PATIENT_DEFENSE: 2,
     Feature.CHANNEL_DIVINITY: 3,
@@ -27,10 +29,11 @@ def dueling_pool(duelist: Duelist, declared: Declaration) -> list[Term]:
     terms = _before_halving(duelist, declared)
     if duelist.evaluated:
         terms.append(Term(duelist.evaluated, "evaluated (house rule)"))
-    if declared.maneuver is Maneuver.EVALUATE:
-        terms.append(halving(terms, "Evaluate"))
-    if declared.maneuver in (Maneuver.EVALUATE, Maneuver.FEINT) and duelist.has(Feature.FLASH_OF_GENIUS):
-        terms.append(Term(2, Feature.FLASH_OF_GENIUS))
+    if declared.maneuver in CUNNING:
+        if declared.maneuver is Maneuver.EVALUATE:
+            terms.append(halving(terms, "Evaluate"))
+        if duelist.has(Feature.FLASH_OF_GENIUS):
+            terms.append(Term(2, Feature.FLASH_OF_GENIUS))
     return terms
 
 
@@ -42,7 +45,7 @@ def evaluation(duelist: Duelist, declared: Declaration) -> int:
 
 
 def _before_halving(duelist: Duelist, declared: Declaration) -> list[Term]:
-    normal = total(statistics.dueling(duelist))
+    normal = statistics.dueling_count(duelist)
     terms = [Term(normal, "Dueling")]
     if not declared.uses:
         return terms
@@ -90,8 +93,8 @@ def own_dice(
 
 def _boost(duelist: Duelist, use: Use) -> int:
     """The dice that an ability adds to the pool of its edge."""
-    if use.feature in _BOOSTS:
-        return _BOOSTS[use.feature]
+    if use.feature in BOOSTS:
+        return BOOSTS[use.feature]
     return 2 * max(0, duelist.kit.features[use.feature] - 1) if use.feature is Feature.ELDRITCH_BLAST else 0
 
 
@@ -102,11 +105,18 @@ def _aimed_apart(declared: Declaration, use: Use) -> bool:
 
 def deal(bout: Bout, declarations: Mapping[str, Declaration]) -> dict[str, Hand]:
     """The hands that these declarations give, with all that they do to one another."""
-    loans = [loan for name, declared in declarations.items() for loan in _loans(bout, bout[name], declared)]
-    gifts = [_as_received(bout, loan) for loan in loans]
-    gifts += [gift for name, declared in declarations.items() for gift in _aid(bout[name], declared)]
+    loans: list[Gift] = []
+    aid: list[Gift] = []
+    for name, declared in declarations.items():
+        if declared.loans:
+            loans += _loans(bout, bout[name], declared)
+        if declared.uses:
+            aid += _aid(bout[name], declared)
+    gifts: dict[str, list[Gift]] = {}
+    for gift in [_as_received(bout, loan) for loan in loans] + aid:
+        gifts.setdefault(gift.taker, []).append(gift)
     hands = {
-        name: _hand(bout, bout[name], declared, [gift for gift in gifts if gift.taker == name])
+        name: _hand(bout, bout[name], declared, gifts.get(name, ()))
         for name, declared in declarations.items()
     }
     for loan in loans:
@@ -131,7 +141,7 @@ def as_dealt(bout: Bout, declarations: Mapping[str, Declaration]) -> dict[str, D
 def _loans(bout: Bout, lender: Duelist, declared: Declaration) -> list[Gift]:
     """The declared loans, as far as the lender can still make them."""
     loans = []
-    left = total(own_dice(bout, lender, declared)[1]) if declared.loans else 0
+    left = total(own_dice(bout, lender, declared)[1])
     for loan in declared.loans:
         if left > 0 and bout[loan.taker].standing:
             loans.append(replace(loan, dice=min(loan.dice, left)))
@@ -157,34 +167,33 @@ def gift_terms(duelist: Duelist, gifts: Sequence[Gift]) -> list[Term]:
     return [Term(gift.dice, gift.label) for gift in gifts if duelist.benefits_from(gift)]
 
 
-def _hand(bout: Bout, duelist: Duelist, declared: Declaration, gifts: list[Gift]) -> Hand:
-    held = duelist.hand.held + [gift for gift in gifts if gift.label == Feature.LAY_ON_HANDS]
-    given = [gift for gift in gifts if gift.label != Feature.LAY_ON_HANDS]
-    if declared.maneuver is Maneuver.ALL_OUT_ATTACK:
+def _hand(bout: Bout, duelist: Duelist, declared: Declaration, gifts: Sequence[Gift]) -> Hand:
+    held, given = list(duelist.hand.held), list[Gift]()
+    for gift in gifts:
+        (held if gift.label == Feature.LAY_ON_HANDS else given).append(gift)
+    if held and declared.maneuver is Maneuver.ALL_OUT_ATTACK:
         given += held
-    offense, defense = own_dice(bout, duelist, declared, gift_terms(duelist, given))
+    offense, defense = own_dice(bout, duelist, declared, gift_terms(duelist, given) if given else ())
     shares = _open_shares(bout, duelist, declared)
     attacks = _divide(offense, shares)
-    tied: dict[str, int] = {}
+    hand = Hand(declared.maneuver, declared.stance, attacks, 0, defense, mark=duelist.hand.mark, held=held)
     for use in declared.uses:
-        if not use.countered:
-            if _aimed_apart(declared, use):
-                attack_on(attacks, use.targets[0]).terms.append(Term(_boost(duelist, use), use.feature))
-            _enhance(duelist, use, attacks)
-            tied |= _spell_dice(use)
-    rage = declared.using(Feature.RAGE)
-    return Hand(
-        declared.maneuver,
-        declared.stance,
-        attacks,
-        sum([attack.dice for attack in attacks]) + (0 if shares else total(offense)),
-        defense,
-        {attack.target: dice for attack in attacks if (dice := attack.dice)},
-        rage.edge if rage else None,
-        mark=declared.using(Feature.HEX) or declared.using(Feature.HUNTERS_MARK) or duelist.hand.mark,
-        held=held,
-        tied=tied,
-    )
+        if use.countered:
+            continue
+        if _aimed_apart(declared, use):
+            attack_on(attacks, use.targets[0]).terms.append(Term(_boost(duelist, use), use.feature))
+        _enhance(duelist, use, attacks)
+        hand.tied |= _spell_dice(use)
+        if use.feature is Feature.RAGE:
+            hand.rage = use.edge
+        elif use.feature in (Feature.HEX, Feature.HUNTERS_MARK):
+            hand.mark = use
+    hand.offense = 0 if shares else total(offense)
+    for attack in attacks:
+        if dice := attack.dice:
+            hand.aimed[attack.target] = dice
+            hand.offense += dice
+    return hand
 
 
 def _spell_dice(use: Use) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property, lru_cache
 
 
 class Maneuver(StrEnum):
@@ -13,7 +14,7 @@ class Maneuver(StrEnum):
     EVALUATE = "evaluate"
     FEINT = "feint"
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.value.title()
 
@@ -111,11 +112,18 @@ def offense_range(maneuver: Maneuver, pool: int) -> tuple[int, int]:
             return 0, pool
 
 
+@lru_cache(maxsize=4096)
 def within_limit(maneuver: Maneuver, pool: int, offense: int) -> int:
     fewest, most = offense_range(maneuver, pool)
     return max(fewest, min(most, offense))
 
 
+@lru_cache(maxsize=1024)
 def even_split(maneuver: Maneuver, pool: int) -> int:
     """The legal offence that is nearest to half. An odd die attacks."""
     return within_limit(maneuver, pool, (pool + 1) // 2)
+
+
+def resolve_needs(earlier: int) -> int:
+    """How many successes a Resolve takes, after so many earlier ones."""
+    return 2 * (earlier + 1)

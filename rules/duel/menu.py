@@ -6,7 +6,6 @@ from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.duel import hands
 from rules.duel.abilities import (
     ACTIVATED,
-    METAMAGIC,
     Aim,
     unusable,
 )
@@ -17,7 +16,11 @@ from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance, offense_range
 from rules.duel.previews import preview
+from rules.duel.round_state import Declaration, Use
+from rules.duel.spell_menu import spells
 from rules.duel.statistics import aura_reach
+from rules.duel.terms import total
+from rules.names import listing
 
 _STANCES = {
     Stance.ASK: Choice(Stance.ASK, "ask me"),
@@ -28,6 +31,10 @@ _STANCES = {
     Stance.NONE: Choice(Stance.NONE, "never", "Resolve is still rolled for you"),
 }
 _STANCE_NEEDS = {Stance.DODGE: Reaction.DODGE, Stance.PARRY: Reaction.PARRY, Stance.COUNTER: Reaction.COUNTER}
+#: What adds to the Dueling pool before it is split.
+_ENLARGING = (Feature.ACTION_SURGE, Feature.INSPIRATION)
+#: A panel shows a longer list of abilities in two parts.
+_MOST_ABILITIES = 50
 _IN_THE_OPEN = Choice("no", "no")
 _HIDE = Field(
     "hide",
@@ -54,7 +61,8 @@ def maneuver_ask(bout: Bout, duelist: Duelist) -> Ask:
         for foe in bout.targets(duelist)
     ]
     allies = [
-        Choice(ally.name, f"Cover {ally.name}", "Share your defence evenly") for ally in bout.allies(duelist)
+        Choice(ally.name, f"Cover {ally.name}", "Share your defence evenly")
+        for ally in _within_earshot(bout, duelist)
     ]
     usual = bout.usual_target(duelist) if bout.opponents(duelist) else None
     using = Field(
@@ -66,6 +74,7 @@ def maneuver_ask(bout: Bout, duelist: Duelist) -> Ask:
         free=True,
     )
     hide = _LAST_TO_DECLARE if bout.declares_last(duelist) else _HIDE
+    boosts = [Use(feature) for feature in _ENLARGING if not unusable(duelist, feature)]
     options = []
     for maneuver, rule in RULES.items():
         aimed = maneuver is not Maneuver.ALL_OUT_DEFENSE
@@ -74,7 +83,7 @@ def maneuver_ask(bout: Bout, duelist: Duelist) -> Ask:
             "targets", "Targets", listed, (usual,) if usual and aimed else (), most=MOST_TARGETS, free=True
         )
         fields = (
-            _splits(maneuver, hands.plain(duelist, maneuver, usual).pool),
+            _splits(maneuver, *_pools(duelist, maneuver, boosts), listing([use.feature for use in boosts])),
             targets,
             using,
             hide,
@@ -92,23 +101,43 @@ def maneuver_ask(bout: Bout, duelist: Duelist) -> Ask:
         secret=True,
         lethal=bout.ending is Ending.DEATH,
         barred=_NOT_MANEUVERS,
+        cautious=None if duelist.npc else tactics.maneuver(bout, duelist, cautious=True),
         check=lambda answer: preview(bout, duelist, read_declaration(bout, duelist, answer)),
     )
 
 
+def _within_earshot(bout: Bout, duelist: Duelist) -> list[Duelist]:
+    return [ally for ally in bout.allies(duelist) if ally.hears]
+
+
+def _pools(duelist: Duelist, maneuver: Maneuver, boosts: list[Use]) -> tuple[int, int]:
+    """The dice to split, without the boosts and with them all."""
+    pool = total(hands.dueling_pool(duelist, Declaration(maneuver)))
+    return pool, total(hands.dueling_pool(duelist, Declaration(maneuver, uses=boosts))) if boosts else pool
+
+
 @lru_cache(maxsize=512)
-def _splits(maneuver: Maneuver, pool: int) -> Field:
-    """Words come first, because they still fit when an ability enlarges the pool."""
+def _splits(maneuver: Maneuver, pool: int, boosted: int, boosts: str) -> Field:
+    """Words come first, because they fit the pool whatever is added to it."""
     fewest, most = offense_range(maneuver, pool)
     if not RULES[maneuver].splits:
         choices = [Choice("all", "Every die") if most else Choice("0", "No dice")]
-    else:
-        even = "even" if (fewest, most) == (0, pool) else "as even as allowed"
-        # A list has room for 25, so a large pool goes down in longer steps.
-        counts = range(most, fewest - 1, -((most - fewest) // 22 + 1))
-        choices = [Choice("even", even), Choice("all", "most on offence")]
-        choices += [Choice(str(dice), f"{dice} offence, {pool - dice} defence") for dice in counts]
-    return Field("offense", "Split", choices, (choices[0].value,), free=True)
+        return Field("offense", "Split", choices, (choices[0].value,), free=True)
+    even = "even" if (fewest, most) == (0, pool) else "as even as allowed"
+    choices = [Choice("even", even), Choice("all", "most on offence")]
+    least, top = offense_range(maneuver, boosted)
+    # A list has room for 25, so a large pool goes down in longer steps.
+    for dice in range(top, fewest - 1, -((top - fewest) // 23 + 1)):
+        if boosted == pool:
+            choices.append(Choice(str(dice), f"{dice} offence, {pool - dice} defence"))
+            continue
+        plain = [f"Leaves {pool - dice} on defence"] if dice <= most else []
+        more = [f"With {boosts}, {boosted - dice} on defence"] if dice >= least else []
+        label = f"{dice} offence" + (
+            "" if plain else f" (needs {boosts})" if " and " not in boosts else " (needs more dice)"
+        )
+        choices.append(Choice(str(dice), label, ". ".join(plain + more)))
+    return Field("offense", "Split", choices, ("even",), free=True)
 
 
 @cache
@@ -126,25 +155,25 @@ def _ready_made(bout: Bout, duelist: Duelist) -> list[Choice]:
     """The abilities that the duelist can pick from a list. Anything else can be typed."""
     families = []
     for feature, rule in ACTIVATED.items():
-        if (duelist.has(feature) or feature is Feature.INSPIRATION) and not unusable(duelist, feature):
-            fatal = feature is Feature.ACTION_SURGE and bout.ending is Ending.FIRST_BLOOD
-            hint = rule.hint + (", which counts as first blood" if fatal else "")
-            families.append([(text, hint) for text in _variants(bout, duelist, feature)])
-    # A list has room for 25: the longest family gives way first.
-    while sum(map(len, families)) > 25:
+        if not (duelist.has(feature) or feature is Feature.INSPIRATION) or unusable(duelist, feature):
+            continue
+        if feature is Feature.SPELLCASTING:
+            families.append(spells(duelist, _within_earshot(bout, duelist), len(bout.targets(duelist))))
+            continue
+        fatal = feature is Feature.ACTION_SURGE and bout.ending is Ending.FIRST_BLOOD
+        hint = rule.hint + (", which counts as first blood" if fatal else "")
+        families.append(
+            [Choice(text, text[0].upper() + text[1:], hint) for text in _variants(bout, duelist, feature)]
+        )
+    # The longest family gives way first.
+    while sum(map(len, families)) > _MOST_ABILITIES:
         max(families, key=len).pop()
-    return [Choice(text, text[0].upper() + text[1:], hint) for family in families for text, hint in family]
+    return [choice for family in families for choice in family]
 
 
 def _variants(bout: Bout, duelist: Duelist, feature: Feature) -> list[str]:
     name, rule = feature.lower(), ACTIVATED[feature]
     levels = [level for level, left in enumerate(duelist.kit.slots, 1) if left][::-1]
-    if feature is Feature.SPELLCASTING:
-        tricks = [trick.split()[0].lower() for trick in METAMAGIC if duelist.has(trick)]
-        kinds = ["hostile", "friendly", *(f"hostile {trick}" for trick in tricks), "hostile dex"]
-        if len(bout.duelists) > 2:
-            kinds.append("hostile area 2 dex")
-        return [f"spell {level} {kind}" for kind in kinds for level in levels]
     if feature in (Feature.HEX, Feature.HUNTERS_MARK) and levels:
         twins = duelist.has(Feature.TWINNED) and len(bout.targets(duelist)) > 1
         return [name, f"{name} twinned"] if twins else [name]
@@ -153,8 +182,8 @@ def _variants(bout: Bout, duelist: Duelist, feature: Feature) -> list[str]:
     if rule.aim is Aim.EDGE:
         return [f"{name} offense", f"{name} defense"]
     if rule.aim in (Aim.ALLY, Aim.SELF_OR_ALLY):
-        allies = [f"{name} on {ally.name}" for ally in bout.allies(duelist)]
-        if feature is Feature.AURA and len(allies) <= aura_reach(duelist):
+        allies = [f"{name} on {ally.name}" for ally in _within_earshot(bout, duelist)]
+        if feature is Feature.AURA and len(bout.allies(duelist)) <= aura_reach(duelist):
             return []
         return [name, *allies] if rule.aim is Aim.SELF_OR_ALLY else allies
     return [] if rule.slot and not levels else [name]

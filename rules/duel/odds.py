@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from rules.board import Odds
 from rules.chances import Chances, chance_of_at_least, mean
@@ -13,7 +12,8 @@ from rules.duel.contests import best_skill, feint_chances
 from rules.duel.defence import Reply, reply_with
 from rules.duel.duelist import Duelist, known_declaration, off_limits
 from rules.duel.maneuvers import RULES, Maneuver, Reaction
-from rules.duel.pools import SIDES, Dice, Scoring, damage, defense_dice, offense_dice
+from rules.duel.pool_chances import net_chances, wound_chances
+from rules.duel.pools import Dice, defense_dice, offense_dice
 from rules.duel.round_state import Declaration, Share
 from rules.duel.statistics import READING
 from rules.names import counted, listing
@@ -23,31 +23,9 @@ Tally = dict[tuple[int, int], float]
 _REMOTE = 0.0001
 
 
-@lru_cache(maxsize=1024)
-def net_chances(count: int, scoring: Scoring) -> Chances:
-    """The chance of each net score of a pool."""
-    if count == 0:
-        return {0: 1.0}
-    chances: dict[int, float] = defaultdict(float)
-    for net, chance in net_chances(count - 1, scoring).items():
-        for face in range(1, SIDES + 1):
-            chances[net + scoring.score(face)] += chance / SIDES
-    return dict(chances)
-
-
 def damage_chances(offense: Dice, defense: Dice) -> Chances:
-    return _damage_chances(offense.count, offense.scoring, defense.count, defense.scoring)
-
-
-@lru_cache(maxsize=4096)
-def _damage_chances(offense: int, striking: Scoring, defense: int, dodging: Scoring) -> Chances:
-    if not offense:
-        return {0: 1.0}
-    chances: dict[int, float] = defaultdict(float)
-    for hits, hit_chance in net_chances(offense, striking).items():
-        for dodges, dodge_chance in net_chances(defense, dodging).items():
-            chances[damage(hits, dodges)] += hit_chance * dodge_chance
-    return dict(chances)
+    chances = wound_chances(offense.count, offense.scoring, defense.count, defense.scoring)
+    return {lost: chance for lost, chance in enumerate(chances) if chance}
 
 
 def split_odds(bout: Bout, duelist: Duelist, hidden: frozenset[str]) -> list[Odds]:

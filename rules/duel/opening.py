@@ -6,11 +6,11 @@ from rules.duel.contests import best_skill
 from rules.duel.duelist import Duelist
 from rules.duel.statistics import FLINCHING, defense, statistics
 from rules.duel.terms import spelled_out, total
-from rules.entries import Entry, Sum, Term, Tone
+from rules.entries import Entry, Sum, Term, Told, Tone
 from rules.initiative import place_latecomer, roll_initiative, turn_order
 from rules.refusal import Refusal
 from rules.sheet import Ability
-from rules.table import Table
+from rules.table import SelfPlayingTable, Table
 
 
 def begin(bout: Bout, table: Table) -> None:
@@ -34,12 +34,23 @@ def arrive_late(bout: Bout, duelist: Duelist, table: Table) -> None:
 
 
 def _present(bout: Bout, duelist: Duelist, table: Table) -> None:
+    key = bout.next_exchange()
+    if isinstance(table, SelfPlayingTable):
+        return
     built = statistics(bout, duelist)
-    table.say(Entry(duelist.name, "has Vigor", roll=Sum.of(0, (), *built.pop("Vigor"))))
+    told = Told(key, f"{duelist.name} squares up", working="Vigor:")
+    table.say(Entry(duelist.name, "has Vigor", roll=Sum.of(0, (), *built.pop("Vigor")), told=told))
     dice = [
         Term(total(terms), f"{name} ({spelled_out(terms)})") for name, terms in built.items() if total(terms)
     ]
-    table.say(Entry(duelist.name, "has dice each round", roll=Sum.of(0, (), *dice)))
+    table.say(
+        Entry(
+            duelist.name,
+            "has dice each round",
+            roll=Sum.of(0, (), *dice),
+            told=Told(key, working="dice each round:"),
+        )
+    )
 
 
 def _roll_initiative(duelist: Duelist, table: Table) -> None:
@@ -66,11 +77,18 @@ def flinch(bout: Bout, duelist: Duelist, table: Table) -> None:
     rival = bout[answer.one("target")]
     stare = table.d20(duelist.name, duelist.skills[answer.one("skill")])
     nerve = table.d20(rival.name, best_skill(rival, FLINCHING))
-    table.say(Entry(duelist.name, f"tries to make {rival.name} flinch", Tone.ROLL, stare))
+    key, tried = bout.next_exchange(), f"tries to make {rival.name} flinch"
+    table.say(Entry(duelist.name, tried, Tone.ROLL, stare, told=Told(key, working=duelist.name)))
     if stare.total <= nerve.total:
-        table.say(Entry(rival.name, "resists", Tone.MISS, nerve, outcome="holds firm"))
+        told = Told(key, f"{duelist.name} fails to make {rival.name} flinch", working=rival.name)
+        table.say(Entry(rival.name, "resists", Tone.MISS, nerve, outcome="holds firm", told=told))
         return
-    table.say(Entry(rival.name, "resists", Tone.HIT, nerve, outcome="flinches, and they swap initiative"))
+    told = Told(
+        key, f"{duelist.name} makes {rival.name} flinch", ", and takes their initiative", working=rival.name
+    )
+    table.say(
+        Entry(rival.name, "resists", Tone.HIT, nerve, outcome="flinches, and they swap initiative", told=told)
+    )
     low, high = bout.order.index(duelist.name), bout.order.index(rival.name)
     bout.order[low], bout.order[high] = rival.name, duelist.name
     duelist.initiative, rival.initiative = rival.initiative, duelist.initiative

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 from rules.duel import statistics
@@ -18,6 +19,7 @@ from rules.entries import Pool, Term
 from rules.table import Table
 
 SIDES = 10
+RELENTLESS_DICE = 4
 
 
 class Scoring(NamedTuple):
@@ -34,6 +36,10 @@ class Scoring(NamedTuple):
         return int(face >= self.success_from)
 
 
+_USUAL = {fumble: Scoring(fumble) for fumble in (1, 2)}
+_BRUTAL = Feature.BRUTAL_CRITICAL
+
+
 @dataclass(slots=True)
 class Dice:
     """A pool that is ready to roll."""
@@ -47,9 +53,9 @@ class Dice:
         return total(self.terms)
 
     def roll(self, table: Table) -> Pool:
-        roll, owner, scores = table.roll, self.owner, _scores(self.scoring)
-        faces = tuple([roll(SIDES, owner) for _ in range(self.count)])
-        return Pool(SIDES, tuple(self.terms), faces, tuple([scores[face] for face in faces]))
+        scores = _scores(self.scoring)
+        faces = tuple(map(table.roll, repeat(SIDES, total(self.terms)), repeat(self.owner)))
+        return Pool(SIDES, tuple(self.terms), faces, tuple(map(scores.__getitem__, faces)))
 
 
 @cache
@@ -64,18 +70,11 @@ def damage(hits: int, dodges: int) -> int:
 
 def offense_dice(bout: Bout, attacker: Duelist, attack: Attack) -> Dice:
     target, hand, terms = bout[attack.target], attacker.hand, list(attack.terms)
-    if is_favored(attacker, target):
+    if attacker.kit.favored and is_favored(attacker, target):
         terms.append(Term(4 if hand.maneuver is Maneuver.ALL_OUT_ATTACK else 2, Feature.FAVORED_ENEMY))
     if hand.mark and target.name in hand.mark.targets:
         terms.append(Term(1, hand.mark.feature))
-    afraid = attacker.conditions.get(Condition.FRIGHTENED) == target.name
-    helpless = Condition.PARALYZED in target.conditions
-    scoring = Scoring(
-        bout.fumble,
-        success_from=_success_from(attacker, Edge.OFFENSE, afraid) - 2 * helpless,
-        critical_from=8 if helpless else 9,
-        critical=3 if attacker.has(Feature.BRUTAL_CRITICAL) else 2,
-    )
+    scoring = scoring_of(bout.fumble, attacker, Edge.OFFENSE, target)
     return Dice(attacker.name, _halved(terms, attacker.halvings(Edge.OFFENSE)), scoring)
 
 
@@ -91,8 +90,8 @@ def defense_dice(
         terms.append(Term(hand.tied[attacker.name], SEEN_FEINT))
     # An All-Out Attack has turned these into offence.
     if hand.maneuver is not Maneuver.ALL_OUT_ATTACK:
-        terms += gift_terms(defender, hand.held)
-        if attacker and is_favored(defender, attacker):
+        terms += gift_terms(defender, hand.held) if hand.held else ()
+        if attacker and defender.kit.favored and is_favored(defender, attacker):
             terms.append(Term(2, Feature.FAVORED_ENEMY))
     if dex_save:
         terms += bonuses(defender, Feature.DANGER_SENSE, Feature.EVASION)
@@ -114,8 +113,7 @@ def missing_base(bout: Bout, defender: Duelist) -> list[Term]:
 
 def contest_dice(bout: Bout, duelist: Duelist, terms: list[Term]) -> Dice:
     """Dice that are neither offence nor defence."""
-    scoring = Scoring(bout.fumble, _success_from(duelist, None))
-    return Dice(duelist.name, at_least(0, terms), scoring)
+    return Dice(duelist.name, at_least(0, terms), scoring_of(bout.fumble, duelist, None))
 
 
 def bonuses(duelist: Duelist, *features: Feature, dice: int = 2) -> list[Term]:
@@ -124,10 +122,10 @@ def bonuses(duelist: Duelist, *features: Feature, dice: int = 2) -> list[Term]:
 
 
 def _defensive(bout: Bout, duelist: Duelist, terms: list[Term], halvings: list[str]) -> Dice:
-    if Condition.BLINDED in duelist.conditions:
-        terms.append(Term(-1, Condition.BLINDED))
-    terms = _halved(terms, halvings + duelist.halvings(Edge.DEFENSE))
-    return Dice(duelist.name, terms, Scoring(bout.fumble, _success_from(duelist, Edge.DEFENSE)))
+    if duelist.conditions:
+        halvings += duelist.halvings(Edge.DEFENSE)
+        terms += [Term(-1, Condition.BLINDED)] if Condition.BLINDED in duelist.conditions else []
+    return Dice(duelist.name, _halved(terms, halvings), scoring_of(bout.fumble, duelist, Edge.DEFENSE))
 
 
 def _halved(terms: list[Term], causes: list[str]) -> list[Term]:
@@ -138,6 +136,15 @@ def _halved(terms: list[Term], causes: list[str]) -> list[Term]:
     return terms
 
 
-def _success_from(duelist: Duelist, edge: Edge | None, afraid: bool = False) -> int:
-    raging = edge is not None and duelist.hand.rage is edge
-    return 6 - raging + (afraid or Condition.POISONED in duelist.conditions)
+def scoring_of(fumble: int, roller: Duelist, edge: Edge | None, target: Duelist | None = None) -> Scoring:
+    """`target` is whom offence dice are against."""
+    if not (roller.conditions or roller.hand.rage or (target and (target.conditions or roller.has(_BRUTAL)))):
+        return _USUAL[fumble]
+    raging = edge is not None and roller.hand.rage is edge
+    afraid = target is not None and roller.conditions.get(Condition.FRIGHTENED) == target.name
+    success_from = 6 - raging + (afraid or Condition.POISONED in roller.conditions)
+    if target is None:
+        return Scoring(fumble, success_from)
+    helpless = Condition.PARALYZED in target.conditions
+    critical = 3 if roller.has(_BRUTAL) else 2
+    return Scoring(fumble, success_from - 2 * helpless, 8 if helpless else 9, critical)

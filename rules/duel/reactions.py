@@ -6,7 +6,7 @@ from rules.asks import Answer, Ask, Option
 from rules.duel import statistics
 from rules.duel.abilities import ACTIVATED, name_of, unusable
 from rules.duel.bout import Bout
-from rules.duel.contests import opposed
+from rules.duel.contests import Contest, opposed
 from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver, Reaction, Stance
@@ -14,7 +14,6 @@ from rules.duel.pools import base_defense_dice, contest_dice
 from rules.duel.round_state import Edge, Use
 from rules.entries import Entry, Term, Tone
 from rules.names import listing
-from rules.sheet import Ability
 from rules.table import Table
 
 _NONE = Answer("none")
@@ -52,21 +51,21 @@ def counters(bout: Bout, user: Duelist, uses: Sequence[Use], table: Table) -> No
     for foe in _hostile_reactors(bout, user):
         counterable = [use for use in uses if ACTIVATED[use.feature].counterable and not use.countered]
         live = {name_of(use, figures=False): use for use in counterable}
-        dice = contest_dice(bout, foe, _counter_pool(foe))
+        dice = contest_dice(bout, foe, statistics.counter_pool(foe))
         if not live or not dice.count:
             continue
         option = Option("counter", "Counter", "It costs nothing to try")
         if not agrees(foe, option, f"{user.name} is using {listing(live)}. Counter?", table, against=user):
             continue
         for name, use in live.items():
-            resisting = contest_dice(bout, user, _counter_pool(user))
+            resisting = contest_dice(bout, user, statistics.counter_pool(user))
             deed = f"tries to Counter {user.name}'s {name}"
-            margin = opposed(dice, deed, resisting, table, won=f"{name} is lost", lost=f"{name} holds")
+            what = f"{user.name}’s {name}"
+            told = Contest(bout, f"{foe.name} counters {what}", f"{foe.name} fails to counter {what}")
+            margin = opposed(
+                dice, deed, resisting, table, won=f"{name} is lost", lost=f"{name} holds", told=told
+            )
             use.countered = margin > 0
-
-
-def _counter_pool(duelist: Duelist) -> list[Term]:
-    return [statistics.proficiency(duelist.sheet), statistics.best_modifier(duelist.sheet, tuple(Ability))]
 
 
 def countercharmed(bout: Bout, inspired: Duelist, table: Table) -> bool:
@@ -82,7 +81,9 @@ def countercharmed(bout: Bout, inspired: Duelist, table: Table) -> bool:
             ours, theirs = base_defense_dice(bout, foe), base_defense_dice(bout, bard)
             deed = f"tries a Countercharm on {inspired.name}"
             won, lost = "the Inspiration is lost", "the Inspiration holds"
-            margin = opposed(ours, deed, theirs, table, won=won, lost=lost)
+            charm, what = f"{foe.name}’s Countercharm", f"{inspired.name}’s Inspiration"
+            told = Contest(bout, f"{charm} undoes {what}", f"{charm} fails against {what}", Edge.DEFENSE)
+            margin = opposed(ours, deed, theirs, table, won=won, lost=lost, told=told)
             if margin > 0:
                 return True
             if margin < 0:
@@ -93,9 +94,11 @@ def countercharmed(bout: Bout, inspired: Duelist, table: Table) -> bool:
 
 def inspiration(bout: Bout, duelist: Duelist, edge: Edge, foe: Duelist, table: Table) -> list[Term]:
     """Held Inspiration may join any pool as it is rolled."""
-    barred = Maneuver.ALL_OUT_ATTACK if edge is Edge.DEFENSE else Maneuver.ALL_OUT_DEFENSE
     gift = duelist.inspiration
-    if gift is None or unusable(duelist, Feature.INSPIRATION) or duelist.hand.maneuver is barred:
+    if gift is None:
+        return []
+    barred = Maneuver.ALL_OUT_ATTACK if edge is Edge.DEFENSE else Maneuver.ALL_OUT_DEFENSE
+    if unusable(duelist, Feature.INSPIRATION) or duelist.hand.maneuver is barred:
         return []
     option = Option("inspiration", "Spend Inspiration")
     prompt = f"Add your Inspiration to your {edge} against {foe.name}?"

@@ -1,12 +1,12 @@
 """A round: declare from the lowest initiative up, reveal, then strike from the highest down."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from rules.duel import abilities, hands, reactions
 from rules.duel.attacks import make_attack
 from rules.duel.autoplay import tactics
 from rules.duel.bout import Bout, Stage
-from rules.duel.contests import best_skill
 from rules.duel.declarations import read_declaration
 from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
@@ -15,32 +15,54 @@ from rules.duel.menu import maneuver_ask
 from rules.duel.opening import flinch
 from rules.duel.previews import allotment, headline
 from rules.duel.round_state import Declaration, Gift
-from rules.duel.statistics import HIDING, READING
+from rules.duel.ruses import feint, hide
 from rules.duel.vigor import check_sides, check_vigor, finish, lose_vigor, vigor_change
-from rules.entries import Entry, Sum, Tone
+from rules.entries import Entry, Sum, Told, Tone
 from rules.table import SelfPlayingTable, Table
 
 LAST_ROUND = 50
 
 
 def step(bout: Bout, table: Table) -> None:
-    match bout.stage:
-        case Stage.FLINCH if bout.queue:
-            flinch(bout, bout[bout.queue.pop(0)], table)
-        case Stage.FLINCH:
-            _open_round(bout, table)
-        case Stage.DECLARE if waiting := bout.undeclared:
-            _declare(bout, waiting[0], table)
-        case Stage.DECLARE:
-            _reveal(bout, table)
-        case Stage.COUNTER if bout.queue:
-            _contest_abilities(bout, bout[bout.queue.pop(0)], table)
-        case Stage.COUNTER:
-            _deal(bout, table)
-        case Stage.ATTACK if attacker := next((one for one in bout.standing if one.hand.attacks), None):
+    if play := _STEPS.get(bout.stage):
+        play(bout, table)
+
+
+def _flinch_step(bout: Bout, table: Table) -> None:
+    if bout.queue:
+        flinch(bout, bout[bout.queue.pop(0)], table)
+    else:
+        _open_round(bout, table)
+
+
+def _declare_step(bout: Bout, table: Table) -> None:
+    if waiting := bout.undeclared:
+        _declare(bout, waiting[0], table)
+    else:
+        _reveal(bout, table)
+
+
+def _counter_step(bout: Bout, table: Table) -> None:
+    if bout.queue:
+        _contest_abilities(bout, bout[bout.queue.pop(0)], table)
+    else:
+        _deal(bout, table)
+
+
+def _attack_step(bout: Bout, table: Table) -> None:
+    for attacker in bout.standing:
+        if attacker.hand.attacks:
             make_attack(bout, attacker, attacker.hand.attacks.pop(0), table)
-        case Stage.ATTACK:
-            _close_round(bout, table)
+            return
+    _close_round(bout, table)
+
+
+_STEPS: Mapping[Stage, Callable[[Bout, Table], None]] = {
+    Stage.FLINCH: _flinch_step,
+    Stage.DECLARE: _declare_step,
+    Stage.COUNTER: _counter_step,
+    Stage.ATTACK: _attack_step,
+}
 
 
 def _open_round(bout: Bout, table: Table) -> None:
@@ -58,26 +80,26 @@ def _declare(bout: Bout, duelist: Duelist, table: Table) -> None:
     if not declared.hidden:
         _announce(bout, duelist, declared, "declares", table)
         return
-    veil = table.d20(duelist.name, best_skill(duelist, HIDING))
-    table.say(Entry(duelist.name, "hides their maneuver", Tone.ROLL, veil))
-    for observer in bout.others(duelist):
-        look = table.d20(observer.name, best_skill(observer, READING))
-        sees = look.total > veil.total
-        if sees:
-            declared.seen_by.append(observer.name)
-        tone, outcome = (Tone.BOON, "sees through it (My view)") if sees else (Tone.MISS, "cannot tell")
-        table.say(Entry(observer.name, f"watches {duelist.name}", tone, look, outcome=outcome))
+    hide(bout, duelist, declared, table)
 
 
 def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, table: Table) -> None:
-    if not isinstance(table, SelfPlayingTable):
-        dice = allotment(bout, duelist, declared)
-        if len(dice.terms) == 1:
-            caption, dice = f"Dice on {dice.terms[0].label}", replace(dice, terms=())
-        else:
-            caption = "Dice in all"
-        # A sum with no dice hides its whole entry, so these words may hold figures.
-        table.say(Entry(duelist.name, f"{verb} {headline(declared, figures=True)}. {caption}", roll=dice))
+    if isinstance(table, SelfPlayingTable):
+        return
+    words, label, dice = headline(declared), declared.maneuver.label, allotment(bout, duelist, declared)
+    # The small print goes when a seat's figures are hidden, so it may hold them.
+    slots = [f"level {use.level} slot · " for use in declared.uses if use.level]
+    working = "".join(slots) + "dice:"
+    if len(dice.terms) == 1:
+        working, dice = working.replace("dice:", f"dice on {dice.terms[0].label}:"), replace(dice, terms=())
+    # After a reveal the attacks follow, and show where every die went.
+    told = Told(
+        "",
+        f"{duelist.name} {verb} {label}",
+        words.removeprefix(label).lstrip(),
+        working=working if verb == "declares" else "",
+    )
+    table.say(Entry(duelist.name, f"{verb} {words}", roll=dice, told=told))
 
 
 def _declarations(bout: Bout) -> list[tuple[Duelist, Declaration]]:
@@ -86,8 +108,9 @@ def _declarations(bout: Bout) -> list[tuple[Duelist, Declaration]]:
 
 def _reveal(bout: Bout, table: Table) -> None:
     for duelist, declared in _declarations(bout):
-        # A ruling since the declaration may have put an ability out of reach.
-        declared.uses = [use for use in declared.uses if not abilities.unusable(duelist, use.feature)]
+        if declared.uses:
+            # A ruling since the declaration may have put an ability out of reach.
+            declared.uses = [use for use in declared.uses if not abilities.unusable(duelist, use.feature)]
         if declared.hidden:
             declared.hidden = False
             _announce(bout, duelist, declared, "reveals", table)
@@ -119,15 +142,18 @@ def _deal(bout: Bout, table: Table) -> None:
     for duelist in bout.standing:
         duelist.hand.attacks = []
     for duelist, declared in declarations:
-        if len(pool := hands.dueling_pool(duelist, declared)) > 1:
+        if (declared.uses or duelist.evaluated or declared.maneuver in hands.CUNNING) and len(
+            pool := hands.dueling_pool(duelist, declared)
+        ) > 1:
             table.say(Entry(duelist.name, "has this round's Dueling pool", roll=Sum.of(0, (), *pool)))
         duelist.hand, duelist.evaluated = dealt[duelist.name], hands.evaluation(duelist, declared)
-        if any(use.feature is Feature.INSPIRATION for use in declared.uses):
+        if duelist.inspiration and any(use.feature is Feature.INSPIRATION for use in declared.uses):
             duelist.inspiration = None
     for duelist, declared in declarations:
-        _take_effect(bout, duelist, declared, table)
+        if declared.uses or declared.loans:
+            _take_effect(bout, duelist, declared, table)
         if declared.maneuver is Maneuver.FEINT:
-            _feint(bout, duelist, table)
+            feint(bout, duelist, table)
     bout.stage = Stage.ATTACK
 
 
@@ -136,31 +162,18 @@ def _take_effect(bout: Bout, duelist: Duelist, declared: Declaration, table: Tab
     if declared.using(Feature.WILD_SHAPE):
         before, duelist.wild_vigor = duelist.all_vigor, duelist.kit.wild_vigor
         table.say(Entry(duelist.name, "takes a Wild Shape", Tone.BOON, change=vigor_change(duelist, before)))
+    helped = [name for use in declared.uses if abilities.helps(use) for name in use.targets]
+    for name in dict.fromkeys([*helped, *(loan.taker for loan in declared.loans)]):
+        if name != duelist.name and not bout[name].hears:
+            table.say(
+                Entry(name, f"is deafened, and cannot hear {duelist.name}, whose help is lost", Tone.MISS)
+            )
     if song := declared.using(Feature.BARDIC_INSPIRATION):
         ally = bout[song.targets[0]]
-        gift = Gift(duelist.name, ally.name, duelist.kit.inspiration_dice, Feature.INSPIRATION)
-        if not ally.benefits_from(gift):
-            table.say(Entry(ally.name, f"is deafened, and cannot hear {duelist.name}", Tone.MISS))
-        elif ally.standing:
-            gift.dice += ally.inspiration.dice if ally.inspiration else 0
-            ally.inspiration = gift
+        if ally.hears and ally.standing:
+            dice = duelist.kit.inspiration_dice + (ally.inspiration.dice if ally.inspiration else 0)
+            ally.inspiration = Gift(duelist.name, ally.name, dice, Feature.INSPIRATION)
             table.say(Entry(ally.name, f"gains Inspiration from {duelist.name}", Tone.BOON))
-
-
-def _feint(bout: Bout, feinter: Duelist, table: Table) -> None:
-    bluff = table.d20(feinter.name, feinter.skills["deception"])
-    table.say(Entry(feinter.name, "feints", Tone.ROLL, bluff))
-    named = feinter.declaration.foes if feinter.declaration else ()
-    for foe in [foe for foe in bout.foes(feinter) if foe.name in named or not feinter.sides_with(foe)]:
-        look = table.d20(foe.name, best_skill(foe, READING))
-        hands.apply_feint(feinter, foe, bluff.total - look.total)
-        if bluff.total > look.total:
-            tone, outcome = Tone.HIT, "fooled: defence halved"
-        elif bluff.total == look.total:
-            tone, outcome = Tone.MISS, "a tie: no effect"
-        else:
-            tone, outcome = Tone.MISS, "not fooled: +2 dice"
-        table.say(Entry(foe.name, "reads the feint", tone, look, outcome=outcome))
 
 
 def _close_round(bout: Bout, table: Table) -> None:

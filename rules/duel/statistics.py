@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.duel.bout import Bout
-from rules.duel.duelist import Condition, Duelist, Statistic
+from rules.duel.duelist import Duelist, Statistic
 from rules.duel.features import Feature
 from rules.duel.kit import Kit, read_kit
 from rules.duel.terms import at_least, total
@@ -15,6 +15,10 @@ MENTAL = (Ability.INT, Ability.WIS, Ability.CHA)
 FLINCHING = ("deception", "insight", "intimidation")
 HIDING = ("deception", "martial")
 READING = ("insight", "martial")
+_AURA_DICE = 2
+# Looking up a member of an enum costs as much as a call, and a simulation needs these most.
+_DUELING, _ATTACK, _DEFENSE = Statistic
+_AURA = Feature.AURA
 
 
 def new_duelist(bout: Bout, name: str, sheet: Sheet, side: str) -> Duelist:
@@ -61,16 +65,35 @@ def vigor(bout: Bout, sheet: Sheet) -> list[Term]:
 
 
 def dueling(duelist: Duelist) -> list[Term]:
-    return at_least(1, _ruled(duelist, Statistic.DUELING))
+    return at_least(1, _ruled(duelist, _DUELING))
 
 
 def attack(duelist: Duelist) -> list[Term]:
-    return at_least(0, _ruled(duelist, Statistic.ATTACK))
+    return at_least(0, _ruled(duelist, _ATTACK))
 
 
 def defense(bout: Bout, duelist: Duelist) -> list[Term]:
-    aura = [Term(2, Feature.AURA)] if _in_aura(bout, duelist) else []
-    return at_least(0, _ruled(duelist, Statistic.DEFENSE) + aura)
+    aura = [Term(_AURA_DICE, _AURA)] if _in_aura(bout, duelist) else []
+    return at_least(0, _ruled(duelist, _DEFENSE) + aura)
+
+
+def counter_pool(duelist: Duelist) -> list[Term]:
+    return [proficiency(duelist.sheet), best_modifier(duelist.sheet, PHYSICAL + MENTAL)]
+
+
+def dueling_count(duelist: Duelist) -> int:
+    """The total of `dueling`."""
+    return max(1, total(duelist.statistics[_DUELING]) + duelist.ruled.get(_DUELING, 0))
+
+
+def counts(bout: Bout, duelist: Duelist) -> tuple[int, int, int]:
+    """The totals of `dueling`, `attack` and `defense`, for those who need no terms."""
+    sheet, ruled = duelist.statistics, duelist.ruled
+    return (
+        dueling_count(duelist),
+        max(0, total(sheet[_ATTACK]) + ruled.get(_ATTACK, 0)),
+        max(0, total(sheet[_DEFENSE]) + ruled.get(_DEFENSE, 0) + _AURA_DICE * _in_aura(bout, duelist)),
+    )
 
 
 def statistics(bout: Bout, duelist: Duelist) -> dict[str, list[Term]]:
@@ -88,12 +111,12 @@ def _ruled(duelist: Duelist, statistic: Statistic) -> list[Term]:
 
 
 def _in_aura(bout: Bout, duelist: Duelist) -> bool:
-    if duelist.has(Feature.AURA):
-        return True
-    if Condition.DEAFENED in duelist.conditions:
-        return False
     for paladin in bout.duelists.values():
-        if paladin.has(Feature.AURA) and paladin.standing:
+        if _AURA not in paladin.kit.features:
+            continue
+        if paladin.name == duelist.name:
+            return True
+        if paladin.standing and duelist.hears and paladin.counts_as_ally(duelist):
             allies = [ally.name for ally in bout.allies(paladin)]
             allies.sort(key=lambda name: name not in paladin.warded)
             if duelist.name in allies[: aura_reach(paladin)]:

@@ -4,9 +4,11 @@ from rules.board import Fate
 from rules.duel.bout import Bout, Ending, Stage
 from rules.duel.duelist import HOLDS, Duelist
 from rules.duel.features import Feature
-from rules.duel.maneuvers import Reaction
-from rules.duel.pools import base_defense_dice, bonuses
-from rules.entries import Change, Entry, Tone
+from rules.duel.maneuvers import Reaction, resolve_needs
+from rules.duel.pools import RELENTLESS_DICE, base_defense_dice, bonuses
+from rules.duel.round_state import Edge
+from rules.duel.telling import scoring_notes
+from rules.entries import Change, Entry, Told, Tone
 from rules.names import listing
 from rules.table import Table
 
@@ -26,24 +28,55 @@ def lose_vigor(duelist: Duelist, amount: int) -> Change:
 
 def resolve(bout: Bout, duelist: Duelist, table: Table) -> None:
     """The reaction to dropping to 0. It costs nothing, so nobody is asked."""
-    dice = base_defense_dice(bout, duelist, bonuses(duelist, Feature.RELENTLESS_RAGE, dice=4))
-    needed = 2 * (duelist.resolves + 1)
-    if not duelist.hand.allows(Reaction.RESOLVE) or dice.count * dice.scoring.critical < needed:
+    dice = base_defense_dice(bout, duelist, bonuses(duelist, Feature.RELENTLESS_RAGE, dice=RELENTLESS_DICE))
+    needed = resolve_needs(duelist.resolves)
+    name = duelist.name
+    if not duelist.hand.allows(Reaction.RESOLVE):
+        text = f"gets no Resolve roll to stay up, as {duelist.hand.maneuver.label} allows none"
+        table.say(Entry(name, text, Tone.MISHAP))
+        return
+    if dice.count * dice.scoring.critical < needed:
+        table.say(Entry(name, f"has too few Defense dice to stay up: Resolve needs {needed}", Tone.MISHAP))
         return
     duelist.resolves += 1
     pool, text = dice.roll(table), f"calls on Resolve, needing {needed} successes"
+    rest = "; ".join([f"which needed {needed} successes", *scoring_notes(duelist, Edge.DEFENSE)])
     if pool.net >= needed:
         duelist.vigor = 1
-        change = vigor_change(duelist, 0)
-        table.say(Entry(duelist.name, text, Tone.BOON, pool=pool, outcome="stays up", change=change))
+        change, told = (
+            vigor_change(duelist, 0),
+            Told(
+                "",
+                f"{name} stays up on Resolve",
+                f", {rest}",
+                working="successes" if pool.net != 1 else "success",
+            ),
+        )
+        table.say(Entry(name, text, Tone.BOON, pool=pool, outcome="stays up", change=change, told=told))
     else:
-        table.say(Entry(duelist.name, text, Tone.MISS, pool=pool, outcome="fails"))
+        told = Told(
+            "",
+            f"{name} fails the Resolve roll to stay up",
+            f", {rest}",
+            working="successes" if pool.net != 1 else "success",
+        )
+        table.say(Entry(name, text, Tone.MISS, pool=pool, outcome="fails", told=told))
 
 
 def leave(bout: Bout, duelist: Duelist, fate: Fate, how: str, table: Table) -> None:
     duelist.fate, duelist.declaration = fate, None
     duelist.hand.attacks = []
-    table.say(Entry(duelist.name, how, Tone.NOTE if fate is Fate.LEFT else Tone.DOWN))
+    spent = fate is not Fate.LEFT and not duelist.vigor
+    told = Told("", f"{duelist.name} {how}", ", with no Vigor left") if spent else None
+    table.say(
+        Entry(
+            duelist.name,
+            how,
+            Tone.NOTE if fate is Fate.LEFT else Tone.DOWN,
+            told=told,
+            notify=fate is Fate.DEAD,
+        )
+    )
     for other in bout.standing:
         for hold in HOLDS:
             if other.conditions.get(hold) == duelist.name:
@@ -65,7 +98,7 @@ def check_sides(bout: Bout, table: Table) -> None:
     standing = bout.standing
     if not standing:
         finish(bout, "Nobody is left standing: the duel is a draw.", table)
-    elif all(standing[0].sides_with(other) for other in standing):
+    elif all(map(standing[0].sides_with, standing)):
         side = [duelist for duelist in bout.duelists.values() if duelist.sides_with(standing[0])]
         bout.winners = [duelist.name for duelist in side if duelist.fate is not Fate.LEFT]
         verb = "wins" if len(bout.winners) == 1 else "win"

@@ -1,22 +1,26 @@
 """The abilities that automatic play adds to its maneuver."""
 
 from rules.duel import hands
-from rules.duel.abilities import unusable
-from rules.duel.autoplay.estimates import stake
+from rules.duel.abilities import ACTIVATED, unusable
+from rules.duel.autoplay.maneuver_choice import is_pressing
 from rules.duel.bout import Bout
 from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
+
+_PLAIN_BOOSTS = (Feature.FLURRY, Feature.CHANNEL_DIVINITY)
 
 
 def abilities_for(
     bout: Bout, duelist: Duelist, foe: Duelist, ward: Duelist, offense: int, defense: int
 ) -> list[str]:
     """As they would be typed, for a split of so many dice. `ward` is who needs help: self or an ally."""
-
-    def can(feature: Feature) -> bool:
-        return duelist.has(feature) and not unusable(duelist, feature)
-
-    pressing = offense * 2 > defense
+    usable = {
+        feature for feature in duelist.kit.features if feature in ACTIVATED and not unusable(duelist, feature)
+    }
+    if not (usable or duelist.inspiration):
+        return []
+    can = usable.__contains__
+    pressing = is_pressing(offense, defense)
     edge = "offense" if pressing else "defense"
     using = [f"{feature} {edge}" for feature in (Feature.RAGE, Feature.CHANNEL_DIVINITY) if can(feature)]
     if can(Feature.LAY_ON_HANDS) and defense and not ward.hand.held:
@@ -25,7 +29,7 @@ def abilities_for(
         using.append(Feature.WILD_SHAPE)
     if pressing and can(Feature.RECKLESS_ATTACK) and defense >= hands.RECKLESS_PRICE:
         using.append(Feature.RECKLESS_ATTACK)
-    if pressing and can(Feature.ACTION_SURGE) and stake(bout, duelist) > 3:
+    if pressing and can(Feature.ACTION_SURGE):
         using.append(Feature.ACTION_SURGE)
     if ki := duelist.kit.features.get(Feature.KI):
         arts = [Feature.STUNNING_STRIKE] if offense > 0 and Condition.STUNNED not in foe.conditions else []
@@ -34,14 +38,34 @@ def abilities_for(
     if duelist.inspiration and not unusable(duelist, Feature.INSPIRATION):
         using.append(Feature.INSPIRATION)
     if can(Feature.BARDIC_INSPIRATION):
-        uninspired = [ally for ally in bout.allies(duelist) if not ally.inspiration]
+        uninspired = [ally for ally in bout.allies(duelist) if not ally.inspiration and ally.hears]
         using += [f"{Feature.BARDIC_INSPIRATION} on {ally.name}" for ally in uninspired[:1]]
-    return using + _magic(bout, duelist, ward, pressing, attacking=offense > 0)
+    casts = duelist.kit.slots or can(Feature.ELDRITCH_BLAST)
+    return using + _magic(bout, duelist, ward, pressing, attacking=offense > 0) if casts else using
+
+
+def ability_dice(duelist: Duelist) -> int:
+    """About how many dice `abilities_for` adds to a round, at no cost in Vigor or defence."""
+    kit = duelist.kit
+    dice = sum(
+        [
+            hands.BOOSTS[feature]
+            for feature in _PLAIN_BOOSTS
+            if feature in kit.features and not unusable(duelist, feature)
+        ]
+    )
+    if level := kit.slots and _highest_slot(duelist):
+        dice += level + 2 * duelist.has(Feature.EMPOWERED) + duelist.has(Feature.IMPROVED_SMITE)
+    return dice
+
+
+def _highest_slot(duelist: Duelist) -> int:
+    return max([level for level, left in enumerate(duelist.kit.slots, 1) if left], default=0)
 
 
 def _magic(bout: Bout, duelist: Duelist, ward: Duelist, pressing: bool, attacking: bool) -> list[str]:
     """The round's spell or smite, from the highest slot."""
-    level = max((level for level, left in enumerate(duelist.kit.slots, 1) if left), default=0)
+    level = _highest_slot(duelist)
     mark = duelist.hand.mark
     if attacking and level and not (mark and any(bout[name].standing for name in mark.targets)):
         for feature in (Feature.HEX, Feature.HUNTERS_MARK):

@@ -1,18 +1,22 @@
-"""Quick guesses at how an exchange will go, for automatic play. The exact chances are in `odds`."""
+"""What attacks of so many ordinary dice do, for automatic play."""
 
 from functools import lru_cache
-from math import sqrt
-from statistics import NormalDist
+from operator import mul
 from typing import NamedTuple
 
+from rules.chances import chance_of_at_least
+from rules.duel import statistics
 from rules.duel.bout import Bout, Ending
 from rules.duel.duelist import Duelist
+from rules.duel.features import Feature
+from rules.duel.maneuvers import RULES, Maneuver, resolve_needs
+from rules.duel.pool_chances import Losses, net_chances, wound_chances
+from rules.duel.pools import RELENTLESS_DICE, Scoring
+from rules.duel.terms import total
 
-_BELL = NormalDist()
-#: Of one ordinary die's score.
-_MEAN, _VARIANCE = 0.5, 1.05
 #: What putting someone out is worth, beyond the Vigor that it takes.
 _KNOCKOUT = 0.5
+_RELENTLESS = Feature.RELENTLESS_RAGE
 
 
 class Blow(NamedTuple):
@@ -26,26 +30,29 @@ class Blow(NamedTuple):
         return self.wound + _KNOCKOUT * self.fatal
 
 
+@lru_cache(maxsize=4096)
+def losses(offense: int, defense: int, fumble: int) -> Losses:
+    return wound_chances(offense, Scoring(fumble), defense, Scoring(fumble))
+
+
+def together(first: Losses, second: Losses, below: int) -> Losses:
+    """The chances of two losses in all, as far as they stay `below` a number."""
+    padded = (*second, *(0.0,) * (below - len(second)))
+    return tuple([sum(map(mul, first, padded[lost::-1])) for lost in range(below)])
+
+
 @lru_cache(maxsize=65536)
-def blow(offense: int, defense: int, vigor: int) -> Blow:
-    if offense <= 0:
-        return Blow(0.0, 0.0)
-    defense = max(0, defense)
-    mean, spread = _MEAN * (offense - defense), sqrt(_VARIANCE * (offense + defense))
-
-    def beyond(floor: int) -> float:
-        """How far damage exceeds `floor` on average, if it follows a bell curve."""
-        z = (mean - floor) / spread
-        return spread * (z * _BELL.cdf(z) + _BELL.pdf(z))
-
-    return Blow((beyond(0) - beyond(vigor)) / vigor, _BELL.cdf((mean - vigor + 0.5) / spread))
+def blow(offense: int, defense: int, vigor: int, fumble: int = 1) -> Blow:
+    survived = losses(offense, defense, fumble)[:vigor]
+    fatal = max(0.0, 1 - sum(survived))
+    return Blow(sum(map(mul, survived, range(vigor))) / vigor + fatal, fatal)
 
 
-def blows(threats: tuple[int, ...], defense: int, vigor: int) -> Blow:
+def blows(threats: tuple[int, ...], defense: int, vigor: int, fumble: int = 1) -> Blow:
     """Several attacks on a defence that each wears down."""
     wound, lives = 0.0, 1.0
     for worn, threat in enumerate(threats):
-        one = blow(threat, defense - worn, vigor)
+        one = blow(threat, max(0, defense - worn), vigor, fumble)
         wound, lives = wound + one.wound, lives * (1 - one.fatal)
     return Blow(wound, 1 - lives)
 
@@ -53,3 +60,49 @@ def blows(threats: tuple[int, ...], defense: int, vigor: int) -> Blow:
 def stake(bout: Bout, duelist: Duelist) -> int:
     """The Vigor that the duelist must lose to be out."""
     return 1 if bout.ending is Ending.FIRST_BLOOD else max(1, duelist.all_vigor)
+
+
+class Form(NamedTuple):
+    """A duelist's figures, as automatic play weighs them."""
+
+    dueling: int
+    attack: int
+    defense: int
+    vigor: int
+    #: The dice of their All-Out Attack.
+    pace: int
+    #: The chance that their next Resolve keeps them in, if their maneuver allows one.
+    resolve: float
+
+
+def form_of(bout: Bout, duelist: Duelist) -> Form:
+    relentless = _RELENTLESS in duelist.kit.features
+    counts = statistics.counts(bout, duelist)
+    return _form(
+        counts, duelist.vigor + duelist.wild_vigor, duelist.resolves, relentless, bout.ending, bout.fumble
+    )
+
+
+@lru_cache(maxsize=4096)
+def _form(
+    counts: tuple[int, int, int], vigor: int, resolves: int, relentless: bool, ending: Ending, fumble: int
+) -> Form:
+    pace = sum(counts) + RULES[Maneuver.ALL_OUT_ATTACK].offense
+    if ending is Ending.FIRST_BLOOD:
+        return Form(*counts, 1, pace, 0.0)
+    successes = net_chances(counts[2] + RELENTLESS_DICE * relentless, Scoring(fumble))
+    return Form(*counts, max(1, vigor), pace, chance_of_at_least(resolve_needs(resolves), successes))
+
+
+def counter_chance(bout: Bout, reactor: Duelist, user: Duelist) -> float:
+    return _outscores(
+        total(statistics.counter_pool(reactor)), total(statistics.counter_pool(user)), bout.fumble
+    )
+
+
+@lru_cache(maxsize=1024)
+def _outscores(ours: int, theirs: int, fumble: int) -> float:
+    if ours <= 0:
+        return 0.0
+    nets, against = net_chances(ours, Scoring(fumble)), net_chances(max(0, theirs), Scoring(fumble))
+    return sum(chance * chance_of_at_least(net + 1, nets) for net, chance in against.items())

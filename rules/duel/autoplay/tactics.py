@@ -2,23 +2,40 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rules.asks import Answer
 from rules.duel import hands, statistics
-from rules.duel.autoplay.ability_choice import abilities_for
-from rules.duel.autoplay.estimates import blow, stake
-from rules.duel.autoplay.maneuver_choice import STALLING, Outlook, Peril, best_loan, on_a_whim
+from rules.duel.autoplay.ability_choice import abilities_for, ability_dice
+from rules.duel.autoplay.endurance import Stamina, endurance
+from rules.duel.autoplay.estimates import blow, counter_chance, form_of, stake
+from rules.duel.autoplay.maneuver_choice import (
+    STALLING,
+    Outlook,
+    Peril,
+    Play,
+    best_loan,
+    dice_of,
+    on_a_whim,
+    reply_worth,
+    worth,
+)
 from rules.duel.bout import Bout
 from rules.duel.contests import feint_chances
 from rules.duel.duelist import Duelist, known_declaration
 from rules.duel.features import Feature
-from rules.duel.maneuvers import Maneuver, Reaction, Stance
-from rules.duel.round_state import Edge
+from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
+from rules.duel.round_state import Declaration, Edge
 from rules.duel.terms import halved, total
 
-#: How much more a duelist minds a wound than they like to give one: at first, and when patience is gone.
-_CAUTION, _LEAST_CAUTION = 1.3, 1.0
-_PATIENT_ROUNDS = 12
+#: How much of a loss it is to fall together with the last foe.
+_CAUTION = 0.25
+#: How often a foe who cannot be read is expected to throw an All-Out Attack instead of what they did before.
+_DOUBT = 0.3
+_AUTO = (Stance.AUTO.value,)
+_WITH_RESOLVE = frozenset(kind for kind, rule in RULES.items() if Reaction.RESOLVE in rule.reactions)
+#: They cost the duelist's own Vigor or defence.
+_RASH = (Feature.ACTION_SURGE, Feature.RECKLESS_ATTACK)
 
 
 @dataclass(slots=True)
@@ -28,58 +45,109 @@ class Guess:
     attacks: dict[str, int]
     guard: int
     certain: bool
+    maneuver: Maneuver = Maneuver.ATTACK
+    #: Whether they use abilities.
+    boosted: bool = False
 
 
-def maneuver(bout: Bout, duelist: Duelist) -> Answer:
-    """One of the better plays against the foe who is easiest to hurt, with every detail filled in."""
-    foes, allies = bout.targets(duelist), bout.allies(duelist)
-    guesses = {other.name: _guess(bout, duelist, other) for other in bout.others(duelist)}
-    hide = "no" if bout.declares_last(duelist) else "yes"
-    if not foes:
-        return Answer.of(Maneuver.ALL_OUT_DEFENSE.value, offense="even", hide=hide, stance=Stance.AUTO.value)
-    if len(foes) > 1:
-        reach = total(statistics.dueling(duelist))
-        foes.sort(key=lambda foe: -blow(reach, guesses[foe.name].guard, stake(bout, foe)).harm)
-    perils = {
-        ally.name: Peril(threats, guesses[ally.name].guard, stake(bout, ally))
-        for ally in allies
-        if (threats := _threats(ally, guesses))
+def maneuver(bout: Bout, duelist: Duelist, *, cautious: bool = False) -> Answer:
+    """One of the better plays against the foe who is easiest to hurt, with every detail filled in.
+
+    A `cautious` one keeps half the pool on defence and the chance of Resolve, and costs no Vigor.
+    """
+    foes = bout.targets(duelist)
+    details: dict[str, tuple[str, ...]] = {
+        "hide": ("no",) if bout.declares_last(duelist) else ("yes",),
+        "stance": _AUTO,
     }
-    ally = max(perils, key=lambda name: perils[name].harm(), default="")
-    outlook = _outlook(bout, duelist, foes[0], guesses, perils.get(ally))
+    if not foes:
+        return Answer(str(Maneuver.ALL_OUT_DEFENSE), {"offense": ("even",), **details})
+    guesses = {other.name: _guess(bout, duelist, other) for other in bout.others(duelist)}
+    if len(foes) > 1:
+        reach = statistics.dueling_count(duelist)
+        foes.sort(key=lambda foe: -blow(reach, guesses[foe.name].guard, stake(bout, foe), bout.fumble).harm)
+    ally, peril = (
+        _in_most_danger(bout, duelist, guesses) if len(guesses) > 1 and not cautious else (duelist, None)
+    )
+    outlook = _outlook(bout, duelist, foes[0], guesses, peril, cautious)
     play = on_a_whim(duelist, bout.round, outlook)
-    needier = ally and perils[ally].harm() > Peril(outlook.threats, play.defense, outlook.vigor).harm()
-    ward = bout[ally] if needier else duelist
-    using = abilities_for(bout, duelist, foes[0], ward, play.offense, play.defense)
+    needier = peril and peril.harm() > Peril(outlook.threats, play.defense, outlook.vigor, bout.fumble).harm()
+    using = abilities_for(bout, duelist, foes[0], ally if needier else duelist, play.offense, play.defense)
+    if cautious:
+        using = [use for use in using if use not in _RASH]
+    elif (
+        using
+        and Feature.ACTION_SURGE in using
+        and not _is_worth_a_surge(
+            play, outlook, _risk_of_counter(bout, duelist, foes[0], guesses[foes[0].name])
+        )
+    ):
+        using.remove(Feature.ACTION_SURGE)
     targets = _shares(bout, foes, guesses, play.offense)
     if not targets and duelist.sides_with(foes[0]):
         targets = [foes[0].name]
-    if Feature.RECKLESS_ATTACK not in using and (lent := best_loan(play, outlook)[1]):
-        targets.append(f"{ally}: {lent}")
-    return Answer.of(
-        play.maneuver.value,
-        offense=play.split,
-        targets=targets,
-        using=using,
-        hide=hide,
-        stance=Stance.AUTO.value,
-    )
+    if peril and Feature.RECKLESS_ATTACK not in using and (lent := best_loan(play, outlook)[1]):
+        targets.append(f"{ally.name}: {lent}")
+    details = {"offense": (play.split,), "targets": tuple(targets), "using": tuple(using), **details}
+    return Answer(str(play.maneuver), details)
+
+
+def _in_most_danger(
+    bout: Bout, duelist: Duelist, guesses: Mapping[str, Guess]
+) -> tuple[Duelist, Peril | None]:
+    """Of the allies who can be helped. With none under attack, it is the duelist."""
+    perils = [
+        (ally, Peril(threats, guesses[ally.name].guard, stake(bout, ally), bout.fumble))
+        for ally in bout.allies(duelist)
+        if ally.hears and (threats := _threats(ally, guesses))
+    ]
+    return max(perils, key=lambda each: each[1].harm()) if perils else (duelist, None)
+
+
+@lru_cache(maxsize=16384)
+def _is_worth_a_surge(play: Play, outlook: Outlook, countered: float) -> bool:
+    if play.split != "all" or outlook.vigor == 1:
+        return False
+    surged = play._replace(offense=play.offense + outlook.dueling // 2)
+    paid = outlook._replace(vigor=outlook.vigor - 1)
+    return (1 - countered) * worth(surged, paid) + countered * worth(play, paid) > worth(play, outlook)
 
 
 def _guess(bout: Bout, duelist: Duelist, other: Duelist) -> Guess:
     """From their declaration if the duelist knows it, and otherwise from their last round."""
-    known = known_declaration(other, frozenset({duelist.name}))
-    hand = other.hand
+    known = other.declaration and known_declaration(other, frozenset({duelist.name}))
     # A round of biding time says nothing about the next.
-    if known or other.previous is None or other.previous.maneuver in STALLING:
-        declared = known or hands.plain(other, Maneuver.ATTACK, bout.usual_target(other))
+    basis = known or other.previous
+    if known or basis is None or basis.maneuver in STALLING:
+        kind, attacks, guard = _dice_of(bout, other, known)
+    else:
+        kind, attacks, guard = other.hand.maneuver, other.hand.aimed, max(0, total(other.hand.defense))
+    if other.conditions:
+        offense, defense = _halvings(other)
+        attacks, guard = (
+            {name: halved(dice, offense) for name, dice in attacks.items()},
+            halved(guard, defense),
+        )
+    return Guess(attacks, guard, known is not None, kind, boosted=bool(basis and basis.uses))
+
+
+def _dice_of(
+    bout: Bout, other: Duelist, declared: Declaration | None
+) -> tuple[Maneuver, dict[str, int], int]:
+    """A declaration's maneuver, its dice on each target and its defence. None stands for an even Attack."""
+    declared = declared or hands.plain(other, Maneuver.ATTACK, bout.usual_target(other))
+    if declared.uses or declared.loans or other.hand.held or len(declared.shares) != 1:
         hand = hands.alone(bout, other, declared)
-    offense, defense = _halvings(other)
-    attacks = {name: halved(dice, offense) for name, dice in hand.aimed.items()}
-    return Guess(attacks, halved(max(0, total(hand.defense)), defense), certain=known is not None)
+        return declared.maneuver, hand.aimed, max(0, total(hand.defense))
+    # Most declarations are this plain, and dealing a whole hand for each would be most of the work.
+    _, attack, defense = statistics.counts(bout, other)
+    offense, guard = dice_of(declared.maneuver, declared.pool, declared.offense, attack, defense)
+    return declared.maneuver, {declared.shares[0].target: offense} if offense else {}, guard
 
 
 def _halvings(duelist: Duelist) -> tuple[int, int]:
+    if not duelist.conditions:
+        return 0, 0
     return len(duelist.halvings(Edge.OFFENSE)), len(duelist.halvings(Edge.DEFENSE))
 
 
@@ -87,32 +155,63 @@ def _threats(duelist: Duelist, guesses: Mapping[str, Guess]) -> tuple[int, ...]:
     return tuple([dice for guess in guesses.values() if (dice := guess.attacks.get(duelist.name))])
 
 
+def _caution(bout: Bout, duelist: Duelist) -> float:
+    """With a second foe left, falling together is a plain loss."""
+    return (
+        _CAUTION
+        if len(bout.duelists) == 2 or len(bout.foes(duelist)) <= 1 + len(bout.allies(duelist))
+        else 1.0
+    )
+
+
 def _outlook(
-    bout: Bout, duelist: Duelist, foe: Duelist, guesses: Mapping[str, Guess], ally: Peril | None
+    bout: Bout,
+    duelist: Duelist,
+    foe: Duelist,
+    guesses: Mapping[str, Guess],
+    ally: Peril | None,
+    cautious: bool,
 ) -> Outlook:
-    patience = max(0, 1 - bout.round / _PATIENT_ROUNDS)
-    caution = _LEAST_CAUTION + (_CAUTION - _LEAST_CAUTION) * patience
-    # Guarding against someone who keeps no defence only loses slowly.
-    unguarded = not guesses[foe.name].guard
-    threats = _threats(duelist, guesses)
-    if not threats and not guesses[foe.name].certain:
-        threats = (total(statistics.dueling(foe)) // 2,)
-    stalled = duelist.previous is not None and duelist.previous.maneuver in STALLING
+    guess, threats = guesses[foe.name], _threats(duelist, guesses)
+    head_on = len(threats) == (duelist.name in guess.attacks)
+    engaged, leads = head_on and bool(threats), bout.order.index(duelist.name) < bout.order.index(foe.name)
+    ours, theirs = form_of(bout, duelist), form_of(bout, foe)
     return Outlook(
-        total(statistics.dueling(duelist)),
+        ours.dueling,
         duelist.evaluated,
-        total(statistics.attack(duelist)),
-        total(statistics.defense(bout, duelist)),
+        ours.attack,
+        ours.defense,
         _halvings(duelist),
-        stake(bout, duelist),
+        ours.vigor,
         threats,
-        stake(bout, foe),
-        guesses[foe.name].guard,
+        theirs.vigor,
+        guess.guard,
         feint_chances(duelist, foe),
         ally,
-        _LEAST_CAUTION if unguarded else round(caution, 1),
-        may_stall=not stalled,
+        _caution(bout, duelist),
+        may_stall=duelist.previous is None or duelist.previous.maneuver not in STALLING,
+        fumble=bout.fumble,
+        paces=(ours.pace, theirs.pace),
+        resolves=(ours.resolve, theirs.resolve),
+        foe_resolves=guess.maneuver in _WITH_RESOLVE,
+        reacts=engaged and not leads,
+        parried=engaged and leads and Reaction.PARRY in RULES[guess.maneuver].reactions,
+        doubt=_DOUBT if head_on and not guess.certain else 0.0,
+        reckless=not cautious and duelist.has(Feature.RECKLESS_ATTACK),
+        guarded=cautious,
+        boosts=_boosts(bout, duelist, foe, guess),
+        feinted=feint_chances(foe, duelist) if guess.maneuver is Maneuver.FEINT else (0.0, 0.0),
     )
+
+
+def _risk_of_counter(bout: Bout, duelist: Duelist, foe: Duelist, guess: Guess) -> float:
+    return counter_chance(bout, foe, duelist) if Reaction.COUNTER in RULES[guess.maneuver].reactions else 0.0
+
+
+def _boosts(bout: Bout, duelist: Duelist, foe: Duelist, guess: Guess) -> tuple[int, int]:
+    ours, theirs = ability_dice(duelist), ability_dice(foe) if guess.boosted else 0
+    ours = ours and round(ours * (1 - _risk_of_counter(bout, duelist, foe, guess)))
+    return ours, theirs and round(theirs * counter_chance(bout, duelist, foe))
 
 
 def _shares(bout: Bout, foes: list[Duelist], guesses: Mapping[str, Guess], offense: int) -> list[str]:
@@ -122,7 +221,7 @@ def _shares(bout: Bout, foes: list[Duelist], guesses: Mapping[str, Guess], offen
     first, second = foes[:2]
 
     def harm(foe: Duelist, dice: int) -> float:
-        return blow(dice, guesses[foe.name].guard, stake(bout, foe)).harm
+        return blow(dice, guesses[foe.name].guard, stake(bout, foe), bout.fumble).harm
 
     spare = max(range(offense), key=lambda dice: harm(first, offense - dice) + harm(second, dice))
     return [first.name, f"{second.name}: {spare}"] if spare else [first.name]
@@ -132,14 +231,13 @@ def reaction(
     bout: Bout, defender: Duelist, attacker: Duelist, offense: int, defense: Mapping[Reaction | None, int]
 ) -> Reaction | None:
     """The best reply to `offense` dice. `defense` is the pool that each gives with every spare die moved."""
-    mine = stake(bout, defender)
-    answering = blow(
-        defender.hand.spare(attacker.name), total(attacker.hand.defense), stake(bout, attacker)
-    ).harm
-
-    def worth(reply: Reaction | None) -> float:
-        taken = blow(offense, defense[reply], (mine + 1) // 2 if reply is Reaction.DODGE else mine)
-        strikes = {None: 1 - taken.fatal, Reaction.PARRY: 1 - blow(offense, defense[reply], 1).fatal}
-        return answering * strikes.get(reply, 0) - (_CAUTION + _LEAST_CAUTION) / 2 * taken.harm
-
-    return max(defense, key=worth)
+    own, foe = form_of(bout, defender), form_of(bout, attacker)
+    ours = Stamina(own.vigor, foe.pace, bout.fumble, own.resolve)
+    theirs = Stamina(foe.vigor, own.pace, bout.fumble, foe.resolve)
+    answering = (defender.hand.spare(attacker.name), max(0, total(attacker.hand.defense) - attacker.worn))
+    struck = endurance(theirs, (answering,), foe.resolve * (attacker.hand.maneuver in _WITH_RESOLVE))
+    resolve, caution = own.resolve * (defender.hand.maneuver in _WITH_RESOLVE), _caution(bout, defender)
+    return max(
+        defense,
+        key=lambda reply: reply_worth(reply, offense, defense[reply], ours, resolve, theirs, struck, caution),
+    )

@@ -81,9 +81,17 @@ def test_the_deafened_get_nothing_from_allies():
         "Ana", "deafened"
     )
     gifts = ["spell 1 friendly Ana", "lay on hands Ana", "bardic inspiration Ana"]
-    match.play(Ana=move(), Ben=move(targets="Ana"), Cy=move("evaluate", targets="Ana 2", using=gifts))
+    match.play(Ana=move(), Ben=move(targets="Ana"), Cy=move("evaluate", using=gifts))
+    assert match.said("Ana is deafened, and cannot hear Cy")
     assert (match.defense("Ana"), match.said("Sneak Attack")) == ([7], False)
     assert "Inspired" not in match.seat("Ana").notes
+
+
+def test_nothing_is_lent_to_a_deafened_ally():
+    match = pair(Cy="slots 2").afflict("Ana", "deafened")
+    assert "Ana" not in repr(match.ask.option("evaluate").fields)
+    with pytest.raises(Refusal, match="Ana is deafened"):
+        match.answer("evaluate", targets="Ana 2")
 
 
 def test_a_moderator_clears_a_condition_and_must_name_an_unclear_source():

@@ -152,7 +152,7 @@ def test_a_moderators_damage_meets_resolve_if_the_open_maneuver_allows_it():
     assert duel().edit(Damage("Ben", 20), dice=[HIT, HIT, MISS]).vigor("Ben") == 1
     assert duel().edit(Damage("Ben", 20), dice=[HIT, MISS, MISS]).winners == ["Ana"]
     match = duel().answer("committed attack").edit(Damage("Ben", 20))
-    assert (match.said("Resolve"), match.winners) == (False, ["Ana"])
+    assert (match.said("gets no Resolve roll"), match.winners) == (True, ["Ana"])
 
 
 SEEN_BY_CY_ALONE = [10, 10, 20]

@@ -82,10 +82,23 @@ def test_only_those_who_beat_the_check_see_the_maneuver():
 
 def test_an_npc_answers_a_maneuver_that_it_saw_through():
     def reply(maneuver, look):
-        return duel().set_vigor("Ana", 5).answer(maneuver, hide="yes", dice=[10, look]).ask.suggested
+        return (
+            duel()
+            .set_vigor("Ana", 5)
+            .set_vigor("Ben", 3)
+            .answer(maneuver, hide="yes", dice=[10, look])
+            .ask.suggested
+        )
 
     assert reply("all-out attack", 20) != reply("all-out defense", 20)
     assert reply("all-out attack", 1) == reply("all-out defense", 1)
+
+
+def test_an_npc_cannot_read_the_stance_of_an_open_maneuver():
+    replies = [
+        duel().answer("attack", offense=8, stance=stance).ask.suggested for stance in ("parry", "none")
+    ]
+    assert replies[0] == replies[1]
 
 
 def test_the_reveal_announces_the_maneuver_and_takes_its_costs():

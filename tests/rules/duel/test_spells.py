@@ -80,10 +80,10 @@ def test_an_impossible_spell_is_refused(using, reason):
         duel(Cy="slots 4/3/1, divine smite").answer("attack", using=using)
 
 
-def test_every_ready_made_ability_is_legal_and_the_list_fits_a_select():
+def test_every_ready_made_ability_is_legal_and_the_list_fits_two_selects():
     ask = pair(Cy=", ".join(FEATURES)).ask
     (using,) = [field for field in ask.option("attack").fields if field.name == "using"]
-    assert len(using.choices) == 25
+    assert 25 < len(using.choices) <= 50
     for choice in using.choices:
         assert "\nUsing " in ask.preview(Answer.of("attack", using=choice.value))
 

@@ -39,7 +39,7 @@ async def test_a_round_is_three_taps_and_the_panel_shows_the_pools(server):
     assert shown(panel)[-1].flags.ephemeral
     assert "Offence on Ana: 8 dice\n-# 6 Dueling + 2 Committed Attack\nDefence: 5 dice" in said(panel)
     await server.click(server.ben, "Confirm", panel)
-    assert "declares Committed Attack on Ana. Dice in all: 13\n-# 8 offence on Ana + 5 defence" in server.last
+    assert "declares Committed Attack on Ana\n-# dice: 8 offence on Ana + 5 defence = 13" in server.last
 
 
 async def test_the_panel_names_the_rule_that_its_picks_break(server):
@@ -56,10 +56,33 @@ async def test_an_exchange_shows_both_pools_and_the_result(server):
     dice = [CRIT, CRIT, HIT, MISS, FUMBLE, HIT, *[MISS] * 14]
     await server.slash(server.ana, "duel declare", maneuver="attack", offense=3, post="En garde!", dice=dice)
     faces = server.last.replace("__", "").replace("~~", "")
-    for words in ("En garde!", "3 Dueling + 2 Extra Attack", "9 9 6 3 1", "4 hits", "6 3 3 3", "3 damage"):
+    for words in ("En garde!", "3 Dueling + 2 Extra Attack", "9 9 6 3 1", "4 hits", "6 3 3 3", "for 3 Vigor"):
         assert words in faces
     assert "8 Dueling + 3 armour + 4 All-Out Defense" in faces
     assert (await server.seats())["Ben"]["vigor"] == 12
+
+
+async def test_my_view_tells_how_my_own_attack_ended(server):
+    await open_duel(server, {server.ana: "", server.ben: ""})
+    await server.slash(server.ben, "duel declare", maneuver="attack", offense=2, stance="none")
+    dice = [CRIT, *[MISS] * 9, CRIT, HIT, *[MISS] * 10]
+    await server.slash(server.ana, "duel declare", maneuver="attack", offense=1, stance="none", dice=dice)
+    view = said(await server.click(server.ben, "My view"))
+    assert "Ben hits Ana for 3 Vigor · 15 → 12" in view
+    assert "Damage is hits − dodges" in view
+    assert "Hiding is free" in said(await server.click(server.ben, "Help"))
+
+
+async def test_the_panel_splits_a_surged_pool_and_aims_a_spell_at_an_ally(server):
+    cy = server.member("Cy")
+    features = {server.ana: "", server.ben: "", cy: "action surge, slots 4/3/3/3/2/1, empowered spell"}
+    await open_duel(server, features, sides={server.ana: "Red", cy: "Red"})
+    panel = await server.click(cy, "Choose maneuver")
+    panel = await server.pick(cy, panel, "using", "action surge", "spell 6 friendly on Ana")
+    panel = await server.pick(cy, panel, "offense", "12")
+    assert "Offence on Ben: 12 dice" in said(panel)
+    await server.click(cy, "Confirm", panel)
+    assert "friendly spell on Ana" in server.last
 
 
 async def test_a_defender_sees_the_pools_and_the_odds_before_reacting(server):

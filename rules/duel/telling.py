@@ -1,0 +1,128 @@
+"""The words for what pools of dice did, for someone who has not read the rules."""
+
+from dataclasses import dataclass
+
+from rules.duel.bout import Bout
+from rules.duel.duelist import Condition, Duelist
+from rules.duel.features import Feature
+from rules.duel.maneuvers import Reaction
+from rules.duel.pools import Scoring, scoring_of
+from rules.duel.round_state import Edge
+from rules.entries import Change, Entry, Pool, Told, Tone
+from rules.names import counted, listing
+from rules.table import SelfPlayingTable, Table
+
+_DEFENDS = {None: "defends", Reaction.DODGE: "Dodges", Reaction.PARRY: "Parries"}
+_STOPS = {None: "fends off", Reaction.DODGE: "dodges", Reaction.PARRY: "parries"}
+_VERBS = {None: "attacks", Reaction.PARRY: "ripostes against", Reaction.ATTACK: "makes a Reaction Attack on"}
+_NOUNS = {None: "attack", Reaction.PARRY: "riposte", Reaction.ATTACK: "Reaction Attack"}
+
+
+@dataclass(slots=True)
+class Exchange:
+    """An attack that has been rolled."""
+
+    attacker: Duelist
+    defender: Duelist
+    hits: Pool
+    dodges: Pool
+    lost: int
+    #: The reaction that the attack came of, and the one that met it.
+    origin: Reaction | None = None
+    reply: Reaction | None = None
+
+
+def tell_exchange(bout: Bout, blow: Exchange, change: Change | None, table: Table) -> None:
+    attacker, defender, key = blow.attacker.name, blow.defender.name, bout.next_exchange()
+    if isinstance(table, SelfPlayingTable):
+        return
+    hits, dodges = blow.hits.net, blow.dodges.net
+    deed, scored = f"{_VERBS[blow.origin]} {defender}", counted(max(0, hits), "hit")
+    told = Told(key, working="hit" if hits == 1 else "hits")
+    table.say(Entry(attacker, deed, Tone.ROLL, pool=blow.hits, outcome=scored, told=told))
+    text = _DEFENDS[blow.reply] if blow.dodges.faces else "has no defence"
+    tone, outcome = (Tone.HIT, f"{blow.lost} damage") if blow.lost else (Tone.MISS, "unhurt")
+    outcome += " (doubled)" if blow.lost and blow.reply is Reaction.DODGE else ""
+    told = _wound(blow, key) if blow.lost else _no_wound(blow, key)
+    told.working, told.joint = "dodge" if dodges == 1 else "dodges", "−"
+    table.say(Entry(defender, text, tone, pool=blow.dodges, outcome=outcome, change=change, told=told))
+    joint, result = _result(blow)
+    told = Told(key, working=" · ".join([result, *_asides(blow)]), joint=joint)
+    table.say(Entry(defender, f"takes {blow.lost} damage: hits less dodges", told=told))
+
+
+def _wound(blow: Exchange, key: str) -> Told:
+    attacker, defender = blow.attacker.name, blow.defender.name
+    if blow.hits.net <= 0:
+        return Told(
+            key, f"{defender} fumbles their defence", f"against {attacker} and loses", blow.lost, "Vigor"
+        )
+    how = (
+        [f"with a {_NOUNS[blow.origin]}"]
+        if blow.origin
+        else []
+        if blow.attacker.vigor
+        else ["with a last blow"]
+    )
+    how += [f"through their {blow.reply}"] if blow.reply else []
+    own = -blow.dodges.net
+    unit = (
+        f"Vigor, {own} from fumbling the defence" if own > 0 and blow.reply is not Reaction.DODGE else "Vigor"
+    )
+    return Told(key, f"{attacker} hits {defender}", " ".join([*how, "for"]), blow.lost, unit)
+
+
+def _no_wound(blow: Exchange, key: str) -> Told:
+    attacker, defender, noun = blow.attacker.name, blow.defender.name, _NOUNS[blow.origin]
+    if blow.hits.net <= 0 and not blow.reply:
+        return Told(key, f"{attacker}’s {noun} misses {defender}")
+    return Told(key, f"{defender} {_STOPS[blow.reply]} {attacker}’s {noun}")
+
+
+def _result(blow: Exchange) -> tuple[str, str]:
+    """How hits less dodges ends, with its joint. An arrow marks what is not plain arithmetic."""
+    margin = blow.hits.net - blow.dodges.net
+    if not blow.lost:
+        return ("=", "0") if margin == 0 else ("→", "no damage")
+    doubled = blow.reply is Reaction.DODGE
+    single = blow.lost // 2 if doubled else blow.lost
+    text = str(single) if single == margin else f"{single}, as hits stop at 0"
+    return "=" if single == margin else "→", text + (
+        f", doubled to {blow.lost} by the Dodge" if doubled else ""
+    )
+
+
+def _asides(blow: Exchange) -> list[str]:
+    attacker, defender = blow.attacker, blow.defender
+    asides = scoring_notes(attacker, Edge.OFFENSE, defender) + scoring_notes(defender, Edge.DEFENSE)
+    if blow.lost and blow.dodges.net < 0 and (blow.hits.net <= 0 or blow.reply is Reaction.DODGE):
+        asides.append("a fumbled defence adds to the damage")
+    if not attacker.vigor:
+        asides.append(f"{attacker.name} is spent, but fights to the round’s end")
+    return asides
+
+
+def scoring_notes(roller: Duelist, edge: Edge | None, target: Duelist | None = None) -> list[str]:
+    """Why the roller's faces do not score as usual. `target` is whom offence dice are against."""
+    causes = [str(Feature.RAGE)] if edge and roller.hand.rage is edge else []
+    causes += [Condition.POISONED.title()] if Condition.POISONED in roller.conditions else []
+    if target and roller.conditions.get(Condition.FRIGHTENED) == target.name:
+        causes.append(Condition.FRIGHTENED.title())
+    if target and Condition.PARALYZED in target.conditions:
+        causes.append(f"{target.name} is Paralyzed")
+    notes = []
+    if causes:
+        scoring = scoring_of(1, roller, edge, target)
+        doubles = (
+            f", double from {scoring.critical_from}"
+            if scoring.critical_from != Scoring(1).critical_from
+            else ""
+        )
+        notes.append(f"{roller.name}’s dice score from {scoring.success_from}{doubles} ({listing(causes)})")
+    if target and roller.has(Feature.BRUTAL_CRITICAL):
+        notes.append(f"{roller.name}’s criticals score 3 ({Feature.BRUTAL_CRITICAL})")
+    return notes
+
+
+def face_values(fumble: int) -> str:
+    return f"A die of 9–10 scores 2, 6–8 scores 1, 3–5 nothing, and 1–2 is a fumble: −{fumble}."

@@ -17,6 +17,9 @@ from bot.referee.sitting import Sitting
 from bot.services.admin import forget_queries
 from bot.services.admin.redaction import Redaction, Renamer, disown
 from bot.services.characters.sheets import character_of
+from bot.services.checks import forgetting as checks
+from bot.services.events import forgetting as stored_events
+from bot.services.tournaments import forgetting as tournaments
 from bot.services.whiff import whiffs
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, matches
@@ -67,6 +70,7 @@ async def forget_user(referee: Referee, user_id: int) -> Forgotten:
 
 async def _forget_on_server(visit: Visit, user_id: int, report: Forgotten) -> None:
     connection, guild_id = visit.connection, visit.guild_id
+    await tournaments.withdraw(visit, user_id)
     everyone = await characters.find(connection, guild_id)
     names = {row.name for row in everyone if row.owner_id == user_id}
     remaining = [row for row in everyone if row.owner_id != user_id]
@@ -75,11 +79,13 @@ async def _forget_on_server(visit: Visit, user_id: int, report: Forgotten) -> No
         if redaction := await _forget_in_match(visit, match_id, user_id, things | others, report):
             names |= redaction.names
             others |= redaction.others
-    report.deleted += await forget_queries.delete_own_rows(connection, guild_id, user_id)
 
     # Outside their own matches, a name that something else on the server has is taken to mean that.
     staying = things | {row.name for row in remaining}
     renamer = Renamer(user_id, names - staying, staying | others)
+    for feature in (checks, stored_events, tournaments):
+        await feature.forget(visit, user_id, renamer)
+    report.deleted += await forget_queries.delete_own_rows(connection, guild_id, user_id)
     await forget_queries.rewrite(
         connection, guild_id, "audit", act=renamer.text, reason=renamer.text, entries=renamer.entries
     )

@@ -11,6 +11,8 @@ from bot.store.tables import (
     audit,
     character_history,
     characters,
+    checks,
+    events,
     matches,
     metadata,
     notices,
@@ -19,6 +21,7 @@ from bot.store.tables import (
     reversals,
     rolls,
     steps,
+    tournaments,
     whiffs,
 )
 
@@ -45,7 +48,8 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
         select(notices.c.guild_id).where(_by_or_about(notices, user_id, "message")),
         select(reversals.c.guild_id).where(_by_or_about(reversals, user_id, "change")),
         select(results.c.guild_id).join_from(results, placings).where(placings.c.user_id == user_id),
-        select(whiffs.c.guild_id).where(whiffs.c.state.contains(digits)),
+        select(checks.c.guild_id).where(_by_or_about(checks, user_id, "state")),
+        *(select(it.c.guild_id).where(it.c.state.contains(digits)) for it in (whiffs, events, tournaments)),
     )
     return sorted(guild_id for guild_id in await connection.scalars(query) if guild_id is not None)
 

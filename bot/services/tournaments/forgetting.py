@@ -2,10 +2,22 @@
 
 from bot.referee.server import Visit
 from bot.services.admin.redaction import FORGOTTEN, NOBODY, Renamer
-from bot.services.tournaments import leaving, queries
+from bot.services.tournaments import leaving, outcomes, queries
 from bot.services.tournaments.entering import free_name
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.state import Entrant
+
+
+async def withdraw(visit: Visit, user_id: int) -> None:
+    """Comes before their matches are ended, so that an opponent wins by it."""
+    # The command line's referee has none.
+    visit.watchers = [outcomes.watch]
+    for row in await queries.on_server(visit.connection, visit.guild_id):
+        progress = await Progress.of(visit, row)
+        seed = progress.tournament.seed_of(user_id)
+        is_in = progress.status == "open" and seed not in progress.tournament.withdrawn
+        if seed is not None and is_in and leaving.has_more_to_play(progress, seed):
+            await leaving.withdraw(visit, progress, seed)
 
 
 async def forget(visit: Visit, user_id: int, renamer: Renamer) -> None:
@@ -18,22 +30,19 @@ async def forget(visit: Visit, user_id: int, renamer: Renamer) -> None:
         if tournament.starter_id == user_id:
             tournament.starter_id, tournament.interaction_id = NOBODY, None
         if (seed := tournament.seed_of(user_id)) is not None:
-            await _take_out(visit, progress, seed)
+            _take_out(progress, seed)
         if tournament != row.load():
             await progress.save(visit)
 
 
-async def _take_out(visit: Visit, progress: Progress, seed: int) -> None:
+def _take_out(progress: Progress, seed: int) -> None:
     tournament = progress.tournament
     if not tournament.begun:
         del tournament.entrants[seed]
         return
     disqualified = tournament.entrants[seed].disqualified
     tournament.entrants[seed] = Entrant(free_name(tournament, FORGOTTEN), NOBODY, disqualified=disqualified)
-    if seed in tournament.withdrawn:
-        return
-    if progress.status == "open" and leaving.has_more_to_play(progress, seed):
-        await leaving.withdraw(visit, progress, seed)
-    elif seed not in tournament.champions and (progress.status == "open" or tournament.called_off):
+    may_go_on = progress.status == "open" or tournament.called_off
+    if may_go_on and seed not in (*tournament.withdrawn, *tournament.champions):
         # An undo could otherwise draw them into another match.
         tournament.withdrawn.append(seed)

@@ -26,7 +26,6 @@ TOPICS = {
     "tournaments": "Tournaments",
     "privacy": "Privacy",
 }
-TOPICS = {name: label for name, label in TOPICS.items() if files(__name__).joinpath(f"{name}.md").is_file()}
 
 
 def help_card(topic: str) -> Card:

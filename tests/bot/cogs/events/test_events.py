@@ -1,9 +1,6 @@
 import discord
 
-from bot.referee.caller import Caller
-from bot.services.admin.redaction import Renamer
-from bot.services.checks import forgetting as check_forgetting
-from bot.services.events import forgetting as event_forgetting
+from bot.services.admin.forget import forget_user
 from bot.services.events.histories import GiftReader
 from rules.freakfest.loot import Gift
 from tests.bot.cogs.checks.sheets import call, party, stored
@@ -114,11 +111,9 @@ async def test_forgetting_takes_a_users_id_words_and_character_out(server):
     card = await call(server, who="Zelda, Ben", dc=10, post="Zelda trips.")
     await server.click(server.ben, "Roll", card, dice=[10])
 
-    async with server.env.bot.referee.visit(Caller(server.guild.id, 0), write=True) as visit:
-        for feature in (check_forgetting, event_forgetting):
-            await feature.forget(visit, server.ana.id, Renamer(server.ana.id, {"Zelda"}))
+    await forget_user(server.env.bot.referee, server.ana.id)
 
     tables = await contents(server.url)
-    left = str([tables["checks"], tables["events"]])
+    left = str(tables)
     assert not any(word in left for word in ("Zelda", "own words", str(server.ana.id)))
     assert "1 passed" in said(await server.slash(server.ben, "event recap"))

@@ -2,9 +2,8 @@
 
 import pytest
 
-from bot.referee.caller import Caller
-from bot.services.admin.redaction import Renamer
-from bot.services.tournaments.forgetting import forget
+from bot.referee.referee import Referee
+from bot.services.admin.forget import forget_user
 from tests.bot.cogs.tournaments.cups import begin, heard, lose, record, thread_of, threads
 from tests.support.databases import contents
 from tests.support.server import said
@@ -147,13 +146,14 @@ async def test_forget_withdraws_a_player_and_leaves_nothing_of_them_in_a_tournam
     ))  # fmt: skip
     await server.slash(server.ana, "tournament join", channel=hall)
     await begin(server, server.ana, server.ben)
-    async with server.env.bot.referee.visit(Caller(server.guild.id, 0), write=True) as visit:
-        for user in (server.ana, server.mod):
-            await forget(visit, user.id, Renamer(user.id, [user.name]))
+    bot = server.env.bot
+    for user in (server.ana, server.mod):
+        # As the command line has it, with no tournament watching.
+        await forget_user(Referee(bot.database, server.die, bot.referee.now), user.id)
     await server.restart()
 
     stored = await contents(server.url)
-    left = str([stored["tournaments"], stored["tournament_matches"]])
+    left = str(stored)
     assert not any(trace in left for trace in ("Ana", str(server.ana.id), str(server.mod.id)))
     assert [it["name"] for it in (await record(server))["standings"]] == ["Ben", "Forgotten player"]
     assert await winners(server) == ["Ben"]

@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-BENCHMARKS = ("referee", "inputs", "dice", "simulation", "opponents", "load")
+BENCHMARKS = ("referee", "holds", "inputs", "dice", "simulation", "opponents", "load")
 
 
 def main(names: list[str]) -> None:

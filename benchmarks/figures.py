@@ -1,8 +1,11 @@
 """What a benchmark reports, and how it times."""
 
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 
 @dataclass(frozen=True)
@@ -25,3 +28,10 @@ def best_time(function: Callable[[], object], repeats: int = 5) -> float:
     timer = timeit.Timer(function)
     calls, _ = timer.autorange()
     return min(timer.repeat(repeats, calls)) / calls
+
+
+@contextmanager
+def disk_folder() -> Iterator[Path]:
+    """Beside the checkout, because the system's temporary folder may be in memory, where a sync is free."""
+    with TemporaryDirectory(dir=".", prefix=".bench-") as folder:
+        yield Path(folder).resolve()

@@ -9,10 +9,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from benchmarks.baselines import BareSqlAlchemy, RawSqlite
-from benchmarks.figures import Figure
+from benchmarks.figures import Figure, disk_folder
 from bot.referee import lobby, turns
 from bot.referee.caller import Caller
 from bot.referee.referee import Referee
@@ -179,6 +178,5 @@ async def _measure(folder: Path) -> list[Figure]:
 
 
 def measure() -> list[Figure]:
-    # Beside the checkout, because the system's temporary folder may be in memory, where a sync is free.
-    with TemporaryDirectory(dir=".", prefix=".bench-") as folder:
-        return asyncio.run(_measure(Path(folder)))
+    with disk_folder() as folder:
+        return asyncio.run(_measure(folder))

@@ -83,6 +83,8 @@ class Game(ABC, Generic[State, Recruit]):
     keeps_secrets: ClassVar[bool] = False
     #: Everyone has one main move a round, so all can be asked for it at once. Its asks give their `round`.
     has_rounds: ClassVar[bool] = False
+    #: Roughly what a suggested answer costs to work out, beside one of Freak Fest's.
+    effort: ClassVar[int] = 1
     #: Seats can team up.
     has_sides: ClassVar[bool] = False
     #: Someone who has left in mid-match can `join` again under the same name.

@@ -35,9 +35,10 @@ class Clock:
         self._stopping = False
         #: Whether players' time is being counted: the loop runs, and the database takes its writes.
         self.counting = False
+        #: Told of a match with no turn limit that has long been silent. It must not wait either.
+        self.on_silence: Callable[[Sitting], None] = lambda sitting: None
         #: What a timer of each kind calls, with its server and key. It must not wait for Discord. The timer
-        #: is
-        #: then dropped, unless it has been set again, so after a crash the call may come twice.
+        #: is then dropped, unless it has been set again, so after a crash the call may come twice.
         self.timers: dict[str, Callable[[int, int], Awaitable[None]]] = {}
 
     def start(self) -> None:
@@ -139,9 +140,14 @@ class Clock:
     async def _tick(self, guild_id: int, match_id: int) -> None:
         try:
             with suppress(Moot, NoMatch):
-                async with self._referee.sitting(Caller(guild_id, 0), match_id) as sitting:
-                    await deadlines.tick(sitting)
-                self._announce(sitting)
+                async with self._referee.database.write(guild_id) as connection:
+                    sitting = await self._referee.load(connection, Caller(guild_id, 0), match_id)
+                    if is_silent := deadlines.is_silent(sitting):
+                        await matches.change(connection, match_id, due=None)
+                    else:
+                        await deadlines.tick(sitting)
+                        await sitting.commit()
+                (self.on_silence if is_silent else self._announce)(sitting)
         except DATABASE_FAULTS:
             raise
         except Exception:

@@ -4,11 +4,13 @@ import asyncio
 import json
 import logging
 from contextlib import suppress
+from functools import partial
 
 import discord
 
 from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.presses import Presses
 from bot.chat.reply import Reply, command_ids
 from bot.referee.delivery import Bulletin
 from bot.referee.scene import Scene
@@ -19,6 +21,9 @@ from rules import codec
 from rules.entries import Entry, Tone
 
 log = logging.getLogger(__name__)
+
+#: More than this are put into words off the event loop.
+_MANY_ENTRIES = 200
 
 
 class Posting:
@@ -69,7 +74,7 @@ class Posting:
             )
         self.row.posted = bulletin.number
 
-    async def retire_old_prompt(self) -> None:
+    async def retire_old_prompt(self, presses: Presses | None = None) -> None:
         """Take its buttons away or, if a round has only gained a move, show that on its board."""
         if self._acknowledging:
             await self._acknowledging
@@ -80,12 +85,17 @@ class Posting:
             card: Card | None = kept.card(self.row.id)
         else:
             card = refreshed(latest.scene, kept, self._address(latest)) if latest.scene.in_round else None
-        if card:
-            # Nothing depends on this edit: an old button is refused anyway.
+        if card is None:
+            return
+        edit = card.message(command_ids(self._client))
+        edit["allowed_mentions"] = discord.AllowedMentions.none()
+        if press := presses and presses.on(message_id):
             with suppress(*DISCORD_FAULTS):
-                await self._channel.get_partial_message(message_id).edit(
-                    **card.message(command_ids(self._client)), allowed_mentions=discord.AllowedMentions.none()
-                )
+                await press.edit_original_response(**edit)
+                return
+        # Nothing depends on this edit: an old button is refused anyway.
+        with suppress(*DISCORD_FAULTS):
+            await self._channel.get_partial_message(message_id).edit(**edit)
 
     async def tell_of_failed_plan(self) -> None:
         """The reason would give the plan away, so it goes by direct message, if the player takes those."""
@@ -106,9 +116,11 @@ class Posting:
                 or match.reminded == bulletin.number
                 or (scene.in_round and match.round_called > self._heard)
             )
-            pages, kept = announcement(
-                scene, entries, self._address(bulletin), calling=calling, opening=match.began > self._heard
+            opening = match.began > self._heard
+            tell = partial(
+                announcement, scene, entries, self._address(bulletin), calling=calling, opening=opening
             )
+            pages, kept = await asyncio.to_thread(tell) if len(entries) > _MANY_ENTRIES else tell()
             self.row.prompt_id = await self._send(bulletin, pages, nonce, mentions)
             self.row.prompt_text = codec.dump(kept)
         elif bulletin.announced and entries:

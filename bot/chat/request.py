@@ -140,6 +140,7 @@ class Request(Reply):
             played = play(sitting)
             aside = await played if isinstance(played, Awaitable) else played
             await sitting.commit()
+            self.bot.courier.expect(sitting)
         await self._post(sitting, aside)
 
     async def moderate(self, play: Play, match_id: int | None = None) -> None:

@@ -76,6 +76,9 @@ class Warden(commands.AutoShardedBot):
         self.in_flight = Errands()
         self.clock = Clock(self.referee, shards, lambda sitting: self.in_flight.start(self.announce(sitting)))
         self.courier = Courier(self, self.referee, self.logbook, self.in_flight, self.clock.wake)
+        self.referee.in_parts = True
+        self.courier.after_step = lambda sitting: self.in_flight.start(self._follow_up(sitting))
+        self.clock.on_silence = lambda look: self.in_flight.start(self.courier.check_presence(look.scene))
         self.notices = Notices(self, database, shards, self.in_flight)
         self.flood, self.repeats = FloodGuard(commands_per_minute), Repeats()
         self.routes: dict[str, Route] = {}
@@ -95,6 +98,9 @@ class Warden(commands.AutoShardedBot):
 
     async def announce(self, sitting: Sitting, reply: Reply | None = None) -> None:
         await self.courier.announce(sitting, reply)
+        await self._follow_up(sitting, reply)
+
+    async def _follow_up(self, sitting: Sitting, reply: Reply | None = None) -> None:
         self.clock.wake(sitting.visit.due)
         if sitting.settles:
             self.dispatch("match_settled", sitting)

@@ -1,11 +1,12 @@
 """Answers that nobody has to be there to give: plans, standing orders and NPCs."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from bot.referee import limits, prose
-from bot.referee.match import Match, Orders, Pace, Pause, Plan
+from bot.referee.match import Match, Orders, Pace, Pause, Plan, Run
 from rules.asks import Answer, Ask
 from rules.entries import Entry, Tone
 from rules.refusal import Refusal
@@ -25,7 +26,12 @@ class Autoplay:
     exhausted: bool = False
     #: The absent who have been passed over. Each is passed once an action, or play would run on without
     #: anyone.
-    _passed: set[str] = field(default_factory=set)
+    passed: list[str] = field(default_factory=list)
+    #: The answers that this action gave in earlier steps.
+    earlier: int = 0
+    #: After this many answers it stops between two moves, and leaves the `rest` to another step.
+    share: float = math.inf
+    rest: Run | None = None
 
     def __call__(self, ask: Ask) -> Answer | None:
         answer = self._choose(ask)
@@ -44,8 +50,11 @@ class Autoplay:
         if ask.seat is None or self.match.pause is Pause.MODERATOR:
             return None
         orders = self.match.orders[ask.seat]
-        if self.answered >= limits.AUTOMATIC_ANSWERS:
+        if self.earlier + self.answered >= limits.AUTOMATIC_ANSWERS:
             self.exhausted = True
+            return None
+        if self.answered >= self.share and ask.main and ask.suggested and orders.left_to_bot:
+            self.rest = Run(self.earlier + self.answered, self.passed)
             return None
         if self._follows_a_move(ask, orders):
             return _again(ask, orders) or self._by_the_bot(ask) or ask.safe
@@ -68,10 +77,10 @@ class Autoplay:
     def _for_the_absent(self, ask: Ask, seat: str, orders: Orders) -> Answer | None:
         if self.match.pace is Pace.ROUNDS and 0 < ask.round <= self.match.overdue:
             return ask.safe
-        if not orders.passed or ask.lethal or (ask.main and seat in self._passed):
+        if not orders.passed or ask.lethal or (ask.main and seat in self.passed):
             return None
         if ask.main:
-            self._passed.add(seat)
+            self.passed.append(seat)
             self.entries.append(Entry(seat, "is still away, so the bot takes no risks for them", Tone.CLOCK))
         return ask.safe
 

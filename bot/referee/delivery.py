@@ -1,8 +1,10 @@
 """What has been stored and not yet told, and what stands in the way of telling it."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, replace
 
 from bot.referee.caller import Caller
+from bot.referee.match import Pause
 from bot.referee.referee import Referee
 from bot.referee.scene import Scene
 from bot.referee.server import ServerSettings
@@ -29,18 +31,32 @@ class Bulletin:
     #: Whose action it was.
     user_id: int | None = None
 
+    @classmethod
+    def of(cls, sitting: Sitting) -> "Bulletin":
+        """Of a committed one, with no need to read it back."""
+        scene, caller = sitting.scene, sitting.caller
+        entries = scene.visible(sitting.news.entries, PUBLIC)
+        step = (sitting.number, caller.interaction_id, sitting.announced, entries, caller.user_id)
+        return cls(scene, sitting.visit.settings, *step)
+
 
 async def backlog(referee: Referee, guild_id: int, match_id: int) -> list[Bulletin]:
     async with referee.database.read() as connection:
         unposted = await matches.unposted(connection, guild_id, match_id)
-    bulletins = []
+    bulletins: list[Bulletin] = []
     for stored, step in unposted:
+        if bulletins:
+            await asyncio.sleep(0)
         scene = Scene.of(stored)
         entries = scene.visible(codec.load_list(Entry, step.entries), PUBLIC)
         settings = ServerSettings.load(stored.settings)
-        bulletins.append(
-            Bulletin(scene, settings, step.number, step.interaction_id, step.announced, entries, step.user_id)
-        )
+        if bulletins and bulletins[-1].scene.match.run:
+            # The steps of one run are told as the one action that they are.
+            begun = bulletins.pop()
+            bulletins.append(replace(begun, scene=scene, number=step.number, entries=begun.entries + entries))
+        else:
+            told = (step.number, step.interaction_id, step.announced, entries, step.user_id)
+            bulletins.append(Bulletin(scene, settings, *told))
     return bulletins
 
 
@@ -75,6 +91,18 @@ async def clear_fault(referee: Referee, unposted: list[Bulletin]) -> float | Non
 def official(row: matches.MatchRow) -> Caller:
     """The referee itself, as the caller of something that nobody asked for."""
     return Caller(row.guild_id, row.channel_id)
+
+
+def go_on(sitting: Sitting) -> None:
+    """Play the next part of a run."""
+    if sitting.match.run is None:
+        raise Moot
+    sitting.play()
+
+
+def stop_run(sitting: Sitting) -> None:
+    sitting.match.run = None
+    sitting.pause(Pause.IDLE, "Play has stopped on a fault in the bot. Its host has the details.", alert=True)
 
 
 def prompt_deleted(sitting: Sitting, message_ids: set[int]) -> None:

@@ -5,6 +5,8 @@ OPEN_MATCHES_PER_SERVER = 1000
 CATALOG_ENTRIES_PER_SERVER = 2000
 #: Answers that the bot gives in a row for NPCs and standing orders before it stops for a person.
 AUTOMATIC_ANSWERS = 500
+#: What one step may play without holding others up: automatic answers times seats times `Game.effort`.
+AUTOMATIC_WORK = 360
 POST_LENGTH = 4000
 REASON_LENGTH = 500
 TITLE_LENGTH = 60

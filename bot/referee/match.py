@@ -153,6 +153,15 @@ class Carried:
 
 
 @dataclass(slots=True)
+class Run:
+    """Automatic play that has stopped to let other matches in, and goes on in the next step."""
+
+    answered: int
+    #: The absent who have been passed over in it.
+    passed: list[str]
+
+
+@dataclass(slots=True)
 class Match:
     position: Position
     #: 0, here and in an NPC's seat, is nobody in particular.
@@ -190,6 +199,7 @@ class Match:
     reminded: int = 0
     #: Someone who does not turn up loses, as in a tournament.
     forfeits: bool = False
+    run: Run | None = None
 
     @property
     def status(self) -> Status:

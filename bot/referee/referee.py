@@ -33,6 +33,8 @@ class Referee:
         self.database, self.die, self.now = database, die, now
         #: See `Visit.watchers`.
         self.watchers: list[Callable[[Sitting], Awaitable[None]]] = []
+        #: See `Visit.in_parts`.
+        self.in_parts = False
 
     @asynccontextmanager
     async def visit(self, caller: Caller, *, write: bool = False) -> AsyncIterator[Visit]:
@@ -81,8 +83,9 @@ class Referee:
             await sitting.commit()
 
     def _visit(self, connection: AsyncConnection, caller: Caller, settings: str | None) -> Visit:
+        loaded, now = ServerSettings.load(settings), self.now()
         return Visit(
-            connection, caller, ServerSettings.load(settings), self.now(), self.die, watchers=self.watchers
+            connection, caller, loaded, now, self.die, watchers=self.watchers, in_parts=self.in_parts
         )
 
 

@@ -15,6 +15,8 @@ from rules.registry import GAMES
 ACCEPT, DECLINE = Answer("accept"), Answer("decline")
 #: How much of a turn's time has gone when the one reminder is sent.
 _REMIND_AT = 0.75
+#: With no turn limit, seconds after which the bot looks whether the awaited player is still on the server.
+_SILENCE = 86_400
 
 
 class Scene:
@@ -106,8 +108,10 @@ class Scene:
     def wind_clock(self, now: float) -> None:
         """Stop the clock if it should not run, and start it if it should and does not."""
         row, limit = self.row, self.match.turn_limit
-        if limit is None or self.match.pause or self.ask is None:
+        if self.match.pause or self.ask is None:
             row.deadline = row.due = None
+        elif limit is None:
+            row.deadline, row.due = None, now + _SILENCE if self.awaited_user else None
         elif row.deadline is None:
             row.deadline, row.due = now + limit, now + limit * _REMIND_AT
 

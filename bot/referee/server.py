@@ -52,6 +52,8 @@ class Visit:
     watchers: Sequence[Callable[[Any], Awaitable[None]]] = ()
     #: When the soonest timer that it set is due.
     due: float | None = None
+    #: Whether a long run of automatic play is left half done, for whoever posts it to finish.
+    in_parts: bool = False
 
     @property
     def guild_id(self) -> int:

@@ -124,7 +124,12 @@ class Sitting(Look):
         """Apply edits, answer the open ask, and go on with whatever needs no person."""
         match, before = self.match, self.scene.ask
         autoplay = Autoplay(match, self.news.entries, answer, hurry)
+        if self.visit.in_parts and match.seats:
+            autoplay.share = max(1, limits.AUTOMATIC_WORK / (len(match.seats) * self.game.effort))
+        if match.run:
+            autoplay.earlier, autoplay.passed = match.run.answered, match.run.passed
         progress = advance(self.game, match.position, self.visit.die, autoplay, self.news, edits)
+        match.run = autoplay.rest
         if progress.position == match.position and not edits and not autoplay.answered:
             return
         self.scene.move_to(progress)
@@ -175,14 +180,15 @@ class Sitting(Look):
         await held_characters.settle(visit, self._before, scene, undone=self.voids is not None)
         await self._audit()
         scene.wind_clock(visit.now)
+        is_public = any(entry.audience is None for entry in self.news.entries)
+        self.announced = not self.aside and (self.announced or is_public)
         step = matches.StepRow(
             match_id=row.id,
             number=self.number,
             interaction_id=self.caller.interaction_id,
             user_id=self.caller.user_id,
             at=visit.now,
-            announced=not self.aside
-            and (self.announced or any(entry.audience is None for entry in self.news.entries)),
+            announced=self.announced,
             voids=self.voids,
             dice=codec.dump_list(Rolled, self.news.dice),
             entries=codec.dump_list(Entry, self.news.entries),

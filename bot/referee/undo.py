@@ -55,7 +55,7 @@ async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None
     _restore_orders(match, before, after)
     _restore_prose(match, before, after)
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
-    match.overdue, match.began = before.overdue, before.began
+    match.overdue, match.began, match.run = before.overdue, before.began, None
     sitting.scene.move_to(peek(sitting.game, before.position))
     if match.pause in (None, Pause.IDLE):
         # Playing on by itself would roll the very move again before the moderator could mend anything.

@@ -56,6 +56,12 @@ async def find(
     return [CharacterRow(*row) for row in await connection.execute(query)]
 
 
+async def ids(connection: AsyncConnection, guild_id: int, kind: str) -> list[int]:
+    """In the order of `find`."""
+    query = select(characters.c.id).where(characters.c.guild_id == guild_id, characters.c.kind == kind)
+    return list((await connection.scalars(query.order_by(characters.c.name_key, "id"))).all())
+
+
 async def add(connection: AsyncConnection, row: CharacterRow) -> None:
     """Store a new character, and give the row its id."""
     values = asdict(row)

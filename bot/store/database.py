@@ -12,6 +12,8 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.pool import AsyncAdaptedQueuePool
 
+from bot.store.shared_commits import SharedCommits
+
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
     "postgres": "postgresql+asyncpg",
@@ -19,6 +21,8 @@ _DRIVERS = {
 }
 #: Seconds that PostgreSQL gets to connect, or to answer one statement.
 PATIENCE = 10.0
+#: Transactions in one commit on SQLite. The first of them waits for all the others.
+_MOST_SHARING = 50
 
 
 def async_url(text: str) -> URL:
@@ -37,6 +41,7 @@ class Database:
         if self.is_sqlite:
             self._writer = _sqlite_engine(self.url, connections=1)
             event.listen(self._writer.sync_engine, "begin", _begin_immediate)
+            event.listen(self._writer.sync_engine, "handle_error", _keep_shared_connection)
             self._reader = _sqlite_engine(self.url, connections=2) if self.file else self._writer
         else:
             self._writer = self._reader = create_async_engine(
@@ -47,7 +52,8 @@ class Database:
                 connect_args={"timeout": PATIENCE, "command_timeout": PATIENCE},
             )
             event.listen(self._writer.sync_engine, "handle_error", _drop_silent_connection)
-        self._turns = asyncio.Semaphore(1 if self.is_sqlite else 8)
+        self._transaction = SharedCommits(self._writer).transaction if self.is_sqlite else self._writer.begin
+        self._turns = asyncio.Semaphore(_MOST_SHARING if self.is_sqlite else 8)
 
     @property
     def file(self) -> Path | None:
@@ -59,7 +65,7 @@ class Database:
         """A transaction with the server's data to itself. Never await Discord inside one."""
         self.queued += 1
         try:
-            async with self._turns, self._writer.begin() as connection:
+            async with self._turns, self._transaction() as connection:
                 if not self.is_sqlite:
                     await connection.execute(select(func.pg_advisory_xact_lock(guild_id)))
                 yield connection
@@ -103,6 +109,12 @@ def _drop_silent_connection(failure: ExceptionContext) -> None:
     """Left in the pool, it would be asked to roll back, and for that answer the driver waits for ever."""
     if isinstance(failure.original_exception, TimeoutError):
         failure.is_disconnect = True
+
+
+def _keep_shared_connection(failure: ExceptionContext) -> None:
+    """SQLAlchemy would close it under a cancelled task, and lose all that shares its commit."""
+    if isinstance(failure.original_exception, asyncio.CancelledError):
+        failure.is_disconnect = False
 
 
 def _begin_immediate(connection: Connection) -> None:

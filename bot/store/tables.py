@@ -15,6 +15,8 @@ from sqlalchemy import (
     text,
 )
 
+from bot.store.packed import PackedText
+
 metadata = MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
@@ -46,7 +48,8 @@ matches = Table(
     Column("awaited_user", BigInteger),
     Column("awaits_moderator", Boolean, nullable=False),
     Column("deadline", Double),
-    # When the clock next has something to do: the reminder, then the deadline.
+    # When the clock next has something to do: the reminder, then the deadline. With no deadline, it
+    # looks whether the awaited player has left.
     Column("due", Double, index=True),
     # The last step that has been told to the channel.
     Column("posted", Integer, nullable=False),
@@ -80,9 +83,9 @@ steps = Table(
     Column("announced", Boolean, nullable=False),
     # The step that this one undoes.
     Column("voids", Integer),
-    Column("dice", Text, nullable=False),
-    Column("entries", Text, nullable=False),
-    Column("snapshot", Text, nullable=False),
+    Column("dice", PackedText, nullable=False),
+    Column("entries", PackedText, nullable=False),
+    Column("snapshot", PackedText, nullable=False),
     Index(
         "ix_steps_voids",
         "match_id",

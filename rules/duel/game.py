@@ -38,6 +38,7 @@ class Duel(Game[Bout, Sheet]):
     fewest_seats = 2
     most_seats = 12
     keeps_secrets = True
+    effort = 6
     has_sides = True
     options = (
         Field("vigor", "Vigor", _VIGOR, ("score",)),

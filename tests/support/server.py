@@ -17,7 +17,8 @@ def plain(message):
 
 def shown(result):
     """The messages that answered an interaction."""
-    return [sent.message for sent in filter(None, [result.response, *result.followups])]
+    response = None if result.deferred and result.followups and not result.ephemeral else result.response
+    return [sent.message for sent in filter(None, [response, *result.followups])]
 
 
 def said(result):

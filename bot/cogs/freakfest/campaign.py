@@ -8,7 +8,6 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.characters.messages import approval_queue
-from bot.cogs.freakfest.between_encounters import announce
 from bot.cogs.freakfest.decrees import MOST_PINGS, issue
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
 from bot.referee.server import Visit
@@ -16,13 +15,12 @@ from bot.services.admin.reversals import reversible
 from bot.services.characters import approval, roster
 from bot.services.freakfest import campaign, decrees
 from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, SET_COINS, TAKE_COINS, Change
-from bot.services.freakfest.days import pass_days, restore_pushes
 from bot.store.characters import CharacterRow
 from bot.views.cards import Card, cards
 from bot.views.entries import story
 from bot.views.text import user
 from rules.freakfest.catalog import Catalog
-from rules.names import counted, find
+from rules.names import find
 from rules.refusal import Refusal
 
 
@@ -95,21 +93,6 @@ class Campaign(Cog):
             amount: Health, coins or damage
         """
         await _change(request, character, Change(change, what, amount), reason)
-
-    @command(public=True, moderators=True)
-    async def day(self, request: Request, days: int = 1, reason: str = "") -> None:
-        """End the story day: rest heals, and daily abilities return
-
-        Args:
-            days: How many days pass
-        """
-        async with request.visit(write=True) as visit:
-            what = f"the passing of {counted(days, 'story day')}"
-            async with reversible(visit, what, character_ids=None, public=True, ruling=True) as reversal:
-                told = await pass_days(visit, days, reason)
-                sittings = await restore_pushes(visit)
-            await request.tell(visit, with_undo(cards(story(told)), reversal))
-        await announce(request, sittings)
 
     @command(public=True, moderators=True)
     async def approve(

@@ -57,6 +57,8 @@ class Looks(Cog):
         )
         if row.posted < row.last_step:
             await self.bot.courier.deliver(row.guild_id, row.id)
+        elif look.visit.is_moderator and look.scene.awaited_user != request.user_id:
+            await self.bot.courier.check_presence(look.scene)
 
     @route("explain")
     async def explain(self, request: Request, match_id: int) -> None:

@@ -64,12 +64,14 @@ class Moves(Cog):
         async with request.look(match_id) as look:
             seats = orders.seats_to_plan_for(look) or [look.own_seat()]
         if len(seats) == 1:
-            await request.private(_panel(look, seats[0]))
+            card = _panel(look, seats[0])
         else:
             each = [
                 button(seat.name, "planfor", match_id, look.match.seats.index(seat)) for seat in seats[:25]
             ]
-            await request.private(Card(["Whose move?"], button_rows(each)))
+            card = Card(["Whose move?"], button_rows(each))
+        await self.bot.courier.presses.keep(request)
+        await request.private(card)
 
     @route("planfor")
     async def choose_move_for(self, request: Request, match_id: int, seat: int) -> None:

@@ -30,6 +30,16 @@ async def add(connection: AsyncConnection, row: ReversalRow) -> int:
     return added
 
 
+async def change_of(connection: AsyncConnection, guild_id: int, reversal_id: int) -> str | None:
+    which = (reversals.c.guild_id == guild_id, reversals.c.id == reversal_id)
+    change: str | None = await connection.scalar(select(reversals.c.change).where(*which))
+    return change
+
+
+async def rewrite(connection: AsyncConnection, reversal_id: int, change: str) -> None:
+    await connection.execute(update(reversals).where(reversals.c.id == reversal_id).values(change=change))
+
+
 async def take(connection: AsyncConnection, guild_id: int, reversal_id: int) -> ReversalRow | None:
     """Remove one, and give it."""
     which = (reversals.c.guild_id == guild_id, reversals.c.id == reversal_id)

@@ -82,14 +82,19 @@ class Reversal:
     #: The check that it makes void, and the event that it reopens.
     check_id: int = 0
     event_id: int = 0
+    #: Of a command that takes several transactions: the reversals of the later ones, and what is left to do.
+    parts: list[int] = field(default_factory=list)
+    unfinished: str = ""
 
     @property
     def changes_holdings(self) -> bool:
         return self.before != self.after
 
-    def take_in(self, earlier: "Reversal") -> None:
-        self.before, self.after = self.before.under(earlier.before), earlier.after.under(self.after)
-        self.steps, self.lines = earlier.steps + self.steps, earlier.lines + self.lines
+    def take_in(self, other: "Reversal", *, earlier: bool = True) -> None:
+        first, last = (other, self) if earlier else (self, other)
+        self.before, self.after = last.before.under(first.before), first.after.under(last.after)
+        self.steps, self.lines = first.steps + last.steps, first.lines + last.lines
+        self.needs = list(dict.fromkeys(first.needs + last.needs))
 
 
 @dataclass(slots=True)
@@ -135,14 +140,24 @@ async def reversible(
         if earlier is None:
             return
         reversal.take_in(codec.load(Reversal, earlier.change))
-    named = set(map(fold, _strings(json.loads(codec.dump(reversal.before)))))
-    reversal.needs = [name for name in after.entries if name.partition(":")[2] in named]
+    if after.entries:
+        named = set(map(fold, set(_strings(json.loads(codec.dump(reversal.before))))))
+        reversal.needs = [name for name in after.entries if name.partition(":")[2] in named]
     if here := await matches.in_channel(connection, visit.guild_id, caller.channel_id):
         reversal.follows = here.row.id, here.row.last_step
     row = reversal_queries.ReversalRow(
         0, visit.guild_id, caller.channel_id, caller.user_id, visit.now, codec.dump(reversal)
     )
     reversal.id = await reversal_queries.add(connection, row)
+
+
+async def by_id(visit: Visit, reversal_id: int) -> Reversal | None:
+    change = await reversal_queries.change_of(visit.connection, visit.guild_id, reversal_id)
+    return replace(codec.load(Reversal, change), id=reversal_id) if change else None
+
+
+async def save(visit: Visit, reversal: Reversal) -> None:
+    await reversal_queries.rewrite(visit.connection, reversal.id, codec.dump(reversal))
 
 
 async def reverse(visit: Visit, reversal_id: int, reason: str = "") -> Undone:
@@ -158,6 +173,12 @@ async def reverse(visit: Visit, reversal_id: int, reason: str = "") -> Undone:
         )
     if reversal.ruling or row.user_id != visit.caller.user_id:
         visit.require_moderator()
+    for part_id in reversal.parts:
+        part = await reversal_queries.take(visit.connection, visit.guild_id, part_id)
+        if part is None:
+            raise Refusal(f"A player's data has been deleted since, so {reversal.what} cannot be undone.")
+        reversal.take_in(codec.load(Reversal, part.change), earlier=False)
+        row.at = part.at
     now = await _holdings(visit, row.channel_id, reversal.before.characters)
     if reversal.edit and visit.settings.approval and not visit.is_moderator:
         raise Refusal("Edits now wait for a moderator's approval, so change it back with /character edit.")

@@ -162,16 +162,20 @@ async def test_a_permission_taken_away_is_named_and_giving_it_back_is_enough(ser
     assert await server.waiting() == ("Ana", "strike")
 
 
-async def test_moderators_are_told_once_of_a_player_who_left(server):
-    await begin(server)
+@pytest.mark.parametrize(("turn_limit", "hours"), [("off", 24), ("4h", 3), ("off", 0)])
+async def test_moderators_are_told_once_of_a_player_who_left(server, turn_limit, hours):
+    """At the reminder, after a day with no turn limit, or as soon as a moderator looks."""
+    await begin(server, turn_limit=turn_limit)
     server.guild.remove_member(server.ben)
 
     await strike(server, server.ana)
+    await (server.env.advance_time(hours * 3600 + 1) if hours else server.slash(server.mod, "match status"))
     assert "Ben's player has left the server" in server.last
     assert messages_sent(server)[-1]["allowed_mentions"]["users"] == [server.guild.owner.id]
 
     await server.slash(server.mod, "mod skip", dice=MISS)
     await strike(server, server.ana)
+    await server.slash(server.mod, "match status")
     assert sum("has left the server" in plain(message) for message in server.public()) == 1
     await server.slash(server.mod, "mod remove", seat="Ben")
     assert await server.waiting() is None

@@ -58,6 +58,8 @@ class Choice:
     value: str
     label: str = ""
     note: str = ""
+    #: Only the seat and moderators may know that it is on offer.
+    secret: bool = False
 
 
 @dataclass(slots=True)
@@ -164,6 +166,8 @@ class Ask:
     round: int = 0
     #: A main move that chance has added to the turn. In rounds the bot makes it, and the plan waits.
     extra: bool = False
+    #: It comes up all the time, so its options' notes are left to Help and not printed under the prompt.
+    routine: bool = False
 
     @property
     def forced(self) -> bool:

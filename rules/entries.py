@@ -131,3 +131,5 @@ class Entry:
     advice: str = ""
     #: The address of the message that already shows this prose.
     link: str = ""
+    #: It matters only when it is posted, as a reminder does, so the match's story leaves it out.
+    passing: bool = False

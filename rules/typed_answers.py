@@ -28,14 +28,17 @@ def read_answer(ask: Ask, text: str) -> Answer:
     return Answer(option.value, details)
 
 
-def spelled_answers(ask: Ask) -> list[str]:
+def spelled_answers(ask: Ask, with_secrets: bool = True) -> list[str]:
     """Legal answers as they would be typed: each option, with each value of the first detail it needs."""
     lines = []
     for option in ask.options:
         needed = [field for field in option.fields if field.fallback is None and field.choices]
-        others = "".join(f", {field.name}: {field.choices[0].value}" for field in needed[1:])
-        if needed:
-            lines += [f"{option.value} {choice.value}{others}" for choice in needed[0].choices]
+        values = [[it.value for it in field.choices if with_secrets or not it.secret] for field in needed]
+        if needed and all(values):
+            others = "".join(
+                f", {field.name}: {its[0]}" for field, its in zip(needed[1:], values[1:], strict=True)
+            )
+            lines += [f"{option.value} {value}{others}" for value in values[0]]
         else:
             lines.append(option.value)
     return [line for line in lines if _is_legal(ask, line)]

@@ -11,6 +11,7 @@ from bot.chat.faults import DISCORD_FAULTS
 #: Each costs a request, as the bot has no list of a server's members.
 _MOST_LOOKED_UP = 3
 _MENTION = re.compile(r"<(@!?|@&|#)(\d{1,20})>")
+_EMPHASIS = re.compile(r"[\\*_~|]")
 _EMOJI = re.compile(r"<a?(:\w{2,32}:)\d{1,20}>")
 
 
@@ -27,8 +28,9 @@ async def in_words(text: str, interaction: discord.Interaction[Any], *, is_post:
         with suppress(*DISCORD_FAULTS):
             member = await interaction.guild.fetch_member(int(mention.strip("<@!>")))
             names[mention] = f"@{member.display_name}"
-    named = _MENTION.sub(lambda found: names[found[0]] or (found[0] if is_post else "@someone"), text)
-    return named if is_post else _EMOJI.sub(r"\1", named)
+    if is_post:
+        return _MENTION.sub(lambda found: _EMPHASIS.sub(r"\\\g<0>", names[found[0]] or found[0]), text)
+    return _EMOJI.sub(r"\1", _MENTION.sub(lambda found: names[found[0]] or "@someone", text))
 
 
 def _name(kind: str, id_: int, interaction: discord.Interaction[Any]) -> str | None:

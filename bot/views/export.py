@@ -22,9 +22,8 @@ from rules.typed_answers import spelled_answers
 
 FORMAT = 1
 _ENTRY_FIELDS = ("seat", "text", "tone", "roll", "pool", "outcome", "change", "audience", "alert")
-#: An escape, which stays; a server's emoji, of which the name stays; or a mention or time. Others would be
-#: HTML.
-_DISCORD_ONLY = re.compile(r"(\\.)|<a?(:\w+:)\d+>|<[^>]*>")
+#: An escape; a server's emoji; an address in angle brackets; a time; a mention. Others would be HTML.
+_DISCORD_ONLY = re.compile(r"(\\.)|<a?(:\w+:)\d+>|<(https?://[^>]*)>|<t:(\d{1,11})(?::\w)?>|<[^>]*>")
 _CSV_HEADER = "step,time,seat,roll,sides,faces,dropped,modifiers,total,outcome,voided"
 #: A sum with no dice is a roll only if it opens with such a term: an earlier total, which it changes.
 _EARLIER_TOTALS = ("rolled", "damage")
@@ -35,7 +34,9 @@ def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
     waiting = ask and {
         "seat": ask.seat,
         "key": ask.key,
-        "options": [] if scene.is_secret(ask, viewer) else spelled_answers(ask),
+        "options": []
+        if scene.is_secret(ask, viewer)
+        else spelled_answers(ask, viewer.among((ask.seat or "",))),
     }
     record = {
         "format": FORMAT,
@@ -74,23 +75,27 @@ def as_markdown(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> st
     result = f"won by {escape(listing(scene.winners))}" if scene.winners else scene.match.status
     parts = [f"# {escape(title or game)}", " · ".join(filter(None, [title and game, began, result]))]
     told = [
-        replace(entry, link="") for chapter in chapters if not chapter.voided for entry in chapter.entries
+        replace(entry, link="")
+        for chapter in chapters
+        for entry in chapter.entries
+        if not (chapter.voided or entry.passing)
     ]
+    while told and told[-1].tone is Tone.HEADING:
+        told.pop()
     for is_heading, run in groupby(told, lambda entry: entry.tone is Tone.HEADING):
         entries = list(run)
         if is_heading:
             parts += [f"## {escape(' '.join(filter(None, [e.seat, e.text])))}" for e in entries]
         else:
             parts += _paragraphs(story(entries))
-    parts += ["## How it stands", *_paragraphs(["\n".join(board_lines(game, scene.board(viewer)))])]
+    board = board_lines(title or game, scene.board(viewer), key=False)
+    parts += ["## How it stands", *_paragraphs(["\n".join(board)])]
     return "\n\n".join(parts) + "\n"
 
 
 def _paragraphs(lines: Sequence[str]) -> list[str]:
     """Discord's lines as common Markdown, which has no small print and joins lines unless told not to."""
-    plain = (
-        _DISCORD_ONLY.sub(lambda found: found[1] or found[2] or "@someone", line) for line in lines if line
-    )
+    plain = (_DISCORD_ONLY.sub(_outside_discord, line) for line in lines if line)
     paragraphs = []
     for is_quoted, run in groupby(plain, lambda line: line.startswith(">")):
         if is_quoted:
@@ -98,6 +103,13 @@ def _paragraphs(lines: Sequence[str]) -> list[str]:
         else:
             paragraphs += [line.replace("\n-# ", "\n").replace("\n", "  \n") for line in run]
     return paragraphs
+
+
+def _outside_discord(found: re.Match[str]) -> str:
+    if found[4]:
+        return f"{_utc(int(found[4])):%Y-%m-%d %H:%M} UTC"
+    # An address just before it would swallow the backslash.
+    return "&lt;" if found[1] == r"\<" else found[1] or found[2] or found[3] or "@someone"
 
 
 def as_csv(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 #: A plain address. Discord shows it as it is, so an escape within it would break it.
-URL = r"https?://[^\s<>\[\]`*|\\]+"
+URL = r"https?://(?:[^\s<>\[\]`*|\\]|\[\w*\](?!\())++"
 _MARKUP = re.compile(rf"(?P<url>{URL})|[\\*_~|`\[\]<]|^[^\S\n]*+(?:[>#+-]|\d++(?=\.\s)\.)", re.MULTILINE)
 _COMMAND = re.compile(r"(?<!\\)`/([a-z]+(?: [a-z]+)?)`")
 _BARE_COMMAND = re.compile(r"“[^”]{0,100}”|(?<![^\s(])/([a-z]+)(?: ([a-z]+))?")

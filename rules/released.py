@@ -136,6 +136,8 @@ _PACKAGES = {old.rpartition(".")[0] for old in _OLD_MODULES}
 
 
 def _look_up(old: str, name: str) -> Any:
+    if name == "__all__":
+        return _public_names(old)
     if f"{old}:{name}" in MOVED:
         module, _, new_name = MOVED[f"{old}:{name}"].partition(":")
         return getattr(import_module(module), new_name)
@@ -145,6 +147,13 @@ def _look_up(old: str, name: str) -> Any:
     if old in MOVED and not name.startswith("__") and not _exists(f"{old}.{name}"):
         return getattr(import_module(MOVED[old]), name)
     raise AttributeError(f"module {old!r} has no attribute {name!r}")
+
+
+def _public_names(old: str) -> list[str]:
+    """What `from old import *` gives."""
+    names = [*vars(sys.modules[old]), *(dir(import_module(MOVED[old])) if old in MOVED else ())]
+    names += [key.partition(":")[2] for key in MOVED if key.startswith(f"{old}:")]
+    return [name for name in names if not name.startswith("_")]
 
 
 def _exists(module: str) -> bool:
@@ -171,7 +180,7 @@ class _Finder(MetaPathFinder):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name not in _OLD_MODULES:
+        if name not in _OLD_MODULES and name not in _PACKAGES:
             return None
         spec = PathFinder.find_spec(name, path) if _exists(name) else None
         spec = spec or ModuleSpec(name, None, is_package=name in _PACKAGES)
@@ -181,3 +190,5 @@ class _Finder(MetaPathFinder):
 
 def keep_old_names() -> None:
     sys.meta_path.insert(0, _Finder())
+    for started in _PACKAGES & sys.modules.keys():
+        vars(sys.modules[started]).setdefault("__getattr__", partial(_look_up, started))

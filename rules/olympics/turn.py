@@ -128,7 +128,7 @@ class Turn:
         return check
 
     def _bonuses(self, skills: Iterable[str]) -> _Bonuses:
-        return tuple((skill, self.athlete.skills[skill]) for skill in skills)
+        return tuple((skill, self.athlete.skills.get(skill, 0)) for skill in skills)
 
     def _ready_made_options(self) -> list[Option]:
         """One tap for each open required check, and for the athlete's best optional one.

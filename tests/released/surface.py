@@ -18,6 +18,8 @@ ROOT = Path(bot.__file__).parents[1]
 
 def arguments(thing):
     """Such as `self, seat, reason=, *, own=`, or None for what is not a function or class of ours."""
+    is_cached = hasattr(thing, "cache_info") and not inspect.ismethod(thing)
+    thing = inspect.unwrap(thing) if is_cached else thing
     ours = getattr(thing, "__module__", "").partition(".")[0] in ("bot", "rules")
     if not ours or not (inspect.isfunction(thing) or inspect.ismethod(thing) or inspect.isclass(thing)):
         return None

@@ -2,6 +2,8 @@
 
 import importlib
 import json
+import subprocess
+import sys
 from functools import reduce
 from pathlib import Path
 
@@ -46,6 +48,21 @@ def test_every_module_name_and_argument_is_still_there(then):
         for name, signature in names.items():
             thing = reduce(getattr, name.split("."), module)
             assert signature is None or takes_every_old_call(signature, arguments(thing)), (path, name)
+
+
+def test_a_star_import_gives_what_it_gave(then):
+    for path, names in then["python"].items():
+        given = {}
+        exec(f"from {path} import *", given)
+        is_listed = "__all__" in vars(importlib.import_module(path))
+        assert is_listed or {name for name in names if "." not in name} <= given.keys(), path
+
+
+def test_a_moved_module_is_still_an_attribute_of_its_package():
+    program = (
+        "import bot.client, rules.duel; rules.duel.moves.Hand, bot.referee.custody.settle, rules.spelling"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[2])
 
 
 def test_every_command_takes_the_options_that_it_took(then, server):

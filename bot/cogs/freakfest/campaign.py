@@ -6,8 +6,9 @@ import discord
 
 from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
-from bot.cogs.base import Cog, command, route
+from bot.cogs.base import command, route
 from bot.cogs.characters.messages import approval_queue
+from bot.cogs.freakfest.days import Days
 from bot.cogs.freakfest.decrees import MOST_PINGS, issue
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
 from bot.referee.server import Visit
@@ -57,7 +58,7 @@ async def _waiting(visit: Visit) -> Suggestions:
 SubjectName = Annotated[str, from_server(_subjects)]
 
 
-class Campaign(Cog):
+class Campaign(Days):
     @command(moderators=True)
     async def give(
         self,

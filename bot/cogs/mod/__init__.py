@@ -3,7 +3,6 @@
 from bot.cogs.base import GroupCog
 from bot.cogs.freakfest.campaign import Campaign
 from bot.cogs.freakfest.catalog import CatalogCommands
-from bot.cogs.freakfest.days import Days
 from bot.cogs.imports.server import Files
 from bot.cogs.mod.flow import Flow
 from bot.cogs.mod.rulings import Rulings
@@ -14,7 +13,6 @@ class Mod(
     Flow,
     Rulings,
     Campaign,
-    Days,
     CatalogCommands,
     Files,
     Simulate,

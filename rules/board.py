@@ -35,6 +35,8 @@ class Meter:
     value: int
     maximum: int | None = None
     bar: bool = False
+    #: Shorter words for the board than its name and figure, such as "6 pts". "" leaves it off the board.
+    brief: str | None = None
 
 
 @dataclass(slots=True)
@@ -49,6 +51,8 @@ class SeatView:
     notes: tuple[str, ...] = ()
     #: Longer lines for `/match status`: stats, gear, uses left. They go when figures are hidden.
     details: tuple[str, ...] = ()
+    #: An emoji in the place of its fate's, such as a finisher's flag.
+    mark: str = ""
 
 
 @dataclass(slots=True)

@@ -218,6 +218,10 @@ class Game(ABC, Generic[State, Recruit]):
         """A stored sheet's JSON with what lasts beyond this finished match."""
         return sheet
 
+    def carried(self, before: str, after: str) -> Sequence[str]:
+        """For a sheet's history: what `carry` has changed besides the board's figures, a few words each."""
+        return ()
+
     def features(self, sheet: Sheet) -> set[str]:
         """Those of a D&D sheet's features, as written there, that this game uses. Refuses a garbled one."""
         return set()

@@ -99,12 +99,16 @@ class Posting:
 
     async def tell_of_failed_plan(self) -> None:
         """The reason would give the plan away, so it goes by direct message, if the player takes those."""
-        scene = self._prompt.scene if self._prompt else None
-        if scene and scene.awaited_user and self._is_new(scene) and (why := _failure(scene)):
-            where = text.address(self.row.guild_id, self.row.channel_id, self.row.prompt_id)
-            with suppress(*DISCORD_FAULTS):
-                dm = await self._client.create_dm(discord.Object(scene.awaited_user))
-                await dm.send(f"Your move could not be played. {text.escape(why)}\n{where}")
+        scene, row = self.backlog[-1].scene, self.row
+        due = f" Answer by {text.moment(row.deadline)}." if row.deadline and scene.in_round else ""
+        for seat in scene.failed_since(self._heard):
+            why = scene.match.orders[seat.name].plan_failed
+            news = f"{scene.match.title or scene.game.title}: {seat.name}’s move could not be played. {why}"
+            where = text.address(row.guild_id, row.channel_id, row.prompt_id)
+            if user_id := scene.match.player_of(seat):
+                with suppress(*DISCORD_FAULTS):
+                    dm = await self._client.create_dm(discord.Object(user_id))
+                    await dm.send(f"{text.escape(news)}{due}\n{where}")
 
     async def _post(self, bulletin: Bulletin, entries: list[Entry], nonce: str) -> None:
         scene, quiet = bulletin.scene, discord.AllowedMentions.none()
@@ -170,12 +174,11 @@ class Posting:
     def _called(self, bulletin: Bulletin) -> list[int]:
         """A round calls everyone as it opens and with its reminder. In between, only for a failed move."""
         scene, match = bulletin.scene, bulletin.scene.match
-        if not self._is_new(scene):
-            return []
-        if not scene.in_round or (_failure(scene) and max(match.round_called, match.reminded) <= self._heard):
-            return [scene.awaited_user or 0]
-        is_call = max(match.round_called, match.reminded) > self._heard or self.row.fault is not None
-        return scene.called_users if is_call else []
+        if not scene.in_round:
+            return [scene.awaited_user or 0] if self._is_new(scene) else []
+        if max(match.round_called, match.reminded) > self._heard or self.row.fault is not None:
+            return scene.called_users
+        return [match.player_of(seat) for seat in scene.failed_since(self._heard)]
 
     def _is_new(self, scene: Scene) -> bool:
         return scene.ask is not None and (scene.match.called > self._heard or self.row.fault is not None)
@@ -202,8 +205,3 @@ class Posting:
 def _kept(stored: str) -> Kept:
     """Release 1.0 stored just a list of blocks."""
     return Kept(json.loads(stored)) if stored.startswith("[") else codec.load(Kept, stored)
-
-
-def _failure(scene: Scene) -> str:
-    ask = scene.ask
-    return scene.match.orders[ask.seat].plan_failed if ask and ask.main and ask.seat else ""

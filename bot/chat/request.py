@@ -54,6 +54,7 @@ def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
         raise Refusal("That works only in a server's channel.")
     if interaction.is_user_integration() and not interaction.is_guild_integration():
         raise Refusal("The bot is not in this server, so it cannot post here. Its host has an invite link.")
+    thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
     return Caller(
         interaction.guild_id,
         interaction.channel_id,
@@ -63,19 +64,9 @@ def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
         # `member.roles` leaves out the roles that the cache has yet to hear of.
         frozenset(member._roles),
         interaction.id,
+        thread is not None,
+        thread.parent_id if thread and not thread.is_private() else None,
     )
-
-
-def can_see(interaction: discord.Interaction[Warden], channel_id: int) -> bool:
-    """Whether the user may read a channel. One that is private, archived or gone counts as unseen."""
-    guild, member = interaction.guild, interaction.user
-    channel = guild.get_channel_or_thread(channel_id) if guild else None
-    if channel_id == interaction.channel_id:
-        return True
-    if channel is None or not isinstance(member, discord.Member):
-        return False
-    is_private = isinstance(channel, discord.Thread) and channel.is_private()
-    return not is_private and channel.permissions_for(member).view_channel
 
 
 class Request(Reply):

@@ -6,7 +6,7 @@ import discord
 
 from bot.chat.request import Aside, Request
 from bot.cogs.base import Cog, route
-from bot.referee import lobby, orders, rulings, turns
+from bot.referee import deadlines, lobby, orders, rulings, turns
 from bot.referee.sitting import Look, Sitting
 from bot.views import match as views
 from bot.views import panel
@@ -27,6 +27,10 @@ class Buttons(Cog):
     @route("wake")
     async def wake(self, request: Request, match_id: int) -> None:
         await request.act(turns.play_on, match_id)
+
+    @route("here")
+    async def turn_up(self, request: Request, match_id: int) -> None:
+        await request.act(deadlines.answer_roll_call, match_id)
 
     @route("end")
     async def end(self, request: Request, match_id: int) -> None:

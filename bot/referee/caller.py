@@ -13,3 +13,6 @@ class Caller:
     manages_server: bool = False
     role_ids: frozenset[int] = frozenset()
     interaction_id: int | None = None
+    in_thread: bool = False
+    #: Of a public thread.
+    parent_id: int | None = None

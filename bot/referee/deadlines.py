@@ -5,7 +5,7 @@ from bot.referee.match import Match, Pause
 from bot.referee.sitting import Moot, Sitting
 from rules.asks import Ask
 from rules.board import PUBLIC
-from rules.edits import Check, Remove
+from rules.edits import Remove
 from rules.entries import Entry, Tone
 from rules.names import listing
 
@@ -33,7 +33,7 @@ async def tick(sitting: Sitting) -> None:
         row.deadline = row.due = max(row.deadline, now + (row.deadline - row.due))
         sitting.match.called = sitting.match.reminded = sitting.number
         late = [seat.name for seat in sitting.scene.yet_to_move] or [ask.seat or "a moderator"]
-        sitting.say(Entry(None, f"Reminder: {_are(late)} running out of time.", Tone.CLOCK))
+        sitting.say(Entry(None, f"Reminder: {_are(late)} running out of time.", Tone.CLOCK, passing=True))
     elif sitting.scene.in_round:
         _end_round(sitting, ask)
     else:
@@ -52,8 +52,8 @@ async def _time_out(sitting: Sitting, ask: Ask) -> None:
     elif ask.seat and _has_nobody_come(sitting, ask.seat):
         absent = [seat.name for seat in sitting.scene.movers]
         sitting.pause(Pause.IDLE, f"{listing(absent)} have not turned up.", alert=True, advice=_NO_SHOWS)
-    elif ask.seat and ask.key != "roll" and (rival := _unseen_rival(sitting, ask.seat)):
-        _call_the_roll(sitting, ask, ask.seat, rival)
+    elif ask.seat and (rival := _unseen_rival(sitting, ask.seat)):
+        _call_the_roll(sitting, ask.seat, rival)
     elif _is_abandoned(sitting, who):
         sitting.pause(Pause.IDLE, f"Nobody has moved since {who} last ran out of time.", alert=match.forfeits)
     else:
@@ -70,19 +70,27 @@ def _unseen_rival(sitting: Sitting, seat: str) -> str | None:
     match, rivals = sitting.match, [other.name for other in sitting.scene.movers if other.name != seat]
     if not match.forfeits or sitting.game.has_rounds or len(rivals) != 1:
         return None
-    return None if match.orders[seat].last_move or match.orders[rivals[0]].last_move else rivals[0]
+    return None if match.orders[seat].turned_up or match.orders[rivals[0]].turned_up else rivals[0]
 
 
-def _call_the_roll(sitting: Sitting, ask: Ask, seat: str, rival: str) -> None:
+def _call_the_roll(sitting: Sitting, seat: str, rival: str) -> None:
     """Find out whether the rival is there, without a move for the no-show, which might win them the match."""
-    sitting.match.orders[seat].missed = 1
-    news = f"{seat} has not turned up. {rival}: answer this check to show that you are here."
-    sitting.say(Entry(None, news, Tone.CLOCK))
-    roll_call = Check(rival, "Constitution")
-    if sitting.match.position.mid_roll:
-        sitting.play(roll_call, answer=ask.safe, hurry=lambda later: later.seat == seat)
-    else:
-        sitting.play(roll_call)
+    sitting.match.orders[seat].missed = sitting.match.orders[rival].missed = 1
+    news = f"wins by pressing “I’m here”, unless {seat} turns up first"
+    sitting.say(Entry(None, f"{seat} has not turned up.", Tone.CLOCK))
+    sitting.say(Entry(rival, news, Tone.CLOCK, notify=True, passing=True))
+    sitting.restart_clock()
+
+
+def answer_roll_call(sitting: Sitting) -> str | None:
+    """Gives what the caller is told, if their being there decides nothing."""
+    sitting.require_unfinished()
+    sitting.require_unpaused()
+    sitting.own_seat()
+    if no_show := sitting.scene.no_show:
+        lobby.remove(sitting, no_show, _FORFEIT)
+        return None
+    return f"You are marked as here. {turns.waiting_on(sitting)}"
 
 
 def _end_round(sitting: Sitting, ask: Ask) -> None:
@@ -120,16 +128,16 @@ def _is_anyone_there(sitting: Sitting, but: str) -> bool:
 def _forfeits(sitting: Sitting, seat: str) -> bool:
     """By never turning up, or by missing twice running, against someone who is there."""
     orders = sitting.match.orders
-    if not sitting.match.forfeits or (orders[seat].last_move and not orders[seat].missed):
+    if not sitting.match.forfeits or (orders[seat].turned_up and not orders[seat].missed):
         return False
     rivals = [orders[other.name] for other in sitting.scene.movers if other.name != seat]
-    return not rivals or any((rival.last_move or rival.plan) and not rival.missed for rival in rivals)
+    return not rivals or any(rival.turned_up and not rival.missed for rival in rivals)
 
 
 def _has_nobody_come(sitting: Sitting, seat: str) -> bool:
     """Whether everyone has now let a turn go by, and nobody has ever moved."""
     orders = {other.name: sitting.match.orders[other.name] for other in sitting.scene.movers}
-    away = (not its.last_move and (its.missed or name == seat) for name, its in orders.items())
+    away = (not its.turned_up and (its.missed or name == seat) for name, its in orders.items())
     return sitting.match.forfeits and len(orders) > 1 and all(away)
 
 

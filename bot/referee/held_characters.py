@@ -69,7 +69,9 @@ async def _write_back(visit: Visit, scene: Scene, ids: set[int]) -> list[Carried
             carried.append(Carried(row.id, row.sheet, sheet))
         if sheet != row.sheet:
             meters = ", ".join(f"{meter.name} {meter.value}" for meter in board[seats[row.id]].meters)
-            note = f"Came out of a {scene.title}: {meters}"
+            note = (
+                f"Came out of a {scene.title}: {'; '.join([meters, *scene.game.carried(row.sheet, sheet)])}"
+            )
             await characters.change(visit.connection, row, sheet=sheet)
             await characters.note(visit.connection, row, None, visit.now, note)
     return carried

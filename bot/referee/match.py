@@ -109,6 +109,10 @@ class Orders:
     made: Plan | None = None
     #: Timeouts in a row.
     missed: int = 0
+    #: The step in which the plan failed.
+    failed_in: int = 0
+    #: Its player has done something in the match, if not yet moved.
+    seen: bool = False
 
     def __post_init__(self) -> None:
         if self.plan and self.plan.post:
@@ -126,6 +130,10 @@ class Orders:
     def passed(self) -> bool:
         """Whether the seat has missed so many turns that nobody waits for it."""
         return self.missed >= limits.MISSED_TURNS
+
+    @property
+    def turned_up(self) -> bool:
+        return self.seen or bool(self.last_move)
 
     @property
     def prose(self) -> str:

@@ -50,11 +50,13 @@ def link(orders: Orders, message: Linked) -> None:
     orders.linked = [*others, message]
 
 
-def unlink(match: Match, author: int, message_id: int) -> None:
+def unlink(match: Match, author: int, message_id: int) -> Linked | None:
     for orders in match.orders.values():
-        orders.linked = [
-            it for it in orders.linked if it.author != author or not it.url.endswith(f"/{message_id}")
-        ]
+        for message in orders.linked:
+            if message.author == author and message.url.endswith(f"/{message_id}"):
+                orders.linked.remove(message)
+                return message
+    return None
 
 
 def show(seat: str, orders: Orders, post: str = "") -> list[Entry]:

@@ -120,6 +120,7 @@ async def open_match(
     row = await matches.create(
         visit.connection, caller.guild_id, caller.channel_id, game_key, visit.now, aside=aside
     )
+    await visit.note_thread()
     sitting = Sitting(visit, Scene(row, match))
     sitting.aside = aside
     sitting.ask_afresh()

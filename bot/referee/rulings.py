@@ -158,6 +158,7 @@ async def move_here(sitting: Sitting, reason: str) -> None:
     row = sitting.scene.row
     row.channel_id, row.prompt_id, row.prompt_text = sitting.caller.channel_id, None, None
     row.arrival = await matches.next_arrival(sitting.visit.connection, row.channel_id)
+    await sitting.visit.note_thread()
     sitting.ask_afresh()
 
 

@@ -86,6 +86,18 @@ class Scene:
 
         return [seat for seat in self.movers if seat.name == ask.seat or not has_moved(seat)]
 
+    def failed_since(self, step: int) -> list[Seat]:
+        """The `movers` whose plans have failed after that step."""
+        failed = {name for name, it in self.match.orders.items() if it.plan_failed and it.failed_in > step}
+        return [seat for seat in self.movers if seat.name in failed] if failed and self.ask else []
+
+    @property
+    def no_show(self) -> Seat | None:
+        """Whoever is awaited and has let a turn go by without ever turning up, where that loses the match."""
+        seat = self.ask.seat if self.ask and self.match.forfeits and not self.game.has_rounds else None
+        orders = self.match.orders.get(seat or "")
+        return self.match.seat(seat) if seat and orders and orders.missed and not orders.turned_up else None
+
     @property
     def called_users(self) -> list[int]:
         """The players of the seats that are `yet_to_move`."""

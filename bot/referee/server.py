@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.referee import limits
 from bot.referee.caller import Caller
 from bot.referee.match import Pace
-from bot.store import audit, deadlines, servers
+from bot.store import audit, deadlines, servers, threads
 from rules import codec
 from rules.entries import Entry
 from rules.game import World
@@ -84,6 +84,11 @@ class Visit:
 
     async def drop_timer(self, kind: str, key: int) -> None:
         await deadlines.drop_timer(self.connection, kind, key)
+
+    async def note_thread(self) -> None:
+        """Call it when something that may be listed later takes place in the caller's channel."""
+        if self.caller.in_thread:
+            await threads.note(self.connection, self.guild_id, self.caller.channel_id, self.caller.parent_id)
 
     async def save_settings(self) -> None:
         await servers.save_settings(self.connection, self.guild_id, codec.dump(self.settings))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.referee import announcements, held_characters, limits, prose
 from bot.referee.autoplay import Autoplay
-from bot.referee.match import Pause, Seat, Status
+from bot.referee.match import Orders, Pause, Seat, Status
 from bot.referee.results import result_of
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
@@ -128,11 +128,15 @@ class Sitting(Look):
             autoplay.share = max(1, limits.AUTOMATIC_WORK / (len(match.seats) * self.game.effort))
         if match.run:
             autoplay.earlier, autoplay.passed = match.run.answered, match.run.passed
+        sound = [orders for orders in match.orders.values() if orders.plan and not orders.plan_failed]
         progress = advance(self.game, match.position, self.visit.die, autoplay, self.news, edits)
         match.run = autoplay.rest
-        if progress.position == match.position and not edits and not autoplay.answered:
+        has_moved = progress.position != match.position or edits or autoplay.answered
+        if has_moved:
+            self.scene.move_to(progress)
+        self._note_failures(sound)
+        if not has_moved:
             return
-        self.scene.move_to(progress)
         match.began = (match.began or self.number) if progress.position.begun else 0
         match.undoable = self.number if self.number > 1 else None
         self.announced = True
@@ -144,6 +148,18 @@ class Sitting(Look):
             self.pause(Pause.IDLE, f"{limits.AUTOMATIC_ANSWERS} moves in a row have played themselves.")
         if autoplay.answered or _who_and_what(before) != _who_and_what(progress.ask):
             self._ask_next(before)
+
+    def _note_failures(self, sound: Sequence[Orders]) -> None:
+        """A plan fails as soon as its target drops, and not when its turn comes, which may be too late."""
+        if aimed := [(it, it.plan.foes) for it in sound if it.plan and it.plan.foes and not it.retarget]:
+            fates = {view.name: view.fate for view in self.scene.board(MODERATOR).seats}
+            for orders, foes in aimed:
+                for foe in (foe for foe in foes if fates.get(foe) is not Fate.PLAYING):
+                    orders.plan_failed = (
+                        orders.plan_failed or f"{foe} is out of the fight, so your move waits for you."
+                    )
+        for orders in sound:
+            orders.failed_in = self.number if orders.plan_failed else 0
 
     def _ask_next(self, before: Ask | None) -> None:
         """A round has one deadline, however many of its moves are played."""
@@ -217,11 +233,11 @@ class Sitting(Look):
         """Whatever a player does shows that they are there."""
         for seat in self.match.seats:
             orders = self.match.orders[seat.name]
-            if not orders.missed or self.caller.user_id not in (seat.user_id, self.match.player_of(seat)):
+            if self.caller.user_id not in (seat.user_id, self.match.player_of(seat)):
                 continue
             if orders.passed:
                 self.say(Entry(seat.name, "is back", Tone.CLOCK))
-            orders.missed = 0
+            orders.missed, orders.seen = 0, True
 
     async def _audit(self) -> None:
         for ruling in self._rulings:

@@ -64,6 +64,14 @@ async def characters_of(connection: AsyncConnection, user_id: int) -> set[int]:
     return set(await connection.scalars(select(placings.c.character_id).where(*theirs).distinct()))
 
 
+async def matches_of(connection: AsyncConnection, guild_id: int, user_id: int) -> set[int]:
+    """Those that the user has finished."""
+    query = select(results.c.match_id).join_from(results, placings)
+    return set(
+        await connection.scalars(query.where(results.c.guild_id == guild_id, placings.c.user_id == user_id))
+    )
+
+
 async def find(
     connection: AsyncConnection,
     guild_id: int,

@@ -330,3 +330,13 @@ saved_rolls = Table(
     Column("name", Text, nullable=False),
     Column("expression", Text, nullable=False),
 )
+
+# Threads that have been played in, so that it is known who may read one after it has been archived.
+threads = Table(
+    "threads",
+    metadata,
+    Column("thread_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    # Null for a private thread.
+    Column("parent_id", BigInteger),
+)

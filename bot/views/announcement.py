@@ -5,12 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from bot.referee.scene import Scene
 from bot.views import prompt
-from bot.views.board import board_lines
+from bot.views.board import board_lines, key_lines
 from bot.views.cards import PLAIN_LIMIT, Accent, Card, Row, cards
 from bot.views.entries import story_blocks
-from bot.views.text import length, user
+from bot.views.text import clip, escape, length, user
 from rules.board import PUBLIC, Board
 from rules.entries import Entry, Tone
+
+#: Beside the mentions of 30 players, these fit a plain message.
+_MOVED_LENGTH, _REASONS_LENGTH = 500, 150
 
 
 @dataclass(slots=True)
@@ -24,10 +27,18 @@ class Kept:
     call: bool = False
     #: Whether the blocks stand above the board, and are not just the board itself.
     story: bool = True
+    #: What is said once, under the first board.
+    key: list[str] = field(default_factory=list)
 
     def card(self, match_id: int) -> Card:
         rows = [[prompt.move_button(match_id)]] if self.call else []
-        return Card(self.blocks, rows, Accent.STOPPED, portraits=self.portraits, plain=self.plain)
+        return Card(
+            [*self.blocks, *_joined(self.key)],
+            rows,
+            Accent.STOPPED,
+            portraits=self.portraits,
+            plain=self.plain,
+        )
 
 
 def announcement(
@@ -49,8 +60,10 @@ def announcement(
             return [_plain(together, shown, asking, rows=rows)], Kept(
                 _joined(together or shown), plain=True, story=bool(together)
             )
+        # The story is in an earlier message, and this one is all that a notification shows.
+        calls = [*calls, *_reasons(entries)]
         with_board = _fits(calls, asking, shown)
-        last = _plain(calls, asking, shown if with_board else [], rows=rows)
+        last = _plain(calls, asking, shown if with_board else _moved_line(scene), rows=rows)
         earlier = cards(*told, [] if with_board else shown, accent=accent)
         kept = Kept(last.blocks[:1], plain=True, call=scene.in_round, story=False)
         return [*(card for card in earlier if card.blocks), last], kept
@@ -58,7 +71,9 @@ def announcement(
     pages = cards(*told, shown, asking, rows=rows, accent=accent)
     last = pages[-1]
     of_story = last.blocks[: max(0, len(last.blocks) - len(_blocks(shown, asking)))]
-    return pages, Kept(of_story or last.blocks[:-1] or last.blocks, last.portraits, story=bool(of_story))
+    blocks = of_story or last.blocks[:-1] or last.blocks
+    key = key_lines(board) if opening and of_story else []
+    return pages, Kept(blocks, last.portraits, story=bool(of_story), key=key)
 
 
 def refreshed(scene: Scene, kept: Kept, moderators: str) -> Card | None:
@@ -68,7 +83,11 @@ def refreshed(scene: Scene, kept: Kept, moderators: str) -> Card | None:
     shown = standing(scene, board, key=scene.match.began == scene.match.round_called)
     asking, rows = prompt.prompt_lines(scene, moderators), prompt.controls(scene, board)
     if kept.plain:
-        blocks = (story, shown, asking) if kept.story else (asking, shown if _fits(asking, shown) else [])
+        blocks = (
+            (story, shown, asking)
+            if kept.story
+            else (asking, shown if _fits(asking, shown) else _moved_line(scene))
+        )
         return _plain(*blocks, rows=rows) if _fits(*blocks) else None
     card, *more = cards(*([block] for block in story), shown, asking, rows=rows, accent=prompt.accent(scene))
     return None if more else replace(card, portraits=kept.portraits)
@@ -80,13 +99,31 @@ def story_of(scene: Scene, entries: Sequence[Entry]) -> list[list[str]]:
 
 def standing(scene: Scene, board: Board, *, key: bool) -> list[str]:
     title = scene.match.title or scene.game.title
-    if not scene.in_round:
-        return board_lines(title, board, scene.ask.seat if scene.ask else None, key=key)
-    waiting = scene.yet_to_move
-    moved = [
-        seat.name for seat in scene.movers if seat not in waiting and not scene.match.orders[seat.name].passed
+    absent = [
+        name
+        for name, orders in scene.match.orders.items()
+        if orders.passed or (orders.away and orders.left_to_bot)
     ]
-    return board_lines(title, board, key=key, moved=moved)
+    if not scene.in_round:
+        return board_lines(title, board, scene.ask.seat if scene.ask else None, key=key, absent=absent)
+    return board_lines(title, board, key=key, moved=_moved(scene), absent=absent)
+
+
+def _moved(scene: Scene) -> list[str]:
+    waiting, orders = scene.yet_to_move, scene.match.orders
+    return [seat.name for seat in scene.movers if seat not in waiting and not orders[seat.name].passed]
+
+
+def _moved_line(scene: Scene) -> list[str]:
+    """In the place of a board that is too long for the message."""
+    moved = _moved(scene) if scene.in_round else []
+    return [f"✅ {clip(escape(', '.join(moved)), _MOVED_LENGTH)}"] if moved else []
+
+
+def _reasons(entries: Sequence[Entry]) -> list[str]:
+    urgent = [entry for entry in entries if entry.alert or entry.notify]
+    said = (" ".join(filter(None, [entry.seat, entry.text])) for entry in urgent)
+    return [escape(clip(" · ".join(said), _REASONS_LENGTH))] if urgent else []
 
 
 def notified(scene: Scene, entries: Sequence[Entry]) -> list[int]:
@@ -100,7 +137,7 @@ def notified(scene: Scene, entries: Sequence[Entry]) -> list[int]:
 def _calls(scene: Scene, entries: Sequence[Entry], moderators: str) -> list[str]:
     calls = [f"📣 {moderators}, this needs you."] if any(entry.alert for entry in entries) else []
     players = " ".join(map(user, notified(scene, entries)))
-    return [*calls, f"📣 {players}, see what has become of your character."] if players else calls
+    return [*calls, f"📣 {players}, this concerns you."] if players else calls
 
 
 def _opens_round(scene: Scene) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from bot.referee.match import Auto, Orders, Plan
+from bot.referee.match import Auto, Orders, Plan, Seat
 from bot.referee.scene import Scene
 from bot.referee.undo import Undoable
 from bot.store.matches import MatchRow
@@ -13,7 +13,7 @@ from bot.views.announcement import announcement, standing
 from bot.views.board import detail_lines
 from bot.views.cards import Card, button, cards
 from bot.views.entries import story
-from bot.views.prose import prose_pieces
+from bot.views.prose import prose_pieces, quoted
 from bot.views.text import address, bold, channel, clip, escape, moment, percent, small, user
 from rules.asks import Ask
 from rules.board import Odds, Viewer
@@ -48,17 +48,17 @@ def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry], drafts: Sequen
         for line in detail_lines(seat)
         + _orders(
             match.orders[seat.name],
-            seat.name in viewer.seats or (viewer.moderator and match.seat(seat.name).npc),
+            _plays(viewer, match.seat(seat.name)),
         )
     ]
     since = ["**Since your last move**", *story(recent[-_RECENT:])] if recent else []
     if len(recent) > _RECENT:
         since.insert(1, small(f"{len(recent) - _RECENT} earlier lines are in `/match log`."))
     fault = [f"⚠️ {escape(scene.row.fault)}"] if scene.row.fault else []
-    if match.position.over or not viewer.seats:
-        own += [line for draft in drafts for line in unshown(draft)]
-    else:
-        own += [small(f"Your post, for your next move: {escape(_opening(draft))}") for draft in drafts]
+    seats = [] if match.position.over else [seat for seat in match.seats if _plays(viewer, seat)]
+    own += [line for seat in seats for line in _waiting_prose(match.orders[seat.name], seat, drafts)]
+    waiting = {draft for seat in seats for draft in _drafts(match.orders[seat.name])}
+    own += [line for draft in drafts if draft not in waiting for line in unshown(draft)]
     return cards(
         since,
         standing(scene, board, key=True),
@@ -73,8 +73,26 @@ def unshown(post: str, heading: str = "Your post has not been shown. Here it is 
     return [escape(heading), *(f"> {escape(piece)}" for piece in prose_pieces(post))]
 
 
+def _plays(viewer: Viewer, seat: Seat) -> bool:
+    return seat.name in viewer.seats or (seat.npc and viewer.moderator)
+
+
+def _drafts(orders: Orders) -> list[str]:
+    return [orders.draft, *orders.guest_drafts.values()]
+
+
+def _waiting_prose(orders: Orders, seat: Seat, drafts: Sequence[str]) -> list[str]:
+    """`drafts` are the reader's own."""
+    whose = f"{escape(seat.name)}’s" if seat.npc else "your"
+    lines = [f"Your post, for {whose} next move: {_opening(it)}" for it in _drafts(orders) if it in drafts]
+    if orders.linked:
+        links = ", ".join(f"[message {number}]({it.url})" for number, it in enumerate(orders.linked, 1))
+        lines.append(f"Linked to {whose} next move: {links}")
+    return [small(line) for line in lines]
+
+
 def _opening(post: str) -> str:
-    return clip(" ".join(post.split()), 100)
+    return quoted(clip(" ".join(post.split()), 100))[0].removeprefix("> ")
 
 
 def _orders(orders: Orders, own: bool) -> list[str]:
@@ -131,19 +149,21 @@ def undo_offer(scene: Scene, number: int, reason: str) -> Card:
 def planned(scene: Scene, ask: Ask, plan: Plan) -> Card:
     """What has been queued, and what becomes of it if its target drops first."""
     seat, match = scene.match.seat(ask.seat or ""), scene.match
-    when = (
-        "in its turn this round"
-        if scene.in_round and match.orders[seat.name].moved_in != ask.round
-        else "on your turn"
-    )
+    orders, when = match.orders[seat.name], "on your turn"
+    if scene.in_round:
+        has_moved = orders.moved_in == match.round
+        when = "next round, as you have moved in this one" if has_moved else "in its turn this round"
     whose = f" for {seat.name}" if seat.npc else ""
     lines = [f"Planned{whose}: {plan.answer}. It plays {when}, if it is still legal then."]
     if ask.option(plan.answer.choice).free:
         lines.append("That costs no move, so choose your move as well.")
     about = (scene.row.id, match.seats.index(seat))
     buttons = [button("Change", "planfor", *about)]
+    if orders.prose:
+        lines.append("All that you have written for this move goes out with it.")
+        buttons.append(button("Edit post", "writefor", *about))
     if plan.foes:
-        allowed = match.orders[seat.name].retarget
+        allowed = orders.retarget
         lines.append(
             f"If your target drops first, it {'goes to another foe' if allowed else 'waits for you'}."
         )

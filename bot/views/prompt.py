@@ -11,9 +11,10 @@ from bot.referee.durations import write_limit
 from bot.referee.match import Pause, Status
 from bot.referee.scene import Scene
 from bot.views.cards import Accent, Row, button, button_rows
-from bot.views.text import bold, escape, moment, small, user
+from bot.views.text import bold, clip, escape, moment, small, user
 from rules.asks import Ask, Field, Option
 from rules.board import PUBLIC, Board
+from rules.names import listing
 
 _PAUSES = {
     Pause.MODERATOR: "⏸️ **Paused** until a moderator uses `/mod resume`.",
@@ -45,7 +46,7 @@ def prompt_lines(scene: Scene, moderators: str = "Moderators") -> list[str]:
     lines.append(f"{who} · {escape(ask.prompt)}")
     if _plan_failed(scene, ask):
         lines.append("Your plan could not be played. **My view** says why.")
-    if not scene.is_secret(ask, PUBLIC) and len(ask.options) <= _MOST_EXPLAINED:
+    if not (ask.routine or scene.is_secret(ask, PUBLIC)) and len(ask.options) <= _MOST_EXPLAINED:
         lines += [
             small(f"{bold(option.label)}: {escape(option.note)}") for option in ask.options if option.note
         ]
@@ -56,8 +57,9 @@ def _round_lines(scene: Scene, ask: Ask, moderators: str) -> list[str]:
     called = [*map(user, scene.called_users)]
     called += [moderators] if any(not scene.match.player_of(seat) for seat in scene.yet_to_move) else []
     lines = [f"📣 **Round {ask.round}** · {' '.join(called)} · press **Move**, in any order."]
-    if _plan_failed(scene, ask):
-        lines.append(f"{bold(ask.seat or '')}’s move could not be played. **My view** says why.")
+    if failed := [seat.name for seat in scene.yet_to_move if scene.match.orders[seat.name].plan_failed]:
+        whose = bold(clip(listing(failed), 200))
+        lines.append(f"{whose}’s move could not be played. **My view** says why.")
     return lines + _deadline(scene)
 
 
@@ -97,6 +99,8 @@ def controls(scene: Scene, board: Board) -> list[Row]:
     aids = []
     if ask is None or match.pause is Pause.IDLE:
         aids.append(button("Play on", "wake", match_id, style=ButtonStyle.success))
+    if scene.no_show:
+        aids.append(button("I’m here", "here", match_id, style=ButtonStyle.success))
     if scene.in_round:
         aids += [
             move_button(match_id),

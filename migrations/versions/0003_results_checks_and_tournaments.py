@@ -139,6 +139,14 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("character_id", "name_key", name=op.f("pk_saved_rolls")),
     )
+    op.create_table(
+        "threads",
+        sa.Column("thread_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("parent_id", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("thread_id", name=op.f("pk_threads")),
+    )
+    op.create_index(op.f("ix_threads_guild_id"), "threads", ["guild_id"], unique=False)
     op.add_column("matches", sa.Column("title", sa.Text(), server_default="", nullable=False))
     op.add_column("matches", sa.Column("called_users", sa.Text(), server_default="", nullable=False))
     op.add_column("matches", sa.Column("asked_at", sa.Double(), nullable=True))

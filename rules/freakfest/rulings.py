@@ -57,7 +57,7 @@ def rule_on_sheet(
         case "refill":
             return inventory.refill(character, detail, catalog)
         case _ if call == SET_CONDITION:
-            return afflictions.afflict(character, codec.load(Condition, detail))
+            return afflictions.afflict(character, _condition(detail))
         case "add rank":
             return advancement.take_rank(character, detail, catalog, world, waive_wait=True)
         case "remove rank":
@@ -68,6 +68,14 @@ def rule_on_sheet(
             character.final_push_day = None
             return account
     return _BY_NAME[call](character, detail)
+
+
+def _condition(detail: str) -> Condition:
+    """One with its figures, as `parcel` wraps it, or else just its name."""
+    try:
+        return codec.load(Condition, detail)
+    except ValueError:
+        return Condition(clean_name(detail))
 
 
 def parcel(call: str, typed: str, catalog: Catalog) -> str:

@@ -38,6 +38,7 @@ def _seat(race: Race, place: int, athlete: Athlete) -> SeatView:
         condition=_condition(race, place, athlete),
         notes=_notes(race, place, athlete),
         details=_details(race, athlete),
+        mark="🏁" if athlete.status is Status.FINISHED else "",
     )
 
 

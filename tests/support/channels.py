@@ -26,3 +26,9 @@ def messages_sent(server, channel=None):
     """Every try at a message, but for those that were a command's response."""
     path = f"/channels/{(channel or server.channel).id}/messages"
     return [sent.json for sent in server.env.http_requests if (sent.method, sent.path) == ("POST", path)]
+
+
+def direct_messages(server, user_id):
+    backend = server.env.backend
+    channel_id = backend.dm_channels.get(user_id)
+    return [message.content for message in backend.messages.get(channel_id, {}).values()]

@@ -7,7 +7,8 @@ import discord
 from discord.ext import commands
 
 from bot.chat.notices import keep_notice
-from bot.chat.request import Request, caller_of, can_see
+from bot.chat.request import Request, caller_of
+from bot.chat.sight import Sight
 from bot.chat.warden import Warden
 from bot.cogs.base import Cog, command, route
 from bot.cogs.characters.naming import KindName, read_kind
@@ -220,14 +221,16 @@ class Checks(Cog):
 
 async def _seen(request: Request, visit: Visit, check_id: int) -> Shown:
     check = await rolling.stored(visit, check_id)
-    if not _may_see(request, visit, check):
+    if not await _may_see(request, visit, check):
         raise Refusal("That check is in a channel that you cannot see.")
     return await showing.shown(visit, check)
 
 
-def _may_see(request: Request, visit: Visit, check: Check) -> bool:
+async def _may_see(request: Request, visit: Visit, check: Check) -> bool:
     takes_part = any(part.user_id == request.user_id for part in check.everyone)
-    return visit.is_moderator or takes_part or can_see(request.interaction, check.channel_id)
+    return (
+        visit.is_moderator or takes_part or (await Sight.of(request.interaction, visit)).has(check.channel_id)
+    )
 
 
 async def _open_lines(visit: Visit) -> list[tuple[int, str]]:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from bot.chat.request import Request, can_see
+from bot.chat.request import Request
+from bot.chat.sight import Sight
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import GroupCog, command, route
 from bot.cogs.events import messages
@@ -38,9 +39,10 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
         """See every open fight and check, whom each awaits, and who is hurt or dead"""
         async with request.visit() as visit:
             now = await status.status(visit)
+            sight = await Sight.of(request.interaction, visit)
         if not visit.is_moderator:
-            now.matches = [row for row in now.matches if can_see(request.interaction, row.channel_id)]
-            now.checks = [check for check in now.checks if can_see(request.interaction, check.channel_id)]
+            now.matches = [row for row in now.matches if sight.has(row.channel_id)]
+            now.checks = [check for check in now.checks if sight.has(check.channel_id)]
         await request.private(messages.status_cards(now, visit.guild_id))
 
     @command()
@@ -51,7 +53,9 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
             event: An earlier one; the latest if left out
         """
         async with request.visit() as visit:
-            told = await recaps.recap(visit, await events.named(visit, event), _hidden_channels(request))
+            told = await recaps.recap(
+                visit, await events.named(visit, event), await _hidden_channels(request, visit)
+            )
         rows = [[button("Post it here", "recap", told.event.id)]] if visit.is_moderator else []
         await request.private(messages.recap_cards(told, rows))
 
@@ -63,7 +67,10 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
             if event is None:
                 raise Refusal("That event is no longer on record.")
             await request.tell(
-                visit, messages.recap_cards(await recaps.recap(visit, event, _hidden_channels(request)))
+                visit,
+                messages.recap_cards(
+                    await recaps.recap(visit, event, await _hidden_channels(request, visit))
+                ),
             )
 
     @command(moderators=True)
@@ -75,7 +82,7 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
         """
         async with request.visit(write=True) as visit:
             ending = await events.end(visit, reward)
-            told = await recaps.recap(visit, ending.event, _hidden_channels(request))
+            told = await recaps.recap(visit, ending.event, await _hidden_channels(request, visit))
             news = with_undo(cards(story(ending.entries)), ending.reversal)
             await request.tell(visit, [*messages.recap_cards(told), *news])
             left = await status.status(visit)
@@ -88,20 +95,15 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
             )
 
 
-def _hidden_channels(request: Request) -> Callable[[int], bool]:
-    """Those that are known to be more private than this one. An archived thread is not known at all."""
-    guild, here = request.interaction.guild, request.caller.channel_id
-
-    def is_open_to_all(channel_id: int) -> bool:
-        channel = guild.get_channel_or_thread(channel_id) if guild else None
-        return bool(guild and channel and channel.permissions_for(guild.default_role).view_channel)
+async def _hidden_channels(request: Request, visit: Visit) -> Callable[[int], bool]:
+    """A recap is fit to post where it is read, so what fewer people can see than that is left out."""
+    sight, here = await Sight.of(request.interaction, visit), visit.caller.channel_id
 
     def is_hidden(channel_id: int) -> bool:
-        channel = guild.get_channel_or_thread(channel_id) if guild else None
-        if channel is None or channel_id == here:
+        if channel_id == here or sight.is_unknown(channel_id):
             return False
-        return not can_see(request.interaction, channel_id) or (
-            is_open_to_all(here) and not is_open_to_all(channel_id)
+        return not sight.has(channel_id) or (
+            sight.is_open_to_all(here) and not sight.is_open_to_all(channel_id)
         )
 
     return is_hidden

@@ -4,7 +4,8 @@ import asyncio
 import gzip
 from typing import Annotated
 
-from bot.chat.request import Request, caller_of, can_see
+from bot.chat.request import Request, caller_of
+from bot.chat.sight import Sight
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import (
     Interaction,
@@ -13,8 +14,9 @@ from bot.cogs.suggest import (
     among,
 )
 from bot.referee import history, prose
+from bot.referee.server import Visit
 from bot.referee.sitting import Look
-from bot.store import matches
+from bot.store import matches, results
 from bot.views import export
 from bot.views import match as views
 from bot.views.cards import Card
@@ -34,8 +36,13 @@ _LATEST = 500
 async def _earlier(interaction: Interaction) -> Suggestions:
     async with interaction.client.referee.visit(caller_of(interaction)) as visit:
         rows = await matches.latest_on_server(visit.connection, visit.guild_id, _LATEST, finished=False)
-    rows = [row for row in rows if visit.is_moderator or can_see(interaction, row.channel_id)]
+        rows = await _seen(rows, await Sight.of(interaction, visit), visit)
     return [(f"{row.id}: {row.title or GAMES[row.game].title}", str(row.id)) for row in rows]
+
+
+async def _seen(rows: list[matches.MatchRow], sight: Sight, visit: Visit) -> list[matches.MatchRow]:
+    theirs = await results.matches_of(visit.connection, visit.guild_id, sight.interaction.user.id)
+    return [row for row in rows if visit.is_moderator or row.id in theirs or sight.has(row.channel_id)]
 
 
 MatchNumber = Annotated[str, Suggest(_earlier, labelled=True)]
@@ -100,7 +107,7 @@ class Looks(Cog):
             match: An earlier one, from the suggestions; this channel's if left out
         """
         async with request.look(_number(match)) as look:
-            _require_sight(request, look)
+            await _require_sight(request, look)
             page = await log_from(look)
         await request.private(page)
 
@@ -136,7 +143,7 @@ class Looks(Cog):
             "markdown" if fold(format) == "md" else pick(format, export.FORMATS, "format")
         ]
         async with request.look(_number(match)) as look:
-            _require_sight(request, look)
+            await _require_sight(request, look)
             chapters = await history.chapters(look)
         name = f"{look.game.key}-{look.scene.row.id}.{ending}"
         data = (await asyncio.to_thread(write, look.scene, look.viewer, chapters)).encode()
@@ -154,9 +161,9 @@ def _number(typed: str | None) -> int | None:
     return int(number) if typed else None
 
 
-def _require_sight(request: Request, look: Look) -> None:
+async def _require_sight(request: Request, look: Look) -> None:
     took_part = look.visit.is_moderator or look.match.played_by(request.user_id)
-    if not (took_part or can_see(request.interaction, look.scene.row.channel_id)):
+    if not (took_part or (await Sight.of(request.interaction, look.visit)).has(look.scene.row.channel_id)):
         raise Refusal("That match was played in a channel that you cannot see.")
 
 
@@ -169,9 +176,8 @@ async def _list_page(request: Request, show: str, page: int) -> Card:
                 others += await lines_of(visit)
         else:
             rows = await matches.latest_on_server(visit.connection, visit.guild_id, _LATEST, finished=True)
-    listed = [*((row.channel_id, views.match_line(row)) for row in rows), *others]
-    lines = [
-        line for channel_id, line in listed if visit.is_moderator or can_see(request.interaction, channel_id)
-    ]
+        sight = await Sight.of(request.interaction, visit)
+        lines = [views.match_line(row) for row in await _seen(rows, sight, visit)]
+    lines += [line for channel_id, line in others if visit.is_moderator or sight.has(channel_id)]
     heading = f"**{'Open' if show == 'all' else 'Finished'} on this server: {len(lines)}**"
     return page_of(heading, lines, page, "matches", show)

@@ -17,8 +17,9 @@ from bot.referee import limits, orders, prose
 from bot.referee.match import Linked, Seat
 from bot.referee.sitting import Look, Sitting
 from bot.views import match as views
-from bot.views.cards import Card, button, cards, route_id
+from bot.views.cards import Card, button, button_rows, cards, route_id
 from bot.views.text import address, escape
+from rules.names import fold
 from rules.refusal import Refusal
 
 
@@ -89,6 +90,16 @@ class Posts(Cog):
 
         await request.act(play, match_id)
 
+    @route("relink")
+    async def move_link(self, request: Request, match_id: int, message_id: int, seat: int) -> None:
+        def play(sitting: Sitting) -> Aside:
+            message = prose.unlink(sitting.match, sitting.user_id, message_id)
+            if message is None:
+                raise Refusal("That message is no longer waiting for a move.")
+            return _linked(sitting, orders.seat_to_write_for(sitting, sitting.seat_at(seat).name), message)
+
+        await request.act(play, match_id)
+
 
 def _form(look: Look, seat: Seat) -> discord.ui.Modal:
     draft = prose.draft_of(look.match, seat, look.user_id)
@@ -116,13 +127,25 @@ async def _link(request: Request, message: discord.Message) -> None:
         raise Refusal("That message has no text to take as a post.")
 
     def play(sitting: Sitting) -> Aside:
-        seat, row = orders.seat_to_write_for(sitting), sitting.scene.row
-        url = address(row.guild_id, message.channel.id, message.id)
-        prose.link(sitting.match.orders[seat.name], Linked(sitting.user_id, prose.checked_post(text), url))
-        news = escape(f"{seat.name}’s next move will link to that message.")
-        return Card([news], [[button("Don't", "unlink", row.id, message.id)]])
+        url = address(sitting.scene.row.guild_id, message.channel.id, message.id)
+        named = (it for it in orders.seats_to_plan_for(sitting) if fold(it.name) == fold(message.author.name))
+        seat = (next(named, None) if is_proxied else None) or orders.seat_to_write_for(sitting)
+        return _linked(sitting, seat, Linked(sitting.user_id, prose.checked_post(text), url))
 
     await request.act(play)
+
+
+def _linked(sitting: Sitting, seat: Seat, message: Linked) -> Card:
+    match, match_id, message_id = sitting.match, sitting.scene.row.id, int(message.url.rpartition("/")[2])
+    prose.unlink(match, sitting.user_id, message_id)
+    prose.link(match.orders[seat.name], message)
+    others = [
+        button(f"For {other.name}", "relink", match_id, message_id, match.seats.index(other))
+        for other in orders.seats_to_plan_for(sitting)[:24]
+        if other != seat
+    ]
+    news = escape(f"{seat.name}’s next move will link to that message.")
+    return Card([news], button_rows([button("Don't", "unlink", match_id, message_id), *others]))
 
 
 def _seal(draft: str) -> int:

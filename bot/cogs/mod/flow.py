@@ -81,6 +81,7 @@ class Flow(Cog):
             ):
                 sitting.visit.require_moderator()
                 sitting.rule(f"adds {'a player' if player else 'an NPC' if count == 1 else 'NPCs'}")
+                sitting.news.entries[-1].passing = True
             if player:
                 await lobby.seat_player(sitting, player.id, player.display_name, name, side)
             elif npc is not None:

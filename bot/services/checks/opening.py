@@ -44,6 +44,7 @@ async def open_check(visit: Visit, wish: Wish) -> Progress:
     if not check.is_own:
         await _require_room(visit)
     await queries.add(visit, check)
+    await visit.note_thread()
     if check.is_group or check.damage or check.reward or (check.dc is not None and not check.dc_is_public):
         own = any(part.user_id == check.user_id for part in check.everyone)
         await visit.audit(_act(check), own=own)

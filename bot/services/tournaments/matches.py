@@ -15,7 +15,7 @@ from bot.services.tournaments.entering import npc_seat, player_seat
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
 from bot.services.tournaments.state import Fixture, Tournament
-from bot.store import matches
+from bot.store import matches, threads
 from rules import engine
 from rules.asks import Answer, Ask
 from rules.edits import Begin, Edit, End
@@ -92,7 +92,7 @@ async def rehouse(visit: Visit, progress: Progress, row: FixtureRow) -> Sitting:
     sitting.say(Entry(None, f"This {sitting.game.noun} goes on here, as its thread was deleted.", Tone.CLOCK))
     sitting.ask_afresh()
     await sitting.commit()
-    await queries.save_fixture(visit.connection, replace(row, thread_id=_thread(visit, progress)))
+    await queries.save_fixture(visit.connection, replace(row, thread_id=await _thread(visit, progress)))
     return sitting
 
 
@@ -119,14 +119,19 @@ async def _lobby(
     sitting.scene.move_to(engine.peek(progress.game, match.position))
     fixture = Fixture(progress.draw.starters(pairing), is_heat=bool(pairing.qualifiers))
     row = FixtureRow(
-        progress.row.id, pairing.next_key, _thread(visit, progress), sitting.scene.row.id, fixture
+        progress.row.id, pairing.next_key, await _thread(visit, progress), sitting.scene.row.id, fixture
     )
     await queries.save_fixture(visit.connection, row)
     return sitting
 
 
-def _thread(visit: Visit, progress: Progress) -> int | None:
-    return None if visit.caller.channel_id == progress.row.channel_id else visit.caller.channel_id
+async def _thread(visit: Visit, progress: Progress) -> int | None:
+    """The visit's channel, noted as a thread of the tournament's unless it is that one."""
+    here, parent_id = visit.caller.channel_id, progress.row.channel_id
+    if here == parent_id:
+        return None
+    await threads.note(visit.connection, visit.guild_id, here, parent_id)
+    return here
 
 
 def _empty_lobby(tournament: Tournament, pairing: Pairing) -> engine.Position:

@@ -6,19 +6,13 @@ from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
 
 from bot.chat.warden import PERMISSIONS
-from tests.support.channels import MISS, begin, messages_sent, refuse, strike
+from tests.support.channels import MISS, begin, direct_messages, messages_sent, refuse, strike
 from tests.support.server import labels_of, plain, said
 
 
 def thread_in(server, parent):
     thread = server.env.backend.create_thread(parent.id, "The brawl", server.ana.id)
     return ChannelHandle(server.env, server.guild, thread)
-
-
-def direct_messages(server, user_id):
-    backend = server.env.backend
-    channel_id = backend.dm_channels.get(user_id)
-    return [message.content for message in backend.messages.get(channel_id, {}).values()]
 
 
 def set_permissions(server, permissions):

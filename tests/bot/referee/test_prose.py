@@ -86,7 +86,7 @@ async def test_a_post_that_would_overfill_the_draft_is_refused_and_handed_back(s
 async def test_a_long_dispute_is_shown_to_its_end(server):
     await encounter(server)
     await server.slash(server.ana, "match dispute", reason="un_fair " * 499 + "The end.")
-    assert channel(server).count("un_fair") == 499 and "The end." in channel(server)
+    assert channel(server).partition("📣")[0].count("un_fair") == 499 and "The end." in channel(server)
 
 
 async def test_a_stand_in_can_neither_read_nor_overwrite_the_players_draft(server):

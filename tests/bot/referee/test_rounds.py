@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support.channels import messages_sent
+from tests.support.channels import direct_messages, messages_sent
 from tests.support.scenes import HOUR, undo
 from tests.support.server import labels_of, plain, said
 
@@ -113,7 +113,7 @@ async def test_a_move_whose_target_has_dropped(server, allowed):
     assert not any(line.startswith("Ben attacks Prankster") for line in await told(server))
     if not allowed:
         assert await server.waiting() == ("Ben", "action") and "is down" not in story(server)
-        assert "Prankster is down" in server.ben.user.dm_channel.last_message.content
+        assert "Prankster is out of the fight" in server.ben.user.dm_channel.last_message.content
 
 
 async def test_one_deadline_covers_everyone_and_two_misses_end_the_waiting(server):
@@ -201,3 +201,31 @@ async def test_players_who_each_look_in_once_a_day_finish_a_round_a_day(server, 
                 await server.click(player, "Confirm", panel)
             await server.env.advance_time(DAY / count)
     assert round_of(server) == 4 or (await server.export())["status"] == "finished"
+
+
+async def test_a_player_is_told_once_and_at_once_when_their_target_drops(server):
+    await fight(server, "Prankster", "Security Guard")
+    await server.slash(server.ben, "freakfest attack", target="Prankster")
+    await server.slash(server.mod, "mod damage", targets="Prankster", amount="12")
+    assert "Ben ✅" not in server.last and "Ben’s move could not be played" in server.last
+    call = next(sent.json for sent in reversed(server.env.http_requests) if "Ben**’s move" in str(sent.json))
+    assert call.get("data", call)["allowed_mentions"]["users"] == [server.ben.id]
+    assert "Waiting for you: 1" in said(await server.slash(server.ben, "match list"))
+
+    await server.env.advance_time(19 * HOUR)
+    (message,) = direct_messages(server, server.ben.id)
+    assert message.startswith("The Barn: Ben’s move could not be played. Prankster is out of the fight")
+
+
+async def test_a_board_too_long_for_the_call_still_shows_who_has_moved(server):
+    players = [server.member(f"A player of many words {number}") for number in range(29)]
+    await server.slash(server.mod, "freakfest start", pace="rounds")
+    for player in players:
+        await server.freak_sheet(player)
+        await server.slash(player, "match join")
+    await server.slash(server.mod, "mod add", npc="Slasher")
+    await server.slash(server.mod, "match begin")
+    awaited = (await server.waiting())[0]
+    mover = next(player for player in players if player.name != awaited)
+    await server.slash(mover, "freakfest pass")
+    assert f"✅ {mover.name}" in server.last

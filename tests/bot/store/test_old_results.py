@@ -4,7 +4,7 @@ what that release's own export said of each."""
 import json
 from pathlib import Path
 
-from sqlalchemy import insert
+from sqlalchemy import Text, insert, literal
 
 from bot.store import direct, results, schema
 from bot.store.database import async_url
@@ -19,7 +19,7 @@ async def store(connection, id_, game, snapshot, open_in=None):
     row |= {"last_step": 1, "updated_at": 100.0 + id_, "awaits_moderator": False, "posted": 1}
     await connection.execute(insert(matches).values(row))
     step = {"match_id": id_, "number": 1, "at": 0, "announced": True, "dice": "[]", "entries": "[]"}
-    await connection.execute(insert(steps).values(step | {"snapshot": snapshot}))
+    await connection.execute(insert(steps).values(step | {"snapshot": literal(snapshot, Text)}))
 
 
 async def test_each_finished_match_gets_the_result_that_its_release_showed(database_url):

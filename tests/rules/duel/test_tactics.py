@@ -69,6 +69,7 @@ def test_a_duelist_who_will_surely_drop_keeps_the_chance_of_resolve():
 @pytest.mark.parametrize("theirs", ["all-out attack", "all-out defense", "attack"])
 def test_an_absent_players_duelist_keeps_a_guard_and_pays_no_vigor(vigor, theirs):
     match = duel(Ana="action surge, reckless attack").set_vigor("Ana", vigor).answer(theirs, stance="none")
+    match.die = seeded_die(1)
     match.answer(match.ask.cautious)
     assert not match.said("Action Surge")
     declared = match.state["Ana"].previous

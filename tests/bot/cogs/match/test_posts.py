@@ -59,7 +59,7 @@ async def test_the_markdown_export_is_a_story_by_rounds_with_no_html(server):
     await server.slash(server.ana, "freakfest pass", post="<script>x</script> <:axe:123456789012345678> <@1>")
     await server.slash(server.ben, "freakfest pass")
     text = (await server.file(server.ana, "match export")).decode()
-    assert "## Round 1" in text and "## Round 2" in text and "Step" not in text
+    assert "## Round 1" in text and "## Round 2" not in text and "Step" not in text
     assert "<" not in text.replace("\\<", "") and ":axe:" in text
 
 
@@ -77,3 +77,22 @@ async def test_those_who_wait_have_a_plan_button_and_everyone_has_help(server):
     assert "Planned: flee" in said(await server.click(server.ben, "Confirm", panel))
     assert "Freak Fest" in said(await server.click(server.member("Onlooker"), "Help"))
     assert "</match plan:" in text_of((await server.slash(server.ben, "freakfest pass")).response.message)
+
+
+async def test_a_proxied_message_goes_to_the_npc_that_it_names_or_to_the_one_that_is_picked(server):
+    await encounter(server, "Prankster", auto=False)
+    await server.slash(server.mod, "mod add", npc="Masked Slasher", auto=False)
+    message = await server.guild.create_webhook(server.channel).send("Boo.", username="Masked Slasher")
+    taken = await use(server, server.mod, message)
+    assert "Slasher’s next move" in said(taken)
+    assert "Prankster’s next move" in said(await server.click(server.mod, "For Prankster", taken))
+    status = said(await server.slash(server.mod, "match status"))
+    assert "Linked to Prankster’s next move" in status and "Linked to Masked" not in status
+
+
+async def test_the_story_has_no_reminder_and_no_tag_behind_an_address(server):
+    await encounter(server, turn_limit="1h")
+    await server.env.advance_time(50 * 60)
+    await server.slash(server.ana, "freakfest pass", post="https://example.org/<img src=x> at <t:0:f>")
+    story = (await server.file(server.ana, "match export")).decode()
+    assert "https://example.org/&lt;img src=x> at 1970-01-01 00:00 UTC" in story and "Reminder" not in story

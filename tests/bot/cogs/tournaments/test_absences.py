@@ -39,12 +39,12 @@ async def undo(server, thread):
     return said(await server.click(server.mod, "Undo", preview))
 
 
-async def test_a_no_show_loses_to_someone_who_has_moved(server):
+@pytest.mark.parametrize("command", ["match answer", "match plan"])
+async def test_a_no_show_loses_to_someone_who_has_moved(server, command):
     thread, first, second = await face_off(server, 20)
     while (asked := await server.waiting(thread))[0] == first.name:
-        await server.slash(
-            first, "match answer", choice="strike" if asked[1] == "strike" else "keep", channel=thread
-        )
+        used, choice = (command, "strike") if asked[1] == "strike" else ("match answer", "keep")
+        await server.slash(first, used, choice=choice, channel=thread)
     await server.env.advance_time(HOUR)
     assert f"{second.name} has not turned up" in heard(server, thread)
     assert await winners(server) == [first.name]
@@ -56,9 +56,8 @@ async def test_a_no_show_who_is_asked_first_makes_no_move_and_loses_once_the_oth
     (thread,) = threads(server)
     present = server.ben if (await server.waiting(thread))[0] == "Ana" else server.ana
     await server.env.advance_time(HOUR)
-    while (waiting := (await server.export(channel=thread))["waiting"])["seat"] == present.name:
-        await server.slash(present, "match answer", choice=waiting["options"][0], channel=thread)
-    await server.env.advance_time(HOUR)
+    assert "no seat" in said(await server.click(server.mod, "I’m here", server.public(thread)[-1]))
+    await server.click(present, "I’m here", server.public(thread)[-1])
     assert await winners(server) == [present.name] and "strikes" not in heard(server, thread)
     assert "this needs you" not in heard(server, thread)
 
@@ -157,3 +156,14 @@ async def test_forget_withdraws_a_player_and_leaves_nothing_of_them_in_a_tournam
     assert not any(trace in left for trace in ("Ana", str(server.ana.id), str(server.mod.id)))
     assert [it["name"] for it in (await record(server))["standings"]] == ["Ben", "Forgotten player"]
     assert await winners(server) == ["Ben"]
+
+
+async def test_a_match_is_still_listed_once_its_thread_is_gone(server):
+    cy = server.member("Cy")
+    await begin(server, server.ana, server.ben)
+    (thread,) = threads(server)
+    await lose(server, server.ben)
+    await server.env.bot.get_channel(thread.id).delete()
+    for reader in (server.ana, cy):
+        assert "Harvest Cup" in said(await server.slash(reader, "match list", show="finished"))
+        assert "Ben" in said(await server.slash(reader, "match log", match="1"))

@@ -3,8 +3,8 @@
 import asyncio
 import json
 import sqlite3
+import tomllib
 from contextlib import closing
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,10 +12,13 @@ import simcord
 
 from bot.client import create_bot
 from bot.referee.caller import Caller
+from tests.bot.cogs.tournaments.cups import begin
+from tests.bot.cogs.tournaments.cups import record as tournament_record
 from tests.support.dice import seeded_die
 from tests.support.server import Server
 
-TARGET = Path(__file__).with_name(f"{version('dicewarden')}.sqlite")
+PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
+TARGET = Path(__file__).with_name(f"{PROJECT['version']}.sqlite")
 FIGURES = {"name", "endurance", "fouls", "health", "vigor", "points", "successes", "failures"}
 
 
@@ -49,6 +52,29 @@ async def olympics(server):
     await join(server)
     await server.slash(server.ana, "match begin", dice=[20, 2, 18, 18])
     await server.slash(server.ana, "olympics check", skill="athletics", required=True, dice=[7])
+
+
+async def event(server):
+    """An event with a fight in mid-round and a check that awaits Dee, and a tournament in its first match."""
+    cy, dee = server.member("Cy"), server.member("Dee")
+    server.channel = server.guild.create_text_channel("event")
+    await server.slash(server.mod, "event start", name="Carnival")
+    await server.slash(server.mod, "freakfest start", pace="rounds", title="The Barn")
+    for player in (cy, dee):
+        await server.freak_sheet(player)
+        await server.slash(player, "match join")
+    await server.slash(server.mod, "mod add", npc="Security Guard")
+    await server.slash(server.mod, "match begin", dice=[20, 15, 2])
+    await server.slash(dee, "freakfest flee", post="I bolt.")
+    await server.slash(server.mod, "check", stat="dex", who="Cy, Dee", dc=10, reward="5 coins")
+    await server.click(cy, "Roll", dice=[15])
+    await server.slash(server.ana, "roll", dice="1d8+3", save_as="sword")
+    fight = await server.export()
+    async with server.env.bot.referee.look(Caller(server.guild.id, server.channel.id)) as look:
+        shown = {"match": look.scene.row.id, "waiting": fight["waiting"]["seat"]}
+    server.channel = server.guild.create_text_channel("cup")
+    await begin(server, cy, npcs="Mudrok, Thurais", format="round robin")
+    return shown | {"tournament": await tournament_record(server), "cup": server.channel.id}
 
 
 async def join(server):
@@ -93,7 +119,7 @@ async def play(server):
             ],
             "said": [entry["text"] for step in record["steps"] for entry in step["entries"]],
         }
-    return {"guild": server.guild.id, "matches": matches}
+    return {"guild": server.guild.id, "matches": matches, "event": await event(server)}
 
 
 async def main():

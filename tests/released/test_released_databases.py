@@ -10,10 +10,18 @@ from pathlib import Path
 
 import pytest
 
+from bot.referee.caller import Caller
+from bot.services.admin import moving
+from bot.services.tournaments.export import as_json
+from bot.services.tournaments.progress import find
+from bot.store.database import async_url
 from bot.views.export import FORMAT
-from tests.support.server import Server, said
+from tests.support.databases import contents
+from tests.support.server import Server, plain, said
 
 HERE = Path(__file__).parent
+#: Release 1.0 had no events, rounds, checks or tournaments.
+LATER = sorted(set(HERE.glob("*.sqlite")) - {HERE / "1.0.0.sqlite"})
 
 
 @pytest.fixture(params=sorted(HERE.glob("*.sqlite")), ids=lambda file: file.stem)
@@ -66,3 +74,27 @@ async def test_settings_characters_and_the_catalog_are_as_they_were(old_server):
     assert "overheal: on" in said(await server.slash(server.mod, "setup"))
     assert "Chair" in await server.suggestions(server.mod, "mod give", "item", "cha")
     assert {"Ana", "Ben"} <= set(await server.suggestions(server.mod, "mod give", "character"))
+
+
+@pytest.mark.parametrize("release", LATER, ids=lambda file: file.stem)
+async def test_an_event_a_round_a_check_and_a_tournament_go_on(old_server, shown_then):
+    server, then = old_server, shown_then["event"]
+    status = await server.slash(server.mod, "event status")
+    assert "Carnival" in said(status)
+    card = await server.click(server.mod, "1: dexterity check", status)
+    assert "Cy rolls 17" in said(card) and "Waiting for" in said(card)
+
+    await server.slash(server.mod, "mod move", match=str(then["match"]))
+    assert "The Barn" in server.last and "Dee ✅" in server.last
+    await server.slash(server.mod, "mod answer", choice="pass")
+    assert any("I bolt." in plain(message) for message in server.public())
+
+    async with server.env.bot.referee.visit(Caller(server.guild.id, then["cup"])) as visit:
+        assert json.loads(as_json(await find(visit, 1))) == then["tournament"]
+
+
+async def test_a_backup_and_the_move_to_postgresql_keep_every_row(old_server, tmp_path, postgres_url):
+    stored, back = await contents(old_server.url), f"sqlite:///{tmp_path / 'back.db'}"
+    await moving.transfer(async_url(old_server.url), async_url(postgres_url))
+    await moving.transfer(async_url(postgres_url), async_url(back))
+    assert await contents(postgres_url) == stored == await contents(back)

@@ -13,7 +13,10 @@ CHASE_ROUNDS = 3
 
 def flee(encounter: Encounter, runner: Fighter, table: Table) -> None:
     roll = runner.roll("dexterity", table)
-    table.say(Entry(runner.name, "runs for it", Tone.ROLL, roll, told=_running(runner, "runs for it", roll)))
+    told = _running(runner, "runs for it", roll)
+    if runner.npc and runner.self_harm > runner.dealt:
+        told.rest = f", worse off for attacking{told.rest}"
+    table.say(Entry(runner.name, "runs for it", Tone.ROLL, roll, told=told))
     let_go(encounter, runner, table)
     # With no second side, the quarrel can only be among those present.
     anyone = encounter.one_sided

@@ -84,8 +84,7 @@ def _as_an_npc(
     paying = [way for way in bearable if way[1].gain > 0]
     if paying and paying[0][0].weapon:
         paying = [way for way in paying if way[0].weapon]
-    # A poor attack is worth a try for as long as its luck holds.
-    if not paying and fighter.self_harm <= fighter.dealt and fighter.attacks_made <= fighter.dealt:
+    if not paying and bearable and _luck_holds(fighter, bearable[0][0]):
         paying = bearable[:1]
     if not paying:
         return _PASS if quarry else _instead(encounter, fighter, foes)
@@ -94,6 +93,11 @@ def _as_an_npc(
     way = paying[made % len(paying)]
     shift = made + made // lcm(len(paying), len(foes))
     return _attack(encounter, fighter, way[0], foes, shift, _bearable_hits(fighter, way))
+
+
+def _luck_holds(fighter: Fighter, swing: Swing) -> bool:
+    """Whether a poor attack is still worth a try. A weapon may never hurt anyone, so its tries count too."""
+    return max(fighter.self_harm, fighter.attacks_made if swing.weapon else 0) <= fighter.dealt
 
 
 def _bearable_hits(fighter: Fighter, way: _Way) -> int:

@@ -64,7 +64,7 @@ _EXAMPLES: tuple[CatalogEntry, ...] = (
     Item("Painkillers", heals=5, example=True),
     Item("First Aid Kit", charges=5, kit=True, example=True),
     Npc("Rowdy Fan", 2, 1, 0, health=10, example=True, attacks=("Shove 1d3 -3 to hit",)),
-    Npc("Prankster", 0, 3, 1, health=12, gear=("BB Gun",), example=True),
+    Npc("Prankster", 0, 3, 1, health=12, gear=("BB Gun",), example=True, attacks=("Trip 1d3 -3 to hit",)),
     Npc("Security Guard", 3, 1, 1, health=20, ranks=("Self Defense",), gear=("Baseball Bat",), example=True),
     Npc("Masked Slasher", 4, 2, 1, health=30, ranks=("Self Defense",), gear=("Machete",), example=True),
 )

@@ -50,6 +50,18 @@ def test_an_npc_whose_punch_has_cost_more_than_it_dealt_runs():
     assert fight.attack("Ana", dice=[5, 2]).answer("pass").ask.suggested == Answer("flee")
 
 
+def test_an_npc_whose_gun_jams_at_once_tries_its_fists_before_it_runs():
+    fight = encounter(ben(gear=["Gun"]), ana(), npcs=["Ben"]).attack("Ana", "Gun", dice=[2]).answer("pass")
+    assert fight.ask.suggested == Answer.of("attack", target="Ana", weapon="unarmed")
+
+
+def test_prankster_fights_on_when_its_gun_jams():
+    fight = lobby(ana())
+    fight.join("Prankster", fight.game.npcs(fight.world)["Prankster"], npc=True).begin(dice=[1, 20])
+    fight.attack("Ana", "BB Gun", dice=[2]).answer("pass")
+    assert fight.ask.suggested == Answer.of("attack", target="Ana", weapon="Trip")
+
+
 def test_with_an_armed_ally_it_holds_a_foe_instead():
     fight = encounter(
         ben(health=3), cleo(gear=["Club"]), ana(), npcs=["Ben", "Cleo"], sides=["Red", "Red", "Blue"]

@@ -54,7 +54,7 @@ def command(
     Anyone can read the options of a command that got a public response. So a command is answered privately,
     and its news goes out as an ordinary message, unless it is `public`: none of its options can hold a
     secret. `unless` names an option that makes one use of a public command private, and is no secret itself.
-    A command for `moderators` refuses anyone else before it starts.
+    A command for `moderators` refuses anyone else before it starts, and suggests nothing to them.
     """
 
     def decorate(

@@ -19,10 +19,11 @@ _LENGTHS = {
     "skills": 3000,
     "figures": 3000,
     **dict.fromkeys(("choice", "target", "targets", "using", "npcs", "bystanders", "house_rules"), _LIST),
-    **dict.fromkeys(("who", "reward"), _LIST),
+    **dict.fromkeys(("who", "reward", "character", "item", "what", "seat"), _LIST),
+    **dict.fromkeys(("npc", "events", "options", "class_name"), _LIST),
     **dict.fromkeys(("required", "suggested", "description", "detail"), _LIST),
 }
-_SIZES = {"target": 10**15}
+_SIZES = {"target": 10**15, "amount": 9_999_999}
 
 
 def longest(option: str) -> int:

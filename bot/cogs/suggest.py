@@ -74,7 +74,8 @@ class Suggest(app_commands.Transformer[Warden]):
         before, typed = self._split(str(value))
         try:
             async with asyncio.timeout(_PATIENCE):
-                offered = await self._offered(interaction) if len(str(value)) <= _LONGEST else []
+                wanted = len(str(value)) <= _LONGEST and await _may_use_command(interaction)
+                offered = await self._offered(interaction) if wanted else []
         except DATABASE_FAULTS:
             return []
         matching = [(label, value) for label, value in offered if fold(typed) in fold(label) + fold(value)]
@@ -98,6 +99,17 @@ class Suggest(app_commands.Transformer[Warden]):
         except Refusal:
             return []
         return items if self._labelled else [(value, value) for _, value in items]
+
+
+async def _may_use_command(interaction: Interaction) -> bool:
+    """Discord lets anyone type a moderators' command, and asks for its suggestions before it runs."""
+    if not (interaction.command and interaction.command.extras.get("moderators")):
+        return True
+    try:
+        async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+            return visit.is_moderator
+    except Refusal:
+        return False
 
 
 def among(*values: str, several: bool = False) -> Suggest:

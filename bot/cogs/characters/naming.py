@@ -4,10 +4,9 @@ from typing import Annotated
 
 from bot.cogs.suggest import Suggest, Suggestions, among, from_server
 from bot.referee.server import Visit
-from bot.services.characters import roster
+from bot.services.characters import editing, roster
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES
 from rules.characters.classes import CLASSES
-from rules.freakfest.catalog import Catalog
 from rules.names import find, pick
 
 
@@ -27,7 +26,7 @@ def read_kind(typed: str | None) -> str | None:
 
 
 async def _classes(visit: Visit) -> Suggestions:
-    return [entry.name for entry in Catalog.of(await visit.world()).classes.values()]
+    return [entry.name for entry in (await editing.choosable(visit)).classes.values()]
 
 
 async def _classes_of_own_sheets(visit: Visit) -> Suggestions:

@@ -16,7 +16,6 @@ from bot.services.admin.reversals import reversible
 from bot.services.characters import editing, roster, sheets, writing
 from bot.sheet_kinds import DND, TITLES, AnySheet
 from bot.store.characters import CharacterRow
-from rules.freakfest.catalog import Catalog
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
 from rules.sheet import Ability, Sheet, Size
@@ -183,9 +182,7 @@ async def _taking_class(visit: Visit, rows: list[CharacterRow], typed: str) -> l
     """Of a sheet of each kind, the one whose game has that class."""
     if len(rows) < 2:
         return rows
-    in_catalog = fold(typed) in {
-        fold(entry.name) for entry in Catalog.of(await visit.world()).classes.values()
-    }
+    in_catalog = fold(typed) in (await editing.choosable(visit)).classes
     is_dnd = not in_catalog and writing.is_dnd_class(typed)
     return [row for row in rows if (row.kind == DND) == is_dnd]
 

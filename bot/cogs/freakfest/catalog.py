@@ -27,7 +27,6 @@ def _kind(interaction: Interaction) -> str:
 
 async def _entries(interaction: Interaction) -> Suggestions:
     async with interaction.client.referee.visit(caller_of(interaction)) as visit:
-        visit.require_moderator()
         return [entry.name for entry in (await catalog.shelf(visit, _kind(interaction))).values()]
 
 

@@ -6,28 +6,19 @@ from discord import app_commands
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
+from bot.cogs.characters.naming import ClassName
 from bot.cogs.characters.sheets import enrol
 from bot.cogs.freakfest import messages as views
 from bot.cogs.freakfest.between_encounters import Actor, do, of_character, tell
-from bot.cogs.suggest import Suggestions, among, from_server
-from bot.referee.server import Visit
+from bot.cogs.suggest import among
+from bot.services.characters import editing
 from bot.services.freakfest import catalog, downtime
 from bot.sheet_kinds import FREAK_FEST
 from bot.views.cards import Card
 from rules.freakfest import advancement
-from rules.freakfest.catalog import KINDS, Catalog
+from rules.freakfest.catalog import KINDS
 from rules.freakfest.character import new_character
 from rules.names import pick
-
-
-async def _choosable(visit: Visit) -> Catalog:
-    whole = Catalog.of(await visit.world())
-    return whole if visit.is_moderator else whole.public()
-
-
-async def _classes(visit: Visit) -> Suggestions:
-    return [entry.name for entry in (await _choosable(visit)).classes.values()]
-
 
 OpenRank = Annotated[
     str, of_character(lambda sheet, known: [rank.name for rank in advancement.open_ranks(sheet, known)])
@@ -48,7 +39,7 @@ class Sheets(Cog):
         dexterity: int,
         intelligence: int,
         health: int | None = None,
-        class_name: Annotated[str, from_server(_classes)] | None = None,
+        class_name: ClassName | None = None,
         portrait: str = "",
     ) -> None:
         """Make a Freak Fest character
@@ -63,7 +54,7 @@ class Sheets(Cog):
             portrait: The https address of an image
         """
         async with request.visit() as visit:
-            known = await _choosable(visit)
+            known = await editing.choosable(visit)
         character = new_character(name, strength, dexterity, intelligence, health, class_name, known)
         character.portrait = portrait.strip()
         await enrol(request, FREAK_FEST, character)

@@ -107,6 +107,12 @@ async def edit(
     return Edited(differences, waits and bool(differences))
 
 
+async def choosable(visit: Visit, sheet: Character | None = None) -> Catalog:
+    """What the caller may write on a sheet: for a player, no secret but those that it has already."""
+    whole = Catalog.of(await visit.world())
+    return whole if visit.is_moderator else whole.public(sheet.excerpt(whole) if sheet else ())
+
+
 def _derive(sheet: AnySheet) -> None:
     if isinstance(sheet, Sheet):
         derive(sheet)
@@ -125,7 +131,7 @@ async def _vet(visit: Visit, row: CharacterRow, before: AnySheet, after: AnyShee
         raise Refusal(f"An edit cannot change {row.name}’s {listing(barred)}: only play or a moderator can.")
     if changed and isinstance(before, Character) and isinstance(after, Character):
         before.require_alive()
-        catalog = Catalog.of(await visit.world())
+        catalog = await choosable(visit, before)
         if "class_name" in changed and after.class_name:
             after.class_name = catalog.character_class(after.class_name).name
         if {"base_health", "class_name"} & {*changed} and not visit.is_moderator:

@@ -174,7 +174,9 @@ def require_deletable(visit: Visit, row: CharacterRow) -> None:
 def has_belongings(row: CharacterRow) -> bool:
     """Whether the sheet holds something that its player could not just type again."""
     sheet = load(row)
-    return bool(sheet.inventory or sheet.ranks) if isinstance(sheet, Character) else bool(sheet.memories)
+    if isinstance(sheet, Character):
+        return bool(sheet.inventory or sheet.ranks or sheet.coins)
+    return bool(sheet.memories)
 
 
 async def delete(visit: Visit, row: CharacterRow) -> None:

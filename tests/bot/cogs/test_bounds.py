@@ -32,6 +32,17 @@ def test_discord_is_told_the_bounds_of_every_text_and_number(server):
     assert numbers and all(option["min_value"] <= -9999 and option["max_value"] >= 9999 for option in numbers)
 
 
+def test_every_list_has_room_for_25_of_the_longest_names(server):
+    lists = {
+        (name, key): option.max_value
+        for name, command in commands(server.env.bot.tree).items()
+        for key, option in command._params.items()
+        if getattr(option._annotation, "_several", False) or (name, key) == ("mod condition", "seat")
+    }
+    assert ("mod give", "character") in lists
+    assert not [option for option, most in lists.items() if most < len(", ".join(["x" * 32] * 25))]
+
+
 async def test_the_bot_checks_them_too_for_a_client_with_an_older_form_of_the_command(server, monkeypatch):
     for top in server.env.bot.tree.get_commands(type=AppCommandType.chat_input):
         payload = top.to_dict(server.env.bot.tree)

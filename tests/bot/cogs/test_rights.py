@@ -33,3 +33,16 @@ async def test_a_starter_adds_only_npcs_that_play_themselves_in_the_open(server,
     npc = (await server.suggestions(server.ana, "mod add", "npc"))[0]
     assert "Only a moderator" in await server.refused(server.ben, "mod add", npc=npc)
     assert "Only a moderator" in await server.refused(server.ana, "mod add", npc=npc, **options)
+
+
+async def test_a_moderators_command_suggests_nothing_to_a_player(server):
+    await encounter(server)
+    role = server.guild.create_role("Referee")
+    await server.slash(server.mod, "setup", moderator_role=role)
+    referee, helped = server.member("Ref", role), 0
+    for name, command in commands(server.env.bot.tree).items():
+        for option in command.parameters if command.extras["moderators"] else ():
+            if option.autocomplete:
+                assert await server.suggestions(server.ana, name, option.display_name) == [], name
+                helped += bool(await server.suggestions(referee, name, option.display_name))
+    assert helped > 25

@@ -2,10 +2,11 @@
 
 from rules.characters.classes import CLASSES, Subclass, subclass_of
 from rules.characters.subjects import subject
-from rules.sheet import Sheet
+from rules.sheet import FOURTH_EDITION_SKILLS, SKILLS, Sheet
 
 _METAMAGIC = ("empowered spell", "heightened spell", "twinned spell")
 _METAMAGIC_LEVEL = 3
+_JACK_OF_ALL_TRADES_LEVEL = 2
 
 
 def class_remarks(sheet: Sheet) -> list[str]:
@@ -20,6 +21,13 @@ def class_remarks(sheet: Sheet) -> list[str]:
             )
         if taken.name == "ranger" and not any(each.startswith("favored enemy") for each in subjects):
             remarks.append("For duels, add your choice to features, such as: favored enemy undead.")
+        if taken.name == "bard" and taken.levels >= _JACK_OF_ALL_TRADES_LEVEL and _lacks_a_skill(sheet):
+            remarks.append(
+                f"Jack of All Trades (+{sheet.proficiency // 2}) is not added to other skills. "
+                "To count it, write their whole bonuses in skills."
+            )
+        if taken.name == "barbarian" and "rage 99" in sheet.granted:
+            remarks.append("“rage 99” stands for rages without limit.")
         if (
             taken.name == "sorcerer"
             and taken.levels >= _METAMAGIC_LEVEL
@@ -29,3 +37,7 @@ def class_remarks(sheet: Sheet) -> list[str]:
                 f"For duels, add the Metamagic that you know to features: {', '.join(_METAMAGIC)}."
             )
     return remarks
+
+
+def _lacks_a_skill(sheet: Sheet) -> bool:
+    return any(sheet.trained(skill) is None for skill in SKILLS.keys() - FOURTH_EDITION_SKILLS)

@@ -4,6 +4,7 @@ from rules import codec
 from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp
 from rules.characters.classes import CLASSES
+from rules.characters.remarks import class_remarks
 from rules.characters.typed_bonuses import read_trained_skills
 from rules.characters.typed_classes import read_classes
 from rules.duel.features import Feature
@@ -160,3 +161,12 @@ def test_skills_as_people_type_them():
     for unclear in ("preception", "rope use", "expertise", "stealth expertise +7"):
         with pytest.raises(Refusal):
             read_trained_skills(unclear)
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "words"), [("bard", 9, "Jack of All Trades (+2)"), ("barbarian", 20, "without limit")]
+)
+def test_what_a_sheet_cannot_show_is_remarked_on(name, level, words):
+    sheet = Sheet("A", level=level, classes=read_classes(name, level))
+    derive(sheet)
+    assert words in class_remarks(sheet)[0]

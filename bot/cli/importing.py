@@ -54,8 +54,10 @@ def import_(
 
 def _check(spreadsheet: "Spreadsheet") -> None:
     from bot.services.imports.import_plan import read_alone
-    from bot.services.imports.import_report import doubts
+    from bot.services.imports.import_report import doubts, remarks
     from bot.services.imports.spreadsheets.columns import COLUMNS
+    from bot.services.imports.spreadsheets.records import by_note
+    from rules.freakfest.catalog import Catalog
 
     records, read = [], read_alone(spreadsheet)
     for record, thing in read:
@@ -70,7 +72,9 @@ def _check(spreadsheet: "Spreadsheet") -> None:
         player = {"player": str(record.player)} if record.player else {}
         records.append({"type": record.kind} | values | player)
     typer.echo(json.dumps(records, indent=2, ensure_ascii=False))
-    _warn([*spreadsheet.warnings, *doubts(thing for _, thing in read)])
+    sheets = [(record, thing) for record, thing in read if isinstance(thing, Sheet)]
+    remarked = [remark for record, sheet in sheets for remark in remarks(record, None, sheet, Catalog())]
+    _warn([*spreadsheet.warnings, *by_note(remarked), *doubts(thing for _, thing in read)])
 
 
 def _worked_out(sheet: Sheet) -> dict[str, object]:

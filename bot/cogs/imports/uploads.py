@@ -14,7 +14,7 @@ from bot.services.imports.import_report import Report
 from bot.services.imports.imports import Outdated, OwnImport, ServerImport
 from bot.services.imports.spreadsheets.grid import require_small
 from bot.services.imports.spreadsheets.headers import NO_HEADER
-from bot.services.imports.spreadsheets.reading import read_file
+from bot.services.imports.spreadsheets.reading import NO_STAT_BLOCK, pasted_file, read_file
 from bot.services.imports.spreadsheets.records import Spreadsheet
 from rules.names import fold
 from rules.refusal import Refusal
@@ -22,7 +22,6 @@ from rules.refusal import Refusal
 SERVER_ROUTE, OWN_ROUTE = "import", "importown"
 #: Each name is one request, twice over, and a gateway takes 120 a minute.
 _MOST_NAMES = 50
-_NO_STAT_BLOCK = "That is not a stat block. It needs a name, Armor Class, Hit Points and the six scores."
 _LIST = "changes.txt"
 
 
@@ -39,11 +38,11 @@ async def offer(request: Request, attachment: discord.Attachment, route: str) ->
 async def offer_text(request: Request, text: str) -> None:
     """A player's pasted text, which goes the way of a file."""
     await request.defer()
-    data = text.encode(errors="replace")
+    data = await asyncio.to_thread(pasted_file, text)
     try:
         _, report = await _study(request, data, OWN_ROUTE)
     except Refusal as refusal:
-        raise Refusal(_NO_STAT_BLOCK) if str(refusal) == NO_HEADER else refusal from None
+        raise Refusal(NO_STAT_BLOCK) if str(refusal) == NO_HEADER else refusal from None
     await _show(request, report, OWN_ROUTE, "pasted.txt", data)
 
 

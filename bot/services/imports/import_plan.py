@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from bot.referee import availability, limits
 from bot.services.characters import sheets
-from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, kept
+from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, remarks
 from bot.services.imports.spreadsheets.building import build_entries, build_sheet, require_once
 from bot.services.imports.spreadsheets.columns import Thing
-from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, first_few
+from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, by_note, first_few
 from bot.sheet_kinds import FREAK_FEST, AnySheet
 from bot.store.characters import CharacterRow
 from rules import codec
@@ -51,11 +51,13 @@ def plan_import(file: Spreadsheet, holdings: Holdings, importer_id: int | None, 
         p or (importer_id if r.monster else None) for r, p in zip(file.characters, players, strict=True)
     ]
     pairing = _Pairing(holdings.rows, zip(file.characters, players, strict=True), importer_id)
+    remarked = []
     with Problems() as problems:
         for record, player in zip(file.characters, players, strict=True):
             with problems.noted():
                 row, owner_id = pairing.settle(record, player)
-                _plan_character(record, row, owner_id, catalog, plan)
+                remarked += _plan_character(record, row, owner_id, catalog, plan)
+    plan.report.notices += by_note(remarked)
     npcs = {fold(r.name) for r in file.characters if (r.monster or r.whole) and not r.player}
     _leave_one_active(plan, npcs)
     if any(record.monster and not record.player for record in file.characters):
@@ -88,17 +90,24 @@ def _plan_catalog(file: Spreadsheet, plan: Plan) -> Catalog:
 
 def _plan_character(
     record: Record, row: CharacterRow | None, owner_id: int, catalog: Catalog, plan: Plan
-) -> None:
+) -> list[tuple[str, str]]:
+    """Gives the remarks on it."""
     before = sheets.load(row) if row else None
-    after = checked_sheet(record, before, catalog)
-    plan.report.notices += kept(record, before)
-    if row is None:
+    after = checked_sheet(record, before, catalog, ordinary_items=True)
+    if row and before:
+        _plan_change(record, row, owner_id, before, after, plan)
+    else:
         key = fold(after.name)
         plan.added.append(
             CharacterRow(0, 0, owner_id, record.kind, after.name, key, False, True, codec.dump(after))
         )
         plan.report.changes.append(Change(None, after, owner_id))
-        return
+    return remarks(record, before, after, catalog)
+
+
+def _plan_change(
+    record: Record, row: CharacterRow, owner_id: int, before: AnySheet, after: AnySheet, plan: Plan
+) -> None:
     moves = owner_id != row.owner_id
     if before == after and not moves:
         plan.report.unchanged += 1
@@ -215,9 +224,15 @@ def read_alone(file: Spreadsheet) -> list[tuple[Record, Thing]]:
 
 
 def checked_sheet(
-    record: Record, before: AnySheet | None, catalog: Catalog, partial_catalog: bool = False
+    record: Record,
+    before: AnySheet | None,
+    catalog: Catalog,
+    partial_catalog: bool = False,
+    ordinary_items: bool = False,
 ) -> AnySheet:
-    sheet = build_sheet(record, before, catalog, partial_catalog=partial_catalog)
+    sheet = build_sheet(
+        record, before, catalog, partial_catalog=partial_catalog, ordinary_items=ordinary_items
+    )
     # The sheet's own rules have passed by now, which leaves its portrait.
     with record.blamed("portrait"):
         sheets.check(sheet)

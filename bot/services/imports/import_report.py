@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bot.services.imports import figures
-from bot.services.imports.dnd.updating import kept_notes
+from bot.services.imports.dnd.updating import filled_notes, kept_notes
 from bot.services.imports.spreadsheets.columns import Thing, kind_of
-from bot.services.imports.spreadsheets.records import Record, by_note
+from bot.services.imports.spreadsheets.records import Record, by_note, first_few
 from bot.services.imports.spreadsheets.writing import cells_of
 from bot.sheet_kinds import TITLES
 from rules.freakfest.catalog import KINDS, Catalog
@@ -114,7 +114,18 @@ def doubts(things: Iterable[Thing]) -> list[str]:
     return by_note((thing.name, warning) for thing in things if (warning := doubt(thing)))
 
 
-def kept(record: Record, before: Thing | None) -> list[str]:
-    """A notice of what a whole sheet's file leaves as it was."""
-    notes = kept_notes(before, record) if record.whole and isinstance(before, Sheet) else []
-    return [f"{record.name}: {note}" for note in notes]
+def remarks(record: Record, before: Thing | None, after: Thing, catalog: Catalog) -> list[tuple[str, str]]:
+    """What a sheet has that its record does not plainly say, each with its name, for `by_note`."""
+    notes = []
+    if isinstance(after, Character):
+        had = {gear.name for gear in before.inventory} if isinstance(before, Character) else set()
+        new = dict.fromkeys(gear.name for gear in after.inventory if gear.name not in had)
+        if ordinary := [name for name in new if not catalog.find_gear(name)]:
+            notes = [
+                f"Not in the catalog, and taken as ordinary items with no effect: {first_few(ordinary)}."
+            ]
+    elif isinstance(before, Sheet):
+        notes = kept_notes(before, record) if record.whole else []
+    elif isinstance(after, Sheet):
+        notes = filled_notes(after, record)
+    return [(record.name, note) for note in notes]

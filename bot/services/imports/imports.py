@@ -7,10 +7,10 @@ from bot.referee import availability, limits
 from bot.referee.server import Visit
 from bot.services.characters import editing, sheets
 from bot.services.imports.import_plan import Holdings, Members, Plan, checked_sheet, plan_import
-from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, kept
+from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, remarks
 from bot.services.imports.spreadsheets.building import require_once
 from bot.services.imports.spreadsheets.columns import kind_of
-from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, first_few
+from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, by_note, first_few
 from bot.sheet_kinds import DND, AnySheet
 from bot.store import characters
 from bot.store.characters import CharacterRow
@@ -109,6 +109,7 @@ class OwnImport:
         owned = {(row.kind, row.name_key): row for row in rows}
         _require_room(len(rows), len({(r.kind, fold(r.name)) for r in self.file.characters} - owned.keys()))
         seen: dict[tuple[str, str], Record] = {}
+        remarked = []
         with Problems() as problems:
             for record in self.file.characters:
                 with problems.noted():
@@ -116,13 +117,15 @@ class OwnImport:
                     require_once(record, seen.setdefault(key, record))
                     before = sheets.load(owned[key]) if key in owned else None
                     known = catalog if visit.is_moderator else known_to(before, catalog)
-                    report.notices += kept(record, before)
+                    wanted = checked_sheet(record, before, known, ordinary_items=visit.is_moderator)
+                    remarked += remarks(record, before, wanted, known)
                     if before is None:
-                        report.changes.append(await _create(visit, record, owner_id, known))
-                    elif change := await _edit(visit, record, owned[key], known):
+                        report.changes.append(await _create(visit, record, owner_id, wanted))
+                    elif change := await _edit(visit, record, owned[key], wanted):
                         report.changes.append(change)
                     else:
                         report.unchanged += 1
+        report.notices += by_note(remarked)
         if visit.is_moderator and any(record.monster for record in self.file.characters):
             report.notices.append(AS_NPCS)
         report.notices += doubts(change.after for change in report.changes)
@@ -147,8 +150,7 @@ def _require_room(owned: int, new: int) -> None:
         )
 
 
-async def _create(visit: Visit, record: Record, owner_id: int, catalog: Catalog) -> Change:
-    sheet = checked_sheet(record, None, catalog)
+async def _create(visit: Visit, record: Record, owner_id: int, sheet: AnySheet) -> Change:
     if record.monster and visit.is_moderator:
         npc = CharacterRow(0, 0, owner_id, DND, sheet.name, fold(sheet.name), False, True, codec.dump(sheet))
         ids = await characters.add_many(visit.connection, visit.guild_id, [npc])
@@ -159,9 +161,8 @@ async def _create(visit: Visit, record: Record, owner_id: int, catalog: Catalog)
     return Change(None, sheet, owner_id, awaits_approval=not row.approved)
 
 
-async def _edit(visit: Visit, record: Record, row: CharacterRow, catalog: Catalog) -> Change | None:
+async def _edit(visit: Visit, record: Record, row: CharacterRow, wanted: AnySheet) -> Change | None:
     before = sheets.load(row)
-    wanted = checked_sheet(record, before, catalog)
     names = [name for name in sheets.changed(before, wanted) if name in record.values or row.kind == DND]
     if not names:
         return None

@@ -23,6 +23,8 @@ _HIGHEST_SCORE = 20
 _AC, _SKILL, _SAVE = 1, 23, 38
 _BASE_AC, _SKILL_ABILITY = 4, 27
 _CUSTOM_SKILL = 1
+#: The Player's Handbook and the free rules.
+_BOOKS_OF_2024 = ("145", "148")
 
 
 def is_beyond(document: Node) -> bool:
@@ -39,12 +41,16 @@ def read_beyond(character: Node) -> Creature:
     )
     reader = _Reader(character, creature)
     reader.scores()
+    reader.proficiency()
     creature.sheet.hp = character["overrideHitPoints"].number(0) or reader.hit_points()
     creature.sheet.ac = reader.armor_class()
     reader.size_and_type()
     reader.saves()
     reader.skills()
     reader.features()
+    books = (book["sourceId"].text for each in character["classes"] for book in each["definition.sources"])
+    if any(book in _BOOKS_OF_2024 for book in books):
+        creature.note_rules_of_2024()
     return creature
 
 
@@ -82,6 +88,9 @@ class _Reader:
             self._creature.notes.append(f"{ability.name} would be {raised}, and is held to its maximum.")
             raised = max(base, most)
         return max([raised + added, *(each["value"].number(0) for each in modifiers.all("set", name))])
+
+    def proficiency(self) -> None:
+        self._creature.add_proficiency(self._modifiers.bonus("proficiency-bonus"))
 
     def hit_points(self) -> int:
         character, sheet, modifiers = self._character, self._sheet, self._modifiers
@@ -178,7 +187,7 @@ class _Reader:
         """How many times proficiency counts for a skill or a save, and what else is added."""
         multiplier = _MULTIPLIERS.get(self._hand(kind + 3, id_).number(0), self._modifiers.multiplier(*names))
         if self._hand(kind, id_).given:
-            usual = self._sheet.modifier(ability) + int(multiplier * self._sheet.proficiency)
+            usual = self._sheet.modifier(ability) + int(multiplier * self._creature.proficiency)
             return multiplier, self._hand(kind, id_).number() - usual
         return multiplier, self._modifiers.bonus(*names) + self._hand_bonus(kind, id_)
 

@@ -47,7 +47,7 @@ class Modifiers:
     def worth(self, modifier: Node) -> int:
         sheet, ability = self._creature.sheet, ABILITY_BY_ID.get(modifier["statId"].text)
         adds_proficiency = any(kind.value == 1 for kind in modifier["bonusTypes"])
-        fixed = modifier["value"].number(0) + sheet.proficiency * adds_proficiency
+        fixed = modifier["value"].number(0) + self._creature.proficiency * adds_proficiency
         return fixed + (sheet.modifier(ability) if ability else 0)
 
     def multiplier(self, own: str, *shared: str) -> float:

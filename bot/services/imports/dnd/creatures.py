@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from bot.services.imports.dnd.multiattack import attacks_in
 from rules.characters import derive
 from rules.characters.classes import CLASSES
 from rules.characters.subjects import subject
 from rules.duel.features import Feature
-from rules.names import NAME_LIMIT, fold, tidy_name
+from rules.names import NAME_LIMIT, fold, signed, tidy_name
 from rules.refusal import Refusal
 from rules.sheet import FOURTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels, Sheet, Size, Training
 
@@ -27,10 +28,6 @@ TYPE_WORD = "|".join(TYPES)
 _MOST_CLASSES = 30
 _SKILL_BY_KEY = {fold(skill): skill for skill in SKILLS}
 _RATING = re.compile(r"(?:cr)?\+?([0-9]{1,2}(?:\.[0-9]{1,9})?(?:e[+-]?0?[01])?|1/[248])(?:\(.*\))?")
-_COUNTS = {word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)}
-_COUNTS |= {"eight": 8, "nine": 9, "twice": 2} | {str(n): n for n in range(1, 10)}
-_COUNT = "|".join(_COUNTS)
-_ATTACKS = re.compile(rf"\b(?:makes?(?: either)?|attacks) (?:{_COUNT})\b.*?(?=[.:]|, using|\bor\b|$)")
 _SLOTS = re.compile(r"\b([1-9])(?:st|nd|rd|th)[ -]level \(([0-9]) ([1-9](?=..-level))?")
 #: What no class gives by level alone.
 _CHOSEN = (
@@ -52,6 +49,8 @@ class Creature:
     monster: bool = False
     #: What could not be worked out, and what was put in its place.
     notes: list[str] = field(default_factory=list)
+    #: What an item or a feat adds to the level's proficiency bonus.
+    added_proficiency: int = 0
 
     @classmethod
     def named(cls, name: str, monster: bool = False) -> "Creature":
@@ -63,9 +62,13 @@ class Creature:
         return creature
 
     @property
+    def proficiency(self) -> int:
+        return max(1, self.sheet.proficiency + self.added_proficiency)
+
+    @property
     def half_rounded_up(self) -> float:
         """The multiplier that gives half the proficiency bonus rounded up, though totals round down."""
-        return 0.5 + 0.75 / self.sheet.proficiency
+        return 0.5 + 0.75 / self.proficiency
 
     def set_classes(self, classes: Iterable[ClassLevels]) -> None:
         self.sheet.classes = tuple(
@@ -88,6 +91,20 @@ class Creature:
         except Refusal:
             self.sheet.level = 4 * proficiency - 7 if proficiency and proficiency > 1 else 1
             self.notes.append(f"No challenge rating was found, so the level is {self.sheet.level}.")
+
+    def add_proficiency(self, bonus: int) -> None:
+        self.added_proficiency = bonus
+        if bonus:
+            self.notes.append(
+                f"A proficiency bonus of {signed(self.proficiency)} is counted in saves and skills. "
+                f"All else goes by the level’s {signed(self.sheet.proficiency)}."
+            )
+
+    def note_rules_of_2024(self) -> None:
+        self.notes.append(
+            "It is made by the 2024 rules, but gets its class’s features and spell slots by those of 2014. "
+            "/character edit changes them."
+        )
 
     def set_size(self, text: str) -> None:
         sizes = sizes_in(text)
@@ -117,7 +134,7 @@ class Creature:
             self.sheet.saves[ability.value] = total
 
     def work_out_skill(self, skill: str, ability: Ability, multiplier: float, bonus: int) -> None:
-        if multiplier in (1, 2) and not bonus and SKILLS.get(skill) is ability:
+        if multiplier in (1, 2) and not bonus and not self.added_proficiency and SKILLS.get(skill) is ability:
             self.sheet.training[skill] = Training(int(multiplier))
         elif multiplier or bonus or SKILLS.get(skill) is not ability:
             self.state_skill(skill, self._total(ability, multiplier, bonus))
@@ -142,14 +159,16 @@ class Creature:
             )
 
     def take_multiattack(self, text: str) -> None:
-        """The first choice that it offers: `makes one Bite attack and two Claw attacks` is three."""
-        found = _ATTACKS.search(" ".join(text[:600].lower().split()))
-        clause = re.split(r"\b(?:uses?|can|with its)\b", found[0])[0] if found else ""
-        if attacks := sum(_COUNTS[word] for word in re.findall(rf"\b(?:{_COUNT})\b", clause)):
-            self._add(*([f"extra attack {min(attacks - 1, 8)}"] if attacks > 1 else []))
-        else:
+        attacks, more = attacks_in(text)
+        if attacks > 1:
+            self._add(f"extra attack {min(attacks - 1, 8)}")
+        if not attacks:
             self.notes.append(
                 "Multiattack gives no plain number of attacks. For duels, add the like of “extra attack 2”."
+            )
+        elif more:
+            self.notes.append(
+                "Multiattack has a further attack that may depend on something. It is left out."
             )
 
     def take_slots(self, slots: dict[int, int]) -> None:
@@ -158,7 +177,7 @@ class Creature:
             self._add("slots " + "/".join(str(min(9, slots.get(n, 0))) for n in range(1, levels[-1] + 1)))
 
     def _total(self, ability: Ability, multiplier: float, bonus: int) -> int:
-        return self.sheet.modifier(ability) + math.floor(multiplier * self.sheet.proficiency) + bonus
+        return self.sheet.modifier(ability) + math.floor(multiplier * self.proficiency) + bonus
 
     def _add(self, *features: str) -> None:
         self.sheet.features = tuple(dict.fromkeys([*self.sheet.features, *features]))

@@ -74,10 +74,14 @@ class _Reader:
             creature.set_rating(details["cr"].text)
         elif classes:
             creature.set_classes(classes)
+            if self._is_2024:
+                creature.note_rules_of_2024()
         else:
             self._sheet.level = details["level"].number(0) or 1
             creature.notes.append(f"It has no class, and is taken to be level {self._sheet.level}.")
-        self._figures.references |= dict.fromkeys(("prof", "attributes.prof"), self._sheet.proficiency)
+        usual = self._sheet.proficiency
+        creature.add_proficiency(math.floor(self._figures.number("attributes.prof", usual)) - usual)
+        self._figures.references |= dict.fromkeys(("prof", "attributes.prof"), creature.proficiency)
         self._figures.references["details.level"] = self._sheet.level
 
     def scores(self) -> None:

@@ -20,6 +20,11 @@ _APPLY: dict[str, Callable[[float, float], float]] = {
 _OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 _FUNCTIONS: dict[str, Callable[..., float]] = {"floor": math.floor, "ceil": math.ceil, "min": min, "max": max}
 _REFERENCE = re.compile(r"@([A-Za-z][\w.]*(?:-[A-Za-z][\w.]*)*)")
+#: Figures that Foundry works out itself. Whether an effect on one holds depends on its version and modules.
+_DERIVED = re.compile(
+    r"abilities\.\w+\.(?:mod|save|save\.value)|skills\.\w+\.(?:mod|total|bonus|proficient)"
+    r"|attributes\.(?:init\.(?:mod|total|value)|ac\.(?:base|armor|shield|cover|dex))"
+)
 _LONGEST_FORMULA, _LARGEST = 200, 10**9
 
 
@@ -43,6 +48,8 @@ class Figures:
             for change in effect["changes"] or effect["system.changes"]:
                 key = re.sub(r"^(?:system|data)\.", "", change["key"].text)
                 self._changes[key].append((_name(effect), change))
+                if _DERIVED.fullmatch(key):
+                    notes.append(f"The effect {_name(effect)} on “{key[:60]}” is left out.")
 
     def number(self, path: str, stored: float | None = None) -> float:
         """The figure at a path under `system`. `stored` stands in for what the file has there."""

@@ -53,13 +53,16 @@ def read_documents(text: str, file: Spreadsheet) -> None:
     _gather([(place, partial(_read, each)) for place, each in zip(places, documents, strict=True)], file)
 
 
+def stat_blocks_in(text: str) -> list[tuple[int, str]]:
+    blocks = split_blocks(text)
+    return blocks if blocks and is_stat_block(blocks[0][1]) else []
+
+
 def read_stat_blocks(text: str, file: Spreadsheet) -> bool:
     """False if the text is nothing like one."""
-    blocks = split_blocks(text)
-    if not blocks or not is_stat_block(blocks[0][1]):
-        return False
+    blocks = stat_blocks_in(text)
     _gather([(f"Line {line:,}", partial(read_stat_block, block)) for line, block in blocks], file)
-    return True
+    return bool(blocks)
 
 
 def _gather(readers: Sequence[tuple[str, Callable[[], Creature]]], file: Spreadsheet) -> None:

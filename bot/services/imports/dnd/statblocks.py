@@ -23,6 +23,12 @@ _MARKUP = (
     (re.compile(r"[*_\\\[\]`]"), ""),
     (re.compile(r"[|>#•]|:?-{2,}+:?|:-:"), " "),
     (re.compile(r"^ *+- (?![0-9])", re.MULTILINE), ""),
+    # D&D Beyond's banner, between the name and the size.
+    (
+        re.compile(r"(?:\blegacy )?this doesn.t reflect the latest rules and lore\.?(?: learn more)?", re.I),
+        "",
+    ),
+    (re.compile(r"^ *+(?:legacy|learn more) *$", _FLAGS), ""),
     # Small capitals come out of a PDF with a gap after the first letter.
     (re.compile(r"\b(S(?= tr\b)|D(?= ex\b)|C(?= on\b| ha\b)|I(?= nt\b)|W(?= is\b)) ", re.I), r"\1"),
 )
@@ -42,8 +48,9 @@ _KIND = re.compile(
 _NOT_THE_NAME = re.compile(
     r"^name ?: ?|\blegacy\b(?: this does.*)?$|^(?:\S+ )?p\.? ?[0-9]+$|^source:.*", _FLAGS
 )
+_SENTENCE = re.compile(r"(?:\S++ ){3}.*[.!?][\"”]?$")
 _RATING = re.compile(
-    r"\b(?:challenge(?:\srating)?|CR)\s?:?\s([0-9]{1,2}(?:[/⁄][248]|\.[0-9]{1,3})?)\b", _FLAGS
+    r"\b(?:challenge(?:\srating)?|CR)\s?:?\s([0-9]{1,2}(?:[/⁄][248]|\.[0-9]{1,3})?)\b(?! [0-9] ?\()", _FLAGS
 )
 _PROFICIENCY = re.compile(r"\b(?:proficiency bonus|PB):?\s\+([2-9])\b", _FLAGS)
 _INITIATIVE = re.compile(r"\binitiative:?\s([+-][0-9]{1,2})\b", _FLAGS)
@@ -140,6 +147,7 @@ def _heading(text: str) -> tuple[str, str]:
     names = [name for line in above.split("\n") if (name := _NOT_THE_NAME.sub("", line).strip(" :-"))]
     if not names:
         raise Refusal("The stat block has no name. Put one on the first line.")
+    names = [name for name in names if not _SENTENCE.match(name)] or names
     return (names[-1], kinds[-1][0]) if kinds else (names[0], "")
 
 
@@ -154,6 +162,7 @@ def _score_table(text: str) -> dict[Ability, list[int]] | None:
     table: dict[Ability, list[int]] = {}
     waiting: deque[Ability] = deque()
     latest: list[int] = []
+    stray = surplus = False
     for token in (found[0] for found in _TOKEN.finditer(text)):
         if ability := ABILITY_WORDS.get(token):
             if ability in table or ability in waiting:
@@ -164,18 +173,26 @@ def _score_table(text: str) -> dict[Ability, list[int]] | None:
                 break
         elif waiting and token.isdecimal() and int(token):
             latest = table[waiting.popleft()] = [int(token)]
+            stray = False
         elif table:
             latest.append(int(token.lstrip("(").replace(" ", "")))
+            # A bare number that is no modifier, and has one after it, is a score too many.
+            surplus |= stray and not token.isdecimal()
+            stray = token.isdecimal() and latest[1:] != [latest[0] // 2 - 5]
         else:
             break
     if len(table) < len(Ability):
         return None
-    if len(latest) in (7, 13):
+    others = max(len(figures) for figures in table.values() if figures is not latest)
+    if others == 1 and len(latest) in (7, 13):
         # The modifiers, and then the saves, have a row of their own.
         rows = latest[1:]
         return {ability: [figures[0], *rows[at::6]] for at, (ability, figures) in enumerate(table.items())}
+    neighbors = pairwise(figure for figures in table.values() for figure in figures)
+    if surplus or (stray and others == 1 and any(tens <= 3 and ones <= 9 for tens, ones in neighbors)):
+        raise Refusal("There are more than six scores. Look for one that a space has split, such as 1 5.")
     # Numbers after the table, such as a page's, are not the last ability's.
-    del latest[max(len(figures) for figures in table.values() if figures is not latest) :]
+    del latest[others:]
     return table
 
 

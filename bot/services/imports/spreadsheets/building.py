@@ -1,24 +1,28 @@
 """From records to sheets and catalog entries, laid over those that are already there."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from bot.services.imports.dnd.updating import updated
+from bot.services.imports.dnd.updating import fill_in, updated
 from bot.services.imports.spreadsheets.cells import keyword
 from bot.services.imports.spreadsheets.columns import COLUMNS, TYPES, Thing, kind_of
+from bot.services.imports.spreadsheets.gear import Listed
 from bot.services.imports.spreadsheets.grid import tidy
 from bot.services.imports.spreadsheets.records import Problems, Record
 from rules.freakfest import enrolment
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry
 from rules.freakfest.character import Character
-from rules.names import fold, listing
+from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 T = TypeVar("T", bound=Thing)
 Values = dict[str, Any]
+_COINS = re.compile(r"[0-9 ]*coins?", re.IGNORECASE)
+_ALIKE = 0.8
 
 
 def build_entries(
@@ -38,15 +42,23 @@ def build_entries(
 
 
 def build_sheet(
-    record: Record, before: Sheet | Character | None, catalog: Catalog, *, partial_catalog: bool = False
+    record: Record,
+    before: Sheet | Character | None,
+    catalog: Catalog,
+    *,
+    partial_catalog: bool = False,
+    ordinary_items: bool = False,
 ) -> Sheet | Character:
-    """With `partial_catalog`, names that the catalog lacks are taken on trust."""
+    """With `partial_catalog`, names that the catalog lacks are taken on trust.
+
+    So is gear in quotation marks and, with `ordinary_items`, any that does not look like a slip.
+    """
     if TYPES[record.kind] is Sheet:
         assert not isinstance(before, Character)
         return _dnd_sheet(record, before)
     assert not isinstance(before, Sheet)
     values = _news(record, before)
-    _spell_from_catalog(record, values, before or Character("?"), catalog, partial_catalog)
+    _spell_from_catalog(record, values, before or Character("?"), catalog, partial_catalog, ordinary_items)
     character = _checked(record, values, lambda values: _character(values, before, catalog))
     if before and "health" not in record.values:
         enrolment.settle_edit(before, character)
@@ -71,7 +83,10 @@ def _dnd_sheet(record: Record, before: Sheet | None) -> Sheet:
         own = replace(before, features=before.own_features)
         # A class's number is checked against the level even when only that is news.
         values = _news(record, own) | {field: values[field] for field in values.keys() & {"classes"}}
-    return _checked(record, values, lambda values: updated(before, values, record))
+    sheet = _checked(record, values, lambda values: updated(before, values, record))
+    if before is None:
+        fill_in(sheet, record)
+    return sheet
 
 
 def _entry(record: Record, before: CatalogEntry | None) -> CatalogEntry:
@@ -114,15 +129,18 @@ def _character(values: Values, before: Character | None, catalog: Catalog) -> Ch
 
 
 def _spell_from_catalog(
-    record: Record, values: Values, before: Character, catalog: Catalog, trusting: bool
+    record: Record, values: Values, before: Character, catalog: Catalog, trusting: bool, ordinary_items: bool
 ) -> None:
     """Look up the class, ranks and gear. What a sheet has may stay, even if the catalog has lost it."""
     had = [before.class_name, *before.ranks, *(gear.name for gear in before.inventory)]
     kept = {fold(name): name for name in had}
 
-    def spelled(field: str, typed: str, what: str, *shelves: Mapping[str, CatalogEntry]) -> str:
+    def known(typed: str, *shelves: Mapping[str, CatalogEntry]) -> str | None:
         keys = (fold(typed), keyword(typed))
-        name = kept.get(keys[0]) or next((s[key].name for key in keys for s in shelves if key in s), None)
+        return kept.get(keys[0]) or next((s[key].name for key in keys for s in shelves if key in s), None)
+
+    def spelled(field: str, typed: str, what: str, *shelves: Mapping[str, CatalogEntry]) -> str:
+        name = known(typed, *shelves)
         if name or trusting:
             return name or typed
         near = get_close_matches(typed[:60], [entry.name for shelf in shelves for entry in shelf.values()])
@@ -135,10 +153,30 @@ def _spell_from_catalog(
         values["ranks"] = tuple(spelled("ranks", rank, "rank", catalog.ranks) for rank in values["ranks"])
     if "inventory" in values:
         shelves = (catalog.weapons, catalog.items)
-        values["inventory"] = [
-            listed.gear(spelled("inventory", listed.name, "weapon or item", *shelves), catalog)
-            for listed in values["inventory"]
-        ]
+        inventory = []
+        for listed in values["inventory"]:
+            if (ordinary_items or listed.quoted) and not known(listed.name, *shelves):
+                with record.blamed("inventory"):
+                    name = _ordinary_name(listed, catalog)
+            else:
+                name = spelled("inventory", listed.name, "weapon or item", *shelves)
+            inventory.append(listed.gear(name, catalog))
+        values["inventory"] = inventory
+
+
+def _ordinary_name(listed: Listed, catalog: Catalog) -> str:
+    name = clean_name(listed.name)
+    if listed.quoted:
+        return name
+    if _COINS.fullmatch(name):
+        raise Refusal(f"“{name}” is no gear. Put the number in a column named Coins.")
+    entries: dict[str, CatalogEntry] = {**catalog.weapons, **catalog.items}
+    if near := get_close_matches(fold(name.partition("(")[0]), entries, cutoff=_ALIKE):
+        raise Refusal(
+            f"The catalog has no weapon or item “{name}”. "
+            f"Did you mean {listing((entries[key].name for key in near), 'or')}?"
+        )
+    return name
 
 
 def _require_unbroken_line(character: Character, catalog: Catalog) -> None:

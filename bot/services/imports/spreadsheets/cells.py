@@ -76,6 +76,10 @@ def parts(cell: str) -> list[str]:
     return [part.strip() for part in _LISTED.findall(cell) if part.strip()]
 
 
+def is_quoted(part: str) -> bool:
+    return bool(_QUOTED.fullmatch(part))
+
+
 def unquoted(part: str) -> str:
     found = _QUOTED.fullmatch(part)
     return found[1].replace('""', '"') if found else " ".join(part.split())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from typing import Any, get_type_hints
 
-from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, level_for, sizes_in
+from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, INITIATIVE, level_for, sizes_in
 from bot.services.imports.spreadsheets import cells, dnd_cells
 from bot.services.imports.spreadsheets.gear import read_gear
 from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
@@ -71,11 +71,13 @@ def _damage(cell: str) -> str:
 
 def _size(cell: str) -> str:
     """As it is written, since it may offer two."""
-    return cell if sizes_in(cell) else cells.one_of(cell, _SIZES).name
+    return cell if sizes_in(cell) else cells.one_of(cell, _SIZES | _SHORT_SIZES, shown=_SIZES).name
 
 
 _WEAPON_KINDS = {kind.value: kind for kind in WeaponKind}
 _SIZES = {size.name.lower(): size for size in Size}
+_SHORT_SIZES = {name[0]: size for name, size in _SIZES.items()}
+_SHORT_SIZES |= {"sm": Size.SMALL, "med": Size.MEDIUM, "lg": Size.LARGE, "grg": Size.GARGANTUAN}
 _ROLL = Form(_roll, empty="")
 _ROLLS = Form(lambda cell: tuple(map(_roll, cells.parts(cell))), _join, ())
 _FORM_BY_TYPE: dict[object, Form] = {
@@ -173,6 +175,7 @@ _SINGLE = Form(dnd_cells.bonus_or_mark, empty=None)
 _OF_MONSTERS = (
     _column("rating", Form(level_for, empty=None), "CR, Challenge, Challenge rating"),
     _column("creature_type", Form(str), "Type, Creature type"),
+    _column(INITIATIVE, Form(str), "Initiative, Init, Initiative bonus"),
     *(_column(f"{ability} save", _SINGLE, _save_headers(ability)) for ability in Ability),
     *(_column(skill, _SINGLE) for skill in FIFTH_EDITION_SKILLS),
 )

@@ -1,10 +1,13 @@
 """The text of a file that does not say how it was encoded."""
 
+from codecs import BOM_UTF8
+
 from rules.refusal import Refusal
 
 NOT_A_SPREADSHEET = (
     "That file is not a spreadsheet that can be read. Save it as CSV, TSV, xlsx, JSON or text."
 )
+_SAVE_AGAIN = "Save it as CSV UTF-8 or UTF-8 text."
 
 #: What spreadsheet programs save. Given every encoding to choose from, chardet takes `Éowyn` for cp437.
 _ENCODINGS = (
@@ -20,10 +23,12 @@ def decode(data: bytes) -> tuple[str, str | None]:
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise Refusal(NOT_A_SPREADSHEET)
+    guess = None if encoding.lower().startswith(("utf", "ascii")) else encoding
+    if guess and data.startswith(BOM_UTF8):
+        raise Refusal(f"The file is marked as UTF-8, but is damaged or mixes encodings. {_SAVE_AGAIN}")
     try:
-        return data.decode(encoding), None if encoding.lower().startswith(("utf", "ascii")) else encoding
+        return data.decode(encoding), guess
     except UnicodeDecodeError as error:
         raise Refusal(
-            f"The file is damaged at byte {error.start:,}, or mixes encodings. "
-            "Save it as CSV UTF-8 or UTF-8 text."
+            f"The file is damaged at byte {error.start:,}, or mixes encodings. {_SAVE_AGAIN}"
         ) from None

@@ -1,25 +1,39 @@
 """From the cells of a D&D roster's row to the fields of a sheet."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, size_notes, sizes_in, type_features
-from bot.services.imports.spreadsheets.dnd_cells import Bonuses
+from bot.services.imports.dnd.creatures import (
+    FIFTH_EDITION_SKILLS,
+    INITIATIVE,
+    size_notes,
+    sizes_in,
+    type_features,
+)
+from bot.services.imports.spreadsheets.dnd_cells import Bonuses, figure
 from bot.services.imports.spreadsheets.records import Record
 from rules.characters.classes import CLASSES
 from rules.characters.typed_classes import read_classes
-from rules.names import list_items
+from rules.names import list_items, listing
 from rules.refusal import Refusal
 from rules.sheet import SKILLS, Ability, ClassLevels, Sheet, Training
 
 Values = dict[str, Any]
 _EXPORTED_CLASS = re.compile(r"([^0-9()/+&]+?)(?: ([0-9]{1,2}))?(?: \(([^0-9()]+)\))?")
 _LONGEST_CLASSES = 400
+#: Few modifiers are higher, and nearly every creature has a score that is.
+_HIGH_MODIFIER = 7
+_MOST_INITIATIVE = 99
 
 
-def as_sheet_fields(record: Record) -> Record:
-    values, notes = dict(record.values), list[str]()
+def as_sheet_fields(record: Record, written: Mapping[str, str]) -> Record:
+    """`written` has the cells' text, by field."""
+    values = dict(record.values)
+    notes = _modifier_notes(values, written)
+    initiative = _initiative(values, notes)
     rating = values.pop("rating", 0)
     if rating:
         values.setdefault("level", rating)
@@ -37,7 +51,27 @@ def as_sheet_fields(record: Record) -> Record:
     added = [*_saves(values, plain), *type_features(str(values.pop("creature_type", "")))]
     if "features" in values:
         _features(values)
-    return replace(record, values=values, notes=tuple(notes), monster=monster, added=tuple(added))
+    return replace(
+        record, values=values, notes=tuple(notes), monster=monster, added=tuple(added), initiative=initiative
+    )
+
+
+def _modifier_notes(values: Values, written: Mapping[str, str]) -> list[str]:
+    """A workbook drops the sign of `+3`, so six low numbers are queried without one."""
+    low = [ability for ability in Ability if values[ability] <= _HIGH_MODIFIER]
+    doubted = low if len(low) == len(Ability) else [a for a in low if written[a].lstrip("'").startswith("+")]
+    names = listing(ability.name for ability in doubted)
+    return [f"Read as a score, but looks like a modifier: {names}. For +3, write 16."] if doubted else []
+
+
+def _initiative(values: Values, notes: list[str]) -> int | None:
+    """Like a class, one that is unclear does not stop the import."""
+    if cell := values.pop(INITIATIVE, ""):
+        with suppress(Refusal):
+            if abs(bonus := figure(cell)) <= _MOST_INITIATIVE:
+                return bonus
+        notes.append(f"The initiative “{cell[:60]}” is unclear, and is left out. Write its bonus, as in +3.")
+    return None
 
 
 def _classes(values: Values, notes: list[str]) -> None:

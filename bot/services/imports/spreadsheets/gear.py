@@ -25,6 +25,8 @@ class Listed:
     place: Place = Place.HELD
     #: None is as many as a new one has.
     charges: int | None = None
+    #: Its name is meant as it stands, however like one of the catalog's it is.
+    quoted: bool = False
 
     def gear(self, name: str, catalog: Catalog) -> Gear:
         charges = _full_charges(name, catalog) if self.charges is None else self.charges
@@ -49,13 +51,17 @@ def _counted(part: str) -> re.Match[str] | None:
     return _COUNT_FIRST.fullmatch(part) or _COUNT_LAST.fullmatch(part)
 
 
+def _named(written: str) -> Listed:
+    return Listed(cells.unquoted(written), quoted=cells.is_quoted(written))
+
+
 def _read_one(part: str) -> Listed:
     """Brackets that hold anything but a state are part of the name."""
-    whole = Listed(cells.unquoted(part))
+    whole = _named(part)
     remarked = _REMARKED.fullmatch(part)
     if not remarked:
         return whole
-    listed = Listed(cells.unquoted(remarked["name"]))
+    listed = _named(remarked["name"])
     for remark in map(fold, cells.parts(remarked["remarks"])):
         if remark in list(Wear):
             listed = replace(listed, wear=Wear(remark))
@@ -73,7 +79,9 @@ def _write_one(gear: Gear, catalog: Catalog) -> str:
     # Left unsaid, a last charge would be read back as a full set.
     if gear.charges == 1 and _full_charges(gear.name, catalog) != 1:
         remarks = ", ".join(filter(None, [remarks, counted(1, "charge")]))
-    name = cells.quoted(gear.name, always=bool(_counted(gear.name)))
+    # In quotes, no server takes an ordinary item for a slip. A preview has no catalog to tell one by.
+    ordinary = any(catalog) and not catalog.find_gear(gear.name)
+    name = cells.quoted(gear.name, always=ordinary or bool(_counted(gear.name)))
     return f"{name} ({remarks})" if remarks else name
 
 

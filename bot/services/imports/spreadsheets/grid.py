@@ -54,8 +54,12 @@ class Grid:
         return f"Worksheet “{self.title}”, row {row.number}" if self.title else f"Row {row.number}"
 
 
+def visible(text: str) -> str:
+    return _UNSEEN.sub("", text)
+
+
 def tidy(cell: str) -> str:
-    text = _UNSEEN.sub("", cell)
+    text = visible(cell)
     if len(text) > _MOST_ACCENTS and not text.isascii():
         runs = groupby(text, lambda character: unicodedata.category(character).startswith("M"))
         if any(accents and len(list(run)) > _MOST_ACCENTS for accents, run in runs):

@@ -5,13 +5,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
-from bot.services.imports.dnd.reading import json_in, read_documents, read_stat_blocks
 from bot.services.imports.spreadsheets import cells
 from bot.services.imports.spreadsheets.columns import READ, REQUIRED, UNSAID
 from bot.services.imports.spreadsheets.decoding import decode
 from bot.services.imports.spreadsheets.delimited import has_header, read_delimited
 from bot.services.imports.spreadsheets.dnd_rows import as_sheet_fields
-from bot.services.imports.spreadsheets.grid import Grid, Row, require_few_rows, require_small
+from bot.services.imports.spreadsheets.grid import Grid, Row, require_few_rows, require_small, visible
 from bot.services.imports.spreadsheets.headers import NO_HEADER, PLAYER_KEYS, NoTable, Table
 from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, first_few, refusal_at
 from bot.sheet_kinds import DND, FREAK_FEST
@@ -21,6 +20,7 @@ from rules.sheet import skill_warning
 
 T = TypeVar("T")
 
+NO_STAT_BLOCK = "That is not a stat block. It needs a name, Armor Class, Hit Points and the six scores."
 _ZIP = b"PK"
 #: How the old .xls begins, and an xlsx with a password too.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -55,6 +55,16 @@ def read_file(data: bytes) -> Spreadsheet:
     return file
 
 
+def pasted_file(text: str) -> bytes:
+    """The file for pasted text. What is like nothing known is refused here, with no word of files."""
+    from bot.services.imports.dnd.reading import json_in, stat_blocks_in
+
+    text = visible(text)
+    if not (json_in(text) or has_header(text) or stat_blocks_in(text)):
+        raise Refusal(NO_STAT_BLOCK)
+    return text.encode(errors="replace")
+
+
 def _require_readable(data: bytes) -> None:
     if data.startswith(_COMPOUND_FILE):
         raise Refusal("That is an old .xls file, or has a password. Save it as xlsx without one, or as CSV.")
@@ -65,6 +75,8 @@ def _require_readable(data: bytes) -> None:
 
 
 def _read_text(data: bytes, file: Spreadsheet) -> None:
+    from bot.services.imports.dnd.reading import json_in, read_documents, read_stat_blocks
+
     text, encoding = decode(data)
     if not text.strip():
         raise Refusal("The file is empty.")
@@ -159,7 +171,11 @@ class _TableReader:
         player = self._read(row, named[0], cells.player) if named else None
         labels = self._labels[kind] | ({"player": self._table.label(named[0])} if named else {})
         record = Record(kind, str(values["name"]), values, player, self._table.grid.place(row), labels)
-        return as_sheet_fields(record) if kind == DND else record
+        if kind != DND:
+            return record
+        return as_sheet_fields(
+            record, {field: row.cells.get(i, "") for field, i in self._layouts[kind].items()}
+        )
 
     def _type_of(self, row: Row) -> str:
         """What a row of a mixed catalog is. It may fill only the columns of that kind."""

@@ -36,3 +36,25 @@ async def test_a_players_import_knows_no_secret_that_they_do_not_hold(server):
     own = await server.file(server.ana, "character export")
     assert b"Haunting" not in own
     assert "Nothing to import" in said(await upload(server, server.ana, "character", own))
+
+
+async def test_an_export_with_ordinary_items_and_coins_imports_again(server):
+    cast = f'{HEADER},Coins,Gear\nMara,1,1,1,50,"Rusty Key x2, ""Pistols"" (dropped), Bandage"'
+    preview = await upload(server, server.mod, "mod", cast)
+    assert "ordinary items with no effect: Rusty Key and Pistols." in said(preview)
+    await server.click(server.mod, "Import", preview)
+    stored = await roster(server)
+    [(_, mara)] = stored.values()
+    assert [gear.name for gear in mara.inventory] == ["Rusty Key", "Rusty Key", "Pistols", "Bandage"]
+    export = await server.file(server.mod, "mod export", what="roster")
+    await imported(server, server.mod, "mod", f"{HEADER},Coins,Gear\nMara,1,1,1,0,")
+    await imported(server, server.mod, "mod", "Type,Name\nitem,Rusty Keys")
+    await imported(server, server.mod, "mod", export)
+    assert await roster(server) == stored
+
+
+async def test_what_is_no_ordinary_item(server):
+    for gear, cause in (("50 coins", "column named Coins"), ("Pistol (jamed)", "Did you mean Pistol?")):
+        assert cause in said(await upload(server, server.mod, "mod", f"{HEADER},Gear\nMara,1,1,1,{gear}"))
+    own = f'{HEADER},Gear\nMara,1,1,1,"""Rusty Key"""'
+    assert "cannot start with gear" in said(await upload(server, server.ana, "character", own))

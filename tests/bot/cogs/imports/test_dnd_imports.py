@@ -33,8 +33,9 @@ async def test_a_moderators_pasted_monster_is_an_npc_and_a_players_is_their_char
         preview = await actor.submit_modal(form, {"text": HOUND.replace("Bog", name)})
         assert preview.ephemeral
         await server.click(actor, "Import", preview)
-    form = await server.slash(server.ben, "character paste")
-    assert "not a stat block" in said(await server.ben.submit_modal(form, {"text": "A big dog"}))
+    for text in ("A big dog", "a," * 2000, "A big\0dog"):
+        form = await server.slash(server.ben, "character paste")
+        assert "not a stat block" in said(await server.ben.submit_modal(form, {"text": text}))
     await imported(server, server.mod, "mod", "Name,STR,DEX,CON,INT,WIS,CHA\nOsk,9,9,9,9,9,9")
     stored = await roster(server)
     assert {name for name, (row, _) in stored.items() if row.active} == {"Fen Hound", "Osk"}

@@ -103,3 +103,15 @@ def test_a_chosen_size_and_an_unknown_class():
     sheet, warnings = opened(beyond(modifier("size", "large"), **changes))
     assert (sheet.size, sheet.features) == (Size.LARGE, ("str saves", "dex saves", "evasion"))
     assert "“lamplighter” is unknown" in warnings
+
+
+def test_a_higher_proficiency_bonus_counts():
+    expert = modifier("expertise", "stealth")
+    sheet, warnings = opened(beyond(modifier("bonus", "proficiency-bonus", 1), expert))
+    assert (sheet.save_bonuses(), sheet.skill("stealth")) == ({"strength": 4, "dexterity": 7}, 11)
+    assert "proficiency bonus of +4" in warnings
+
+
+def test_a_class_of_2024_is_pointed_out():
+    monk = taken("Monk", 5) | {"definition": {"name": "Monk", "sources": [{"sourceId": 145}]}}
+    assert "2024 rules" in opened(beyond(classes=[monk]))[1]

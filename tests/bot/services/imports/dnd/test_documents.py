@@ -1,6 +1,9 @@
 """Files that are not what they should be."""
 
 import json
+import re
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
@@ -66,3 +69,9 @@ def test_a_value_of_the_wrong_kind_is_never_a_crash(odd):
 )
 def test_json_that_a_person_or_another_program_has_touched(old, new):
     assert opened(json.dumps(beyond()).replace(old, new, 1)) == opened(beyond())
+
+
+def test_the_readers_wait_for_a_file():
+    code = "import sys, bot.cogs.imports.own, bot.cogs.imports.server, bot.cli; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert not re.search(r"imports\.dnd\.(reading|beyond|foundry|monsters|statblocks|documents)", loaded)

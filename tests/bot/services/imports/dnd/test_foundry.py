@@ -82,3 +82,16 @@ def test_an_npc_goes_by_its_challenge_rating():
 
 def test_a_vehicle_is_refused():
     assert "a Foundry vehicle" in refusal(foundry() | {"type": "vehicle"})
+
+
+def test_a_higher_proficiency_bonus_counts_and_an_effect_on_a_total_is_named():
+    changes = [
+        {"key": f"system.{key}", "mode": 2, "value": "1"} for key in ("attributes.prof", "skills.ste.mod")
+    ]
+    sheet, warnings = opened(foundry(effects=[{"name": "Stone", "changes": changes}]))
+    assert sheet.save_bonuses() == {"strength": 6, "constitution": 5}
+    assert "Stone on “skills.ste.mod” is left out" in warnings
+
+
+def test_a_character_of_2024_is_pointed_out():
+    assert "2024 rules" in opened(foundry(source={"rules": "2024"}))[1]

@@ -100,6 +100,15 @@ def test_every_form_gives_the_same_figures(form):
             "extra attack 3",
         ),
         ("Multiattack. It makes two Bite attacks or four Spit attacks.", "extra attack 1"),
+        (
+            "Multiattack. It makes four attacks with its paws, uses Howl, and makes one Bite.",
+            "extra attack 4",
+        ),
+        ("Multiattack. It makes two attacks, only one of which can be a bite.", "extra attack 1"),
+        ("Multiattack. It makes two attacks, each one with a different paw.", "extra attack 1"),
+        ("Multiattack. It makes three attacks—one with its bite and two with its paws.", "extra attack 2"),
+        ("Multiattack. It makes two attacks with its paws or tail and one with its bite.", "extra attack 2"),
+        ("Multiattack. It makes two Paw attacks against one target.", "extra attack 1"),
         ("Spellcasting. It has:\n1st level (4 slots): mud\n2nd level (2 slots): more mud", "slots 4/2"),
         ("Sneak Attack (1/Turn). It bites harder.", "sneak attack"),
     ],
@@ -125,6 +134,8 @@ def test_the_challenge_rating_gives_the_proficiency_bonus(rating, proficiency):
         ("Perception +4,", "Perception lots,", "“Perception lots"),
         ("Con +6", "Luck +6", "“luck” is unclear"),
         ("Armor Class 14", "Armor Class 14 + PB", "without “+ PB"),
+        ("its paws.", "its paws. If both hit, it can make one tail attack.", "a further attack"),
+        ("Challenge 5", "Challenge 1 5", "No challenge rating"),
         ("three attacks", "as many attacks as it has heads", "Multiattack"),
     ],
 )
@@ -152,3 +163,25 @@ def test_a_file_may_hold_several():
     assert [sheet.name for sheet in read([monster("Imp"), monster("Elk")])] == ["Imp", "Elk"]
     sheet, warnings = opened([monster(), monster(hit_points=1)])
     assert (sheet.hp, "only the first" in warnings) == (68, True)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "STR DEX CON INT WIS CHA\n18 (+4) 1 3 (+1) 16 (+3) 5 (-3) 12 (+1) 7 (-2)",
+        "STR DEX CON INT WIS CHA\n18 (+4) 13 (+1) 16 (+3) 5 (-3) 12 (+1) 1 7 (+3)",
+        "STR DEX CON INT WIS CHA\n18 1 3 16 5 12 7",
+        "STR DEX CON INT WIS CHA\n18 1 3 16 5 12 7\n+4 +1 +3 -3 +1 -2",
+        "Str 18 +4 +4 Dex 1 5 +2 +2 Con 16 +3 +6\nInt 5 -3 -3 Wis 12 +1 +1 Cha 7 -2 +1",
+    ],
+)
+def test_a_score_that_a_space_has_split_is_refused(table):
+    assert "more than six scores" in refusal(HOUND.replace(TABLE, table))
+
+
+@pytest.mark.parametrize(
+    "between",
+    ["Legacy\nThis doesn’t reflect the latest rules and lore. Learn More", "It smells of wet peat."],
+)
+def test_a_line_under_the_name_is_not_the_name(between):
+    assert opened(HOUND.replace("Bog Hound", f"Bog Hound\n{between}"))[0].name == "Bog Hound"

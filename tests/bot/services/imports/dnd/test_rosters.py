@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.services.imports.import_report import remarks
 from bot.services.imports.spreadsheets.building import build_sheet
 from bot.services.imports.spreadsheets.reading import read_file
 from bot.services.imports.spreadsheets.writing import roster_page, write_files
@@ -70,3 +71,42 @@ def test_a_challenge_rating_as_a_spreadsheet_saves_it(cell, level):
 def test_a_table_of_monsters_with_a_part_missing():
     assert "No challenge rating" in opened(row(CR="NA"))[1]
     assert "no Name column" in refusal(row(AC=14, Text=HOUND).replace("Name", "Group"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "figures", "remark"),
+    [
+        ({"CR": 10, "AC": "NA", "HP": "NA"}, (10, 10), "AC is 10, HP is 10 and the size is Medium."),
+        ({"Class": "fighter 5"}, (18, 44), "starting armor and HP is the class’s average."),
+        ({"Class": "fighter 5", "AC": 12}, (12, 44), "so HP is the class’s average."),
+        ({"Class": "cook", "HP": 7}, (10, 7), "so AC is 10 and the level is 1."),
+    ],
+)
+def test_a_figure_that_a_row_lacks_is_named(cells, figures, remark):
+    [record] = read_file(row(**cells).encode()).characters
+    sheet = build_sheet(record, None, Catalog())
+    [(_, note)] = remarks(record, None, sheet, Catalog())
+    assert ((sheet.ac, sheet.hp), note.endswith(remark)) == (figures, True)
+
+
+def test_a_stored_sheet_keeps_what_a_row_lacks():
+    [before] = read(row(Class="fighter 5", AC=12, HP=30, Skills="stealth +5"))
+    [record] = read_file(row(Class="fighter 5", Initiative="+7 (17)").encode()).characters
+    after = build_sheet(record, before, Catalog())
+    assert (after.ac, after.hp, after.skills) == (12, 30, {"stealth": 5, "initiative": 7})
+    assert remarks(record, before, after, Catalog()) == []
+
+
+@pytest.mark.parametrize(
+    ("scores", "doubted"),
+    [("3,2,2,1,1,4", "STR, DEX, CON, INT, WIS and CHA"), ("16,+2,14,3,+12,8", "DEX"), ("1,1,10,1,3,1", "")],
+)
+def test_scores_that_look_like_modifiers_are_queried(scores, doubted):
+    warning = opened(row(Level=1).replace("16,14,14,10,12,8", scores))[1]
+    assert f"modifier: {doubted}." in warning if doubted else not warning
+
+
+def test_initiative_and_short_sizes():
+    [sheet] = read(row(Initiative=2, Size="S"))
+    assert (sheet.skills, sheet.initiative, sheet.size.name) == ({}, 2, "SMALL")
+    assert "“fast” is unclear" in opened(row(Init="fast"))[1]

@@ -1,6 +1,6 @@
 """What /mod undo would take back in a channel, if that is not an action of its match."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
@@ -14,6 +14,8 @@ from rules import codec
 from rules.entries import Entry, Tone
 from rules.names import listing
 from rules.refusal import Refusal
+
+_ONLY_A_PART = "The match’s last action is a part of it: undoing that leaves the rest, such as coins."
 
 
 @dataclass(slots=True)
@@ -36,31 +38,62 @@ async def preview(visit: Visit, below: int | None = None) -> Preview | None:
     visit.require_moderator()
     stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
     scene = Scene.of(stored) if stored else None
-    found = await _latest(visit, scene, below)
+    whole = await _whole_of_last_action(visit, scene) if scene else None
+    found = await _latest(visit, scene, whole, below)
     if found is None:
         return None
-    if scene and scene.match.undoable:
+    if scene and scene.match.undoable and not whole:
         if not below and not await _came_after(visit, found, scene, scene.match.undoable):
             return None
         found.match_id = scene.row.id
-    found.has_earlier = await _latest(visit, scene, found.reversal.id) is not None
+    found.has_earlier = await _latest(visit, scene, whole, found.reversal.id) is not None
     found.entries = await _effects(visit, found.reversal)
     async with characters.rehearsal(visit.connection):
         try:
             await reverse(visit, found.reversal.id)
         except Refusal as refusal:
             found.refusal = str(refusal)
+    if scene and found is whole and found.refusal:
+        # Otherwise nothing before it in the match could ever be undone.
+        found.match_id = scene.row.id
+        found.refusal = f"{found.refusal[:550]} {_ONLY_A_PART}"
     return found
 
 
-async def _latest(visit: Visit, scene: Scene | None, below: int | None) -> Preview | None:
+async def _whole_of_last_action(visit: Visit, scene: Scene) -> Preview | None:
+    """The check or ruling, made in any channel, of which the match's last action is only a part."""
+    if not scene.match.undoable:
+        return None
+    action = await matches.step(visit.connection, scene.row.id, scene.match.undoable)
+    since = max(action.at, visit.now - reversal_queries.KEPT_DAYS * 86_400)
+    for row in await reversal_queries.since(visit.connection, visit.guild_id, since):
+        found = _of(row)
+        if (scene.row.id, action.number) in found.reversal.steps and await _is_offered(visit, found, scene):
+            return found
+    return None
+
+
+async def _latest(
+    visit: Visit, scene: Scene | None, whole: Preview | None, below: int | None
+) -> Preview | None:
+    whole = whole if whole and (not below or whole.reversal.id < below) else None
     here = visit.connection, visit.guild_id, visit.caller.channel_id, visit.now
     while row := await reversal_queries.latest_in(*here, below):
-        reversal = codec.load(Reversal, row.change)
-        below = reversal.id = row.id
-        if reversal.ruling and reversal.public and not await _is_elsewhere(visit, reversal, scene):
-            return Preview(reversal, row.at)
-    return None
+        if whole and whole.reversal.id >= row.id:
+            break
+        found, below = _of(row), row.id
+        if await _is_offered(visit, found, scene):
+            return found
+    return whole
+
+
+def _of(row: reversal_queries.ReversalRow) -> Preview:
+    return Preview(replace(codec.load(Reversal, row.change), id=row.id), row.at)
+
+
+async def _is_offered(visit: Visit, found: Preview, scene: Scene | None) -> bool:
+    reversal = found.reversal
+    return reversal.ruling and reversal.public and not await _is_elsewhere(visit, reversal, scene)
 
 
 async def _is_elsewhere(visit: Visit, reversal: Reversal, scene: Scene | None) -> bool:

@@ -64,6 +64,11 @@ async def latest_in(
     return ReversalRow(*row) if row else None
 
 
+async def since(connection: AsyncConnection, guild_id: int, at: float) -> list[ReversalRow]:
+    query = select(reversals).where(reversals.c.guild_id == guild_id, reversals.c.at >= at)
+    return [ReversalRow(*row) for row in await connection.execute(query)]
+
+
 async def last_steps(
     connection: AsyncConnection, guild_id: int, also: Collection[int] = ()
 ) -> dict[int, int]:

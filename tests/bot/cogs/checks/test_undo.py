@@ -1,8 +1,16 @@
 """/mod undo outside a match, and beside one."""
 
+import pytest
+
+from bot.demo.reading import labels_of
 from tests.bot.cogs.checks.sheets import call, now_reads, party, stored
 from tests.support.scenes import encounter, health, undo
 from tests.support.server import said
+from tests.support.server import shown as answers
+
+
+def labels(result):
+    return labels_of(answers(result)[-1])
 
 
 async def preview(server, channel=None):
@@ -113,3 +121,29 @@ async def test_the_suggestions_of_a_move_name_the_channel(server):
     await encounter(server)
     (choice,) = await server.mod.autocomplete(server.channel, "mod move", "match", "")
     assert choice["name"] == "1: Freak Fest in #arena"
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+async def test_a_check_that_reached_a_fight_is_undone_whole_from_there(server, elsewhere):
+    await encounter(server)
+    channel = server.guild.create_text_channel("alley") if elsewhere else None
+    card = await call(server, who="Ben", dc=1, reward="Gem, 10 coins", channel=channel)
+    await server.click(server.ben, "Roll", card)
+    await server.slash(server.ana, "check", stat="social")
+
+    later = await preview(server)
+    assert "The match’s last action" not in labels(later)
+    whole = await server.click(server.mod, "The one before", later)
+    assert "Undo the dexterity check?" in said(whole) and "The match’s last action" not in labels(whole)
+    await server.click(server.mod, "Undo", whole)
+    await server.slash(server.mod, "mod end")
+    assert (await stored(server))["Ben"] == (20, [], 0)
+
+
+async def test_where_only_a_checks_part_in_a_fight_can_be_undone_it_says_so(server):
+    await encounter(server)
+    await server.click(server.ben, "Roll", await call(server, who="Ben", dc=1, reward="Gem, 10 coins"))
+    alley = server.guild.create_text_channel("alley")
+    await server.slash(server.mod, "mod give", character="Ben", item="1 coin", channel=alley)
+    refused = await preview(server)
+    assert "leaves the rest, such as coins" in said(refused) and "The match’s last action" in labels(refused)

@@ -1,11 +1,13 @@
 """/check, its card's buttons, and its time limit."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated
 
 import discord
 from discord.ext import commands
 
+from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.notices import keep_notice
 from bot.chat.request import Request, caller_of
 from bot.chat.sight import Sight
@@ -24,6 +26,7 @@ from bot.services.checks.rolling import Progress
 from bot.services.checks.showing import Shown
 from bot.services.checks.state import REDRAW, TIME_LIMIT, Check
 from bot.store import characters
+from bot.store.characters import CharacterRow
 from bot.views.cards import Card
 from bot.views.text import role, user
 from rules.refusal import Refusal
@@ -34,15 +37,20 @@ async def _stats(visit: Visit) -> Suggestions:
     return stats.on_offer(await characters.find(visit.connection, visit.guild_id, owner_id=owner_id))
 
 
-def _names(*words: str, several: bool = False) -> Suggest:
-    async def source(interaction: Interaction) -> Suggestions:
-        async with interaction.client.referee.visit(caller_of(interaction)) as visit:
-            rows = await characters.find(visit.connection, visit.guild_id)
-        return dict.fromkeys(
-            [*words, *(row.name for row in rows if row.approved or not visit.settings.approval)]
-        )
+async def _in_play(interaction: Interaction) -> list[CharacterRow]:
+    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        rows = await characters.find(visit.connection, visit.guild_id)
+    return [row for row in rows if row.approved or not visit.settings.approval]
 
-    return Suggest(source, several, keeps_mentions=True)
+
+async def _rollers(interaction: Interaction) -> Suggestions:
+    return dict.fromkeys([ANYONE, "all", *(row.name for row in await _in_play(interaction))])
+
+
+async def _opponents(interaction: Interaction) -> Suggestions:
+    roller = None if interaction.namespace.who else interaction.user.id
+    rows = await _in_play(interaction)
+    return dict.fromkeys(row.name for row in rows if not (row.active and row.owner_id == roller))
 
 
 StatName = Annotated[str, from_server(_stats)]
@@ -60,9 +68,9 @@ class Checks(Cog):
         self,
         request: Request,
         stat: StatName,
-        who: Annotated[str, _names(ANYONE, "all", several=True)] | None = None,
+        who: Annotated[str, Suggest(_rollers, several=True, keeps_mentions=True)] | None = None,
         dc: int | None = None,
-        against: Annotated[str, _names()] | None = None,
+        against: Annotated[str, Suggest(_opponents, keeps_mentions=True)] | None = None,
         damage: str | None = None,
         reward: str | None = None,
         blind: bool = False,
@@ -97,6 +105,10 @@ class Checks(Cog):
             await request.tell(visit, pages, users=users, roles=roles, about=about(check))
         await request.deliver_news()
         await self._follow_up(request, visit, progress, shown, is_shown=True)
+        if check.blind and (check.damage or check.reward):
+            await request.private(messages.blind_warning())
+        elif not (request.answered or request.refused):
+            await _leave_no_answer(request)
 
     @route("checkroll")
     async def press_roll(self, request: Request, check_id: int) -> None:
@@ -191,13 +203,17 @@ class Checks(Cog):
 
     async def _alert(self, visit: Visit, progress: Progress) -> bool:
         """An edit of the card would notify nobody."""
-        calling, users, roles = self._call(visit, progress)
+        check, (calling, users, roles) = progress.check, self._call(visit, progress)
+        short = [part for part in progress.judged if part.left]
         if calling:
-            card = Card(
-                [messages.blind_alert(calling)], [messages.details_button(progress.check)], plain=True
-            )
-            await keep_notice(visit, [card], users=users, roles=roles)
-        return bool(calling)
+            words = messages.blind_alert(calling)
+        elif short and check.user_id and not check.blind:
+            words, users = messages.no_room_alert(user(check.user_id), short), [check.user_id]
+        else:
+            return False
+        card = Card([words], [messages.details_button(check)], plain=True)
+        await keep_notice(visit, [card], users=users, roles=roles)
+        return True
 
     async def _time_out(self, guild_id: int, check_id: int) -> None:
         async with self.bot.referee.visit(Caller(guild_id, 0), write=True) as visit:
@@ -206,6 +222,8 @@ class Checks(Cog):
         if progress:
             self.bot.clock.wake(visit.due)
             self.bot.in_flight.start(self._tell_of_timeout(visit, progress))
+        else:
+            self.bot.in_flight.start(self._cards.post_missing(guild_id, check_id))
 
     async def _tell_of_timeout(self, visit: Visit, progress: Progress) -> None:
         await self._cards.redraw(visit.guild_id, progress.check.id)
@@ -217,6 +235,13 @@ class Checks(Cog):
 
     async def _look_again(self, guild_id: int, check_id: int) -> None:
         self.bot.in_flight.start(self._cards.look_again(guild_id, check_id))
+
+
+async def _leave_no_answer(request: Request) -> None:
+    """Discord wants a command answered, though the card says all."""
+    await request.private("Done.")
+    with suppress(*DISCORD_FAULTS):
+        await request.interaction.delete_original_response()
 
 
 async def _seen(request: Request, visit: Visit, check_id: int) -> Shown:

@@ -39,10 +39,10 @@ class LiveCards:
             return
         check_id, revision = map(int, numbers)
         async with self._locks[check_id], self._bot.referee.visit(Caller(guild_id, 0), write=True) as visit:
-            if check := await queries.by_id(visit, check_id):
-                check.message_id = message_id
-                await queries.save(visit, check)
-        if check and check.revision != revision:
+            check = await queries.by_id(visit, check_id)
+            is_late = check is not None and await rolling.place_card(visit, check, message_id)
+        self._bot.clock.wake(visit.due)
+        if check and (is_late or check.revision != revision):
             await self.redraw(guild_id, check_id)
 
     async def deleted(self, guild_id: int, message_ids: set[int]) -> None:
@@ -72,8 +72,7 @@ class LiveCards:
             caller = Caller(guild_id, check.channel_id)
             async with self._bot.referee.visit(caller, write=True) as visit:
                 check = await rolling.stored(visit, check_id)
-                check.message_id = None
-                await queries.save(visit, check)
+                await rolling.lose_card(visit, check)
                 await keep_notice(
                     visit, [messages.card(await showing.shown(visit, check))], about=about(check)
                 )
@@ -82,6 +81,14 @@ class LiveCards:
 
     async def look_again(self, guild_id: int, check_id: int) -> None:
         await self.redraw(guild_id, check_id, last_try=True)
+
+    async def post_missing(self, guild_id: int, check_id: int) -> None:
+        """Try again for an open check that has no card, whether its notice waits or was lost in a crash."""
+        shown, is_queued = await self._read(guild_id, check_id)
+        if shown and is_queued:
+            await self._bot.notices.deliver(guild_id, shown.check.channel_id)
+        elif shown and shown.check.is_open:
+            await self.redraw(guild_id, check_id)
 
     async def catch_up(self) -> None:
         async with self._bot.database.read() as connection:

@@ -13,7 +13,9 @@ from bot.views.cards import Accent, Card, Row, button, cards
 from bot.views.entries import itemised, story
 from bot.views.text import address, bold, channel, clip, escape, length, moment, number, small, user
 from rules.entries import Entry, Sum, Tone
+from rules.freakfest.catalog import Catalog
 from rules.freakfest.checks import HOUSE_RULES
+from rules.freakfest.loot import Gift
 from rules.names import listing
 
 #: A longer post goes ahead of the card, which needs its room for the rolls.
@@ -55,7 +57,7 @@ def card(shown: Shown, calling: str = "") -> Card:
 def details(shown: Shown, *, moderator: bool) -> list[Card]:
     """Every roll with its sum. A moderator also gets what is hidden."""
     check = shown.check
-    reward = str(check.reward) if moderator else shown.reward
+    veil = None if moderator else shown.catalog
     terms = [
         "" if check.dc is None else f"DC {check.dc}",
         f"failure deals {check.damage}" if check.damage else "",
@@ -64,7 +66,7 @@ def details(shown: Shown, *, moderator: bool) -> list[Card]:
     head = [f"{bold(_title(check))} · check {check.id}{' · undone' if check.undone else ''}"]
     head += [f"🔒 {escape(' · '.join(filter(None, terms)))}"] if moderator and any(terms) else []
     lines = [
-        _line(check, part, reward, _Detail.SUMS, blind=check.blind and not moderator)
+        _line(check, part, veil, _Detail.SUMS, blind=check.blind and not moderator)
         for part in check.everyone
         if part.roll
     ]
@@ -74,11 +76,25 @@ def details(shown: Shown, *, moderator: bool) -> list[Card]:
 def own_results(shown: Shown, parts: Sequence[Part]) -> list[Card]:
     """For those who rolled, who may know what they now hold."""
     check = shown.check
-    return cards([_line(check, part, str(check.reward), _Detail.SUMS, blind=check.blind) for part in parts])
+    return cards([_line(check, part, None, _Detail.SUMS, blind=check.blind) for part in parts])
 
 
 def blind_alert(calling: str) -> str:
     return f"{calling} A blind check is in. **Details** shows it to moderators."
+
+
+def no_room_alert(calling: str, parts: Sequence[Part]) -> str:
+    names = escape(clip(listing(part.name for part in parts), 300))
+    return (
+        f"{calling} {names} had no room for all of a reward. **Details** says what is left for `/mod give`."
+    )
+
+
+def blind_warning() -> str:
+    return (
+        "The card hides the results, but players can see damage and rewards on their sheets, and a fight "
+        "shows its wounds. Gear won by someone in a fight is left for you to give: Details lists it."
+    )
 
 
 def details_button(check: Check) -> Row:
@@ -126,7 +142,7 @@ def _rolls(shown: Shown, room: int) -> tuple[list[str], bool]:
     check, lines = shown.check, list[str]()
     rolled = [part for part in check.everyone if part.roll]
     for detail in _Detail:
-        lines = [_line(check, part, shown.reward, detail, blind=check.blind) for part in rolled]
+        lines = [_line(check, part, shown.catalog, detail, blind=check.blind) for part in rolled]
         if sum(length(line) + 1 for line in lines) <= room:
             return lines, detail is _Detail.SUMS
     while lines and sum(length(line) + 1 for line in lines) > room - 40:
@@ -134,7 +150,8 @@ def _rolls(shown: Shown, room: int) -> tuple[list[str], bool]:
     return [*lines, f"…and {len(rolled) - len(lines)} more, under **Details**."], False
 
 
-def _line(check: Check, part: Part, reward: str, detail: _Detail, *, blind: bool) -> str:
+def _line(check: Check, part: Part, veil: Catalog | None, detail: _Detail, *, blind: bool) -> str:
+    """The secret entries of `veil` are not named."""
     assert part.roll is not None
     what = f" for {escape(check.stat)}" if check.is_own else ""
     if blind:
@@ -143,7 +160,9 @@ def _line(check: Check, part: Part, reward: str, detail: _Detail, *, blind: bool
     if detail is _Detail.TOTALS:
         return f"{icon} {escape(part.name)} {number(part.roll.total)}"
     verdict = f": {part.verdict}" if part.verdict and (detail is _Detail.SUMS) else ""
-    line = " · ".join([f"{icon} {bold(part.name)} rolls {total}{what}{verdict}", *_effects(part, reward)])
+    line = " · ".join(
+        [f"{icon} {bold(part.name)} rolls {total}{what}{verdict}", *_effects(check, part, veil)]
+    )
     if detail is _Detail.OUTCOMES:
         return line
     fine = [
@@ -163,16 +182,24 @@ def _damage_working(damage: Sum) -> str:
     return f"damage {dice}{dealt.value}{less}" if dice or less else ""
 
 
-def _effects(part: Part, reward: str) -> Iterator[str]:
+def _effects(check: Check, part: Part, veil: Catalog | None) -> Iterator[str]:
     if part.damage:
         yield f"takes **{part.damage.total}** damage"
     if change := part.change:
         fate = f", **{change.condition}**" if change.after <= 0 else ""
         yield f"{number(change.before)} → {number(change.after)}{fate}"
-    if part.rewarded:
-        yield f"gets {escape(reward)}"
+    if given := check.given_to(part):
+        yield f"gets {_things(given, veil)}"
+    if part.left and part.withheld:
+        yield f"is still owed {_things(part.left, veil)}, as their fight would announce it"
+    elif part.left:
+        yield f"has no room for {_things(part.left, veil)}"
     if part.remark:
         yield escape(part.remark)
+
+
+def _things(gift: Gift, veil: Catalog | None) -> str:
+    return escape(str(gift if veil is None else gift.veiled(veil)))
 
 
 def _standing(shown: Shown) -> Iterator[str]:

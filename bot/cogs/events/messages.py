@@ -55,7 +55,7 @@ def recap_cards(recap: Recap, rows: Sequence[Row] = ()) -> list[Card]:
         if not (isinstance(it, Check) and it.is_own)
     ]
     lines = _bullets(lines) + ([f"- 🎲 {counted(len(own), 'check')} made alone."] if own else [])
-    happened = ["**What happened**", *lines] if lines else ["No fight or check has been played."]
+    happened = ["**What happened**", *lines] if lines else ["There is no fight or check to show."]
     return cards(head, happened, _fallen(recap), _finds(recap), rows=rows)
 
 

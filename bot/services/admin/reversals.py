@@ -134,6 +134,8 @@ async def reversible(
     if not (before != after or reversal.steps or reversal.check_id or reversal.event_id):
         return
     reversal.lines = await reversal_queries.lines_after(connection, visit.guild_id, last_line)
+    if ruling and reversal.lines and not reversal.check_id:
+        await event_queries.note_ruling(visit, reversal.lines)
     await reversal_queries.expire(connection, visit.now)
     if extends is not None:
         earlier = await reversal_queries.take(connection, visit.guild_id, extends)

@@ -40,6 +40,7 @@ class Wish:
 async def open_check(visit: Visit, wish: Wish) -> Progress:
     check = await _terms(visit, wish)
     limit = visit.settings.turn_limit if wish.turn_limit is None else read_limit(wish.turn_limit)
+    check.time_left = limit or None
     await _cast(visit, wish, check)
     if not check.is_own:
         await _require_room(visit)

@@ -9,7 +9,7 @@ from bot.services.admin.reversals import reversible
 from bot.services.characters import roster
 from bot.services.checks import casting, queries, stakes, stats
 from bot.services.checks.casting import Cast, require_able
-from bot.services.checks.state import MOST_PARTS, Check, Part, Verdict
+from bot.services.checks.state import MOST_PARTS, TIME_LIMIT, Check, Part, Verdict
 from bot.services.dice import rolls
 from bot.store import characters
 from rules import codec
@@ -18,6 +18,9 @@ from rules.names import listing
 from rules.refusal import Refusal
 from rules.table import SelfPlayingTable
 from rules.tape import Rolled
+
+#: In seconds: what a card usually takes to be posted, and the least that a reposted one leaves to press it.
+_USUAL_DELAY, _LEAST_TIME = 5, 60
 
 
 @dataclass(slots=True)
@@ -81,12 +84,34 @@ async def close(visit: Visit, check_id: int) -> Progress:
 
 
 async def time_out(visit: Visit, check_id: int) -> Progress | None:
-    """Roll for the missing, as a match does at its turn limit, and close it."""
+    """Roll for the missing, as a match does at its turn limit, and close it. Not while it has no card."""
     check = await queries.by_id(visit, check_id)
-    if check is None or not check.is_open:
+    if check is None or not check.is_open or check.time_left is not None:
         return None
     missing, check.is_open = check.awaited, False
     return await advance(in_channel_of(check, visit), check, missing)
+
+
+async def lose_card(visit: Visit, check: Check) -> None:
+    """Its clock stops until `place_card`."""
+    deadline = await queries.deadline(visit, check)
+    if deadline is not None and check.time_left is None:
+        check.time_left = max(deadline - visit.now, _LEAST_TIME)
+    check.message_id = None
+    await queries.save(visit, check)
+
+
+async def place_card(visit: Visit, check: Check, message_id: int) -> bool:
+    """Gives whether the card was so long in coming that its deadline has moved."""
+    time_left, check.time_left, check.message_id = check.time_left, None, message_id
+    await queries.save(visit, check)
+    if time_left is None or not check.is_open:
+        return False
+    due, deadline = visit.now + time_left, await queries.deadline(visit, check)
+    if deadline is not None and abs(due - deadline) <= _USUAL_DELAY:
+        return False
+    await visit.set_timer(TIME_LIMIT, check.id, due)
+    return True
 
 
 async def advance(visit: Visit, check: Check, parts: Sequence[Part], *, is_new: bool = False) -> Progress:
@@ -113,7 +138,8 @@ async def advance(visit: Visit, check: Check, parts: Sequence[Part], *, is_new: 
     check.is_open = check.is_open and (check.for_anyone or bool(check.awaited))
     await (queries.save if is_new else queries.save_change)(visit, check)
     if check.blind and progress.rolled:
-        await visit.audit("", entries=[_in_full(check, part) for part in progress.rolled])
+        owed = [Entry(it.name, f"is still owed {it.left}", audience=()) for it in progress.judged if it.left]
+        await visit.audit("", entries=[*(_in_full(check, part) for part in progress.rolled), *owed])
     return progress
 
 

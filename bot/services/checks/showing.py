@@ -1,6 +1,6 @@
 """A check, with all that its card needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.referee.server import Visit
 from bot.services.checks import queries
@@ -11,15 +11,16 @@ from rules.freakfest.catalog import Catalog
 @dataclass(slots=True)
 class Shown:
     check: Check
-    #: The reward, in words that anyone may read.
-    reward: str = ""
+    #: Knows which of the reward's things are secret.
+    catalog: Catalog = field(default_factory=Catalog)
     deadline: float | None = None
 
     @property
     def has_secret_reward(self) -> bool:
-        return self.reward != str(self.check.reward or "")
+        reward = self.check.reward
+        return reward is not None and reward != reward.veiled(self.catalog)
 
 
 async def shown(visit: Visit, check: Check) -> Shown:
-    reward = str(check.reward.veiled(Catalog.of(await visit.world()))) if check.reward else ""
-    return Shown(check, reward, await queries.deadline(visit, check))
+    catalog = Catalog.of(await visit.world()) if check.reward else Catalog()
+    return Shown(check, catalog, await queries.deadline(visit, check))

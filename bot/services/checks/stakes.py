@@ -1,11 +1,13 @@
 """The damage of a failed check and the reward of a passed one."""
 
 import re
+from collections import Counter
 
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.services.characters import roster
 from bot.services.characters.roster import Profile
+from bot.services.characters.sheets import character_of
 from bot.services.checks.state import Check, Part, Verdict
 from bot.services.freakfest import gifts, wounds
 from bot.store import characters
@@ -13,12 +15,14 @@ from rules import dice
 from rules.entries import Change, Sum, Term
 from rules.freakfest import inventory
 from rules.freakfest.catalog import Catalog
-from rules.freakfest.character import Character
+from rules.freakfest.character import MOST_COINS, Character
 from rules.freakfest.limits import MOST_HEALTH
 from rules.freakfest.loot import Gift
 from rules.refusal import Refusal
 
 _CAUSE = re.compile(r"The outcome of check (\d+) \(")
+#: A fight and a sheet's history are told this in the place of a blind check's name.
+_UNSEEN = "Something happens out of sight."
 
 
 async def settle(visit: Visit, check: Check, part: Part) -> list[Sitting]:
@@ -28,23 +32,30 @@ async def settle(visit: Visit, check: Check, part: Part) -> list[Sitting]:
     if not (hurts or part.rewarded):
         return []
     rows = await characters.find(visit.connection, visit.guild_id, ids=[part.character_id])
-    why = f"The outcome of check {check.id} ({check.stat_of(part)})."
+    why = _UNSEEN if check.blind else f"The outcome of check {check.id} ({check.stat_of(part)})."
     try:
         for profile in await roster.profiles(visit, rows):
             if hurts:
                 return await _hurt(visit, part, profile, check.damage, why)
             if check.reward:
-                return await _reward(visit, part, profile, check.reward, why)
+                return await _reward(visit, part, profile, check.reward, why, blind=check.blind)
     except Refusal as refusal:
         # The roll stands, and one character's trouble must not hold up the others'.
-        part.remark, part.rewarded = f"left for a moderator to apply: {refusal}", False
+        part.remark, part.rewarded, part.left = f"left for a moderator to apply: {refusal}", False, None
     return []
 
 
 def cause_of(line: str) -> int | None:
-    """The check that a line of a sheet's history came of."""
+    """The check that a line of a sheet's history came of. 0 is any blind one."""
     found = _CAUSE.search(line)
-    return int(found[1]) if found else None
+    return int(found[1]) if found else 0 if line.endswith(_UNSEEN) else None
+
+
+def overflow(gift: Gift, profile: Profile) -> Gift:
+    """What a Freak Fest sheet has no room for."""
+    assert isinstance(profile.sheet, Character)
+    things = list(Counter(gift.gear).elements())[inventory.room(profile.sheet) :]
+    return Gift(dict(Counter(things)), max(0, character_of(profile.row).coins + gift.coins - MOST_COINS))
 
 
 async def _hurt(visit: Visit, part: Part, profile: Profile, damage: str, why: str) -> list[Sitting]:
@@ -62,9 +73,14 @@ async def _hurt(visit: Visit, part: Part, profile: Profile, damage: str, why: st
     return applied.sittings
 
 
-async def _reward(visit: Visit, part: Part, profile: Profile, reward: Gift, why: str) -> list[Sitting]:
+async def _reward(
+    visit: Visit, part: Part, profile: Profile, reward: Gift, why: str, *, blind: bool
+) -> list[Sitting]:
     if not isinstance(profile.sheet, Character):
         return []
-    if left := max(0, sum(reward.gear.values()) - inventory.room(profile.sheet)):
-        part.remark = f"no room for {left} of those"
+    left = overflow(reward, profile)
+    # A fight announces the gear that comes into it, which would tell of the success.
+    if blind and reward.gear and profile.row.held_by is not None:
+        part.withheld, left.gear, reward = True, dict(reward.gear), Gift(coins=reward.coins)
+    part.left = left or None
     return (await gifts.give(visit, [profile.row], reward, why, as_fits=True)).sittings

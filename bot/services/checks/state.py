@@ -1,5 +1,6 @@
 """A check as it is stored. Old ones must go on loading, so a new field needs a default."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -39,6 +40,10 @@ class Part:
     rewarded: bool = False
     #: What could not be put on the sheet.
     remark: str = ""
+    #: The part of the reward that they were not given.
+    left: Gift | None = None
+    #: Whether that was to keep a blind result out of their fight, and not for want of room.
+    withheld: bool = False
 
     @property
     def is_awaited(self) -> bool:
@@ -78,6 +83,8 @@ class Check:
     message_id: int | None = None
     #: Counts up with each change that its card should show.
     revision: int = 0
+    #: While its card waits to be posted the clock stands still, with this many seconds on it.
+    time_left: float | None = None
 
     @property
     def everyone(self) -> list[Part]:
@@ -93,6 +100,13 @@ class Check:
 
     def stat_of(self, part: Part) -> str:
         return self.opposing_stat if part is self.opponent else self.stat
+
+    def given_to(self, part: Part) -> Gift:
+        if not (part.rewarded and self.reward):
+            return Gift()
+        left = part.left or Gift()
+        gear = Counter(self.reward.gear) - Counter(left.gear)
+        return Gift(dict(gear), self.reward.coins - left.coins)
 
     @property
     def noun(self) -> str:

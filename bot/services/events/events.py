@@ -8,13 +8,14 @@ from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.services.admin.reversals import Reversal, reversible
 from bot.services.characters import roster
+from bot.services.characters.roster import Profile
+from bot.services.checks.stakes import overflow
 from bot.services.events import queries, recaps
 from bot.services.events.queries import Event
 from bot.services.freakfest import gifts
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
 from rules.entries import Entry, Tone
-from rules.freakfest import inventory
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.loot import Gift
@@ -70,19 +71,31 @@ async def named(visit: Visit, typed: str | None) -> Event:
 async def _reward(visit: Visit, ending: Ending, ids: set[int], gift: Gift) -> bool:
     """Gives whether the moderator is among those rewarded."""
     rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST, ids=ids)
-    if not rows:
-        raise Refusal("No Freak Fest character has taken part, so there is nobody to reward.")
-    before = await roster.profiles(visit, rows)
-    applied = await gifts.give(visit, rows, gift, f"Reward for “{ending.event.name}”.", as_fits=True)
-    ending.sittings = applied.sittings
-    shown = gift.veiled(Catalog.of(await visit.world()))
-    text = f"{shown} for each who took part ({counted(len(rows), 'character')})."
-    ending.entries.append(Entry(None, f"Reward: {text}", Tone.BOON))
-    full = [
-        profile.row.name
-        for profile in before
-        if isinstance(profile.sheet, Character) and inventory.room(profile.sheet) < sum(gift.gear.values())
-    ]
-    if full:
-        ending.entries.append(Entry(None, f"No room for all of it: {listing(full)}.", Tone.MISHAP))
-    return any(row.owner_id == visit.caller.user_id for row in rows)
+    paid, passed_over = _one_for_each_player(await roster.profiles(visit, rows))
+    if not paid:
+        raise Refusal("No living Freak Fest character has taken part, so there is nobody to reward.")
+    catalog, short = Catalog.of(await visit.world()), dict[str, list[str]]()
+    for profile in paid:
+        if left := overflow(gift, profile):
+            short.setdefault(str(left.veiled(catalog)), []).append(profile.row.name)
+    why = f"Reward for “{ending.event.name}”."
+    ending.sittings = (await gifts.give(visit, [it.row for it in paid], gift, why, as_fits=True)).sittings
+    text = f"Reward: {gift.veiled(catalog)} for each who took part ({counted(len(paid), 'character')})."
+    ending.entries.append(Entry(None, text, Tone.BOON))
+    for things, names in short.items():
+        text = f"{listing(names)} had no room for {things}. A moderator can give that later."
+        ending.entries.append(Entry(None, text, Tone.MISHAP))
+    for reason, names in passed_over.items():
+        ending.entries.append(Entry(None, f"Not rewarded, as {reason}: {listing(names)}."))
+    return any(it.row.owner_id == visit.caller.user_id for it in paid)
+
+
+def _one_for_each_player(profiles: list[Profile]) -> tuple[list[Profile], dict[str, list[str]]]:
+    """And the others' names, by the reason. Sheets cost nothing, so paying each would mint coins."""
+    paid, passed_over = dict[int, Profile](), dict[str, list[str]]()
+    for profile in sorted(profiles, key=lambda it: not it.row.active):
+        if isinstance(profile.sheet, Character) and profile.sheet.dead:
+            passed_over.setdefault("they are dead", []).append(profile.row.name)
+        elif paid.setdefault(profile.row.owner_id, profile) is not profile:
+            passed_over.setdefault("each player is rewarded once", []).append(profile.row.name)
+    return list(paid.values()), passed_over

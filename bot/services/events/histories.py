@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from bot.services.admin.reversal_queries import UNDONE
+from bot.services.events.queries import Line
 from rules.freakfest.health import HealthState
 from rules.freakfest.loot import Gift
 
@@ -17,17 +19,20 @@ _PLAIN_NAME = r".+?"
 _AFTER_A_NAME = r"(?: ×(?P<count>\d+))?(?P<joint>, | and |\.(?= |$))"
 
 
-def standing(lines: Iterable[tuple[int, str]]) -> list[tuple[int, str]]:
+def standing(lines: Iterable[Line]) -> list[Line]:
     """Without the lines that were undone, or that tell of an undo."""
-    kept: list[tuple[int, str] | None] = []
+    kept: list[Line | None] = []
     places: dict[tuple[int, str], list[int]] = {}
-    for character_id, text in lines:
+    for line in lines:
+        character_id, text = line.character_id, line.text
         if text.startswith(_TAKEN_BACK):
             if earlier := places.get((character_id, text.removeprefix(_TAKEN_BACK))):
                 kept[earlier.pop()] = None
         elif not text.startswith("Undone"):
             places.setdefault((character_id, text.removesuffix(UNDONE)), []).append(len(kept))
-            kept.append(None if text.endswith(UNDONE) else (character_id, text.removeprefix(_IN_ENCOUNTER)))
+            kept.append(
+                None if text.endswith(UNDONE) else replace(line, text=text.removeprefix(_IN_ENCOUNTER))
+            )
     return list(filter(None, kept))
 
 

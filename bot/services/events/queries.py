@@ -1,6 +1,6 @@
 """Stored events, and what was stored during one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import ColumnElement, Table, func, insert, select, update
 
@@ -30,10 +30,21 @@ class Event:
     #: Who named it. None once they have been forgotten.
     user_id: int | None = None
     id: int = 0
+    #: The ids of the lines that rulings added to sheets' histories, by the channel where each was made.
+    rulings: dict[int, list[int]] = field(default_factory=dict)
 
     def covers(self, table: Table) -> ColumnElement[bool]:
         since = self.start.precedes(table)
         return since & ~self.end.precedes(table) if self.end else since
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Of a sheet's history."""
+
+    id: int
+    character_id: int
+    text: str
 
 
 async def mark(visit: Visit) -> Mark:
@@ -73,20 +84,28 @@ async def reopen(visit: Visit, event_id: int) -> None:
     await save(visit, replace(latest, end=None))
 
 
+async def note_ruling(visit: Visit, line_ids: list[int]) -> None:
+    """A history does not say where its lines were written, which a recap must know."""
+    if event := await current(visit):
+        event.rulings.setdefault(visit.caller.channel_id, []).extend(line_ids)
+        await save(visit, event)
+        await visit.note_thread()
+
+
 async def matches_ended(visit: Visit, event: Event) -> list[int]:
     query = select(results.c.match_id).where(results.c.guild_id == visit.guild_id, event.covers(results))
     return list(await visit.connection.scalars(query))
 
 
-async def history(visit: Visit, event: Event) -> list[tuple[int, str]]:
-    """Each character's id and a line of its history, oldest first, for all that was written meanwhile."""
+async def history(visit: Visit, event: Event) -> list[Line]:
+    """All that was written meanwhile, oldest first."""
     lines = character_history.c
     query = (
-        select(lines.character_id, lines.text)
+        select(lines.id, lines.character_id, lines.text)
         .join_from(character_history, characters)
         .where(characters.c.guild_id == visit.guild_id, event.covers(character_history))
     )
-    return [(id_, text) for id_, text in await visit.connection.execute(query.order_by(lines.id))]
+    return [Line(*row) for row in await visit.connection.execute(query.order_by(lines.id))]
 
 
 def _values(event: Event) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """What happened during an event, as far as it is public knowledge."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.referee.server import Visit
 from bot.services.characters import roster
@@ -9,7 +9,7 @@ from bot.services.checks import queries as check_queries
 from bot.services.checks.stakes import cause_of
 from bot.services.checks.state import Check
 from bot.services.events import histories, queries
-from bot.services.events.queries import Event
+from bot.services.events.queries import Event, Line
 from bot.services.freakfest.encounters import characters_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, results
@@ -40,19 +40,21 @@ class Recap:
 
 
 async def recap(visit: Visit, event: Event, is_hidden: Callable[[int], bool]) -> Recap:
-    """`is_hidden` tells the channels whose matches and checks are left out."""
+    """`is_hidden` tells the channels whose matches, checks and rulings are left out."""
     played, rolled = await _results(visit, event), await _checks(visit, event)
     played = [result for result in played if not is_hidden(result.channel_id)]
     rolled = [check for check in rolled if not (check.blind or is_hidden(check.channel_id))]
+    everyone = await characters.find(visit.connection, visit.guild_id)
+    _use_present_names(played, rolled, {row.id: row.name for row in everyone})
     found = Recap(event, sorted([*rolled, *played], key=lambda happening: happening.at))
-    rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
+    rows = [row for row in everyone if row.kind == FREAK_FEST]
     sheets = {
         it.row.id: it.sheet for it in await roster.profiles(visit, rows) if isinstance(it.sheet, Character)
     }
     lines = await _public_lines(visit, event, is_hidden)
-    lines = [(id_, text) for id_, text in lines if id_ in sheets]
+    lines = [line for line in lines if line.character_id in sheets]
 
-    falls = [(sheets[id_].name, histories.fall_in(text)) for id_, text in lines]
+    falls = [(sheets[line.character_id].name, histories.fall_in(line.text)) for line in lines]
     falls += [
         (sheets[seat.character_id].name if seat.character_id in sheets else seat.name, _FALLS.get(seat.fate))
         for result in played
@@ -69,8 +71,8 @@ async def recap(visit: Visit, event: Event, is_hidden: Callable[[int], bool]) ->
     things = {gear.name for sheet in sheets.values() for gear in sheet.inventory}
     reader = histories.GiftReader(things | {entry.name for entry in catalog})
     gifts: dict[int, Gift] = {}
-    for id_, text in lines:
-        reader.add(text, gifts.setdefault(id_, Gift()))
+    for line in lines:
+        reader.add(line.text, gifts.setdefault(line.character_id, Gift()))
     finds = {sheets[id_].name: str(gift.veiled(catalog)) for id_, gift in gifts.items() if gift}
     found.finds = dict(sorted(finds.items()))
 
@@ -90,7 +92,17 @@ async def participants(visit: Visit, event: Event) -> set[int]:
         if scene.match.position.begun and scene.row.updated_at >= event.start.at:
             ids.update(characters_in(scene))
     lines = histories.standing(await queries.history(visit, event))
-    return (ids | {id_ for id_, text in lines if histories.is_gift_or_wound(text)}) - {0}
+    return (ids | {line.character_id for line in lines if histories.is_gift_or_wound(line.text)}) - {0}
+
+
+def _use_present_names(played: list[Result], rolled: list[Check], names: dict[int, str]) -> None:
+    for part in (part for check in rolled for part in check.everyone):
+        part.name = names.get(part.character_id, part.name)
+    for result in played:
+        seats = [replace(it, name=names.get(it.character_id or 0, it.name)) for it in result.placings]
+        # A match tells namesakes apart by their seats' names.
+        if len({seat.name for seat in seats}) == len(seats):
+            result.placings = seats
 
 
 async def _results(visit: Visit, event: Event) -> list[Result]:
@@ -104,10 +116,9 @@ async def _checks(visit: Visit, event: Event) -> list[Check]:
     return [check for check in made if not check.undone and any(part.roll for part in check.everyone)]
 
 
-async def _public_lines(
-    visit: Visit, event: Event, is_hidden: Callable[[int], bool]
-) -> list[tuple[int, str]]:
+async def _public_lines(visit: Visit, event: Event, is_hidden: Callable[[int], bool]) -> list[Line]:
     lines = histories.standing(await queries.history(visit, event))
-    causes = await check_queries.find(visit, checks.c.id.in_({cause_of(text) or 0 for _, text in lines}))
+    unseen = {id_ for channel_id, ids in event.rulings.items() if is_hidden(channel_id) for id_ in ids}
+    causes = await check_queries.find(visit, checks.c.id.in_({cause_of(line.text) or 0 for line in lines}))
     public = {None, *(check.id for check in causes if not (check.blind or is_hidden(check.channel_id)))}
-    return [(id_, text) for id_, text in lines if cause_of(text) in public]
+    return [line for line in lines if line.id not in unseen and cause_of(line.text) in public]

@@ -2,6 +2,9 @@
 
 import json
 
+import discord
+from simcord import ChannelHandle
+
 from bot.demo.reading import labels_of
 from bot.store import characters
 from tests.support.server import plain
@@ -32,3 +35,11 @@ async def call(server, stat="dex", who="Ana, Ben", channel=None, **options):
 
 def now_reads(server, card, channel=None):
     return plain(next(message for message in server.public(channel) if message.id == card.id))
+
+
+def private_thread(server, *members):
+    backend, kind = server.env.backend, discord.ChannelType.private_thread.value
+    made = backend.create_thread(server.channel.id, "Hush", server.mod.id, type=kind)
+    for member in members:
+        backend.add_thread_member(made.id, member.id)
+    return ChannelHandle(server.env, server.guild, made)

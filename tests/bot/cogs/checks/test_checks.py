@@ -7,8 +7,8 @@ from bot.services.checks.showing import Shown
 from bot.services.checks.state import Check, Part, Verdict
 from rules.entries import Change, Sum, Term
 from rules.freakfest.loot import Gift
-from tests.bot.cogs.checks.sheets import call, now_reads, party, stored
-from tests.support.channels import messages_sent
+from tests.bot.cogs.checks.sheets import call, now_reads, party, private_thread, stored
+from tests.support.channels import messages_sent, refuse
 from tests.support.limits import assert_card_fits
 from tests.support.scenes import HOUR, encounter, health, log_channel
 from tests.support.server import plain, said, shown
@@ -183,6 +183,111 @@ def test_a_crowd_fits_one_card(size, name, rolled):
         part.damage, part.change = Sum.of(0, (), Term(4, "1d6")), Change("", "Health", 9, 5, "Weakened")
     check = Check("perception", 1, 1, 0, parts, is_group=True, dc=15, damage="1d6", reward=Gift(coins=5))
     check.post = "*" * 280
-    card = messages.card(Shown(check, "5 coins", 2e9))
+    card = messages.card(Shown(check, deadline=2e9))
     assert_card_fits(card)
     assert size > 25 or "\n".join(card.blocks).count("❌") == int(size * rolled)
+
+
+async def test_the_clock_waits_for_a_card_that_cannot_be_posted(server):
+    await party(server)
+    fault = refuse(server, server.channel, 403, 50013)
+    await server.slash(server.mod, "check", stat="dex", who="all", dc=30, damage="5", turn_limit="10m")
+    await server.env.advance_time(HOUR)
+    server.env.backend.faults.remove(fault)
+    await server.restart()
+    assert f"<t:{int(server.env.bot.referee.now()) + 600}:R>" in server.last
+    await server.env.advance_time(590)
+    assert "Roll" in server.buttons and (await stored(server))["Ana"][0] == 20
+    await server.env.advance_time(11)
+    assert "2 failed" in server.last and (await stored(server))["Ana"][0] == 15
+
+
+async def test_the_clock_stops_with_the_time_that_was_left_when_a_card_goes(server):
+    await party(server)
+    card = await call(server, dc=30, turn_limit="10m")
+    await server.env.advance_time(400)
+    refuse(server, server.channel, 403, 50013, times=1)
+    await card.delete()
+    await server.env.settle()
+    await server.env.advance_time(201)
+    await server.env.advance_time(190)
+    assert "Roll" in server.buttons
+    await server.env.advance_time(11)
+    assert "2 failed" in server.last
+
+
+async def test_a_blind_check_is_not_named_in_a_fight_or_a_history_and_its_reward_is_not_posted(server):
+    await encounter(server)
+    terms = {"dc": 10, "damage": "3", "reward": "Rusty Key, 5 coins", "blind": True}
+    warning = await server.slash(server.mod, "check", stat="dex", who="Ana, Ben", **terms)
+    assert "a fight shows its wounds" in said(warning)
+    card, count = server.public()[-1], len(server.public())
+    await server.click(server.ana, "Roll", card, dice=[20])
+    assert len(server.public()) == count and (await stored(server))["Ana"] == (20, ["Baseball Bat"], 5)
+    await server.click(server.ben, "Roll", card, dice=[1])
+
+    assert await health(server) == {"Ana": 20, "Ben": 17}
+    seen = [*map(plain, server.public()), said(await server.slash(server.ben, "character history"))]
+    assert not any(word in text for text in seen for word in ("outcome of", "Rusty Key"))
+    assert "gets 5 coins · is still owed Rusty Key" in said(await server.click(server.mod, "Details", card))
+
+
+async def test_a_card_says_what_was_given_and_a_moderator_hears_of_the_rest(server):
+    await party(server)
+    await server.slash(server.mod, "mod catalog", kind="item", name="Cursed Idol", figures="secret=yes")
+    await server.slash(server.mod, "mod give", character="Ben", item="Brick x23, 999991 coins")
+    card = await call(server, who="Ben", dc=1, reward="Bandage, Cursed Idol, 500 coins")
+    await server.click(server.ben, "Roll", card)
+    assert "gets Bandage and 9 coins · has no room for [secret] and 491 coins" in now_reads(server, card)
+    assert f"<@{server.mod.id}> Ben had no room" in server.last
+    assert "no room for Cursed Idol and 491 coins" in said(await server.click(server.mod, "Details"))
+    assert (await stored(server))["Ben"] == (20, ["Bandage", *["Brick"] * 23], 1_000_000)
+
+
+async def test_a_plain_roll_leaves_only_its_card(server):
+    await party(server)
+    count = len(server.channel.history(viewer=server.ana))
+    await server.slash(server.ana, "check", stat="dex")
+    assert len(server.channel.history(viewer=server.ana)) == count + 1 and "Ana rolls" in server.last
+
+
+async def test_the_roller_is_not_suggested_as_their_own_opponent(server):
+    await party(server)
+    assert await server.suggestions(server.ana, "check", "against") == ["Ben"]
+    assert await server.suggestions(server.ana, "check", "against", who="Ben") == ["Ana", "Ben"]
+
+
+async def test_a_group_of_dnd_sheets_rolls_in_a_private_thread(server):
+    await server.dnd_sheet(server.ana, constitution=14, level=5, features="con saves")
+    await server.dnd_sheet(server.ben, constitution=8)
+    thread, outsider = private_thread(server, server.ana, server.ben), server.member("Cy")
+    await server.slash(server.mod, "event start", name="Carnival")
+    card = await call(server, "con save", "all", thread, dc=15, damage="3", reward="5 coins")
+    await server.click(server.ana, "Roll", card, dice=[10])
+    assert str(thread.id) not in said(await server.slash(outsider, "event status"))
+    await server.click(server.ben, "Roll", card, dice=[10])
+
+    told = now_reads(server, card, thread)
+    assert "Ana rolls 15: success · gets 5 coins" in told and "Ben rolls 9: failure · takes 3 damage" in told
+    assert "note those yourself" in told
+    assert "1 passed" in said(await server.slash(server.ana, "event recap", channel=thread))
+    # As when it is archived.
+    server.env.bot.get_guild(server.guild.id)._remove_thread(thread)
+    assert "no fight or check to show" in said(await server.slash(outsider, "event recap"))
+
+
+@pytest.mark.parametrize("place", ["card", "copy", "blind"])
+async def test_a_press_makes_at_most_one_request_that_counts_against_the_global_limit(server, place):
+    await party(server)
+    await log_channel(server)
+    card = await call(server, dc=10, damage="2", reward="Brick, 5 coins", blind=place == "blind")
+    for player, face in ((server.ana, 20), (server.ben, 1)):
+        if place == "copy":
+            card = await server.click(
+                player, "1: dexterity check", await server.slash(player, "event status")
+            )
+        count = len(server.env.http_requests)
+        await server.click(player, "Roll", card, dice=[face])
+        paths = [(sent.method, sent.path) for sent in server.env.http_requests[count:]]
+        counted = [it for it in paths if not it[1].startswith(("/interactions/", "/webhooks/"))]
+        assert len(counted) <= (place != "card"), paths

@@ -3,7 +3,7 @@ import discord
 from bot.services.admin.forget import forget_user
 from bot.services.events.histories import GiftReader
 from rules.freakfest.loot import Gift
-from tests.bot.cogs.checks.sheets import call, party, stored
+from tests.bot.cogs.checks.sheets import call, party, private_thread, stored
 from tests.support.databases import contents
 from tests.support.scenes import encounter, undo
 from tests.support.server import said
@@ -117,3 +117,45 @@ async def test_forgetting_takes_a_users_id_words_and_character_out(server):
     left = str(tables)
     assert not any(word in left for word in ("Zelda", "own words", str(server.ana.id)))
     assert "1 passed" in said(await server.slash(server.ben, "event recap"))
+
+
+async def test_a_recap_leaves_out_rulings_made_where_fewer_can_see(server):
+    await party(server)
+    closed = {server.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    closed[server.mod] = discord.PermissionOverwrite(view_channel=True)
+    staff = server.guild.create_text_channel("staff", overwrites=closed)
+    await server.slash(server.mod, "event start", name="Carnival")
+    await server.slash(server.mod, "mod give", character="Ana", item="Traitor Badge", channel=staff)
+    await server.slash(server.mod, "mod damage", targets="Ana", amount="20", channel=private_thread(server))
+    await server.slash(server.mod, "mod give", character="Ben", item="Brick")
+
+    told = await recap(server)
+    assert "Ben: Brick" in told and "Ana" not in told and "no fight or check to show" in told
+    assert "Ana: Traitor Badge" in said(await server.slash(server.mod, "event recap", channel=staff))
+
+
+async def test_a_renamed_character_is_in_the_recap_once(server):
+    await encounter(server)
+    await server.slash(server.mod, "event start", name="Carnival")
+    await server.slash(server.mod, "mod end")
+    await server.click(server.ben, "Roll", await call(server, who="Ben", dc=1, reward="Brick"))
+    await server.slash(server.ben, "character edit", new_name="Bruno")
+    told = await recap(server)
+    assert "Took part: Ana and Bruno\n" in told and "Ben" not in told
+
+
+async def test_the_reward_goes_to_one_living_character_of_each_player_and_says_what_did_not_fit(server):
+    await server.slash(server.mod, "event start", name="Carnival")
+    cy = server.member("Cy")
+    for player, name in ((server.ana, "Ana"), (server.ana, "Zoe"), (server.ben, "Ben"), (cy, "Cy")):
+        await server.freak_sheet(player, name)
+        await server.slash(player, "character use", name=name)
+        await server.slash(player, "check", stat="dex")
+    await server.slash(server.mod, "mod damage", targets="Cy", amount="30")
+    await server.slash(server.mod, "mod give", character="Ben", item="Brick x24, 999991 coins")
+
+    await server.slash(server.mod, "event end", reward="Bandage, 50 coins")
+    assert "(2 characters)" in server.last and "Ben had no room for Bandage and 41 coins" in server.last
+    assert "they are dead: Cy" in server.last and "rewarded once: Ana" in server.last
+    coins = {name: sheet[2] for name, sheet in (await stored(server)).items()}
+    assert coins == {"Ana": 0, "Zoe": 50, "Ben": 1_000_000, "Cy": 0}

@@ -72,7 +72,7 @@ async def test_every_sheet_is_right_at_the_end(server):
         "P04": (20, ["Bandage"], 70),
         "P09": (14, [], 50),
         "P10": (15, [], 50),
-        "P11": (-10, [], 50),
+        "P11": (-10, [], 0),
         "P12": (0, [], 50),
         "P24": (15, ["Baseball Bat"], 50),
     }

@@ -57,8 +57,17 @@ _GUIDES = (
 
 
 def first_message() -> Card:
+    """Short enough for a phone, where a longer one would hide its buttons and the event that follows it."""
     card = welcome()
-    return replace(card, rows=[[_next(0), *card.rows[0]]])
+    greeting, _ = _welcome_in_two()
+    return replace(
+        card, blocks=[greeting], rows=[[_next(0)], [button("More to try", "demomore"), *card.rows[0]]]
+    )
+
+
+def _welcome_in_two() -> tuple[str, str]:
+    greeting, heading, rest = welcome().blocks[0].partition("\n### ")
+    return greeting.strip(), (heading + rest).strip()
 
 
 def _next(scene: int) -> "discord.ui.Button[discord.ui.LayoutView]":
@@ -95,9 +104,14 @@ class ReadyMadeEvent(Cog):
         for sitting in sittings if self._scene else ():
             await self.bot.announce(sitting)
 
+    @route("demomore")
+    async def show_more(self, request: Request) -> None:
+        _, suggestions = _welcome_in_two()
+        await request.private(Card([suggestions]))
+
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
-        """By the time the fight is decided, the button that ends the event has scrolled away."""
+        """End a fight that is decided. By then the button that ends the event has scrolled away."""
         if self._fight_id is None or self._fight_is_decided:
             return
         async with self.bot.referee.visit(self._moderator, write=True) as visit:
@@ -107,8 +121,11 @@ class ReadyMadeEvent(Cog):
             ):
                 return
             self._fight_is_decided = True
-            await keep_notice(visit, [Card(["**The fight is decided.** Now for the recap."], [[_next(3)]])])
+            sittings = await _end(visit, scene)
+            await keep_notice(visit, [Card(["**The fight is over.** Now for the recap."], [[_next(3)]])])
         await self.bot.courier.deliver(visit.guild_id, scene.row.id)
+        for sitting in sittings:
+            await self.bot.announce(sitting)
         await self.bot.notices.deliver(visit.guild_id, self._moderator.channel_id)
 
     async def _search(self, visit: Visit) -> list[Sitting]:
@@ -133,11 +150,7 @@ class ReadyMadeEvent(Cog):
         return [sitting]
 
     async def _recap(self, visit: Visit) -> list[Sitting]:
-        scene, sittings = await self._fight(visit), []
-        if scene and not scene.match.position.over:
-            sittings.append(Sitting(visit, scene))
-            rulings.end(sittings[0], "")
-            await sittings[0].commit()
+        sittings = await _end(visit, await self._fight(visit))
         ending = await events.end(visit, "50 coins")
         self._fight_id = None
         recap = recap_cards(await recaps.recap(visit, ending.event, lambda channel_id: False))
@@ -161,6 +174,15 @@ class ReadyMadeEvent(Cog):
     async def _fight(self, visit: Visit) -> Scene | None:
         stored = await matches.by_id(visit.connection, visit.guild_id, self._fight_id or 0)
         return Scene.of(stored) if stored else None
+
+
+async def _end(visit: Visit, fight: Scene | None) -> list[Sitting]:
+    if fight is None or fight.match.position.over:
+        return []
+    sitting = Sitting(visit, fight)
+    rulings.end(sitting, "")
+    await sitting.commit()
+    return [sitting]
 
 
 async def _guide(visit: Visit, scene: int) -> None:

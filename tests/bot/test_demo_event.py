@@ -15,12 +15,14 @@ async def test_a_newcomer_plays_the_ready_made_event_as_ana_alone(caplog):
             assert (await stage.ana.click(message, label=label)).acknowledged
 
         await greet(stage)
+        assert "Trent Fischman" in said(await stage.ana.click(public()[-1], label="More to try"))
         # The trap's card is left unpressed, and is rolled when the story moves on.
         for label in ("Play a short event", "Roll", "Next: the trap", "Next: the boss"):
             await press(label)
         assert "Attack" in labels_of(public()[-1]) or "Dodge" in labels_of(public()[-1])
         await stage.ana.slash(stage.channel, "match auto", mode="everything")
         assert labels_of(public()[-1]) == ["End the event"]
+        assert "The demo (moderator) ends the encounter" in plain(public()[-2])
         await press("End the event")
 
         recap = plain(public()[-2])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from bot.lab.canvas import BLUE, FAINT, GOLD, GRID, INK, PAPER, WIDTH, canvas, png
+from bot.lab.canvas import BLUE, FAINT, GOLD, GRID, INK, PAPER, WIDTH, canvas, drawable, png
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,7 +45,9 @@ class TableRow:
     place: int
     name: str
     figures: Sequence[str]
+    seed: int
     withdrawn: bool = False
+    leads: bool = False
 
 
 def bracket(title: str, caption: str, boxes: Sequence[Box]) -> bytes:
@@ -81,9 +83,9 @@ def table(title: str, caption: str, headings: Sequence[str], rows: Sequence[Tabl
         for number, row in enumerate(rows, 1):
             top = _TOP + _ROW * number
             _panel(axes, _MARGIN, top, WIDTH - 2 * _MARGIN, _ROW, _BOX if number % 2 else PAPER)
-            colour = _LOST if row.withdrawn else GOLD if row.place == 1 else INK
+            colour = _LOST if row.withdrawn else GOLD if row.leads else INK
             style: dict[str, Any] = {"size": _SIZE, "color": colour, "va": "center"}
-            down, name = top + _ROW * 0.53, row.name + (" (left)" if row.withdrawn else "")
+            down, name = top + _ROW * 0.53, _name(row.name, row.seed) + (" (left)" if row.withdrawn else "")
             axes.text(_MARGIN + 0.22, down, str(row.place), ha="right", **style)
             axes.text(_MARGIN + 0.3, down, _fitted(name, columns[0] - _MARGIN - 0.42), **style)
             for across, figure_ in zip(columns, row.figures, strict=True):
@@ -95,7 +97,13 @@ def _page(figure: "Figure", title: str, caption: str) -> "Axes":
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set(xlim=(0, WIDTH), ylim=(figure.get_figheight(), 0))
     axes.set_axis_off()
-    axes.text(_MARGIN, 0.27, _fitted(title, WIDTH - 2 * _MARGIN, 12, "bold"), size=12, weight="bold")
+    axes.text(
+        _MARGIN,
+        0.27,
+        _fitted(drawable(title) or "Tournament", WIDTH - 2 * _MARGIN, 12, "bold"),
+        size=12,
+        weight="bold",
+    )
     axes.text(_MARGIN, 0.49, caption, color=FAINT)
     return axes
 
@@ -110,21 +118,33 @@ def _entrant(axes: "Axes", line: Line, left: float, down: float, room: float) ->
     """A winner is bold and ticked, so that nothing rests on colour."""
     colour = GOLD if line.champion else _LOST if line.lost or line.seed is None else INK
     weight = "bold" if line.won else "normal"
-    name = _fitted(f"{line.name} ✓" if line.won else line.name, room, _SIZE, weight)
+    name = _fitted(_name(line.name, line.seed) if line.seed else line.name, room) + " ✓" * line.won
+    # Smaller type makes the room for that, so that a name reads the same wherever it stands.
+    size = min(_SIZE, room * 72 / _ems(name, weight))
     slant = "italic" if line.seed is None else "normal"
     axes.text(left + 0.19, down, str(line.seed or ""), size=7.5, color=_LOST, ha="right", va="center")
-    axes.text(left + 0.25, down, name, size=_SIZE, color=colour, weight=weight, style=slant, va="center")
+    axes.text(left + 0.25, down, name, size=size, color=colour, weight=weight, style=slant, va="center")
+
+
+def _name(name: str, seed: int) -> str:
+    """One that the font cannot spell out is told from others by its seed."""
+    shown = drawable(name)
+    return name if shown == name else f"{shown or 'Seed'} #{seed}"
 
 
 def _fitted(text: str, room: float, size: float = _SIZE, weight: str = "normal") -> str:
     """A number at its end is kept, as two names may differ only in that, and so is a mark."""
-    ending = re.search(r"( \d{1,2})?( ✓| \(left\))?$", text)
+    ending = re.search(r"( #?\d{1,2})?( \(left\))?$", text)
     assert ending is not None
     head, tail, shown = text[: ending.start()], ending[0], text
-    while head and sum(_width(letter, weight) for letter in shown) * size / 72 > room:
+    while head and _ems(shown, weight) * size / 72 > room:
         head = head[:-1].rstrip()
         shown = f"{head}…{tail}"
     return shown
+
+
+def _ems(text: str, weight: str) -> float:
+    return sum(_width(letter, weight) for letter in text)
 
 
 @cache

@@ -8,6 +8,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -61,6 +62,19 @@ def png(figure: "Figure") -> bytes:
     file = io.BytesIO()
     figure.savefig(file, format="png")
     return file.getvalue()
+
+
+def drawable(text: str) -> str:
+    """Without what the font would draw as boxes, such as Chinese and most emoji."""
+    return " ".join("".join(letter for letter in text if ord(letter) in _letters()).split())
+
+
+@cache
+def _letters() -> frozenset[int]:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    plain, bold = (get_font(findfont(FontProperties(weight=it))).get_charmap() for it in ("normal", "bold"))
+    return frozenset(plain.keys() & bold.keys())
 
 
 def clipped(text: str, most: int) -> str:

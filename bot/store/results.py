@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 
-from sqlalchemy import ColumnElement, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.tables import placings, results
@@ -49,13 +49,21 @@ async def add(connection: AsyncConnection, result: Result) -> None:
         await connection.execute(insert(placings), seats)
 
 
-async def void(connection: AsyncConnection, match_id: int) -> None:
-    await connection.execute(delete(results).where(results.c.match_id == match_id))
+async def void(connection: AsyncConnection, *match_ids: int) -> None:
+    await connection.execute(delete(results).where(results.c.match_id.in_(match_ids)))
 
 
 async def strip_medals(connection: AsyncConnection, match_id: int) -> None:
     its = select(results.c.id).where(results.c.match_id == match_id).scalar_subquery()
     await connection.execute(update(placings).where(placings.c.result_id == its).values(medal=""))
+
+
+async def set_medals(connection: AsyncConnection, medals: Collection[tuple[int, int, str]]) -> None:
+    """Each is a match, the number of a seat in it, and the medal that the seat now has, or ""."""
+    its = select(results.c.id).where(results.c.match_id == bindparam("match")).scalar_subquery()
+    changed = update(placings).where(placings.c.result_id == its, placings.c.number == bindparam("seat"))
+    if values := [{"match": match_id, "seat": seat, "medal": medal} for match_id, seat, medal in medals]:
+        await connection.execute(changed, values)
 
 
 async def characters_of(connection: AsyncConnection, user_id: int) -> set[int]:

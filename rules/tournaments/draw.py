@@ -1,6 +1,6 @@
 """All the pairings of a tournament, as they stand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.table import Die
@@ -35,6 +35,11 @@ class Draw:
         waiting = (pairing.round - 1 for pairing in self.pairings if not pairing.decided)
         return next(waiting, self.pairings[-1].round)
 
+    def pairing(self, key: str) -> Pairing:
+        """The one that a match is played for."""
+        own = key.partition("/")[0]
+        return next(pairing for pairing in self.pairings if pairing.key == own)
+
     def starters(self, pairing: Pairing) -> list[int]:
         return [entrant for entrant in pairing.known if entrant not in self.withdrawn]
 
@@ -54,11 +59,18 @@ def draw(
     outcomes: Mapping[str, Outcome],
     withdrawn: Sequence[int] = (),
     events: Sequence[str] = (),
+    together: Iterable[Sequence[int]] = (),
 ) -> Draw:
-    """`outcomes` are by the `next_key` that a pairing had when its match was opened."""
+    """`outcomes` are by the `next_key` that a pairing had when its match was opened.
+
+    `together` has the groups of `withdrawn` who left in one act, so that none of a group beats another.
+    """
     if format is Format.GAMES:
         return Draw(format, size, games(size, outcomes, withdrawn, events), withdrawn)
-    return Draw(format, size, _FOR_TWO[format](size, outcomes, withdrawn), withdrawn)
+    left = {entrant: when for when, entrant in enumerate(withdrawn)}
+    for group in together:
+        left |= dict.fromkeys(group, min((left[entrant] for entrant in group), default=0))
+    return Draw(format, size, _FOR_TWO[format](size, outcomes, left), withdrawn)
 
 
 def seeding(ratings: Sequence[float], die: Die) -> list[int]:

@@ -1,12 +1,17 @@
 """One meeting in a tournament, and how it is decided. An entrant is their seed, counted from 0."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 
 #: How often a drawn knockout match is played again before the better seed goes on.
 REPLAYS = 2
 MEDALS = ("gold", "silver", "bronze")
+#: Stands in a bracket for whoever would have come out of a pairing that neither entrant stayed for.
+NOBODY = -1
+#: When an entrant left who is still in.
+NEVER = math.inf
 
 
 class Format(StrEnum):
@@ -60,7 +65,7 @@ class Pairing:
 
     @property
     def known(self) -> list[int]:
-        return [entrant for entrant in self.entrants if entrant is not None]
+        return [entrant for entrant in self.entrants if entrant is not None and entrant != NOBODY]
 
     @property
     def is_ready(self) -> bool:
@@ -73,9 +78,9 @@ class Pairing:
 
 
 def decide(
-    pairing: Pairing, outcomes: Mapping[str, Outcome], withdrawn: Sequence[int], *, replayed: bool
+    pairing: Pairing, outcomes: Mapping[str, Outcome], left: tuple[float, float], *, replayed: bool
 ) -> None:
-    """Settle a pairing of two, as far as the results allow."""
+    """Settle a pairing of two, as far as the results allow. `left` is when each of them withdrew."""
     first, second = pairing.entrants
     if first is None or second is None:
         return
@@ -89,7 +94,7 @@ def decide(
             pairing.decided, pairing.winners = Decided.BY_SEED, (min(first, second),)
         if pairing.decided:
             return
-    # Of two who have withdrawn, the first to do so loses: the other may have played on since.
-    gone = next((entrant for entrant in withdrawn if entrant in (first, second)), None)
-    if gone is not None:
-        pairing.decided, pairing.winners = Decided.WALKOVER, (second if gone == first else first,)
+    if min(left) < NEVER:
+        # Of two who have withdrawn, the first to do so loses: the other may have played on since.
+        later = first if left[0] > left[1] else second if left[1] > left[0] else NOBODY
+        pairing.decided, pairing.winners = Decided.WALKOVER, () if later == NOBODY else (later,)

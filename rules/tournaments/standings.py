@@ -37,7 +37,7 @@ def standings(draw: Draw, disqualified: Collection[int] = ()) -> list[Standing]:
     elif draw.format is Format.ROUND_ROBIN:
         ranks = _by_points(draw, table)
     else:
-        ranks = [tuple(-standing.medals[medal] for medal in MEDALS) for standing in table]
+        ranks = [(*(-it.medals[medal] for medal in MEDALS), it.entrant in draw.withdrawn) for it in table]
     ranks = [(entrant in disqualified, *rank) for entrant, rank in enumerate(ranks)]
     in_order = sorted(ranks)
     for standing, rank in zip(table, ranks, strict=True):
@@ -59,7 +59,7 @@ def _tally(draw: Draw) -> list[Standing]:
                     table[entrant].losses += 1
             for entrant, medal in () if pairing.qualifiers else outcome.medals.items():
                 table[entrant].medals[medal] += 1
-        if pairing.decided is Decided.WALKOVER and pairing.winners:
+        if pairing.decided is Decided.WALKOVER and draw.format is not Format.GAMES:
             for entrant in pairing.known:
                 table[entrant].wins += entrant in pairing.winners
                 table[entrant].losses += entrant not in pairing.winners
@@ -82,8 +82,9 @@ def _by_points(draw: Draw, table: list[Standing]) -> _Ranks:
     among_level, strength = [0.0] * draw.size, [0.0] * draw.size
     points = [standing.points for standing in table]
     for pairing in (pairing for pairing in draw.pairings if pairing.decided):
-        for entrant, rival in (pairing.known, pairing.known[::-1]):
-            score = float(entrant in pairing.winners) if pairing.winners else 0.5
+        known, is_drawn = pairing.known, pairing.decided is Decided.PLAYED and not pairing.winners
+        for entrant, rival in (known, known[::-1]):
+            score = 0.5 if is_drawn else float(entrant in pairing.winners)
             among_level[entrant] += score if points[entrant] == points[rival] else 0
             strength[entrant] += score * points[rival]
     return [

@@ -1,5 +1,6 @@
 """/mod commands that steer a match: who is in it, whether it runs, and taking things back."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import discord
@@ -22,9 +23,11 @@ from bot.referee.referee import NoMatch
 from bot.referee.sitting import Sitting
 from bot.services.admin import reversal_previews
 from bot.services.admin.reversal_previews import Preview
+from bot.services.tournaments import sharing
 from bot.store import matches
 from bot.views import match as views
 from bot.views.cards import Card
+from bot.views.text import bold, small
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
@@ -199,11 +202,15 @@ class Flow(Cog):
     async def preview_undo(self, request: Request, reason: str) -> None:
         """Preview the last action, then take it back"""
         reason = undo.needed_reason(reason)
-        if preview := await self._outside_match(request):
+        async with request.visit() as visit:
+            earlier = await sharing.earlier_match(visit)
+        preview = await self._outside_match(request)
+        if preview and not (earlier and earlier.updated_at > preview.at):
+            preview.match_id = earlier.id if earlier else preview.match_id
             await request.private(preview_card(preview, reason))
             return
         try:
-            await request.private(await _match_preview(request, reason))
+            await request.private(await _match_preview(request, reason, earlier.id if earlier else None))
         except NoMatch:
             raise Refusal(
                 "There is nothing to undo in this channel. Use /mod undo where the mistake was made."
@@ -223,7 +230,13 @@ class Flow(Cog):
     @route("undo")
     async def confirm_undo(self, request: Request, match_id: int, number: int) -> None:
         reason = pressed_reason(request)
-        await request.act(lambda sitting: undo.undo(sitting, reason, number), match_id)
+
+        async def play(sitting: Sitting) -> None:
+            sitting.visit.require_moderator()
+            await sharing.make_way(sitting)
+            await undo.undo(sitting, reason, number)
+
+        await request.act(play, match_id)
 
     async def _outside_match(self, request: Request, below: int | None = None) -> Preview | None:
         # Not the request's own visit, which would take the trial for something saved.
@@ -233,5 +246,12 @@ class Flow(Cog):
 
 async def _match_preview(request: Request, reason: str, match_id: int | None = None) -> Card:
     async with request.look(match_id) as look:
+        if match_id is None:
+            await sharing.refuse_for_a_thread(look.visit)
         action = await undo.preview(look)
-    return views.undo_preview(look.scene, action, reason)
+        earlier = await sharing.earlier_match(look.visit) if match_id else None
+    card = views.undo_preview(look.scene, action, reason)
+    if earlier is None or earlier.id != match_id:
+        return card
+    note = small("Nobody has moved in the match that followed it here, which opens again later.")
+    return replace(card, blocks=[f"This reopens {bold(earlier.title)}.\n{note}", *card.blocks])

@@ -16,7 +16,7 @@ from bot.referee import announcements, lobby
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.services.characters import roster
-from bot.services.tournaments import entering, ladder, leaving, starting
+from bot.services.tournaments import entering, ladder, leaving, sharing, starting
 from bot.services.tournaments.export import as_json
 from bot.services.tournaments.pictures import sketches
 from bot.services.tournaments.progress import Progress, find
@@ -26,7 +26,7 @@ from bot.views.cards import Accent, Card, button, cards
 from bot.views.charts import CHART
 from bot.views.text import bold, escape, small
 from rules import olympics
-from rules.names import counted
+from rules.names import counted, listing
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
@@ -154,7 +154,8 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
     async def show_status(self, request: Request, tournament_id: int) -> None:
         async with request.visit() as visit:
             progress = await _find(request, visit, tournament_id or None)
-        await request.private(messages.status(progress))
+            intruder = await sharing.intruder(visit, progress)
+        await request.private(messages.status(progress, intruder))
         if progress.status == "open":
             self.director.wake(progress.row.guild_id, progress.row.id)
         if progress.tournament.begun:
@@ -168,14 +169,14 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
     async def withdraw(
         self,
         request: Request,
-        entrant: Annotated[str, Suggest(_entrants)] | None = None,
+        entrant: Annotated[str, Suggest(_entrants, several=True)] | None = None,
         disqualify: bool = False,
         reason: str = "",
     ) -> None:
         """Leave the tournament. Moderators can take anyone out
 
         Args:
-            entrant: For moderators: who, if not you
+            entrant: For moderators: who, if not you. Several, with commas, go out together
             disqualify: For moderators: True also puts them last, with no medals
         """
         await self._withdraw(request, None, entrant, disqualify, reason)
@@ -191,32 +192,34 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
             progress = await _find(request, visit, pressed_in)
             if pressed_in and progress.status == "open":
                 raise Refusal("The tournament has begun. To give up your matches, use /tournament withdraw.")
-            seed, ruling = leaving.named(visit, progress, typed), ""
-            entrant, name = progress.tournament.entrants[seed], progress.tournament.name
-            is_own = entrant.user_id == request.user_id
-            if disqualify or not is_own:
-                act = f"{'disqualifies' if disqualify else 'withdraws'} {entrant.name} from {name}"
+            seeds, ruling, tournament = leaving.named(visit, progress, typed), "", progress.tournament
+            entrants = [tournament.entrants[seed] for seed in seeds]
+            is_own, names = any(it.user_id == request.user_id for it in entrants), tournament.names(seeds)
+            if disqualify or len(seeds) > 1 or not is_own:
+                act = (
+                    f"{'disqualifies' if disqualify else 'withdraws'} {listing(names)} from {tournament.name}"
+                )
                 ruling = (await announcements.record(visit, act, reason, is_own)).text
-            sittings = await leaving.withdraw(visit, progress, seed, disqualify=disqualify)
-            news = messages.left(progress, entrant, ruling)
-            await _tell(request, visit, progress, news, answer=not progress.tournament.begun)
-        if progress.tournament.begun:
-            undo = button("Undo", "tournament_return", progress.row.id, seed)
-            await request.private(cards([f"{bold(entrant.name)} is out of {escape(name)}."], rows=[[undo]]))
+            sittings = await leaving.withdraw(visit, progress, seeds, disqualify=disqualify)
+            news = messages.left(progress, entrants, ruling)
+            await _tell(request, visit, progress, news, answer=not tournament.begun)
+        if tournament.begun:
+            undo = button("Undo", "tournament_back", progress.row.id, len(tournament.departures) - 1)
+            who = f"{listing(map(bold, names))} {'is' if len(names) == 1 else 'are'}"
+            await request.private(cards([f"{who} out of {escape(tournament.name)}."], rows=[[undo]]))
         await self._deliver(request, progress, sittings)
 
-    @route("tournament_return")
-    async def undo_withdrawal(self, request: Request, tournament_id: int, seed: int) -> None:
+    @route("tournament_back")
+    async def undo_withdrawal(self, request: Request, tournament_id: int, departure: int) -> None:
         async with request.visit(write=True) as visit:
             progress = await find(visit, tournament_id)
-            await leaving.reinstate(visit, progress, seed)
-            name, where = progress.tournament.entrants[seed].name, progress.tournament.name
-            await visit.audit(f"brings {name} back into {where}")
-            news = f"{bold(name)} is back in {escape(where)}."
-            await _tell(request, visit, progress, cards([news]), answer=False)
-        await request.update(
-            Card([news, small("A match that they left in mid-play stays lost, unless it is undone.")])
-        )
+            undone, tournament = await leaving.reinstate(visit, progress, departure), progress.tournament
+            names = listing(tournament.names(undone.disqualified or undone.left))
+            await visit.audit(f"brings {names} back into {tournament.name}")
+            lines = messages.returned(progress, undone)
+            podium = messages.podium(progress) if progress.status == "finished" else []
+            await _tell(request, visit, progress, [*cards(lines), *podium], answer=False)
+        await request.update(cards(lines)[0])
         await self._deliver(request, progress)
 
     @command(moderators=True)

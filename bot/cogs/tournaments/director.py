@@ -17,12 +17,13 @@ from bot.lab.lab import Lab
 from bot.referee.caller import Caller
 from bot.referee.server import Visit
 from bot.referee.sitting import Moot, Sitting
-from bot.services.tournaments import matches, queries
+from bot.services.tournaments import matches, queries, sharing
 from bot.services.tournaments.news import News, mark_told, news_of
 from bot.services.tournaments.pictures import Sketch, sketches
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.state import TIMER
 from bot.store import matches as stored_matches
+from bot.views.cards import Accent, cards
 from bot.views.charts import CHART
 from rules.refusal import Refusal
 from rules.tournaments import Pairing
@@ -102,7 +103,7 @@ class Director:
                 if self._bot.stopping:
                     raise Moot from None
                 log.warning("A tournament's picture could not be drawn: %s", fault)
-        pages = messages.results(progress, news)
+        pages = [*messages.retractions(progress, news), *messages.results(progress, news)]
         async with self._visit(row.guild_id, row.channel_id) as visit:
             await mark_told(visit, progress, news)
             if pages:
@@ -117,7 +118,7 @@ class Director:
         for row in progress.running:
             is_gone = row.open_in in self.deleted or row.fault == faults.DELETED
             if is_gone and row.open_in != progress.row.channel_id:
-                pairing = next(it for it in progress.draw.pairings if it.next_key == row.key)
+                pairing = progress.draw.pairing(row.key)
                 if channel_id := await self._venue(progress, pairing):
                     async with self._visit(progress.row.guild_id, channel_id) as visit:
                         sitting = await matches.rehouse(visit, progress, row)
@@ -148,7 +149,22 @@ class Director:
                 continue
             busy.update(starters)
             moved = True
+        if not has_room:
+            await self._say_what_it_waits_for(progress)
         return moved
+
+    async def _say_what_it_waits_for(self, progress: Progress) -> None:
+        row, tournament = progress.row, progress.tournament
+        async with self._bot.referee.visit(Caller(row.guild_id, 0)) as visit:
+            intruder = await sharing.intruder(visit, progress)
+        if intruder is None or intruder.row.id == tournament.waits_for:
+            return
+        async with self._visit(row.guild_id, row.channel_id) as visit:
+            await progress.require_current(visit)
+            tournament.waits_for = intruder.row.id
+            await progress.save(visit)
+            await keep_notice(visit, cards([messages.waiting(progress, intruder)], accent=Accent.WAITING))
+        await self._bot.notices.deliver(row.guild_id, row.channel_id)
 
     async def _announce(self, sitting: Sitting) -> None:
         await self._bot.notices.deliver(sitting.scene.row.guild_id, sitting.scene.row.channel_id)

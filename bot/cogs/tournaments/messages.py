@@ -6,12 +6,14 @@ from discord import ButtonStyle
 
 from bot.referee.durations import write_limit
 from bot.referee.match import Pace
+from bot.referee.scene import Scene
+from bot.services.tournaments.leaving import has_more_to_play
 from bot.services.tournaments.matches import stage
 from bot.services.tournaments.news import News
 from bot.services.tournaments.pictures import Sketch, score
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
-from bot.services.tournaments.state import Entrant, Seeding
+from bot.services.tournaments.state import Departure, Entrant, Retraction, Seeding, Undone
 from bot.views.cards import Accent, Card, Row, button, cards
 from bot.views.charts import chart
 from bot.views.text import bold, channel, escape, small, user
@@ -20,7 +22,14 @@ from rules.tournaments import MEDALS, MOST_ENTRANTS, REPLAYS, Decided, Format, P
 
 MEDAL_SIGNS = dict(zip(MEDALS, "🥇🥈🥉", strict=True))
 _DRAWS = f"A draw is replayed, {counted(REPLAYS, 'time')} at most; then the better seed goes on."
-_SIDES = "W rounds are for the unbeaten, and L rounds for those who have lost once."
+_SIDES = "W rounds are for the unbeaten, and L rounds for those who have lost once. DF is a deciding final."
+#: The most matches of one kind that the news of an undo names.
+_NAMED = 4
+_UNDONE = {
+    Undone.REOPENED: "↩️ A result is undone, and play goes on",
+    Undone.CALLED_OFF: "Called off for now",
+    Undone.VOID: "↩️ Void, and to be played afresh",
+}
 _RULES = {
     Format.KNOCKOUT: f"Lose once and you are out. {_DRAWS}",
     Format.DOUBLE_KNOCKOUT: f"Lose twice and you are out. {_DRAWS}",
@@ -43,26 +52,66 @@ def entered(progress: Progress, entrants: Sequence[Entrant]) -> list[Card]:
     return cards([line, _count(progress)], rows=_signup_buttons(progress), accent=Accent.WAITING)
 
 
-def left(progress: Progress, entrant: Entrant, ruling: str) -> list[Card]:
+def left(progress: Progress, entrants: Sequence[Entrant], ruling: str) -> list[Card]:
     """`ruling` is the announcement of a moderator's act, if it was one."""
-    line = escape(ruling) or f"{bold(entrant.name)} withdraws from {escape(progress.tournament.name)}."
+    line = escape(ruling) or f"{bold(entrants[0].name)} withdraws from {escape(progress.tournament.name)}."
     if not progress.tournament.begun:
         return cards([line, _count(progress)], rows=_signup_buttons(progress), accent=Accent.WAITING)
-    races = progress.tournament.format is Format.GAMES
-    after = "They start no more races." if races else "Any match that they had left goes to the opponent."
+    if progress.status == "finished":
+        return [*cards([line], accent=Accent.STOPPED), *podium(progress)]
+    if progress.tournament.format is not Format.GAMES:
+        between = ", and one between them to nobody" if len(entrants) > 1 else ""
+        after = f"Any match that they had left goes to the opponent{between}."
+    else:
+        medals = " Their medals are taken away, and go to nobody." if entrants[0].disqualified else ""
+        after = f"They start no more races.{medals}"
     return cards([line, small(after)], accent=Accent.STOPPED)
+
+
+def returned(progress: Progress, undone: Departure) -> list[str]:
+    tournament, seeds = progress.tournament, undone.disqualified or undone.left
+    progress.refresh()
+    is_back = undone.left == seeds and has_more_to_play(progress.draw, *seeds)
+    who = f"{listing(map(bold, tournament.names(seeds)))} {'is' if len(seeds) == 1 else 'are'}"
+    line = f"{who} {'back in' if is_back else 'no longer disqualified from'} {escape(tournament.name)}."
+    if not (is_back or undone.disqualified):
+        line = f"{who} no longer listed as having left {escape(tournament.name)}."
+    lost = "The match that they left in mid-play stays lost, unless a moderator uses `/mod undo` there."
+    return [line, *([small(lost)] if undone.steps else [])]
+
+
+def retractions(progress: Progress, news: News) -> list[Card]:
+    tournament, lines = progress.tournament, []
+
+    def named(it: Retraction) -> str:
+        who = "" if tournament.events else f" ({' v '.join(tournament.names(it.seats))})"
+        is_open = it.thread_id and it.how is Undone.REOPENED
+        return escape(it.stage + who) + (f" in {channel(it.thread_id or 0)}" if is_open else "")
+
+    for how, heading in _UNDONE.items():
+        if found := [named(it) for it in news.retractions if it.how is how]:
+            more = [f"{len(found) - _NAMED} more"] if len(found) > _NAMED else []
+            lines.append(f"{heading}: {listing([*found[:_NAMED], *more])}.")
+    open_again = [] if news.is_last else [small(f"{escape(tournament.name)} has no winner yet.")]
+    return cards([*lines, *open_again], accent=Accent.WAITING) if lines else []
+
+
+def waiting(progress: Progress, intruder: Scene) -> str:
+    return (
+        f"⏳ {bold(progress.tournament.name)} waits for the {escape(intruder.title)} in "
+        f"{channel(progress.row.channel_id)}, as the bot cannot make threads. Finish it, or use `/mod end`."
+    )
 
 
 def begun(progress: Progress, *, has_threads: bool) -> list[Card]:
     tournament = progress.tournament
-    seeds = " · ".join(f"{seed} {escape(it.name)}" for seed, it in enumerate(tournament.entrants, 1))
     where = (
         "in a thread of its own" if has_threads else "here, one after another, as the bot cannot make threads"
     )
     lines = [f"🏆 {bold(tournament.name)} begins, with {len(tournament.entrants)} entrants."]
     if not all(entrant.npc for entrant in tournament.entrants):
         lines.append(f"You are called when your match opens. Each is played {where}.")
-    return cards([*lines, small(f"Seeds: {seeds}")])
+    return cards([*lines, _seeds(progress)])
 
 
 def call(progress: Progress, pairing: Pairing, users: Sequence[int]) -> Card:
@@ -88,9 +137,7 @@ def results(progress: Progress, news: News) -> list[Card]:
     if not stages:
         return []
     lines = [line for label, told in stages.items() for line in (bold(label), *told)]
-    unseen = any(
-        all(progress.tournament.entrants[it].npc for it in row.fixture.seats) for _, row in news.results
-    )
+    unseen = any(progress.is_among_npcs(row) for _, row in news.results)
     note = " · `/match log` with its number shows a whole match" if unseen else ""
     return cards([*lines, small(escape(progress.tournament.name) + note)])
 
@@ -99,6 +146,8 @@ def picture(progress: Progress, sketch: Sketch, round_: int | None = None) -> Ca
     tournament, when = progress.tournament, ""
     if round_ and not progress.draw.is_over:
         when = f" after {escape(tournament.events[round_ - 1]) if tournament.events else f'round {round_}'}"
+        if any(pairing.played for pairing in progress.draw.pairings if pairing.round > round_):
+            when += " and some later matches"
     key = f"\n{small(_SIDES)}" if tournament.format is Format.DOUBLE_KNOCKOUT else ""
     return Card([f"{bold(tournament.name)}{when} · {sketch.caption}{key}"], picture=chart(sketch.description))
 
@@ -115,7 +164,7 @@ def winning_users(progress: Progress) -> list[int]:
     return [entrants[seed].user_id for seed in progress.tournament.champions if entrants[seed].user_id]
 
 
-def status(progress: Progress) -> list[Card]:
+def status(progress: Progress, intruder: Scene | None) -> list[Card]:
     tournament = progress.tournament
     if progress.status == "signup":
         names = (
@@ -131,9 +180,10 @@ def status(progress: Progress) -> list[Card]:
         f"▶️ {escape(thread_name(progress, pairings[row.key]))} · {channel(row.open_in or 0)}"
         for row in progress.running
     ]
-    return cards(
-        [heading, *_terms(progress)], playing, [_standing(progress, it) for it in progress.standings]
-    )
+    if intruder and intruder.row.id == tournament.waits_for and progress.status == "open":
+        playing.append(waiting(progress, intruder))
+    places = [_standing(progress, it) for it in progress.standings]
+    return cards([heading, *_terms(progress)], playing, places, [_seeds(progress)])
 
 
 def open_line(progress: Progress) -> str:
@@ -151,6 +201,11 @@ def _terms(progress: Progress) -> list[str]:
         *(f"{name.replace('_', ' ')}: {value}" for name, value in it.options.items()),
     ]
     return [escape(what), small(_RULES[it.format]), small(escape(" · ".join(terms)))]
+
+
+def _seeds(progress: Progress) -> str:
+    entrants = enumerate(progress.tournament.entrants, 1)
+    return small(f"Seeds: {' · '.join(f'{seed} {escape(it.name)}' for seed, it in entrants)}")
 
 
 def _count(progress: Progress) -> str:
@@ -176,8 +231,9 @@ def _verdict(progress: Progress) -> str:
 def _standing(progress: Progress, standing: Standing) -> str:
     tournament, entrant = progress.tournament, progress.tournament.entrants[standing.entrant]
     gone = "disqualified" if entrant.disqualified else "withdrew" * (standing.entrant in tournament.withdrawn)
-    is_in = tournament.format.is_bracket and standing.place == 1 and not tournament.champions
-    place = "Still in:" if is_in else f"{standing.place}\\."
+    place = f"{standing.place}\\."
+    if tournament.format.is_bracket and standing.place == 1 and not tournament.champions:
+        place = "Still in:" if progress.status == "open" and not gone else "No place:"
     return " · ".join(filter(None, [f"{place} {bold(entrant.name)}", score(progress, standing), gone]))
 
 

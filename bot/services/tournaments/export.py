@@ -16,6 +16,8 @@ def as_json(progress: Progress) -> str:
         "name": tournament.name,
         "game": tournament.game,
         "status": progress.status,
+        "ended_early": tournament.called_off,
+        "champions": tournament.names(tournament.champions),
         "standings": [
             {"name": tournament.entrants[it.entrant].name, "place": it.place, "wins": it.wins}
             | {"losses": it.losses, **{medal: it.medals[medal] for medal in medals}}

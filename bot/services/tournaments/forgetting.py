@@ -16,8 +16,8 @@ async def withdraw(visit: Visit, user_id: int) -> None:
         progress = await Progress.of(visit, row)
         seed = progress.tournament.seed_of(user_id)
         is_in = progress.status == "open" and seed not in progress.tournament.withdrawn
-        if seed is not None and is_in and leaving.has_more_to_play(progress, seed):
-            await leaving.withdraw(visit, progress, seed)
+        if seed is not None and is_in and leaving.has_more_to_play(progress.draw, seed):
+            await leaving.withdraw(visit, progress, [seed])
 
 
 async def forget(visit: Visit, user_id: int, renamer: Renamer) -> None:
@@ -27,6 +27,8 @@ async def forget(visit: Visit, user_id: int, renamer: Renamer) -> None:
         tournament = progress.tournament
         tournament.name = renamer.text(tournament.name)
         tournament.events = [renamer.text(event) for event in tournament.events]
+        for retraction in tournament.retractions:
+            retraction.stage = renamer.text(retraction.stage)
         if tournament.starter_id == user_id:
             tournament.starter_id, tournament.interaction_id = NOBODY, None
         if (seed := tournament.seed_of(user_id)) is not None:

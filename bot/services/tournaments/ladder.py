@@ -95,13 +95,16 @@ def tally(found: Iterable[Result]) -> dict[int, Record]:
                 record = records.setdefault(placing.user_id, Record()) if placing.user_id else Record()
                 record.count(result, placing)
                 sides.setdefault(placing.side or number, []).append((placing, record))
-        if len(sides) > 1 and result.winners:
+        if result.winners:
             _rate(list(sides.values()))
     return records
 
 
 def _rate(sides: Sequence[Sequence[tuple[Placing, Record]]]) -> None:
     places: list[float] = [min(placing.place for placing, _ in side) for side in sides]
+    if len(set(places)) < 2:
+        # Players who are all level, such as two who left a race to an NPC, have drawn.
+        return
     rated = _MODEL.rate([[record.skill for _, record in side] for side in sides], ranks=places)
     for side, skills in zip(sides, rated, strict=True):
         for (_, record), skill in zip(side, skills, strict=True):

@@ -1,76 +1,134 @@
 """Withdrawing, disqualifying, ending a tournament early, and taking those back."""
 
+from collections.abc import Sequence
+
 from bot.referee import lobby
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.services.tournaments import outcomes
 from bot.services.tournaments.matches import sitting_of
+from bot.services.tournaments.news import champions
 from bot.services.tournaments.progress import Progress
-from bot.services.tournaments.state import TIMER
+from bot.services.tournaments.queries import FixtureRow
+from bot.services.tournaments.state import TIMER, Departure
 from rules.board import Fate
-from rules.names import pick
+from rules.names import listing, pick, split_names
 from rules.refusal import Refusal
+from rules.tournaments import Draw
 
 
-def named(visit: Visit, progress: Progress, typed: str | None) -> int:
-    """The caller's own entrant, unless a moderator names another."""
+def named(visit: Visit, progress: Progress, typed: str | None) -> list[int]:
+    """The caller's own entrant, unless a moderator names others, with commas."""
     tournament = progress.tournament
     own, names = tournament.seed_of(visit.caller.user_id), [it.name for it in tournament.entrants]
-    index = names.index(pick(typed, names, "entrant")) if typed else own
-    if index is None:
-        raise Refusal(f"You are not in {tournament.name}.")
-    if index != own:
+    if not typed:
+        if own is None:
+            raise Refusal(f"You are not in {tournament.name}.")
+        return [own]
+    wanted = split_names(typed, names) or [typed]
+    seeds = list(dict.fromkeys(names.index(pick(name, names, "entrant")) for name in wanted))
+    if seeds != [own]:
         visit.require_moderator()
-    return index
+    return seeds
 
 
-async def withdraw(visit: Visit, progress: Progress, seed: int, *, disqualify: bool = False) -> list[Sitting]:
-    """Gives the match that they were in, if any, for its channel to hear of."""
-    progress.require_unfinished()
-    tournament, entrant = progress.tournament, progress.tournament.entrants[seed]
+async def withdraw(
+    visit: Visit, progress: Progress, seeds: Sequence[int], *, disqualify: bool = False
+) -> list[Sitting]:
+    """Gives the matches that they were in, for their channels to hear of."""
+    tournament = progress.tournament
+    if not disqualify or tournament.called_off:
+        progress.require_unfinished()
     if not tournament.begun:
-        tournament.entrants.remove(entrant)
+        tournament.entrants = [it for seed, it in enumerate(tournament.entrants) if seed not in seeds]
         await progress.save(visit)
         return []
-    if entrant.disqualified or (seed in tournament.withdrawn and not disqualify):
-        raise Refusal(f"{entrant.name} has already left {tournament.name}.")
-    if not (disqualify or has_more_to_play(progress, seed)):
-        raise Refusal(f"{entrant.name} has no more matches in {tournament.name}.")
-    entrant.disqualified = disqualify
-    tournament.withdrawn += [] if seed in tournament.withdrawn else [seed]
+    for seed in seeds:
+        entrant = tournament.entrants[seed]
+        if entrant.disqualified or (seed in tournament.withdrawn and not disqualify):
+            raise Refusal(f"{entrant.name} has already left {tournament.name}.")
+        if not (disqualify or has_more_to_play(progress.draw, seed)):
+            raise Refusal(f"{entrant.name} has no more matches in {tournament.name}.")
+        entrant.disqualified = disqualify
+    left = [seed for seed in seeds if seed not in tournament.withdrawn]
+    departure, sittings = Departure(left, list(seeds) if disqualify else []), []
+    tournament.withdrawn += left
+    tournament.departures.append(departure)
+    # A race that ends by this looks up who may have a medal.
     await progress.save(visit)
-    await visit.set_timer(TIMER, progress.row.id, visit.now)
-    sittings = []
-    for row in (row for row in progress.running if seed in row.fixture.seats):
-        sitting = await sitting_of(visit, row)
-        seat = sitting.match.seats[row.fixture.seats.index(seed)]
-        if sitting.fate_of(seat) is not Fate.LEFT:
-            lobby.remove(sitting, seat, "is disqualified" if disqualify else "withdraws from the tournament")
-            await sitting.commit()
+    for row in progress.running:
+        if set(seeds) & set(row.fixture.seats) and (sitting := await _take_out(visit, row, seeds, departure)):
             sittings.append(sitting)
+    await outcomes.award_medals(visit, tournament, progress.fixtures.values() if disqualify else ())
+    if progress.status == "finished":
+        _crown_afresh(progress)
+    else:
+        await visit.set_timer(TIMER, progress.row.id, visit.now)
+    await progress.save(visit)
     return sittings
 
 
-def has_more_to_play(progress: Progress, seed: int) -> bool:
-    draw = progress.draw_afresh()
+async def _take_out(
+    visit: Visit, row: FixtureRow, seeds: Sequence[int], departure: Departure
+) -> Sitting | None:
+    sitting = await sitting_of(visit, row)
+    seats = [
+        seat for seed, seat in zip(row.fixture.seats, sitting.match.seats, strict=False) if seed in seeds
+    ]
+    leaving = [seat for seat in seats if sitting.fate_of(seat) is not Fate.LEFT]
+    if len(leaving) == len(row.fixture.seats) > 1:
+        why = f"{listing(seat.name for seat in leaving)} are out of the tournament, so nobody wins this."
+        return await outcomes.call_off(visit, row, why)
+    if not leaving:
+        return None
+    how = "is disqualified" if departure.disqualified else "withdraws from the tournament"
+    for seat in leaving:
+        if not sitting.match.position.over and sitting.fate_of(seat) is not Fate.LEFT:
+            lobby.remove(sitting, seat, how)
+    await sitting.commit()
+    departure.steps[sitting.scene.row.id] = sitting.number
+    return sitting
+
+
+def has_more_to_play(draw: Draw, *seeds: int) -> bool:
     if not draw.format.is_bracket and draw.pairings[-1].entrants.count(None):
         return True
-    return any(seed in pairing.entrants for pairing in draw.pairings if not pairing.decided)
+    return any(seed in it.entrants for it in draw.pairings if not it.decided for seed in seeds)
 
 
-async def reinstate(visit: Visit, progress: Progress, seed: int) -> None:
-    """A match that they lost by leaving in the middle of it stays lost."""
-    tournament, entrant = progress.tournament, progress.tournament.entrants[seed]
-    if entrant.disqualified or entrant.user_id != visit.caller.user_id:
+async def reinstate(visit: Visit, progress: Progress, number: int) -> Departure:
+    """Take back one of its `departures`, and give that as it was. A match that they left stays lost."""
+    tournament = progress.tournament
+    departure = tournament.departures[number]
+    undone = Departure(list(departure.left), list(departure.disqualified), departure.steps)
+    seeds = undone.disqualified or undone.left
+    if not seeds:
+        raise Refusal("That has already been undone.")
+    if departure.disqualified or seeds != [tournament.seed_of(visit.caller.user_id)]:
         visit.require_moderator()
-    if seed not in tournament.withdrawn:
-        raise Refusal(f"{entrant.name} is already back in {tournament.name}.")
-    if tournament.called_off or not (entrant.npc or entrant.user_id):
-        raise Refusal(f"{entrant.name} can no longer come back into {tournament.name}.")
+    names = listing(tournament.names(seeds))
+    if tournament.called_off:
+        raise Refusal(f"{tournament.name} has been ended, so {names} cannot come back into it.")
     before = progress.draw_afresh()
-    tournament.withdrawn = [other for other in tournament.withdrawn if other != seed]
-    entrant.disqualified = False
-    await outcomes.retract(visit, progress, before)
+    tournament.bring_back(departure, seeds)
+    now = progress.draw_afresh()
+    if departure.steps and not (undone.disqualified or has_more_to_play(now, *seeds)):
+        raise Refusal(
+            f"Leaving cost {names} the match that was being played, and there is no other to come back to. "
+            "A moderator can take it all back with /mod undo where that match was played."
+        )
+    await outcomes.award_medals(visit, tournament, progress.fixtures.values() if undone.disqualified else ())
+    if progress.status == "finished" and now.is_over:
+        _crown_afresh(progress)
+        await progress.save(visit)
+    else:
+        await outcomes.retract(visit, progress, before)
+    return undone
+
+
+def _crown_afresh(progress: Progress) -> None:
+    progress.refresh()
+    progress.tournament.champions = champions(progress)
 
 
 async def end(visit: Visit, progress: Progress) -> list[Sitting]:

@@ -37,7 +37,11 @@ class PlayedOut:
 
 
 def title(tournament: Tournament, pairing: Pairing) -> str:
-    return f"{tournament.name} · {stage(pairing, pairing.next_key)}"
+    label = stage(pairing, pairing.next_key)
+    if tournament.events:
+        # A race's board goes on with the name of its event.
+        label = label.replace(tournament.events[pairing.round - 1], f"Event {pairing.round}", 1)
+    return f"{tournament.name} · {label}"
 
 
 def stage(pairing: Pairing, key: str) -> str:
@@ -89,7 +93,7 @@ async def rehouse(visit: Visit, progress: Progress, row: FixtureRow) -> Sitting:
     match_row, here = sitting.scene.row, visit.caller.channel_id
     match_row.channel_id, match_row.prompt_id, match_row.prompt_text = here, None, None
     match_row.arrival = await matches.next_arrival(visit.connection, here)
-    sitting.say(Entry(None, f"This {sitting.game.noun} goes on here, as its thread was deleted.", Tone.CLOCK))
+    sitting.say(Entry(None, f"This {sitting.game.noun} has moved here from its old thread.", Tone.CLOCK))
     sitting.ask_afresh()
     await sitting.commit()
     await queries.save_fixture(visit.connection, replace(row, thread_id=await _thread(visit, progress)))
@@ -141,7 +145,7 @@ def _empty_lobby(tournament: Tournament, pairing: Pairing) -> engine.Position:
 def _introduction(progress: Progress, pairing: Pairing, seats: Sequence[Seat]) -> str:
     entrants = progress.tournament.entrants
     with_sheets = {entrant.name for entrant in entrants if entrant.character_id}
-    parts = [f"{title(progress.tournament, pairing)}."]
+    parts = [f"{progress.tournament.name} · {stage(pairing, pairing.next_key)}."]
     if pairing.qualifiers:
         parts.append(f"The first {pairing.qualifiers} go on to the final, and only its medals count.")
     if progress.tournament.turn_limit:

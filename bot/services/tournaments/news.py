@@ -6,7 +6,7 @@ from bot.referee.server import Visit
 from bot.services.tournaments import queries
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
-from bot.services.tournaments.state import TIMER
+from bot.services.tournaments.state import TIMER, Retraction
 from rules.tournaments import Format, Pairing
 
 
@@ -16,25 +16,45 @@ class News:
     #: The round that has just been completed, if one has. 0 is the draw.
     round: int | None
     is_last: bool
+    retractions: list[Retraction]
 
 
 def news_of(progress: Progress) -> News | None:
     draw, fixtures = progress.draw, progress.fixtures
     played = ((pairing, fixtures[key]) for pairing in draw.pairings for key in pairing.played)
     results = [(pairing, row) for pairing, row in played if not row.fixture.told]
-    is_new = draw.rounds_done > progress.tournament.shown or draw.is_over
-    return News(results, draw.rounds_done if is_new else None, draw.is_over) if results or is_new else None
+    is_shown = draw.is_over or (draw.rounds_done > progress.tournament.shown and not _rushes_on(progress))
+    retractions = progress.tournament.retractions
+    if not (results or is_shown or retractions):
+        return None
+    return News(results, draw.rounds_done if is_shown else None, draw.is_over, retractions)
+
+
+def _rushes_on(progress: Progress) -> bool:
+    """Whether NPCs are about to play on, and the rounds since the last picture were theirs alone."""
+    draw, tournament = progress.draw, progress.tournament
+    players = {seed for seed, entrant in enumerate(tournament.entrants) if not entrant.npc}
+    if players and tournament.shown < 0:
+        return False
+    unshown = (it for it in draw.pairings if tournament.shown < it.round <= draw.rounds_done)
+    if any(not players.isdisjoint(outcome.places) for it in unshown for outcome in it.played.values()):
+        return False
+    return any(map(progress.needs_nobody, draw.to_open(progress.busy)))
 
 
 def champions(progress: Progress) -> list[int]:
-    """An Olympic Games in which nobody won a medal has none."""
+    """It has none if all have left or, of an Olympic Games, if nobody won a medal."""
     tournament = progress.tournament
     return [
         standing.entrant
         for standing in progress.standings
         if standing.place == 1
         and not tournament.entrants[standing.entrant].disqualified
-        and (standing.medals or tournament.format is not Format.GAMES)
+        and (
+            standing.medals
+            if tournament.format is Format.GAMES
+            else standing.entrant not in tournament.withdrawn
+        )
     ]
 
 
@@ -44,6 +64,7 @@ async def mark_told(visit: Visit, progress: Progress, news: News) -> None:
     for _, row in news.results:
         row.fixture.told = True
     await queries.save_states(visit.connection, [row for _, row in news.results])
+    progress.tournament.retractions = []
     if news.round is not None:
         progress.tournament.shown = news.round
     if news.is_last:

@@ -1,5 +1,7 @@
 """Takes note of a tournament's match as it ends, and takes that back when it is undone."""
 
+from collections.abc import Iterable
+
 from bot.referee.results import result_of
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
@@ -7,13 +9,13 @@ from bot.services.tournaments import queries
 from bot.services.tournaments.matches import sitting_of, stage
 from bot.services.tournaments.progress import Progress, find
 from bot.services.tournaments.queries import FixtureRow
-from bot.services.tournaments.state import TIMER
-from bot.store import results
+from bot.services.tournaments.state import TIMER, Retraction, Tournament, Undone
+from bot.store import matches, results
 from rules.edits import End
 from rules.entries import Entry, Tone
 from rules.names import listing
 from rules.refusal import Refusal
-from rules.tournaments import Draw, Outcome
+from rules.tournaments import Draw, Format, Outcome
 
 
 async def watch(sitting: Sitting) -> None:
@@ -26,11 +28,26 @@ async def watch(sitting: Sitting) -> None:
         row.fixture.outcome = _outcome(sitting, row)
         if row.fixture.is_heat:
             await results.strip_medals(visit.connection, sitting.scene.row.id)
+        elif row.fixture.outcome.medals:
+            held = await queries.by_id(visit.connection, visit.guild_id, row.tournament_id)
+            assert held is not None
+            await award_medals(visit, held.load(), [row])
     else:
-        await _reopen(visit, await find(visit, row.tournament_id), row)
+        await _reopen(sitting, await find(visit, row.tournament_id), row)
     await queries.save_states(visit.connection, [row])
     if not sitting.aside:
         await visit.set_timer(TIMER, row.tournament_id, visit.now)
+
+
+async def award_medals(visit: Visit, tournament: Tournament, rows: Iterable[FixtureRow]) -> None:
+    """Leave these matches' results with a medal for each who won one, unless they are disqualified."""
+    medals = [
+        (row.match_id, row.fixture.seats.index(seed), "" if tournament.entrants[seed].disqualified else medal)
+        for row in rows
+        if row.match_id and row.fixture.outcome and not row.fixture.is_heat
+        for seed, medal in row.fixture.outcome.medals.items()
+    ]
+    await results.set_medals(visit.connection, medals)
 
 
 def _outcome(sitting: Sitting, row: FixtureRow) -> Outcome:
@@ -46,26 +63,39 @@ def _outcome(sitting: Sitting, row: FixtureRow) -> Outcome:
     )
 
 
-async def _reopen(visit: Visit, progress: Progress, row: FixtureRow) -> None:
-    tournament = progress.tournament
+async def _reopen(sitting: Sitting, progress: Progress, row: FixtureRow) -> None:
+    tournament, visit = progress.tournament, sitting.visit
     if tournament.called_off:
         raise Refusal(f"{tournament.name} has been ended, so its results stand.")
-    if gone := tournament.names([seed for seed in row.fixture.seats if seed in tournament.withdrawn]):
-        raise Refusal(f"That cannot be undone, as {listing(gone)} has left {tournament.name}.")
     before = progress.draw_afresh()
+    gone = [seed for seed in row.fixture.seats if seed in tournament.withdrawn]
+    for departure in tournament.departures:
+        if step := departure.steps.get(sitting.scene.row.id):
+            # A race goes on without them, so its last step may be someone else's.
+            if step == sitting.voids or tournament.format is not Format.GAMES:
+                tournament.bring_back(departure, [seed for seed in gone if seed in departure.left])
+                await award_medals(visit, tournament, progress.fixtures.values())
+            gone = [seed for seed in gone if seed in tournament.withdrawn and seed not in departure.left]
+    if gone:
+        names = listing(tournament.names(gone))
+        raise Refusal(f"That cannot be undone, as {names} left {tournament.name} afterwards.")
     row.fixture.outcome, row.fixture.told = None, False
     progress.fixtures[row.key] = row
+    # A match that has since been called off in this channel would otherwise stay its latest.
+    sitting.scene.row.arrival = await matches.next_arrival(visit.connection, sitting.scene.row.channel_id)
+    await matches.change(visit.connection, sitting.scene.row.id, arrival=sitting.scene.row.arrival)
+    _note(tournament, Undone.REOPENED, before, row)
     await retract(visit, progress, before, reopened=row)
 
 
 async def retract(visit: Visit, progress: Progress, before: Draw, reopened: FixtureRow | None = None) -> None:
     """Store a tournament from which a result or a withdrawal has been taken back.
 
-    Matches that rested on it are called off if nobody has moved in them. Otherwise it is refused.
+    A match that rested on it goes too, if it is untouched or was among NPCs. Otherwise it is refused.
     """
     tournament, now = progress.tournament, progress.draw_afresh()
     still = {key: it for it in now.pairings if None not in it.entrants for key in (*it.played, it.next_key)}
-    needed = set(reopened.fixture.seats if reopened else ())
+    needed, void = set(reopened.fixture.seats if reopened else ()), []
     for pairing in before.pairings:
         for key in dict.fromkeys((*pairing.played, pairing.next_key)):
             row = progress.fixtures.get(key)
@@ -74,14 +104,33 @@ async def retract(visit: Visit, progress: Progress, before: Draw, reopened: Fixt
             stands = key in still and set(row.fixture.seats) <= set(still[key].known)
             if stands and not (row.open_in and needed & set(row.fixture.seats)):
                 continue
-            later = f"{stage(pairing, key)} ({listing(tournament.names(row.fixture.seats))})"
-            if row.fixture.outcome or await _has_been_played_in(visit, row):
+            if progress.is_among_npcs(row):
+                void.append(row)
+                _note(tournament, Undone.VOID, before, row)
+            elif row.fixture.outcome or await _has_been_played_in(visit, row):
                 how = "has been played" if row.fixture.outcome else "is being played"
+                later = f"{stage(pairing, key)} ({listing(tournament.names(row.fixture.seats))})"
                 raise Refusal(f"That cannot be undone: a later match of {tournament.name} {how}, {later}.")
-            await call_off(visit, row, "An earlier result has been undone, so this is called off for now.")
+            else:
+                await postpone(visit, tournament, before, row)
+    await results.void(visit.connection, *(row.match_id for row in void if row.match_id))
+    await queries.set_aside(visit.connection, *void)
     tournament.undos += 1
     tournament.shown = min(tournament.shown, now.rounds_done)
     await carry_on(visit, progress)
+
+
+async def postpone(visit: Visit, tournament: Tournament, draw: Draw, row: FixtureRow) -> None:
+    """Call off a match in which nobody has moved. The caller stores the tournament."""
+    why = "An earlier result has been undone, so this is called off for now."
+    # In the tournament's own channel its last board would bury the match that goes on.
+    await call_off(visit, row, why, quietly=row.thread_id is None)
+    _note(tournament, Undone.CALLED_OFF, draw, row)
+
+
+def _note(tournament: Tournament, how: Undone, draw: Draw, row: FixtureRow) -> None:
+    label = stage(draw.pairing(row.key), row.key)
+    tournament.retractions.append(Retraction(how, label, row.fixture.seats, row.thread_id))
 
 
 async def carry_on(visit: Visit, progress: Progress) -> None:
@@ -95,10 +144,10 @@ async def carry_on(visit: Visit, progress: Progress) -> None:
     await visit.set_timer(TIMER, row.id, visit.now)
 
 
-async def call_off(visit: Visit, row: FixtureRow, why: str) -> Sitting:
+async def call_off(visit: Visit, row: FixtureRow, why: str, *, quietly: bool = False) -> Sitting:
     """End a match with no result and no way back."""
     sitting = await sitting_of(visit, row)
-    sitting.visit.watchers = ()
+    sitting.visit.watchers, sitting.aside = (), quietly
     sitting.say(Entry(None, why, Tone.RULING))
     sitting.match.pause = None
     position = sitting.match.position

@@ -7,12 +7,20 @@ from functools import partial
 from bot.lab import brackets
 from bot.lab.brackets import Box, Line, TableRow
 from bot.services.tournaments.progress import Progress
-from rules.names import counted
-from rules.tournaments import MEDALS, Decided, Format, Pairing, Standing
+from rules.names import counted, listing
+from rules.tournaments import MEDALS, NOBODY, Decided, Format, Pairing, Standing
 
 #: The most matches, the most rounds and the most rows that one picture holds.
 _BOXES, _COLUMNS, _ROWS = 15, 6, 22
-_TAGS = {"Quarter-final": "QF", "Semi-final": "SF", "Final": "F", "Grand final": "GF", "Deciding final": "DF"}
+_TAGS = {
+    "Quarter-final": "QF",
+    "Semi-final": "SF",
+    "Final": "Final",
+    "Winners' final": "WF",
+    "Losers' final": "LF",
+    "Grand final": "Final",
+    "Deciding final": "DF",
+}
 _PARTS = {"W": "Winners' bracket", "L": "Losers' bracket", "F": "Finals"}
 
 
@@ -100,7 +108,7 @@ def _caption(progress: Progress, part: list[Pairing], parts: list[list[Pairing]]
 
 def _tag(progress: Progress, pairing: Pairing) -> str:
     is_double = progress.tournament.format is Format.DOUBLE_KNOCKOUT
-    return _TAGS.get(pairing.stage) or (pairing.key.partition(".")[0] if is_double else f"R{pairing.round}")
+    return _TAGS.get(pairing.stage) or f"{pairing.key[0] if is_double else 'R'}{pairing.stage.split()[-1]}"
 
 
 def _lines(progress: Progress, pairing: Pairing) -> list[Line]:
@@ -109,12 +117,14 @@ def _lines(progress: Progress, pairing: Pairing) -> list[Line]:
     return [
         Line(f"winner of {stages[source]}" if source else "from the winners' bracket")
         if seed is None
+        else Line("nobody")
+        if seed == NOBODY
         else Line(
             tournament.entrants[seed].name,
             seed + 1,
             won=seed in pairing.winners,
             lost=bool(pairing.decided) and seed not in pairing.winners,
-            champion=seed in pairing.winners and pairing is draw.pairings[-1] and draw.is_over,
+            champion=seed in pairing.winners and pairing is draw.pairings[-1] and seed not in draw.withdrawn,
         )
         for seed, source in zip(pairing.entrants, pairing.sources, strict=True)
     ]
@@ -124,6 +134,10 @@ def _in_words(progress: Progress, pairing: Pairing) -> str:
     tag, names = _tag(progress, pairing), progress.tournament.names(pairing.known)
     if not pairing.decided:
         return f"{tag}: {' v '.join(names)}{' waits' if len(names) == 1 else ''}."
+    if not pairing.winners:
+        return f"{tag}: {listing(names)} left."
+    if len(names) == 1:
+        return f"{tag}: {names[0]} had a walkover."
     winner, loser = names if pairing.winners[0] == pairing.entrants[0] else names[::-1]
     return f"{tag}: {winner} {'beat' if pairing.decided is Decided.PLAYED else 'went past'} {loser}."
 
@@ -163,6 +177,6 @@ def _row(progress: Progress, it: Standing) -> TableRow:
         figures = [str(it.medals[medal] or "·") for medal in MEDALS]
     else:
         figures = [str(it.wins), str(it.draws), str(it.losses), f"{it.points:g}"]
-    return TableRow(
-        it.place, tournament.entrants[it.entrant].name, figures, it.entrant in tournament.withdrawn
-    )
+    has_scored = bool(it.medals if tournament.format is Format.GAMES else it.points)
+    name, has_left = tournament.entrants[it.entrant].name, it.entrant in tournament.withdrawn
+    return TableRow(it.place, name, figures, it.entrant + 1, has_left, leads=it.place == 1 and has_scored)

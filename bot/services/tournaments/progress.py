@@ -31,10 +31,16 @@ class Progress:
         """Of one that has begun."""
         return self.draw_afresh()
 
+    def refresh(self) -> None:
+        """Forget what was worked out before its entrants changed."""
+        for name in ("draw", "standings"):
+            vars(self).pop(name, None)
+
     def draw_afresh(self) -> Draw:
         it = self.tournament
         outcomes = {key: row.fixture.outcome for key, row in self.fixtures.items() if row.fixture.outcome}
-        return draw(it.format, len(it.entrants), outcomes, it.withdrawn, it.events)
+        together = (departure.left for departure in it.departures)
+        return draw(it.format, len(it.entrants), outcomes, it.withdrawn, it.events, together)
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -53,6 +59,9 @@ class Progress:
 
     def needs_nobody(self, pairing: Pairing) -> bool:
         return all(self.tournament.entrants[seed].npc for seed in self.draw.starters(pairing))
+
+    def is_among_npcs(self, row: FixtureRow) -> bool:
+        return all(self.tournament.entrants[seed].npc for seed in row.fixture.seats)
 
     def require_unfinished(self) -> None:
         if self.row.open_in is None:

@@ -125,7 +125,10 @@ async def save_states(connection: AsyncConnection, rows: Sequence[FixtureRow]) -
         await connection.execute(update(tournament_matches).where(*which), values)
 
 
-async def set_aside(connection: AsyncConnection, row: FixtureRow) -> None:
-    """Free its pairing for another match. Its thread still belongs to the tournament."""
-    which = (_each.tournament_id == row.tournament_id, _each.pairing == row.key)
-    await connection.execute(update(tournament_matches).where(*which).values(pairing=f"off {row.match_id}"))
+async def set_aside(connection: AsyncConnection, *rows: FixtureRow) -> None:
+    """Free their pairings for other matches. Their threads still belong to the tournament."""
+    which = (_each.tournament_id == bindparam("of"), _each.pairing == bindparam("key"))
+    if values := [{"of": row.tournament_id, "key": row.key, "off": f"off {row.match_id}"} for row in rows]:
+        await connection.execute(
+            update(tournament_matches).where(*which).values(pairing=bindparam("off")), values
+        )

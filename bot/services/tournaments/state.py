@@ -1,10 +1,12 @@
 """What is stored of a tournament. Its pairings are not: they follow from this and its matches' outcomes."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.referee.match import Pace
 from rules.engine import Position
+from rules.refusal import Refusal
 from rules.tournaments import Format, Outcome
 
 #: The clock's name for a tournament's timer.
@@ -29,6 +31,33 @@ class Entrant:
     disqualified: bool = False
     #: The command that added an NPC, which Discord may send twice.
     interaction_id: int | None = None
+
+
+@dataclass(slots=True)
+class Departure:
+    """One withdrawal or disqualification, as far as it has not been taken back."""
+
+    #: The seeds that left by it. Someone who is disqualified may have left before.
+    left: list[int]
+    disqualified: list[int]
+    #: By match, the step that took them out of one that they were in.
+    steps: dict[int, int] = field(default_factory=dict)
+
+
+class Undone(StrEnum):
+    REOPENED = "reopened"
+    CALLED_OFF = "called off"
+    VOID = "void"
+
+
+@dataclass(slots=True)
+class Retraction:
+    """What an undo did to one match."""
+
+    how: Undone
+    stage: str
+    seats: list[int]
+    thread_id: int | None = None
 
 
 @dataclass(slots=True)
@@ -58,6 +87,26 @@ class Tournament:
     champions: list[int] = field(default_factory=list)
     called_off: bool = False
     interaction_id: int | None = None
+    #: An Undo button names one by its index.
+    departures: list[Departure] = field(default_factory=list)
+    #: Those that the channel has yet to hear of.
+    retractions: list[Retraction] = field(default_factory=list)
+    #: The last match, not one of its own, that it has said that it waits for.
+    waits_for: int | None = None
+
+    def bring_back(self, departure: Departure, seeds: Collection[int]) -> None:
+        """Take a departure back for these of its entrants."""
+        for seed in seeds:
+            if seed in departure.disqualified:
+                departure.disqualified.remove(seed)
+                self.entrants[seed].disqualified = False
+            entrant = self.entrants[seed]
+            if not (entrant.npc or entrant.user_id) or entrant.disqualified:
+                why = "is disqualified from" if entrant.disqualified else "can no longer come back into"
+                raise Refusal(f"That cannot be undone, as {entrant.name} {why} {self.name}.")
+            if seed in departure.left:
+                departure.left.remove(seed)
+                self.withdrawn.remove(seed)
 
     def seed_of(self, user_id: int | None) -> int | None:
         return next((seed for seed, it in enumerate(self.entrants) if it.user_id == user_id), None)

@@ -4,6 +4,7 @@ import struct
 
 import pytest
 
+from bot.lab.brackets import TableRow, table
 from bot.services.tournaments.pictures import sketches
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import TournamentRow
@@ -31,3 +32,16 @@ def test_the_largest_is_not_much_taller_than_wide(format):
     sketch = sketches(drawn(format, 64))[0]
     width, height = struct.unpack(">II", sketch.draw()[16:24])
     assert height <= 1.7 * width and "W 0" in sketch.description
+
+
+def test_a_name_that_cannot_be_drawn_is_told_apart_by_its_seed():
+    def picture(name, seed):
+        return table("Cup", "Table", ["Won"], [TableRow(1, name, ["0"], seed)])
+
+    assert picture("李小龍 🐉", 3) == picture("Seed #3", 1)
+    assert picture("Żółć 龍", 4) == picture("Żółć #4", 1)
+
+
+@pytest.mark.parametrize("format", [Format.ROUND_ROBIN, Format.GAMES])
+def test_nobody_leads_before_anything_is_played(format):
+    assert not any(row.leads for row in sketches(drawn(format, 5))[0].draw.args[-1])

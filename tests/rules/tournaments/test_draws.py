@@ -25,8 +25,9 @@ def drawn(*entrants):
 def play_out(format, size, *, draws=0.0, withdrawals=0.0):
     """The final draw, and each match's entrants and outcome."""
     chance, outcomes, running, withdrawn = random.Random(size), {}, {}, []
+    together = []
     for _ in range(1000):
-        now = draw(format, size, outcomes, withdrawn, EVENTS)
+        now = draw(format, size, outcomes, withdrawn, EVENTS, together)
         played = {key: pairing for pairing in now.pairings for key in pairing.played}
         assert played.keys() == outcomes.keys(), "a result no longer belongs to any pairing"
         assert all(set(outcomes[key].places) <= set(pairing.known) for key, pairing in played.items())
@@ -47,7 +48,8 @@ def play_out(format, size, *, draws=0.0, withdrawals=0.0):
             set(range(size)) - set(withdrawn) - {entrant for seats in running.values() for entrant in seats}
         )
         if free and chance.random() < withdrawals:
-            withdrawn.append(chance.choice(sorted(free)))
+            together.append(chance.sample(sorted(free), chance.randint(1, min(4, len(free)))))
+            withdrawn += together[-1]
     pytest.fail("it never ended")
 
 
@@ -140,6 +142,29 @@ def test_the_disqualified_lose_their_medals_and_come_last():
     race = Outcome({0: 1, 1: 2, 2: 3}, [0], {0: "gold", 1: "silver"})
     table = standings(draw(GAMES, 3, {"E1": race}, [0], ["Swim"]), disqualified=[0])
     assert [(it.entrant, it.medals.total()) for it in table] == [(1, 1), (2, 0), (0, 0)]
+
+
+def test_of_two_who_leave_together_neither_wins():
+    assert [
+        (it.entrant, it.place, it.wins) for it in standings(draw(KNOCKOUT, 3, {}, [1, 2], (), [[1, 2]]))
+    ] == [
+        (0, 1, 1),
+        (1, 2, 0),
+        (2, 2, 0),
+    ]
+    assert [it.points for it in standings(draw(ROBIN, 3, {}, [1, 2], (), [[1, 2]]))] == [2, 0, 0]
+
+
+def test_an_athlete_who_withdrew_ranks_below_one_with_the_same_medals_who_stayed():
+    table = standings(draw(GAMES, 3, {"E1": Outcome({0: 1, 1: 2, 2: 2}, [0], {0: "gold"})}, [1], ["Swim"]))
+    assert [(it.entrant, it.place) for it in table] == [(0, 1), (2, 2), (1, 3)]
+
+
+def test_the_losers_rounds_are_counted_from_one_in_spite_of_byes():
+    for size in SIZES[3:]:
+        assert (
+            next(it.stage for it in draw(DOUBLE, size, {}).pairings if it.key[0] == "L") == "Losers' round 1"
+        )
 
 
 def test_seeding_is_by_rating_and_then_by_lot():

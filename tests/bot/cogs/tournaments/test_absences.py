@@ -4,7 +4,7 @@ import pytest
 
 from bot.referee.referee import Referee
 from bot.services.admin.forget import forget_user
-from tests.bot.cogs.tournaments.cups import begin, heard, lose, record, thread_of, threads
+from tests.bot.cogs.tournaments.cups import begin, forbid_threads, heard, lose, record, thread_of, threads
 from tests.support.databases import contents
 from tests.support.server import said
 
@@ -127,6 +127,87 @@ async def test_an_undo_is_refused_once_a_later_match_has_been_played_on_it(serve
     await undo(server, final)
     assert (await record(server))["status"] == "open"
     assert "🏆" not in said(await server.slash(server.ana, "standings"))
+    assert "A result is undone, and play goes on: Final" in server.last and "no winner yet" in server.last
+
+
+@pytest.mark.parametrize("format", ["knockout", "double knockout"])
+async def test_an_undo_voids_the_later_matches_among_npcs(server, format):
+    await begin(server, server.ana, npcs="Mudrok, Mudrok, Mudrok", format=format)
+    await lose(server, server.ana)
+    assert "in the thread of its match" in await server.refused(server.mod, "mod undo", reason="A slip")
+    await undo(server, threads(server)[0])
+    assert "Void, and to be played afresh" in heard(server)
+    assert len(await winners(server)) == len((await contents(server.url))["results"]) == 1
+    await server.slash(server.ana, "tournament withdraw")
+    assert (await record(server))["champions"][0].startswith("Mudrok")
+
+
+async def test_without_threads_an_undo_calls_off_the_untouched_match_that_has_the_channel(server):
+    forbid_threads(server)
+    await server.env.settle()
+    players = {it.name: it for it in (server.ana, server.ben, server.member("Cy"), server.member("Dee"))}
+    await begin(server, *players.values())
+    first, second = await server.seats()
+    await lose(server, players[first], server.channel)
+    await undo(server, server.channel)
+    assert list(await server.seats()) == [first, second] and not (await contents(server.url))["results"]
+    assert "Called off for now: Semi-final" in server.last
+    await lose(server, players[second], server.channel)
+    for _ in range(2):
+        await lose(server, players[next(it for it in await server.seats() if it != first)], server.channel)
+    assert (await record(server))["champions"] == [first]
+
+
+async def test_a_withdrawal_that_lost_the_last_match_is_undone_in_that_match(server):
+    await begin(server, server.ana, npcs="Mudrok, Mudrok, Mudrok")
+    left = await server.slash(server.ana, "tournament withdraw")
+    assert "/mod undo" in said(await server.click(server.ana, "Undo", left))
+    assert "is back in" not in heard(server) and heard(server).count("wins Harvest Cup") == 1
+    await undo(server, threads(server)[0])
+    status = said(await server.slash(server.ana, "tournament status"))
+    assert "Still in: Ana" in status and "withdrew" not in status
+    assert "already been undone" in said(await server.click(server.ana, "Undo", left))
+
+
+@pytest.mark.parametrize("format", ["knockout", "double knockout", "round robin"])
+async def test_two_who_are_withdrawn_together_get_no_win_and_move_no_rating(server, format):
+    players = [server.ana, server.ben, server.member("Cy")]
+    await begin(server, *players, format=format)
+    absent = [it.name for it in players if it.name in threads(server)[0].name]
+    (present,) = (it.name for it in players if it.name not in absent)
+    assert "Dee" in await server.refused(server.mod, "tournament withdraw", entrant=f"{absent[0]}, Dee")
+    left = await server.slash(server.mod, "tournament withdraw", entrant=", ".join(absent))
+    exported = await record(server)
+    assert (exported["champions"], exported["matches"], len(threads(server))) == ([present], [], 1)
+    assert [it["wins"] for it in exported["standings"][1:]] == [0, 0]
+    assert not (await contents(server.url))["results"]
+    await server.click(server.mod, "Undo", left)
+    assert (await record(server))["status"] == "open" and len(threads(server)) == 2
+
+
+async def test_a_disqualified_athlete_loses_their_medal_everywhere_until_that_is_undone(server):
+    await server.dnd_sheet(server.ana, skills="athletics +30, nature +30, acrobatics +30, endurance +30")
+    await begin(server, server.ana, npcs="Pip", game="olympics", events="Swim, Swim")
+    await server.slash(server.ana, "match auto", mode="everything", channel=threads(server)[0])
+    left = await server.slash(server.mod, "tournament withdraw", entrant="Ana", disqualify=True)
+    for command in ("standings", "character show"):
+        assert "🥇" not in said(await server.slash(server.ana, command))
+    await server.click(server.mod, "Undo", left)
+    assert "🥇1" in said(await server.slash(server.ana, "standings"))
+
+
+async def test_the_winner_can_be_disqualified_after_the_final(server):
+    await begin(server, server.ana, server.ben)
+    await lose(server, server.ben)
+    (final,) = threads(server)
+    await server.slash(server.mod, "tournament start", name="Second", game="duel")
+    left = await server.slash(
+        server.mod, "tournament withdraw", entrant="Ana", disqualify=True, channel=final
+    )
+    assert f"Ben (<@{server.ben.id}>) wins Harvest Cup" in server.last
+    await server.click(server.mod, "Undo", left)
+    assert f"Ana (<@{server.ana.id}>) wins Harvest Cup" in server.last
+    assert "Ana is no longer disqualified" in heard(server)
 
 
 async def test_ending_calls_off_open_matches_and_can_be_undone(server):
@@ -134,6 +215,8 @@ async def test_ending_calls_off_open_matches_and_can_be_undone(server):
     ended = await server.slash(server.mod, "tournament end")
     assert (await record(server))["status"] == "finished" and not (await contents(server.url))["results"]
     assert (await server.export(channel=threads(server)[0]))["status"] == "finished"
+    assert [(await record(server))[key] for key in ("ended_early", "champions")] == [True, []]
+    assert "Still in" not in said(await server.slash(server.ana, "tournament status"))
     await server.click(server.mod, "Undo", ended)
     await lose(server, server.ana)
     assert await winners(server) == ["Ben"]

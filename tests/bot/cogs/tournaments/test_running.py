@@ -3,10 +3,11 @@
 from collections import Counter
 
 import discord
+import pytest
 
 from bot.demo.reading import parts
 from tests.bot.cogs.tournaments.cups import begin, forbid_threads, heard, lose, record, thread_of, threads
-from tests.support.server import said
+from tests.support.server import plain, said
 
 NPCS = "Trent Fischman, Granny Smith, Thurais, Rumbling King"
 
@@ -87,6 +88,40 @@ async def test_without_the_right_to_make_threads_matches_take_turns_in_the_chann
     )
 
 
+async def test_without_threads_it_says_once_which_match_it_waits_for(server):
+    forbid_threads(server)
+    await server.env.settle()
+    await server.slash(server.member("Cy"), "duel start")
+    await begin(server, server.ana, server.ben)
+    assert "waits for the duel" in said(await server.slash(server.ana, "tournament status"))
+    assert heard(server).count("waits for the duel") == 1
+    await server.slash(server.mod, "mod end")
+    status = said(await server.slash(server.ana, "tournament status"))
+    assert "waits for" not in status and "▶️" in status
+
+
+def captions(server):
+    return [plain(message) for message in server.public() if message.attachments]
+
+
+@pytest.mark.parametrize("format", ["knockout", "double knockout", "round robin"])
+async def test_rounds_that_npcs_finish_in_one_go_get_only_the_last_picture(server, format):
+    await begin(server, npcs=NPCS, format=format)
+    assert len(captions(server)) == 1 and "after" not in captions(server)[0]
+
+
+async def test_a_round_that_a_person_played_gets_its_picture(server):
+    await begin(server, server.ana, npcs=f"{NPCS}, Mudrok, Mudrok, Mudrok")
+    await lose(server, server.ana)
+    draw, first, last = captions(server)
+    assert "after round 1" in first and "after" not in draw + last
+
+
+async def test_a_race_names_its_event_once(server):
+    await begin(server, server.ana, server.ben, game="olympics", events="Swim")
+    assert "Harvest Cup · Event 1 · Swim · Round 1" in heard(server, threads(server)[0])
+
+
 async def test_a_match_whose_thread_is_deleted_goes_on_in_a_new_one(server):
     await begin(server, server.ana, server.ben)
     (doomed,) = threads(server)
@@ -94,7 +129,8 @@ async def test_a_match_whose_thread_is_deleted_goes_on_in_a_new_one(server):
     server.env.backend.delete_channel(doomed.id)
     await server.env.settle()
     (thread,) = threads(server)
-    assert await server.waiting(thread) == waiting and "its thread was deleted" in heard(server, thread)
+    assert await server.waiting(thread) == waiting and "has moved here" in heard(server, thread)
+    assert heard(server, thread).count("deleted") <= 1
     await lose(server, server.ben)
     assert "Ana (<@" in server.last
 

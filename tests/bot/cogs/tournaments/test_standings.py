@@ -1,5 +1,7 @@
 """/standings, and a character's record."""
 
+from bot.services.tournaments.ladder import tally
+from bot.store.results import Placing, Result
 from tests.bot.cogs.tournaments.cups import begin, lose
 from tests.support.server import said
 
@@ -51,3 +53,16 @@ async def test_another_players_sheet_shows_nothing_pending_or_secret(server):
         server.ben, "character show", player=server.ana, name="Newc"
     )
     assert "no sheet to show" in await server.refused(server.ben, "character show", player=server.mod)
+
+
+def test_players_who_are_all_level_behind_an_npc_keep_their_ratings():
+    def race(*places):
+        players = [
+            Placing("", user, None, None, "", place, False, "left") for user, place in enumerate(places, 1)
+        ]
+        npc = Placing("Pip", None, None, "Pip", "", 1, True, "left")
+        return Result(0, 0, 0, 0, "olympics", "", 0, 1, [npc, *players])
+
+    before, after = tally([race(2, 3)]), tally([race(2, 3), race(2, 2)])
+    assert before[1].rating > 1000
+    assert [(it.rating, it.rated) for it in after.values()] == [(it.rating, 1) for it in before.values()]

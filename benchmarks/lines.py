@@ -6,8 +6,16 @@ from dataclasses import dataclass
 from itertools import product
 
 from rules.asks import Answer, Ask, Option
+from rules.duel import opening, rounds
+from rules.duel.autoplay.ability_choice import abilities_for
+from rules.duel.autoplay.maneuver_choice import dice_of
+from rules.duel.bout import Bout, Stage
+from rules.duel.declarations import read_declaration
+from rules.duel.duelist import Duelist
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
+from rules.duel.statistics import counts
 from rules.refusal import Refusal
+from rules.table import Die, SelfPlayingTable
 
 #: Ways to meet all that is not the main move. Any other word is the option to take whenever it is offered.
 AS_SUGGESTED, NEVER = "as suggested", "never"
@@ -32,21 +40,41 @@ class Line:
         return _first_legal(ask, [self.move, *(Answer(option.value) for option in ask.options[:1])])
 
 
-class DuelLine(Line):
-    """It hides when it can and uses the abilities that the bot would, or it would be too easy to beat."""
+@dataclass(frozen=True)
+class DuelLine:
+    """A `plain` one declares openly and uses no ability. Any other hides, and uses all that suit it."""
+
+    maneuver: Maneuver
+    split: str = "even"
+    stance: Stance = Stance.NONE
+    plain: bool = False
 
     @property
     def label(self) -> str:
-        return str(self.move)
+        split = f"; offence: {self.split}" if RULES[self.maneuver].splits else ""
+        extras = "plain" if self.plain else "hides and uses abilities"
+        return f"{self.maneuver}{split}; stance: {self.stance}; {extras}"
 
-    def answer(self, ask: Ask) -> Answer:
-        if not ask.main or ask.suggested is None:
-            return ask.suggested or ask.safe
-        hidden = self.move.details | {"hide": ask.suggested.many("hide")}
-        if using := ask.suggested.many("using"):
-            with suppress(Refusal):
-                return ask.settle(Answer(self.move.choice, hidden | {"using": using}))
-        return Answer(self.move.choice, hidden)
+    def declaration(self, bout: Bout, duelist: Duelist) -> Answer:
+        hide = "no" if self.plain or bout.declares_last(duelist) else "yes"
+        bare = Answer.of(self.maneuver.value, offense=self.split, stance=self.stance.value, hide=hide)
+        if self.plain:
+            return bare
+        declared, (_, attack, defense) = read_declaration(bout, duelist, bare), counts(bout, duelist)
+        dice = dice_of(self.maneuver, declared.pool, declared.offense, attack, defense)
+        using = abilities_for(bout, duelist, bout.foes(duelist)[0], duelist, *dice)
+        return Answer(bare.choice, bare.details | {"using": tuple(using)})
+
+    def play(self, bout: Bout, seat: str, die: Die) -> Bout:
+        """From the lobby to the end, on the table of simulations: a close line needs thousands of duels."""
+        table, duelist = SelfPlayingTable(die), bout[seat]
+        opening.begin(bout, table)
+        while bout.stage is not Stage.OVER:
+            if bout.stage is Stage.DECLARE and next(iter(bout.undeclared), None) is duelist:
+                rounds.declare(bout, duelist, self.declaration(bout, duelist), table)
+            else:
+                rounds.step(bout, table)
+        return bout
 
 
 PASSIVE = Line(Answer("pass"), "dodge")
@@ -61,8 +89,6 @@ def _first_legal(ask: Ask, answers: Sequence[Answer]) -> Answer:
 
 def lines_for(game: str, asks: Sequence[Ask]) -> list[Line]:
     """`asks` are main moves that the seat has been offered."""
-    if game == "duel":
-        return list(_duel_lines())
     options = [option for ask in asks for option in ask.options if not option.free]
     moves = {str(move): move for option in options for move in _moves(option)}
     ways = (AS_SUGGESTED, NEVER, "dodge") if game == "freakfest" else (AS_SUGGESTED, NEVER)
@@ -77,12 +103,12 @@ def _moves(option: Option) -> list[Answer]:
     return [Answer(option.value)]
 
 
-def _duel_lines() -> Iterator[Line]:
-    """Each maneuver, at an even split and at both extremes, with each stance that it allows."""
+def duel_lines() -> Iterator[DuelLine]:
+    """Each maneuver, at an even split and at both extremes, with each stance that it allows, plain or not."""
     for maneuver, rule in RULES.items():
-        splits: list[str | None] = ["even", "all"] if rule.splits else [None]
+        splits = ["even", "all"] if rule.splits else ["even"]
         splits += ["none"] if rule.splits and maneuver is not Maneuver.COMMITTED_ATTACK else []
         stances = [Stance.NONE, *([Stance.AUTO] if rule.reactions else [])]
         stances += [stance for stance, reaction in _STANCE_NEEDS.items() if reaction in rule.reactions]
-        for split, stance in product(splits, stances):
-            yield DuelLine(Answer.of(maneuver.value, offense=split, stance=stance.value))
+        for split, stance, plain in product(splits, stances, (False, True)):
+            yield DuelLine(maneuver, split, stance, plain)

@@ -2,6 +2,7 @@
 
 import time
 import timeit
+from collections.abc import Callable
 from statistics import median
 
 import d20  # type: ignore[import-untyped]
@@ -29,9 +30,14 @@ class _CountingStrikes(FaceOff):
         super().step(state, table)
 
 
+def _cost(function: Callable[[], object], calls: int = 1) -> float:
+    """Seconds of this process's own time for a call, which other work on the machine does not add to."""
+    return timeit.timeit(function, number=calls, timer=time.process_time) / calls
+
+
 def _uncached_roll() -> float:
     # d20 skips its parse cache when labels are allowed.
-    return timeit.timeit(lambda: d20.roll("1d20+5", allow_comments=True), number=700) / 700
+    return _cost(lambda: d20.roll("1d20+5", allow_comments=True), 700)
 
 
 def _strike() -> Figure:
@@ -41,10 +47,10 @@ def _strike() -> Figure:
     # They take short turns, so that a busy spell slows them alike. Every turn plays the same matches.
     for _ in range(_TURNS):
         studies = against_each(game, pool.lineup([STOCK])[0], pool.opponents(), {}, pool.world)
-        game.strikes, started = 0, time.perf_counter()
+        game.strikes, started = 0, time.process_time()
         for study in studies:
             study.play(_MATCHES)
-        ours.append((time.perf_counter() - started) / game.strikes)
+        ours.append((time.process_time() - started) / game.strikes)
         theirs.append(_uncached_roll())
     return Figure("Simulated Face Off strike", min(ours) * 1e6, min(theirs) * 1e6, "µs", "d20, uncached", 3)
 
@@ -54,7 +60,7 @@ def _duel() -> Figure:
     pool = Pool(Duel.key, None)
     study, ours, theirs = Study.of(pool.game, pool.lineup([]), {}, pool.world), [], []
     for _ in range(_TURNS):
-        ours.append(timeit.timeit(lambda: study.play(_DUELS), number=1) / _DUELS)
+        ours.append(_cost(lambda: study.play(_DUELS)) / _DUELS)
         theirs.append(_uncached_roll())
     # Duels differ in length, so the quickest turn would flatter them.
     return Figure("Simulated duel", median(ours) * 1e6, median(theirs) * 1e6, "µs", "d20, uncached", 35)
@@ -64,7 +70,7 @@ def _pace(key: str) -> Figure:
     """A stock player against the game's first NPC."""
     pool = Pool(key, None)
     study = Study.of(pool.game, pool.lineup([]), {}, pool.world)
-    pace = 100 / min(timeit.repeat(lambda: study.play(100), number=1, repeat=3))
+    pace = 100 / min(_cost(lambda: study.play(100)) for _ in range(3))
     name = f"Simulating {pool.game.title}"
     return Figure(name, pace, MATCHES / 60, "matches/s", f"{MATCHES:,} in a minute", None)
 

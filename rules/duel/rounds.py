@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from rules.asks import Answer
 from rules.duel import abilities, hands, reactions
 from rules.duel.attacks import make_attack
 from rules.duel.autoplay import tactics
@@ -72,10 +73,14 @@ def _open_round(bout: Bout, table: Table) -> None:
 
 
 def _declare(bout: Bout, duelist: Duelist, table: Table) -> None:
-    """Nothing is spent until the reveal, so that a hidden maneuver leaves no trace."""
     # With nobody to choose or to read, menus and previews would be most of a simulation's work.
     unattended = isinstance(table, SelfPlayingTable)
     answer = tactics.maneuver(bout, duelist) if unattended else table.ask(maneuver_ask(bout, duelist))
+    declare(bout, duelist, answer, table)
+
+
+def declare(bout: Bout, duelist: Duelist, answer: Answer, table: Table) -> None:
+    """Nothing is spent until the reveal, so that a hidden maneuver leaves no trace."""
     duelist.declaration = declared = read_declaration(bout, duelist, answer)
     if not declared.hidden:
         _announce(bout, duelist, declared, "declares", table)

@@ -6,11 +6,10 @@ from benchmarks.lines import DuelLine
 from benchmarks.opponents import Arena, Pairing
 from bot.cli.lineups import STOCK
 from rules import codec
-from rules.asks import Answer
 from rules.duel import Duel, hands
 from rules.duel.autoplay.endurance import Stamina, endurance
 from rules.duel.autoplay.maneuver_choice import dice_of
-from rules.duel.maneuvers import RULES, Maneuver, Reaction
+from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
 from rules.duel.roster import ROSTER
 from rules.duel.terms import total
 from rules.table import SelfPlayingTable
@@ -56,8 +55,24 @@ def test_stock_opponents_vary_their_maneuvers_and_seldom_draw(mirrors):
 @pytest.mark.parametrize("vigor", ["score", "modifier"])
 def test_all_out_attack_every_round_does_not_beat_its_mirror(vigor):
     arena = Arena(Pairing("duel", STOCK, {"vigor": vigor}))
-    wins = arena.tally(DuelLine(Answer.of("all-out attack")), 250)
+    wins = arena.tally(DuelLine(Maneuver.ALL_OUT_ATTACK, plain=True), 600)
     assert wins["Player"] <= 0.55 * wins.total()
+
+
+@pytest.mark.parametrize("npc", [npc.name for npc in ROSTER])
+@pytest.mark.parametrize("plain", [True, False])
+def test_a_fixed_line_plays_the_same_duel_in_the_benchmark_as_in_a_channel(npc, plain):
+    line = DuelLine(Maneuver.FEINT, "all", Stance.AUTO, plain)
+    match = Tabletop(Duel(), die=seeded_die(1))
+    sheet = next(sheet for sheet in ROSTER if sheet.name == npc)
+    match.join("Player", sheet).join("Opponent", sheet, automatic=True)
+    lobby = match.game.load(match.position.state, match.game.version)
+    match.die = seeded_die(1)
+    match.begin()
+    while match.ask:
+        bout = match.state
+        match.answer(line.declaration(bout, bout["Player"]) if match.ask.main else match.ask.suggested)
+    assert codec.dump(line.play(lobby, "Player", seeded_die(1))) == match.position.state
 
 
 def test_a_duelist_who_will_surely_drop_keeps_the_chance_of_resolve():

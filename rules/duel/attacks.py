@@ -92,10 +92,13 @@ def _suffer(bout: Bout, blow: Exchange, table: Table) -> None:
     defender.worn += 1
     if defender.hand.maneuver is not Maneuver.ALL_OUT_ATTACK:
         _spend_held(defender)
-    change = lose_vigor(defender, blow.lost) if blow.lost else None
+    change = lose_vigor(defender, blow.lost) if blow.lost and defender.all_vigor else None
     tell_exchange(bout, blow, change, table)
-    if change and change.before and not change.after:
+    if change and not change.after:
         resolve(bout, defender, table)
+        # A Reaction Attack may be on someone who flees, and is out at once.
+        if not defender.vigor and defender.hand.unrolled and blow.origin is not Reaction.ATTACK:
+            table.say(Entry(defender.name, "is spent, but fights to the round’s end"))
 
 
 def _spend_held(duelist: Duelist) -> None:

@@ -1,6 +1,6 @@
 """The duel as one viewer may see it."""
 
-from rules.board import Board, Fate, Meter, SeatView, Viewer
+from rules.board import PUBLIC, Board, Fate, Meter, SeatView, Viewer
 from rules.duel.abilities import ACTIVATED
 from rules.duel.bout import Bout, Ending, Stage
 from rules.duel.duelist import Duelist, known_declaration
@@ -29,7 +29,7 @@ def board(bout: Bout, viewer: Viewer) -> Board:
             f"Strike order: {', '.join(duelist.name for duelist in bout.standing)}. The last chooses first."
         )
         # Flinching can still change it until the first round.
-        (notes if bout.round <= 1 else key).append(order)
+        (key if bout.round else notes).append(order)
     seats = tuple(_seat(bout, duelist, viewer) for duelist in bout.duelists.values())
     return Board(_heading(bout), seats, bout.round, tuple(notes), key=tuple(key))
 
@@ -43,26 +43,31 @@ def _heading(bout: Bout) -> str:
 def _seat(bout: Bout, duelist: Duelist, viewer: Viewer) -> SeatView:
     known = duelist.declaration if viewer.moderator else known_declaration(duelist, viewer.seats)
     vigor = Meter("Vigor", duelist.all_vigor, duelist.full_vigor + duelist.wild_vigor, bar=True)
+    # Once nobody has a maneuver left to choose, the channel needs the room for the blows.
+    declared = _declared(duelist, known) if bout.stage is Stage.DECLARE or viewer != PUBLIC else ()
+    notes = (*declared, *_notes(duelist))
     return SeatView(
         duelist.name,
         (vigor, *_clashing(bout, duelist), *_hidden_split(bout, duelist, known)),
         duelist.side,
         duelist.fate,
         _FATES.get(duelist.fate, duelist.shape),
-        _notes(duelist, known) if duelist.standing and bout.stage is not Stage.OVER else (),
+        notes if duelist.standing and bout.stage is not Stage.OVER else (),
         _details(bout, duelist, known),
     )
 
 
 def _clashing(bout: Bout, duelist: Duelist) -> list[Meter]:
-    """The two pools, while a defender weighs a Dodge or a Parry."""
+    """The two pools, while a defender weighs a Dodge or a Parry. A prompt could not hide an NPC's."""
     if bout.clash is None:
         return []
     attacker, attack = bout[bout.clash.attacker], bout.clash.attack
     if duelist is attacker:
-        return [Meter("Offence", offense_dice(bout, attacker, attack).count)]
+        dice = offense_dice(bout, attacker, attack).count
+        return [Meter("Offence", dice, brief=f"attacks with {counted(dice, 'die', 'dice')}")]
     if duelist.name == attack.target:
-        return [Meter("Defence", defense_dice(bout, duelist, attacker, attack.dex_save).count)]
+        dice = defense_dice(bout, duelist, attacker, attack.dex_save).count
+        return [Meter("Defence", dice, brief=f"defends with {dice}")]
     return []
 
 
@@ -74,12 +79,14 @@ def _hidden_split(bout: Bout, duelist: Duelist, known: Declaration | None) -> li
     return [Meter(term.label[0].upper() + term.label[1:], term.value) for term in terms]
 
 
-def _notes(duelist: Duelist, known: Declaration | None) -> tuple[str, ...]:
-    notes: list[str] = []
+def _declared(duelist: Duelist, known: Declaration | None) -> tuple[str, ...]:
     if known:
-        notes.append(headline(known) + (" (hidden)" if known.hidden else ""))
-    elif duelist.declaration:
-        notes.append("Hidden maneuver")
+        return (headline(known) + (" (hidden)" if known.hidden else ""),)
+    return ("Hidden maneuver",) if duelist.declaration else ()
+
+
+def _notes(duelist: Duelist) -> tuple[str, ...]:
+    notes = [] if duelist.vigor else ["Out at the round’s end"]
     for condition, source in duelist.conditions.items():
         notes.append(condition.title() + (f" by {source}" if source else ""))
     if mark := duelist.hand.mark:

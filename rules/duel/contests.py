@@ -43,6 +43,8 @@ class Contest(NamedTuple):
     lost: str
     #: The pool that the dice count as, if either.
     edge: Edge | None = None
+    #: What a win does, where its line leaves that unsaid.
+    effect: str = ""
 
 
 def opposed(
@@ -62,7 +64,7 @@ def _parts(contest: Contest, actor: str, opponent: str, margin: int) -> tuple[To
     bout, key = contest.bout, contest.bout.next_exchange()
     asides = [note for name in (actor, opponent) for note in scoring_notes(bout[name], contest.edge)]
     rest = "".join(f"; {aside}" for aside in (["a tie is not enough"] if margin == 0 else []) + asides)
-    lead = contest.won if margin > 0 else contest.lost
+    lead, rest = (contest.won, contest.effect + rest) if margin > 0 else (contest.lost, rest)
     return Told(key, working=f"for {actor}"), Told(
         key, lead, rest, working=f"for {opponent}", joint="against"
     )

@@ -56,13 +56,14 @@ class _Dilemma:
             self.defender.name,
             "reaction",
             f"{self.attacker.name} is attacking you. How do you meet it?",
-            [*options, Option("none", "Just defend", "Keep your offence dice")],
+            [Option("none", "Just defend", "Keep your offence dice"), *options],
             safe=_NONE,
             suggested=self.best(),
             reaction=True,
             lethal=self.bout.ending is Ending.DEATH,
             barred=self.barred,
             check=self._preview,
+            routine=True,
         )
 
     def best(self) -> Answer:

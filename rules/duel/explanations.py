@@ -8,10 +8,7 @@ EXPLANATIONS = {
         "Failing costs nothing."
     ),
     "maneuver": (
-        "Split your dice between offence, rolled at your target, and defence, rolled when you are attacked. "
-        "The maneuver adds dice or limits the split.\n"
-        "Your hits less their dodges is the Vigor that they lose. Whoever ends a round at 0 is out.\n"
-        "All-Out Attack deals the most, but gives up Resolve: the roll that can keep you up at 1 Vigor.\n"
+        "Pick a maneuver, and how many of your dice attack. The rest defend you this round.\n"
         "Hiding is free, and keeps your choice from those who choose after you unless they beat your roll."
     ),
     "reaction": (
@@ -23,7 +20,9 @@ EXPLANATIONS = {
     ),
     "counter": (
         "A foe is using an ability or a spell. You both roll proficiency + best modifier in dice.\n"
-        "If you score more, they lose its benefit and still pay for it. Trying costs you nothing."
+        "If you score more, they lose its benefit and still pay for it. Trying costs you nothing.\n"
+        "You are asked because you may want it to work, as on another foe. "
+        "To Counter unasked, choose a way to react when you declare."
     ),
     "countercharm": (
         "A foe is spending dice that a bard gave them. You roll your Defense dice against that bard's.\n"

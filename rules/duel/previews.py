@@ -50,14 +50,17 @@ def pool_lines(title: str, dice: Dice) -> list[str]:
 
 
 def headline(declared: Declaration, *, figures: bool = False) -> str:
-    """`Attack on Ben, using Rage (offence)`. With `figures`, it has the levels of spell slots."""
+    """`Attack on Ben, using Rage (offence)`. With `figures`, it has the levels of spell slots.
+
+    What has been countered is left out.
+    """
     text, foes = declared.maneuver.label, declared.foes
     if foes and declared.maneuver is not Maneuver.ALL_OUT_DEFENSE:
         text += f" on {listing(foes)}"
     if declared.loans:
         text += f", covering {listing([loan.taker for loan in declared.loans])}"
-    if declared.uses:
-        text += f", using {listing(abilities.describe(use, foes, figures=figures) for use in declared.uses)}"
+    if uses := [use for use in declared.uses if not use.countered]:
+        text += f", using {listing(abilities.describe(use, foes, figures=figures) for use in uses)}"
     return text
 
 

@@ -9,6 +9,7 @@ from rules.duel.bout import Bout
 from rules.duel.contests import Contest, opposed
 from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
+from rules.duel.hands import BOOSTS, RECKLESS_PRICE
 from rules.duel.maneuvers import Maneuver, Reaction, Stance
 from rules.duel.pools import base_defense_dice, contest_dice
 from rules.duel.round_state import Edge, Use
@@ -61,11 +62,20 @@ def counters(bout: Bout, user: Duelist, uses: Sequence[Use], table: Table) -> No
             resisting = contest_dice(bout, user, statistics.counter_pool(user))
             deed = f"tries to Counter {user.name}'s {name}"
             what = f"{user.name}’s {name}"
-            told = Contest(bout, f"{foe.name} counters {what}", f"{foe.name} fails to counter {what}")
+            won, lost = f"{foe.name} counters {what}", f"{foe.name} fails to counter {what}"
+            told = Contest(bout, won, lost, effect=_loss(use))
             margin = opposed(
                 dice, deed, resisting, table, won=f"{name} is lost", lost=f"{name} holds", told=told
             )
             use.countered = margin > 0
+
+
+def _loss(use: Use) -> str:
+    """What a Counter does to an ability. Only numbers from the rules are named, as a seat's may be hidden."""
+    if use.feature not in BOOSTS:
+        return ": it does nothing"
+    price = f", but still costs {RECKLESS_PRICE} defence" if use.feature is Feature.RECKLESS_ATTACK else ""
+    return f": it loses its {BOOSTS[use.feature]} dice{price}"
 
 
 def countercharmed(bout: Bout, inspired: Duelist, table: Table) -> bool:

@@ -38,17 +38,24 @@ def tell_exchange(bout: Bout, blow: Exchange, change: Change | None, table: Tabl
         return
     hits, dodges = blow.hits.net, blow.dodges.net
     deed, scored = f"{_VERBS[blow.origin]} {defender}", counted(max(0, hits), "hit")
-    told = Told(key, working="hit" if hits == 1 else "hits")
+    # A score below 0 is no count of hits or dodges, and cannot be read after a minus sign.
+    plain = min(hits, dodges) >= 0
+    told = Told(key, working=("hit" if hits == 1 else "hits") if plain else "on offence")
     table.say(Entry(attacker, deed, Tone.ROLL, pool=blow.hits, outcome=scored, told=told))
     text = _DEFENDS[blow.reply] if blow.dodges.faces else "has no defence"
     tone, outcome = (Tone.HIT, f"{blow.lost} damage") if blow.lost else (Tone.MISS, "unhurt")
     outcome += " (doubled)" if blow.lost and blow.reply is Reaction.DODGE else ""
-    told = _wound(blow, key) if blow.lost else _no_wound(blow, key)
-    told.working, told.joint = "dodge" if dodges == 1 else "dodges", "−"
+    told = _no_wound(blow, key) if not blow.lost else _wound(blow, key) if change else _wasted(blow, key)
+    told.working = ("dodge" if dodges == 1 else "dodges") if plain else "on defence"
+    told.joint = "−" if plain else "against"
     table.say(Entry(defender, text, tone, pool=blow.dodges, outcome=outcome, change=change, told=told))
     joint, result = _result(blow)
     told = Told(key, working=" · ".join([result, *_asides(blow)]), joint=joint)
     table.say(Entry(defender, f"takes {blow.lost} damage: hits less dodges", told=told))
+
+
+def _wasted(blow: Exchange, key: str) -> Told:
+    return Told(key, f"{blow.attacker.name} hits {blow.defender.name}", ", who has no Vigor left to lose")
 
 
 def _wound(blow: Exchange, key: str) -> Told:
@@ -81,25 +88,21 @@ def _no_wound(blow: Exchange, key: str) -> Told:
 
 def _result(blow: Exchange) -> tuple[str, str]:
     """How hits less dodges ends, with its joint. An arrow marks what is not plain arithmetic."""
-    margin = blow.hits.net - blow.dodges.net
+    hits, dodges = blow.hits.net, blow.dodges.net
     if not blow.lost:
-        return ("=", "0") if margin == 0 else ("→", "no damage")
+        return ("=", "0") if hits == dodges >= 0 else ("→", "no damage")
     doubled = blow.reply is Reaction.DODGE
-    single = blow.lost // 2 if doubled else blow.lost
-    text = str(single) if single == margin else f"{single}, as hits stop at 0"
-    return "=" if single == margin else "→", text + (
-        f", doubled to {blow.lost} by the Dodge" if doubled else ""
-    )
+    damage = f"{blow.lost // 2}, doubled to {blow.lost} by the Dodge" if doubled else str(blow.lost)
+    if dodges >= 0:
+        return "=", damage
+    # Only in a Reaction Attack do fumbles count for anything once the hits are gone.
+    slips = f" − {-hits} for a fumbled attack" if hits < 0 and blow.origin is Reaction.ATTACK else ""
+    return "→", f"{counted(max(0, hits), 'hit')} + {-dodges} for a fumbled defence{slips} = {damage}"
 
 
 def _asides(blow: Exchange) -> list[str]:
     attacker, defender = blow.attacker, blow.defender
-    asides = scoring_notes(attacker, Edge.OFFENSE, defender) + scoring_notes(defender, Edge.DEFENSE)
-    if blow.lost and blow.dodges.net < 0 and (blow.hits.net <= 0 or blow.reply is Reaction.DODGE):
-        asides.append("a fumbled defence adds to the damage")
-    if not attacker.vigor:
-        asides.append(f"{attacker.name} is spent, but fights to the round’s end")
-    return asides
+    return scoring_notes(attacker, Edge.OFFENSE, defender) + scoring_notes(defender, Edge.DEFENSE)
 
 
 def scoring_notes(roller: Duelist, edge: Edge | None, target: Duelist | None = None) -> list[str]:

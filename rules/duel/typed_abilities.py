@@ -176,7 +176,11 @@ def _aim(
     if aim is Aim.FOE:
         legal = [*foes, *(foe.name for foe in bout.targets(duelist))]
     else:
-        allies = [ally.name for ally in bout.allies(duelist)]
+        deaf = [ally.name for ally in bout.allies(duelist) if not ally.hears]
+        allies = [ally.name for ally in bout.allies(duelist) if ally.hears]
+        meant = named or (deaf if aim is Aim.ALLY and not allies else [])
+        if lost := [name for name in meant if name in deaf]:
+            raise Refusal(f"{lost[0]} is deafened, so your {name_of(use)} would do nothing for them.")
         legal = [duelist.name, *allies] if aim is Aim.SELF_OR_ALLY else allies
     for name in named:
         if name not in legal:

@@ -8,7 +8,7 @@ from rules.duel.maneuvers import Reaction, resolve_needs
 from rules.duel.pools import RELENTLESS_DICE, base_defense_dice, bonuses
 from rules.duel.round_state import Edge
 from rules.duel.telling import scoring_notes
-from rules.entries import Change, Entry, Told, Tone
+from rules.entries import Change, Entry, Sum, Term, Told, Tone
 from rules.names import listing
 from rules.table import Table
 
@@ -43,23 +43,11 @@ def resolve(bout: Bout, duelist: Duelist, table: Table) -> None:
     rest = "; ".join([f"which needed {needed} successes", *scoring_notes(duelist, Edge.DEFENSE)])
     if pool.net >= needed:
         duelist.vigor = 1
-        change, told = (
-            vigor_change(duelist, 0),
-            Told(
-                "",
-                f"{name} stays up on Resolve",
-                f", {rest}",
-                working="successes" if pool.net != 1 else "success",
-            ),
-        )
+        told = Told("", f"{name} stays up on Resolve", f", {rest}", working="for Resolve")
+        change = vigor_change(duelist, 0)
         table.say(Entry(name, text, Tone.BOON, pool=pool, outcome="stays up", change=change, told=told))
     else:
-        told = Told(
-            "",
-            f"{name} fails the Resolve roll to stay up",
-            f", {rest}",
-            working="successes" if pool.net != 1 else "success",
-        )
+        told = Told("", f"{name} fails the Resolve roll to stay up", f", {rest}", working="for Resolve")
         table.say(Entry(name, text, Tone.MISS, pool=pool, outcome="fails", told=told))
 
 
@@ -111,8 +99,15 @@ def finish(bout: Bout, result: str, table: Table) -> None:
     for duelist in bout.duelists.values():
         # Even a wound that rounds to no hit points, or the words would tell how few a hidden NPC has.
         if duelist.vigor < duelist.full_vigor:
-            hp = duelist.sheet.hp
-            change = Change(duelist.name, "HP", hp, hp - duelist.hit_points_lost, duelist.shape)
-            table.say(Entry(duelist.name, "ends the duel wounded", change=change))
+            table.say(_wounds(duelist))
         else:
             table.say(Entry(duelist.name, "loses no hit points"))
+
+
+def _wounds(duelist: Duelist) -> Entry:
+    name, hp, full = duelist.name, duelist.sheet.hp, duelist.full_vigor
+    loss = Term(-duelist.hit_points_lost, f"for losing {full - duelist.vigor} of {full} Vigor")
+    left = Sum.of(0, (), Term(hp, "HP"), loss)
+    told = Told("", f"{name}’s hit points", "after the duel", working="in proportion:")
+    change = Change(name, "HP", hp, left.total, duelist.shape)
+    return Entry(name, "ends the duel wounded", roll=left, change=change, told=told)

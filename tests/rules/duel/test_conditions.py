@@ -77,11 +77,10 @@ def test_a_duelist_charmed_by_their_only_foe_attacks_nobody():
 
 
 def test_the_deafened_get_nothing_from_allies():
-    match = pair(Ana="sneak attack", Cy="aura, slots 2, lay on hands, bardic inspiration").afflict(
-        "Ana", "deafened"
-    )
+    match = pair(Ana="sneak attack", Cy="aura, slots 2, lay on hands, bardic inspiration")
     gifts = ["spell 1 friendly Ana", "lay on hands Ana", "bardic inspiration Ana"]
-    match.play(Ana=move(), Ben=move(targets="Ana"), Cy=move("evaluate", using=gifts))
+    match.answer("evaluate", using=gifts, stance="none").afflict("Ana", "deafened")
+    match.play(Ana=move(), Ben=move(targets="Ana"))
     assert match.said("Ana is deafened, and cannot hear Cy")
     assert (match.defense("Ana"), match.said("Sneak Attack")) == ([7], False)
     assert "Inspired" not in match.seat("Ana").notes
@@ -92,6 +91,19 @@ def test_nothing_is_lent_to_a_deafened_ally():
     assert "Ana" not in repr(match.ask.option("evaluate").fields)
     with pytest.raises(Refusal, match="Ana is deafened"):
         match.answer("evaluate", targets="Ana 2")
+
+
+@pytest.mark.parametrize("gift", ["spell 1 friendly Ana", "lay on hands Ana", "bardic inspiration"])
+def test_no_ability_is_spent_on_a_deafened_ally(gift):
+    match = pair(Cy="slots 2, lay on hands, bardic inspiration").afflict("Ana", "deafened")
+    with pytest.raises(Refusal, match="Ana is deafened"):
+        match.answer("attack", using=gift)
+
+
+def test_the_deafened_can_still_help_themselves():
+    assert "3 Lay on Hands" in duel(Ben="lay on hands").afflict("Ben", "deafened").preview(
+        "Ben", using="lay on hands"
+    )
 
 
 def test_a_moderator_clears_a_condition_and_must_name_an_unclear_source():

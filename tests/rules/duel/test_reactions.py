@@ -13,9 +13,9 @@ def attacked(maneuver="attack", features=""):
 @pytest.mark.parametrize(
     ("maneuver", "offered"),
     [
-        ("attack", ["dodge", "parry", "none"]),
-        ("evaluate", ["dodge", "parry", "none"]),
-        ("defensive attack", ["dodge", "none"]),
+        ("attack", ["none", "dodge", "parry"]),
+        ("evaluate", ["none", "dodge", "parry"]),
+        ("defensive attack", ["none", "dodge"]),
     ],
 )
 def test_the_maneuver_decides_which_replies_are_offered(maneuver, offered):

@@ -5,9 +5,10 @@ import random
 import pytest
 
 from bot.views.entries import story
+from rules.board import MODERATOR, PUBLIC
 from rules.duel import Duel
 from rules.duel.explanations import EXPLANATIONS
-from rules.edits import Call
+from rules.edits import Call, Remove
 from tests.rules.duel.ring import CRIT, FUMBLE, HIT, MISS, duel, move, pair
 from tests.support.random_play import lobby, random_answer
 
@@ -31,11 +32,15 @@ def test_an_exchange_is_one_line_with_hits_less_dodges_beneath():
     [
         ([HIT, MISS, CRIT], "Ben fends off Ana’s attack", "→ no damage"),
         ([MISS, MISS], "Ana’s attack misses Ben", "= 0"),
-        ([HIT, MISS, FUMBLE, FUMBLE], "Ana hits Ben for 3 Vigor, 2 from fumbling the defence", "= 3"),
+        (
+            [HIT, MISS, FUMBLE, FUMBLE],
+            "Ana hits Ben for 3 Vigor, 2 from fumbling the defence",
+            "→ 1 hit + 2 for a fumbled defence = 3",
+        ),
         (
             [FUMBLE, MISS, FUMBLE],
             "Ben fumbles their defence against Ana and loses 1",
-            "→ 1, as hits stop at 0",
+            "→ 0 hits + 1 for a fumbled defence = 1",
         ),
     ],
 )
@@ -43,6 +48,44 @@ def test_fumbles_and_floors_are_spelled_out(dice, line, end):
     words = told(duel().play(Ana=TWO_DICE, dice=dice))
     assert line in words
     assert f") {end}" in words
+    assert "− −" not in words
+
+
+def test_a_reaction_attack_counts_the_fumbles_of_both():
+    match = duel().edit(Call("Ana", "reaction attack", "Ben"))
+    match.answer("reaction attack", dice=[FUMBLE, MISS, MISS, MISS, FUMBLE, FUMBLE, FUMBLE])
+    assert "→ 0 hits + 3 for a fumbled defence − 1 for a fumbled attack = 2" in told(match)
+
+
+def test_a_counter_says_what_it_did_and_the_ability_leaves_the_board():
+    match = duel(Ben="rage, reckless attack").answer("attack", using=["rage", "reckless attack"])
+    match.answer("attack").answer("counter", dice=([HIT] * 6 + [MISS] * 6) * 2)
+    assert "Ana counters Ben’s Rage: it does nothing" in told(match)
+    assert "Reckless Attack: it loses its 4 dice, but still costs 2 defence" in told(match)
+    assert [seat.notes for seat in match.board(MODERATOR).seats] == [("Attack on Ben",), ("Attack on Ana",)]
+
+
+def test_while_blows_fall_the_channels_board_has_only_the_two_pools():
+    match = duel().answer("attack").answer("all-out attack")
+    board = match.board(PUBLIC)
+    assert [seat.meters[1].brief for seat in board.seats] == ["attacks with 15 dice", "defends with 7"]
+    assert (board.notes, [seat.notes for seat in board.seats], match.ask.routine) == ((), [(), ()], True)
+
+
+def test_a_duelist_at_no_vigor_is_told_so_at_once_and_loses_no_more():
+    match = duel(Cy="").set_vigor("Cy", 1).answer("attack").answer("attack", targets="Cy", stance="none")
+    match.answer("attack", targets="Cy").answer("none", dice=[CRIT])
+    assert told(match).endswith("Cy is spent, but fights to the round’s end")
+    assert (match.waiting, match.seat("Cy").notes[-1]) == (("Cy", "reaction"), "Out at the round’s end")
+    words = told(match.answer("none", dice=[CRIT]))
+    assert "Ben hits Cy, who has no Vigor left to lose\n" in words
+    assert "0 → 0" not in words
+
+
+def test_the_hit_points_at_the_end_come_with_their_sum():
+    words = told(duel().set_vigor("Ben", 9).edit(Remove("Ana", "yields")))
+    assert "Ben’s hit points after the duel · 40 → 24\n" in words
+    assert "-# in proportion: 40 HP − 16 for losing 6 of 15 Vigor = 24" in words
 
 
 def test_a_dodge_tells_of_its_doubling_and_of_the_attack_that_it_used_up():

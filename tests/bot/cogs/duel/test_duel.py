@@ -89,8 +89,8 @@ async def test_a_defender_sees_the_pools_and_the_odds_before_reacting(server):
     await open_duel(server, {server.ana: "", server.ben: ""})
     await server.slash(server.ben, "duel declare", maneuver="attack")
     await server.slash(server.ana, "duel declare", maneuver="all-out attack")
-    assert "Offence 15" in server.last
-    assert "Defence 7" in server.last
+    assert "Ana · attacks with 15 dice" in server.last
+    assert "Ben 👈 · defends with 7" in server.last
     assert "Parry, with 11 dice" in said(await server.click(server.ben, "Odds"))
     assert "comes first" in await server.refused(server.ben, "duel declare", maneuver="attack")
     panel = await server.pick(server.ben, await server.click(server.ben, "Dodge"), "dice", "3")
@@ -150,5 +150,5 @@ async def test_a_whole_duel_is_played_by_button(server):
         answer = await server.click(server.ana, server.buttons[0])
         if panels := [message for message in shown(answer) if message.flags.ephemeral]:
             await server.click(server.ana, labels_of(panels[-1])[0], panels[-1])
-    assert "ends the duel wounded" in "\n".join(map(plain, server.public()))
+    assert "hit points after the duel" in "\n".join(map(plain, server.public()))
     assert (await server.export())["status"] == "finished"

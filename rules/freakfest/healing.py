@@ -8,6 +8,7 @@ from rules.freakfest.catalog import Catalog, Item
 from rules.freakfest.character import Character, Gear
 from rules.freakfest.inventory import carried, held, use_up
 from rules.freakfest.limits import MOST_HEALTH, within
+from rules.freakfest.loot import is_secret
 from rules.freakfest.options import OVERHEAL, house_rule
 from rules.game import World
 from rules.names import counted, find, fold
@@ -89,7 +90,8 @@ def damage(character: Character, amount: int, catalog: Catalog) -> str:
     character.require_alive()
     require_amount(amount)
     taken = character.damage_taken(amount, catalog)
-    spared = f" ({amount} − {amount - taken} {character.class_name})" if taken < amount else ""
+    cause = "toughness" if character.class_in(catalog).secret else character.class_name
+    spared = f" ({amount} − {amount - taken} {cause})" if taken < amount else ""
     return f"{character.name} takes {taken} damage{spared}. {_move(character, -taken)}"
 
 
@@ -134,14 +136,16 @@ def _supplies(
 ) -> tuple[Character, Item, Gear]:
     """What a treatment uses up, and whose: the named item, else a kit, else the least healing item.
 
-    The medic's own come before the patient's.
+    The medic's own come before the patient's, whose secrets the medic does not know of.
     """
+    theirs = [each for each in carried(patient) if not is_secret(each, catalog)]
     if name:
-        name = find(name, dict.fromkeys([*carried(medic), *carried(patient)])) or name
-        owner = patient if name in carried(patient) and name not in carried(medic) else medic
+        name = find(name, dict.fromkeys([*carried(medic), *theirs])) or name
+        owner = patient if name in theirs and name not in carried(medic) else medic
         offered = [(owner, held(owner, name))]
     else:
-        offered = [(owner, gear) for owner in (medic, patient) for gear in owner.inventory]
+        offered = [(medic, gear) for gear in medic.inventory]
+        offered += [(patient, gear) for gear in patient.inventory if gear.name in theirs]
     usable = []
     for owner, gear in offered:
         item = catalog.items.get(fold(gear.name))

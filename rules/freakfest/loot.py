@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from rules.freakfest.catalog import Catalog
-from rules.freakfest.character import MOST_COINS
+from rules.freakfest.character import MOST_COINS, Character
 from rules.freakfest.coins import written
 from rules.freakfest.limits import MOST_GEAR, within
 from rules.names import NAME_LIMIT, clean_name, find, fold, listing, plain_minus, split_names
@@ -23,8 +24,15 @@ _COUNTED = (
 )
 _QUOTED = re.compile(r"[\"“”„](.+)[\"“”]")
 #: What is left in a name when a count, a sum of coins or a comma has gone wrong.
-_GARBLED = re.compile(r"^[-+.\d ]+$|^\d*d\d|^[-+]?\d+[. ]|\d ?coins?\b|(^| )[x×] ?\d*d?\d", re.IGNORECASE)
-_JOINED = re.compile(r" and |[&+]", re.IGNORECASE)
+_GARBLED = re.compile(
+    r"^[-+.\d ]+$|^\d*d\d|^[-+]?\d+[. ]|\d ?coins?\b|^coins |(^| )[x×] ?\d*d?\d", re.IGNORECASE
+)
+_JOINED = re.compile(r"(?: and | plus |[&+]) ?(?:an? |the )?", re.IGNORECASE)
+_MONEY = re.compile(
+    r"[$€£] ?\d+|\d* ?([$€£]|[gsc]p|(gold|silver|copper)( coins?| pieces?)?"
+    r"|money|cash|(dollar|buck|credit)s?)",
+    re.IGNORECASE,
+)
 _ALIKE = 0.8
 
 
@@ -56,13 +64,36 @@ def is_secret(name: str, catalog: Catalog) -> bool:
     return bool(entry and entry.secret)
 
 
+def veil(account: str, sheets: Sequence[Character], catalog: Catalog, known: Iterable[str] = ()) -> str:
+    """An account of these characters for someone who knows, of their secret gear, only what is `known`."""
+    gear, keys = [each for sheet in sheets for each in sheet.inventory], set(map(fold, known))
+    # What may be shown is matched too, as a secret's name can be part of a longer one.
+    shown = {sheet.name: sheet.name for sheet in sheets}
+    for each in gear:
+        is_hidden = is_secret(each.name, catalog) and fold(each.name) not in keys
+        shown |= {name: SECRET if is_hidden else name for name in (each.name, str(each))}
+    either = "|".join(map(re.escape, sorted(shown, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{either})(?!\w)", lambda found: shown[found[0]], account)
+
+
 def several(name: str, count: int) -> str:
     return name if count == 1 else f"{name} ×{count}"
 
 
+def shortened(typed: str, catalog: Catalog) -> str | None:
+    """The one weapon or item that this is only a part of the name of. That is not enough for a secret."""
+    entry = catalog.find_gear(find(typed, _gear_names(catalog)) or "")
+    is_part = entry and not catalog.find_gear(typed) and not _MONEY.fullmatch(typed.strip())
+    return entry.name if entry and is_part and not entry.secret and _count(typed)[1] is None else None
+
+
+def _gear_names(catalog: Catalog) -> list[str]:
+    return [entry.name for shelf in (catalog.weapons, catalog.items) for entry in shelf.values()]
+
+
 def read_gift(typed: str, catalog: Catalog) -> Gift:
     """Its refusals name secret entries, so they are for moderators."""
-    names = [entry.name for shelf in (catalog.weapons, catalog.items) for entry in shelf.values()]
+    names = _gear_names(catalog)
     text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), " ".join(typed.split()))
     parts = [
         piece.strip()
@@ -107,11 +138,14 @@ def _spelled(typed: str, catalog: Catalog, names: list[str]) -> str:
         return clean_name(typed)
     if entry := catalog.find_gear(re.sub("[sS]$", "", typed)):
         return entry.name
-    # Part of a name is not enough to give away a secret.
-    if (entry := catalog.find_gear(find(typed, names) or "")) and not entry.secret:
-        return entry.name
+    if _MONEY.fullmatch(typed):
+        raise Refusal(f"Money is counted in coins, as in 50 coins. {_to_quote(typed)}")
+    if typed.endswith(")") and (entry := catalog.find_gear(typed.rpartition("(")[0])):
+        raise Refusal(f"Gear is given new, so write just {entry.name}. {_to_quote(typed)}")
     pieces = [piece.strip() for piece in _JOINED.split(typed)]
-    joined = len(pieces) > 1 and any(map(catalog.find_gear, pieces))
+    joined = len(pieces) > 1 and any(
+        catalog.find_gear(piece) or fold(piece) in _COINS or _count(piece)[1] for piece in pieces
+    )
     if joined or fold(typed) in _COINS or _GARBLED.search(plain_minus(typed)):
         raise Refusal(f"“{typed[:60]}” is unclear. Use whole numbers and commas, as in {_EXAMPLE}.")
     if fold(typed) in catalog.ranks:
@@ -119,9 +153,13 @@ def _spelled(typed: str, catalog: Catalog, names: list[str]) -> str:
     if near := _near(typed, [*names, "coins"]):
         raise Refusal(
             f"The catalog has no “{typed[:NAME_LIMIT]}”. Did you mean {listing(near, 'or')}? "
-            f'For an ordinary item of that name, put it in quotes: "{typed[:NAME_LIMIT]}".'
+            + _to_quote(typed)
         )
     return clean_name(typed)
+
+
+def _to_quote(typed: str) -> str:
+    return f'For an ordinary item of that name, put it in quotes: "{typed[:NAME_LIMIT]}".'
 
 
 def _near(typed: str, names: list[str]) -> list[str]:

@@ -30,6 +30,7 @@ async def _names_to_show(interaction: Interaction) -> Suggestions:
             rows = await roster.on_show(visit, player.id, _moderates(visit, player))
         else:
             rows = await roster.owned_by(visit, player.id if player else interaction.user.id)
+            rows += [] if player else await roster.known_by_name(visit)
     return dict.fromkeys(row.name for row in rows)
 
 
@@ -46,18 +47,21 @@ class Roster(Cog):
         """Show a sheet as it stands now, with its record and titles
 
         Args:
-            name: Which character; the active one if left out
+            name: Yours, or anyone's in Freak Fest; your active one if left out
             kind: Which sheet, if there are both kinds
-            public: True shows it to the channel
+            public: True shows it to the channel, without anything secret
             player: Whose it is, if not yours
         """
         async with request.visit() as visit:
             if player and player.id != request.user_id and not visit.is_moderator:
                 rows = await roster.on_show(visit, player.id, _moderates(visit, player), read_kind(kind))
                 profiles = await roster.public_profiles(visit, rows, name)
+            elif name and not player:
+                profiles = await roster.shown_by_name(visit, name, read_kind(kind))
             else:
                 rows = await roster.named(visit, name, read_kind(kind), player.id if player else None)
                 profiles = await roster.profiles(visit, rows)
+            profiles = list(map(roster.for_the_channel, profiles)) if public else profiles
             careers = [await career(visit, profile.row.id) for profile in profiles]
         pages = [card for each in zip(profiles, careers, strict=True) for card in _with_career(*each)]
         await (request.public(pages) if public else request.private(pages))

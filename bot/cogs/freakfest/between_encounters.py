@@ -1,6 +1,7 @@
 """What the commands of a character between encounters share."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import Annotated
 
 from bot.chat.request import Request, caller_of
@@ -18,6 +19,7 @@ from bot.views.entries import story
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
+from rules.refusal import Refusal
 
 Actor = Annotated[str, own_character(FREAK_FEST)]
 
@@ -29,6 +31,20 @@ def of_character(offer: Callable[[Character, Catalog], Suggestions]) -> Suggest:
         async with interaction.client.referee.visit(caller_of(interaction)) as visit:
             sheet = await downtime.as_it_stands(visit, interaction.namespace.character)
             return offer(sheet, Catalog.of(await visit.world()))
+
+    return Suggest(source)
+
+
+def someone_else(offer: Callable[[Visit], Awaitable[Suggestions]]) -> Suggest:
+    """Names, without that of the character that the command will be about."""
+
+    async def source(interaction: Interaction) -> Suggestions:
+        async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+            names = list(await offer(visit))
+            with suppress(Refusal):
+                actor = await downtime.own(visit, interaction.namespace.character)
+                return [name for name in names if name != actor.name]
+            return names
 
     return Suggest(source)
 

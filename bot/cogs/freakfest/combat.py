@@ -66,7 +66,7 @@ class Combat(Cog):
         """
         await request.play(GAME, "reaction", Answer.of(choice, against=against), post)
 
-    @command(public=True)
+    @command(public=True, unless="weapon")
     async def attack(
         self,
         request: Request,

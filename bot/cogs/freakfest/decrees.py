@@ -26,8 +26,9 @@ async def issue(request: Request, decide: Callable[[Visit], Awaitable[Decree]]) 
             pages = with_undo(cards([*story(decree.entries), *_notes(decree)]), reversal)
             await request.tell(visit, pages, users=decree.bereaved[:MOST_PINGS])
     await announce(request, decree.sittings)
-    if not decree.entries:
-        await request.private(cards([f"Done, and announced in {_channels(decree)}."]))
+    where = [] if decree.entries else [f"Done, and announced in {_channels(decree)}."]
+    if lines := [*where, *map(escape, decree.remarks)]:
+        await request.private(cards(lines))
 
 
 def _notes(decree: Decree) -> list[str]:

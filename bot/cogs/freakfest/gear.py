@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.base import command
-from bot.cogs.freakfest.between_encounters import Actor, discard, do, of_character
+from bot.cogs.freakfest.between_encounters import Actor, discard, do, of_character, someone_else
 from bot.cogs.freakfest.trade import Trade
 from bot.cogs.suggest import Suggestions, from_server
 from bot.referee.server import Visit
@@ -37,7 +37,7 @@ HeldItem = Annotated[str, of_character(_items)]
 
 
 class Gear(Trade):
-    @command(public=True)
+    @command()
     async def use(
         self,
         request: Request,
@@ -61,7 +61,7 @@ class Gear(Trade):
             lambda at: healing.use_item(at.actor, at.other, item, at.catalog, at.world),
         )
 
-    @command(public=True)
+    @command(public=True, unless="weapon")
     async def repair(
         self,
         request: Request,
@@ -83,7 +83,7 @@ class Gear(Trade):
             lambda at: inventory.attempt_repair(at.actor, weapon, at.catalog, at.world, at.die),
         )
 
-    @command(public=True)
+    @command()
     async def drop(
         self, request: Request, item: HeldGear, character: Actor | None = None, post: str | None = None
     ) -> None:
@@ -99,12 +99,12 @@ class Gear(Trade):
         else:
             await discard(request, character, post, lambda at: inventory.drop(at.actor, item))
 
-    @command(public=True)
+    @command()
     async def hand(
         self,
         request: Request,
         item: HeldGear,
-        target: Someone,
+        target: Annotated[str, someone_else(_company)],
         character: Actor | None = None,
         post: str | None = None,
     ) -> None:
@@ -120,7 +120,7 @@ class Gear(Trade):
             request, character, post, move, lambda at: inventory.hand_over(at.actor, at.other, item)
         )
 
-    @command(public=True)
+    @command(public=True, unless="item")
     async def treat(
         self,
         request: Request,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command
-from bot.cogs.freakfest.between_encounters import Actor, do, tell
+from bot.cogs.freakfest.between_encounters import Actor, do, someone_else, tell
 from bot.cogs.suggest import Suggestions, from_server
 from bot.referee.server import Visit
 from bot.services.freakfest import payments
@@ -46,7 +46,7 @@ class Trade(Cog):
     async def pay(
         self,
         request: Request,
-        target: Annotated[str, from_server(_payees)],
+        target: Annotated[str, someone_else(_payees)],
         amount: int,
         character: Actor | None = None,
         post: str | None = None,

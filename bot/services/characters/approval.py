@@ -12,6 +12,9 @@ from bot.services.characters.sheets import load
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules.entries import Entry, Tone
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
+from rules.freakfest.loot import SECRET
 from rules.names import counted, fold, listing, split_names
 from rules.refusal import Refusal
 
@@ -50,10 +53,16 @@ async def listed(visit: Visit, typed: str, owner_id: int | None) -> list[Charact
     return list({row.id: row for part in parts for row in _named(part, waiting)}.values())
 
 
-def proposal(row: CharacterRow) -> list[str]:
-    """What a waiting edit would change in the sheet as it now stands."""
-    sheet = load(row)
-    return sheets.differences(sheet, sheets.patched(sheet, row.proposed)) if row.proposed else []
+def proposal(row: CharacterRow, veiling: Catalog | None = None) -> list[str]:
+    """What a waiting edit would change in the sheet as it now stands. `veiling` hides its secret classes."""
+    if not row.proposed:
+        return []
+    before = load(row)
+    after = sheets.patched(before, row.proposed)
+    for sheet in before, after:
+        if veiling and isinstance(sheet, Character) and sheet.class_in(veiling).secret:
+            sheet.class_name = SECRET
+    return sheets.differences(before, after)
 
 
 def seal(row: CharacterRow) -> int:
@@ -106,9 +115,16 @@ async def decide_all(
 async def decide(visit: Visit, row: CharacterRow, approves: bool, reason: str = "") -> Entry:
     visit.require_moderator()
     verb = "approves" if approves else "rejects"
-    edit = f"an edit of {row.name} ({'; '.join(proposal(row))})"
-    act = f"{verb} {edit if row.approved else f'the new sheet {row.name}'}"
-    account = await record(visit, act, reason, own=row.owner_id == visit.caller.user_id)
+    own = row.owner_id == visit.caller.user_id
+
+    def act(differences: list[str]) -> str:
+        edit = f"an edit of {row.name} ({'; '.join(differences)})"
+        return f"{verb} {edit if row.approved else f'the new sheet {row.name}'}"
+
+    account = await record(visit, act(proposal(row)), reason, own)
+    told = announcement(
+        visit, act(proposal(row, Catalog.of(await visit.world()))), checked_reason(reason), own
+    )
     if approves and row.proposed:
         await save(visit, row, sheets.patched(load(row), row.proposed), account.text)
     else:
@@ -117,4 +133,4 @@ async def decide(visit: Visit, row: CharacterRow, approves: bool, reason: str = 
     await characters.change(
         visit.connection, row, approved=approved, proposed=None if approved else SENT_BACK
     )
-    return account
+    return told

@@ -15,7 +15,7 @@ from rules.board import MODERATOR
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.game import World
-from rules.names import fold, listing, pick
+from rules.names import find, fold, listing, pick, suggest
 from rules.refusal import Refusal
 from rules.registry import GAMES
 from rules.sheet import Sheet, saves_named, skill_warning
@@ -63,14 +63,14 @@ async def named(
 
 
 async def on_show(
-    visit: Visit, owner_id: int, moderates: bool, kind: str | None = None
+    visit: Visit, owner_id: int | None, moderates: bool, kind: str | None = None
 ) -> list[CharacterRow]:
     """Another player's sheets as anyone may see them, with nothing that waits for approval.
 
     A moderator's sheets may be NPCs with hidden numbers, so only those that they have played are on show.
     """
     rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id, kind=kind)
-    if moderates:
+    if moderates and owner_id:
         played = await results.characters_of(visit.connection, owner_id)
         rows = [row for row in rows if row.id in played or row.kind == FREAK_FEST]
     approved = (row for row in rows if row.approved or not visit.settings.approval)
@@ -82,8 +82,39 @@ async def public_profiles(visit: Visit, rows: list[CharacterRow], typed: str | N
     if not rows:
         raise Refusal("That player has no sheet to show.")
     chosen = called(typed, rows) if typed else [row for row in rows if row.active] or rows[:1]
-    found = await profiles(visit, chosen)
-    return [replace(it, sheet=_without_secrets(it.sheet, it.world), held_in=None) for it in found]
+    return [replace(for_the_channel(it), held_in=None) for it in await profiles(visit, chosen)]
+
+
+async def known_by_name(visit: Visit, kind: str | None = None) -> list[CharacterRow]:
+    """Other players' sheets that a name is enough to find: Freak Fest's, whose names are unique."""
+    if kind not in (None, FREAK_FEST):
+        return []
+    rows = await (
+        owned_by(visit, None, FREAK_FEST) if visit.is_moderator else on_show(visit, None, False, FREAK_FEST)
+    )
+    return [row for row in rows if row.owner_id != visit.caller.user_id]
+
+
+async def shown_by_name(visit: Visit, typed: str, kind: str | None) -> list[Profile]:
+    """The caller's own or another's. A whole name comes before part of one, and then their own first."""
+    own, others = await owned_by(visit, visit.caller.user_id, kind), await known_by_name(visit, kind)
+    everyone = list(dict.fromkeys(row.name for row in (*own, *others)))
+    whole = [row.name for row in (*own, *others) if row.name_key == fold(typed)]
+    name = whole[0] if whole else find(typed, {row.name for row in own}) or find(typed, everyone)
+    if name is None:
+        advice = [suggest(typed, everyone), "For another player’s D&D sheet, give the option player too."]
+        raise Refusal(f"There is no character “{typed[:60]}” to choose. {' '.join(filter(None, advice))}")
+    if mine := [row for row in own if row.name_key == fold(name)]:
+        return await profiles(visit, mine)
+    if visit.is_moderator:
+        return await profiles(visit, called(name, others))
+    return await public_profiles(visit, others, name)
+
+
+def for_the_channel(profile: Profile) -> Profile:
+    """With no secret entry, and no waiting edit, which could name one."""
+    row = replace(profile.row, proposed=None) if profile.row.approved else profile.row
+    return replace(profile, row=row, sheet=_without_secrets(profile.sheet, profile.world))
 
 
 def _without_secrets(sheet: AnySheet, world: World) -> AnySheet:

@@ -20,7 +20,7 @@ from rules.edits import Call, Damage, Heal
 from rules.entries import Entry
 from rules.freakfest import coins, healing
 from rules.freakfest.advancement import next_medic_rank
-from rules.freakfest.catalog import Catalog
+from rules.freakfest.catalog import Catalog, spell_rank
 from rules.freakfest.character import MOST_COINS, Character
 from rules.freakfest.encounter import Fighter
 from rules.freakfest.limits import MOST_HEALTH, within
@@ -76,7 +76,9 @@ class Change:
             return Change(name, catalog.gear(self.what).name)
         if name == "add rank":
             return Change(name, catalog.rank(self.what).name)
-        return Change(name, find(self.what, belongings(character, name)) or self.what)
+        held = belongings(character, name)
+        what = spell_rank(self.what, held) if name == "remove rank" else self.what
+        return Change(name, find(what, held) or what)
 
     def act(self, who: str) -> str:
         return _ACTS[self.name].format(who=who, what=self.what, amount=self.amount)

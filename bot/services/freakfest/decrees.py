@@ -15,7 +15,7 @@ from bot.store.characters import CharacterRow
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Condition
-from rules.freakfest.loot import Gift
+from rules.freakfest.loot import Gift, shortened
 from rules.names import find, fold, listing, pick, split_names
 from rules.refusal import Refusal
 
@@ -35,6 +35,8 @@ class Decree:
     bereaved: list[int] = field(default_factory=list)
     #: Each receiver's coins after a gift of some, by name.
     balances: dict[str, int] = field(default_factory=dict)
+    #: How the list was read, for the moderator alone.
+    remarks: list[str] = field(default_factory=list)
 
 
 async def is_for_sheets(visit: Visit, typed: str) -> bool:
@@ -55,8 +57,17 @@ async def give(visit: Visit, typed: str, things: str, reason: str) -> Decree:
     everyone = [row.name for row in await _living(visit, list(stored.values()))]
     subjects = [known[name] for name in _names(typed, list(known), everyone)]
     rows = [stored[each.character_id] for each in subjects if each.character_id in stored]
-    gift, catalog = await gifts.read(visit, things), Catalog.of(await visit.world())
+    catalog = Catalog.of(await visit.world())
+    # Release 1.0 took one name, which could be shortened.
+    whole = shortened(things, catalog)
+    gift = await gifts.read(visit, whole or things)
     decree = Decree(f"the gift to {_few([each.name for each in subjects])}", [], [])
+    if whole:
+        decree.remarks.append(
+            f'“{things}” was read as {whole}. For an ordinary item, undo this and use quotes: "{things}".'
+        )
+    if ordinary := [name for name in gift.gear if not catalog.find_gear(name)]:
+        decree.remarks.append(f"Not in the catalog, so ordinary and with no effect: {listing(ordinary)}.")
     if rows:
         act = f"gives {gift.veiled(catalog)} to {listing(row.name for row in rows)}"
         ruling = await _record(visit, rows, act, reason, f"gives {gift} to {listing(r.name for r in rows)}")

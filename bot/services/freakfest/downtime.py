@@ -1,6 +1,7 @@
 """What players' Freak Fest characters do between encounters."""
 
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,10 +18,13 @@ from bot.services.freakfest import reach
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
+from rules.board import MODERATOR, Fate
 from rules.freakfest import FreakFest, advancement
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
+from rules.freakfest.loot import veil
 from rules.game import World
+from rules.refusal import Refusal
 from rules.table import Die
 
 
@@ -56,10 +60,14 @@ async def fighting_here(visit: Visit, typed: str | None = None) -> Look | None:
     if scene is None or not scene.match.position.begun:
         return None
     look = Look(visit, scene)
-    if typed:
-        return look if (await own(visit, typed)).held_by == scene.row.id else None
-    ask = look.scene.ask
-    return look if look.match.played_by(visit.caller.user_id) or (ask and may_answer(look, ask)) else None
+    if typed and (await own(visit, typed)).held_by != scene.row.id:
+        return None
+    is_up = look.match.played_by(visit.caller.user_id) - _out_of_play(scene)
+    return look if is_up or (scene.ask and may_answer(look, scene.ask)) else None
+
+
+def _out_of_play(scene: Scene) -> set[str]:
+    return {view.name for view in scene.board(MODERATOR).seats if view.fate is not Fate.PLAYING}
 
 
 async def own(visit: Visit, typed: str | None) -> CharacterRow:
@@ -83,6 +91,7 @@ async def act(
 ) -> tuple[str, str]:
     """Have a character of the caller's do something, perhaps to another. Gives its name and the account.
 
+    That account names no secret gear, and each history only what its character had or now has.
     Whoever waits in a lobby is seated afresh, and `lobbies` gains those sittings, committed, to announce.
     """
     row = other = await own(visit, typed)
@@ -98,11 +107,14 @@ async def act(
         involved = {each.id: (each, character_of(each)) for each in await reach.afresh(visit, [other, row])}
         world = await visit.world()
         actor, patient = involved[row.id][1], involved[other.id][1]
-        account = deed(Moment(actor, patient, Catalog.of(world), world, visit.die))
-        for each, character in involved.values():
-            await save(visit, each, character, account)
+        catalog, before = Catalog.of(world), deepcopy([character for _, character in involved.values()])
+        whole = deed(Moment(actor, patient, catalog, world, visit.die))
+        account = veil(whole, before, catalog)
+        for (each, character), was in zip(involved.values(), before, strict=True):
+            known = [gear.name for gear in (*was.inventory, *character.inventory)]
+            await save(visit, each, character, veil(whole, before, catalog, known))
 
-    sittings = await _while_free(visit, {each.id: each for each in (other, row)}.values(), do)
+    sittings = await _while_free(visit, {each.id: each for each in (row, other)}.values(), do)
     if lobbies is not None:
         lobbies += sittings
     return row.name, account
@@ -117,9 +129,13 @@ async def _while_free(visit: Visit, rows: Iterable[CharacterRow], change: lobby.
         sitting = sittings[row.held_by] = sittings.get(row.held_by) or await reach.sitting_of(
             visit, row.held_by
         )
-        if sitting.match.position.begun:
-            require_free(row)
         seat = next(seat for seat in sitting.match.seats if seat.character_id == row.id)
+        if sitting.match.position.begun:
+            if seat.name in _out_of_play(sitting.scene):
+                raise Refusal(
+                    f"{row.name} is out of the fight, but in its encounter until a moderator ends it."
+                )
+            require_free(row)
         change = partial(lobby.reseat, sitting, seat, change=change)
     await change()
     for sitting in sittings.values():

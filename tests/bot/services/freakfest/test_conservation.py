@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import pytest
 
-from bot.referee import lobby, rulings, undo
+from bot.referee import lobby, rulings, turns, undo
 from bot.services.admin import reversals
 from bot.services.characters import editing, roster
 from bot.services.freakfest import decrees, downtime, payments
 from bot.sheet_kinds import FREAK_FEST
+from rules.asks import Answer
 from rules.freakfest import inventory, shop
 from rules.freakfest.catalog import Item
 from rules.freakfest.character import Character, Gear
@@ -28,7 +29,9 @@ class Market:
 
     def __init__(self, desk, chance):
         self.desk, self.chance = desk, chance
-        self.coins, self.bought, self.gifts = PURSE * len(PLAYERS), 0, []
+        self.coins, self.ropes, self.gifts = PURSE * len(PLAYERS), len(PLAYERS), []
+        #: The ropes that were given inside a fight, by its id and the step, as an undo there takes them back.
+        self.in_fights = {}
 
     def visit(self, caller):
         return self.desk.referee.visit(caller, write=True)
@@ -39,7 +42,7 @@ class Market:
             await downtime.act(
                 visit, None, lambda at: shop.buy(at.actor, "Rope", count, at.catalog, at.world)
             )
-        self.coins, self.bought = self.coins - PRICE * count, self.bought + count
+        self.coins, self.ropes = self.coins - PRICE * count, self.ropes + count
 
     async def pay(self, player, other):
         async with self.visit(player) as visit:
@@ -51,20 +54,34 @@ class Market:
                 visit, None, lambda at: inventory.hand_over(at.actor, at.other, "Rope"), other.name
             )
 
+    async def hand_in_fight(self, player, other):
+        async with self.desk.sitting(MOD) as sitting:
+            ask = turns.open_ask(sitting)
+            target = other if ask.seat == player.name else player
+            await turns.answer(sitting, ask, Answer.of("hand over", item="Rope", target=target.name))
+
     async def give(self, player, other):
+        ropes = self.chance.randint(0, 1)
         async with (
             self.visit(MOD) as visit,
             reversals.reversible(visit, character_ids=None, ruling=True) as it,
         ):
-            await decrees.give(visit, f"{player.name}, {other.name}", f"{GIFT} coins", "")
+            rows = await roster.owned_by(visit, None)
+            fighting = sum(row.held_by is not None for row in rows if row.name in (player.name, other.name))
+            await decrees.give(visit, f"{player.name}, {other.name}", f"{GIFT} coins" + ", Rope" * ropes, "")
         self.coins += 2 * GIFT
-        self.gifts.append(it.id)
+        self.ropes += ropes * (2 - fighting)
+        self.in_fights |= dict.fromkeys(it.steps, ropes * fighting)
+        self.gifts.append((it, ropes * (2 - fighting)))
 
     async def take_back(self, player, other):
         async with self.visit(MOD) as visit:
-            await reversals.reverse(visit, self.gifts[-1] if self.gifts else 0)
-            self.gifts.pop()
+            await reversals.reverse(visit, self.gifts[-1][0].id if self.gifts else 0)
+            gift, ropes = self.gifts.pop()
         self.coins -= 2 * GIFT
+        self.ropes -= ropes
+        for step in gift.steps:
+            self.in_fights.pop(step, None)
 
     async def start(self, player, other):
         async with self.desk.referee.new_match(MOD, "freakfest", {}) as sitting:
@@ -93,10 +110,13 @@ class Market:
 
     async def undo(self, player, other):
         async with self.desk.sitting(MOD) as sitting:
+            step = sitting.scene.row.id, sitting.match.undoable
             await undo.undo(sitting, "Oops")
+        self.in_fights.pop(step, None)
 
 
-DEEDS = ["buy", "pay", "hand", "hand", "give", "take_back", "start", "begin", "seat", "remove", "end", "undo"]
+TRADE = ["buy", "pay", "hand", "hand", "hand_in_fight", "hand_in_fight", "give", "take_back"]
+DEEDS = [*TRADE, "start", "begin", "begin", "seat", "remove", "end", "undo"]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -122,5 +142,8 @@ async def test_simultaneous_trade_endings_and_undo_conserve_coins_and_items(data
                 ]
             assert min(sheet.coins for sheet in sheets) >= 0
             assert sum(sheet.coins for sheet in sheets) == market.coins
-            assert sum(len(sheet.inventory) for sheet in sheets) == len(PLAYERS) + market.bought
-    assert all(done[deed] for deed in ("buy", "pay", "hand", "give", "end", "undo")), done
+            assert sum(len(sheet.inventory) for sheet in sheets) == market.ropes + sum(
+                market.in_fights.values()
+            )
+            done["gear given in a fight"] += bool(market.in_fights)
+    assert all(done[deed] for deed in (*TRADE, "end", "undo", "gear given in a fight")), done

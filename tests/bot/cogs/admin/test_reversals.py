@@ -97,7 +97,8 @@ async def test_house_rules_that_were_dropped_come_back_and_later_settings_stay(s
 async def test_dropped_gear_and_cleared_skills_come_back(server):
     await server.freak_sheet(server.ana)
     await server.slash(server.mod, "mod give", character="Ana", item="Brick")
-    await server.click(server.ana, "Undo", await server.slash(server.ana, "freakfest drop", item="Brick"))
+    await server.slash(server.ana, "freakfest drop", item="Brick")
+    await server.click(server.ana, "Undo")
     assert [str(gear) for gear in (await stored(server, "Ana")).inventory] == ["Brick"]
 
     await server.dnd_sheet(server.ben, skills="stealth +3")

@@ -57,7 +57,7 @@ class Market:
     async def hand_in_fight(self, player, other):
         async with self.desk.sitting(MOD) as sitting:
             ask = turns.open_ask(sitting)
-            target = other if ask.seat == player.name else player
+            target = self.chance.choice([seat for seat in sitting.match.seats if seat.name != ask.seat])
             await turns.answer(sitting, ask, Answer.of("hand over", item="Rope", target=target.name))
 
     async def give(self, player, other):
@@ -115,7 +115,18 @@ class Market:
         self.in_fights.pop(step, None)
 
 
-TRADE = ["buy", "pay", "hand", "hand", "hand_in_fight", "hand_in_fight", "give", "take_back"]
+TRADE = [
+    "buy",
+    "pay",
+    "hand",
+    "hand",
+    "hand_in_fight",
+    "hand_in_fight",
+    "give",
+    "give",
+    "take_back",
+    "take_back",
+]
 DEEDS = [*TRADE, "start", "begin", "begin", "seat", "remove", "end", "undo"]
 
 
@@ -129,7 +140,7 @@ async def test_simultaneous_trade_endings_and_undo_conserve_coins_and_items(data
             for player in PLAYERS:
                 sheet = Character(player.name, coins=PURSE, inventory=[Gear("Rope")])
                 await editing.create(visit, player.user_id, FREAK_FEST, sheet)
-        for _ in range(40):
+        for _ in range(60):
             deeds = chance.choices(DEEDS, k=5)
             acts = [getattr(market, deed)(*chance.sample(PLAYERS, 2)) for deed in deeds]
             for deed, outcome in zip(deeds, await asyncio.gather(*acts, return_exceptions=True), strict=True):

@@ -4,119 +4,154 @@ All text here is plain and in lower case, and comes before any `#`.
 """
 
 import re
-from collections.abc import Sequence
 
+from rules.dice import spellings
+from rules.dice.edge_words import EDGE_WORD, LEADS_A_PHRASE
 from rules.dice.limits import DiceError, quoted
-from rules.dice.syntax import Dice
+from rules.dice.spellings import AS_LABEL, Attempt, Spelling
 
-EDGE_WORD = r"(adv(?:antage)?|dis(?:adv(?:antage)?)?)(?![\w'’])"
 _DAMAGE = (
     "acid bludgeoning cold fire force lightning necrotic piercing poison psychic radiant slashing thunder"
 )
 DAMAGE_WORDS = frozenset([*_DAMAGE.split(), "damage", "dmg", "healing"])
-_LEADING = "a an the my his her its our their your with using no not without take takes taking took"
-#: After one of these, "+1" and "advantage" are part of a phrase: "with my +1 sword", "no advantage".
-LEADS_A_PHRASE = frozenset(_LEADING.split())
 
-_AS_LABEL = "For a label, put # before it."
-_KEEP = "Try 4d6dl1 to drop the lowest die, or 4d6kh3 to keep the highest three."
-_EXPLODE = "Try 1d8e8 or 1d8!, with no space, to explode."
-_REROLL = "Try 2d6ro1 to reroll ones once, or 2d6rr1 until none is left."
-_COUNT = "Try 1d20+3>=12 to test the total, or 4d10cs>=7 to count the dice that pass."
-_MULTIPLY = "Try 1d8*2 to double it, or 2x 1d8 to roll it twice."
-_CLAMP = "Try 8d6mi2 or 8d6ma5 to set each die’s least or most."
-_SUM = "Try 1d20+5 to add it."
-_SECOND_ROLL = "Try one roll at a time, a sum such as 1d20+2d6, or repeats such as 4x 3d6."
-_HINTS = {
-    token: hint
-    for tokens, hint in {
-        "k kh kl km b w d dh dl p ph pl keep drop best worst": _KEEP,
-        "e ie ra ex explode explodes exploding": _EXPLODE,
-        "r ro rr ir reroll": _REROLL,
-        "t f cs cf": _COUNT,
-        "x times": _MULTIPLY,
-        "mi ma min max": _CLAMP,
-        "plus minus": _SUM,
+_OPERATORS: dict[str, Spelling] = {
+    token: spelling
+    for tokens, spelling in {
+        "k kh kl km b w d dh dl p ph pl keep drop best worst": spellings.keep,
+        "e ie ra ex explode explodes exploding": spellings.explode,
+        "r ro rr ir reroll": spellings.reroll,
+        "t f cs cf": spellings.count,
+        "x times": spellings.multiply,
+        "mi ma min max": spellings.clamp,
+        "plus minus": spellings.add,
     }.items()
     for token in tokens.split()
 }
-#: Other rollers' operators, with their number or on their own.
+#: Other rollers' operators, with their number or on their own. A lone "(p)" is piercing.
 _TOKEN = re.compile(
-    r"[\s,]*+([a-z]++)(?:\s*+[<>=]*+\s*+([0-9]++)(?:s|[a-z]{1,2}[0-9]++)*+(?!\w)|\s*+(?:$|[-+*/<>]))"
+    r"[\s,]*+(\(\s*+)?([a-z]++)"
+    r"(?:\s*+[<>=]*+\s*+([0-9]++)(?:s|[a-z]{1,2}[0-9]++)*+(?!\w)|(?(1)(?<=[a-z]{2})\)?)\s*+(?:$|[-+*/<>]))"
 )
-_ANYWHERE = {
+_ENDS = r"[\s).!]*+$"
+_FEW = r"(?:[0-9]++|one|two|three|four)"
+_RANK = r"(?:(?:high|low)(?:er|est)?|best|better|worst|worse|top|bottom|(?:larg|bigg|small)(?:er|est))"
+_RANKED = (
+    rf"(?:the\s++)?(?:{_FEW}\s++)?{_RANK}"
+    rf"(?:\s++(?:{_FEW}|of|die|dice|rolls?|results?|only)\b|\s*+(?:[,;)]|{_ENDS}))"
+)
+_CHOOSING = r"(?:(?:tak|us|choos|remov|ignor)(?:e|ing)|(?:pick|keep|discard)(?:ing)?|drop(?:ping)?|minus)"
+_CHOICE = re.compile(rf"\b{_CHOOSING}\s++{_RANKED}|\b{_RANK}\s++(?:{_FEW}\s++)?of\s++{_FEW}\b")
+#: With one die, "low" on its own describes a blow.
+_BARE_CHOICE = re.compile(rf"(?:^|[,;(])\s*+{_RANKED}")
+_ANYWHERE: dict[re.Pattern[str], Spelling] = {
     re.compile(
-        r"\b(?:drop|keep)\s+(?:the\s+)?(?:[0-9]+\s+)?(?:low|high)(?:est)?\b|\b[kd][hl][0-9]+\b"
-    ): _KEEP,
+        r"\b(?:drop|keep)\s++(?:the\s++)?(?:[0-9]++\s++)?(?:low|high)(?:est)?\b|\b[kd][hl][0-9]+\b"
+    ): spellings.keep,
     re.compile(
         r"(?<![\w@])(?:[0-9]++d(?:[0-9%]|f\b)|(?!(?<=:)\w+:)d(?:[0-9]++(?![^\W\dkrpe])|%))"
-    ): _SECOND_ROLL,
-    re.compile(r"\breroll(?:ing)?\s+(?:[0-9]|ones\b)"): _REROLL,
-    re.compile(r"(?:\bx|\*)\s*+[0-9]++\s*$|^\s*[0-9]++\s*(?:x|times)\s*$"): _MULTIPLY,
-    re.compile(r"\b(?:plus|minus)\s+[0-9]|^\s*[0-9]++\s*$"): _SUM,
-    re.compile(r"^\s*(?:=|=>|=<)\s*[0-9]"): _COUNT,
+    ): spellings.second_roll,
+    re.compile(r"\breroll(?:ing)?\s++(?:[0-9]|ones\b)"): spellings.reroll,
+    re.compile(
+        rf"(?:\bx|\*)\s*+[0-9]++{_ENDS}|(?:^|\()\s*+[0-9]++\s*+(?:x|times){_ENDS}"
+    ): spellings.multiply,
+    re.compile(r"\b(?:plus|minus)\s++[0-9]|^\s*+[0-9]++\s*+$"): spellings.add,
+    re.compile(r"^\s*+(?:=|=>|=<)\s*+[0-9]"): spellings.count,
 }
-_SIGNED = re.compile(r"(?:\b([^\W\d]++)\s*+)?(\+|(?<![\w-])-)(\s*+)[0-9]++(?!\w|\s*+[*/]\s*$)(\s+[^\W\d])?")
-_EDGE = re.compile(rf"(?:\b([^\W\d]++)/?\s++)?(?<![\w'’@:]){EDGE_WORD}")
-_BEFORE_AN_EDGE = ("with", "w", "at")
-_AROUND_AN_EDGE = " \t\n,;:.!+-*()[]"
+#: Words that often only describe a roll, so they get a remark and not a refusal.
+_CHANGING: dict[str, Spelling] = {
+    rf"twice|thrice|x[0-9]++|[0-9]++x|times\s++{_FEW}|{_FEW}\s++times": spellings.multiply,
+    r"ea|elven\s++accuracy": spellings.best_of_three,
+    r"disadv\w++|adv(?!an[ct]|ent|er[bst]|i[cs]|oc)\w++|advant(?!age\b|ageous)\w*+": spellings.edge,
+    r"reroll(?:ing|ed|s)?|gwf": spellings.reroll,
+    r"explod(?:e|es|ing)": spellings.explode,
+}
+#: These speak of damage, so beside a d20 they count only as the whole label.
+_CHANGING_DAMAGE: dict[str, Spelling] = {
+    r"crit(?:s|ical)?": spellings.critical,
+    r"half(?!\s++(?:elf|orc|plate))|halved?|resist(?:ed|ant|ance)|divided": spellings.divide,
+    r"doubled?|tripled?|vulnerab(?:le|ility)": spellings.multiply,
+    r"highest|lowest": spellings.keep,
+}
+_CHANGES = [*_CHANGING.values(), *_CHANGING_DAMAGE.values()]
+_CHANGE = re.compile(rf"(?<![\w@:-])(?:({')|('.join([*_CHANGING, *_CHANGING_DAMAGE])}))(?![\w'’]|-\w)")
+_SCALED = re.compile(r"[*/]|^\s*+[0-9]++\s*+x")
+_EDGE = re.compile(EDGE_WORD)
+_EDGE_ALONE = re.compile(rf"\s*+(?:(?:with|w/|at)\s*+)?{EDGE_WORD}\s*+")
+_SIGNED = re.compile(r"(?:\b([^\W\d]++)\s*+)?(\+|(?<![\w-])-)(\s*+)([0-9]++)(?!\w|\s*+[*/]\s*$)(\s+[^\W\d])?")
 
 
-def refuse_notation(words: str, typed: str, terms: Sequence[Dice]) -> None:
+def refuse_notation(attempt: Attempt, typed: str) -> None:
     """As a label or a note, these would make the table believe in a roll that was not made."""
+    if advice := spellings.avrae_flag(attempt.words):
+        raise DiceError(f"{advice} {AS_LABEL}")
+    if spelling := _notation(attempt):
+        raise DiceError(f"{quoted(typed)} would only be a label. {spelling(attempt)} {AS_LABEL}")
+
+
+def _notation(attempt: Attempt) -> Spelling | None:
+    words = attempt.words
     token = _TOKEN.match(words)
-    hint = _HINTS.get(token[1]) if token and _could_apply(token[1], token[2], terms) else None
-    hint = hint or next((hint for pattern, hint in _ANYWHERE.items() if pattern.search(words)), None)
-    if hint:
-        raise DiceError(f"{quoted(typed)} would only be a label. {hint} {_AS_LABEL}")
+    if token and token[2] in _OPERATORS and _could_apply(token[2], token[3], attempt):
+        return _OPERATORS[token[2]]
+    has_several = sum(dice.count for dice in attempt.terms[:2]) > 1
+    if (_CHOICE.search(words) or (has_several and _BARE_CHOICE.search(words))) and not attempt.is_thinned:
+        return spellings.keep
+    return next((spelling for pattern, spelling in _ANYWHERE.items() if pattern.search(words)), None)
 
 
-def _could_apply(token: str, number: str | None, terms: Sequence[Dice]) -> bool:
+def _could_apply(token: str, number: str | None, attempt: Attempt) -> bool:
     """One die has nothing to keep or drop, so `1d20 k9 unit` is a label. So is the square in `1d20 e4`."""
-    if any(dice.count > 1 for dice in terms):
+    if any(dice.count > 1 for dice in attempt.terms):
         return True
     if token == "e" and number:
-        return any(int(number) >= dice.sides - 2 for dice in terms)
-    return _HINTS.get(token) != _KEEP
+        return any(int(number) >= dice.sides - 2 for dice in attempt.terms)
+    return _OPERATORS[token] is not spellings.keep
 
 
-def check_signs(words: str, typed: str) -> list[str]:
+def idle_word(attempt: Attempt) -> list[str]:
+    """A remark on the first word that sounds as if it changed the roll."""
+    has_d20 = any(dice.sides == 20 and dice.count == 1 for dice in attempt.terms)
+    for match in _CHANGE.finditer(attempt.words):
+        kind = (match.lastindex or 1) - 1
+        is_aside = has_d20 and kind >= len(_CHANGING) and match[0] != attempt.words.strip(" ,.!()")
+        if not is_aside and not _EDGE.fullmatch(match[0]) and not _is_done(_CHANGES[kind], attempt):
+            advice = _CHANGES[kind](Attempt(attempt.before, match[0], attempt.terms))
+            return [f"{quoted(match[0])} is only a label, and changes nothing. {advice}"]
+    return []
+
+
+def idle_note(attempt: Attempt) -> list[str]:
+    """Avrae reads brackets as a note whatever they hold, so notation in them gets only a remark."""
+    spelling = spellings.edge if _EDGE_ALONE.fullmatch(attempt.words) else _notation(attempt)
+    if len(attempt.words) == 1:  # [b] and [p] are kinds of damage.
+        return []
+    if not spelling or spelling in (spellings.add, spellings.second_roll) or _is_done(spelling, attempt):
+        return []
+    return [f"{quoted(f'[{attempt.words}]')} is only a note, and changes nothing. {spelling(attempt)}"]
+
+
+def _is_done(spelling: Spelling, attempt: Attempt) -> bool:
+    """Whether the roll has notation of that kind, which the words then describe."""
+    if spelling in (spellings.multiply, spellings.critical, spellings.divide):
+        return _SCALED.search(attempt.before) is not None
+    if spelling in (spellings.keep, spellings.edge):
+        return attempt.is_thinned
+    if spelling is spellings.best_of_three:
+        return attempt.dice.count == 3
+    return any(dice.operations for dice in attempt.terms)
+
+
+def check_signs(attempt: Attempt, typed: str) -> list[str]:
     """Refuse a number that may have been meant for the sum. Gives a remark on one that follows a dash."""
     remarks = []
-    for match in _SIGNED.finditer(words):
-        before, sign, space, after = match.groups()
+    for match in _SIGNED.finditer(attempt.words):
+        before, sign, space, number, after = match.groups()
         if sign == "-" and space and after:
             remarks = [f"{quoted(typed)} is all a label. To subtract its number, put that before the words."]
         elif before not in LEADS_A_PHRASE:
             raise DiceError(
                 f"The number in {quoted(typed)} may be part of the roll or of its label. "
-                "Try 1d20+5+1 sword to add it, or 1d20+5 # sword +1 for a label."
+                f"Try {attempt.roll}{sign}{number[:7]} and then the words to count it. {AS_LABEL}"
             )
     return remarks
-
-
-def find_edges(words: str, has_d20: bool) -> list[tuple[str, int, int]]:
-    """Each `adv` or `dis` that asks for a second d20, and where it starts and stops."""
-    edges = []
-    for match in _EDGE.finditer(words):
-        before, edge = match.groups()
-        led = before in _BEFORE_AN_EDGE
-        if before in LEADS_A_PHRASE and not led:
-            continue
-        is_last = not words[match.end() :].strip(_AROUND_AN_EDGE)
-        if is_last or (has_d20 and (led or edge in ("adv", "disadv"))):
-            edges.append((edge, match.start() if led else match.start(2), match.end()))
-        elif has_d20:
-            raise DiceError(
-                f"{quoted(edge)} may be part of the roll or of its label. "
-                f"Try 1d20+5 {edge} before any words. {_AS_LABEL}"
-            )
-    return edges
-
-
-def joined(parts: Sequence[str]) -> str:
-    """What is left of some words once an edge is cut out, without the punctuation that set it off."""
-    if len(parts) == 1:
-        return parts[0].strip()
-    kept = (part.rstrip(" ,;:+-([").lstrip(" ,;:)]") for part in parts)
-    return " ".join(part for part in kept if part.strip(_AROUND_AN_EDGE))

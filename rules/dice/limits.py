@@ -17,6 +17,14 @@ class DiceError(Refusal):
     """Text that cannot be rolled."""
 
 
+class UnknownName(DiceError):
+    """A word that is no stat or saved roll. Whoever holds the sheet can say more."""
+
+    def __init__(self, message: str, word: str = "") -> None:
+        super().__init__(message)
+        self.word = word
+
+
 def too_many_dice(cause: str = "That is too many dice") -> DiceError:
     return DiceError(f"{cause}: the limit is {MOST_DICE:,} dice in a roll, rerolls and explosions included.")
 

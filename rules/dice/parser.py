@@ -5,16 +5,15 @@ from rules.dice import scanner as patterns
 from rules.dice.edges import apply_edges, give_edge
 from rules.dice.limits import DiceError, finite, quoted
 from rules.dice.readings import readings
+from rules.dice.stats import ONLY_ADDED, StatReader
 from rules.dice.syntax import COMPARISONS, Chain, Dice, Expression, Group, Node, Noted, Number, Signed
 from rules.dice.terms import read_dice, read_operations
-from rules.dice.words import Saved, Stats, WordReader
+from rules.dice.words import Saved, Stats
 from rules.sheet import ABILITY_WORDS
 
 __all__ = ["Saved", "Stats", "parse"]
 
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2}
-#: Stats that nobody rolls a check of.
-_ONLY_ADDED = ("level", "prof", "proficiency")
 _MOST_READINGS = 3
 
 
@@ -31,13 +30,15 @@ def parse(typed: str, stats: Stats | None = None, saved: Saved | None = None) ->
     return Expression(root, parser.repeats, dice, label, shown)
 
 
-class _Parser(WordReader):
+class _Parser(StatReader):
     repeats = 1
     _depth = _outer_depth = 0
     #: Where the expression starts, after any repeats or `adv`.
     _start = 0
     #: The stat that the expression starts with.
     _check = ""
+    #: Whether that stat is multiplied or divided, which makes it no check.
+    _is_factor = False
     #: Such as the "3 d6" of `1d20+3 d6`.
     _split_term = ""
     #: The names and labels of the saved rolls that it uses, and their length in all.
@@ -59,21 +60,33 @@ class _Parser(WordReader):
             root = self._whole.members[0]
         if self._check and not self.has_d20:
             root = self._as_check(root)
+        if not self.terms:
+            self._doubt_no_dice(root)
         label = self._ending() if self.at < len(self.text) else ""
         if self._split_term:
             self._doubt_split_term()
         if self.edges:
             apply_edges(self.edges, self.terms)
-        if not self.terms and (isinstance(root, Signed | Noted) or "+" in self.text):
-            self.remarks.append("No dice were rolled. For a d20 with a bonus, write “1d20+5”.")
+        if self.wordings:
+            self.doubt_notes()
+            if self.names:
+                self.doubt_idle_names()
         return root, " · ".join(
             filter(None, dict.fromkeys([*self._titles, label]))
         ) if self._titles else label
 
     def _ending(self) -> str:
-        if self.has_d20 and (edge := self.take(patterns.EDGE)):
-            self.edges.append(edge[1])
+        if self.has_d20 and (edge := self.take_edge()):
+            self.edges.append(edge)
         return self.label()
+
+    def _doubt_no_dice(self, root: Node) -> None:
+        """A plain number gets no remark, since it is how a flat amount is given."""
+        if self.peek(patterns.MARKED_DICE):
+            advice = f"For repeats, write “{self.as_repeats()}”."
+            self.remarks.append(f"No dice were rolled: those that follow are a label. {advice}")
+        elif not self._check and (not isinstance(root, Number) or patterns.DICE.search(self.text, self.at)):
+            self.remarks.append("No dice were rolled. For a d20 with a bonus, write “1d20+5”.")
 
     def _repeats(self) -> None:
         if match := self.take(patterns.REPEATS):
@@ -83,8 +96,9 @@ class _Parser(WordReader):
 
     def _as_check(self, root: Node) -> Node:
         """`athletics` is a d20 and that bonus. `str+1d8` is damage."""
-        if self.terms and self._check in ABILITY_WORDS:
-            self.remarks.append(f"No d20 was rolled. For a check, start with “1d20+{self._check}”.")
+        if self._is_factor or (self.terms and self._check in ABILITY_WORDS):
+            missing = "No d20 was" if self.terms else "No dice were"
+            self.remarks.append(f"{missing} rolled. For a check, start with “1d20+{self._check}”.")
             return root
         self.terms.insert(0, d20 := Dice(1, 20))
         return _after(d20, root)
@@ -124,7 +138,7 @@ class _Parser(WordReader):
         signs = self.take(patterns.SIGNS)
         node = self._atom()
         if "[" in self.text and (notes := self.take(patterns.NOTES)):
-            node = Noted(node, self.as_typed(*notes.span(1)))
+            node = Noted(node, self.bracketed(notes))
         if self.text[self.at : self.at + 1] not in "+-" and (note := self.note(self._depth > 0)):
             node = Noted(node, f"[{note}]")
         return Signed("-" if signs[0].count("-") % 2 else "+", node) if signs else node
@@ -142,7 +156,8 @@ class _Parser(WordReader):
         if self.take(patterns.OPEN):
             return self._group()
         if match := self.take(patterns.EDGE):
-            if self.has_d20 and self.text[: match.start()].rstrip().endswith(("+", "-")):
+            sign = self.text[: match.start()].rstrip()[-1:]
+            if (sign == "+" and self.has_d20) or (sign == "-" and (self.has_d20 or self.names)):
                 self.remarks.append(f"“{match[1]}” after a sign is a d20 of its own. Try 1d20+5 {match[1]}.")
             self.terms.append(dice := give_edge(Dice(1, 20), match[1]))
             return dice
@@ -158,21 +173,23 @@ class _Parser(WordReader):
     def _named(self, word: str, start: int) -> Node:
         known = self.known_name(start)
         if known is None:
-            problem = "is not dice, and a stat by name needs a character sheet"
-            if self.stats:
-                problem = "is neither dice nor a stat on the sheet" + (
-                    ", nor a saved roll" if self.saved else ""
-                )
-            raise DiceError(f"{quoted(word)} {problem}. Try 1d20+5, or 1d20+5 # words for a label.")
-        is_first = not self.text[self._start : start].strip()
+            raise self.unknown(word, start)
+        is_first = not self.names and not self.text[self._start : start].strip()
         meaning, self.at = known
+        name = self.name_at(start, self.at)
+        if is_first and name in ABILITY_WORDS and (skill := self.skill_after(name)):
+            name, meaning = skill
+        self.names += (name,)
+        if not is_first:
+            self.doubt_dash(start, name, isinstance(meaning, str))
         if isinstance(meaning, str):
             return self._recall(self.as_typed(start, self.at), meaning, is_first)
-        name = " ".join(self.text[start : self.at].split())
-        following = self.peek(patterns.OPERATOR)
-        is_factor = following and _PRECEDENCE.get(following[1]) == 2 and not self._at_emphasis()
-        if is_first and name not in _ONLY_ADDED and not is_factor:
+        if is_first and name not in ONLY_ADDED:
+            following = self.peek(patterns.OPERATOR)
             self._check = name
+            self._is_factor = (
+                bool(following and _PRECEDENCE.get(following[1]) == 2) and not self._at_emphasis()
+            )
         return Noted(Number(meaning, str(meaning)), f"[{name}]")
 
     def _recall(self, name: str, typed: str, is_first: bool) -> Node:

@@ -2,7 +2,7 @@
 
 import re
 
-from rules.dice.labels import EDGE_WORD
+from rules.dice.edge_words import EDGE_WORD, refuse_name
 from rules.dice.limits import DiceError, quoted
 from rules.dice.lookalikes import plain
 
@@ -54,9 +54,15 @@ LABEL_MARK = re.compile(r"\s*[#!]")
 LATER_MARK = re.compile(r"#|\s!\s|$")
 LOST_BANG = re.compile(r"!|\s+!(?:\s*$|[!<>=0-9]|\s*[-+]\s*[0-9d]|p\b)")
 HASH_REPEATS = re.compile(rf"#\s*[0-9]*{_DICE_START}")
+MARKED_DICE = re.compile(rf"\s*+[#!]\s*+[0-9]*+{_DICE_START}")
+NOTE = re.compile(r"\[([^\]]*+)\]")
+PUNCTUATION = re.compile(r"[.,;:]++(?!\S)")
 
 
 class Scanner:
+    #: Where the latest `adv` or `dis` that followed a roll stops.
+    edge_stop = -1
+
     def __init__(self, typed: str) -> None:
         self.typed = typed
         self.text, self._origins = plain(typed)
@@ -74,6 +80,16 @@ class Scanner:
     def take_operator(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         spaced = self.text[self.at : self.at + 1].isspace()
         return None if spaced and not self.peek(_SPACED_OPERATIONS) else self.take(pattern)
+
+    def take_edge(self) -> str:
+        """An `adv` or `dis` that follows a roll."""
+        match = self.take(EDGE)
+        if not match:
+            return ""
+        if match[1] == "dis" and match[0] != "dis":
+            refuse_name(self.as_typed(*match.span(1)), self.text, self.at)
+        self.edge_stop = self.at
+        return match[1]
 
     def as_typed(self, start: int, stop: int) -> str:
         return self.typed[self._origins[start] : self._origins[stop]]

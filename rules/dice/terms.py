@@ -26,8 +26,8 @@ def read_dice(scanner: Scanner, count: str, sides: str) -> Dice:
         raise scanner.fault("A die needs at least 1 side, and the one in {} has 0", "1d6")
     if not scanner.peek(patterns.WORD_OR_BANG):
         return dice
-    if dice.count == 1 and dice.sides == 20 and (edge := scanner.take(patterns.EDGE)):
-        return give_edge(dice, edge[1])
+    if dice.count == 1 and dice.sides == 20 and (edge := scanner.take_edge()):
+        return give_edge(dice, edge)
     dice.operations = read_operations(scanner, dice)
     if match := scanner.take_operator(patterns.SUCCESS):
         dice.success = Selector(match[1] or "", int(match[2]))

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 
-from rules.dice import labels
+from rules.dice import edge_words, labels, spellings
 from rules.dice import scanner as patterns
 from rules.dice.limits import DiceError, quoted
 from rules.dice.scanner import Scanner
+from rules.dice.spellings import Attempt
 from rules.dice.syntax import Dice
 from rules.names import NAME_LIMIT
 from rules.sheet import ABILITY_WORDS
@@ -21,6 +22,11 @@ _LONGEST_LAST_NOTE = 2
 
 
 class WordReader(Scanner):
+    #: Where each note and the bare part of the label start and stop.
+    wordings: tuple[tuple[int, int], ...] = ()
+    #: The notes in brackets that may be notation.
+    _bracketed: tuple[Attempt, ...] = ()
+
     def __init__(self, typed: str, stats: Stats | None, saved: Saved | None) -> None:
         super().__init__(typed)
         self.stats, self.saved = stats, saved
@@ -47,6 +53,19 @@ class WordReader(Scanner):
                 return roll, stop
         return None
 
+    def bracketed(self, notes: re.Match[str]) -> str:
+        """Notes in brackets, as typed."""
+        if notes[1][1:-1] not in labels.DAMAGE_WORDS:
+            self.wordings += (notes.span(1),)
+            before = self.text[: notes.start()]
+            self._bracketed += tuple(Attempt(before, n, self.terms) for n in patterns.NOTE.findall(notes[1]))
+        return self.as_typed(*notes.span(1))
+
+    def doubt_notes(self) -> None:
+        """Only once the whole roll is read is it known whether a note describes what the dice do."""
+        for note in self._bracketed:
+            self.remarks += labels.idle_note(note)
+
     def note(self, in_parentheses: bool) -> str:
         """Takes the words after a term if the roll goes on after them, as in `1d8 slashing + 2d6`."""
         match = self.peek(patterns.WORDS)
@@ -72,7 +91,7 @@ class WordReader(Scanner):
             return symbol == "+" and bool(is_stat)
         if term["dice"] or words[-1] in labels.DAMAGE_WORDS or patterns.EDGE.fullmatch(words[-1]):
             return True
-        if words[-1] in labels.LEADS_A_PHRASE or (symbol == "-" and not term["gap"]):
+        if words[-1] in edge_words.LEADS_A_PHRASE or (symbol == "-" and not term["gap"]):
             return False
         if symbol not in "+-":
             return term["last"] is not None
@@ -84,13 +103,18 @@ class WordReader(Scanner):
         return is_operator or not has_bonus
 
     def label(self) -> str:
+        if self.at == self.edge_stop:
+            self.take(patterns.PUNCTUATION)
         start, end = self.at, len(self.text)
         if start == end:
             return ""
         if self.peek(patterns.LOST_BANG):
-            raise self.fault("The “!” after {} explodes nothing", "4d10!cs>=7 or 3d6!+2, with it on the dice")
+            advice = (
+                "it without the “!”" if start == self.edge_stop else spellings.bang(self._attempt(start, end))
+            )
+            raise self.fault("The “!” after {} explodes nothing", advice)
         if not self.terms and self.peek(patterns.HASH_REPEATS):
-            raise self.fault("No dice come before the “#” after {}", "4x 1d12 for repeats")
+            raise self.fault("No dice come before the “#” after {}", f"{self.as_repeats()} for repeats")
         if self.take(patterns.LABEL_MARK):
             return self.as_typed(self.at, end).strip()
         first = self.text[start]
@@ -103,23 +127,39 @@ class WordReader(Scanner):
         mark = patterns.LATER_MARK.search(self.text, start)
         stop = mark.start() if mark else end
         words = self._bare_words(start, stop)
-        self.remarks += labels.check_signs(self.text[start:stop], self.as_typed(start, stop))
+        self.remarks += labels.check_signs(self._attempt(start, stop), self.as_typed(start, stop))
         self.has_bare_words = self.has_bare_words or bool(words)
         if not words:
             return self.as_typed(mark.end() if mark else end, end).strip()
         gap = " " if self.text[stop - 1].isspace() else ""
         return f"{words}{gap}{self.as_typed(stop, end)}".strip()
 
+    def as_repeats(self) -> str:
+        """Our spelling of `3#1d20`, read as far as its mark."""
+        times = self.text[: self.at].strip()
+        times = times if times.isdecimal() and len(times) <= 2 else "3"
+        return f"{times}x {spellings.dice_in(self.text[self.at :])}"
+
+    def _attempt(self, start: int, stop: int) -> Attempt:
+        return Attempt(self.text[:start], self.text[start:stop], self.terms)
+
     def _bare_words(self, start: int, stop: int) -> str:
         """As typed, less any `adv` or `dis`, which is kept for the d20."""
-        words = self.text[start:stop]
-        labels.refuse_notation(words, self.as_typed(start, stop), self.terms)
+        attempt = self._attempt(start, stop)
+        if attempt.words.strip() in labels.DAMAGE_WORDS:
+            return self.as_typed(start, stop).strip()
+        labels.refuse_notation(attempt, self.as_typed(start, stop))
+        self.remarks += labels.idle_word(attempt)
+        self.wordings += ((start, stop),)
         parts, at = [], start
-        for edge, first, past in labels.find_edges(words, self.has_d20):
+        edges = edge_words.find_edges(
+            attempt.words, lambda first, past: self.as_typed(start + first, start + past), self.has_d20
+        )
+        for edge, first, past in edges:
             self.edges.append(edge)
             parts.append(self.as_typed(at, start + first))
             at = start + past
-        return labels.joined([*parts, self.as_typed(at, stop)])
+        return edge_words.joined([*parts, self.as_typed(at, stop)])
 
     @property
     def has_d20(self) -> bool:

@@ -31,7 +31,8 @@ class Odds(LabCog):
         async with request.visit() as visit:
             names = await names_of(visit)
         # Here, to learn whether it uses the sheet, and to refuse bad dice without waiting for the worker.
-        parse(dice, names.stats, names.saved)
+        with names.explained():
+            parse(dice, names.stats, names.saved)
         async with self.lab(request, private=not share) as lab:
             odds = await lab.run(dice_odds, dice, names.modifiers, names.rolls)
             caption = dice_caption(odds, target)

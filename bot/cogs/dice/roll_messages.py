@@ -18,7 +18,7 @@ from rules.entries import Entry, Tone
 _ROOM = 2000
 _TASTE = 200
 _NATURALS = {20: "✨ natural 20", 1: "💀 natural 1"}
-_BEFORE_A_PENALTY = re.compile(r"(?<= )-(?= [0-9]+ \[)")
+_BEFORE_A_PENALTY = re.compile(r"(?<![^ (])-(?= ?[0-9]+ \[)")
 
 
 def roll_message(roll_id: int, throw: Throw, saved_as: str = "") -> tuple[list[Card], dict[str, bytes]]:
@@ -37,7 +37,7 @@ def roll_message(roll_id: int, throw: Throw, saved_as: str = "") -> tuple[list[C
         lines.append(f"Successes: **{roll.total}** of {len(roll.results)}")
     elif len(roll.results) > 1:
         lines.append(f"Total: **{number(roll.total)}**")
-    lines += reading_lines(roll.readings)
+    lines += reading_lines(roll.readings or (() if roll.dice else ["No dice were rolled."]))
     if throw.character:
         lines.append(sheet_line(throw.character, throw.kind))
     if saved_as:

@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.chat.request import caller_of
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.services.dice.offers import offers
+from bot.services.dice.saved_rolls import LISTING
 from rules.names import fold
 
 #: The end of a sum, up to the name that is being typed.
@@ -29,6 +30,8 @@ class _DiceSuggest(Suggest):
         if _NOTATION.match(name) or "#" in before:
             return []
         choices = await super().autocomplete(interaction, value)
+        if before.strip():
+            choices = [choice for choice in choices if choice.value != before + LISTING]
         whole = (fold(before + name), fold(f"{before}{name} ("))
         return sorted(
             choices, key=lambda c: fold(str(c.value)) != whole[0] and not fold(c.name).startswith(whole[1])

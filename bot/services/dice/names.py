@@ -1,5 +1,8 @@
 """What the names in a roll stand for: a character's stats and saved rolls."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
 from functools import cached_property
 from typing import TypeVar
 
@@ -7,11 +10,15 @@ from bot.referee.availability import require_approved
 from bot.referee.server import Visit
 from bot.services.characters.active_sheet import active_sheet, modifiers
 from bot.services.dice import saved_roll_queries
+from bot.sheet_kinds import TITLES
 from bot.store.characters import CharacterRow
-from rules.dice import Saved, Stats
-from rules.names import fold
+from rules.dice import DiceError, Saved, Stats
+from rules.dice.limits import UnknownName
+from rules.names import NAME_LIMIT, fold, listing
+from rules.sheet import FOURTH_EDITION_SKILLS, SKILLS, Ability
 
 T = TypeVar("T")
+_STATS = (*sorted(SKILLS.keys() - FOURTH_EDITION_SKILLS), *map(str, Ability), "initiative", "proficiency")
 
 
 class Names:
@@ -29,6 +36,28 @@ class Names:
     @cached_property
     def modifiers(self) -> dict[str, int] | None:
         return modifiers(self._row) if self._row else None
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """Adds to the refusal of an unknown name which sheet was tried, and what it has that is like it."""
+        try:
+            yield
+        except UnknownName as error:
+            if self._row is None:
+                advice = "On a server, /character import or /character create makes a sheet."
+            else:
+                advice = (
+                    f"{self._nearest(error.word)}The sheet is {self._row.name}’s ({TITLES[self._row.kind]})."
+                )
+            raise DiceError(f"{error} {advice}") from None
+
+    def _nearest(self, word: str) -> str:
+        names = [*(name for name in _STATS if fold(name) in (self.modifiers or ())), *self.rolls]
+        key = fold(word)[:NAME_LIMIT]
+        near = [name for name in names if name.startswith(key)][:3] or get_close_matches(
+            key, names, cutoff=0.75
+        )
+        return f"Did you mean {listing(near, 'or')}? " if near else ""
 
     def _read(self, meanings: dict[str, T] | None, name: str) -> T | None:
         meaning = meanings.get(fold(name)) if meanings else None

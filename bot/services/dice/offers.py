@@ -1,16 +1,23 @@
 """What a player might roll by name, each with its bonus."""
 
 import re
+from contextlib import suppress
 
 from bot.referee.server import Visit
 from bot.services.characters.sheets import load
 from bot.services.dice import saved_rolls
+from bot.services.dice.names import Names
+from rules.dice import DiceError, Stats
+from rules.dice.parser import parse
 from rules.freakfest.limits import STATS
 from rules.names import signed
 from rules.sheet import FOURTH_EDITION_SKILLS, SKILLS, Ability, Sheet, skill_key
 
 #: A homemade skill such as "craft (wood)" cannot be named in a roll.
 _ROLLABLE = re.compile(r"[\w '’-]+")
+_NOTE = re.compile(r" \[[^\]]*+\]")
+#: Discord shows 25 suggestions, and these leave room for initiative, skills and saves.
+_SAVED_FIRST = 10
 
 
 async def offers(visit: Visit) -> list[tuple[str, str]]:
@@ -19,10 +26,13 @@ async def offers(visit: Visit) -> list[tuple[str, str]]:
     sheet = load(shelf.character)
     stats = _dnd(sheet) if isinstance(sheet, Sheet) else [(s, s[:3], sheet.stat(s).value) for s in STATS]
     listing = [("Saved rolls (list or delete)", saved_rolls.LISTING)] if shelf.rolls else []
+    bonuses = Names(shelf.character, {}).stats
+    saved = [(f"{roll.name} ({_brief(roll.expression, bonuses)})", roll.name) for roll in shelf.rolls]
     return [
-        *((f"{roll.name} ({_brief(roll.expression)})", roll.name) for roll in shelf.rolls),
+        *saved[:_SAVED_FIRST],
         *listing,
         *((f"{label.capitalize()} ({signed(bonus)})", value) for label, value, bonus in stats),
+        *saved[_SAVED_FIRST:],
     ]
 
 
@@ -39,6 +49,9 @@ def _dnd(sheet: Sheet) -> list[tuple[str, str, int]]:
     ]
 
 
-def _brief(expression: str) -> str:
+def _brief(expression: str, stats: Stats | None) -> str:
+    """With its stats as numbers, unless the sheet has lost one of them."""
+    with suppress(DiceError):
+        expression = _NOTE.sub("", str(parse(expression, stats))).replace(" + ", "+").replace(" - ", "−")
     text = " ".join(expression.split())
     return text if len(text) <= 30 else f"{text[:29]}…"

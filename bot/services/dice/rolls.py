@@ -36,7 +36,8 @@ async def roll(visit: Visit, typed: str, secret: bool = False, post: str | None 
     typed, prose = typed.replace("\0", ""), checked_post(post)
     secret = secret and visit.guild_id != NO_SERVER
     names = await names_of(visit, must_be_approved=True)
-    rolled = dice.roll(typed, visit.die, stats=names.stats, saved=names.saved)
+    with names.explained():
+        rolled = dice.roll(typed, visit.die, stats=names.stats, saved=names.saved)
     throw = Throw(tidy_name(visit.caller.name), rolled, secret, prose)
     if names.used:
         throw.character, throw.kind = names.used.name, names.used.kind

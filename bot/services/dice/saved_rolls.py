@@ -98,7 +98,8 @@ def _check_name(row: CharacterRow, name: str) -> None:
 
 
 def _check_expression(names: Names, typed: str) -> None:
-    with_saved = parse(typed, names.stats, names.saved)
+    with names.explained():
+        with_saved = parse(typed, names.stats, names.saved)
     with suppress(DiceError):
         if parse(typed, names.stats).root == with_saved.root:
             return

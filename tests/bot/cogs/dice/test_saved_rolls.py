@@ -1,3 +1,5 @@
+import pytest
+
 from bot.demo.reading import labels_of
 from bot.services.dice.saved_roll_queries import MOST_SAVED
 from tests.bot.cogs.dice.test_roll import roll
@@ -71,3 +73,29 @@ async def test_names_are_suggested_with_their_bonuses(server):
     assert [await offered(typed) for typed in ("1d8", "d8", "1d20+5", "adv")] == [[]] * 4
     for label, total in [("Stealth (+5)", 10), ("1d20+Stealth (+5)", 10), ("Axe (1d8+3)", 8)]:
         assert f"= {total}\n" in said(await roll(server, label, 5))
+
+
+async def test_saved_rolls_are_suggested_with_their_bonus_and_leave_room_for_stats(server):
+    async def offered(typed):
+        return [c["name"] for c in await server.ana.autocomplete(server.channel, "roll", "dice", typed)]
+
+    await server.dnd_sheet(server.ana, strength=16)
+    for number in range(MOST_SAVED):
+        await roll(server, "1d8+str", 1, save_as=f"axe {number:02}")
+    assert {"axe 00 (1d8+3)", "Initiative (+0)", "Strength save (+3)"} <= set(await offered(""))
+    assert await offered("axe 24") == ["axe 24 (1d8+3)"]
+    assert not [name for name in await offered("1d20+st") if "Saved rolls" in name]
+
+
+@pytest.mark.parametrize("command", ["roll", "odds"])
+async def test_an_unknown_name_points_to_the_sheet_and_its_nearest_name(server, command):
+    assert "/character import" in await server.refused(server.ana, command, dice="athletics")
+    await server.dnd_sheet(server.ana, "Mara")
+    words = await server.refused(server.ana, command, dice="perc")
+    assert "Did you mean perception? The sheet is Mara’s (D&D)." in words
+
+
+async def test_a_roll_says_when_it_has_no_dice_and_signs_a_leading_penalty(server):
+    await server.dnd_sheet(server.ana, dexterity=8)
+    assert "No dice were rolled" in said(await roll(server, "20"))
+    assert "−1 [dex] + 1d4 (3) = 2" in said(await roll(server, "dex+1d4", 3))

@@ -1,6 +1,6 @@
 """Advantage and disadvantage."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from rules.dice.limits import DiceError
 from rules.dice.syntax import Action, Dice, Operation, Selector
@@ -11,15 +11,18 @@ _ONE_FOR_ONE = (Action.REROLL, Action.REROLL_ONCE, Action.MINIMUM, Action.MAXIMU
 
 def give_edge(d20: Dice, edge: str) -> Dice:
     d20.count = 2
-    d20.operations = [*d20.operations, _keep(edge)]
+    d20.operations.append(_keep(edge))
     return d20
 
 
-def apply_edges(edges: Collection[str], terms: Sequence[Dice]) -> None:
+def apply_edges(edges: Sequence[str], terms: Sequence[Dice]) -> None:
     """Give the first lone d20, else the first pair, what words elsewhere in the roll asked for."""
-    edge = min(edges)
-    if any(_keep(other) != _keep(edge) for other in edges):
+    edge = edges[0]
+    if len(edges) > 1 and any(other[0] != edge[0] for other in edges):
         raise _both()
+    if terms and terms[0].sides == 20 and terms[0].count == 1 and not terms[0].operations:
+        give_edge(terms[0], edge)
+        return
     d20s = [dice for dice in terms if dice.sides == 20 and dice.count in (1, 2)]
     free = [dice for dice in d20s if all(operation.action in _ONE_FOR_ONE for operation in dice.operations)]
     if free:

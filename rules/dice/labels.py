@@ -4,6 +4,7 @@ All text here is plain and in lower case, and comes before any `#`.
 """
 
 import re
+from functools import lru_cache
 
 from rules.dice import spellings
 from rules.dice.edge_words import EDGE_WORD, LEADS_A_PHRASE
@@ -75,10 +76,22 @@ _CHANGING_DAMAGE: dict[str, Spelling] = {
 }
 _CHANGES = [*_CHANGING.values(), *_CHANGING_DAMAGE.values()]
 _CHANGE = re.compile(rf"(?<![\w@:-])(?:({')|('.join([*_CHANGING, *_CHANGING_DAMAGE])}))(?![\w'’]|-\w)")
+#: Every pattern here needs one of these words, a digit or punctuation.
+_TELLING_WORD = re.compile("|".join([*_OPERATORS, _RANK, EDGE_WORD, *_CHANGING, *_CHANGING_DAMAGE, "elven"]))
 _SCALED = re.compile(r"[*/]|^\s*+[0-9]++\s*+x")
 _EDGE = re.compile(EDGE_WORD)
 _EDGE_ALONE = re.compile(rf"\s*+(?:(?:with|w/|at)\s*+)?{EDGE_WORD}\s*+")
 _SIGNED = re.compile(r"(?:\b([^\W\d]++)\s*+)?(\+|(?<![\w-])-)(\s*+)([0-9]++)(?!\w|\s*+[*/]\s*$)(\s+[^\W\d])?")
+
+
+def is_plain(words: str) -> bool:
+    """A quick test that clears most labels of all that follows."""
+    return words.strip() in DAMAGE_WORDS or all(map(_is_plain_word, words.split()))
+
+
+@lru_cache(maxsize=1024)
+def _is_plain_word(word: str) -> bool:
+    return word.isascii() and word.isalpha() and not _TELLING_WORD.fullmatch(word)
 
 
 def refuse_notation(attempt: Attempt, typed: str) -> None:

@@ -1,6 +1,6 @@
 """Reads dice notation, and refuses all that can be refused before a die is rolled."""
 
-from rules.dice import limits
+from rules.dice import labels, limits
 from rules.dice import scanner as patterns
 from rules.dice.edges import apply_edges, give_edge
 from rules.dice.limits import DiceError, finite, quoted
@@ -22,7 +22,9 @@ def parse(typed: str, stats: Stats | None = None, saved: Saved | None = None) ->
         raise DiceError(f"A roll can have {limits.MOST_CHARACTERS} characters at most, not {len(typed):,}.")
     parser = _Parser(typed, stats, saved)
     root, label = parser.read()
-    dice = sum([term.count for term in parser.terms])
+    dice = 0
+    for term in parser.terms:
+        dice += term.count
     if parser.repeats * dice > limits.MOST_DICE:
         raise limits.too_many_dice()
     remarks = readings(root, parser.terms) + parser.remarks
@@ -51,7 +53,9 @@ class _Parser(StatReader):
         """The expression and its label."""
         if "x" in self.text:
             self._repeats()
-        if (edge := self.peek(patterns.LEADING_EDGE)) and (edge[2] or self.known_name(edge.end())):
+        if (edge := patterns.LEADING_EDGE.match(self.text, self.at)) and (
+            edge[2] or self.known_name(edge.end())
+        ):
             self.edges.append(edge[1])
             self.at = edge.end()
         self._start = self.at
@@ -67,10 +71,10 @@ class _Parser(StatReader):
             self._doubt_split_term()
         if self.edges:
             apply_edges(self.edges, self.terms)
-        if self.wordings:
-            self.doubt_notes()
-            if self.names:
-                self.doubt_idle_names()
+        for note in self.bracket_notes:
+            self.remarks += labels.idle_note(note)
+        if self.names:
+            self.doubt_idle_names()
         return root, " · ".join(
             filter(None, dict.fromkeys([*self._titles, label]))
         ) if self._titles else label
@@ -101,6 +105,7 @@ class _Parser(StatReader):
             self.remarks.append(f"{missing} rolled. For a check, start with “1d20+{self._check}”.")
             return root
         self.terms.insert(0, d20 := Dice(1, 20))
+        self.has_d20 = True
         return _after(d20, root)
 
     def _doubt_split_term(self) -> None:
@@ -114,7 +119,7 @@ class _Parser(StatReader):
         """Operands joined by operators that bind at least this tightly."""
         node = self._operand()
         chain, level = None, None
-        while match := patterns.OPERATOR.match(self.text, self.at):
+        while self.at < len(self.text) and (match := patterns.OPERATOR.match(self.text, self.at)):
             symbol = match[1]
             precedence = _PRECEDENCE.get(symbol, 0)
             if precedence < loosest or (symbol == "*" and self._at_emphasis()):
@@ -124,7 +129,7 @@ class _Parser(StatReader):
                 node = chain = Chain(node, [])
                 level = precedence
             operand = self._chain(precedence + 1)
-            chain.rest.append(_term(symbol, operand) if precedence == 1 else (symbol, operand))
+            chain.rest.append(_term(symbol, operand) if self.names and precedence == 1 else (symbol, operand))
         return node
 
     def _at_emphasis(self) -> bool:
@@ -135,20 +140,38 @@ class _Parser(StatReader):
         return not match[1] or self.text.find("*", match.end()) >= 0
 
     def _operand(self) -> Node:
-        signs = self.take(patterns.SIGNS)
-        node = self._atom()
-        if "[" in self.text and (notes := self.take(patterns.NOTES)):
+        signs = None
+        if simple := patterns.SIMPLE_TERM.match(self.text, self.at):
+            self.at = simple.end()
+            count, sides, ending = simple.groups()
+            node: Node = self._counted(Dice(int(count), int(sides))) if sides else Number(int(count), count)
+            if ending is not None:
+                return node
+        else:
+            if signs := patterns.SIGNS.match(self.text, self.at):
+                self.at = signs.end()
+            node = self._atom()
+        if "[" in self.text and (notes := patterns.NOTES.match(self.text, self.at)):
+            self.at = notes.end()
             node = Noted(node, self.bracketed(notes))
-        if self.text[self.at : self.at + 1] not in "+-" and (note := self.note(self._depth > 0)):
+        if (self.has_bare_words or self._depth or patterns.WORDS_THEN_SYMBOL.match(self.text, self.at)) and (
+            note := self.note(self._depth > 0)
+        ):
             node = Noted(node, f"[{note}]")
         return Signed("-" if signs[0].count("-") % 2 else "+", node) if signs else node
 
+    def _counted(self, dice: Dice) -> Dice:
+        self.terms.append(dice)
+        if dice.sides == 20:
+            self.has_d20 = True
+        return dice
+
     def _atom(self) -> Node:
-        if match := self.take(patterns.DICE):
+        if match := patterns.DICE.match(self.text, self.at):
+            self.at = match.end()
             if match[2] and self.terms:
                 self._split_term = match[0].strip()
-            self.terms.append(dice := read_dice(self, match[1], match[3]))
-            return dice
+            return self._counted(read_dice(self, match[1], match[3]))
         if self.take(patterns.NO_SIDES):
             raise self.fault("The number of sides is missing after {}", "2d6")
         if match := self.take(patterns.NUMBER):
@@ -159,8 +182,7 @@ class _Parser(StatReader):
             sign = self.text[: match.start()].rstrip()[-1:]
             if (sign == "+" and self.has_d20) or (sign == "-" and (self.has_d20 or self.names)):
                 self.remarks.append(f"“{match[1]}” after a sign is a d20 of its own. Try 1d20+5 {match[1]}.")
-            self.terms.append(dice := give_edge(Dice(1, 20), match[1]))
-            return dice
+            return self._counted(give_edge(Dice(1, 20), match[1]))
         if match := self.peek(patterns.NAME):
             return self._named(match[1], match.start(1))
         if self.text[: self.at].strip():
@@ -210,6 +232,7 @@ class _Parser(StatReader):
                 raise DiceError(f"The saved roll {quoted(name)} has repeats, so it must come first.")
             self.repeats = inner.repeats
         self.terms += inner.terms
+        self.has_d20 = self.has_d20 or inner.has_d20
         self.remarks += inner.remarks
         self._titles += (name, label) if label.casefold() != name.casefold() else (name,)
         if not isinstance(root, Chain):

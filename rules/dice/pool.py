@@ -83,7 +83,10 @@ class Pool(Generic[Item]):
             return []
         if count >= size:
             return [(0, size)]
-        first_tied, past_tied = self._equals(self._kept[-count].value)
+        least = self._kept[-count].value
+        if self._kept[-count - 1].value != least:
+            return [(size - count, size)]
+        first_tied, past_tied = self._equals(least)
         tied = (first_tied, first_tied + count - (size - past_tied))
         return [tied, (past_tied, size)] if past_tied < size else [tied]
 

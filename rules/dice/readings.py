@@ -1,6 +1,6 @@
 """Says how notation was read, where other rollers would read it otherwise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.dice.limits import quoted
@@ -11,29 +11,36 @@ _BY_RANK = {Action.KEEP: ("keep", "h", "highest"), Action.DROP: ("drop", "l", "l
 
 def readings(root: Node, terms: Sequence[Dice]) -> list[str]:
     """One line for each kind of doubt."""
-    found = (next(_by_face(terms), None), _comparison(root), _signed_d20(root))
-    return [line for line in found if line]
+    found = [line] if (line := _by_face(terms)) else []
+    if isinstance(root, Chain) and root.rest[0][0] in COMPARISONS and (line := _comparison(root)):
+        found.append(line)
+    while isinstance(root, Chain):
+        root = root.first
+    if isinstance(root, Signed) and (line := _signed_d20(root)):
+        found.append(line)
+    return found
 
 
-def _by_face(terms: Sequence[Dice]) -> Iterator[str]:
+def _by_face(terms: Sequence[Dice]) -> str | None:
     for dice in terms:
         for operation in dice.operations:
             selector = operation.selectors[0]
-            if operation.action in _BY_RANK and not selector.kind and 0 < selector.number < dice.count:
+            if not selector.kind and operation.action in _BY_RANK and 0 < selector.number < dice.count:
                 verb, kind, end = _BY_RANK[operation.action]
                 ranked = Operation(operation.action, [Selector(kind, selector.number)])
                 other = replace(dice, operations=[ranked if o is operation else o for o in dice.operations])
-                yield (
+                return (
                     f"{quoted(str(dice))} {verb}s only dice that show {selector.number}. "
                     f"To {verb} the {end} {selector.number}, write {quoted(str(other))}."
                 )
+    return None
 
 
-def _comparison(root: Node) -> str | None:
-    if not isinstance(root, Chain) or not isinstance(dice := root.first, Dice) or dice.success:
+def _comparison(root: Chain) -> str | None:
+    if not isinstance(dice := root.first, Dice) or dice.success:
         return None
     symbol, target = root.rest[0]
-    if symbol not in COMPARISONS or symbol == "!=":
+    if symbol == "!=":
         return None
     test, actions = f"{symbol.replace('==', '')}{target}", [operation.action for operation in dice.operations]
     counting = f"count the dice that pass, write {quoted(f'{dice}cs{test}')}"
@@ -47,10 +54,8 @@ def _comparison(root: Node) -> str | None:
     return None
 
 
-def _signed_d20(root: Node) -> str | None:
-    while isinstance(root, Chain):
-        root = root.first
-    if not isinstance(root, Signed) or not isinstance(d20 := root.operand, Dice):
+def _signed_d20(root: Signed) -> str | None:
+    if not isinstance(d20 := root.operand, Dice):
         return None
     if (d20.count, d20.sides) != (1, 20):
         return None

@@ -33,6 +33,8 @@ class Face:
     @property
     def text(self) -> str:
         """`4`; `6!` if it exploded; `1→2` if it was clamped."""
+        if self.face == self.value and not (self.shift or self.exploded):
+            return f"{self.face}"
         fell = self.face + self.shift
         text = str(fell) if fell == self.value else f"{fell}→{self.value}"
         return f"{text}!" if self.exploded else text
@@ -86,6 +88,7 @@ class Roll:
     def __str__(self) -> str:
         label = f"{self.label}: " if self.label else ""
         if len(self.results) == 1:
-            return "\n".join([*self.readings, f"{label}{self.results[0]}"])
-        lines = [f"{label}{self.expression}", *map(str, self.results), f"Total: {self.total}"]
-        return "\n".join([*self.readings, *lines])
+            text = f"{label}{self.results[0]!s}"
+        else:
+            text = "\n".join([f"{label}{self.expression}", *map(str, self.results), f"Total: {self.total}"])
+        return "\n".join([*self.readings, text]) if self.readings else text

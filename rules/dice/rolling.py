@@ -5,7 +5,7 @@ from rules.dice.limits import DiceError, finite, quoted
 from rules.dice.parser import Saved, Stats, parse
 from rules.dice.pool import DicePool, Member, Pool
 from rules.dice.results import Face, Piece, Result, Roll, Text
-from rules.dice.syntax import ARITHMETIC, Chain, Dice, Group, Node, Noted, Number, Signed, is_comparison
+from rules.dice.syntax import ARITHMETIC, Chain, Dice, Group, Node, Noted, Number, is_comparison
 from rules.table import Die, system_die
 
 
@@ -15,7 +15,9 @@ def roll(
     """Rolls what was typed, or raises `DiceError`. `stats` gives names such as `dex` their values."""
     parsed = parse(expression, stats, saved)
     roller = Roller(die or system_die)
-    results = tuple([roller.result(parsed.root) for _ in range(parsed.repeats)])
+    results: tuple[Result, ...] = (roller.result(parsed.root),)
+    for _ in range(1, parsed.repeats):
+        results += (roller.result(parsed.root),)
     dice = tuple([(face.sides, face.face) for face in roller.faces])
     return Roll(str(parsed), parsed.label, results, dice, parsed.readings)
 
@@ -55,7 +57,7 @@ class Roller:
         for index, part in enumerate(self._working):
             dropped = index in struck
             if isinstance(part, list):
-                pieces += _listed(part, dropped)
+                pieces += _listed(part, dropped) if dropped or len(part) > 1 else part
                 text = None
             elif text and text.dropped == dropped:
                 text.text += part
@@ -71,15 +73,15 @@ class Roller:
             return self._dice_value(node)
         if isinstance(node, Chain):
             return self._chain(node)
+        if isinstance(node, Noted):
+            value = self._value(node.operand)
+            self._working.append(f" {node.notes}")
+            return value
         if isinstance(node, Group):
             return finite(self._group_pool(node).total())
-        if isinstance(node, Signed):
-            self._working.append(node.sign)
-            value = self._value(node.operand)
-            return -value if node.sign == "-" else value
+        self._working.append(node.sign)
         value = self._value(node.operand)
-        self._working.append(f" {node.notes}")
-        return value
+        return -value if node.sign == "-" else value
 
     def _chain(self, chain: Chain) -> float:
         value = self._value(chain.first)
@@ -89,14 +91,19 @@ class Roller:
             if right == 0 and symbol in ("/", "//", "%"):
                 fault = quoted(f"{symbol} {operand}")
                 raise DiceError(f"{fault} would divide by zero. Try another divisor, as in 1d20/2.")
-            self._left, value = value, finite(ARITHMETIC[symbol](value, right))
+            self._left, value = value, ARITHMETIC[symbol](value, right)
+            if isinstance(value, float):
+                finite(value)
         return value
 
     def _dice_value(self, dice: Dice) -> float:
         faces = DicePool(dice, self._throw).items if dice.operations else self._throw(dice, dice.count)
         self._show(dice, faces)
-        values = [face.value for face in faces if not face.dropped]
-        return sum(map(dice.success.accepts, values)) if dice.success else sum(values)
+        total = 0
+        for face in faces:
+            if not face.dropped:
+                total += dice.success.accepts(face.value) if dice.success else face.value
+        return total
 
     def _pool(self, node: Node) -> Pool[Face] | Pool[Member]:
         """What a keep or drop on parentheses around this node chooses from."""
@@ -138,7 +145,10 @@ class Roller:
         if len(self.faces) + count > limits.MOST_DICE:
             raise limits.too_many_dice()
         die, sides, shift = self._die, dice.sides, dice.shift
-        faces = [Face(sides, face := die(sides), face + shift, shift) for _ in range(count)]
+        faces = []
+        for _ in range(count):
+            face = die(sides)
+            faces.append(Face(sides, face, face + shift, shift))
         self.faces += faces
         return faces
 

@@ -17,6 +17,10 @@ _WORD = r"[^\W\d_]++(?:['’-][^\W\d_]++)*+(?![\w%])"
 REPEATS = re.compile(rf"\s*([0-9]+)\s*x(?:{_WORD_ENDS}|(?={_DICE_START}|{EDGE_WORD}))")
 SIGNS = re.compile(r"\s*[+-][\s+-]*")
 DICE = re.compile(rf"\s*+([0-9]*+)(\s*+)(?={_DICE_START})d\s*([0-9]+|%|f)")
+#: Most terms are a whole number or bare dice, well within the limits. The last group rules out a note.
+SIMPLE_TERM = re.compile(
+    r"\s*+([0-9]{1,3}+)(?:d([1-9][0-9]{0,5}+))?+(?=(\s*+(?:[-+#]|$))|\[|(?(2)(?!)|\s[^\Wd]))"
+)
 NUMBER = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)")
 NO_SIDES = re.compile(rf"\s*[0-9]*d{_WORD_ENDS}")
 NAME = re.compile(r"\s*([^\W\d]+)")
@@ -40,6 +44,8 @@ OPERATOR = re.compile(r"\s*(//|[<>=!]=|<(?![@#]|a?:)|[>+\-*/%])")
 EMPHASIS = re.compile(rf"\s+\*(?:\*+(?=[^\W\d])|(?!{_DICE_START}|{EDGE_WORD})([^\W\d]+))")
 #: A few words after a term, bare or in parentheses.
 WORDS = re.compile(rf"(?:\s++|(?=[^\W\d_]{{4}}|\())(\()?({_WORD}(?:\s++{_WORD}){{0,5}}+)(?(1)\))")
+#: A quick test of whether the roll may go on after such words.
+WORDS_THEN_SYMBOL = re.compile(r"[^-+*/<>=0-9]++[-+*/<>=]")
 #: What may follow those words: an operator, and then dice, a number or a name.
 NEXT_TERM = re.compile(
     rf"(?P<gap>\s*+)(?P<symbol>//|[<>=!]=|[<>+\-*/])(?P<space>\s*+)(?:(?P<dice>\(*+[0-9]*+{_DICE_START})"
@@ -78,14 +84,18 @@ class Scanner:
         return match
 
     def take_operator(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        spaced = self.text[self.at : self.at + 1].isspace()
-        return None if spaced and not self.peek(_SPACED_OPERATIONS) else self.take(pattern)
+        match = pattern.match(self.text, self.at)
+        if not match or (self.text[self.at].isspace() and not self.peek(_SPACED_OPERATIONS)):
+            return None
+        self.at = match.end()
+        return match
 
     def take_edge(self) -> str:
         """An `adv` or `dis` that follows a roll."""
-        match = self.take(EDGE)
+        match = EDGE.match(self.text, self.at)
         if not match:
             return ""
+        self.at = match.end()
         if match[1] == "dis" and match[0] != "dis":
             refuse_name(self.as_typed(*match.span(1)), self.text, self.at)
         self.edge_stop = self.at

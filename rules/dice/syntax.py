@@ -35,7 +35,7 @@ class Action(StrEnum):
     MAXIMUM = "ma"
 
 
-_REPEATING = (Action.REROLL, Action.EXPLODE)
+REPEATING = (Action.REROLL, Action.EXPLODE)
 
 
 @dataclass(slots=True)
@@ -100,7 +100,7 @@ class Operation:
 
     def never_ends(self, values: range) -> bool:
         """Whether it rolls for ever once it has started on a die with these values."""
-        if self.action not in _REPEATING:
+        if self.action not in REPEATING:
             return False
         reach = self.reach
         if reach.by_rank and self.action is Action.REROLL:
@@ -109,7 +109,10 @@ class Operation:
         return reach.values.issuperset(between)
 
     def __str__(self) -> str:
-        return self.action + self.action.join(map(str, self.selectors))
+        text = ""
+        for selector in self.selectors:
+            text += f"{self.action!s}{selector.kind}{selector.number}"
+        return text
 
 
 @dataclass(slots=True)
@@ -169,7 +172,7 @@ class Noted:
     notes: str
 
     def __str__(self) -> str:
-        return f"{self.operand} {self.notes}"
+        return f"{self.operand!s} {self.notes}"
 
 
 @dataclass(slots=True)

@@ -5,9 +5,10 @@ from rules.dice import scanner as patterns
 from rules.dice.edges import give_edge
 from rules.dice.limits import DiceError
 from rules.dice.scanner import Scanner
-from rules.dice.syntax import Action, Dice, Operation, Selector
+from rules.dice.syntax import REPEATING, Action, Dice, Operation, Selector
 
 _FUDGE_SIDES, _FUDGE_SHIFT = 3, -2
+_ACTIONS = {action.value: action for action in Action} | {"d": Action.DROP}
 _CLAMPS = (Action.MINIMUM, Action.MAXIMUM)
 _THINNING = (Action.KEEP, Action.DROP)
 
@@ -24,12 +25,12 @@ def read_dice(scanner: Scanner, count: str, sides: str) -> Dice:
         raise DiceError(f"A die can have {limits.MOST_SIDES:,} sides at most.")
     if dice.sides == 0:
         raise scanner.fault("A die needs at least 1 side, and the one in {} has 0", "1d6")
-    if not scanner.peek(patterns.WORD_OR_BANG):
+    if not patterns.WORD_OR_BANG.match(scanner.text, scanner.at):
         return dice
     if dice.count == 1 and dice.sides == 20 and (edge := scanner.take_edge()):
         return give_edge(dice, edge)
     dice.operations = read_operations(scanner, dice)
-    if match := scanner.take_operator(patterns.SUCCESS):
+    if "cs" in scanner.text and (match := scanner.take_operator(patterns.SUCCESS)):
         dice.success = Selector(match[1] or "", int(match[2]))
     _refuse_endless(dice)
     return dice
@@ -38,7 +39,7 @@ def read_dice(scanner: Scanner, count: str, sides: str) -> Dice:
 def read_operations(scanner: Scanner, dice: Dice | None) -> list[Operation]:
     """Those of some dice or, with None, of parentheses."""
     operations: list[Operation] = []
-    while scanner.peek(patterns.WORD_OR_BANG) and (step := _operation(scanner, dice)):
+    while scanner.at < len(scanner.text) and (step := _operation(scanner, dice)):
         action, selector = step
         if dice is None and action not in _THINNING:
             raise scanner.fault("Parentheses can only keep or drop, so {} cannot be rolled", "(d4, d6)kh1")
@@ -53,9 +54,8 @@ def read_operations(scanner: Scanner, dice: Dice | None) -> list[Operation]:
 
 def _operation(scanner: Scanner, dice: Dice | None) -> tuple[Action, Selector] | None:
     if match := scanner.take_operator(patterns.OPERATION):
-        action = Action.DROP if match[1] == "d" else Action(match[1])
-        return action, Selector(match[4] or match[2], int(match[3] or 1))
-    if dice and scanner.take(patterns.BANG):
+        return _ACTIONS[match[1]], Selector(match[4] or match[2], int(match[3] or 1))
+    if dice and "!" in scanner.text and scanner.take(patterns.BANG):
         return Action.EXPLODE, Selector("", dice.values[-1])
     return None
 
@@ -64,5 +64,5 @@ def _refuse_endless(dice: Dice) -> None:
     for operation in dice.operations if dice.count else ():
         if operation.action in _THINNING or operation.action in _CLAMPS:
             return  # Only the roll can tell whether a die is left to start on.
-        if operation.never_ends(dice.values):
+        if operation.action in REPEATING and operation.never_ends(dice.values):
             raise limits.endless(str(dice))

@@ -19,13 +19,11 @@ Saved = Callable[[str], str | None]
 
 _MOST_NAME_WORDS = NAME_LIMIT // 2
 _LONGEST_LAST_NOTE = 2
+_RECALLED_CHARACTERS, _RECALLED_TERMS = 80, 10
 
 
 class WordReader(Scanner):
-    #: Where each note and the bare part of the label start and stop.
-    wordings: tuple[tuple[int, int], ...] = ()
-    #: The notes in brackets that may be notation.
-    _bracketed: tuple[Attempt, ...] = ()
+    has_d20 = False
 
     def __init__(self, typed: str, stats: Stats | None, saved: Saved | None) -> None:
         super().__init__(typed)
@@ -37,6 +35,10 @@ class WordReader(Scanner):
         self.remarks: list[str] = []
         #: Whether there were words with no `#` or brackets to set them off.
         self.has_bare_words = False
+        #: Where each note and the bare part of the label start and stop.
+        self.wordings: list[tuple[int, int]] = []
+        #: Judged at the end, since an `adv` may yet do what one of them says.
+        self.bracket_notes: list[Attempt] = []
 
     def known_name(self, start: int) -> tuple[int | str, int] | None:
         """The stat or saved roll with the longest name that starts here, and where that name stops."""
@@ -55,16 +57,12 @@ class WordReader(Scanner):
 
     def bracketed(self, notes: re.Match[str]) -> str:
         """Notes in brackets, as typed."""
-        if notes[1][1:-1] not in labels.DAMAGE_WORDS:
-            self.wordings += (notes.span(1),)
-            before = self.text[: notes.start()]
-            self._bracketed += tuple(Attempt(before, n, self.terms) for n in patterns.NOTE.findall(notes[1]))
-        return self.as_typed(*notes.span(1))
-
-    def doubt_notes(self) -> None:
-        """Only once the whole roll is read is it known whether a note describes what the dice do."""
-        for note in self._bracketed:
-            self.remarks += labels.idle_note(note)
+        start, stop = notes.span(1)
+        self.wordings.append((start, stop))
+        if not labels.is_plain(notes[1][1:-1]):
+            found = patterns.NOTE.finditer(self.text, start, stop)
+            self.bracket_notes += [self._attempt(*note.span(1), after=notes.start()) for note in found]
+        return self.as_typed(start, stop)
 
     def note(self, in_parentheses: bool) -> str:
         """Takes the words after a term if the roll goes on after them, as in `1d8 slashing + 2d6`."""
@@ -77,10 +75,10 @@ class WordReader(Scanner):
         return note
 
     def _is_note(self, match: re.Match[str], in_parentheses: bool) -> bool:
-        words = match[2].split()
         if in_parentheses:
             return True
         term = patterns.NEXT_TERM.match(self.text, match.end())
+        words = match[2].split()
         if not term:
             is_last = patterns.END.match(self.text, match.end()) is not None
             return is_last and self.has_bare_words and len(words) <= _LONGEST_LAST_NOTE
@@ -96,18 +94,26 @@ class WordReader(Scanner):
         if symbol not in "+-":
             return term["last"] is not None
         # "1d20 stealth +5" lacks its bonus, while "1d20+7 longsword +1" may only name the sword.
-        has_bonus = "+" in self.text[: self.at] or "-" in self.text[: self.at]
+        has_bonus = self.text.rfind("+", 0, self.at) >= 0 or self.text.rfind("-", 0, self.at) >= 0
         is_operator = bool(term["space"]) or not term["gap"]
         if term["last"] is None:
             return symbol == "+" and is_operator
         return is_operator or not has_bonus
 
     def label(self) -> str:
-        if self.at == self.edge_stop:
+        end = len(self.text)
+        if self.at == self.edge_stop != end:
             self.take(patterns.PUNCTUATION)
-        start, end = self.at, len(self.text)
+        start = self.at
         if start == end:
             return ""
+        rest = self.text[start:]
+        if rest.startswith(("#", " #")) and self.terms:
+            return self.as_typed(start + rest.index("#") + 1, end).strip()
+        if rest[0] == " " and labels.is_plain(rest) and not rest.isspace():
+            self.wordings.append((start, end))
+            self.has_bare_words = True
+            return self.as_typed(start, end).strip()
         if self.peek(patterns.LOST_BANG):
             advice = (
                 "it without the “!”" if start == self.edge_stop else spellings.bang(self._attempt(start, end))
@@ -140,17 +146,20 @@ class WordReader(Scanner):
         times = times if times.isdecimal() and len(times) <= 2 else "3"
         return f"{times}x {spellings.dice_in(self.text[self.at :])}"
 
-    def _attempt(self, start: int, stop: int) -> Attempt:
-        return Attempt(self.text[:start], self.text[start:stop], self.terms)
+    def _attempt(self, start: int, stop: int, after: int | None = None) -> Attempt:
+        """Words speak of what comes just before them, and looking no further back keeps reading linear."""
+        after = start if after is None else after
+        before = self.text[max(after - _RECALLED_CHARACTERS, 0) : after]
+        return Attempt(before, self.text[start:stop], self.terms[-_RECALLED_TERMS:])
 
     def _bare_words(self, start: int, stop: int) -> str:
         """As typed, less any `adv` or `dis`, which is kept for the d20."""
-        attempt = self._attempt(start, stop)
-        if attempt.words.strip() in labels.DAMAGE_WORDS:
+        self.wordings.append((start, stop))
+        if labels.is_plain(self.text[start:stop]):
             return self.as_typed(start, stop).strip()
+        attempt = self._attempt(start, stop)
         labels.refuse_notation(attempt, self.as_typed(start, stop))
         self.remarks += labels.idle_word(attempt)
-        self.wordings += ((start, stop),)
         parts, at = [], start
         edges = edge_words.find_edges(
             attempt.words, lambda first, past: self.as_typed(start + first, start + past), self.has_d20
@@ -160,7 +169,3 @@ class WordReader(Scanner):
             parts.append(self.as_typed(at, start + first))
             at = start + past
         return edge_words.joined([*parts, self.as_typed(at, stop)])
-
-    @property
-    def has_d20(self) -> bool:
-        return any(dice.sides == 20 for dice in self.terms)

@@ -21,7 +21,7 @@ from bot.views.cards import Card, cards
 from bot.views.entries import story
 from bot.views.text import user
 from rules.freakfest.catalog import Catalog
-from rules.names import find
+from rules.names import find, fold
 from rules.refusal import Refusal
 
 
@@ -153,8 +153,12 @@ async def _change(request: Request, typed: str, change: Change, reason: str) -> 
         await issue(request, lambda visit: decrees.give(visit, typed, change.what, reason))
     elif change.name == MAKE_WEAPON:
         async with request.visit(write=True) as visit:
-            told = await campaign.make_weapon(visit, await campaign.subject(visit, typed), change, reason)
-            await request.tell(visit, cards(story(told)))
+            async with reversible(visit, "the making of that weapon", public=True, ruling=True) as reversal:
+                name, told = await campaign.make_weapon(
+                    visit, await campaign.subject(visit, typed), change, reason
+                )
+                reversal.made = [f"weapon:{fold(name)}"]
+            await request.tell(visit, with_undo(cards(story(told)), reversal))
     elif (is_coins := change.name in (SET_COINS, TAKE_COINS)) or subject.match_id is None:
         make = campaign.change_coins if is_coins else campaign.change_sheet
         async with request.visit(write=True) as visit:

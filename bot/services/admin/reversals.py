@@ -85,6 +85,8 @@ class Reversal:
     #: Of a command that takes several transactions: the reversals of the later ones, and what is left to do.
     parts: list[int] = field(default_factory=list)
     unfinished: str = ""
+    #: The catalog entries that it made, as `_Holdings` has them, for the undo to delete.
+    made: list[str] = field(default_factory=list)
 
     @property
     def changes_holdings(self) -> bool:
@@ -336,6 +338,13 @@ async def _restore_catalog(visit: Visit, reversal: Reversal, now: _Holdings) -> 
         bodies[kind, key] = body
     await visit.require_room(bodies)
     await servers.save_entries(visit.connection, visit.guild_id, bodies)
+    for name in reversal.made:
+        _require_unchanged(reversal, "The catalog's entry", now.entries, reversal.after.entries, name)
+        kind, _, key = name.partition(":")
+        others = [body for other, body in now.entries.items() if other.startswith("npc:")]
+        if key in map(fold, _strings(others)):
+            raise Refusal(f"An NPC of the catalog has that now, so {reversal.what} cannot be undone.")
+        await servers.delete_entry(visit.connection, visit.guild_id, kind, key)
 
 
 async def _restore_settings(visit: Visit, reversal: Reversal, now: _Holdings) -> None:

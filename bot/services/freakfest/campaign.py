@@ -180,7 +180,7 @@ async def change_coins(visit: Visit, subject: Subject, change: Change, reason: s
     return [ruling, Entry(None, account)]
 
 
-async def make_weapon(visit: Visit, subject: Subject, change: Change, reason: str) -> list[Entry]:
+async def make_weapon(visit: Visit, subject: Subject, change: Change, reason: str) -> tuple[str, list[Entry]]:
     """The catalog gains a melee weapon of the item's name, which an encounter would not hear of."""
     character, catalog = await as_it_stands(visit, subject), Catalog.of(await visit.world())
     if subject.match_id is not None:
@@ -196,7 +196,7 @@ async def make_weapon(visit: Visit, subject: Subject, change: Change, reason: st
     row, act = await _row(visit, subject), f"makes {subject.name}’s {name} a weapon of {change.amount} damage"
     ruling = await record(visit, act, reason, own=row.owner_id == visit.caller.user_id)
     await note(visit, row, ruling.text)
-    return [ruling]
+    return name, [ruling]
 
 
 async def change_fighter(sitting: Sitting, subject: Subject, change: Change, reason: str) -> None:

@@ -83,6 +83,15 @@ async def test_a_secret_is_named_only_to_whoever_holds_it(server):
     assert (await audited(server)).count("gives Cursed Idol to Ana") == 2
 
 
+async def test_making_a_weapon_is_undone(server):
+    await give(server, "Ana", "Frying Pan")
+    await rule(server, "Ana", "make weapon", "pan", amount=3)
+    assert "making of that weapon" in said(await server.slash(server.mod, "mod undo", reason="Oops"))
+    await server.click(server.mod, "Undo")
+    assert "Frying Pan" not in await server.suggestions(server.mod, "mod give", "item")
+    assert await gear(server, "Ana") == ["Frying Pan"]
+
+
 async def test_an_ordinary_item_is_made_a_weapon(server):
     await give(server, "Ana", "Frying Pan")
     await rule(server, "Ana", "make weapon", "pan", amount=3)

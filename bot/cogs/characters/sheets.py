@@ -45,6 +45,7 @@ class Sheets(Cog):
         skills: str = "",
         portrait: str = "",
         saves: str = "",
+        npc: bool = False,
     ) -> None:
         """Make a D&D sheet for Face Off, duels and races: give a class, or six scores
 
@@ -65,12 +66,13 @@ class Sheets(Cog):
             skills: Such as: athletics, stealth expertise, bluff +4. A bare name is proficient
             portrait: The https address of an image
             saves: Besides the class's, such as: con, wis +7. A bare name is proficient
+            npc: For moderators: True makes an NPC, and leaves your active character as it is
         """
         scores = (strength, dexterity, constitution, intelligence, wisdom, charisma)
         figures = dict(zip(map(str, Ability), scores, strict=True)) | {"ac": ac, "hp": hp}
         sheet = Sheet(clean_name(name), size=Size.named(size), portrait=portrait.strip())
         filled = writing.fill(sheet, figures, writing.Typed(class_name, level, features, skills, saves))
-        await enrol(request, DND, sheet, filled)
+        await enrol(request, DND, sheet, filled, npc=npc)
 
     @app_commands.rename(class_name="class")
     @command()
@@ -169,12 +171,15 @@ class Sheets(Cog):
         await request.private(pages if edited.awaits_approval else with_undo(pages, reversal))
 
 
-async def enrol(request: Request, kind: str, sheet: AnySheet, remarks: Sequence[str] = ()) -> None:
+async def enrol(
+    request: Request, kind: str, sheet: AnySheet, remarks: Sequence[str] = (), *, npc: bool = False
+) -> None:
     """Store the caller's new sheet, and show it to them."""
     async with request.visit(write=True) as visit:
-        row = await editing.create(visit, request.user_id, kind, sheet)
+        row = await editing.create(visit, request.user_id, kind, sheet, npc=npc)
         profile = await roster.profile(visit, row)
-    news = f"{row.name} is {'ready' if row.approved else 'saved'}, and is now your active character."
+    role = "can be picked as an NPC" if npc else "is now your active character"
+    news = f"{row.name} is {'ready' if row.approved else 'saved'}, and {role}."
     await request.private(sheet_cards(profile, [news, *remarks]))
 
 

@@ -29,8 +29,12 @@ class Edited:
     awaits_approval: bool = False
 
 
-async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> CharacterRow:
-    """Store a new character and make it its owner's active one."""
+async def create(
+    visit: Visit, owner_id: int, kind: str, sheet: AnySheet, *, npc: bool = False
+) -> CharacterRow:
+    """Store a new character and, unless it is a moderator's NPC, make it its owner's active one."""
+    if npc:
+        visit.require_moderator()
     _derive(sheet)
     sheets.check(sheet)
     if isinstance(sheet, Character) and not visit.is_moderator:
@@ -43,10 +47,11 @@ async def create(visit: Visit, owner_id: int, kind: str, sheet: AnySheet) -> Cha
         )
     approved = visit.is_moderator or not visit.settings.approval
     row = CharacterRow(
-        0, visit.guild_id, owner_id, kind, sheet.name, fold(sheet.name), True, approved, codec.dump(sheet)
+        0, visit.guild_id, owner_id, kind, sheet.name, fold(sheet.name), not npc, approved, codec.dump(sheet)
     )
     await characters.add(visit.connection, row)
-    await characters.activate(visit.connection, row)
+    if not npc:
+        await characters.activate(visit.connection, row)
     await note(visit, row, "Created")
     if not approved:
         await _ask_approval(visit, row)

@@ -1,7 +1,7 @@
 """The damage of a failed check and the reward of a passed one."""
 
 import re
-from collections import Counter
+from dataclasses import replace
 
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
@@ -13,9 +13,8 @@ from bot.services.freakfest import gifts, wounds
 from bot.store import characters
 from rules import dice
 from rules.entries import Change, Sum, Term
-from rules.freakfest import inventory
 from rules.freakfest.catalog import Catalog
-from rules.freakfest.character import MOST_COINS, Character
+from rules.freakfest.character import Character
 from rules.freakfest.limits import MOST_HEALTH
 from rules.freakfest.loot import Gift
 from rules.refusal import Refusal
@@ -54,8 +53,7 @@ def cause_of(line: str) -> int | None:
 def overflow(gift: Gift, profile: Profile) -> Gift:
     """What a Freak Fest sheet has no room for."""
     assert isinstance(profile.sheet, Character)
-    things = list(Counter(gift.gear).elements())[inventory.room(profile.sheet) :]
-    return Gift(dict(Counter(things)), max(0, character_of(profile.row).coins + gift.coins - MOST_COINS))
+    return gifts.by_room(gift, replace(profile.sheet, coins=character_of(profile.row).coins))[1]
 
 
 async def _hurt(visit: Visit, part: Part, profile: Profile, damage: str, why: str) -> list[Sitting]:

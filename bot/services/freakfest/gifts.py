@@ -40,7 +40,7 @@ async def give(
     def share(character: Character) -> tuple[Gift, Gift]:
         """What they take, and the rest."""
         if as_fits:
-            return _split(gift, character)
+            return by_room(gift, character)
         if gift.gear:
             inventory.require_room(character, sum(gift.gear.values()))
         return gift, Gift()
@@ -65,7 +65,7 @@ async def give(
         entry.text = veils[entry.text]
     for row in await reach.afresh(visit, rows) if gift.coins else ():
         character = character_of(row)
-        amount = _split(gift, character)[0].coins if as_fits else gift.coins
+        amount = by_room(gift, character)[0].coins if as_fits else gift.coins
         if row.held_by is not None and amount:
             told = _account(row.name, Gift(coins=amount), Gift(), coins.move(character, amount))
             await save_coins(visit, row, character, f"{told} {why}")
@@ -96,7 +96,7 @@ def _account(name: str, taken: Gift, left: Gift, balance: str) -> str:
     return " ".join(str(part) for part in parts if part)
 
 
-def _split(gift: Gift, character: Character) -> tuple[Gift, Gift]:
+def by_room(gift: Gift, character: Character) -> tuple[Gift, Gift]:
     """What they have room for, and the rest."""
     room, taken = inventory.room(character), Gift(coins=min(gift.coins, MOST_COINS - character.coins))
     left = Gift(coins=gift.coins - taken.coins)

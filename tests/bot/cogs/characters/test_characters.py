@@ -201,3 +201,11 @@ async def test_a_long_history_has_pages(server):
 
 async def test_a_superscript_is_no_number(server):
     assert "unclear" in said(await server.dnd_sheet(server.ana, features="rage ²"))
+
+
+async def test_a_moderator_makes_an_npc_and_keeps_their_active_character(server):
+    await server.dnd_sheet(server.mod, "Hero")
+    await server.dnd_sheet(server.mod, "Ogre", npc=True)
+    assert "Hero" in said(await server.slash(server.mod, "character show"))
+    assert await server.suggestions(server.mod, "faceoff challenge", "npc", "Ogre") == ["Ogre"]
+    assert "Only a moderator" in said(await server.dnd_sheet(server.ana, "Troll", npc=True))

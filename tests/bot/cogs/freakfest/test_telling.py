@@ -91,4 +91,4 @@ async def test_a_player_is_called_when_their_character_dies(server):
     before = len(server.public())
     await server.slash(server.mod, "mod damage", targets="Ben", amount="30")
     told = "\n".join(map(plain, server.public()[before:]))
-    assert "20 → −10, Dead" in told and f"<@{server.ben.id}>, see what has become" in told
+    assert "20 → −10, Dead" in told and f"<@{server.ben.id}>, this concerns you" in told

@@ -8,10 +8,12 @@ from rules.freakfest.encounter import OBSERVE, Encounter, Fighter, Grapple, Use
 from rules.freakfest.flight import flee
 from rules.freakfest.harm import let_go, move_health
 from rules.freakfest.inventory import drop, hand_over, held, jammed, use_up
+from rules.freakfest.loot import is_secret
 from rules.freakfest.menu import NO_ROLL, action_ask, repairable
+from rules.freakfest.swing import VEILED_WEAPON
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM, grapple_holds
 from rules.freakfest.tactics import suggest_action
-from rules.freakfest.telling import healed, working
+from rules.freakfest.telling import a_weapon, healed, in_public, working
 from rules.table import SelfPlayingTable, Table
 
 
@@ -33,7 +35,7 @@ def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
             let_go(encounter, fighter, table)
             return
         case "drop":
-            table.say(Entry(None, drop(fighter.character, answer.one("item"))))
+            _drop(fighter, answer.one("item"), table)
             return
         case "flee":
             flee(encounter, fighter, table)
@@ -94,14 +96,28 @@ def _improvise(fighter: Fighter, text: str, check: str, table: Table) -> None:
 def _use(encounter: Encounter, user: Fighter, name: str, patient: Fighter, table: Table) -> None:
     gain = min(user.remedies()[name].heals, patient.character.room_to_heal(encounter.overheal))
     use_up(user.character, held(user.character, name))
-    text = f"uses {name}" if patient is user else f"is patched up with {user.name}’s {name}"
-    lead = f"{user.name} uses {name}" if patient is user else f"{user.name} heals {patient.name}"
-    told = healed(patient, lead, "" if patient is user else f"with {name}", gain)
+    item = in_public(name, user)
+    if patient is user:
+        text, told = f"uses {item}", healed(patient, f"{user.name} uses {item}", "", gain)
+    else:
+        text = f"is patched up with {user.name}’s {name if item == name else 'item'}"
+        told = healed(patient, f"{user.name} heals {patient.name}", f"with {item}", gain)
     move_health(encounter, patient, gain, text, table, healing=True, told=told)
 
 
+def _drop(fighter: Fighter, name: str, table: Table) -> None:
+    account, item = drop(fighter.character, name), in_public(name, fighter)
+    table.say(Entry(None, account if item == name else f"{fighter.name} drops {item}."))
+
+
 def _hand_over(giver: Fighter, name: str, receiver: Fighter, table: Table) -> None:
-    table.say(Entry(None, hand_over(giver.character, receiver.character, name, any_amount=receiver.npc)))
+    account = hand_over(giver.character, receiver.character, name, any_amount=receiver.npc)
+    item = in_public(name, giver)
+    if item == name:
+        table.say(Entry(None, account))
+    else:
+        table.say(Entry(None, f"{giver.name} hands {item} to {receiver.name}."))
+        table.say(Entry(receiver.name, f"now has {name}", audience=(giver.name, receiver.name)))
     for entry in receiver.character.excerpt(giver.catalog):
         if isinstance(entry, Weapon | Item):
             receiver.learn(entry)
@@ -112,10 +128,12 @@ def _repair(fighter: Fighter, name: str, table: Table) -> None:
     roll = table.d20(fighter.name) if needed > 1 else None
     cleared = roll is None or roll.natural >= needed
     tone, outcome = (Tone.BOON, "repaired") if cleared else (Tone.MISS, "still jammed")
-    lead = (
-        f"{fighter.name} clears the jam in {name}" if cleared else f"{fighter.name}’s {name} is still jammed"
-    )
+    weapon = VEILED_WEAPON if is_secret(name, fighter.catalog) else name
+    text = f"works on {a_weapon(weapon)}"
+    lead = f"{fighter.name}’s {weapon} is still jammed"
+    if cleared:
+        lead = f"{fighter.name} clears the jam in {a_weapon(weapon)}"
     told = Told(lead=lead, working=f"repair (needs {needed})" if roll else "")
-    table.say(Entry(fighter.name, f"works on {name}", tone, roll, outcome=outcome, told=told))
+    table.say(Entry(fighter.name, text, tone, roll, outcome=outcome, told=told))
     if cleared:
         jammed(fighter.character, name).wear = Wear.SOUND

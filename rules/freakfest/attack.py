@@ -11,17 +11,17 @@ from rules.freakfest.character import Gear, Place, Wear
 from rules.freakfest.encounter import Arms, Encounter, Fighter, Finish, Hit, Use
 from rules.freakfest.force import choose_force
 from rules.freakfest.harm import is_worked, land, wound
-from rules.freakfest.swing import Swing, backfire
+from rules.freakfest.swing import VEILED_WEAPON, Swing, backfire
 from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap, Row
-from rules.freakfest.telling import wielding
+from rules.freakfest.telling import a_weapon, wielding
 from rules.names import counted, listing, signed
 from rules.refusal import Refusal
 from rules.table import Table
 
 ALL_HITS = "all"
-_ADVICE = {
-    Mishap.DROP: "· Ask a moderator to give it back with /mod sheet.",
-    Mishap.JAM: "· Until it is repaired, firing it backfires.",
+_WHAT_NOW = {
+    Mishap.DROP: "a moderator can give it back, even in mid-fight: /mod sheet change:recover",
+    Mishap.JAM: "until it is repaired, firing it backfires",
 }
 
 
@@ -35,6 +35,8 @@ class Attack:
     #: One for each roll.
     targets: list[Fighter]
     trick: bool
+    #: Whether to knock out where the roll allows. None leaves that until the roll is seen.
+    knockout: bool | None = None
 
     @classmethod
     def read(
@@ -57,6 +59,10 @@ class Attack:
         attack = cls(attacker, swing, gear, targets, answer.one("trick") == "yes")
         if attack.trick and (attack.jammed or not swing.training.trick_shot):
             raise Refusal("A Trick Shot needs a working weapon that the rank covers.")
+        if knockout := answer.one("knockout"):
+            attack.knockout = knockout == "yes"
+            if attack.knockout and swing.training.knockout_from is None:
+                raise Refusal(f"Your ranks give no knockout {wielding(swing.name if swing.weapon else '')}.")
         return attack
 
     @property
@@ -74,7 +80,8 @@ class Attack:
     @property
     def warning(self) -> str:
         why = "" if self.attacker.npc else " is above your rank: it"
-        return f"{self.swing.name}{why} works once, and then it is broken."
+        name = "This weapon" if self.swing.public_name == VEILED_WEAPON else self.swing.name
+        return f"{name}{why} works once, and then it is broken."
 
 
 @lru_cache(maxsize=1024)
@@ -87,9 +94,8 @@ def make_attack(encounter: Encounter, attack: Attack, table: Table) -> bool:
     """False if the attacker thinks better of it, and keeps the action."""
     attacker, gear = attack.attacker, attack.gear
     if attack.jammed:
-        told = Told(
-            encounter.next_exchange(), f"{attacker.name}’s jammed {attack.swing.name} backfires", "for"
-        )
+        lead = f"{attacker.name}’s jammed {attack.swing.public_name} backfires"
+        told = Told(encounter.next_exchange(), lead, "for")
         _hurt_self(
             encounter, attacker, backfire().roll(table, attacker.name), "fires a jammed weapon", told, table
         )
@@ -110,7 +116,7 @@ def make_attack(encounter: Encounter, attack: Attack, table: Table) -> bool:
     if gear and attack.swing.above_rank and gear.wear != Wear.BROKEN:
         gear.wear = Wear.BROKEN
         why = "" if attacker.npc else ", which was above their rank"
-        table.say(Entry(attacker.name, f"breaks {gear.name}{why}", Tone.MISHAP))
+        table.say(Entry(attacker.name, f"breaks {a_weapon(attack.swing.public_name)}{why}", Tone.MISHAP))
     return True
 
 
@@ -129,14 +135,13 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
     roll = table.d20(attacker.name, *swing.terms)
     row = swing.row(roll, trick)
     damage, self_damage = swing.damage(row, trick), swing.self_damage(row, roll)
-    weapon, exchange = swing.name if swing.weapon else "", encounter.next_exchange()
+    weapon, exchange = swing.public_name if swing.weapon else "", encounter.next_exchange()
     text = f"{'tries a Trick Shot at' if trick else 'attacks'} {target.name}"
     lead, how = f"{attacker.name} {text}", wielding(weapon)
     told = Told(exchange, lead, how) if damage else _failure(exchange, attacker, target, weapon, row)
     told.working = "attack" if damage is None or row.name == "hit" else row.name
     tone = Tone.HIT if damage else Tone.MISHAP if row.mishap else Tone.MISS
-    advice = _ADVICE.get(row.mishap, "") if row.mishap and not (attacker.npc or swing.above_rank) else ""
-    table.say(Entry(attacker.name, f"{text} {how}", tone, roll, outcome=row.name, told=told, advice=advice))
+    table.say(Entry(attacker.name, f"{text} {how}", tone, roll, outcome=row.name, told=told))
 
     if encounter.whiff and swing.kind == WeaponKind.MELEE:
         attacker.missed[target.name] = attacker.missed.get(target.name, True) and damage is None
@@ -160,7 +165,7 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
         table.say(Entry(attacker.name, "works out the damage", Tone.ROLL, rolled, told=working))
     stuns = swing.weapon is not None and swing.weapon.stuns
     hit = Hit(attacker.name, swing.kind, roll.total, rolled.total, stuns, None, exchange, weapon)
-    choose_force(hit, swing, roll, target, not dodgeable, table)
+    choose_force(hit, swing, roll, target, not dodgeable, table, attack.knockout)
     if dodgeable:
         target.pending.append(hit)
         coming = Told(exchange, lead, f"{how} for", hit.damage, _unless_dodged(hit))
@@ -172,7 +177,7 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
 
 def _failure(exchange: str, attacker: Fighter, target: Fighter, weapon: str, row: Row) -> Told:
     if row.mishap in (None, Mishap.DROP):
-        rest = f"and drops {weapon}" if row.mishap else wielding(weapon)
+        rest = f"and drops {a_weapon(weapon)}" if row.mishap else wielding(weapon)
         return Told(exchange, f"{attacker.name} misses {target.name}", rest)
     verb = "jams" if row.mishap == Mishap.JAM else "breaks" if row.mishap == Mishap.BREAK else "backfires"
     return Told(exchange, f"{attacker.name}’s {weapon} {verb}", f"when aimed at {target.name}")
@@ -199,7 +204,7 @@ def threat(hit: Hit) -> str:
 
 
 def _damage_weapon(attack: Attack, mishap: Mishap, exchange: str, table: Table) -> None:
-    gear, swing = attack.gear, attack.swing
+    attacker, gear, swing = attack.attacker, attack.gear, attack.swing
     assert gear is not None
     survives = swing.training.survives_backfire and not swing.above_rank
     if mishap == Mishap.DROP:
@@ -210,4 +215,8 @@ def _damage_weapon(attack: Attack, mishap: Mishap, exchange: str, table: Table) 
         gear.wear = Wear.BROKEN
     if mishap == Mishap.BACKFIRE:
         told = Told(exchange, state=f"it is {gear.wear}")
-        table.say(Entry(attack.attacker.name, f"is left with {gear} by the backfire", Tone.MISHAP, told=told))
+        left = replace(gear, name=a_weapon(swing.public_name))
+        table.say(Entry(attacker.name, f"is left with {left} by the backfire", Tone.MISHAP, told=told))
+    elif mishap in _WHAT_NOW and not (attacker.npc or swing.above_rank):
+        told = Told(exchange, working=_WHAT_NOW[mishap])
+        table.say(Entry(None, f"{attacker.name}’s {swing.public_name}: {told.working}", told=told))

@@ -68,7 +68,8 @@ class Crowd:
         kind = NamedField if choices and choices[0].value in self.allies else Field
         up = {other.name for other in self.fighters if other.standing and other.name not in self.allies}
         foes = tuple(choice.value for choice in choices if choice.value in up)
-        return kind("target", "Target", choices, most=most, barred=barred, foes=foes)
+        opening = foes if len(foes) == 1 else ()
+        return kind("target", "Target", choices, most=most, barred=barred, opening=opening, foes=foes)
 
 
 @lru_cache(maxsize=4096)

@@ -10,6 +10,7 @@ EXPLANATIONS = {
         "and a 1 breaks it and hurts you.\n"
         "Someone grappled cannot dodge or flee. If you flee, each foe gets one try at catching you. "
         "Observe and Other ask a moderator what happens.\n"
+        "With a rank that can knock out, the attack’s Knockout choice settles that before the roll.\n"
         "At 0 health you are unconscious, and at −10 dead."
     ),
     "reaction": (

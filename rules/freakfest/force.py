@@ -10,9 +10,28 @@ from rules.refusal import Refusal
 from rules.table import Table
 
 
-def choose_force(hit: Hit, swing: Swing, roll: Sum, target: Fighter, at_once: bool, table: Table) -> None:
-    """Changes the hit as the attacker chooses. `at_once` is for a hit that cannot be dodged."""
+def choose_force(
+    hit: Hit,
+    swing: Swing,
+    roll: Sum,
+    target: Fighter,
+    at_once: bool,
+    table: Table,
+    knockout: bool | None = None,
+) -> None:
+    """Changes the hit as the attacker chooses.
+
+    `at_once` is for a hit that cannot be dodged, and `knockout` is what they chose with the attack.
+    """
     natural_20, training = roll.natural == 20, swing.training
+    knocks_out = (
+        training.knockout_from is not None and roll.total >= training.knockout_from and target.standing
+    )
+    if knocks_out and knockout:
+        hit.finish = Finish.KNOCKOUT
+        return
+    if not (natural_20 or knocks_out):
+        return
     full = Answer(str(hit.damage))
     options = [Option(full.choice, f"Full damage: {hit.damage}")]
     approval = "" if target.npc else "A moderator must allow it"
@@ -20,7 +39,7 @@ def choose_force(hit: Hit, swing: Swing, roll: Sum, target: Fighter, at_once: bo
     if natural_20 and swing.weapon and hit.damage:
         amounts = [Choice(str(amount)) for amount in range(0, hit.damage, hit.damage // 25 + 1)]
         options.append(Option("less", "Less damage", fields=[Field("damage", "Damage", amounts, free=True)]))
-    if training.knockout_from is not None and roll.total >= training.knockout_from and target.standing:
+    if knocks_out and knockout is None:
         options.append(Option(Finish.KNOCKOUT.value, "Knock out", approval))
         suggested = Answer(Finish.KNOCKOUT.value) if target.npc else full
     if natural_20 and (swing.kind == WeaponKind.RANGED or training.natural_20_kills):

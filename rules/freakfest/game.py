@@ -21,7 +21,7 @@ from rules.freakfest.odds import odds_of
 from rules.freakfest.options import OVERHEAL, STARTING_RANKS, WHIFF
 from rules.freakfest.recruit import Recruit
 from rules.freakfest.rulings import CALLS, CONDITIONS, make_call, parcel, set_condition
-from rules.freakfest.summary import summary
+from rules.freakfest.summary import gear_changes, summary
 from rules.freakfest.telling import healed
 from rules.freakfest.turns import OnWhiff, join_fight, open_fight, play_step, take_stock
 from rules.game import Entrant, Game, World
@@ -209,3 +209,6 @@ class FreakFest(Game[Encounter, Recruit]):
         if fighter.trick_shot == Use.USED:
             stored.trick_shot_at = world.now
         return codec.dump(stored)
+
+    def carried(self, before: str, after: str) -> Sequence[str]:
+        return gear_changes(codec.load(Character, before), codec.load(Character, after))

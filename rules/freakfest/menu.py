@@ -11,6 +11,7 @@ from rules.freakfest.crowd import Crowd, only_against, seat_choice
 from rules.freakfest.encounter import CHECKS, OBSERVE, Arms, Encounter, Fighter, Use
 from rules.freakfest.healing import room_to_heal
 from rules.freakfest.inventory import carried, jams, repair_roll, require_room
+from rules.freakfest.loot import is_secret
 from rules.freakfest.swing import Swing
 from rules.freakfest.tactics import choose_actions, usable_weapons
 from rules.names import fold, listing, suggest
@@ -27,6 +28,15 @@ _OTHER = Option(
     [Field.among("stat", "Roll", [NO_ROLL, *(check for check in CHECKS if check != OBSERVE)], NO_ROLL)],
 )
 _PASS = Option("pass", "Pass")
+_KNOCKOUT = Field(
+    "knockout",
+    "Knockout",
+    [
+        Choice("yes", note="If the roll allows. On a player’s character, a moderator must allow it"),
+        Choice("no", note="Only the damage"),
+    ],
+    default=(),
+)
 _EMPTY_HANDED = "You are carrying nothing."
 _BARE_HANDS = ("fist", "fists", "hands", "barehands", "punch", "kick", "none")
 
@@ -124,7 +134,7 @@ def _attack(fighter: Fighter, arms: Arms, crowd: Crowd) -> Option | str:
     if all_running and all(s.kind == WeaponKind.MELEE for s in swings):
         return "Only a thrown or ranged weapon reaches someone who is running."
     target = crowd.field(most=max([swing.most_targets for swing in swings]))
-    weapons = [Choice(name, note=_weapon_note(swing, gear)) for name, (swing, gear) in arms.items()]
+    weapons = [_gear(name, fighter, _weapon_note(swing, gear)) for name, (swing, gear) in arms.items()]
     unusable = [gear for gear in fighter.character.inventory if not gear.at_hand]
     lost = {gear.name: f"Your {gear} cannot be used." for gear in unusable}
     best = tuple(usable_weapons(arms, all_running)[:1])
@@ -134,7 +144,13 @@ def _attack(fighter: Fighter, arms: Arms, crowd: Crowd) -> Option | str:
         fields.append(Field.among("hits", "Hits", [ALL_HITS, *map(str, range(1, most_hits + 1))], ALL_HITS))
     if any(swing.training.trick_shot for swing in swings):
         fields.append(_trick_shot(fighter))
+    if any(swing.training.knockout_from is not None for swing in swings):
+        fields.append(_KNOCKOUT)
     return Option("attack", "Attack", fields=fields, repeats=True)
+
+
+def _gear(name: str, holder: Fighter, note: str = "") -> Choice:
+    return Choice(name, note=note, secret=is_secret(name, holder.catalog))
 
 
 def _weapon_note(swing: Swing, gear: Gear | None) -> str:
@@ -164,7 +180,7 @@ def _grapple(crowd: Crowd) -> Option | str:
 
 
 def _use(fighter: Fighter, crowd: Crowd) -> Option | str:
-    items = [Choice(name, note=f"Heals {item.heals}") for name, item in fighter.remedies().items()]
+    items = [_gear(name, fighter, f"Heals {item.heals}") for name, item in fighter.remedies().items()]
     if not items:
         return "You have no healing item at hand."
     patients = [seat_choice(fighter.name, fighter.side, fighter.character.health), *crowd.choices]
@@ -175,7 +191,7 @@ def _use(fighter: Fighter, crowd: Crowd) -> Option | str:
 def _item(fighter: Fighter) -> Field | None:
     names = carried(fighter.character)
     # It starts empty even with one choice, so that a stray press of the button loses nothing.
-    return Field("item", "Item", [Choice(name) for name in names], default=()) if names else None
+    return Field("item", "Item", [_gear(name, fighter) for name in names], default=()) if names else None
 
 
 def _hand_over(item: Field | None, crowd: Crowd) -> Option | str:
@@ -191,7 +207,8 @@ def _repair(fighter: Fighter) -> Option | str:
     if not jams(fighter.character):
         return "You have no jammed weapon at hand."
     if weapons := repairable(fighter):
-        return Option("repair", "Repair", "Clear a jam", [Field.among("weapon", "Weapon", weapons)])
+        weapon = Field("weapon", "Weapon", [_gear(name, fighter) for name in weapons])
+        return Option("repair", "Repair", "Clear a jam", [weapon])
     return "Clearing a jam takes a high enough rank in the weapon, or a Nerd."
 
 

@@ -39,7 +39,10 @@ def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
             outrun_by = None if pursue(fighter, runner, table) else runner
         case _ if ask:
             table.say(Entry(fighter.name, "takes no reaction"))
-    land_pending(encounter, fighter, table)
+    if answer.choice == _NONE.choice:
+        land_pending(encounter, fighter, table)
+    while fighter.pending:
+        _land_unanswered(encounter, fighter, fighter.pending.pop(0), table)
     if outrun_by and fighter.free:
         offer_chase(fighter, outrun_by, table)
 
@@ -142,9 +145,17 @@ def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> No
     place = fighter.pending.index(hit)
     earlier, fighter.pending = fighter.pending[:place], fighter.pending[place + 1 :]
     for other in earlier:
-        land(encounter, fighter, other, table)
+        _land_unanswered(encounter, fighter, other, table)
     if result != Dodge.CLEAN:
         land(encounter, fighter, hit, table, halved=result == Dodge.HALF)
+
+
+def _land_unanswered(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> None:
+    """For a hit on someone whose reaction went on something else."""
+    if not fighter.character.dead:
+        told = Told(hit.exchange, working="no dodge: one reaction a turn")
+        table.say(Entry(fighter.name, f"has no reaction left for {hit.attacker}’s hit", told=told))
+        land(encounter, fighter, hit, table)
 
 
 def _break_grapple(fighter: Fighter, table: Table) -> None:

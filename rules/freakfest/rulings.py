@@ -3,7 +3,7 @@
 from rules import codec
 from rules.entries import Entry, Told, Tone
 from rules.freakfest import advancement, afflictions, healing, inventory
-from rules.freakfest.catalog import Catalog, CatalogEntry, Item, Weapon
+from rules.freakfest.catalog import Catalog, CatalogEntry, Item, Weapon, spell_rank
 from rules.freakfest.character import Character, Condition
 from rules.freakfest.encounter import Encounter, Fighter, Grapple, Use
 from rules.freakfest.harm import move_health, stun
@@ -11,7 +11,7 @@ from rules.freakfest.limits import MOST_GEAR, within
 from rules.freakfest.loot import is_secret
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM
 from rules.game import World
-from rules.names import clean_name, fold
+from rules.names import clean_name, find, fold
 from rules.refusal import Refusal
 from rules.table import Table
 
@@ -117,12 +117,20 @@ def make_call(
         detail = entry.name
     if name in (SET_CONDITION, LIFT_CONDITION):
         audience = None
-    elif audience is None and is_secret(detail, fighter.catalog):
+    elif audience is None and _names_a_secret(detail, fighter):
         audience = (fighter.name,)
     account = rule_on_sheet(character, name, detail, amount, fighter.catalog, World())
     table.say(_ruled(account, audience))
     if character.trick_shot_at is None and fighter.trick_shot != Use.USED:
         fighter.trick_shot = Use.ready_if(character.has_trick_shot(fighter.catalog))
+
+
+def _names_a_secret(typed: str, fighter: Fighter) -> bool:
+    """A ruling takes part of a name, and its account gives the whole."""
+    gear = list(dict.fromkeys(gear.name for gear in fighter.character.inventory))
+    ranks = fighter.character.ranks
+    meant = (typed, find(typed, gear), find(spell_rank(typed, ranks), ranks))
+    return any(is_secret(name, fighter.catalog) for name in meant if name)
 
 
 def parcelled(call: str, detail: str) -> Catalog:

@@ -1,10 +1,11 @@
-"""The few lines that close an encounter. All may read them, so they hold no NPC's figures and no secret."""
+"""What an encounter came to."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 
 from rules.entries import Entry, Told, Tone
-from rules.freakfest.character import Wear
+from rules.freakfest.character import Character, Wear
 from rules.freakfest.encounter import Encounter, Fighter
 from rules.freakfest.loot import several
 from rules.freakfest.turns import outcome
@@ -14,6 +15,7 @@ _NAMED = 8
 
 
 def summary(encounter: Encounter) -> list[Entry]:
+    """All may read these lines, so they hold no NPC's figures and no secret."""
     everyone = sorted(encounter.fighters.values(), key=lambda fighter: fighter.npc)
     players = [fighter for fighter in everyone if not fighter.npc]
     hitters = sorted((fighter for fighter in everyone if fighter.dealt), key=lambda fighter: -fighter.dealt)
@@ -37,6 +39,26 @@ def summary(encounter: Encounter) -> list[Entry]:
         outcome(encounter),
         *(_line(label, named) for label, words in lines.items() if (named := list(words))),
     ]
+
+
+def gear_changes(before: Character, after: Character) -> list[str]:
+    """For the history of a sheet, which only its player and the moderators read."""
+    lost, fresh, altered = list(before.inventory), [], []
+    gained: Counter[str] = Counter()
+    for gear in after.inventory:
+        if gear in lost:
+            lost.remove(gear)
+        else:
+            fresh.append(gear)
+    for gear in fresh:
+        if was := next((old for old in lost if old.name == gear.name), None):
+            lost.remove(was)
+            altered.append(f"{was} → {gear}")
+        else:
+            gained[str(gear)] += 1
+    moved = {"gained": gained, "lost or used up": Counter(map(str, lost))}
+    listed = (f"{how} {', '.join(starmap(several, gear.items()))}" for how, gear in moved.items() if gear)
+    return [*listed, *altered]
 
 
 def _line(label: str, named: list[str]) -> Entry:

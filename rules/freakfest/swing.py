@@ -24,6 +24,8 @@ from rules.freakfest.tables import (
 )
 from rules.names import fold
 
+#: What stands for a secret weapon's name wherever others may read it.
+VEILED_WEAPON = "weapon"
 _TRICK_GRAZE = Row("saved by the trick", 1)
 
 
@@ -98,6 +100,10 @@ class Swing:
         return self.weapon.name if self.weapon else UNARMED
 
     @property
+    def public_name(self) -> str:
+        return VEILED_WEAPON if self.weapon and self.weapon.secret else self.name
+
+    @property
     def kind(self) -> WeaponKind:
         return self.weapon.kind if self.weapon else WeaponKind.MELEE
 
@@ -139,7 +145,7 @@ class Swing:
     def self_damage(self, row: Row, roll: Sum) -> Damage | None:
         if self.weapon:
             if row.mishap == Mishap.BREAK:
-                return Damage.written(self.weapon.damage, self.weapon.name)
+                return Damage.written(self.weapon.damage, self.public_name)
             return backfire() if row.mishap == Mishap.BACKFIRE else None
         if row is HAND_TO_HAND.natural_1:
             return Damage(count=1, sides=3, times=2)
@@ -158,7 +164,7 @@ class Swing:
                 else Damage((Term(power, row_name),))
             )
         label = "STR" if power == 1 else f"STR × {power}"
-        return Damage.written(self.weapon.damage, self.weapon.name).plus(self.strength * power, label)
+        return Damage.written(self.weapon.damage, self.public_name).plus(self.strength * power, label)
 
 
 def _modifiers(character: Character) -> tuple[tuple[int, str], ...]:
@@ -172,7 +178,7 @@ def _own(written: str) -> tuple[Weapon, Training]:
     attack = read_attack(written)
     kind = WeaponKind(attack.kind)
     weapon = Weapon(attack.name, kind, attack.damage, targets=attack.targets, stuns=attack.stuns)
-    return weapon, Training("to hit", penalty=attack.bonus)
+    return weapon, Training(attack.name, penalty=attack.bonus)
 
 
 def backfire() -> Damage:

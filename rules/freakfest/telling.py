@@ -1,7 +1,9 @@
 """Words that the tellings of several rolls share."""
 
 from rules.entries import Sum, Told
+from rules.freakfest.catalog import Weapon
 from rules.freakfest.encounter import Fighter
+from rules.freakfest.swing import VEILED_WEAPON
 
 
 def working(label: str, roll: Sum, fighter: Fighter, needed: str = "") -> str:
@@ -12,7 +14,20 @@ def working(label: str, roll: Sum, fighter: Fighter, needed: str = "") -> str:
 
 
 def wielding(weapon: str) -> str:
-    return f"with {weapon}" if weapon else "unarmed"
+    """`weapon` is a swing's public name, or "" for bare hands."""
+    return f"with {a_weapon(weapon)}" if weapon else "unarmed"
+
+
+def a_weapon(public_name: str) -> str:
+    return f"a {public_name}" if public_name == VEILED_WEAPON else public_name
+
+
+def in_public(name: str, holder: Fighter) -> str:
+    """What everyone is told that a weapon or item is."""
+    entry = holder.catalog.find_gear(name)
+    if entry is None or not entry.secret:
+        return name
+    return a_weapon(VEILED_WEAPON) if isinstance(entry, Weapon) else "an item"
 
 
 def healed(patient: Fighter, lead: str, rest: str, gain: int) -> Told:

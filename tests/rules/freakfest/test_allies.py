@@ -27,3 +27,12 @@ def test_a_running_ally_is_pursued_only_by_name_and_never_harmed_by_the_bot():
     with pytest.raises(Incomplete):
         fight.answer("pursue")
     assert fight.answer("pursue", against="Ana", dice=[11]).ask.suggested == Answer("pass")
+
+
+@pytest.mark.parametrize(
+    ("sides", "opening"), [("Red Red Blue", ("Cleo",)), ("Red Blue Blue", ()), ("Red Red Red", ())]
+)
+@pytest.mark.parametrize("action", ["attack", "grapple"])
+def test_a_panel_opens_on_a_lone_foe_and_never_on_an_ally(action, sides, opening):
+    fight = encounter(ana(), ben(), cleo(), sides=sides.split())
+    assert fight.ask.option(action).fields[0].opening == opening

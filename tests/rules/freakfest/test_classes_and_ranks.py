@@ -156,3 +156,23 @@ def test_arm_yourself_is_for_melee_at_no_penalty_up_to_level_2(kind, total, left
     else:
         fight.attack("Ben", "Sabre").answer("yes", dice=[12])
     assert (fight.latest[0].roll.total, fight.gear("Ana")) == (total, [left])
+
+
+@pytest.mark.parametrize(("knockout", "health"), [("yes", 0), ("no", 16)])
+def test_a_knockout_chosen_with_the_attack_is_not_asked_again(knockout, health):
+    fight = encounter(ana(ranks=BRAWLER[:3]), ben(), npcs=["Ben"]).attack("Ben", knockout=knockout, dice=[18])
+    assert fight.waiting == ("Ben", "reaction")
+    assert fight.answer("none").health("Ben") == health
+
+
+def test_a_knockout_chosen_ahead_still_needs_its_18_and_a_moderator_for_a_player():
+    low, high = (
+        encounter(ana(ranks=BRAWLER[:3]), ben()).attack("Ben", knockout="yes", dice=[face]).answer("none")
+        for face in (17, 18)
+    )
+    assert (low.waiting, high.waiting) == (("Ben", "action"), (None, "verdict"))
+
+
+def test_a_brawler_cannot_choose_a_knockout_with_a_weapon():
+    with pytest.raises(Refusal, match="no knockout with Club"):
+        encounter(ana(ranks=BRAWLER, gear=["Club"]), ben()).attack("Ben", "Club", knockout="yes")

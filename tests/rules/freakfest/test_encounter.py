@@ -1,5 +1,6 @@
 import pytest
 
+from rules import codec
 from rules.board import Fate
 from rules.edits import Adjust, Call, Check, Condition, Damage, End, Heal, Remove
 from rules.entries import Tone
@@ -193,3 +194,15 @@ def test_fists_are_no_weapon_and_a_weapon_must_be_owned():
     with pytest.raises(Refusal, match="You have no weapon called “Pistol”"):
         fight.attack("Ben", "Pistol")
     assert fight.attack("Ben", "fists", dice=[2, 1]).said("attacks Ben unarmed")
+
+
+def test_a_sheets_history_is_given_the_gear_that_came_went_or_changed():
+    before = ana(gear=["Club", "Salve", "Salve", "Dart", "Gun"])
+    after = ana(gear=["Dart", Gear("Gun", Wear.JAMMED), "Club", "Bandage"])
+    carried = FreakFest().carried
+    assert carried(codec.dump(before), codec.dump(after)) == [
+        "gained Bandage",
+        "lost or used up Salve ×2",
+        "Gun → Gun (jammed)",
+    ]
+    assert not carried(codec.dump(before), codec.dump(before))

@@ -40,11 +40,23 @@ def test_the_health_on_each_line_follows_from_the_one_before():
     assert re.findall(r"\d+ → \d+", "\n".join(since_initiative(fight))) == ["20 → 19", "19 → 14"]
 
 
+def test_a_hit_that_there_was_no_reaction_left_for_says_so():
+    fight = encounter(ana(gear=["Gun"]), ben(gear=["Club"]), cleo(), sides=["Red", "Red", "Blue"])
+    fight.attack("Cleo", "Gun", dice=[12]).attack("Cleo", "Club", dice=[12]).answer("dodge", dice=[2])
+    gun, club = since_initiative(fight)[1::2]
+    assert gun.endswith("no dodge: one reaction a turn") and "no dodge" not in club
+
+
+def test_how_to_get_a_dropped_weapon_back_is_in_the_small_print():
+    fight = encounter(ana(gear=["Club"]), ben()).attack("Ben", "Club", dice=[5])
+    assert re.fullmatch("-# attack .* · a moderator can .* /mod sheet change:recover", lines(fight.latest)[1])
+
+
 @pytest.mark.parametrize(
     ("weapon", "dice", "line"),
     [
         ("Club", [8], "💨 Ana misses Ben with Club"),
-        ("Club", [5], "⚠️ Ana misses Ben and drops Club · Ask a moderator to give it back with `/mod sheet`."),
+        ("Club", [5], "⚠️ Ana misses Ben and drops Club"),
         ("Club", [1], "⚠️ Ana’s Club breaks and hurts them for 5 · 20 → 15"),
         ("Gun", [1], "⚠️ Ana’s Gun backfires and hurts them for 6 · 20 → 14 · it is broken"),
         (None, [5, 2], "⚠️ Ana misses Ben unarmed, and is hurt for 2 · 20 → 18"),

@@ -5,8 +5,9 @@ from rules.names import listing, signed
 from rules.olympics.event import FAILURES, tally
 from rules.olympics.legality import check_skills
 from rules.olympics.race import Athlete, Race, Status
-from rules.olympics.standings import MEDAL_MARKS, medal, ordinal, standings
+from rules.olympics.standings import medal, ordinal, standings
 
+_FAILURE = "❌"
 _FATES = {
     Status.RUNNING: Fate.PLAYING,
     Status.FINISHED: Fate.LEFT,
@@ -21,22 +22,29 @@ def leaderboard(race: Race) -> Board:
     if not race.round:
         return Board(event.name, seats, key=event.summary)
     stage = "Final standings" if race.over else f"Round {race.round}"
-    key = (event.terms, f"Required: {tally(event.required)}. The finisher with the most points wins.")
-    return Board(f"{event.name} · {stage}", seats, race.round, ranked=True, key=key)
+    key = (
+        f"{event.name}: {event.terms}",
+        f"Required: {tally(event.required)}. The finisher with the most points wins.",
+        f"{_FAILURE} is a failure, and {FAILURES} put you out.",
+    )
+    return Board(stage, seats, race.round, ranked=True, key=key)
 
 
 def _seat(race: Race, place: int, athlete: Athlete) -> SeatView:
+    # What waits for the next check rides on a meter, so that it goes when an NPC's figures are hidden.
+    points = f"{athlete.points} {'pt' if abs(athlete.points) == 1 else 'pts'}".replace("-", "−")
+    if athlete.pending.net and athlete.running and not race.over:
+        points += f" · next {signed(athlete.pending.net)}"
     meters = (
-        Meter("Points", athlete.points),
+        Meter("Points", athlete.points, brief=points),
         Meter("Successes", len(athlete.successes), race.event.successes, bar=True),
-        Meter("Failures", athlete.failures, FAILURES),
+        Meter("Failures", athlete.failures, FAILURES, brief=_FAILURE * athlete.failures),
     )
     return SeatView(
         athlete.name,
         meters,
         fate=_FATES[athlete.status],
         condition=_condition(race, place, athlete),
-        notes=_notes(race, place, athlete),
         details=_details(race, athlete),
         mark="🏁" if athlete.status is Status.FINISHED else "",
     )
@@ -50,19 +58,6 @@ def _condition(race: Race, place: int, athlete: Athlete) -> str:
     return "Did not finish" if race.over or not athlete.running else ""
 
 
-def _notes(race: Race, place: int, athlete: Athlete) -> tuple[str, ...]:
-    if not race.over:
-        return _pending(athlete) if athlete.npc is False and athlete.running else ()
-    if won := medal(place, athlete):
-        return (f"{MEDAL_MARKS[won]} {ordinal(place)}",)
-    # A finisher without a medal has their place as their condition.
-    return () if athlete.status is Status.FINISHED else (ordinal(place),)
-
-
-def _pending(athlete: Athlete) -> tuple[str, ...]:
-    return tuple(f"{term.label} {signed(term.value)}" for term in athlete.pending.terms)
-
-
 def _outlook(race: Race, athlete: Athlete) -> tuple[str, ...]:
     """The required checks that are left, and the bonuses in hand."""
     if athlete.status is Status.FINISHED:
@@ -73,7 +68,7 @@ def _outlook(race: Race, athlete: Athlete) -> tuple[str, ...]:
     notes = [f"required: {tally(left)}" if left else "required checks done"]
     if athlete.surge:
         notes.append(f"surge {signed(athlete.surge)}")
-    return *notes, *_pending(athlete)
+    return *notes, *(f"{term.label} {signed(term.value)}" for term in athlete.pending.terms)
 
 
 def _details(race: Race, athlete: Athlete) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ class _Attempt:
     shown: Sum | None
     told: Told
 
-    def entry(self, athlete: Athlete, tone: Tone, outcome: str, change: Change | None) -> Entry:
+    def entry(self, athlete: Athlete, tone: Tone, outcome: str, change: Change | None = None) -> Entry:
         return Entry(
             athlete.name, self.text, tone, self.shown, outcome=outcome, change=change, told=self.told
         )
@@ -142,9 +142,9 @@ def _play_trick(
     by = sway(score)
     if isinstance(move, Assist):
         athlete.has_assisted = True
-        change = athlete.sway_next_check(assist=by)
+        athlete.sway_next_check(assist=by)
     else:
         athlete.has_distracted.append(move.target)
-        change = race.athlete(move.target).sway_next_check(distraction=by)
-    tone, outcome = (Tone.BOON, BANDS[score]) if by else (Tone.MISS, f"{BANDS[score]}: no effect")
-    table.say(attempt.entry(athlete, tone, outcome, change if by else None))
+        race.athlete(move.target).sway_next_check(distraction=by)
+    tone, effect = (Tone.BOON, telling.effect(move, score)) if by else (Tone.MISS, "no effect")
+    table.say(attempt.entry(athlete, tone, f"{BANDS[score]}: {effect}"))

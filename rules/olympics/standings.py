@@ -5,14 +5,19 @@ from rules.olympics.race import Athlete, Race, Status
 from rules.table import Table
 
 _MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
-MEDAL_MARKS = {"gold": "🥇", "silver": "🥈", "bronze": "🥉"}
 
 
 def standings(race: Race) -> list[tuple[int, Athlete]]:
-    """Every athlete with their place, best first. Those whom nothing separates share one."""
+    """Every athlete with their place, best first.
+
+    Those whom nothing separates share one, and all who have withdrawn share the last.
+    """
     ranked = sorted(race.athletes, key=lambda athlete: _rank(race, athlete))
     ranks = [_rank(race, athlete) for athlete in ranked]
-    return [(ranks.index(rank) + 1, athlete) for rank, athlete in zip(ranks, ranked, strict=True)]
+    return [
+        (len(ranked) if athlete.withdrawn else ranks.index(rank) + 1, athlete)
+        for rank, athlete in zip(ranks, ranked, strict=True)
+    ]
 
 
 def champions(race: Race) -> list[str]:

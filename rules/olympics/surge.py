@@ -1,8 +1,8 @@
 """The healing surge: a check before the start, and a bonus to spend once, after seeing a roll."""
 
 from rules.asks import Answer, Ask, Option
-from rules.entries import Change, Entry, Sum, Term, Told, Tone
-from rules.names import counted
+from rules.entries import Entry, Sum, Term, Told, Tone
+from rules.names import counted, signed
 from rules.olympics.race import Athlete, Check, Move, Race, Status, is_required
 from rules.olympics.scoring import BEST, FAILED, most_points, sway
 from rules.olympics.tactics import keeps_for_a_rescue, worth_the_surge
@@ -30,12 +30,11 @@ def surge_check(race: Race, athlete: Athlete, table: Table) -> None:
     skill = max(edition.surge_skills, key=athlete.bonus)
     roll = table.d20(name, Term(athlete.bonus(skill), skill))
     athlete.surge = max(race.event.dcs.score(roll.total, required=True), 0)
-    change = Change(name, "Surge bonus", 0, athlete.surge) if athlete.surge else None
-    outcome = "" if change else "no surge bonus"
-    told = Told(_exchange(race), working=name if change else f"{name} gets none:")
-    table.say(
-        Entry(name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome, change=change, told=told)
-    )
+    # The bonus follows from the total, which everyone sees even of a hidden NPC.
+    bonus = signed(athlete.surge) if athlete.surge else "none"
+    outcome = f"surge bonus {bonus}" if athlete.surge else "no surge bonus"
+    told = Told(_exchange(race), working=name, state=f"{name} {bonus}")
+    table.say(Entry(name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome, told=told))
 
 
 def _exchange(race: Race) -> str:

@@ -1,8 +1,9 @@
 """How a turn is told, and what each choice means to someone who has not read the rules."""
 
 from rules.entries import Sum, Told
-from rules.olympics.race import Assist, Athlete, Check, Move, Race, is_required
-from rules.olympics.scoring import BANDS, FAILED
+from rules.names import signed
+from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Race, is_required
+from rules.olympics.scoring import BANDS, FAILED, sway
 
 #: By the key of the ask.
 EXPLANATIONS = {
@@ -34,14 +35,23 @@ def result(race: Race, athlete: Athlete, move: Move, total: int, shown: Sum | No
         verb, rest = ("stumbles", "and loses a point") if score == FAILED else (f"scores {score}", "")
         rest = f"on {move.skill} {rest}".strip()
     elif isinstance(move, Assist):
-        verb, rest = ("finds no edge", "") if score == FAILED else ("finds an edge", "for the next check")
+        verb, rest = (
+            ("finds no edge", "") if score == FAILED else ("finds an edge", f": {effect(move, score)}")
+        )
     elif score == FAILED:
         verb, rest = f"fails to distract {move.target}", ""
     else:
-        verb, rest = f"distracts {move.target}", "on their next check"
+        verb, rest = f"distracts {move.target}", f": {effect(move, score)}"
     working = f"{_band(race, score)}:" if surged else _working(race, move, total) if shown else ""
     rest += ", with a surge" if surged else ""
     return Told(_exchange(race, athlete), f"{athlete.name} {verb}", rest, working=working)
+
+
+def effect(move: Assist | Distraction, score: int) -> str:
+    """It follows from the band, which everyone sees, so it gives away nothing of a hidden NPC."""
+    if isinstance(move, Assist):
+        return f"{signed(sway(score))} on the next check"
+    return f"{signed(-sway(score))} on their next check"
 
 
 def aside(race: Race, athlete: Athlete, working: str = "") -> Told:

@@ -105,6 +105,7 @@ class Turn:
             suggested=_answer(best),
             main=True,
             round=race.round,
+            routine=True,
             barred=self._checks.barred | barred,
             check=self._preview,
             # Whom to cross, with the one try at them, is for the player to say.

@@ -1,5 +1,5 @@
 from rules.board import Fate
-from rules.edits import Adjust, End
+from rules.edits import Adjust, End, Remove
 from tests.rules.olympics.track import COURSE, race
 
 
@@ -36,6 +36,12 @@ def test_three_failures_rank_below_every_finisher_by_successes_then_points():
     assert [seat.condition for seat in run.board().seats] == ["Gold", *["Did not finish"] * 3]
 
 
+def test_all_who_withdraw_share_the_last_place_however_far_they_got():
+    run = race("Ana", "Ben", "Cy").run(COURSE[:1], 11, 20, 2)
+    run.edit(Remove("Ben", "yields"), Remove("Cy", "yields")).run(COURSE[1:], 11)
+    assert run.game.places(run.state) == {"Ana": 1, "Ben": 3, "Cy": 3}
+
+
 def test_with_no_finisher_nobody_wins():
     run = race("Ana").run([("bluff", "no")] * 3, 2)
     assert (run.over, run.winners) == (True, [])
@@ -45,7 +51,7 @@ def test_with_no_finisher_nobody_wins():
 def test_the_board_is_a_leaderboard():
     run = race("Ana", "Ben", "Cy").run(COURSE[:1], 2, 11, 16)
     assert run.order == ["Cy", "Ben", "Ana"]
-    assert run.board().heading == "Obstacle race · Round 2"
+    assert run.board().heading == "Round 2"
     assert [(meter.name, meter.value, meter.maximum) for meter in run.seat("Ana").meters] == [
         ("Points", -1, None),
         ("Successes", 0, 6),

@@ -42,7 +42,7 @@ def test_the_bonus_is_offered_only_when_it_lifts_the_score(die, required, asked)
 
 def test_the_bonus_can_go_on_an_assist():
     run = race("Ana", surge=16).answer("assist", skill="stealth", dice=[19]).answer("spend")
-    assert run.seat("Ana").notes == ("assist +5",)
+    assert run.seat("Ana").details[-1] == "assist +5"
 
 
 def test_the_bonus_is_offered_on_a_last_check_where_it_could_break_a_tie():

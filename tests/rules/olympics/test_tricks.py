@@ -34,7 +34,7 @@ def test_distractions_add_up_and_fall_on_a_check_of_any_kind():
     run = race("Ana", "Ben", "Cy")
     run.answer("distract", skill="bluff", target="Cy", dice=[11])
     run.answer("distract", skill="bluff", target="Cy", dice=[16])
-    assert "distracted −7" in run.seat("Cy").notes
+    assert "distracted −7" in run.seat("Cy").details
     assert run.answer("assist", skill="perception", dice=[18]).roll.total == 11
     assert run.seat("Cy").notes == ("assist +3",)
 
@@ -53,4 +53,4 @@ def test_a_capped_skill_can_still_assist_and_an_unapproved_one_cannot():
     run = race("Ana").run(COURSE[3:5], 15)
     with pytest.raises(Refusal, match="approval"):
         run.answer("assist", skill="arcana")
-    assert run.answer("assist", skill="acrobatics", dice=[16]).latest[0].change.after == 4
+    assert run.answer("assist", skill="acrobatics", dice=[16]).said("+4 on the next check")

@@ -41,7 +41,7 @@ async def test_the_articles_race_check_for_check(server):
         await server.slash(actor, "match join")
     await server.slash(server.mod, "match begin", dice=OPENING_DICE)
     for surge in SURGES:
-        bonus = f"Surge bonus 0 → {surge.bonus}.*\\n" if surge.bonus else "gets none: "
+        bonus = f"{surge.athlete} " + (f"\\+{surge.bonus}" if surge.bonus else "none") + ".*\\n"
         assert re.search(f"{bonus}.*{surge.skill} = {surge.total}", server.last)
 
     points = dict.fromkeys(SKILLS, 0)
@@ -81,7 +81,7 @@ async def test_a_check_is_optional_unless_declared_and_takes_either_editions_nam
     assert "> Look, a dragon!" in server.last
     assert "Ana scores 2 on Bluff · 0 → 2\n-# optional, Moderate" in server.last
     await server.slash(server.ben, "olympics distract", skill="intimidation", target="ana", dice=[11])
-    assert "Ben distracts Ana on their next check · 0 → −3" in server.last
+    assert "Ben distracts Ana: −3 on their next check" in server.last
 
 
 async def test_only_legal_choices_are_suggested(server):

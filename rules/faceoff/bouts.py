@@ -88,6 +88,8 @@ def flinch_now(match: Match, table: Table) -> None:
     defender.flinching, defender.will_flinch = True, False
     outcome, change = counted(FLINCH_FOULS, "foul"), defender.move_fouls(FLINCH_FOULS)
     told = Told(lead=f"{defender.name} flinches", rest=f"and takes {outcome}")
+    if change and change.after - change.before < FLINCH_FOULS:
+        told.working = f"the count stops at {FOULS_TO_LOSE}"
     table.say(Entry(defender.name, "flinches", Tone.MISHAP, outcome=outcome, change=change, told=told))
     if defender.beaten:
         lose_bout(defender, match, table)

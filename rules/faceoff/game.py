@@ -157,9 +157,9 @@ def check_sizes(match: Match, entrant: Entrant[Competitor]) -> None:
 def _check_size(fighter: Fighter, opponent: Fighter) -> None:
     smallest = unique_trait(fighter).smallest_opponent
     if opponent.competitor.sheet.size < smallest:
-        start = "/faceoff exhibition" if opponent.npc else "/faceoff challenge opponent:@player"
+        start = "/faceoff exhibition" if opponent.npc else "/faceoff challenge"
+        whom = "both NPCs" if opponent.npc else "the player as opponent and this NPC as npc"
         raise Refusal(
             f"{fighter.name} only takes on those of size {smallest.name.title()} or more, and {opponent.name}"
-            f" is smaller. A moderator can waive that by starting the match with {start} npc:{fighter.name}"
-            " ignore_size:True"
+            f" is smaller. A moderator can waive that with {start}: name {whom}, and set ignore_size to True."
         )

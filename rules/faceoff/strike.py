@@ -173,6 +173,8 @@ def _call_fouls(strike: Strike, verdict: Verdict, table: Table) -> bool:
         text, shown = f"strikes sloppily ({FOUL_LINE} or less)", for_fouls if strike.foul_terms else None
         why = f"{FOUL_LINE} or less is a foul{':' if shown else ''}"
     change = striker.move_fouls(verdict.fouls)
+    if change and change.after - change.before < verdict.fouls:
+        why += f", and the count stops at {FOULS_TO_LOSE}"
     outcome = counted(verdict.fouls, "foul")
     told = Told(swing.exchange, f"{striker.name} fouls", f"in striking {strike.defender.name}", working=why)
     table.say(Entry(striker.name, text, Tone.MISHAP, shown, outcome=outcome, change=change, told=told))

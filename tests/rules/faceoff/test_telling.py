@@ -75,3 +75,8 @@ def test_every_choice_is_explained():
                 keys.add(match.ask.key)
                 match.answer(match.ask.suggested)
     assert keys == EXPLANATIONS.keys()
+
+
+def test_two_fouls_that_move_the_count_by_one_say_why():
+    line = story(bout(ana(), ben()).with_fouls("Ana", 2).strike(1, 10).latest)[0]
+    assert "Fouls 2 → 3" in line and "a natural 1 is 2 fouls, and the count stops at 3" in line

@@ -136,7 +136,7 @@ async def test_a_player_flinches_from_an_npcs_opening_strike(server):
 
 async def test_a_moderator_has_thurais_challenge_a_medium_player(server):
     options = {"npc": "Thurais", "opponent": server.ana, "first": "them"}
-    assert "ignore_size:True" in await server.refused(server.mod, "faceoff challenge", **options)
+    assert "ignore_size to True" in await server.refused(server.mod, "faceoff challenge", **options)
     await server.slash(server.mod, "faceoff challenge", ignore_size=True, **options)
     await server.click(server.ana, "Accept")
     assert set(await server.seats()) == {"Thurais, Rumbling King", "Ana"}

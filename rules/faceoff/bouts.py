@@ -6,9 +6,9 @@ from rules.faceoff.blows import FLINCH_FOULS, FOULS_TO_LOSE
 from rules.faceoff.competitor import Trait
 from rules.faceoff.match import Fighter, Match, Stage, ToughCookie
 from rules.faceoff.roster import unique_trait
-from rules.faceoff.strike import DECLINE, FLINCH, HOLD_STILL, play_strike, strike_ask
+from rules.faceoff.strike import DECLINE, FLINCH, HOLD_STILL, best_strike, play_strike, strike_ask
 from rules.names import counted
-from rules.table import Table
+from rules.table import SelfPlayingTable, Table
 
 LAST_ROUND = 100
 _COIN = (Option("heads", "Heads"), Option("tails", "Tails"))
@@ -64,7 +64,10 @@ def heading(match: Match) -> str:
 
 def play_turn(match: Match, table: Table) -> None:
     striker = match.striker
-    choice = table.ask(strike_ask(striker, match.defender)).choice
+    if isinstance(table, SelfPlayingTable):
+        choice = best_strike(striker, match.defender).value
+    else:
+        choice = table.ask(strike_ask(striker, match.defender)).choice
     if choice == FLINCH.value:
         declare_flinch(striker, table)
     elif choice == HOLD_STILL.value:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from rules.asks import Answer, Ask, Option
 from rules.board import Odds
 from rules.chances import D20_PAIRS, pairs_keeping
+from rules.entries import Entry
 from rules.faceoff.blows import Blow
 from rules.faceoff.competitor import Competitor
 from rules.faceoff.contest import Check, Strike, Verdict
@@ -14,13 +15,24 @@ from rules.faceoff.match import Match
 from rules.faceoff.strike import wind_up
 from rules.names import counted
 from rules.sheet import Sheet
-from rules.table import SelfPlayingTable
+from rules.table import Table
 
 _FACES = range(1, 21)
 _NOTE = "Before rerolls and any other trait that either side may yet choose to spend."
 
 
-class _PassingTable(SelfPlayingTable):
+class _PassingTable(Table):
+    """Every die shows one face, and every offer is declined."""
+
+    def __init__(self, face: int) -> None:
+        self._face = face
+
+    def roll(self, sides: int, by: str | None = None, *, secret: bool = False) -> int:
+        return self._face
+
+    def say(self, entry: Entry) -> None:
+        pass
+
     def _answer(self, ask: Ask) -> Answer:
         return ask.safe
 
@@ -52,15 +64,11 @@ def _wind_ups(match: Match, choice: str, blind: bool) -> Iterator[tuple[Strike, 
     strikes: dict[tuple[int, int], Strike] = {}
     ways: Counter[tuple[int, int]] = Counter()
     for face in _FACES:
-        strike = wind_up(_scratch_copy(match, blind), choice, _showing(face))
+        strike = wind_up(_scratch_copy(match, blind), choice, _PassingTable(face))
         kind = strike.swing.edge, strike.swing.modifier
         strikes[kind] = strike
         ways[kind] += 1
     return ((strike, ways[kind] / len(_FACES)) for kind, strike in strikes.items())
-
-
-def _showing(face: int) -> _PassingTable:
-    return _PassingTable(lambda sides: face)
 
 
 def _scratch_copy(match: Match, blind: bool) -> Match:

@@ -7,7 +7,7 @@ from rules.entries import Entry, Tone
 from rules.faceoff.contest import DECISIVE, Check, Strike, Verdict
 from rules.faceoff.match import Fighter
 from rules.sheet import Ability
-from rules.table import Table
+from rules.table import SelfPlayingTable, Table
 
 PASS = Option("pass", "Pass", "Keep it for later")
 _KEEP_ROLL = Option(PASS.value, "Keep this roll", "The reroll stays yours for later")
@@ -32,6 +32,8 @@ def offer(
 
     If that is `risky`, the bot passes for a player who is not there.
     """
+    if isinstance(table, SelfPlayingTable):
+        return advice
     passing = Answer(PASS.value)
     ask = Ask(fighter.name, key, prompt, [*options, decline], passing, advice or passing, reaction=True)
     ask.cautious = passing if risky else None
@@ -57,7 +59,9 @@ def offer_reroll(check: Check, strike: Strike, means: Sequence[Option], table: T
     lost = now < _LOST
     wise = lost or likely - now >= 2
     risky = wise and not lost and strike.worth(strike.supposing(check, 1), check) < _LOST
-    prompt, advice = _reroll_prompt(check, strike, verdict), Answer(means[0].value) if wise else None
+    # The prompt tries every higher face, and in a simulation nobody would read it.
+    prompt = "" if isinstance(table, SelfPlayingTable) else _reroll_prompt(check, strike, verdict)
+    advice = Answer(means[0].value) if wise else None
     answer = offer(check.fighter, "reroll", prompt, means, advice, table, _KEEP_ROLL, risky=risky)
     if answer is None:
         return None

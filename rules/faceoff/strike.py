@@ -35,9 +35,7 @@ def strike_ask(striker: Fighter, defender: Fighter) -> Ask:
             barred[option.value] = reason
         else:
             options.append(option)
-    plain = Answer(STRIKE.value)
-    # Bouts are short, so a boost that is held back tends to go unused.
-    suggested = Answer(options[1].value) if len(options) > 1 else plain
+    plain, suggested = Answer(STRIKE.value), Answer(best_strike(striker, defender).value)
     if striker.strikes_again:
         options.append(DECLINE)
     # An NPC's reply comes at once, so this is the last moment at which to flinch from it.
@@ -47,6 +45,14 @@ def strike_ask(striker: Fighter, defender: Fighter) -> Ask:
         options.append(FLINCH)
     prompt = f"Your strike at {defender.name}" + (", still dazed." if striker.dazed else ".")
     return Ask(striker.name, "strike", prompt, options, plain, suggested, main=True, barred=barred)
+
+
+def best_strike(striker: Fighter, defender: Fighter) -> Option:
+    """Bouts are short, so a boost that is held back tends to go unused."""
+    for trait, option in _BOOSTS.items():
+        if striker.can_use(trait) and not _why_not(trait, striker, defender):
+            return option
+    return STRIKE
 
 
 def _why_not(boost: Trait, fighter: Fighter, opponent: Fighter) -> str:

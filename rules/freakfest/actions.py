@@ -20,7 +20,7 @@ from rules.table import SelfPlayingTable, Table
 def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     quarry = encounter.fighters[fighter.caught[0]] if fighter.caught else None
     arms = fighter.arms()
-    if fighter.npc and isinstance(table, SelfPlayingTable) and not encounter.decided:
+    if isinstance(table, SelfPlayingTable) and not encounter.decided:
         # Building the menu is half of a simulated turn's work, and nobody would read it.
         answer = suggest_action(encounter, fighter, arms, quarry)
     else:

@@ -16,7 +16,7 @@ from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap, Row
 from rules.freakfest.telling import a_weapon, wielding
 from rules.names import counted, listing, signed
 from rules.refusal import Refusal
-from rules.table import Table
+from rules.table import SelfPlayingTable, Table
 
 ALL_HITS = "all"
 _WHAT_NOW = {
@@ -49,7 +49,8 @@ class Attack:
             raise Refusal(f"That attack can have {counted(swing.most_targets, 'target')}, not {len(names)}.")
         if len(names) > swing.hits and len(set(names)) < len(names):
             raise Refusal(f"{swing.name} catches each target once.")
-        hits = swing.hits if answer.one("hits") in ("", ALL_HITS) else int(answer.one("hits"))
+        asked = answer.one("hits")
+        hits = swing.hits if asked in ("", ALL_HITS) else int(asked)
         if hits > swing.hits:
             raise Refusal(f"That attack can have {counted(swing.hits, 'hit')}, not {hits}.")
         targets = [encounter.fighters[name] for name in islice(cycle(names), max(hits, len(names)))]
@@ -130,26 +131,19 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
     attacker = attack.attacker
     # Self-damage from an earlier hit may have changed the attacker's health state.
     swing = attack.swing
-    if swing.state != attacker.character.state:
-        swing = replace(swing, state=attacker.character.state)
+    if swing.state != (state := attacker.character.state):
+        swing = replace(swing, state=state)
     roll = table.d20(attacker.name, *swing.terms)
     row = swing.row(roll, trick)
     damage, self_damage = swing.damage(row, trick), swing.self_damage(row, roll)
     weapon, exchange = swing.public_name if swing.weapon else "", encounter.next_exchange()
-    text = f"{'tries a Trick Shot at' if trick else 'attacks'} {target.name}"
-    lead, how = f"{attacker.name} {text}", wielding(weapon)
-    told = Told(exchange, lead, how) if damage else _failure(exchange, attacker, target, weapon, row)
-    told.working = "attack" if damage is None or row.name == "hit" else row.name
-    tone = Tone.HIT if damage else Tone.MISHAP if row.mishap else Tone.MISS
-    table.say(Entry(attacker.name, f"{text} {how}", tone, roll, outcome=row.name, told=told))
+    heard = not isinstance(table, SelfPlayingTable)
+    told = _say_roll(attacker, target, weapon, exchange, roll, row, trick, table) if heard else None
 
     if encounter.whiff and swing.kind == WeaponKind.MELEE:
         attacker.missed[target.name] = attacker.missed.get(target.name, True) and damage is None
     if self_damage:
-        if damage:
-            cost = Told("", f"{attacker.name} is hurt", "by their own punch for")
-        else:
-            cost = Told(exchange, told.lead, "and hurts them for" if weapon else "unarmed, and is hurt for")
+        cost = told and _cost(attacker, told, weapon, missed=damage is None)
         _hurt_self(
             encounter, attacker, self_damage.roll(table, attacker.name), "takes self-damage", cost, table
         )
@@ -160,19 +154,47 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
 
     rolled = damage.roll(table, attacker.name)
     dodgeable = target.free and not trick
-    if is_worked(rolled):
+    if told and is_worked(rolled):
         working = Told(exchange, working="damage")
         table.say(Entry(attacker.name, "works out the damage", Tone.ROLL, rolled, told=working))
     stuns = swing.weapon is not None and swing.weapon.stuns
     hit = Hit(attacker.name, swing.kind, roll.total, rolled.total, stuns, None, exchange, weapon)
     choose_force(hit, swing, roll, target, not dodgeable, table, attack.knockout)
-    if dodgeable:
-        target.pending.append(hit)
-        coming = Told(exchange, lead, f"{how} for", hit.damage, _unless_dodged(hit))
+    if not dodgeable:
+        land(encounter, target, hit, table)
+        return
+    target.pending.append(hit)
+    if told:
+        coming = Told(exchange, told.lead, f"{told.rest} for", hit.damage, _unless_dodged(hit))
         outcome = f"{threat(hit)}, unless dodged"
         table.say(Entry(target.name, "has a hit coming", Tone.ROLL, outcome=outcome, told=coming))
-    else:
-        land(encounter, target, hit, table)
+
+
+def _say_roll(
+    attacker: Fighter,
+    target: Fighter,
+    weapon: str,
+    exchange: str,
+    roll: Sum,
+    row: Row,
+    trick: bool,
+    table: Table,
+) -> Told:
+    text = f"{'tries a Trick Shot at' if trick else 'attacks'} {target.name}"
+    lead, how, hits = f"{attacker.name} {text}", wielding(weapon), row.power is not None
+    told = Told(exchange, lead, how) if hits else _failure(exchange, attacker, target, weapon, row)
+    told.working = row.name if hits and row.name != "hit" else "attack"
+    tone = Tone.HIT if hits else Tone.MISHAP if row.mishap else Tone.MISS
+    table.say(Entry(attacker.name, f"{text} {how}", tone, roll, outcome=row.name, told=told))
+    return told
+
+
+def _cost(attacker: Fighter, attack: Told, weapon: str, missed: bool) -> Told:
+    if missed:
+        return Told(
+            attack.exchange, attack.lead, "and hurts them for" if weapon else "unarmed, and is hurt for"
+        )
+    return Told("", f"{attacker.name} is hurt", "by their own punch for")
 
 
 def _failure(exchange: str, attacker: Fighter, target: Fighter, weapon: str, row: Row) -> Told:
@@ -184,10 +206,11 @@ def _failure(exchange: str, attacker: Fighter, target: Fighter, weapon: str, row
 
 
 def _hurt_self(
-    encounter: Encounter, attacker: Fighter, damage: Sum, text: str, told: Told, table: Table
+    encounter: Encounter, attacker: Fighter, damage: Sum, text: str, told: Told | None, table: Table
 ) -> None:
     attacker.self_harm += damage.total
-    told.working = "self-damage"
+    if told:
+        told.working = "self-damage"
     wound(encounter, attacker, damage, text, table, told=told, harm=Tone.MISHAP)
 
 

@@ -37,7 +37,7 @@ class Damage:
         return Damage(self.terms, self.count, self.sides, self.times * 2).plus(self._flat, label)
 
     def roll(self, table: Table, by: str) -> Sum:
-        faces = tuple(table.roll(self.sides, by) for _ in range(self.count))
+        faces = tuple([table.roll(self.sides, by) for _ in range(self.count)])
         rolled = Sum.of(self.sides, faces, *self.terms, times=self.times)
         return rolled if rolled.total >= 0 else rolled.plus(Term(-rolled.total, "never below 0"))
 

@@ -5,7 +5,7 @@ from rules.entries import Change, Entry, Sum, Term, Told, Tone
 from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit, Verdict
 from rules.freakfest.health import DEATH, HealthState
 from rules.freakfest.telling import wielding
-from rules.table import Table
+from rules.table import SelfPlayingTable, Table
 
 _HEALTH_AFTER = {Finish.KNOCKOUT: 0, Finish.FATAL: DEATH}
 _HITS_KEPT = 6
@@ -30,19 +30,19 @@ def move_health(
     `healing` reads the same even when there was nothing to heal.
     """
     character = fighter.character
-    before, was = character.health, character.state
+    before = character.health
     character.move_health(by)
-    state = character.state
-    change = Change(fighter.name, "Health", before, character.health, state.value)
-    fell = by < 0 and state != was and character.health <= 0
-    tone = Tone.DOWN if fell else Tone.BOON if by > 0 or healing else harm
-    died = fell and state == HealthState.DEAD and not fighter.npc
-    if told and fighter.npc:
-        told.state = f"{'still' if state == was else 'now'} {state}"
-    entry = Entry(fighter.name, text, tone, roll, change=change, told=told)
-    if died:
-        entry.alert, entry.notify, entry.advice = not ruled, True, _AFTER_DEATH
-    table.say(entry)
+    if not isinstance(table, SelfPlayingTable):
+        was, state = HealthState.at(before), character.state
+        change = Change(fighter.name, "Health", before, character.health, state.value)
+        fell = by < 0 and state != was and character.health <= 0
+        tone = Tone.DOWN if fell else Tone.BOON if by > 0 or healing else harm
+        if told and fighter.npc:
+            told.state = f"{'still' if state == was else 'now'} {state}"
+        entry = Entry(fighter.name, text, tone, roll, change=change, told=told)
+        if fell and state == HealthState.DEAD and not fighter.npc:
+            entry.alert, entry.notify, entry.advice = not ruled, True, _AFTER_DEATH
+        table.say(entry)
     if character.health <= 0:
         disengage(encounter, fighter, table)
 

@@ -13,7 +13,7 @@ from rules.freakfest.healing import room_to_heal
 from rules.freakfest.inventory import carried, jams, repair_roll, require_room
 from rules.freakfest.loot import is_secret
 from rules.freakfest.swing import Swing
-from rules.freakfest.tactics import choose_actions, usable_weapons
+from rules.freakfest.tactics import cautious_action, suggest_action, usable_weapons
 from rules.names import fold, listing, suggest
 from rules.refusal import Refusal
 
@@ -101,8 +101,10 @@ def action_ask(
                 return "This costs no action. Only a moderator can give it back."
         return ""
 
-    left_to_people = encounter.left_to_people(fighter)
-    suggested, cautious = (None, None) if left_to_people else choose_actions(encounter, fighter, arms, quarry)
+    suggested = (
+        None if encounter.left_to_people(fighter) else suggest_action(encounter, fighter, arms, quarry)
+    )
+    cautious = cautious_action(encounter, fighter, arms, quarry) if suggested and not fighter.npc else None
     return Ask(
         fighter.name,
         "action",

@@ -3,7 +3,7 @@
 from itertools import count
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.entries import Entry, Told, Tone
+from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.attack import threat
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.crowd import NamedField
@@ -13,7 +13,7 @@ from rules.freakfest.harm import land, land_pending, would_kill
 from rules.freakfest.tables import Dodge, breaks_grapple, dodge_needs, dodge_result
 from rules.freakfest.telling import working
 from rules.names import counted, listing
-from rules.table import Table
+from rules.table import SelfPlayingTable, Table
 
 _NONE = Answer("none")
 #: A prompt spells out this many hits, the worst first.
@@ -22,8 +22,14 @@ _HITS_TOLD = 3
 
 def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     runners = runners_before(encounter, fighter)
-    ask = _reaction_ask(encounter, fighter, runners)
-    answer = table.ask(ask) if ask else _NONE
+    quarries = sorted(runners, key=fighter.is_ally) if runners and not fighter.flight else []
+    asked = fighter.can_act and (fighter.pending or quarries or fighter.grapple)
+    if not asked:
+        answer = _NONE
+    elif isinstance(table, SelfPlayingTable) and not encounter.decided:
+        answer = _best_reaction(fighter, quarries)
+    else:
+        answer = table.ask(_reaction_ask(encounter, fighter, quarries))
     for runner in runners:
         assert runner.flight is not None
         runner.flight.awaited.remove(fighter.name)
@@ -31,13 +37,15 @@ def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     outrun_by = None
     match answer.choice:
         case "dodge":
-            _dodge(encounter, fighter, dodgeable(fighter)[answer.one("against")], table)
+            against = answer.one("against")
+            hit = dodgeable(fighter)[against] if against else max(fighter.pending, key=_badness)
+            _dodge(encounter, fighter, hit, table)
         case "break grapple":
             _break_grapple(fighter, table)
         case "pursue":
-            runner = encounter.fighters[answer.one("against")]
+            runner = encounter.fighters[answer.one("against") or quarries[0].name]
             outrun_by = None if pursue(fighter, runner, table) else runner
-        case _ if ask:
+        case _ if asked:
             table.say(Entry(fighter.name, "takes no reaction"))
     if answer.choice == _NONE.choice:
         land_pending(encounter, fighter, table)
@@ -60,13 +68,18 @@ def _badness(hit: Hit) -> tuple[bool, bool, int, bool]:
     return hit.finish == Finish.FATAL, hit.finish == Finish.KNOCKOUT, hit.damage, hit.stuns
 
 
-def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]) -> Ask | None:
-    if fighter.flight:
-        runners = []
-    if not fighter.can_act or not (fighter.pending or runners or fighter.grapple):
-        return None
+def _best_reaction(fighter: Fighter, runners: list[Fighter]) -> Answer:
+    """It names nobody, so it goes against the worst hit or the first runner."""
+    if fighter.grapple:
+        return Answer("break grapple")
+    if fighter.pending:
+        return Answer("dodge")
+    return _NONE if all(map(fighter.is_ally, runners)) else Answer("pursue")
+
+
+def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]) -> Ask:
+    """`runners` are those whom the fighter can pursue, foes first."""
     options, news = [], []
-    runners = sorted(runners, key=fighter.is_ally)
     only_allies = all(map(fighter.is_ally, runners))
     barred = {
         "dodge": "No hit is coming your way.",
@@ -91,7 +104,7 @@ def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]
             names = [Choice(runner.name) for runner in runners]
             against = NamedField("against", "Runner", names) if only_allies else _against("Runner", names)
             options.append(Option("pursue", "Pursue", "d20 + DEX, for an extra action", [against]))
-    best = _NONE if options[0].value == "pursue" and only_allies else Answer(options[0].value)
+    best = _best_reaction(fighter, runners)
     return Ask(
         fighter.name,
         "reaction",
@@ -134,13 +147,8 @@ def _against(label: str, choices: list[Choice]) -> Field:
 def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> None:
     roll = fighter.roll("dexterity", table)
     result = dodge_result(roll, hit.kind, hit.total)
-    tone = Tone.MISS if result == Dodge.FAILED else Tone.BOON
-    text = f"tries to dodge {hit.attacker}, needing {_dodge_on(hit)}"
-    told = Told(hit.exchange, working=working("dodge", roll, fighter, f"{dodge_needs(hit.kind, hit.total)}+"))
-    if result == Dodge.CLEAN:
-        what = "shot" if hit.kind == WeaponKind.RANGED else hit.weapon or "blow"
-        told.lead = f"{fighter.name} dodges {hit.attacker}’s {what}"
-    table.say(Entry(fighter.name, text, tone, roll, outcome=result.value, told=told))
+    if not isinstance(table, SelfPlayingTable):
+        table.say(_dodge_told(fighter, hit, roll, result))
     # Hits land in the order in which they are told, so that the health on each line follows from the last.
     place = fighter.pending.index(hit)
     earlier, fighter.pending = fighter.pending[:place], fighter.pending[place + 1 :]
@@ -148,6 +156,16 @@ def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> No
         _land_unanswered(encounter, fighter, other, table)
     if result != Dodge.CLEAN:
         land(encounter, fighter, hit, table, halved=result == Dodge.HALF)
+
+
+def _dodge_told(fighter: Fighter, hit: Hit, roll: Sum, result: Dodge) -> Entry:
+    tone = Tone.MISS if result == Dodge.FAILED else Tone.BOON
+    text = f"tries to dodge {hit.attacker}, needing {_dodge_on(hit)}"
+    told = Told(hit.exchange, working=working("dodge", roll, fighter, f"{dodge_needs(hit.kind, hit.total)}+"))
+    if result == Dodge.CLEAN:
+        what = "shot" if hit.kind == WeaponKind.RANGED else hit.weapon or "blow"
+        told.lead = f"{fighter.name} dodges {hit.attacker}’s {what}"
+    return Entry(fighter.name, text, tone, roll, outcome=result.value, told=told)
 
 
 def _land_unanswered(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> None:

@@ -29,7 +29,8 @@ VEILED_WEAPON = "weapon"
 _TRICK_GRAZE = Row("saved by the trick", 1)
 
 
-@dataclass(frozen=True, slots=True)
+# Each comes from a cache, and hashing all its figures at every turn would slow simulations.
+@dataclass(frozen=True, slots=True, eq=False)
 class Training:
     """What a character's ranks come to for one weapon. The figures are named as in Rank."""
 

@@ -16,29 +16,36 @@ _Way = tuple[Swing, Prospect]
 
 
 def suggest_action(encounter: Encounter, fighter: Fighter, arms: Arms, quarry: Fighter | None) -> Answer:
-    return choose_actions(encounter, fighter, arms, quarry)[0]
-
-
-def choose_actions(
-    encounter: Encounter, fighter: Fighter, arms: Arms, quarry: Fighter | None
-) -> tuple[Answer, Answer | None]:
-    """The action that plays well, and for a player's character the one to take while they are away."""
-    foes = [other for other in encounter.fighters.values() if other.side != fighter.side and other.standing]
-    foes = [quarry] if quarry else [foe for foe in foes if not foe.flight] or foes
-    if not foes or fighter.is_ally(foes[0]):
-        return _PASS, None
-    ways = _best_first(_usable(arms, at_runners=foes[0].flight is not None))
-    if not ways:
-        return _PASS, None
-    remedy = None if quarry else _remedy(fighter)
-    push = Answer("final push") if fighter.final_push == Use.READY and not quarry else None
+    """The action that plays well."""
+    foes = _foes(encounter, fighter, quarry)
+    swings = _usable(arms, at_runners=foes[0].flight is not None) if foes else []
+    if not swings:
+        return _PASS
+    if not quarry and fighter.final_push == Use.READY:
+        return Answer("final push")
+    if not quarry and (remedy := _remedy(fighter)):
+        return remedy
     if fighter.npc:
-        return push or remedy or _as_an_npc(encounter, fighter, ways, foes, quarry), None
-    best = remedy or _attack(encounter, fighter, ways[0][0], foes)
-    if remedy or _is_safe(fighter, ways[0]):
-        return push or best, best
-    safe = next((way for way in ways if _is_safe(fighter, way)), None)
-    return push or best, _attack(encounter, fighter, safe[0], foes) if safe else _PASS
+        return _as_an_npc(encounter, fighter, _best_first(swings), foes, quarry)
+    return _attack(encounter, fighter, swings[0] if len(swings) == 1 else _best_first(swings)[0][0], foes)
+
+
+def cautious_action(encounter: Encounter, fighter: Fighter, arms: Arms, quarry: Fighter | None) -> Answer:
+    """The action for a player's character while they are away."""
+    foes = _foes(encounter, fighter, quarry)
+    swings = _usable(arms, at_runners=foes[0].flight is not None) if foes else []
+    if swings and not quarry and (remedy := _remedy(fighter)):
+        return remedy
+    safe = next((way for way in _best_first(swings) if _is_safe(fighter, way)), None)
+    return _attack(encounter, fighter, safe[0], foes) if safe else _PASS
+
+
+def _foes(encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> list[Fighter]:
+    """Whom to go for: runners only when nobody else is left."""
+    if quarry:
+        return [] if fighter.is_ally(quarry) else [quarry]
+    foes = [other for other in encounter.fighters.values() if other.side != fighter.side and other.standing]
+    return [foe for foe in foes if not foe.flight] or foes
 
 
 def usable_weapons(arms: Arms, at_runners: bool = False) -> list[str]:

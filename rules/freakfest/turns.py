@@ -44,7 +44,8 @@ def join_fight(encounter: Encounter, newcomer: Fighter, table: Table) -> None:
 
 def play_step(encounter: Encounter, table: Table, on_whiff: OnWhiff | None) -> None:
     fighter = encounter.fighters[encounter.turn]
-    fighter.caught = [name for name in fighter.caught if encounter.fighters[name].standing]
+    if fighter.caught:
+        fighter.caught = [name for name in fighter.caught if encounter.fighters[name].standing]
     if encounter.verdicts:
         hear_verdict(encounter, table)
     elif not encounter.reacted:

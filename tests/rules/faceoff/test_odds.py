@@ -5,9 +5,9 @@ from pytest import approx
 
 from rules import codec
 from rules.faceoff.match import Match
-from rules.table import SelfPlayingTable
 from tests.rules.faceoff.ringside import GAME, ana, ben, bout, npc
 from tests.support.dice import seeded_die
+from tests.support.tables import AskingTable
 
 
 def odds(match, *hidden):
@@ -42,7 +42,7 @@ def test_nothing_rests_on_a_hidden_seats_figures():
     assert odds(bout(ana(), ben()), "Ana") == {}
 
 
-class Tally(SelfPlayingTable):
+class Tally(AskingTable):
     """Spends nothing, and counts the outcomes."""
 
     def __init__(self):

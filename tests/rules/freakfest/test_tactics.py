@@ -13,6 +13,7 @@ from rules.table import SelfPlayingTable, Undecided
 from rules.tape import News
 from tests.rules.freakfest.fights import BRAWLER, CATALOG, ana, ben, cleo, encounter, lobby, world_with
 from tests.support.dice import seeded_die
+from tests.support.tables import AskingTable
 
 HOMEMADE = [
     Npc("Weakling", health=4),
@@ -22,7 +23,7 @@ HOMEMADE = [
 ]
 
 
-class IdleAna(SelfPlayingTable):
+class IdleAna(AskingTable):
     def _answer(self, ask):
         return ask.settle(ask.safe if ask.seat in ("Ana", None) else ask.suggested)
 

@@ -5,9 +5,9 @@ import pytest
 
 from rules.asks import Answer
 from rules.olympics.race import Race
-from rules.table import SelfPlayingTable
 from tests.rules.olympics.track import athlete, race
 from tests.support.dice import seeded_die
+from tests.support.tables import AskingTable
 
 
 def odds(run, hidden=()):
@@ -40,7 +40,7 @@ def test_there_are_no_odds_from_hidden_figures_or_for_a_roll_already_made():
     assert not odds(run.check("bluff", 10))
 
 
-class RequiredAthletics(SelfPlayingTable):
+class RequiredAthletics(AskingTable):
     def _answer(self, ask):
         return ask.settle(Answer.of("check", skill="Athletics", required="yes"))
 

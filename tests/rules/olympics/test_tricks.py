@@ -36,7 +36,7 @@ def test_distractions_add_up_and_fall_on_a_check_of_any_kind():
     run.answer("distract", skill="bluff", target="Cy", dice=[16])
     assert "distracted −7" in run.seat("Cy").details
     assert run.answer("assist", skill="perception", dice=[18]).roll.total == 11
-    assert run.seat("Cy").notes == ("assist +3",)
+    assert run.seat("Cy").details[-1] == "assist +3"
 
 
 @pytest.mark.parametrize(

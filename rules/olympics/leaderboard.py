@@ -25,24 +25,28 @@ def leaderboard(race: Race) -> Board:
     key = (
         f"{event.name}: {event.terms}",
         f"Required: {tally(event.required)}. The finisher with the most points wins.",
-        f"{_FAILURE} is a failure, and {FAILURES} put you out.",
+        f"1/{event.successes} counts successes, and {_FAILURE} is a failure.",
     )
     return Board(stage, seats, race.round, ranked=True, key=key)
 
 
-def _seat(race: Race, place: int, athlete: Athlete) -> SeatView:
+def _meters(race: Race, athlete: Athlete) -> tuple[Meter, ...]:
+    """None has a bar, which would leave a phone's line no room for most names."""
+    points, made, needed = athlete.points, len(athlete.successes), race.event.successes
     # What waits for the next check rides on a meter, so that it goes when an NPC's figures are hidden.
-    points = f"{athlete.points} {'pt' if abs(athlete.points) == 1 else 'pts'}".replace("-", "−")
-    if athlete.pending.net and athlete.running and not race.over:
-        points += f" · next {signed(athlete.pending.net)}"
-    meters = (
-        Meter("Points", athlete.points, brief=points),
-        Meter("Successes", len(athlete.successes), race.event.successes, bar=True),
-        Meter("Failures", athlete.failures, FAILURES, brief=_FAILURE * athlete.failures),
+    pending = athlete.pending.net if athlete.running and not race.over else 0
+    marks = [_FAILURE * athlete.failures, f"next {signed(pending)}" if pending else ""]
+    return (
+        Meter("Points", points, brief=f"{points} {'pt' if abs(points) == 1 else 'pts'}".replace("-", "−")),
+        Meter("Successes", made, needed, brief=f"{made}/{needed}"),
+        Meter("Failures", athlete.failures, FAILURES, brief=" · ".join(filter(None, marks))),
     )
+
+
+def _seat(race: Race, place: int, athlete: Athlete) -> SeatView:
     return SeatView(
         athlete.name,
-        meters,
+        _meters(race, athlete),
         fate=_FATES[athlete.status],
         condition=_condition(race, place, athlete),
         details=_details(race, athlete),

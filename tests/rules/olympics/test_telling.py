@@ -19,7 +19,7 @@ def test_a_check_with_its_surge_and_points_is_one_line():
 
 
 def seat_lines(run):
-    return [line.partition(" ")[2] for line in board_lines("", run.board(), key=False)[1:]]
+    return board_lines("", run.board(), key=False)[1:]
 
 
 def test_a_failure_says_what_it_cost_and_what_was_needed():
@@ -32,9 +32,9 @@ def test_a_failure_says_what_it_cost_and_what_was_needed():
 def test_the_final_standings_have_places_and_medals():
     run = race("Ana", "Ben", "Cy").run(COURSE[:1], 13, 12, 2).edit(Adjust("Cy", "failures", 2))
     assert seat_lines(run.run(COURSE[1:], 13, 12)) == [
-        "6/6 **Ana** 🏁 · Gold · 6 pts",
-        "6/6 **Ben** 🏁 · Silver · 6 pts",
-        "0/6 **Cy** 🔻 · Did not finish · −1 pt · ❌❌❌",
+        "**Ana** 🏁 · Gold · 6 pts · 6/6",
+        "**Ben** 🏁 · Silver · 6 pts · 6/6",
+        "**Cy** 🔻 · Did not finish · −1 pt · 0/6 · ❌❌❌",
     ]
 
 
@@ -42,7 +42,7 @@ def test_a_trick_says_what_it_does_to_the_next_check_and_the_board_keeps_that():
     run = Track().join("Pip", athlete("Pip"), npc=True).begin(dice=[10, 1])
     (line,) = story(run.answer("assist", skill="bluff", dice=[20]).latest[:1])
     assert line.startswith("✨ **Pip finds an edge**: +4 on the next check\n")
-    assert seat_lines(run) == ["0/6 **Pip** · 0 pts · next +4"]
+    assert seat_lines(run) == ["**Pip** · 0 pts · 0/6 · next +4"]
 
 
 def test_the_menus_of_tricks_show_bonuses_with_the_best_first():

@@ -23,11 +23,11 @@ def leaderboard(race: Race) -> Board:
         return Board(event.name, seats, key=event.summary)
     stage = "Final standings" if race.over else f"Round {race.round}"
     key = (
-        f"{event.name}: {event.terms}",
+        event.terms,
         f"Required: {tally(event.required)}. The finisher with the most points wins.",
         f"1/{event.successes} counts successes, and {_FAILURE} is a failure.",
     )
-    return Board(stage, seats, race.round, ranked=True, key=key)
+    return Board(f"{event.name} · {stage}", seats, race.round, ranked=True, key=key)
 
 
 def _meters(race: Race, athlete: Athlete) -> tuple[Meter, ...]:
@@ -35,7 +35,8 @@ def _meters(race: Race, athlete: Athlete) -> tuple[Meter, ...]:
     points, made, needed = athlete.points, len(athlete.successes), race.event.successes
     # What waits for the next check rides on a meter, so that it goes when an NPC's figures are hidden.
     pending = athlete.pending.net if athlete.running and not race.over else 0
-    marks = [_FAILURE * athlete.failures, f"next {signed(pending)}" if pending else ""]
+    failures = _FAILURE * athlete.failures if athlete.status is not Status.OUT else ""
+    marks = [failures, f"next {signed(pending)}" if pending else ""]
     return (
         Meter("Points", points, brief=f"{points} {'pt' if abs(points) == 1 else 'pts'}".replace("-", "−")),
         Meter("Successes", made, needed, brief=f"{made}/{needed}"),

@@ -18,10 +18,7 @@ def test_the_default_event_is_the_articles_obstacle_race():
 
 def test_the_5e_preset_is_a_labelled_house_rule_with_its_own_dcs_and_skills():
     run = race(athlete("Ana", "bluff +2", constitution=16), event="5e")
-    assert (
-        run.board().key[0]
-        == "5e obstacle race: DCs 10/15/20 · 6 successes before 3 failures · 5e (house rule)"
-    )
+    assert run.board().key[0] == "DCs 10/15/20 · 6 successes before 3 failures · 5e (house rule)"
     assert run.said("spends a Hit Die")
     assert run.check("con", 12, "yes").meter("Ana", "points") == 2
     assert run.check("deception", 8).meter("Ana", "points") == 3

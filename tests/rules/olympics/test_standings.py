@@ -51,7 +51,7 @@ def test_with_no_finisher_nobody_wins():
 def test_the_board_is_a_leaderboard():
     run = race("Ana", "Ben", "Cy").run(COURSE[:1], 2, 11, 16)
     assert run.order == ["Cy", "Ben", "Ana"]
-    assert run.board().heading == "Round 2"
+    assert run.board().heading == "Obstacle race · Round 2"
     assert [(meter.name, meter.value, meter.maximum) for meter in run.seat("Ana").meters] == [
         ("Points", -1, None),
         ("Successes", 0, 6),

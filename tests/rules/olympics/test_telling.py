@@ -34,8 +34,14 @@ def test_the_final_standings_have_places_and_medals():
     assert seat_lines(run.run(COURSE[1:], 13, 12)) == [
         "**Ana** 🏁 · Gold · 6 pts · 6/6",
         "**Ben** 🏁 · Silver · 6 pts · 6/6",
-        "**Cy** 🔻 · Did not finish · −1 pt · 0/6 · ❌❌❌",
+        "**Cy** 🔻 · Did not finish · −1 pt · 0/6",
     ]
+
+
+def test_failures_are_on_the_board_only_when_there_are_some():
+    run = race("Ana", "Ben").check("bluff", 2)
+    assert seat_lines(run) == ["**Ben** · 0 pts · 0/6", "**Ana** · −1 pt · 0/6 · ❌"]
+    assert run.ask.routine
 
 
 def test_a_trick_says_what_it_does_to_the_next_check_and_the_board_keeps_that():

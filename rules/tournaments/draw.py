@@ -1,6 +1,6 @@
 """All the pairings of a tournament, as they stand."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.table import Die
@@ -10,11 +10,6 @@ from rules.tournaments.pairing import Format, Outcome, Pairing
 from rules.tournaments.round_robin import round_robin
 
 FEWEST_ENTRANTS, MOST_ENTRANTS = 2, 64
-_FOR_TWO = {
-    Format.KNOCKOUT: knockout,
-    Format.DOUBLE_KNOCKOUT: double_knockout,
-    Format.ROUND_ROBIN: round_robin,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,17 +55,22 @@ def draw(
     withdrawn: Sequence[int] = (),
     events: Sequence[str] = (),
     together: Iterable[Sequence[int]] = (),
+    only: Collection[int] = (),
 ) -> Draw:
     """`outcomes` are by the `next_key` that a pairing had when its match was opened.
 
     `together` has the groups of `withdrawn` who left in one act, so that none of a group beats another.
+    `only` narrows a round robin to the pairings of those entrants.
     """
     if format is Format.GAMES:
         return Draw(format, size, games(size, outcomes, withdrawn, events), withdrawn)
     left = {entrant: when for when, entrant in enumerate(withdrawn)}
     for group in together:
         left |= dict.fromkeys(group, min((left[entrant] for entrant in group), default=0))
-    return Draw(format, size, _FOR_TWO[format](size, outcomes, left), withdrawn)
+    if format is Format.ROUND_ROBIN:
+        return Draw(format, size, round_robin(size, outcomes, left, only), withdrawn)
+    bracket = knockout if format is Format.KNOCKOUT else double_knockout
+    return Draw(format, size, bracket(size, outcomes, left), withdrawn)
 
 
 def seeding(ratings: Sequence[float], die: Die) -> list[int]:

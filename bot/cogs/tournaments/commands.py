@@ -188,8 +188,10 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
     async def _withdraw(
         self, request: Request, pressed_in: int | None, typed: str | None, disqualify: bool, reason: str
     ) -> None:
+        async with request.visit() as visit:
+            seen = await _find(request, visit, pressed_in)
         async with request.visit(write=True) as visit:
-            progress = await _find(request, visit, pressed_in)
+            progress = await seen.again(visit, leaving.named(visit, seen, typed))
             if pressed_in and progress.status == "open":
                 raise Refusal("The tournament has begun. To give up your matches, use /tournament withdraw.")
             seeds, ruling, tournament = leaving.named(visit, progress, typed), "", progress.tournament
@@ -211,10 +213,12 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
     @route("tournament_back")
     async def undo_withdrawal(self, request: Request, tournament_id: int, departure: int) -> None:
+        async with request.visit() as visit:
+            seen = await find(visit, tournament_id)
         async with request.visit(write=True) as visit:
-            progress = await find(visit, tournament_id)
+            progress = await seen.again(visit, seen.tournament.departures[departure].seeds)
             undone, tournament = await leaving.reinstate(visit, progress, departure), progress.tournament
-            names = listing(tournament.names(undone.disqualified or undone.left))
+            names = listing(tournament.names(undone.seeds))
             await visit.audit(f"brings {names} back into {tournament.name}")
             lines = messages.returned(progress, undone)
             podium = messages.podium(progress) if progress.status == "finished" else []

@@ -69,8 +69,7 @@ def left(progress: Progress, entrants: Sequence[Entrant], ruling: str) -> list[C
 
 
 def returned(progress: Progress, undone: Departure) -> list[str]:
-    tournament, seeds = progress.tournament, undone.disqualified or undone.left
-    progress.refresh()
+    tournament, seeds = progress.tournament, undone.seeds
     is_back = undone.left == seeds and has_more_to_play(progress.draw, *seeds)
     who = f"{listing(map(bold, tournament.names(seeds)))} {'is' if len(seeds) == 1 else 'are'}"
     line = f"{who} {'back in' if is_back else 'no longer disqualified from'} {escape(tournament.name)}."

@@ -101,7 +101,7 @@ async def reinstate(visit: Visit, progress: Progress, number: int) -> Departure:
     tournament = progress.tournament
     departure = tournament.departures[number]
     undone = Departure(list(departure.left), list(departure.disqualified), departure.steps)
-    seeds = undone.disqualified or undone.left
+    seeds = undone.seeds
     if not seeds:
         raise Refusal("That has already been undone.")
     if departure.disqualified or seeds != [tournament.seed_of(visit.caller.user_id)]:
@@ -111,7 +111,8 @@ async def reinstate(visit: Visit, progress: Progress, number: int) -> Departure:
         raise Refusal(f"{tournament.name} has been ended, so {names} cannot come back into it.")
     before = progress.draw_afresh()
     tournament.bring_back(departure, seeds)
-    now = progress.draw_afresh()
+    progress.refresh(progress.about)
+    now = progress.draw
     if departure.steps and not (undone.disqualified or has_more_to_play(now, *seeds)):
         raise Refusal(
             f"Leaving cost {names} the match that was being played, and there is no other to come back to. "
@@ -127,7 +128,7 @@ async def reinstate(visit: Visit, progress: Progress, number: int) -> Departure:
 
 
 def _crown_afresh(progress: Progress) -> None:
-    progress.refresh()
+    progress.refresh(about=())
     progress.tournament.champions = champions(progress)
 
 

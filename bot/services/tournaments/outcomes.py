@@ -33,7 +33,7 @@ async def watch(sitting: Sitting) -> None:
             assert held is not None
             await award_medals(visit, held.load(), [row])
     else:
-        await _reopen(sitting, await find(visit, row.tournament_id), row)
+        await _reopen(sitting, await find(visit, row.tournament_id, about=row.fixture.seats), row)
     await queries.save_states(visit.connection, [row])
     if not sitting.aside:
         await visit.set_timer(TIMER, row.tournament_id, visit.now)

@@ -1,6 +1,6 @@
 """A tournament at one moment."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from bot.referee.server import Visit
@@ -9,7 +9,7 @@ from bot.services.tournaments import queries
 from bot.services.tournaments.queries import FixtureRow, TournamentRow
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.tournaments import Draw, Pairing, Standing, draw, standings
+from rules.tournaments import Draw, Format, Pairing, Standing, draw, standings
 
 
 class Progress:
@@ -17,10 +17,29 @@ class Progress:
         self.row, self.tournament = row, row.load()
         self.game = GAMES[self.tournament.game]
         self.fixtures = {fixture.key: fixture for fixture in fixtures}
+        #: The seeds to whose pairings a round robin is narrowed, if any. All of its 2,016 would take longer
+        #: than a transaction should.
+        self.about: Sequence[int] = ()
 
     @classmethod
-    async def of(cls, visit: Visit, row: TournamentRow) -> "Progress":
-        return cls(row, await queries.fixtures(visit.connection, row.id))
+    async def of(cls, visit: Visit, row: TournamentRow, about: Sequence[int] = ()) -> "Progress":
+        progress, keys = cls(row), None
+        if about and progress.tournament.format is Format.ROUND_ROBIN:
+            progress.about = about
+            keys = [pairing.key for pairing in progress.draw_afresh().pairings]
+        progress.fixtures = {it.key: it for it in await queries.fixtures(visit.connection, row.id, keys)}
+        return progress
+
+    async def again(self, visit: Visit, about: Sequence[int]) -> "Progress":
+        """As it stands in a later visit, to change something for these seeds. A finished one can be widened."""
+        row = await queries.by_id(visit.connection, visit.guild_id, self.row.id)
+        assert row is not None
+        if row.open_in is not None and self.tournament.begun:
+            return await Progress.of(visit, row, about)
+        if row != self.row or row.open_in is not None:
+            return await Progress.of(visit, row)
+        self.refresh(about)
+        return self
 
     @property
     def status(self) -> str:
@@ -31,8 +50,9 @@ class Progress:
         """Of one that has begun."""
         return self.draw_afresh()
 
-    def refresh(self) -> None:
+    def refresh(self, about: Sequence[int]) -> None:
         """Forget what was worked out before its entrants changed."""
+        self.about = about
         for name in ("draw", "standings"):
             vars(self).pop(name, None)
 
@@ -40,7 +60,7 @@ class Progress:
         it = self.tournament
         outcomes = {key: row.fixture.outcome for key, row in self.fixtures.items() if row.fixture.outcome}
         together = (departure.left for departure in it.departures)
-        return draw(it.format, len(it.entrants), outcomes, it.withdrawn, it.events, together)
+        return draw(it.format, len(it.entrants), outcomes, it.withdrawn, it.events, together, self.about)
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -81,7 +101,9 @@ class Progress:
         await queries.save(visit.connection, self.row, self.tournament)
 
 
-async def find(visit: Visit, tournament_id: int | None = None, parent_id: int | None = None) -> Progress:
+async def find(
+    visit: Visit, tournament_id: int | None = None, parent_id: int | None = None, *, about: Sequence[int] = ()
+) -> Progress:
     """The one named, else that of the caller's channel, else that of the channel's parent."""
     connection, guild_id = visit.connection, visit.guild_id
     if tournament_id is not None:
@@ -91,4 +113,4 @@ async def find(visit: Visit, tournament_id: int | None = None, parent_id: int | 
         row = row or (await queries.in_channel(connection, guild_id, parent_id) if parent_id else None)
     if row is None:
         raise Refusal("There is no tournament in this channel. A moderator opens one with /tournament start.")
-    return await Progress.of(visit, row)
+    return await Progress.of(visit, row, about)

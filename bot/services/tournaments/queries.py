@@ -88,8 +88,11 @@ async def _rows(connection: AsyncConnection, *conditions: ColumnElement[bool]) -
     return [TournamentRow(*row) for row in await connection.execute(query)]
 
 
-async def fixtures(connection: AsyncConnection, tournament_id: int) -> list[FixtureRow]:
-    return await _fixtures(connection, _each.tournament_id == tournament_id)
+async def fixtures(
+    connection: AsyncConnection, tournament_id: int, keys: Sequence[str] | None = None
+) -> list[FixtureRow]:
+    its = _each.tournament_id == tournament_id
+    return await _fixtures(connection, its if keys is None else its & _each.pairing.in_(keys))
 
 
 async def fixture_of(connection: AsyncConnection, match_id: int) -> FixtureRow | None:

@@ -55,7 +55,7 @@ async def make_way(sitting: Sitting) -> None:
         return
     own, row = await queries.fixture_of(visit.connection, sitting.scene.row.id), await _untouched(visit)
     if own and row and row.open_in and row.tournament_id == own.tournament_id:
-        progress = await find(visit, row.tournament_id)
+        progress = await find(visit, row.tournament_id, about=row.fixture.seats)
         await outcomes.postpone(visit, progress.tournament, progress.draw, row)
         await progress.save(visit)
 

@@ -43,6 +43,10 @@ class Departure:
     #: By match, the step that took them out of one that they were in.
     steps: dict[int, int] = field(default_factory=dict)
 
+    @property
+    def seeds(self) -> list[int]:
+        return self.disqualified or self.left
+
 
 class Undone(StrEnum):
     REOPENED = "reopened"

@@ -142,6 +142,21 @@ async def test_an_undo_voids_the_later_matches_among_npcs(server, format):
     assert (await record(server))["champions"][0].startswith("Mudrok")
 
 
+async def test_an_undo_in_a_round_robin_calls_off_the_next_match_of_its_players_and_no_result(server):
+    await begin(server, server.ana, npcs="Mudrok, Mudrok, Mudrok", format="round robin")
+    await lose(server, server.ana)
+    first, second = threads(server)
+    before = len((await record(server))["matches"])
+    await undo(server, first)
+    assert "called off" in heard(server, second) and len((await record(server))["matches"]) >= before - 1
+    await server.slash(server.ana, "tournament withdraw")
+    (champion,) = (await record(server))["champions"]
+    await server.slash(server.mod, "tournament withdraw", entrant=champion, disqualify=True)
+    exported = await record(server)
+    assert [it["name"] for it in exported["standings"][2:]] == ["Ana", champion]
+    assert exported["champions"] == [exported["standings"][0]["name"]] and len(exported["matches"]) == 4
+
+
 async def test_without_threads_an_undo_calls_off_the_untouched_match_that_has_the_channel(server):
     forbid_threads(server)
     await server.env.settle()

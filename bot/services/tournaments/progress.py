@@ -31,7 +31,10 @@ class Progress:
         return progress
 
     async def again(self, visit: Visit, about: Sequence[int]) -> "Progress":
-        """As it stands in a later visit, to change something for these seeds. A finished one can be widened."""
+        """As it stands in a later visit, to change something for these seeds.
+
+        A finished one changes only through its row, so it keeps all its fixtures for `refresh`.
+        """
         row = await queries.by_id(visit.connection, visit.guild_id, self.row.id)
         assert row is not None
         if row.open_in is not None and self.tournament.begun:

@@ -53,7 +53,8 @@ async def make_way(sitting: Sitting) -> None:
     visit = sitting.visit
     if not sitting.match.position.over or sitting.scene.row.channel_id != visit.caller.channel_id:
         return
-    own, row = await queries.fixture_of(visit.connection, sitting.scene.row.id), await _untouched(visit)
+    own = await queries.fixture_of(visit.connection, sitting.scene.row.id)
+    row = await _untouched(visit) if own and own.thread_id is None else None
     if own and row and row.open_in and row.tournament_id == own.tournament_id:
         progress = await find(visit, row.tournament_id, about=row.fixture.seats)
         await outcomes.postpone(visit, progress.tournament, progress.draw, row)

@@ -40,6 +40,18 @@ class Line:
         return _first_legal(ask, [self.move, *(Answer(option.value) for option in ask.options[:1])])
 
 
+class _FlinchingTable(SelfPlayingTable):
+    """One seat always tries a flinch, or never does."""
+
+    def __init__(self, die: Die, seat: str, flinches: bool) -> None:
+        super().__init__(die)
+        self._seat, self._flinch = seat, Answer("flinch" if flinches else "none")
+
+    def _answer(self, ask: Ask) -> Answer:
+        is_theirs = (ask.seat, ask.key) == (self._seat, "flinch")
+        return ask.settle(self._flinch) if is_theirs else super()._answer(ask)
+
+
 @dataclass(frozen=True)
 class DuelLine:
     """A `plain` one declares openly and uses no ability. Any other hides, and uses all that suit it."""
@@ -48,12 +60,15 @@ class DuelLine:
     split: str = "even"
     stance: Stance = Stance.NONE
     plain: bool = False
+    #: It tries for the higher initiative. Striking second allows a Parry, so that is not always better.
+    flinches: bool = False
 
     @property
     def label(self) -> str:
         split = f"; offence: {self.split}" if RULES[self.maneuver].splits else ""
         extras = "plain" if self.plain else "hides and uses abilities"
-        return f"{self.maneuver}{split}; stance: {self.stance}; {extras}"
+        order = "tries a flinch" if self.flinches else "keeps its place"
+        return f"{self.maneuver}{split}; stance: {self.stance}; {extras}; {order}"
 
     def declaration(self, bout: Bout, duelist: Duelist) -> Answer:
         hide = "no" if self.plain or bout.declares_last(duelist) else "yes"
@@ -67,7 +82,7 @@ class DuelLine:
 
     def play(self, bout: Bout, seat: str, die: Die) -> Bout:
         """From the lobby to the end, on the table of simulations: a close line needs thousands of duels."""
-        table, duelist = SelfPlayingTable(die), bout[seat]
+        table, duelist = _FlinchingTable(die, seat, self.flinches), bout[seat]
         opening.begin(bout, table)
         while bout.stage is not Stage.OVER:
             if bout.stage is Stage.DECLARE and next(iter(bout.undeclared), None) is duelist:
@@ -104,11 +119,11 @@ def _moves(option: Option) -> list[Answer]:
 
 
 def duel_lines() -> Iterator[DuelLine]:
-    """Each maneuver, at an even split and at both extremes, with each stance that it allows, plain or not."""
+    """Each maneuver, at an even split and at both extremes, with each stance that it allows."""
     for maneuver, rule in RULES.items():
         splits = ["even", "all"] if rule.splits else ["even"]
         splits += ["none"] if rule.splits and maneuver is not Maneuver.COMMITTED_ATTACK else []
         stances = [Stance.NONE, *([Stance.AUTO] if rule.reactions else [])]
         stances += [stance for stance, reaction in _STANCE_NEEDS.items() if reaction in rule.reactions]
-        for split, stance, plain in product(splits, stances, (False, True)):
-            yield DuelLine(maneuver, split, stance, plain)
+        for split, stance, plain, flinches in product(splits, stances, (False, True), (False, True)):
+            yield DuelLine(maneuver, split, stance, plain, flinches)

@@ -1,6 +1,7 @@
 """Before the first round: statistics, initiative and the flinch contest."""
 
 from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.duel.autoplay import tactics
 from rules.duel.bout import Bout, Stage
 from rules.duel.contests import best_skill
 from rules.duel.duelist import Duelist
@@ -70,7 +71,7 @@ def flinch(bout: Bout, duelist: Duelist, table: Table) -> None:
     higher = standing[: standing.index(duelist)] if duelist.standing else []
     if not higher:
         return
-    answer = table.ask(_flinch_ask(duelist, higher))
+    answer = table.ask(_flinch_ask(bout, duelist, higher))
     if answer.choice == "none":
         table.say(Entry(duelist.name, "keeps their place in the order"))
         return
@@ -94,7 +95,7 @@ def flinch(bout: Bout, duelist: Duelist, table: Table) -> None:
     duelist.initiative, rival.initiative = rival.initiative, duelist.initiative
 
 
-def _flinch_ask(duelist: Duelist, higher: list[Duelist]) -> Ask:
+def _flinch_ask(bout: Bout, duelist: Duelist, higher: list[Duelist]) -> Ask:
     foes = [other for other in higher if not duelist.sides_with(other)]
     skills = [Choice(name, "Intimidate" if name == "intimidation" else name.title()) for name in FLINCHING]
     fields = [
@@ -106,7 +107,7 @@ def _flinch_ask(duelist: Duelist, higher: list[Duelist]) -> Ask:
         Option("none", "Keep my place"),
     ]
     prompt = "Higher initiative declares later and strikes sooner. Try to take someone's place?"
-    suggested = Answer("flinch" if foes else "none")
+    suggested = Answer("flinch" if foes and tactics.would_strike_first(bout, duelist) else "none")
     return Ask(duelist.name, "flinch", prompt, options, Answer("none"), suggested, check=_check_rival)
 
 

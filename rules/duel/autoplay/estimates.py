@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from rules.chances import chance_of_at_least
 from rules.duel import statistics
+from rules.duel.abilities import unusable
 from rules.duel.bout import Bout, Ending
-from rules.duel.duelist import Duelist
+from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, resolve_needs
 from rules.duel.pool_chances import Losses, net_chances, wound_chances
@@ -16,7 +17,7 @@ from rules.duel.terms import total
 
 #: What putting someone out is worth, beyond the Vigor that it takes.
 _KNOCKOUT = 0.5
-_RELENTLESS = Feature.RELENTLESS_RAGE
+_RELENTLESS, _STUNNING = Feature.RELENTLESS_RAGE, Feature.STUNNING_STRIKE
 
 
 class Blow(NamedTuple):
@@ -98,6 +99,12 @@ def counter_chance(bout: Bout, reactor: Duelist, user: Duelist) -> float:
     return _outscores(
         total(statistics.counter_pool(reactor)), total(statistics.counter_pool(user)), bout.fumble
     )
+
+
+def stun_chance(bout: Bout, striker: Duelist, foe: Duelist) -> float:
+    if not striker.has(_STUNNING) or unusable(striker, _STUNNING) or Condition.STUNNED in foe.conditions:
+        return 0.0
+    return _outscores(statistics.dueling_count(striker), statistics.dueling_count(foe), bout.fumble)
 
 
 @lru_cache(maxsize=1024)

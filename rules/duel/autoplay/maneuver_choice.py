@@ -16,7 +16,7 @@ from rules.duel.maneuvers import RULES, Maneuver, Reaction, even_split, offense_
 from rules.duel.terms import halved
 
 #: A play that is worth this much less than another is chosen about a third as often.
-_WHIM = 0.02
+_WHIM = 0.012
 _LEAST_WHIM = 0.1
 #: Nobody wins by defending.
 _IDLENESS = 0.02
@@ -95,6 +95,8 @@ class Outlook(NamedTuple):
     parried: bool = False
     #: The foe's maneuver allows Resolve.
     foe_resolves: bool = True
+    #: The chance that a Stunning Strike lands, if the duelist has one to make.
+    stun: float = 0.0
 
 
 def on_a_whim(duelist: Duelist, round_number: int, outlook: Outlook) -> Play:
@@ -182,45 +184,62 @@ def worth(play: Play, outlook: Outlook) -> float:
     offense += round(2 * outlook.feinted[1]) if offense else 0
     offense, defense = halved(offense, outlook.halvings[0]), halved(defense, outlook.halvings[1])
     value = _lead_after(play.maneuver, offense, defense, outlook) - _IDLENESS * (not offense)
+    if outlook.stun and offense:
+        value += outlook.stun * (_lead_after(play.maneuver, offense, defense, _stunned(outlook)) - value)
     return value + best_loan(play, outlook)[0] if outlook.ally else value
 
 
+def _stunned(outlook: Outlook) -> Outlook:
+    """With the foe's dice halved. That lasts only until the next round ends, so later ones lose a quarter."""
+    threats = outlook.threats
+    if threats and not outlook.reacts:
+        threats = (threats[0] // 2, *threats[1:])
+    paces = outlook.paces[0], outlook.paces[1] * 3 // 4
+    return outlook._replace(threats=threats, foe_guard=outlook.foe_guard // 2, paces=paces)
+
+
 def _lead_after(kind: Maneuver, offense: int, defense: int, outlook: Outlook) -> float:
-    allowed, caution, threats = RULES[kind].reactions, outlook.caution, outlook.threats
-    if outlook.boosts[1] and threats and Reaction.COUNTER in allowed:
+    threats = outlook.threats
+    if outlook.boosts[1] and threats and Reaction.COUNTER in RULES[kind].reactions:
         threats = (threats[0] - outlook.boosts[1], *threats[1:])
-    kept, guard = 1 - outlook.feinted[0] / 2, outlook.foe_guard
+    plain = _lead_against(threats, kind, offense, defense, outlook)
+    if kind is not Maneuver.FEINT:
+        return plain
+    fooled = _lead_against(threats, kind, offense, defense, outlook, fooled=True)
+    seen = _lead_against((threats[0] + 2, *threats[1:]) if threats else (), kind, offense, defense, outlook)
+    return plain + outlook.feint[0] * (fooled - plain) + outlook.feint[1] * (seen - plain)
+
+
+def _lead_against(
+    threats: tuple[int, ...],
+    kind: Maneuver,
+    offense: int,
+    defense: int,
+    outlook: Outlook,
+    fooled: bool = False,
+) -> float:
+    """Whoever strikes second Parries, if that is better for them. A `fooled` foe's defence is halved."""
+    allowed, caution = RULES[kind].reactions, outlook.caution
+    kept, guard = 1 - outlook.feinted[0] / 2, halved(outlook.foe_guard, fooled)
     ours = Stamina(outlook.vigor, outlook.paces[1], outlook.fumble, outlook.resolves[0])
     theirs = Stamina(outlook.foe_vigor, outlook.paces[0], outlook.fumble, outlook.resolves[1])
-    own_resolve, resolve = (
-        outlook.resolves[0] * (Reaction.RESOLVE in allowed),
-        outlook.resolves[1] * outlook.foe_resolves,
-    )
+    own_resolve = outlook.resolves[0] * (Reaction.RESOLVE in allowed)
+    resolve = outlook.resolves[1] * outlook.foe_resolves
     we = endurance(ours, _met(threats, round(kept * defense)), own_resolve)
     they = endurance(theirs, ((offense, guard),), resolve)
     if kind is Maneuver.EVALUATE:
         stored = outlook.dueling - outlook.dueling // 2 + 2
         later = endurance(theirs, ((offense + stored, guard),), resolve)
         they = Endurance.of((they.up[0], *later.up[1:]))
-
-    def outcome(we: Endurance, they: Endurance, fooled: bool = False) -> float:
-        """The foe Parries if that is worse for the duelist."""
-        value = lead(we, they, caution)
-        if not (outlook.parried and offense):
-            return value
-        dice = halved(guard + threats[0], fooled)
+    value = lead(we, they, caution)
+    if outlook.parried and offense:
+        dice = halved(outlook.foe_guard + threats[0], fooled)
         return min(value, -reply_worth(Reaction.PARRY, offense, dice, theirs, resolve, ours, we, -caution))
-
-    value = plain = outcome(we, they)
-    if kind is Maneuver.FEINT:
-        fooled = outcome(we, endurance(theirs, ((offense, guard // 2),), resolve), fooled=True)
-        bolder = (threats[0] + 2, *threats[1:]) if threats else ()
-        seen = outcome(endurance(ours, _met(bolder, round(kept * defense)), own_resolve), they)
-        value += outlook.feint[0] * (fooled - plain) + outlook.feint[1] * (seen - plain)
     if outlook.reacts and len(threats) == 1 and offense and Reaction.PARRY in allowed:
         dice = round(kept * (defense + offense))
-        parry = reply_worth(Reaction.PARRY, threats[0], dice, ours, own_resolve, theirs, they, caution)
-        value += max(0.0, parry - plain)
+        return max(
+            value, reply_worth(Reaction.PARRY, threats[0], dice, ours, own_resolve, theirs, they, caution)
+        )
     return value
 
 

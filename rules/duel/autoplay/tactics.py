@@ -8,7 +8,7 @@ from rules.asks import Answer
 from rules.duel import hands, statistics
 from rules.duel.autoplay.ability_choice import abilities_for, ability_dice
 from rules.duel.autoplay.endurance import Stamina, endurance
-from rules.duel.autoplay.estimates import blow, counter_chance, form_of, stake
+from rules.duel.autoplay.estimates import blow, counter_chance, form_of, stake, stun_chance
 from rules.duel.autoplay.maneuver_choice import (
     STALLING,
     Outlook,
@@ -31,7 +31,7 @@ from rules.duel.terms import halved, total
 #: How much of a loss it is to fall together with the last foe.
 _CAUTION = 0.25
 #: How often a foe who cannot be read is expected to throw an All-Out Attack instead of what they did before.
-_DOUBT = 0.3
+_DOUBT = 0.2
 _AUTO = (Stance.AUTO.value,)
 _WITH_RESOLVE = frozenset(kind for kind, rule in RULES.items() if Reaction.RESOLVE in rule.reactions)
 #: They cost the duelist's own Vigor or defence.
@@ -92,6 +92,11 @@ def maneuver(bout: Bout, duelist: Duelist, *, cautious: bool = False) -> Answer:
     return Answer(str(play.maneuver), details)
 
 
+def would_strike_first(bout: Bout, duelist: Duelist) -> bool:
+    """One on one, the second striker's Parry is worth more than choosing last, and less than a stun."""
+    return len(bout.standing) > 2 or duelist.has(Feature.STUNNING_STRIKE)
+
+
 def _in_most_danger(
     bout: Bout, duelist: Duelist, guesses: Mapping[str, Guess]
 ) -> tuple[Duelist, Peril | None]:
@@ -122,13 +127,15 @@ def _guess(bout: Bout, duelist: Duelist, other: Duelist) -> Guess:
         kind, attacks, guard = _dice_of(bout, other, known)
     else:
         kind, attacks, guard = other.hand.maneuver, other.hand.aimed, max(0, total(other.hand.defense))
+    if basis is None and (extra := ability_dice(other)):
+        attacks = {name: dice + extra for name, dice in attacks.items()}
     if other.conditions:
         offense, defense = _halvings(other)
         attacks, guard = (
             {name: halved(dice, offense) for name, dice in attacks.items()},
             halved(guard, defense),
         )
-    return Guess(attacks, guard, known is not None, kind, boosted=bool(basis and basis.uses))
+    return Guess(attacks, guard, known is not None, kind, boosted=basis is None or bool(basis.uses))
 
 
 def _dice_of(
@@ -201,6 +208,7 @@ def _outlook(
         guarded=cautious,
         boosts=_boosts(bout, duelist, foe, guess),
         feinted=feint_chances(foe, duelist) if guess.maneuver is Maneuver.FEINT else (0.0, 0.0),
+        stun=stun_chance(bout, duelist, foe),
     )
 
 

@@ -8,12 +8,14 @@ from bot.cli.lineups import STOCK
 from rules import codec
 from rules.duel import Duel, hands
 from rules.duel.autoplay.endurance import Stamina, endurance
+from rules.duel.autoplay.estimates import stun_chance
 from rules.duel.autoplay.maneuver_choice import dice_of
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
 from rules.duel.roster import ROSTER
 from rules.duel.terms import total
+from rules.edits import Adjust
 from rules.table import SelfPlayingTable
-from tests.rules.duel.ring import duel, pair
+from tests.rules.duel.ring import Ring, duel, pair
 from tests.support.dice import seeded_die
 from tests.support.random_play import lobby
 from tests.support.tabletop import Tabletop
@@ -34,7 +36,7 @@ def declarations(matches):
 
 @pytest.fixture(scope="module")
 def mirrors():
-    return {npc.name: [played([npc, npc], seed) for seed in range(8)] for npc in ROSTER}
+    return {npc.name: [played([npc, npc], seed) for seed in range(20)] for npc in ROSTER}
 
 
 @pytest.mark.parametrize(("npc", "ability"), list(zip(ROSTER, SIGNATURES, strict=True)))
@@ -62,7 +64,7 @@ def test_all_out_attack_every_round_does_not_beat_its_mirror(vigor):
 @pytest.mark.parametrize("npc", [npc.name for npc in ROSTER])
 @pytest.mark.parametrize("plain", [True, False])
 def test_a_fixed_line_plays_the_same_duel_in_the_benchmark_as_in_a_channel(npc, plain):
-    line = DuelLine(Maneuver.FEINT, "all", Stance.AUTO, plain)
+    line = DuelLine(Maneuver.FEINT, "all", Stance.AUTO, plain, flinches=not plain)
     match = Tabletop(Duel(), die=seeded_die(1))
     sheet = next(sheet for sheet in ROSTER if sheet.name == npc)
     match.join("Player", sheet).join("Opponent", sheet, automatic=True)
@@ -71,8 +73,28 @@ def test_a_fixed_line_plays_the_same_duel_in_the_benchmark_as_in_a_channel(npc, 
     match.begin()
     while match.ask:
         bout = match.state
-        match.answer(line.declaration(bout, bout["Player"]) if match.ask.main else match.ask.suggested)
+        if match.ask.key == "flinch":
+            match.answer("none" if plain else "flinch")
+        else:
+            match.answer(line.declaration(bout, bout["Player"]) if match.ask.main else match.ask.suggested)
     assert codec.dump(line.play(lobby, "Player", seeded_die(1))) == match.position.state
+
+
+@pytest.mark.parametrize(("features", "choice"), [("", "none"), ("ki, stunning strike", "flinch")])
+def test_one_on_one_only_a_stun_is_worth_giving_up_the_parry(features, choice):
+    assert Ring(Ben=features).begin(dice=[20, 1]).ask.suggested.choice == choice
+
+
+def test_a_monk_reckons_on_a_stun_only_where_one_can_land():
+    match = duel(Ana="ki, stunning strike").edit(Adjust("Ana", "dueling", -7), Adjust("Ben", "dueling", -7))
+
+    def chance(striker, foe):
+        return stun_chance(match.state, match.state[striker], match.state[foe])
+
+    # One die each, scoring −1, 0, 1 or 2 on 2, 3, 3 and 2 faces: 26 pairs in 100 tie, and half the rest win.
+    assert (chance("Ana", "Ben"), chance("Ben", "Ana")) == (pytest.approx(0.37), 0)
+    match.afflict("Ben", "stunned")
+    assert chance("Ana", "Ben") == 0
 
 
 def test_a_duelist_who_will_surely_drop_keeps_the_chance_of_resolve():

@@ -7,7 +7,12 @@ from rules.duel.bout import Bout
 from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
 
-_PLAIN_BOOSTS = (Feature.FLURRY, Feature.CHANNEL_DIVINITY)
+#: Rage adds no dice, but makes a pool score a fifth more.
+_WORTH_IN_DICE = {
+    Feature.FLURRY: hands.BOOSTS[Feature.FLURRY],
+    Feature.CHANNEL_DIVINITY: hands.BOOSTS[Feature.CHANNEL_DIVINITY],
+    Feature.RAGE: 2,
+}
 
 
 def abilities_for(
@@ -49,8 +54,8 @@ def ability_dice(duelist: Duelist) -> int:
     kit = duelist.kit
     dice = sum(
         [
-            hands.BOOSTS[feature]
-            for feature in _PLAIN_BOOSTS
+            worth
+            for feature, worth in _WORTH_IN_DICE.items()
             if feature in kit.features and not unusable(duelist, feature)
         ]
     )

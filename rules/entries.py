@@ -107,6 +107,8 @@ class Told:
     joint: str = "·"
     #: The referee's words in the place of a change that the reader may not see.
     state: str = ""
+    #: The board shows its change well enough, so the line leaves that out.
+    quiet: bool = False
 
 
 @dataclass(slots=True)

@@ -42,12 +42,21 @@ def story_blocks(entries: Iterable[Entry], portraits: Mapping[str, str] | None =
     return [block for block in blocks if block]
 
 
-def _exchanges(entries: Iterable[Entry]) -> Iterable[list[Entry]]:
+def _exchanges(entries: Iterable[Entry]) -> list[list[Entry]]:
+    """Each stands where it began, unless a meter's figures would then be read out of order."""
     exchanges: dict[object, list[Entry]] = {}
+    places: dict[object, int] = {}
+    last_moved: dict[tuple[str, str], int] = {}
     for index, entry in enumerate(entries):
         key = (entry.told.exchange, entry.audience) if entry.told and entry.told.exchange else index
         exchanges.setdefault(key, []).append(entry)
-    return exchanges.values()
+        places.setdefault(key, index)
+        if entry.change:
+            meter = entry.change.seat, entry.change.meter
+            if places[key] < last_moved.get(meter, 0):
+                places[key] = index
+            last_moved[meter] = places[key]
+    return [exchanges[key] for key in sorted(places, key=places.__getitem__)]
 
 
 def _prose(entry: Entry) -> list[str]:
@@ -98,6 +107,8 @@ def _built(pool: Pool, label: str = "") -> str:
 
 def _moved(entry: Entry, is_head: bool) -> str:
     change = entry.change
+    if entry.told and entry.told.quiet:
+        return ""
     if change is None:
         return escape(entry.told.state) if entry.told else ""
     what = "" if is_head else f"{escape(change.seat)}’s {escape(change.meter)} "

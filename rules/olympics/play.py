@@ -1,6 +1,6 @@
 """The race from the start to the podium, one turn at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.entries import Change, Entry, Sum, Term, Told, Tone
 from rules.initiative import INITIATIVE, roll_initiative, turn_order
@@ -122,9 +122,14 @@ def _remind_of_required(race: Race, athlete: Athlete, check: Check, table: Table
 
 def _succeed(race: Race, athlete: Athlete, check: Check, table: Table) -> None:
     athlete.successes.append(check)
-    if not race.to_go(athlete):
+    change = Change(athlete.name, "Successes", len(athlete.successes) - 1, len(athlete.successes))
+    if race.to_go(athlete):
+        told = replace(telling.aside(race, athlete), quiet=True)
+        table.say(Entry(athlete.name, "gains ground", change=change, told=told))
+    else:
         athlete.finished = race.round
-        table.say(Entry(athlete.name, "crosses the finish line", Tone.BOON))
+        told = Told(lead=athlete.name, rest="crosses the finish line", quiet=True)
+        table.say(Entry(athlete.name, told.rest, Tone.BOON, change=change, told=told))
 
 
 def _fail(race: Race, athlete: Athlete, table: Table) -> None:

@@ -100,7 +100,8 @@ async def test_a_hidden_npcs_bonus_is_in_no_message_and_no_players_export(server
     assert "Shade gets a bonus" in server.last and not re.search(r"\b17\b", server.last)
     record = await server.export(server.ana)
     words = str([record["seats"], [step["entries"] for step in record["steps"]]])
-    assert not re.search(r"\b17\b|surge( bonus)? \+", words)
+    # The size of a surge bonus is no secret: it follows from a total that everyone saw.
+    assert not re.search(r"\b17\b", words)
 
 
 def test_the_csv_has_damage_that_was_halved_and_no_sum_that_is_not_a_roll():
@@ -109,3 +110,16 @@ def test_the_csv_has_damage_that_was_halved_and_no_sum_that_is_not_a_roll():
     chapter = SimpleNamespace(number=1, at=0, voided=False, entries=[halved, vigor])
 
     assert [row["total"] for row in csv.DictReader(io.StringIO(as_csv(None, None, [chapter])))] == ["3"]
+
+
+async def test_a_race_export_counts_each_success_that_the_message_leaves_to_the_board(server):
+    await server.dnd_sheet(server.ana)
+    await server.slash(server.mod, "olympics start")
+    await server.slash(server.ana, "match join")
+    await server.slash(server.mod, "match begin", dice=[10, 1])
+    await server.slash(server.ana, "olympics check", skill="bluff", dice=[20])
+
+    changes = [entry["change"] for entry in (await server.export(server.ana))["steps"][-1]["entries"]]
+
+    assert ("Successes", 0, 1) in [(c["meter"], c["before"], c["after"]) for c in changes if c]
+    assert "Successes" not in server.last

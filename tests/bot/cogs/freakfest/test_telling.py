@@ -40,6 +40,14 @@ def test_the_health_on_each_line_follows_from_the_one_before():
     assert re.findall(r"\d+ → \d+", "\n".join(since_initiative(fight))) == ["20 → 19", "19 → 14"]
 
 
+def test_a_hit_from_an_earlier_message_is_told_before_the_one_that_lands_after_it():
+    fight = encounter(ana(gear=["Club"]), ben(gear=["Club"]), cleo(), sides=["Red", "Red", "Blue"])
+    fight.attack("Cleo", "Club", dice=[12])
+    posted = len(fight.entries)
+    fight.attack("Cleo", "Club", dice=[12]).answer("none")
+    assert re.findall(r"\d+ → \d+", "\n".join(lines(fight.entries[posted:]))) == ["20 → 15", "15 → 10"]
+
+
 def test_a_hit_that_there_was_no_reaction_left_for_says_so():
     fight = encounter(ana(gear=["Gun"]), ben(gear=["Club"]), cleo(), sides=["Red", "Red", "Blue"])
     fight.attack("Cleo", "Gun", dice=[12]).attack("Cleo", "Club", dice=[12]).answer("dodge", dice=[2])

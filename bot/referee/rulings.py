@@ -213,7 +213,7 @@ def roll_amount(typed: str, die: Die) -> dice.Roll:
 
 def _amount(sitting: Sitting, typed: str) -> int:
     roll = roll_amount(typed, sitting.visit.die)
-    if roll.dice:
+    if roll.dice or roll.readings:
         sitting.news.dice += [Rolled(sides, face) for sides, face in roll.dice]
         sitting.say(Entry(None, str(roll), Tone.ROLL))
     return roll.total

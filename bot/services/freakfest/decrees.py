@@ -170,7 +170,7 @@ def _few(names: list[str]) -> str:
 
 def _amount(visit: Visit, typed: str) -> tuple[int, list[Entry]]:
     roll = rulings.roll_amount(typed, visit.die)
-    return roll.total, [Entry(None, str(roll), Tone.ROLL)] if roll.dice else []
+    return roll.total, [Entry(None, str(roll), Tone.ROLL)] if roll.dice or roll.readings else []
 
 
 async def _record(visit: Visit, rows: list[CharacterRow], act: str, reason: str, in_full: str = "") -> Entry:

@@ -291,3 +291,12 @@ async def test_a_press_makes_at_most_one_request_that_counts_against_the_global_
         paths = [(sent.method, sent.path) for sent in server.env.http_requests[count:]]
         counted = [it for it in paths if not it[1].startswith(("/interactions/", "/webhooks/"))]
         assert len(counted) <= (place != "card"), paths
+
+
+@pytest.mark.parametrize("in_a_fight", [False, True])
+async def test_dice_that_were_read_as_a_label_never_pass_for_damage_unremarked(server, in_a_fight):
+    await (encounter if in_a_fight else party)(server)
+    await server.slash(server.mod, "mod damage", targets="Ben", amount="3 # 1d4")
+    assert "No dice were rolled" in server.last
+    terms = {"stat": "dex", "who": "Ben", "dc": 10, "damage": "3 # 1d4"}
+    assert "No dice were rolled" in await server.refused(server.mod, "check", **terms)

@@ -7,18 +7,27 @@ from rules.names import listing, split_names
 from rules.refusal import Refusal
 
 
-def typed_attack(ask: Ask, targets: str, weapon: str | None, hits: int | None, trick: bool) -> Answer:
+def typed_attack(
+    ask: Ask, targets: str, weapon: str | None, hits: int | None, trick: bool, knockout: bool | None = None
+) -> Answer:
     """`targets` has commas between names. The ask judges whether the answer is legal."""
     fields = {field.name: field for field in ask.option("attack").fields}
     if trick and "trick" not in fields:
         raise Refusal("A Trick Shot needs a rank that gives one, and a weapon that the rank covers.")
+    if "knockout" not in fields:
+        if knockout:
+            raise Refusal("A knockout needs a rank that gives one.")
+        knockout = None
     if "hits" not in fields:
         if hits not in (None, 1):
             raise Refusal(f"Your attacks have 1 hit, not {hits}.")
         hits = None
     target = fields["target"]
     names = split_names(targets, [*(choice.value for choice in target.choices), *target.barred])
-    return Answer.of("attack", target=names, weapon=weapon, hits=hits, trick="yes" if trick else None)
+    finish = None if knockout is None else "yes" if knockout else "no"
+    return Answer.of(
+        "attack", target=names, weapon=weapon, hits=hits, trick="yes" if trick else None, knockout=finish
+    )
 
 
 def weapon_reminder(attacker: Fighter) -> str:

@@ -75,6 +75,7 @@ class Combat(Cog):
         hits: int | None = None,
         trick_shot: bool = False,
         post: str | None = None,
+        knockout: bool | None = None,
     ) -> None:
         """Attack, with a weapon or your hands
 
@@ -83,12 +84,13 @@ class Combat(Cog):
             weapon: What with; unarmed if left out
             hits: How many of your hits to throw; all if left out
             trick_shot: True spends this week's Trick Shot
+            knockout: Whether to knock them out if the roll allows; asked then if left out
         """
 
         async def play(sitting: Sitting) -> Aside:
             sitting.require_game(GAME)
             ask = orders.ask_to_move(sitting, "action")
-            move = typed_attack(ask, target, weapon, hits, trick_shot)
+            move = typed_attack(ask, target, weapon, hits, trick_shot, knockout)
             reminder = "" if weapon else weapon_reminder(sitting.scene.progress.state.fighters[ask.seat])
             return await request.move(sitting, ask, move, post) or reminder
 

@@ -19,7 +19,12 @@ async def test_a_knockout_planned_with_the_attack_is_the_same_at_either_pace(ser
         await server.slash(player, "match join")
     await server.slash(server.mod, "mod add", npc="Security Guard", auto=False)
     await server.slash(server.mod, "match begin", dice=[20, 12, 4])
-    await server.slash(server.ben, "match plan", choice=f"attack Security Guard, knockout: {knockout}")
+    if pace == "turns":
+        await server.slash(server.ben, "match plan", choice=f"attack Security Guard, knockout: {knockout}")
+    else:
+        refusal = await server.refused(server.ana, "freakfest attack", target="Ben", knockout=True)
+        assert "A knockout needs a rank" in refusal
+        await server.slash(server.ben, "freakfest attack", target="Security Guard", knockout=not health)
     await server.slash(server.ana, "freakfest pass", dice=[18, *([1] if pace == "rounds" else [])])
     if pace == "turns":
         await server.slash(server.mod, "freakfest react", choice="dodge", dice=[1])

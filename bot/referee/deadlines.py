@@ -12,7 +12,7 @@ from rules.names import listing
 #: One seat's timeouts in a row after which play stops, even if somebody else has yet to be asked.
 _MOST_LAPSES = 4
 _FORFEIT = "has not turned up, and forfeits"
-_NO_SHOWS = "A moderator can take someone out with /tournament withdraw."
+_NO_SHOWS = "A moderator can take them out with /tournament withdraw, naming them together with commas."
 
 
 def is_silent(sitting: Sitting) -> bool:

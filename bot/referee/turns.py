@@ -64,7 +64,7 @@ def waiting_on(look: Look) -> str:
 def _advice(look: Look, ask: Ask) -> str:
     if look.visit.is_moderator and any(seat.npc and seat.name == ask.seat for seat in look.match.seats):
         return " As you have a seat here, that secret choice is not yours: /match auto lets the NPC make it."
-    if look.match.position.begun and look.match.own_seat(look.caller.user_id):
+    if look.match.position.begun and look.match.own_seat(look.caller.user_id) in look.scene.movers:
         return " You can queue your next move with /match plan."
     return " To answer for them, use /mod answer." if look.visit.is_moderator else ""
 

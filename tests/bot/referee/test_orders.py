@@ -133,3 +133,11 @@ async def test_a_typed_attack_with_no_weapon_says_what_could_have_been_used(serv
     assert "could have used Baseball Bat" in await server.refused(
         server.ana, "match plan", choice="attack Ben"
     )
+
+
+async def test_only_a_player_with_a_move_to_come_is_advised_to_plan(server):
+    await encounter(server)
+    await server.slash(server.mod, "mod add", npc="Prankster")
+    assert "/match plan" in await server.refused(server.ben, "freakfest pass")
+    await server.slash(server.mod, "mod call", seat="Ben", ruling="disqualify")
+    assert "/match plan" not in await server.refused(server.ben, "freakfest pass")

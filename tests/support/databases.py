@@ -6,13 +6,22 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from bot.store import direct
 from bot.store.database import async_url
-from bot.store.tables import metadata
+from bot.store.tables import metadata, steps
 from tests.support.desk import Desk
 from tests.support.dice import seeded_die
+
+
+async def as_a_later_release_stores_it(url):
+    """Raise the version of the game's state in every step."""
+    async with direct.writing(async_url(url)) as connection:
+        for row in (await connection.execute(select(steps))).all():
+            later = row.snapshot.replace('"version":', '"version":99')
+            this = (steps.c.match_id == row.match_id) & (steps.c.number == row.number)
+            await connection.execute(update(steps).where(this).values(snapshot=later))
 
 
 async def contents(url):

@@ -5,7 +5,14 @@ from sqlalchemy import make_url
 
 from bot.services.admin import departures
 from bot.store.shards import Shards
-from tests.support.databases import crash_after, file_of, on_disk, sql, with_a_match
+from tests.support.databases import (
+    as_a_later_release_stores_it,
+    crash_after,
+    file_of,
+    on_disk,
+    sql,
+    with_a_match,
+)
 from tests.support.desk import GUILD, MOD, Desk
 
 
@@ -38,10 +45,7 @@ async def test_it_changes_no_file(dicewarden, sqlite_url, tmp_path, state):
     ("harm", "finding"),
     [
         ("UPDATE steps SET snapshot = 'Once upon a time'", "Match 1 (server"),
-        (
-            """UPDATE steps SET snapshot = replace(snapshot, '"version":', '"version":99')""",
-            "newer",
-        ),
+        (as_a_later_release_stores_it, "newer"),
         ("DELETE FROM steps WHERE number = 2", "its latest step is missing"),
         ("UPDATE alembic_version SET version_num = '9999'", "newer Dicewarden (schema 9999)"),
         ("DROP TABLE rolls", "The tables are not those of schema"),
@@ -49,7 +53,7 @@ async def test_it_changes_no_file(dicewarden, sqlite_url, tmp_path, state):
 )
 async def test_it_names_what_is_wrong(dicewarden, database_url, harm, finding):
     await with_a_match(database_url)
-    await sql(database_url, harm)
+    await (harm(database_url) if callable(harm) else sql(database_url, harm))
 
     ran = await dicewarden("doctor")
 

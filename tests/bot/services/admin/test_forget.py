@@ -1,7 +1,14 @@
 import pytest
 
 from tests.bot.cogs.freakfest.season import fight, give
-from tests.support.databases import contents, file_of, on_disk, sql, with_a_match
+from tests.support.databases import (
+    as_a_later_release_stores_it,
+    contents,
+    file_of,
+    on_disk,
+    sql,
+    with_a_match,
+)
 from tests.support.desk import ANA, GUILD
 from tests.support.server import Server, said
 
@@ -286,7 +293,7 @@ async def test_a_weapon_keeps_its_name_in_the_log_of_their_match(server, zed, fo
 
 async def test_a_shared_match_that_refuses_is_kept_and_named(dicewarden, database_url):
     await with_a_match(database_url)
-    await sql(database_url, """UPDATE steps SET snapshot = replace(snapshot, '"version":', '"version":99')""")
+    await as_a_later_release_stores_it(database_url)
     before = await contents(database_url)
 
     ran = await dicewarden("forget", "--user", ANA.user_id, "--yes")

@@ -2,8 +2,6 @@
 
 from collections.abc import AsyncIterator
 
-from alembic.autogenerate import compare_metadata
-from alembic.runtime.migration import MigrationContext
 from sqlalchemy import Connection, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -35,6 +33,9 @@ async def settings_holding(connection: AsyncConnection, text: str, only: int | N
 
 async def schema_differences(connection: AsyncConnection) -> list[object]:
     """How the tables differ from this release's. Other applications' tables are no difference."""
+    # The serving process uses this module too, and Alembic would take 12 MB of it for good.
+    from alembic.autogenerate import compare_metadata
+    from alembic.runtime.migration import MigrationContext
 
     def compare(sync: Connection) -> list[object]:
         def ours(name: str | None, kind: str, _parents: object) -> bool:

@@ -8,7 +8,7 @@ from bot.views import prompt
 from bot.views.board import board_lines, key_lines
 from bot.views.cards import PLAIN_LIMIT, Accent, Card, Row, cards
 from bot.views.entries import story_blocks
-from bot.views.text import clip, escape, length, user
+from bot.views.text import bold, clip, escape, length, user
 from rules.board import PUBLIC, Board
 from rules.entries import Entry, Tone
 
@@ -67,10 +67,14 @@ def announcement(
         earlier = cards(*told, [] if with_board else shown, accent=accent)
         kept = Kept(last.blocks[:1], plain=True, call=scene.in_round, story=False)
         return [*(card for card in earlier if card.blocks), last], kept
+    # The board names the new round, so the story's heading for it can wait until the board has gone.
+    heading = told[-1].pop() if not calls and _ends_in_heading(entries, told, board) else ""
     told = [*told, calls] if calls else told
     pages = cards(*told, shown, asking, rows=rows, accent=accent)
     last = pages[-1]
     of_story = last.blocks[: max(0, len(last.blocks) - len(_blocks(shown, asking)))]
+    if heading and of_story:
+        of_story[-1] += f"\n{heading}"
     blocks = of_story or last.blocks[:-1] or last.blocks
     key = key_lines(board) if opening and of_story else []
     return pages, Kept(blocks, last.portraits, story=bool(of_story), key=key)
@@ -138,6 +142,14 @@ def _calls(scene: Scene, entries: Sequence[Entry], moderators: str) -> list[str]
     calls = [f"📣 {moderators}, this needs you."] if any(entry.alert for entry in entries) else []
     players = " ".join(map(user, notified(scene, entries)))
     return [*calls, f"📣 {players}, this concerns you."] if players else calls
+
+
+def _ends_in_heading(entries: Sequence[Entry], told: list[list[str]], board: Board) -> bool:
+    """Whether the story's last block closes with the heading that the board has too."""
+    if not told or len(told[-1]) < 2:
+        return False
+    last = entries[-1]
+    return last.tone is Tone.HEADING and board.heading.endswith(last.text) and told[-1][-1] == bold(last.text)
 
 
 def _opens_round(scene: Scene) -> bool:

@@ -96,6 +96,7 @@ def controls(scene: Scene, board: Board) -> list[Row]:
         return []
     if ask is None and not match.position.begun:
         return button_rows([*_lobby_buttons(scene), button("Help", "explain", match_id)])
+    options = _option_buttons(scene, ask) if ask and not scene.in_round else []
     aids = []
     if ask is None or match.pause is Pause.IDLE:
         aids.append(button("Play on", "wake", match_id, style=ButtonStyle.success))
@@ -114,11 +115,11 @@ def controls(scene: Scene, board: Board) -> list[Row]:
         if any(seat.name != ask.seat for seat in scene.movers):
             aids.append(button("Plan", "plan", match_id))
         if scene.game.keeps_secrets or _plan_failed(scene, ask):
-            aids.append(button("My view", "status", match_id))
+            # Beside a lone option it saves a phone a row.
+            (options if len(options) == 1 else aids).append(button("My view", "status", match_id))
     aids.append(button("Help", "explain", match_id))
     if board.endable and not match.position.mid_roll:
         aids.append(button(f"End {scene.game.noun}", "end", match_id, style=ButtonStyle.danger))
-    options = _option_buttons(scene, ask) if ask and not scene.in_round else []
     # An ordinary message holds five rows, and Discord's phone app wraps a row that is too wide.
     return button_rows(options) + button_rows(aids, most_rows=1)
 

@@ -25,7 +25,9 @@ def make_attack(bout: Bout, attacker: Duelist, attack: Attack, table: Table) -> 
         return
     if attack.dice <= 0:
         if moves := [kind for kind in Reaction if any(term.label == moved_to(kind) for term in attack.terms)]:
-            text = f"makes no attack on {target.name}: those dice went into their {listing(moves)}"
+            several = attacker.declaration and len(attacker.declaration.foes) > 1
+            which = f"attack on {target.name}" if several else "attack"
+            text = f"gave up their {which} to {listing(moves)}"
             table.say(Entry(attacker.name, text, Tone.MISS))
         return
     if _may_sneak(bout, attacker, target):

@@ -64,9 +64,10 @@ def headline(declared: Declaration, *, figures: bool = False) -> str:
     return text
 
 
-def allotment(bout: Bout, duelist: Duelist, declared: Declaration) -> Sum:
-    """A declaration's figures: where its dice go."""
+def allotment(bout: Bout, duelist: Duelist, declared: Declaration, *, brief: bool = False) -> Sum:
+    """A declaration's figures: where its dice go. `brief` leaves a lone target to the headline."""
     hand = hands.alone(bout, duelist, declared)
-    terms = [Term(attack.dice, f"offence on {attack.target}") for attack in hand.attacks]
+    unnamed = brief and len(hand.attacks) == 1
+    terms = [Term(it.dice, "offence" if unnamed else f"offence on {it.target}") for it in hand.attacks]
     terms.append(Term(total(hand.defense), "defence"))
     return Sum.of(0, (), *terms, *(Term(loan.dice, f"lent to {loan.taker}") for loan in declared.loans))

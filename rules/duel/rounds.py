@@ -91,7 +91,8 @@ def declare(bout: Bout, duelist: Duelist, answer: Answer, table: Table) -> None:
 def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, table: Table) -> None:
     if isinstance(table, SelfPlayingTable):
         return
-    words, label, dice = headline(declared), declared.maneuver.label, allotment(bout, duelist, declared)
+    words, label = headline(declared), declared.maneuver.label
+    dice = allotment(bout, duelist, declared, brief=True)
     # The small print goes when a seat's figures are hidden, so it may hold them.
     slots = [f"level {use.level} slot · " for use in declared.uses if use.level]
     working = "".join(slots) + "dice:"

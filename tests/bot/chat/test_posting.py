@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.channels import MISS, begin, messages_sent, refuse, strike
+from tests.support.scenes import encounter
 from tests.support.server import labels_of, plain, said
 
 
@@ -111,3 +112,12 @@ async def test_time_off_the_gateway_is_not_held_against_a_player(server):
     assert "Reminder" not in server.last
     await server.env.advance_time(2 * 60)
     assert "Reminder: Ana" in server.last
+
+
+async def test_a_new_round_is_named_once_by_the_board_and_then_by_the_story(server):
+    await encounter(server)
+    for player in (server.ana, server.ben):
+        await server.click(player, "Pass")
+    assert server.last.count("Round 2") == 1
+    await server.click(server.ana, "Pass")
+    assert plain(server.public()[-2]).endswith("\nRound 2")

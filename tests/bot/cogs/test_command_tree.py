@@ -57,7 +57,7 @@ def test_every_command_named_in_the_manual_the_help_or_a_message_exists(tree):
 async def test_help_opens_on_the_next_step_and_turns_to_each_game(server):
     opened = await server.slash(server.ana, "help")
     assert opened.ephemeral and "/faceoff challenge" in said(opened)
-    assert "Evaluate" in said(await server.click(server.ana, "Dueling", opened))
+    assert "Vigor" in said(await server.click(server.ana, "Dueling", opened))
     assert "Endurance" in said(await server.slash(server.ana, "help", topic="Face-Off"))
     assert "freakfest" in await server.refused(server.ana, "help", topic="chess")
 

@@ -92,7 +92,7 @@ def test_a_dodge_tells_of_its_doubling_and_of_the_attack_that_it_used_up():
     words = told(duel().play(Ana=TWO_DICE, Ben=move(stance="dodge"), dice=[CRIT]))
     assert "Ana hits Ben through their Dodge for 4 Vigor" in words
     assert "= 2, doubled to 4 by the Dodge" in words
-    assert "Ben makes no attack on Ana: those dice went into their Dodge" in words
+    assert "Ben gave up their attack to Dodge" in words
 
 
 def test_a_barred_resolve_and_a_blow_at_no_vigor_are_explained():

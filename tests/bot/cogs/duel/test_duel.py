@@ -39,7 +39,7 @@ async def test_a_round_is_three_taps_and_the_panel_shows_the_pools(server):
     assert shown(panel)[-1].flags.ephemeral
     assert "Offence on Ana: 8 dice\n-# 6 Dueling + 2 Committed Attack\nDefence: 5 dice" in said(panel)
     await server.click(server.ben, "Confirm", panel)
-    assert "declares Committed Attack on Ana\n-# dice: 8 offence on Ana + 5 defence = 13" in server.last
+    assert "declares Committed Attack on Ana\n-# dice: 8 offence + 5 defence = 13" in server.last
 
 
 async def test_the_panel_names_the_rule_that_its_picks_break(server):

@@ -100,13 +100,14 @@ async def _long_match(stage: Stage, watch: _Stopwatch) -> list[Figure]:
 
 
 def _lengthen(stage: Stage, channel_id: int, steps: int) -> None:
-    """Repeat the last step of the channel's match."""
+    """Repeat the steps of the channel's match in turn, each leaving the match as it stands now."""
     with closing(sqlite3.connect(str(cast(Warden, stage.env.bot).database.file))) as connection, connection:
         query = "SELECT id, last_step FROM matches WHERE channel_id = ?"
         match_id, last = connection.execute(query, [channel_id]).fetchone()
         connection.executemany(
-            "INSERT INTO steps SELECT match_id, ?, NULL, user_id, at, announced, voids, dice, entries,"
-            " snapshot FROM steps WHERE match_id = ? AND number = ?",
+            "INSERT INTO steps SELECT match_id, ?1, NULL, user_id, at, announced, voids, dice, entries,"
+            " (SELECT snapshot FROM steps WHERE match_id = ?2 AND number = ?3)"
+            " FROM steps WHERE match_id = ?2 AND number = (?1 - 1) % ?3 + 1",
             ((number, match_id, last) for number in range(last + 1, steps + 1)),
         )
         connection.execute("UPDATE matches SET last_step = ?1, posted = ?1 WHERE id = ?2", [steps, match_id])

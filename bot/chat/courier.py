@@ -48,8 +48,9 @@ class Courier:
         self._locks = Locks()
         #: Keeps the edits of a match's messages in the order of their steps.
         self._edits = Locks()
-        #: What was posted while the database would not take note of it, so that it is not posted again.
+        #: What has been posted, until the database has taken note of it, so that it is not posted again.
         self._unrecorded: dict[int, MatchRow] = {}
+        self._recording = Locks()
         #: The sitting that made each match's one unposted step, until a posting of that match begins.
         self._expected: WeakValueDictionary[int, Sitting] = WeakValueDictionary()
         self.presses = Presses()
@@ -180,9 +181,14 @@ class Courier:
         return posting
 
     async def _record(self, row: MatchRow) -> None:
+        """Along with whichever of the server's matches have been posted while it waited."""
         self._unrecorded[row.id] = row
-        await delivery.mark_posted(self._referee, row)
-        del self._unrecorded[row.id]
+        async with self._recording[row.guild_id]:
+            if row.id in self._unrecorded:
+                rows = [it for it in self._unrecorded.values() if it.guild_id == row.guild_id]
+                await delivery.mark_posted(self._referee, *rows)
+                for recorded in rows:
+                    del self._unrecorded[recorded.id]
 
     async def _give_up(self, bulletin: Bulletin, error: Exception, reply: Reply | None, tries: int) -> None:
         row = bulletin.scene.row

@@ -121,6 +121,8 @@ async def _serve(bot: Warden, token: str, crashes: Crashes) -> None:
     await _log_in(bot, token)
     # All that is loaded by now stays for good, so no collection need hold up a busy moment to look at it.
     gc.freeze()
+    # An interaction has hundreds of objects alive, so the usual 700 would start a collection for each.
+    gc.set_threshold(10_000)
     try:
         with _counted(bot, crashes):
             await bot.connect()

@@ -60,11 +60,10 @@ async def backlog(referee: Referee, guild_id: int, match_id: int) -> list[Bullet
     return bulletins
 
 
-async def mark_posted(referee: Referee, row: matches.MatchRow) -> None:
+async def mark_posted(referee: Referee, row: matches.MatchRow, *others: matches.MatchRow) -> None:
+    """All are of one server."""
     async with referee.database.write(row.guild_id) as connection:
-        await matches.change(
-            connection, row.id, posted=row.posted, prompt_id=row.prompt_id, prompt_text=row.prompt_text
-        )
+        await matches.mark_posted(connection, [row, *others])
 
 
 async def mark_fault(referee: Referee, row: matches.MatchRow, fault: str) -> None:

@@ -69,7 +69,10 @@ class Scene:
     @property
     def movers(self) -> list[Seat]:
         """In rounds, the seats that are up and are played by a person."""
-        up = [view.name for view in self.board(MODERATOR).seats if view.fate is Fate.PLAYING]
+        return self.movers_on(self.board(MODERATOR))
+
+    def movers_on(self, board: Board) -> list[Seat]:
+        up = [view.name for view in board.seats if view.fate is Fate.PLAYING]
         seats = {seat.name: seat for seat in self.match.seats}
         return [seats[name] for name in up if name in seats and not self.match.orders[name].left_to_bot]
 

@@ -136,6 +136,14 @@ async def change(connection: AsyncConnection, match_id: int, **values: object) -
     await connection.execute(_UPDATE, {"match": match_id, **values})
 
 
+async def mark_posted(connection: AsyncConnection, rows: Sequence[MatchRow]) -> None:
+    values = [
+        {"match": row.id, "posted": row.posted, "prompt_id": row.prompt_id, "prompt_text": row.prompt_text}
+        for row in rows
+    ]
+    await connection.execute(_UPDATE, values)
+
+
 async def save(connection: AsyncConnection, row: MatchRow, stored: MatchRow) -> None:
     """Write only what differs from the stored row, since naming a column rewrites its indexes."""
     differing = (name for name in MatchRow.__slots__ if getattr(row, name) != getattr(stored, name))

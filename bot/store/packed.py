@@ -1,15 +1,16 @@
 """A column of JSON that is compressed where it is long."""
 
 import base64
-import re
 import zlib
 
 from sqlalchemy import Dialect, Text, TypeDecorator
 
 #: Shorter text would save less than it costs to pack.
-_SHORTEST = 2000
+_SHORTEST = 4000
 _MARK = "zlib "
-_ID = re.compile(rb"\d{4,}")
+_ID_DIGITS = 4
+#: Turns all else into spaces, which finds the numbers several times as fast as a pattern does.
+_DIGITS = bytes(byte if byte in b"0123456789" else ord(" ") for byte in range(256))
 
 
 class PackedText(TypeDecorator[str]):
@@ -25,7 +26,8 @@ class PackedText(TypeDecorator[str]):
         if value is None or len(value) < _SHORTEST:
             return value
         text = value.encode()
-        ids = dict.fromkeys(_ID.findall(text))
+        numbers = dict.fromkeys(text.translate(_DIGITS).split())
+        ids = [number for number in numbers if len(number) >= _ID_DIGITS]
         return _MARK + b" ".join([*ids, base64.b64encode(zlib.compress(text, 3))]).decode()
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:

@@ -112,7 +112,7 @@ def controls(scene: Scene, board: Board) -> list[Row]:
         if ask.main or ask.key == "reaction":
             aids.append(button("Odds", "odds", match_id, match.asked))
             aids.append(button("Write", "write", match_id))
-        if any(seat.name != ask.seat for seat in scene.movers):
+        if any(seat.name != ask.seat for seat in scene.movers_on(board)):
             aids.append(button("Plan", "plan", match_id))
         if scene.game.keeps_secrets or _plan_failed(scene, ask):
             # Beside a lone option it saves a phone a row.

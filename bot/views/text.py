@@ -55,7 +55,7 @@ def small(markdown: str) -> str:
 
 def length(text: str) -> int:
     """As the strictest of Discord's counters sees it: an emoji can count twice."""
-    return len(text.encode("utf-16-le", "replace")) // 2
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
 def clip(text: str, limit: int) -> str:

@@ -28,6 +28,26 @@ async def test_after_a_restart_unposted_steps_go_out_in_order_with_their_nonces(
     assert [bool(labels_of(message)) for message in server.public()] == [False] * 4 + [True]
 
 
+async def test_matches_that_are_posted_together_each_keep_their_own_place(server):
+    await begin(server)
+    channels = [server.guild.create_text_channel(f"table-{number}") for number in range(5)]
+    for channel in channels:
+        await server.slash(server.ana, "faceoff challenge", channel=channel, first="me")
+        await server.click(server.ben, "Accept", server.public(channel)[-1])
+        refuse(server, channel, 503)
+        await strike(server, server.ana, channel)
+    server.env.backend.faults.clear()
+    await server.restart()
+    sent = [len(messages_sent(server, channel)) for channel in channels]
+
+    await server.restart()
+
+    assert [len(messages_sent(server, channel)) for channel in channels] == sent
+    for channel in channels:
+        await strike(server, server.ben, channel)
+        assert [bool(labels_of(message)) for message in server.public(channel)] == [False] * 3 + [True]
+
+
 async def test_only_the_awaited_player_is_pinged_whatever_a_post_says(server):
     await begin(server, turn_limit="1h")
     await server.slash(

@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-BENCHMARKS = ("referee", "holds", "inputs", "dice", "simulation", "opponents", "load")
+BENCHMARKS = ("load", "referee", "holds", "inputs", "dice", "simulation", "opponents")
 
 
 def main(names: list[str]) -> None:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import count
 
 from rules.refusal import Refusal
 
@@ -47,6 +48,13 @@ def clean_name(text: str) -> str:
 def tidy_name(text: str) -> str:
     """Like `clean_name`, for a name that its owner did not type here and cannot be asked to mend."""
     return _visible(text)[:NAME_LIMIT].strip() or "Player"
+
+
+def free_name(name: str, others: Iterable[str]) -> str:
+    """With a number after it, if one of the others has it."""
+    taken = set(map(fold, others))
+    numbered = (f"{name[: NAME_LIMIT - 3].rstrip()} {number}" for number in count(2))
+    return name if fold(name) not in taken else next(other for other in numbered if fold(other) not in taken)
 
 
 def _visible(text: str) -> str:

@@ -63,9 +63,10 @@ _SKILLS_BY_ABILITY = {
 }
 #: The skills of the fourth and fifth editions, with the ability that an untrained one falls back on.
 SKILLS = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills.split(", ")}
-FOURTH_EDITION_SKILLS = frozenset(
+_FOURTH_EDITION_SKILLS = frozenset(
     ("bluff", "diplomacy", "dungeoneering", "endurance", "heal", "intimidate", "streetwise", "thievery")
 )
+FIFTH_EDITION_SKILLS = tuple(sorted(SKILLS.keys() - _FOURTH_EDITION_SKILLS))
 _SAME_SKILL = {"bluff": "deception", "intimidate": "intimidation", "heal": "medicine"}
 _SAME_SKILL |= {newer: older for older, newer in _SAME_SKILL.items()}
 #: For a list's item, whose spaces are single. All that follows the name is bounded, which keeps it linear.

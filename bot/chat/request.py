@@ -246,6 +246,12 @@ class Request(Reply):
             self._saved, self._has_news = True, False
             await self.bot.notices.deliver(sent.guild_id or 0, sent.channel_id, self)
 
+    async def announce(self, sittings: Sequence[Sitting]) -> None:
+        """After a visit: its news first, and then what it did inside matches."""
+        await self.deliver_news()
+        for sitting in sittings:
+            await self.bot.announce(sitting)
+
     async def _write_log(self) -> None:
         if visit := self._audited:
             await self.bot.write_log(visit.guild_id, self if visit.is_moderator else None)

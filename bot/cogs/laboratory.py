@@ -16,12 +16,15 @@ _labs: WeakKeyDictionary[Warden, Lab] = WeakKeyDictionary()
 
 
 class LabCog(Cog):
+    def shared_lab(self) -> Lab:
+        if self.bot not in _labs:
+            _labs[self.bot] = Lab()
+        return _labs[self.bot]
+
     @asynccontextmanager
     async def lab(self, request: Request, *, private: bool = True) -> AsyncIterator[Lab]:
         """Take a place in the lab's queue, and defer."""
-        if self.bot not in _labs:
-            _labs[self.bot] = Lab()
-        lab = _labs[self.bot]
+        lab = self.shared_lab()
         with lab.place(request.user_id):
             await request.defer(private=private)
             yield lab

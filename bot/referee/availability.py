@@ -22,8 +22,13 @@ async def playable(visit: Visit, owner_id: int, kind: str, typed: str | None = N
     return row
 
 
+def is_approved(visit: Visit, row: CharacterRow) -> bool:
+    """Or needs no approval on this server."""
+    return row.approved or not visit.settings.approval
+
+
 def require_approved(visit: Visit, row: CharacterRow) -> None:
-    if row.approved or not visit.settings.approval:
+    if is_approved(visit, row):
         return
     if row.proposed == SENT_BACK:
         raise Refusal(f"A moderator rejected {row.name}. /character edit changes the sheet and asks again.")

@@ -4,7 +4,6 @@ import json
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
-from itertools import count
 
 from bot.referee import prose
 from bot.referee.availability import playable
@@ -17,7 +16,7 @@ from rules.board import MODERATOR, Fate
 from rules.edits import Begin, End, Join, Remove
 from rules.entries import Entry
 from rules.game import AnyGame
-from rules.names import NAME_LIMIT, clean_name, counted, fold, pick, tidy_name
+from rules.names import NAME_LIMIT, clean_name, counted, fold, free_name, pick, tidy_name
 from rules.refusal import Refusal
 
 Change = Callable[[], Awaitable[object]]
@@ -255,6 +254,4 @@ def _side(sitting: Sitting, typed: str | None) -> str:
 
 
 def _free_name(sitting: Sitting, name: str) -> str:
-    taken = {fold(seat.name) for seat in sitting.match.seats}
-    numbered = (f"{name[: NAME_LIMIT - 3].rstrip()} {number}" for number in count(2))
-    return name if fold(name) not in taken else next(other for other in numbered if fold(other) not in taken)
+    return free_name(name, (seat.name for seat in sitting.match.seats))

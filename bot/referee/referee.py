@@ -114,7 +114,7 @@ async def open_match(
         turn_limit=visit.settings.turn_limit if turn_limit is None else read_limit(turn_limit),
         hide_npcs=visit.settings.hide_npcs,
         title=checked_title(title or ""),
-        pace=read_pace(pace, game) if pace else visit.settings.pace if game.has_rounds else Pace.TURNS,
+        pace=pace_for(visit, game, pace),
         options=dict(options),
     )
     row = await matches.create(
@@ -136,6 +136,11 @@ def checked_title(typed: str) -> str:
     return title
 
 
+def pace_for(visit: Visit, game: AnyGame, typed: str | None) -> Pace:
+    """As typed, else the server's if the game has rounds."""
+    return read_pace(typed, game) if typed else visit.settings.pace if game.has_rounds else Pace.TURNS
+
+
 def read_pace(typed: str, game: AnyGame) -> Pace:
     pace = Pace(pick(typed, Pace, "pace"))
     if pace is Pace.ROUNDS and not game.has_rounds:
@@ -144,8 +149,7 @@ def read_pace(typed: str, game: AnyGame) -> Pace:
 
 
 async def require_free_channel(visit: Visit) -> None:
-    stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
-    if stored and stored.row.open_in is not None:
+    if stored := await matches.open_in(visit.connection, visit.guild_id, visit.caller.channel_id):
         raise Refusal(
             f"This channel already has a {Scene.of(stored).title} going: see /match status. "
             "Finish it first, or use another channel or a thread."

@@ -61,6 +61,11 @@ class Scene:
         return None if seat is None else self.match.player_of(self.match.seat(seat)) or None
 
     @property
+    def characters_played(self) -> frozenset[int | None]:
+        """The ids of the sheets in players' seats."""
+        return frozenset(seat.character_id for seat in self.match.seats if not (seat.npc or seat.retired))
+
+    @property
     def in_round(self) -> bool:
         """Whether everyone is being asked at once."""
         ask = self.ask

@@ -96,9 +96,13 @@ async def by_id(connection: AsyncConnection, guild_id: int, match_id: int) -> St
     return await _standing(connection, _BY_ID, guild_id, match_id)
 
 
+async def open_in(connection: AsyncConnection, guild_id: int, channel_id: int) -> Stored | None:
+    return await _standing(connection, _OPEN, guild_id, channel_id)
+
+
 async def in_channel(connection: AsyncConnection, guild_id: int, channel_id: int) -> Stored | None:
     """The channel's open match, else its latest."""
-    found = await _standing(connection, _OPEN, guild_id, channel_id)
+    found = await open_in(connection, guild_id, channel_id)
     return found or await _standing(connection, _LATEST, guild_id, channel_id)
 
 

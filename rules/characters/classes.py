@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from rules.sheet import Ability, ClassLevels
+from rules.sheet import Ability, ClassLevels, Sheet
 
 #: For each feature, how it is written from each class level on.
 Progression = tuple[Mapping[int, str], ...]
@@ -41,7 +41,6 @@ STR, DEX, CON, INT, WIS, CHA = Ability
 _EXTRA_ATTACK = {5: "extra attack 1"}
 _LATE_EXTRA_ATTACK = Subclass(({6: "extra attack 1"},))
 _THIRD_CASTER = Subclass(casting=Casting.THIRD)
-_INSPIRATION_DICE = {1: "d6", 5: "d8", 10: "d10", 15: "d12"}
 _MOON_FORMS = {2: "wild shape cr 1"} | {level: f"wild shape cr {level // 3}" for level in range(6, 19, 3)}
 
 CLASSES = {
@@ -150,6 +149,10 @@ CLASSES = {
     "warlock": CharacterClass(8, (WIS, CHA), Casting.PACT, ({1: "eldritch blast {beams}"}, {1: "hex"})),
     "wizard": CharacterClass(6, (INT, WIS), Casting.FULL, (), {"bladesinging": _LATE_EXTRA_ATTACK}),
 }
+
+
+def has_known_classes(sheet: Sheet) -> bool:
+    return bool(sheet.classes) and all(taken.name in CLASSES for taken in sheet.classes)
 
 
 def subclass_of(taken: ClassLevels) -> Subclass:

@@ -2,7 +2,7 @@
 
 from rules.characters.classes import CLASSES, Subclass, subclass_of
 from rules.characters.subjects import subject
-from rules.sheet import FOURTH_EDITION_SKILLS, SKILLS, Sheet
+from rules.sheet import FIFTH_EDITION_SKILLS, Sheet
 
 _METAMAGIC = ("empowered spell", "heightened spell", "twinned spell")
 _METAMAGIC_LEVEL = 3
@@ -40,4 +40,4 @@ def class_remarks(sheet: Sheet) -> list[str]:
 
 
 def _lacks_a_skill(sheet: Sheet) -> bool:
-    return any(sheet.trained(skill) is None for skill in SKILLS.keys() - FOURTH_EDITION_SKILLS)
+    return any(sheet.trained(skill) is None for skill in FIFTH_EDITION_SKILLS)

@@ -36,8 +36,6 @@ class Reversals(Cog):
                 await request.tell(visit, cards(story([Entry(None, news, Tone.RULING)])))
         if reason or not reversal.public:
             await request.update(Card([escape(f"Undone: {reversal.what}.")]))
-        await request.deliver_news()
-        for sitting in undone.sittings:
-            await self.bot.announce(sitting)
+        await request.announce(undone.sittings)
         if reversal.check_id:
             self.bot.dispatch("check_changed", visit.guild_id, reversal.check_id)

@@ -17,6 +17,7 @@ from bot.cogs.characters.naming import KindName, read_kind
 from bot.cogs.checks import messages
 from bot.cogs.checks.live_cards import LiveCards, about
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, TurnLimit, from_server
+from bot.referee.availability import is_approved
 from bot.referee.caller import Caller
 from bot.referee.server import Visit
 from bot.services.checks import opening, queries, rolling, showing, stats
@@ -40,7 +41,7 @@ async def _stats(visit: Visit) -> Suggestions:
 async def _in_play(interaction: Interaction) -> list[CharacterRow]:
     async with interaction.client.referee.visit(caller_of(interaction)) as visit:
         rows = await characters.find(visit.connection, visit.guild_id)
-    return [row for row in rows if row.approved or not visit.settings.approval]
+    return [row for row in rows if is_approved(visit, row)]
 
 
 async def _rollers(interaction: Interaction) -> Suggestions:

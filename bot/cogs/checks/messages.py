@@ -42,7 +42,7 @@ def opening(shown: Shown, calling: str = "") -> list[Card]:
 def card(shown: Shown, calling: str = "") -> Card:
     check = shown.check
     if check.undone:
-        words = f"↩️ {bold(_title(check))} was undone, and its rolls are void."
+        words = f"↩️ {bold(title_of(check))} was undone, and its rolls are void."
         return Card([words], accent=Accent.STOPPED)
     post = _post(check)
     head = [*([] if _is_long(post) else post), *([] if check.is_own else [_heading(check)])]
@@ -63,7 +63,7 @@ def details(shown: Shown, *, moderator: bool) -> list[Card]:
         f"failure deals {check.damage}" if check.damage else "",
         f"success gives {check.reward}" if check.reward else "",
     ]
-    head = [f"{bold(_title(check))} · check {check.id}{' · undone' if check.undone else ''}"]
+    head = [f"{bold(title_of(check))} · check {check.id}{' · undone' if check.undone else ''}"]
     head += [f"🔒 {escape(' · '.join(filter(None, terms)))}"] if moderator and any(terms) else []
     lines = [
         _line(check, part, veil, _Detail.SUMS, blind=check.blind and not moderator)
@@ -103,7 +103,7 @@ def details_button(check: Check) -> Row:
 
 def open_line(check: Check, guild_id: int) -> str:
     """What it is and where, with a link, and whom it has awaited since when."""
-    link = f"[{escape(_title(check))}]({address(guild_id, check.channel_id, check.message_id)})"
+    link = f"[{escape(title_of(check))}]({address(guild_id, check.channel_id, check.message_id)})"
     whom = _mentions(check.awaited) or "anyone"
     return f"{link} in {channel(check.channel_id)} · waits for {whom} since {moment(check.at, 'R')}"
 
@@ -117,16 +117,16 @@ def tally(check: Check) -> str:
     return ", ".join(f"{verdicts[verdict]} {word}" for verdict, word in words.items() if verdicts[verdict])
 
 
-def _title(check: Check) -> str:
+def title_of(check: Check) -> str:
     return check.noun[:1].upper() + check.noun[1:]
 
 
 def _heading(check: Check) -> str:
     if not check.opponent:
-        return f"🎲 {bold(_title(check))}{' for anyone' if check.for_anyone else ''}"
+        return f"🎲 {bold(title_of(check))}{' for anyone' if check.for_anyone else ''}"
     stat = "" if check.opposing_stat == check.stat else f"’s {escape(check.opposing_stat)}"
     who = "" if check.is_group else f": {escape(check.parts[0].name)}"
-    return f"🎲 {bold(_title(check))}{who} against {escape(check.opponent.name)}{stat}"
+    return f"🎲 {bold(title_of(check))}{who} against {escape(check.opponent.name)}{stat}"
 
 
 def _post(check: Check) -> list[str]:

@@ -86,9 +86,7 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
             news = with_undo(cards(story(ending.entries)), ending.reversal)
             await request.tell(visit, [*messages.recap_cards(told), *news])
             left = await status.status(visit)
-        await request.deliver_news()
-        for sitting in ending.sittings:
-            await self.bot.announce(sitting)
+        await request.announce(ending.sittings)
         if left.matches or left.checks:
             await request.private(
                 "The event is over. Some fights or checks are still open: see /event status."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from bot.cogs.checks.messages import open_line, tally
+from bot.cogs.checks.messages import open_line, tally, title_of
 from bot.services.checks.state import Check, Verdict
 from bot.services.events.recaps import Recap
 from bot.services.events.status import Status
@@ -89,7 +89,7 @@ def _result(result: Result) -> str:
 
 
 def _check(check: Check) -> str:
-    title = bold(check.noun[:1].upper() + check.noun[1:])
+    title = bold(title_of(check))
     scene = f" *{escape(clip(' '.join(check.post.replace('*', '').split()), 140))}*" if check.post else ""
     if check.opponent and not check.is_group:
         pair = check.parts[0], check.opponent

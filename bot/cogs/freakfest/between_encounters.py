@@ -1,6 +1,6 @@
 """What the commands of a character between encounters share."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Annotated
 
@@ -54,14 +54,7 @@ async def do(
 ) -> None:
     lobbies: list[Sitting] = []
     await tell(request, post, lambda visit: downtime.act(visit, character, deed, on, lobbies))
-    await announce(request, lobbies)
-
-
-async def announce(request: Request, sittings: Sequence[Sitting]) -> None:
-    """After a visit: its news first, and then what it did inside encounters."""
-    await request.deliver_news()
-    for sitting in sittings:
-        await request.bot.announce(sitting)
+    await request.announce(lobbies)
 
 
 async def tell(

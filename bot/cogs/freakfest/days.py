@@ -4,7 +4,6 @@ from bot.chat.notices import keep_notice
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command
-from bot.cogs.freakfest.between_encounters import announce
 from bot.referee.caller import Caller
 from bot.services.admin.reversals import Reversal
 from bot.services.freakfest import days as story_days
@@ -37,7 +36,7 @@ class Days(Cog):
                 if not passing.waiting:
                     visit.caller = request.caller
                     await request.tell(visit, _news(reversal, passing))
-        await announce(request, sittings)
+        await request.announce(sittings)
 
     async def _resume(self, guild_id: int, reversal_id: int) -> None:
         while True:

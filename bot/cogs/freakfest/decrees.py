@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
-from bot.cogs.freakfest.between_encounters import announce
 from bot.referee.server import Visit
 from bot.services.admin.reversals import reversible
 from bot.services.freakfest.decrees import Decree
@@ -25,7 +24,7 @@ async def issue(request: Request, decide: Callable[[Visit], Awaitable[Decree]]) 
         if decree.entries:
             pages = with_undo(cards([*story(decree.entries), *_notes(decree)]), reversal)
             await request.tell(visit, pages, users=decree.bereaved[:MOST_PINGS])
-    await announce(request, decree.sittings)
+    await request.announce(decree.sittings)
     where = [] if decree.entries else [f"Done, and announced in {_channels(decree)}."]
     if lines := [*where, *map(escape, decree.remarks)]:
         await request.private(cards(lines))

@@ -179,8 +179,8 @@ class Director:
             if thread_id := await threads.new_thread(self._bot, row.channel_id, name, taken):
                 return thread_id
         async with self._bot.database.read() as connection:
-            latest = await stored_matches.in_channel(connection, row.guild_id, row.channel_id)
-        return None if latest and latest.row.open_in is not None else row.channel_id
+            going = await stored_matches.open_in(connection, row.guild_id, row.channel_id)
+        return None if going else row.channel_id
 
     @asynccontextmanager
     async def _visit(self, guild_id: int, channel_id: int) -> AsyncIterator[Visit]:

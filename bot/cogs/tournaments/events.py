@@ -4,10 +4,9 @@ import discord
 from discord.ext import commands
 
 from bot.chat.warden import Warden
-from bot.cogs.laboratory import LabCog, _labs
+from bot.cogs.laboratory import LabCog
 from bot.cogs.tournaments import messages
 from bot.cogs.tournaments.director import Director
-from bot.lab.lab import Lab
 from bot.referee.caller import Caller
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
@@ -20,7 +19,7 @@ from bot.services.tournaments.state import TIMER
 class Running(LabCog):
     def __init__(self, bot: Warden) -> None:
         super().__init__(bot)
-        self.director = Director(bot, lambda: _labs.get(bot) or _labs.setdefault(bot, Lab()))
+        self.director = Director(bot, self.shared_lab)
 
     async def cog_load(self) -> None:
         await super().cog_load()

@@ -98,8 +98,8 @@ async def _is_offered(visit: Visit, found: Preview, scene: Scene | None) -> bool
 
 async def _is_elsewhere(visit: Visit, reversal: Reversal, scene: Scene | None) -> bool:
     """Whether it has been undone in a match, or is no more than one action of this channel's."""
-    is_more = reversal.changes_holdings or reversal.check_id or reversal.event_id
-    if not is_more and scene and [match_id for match_id, _ in reversal.steps] == [scene.row.id]:
+    is_one_action = scene and [match_id for match_id, _ in reversal.steps] == [scene.row.id]
+    if is_one_action and not reversal.goes_beyond_matches:
         return True
     return await is_spent(visit, reversal)
 

@@ -89,8 +89,9 @@ class Reversal:
     made: list[str] = field(default_factory=list)
 
     @property
-    def changes_holdings(self) -> bool:
-        return self.before != self.after
+    def goes_beyond_matches(self) -> bool:
+        """Whether it did anything but add steps."""
+        return self.before != self.after or bool(self.check_id or self.event_id)
 
     def take_in(self, other: "Reversal", *, earlier: bool = True) -> None:
         first, last = (other, self) if earlier else (self, other)
@@ -211,7 +212,7 @@ async def reverse(visit: Visit, reversal_id: int, reason: str = "") -> Undone:
 
 async def is_spent(visit: Visit, reversal: Reversal) -> bool:
     """Whether all that it did was inside matches, and has been undone there."""
-    if reversal.changes_holdings or reversal.check_id or reversal.event_id:
+    if reversal.goes_beyond_matches:
         return False
     return not await reversal_steps.standing(visit, reversal.steps)
 

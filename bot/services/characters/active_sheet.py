@@ -24,11 +24,10 @@ async def active_sheet(visit: Visit) -> CharacterRow | None:
 
 
 async def _playing(visit: Visit, owned: list[CharacterRow]) -> list[CharacterRow]:
-    stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
-    if stored is None or stored.row.open_in is None:
+    stored = await matches.open_in(visit.connection, visit.guild_id, visit.caller.channel_id)
+    if stored is None:
         return []
-    seats = Scene.of(stored).match.seats
-    played = {seat.character_id for seat in seats if not seat.npc and not seat.retired}
+    played = Scene.of(stored).characters_played
     return [row for row in owned if row.id in played]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
-from bot.referee.availability import require_free
+from bot.referee.availability import is_approved, require_free
 from bot.referee.scene import Scene
 from bot.referee.server import Visit
 from bot.services.characters.sheets import load
@@ -73,7 +73,7 @@ async def on_show(
     if moderates and owner_id:
         played = await results.characters_of(visit.connection, owner_id)
         rows = [row for row in rows if row.id in played or row.kind == FREAK_FEST]
-    approved = (row for row in rows if row.approved or not visit.settings.approval)
+    approved = (row for row in rows if is_approved(visit, row))
     return [replace(row, proposed=None) for row in approved]
 
 

@@ -1,7 +1,6 @@
 """The two kinds of sheet as values: loading, checking, comparing and patching them."""
 
 import json
-import re
 from dataclasses import fields
 from enum import Enum
 
@@ -11,7 +10,7 @@ from rules import codec
 from rules.freakfest import enrolment
 from rules.freakfest.character import Character
 from rules.names import signed
-from rules.refusal import Refusal
+from rules.portraits import check_portrait
 from rules.sheet import Sheet
 
 #: The fields that a player may change.
@@ -21,12 +20,6 @@ EDITABLE = {
 }
 
 _LABELS = {"ac": "AC", "hp": "HP", "class_name": "class", "inventory": "gear", "classes": "class"}
-_PORTRAIT_LENGTH = 1000
-# Discord rejects a whole message for one malformed address, so this takes only plain ones.
-_PORTRAIT = re.compile(
-    r"https://([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+([/?#][\w\-.~:/?#@!$&'()*+,;=%]*)?",
-    re.ASCII | re.IGNORECASE,
-)
 
 
 def load(row: CharacterRow) -> AnySheet:
@@ -40,11 +33,7 @@ def character_of(row: CharacterRow) -> Character:
 
 def check(sheet: AnySheet) -> None:
     sheet.check()
-    if sheet.portrait and (len(sheet.portrait) > _PORTRAIT_LENGTH or not _PORTRAIT.fullmatch(sheet.portrait)):
-        raise Refusal(
-            "A portrait must be the address of an image, starting with https://, "
-            f"with no spaces and {_PORTRAIT_LENGTH:,} characters at most."
-        )
+    check_portrait(sheet.portrait)
 
 
 def label(field: str) -> str:

@@ -7,7 +7,7 @@ from bot.services.characters.amending import amend_features, amend_saves, amend_
 from bot.sheet_kinds import AnySheet
 from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp, usual_scores
-from rules.characters.classes import CLASSES
+from rules.characters.classes import CLASSES, has_known_classes
 from rules.characters.typed_classes import read_classes
 from rules.names import fold, listing
 from rules.refusal import Refusal
@@ -78,8 +78,7 @@ def hp_reminder(before: AnySheet, after: AnySheet) -> list[str]:
     """Hit points are the player's own figure, so a new level leaves them as they were."""
     if not isinstance(before, Sheet) or not isinstance(after, Sheet):
         return []
-    is_known = after.classes and all(taken.name in CLASSES for taken in after.classes)
-    if not is_known or before.level == after.level or before.hp != after.hp:
+    if not has_known_classes(after) or before.level == after.level or before.hp != after.hp:
         return []
     return [f"HP stays at {after.hp}. Average rolls would give {usual_hp(after)}."]
 

@@ -35,12 +35,9 @@ class Cast:
     @classmethod
     async def of(cls, visit: Visit, check: Check) -> "Cast":
         cast = cls(await characters.find(visit.connection, visit.guild_id, kind=check.kind), check.kind)
-        here = await matches.in_channel(visit.connection, visit.guild_id, check.channel_id)
-        if here and here.row.open_in is not None:
+        if here := await matches.open_in(visit.connection, visit.guild_id, check.channel_id):
             scene = Scene.of(here)
-            cast.preferred = scene.game.sheet_kind
-            players = (seat for seat in scene.match.seats if not (seat.npc or seat.retired))
-            cast.seated = frozenset(seat.character_id for seat in players)
+            cast.preferred, cast.seated = scene.game.sheet_kind, scene.characters_played
         if check.damage or check.reward or (not cast.preferred and await event_queries.current(visit)):
             cast.preferred = FREAK_FEST
         return cast

@@ -15,10 +15,10 @@ from bot.store.characters import CharacterRow
 from rules.dice import DiceError, Saved, Stats
 from rules.dice.limits import UnknownName
 from rules.names import NAME_LIMIT, fold, listing
-from rules.sheet import FOURTH_EDITION_SKILLS, SKILLS, Ability
+from rules.sheet import FIFTH_EDITION_SKILLS, Ability
 
 T = TypeVar("T")
-_STATS = (*sorted(SKILLS.keys() - FOURTH_EDITION_SKILLS), *map(str, Ability), "initiative", "proficiency")
+_STATS = (*FIFTH_EDITION_SKILLS, *map(str, Ability), "initiative", "proficiency")
 
 
 class Names:

@@ -11,7 +11,7 @@ from rules.dice import DiceError, Stats
 from rules.dice.parser import parse
 from rules.freakfest.limits import STATS
 from rules.names import signed
-from rules.sheet import FOURTH_EDITION_SKILLS, SKILLS, Ability, Sheet, skill_key
+from rules.sheet import FIFTH_EDITION_SKILLS, Ability, Sheet, skill_key
 
 #: A homemade skill such as "craft (wood)" cannot be named in a roll.
 _ROLLABLE = re.compile(r"[\w '’-]+")
@@ -39,7 +39,7 @@ async def offers(visit: Visit) -> list[tuple[str, str]]:
 def _dnd(sheet: Sheet) -> list[tuple[str, str, int]]:
     listed = [name for name in sheet.skill_bonuses() if _ROLLABLE.fullmatch(name) and name != "initiative"]
     shown = set(map(skill_key, listed))
-    others = sorted(name for name in SKILLS.keys() - FOURTH_EDITION_SKILLS if skill_key(name) not in shown)
+    others = [name for name in FIFTH_EDITION_SKILLS if skill_key(name) not in shown]
     return [
         ("initiative", "initiative", sheet.initiative),
         *((name, name, sheet.skill(name)) for name in listed),

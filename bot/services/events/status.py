@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.referee.availability import is_approved
 from bot.referee.server import Visit
 from bot.services.characters import roster
 from bot.services.checks import queries as check_queries
@@ -25,9 +26,7 @@ class Status:
 
 async def status(visit: Visit) -> Status:
     rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
-    profiles = await roster.profiles(
-        visit, [row for row in rows if row.approved or not visit.settings.approval]
-    )
+    profiles = await roster.profiles(visit, [row for row in rows if is_approved(visit, row)])
     return Status(
         await queries.current(visit),
         await matches.open_on_server(visit.connection, visit.guild_id),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.referee import rulings
 from bot.referee.announcements import announcement, checked_reason
+from bot.referee.availability import is_approved
 from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
 from bot.services.characters import roster
@@ -149,7 +150,7 @@ async def _targets(visit: Visit, typed: str, alive: bool = True) -> tuple[list[C
 
 
 async def _living(visit: Visit, rows: list[CharacterRow]) -> list[CharacterRow]:
-    admitted = [row for row in rows if row.approved or not visit.settings.approval]
+    admitted = [row for row in rows if is_approved(visit, row)]
     return [each.row for each in await roster.profiles(visit, admitted) if not downtime.sheet_of(each).dead]
 
 

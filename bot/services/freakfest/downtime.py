@@ -45,8 +45,8 @@ Deed = Callable[[Moment], str]
 
 async def match_here(visit: Visit) -> Scene | None:
     """The channel's unfinished match, of any game."""
-    stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
-    return Scene.of(stored) if stored and stored.row.open_in is not None else None
+    stored = await matches.open_in(visit.connection, visit.guild_id, visit.caller.channel_id)
+    return Scene.of(stored) if stored else None
 
 
 async def encounter_here(visit: Visit) -> Scene | None:

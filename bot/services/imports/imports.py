@@ -15,7 +15,7 @@ from bot.sheet_kinds import DND, AnySheet
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules import codec
-from rules.freakfest.catalog import Catalog, CatalogEntry
+from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.names import counted, fold
 from rules.refusal import Refusal
@@ -134,12 +134,7 @@ class OwnImport:
 
 def known_to(sheet: AnySheet | None, catalog: Catalog) -> Catalog:
     """What a player may know of it: a secret only if this sheet of theirs holds it."""
-    if not isinstance(sheet, Character):
-        return catalog.public()
-    held: list[CatalogEntry | None] = [sheet.class_in(catalog), *sheet.ranks_in(catalog)]
-    for key in (fold(gear.name) for gear in sheet.inventory):
-        held += [catalog.weapons.get(key), catalog.items.get(key)]
-    return catalog.public(entry for entry in held if entry and entry.secret)
+    return catalog.public(sheet.excerpt(catalog) if isinstance(sheet, Character) else ())
 
 
 def _require_room(owned: int, new: int) -> None:

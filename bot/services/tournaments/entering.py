@@ -2,20 +2,19 @@
 
 import json
 from contextlib import suppress
-from itertools import count
 
 from bot.referee.availability import playable, require_approved
 from bot.referee.lobby import npcs_on_offer
 from bot.referee.match import Seat
 from bot.referee.server import Visit
 from bot.services.tournaments.progress import Progress
-from bot.services.tournaments.state import Entrant, Tournament
+from bot.services.tournaments.state import Entrant
 from bot.store import characters
 from bot.store.matches import AlreadyHandled
 from rules import codec
 from rules.edits import Join
 from rules.engine import advance
-from rules.names import NAME_LIMIT, counted, fold, pick, split_names, tidy_name
+from rules.names import counted, pick, split_names, tidy_name
 from rules.refusal import Refusal
 from rules.tape import News
 from rules.tournaments import MOST_ENTRANTS
@@ -29,7 +28,7 @@ async def join(visit: Visit, progress: Progress, character: str | None) -> Entra
         raise Refusal(f"You are already in, as {tournament.entrants[seed].name}. Leave first to change that.")
     _require_room(progress, 1)
     row = await playable(visit, user_id, game.sheet_kind, character)
-    entrant = Entrant(free_name(tournament, row.name if row else tidy_name(visit.caller.name)), user_id)
+    entrant = Entrant(tournament.free_name(row.name if row else tidy_name(visit.caller.name)), user_id)
     entrant.character_id = row.id if row else None
     recruit = game.recruit(row.sheet if row else None, await visit.world())
     _rehearse(progress, Join(entrant.name, codec.dump(recruit)))
@@ -53,7 +52,7 @@ async def add_npcs(visit: Visit, progress: Progress, typed: str, copies: int = 1
         recruit = codec.dump(npcs[npc]())
         _rehearse(progress, Join(npc, recruit, npc=True))
         for _ in range(copies):
-            entrant = Entrant(free_name(tournament, tidy_name(npc)), npc=npc, recruit=recruit)
+            entrant = Entrant(tournament.free_name(tidy_name(npc)), npc=npc, recruit=recruit)
             entrant.interaction_id = sent
             tournament.entrants.append(entrant)
     await progress.save(visit)
@@ -77,12 +76,6 @@ async def player_seat(visit: Visit, progress: Progress, entrant: Entrant) -> tup
             portrait = json.loads(row.sheet).get("portrait", "")
             return Seat(entrant.name, entrant.user_id, character_id=row.id, portrait=portrait), joining
     return Seat(entrant.name, entrant.user_id), Join(entrant.name, codec.dump(game.recruit(None, world)))
-
-
-def free_name(tournament: Tournament, name: str) -> str:
-    taken = {fold(entrant.name) for entrant in tournament.entrants}
-    numbered = (f"{name[: NAME_LIMIT - 3].rstrip()} {number}" for number in count(2))
-    return name if fold(name) not in taken else next(other for other in numbered if fold(other) not in taken)
 
 
 def _require_room(progress: Progress, more: int) -> None:

@@ -3,7 +3,6 @@
 from bot.referee.server import Visit
 from bot.services.admin.redaction import FORGOTTEN, NOBODY, Renamer
 from bot.services.tournaments import leaving, outcomes, queries
-from bot.services.tournaments.entering import free_name
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.state import Entrant
 
@@ -43,7 +42,7 @@ def _take_out(progress: Progress, seed: int) -> None:
         del tournament.entrants[seed]
         return
     disqualified = tournament.entrants[seed].disqualified
-    tournament.entrants[seed] = Entrant(free_name(tournament, FORGOTTEN), NOBODY, disqualified=disqualified)
+    tournament.entrants[seed] = Entrant(tournament.free_name(FORGOTTEN), NOBODY, disqualified=disqualified)
     may_go_on = progress.status == "open" or tournament.called_off
     if may_go_on and seed not in (*tournament.withdrawn, *tournament.champions):
         # An undo could otherwise draw them into another match.

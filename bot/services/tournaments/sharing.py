@@ -13,12 +13,8 @@ from rules.refusal import Refusal
 
 async def intruder(visit: Visit, progress: Progress) -> Scene | None:
     """The match that has the tournament's channel, if it is not one of its own."""
-    stored = await matches.in_channel(visit.connection, visit.guild_id, progress.row.channel_id)
-    if (
-        stored is None
-        or stored.row.open_in is None
-        or await queries.fixture_of(visit.connection, stored.row.id)
-    ):
+    stored = await matches.open_in(visit.connection, visit.guild_id, progress.row.channel_id)
+    if stored is None or await queries.fixture_of(visit.connection, stored.row.id):
         return None
     return Scene.of(stored)
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.referee.durations import read_limit
-from bot.referee.match import Pace
-from bot.referee.referee import read_pace
+from bot.referee.referee import pace_for
 from bot.referee.server import Visit
 from bot.services.tournaments import queries
 from bot.services.tournaments.progress import Progress
@@ -73,7 +72,7 @@ async def start(visit: Visit, terms: Terms) -> Progress:
         events,
         options,
         read_limit(terms.turn_limit) if terms.turn_limit else settings.turn_limit or _TURN_LIMIT,
-        read_pace(terms.pace, game) if terms.pace else settings.pace if game.has_rounds else Pace.TURNS,
+        pace_for(visit, game, terms.pace),
         Seeding(pick(terms.seeding or Seeding.RATING, Seeding, "seeding")),
         interaction_id=caller.interaction_id,
     )

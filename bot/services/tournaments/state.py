@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from bot.referee.match import Pace
 from rules.engine import Position
+from rules.names import free_name
 from rules.refusal import Refusal
 from rules.tournaments import Format, Outcome
 
@@ -111,6 +112,9 @@ class Tournament:
             if seed in departure.left:
                 departure.left.remove(seed)
                 self.withdrawn.remove(seed)
+
+    def free_name(self, name: str) -> str:
+        return free_name(name, (entrant.name for entrant in self.entrants))
 
     def seed_of(self, user_id: int | None) -> int | None:
         return next((seed for seed, it in enumerate(self.entrants) if it.user_id == user_id), None)

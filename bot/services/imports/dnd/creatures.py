@@ -9,15 +9,14 @@ from fractions import Fraction
 
 from bot.services.imports.dnd.multiattack import attacks_in
 from rules.characters import derive
-from rules.characters.classes import CLASSES
+from rules.characters.classes import CLASSES, has_known_classes
+from rules.characters.deriving import save_feature
 from rules.characters.subjects import subject
 from rules.duel.features import Feature
 from rules.names import NAME_LIMIT, fold, signed, tidy_name
 from rules.refusal import Refusal
-from rules.sheet import FOURTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels, Sheet, Size, Training
+from rules.sheet import SKILLS, Ability, ClassLevels, Sheet, Size, Training
 
-#: Those that a file of the fifth edition has the last word on.
-FIFTH_EDITION_SKILLS = tuple(sorted(SKILLS.keys() - FOURTH_EDITION_SKILLS))
 INITIATIVE = "initiative"
 TYPES = (
     *("aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey"),
@@ -128,7 +127,7 @@ class Creature:
     def work_out_save(self, ability: Ability, multiplier: float, bonus: int) -> None:
         """A character's. Where proficiency explains the number, it is left to follow the level."""
         if multiplier >= 1 and not self._derived().proficient_in(ability):
-            self._add(f"{ability.name.lower()} saves")
+            self._add(save_feature(ability))
         total = self._total(ability, multiplier, bonus)
         if total != self._derived().save(ability):
             self.sheet.saves[ability.value] = total
@@ -141,8 +140,7 @@ class Creature:
 
     def take_features(self, names: Iterable[str]) -> None:
         """Of the names of feats, spells and the like, those that a game reads and no class has given."""
-        classes = self.sheet.classes
-        known = _OF_ANYONE | ({} if classes and all(c.name in CLASSES for c in classes) else _OF_A_CLASS)
+        known = _OF_ANYONE | ({} if has_known_classes(self.sheet) else _OF_A_CLASS)
         given = {subject(feature).removeprefix("fighter ") for feature in self._derived().features}
         bare = (fold(name[:60].partition("(")[0].rpartition(":")[2]) for name in names)
         self._add(

@@ -3,11 +3,11 @@
 import math
 import re
 
-from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, INITIATIVE, Creature, slots_in
+from bot.services.imports.dnd.creatures import INITIATIVE, Creature, slots_in
 from bot.services.imports.dnd.documents import Node
 from bot.services.imports.dnd.foundry_effects import Figures, is_attuned, system_of
 from rules.refusal import Refusal
-from rules.sheet import ABILITY_WORDS, SKILLS, Ability, ClassLevels
+from rules.sheet import ABILITY_WORDS, FIFTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels
 
 _KEYS = "acr ani arc ath dec his ins itm inv med nat prc prf per rel slt ste sur"
 _SKILLS = dict(zip(_KEYS.split(), FIFTH_EDITION_SKILLS, strict=True))

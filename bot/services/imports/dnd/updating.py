@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, INITIATIVE
+from bot.services.imports.dnd.creatures import INITIATIVE
 from bot.services.imports.spreadsheets.records import Record, first_few
 from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp
-from rules.characters.classes import CLASSES
+from rules.characters.classes import has_known_classes
 from rules.characters.subjects import subject
 from rules.names import fold, listing
 from rules.refusal import Refusal
-from rules.sheet import Ability, Sheet, saves_named
+from rules.sheet import FIFTH_EDITION_SKILLS, Ability, Sheet, saves_named
 
 T = TypeVar("T")
 _STATED_SKILLS = frozenset(map(fold, (*FIFTH_EDITION_SKILLS, INITIATIVE)))
@@ -42,14 +42,14 @@ def updated(before: Sheet | None, values: Mapping[str, Any], record: Record) -> 
 
 def fill_in(sheet: Sheet, record: Record) -> None:
     """Give a new sheet the AC and HP that its classes suggest, where its row has none."""
-    if _has_known_classes(sheet):
+    if has_known_classes(sheet):
         sheet.ac = sheet.ac if "ac" in record.values else usual_ac(sheet)
         sheet.hp = sheet.hp if "hp" in record.values else usual_hp(sheet)
 
 
 def filled_notes(sheet: Sheet, record: Record) -> list[str]:
     """What a new sheet has that its row did not give."""
-    by_class = _has_known_classes(sheet)
+    by_class = has_known_classes(sheet)
     assumed = {
         "ac": "AC is that of the class’s starting armor" if by_class else f"AC is {sheet.ac}",
         "hp": "HP is the class’s average" if by_class else f"HP is {sheet.hp}",
@@ -58,10 +58,6 @@ def filled_notes(sheet: Sheet, record: Record) -> list[str]:
     assumed |= {"size": "the size is Medium"} if record.monster else {"level": "the level is 1"}
     missing = [words for field, words in assumed.items() if field not in record.values]
     return [f"The file does not say, so {listing(missing)}."] if missing else []
-
-
-def _has_known_classes(sheet: Sheet) -> bool:
-    return bool(sheet.classes) and all(taken.name in CLASSES for taken in sheet.classes)
 
 
 def kept_notes(before: Sheet, record: Record) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from typing import Any, get_type_hints
 
-from bot.services.imports.dnd.creatures import FIFTH_EDITION_SKILLS, INITIATIVE, level_for, sizes_in
+from bot.services.imports.dnd.creatures import INITIATIVE, level_for, sizes_in
 from bot.services.imports.spreadsheets import cells, dnd_cells
 from bot.services.imports.spreadsheets.gear import read_gear
 from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
@@ -14,7 +14,7 @@ from rules.freakfest.character import Character, Gear
 from rules.freakfest.limits import STATS
 from rules.names import clean_name, fold
 from rules.refusal import Refusal
-from rules.sheet import Ability, Sheet, Size, read_features
+from rules.sheet import FIFTH_EDITION_SKILLS, Ability, Sheet, Size, read_features
 
 Thing = AnySheet | CatalogEntry
 TYPES: dict[str, type[Thing]] = {FREAK_FEST: Character, DND: Sheet, **KINDS}

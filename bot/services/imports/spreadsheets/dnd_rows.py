@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from bot.services.imports.dnd.creatures import (
-    FIFTH_EDITION_SKILLS,
     INITIATIVE,
     size_notes,
     sizes_in,
@@ -16,10 +15,11 @@ from bot.services.imports.dnd.creatures import (
 from bot.services.imports.spreadsheets.dnd_cells import Bonuses, figure
 from bot.services.imports.spreadsheets.records import Record
 from rules.characters.classes import CLASSES
+from rules.characters.deriving import save_feature
 from rules.characters.typed_classes import read_classes
 from rules.names import list_items, listing
 from rules.refusal import Refusal
-from rules.sheet import SKILLS, Ability, ClassLevels, Sheet, Training
+from rules.sheet import FIFTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels, Sheet, Training
 
 Values = dict[str, Any]
 _EXPORTED_CLASS = re.compile(r"([^0-9()/+&]+?)(?: ([0-9]{1,2}))?(?: \(([^0-9()]+)\))?")
@@ -114,7 +114,7 @@ def _saves(values: Values, plain: Sheet) -> list[str]:
     bonuses = _gathered(values, "saves", {ability.value: ability for ability in Ability}, "{} save", plain)
     if bonuses:
         values["saves"] = bonuses.fixed
-    return [f"{Ability(name).name.lower()} saves" for name in bonuses.trained] if bonuses else []
+    return [save_feature(Ability(name)) for name in bonuses.trained] if bonuses else []
 
 
 def _gathered(

@@ -17,6 +17,7 @@ from bot.services.tournaments.progress import find
 from bot.store.database import async_url
 from bot.views.export import FORMAT
 from tests.support.databases import contents
+from tests.support.scenes import undo
 from tests.support.server import Server, plain, said
 
 HERE = Path(__file__).parent
@@ -67,6 +68,20 @@ async def test_a_match_paused_in_mid_step_is_as_it_was_and_plays_to_its_end(old_
             await server.slash(server.mod, "mod answer", choice=record["waiting"]["options"][0])
         record = await server.export()
     assert record["status"] == "finished"
+
+
+@pytest.mark.parametrize("game", ["faceoff", "freakfest", "duel", "olympics"])
+async def test_the_last_action_that_a_release_stored_can_be_undone(old_server, shown_then, game):
+    server = old_server
+    await server.slash(server.mod, "mod move", match=str(shown_then["matches"][game]["id"]))
+    *stored, _move = (await server.export())["steps"]
+
+    await undo(server)
+
+    record = await server.export()
+    [void] = [step for step in record["steps"] if step["voided"]]
+    assert void["number"] in [step["number"] for step in stored]
+    await server.slash(server.mod, "mod answer", choice=record["waiting"]["options"][0])
 
 
 async def test_settings_characters_and_the_catalog_are_as_they_were(old_server):

@@ -119,16 +119,7 @@ class Character:
     open_push_day: int | None = None
     #: The stored sheet's balance is the true one, even while an encounter has a copy of the character.
     coins: int = 0
-    #: Read and set through `conditions`. Like all that only play keeps, it has no spreadsheet column.
-    untreated: list[Condition] = field(default_factory=list)
-
-    @property
-    def conditions(self) -> list[Condition]:
-        return self.untreated
-
-    @conditions.setter
-    def conditions(self, conditions: list[Condition]) -> None:
-        self.untreated = conditions
+    conditions: list[Condition] = field(default_factory=list)
 
     @property
     def state(self) -> HealthState:

@@ -142,7 +142,7 @@ _HEADERS = {
     "note": "Note, Notes",
 }
 #: What play keeps for itself: the memory of opponents, and whatever goes by one server's story days or clock.
-_NOT_IN_FILES = re.compile(r"training|granted|declined|memories|.*treated|.*_day|.*_at")
+_NOT_IN_FILES = re.compile(r"training|granted|declined|memories|conditions|.*treated|.*_day|.*_at")
 
 
 def _column(field: str, form: Form, headers: str = "") -> Column:

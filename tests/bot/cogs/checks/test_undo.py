@@ -102,7 +102,8 @@ async def test_damage_healing_and_a_condition_are_undone_with_no_match(server):
     await server.slash(server.ana, "check", stat="social", dice=[10])
     assert "d20 10 − 2 terrified = 8" in server.last.lower()
 
-    for goes_back in ("Ana (8)", "terrified (−2 to rolls) → none", "health 15 → 12", "health 12 → 20"):
+    lifted = "conditions terrified (−2 to rolls) → none"
+    for goes_back in ("Ana (8)", lifted, "health 15 → 12", "health 12 → 20"):
         shown = await preview(server)
         assert goes_back in said(shown)
         await server.click(server.mod, "Undo", shown)

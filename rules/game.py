@@ -11,12 +11,20 @@ from rules.asks import Ask, Field
 from rules.board import MODERATOR, Board, Odds, Viewer
 from rules.entries import Term
 from rules.refusal import Refusal
-from rules.released import PLAIN_HOUSE_RULES
 from rules.sheet import Sheet
 from rules.table import Table
 
 State = TypeVar("State")
 Recruit = TypeVar("Recruit")
+
+#: House rules that servers have stored without their game's key, and the game that each belongs to.
+_PLAIN_HOUSE_RULES = {
+    **dict.fromkeys(("best_of", "tough_cookie", "endurance_cap", "bonus_endurance"), "faceoff"),
+    **dict.fromkeys(("magic", "first", "size_limit"), "faceoff"),
+    **dict.fromkeys(("whiff", "overheal", "starting_ranks"), "freakfest"),
+    **dict.fromkeys(("vigor", "ending", "fumble"), "duel"),
+    "event": "olympics",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +40,13 @@ class World:
     now: float = 0.0
 
     def house_rule(self, game: str, option: str) -> str | None:
-        plain = None if option in PLAIN_HOUSE_RULES else self.house_rules.get(option)
+        plain = None if option in _PLAIN_HOUSE_RULES else self.house_rules.get(option)
         return self.house_rules.get(house_rule_name(game, option), plain)
 
 
 def house_rule_name(game: str, option: str) -> str:
     """`chess.best_of`, so that two games can each have an option of one name."""
-    return option if PLAIN_HOUSE_RULES.get(option) == game else f"{game}.{option}"
+    return option if _PLAIN_HOUSE_RULES.get(option) == game else f"{game}.{option}"
 
 
 @dataclass(slots=True)

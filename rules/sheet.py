@@ -208,10 +208,10 @@ STATS = (*(ability.value for ability in Ability), *sorted(SKILLS))
 _ROLLED = {fold(name): name for name in (*STATS, "martial", "initiative")}
 
 
-def stock_sheet(name: str = "Stock") -> Sheet:
+def stock_sheet() -> Sheet:
     """A sturdy all-rounder, for a player who has made no sheet."""
     skills = {"athletics": 6, "endurance": 6, "acrobatics": 4, "intimidation": 3, "perception": 4}
-    return Sheet(name, 16, 12, 16, 10, 13, 10, 5, 16, 44, features=("con saves",), skills=skills)
+    return Sheet("Stock", 16, 12, 16, 10, 13, 10, 5, 16, 44, features=("con saves",), skills=skills)
 
 
 def sheet_or_stock(stored: str | None) -> Sheet:

@@ -1,7 +1,6 @@
 """The table that a game is played on: it rolls dice, asks for choices and hears what happened."""
 
 import secrets
-import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
@@ -12,22 +11,9 @@ Die = Callable[[int], int]
 """Sides in, face out."""
 
 
-_WORD = 2**32
-_unused_words: list[int] = []
-
-
 def system_die(sides: int) -> int:
-    """A die from the operating system, with no seed to leak."""
-    while True:
-        try:
-            word = _unused_words.pop()
-        except IndexError:
-            # A system call for every die would cost more than all the rest of a roll.
-            _unused_words.extend(struct.unpack("=256I", secrets.token_bytes(1024)))
-            continue
-        # The last few words would favour the low faces.
-        if word < _WORD - _WORD % sides:
-            return word % sides + 1
+    """Roll a die from the operating system, with no seed to leak."""
+    return secrets.randbelow(sides) + 1
 
 
 class Table(ABC):

@@ -176,19 +176,6 @@ class Request(Reply):
             self.bot.referee.new_match(self.caller, game, given, turn_limit, title=title, pace=pace)
         )
 
-    def sitting(self, match_id: int | None = None) -> AbstractAsyncContextManager[Sitting]:
-        """`act` as a block, which is how release 1.0 had it."""
-        self._is_move = True
-        return self._announced(self.bot.referee.sitting(self.caller, match_id))
-
-    @asynccontextmanager
-    async def moderating(self, match_id: int | None = None) -> AsyncIterator[Sitting]:
-        """`moderate` as a block."""
-        async with self.sitting(match_id) as sitting:
-            sitting.visit.require_moderator()
-            sitting.require_unfinished()
-            yield sitting
-
     async def require_moderator(self) -> None:
         if not self.caller.manages_server:
             async with self.visit() as visit:

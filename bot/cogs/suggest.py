@@ -199,7 +199,6 @@ def _seats(look: Look) -> Suggestions:
 
 
 SeatName = Annotated[str, from_match(_seats)]
-SeatNames = Annotated[str, from_match(_seats, several=True)]
 OpenAnswer = Annotated[str, from_match(_answers)]
 PlannedAnswer = Annotated[str, from_match(lambda look: [*spelled_answers(orders.coming_ask(look)), "none"])]
 TurnLimit = Annotated[str, among("10m", "1h", "8h", "24h", "3d", "off")]

@@ -24,9 +24,9 @@ class Chapter:
     entries: list[Entry]
 
 
-async def chapters(look: Look, after: int = 0) -> list[Chapter]:
+async def chapters(look: Look) -> list[Chapter]:
     """All of them, decoded off the event loop."""
-    steps = await matches.log(look.visit.connection, look.scene.row.id, after)
+    steps = await matches.log(look.visit.connection, look.scene.row.id)
     voided = {step.voids for step in steps}
     return await asyncio.to_thread(lambda: list(_read(look, steps, voided)))
 

@@ -9,7 +9,7 @@ from bot.referee.scene import Scene
 from bot.referee.undo import Undoable
 from bot.store.matches import MatchRow
 from bot.views import prompt
-from bot.views.announcement import announcement, standing
+from bot.views.announcement import standing
 from bot.views.board import detail_lines
 from bot.views.cards import Card, button, cards
 from bot.views.entries import story
@@ -22,12 +22,6 @@ from rules.registry import GAMES
 
 _RECENT = 15
 REASON = "Reason: "
-
-
-def bulletin(scene: Scene, entries: Sequence[Entry], moderators: str) -> tuple[list[Card], list[str]]:
-    """What happened, the board and the prompt; and the blocks that the last card keeps once it is old."""
-    pages, kept = announcement(scene, entries, moderators)
-    return pages, kept.blocks
 
 
 def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry], drafts: Sequence[str] = ()) -> list[Card]:

@@ -16,10 +16,6 @@ from rules.refusal import Refusal
 from rules.table import Die
 
 
-def give(character: Character, name: str, catalog: Catalog) -> str:
-    return receive(character, catalog.gear(name))
-
-
 def receive(character: Character, entry: Weapon | Item, count: int = 1) -> str:
     require_room(character, count)
     character.inventory += [Gear.new(entry) for _ in range(count)]

@@ -11,7 +11,7 @@ from bot.referee.caller import Caller
 from bot.referee.match import Auto, Orders, Seat
 from bot.referee.sitting import Moot
 from bot.views import export
-from bot.views import match as views
+from bot.views.announcement import announcement
 from bot.views.panel import drafted, panel
 from rules import codec
 from rules.board import PUBLIC
@@ -99,7 +99,7 @@ async def test_every_message_fits_discord_and_hidden_figures_stay_hidden(desk, s
             break
         sitting = await act(desk, rng)
         scene, ask = sitting.scene, sitting.scene.ask
-        pages, _ = views.bulletin(scene, scene.visible(sitting.news.entries, PUBLIC), "Moderators")
+        pages, _ = announcement(scene, scene.visible(sitting.news.entries, PUBLIC), "Moderators")
         pages += [
             panel(scene, ask, "", drafted(ask, option.value, {})) for option in (ask.options if ask else [])
         ]

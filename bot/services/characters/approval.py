@@ -30,11 +30,6 @@ def _waits(row: CharacterRow) -> bool:
     return bool(row.proposed) if row.approved else row.proposed != SENT_BACK
 
 
-async def named(visit: Visit, typed: str, owner_id: int | None) -> list[CharacterRow]:
-    """One player's waiting sheets of that name."""
-    return _named(typed, await queue(visit, owner_id))
-
-
 def _named(typed: str, waiting: list[CharacterRow]) -> list[CharacterRow]:
     if not waiting:
         raise Refusal("Nothing is waiting for approval.")

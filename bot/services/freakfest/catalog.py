@@ -33,17 +33,10 @@ async def look_up(visit: Visit, kind: str, typed: str) -> CatalogEntry:
     return entries[fold(pick(typed, (entry.name for entry in entries.values()), kind))]
 
 
-async def revise(
-    visit: Visit, kind: str, name: str, figures: Mapping[str, str], *, replaces_example: bool = False
-) -> CatalogEntry:
-    """Change some of an entry's figures, making it first if there is none of that name.
-
-    `replaces_example` starts afresh from a shipped example's name, without its figures.
-    """
+async def revise(visit: Visit, kind: str, name: str, figures: Mapping[str, str]) -> CatalogEntry:
+    """Change some of an entry's figures, making it first if there is none of that name."""
     visit.require_moderator()
-    entry = (await shelf(visit, kind)).get(fold(name))
-    if entry is None or (replaces_example and entry.example):
-        entry = KINDS[kind](entry.name if entry else clean_name(name))
+    entry = (await shelf(visit, kind)).get(fold(name)) or KINDS[kind](clean_name(name))
     entry = wording.revised(entry, figures)
     entry.check()
     catalog = Catalog.of(await visit.world())

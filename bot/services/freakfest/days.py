@@ -89,15 +89,6 @@ async def go_on(visit: Visit, reversal_id: int) -> tuple[Reversal, Passing] | No
     return whole, passing
 
 
-async def pass_days(visit: Visit, days: int, reason: str) -> list[Entry]:
-    """All in the one transaction, and with no way back."""
-    everyone = await characters.ids(visit.connection, visit.guild_id, FREAK_FEST)
-    passing = await _end_days(visit, days, reason, everyone, await _pushing(visit))
-    while passing.waiting:
-        await _rest(visit, passing)
-    return passing.entries
-
-
 async def restore_pushes(visit: Visit) -> list[Sitting]:
     """Once a day has passed, for those who joined an encounter with theirs spent. Gives what to announce."""
     sittings = []

@@ -163,7 +163,7 @@ def test_a_nerd_solves_a_puzzle_in_three_minutes_a_pip():
 @pytest.mark.parametrize("holder", [0, 1], ids=["the medic's", "the patient's"])
 def test_an_items_healing_is_added_to_the_pools(holder, named, health, amount, after, pool):
     medic, patient = both = ana(ranks=("Medic",)), ben(health=health)
-    inventory.give(both[holder], "Salve", CATALOG)
+    inventory.receive(both[holder], CATALOG.gear("Salve"))
     healing.treat(medic, patient, amount, named, CATALOG, WORLD)
     assert (patient.health, healing.medic_pool(medic, CATALOG, WORLD)[0]) == (after, pool)
     assert medic.inventory == patient.inventory == []

@@ -1,7 +1,5 @@
 """The text of a file that does not say how it was encoded."""
 
-from codecs import BOM_UTF8
-
 from rules.refusal import Refusal
 
 NOT_A_SPREADSHEET = (
@@ -24,8 +22,6 @@ def decode(data: bytes) -> tuple[str, str | None]:
     if encoding is None:
         raise Refusal(NOT_A_SPREADSHEET)
     guess = None if encoding.lower().startswith(("utf", "ascii")) else encoding
-    if guess and data.startswith(BOM_UTF8):
-        raise Refusal(f"The file is marked as UTF-8, but is damaged or mixes encodings. {_SAVE_AGAIN}")
     try:
         return data.decode(encoding), guess
     except UnicodeDecodeError as error:

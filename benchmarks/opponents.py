@@ -31,7 +31,7 @@ _PLAYER, _NPC = "Player", "Opponent"
 #: A match that takes more answers is given up.
 _MOST_ANSWERS = 600
 #: Matches for each round of whittling. The last line gets twice as many.
-_MATCHES = {"faceoff": 200, "freakfest": 120, "duel": 1200, "olympics": 100}
+_MATCHES = dict.fromkeys(GAMES, 100) | {"faceoff": 200, "freakfest": 120, "duel": 1200}
 #: A line that is still in doubt after so many matches gives way to one that has won more.
 _LONGEST_TRIAL = 2000
 #: In percent: the most decided duels that a line may win, and fights in which an NPC may drop itself.

@@ -62,7 +62,10 @@ class Sum:
 
 @dataclass(slots=True)
 class Pool:
-    """Dice counted for successes: how the pool was built, its faces, and what each face scored."""
+    """Dice counted for successes: how the pool was built, its faces, and what each face scored.
+
+    A hidden seat's has no faces, and its net as the one score.
+    """
 
     sides: int
     built: tuple[Term, ...]
@@ -135,3 +138,5 @@ class Entry:
     link: str = ""
     #: It matters only when it is posted, as a reminder does, so the match's story leaves it out.
     passing: bool = False
+    #: Even its total and outcome are the seat's own figures, so all of it goes when those are hidden.
+    own_figures: bool = False

@@ -163,6 +163,10 @@ class Game(ABC, Generic[State, Recruit]):
         winners, seats = self.winners(state), self.view(state, MODERATOR).seats
         return {seat.name: 1 if not winners or seat.name in winners else 1 + len(winners) for seat in seats}
 
+    def medals(self, state: State) -> Mapping[str, str]:
+        """Return the gold, silver or bronze of each seat that won one in a match that has ended."""
+        return {}
+
     def explain(self, ask: Ask) -> str:
         """A few plain lines on this kind of choice, for someone who has not read the rules.
 

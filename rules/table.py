@@ -3,10 +3,12 @@
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import TypeVar
 
 from rules.asks import Answer, Ask
 from rules.entries import Entry, Sum, Term
 
+T = TypeVar("T")
 Die = Callable[[int], int]
 """Sides in, face out."""
 
@@ -31,6 +33,14 @@ class Table(ABC):
     def ask(self, ask: Ask) -> Answer:
         """A legal answer, with its defaults filled in. With nothing to decide, nobody is asked."""
         return ask.settle(Answer(ask.options[0].value)) if ask.forced else self._answer(ask)
+
+    def ask_lazily(self, build: Callable[[], Ask], suggest: Callable[[], Answer | None]) -> Answer:
+        """Put an ask that is costly to build. `suggest` gives what it would suggest, if that is quick."""
+        return self.ask(build())
+
+    def narrate(self, tell: Callable[[], T]) -> T | None:
+        """Run something that only puts play into words, unless nobody is listening."""
+        return tell()
 
     def d20(
         self,
@@ -63,6 +73,12 @@ class SelfPlayingTable(Table):
 
     def say(self, entry: Entry) -> None:
         pass
+
+    def narrate(self, tell: Callable[[], T]) -> None:
+        pass
+
+    def ask_lazily(self, build: Callable[[], Ask], suggest: Callable[[], Answer | None]) -> Answer:
+        return suggest() or self.ask(build())
 
     def _answer(self, ask: Ask) -> Answer:
         if ask.suggested is None:

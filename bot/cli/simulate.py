@@ -12,7 +12,7 @@ app = typer.Typer()
 
 @app.command()
 def simulate(
-    game: Annotated[str, typer.Argument(help="faceoff, freakfest, duel or olympics.")] = "faceoff",
+    game: Annotated[str, typer.Argument(help="Such as faceoff, freakfest, duel or olympics.")] = "faceoff",
     entrants: Annotated[
         list[str] | None,
         typer.Argument(

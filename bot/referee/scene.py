@@ -9,7 +9,7 @@ from rules import codec
 from rules.asks import Answer, Ask, Option
 from rules.board import MODERATOR, Board, Fate, Odds, Viewer
 from rules.engine import Progress, peek
-from rules.entries import Change, Entry, Sum
+from rules.entries import Change, Entry, Pool, Sum
 from rules.registry import GAMES
 
 ACCEPT, DECLINE = Answer("accept"), Answer("decline")
@@ -169,13 +169,17 @@ class Scene:
 def _masked(entry: Entry, hidden: frozenset[str]) -> Entry | None:
     """The entry with a hidden seat's sums cut to their totals, and its meters to a word."""
     if entry.seat in hidden:
+        if entry.own_figures:
+            return None
         # A sum with no dice is nothing but the seat's own figures.
         if entry.roll and not entry.roll.faces and not (entry.outcome or entry.change or _leads(entry)):
             return None
         total = Sum(0, (), (), entry.roll.total) if entry.roll and entry.roll.faces else None
         if entry.told and entry.roll and not total:
             entry = replace(entry, told=replace(entry.told, working=""))
-        entry = replace(entry, roll=total, pool=entry.pool and replace(entry.pool, built=()))
+        entry = replace(
+            entry, roll=total, pool=entry.pool and Pool(entry.pool.sides, (), (), (entry.pool.net,))
+        )
     if entry.change and entry.change.seat in hidden:
         words = [entry.outcome, _in_words(entry.change, entry.seat)]
         told = entry.told and replace(

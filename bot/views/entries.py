@@ -7,6 +7,7 @@ from bot.views.cards import BesidePortrait
 from bot.views.prose import quoted
 from bot.views.text import bold, escape, number, small
 from rules.entries import Change, Entry, Pool, Sum, Term, Told, Tone
+from rules.registry import GAMES
 
 _ICONS = {
     Tone.ROLL: "🎲",
@@ -19,9 +20,8 @@ _ICONS = {
     Tone.RULING: "⚖️",
     Tone.CLOCK: "⏳",
 }
-_COMMAND = re.compile(
-    r"/(?:match|mod|freakfest|duel|olympics|faceoff|character|event|tournament) [a-z]+|/[a-z]+"
-)
+_GROUPS = "|".join(["match", "mod", "character", "event", "tournament", *GAMES])
+_COMMAND = re.compile(f"/(?:{_GROUPS}) [a-z]+|/[a-z]+")
 
 
 def story(entries: Iterable[Entry]) -> list[str]:
@@ -95,7 +95,8 @@ def _exchange(entries: list[Entry]) -> list[str]:
 def _working(entry: Entry, told: Told) -> str:
     label = escape(told.working)
     if label and entry.pool:
-        return f"{number(entry.pool.net)} {label} ({_faces(entry.pool) or 'no dice'})"
+        faces = _faces(entry.pool)
+        return f"{number(entry.pool.net)} {label}{faces and f' ({faces})'}"
     return f"{label} {_plainly(entry.roll)}" if label and entry.roll else label
 
 
@@ -133,7 +134,7 @@ def _alone(entry: Entry) -> str:
     line = joint.join(filter(None, [words, " · ".join(filter(None, results))])) + _advice(entry)
     fine = [
         _plainly(roll) if roll and (roll.faces or roll.terms or entry.outcome or entry.change) else "",
-        f"{_faces(pool) or 'no dice'} = {number(pool.net)}" if pool else "",
+        " = ".join(filter(None, [_faces(pool), number(pool.net)])) if pool else "",
         _built(pool) if pool else "",
     ]
     return "\n".join([line, *([small(" · ".join(filter(None, fine)))] if any(fine) else [])])
@@ -179,6 +180,8 @@ def _terms(terms: Iterable[Term], leading: bool = False) -> str:
 
 def _faces(pool: Pool) -> str:
     """`**9** __6__ 4 ~~1~~`: criticals are bold, successes underlined, fumbles struck through."""
+    if not pool.faces:
+        return "" if pool.scores else "no dice"
     return " ".join(
         f"**{face}**" if score > 1 else f"__{face}__" if score == 1 else f"~~{face}~~" if score else str(face)
         for face, score in sorted(zip(pool.faces, pool.scores, strict=True), reverse=True)

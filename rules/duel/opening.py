@@ -1,5 +1,7 @@
 """Before the first round: statistics, initiative and the flinch contest."""
 
+from functools import partial
+
 from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.duel.autoplay import tactics
 from rules.duel.bout import Bout, Stage
@@ -11,7 +13,7 @@ from rules.entries import Entry, Sum, Term, Told, Tone
 from rules.initiative import place_latecomer, roll_initiative, turn_order
 from rules.refusal import Refusal
 from rules.sheet import Ability
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 
 def begin(bout: Bout, table: Table) -> None:
@@ -19,7 +21,7 @@ def begin(bout: Bout, table: Table) -> None:
     if all(duelist.sides_with(duelists[0]) for duelist in duelists):
         raise Refusal("A duel needs at least two sides. Bring in an opponent, or join without a side.")
     for duelist in duelists:
-        _present(bout, duelist, table)
+        table.narrate(partial(_present, bout, duelist, bout.next_exchange(), table))
     for duelist in duelists:
         _roll_initiative(duelist, table)
     bout.order = turn_order({duelist.name: _standing(duelist) for duelist in duelists}, table)
@@ -28,16 +30,13 @@ def begin(bout: Bout, table: Table) -> None:
 
 
 def arrive_late(bout: Bout, duelist: Duelist, table: Table) -> None:
-    _present(bout, duelist, table)
+    table.narrate(partial(_present, bout, duelist, bout.next_exchange(), table))
     _roll_initiative(duelist, table)
     place_latecomer(duelist.name, bout.order, lambda name: _standing(bout[name]))
     duelist.hand.defense = defense(bout, duelist)
 
 
-def _present(bout: Bout, duelist: Duelist, table: Table) -> None:
-    key = bout.next_exchange()
-    if isinstance(table, SelfPlayingTable):
-        return
+def _present(bout: Bout, duelist: Duelist, key: str, table: Table) -> None:
     built = statistics(bout, duelist)
     told = Told(key, f"{duelist.name} squares up", working="Vigor:")
     table.say(Entry(duelist.name, "has Vigor", roll=Sum.of(0, (), *built.pop("Vigor")), told=told))

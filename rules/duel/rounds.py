@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from rules.asks import Answer
 from rules.duel import abilities, hands, reactions
@@ -19,7 +20,7 @@ from rules.duel.round_state import Declaration, Gift
 from rules.duel.ruses import feint, hide
 from rules.duel.vigor import check_sides, check_vigor, finish, lose_vigor, vigor_change
 from rules.entries import Entry, Sum, Told, Tone
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 LAST_ROUND = 50
 
@@ -73,9 +74,7 @@ def _open_round(bout: Bout, table: Table) -> None:
 
 
 def _declare(bout: Bout, duelist: Duelist, table: Table) -> None:
-    # With nobody to choose or to read, menus and previews would be most of a simulation's work.
-    unattended = isinstance(table, SelfPlayingTable)
-    answer = tactics.maneuver(bout, duelist) if unattended else table.ask(maneuver_ask(bout, duelist))
+    answer = table.ask_lazily(lambda: maneuver_ask(bout, duelist), lambda: tactics.maneuver(bout, duelist))
     declare(bout, duelist, answer, table)
 
 
@@ -83,14 +82,12 @@ def declare(bout: Bout, duelist: Duelist, answer: Answer, table: Table) -> None:
     """Nothing is spent until the reveal, so that a hidden maneuver leaves no trace."""
     duelist.declaration = declared = read_declaration(bout, duelist, answer)
     if not declared.hidden:
-        _announce(bout, duelist, declared, "declares", table)
+        table.narrate(partial(_announce, bout, duelist, declared, "declares", table))
         return
     hide(bout, duelist, declared, table)
 
 
 def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, table: Table) -> None:
-    if isinstance(table, SelfPlayingTable):
-        return
     words, label = headline(declared), declared.maneuver.label
     dice = allotment(bout, duelist, declared, brief=True)
     # The small print goes when a seat's figures are hidden, so it may hold them.
@@ -119,7 +116,7 @@ def _reveal(bout: Bout, table: Table) -> None:
             declared.uses = [use for use in declared.uses if not abilities.unusable(duelist, use.feature)]
         if declared.hidden:
             declared.hidden = False
-            _announce(bout, duelist, declared, "reveals", table)
+            table.narrate(partial(_announce, bout, duelist, declared, "reveals", table))
         hand = duelist.hand
         hand.maneuver, hand.stance, hand.rage = declared.maneuver, declared.stance, None
         for use in declared.uses:

@@ -6,18 +6,22 @@ from rules.duel.contests import best_skill
 from rules.duel.duelist import Duelist
 from rules.duel.round_state import Declaration
 from rules.duel.statistics import HIDING, READING
-from rules.entries import Entry, Told, Tone
+from rules.entries import Entry, Sum, Told, Tone
 from rules.names import listing
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 
 def hide(bout: Bout, duelist: Duelist, declared: Declaration, table: Table) -> None:
     veil = table.d20(duelist.name, best_skill(duelist, HIDING))
     looks = {other.name: table.d20(other.name, best_skill(other, READING)) for other in bout.others(duelist)}
     declared.seen_by += [name for name, look in looks.items() if look.total > veil.total]
-    seers, key = declared.seen_by, bout.next_exchange()
-    if isinstance(table, SelfPlayingTable):
-        return
+    key = bout.next_exchange()
+    table.narrate(lambda: _tell_hiding(duelist, veil, looks, declared.seen_by, key, table))
+
+
+def _tell_hiding(
+    duelist: Duelist, veil: Sum, looks: dict[str, Sum], seers: list[str], key: str, table: Table
+) -> None:
     rest = f", but {_who(seers, 'sees', 'see')} it under My view" if seers else "from everyone"
     told = Told(key, f"{duelist.name} hides their maneuver", rest, working=duelist.name)
     table.say(Entry(duelist.name, "hides their maneuver", Tone.ROLL, veil, told=told))

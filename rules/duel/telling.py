@@ -10,7 +10,7 @@ from rules.duel.pools import Scoring, scoring_of
 from rules.duel.round_state import Edge
 from rules.entries import Change, Entry, Pool, Told, Tone
 from rules.names import counted, listing
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 _DEFENDS = {None: "defends", Reaction.DODGE: "Dodges", Reaction.PARRY: "Parries"}
 _STOPS = {None: "fends off", Reaction.DODGE: "dodges", Reaction.PARRY: "parries"}
@@ -33,22 +33,28 @@ class Exchange:
 
 
 def tell_exchange(bout: Bout, blow: Exchange, change: Change | None, table: Table) -> None:
-    attacker, defender, key = blow.attacker.name, blow.defender.name, bout.next_exchange()
-    if isinstance(table, SelfPlayingTable):
-        return
+    key = bout.next_exchange()
+    table.narrate(lambda: _tell(blow, change, key, table))
+
+
+def _tell(blow: Exchange, change: Change | None, key: str, table: Table) -> None:
+    attacker, defender = blow.attacker.name, blow.defender.name
     hits, dodges = blow.hits.net, blow.dodges.net
     deed, scored = f"{_VERBS[blow.origin]} {defender}", counted(max(0, hits), "hit")
     # A score below 0 is no count of hits or dodges, and cannot be read after a minus sign.
     plain = min(hits, dodges) >= 0
     told = Told(key, working=("hit" if hits == 1 else "hits") if plain else "on offence")
     table.say(Entry(attacker, deed, Tone.ROLL, pool=blow.hits, outcome=scored, told=told))
-    text = _DEFENDS[blow.reply] if blow.dodges.faces else "has no defence"
     tone, outcome = (Tone.HIT, f"{blow.lost} damage") if blow.lost else (Tone.MISS, "unhurt")
     outcome += " (doubled)" if blow.lost and blow.reply is Reaction.DODGE else ""
     told = _no_wound(blow, key) if not blow.lost else _wound(blow, key) if change else _wasted(blow, key)
     told.working = ("dodge" if dodges == 1 else "dodges") if plain else "on defence"
     told.joint = "−" if plain else "against"
-    table.say(Entry(defender, text, tone, pool=blow.dodges, outcome=outcome, change=change, told=told))
+    table.say(
+        Entry(
+            defender, _DEFENDS[blow.reply], tone, pool=blow.dodges, outcome=outcome, change=change, told=told
+        )
+    )
     joint, result = _result(blow)
     told = Told(key, working=" · ".join([result, *_asides(blow)]), joint=joint)
     table.say(Entry(defender, f"takes {blow.lost} damage: hits less dodges", told=told))

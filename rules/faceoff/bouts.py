@@ -8,7 +8,7 @@ from rules.faceoff.match import Fighter, Match, Stage, ToughCookie
 from rules.faceoff.roster import unique_trait
 from rules.faceoff.strike import DECLINE, FLINCH, HOLD_STILL, best_strike, play_strike, strike_ask
 from rules.names import counted
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 LAST_ROUND = 100
 _COIN = (Option("heads", "Heads"), Option("tails", "Tails"))
@@ -64,10 +64,10 @@ def heading(match: Match) -> str:
 
 def play_turn(match: Match, table: Table) -> None:
     striker = match.striker
-    if isinstance(table, SelfPlayingTable):
-        choice = best_strike(striker, match.defender).value
-    else:
-        choice = table.ask(strike_ask(striker, match.defender)).choice
+    choice = table.ask_lazily(
+        lambda: strike_ask(striker, match.defender),
+        lambda: Answer(best_strike(striker, match.defender).value),
+    ).choice
     if choice == FLINCH.value:
         declare_flinch(striker, table)
     elif choice == HOLD_STILL.value:

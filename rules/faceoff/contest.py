@@ -9,7 +9,7 @@ from rules.faceoff.match import Fighter, Match, ToughCookie
 from rules.faceoff.unique import UniqueTrait
 from rules.names import counted
 from rules.sheet import Ability
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 #: The worth of winning the bout, beside 2 for a point of Endurance or a foul.
 DECISIVE = 100
@@ -53,10 +53,12 @@ class Check:
         name, edge = self.fighter.name, self.edge
         roll = table.d20(name, *self.terms, advantage=edge > 0, disadvantage=edge < 0)
         self.natural = roll.natural
-        if isinstance(table, SelfPlayingTable):
-            return
         how = " with advantage" if edge > 0 else " with disadvantage" if edge else ""
-        table.say(Entry(name, text + how, Tone.ROLL, roll, told=self.told((working or text) + how)))
+        table.narrate(
+            lambda: table.say(
+                Entry(name, text + how, Tone.ROLL, roll, told=self.told((working or text) + how))
+            )
+        )
 
 
 def amended(total: int, *terms: Term) -> Sum:

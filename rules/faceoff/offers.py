@@ -1,13 +1,14 @@
 """Chances to spend something limited, and the saving throws that unique traits force."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Tone
 from rules.faceoff.contest import DECISIVE, Check, Strike, Verdict
 from rules.faceoff.match import Fighter
 from rules.sheet import Ability
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 PASS = Option("pass", "Pass", "Keep it for later")
 _KEEP_ROLL = Option(PASS.value, "Keep this roll", "The reroll stays yours for later")
@@ -20,7 +21,7 @@ _LOST = -DECISIVE / 2
 def offer(
     fighter: Fighter,
     key: str,
-    prompt: str,
+    prompt: str | Callable[[], str],
     options: Sequence[Option],
     advice: Answer | None,
     table: Table,
@@ -32,12 +33,15 @@ def offer(
 
     If that is `risky`, the bot passes for a player who is not there.
     """
-    if isinstance(table, SelfPlayingTable):
-        return advice
     passing = Answer(PASS.value)
-    ask = Ask(fighter.name, key, prompt, [*options, decline], passing, advice or passing, reaction=True)
-    ask.cautious = passing if risky else None
-    answer = table.ask(ask)
+
+    def build() -> Ask:
+        words = prompt if isinstance(prompt, str) else prompt()
+        ask = Ask(fighter.name, key, words, [*options, decline], passing, advice or passing, reaction=True)
+        ask.cautious = passing if risky else None
+        return ask
+
+    answer = table.ask_lazily(build, lambda: advice or passing)
     return None if answer.choice == PASS.value else answer
 
 
@@ -59,8 +63,7 @@ def offer_reroll(check: Check, strike: Strike, means: Sequence[Option], table: T
     lost = now < _LOST
     wise = lost or likely - now >= 2
     risky = wise and not lost and strike.worth(strike.supposing(check, 1), check) < _LOST
-    # The prompt tries every higher face, and in a simulation nobody would read it.
-    prompt = "" if isinstance(table, SelfPlayingTable) else _reroll_prompt(check, strike, verdict)
+    prompt = partial(_reroll_prompt, check, strike, verdict)
     advice = Answer(means[0].value) if wise else None
     answer = offer(check.fighter, "reroll", prompt, means, advice, table, _KEEP_ROLL, risky=risky)
     if answer is None:

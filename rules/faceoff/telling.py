@@ -4,7 +4,7 @@ from rules.entries import Change, Entry, Told, Tone
 from rules.faceoff.blows import Blow
 from rules.faceoff.competitor import Trait
 from rules.faceoff.contest import Strike
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 _MANNER = {
     Blow.BAD_MISS: "badly",
@@ -56,8 +56,12 @@ def say_blow(
     blow: Blow, change: Change | None, strike: Strike, table: Table, *, fouled: bool, softened: bool = False
 ) -> None:
     """`change` is to the defender's Endurance."""
-    if isinstance(table, SelfPlayingTable):
-        return
+    table.narrate(lambda: _say_blow(blow, change, strike, table, fouled, softened))
+
+
+def _say_blow(
+    blow: Blow, change: Change | None, strike: Strike, table: Table, fouled: bool, softened: bool
+) -> None:
     defender, told = strike.defender.name, _blow_told(blow, strike, fouled, softened)
     if not blow.hits:
         text = "barely feels it" if blow is Blow.BAD_MISS else "stands firm"

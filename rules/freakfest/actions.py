@@ -14,17 +14,16 @@ from rules.freakfest.swing import VEILED_WEAPON
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM, grapple_holds
 from rules.freakfest.tactics import suggest_action
 from rules.freakfest.telling import a_weapon, healed, in_public, working
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 
 def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     quarry = encounter.fighters[fighter.caught[0]] if fighter.caught else None
     arms = fighter.arms()
-    if isinstance(table, SelfPlayingTable) and not encounter.decided:
-        # Building the menu is half of a simulated turn's work, and nobody would read it.
-        answer = suggest_action(encounter, fighter, arms, quarry)
-    else:
-        answer = table.ask(action_ask(encounter, fighter, quarry, arms))
+    answer = table.ask_lazily(
+        lambda: action_ask(encounter, fighter, quarry, arms),
+        lambda: None if encounter.decided else suggest_action(encounter, fighter, arms, quarry),
+    )
     match answer.choice:
         case "final push":
             fighter.final_push = Use.USED

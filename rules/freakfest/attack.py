@@ -16,7 +16,7 @@ from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap, Row
 from rules.freakfest.telling import a_weapon, wielding
 from rules.names import counted, listing, signed
 from rules.refusal import Refusal
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 ALL_HITS = "all"
 _WHAT_NOW = {
@@ -137,8 +137,7 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
     row = swing.row(roll, trick)
     damage, self_damage = swing.damage(row, trick), swing.self_damage(row, roll)
     weapon, exchange = swing.public_name if swing.weapon else "", encounter.next_exchange()
-    heard = not isinstance(table, SelfPlayingTable)
-    told = _say_roll(attacker, target, weapon, exchange, roll, row, trick, table) if heard else None
+    told = table.narrate(lambda: _say_roll(attacker, target, weapon, exchange, roll, row, trick, table))
 
     if encounter.whiff and swing.kind == WeaponKind.MELEE:
         attacker.missed[target.name] = attacker.missed.get(target.name, True) and damage is None

@@ -1,12 +1,13 @@
-"""What a Freak Fest sheet brings to a check that is no part of an encounter."""
+"""The checks that a Freak Fest sheet can make, in an encounter or outside one."""
 
 from rules.entries import Term
 from rules.freakfest.catalog import SOCIAL, Catalog
 from rules.freakfest.character import Character
-from rules.freakfest.encounter import CHECKS, Fighter, Use
+from rules.freakfest.encounter import CHECKS, OBSERVE, PERCEPTION, Fighter, Use
+from rules.names import pick
 
-PERCEPTION = "perception"
-ROLLS = (*CHECKS, PERCEPTION)
+#: Each name that a check goes by, and the one of the CHECKS that it means.
+ROLLS = {name: name for name in CHECKS} | {"search": OBSERVE}
 #: The game calls for these rolls, and its sheet has no stat for them.
 HOUSE_RULES = {
     PERCEPTION: "House rule: Freak Fest’s perception is d20 + INT.",
@@ -14,8 +15,12 @@ HOUSE_RULES = {
 }
 
 
+def resolve(typed: str) -> str:
+    """Return the one of the CHECKS that a name as typed means."""
+    return ROLLS[pick(typed, ROLLS, "stat")]
+
+
 def modifiers(character: Character, roll: str, catalog: Catalog) -> tuple[tuple[Term, ...], bool]:
-    """What one of the ROLLS adds, as it would in a fight, and whether it is made at disadvantage."""
+    """Return what a check adds, as it would in a fight, and whether it is made at disadvantage."""
     fighter = Fighter(character.name, character, catalog, "", False, Use.UNAVAILABLE, Use.UNAVAILABLE)
-    check = "intelligence" if roll == PERCEPTION else roll
-    return fighter.terms(check), fighter.has_disadvantage(check)
+    return fighter.terms(resolve(roll)), fighter.has_disadvantage(resolve(roll))

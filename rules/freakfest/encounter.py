@@ -12,8 +12,8 @@ from rules.freakfest.tables import UNTRAINED
 from rules.names import fold
 from rules.table import Table
 
-OBSERVE = "observe"
-CHECKS = (*STATS, OBSERVE, SOCIAL)
+OBSERVE, PERCEPTION = "observe", "perception"
+CHECKS = (*STATS, OBSERVE, SOCIAL, PERCEPTION)
 #: Bare hands and each weapon at hand, by name.
 Arms = dict[str, tuple[Swing, Gear | None]]
 
@@ -156,6 +156,8 @@ class Fighter:
         conditions = character.condition_terms() if character.conditions else ()
         if check == SOCIAL:
             return conditions
+        if check == PERCEPTION:
+            return (character.stat("intelligence"), *conditions)
         if check == OBSERVE:
             return (Term(UNTRAINED, "Observe"), character.stat("intelligence"), *conditions)
         return (
@@ -165,7 +167,9 @@ class Fighter:
         )
 
     def has_disadvantage(self, check: str) -> bool:
-        return ("intelligence" if check == OBSERVE else check) in self.character.disadvantages(self.catalog)
+        return ("intelligence" if check in (OBSERVE, PERCEPTION) else check) in self.character.disadvantages(
+            self.catalog
+        )
 
     def roll(self, check: str, table: Table) -> Sum:
         return table.d20(self.name, *self.terms(check), disadvantage=self.has_disadvantage(check))

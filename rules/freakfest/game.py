@@ -11,8 +11,9 @@ from rules.entries import Entry, Term, Told, Tone
 from rules.freakfest.board import board
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
+from rules.freakfest.checks import ROLLS, resolve
 from rules.freakfest.disputes import CANCEL_HIT, cancel_hit
-from rules.freakfest.encounter import CHECKS, Encounter, Fighter, Use
+from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.explanations import EXPLANATIONS
 from rules.freakfest.harm import disengage, flat, land_pending, move_health, wound
 from rules.freakfest.healing import require_amount
@@ -25,9 +26,9 @@ from rules.freakfest.summary import gear_changes, summary
 from rules.freakfest.telling import healed
 from rules.freakfest.turns import OnWhiff, join_fight, open_fight, play_step, take_stock
 from rules.game import Entrant, Game, World
-from rules.names import clean_name, fold, pick
+from rules.names import clean_name, fold
 from rules.refusal import Refusal
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 
 class FreakFest(Game[Encounter, Recruit]):
@@ -51,7 +52,7 @@ class FreakFest(Game[Encounter, Recruit]):
         CANCEL_HIT: "Take back a hit on them, coming or landed; the detail is whose",
         **CALLS,
     }
-    stats = CHECKS
+    stats = tuple(ROLLS)
 
     def __init__(self, on_whiff: OnWhiff | None = None) -> None:
         self._on_whiff = on_whiff
@@ -164,11 +165,11 @@ class FreakFest(Game[Encounter, Recruit]):
         take_stock(state, table)
 
     def modifiers(self, state: Encounter, seat: str, stat: str) -> Sequence[Term]:
-        return state.fighters[seat].terms(pick(stat, CHECKS, "stat"))
+        return state.fighters[seat].terms(resolve(stat))
 
     def has_disadvantage(self, state: Encounter, seat: str, stat: str) -> bool:
         """Whether a check that a moderator calls for is rolled at disadvantage. `stat` is as typed."""
-        return state.fighters[seat].has_disadvantage(pick(stat, CHECKS, "stat"))
+        return state.fighters[seat].has_disadvantage(resolve(stat))
 
     def condition(self, state: Encounter, seat: str, name: str, on: bool, source: str, table: Table) -> None:
         set_condition(state, state.fighters[seat], name, on, source, table)
@@ -188,10 +189,8 @@ class FreakFest(Game[Encounter, Recruit]):
         for fighter in state.fighters.values():
             land_pending(state, fighter, table)
         state.verdicts.clear()
-        # A simulation hears nothing.
-        if state.round and not isinstance(table, SelfPlayingTable):
-            for entry in summary(state):
-                table.say(entry)
+        for entry in (state.round and table.narrate(lambda: summary(state))) or ():
+            table.say(entry)
 
     def carry(self, state: Encounter, seat: str, sheet: str, world: World) -> str:
         fighter, stored = state.fighters[seat], codec.load(Character, sheet)

@@ -5,7 +5,7 @@ from rules.entries import Change, Entry, Sum, Term, Told, Tone
 from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit, Verdict
 from rules.freakfest.health import DEATH, HealthState
 from rules.freakfest.telling import wielding
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 _HEALTH_AFTER = {Finish.KNOCKOUT: 0, Finish.FATAL: DEATH}
 _HITS_KEPT = 6
@@ -32,7 +32,8 @@ def move_health(
     character = fighter.character
     before = character.health
     character.move_health(by)
-    if not isinstance(table, SelfPlayingTable):
+
+    def tell() -> None:
         was, state = HealthState.at(before), character.state
         change = Change(fighter.name, "Health", before, character.health, state.value)
         fell = by < 0 and state != was and character.health <= 0
@@ -43,6 +44,8 @@ def move_health(
         if fell and state == HealthState.DEAD and not fighter.npc:
             entry.alert, entry.notify, entry.advice = not ruled, True, _AFTER_DEATH
         table.say(entry)
+
+    table.narrate(tell)
     if character.health <= 0:
         disengage(encounter, fighter, table)
 

@@ -13,7 +13,7 @@ from rules.freakfest.harm import land, land_pending, would_kill
 from rules.freakfest.tables import Dodge, breaks_grapple, dodge_needs, dodge_result
 from rules.freakfest.telling import working
 from rules.names import counted, listing
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 _NONE = Answer("none")
 #: A prompt spells out this many hits, the worst first.
@@ -23,13 +23,12 @@ _HITS_TOLD = 3
 def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     runners = runners_before(encounter, fighter)
     quarries = sorted(runners, key=fighter.is_ally) if runners and not fighter.flight else []
-    asked = fighter.can_act and (fighter.pending or quarries or fighter.grapple)
-    if not asked:
-        answer = _NONE
-    elif isinstance(table, SelfPlayingTable) and not encounter.decided:
-        answer = _best_reaction(fighter, quarries)
-    else:
-        answer = table.ask(_reaction_ask(encounter, fighter, quarries))
+    answer, asked = _NONE, fighter.can_act and (fighter.pending or quarries or fighter.grapple)
+    if asked:
+        answer = table.ask_lazily(
+            lambda: _reaction_ask(encounter, fighter, quarries),
+            lambda: None if encounter.decided else _best_reaction(fighter, quarries),
+        )
     for runner in runners:
         assert runner.flight is not None
         runner.flight.awaited.remove(fighter.name)
@@ -147,8 +146,7 @@ def _against(label: str, choices: list[Choice]) -> Field:
 def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> None:
     roll = fighter.roll("dexterity", table)
     result = dodge_result(roll, hit.kind, hit.total)
-    if not isinstance(table, SelfPlayingTable):
-        table.say(_dodge_told(fighter, hit, roll, result))
+    table.narrate(lambda: table.say(_dodge_told(fighter, hit, roll, result)))
     # Hits land in the order in which they are told, so that the health on each line follows from the last.
     place = fighter.pending.index(hit)
     earlier, fighter.pending = fighter.pending[:place], fighter.pending[place + 1 :]

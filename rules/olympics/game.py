@@ -13,7 +13,7 @@ from rules.olympics.leaderboard import leaderboard
 from rules.olympics.odds import turn_odds
 from rules.olympics.programme import OBSTACLE_RACE, SHIPPED, events, stock_athletes
 from rules.olympics.race import Athlete, Race
-from rules.olympics.standings import champions, close, standings
+from rules.olympics.standings import champions, close, medal, standings
 from rules.olympics.surge import NO_SURGES, surge_check
 from rules.olympics.telling import EXPLANATIONS
 from rules.olympics.turn import Turn
@@ -107,6 +107,9 @@ class Olympics(Game[Race, Sheet]):
 
     def adjust(self, state: Race, seat: str, meter: str, by: int, table: Table) -> None:
         rulings.adjust(state, state.athlete(seat), meter, by, table)
+
+    def medals(self, state: Race) -> Mapping[str, str]:
+        return {it.name: won for place, it in standings(state) if (won := medal(place, it))}
 
     def modifiers(self, state: Race, seat: str, stat: str) -> Sequence[Term]:
         return [state.athlete(seat).sheet.stat(stat)]

@@ -10,7 +10,7 @@ from rules.olympics.scoring import BANDS, BEST, FAILED, sway
 from rules.olympics.standings import close
 from rules.olympics.surge import announce_surges, offer_surge, surge_check, surge_matters
 from rules.olympics.turn import Turn
-from rules.table import SelfPlayingTable, Table
+from rules.table import Table
 
 
 @dataclass(slots=True)
@@ -50,9 +50,8 @@ def start(race: Race, table: Table) -> None:
 def take_turn(race: Race, table: Table) -> None:
     athlete = race.current
     turn = Turn(race, athlete)
-    # Building the menu and reading the answer are half of a simulated turn's work.
-    answer = None if isinstance(table, SelfPlayingTable) else table.ask(turn.ask())
-    move = turn.move(answer) if answer else turn.best()
+    answer = table.ask_lazily(turn.ask, turn.suggestion)
+    move = turn.move(answer)
     text = _describe(move)
     roll = table.d20(athlete.name, Term(athlete.bonus(move.skill), move.skill), *athlete.pending.terms)
     athlete.pending = Pending()
@@ -67,7 +66,7 @@ def take_turn(race: Race, table: Table) -> None:
     attempt = _Attempt(text, total, shown, telling.result(race, athlete, move, total, shown))
     if isinstance(move, Check):
         _score_check(race, athlete, move, attempt, table)
-        if answer and answer.choice == "check" and not answer.one("required") and not athlete.npc:
+        if answer.choice == "check" and not answer.one("required") and not athlete.npc:
             _remind_of_required(race, athlete, move, table)
     else:
         _play_trick(race, athlete, move, attempt, table)

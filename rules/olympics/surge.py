@@ -23,18 +23,20 @@ def surge_check(race: Race, athlete: Athlete, table: Table) -> None:
     edition, name = race.event.edition, athlete.name
     if athlete.sheet.feature(*NO_SURGES):
         text = f"has no {edition.surge} to spend"
-        table.say(
-            Entry(name, text, outcome="no surge bonus", told=Told(_exchange(race), working=f"{name} {text}"))
-        )
+        told = Told(_exchange(race), working=f"{name} {text}")
+        table.say(Entry(name, text, outcome="no surge bonus", told=told, own_figures=True))
         return
     skill = max(edition.surge_skills, key=athlete.bonus)
     roll = table.d20(name, Term(athlete.bonus(skill), skill))
     athlete.surge = max(race.event.dcs.score(roll.total, required=True), 0)
-    # The bonus follows from the total, which everyone sees even of a hidden NPC.
     bonus = signed(athlete.surge) if athlete.surge else "none"
     outcome = f"surge bonus {bonus}" if athlete.surge else "no surge bonus"
     told = Told(_exchange(race), working=name, state=f"{name} {bonus}")
-    table.say(Entry(name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome, told=told))
+    table.say(
+        Entry(
+            name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome, told=told, own_figures=True
+        )
+    )
 
 
 def _exchange(race: Race) -> str:

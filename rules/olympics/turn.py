@@ -91,9 +91,10 @@ class Turn:
         self.checks = self._checks.legal
         self.targets = [name for name, reason in self._against_target.items() if not reason]
 
-    def best(self) -> Move:
-        """What the ask suggests."""
-        return best_move(self.race, self.athlete, best_check(self.athlete, self.checks), self.targets)
+    def suggestion(self) -> Answer:
+        """Return what the ask would suggest, without building it."""
+        check = best_check(self.athlete, self.checks)
+        return _answer(best_move(self.race, self.athlete, check, self.targets))
 
     def ask(self) -> Ask:
         race, athlete = self.race, self.athlete

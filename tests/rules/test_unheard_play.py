@@ -1,4 +1,4 @@
-"""The rules skip their asks and their telling in a simulation, and must still play the same match."""
+"""A simulation skips asks and telling, and must still play the same match."""
 
 import pytest
 

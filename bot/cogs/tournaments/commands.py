@@ -78,7 +78,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
         Args:
             name: Such as Harvest Cup
-            game: faceoff, duel or olympics
+            game: Such as faceoff, duel or olympics
             format: knockout (the default), double knockout or round robin
             events: The races of an Olympic Games, with commas
             seeding: rating (the default) or lot

@@ -23,7 +23,8 @@ from rules.tournaments import FEWEST_ENTRANTS, Format
 from rules.tournaments.draw import seeding
 
 OLYMPICS = "olympics"
-PLAYABLE = ("faceoff", "duel", OLYMPICS)
+#: A game that holds its characters would carry one match's wounds into the next.
+PLAYABLE = tuple(key for key, game in GAMES.items() if not game.holds_sheets)
 FORMATS = (Format.KNOCKOUT, Format.DOUBLE_KNOCKOUT, Format.ROUND_ROBIN)
 MOST_EVENTS = 12
 #: Without a turn limit, one no-show would hold everyone up for good.

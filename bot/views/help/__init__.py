@@ -8,14 +8,12 @@ from discord import ButtonStyle
 from bot.views.cards import Card, button, button_rows, cards
 from bot.views.text import bold, escape
 from rules.asks import Option
+from rules.registry import GAMES
 
 #: Each page's name, and its button's label.
 TOPICS = {
     "start": "Start here",
-    "faceoff": "Face Off",
-    "freakfest": "Freak Fest",
-    "duel": "Dueling",
-    "olympics": "Olympics",
+    **{key: game.title for key, game in GAMES.items()},
     "whiff": "Whiff",
     "dice": "Dice",
     "characters": "Characters",
@@ -43,7 +41,7 @@ def choice_cards(game: str, explanation: str, options: Sequence[Option]) -> list
         ["### This choice", *map(escape, explanation.splitlines()), *notes] if explanation or notes else []
     )
     more = button("Playing by post", "help", "pace")
-    return cards(choice, [_page(game if game in TOPICS else "start")], rows=[[more]])
+    return cards(choice, [_page(game)], rows=[[more]])
 
 
 def welcome() -> Card:

@@ -1,11 +1,16 @@
 import logging
 
 import pytest
+import simcord
 
 from bot.client import create_bot
 from tests.support import postgres
 from tests.support.dice import seeded_die
 from tests.support.server import Server
+from tests.support.templates import migrated
+
+# After each act simcord looks every 50 ms whether the bot has gone to sleep, which was a third of all the time.
+simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.002
 
 
 def pytest_configure(config):
@@ -49,7 +54,7 @@ def die():
 @pytest.fixture
 def simcord_bot(database_url, die):
     # The simulated clock stands still, so every test would look like a flood.
-    return create_bot(database_url, die=die, commands_per_minute=0)
+    return create_bot(migrated(database_url), die=die, commands_per_minute=0)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from bot.demo.reading import labels_of, text_of
 from tests.support.awkward import commands
 from tests.support.dice import seeded_die
 from tests.support.server import Server, shown
+from tests.support.templates import migrated
 
 LOOKS = [("match status", {}), ("match log", {}), ("match list", {})]
 LOOKS += [("match export", {"format": kind}) for kind in ("markdown", "json", "csv")]
@@ -54,7 +55,7 @@ async def twins(tmp_path, play, secrets):
     seen = []
     for number, secret in enumerate(secrets):
         url, die = f"sqlite+aiosqlite:///{tmp_path / str(number)}.db", seeded_die(3)
-        async with simcord.run(create_bot(url, die=die, commands_per_minute=0)) as env:
+        async with simcord.run(create_bot(migrated(url), die=die, commands_per_minute=0)) as env:
             env.settle_timeout = 9
             server = Server(env, url, die)
             await env.settle()

@@ -1,106 +1,155 @@
-"""The longest that a large job keeps everyone else waiting, beside one ordinary action; and a step's size."""
+"""How long one server at every stated limit makes another server's `/roll` wait; and a step's size."""
 
 import asyncio
-import gc
+import os
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing
+from functools import partial
+from itertools import count
 from pathlib import Path
-from statistics import median
 from typing import Any, cast
-from unittest.mock import patch
-
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from benchmarks.figures import Figure, disk_folder
 from benchmarks.referee import Bench, side_by_side
 from bot.chat.warden import Warden
 from bot.demo.stage import Stage, staged
+from bot.hosting.process import tune_interpreter
+from bot.referee.caller import Caller
+from bot.referee.limits import CATALOG_ENTRIES_PER_SERVER as _ENTRIES
+from bot.services.admin.forget import forget_user
+from bot.services.dice import rolls
+from bot.services.imports.spreadsheets.grid import MOST_ROWS as _CHARACTERS
+from tests.support.awkward import commands
+from tests.support.server import shown
+from tests.support.tree import buttons, values
 
-_RUNS = 3
-_CHARACTERS = 5000
+_IN_A_CHECK = 100
+#: Seconds between the other server's rolls.
+_PAUSE = 0.01
+_CROWD = ", ".join(f"N{number}" for number in range(_IN_A_CHECK))
+#: What makes each command do the most. An option that is named here is always given.
+_WORDS: dict[str, list[Any]] = {
+    **{name: ["all"] for name in ("targets", "seat", "mod give character", "match list show")},
+    **{name: ["Thing 7, 5 coins"] for name in ("reward", "mod give item")},
+    **{name: ["N77"] for name in ("target", "mod sheet character", "character show name")},
+    "check who": [_CROWD],
+    "check damage": ["1"],
+    "item": ["Thing 7"],
+    "mod sheet change": ["add rank"],
+    "mod sheet what": ["Self Defense"],
+    "freakfest catalog kind": ["item"],
+    "mod catalog kind": ["item"],
+    "mod export format": ["xlsx"],
+}
+_ALSO: dict[str, dict[str, Any]] = {"check": {"dc": 12}, "character list": {"everyone": True}}
+#: So that each finds something to do. The rest follow in the tree's order.
+_FIRST = ("event start", "mod damage", "check", "mod give", "mod day", "event status", "event recap")
+#: The buttons that set long work going, and are pressed wherever they are offered.
+_LONG = ("dw:import:", "dw:checkmissing", "dw:approveall", "dw:reverse", "dw:undo")
 
-#: Sets a job up in a channel, and gives the command that starts it.
-Job = Callable[[Stage, Any], Awaitable[str]]
+
+def _file(strength: int) -> tuple[str, bytes]:
+    """Return the most characters that a file may have, each with gear."""
+    rows = (f"N{n},<@{10**17 + n}>,{strength},2,1,Thing {n % _ENTRIES}" for n in range(_CHARACTERS - 1))
+    return "cast.csv", "\n".join(["Name,Player,Strength,Dexterity,Intelligence,Gear", *rows]).encode()
 
 
-@contextmanager
-def _timing(bot: Warden, holds: list[float]) -> Iterator[None]:
-    """Note each stretch for which one task has the event loop, and each transaction with its commit."""
-    run, write = asyncio.Handle._run, bot.database.write
+class _Waits:
+    """The longest that a roll on another server took, while each piece of work was done."""
 
-    def timed_run(handle: asyncio.Handle) -> None:
-        start = time.perf_counter()
-        run(handle)
-        holds.append(time.perf_counter() - start)
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.bot = stage, cast(Warden, stage.env.bot)
+        self.longest: dict[str, float] = {}
+        self._ids = count(1)
+
+    async def command(self, name: str, channel: Any = None, **options: Any) -> None:
+        """Use a command as the moderator, and go on with each button that does or undoes long work."""
+        moderator, channel, pressed = self.stage.moderator, channel or self.stage.channel, set()
+        async with self.during(f"`/{name}`"):
+            result = await moderator.slash(channel, name, **options)
+        while offered := [
+            (message, button)
+            for message in shown(result)
+            for button in buttons(message)
+            if button.custom_id.startswith(_LONG) and button.label not in pressed
+        ]:
+            message, button = offered[0]
+            pressed.add(button.label)
+            async with self.during(f"`/{name}`, {button.label}"):
+                result = await moderator.click(message, custom_id=button.custom_id)
+            if button.label == "Import" and "`/mod import`, Undo" in self.longest:
+                return
 
     @asynccontextmanager
-    async def timed_write(guild_id: int = 0) -> AsyncIterator[AsyncConnection]:
-        async with write(guild_id) as connection:
-            start = time.perf_counter()
-            yield connection
-        holds.append(time.perf_counter() - start)
+    async def during(self, name: str) -> AsyncIterator[None]:
+        going = True
 
-    with patch.object(asyncio.Handle, "_run", timed_run), patch.object(bot.database, "write", timed_write):
+        async def roll_on() -> None:
+            while going:
+                due = time.perf_counter() + _PAUSE
+                await asyncio.sleep(_PAUSE)
+                caller = Caller(1, 1, 1, "Stranger", interaction_id=next(self._ids))
+                async with self.bot.referee.transaction(caller) as visit:
+                    await rolls.roll(visit, "1d20")
+                self.longest[name] = max(self.longest.get(name, 0), 1000 * (time.perf_counter() - due))
+
+        rolling = asyncio.create_task(roll_on())
         yield
+        going = False
+        await rolling
+        if os.environ.get("BENCH_EACH"):
+            print(f"{name}: {self.longest.get(name, 0):.0f} ms", flush=True)
 
 
-def _npc_match(game: str, npcs: dict[str, int]) -> Job:
-    async def prepare(stage: Stage, channel: Any) -> str:
-        await stage.moderator.slash(channel, f"{game} start")
-        for npc, count in npcs.items():
-            await stage.moderator.slash(channel, "mod add", npc=npc, count=count, side=npc)
-        return "match begin"
-
-    return prepare
-
-
-def _tournament(game: str, npc: str) -> Job:
-    async def prepare(stage: Stage, channel: Any) -> str:
-        await stage.moderator.slash(channel, "tournament start", name="Cup", game=game)
-        await stage.moderator.slash(channel, "tournament add", npc=npc, count=64)
-        return "tournament begin"
-
-    return prepare
-
-
-async def _story_day(stage: Stage, channel: Any) -> str:
-    """Everyone is hurt, so every sheet changes."""
-    await stage.moderator.slash(channel, "mod damage", targets="Ana", amount="9")
-    with closing(sqlite3.connect(str(cast(Warden, stage.env.bot).database.file))) as connection, connection:
-        connection.executemany(
-            "INSERT INTO characters (guild_id, owner_id, kind, name, name_key, active, approved, sheet)"
-            " SELECT guild_id, ?1, kind, 'No. ' || ?1, 'no. ' || ?1, 1, 1, sheet FROM characters"
-            " WHERE name = 'Ana' AND kind = 'freakfest'",
-            ((number,) for number in range(_CHARACTERS - 2)),
-        )
-    return "mod day"
+async def _every_command(waits: _Waits) -> None:
+    stage, tree = waits.stage, commands(waits.bot.tree)
+    things = "Type,Name,Price\n" + "".join(f"item,Thing {number},1\n" for number in range(_ENTRIES))
+    for file in (("things.csv", things.encode()), ("things.csv", things.encode()), _file(3), _file(4)):
+        await waits.command("mod import", file=file)
+    async with waits.bot.referee.read(Caller(stage.moderator.guild.id, 0)) as visit:
+        assert len((await visit.world()).catalog["item"]) == _ENTRIES
+    for name in dict.fromkeys([*_FIRST, *tree]):
+        given = {
+            it.display_name: values(tree[name], it, _WORDS, [stage.ana])[0]
+            for it in tree[name].parameters
+            if it.required or {it.display_name, f"{name} {it.display_name}"} & _WORDS.keys()
+        }
+        given |= _ALSO.get(name, {}) | ({"file": _file(5)} if "file" in given else {})
+        # Each has a channel to itself, so that none finds another's match in its way.
+        channel = stage.moderator.guild.create_text_channel(name.replace(" ", "-"))
+        await waits.command(name, channel, **given)
+        if name == "mod damage":
+            await stage.moderator.slash(channel, name, **given)
+        for option in (it.display_name for it in tree[name].parameters if it.autocomplete):
+            async with waits.during(f"`/{name}`, suggestions"):
+                await stage.moderator.autocomplete(channel, name, option, "n")
+    async with waits.during("`forget`, before it rebuilds the file"):
+        await forget_user(waits.bot.referee, stage.ana.id)
 
 
-_JOBS = {
-    "a fight of 30 NPCs": _npc_match("freakfest", {"Security Guard": 15, "Slasher": 15}),
-    "a duel of 12 NPCs": _npc_match("duel", {"Dame Aurelia Voss": 6, "Ysolde Cinderveil": 6}),
-    f"`/mod day` for {_CHARACTERS:,} characters": _story_day,
-    "a knockout of 64 Face Off NPCs": _tournament("faceoff", "Mudrok"),
-    "a knockout of 64 NPC duelists": _tournament("duel", "Dame Aurelia Voss"),
-    "a Games of 64 NPC athletes": _tournament("olympics", "Ilyra"),
+async def _npc_match(game: str, npcs: dict[str, int], waits: _Waits) -> None:
+    await waits.command(f"{game} start")
+    for npc, number in npcs.items():
+        await waits.command("mod add", npc=npc, count=number, side=npc)
+    await waits.command("match begin")
+
+
+async def _tournament(game: str, npc: str, waits: _Waits) -> None:
+    await waits.stage.moderator.slash(waits.stage.channel, "tournament start", name="Cup", game=game)
+    await waits.command("tournament add", npc=npc, count=64)
+    await waits.command("tournament begin")
+
+
+_WORK: dict[str, Callable[[_Waits], Awaitable[None]]] = {
+    "any command of a server at every limit": _every_command,
+    "a fight of 30 NPCs": partial(_npc_match, "freakfest", {"Security Guard": 15, "Slasher": 15}),
+    "a duel of 12 NPCs": partial(_npc_match, "duel", {"Dame Aurelia Voss": 6, "Ysolde Cinderveil": 6}),
+    "a knockout of 64 Face Off NPCs": partial(_tournament, "faceoff", "Mudrok"),
+    "a knockout of 64 NPC duelists": partial(_tournament, "duel", "Dame Aurelia Voss"),
+    "a Games of 64 NPC athletes": partial(_tournament, "olympics", "Ilyra"),
 }
-
-
-async def _longest(job: Job) -> float:
-    """In milliseconds."""
-    async with staged() as stage:
-        holds: list[float] = []
-        command = await job(stage, stage.channel)
-        # As the bot does once it has started.
-        gc.collect()
-        gc.freeze()
-        with _timing(cast(Warden, stage.env.bot), holds):
-            started = await stage.moderator.slash(stage.channel, command)
-        gc.unfreeze()
-        assert len(holds) > 200, f"/{command} did not run: {started.response}"
-        return 1000 * max(holds)
 
 
 async def _growth(bench: Bench) -> Figure:
@@ -120,10 +169,15 @@ async def _growth(bench: Bench) -> Figure:
 async def _measure(folder: Path) -> list[Figure]:
     bench = await Bench(folder / "holds.db").prepare()
     figures = [await _growth(bench)]
-    for name, job in _JOBS.items():
+    for name, work in _WORK.items():
         [ordinary] = await side_by_side(await bench.face_offs(), times=300)
-        longest = median([await _longest(job) for _ in range(_RUNS)])
-        figures.append(Figure(f"Longest hold by {name}", longest, ordinary, "ms", "one action", 25))
+        async with staged() as stage:
+            stage.env.settle_timeout = 600
+            tune_interpreter()
+            await work(waits := _Waits(stage))
+        worst = max(waits.longest, key=waits.longest.__getitem__)
+        told = f"Longest wait behind {name} ({worst})"
+        figures.append(Figure(told, waits.longest[worst], ordinary, "ms", "one action", 25))
     await bench.referee.database.close()
     return figures
 

@@ -39,7 +39,7 @@ class Bench:
     async def prepare(self) -> "Bench":
         await migrate(self.referee.database)
         for player in (1, 2):
-            async with self.referee.visit(self._caller(0, player), write=True) as visit:
+            async with self.referee.transaction(self._caller(0, player)) as visit:
                 await editing.create(visit, player, DND, Sheet(f"Player {player}", 14, constitution=14))
         return self
 
@@ -47,7 +47,10 @@ class Bench:
         """A match between two players, and the action that plays the next of its 200 strikes."""
         channel, strikers = next(self._ids), itertools.cycle((1, 2))
         options = {"first": "me"}
-        async with self.referee.new_match(self._caller(channel, 1), "faceoff", options, "24h") as sitting:
+        async with (
+            self.referee.transaction(self._caller(channel, 1)) as visit,
+            visit.new_match("faceoff", options, "24h") as sitting,
+        ):
             await lobby.join(sitting)
         async with self.referee.sitting(self._caller(channel, 2)) as sitting:
             await lobby.join(sitting)
@@ -65,9 +68,10 @@ class Bench:
     async def encounter(self, combatants: int) -> Action:
         """An encounter whose seats a moderator plays, and the action that attacks with the next of them."""
         channel = next(self._ids)
-        async with self.referee.new_match(
-            self._caller(channel, _MODERATOR), "freakfest", {}, "24h"
-        ) as sitting:
+        async with (
+            self.referee.transaction(self._caller(channel, _MODERATOR)) as visit,
+            visit.new_match("freakfest", {}, "24h") as sitting,
+        ):
             for side, number in (("Red", combatants // 2), ("Blue", combatants - combatants // 2)):
                 await lobby.add_npc(sitting, "Security Guard", side=side, number=number, automatic=False)
             lobby.begin(sitting)

@@ -3,6 +3,7 @@
 from discord.app_commands import Command
 
 from bot.chat.warden import Warden
+from bot.cogs.admin.old_audiences import OldAudiences
 from bot.cogs.admin.reversals import Reversals
 from bot.cogs.admin.setup import Setup
 from bot.cogs.base import Cog
@@ -16,6 +17,7 @@ from bot.cogs.duel import Duel
 from bot.cogs.events import Events
 from bot.cogs.faceoff.commands import FaceOff
 from bot.cogs.freakfest import FreakFest
+from bot.cogs.freakfest.decrees import Decrees
 from bot.cogs.help import Help
 from bot.cogs.match import MatchCommands
 from bot.cogs.mod import Mod
@@ -31,6 +33,7 @@ from rules.table import Die, system_die
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, Whiff, Dice, Odds]
 COGS += [Checks, Events, Tournaments, Standings]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
+COGS += [Decrees, OldAudiences]
 
 
 class Dicewarden(Warden):

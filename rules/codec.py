@@ -21,8 +21,9 @@ def _adapter(kind: type[T], many: bool = False) -> TypeAdapter[Any]:
     return _cached(hashable, many)
 
 
-def dump(value: object) -> str:
-    return _adapter(type(value)).dump_json(value).decode()
+def dump(value: object, *, brief: bool = False) -> str:
+    """Return a dataclass as JSON. A `brief` one leaves out the fields that have their defaults."""
+    return _adapter(type(value)).dump_json(value, exclude_defaults=brief).decode()
 
 
 def load(kind: type[T], text: str) -> T:

@@ -12,7 +12,7 @@ from rules import codec
 from rules.asks import Answer, Ask, Option
 from rules.board import MODERATOR, Fate
 from rules.checks import make_check
-from rules.entries import Entry
+from rules.entries import Entry, Tone
 from rules.game import AnyGame, Entrant
 from rules.names import pick
 from rules.refusal import Refusal
@@ -104,10 +104,31 @@ class Call:
     detail: str = ""
     amount: int = 0
     kind: Literal["call"] = "call"
+    #: Its account is for the seat's own player and the moderators alone.
+    private: bool = False
 
     def apply(self, game: AnyGame, state: Any, table: Table) -> None:
         name = pick(self.name, game.calls, f"{game.title} ruling")
+        table = _PrivateTable(table, self.seat) if self.private else table
         game.call(state, self.seat, name, self.detail, self.amount, table)
+
+
+class _PrivateTable(Table):
+    """Keeps the words of a ruling for one seat. What follows from it is told as usual."""
+
+    def __init__(self, table: Table, seat: str) -> None:
+        self._table, self._seat = table, seat
+
+    def roll(self, sides: int, by: str | None = None, *, secret: bool = False) -> int:
+        return self._table.roll(sides, by, secret=secret)
+
+    def say(self, entry: Entry) -> None:
+        if entry.tone is Tone.RULING and entry.audience is None:
+            entry.audience = (self._seat,)
+        self._table.say(entry)
+
+    def _answer(self, ask: Ask) -> Answer:
+        return self._table.ask(ask)
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import count
@@ -25,7 +25,7 @@ _SPELLINGS = {
 _BRITISH = re.compile("|".join(_SPELLINGS))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def fold(text: str) -> str:
     """The form in which names are compared: no case, spaces, hyphens or apostrophes, and one spelling.
 
@@ -133,6 +133,11 @@ def listing(words: Iterable[str], last: str = "and") -> str:
     """`a, b and c`"""
     words = list(words)
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def few(names: Sequence[str]) -> str:
+    """Return a short list of characters in words, and a long one as a count."""
+    return listing(names) if len(names) <= _LISTED else f"{len(names):,} characters"
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:

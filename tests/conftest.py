@@ -1,16 +1,13 @@
 import logging
 
 import pytest
-import simcord
 
 from bot.client import create_bot
 from tests.support import postgres
 from tests.support.dice import seeded_die
+from tests.support.economies import economies, worker_lab  # noqa: F401
 from tests.support.server import Server
 from tests.support.templates import migrated
-
-# After each act simcord looks every 50 ms whether the bot has gone to sleep, which was a third of all the time.
-simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.002
 
 
 def pytest_configure(config):

@@ -1,4 +1,4 @@
-"""One loop that sleeps until the next reminder or deadline is due."""
+"""One loop that sleeps until the next reminder, deadline or other timer is due."""
 
 import asyncio
 import logging
@@ -6,13 +6,13 @@ import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from bot.chat.faults import DATABASE_FAULTS, in_brief
-from bot.referee import deadlines
+from bot.chat.faults import in_brief
 from bot.referee.caller import Caller
-from bot.referee.referee import NoMatch, Referee
-from bot.referee.sitting import Moot, Sitting
+from bot.referee.referee import Referee
+from bot.referee.sitting import Moot
+from bot.referee.transaction import Touched, Visit
 from bot.store import deadlines as store
-from bot.store import matches
+from bot.store.database import DATABASE_FAULTS
 from bot.store.shards import Shards
 
 log = logging.getLogger(__name__)
@@ -26,20 +26,17 @@ _IDLE = 86_400.0
 
 
 class Clock:
-    def __init__(self, referee: Referee, shards: Shards, announce: Callable[[Sitting], None]) -> None:
-        """`announce` must not wait: a slow channel would hold up the other matches' deadlines."""
-        self._referee, self._shards, self._announce = referee, shards, announce
+    def __init__(self, referee: Referee, shards: Shards, committed: Callable[[Touched], None]) -> None:
+        """`committed` must not wait: a slow channel would hold up every other deadline."""
+        self._referee, self._shards, self._committed = referee, shards, committed
         self._loop: asyncio.Task[None] | None = None
         self._nap: asyncio.Task[None] | None = None
         self._alarm = math.inf
         self._stopping = False
         #: Whether players' time is being counted: the loop runs, and the database takes its writes.
         self.counting = False
-        #: Told of a match with no turn limit that has long been silent. It must not wait either.
-        self.on_silence: Callable[[Sitting], None] = lambda sitting: None
-        #: What a timer of each kind calls, with its server and key. It must not wait for Discord. The timer
-        #: is then dropped, unless it has been set again, so after a crash the call may come twice.
-        self.timers: dict[str, Callable[[int, int], Awaitable[None]]] = {}
+        #: What a timer of each kind calls with its key, in the transaction that drops the timer.
+        self.timers: dict[str, Callable[[Visit, int], Awaitable[None]]] = {}
 
     def start(self) -> None:
         if self._loop is None or self._loop.done():
@@ -86,7 +83,6 @@ class Clock:
                 await self._forgive_downtime()
                 self.counting = True
             await self._serve_due()
-            await self._serve_timers()
         except DATABASE_FAULTS as fault:
             self._alarm = math.inf
             self._hold(fault)
@@ -111,49 +107,26 @@ class Clock:
             coming = await store.next_due(connection, self._shards, _BATCH)
         if coming:
             await self._beat()
-        for guild_id, match_id, due in coming:
-            if self._stopping or due > self._referee.now():
-                self._alarm = min(self._alarm, due)
-                return
-            await self._tick(guild_id, match_id)
-            self._alarm = 0
-
-    async def _serve_timers(self) -> None:
-        async with self._referee.database.read() as connection:
-            coming = await store.next_timers(connection, self._shards, _BATCH)
-        if coming:
-            await self._beat()
         for guild_id, kind, key, due in coming:
             if self._stopping or due > self._referee.now():
                 self._alarm = min(self._alarm, due)
                 return
-            try:
-                await self.timers[kind](guild_id, key)
-            except DATABASE_FAULTS:
-                raise
-            except Exception:
-                log.exception("A timer failed, and is dropped: server=%d %s=%d", guild_id, kind, key)
-            async with self._referee.database.write(guild_id) as connection:
-                await store.drop_timer(connection, kind, key, due)
+            await self._ring(guild_id, kind, key, due)
             self._alarm = 0
 
-    async def _tick(self, guild_id: int, match_id: int) -> None:
+    async def _ring(self, guild_id: int, kind: str, key: int, due: float) -> None:
         try:
-            with suppress(Moot, NoMatch):
-                async with self._referee.database.write(guild_id) as connection:
-                    sitting = await self._referee.load(connection, Caller(guild_id, 0), match_id)
-                    if is_silent := deadlines.is_silent(sitting):
-                        await matches.change(connection, match_id, due=None)
-                    else:
-                        await deadlines.tick(sitting)
-                        await sitting.commit()
-                (self.on_silence if is_silent else self._announce)(sitting)
+            with suppress(Moot):
+                async with self._referee.transaction(Caller(guild_id, 0)) as visit:
+                    if kind == store.MATCH or await store.drop_timer(visit.connection, kind, key, due):
+                        await self.timers[kind](visit, key)
+                self._committed(visit.touched)
         except DATABASE_FAULTS:
             raise
         except Exception:
-            log.exception("The clock failed, and is stopped for server=%d match=%d", guild_id, match_id)
+            log.exception("The clock failed, and is stopped for server=%d %s=%d", guild_id, kind, key)
             async with self._referee.database.write(guild_id) as connection:
-                await matches.change(connection, match_id, deadline=None, due=None)
+                await store.drop_timer(connection, kind, key, due)
 
     async def _forgive_downtime(self) -> None:
         async with self._referee.database.write() as connection:

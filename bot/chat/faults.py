@@ -2,12 +2,12 @@
 
 import aiohttp
 import discord
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError
+
+from bot.store.database import DATABASE_FAULTS
 
 #: Ways in which a call fails that are no fault of ours.
 DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
-DATABASE_FAULTS = (SQLAlchemyError, OSError)
-
 _MEND = "The match is safe and its clock is stopped"
 DELETED = f"The channel no longer exists. {_MEND}: a moderator can bring it to another with /mod move."
 UNREACHABLE = f"Discord is not taking the bot's messages. {_MEND}: /match status tries again."
@@ -44,6 +44,11 @@ def describe(fault: Exception, *, outside_thread: bool = False) -> str:
     if fault.status == 403:
         return _FORBIDDEN
     return f"Discord refused the message (error {fault.code}). {_MEND}: /mod resume tries again."
+
+
+def will_pass(fault: Exception) -> bool:
+    """Return whether trying again later may help, as when Discord or the database is down."""
+    return isinstance(fault, DATABASE_FAULTS) or describe(fault) == UNREACHABLE
 
 
 def lies_in_message(fault: Exception) -> bool:

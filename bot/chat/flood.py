@@ -2,10 +2,12 @@
 
 import math
 
+from cachetools import LRUCache
+
 from rules.names import counted
 from rules.refusal import Refusal
 
-_SWEEP_AT = 10_000
+_REMEMBERED = 10_000
 
 
 class FloodGuard:
@@ -14,17 +16,13 @@ class FloodGuard:
     def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
         #: When each user will have all of their commands back.
-        self._rested_at: dict[int, float] = {}
+        self._rested_at: LRUCache[int, float] = LRUCache(_REMEMBERED)
         #: The match and step that each user last looked at.
-        self._seen: dict[int, tuple[int, int]] = {}
+        self._seen: LRUCache[int, tuple[int, int]] = LRUCache(_REMEMBERED)
 
     def spend(self, user_id: int, now: float) -> None:
         if not self._per_minute:
             return
-        if len(self._rested_at) > _SWEEP_AT:
-            self._rested_at = {user: at for user, at in self._rested_at.items() if at > now}
-        if len(self._seen) > _SWEEP_AT:
-            self._seen.clear()
         rested_at = max(self._rested_at.get(user_id, now), now) + 60 / self._per_minute
         wait = round(rested_at - now - 60, 3)
         if wait > 0:

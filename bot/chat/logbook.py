@@ -1,71 +1,91 @@
-"""Reaches the moderators: their log channel, or failing that their direct messages."""
+"""The outbox's source for the moderators' log channel, which takes nothing while players can read it."""
 
-import logging
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import discord
 
-from bot.chat.context import name_in_logs
-from bot.chat.faults import DISCORD_FAULTS, lies_in_message
-from bot.chat.locks import Locks
-from bot.referee import delivery
+from bot.chat.audiences import audience_of
+from bot.chat.reply import Reply
+from bot.chat.sending import Parcel, Source, or_a_note, send, tell_directly
+from bot.referee import audience, delivery
 from bot.referee.caller import Caller
-from bot.referee.referee import Referee
 from bot.referee.scene import Scene
+from bot.referee.server import ServerSettings
 from bot.store import audit
 from bot.views.audit import audit_cards
+from bot.views.cards import cards
 from bot.views.text import channel, escape
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from bot.chat.outbox import Outbox
 
 
-class Logbook:
-    def __init__(self, client: discord.Client, referee: Referee) -> None:
-        self._client, self._referee = client, referee
-        self._locks = Locks()
+def is_read_by_players(log_channel: object, settings: ServerSettings) -> bool:
+    """Return whether @everyone, or a role that does not moderate, can read a channel that the bot knows."""
+    readers = audience.read(audience_of(log_channel))
+    roles = {*readers.roles, *readers.allowed_roles} - {*readers.denied_roles, settings.moderator_role}
+    return not readers.partial and (readers.everyone or bool(roles))
 
-    async def flush(self, guild_id: int) -> bool:
-        """Post what the log channel has yet to get, in order. False if it would not take it."""
-        name_in_logs(server=guild_id)
-        async with self._locks[guild_id]:
-            async with self._referee.visit(Caller(guild_id, 0)) as visit:
-                rows = await audit.unposted(visit.connection, guild_id)
-            if visit.settings.log_channel is None:
-                return False
-            target = self._client.get_partial_messageable(visit.settings.log_channel, guild_id=guild_id)
-            for row in rows:
-                try:
-                    await _post(row, target)
-                except DISCORD_FAULTS as fault:
-                    log.warning("The log channel refused a message: %s", fault)
-                    return False
-                async with self._referee.database.write(guild_id) as connection:
-                    await audit.mark_posted(connection, guild_id, row.id)
+
+class Logbook(Source):
+    def __init__(self, outbox: "Outbox") -> None:
+        self._outbox, self._referee, self._client = outbox, outbox.referee, outbox.client
+        #: The log channels that are open to players, and whose moderators have been told so.
+        self._open: set[int] = set()
+
+    async def post(self, parcel: Parcel, reply: Reply | None) -> None:
+        async with self._referee.read(Caller(parcel.guild_id, 0)) as visit:
+            rows = await audit.unposted(visit.connection, parcel.guild_id)
+        if visit.settings.log_channel != parcel.channel_id:
+            return
+        for row in rows:
+            if await self.is_held_back(parcel.guild_id, visit.settings, reply):
+                return
+            bare = replace(
+                row, act="did something whose words Discord will not show", reason="", entries="[]"
+            )
+            post = partial(send, self._client, parcel.channel_id)
+            await or_a_note(
+                partial(post, audit_cards(row), f"a{row.id}"), partial(post, audit_cards(bare), f"a{row.id}n")
+            )
+            async with self._referee.database.write(parcel.guild_id) as connection:
+                await audit.mark_posted(connection, parcel.guild_id, row.id)
+
+    async def failed(self, parcel: Parcel, fault: Exception, reply: Reply | None, is_final: bool) -> None:
+        if reply and reply.is_from_moderator:
+            await reply.private("That is recorded, but the log channel would not take it. /setup checks why.")
+
+    async def is_held_back(self, guild_id: int, settings: ServerSettings, reply: Reply | None = None) -> bool:
+        """Return whether players can read the log channel. If so, tell the moderators."""
+        channel_id = settings.log_channel or 0
+        if not is_read_by_players(self._client.get_channel(channel_id), settings):
+            self._open.discard(channel_id)
+            return False
+        words = (
+            f"Players can read the log channel {channel(channel_id)}, so the bot posts nothing there. "
+            "Make it private, or choose another with /setup, and what is waiting is posted."
+        )
+        if reply and reply.is_from_moderator:
+            await reply.private(cards([words]))
+        if channel_id not in self._open:
+            self._open.add(channel_id)
+            await tell_directly(self._client, [self._owner(guild_id)], words)
         return True
 
     async def report(self, scene: Scene, fault: str) -> None:
-        """Tell someone who can mend a match's channel."""
+        """Tell someone who can mend a match's channel: in the log channel, or else directly."""
         row = scene.row
-        async with self._referee.visit(delivery.official(row), write=True) as visit:
+        async with self._referee.transaction(delivery.official(row)) as visit:
             await visit.audit(f"A {scene.title} cannot be posted. {fault}")
-        if await self.flush(row.guild_id):
-            return
-        guild = self._client.get_guild(row.guild_id)
-        text = f"A {scene.title} in {channel(row.channel_id)} cannot be posted. {escape(fault)}"
-        for user_id in {scene.match.starter_id, guild.owner_id if guild else None}:
-            if user_id:
-                with suppress(*DISCORD_FAULTS):
-                    await (await self._client.create_dm(discord.Object(user_id))).send(text)
+        await self._outbox.send(visit.touched)
+        async with self._referee.database.read() as connection:
+            is_logged = visit.settings.log_channel and not await audit.unposted(connection, row.guild_id)
+        if not is_logged:
+            text = f"A {scene.title} in {channel(row.channel_id)} cannot be posted. {escape(fault)}"
+            await tell_directly(self._client, [scene.match.starter_id, self._owner(row.guild_id)], text)
 
-
-async def _post(row: audit.AuditRow, target: discord.PartialMessageable) -> None:
-    try:
-        for page, card in enumerate(audit_cards(row)):
-            await target.send(view=card.view(), nonce=f"a{row.id}-{page}")
-    except discord.HTTPException as fault:
-        if not lies_in_message(fault):
-            raise
-        # Tried again as it is, this record would hold up all those after it for good.
-        bare = replace(row, act="did something whose words Discord will not show", reason="", entries="[]")
-        await target.send(view=audit_cards(bare)[0].view(), nonce=f"a{row.id}n")
+    def _owner(self, guild_id: int) -> int | None:
+        guild: discord.Guild | None = self._client.get_guild(guild_id)
+        return guild.owner_id if guild else None

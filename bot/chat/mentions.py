@@ -6,11 +6,13 @@ from typing import Any
 
 import discord
 
+from bot.chat.audiences import HIDDEN_NAME
 from bot.chat.faults import DISCORD_FAULTS
 
 #: Each costs a request, as the bot has no list of a server's members.
 _MOST_LOOKED_UP = 3
 _MENTION = re.compile(r"<(@!?|@&|#)(\d{1,20})>")
+_UNNAMED = ("@someone", "#a-channel")
 _EMPHASIS = re.compile(r"[\\*_~|]")
 _EMOJI = re.compile(r"<a?(:\w{2,32}:)\d{1,20}>")
 
@@ -30,14 +32,14 @@ async def in_words(text: str, interaction: discord.Interaction[Any], *, is_post:
             names[mention] = f"@{member.display_name}"
     if is_post:
         return _MENTION.sub(lambda found: _EMPHASIS.sub(r"\\\g<0>", names[found[0]] or found[0]), text)
-    return _EMOJI.sub(r"\1", _MENTION.sub(lambda found: names[found[0]] or "@someone", text))
+    return _EMOJI.sub(r"\1", _MENTION.sub(lambda found: names[found[0]] or _UNNAMED[found[1] == "#"], text))
 
 
 def _name(kind: str, id_: int, interaction: discord.Interaction[Any]) -> str | None:
     guild, sent = interaction.guild, dict[str, Any](interaction.data or {})
     if kind == "#":
         channel = guild.get_channel_or_thread(id_) if guild else None
-        return f"#{channel.name}" if channel else None
+        return f"#{channel.name}" if channel and channel.name != HIDDEN_NAME else None
     if kind == "@&":
         role = guild.get_role(id_) if guild else None
         return f"@{role.name.lstrip('@')}" if role else None

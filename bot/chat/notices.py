@@ -1,33 +1,36 @@
-"""Sees that a channel hears of what was stored outside any match, as the courier does for matches."""
+"""The outbox's source for news outside matches, and for cards that are kept up to date."""
 
 import logging
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol
 
 import discord
 from discord import ui
 
 from bot.chat import faults
-from bot.chat.background import Errands
-from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS
-from bot.chat.locks import Locks
-from bot.chat.reply import Reply, command_ids, messages_of
-from bot.referee.server import Visit
+from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.reply import Reply, command_ids
+from bot.chat.sending import Parcel, Source, or_a_note, pinging, send
+from bot.referee.caller import Caller
+from bot.referee.transaction import Visit
 from bot.store import notices
-from bot.store.database import Database
 from bot.store.notices import NoticeRow
-from bot.store.shards import Shards
 from bot.views.cards import Accent, Card, Picture
 from rules import codec
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from bot.chat.outbox import Outbox
 
+log = logging.getLogger(__name__)
 _LATER = (
     "That is saved, so don't repeat it. The bot could not post it, and will once it can: /setup checks why."
 )
+#: As many as one message can ping.
+_MOST_PINGS = 100
+_TOO_MANY_EDITS = 30046
 _FILTERED = "Something was done here, and is saved, whose words Discord will not show."
 
 
@@ -76,104 +79,138 @@ class _Notice:
     #: Who is pinged.
     users: list[int] = field(default_factory=list)
     roles: list[int] = field(default_factory=list)
-    about: str = ""
 
 
-async def keep_notice(
+async def announce(
     visit: Visit,
     pages: Sequence[Card],
     files: Mapping[str, bytes] | None = None,
     *,
     users: Sequence[int] = (),
     roles: Sequence[int] = (),
-    about: str = "",
+    card: str = "",
+    channel_id: int | None = None,
+    as_reply: bool = True,
 ) -> None:
-    """Store news for the caller's channel, in the transaction that stores what it tells of.
+    """Store news in the transaction that it tells of. The channel gets it afterwards, even after a crash.
 
-    Given `about`, the listeners of `on_notice_posted` get the server, that text and the last message's id.
+    It goes to the caller's channel unless another is named. Its last page may be a live `card`.
     """
     texts = {name: b64encode(data).decode() for name, data in (files or {}).items()}
-    notice, caller = (
-        _Notice([_Page.of(card) for card in pages], texts, list(users), list(roles), about),
-        visit.caller,
-    )
-    row = NoticeRow(
-        0, caller.guild_id, caller.channel_id, caller.user_id, caller.interaction_id, codec.dump(notice)
-    )
-    await notices.add(visit.connection, row)
+    notice = _Notice([_Page.of(page) for page in pages], texts, list(users)[:_MOST_PINGS], list(roles))
+    await visit.add_notice(channel_id or visit.caller.channel_id, codec.dump(notice), card, as_reply=as_reply)
 
 
-class Notices:
-    def __init__(self, client: discord.Client, database: Database, shards: Shards, errands: Errands) -> None:
-        self._client, self._database, self._shards, self._errands = client, database, shards, errands
-        self._locks = Locks()
-        #: What was posted while the database would not take note of it, so that it is not posted again.
-        self._posted: set[int] = set()
+@dataclass(slots=True)
+class Drawing:
+    card: Card
+    #: The message that shows it, if there is one.
+    message_id: int | None
+    #: Whether it is posted again if that message has gone.
+    is_wanted: bool
 
-    async def deliver(
-        self, guild_id: int, channel_id: int, reply: Reply | None = None, tries: int = 0
-    ) -> None:
-        """Post whatever the channel has yet to hear. If the caller's own news must wait, they are told."""
-        self._errands.adopt()
-        try:
-            async with self._locks[channel_id]:
-                await self._post_all(guild_id, channel_id, reply)
-        except DISCORD_FAULTS + DATABASE_FAULTS as fault:
-            log.warning("News could not be posted: %s", faults.in_brief(fault))
-            if not isinstance(fault, discord.HTTPException) or faults.describe(fault) == faults.UNREACHABLE:
-                self._errands.retry(
-                    ("notices", channel_id),
-                    tries,
-                    lambda: self.deliver(guild_id, channel_id, tries=tries + 1),
-                )
-            if reply and not (reply.in_the_open and reply.answered):
-                await reply.private(_LATER)
 
-    async def catch_up(self, guild_id: int | None = None) -> None:
-        """Every channel that is behind, on one server or on all."""
-        async with self._database.read() as connection:
-            behind = await notices.channels_behind(connection, self._shards, guild_id)
-        for server, channel_id in behind:
-            await self.deliver(server, channel_id)
+class LiveCard(Protocol):
+    """One kind of message that is edited as its subject changes. `key` names the subject."""
 
-    async def _post_all(self, guild_id: int, channel_id: int, reply: Reply | None) -> None:
-        async with self._database.read() as connection:
-            waiting = await notices.waiting(connection, guild_id, channel_id)
-        # A response needs no permission, so the caller's own news does not queue behind what was refused.
-        own = reply.interaction.id if reply else None
-        for row in sorted(waiting, key=lambda row: row.interaction_id != own):
-            if row.id not in self._posted:
-                await self._post(row, reply if row.interaction_id == own else None)
-                self._posted.add(row.id)
-            async with self._database.write(guild_id) as connection:
-                await notices.remove(connection, row)
-            self._posted.remove(row.id)
+    async def draw(self, visit: Visit, key: int) -> Drawing | None: ...
 
-    async def _post(self, row: NoticeRow, reply: Reply | None) -> None:
-        try:
-            await self._send(row, codec.load(_Notice, row.message), f"n{row.id:x}", reply)
-        except discord.HTTPException as fault:
-            if faults.lies_in_message(fault):
-                # Tried again as it is, this would hold up all the news after it for good.
-                await self._send(row, _Notice([_Page([_FILTERED])]), f"n{row.id:x}n", reply)
-            elif faults.describe(fault) != faults.DELETED:
+    async def place(self, visit: Visit, key: int, message_id: int | None) -> None:
+        """Note which message shows it now, or that none does."""
+
+
+class Notices(Source):
+    def __init__(self, outbox: "Outbox") -> None:
+        self._outbox, self._referee, self._client = outbox, outbox.referee, outbox.client
+        self.live_cards: dict[str, LiveCard] = {}
+        #: Messages by notice, until the database has taken note of them, so that they are not posted again.
+        self._posted: dict[int, int | None] = {}
+
+    async def post(self, parcel: Parcel, reply: Reply | None) -> None:
+        async with self._referee.database.read() as connection:
+            waiting = await notices.waiting(connection, parcel.guild_id, parcel.channel_id)
+        own = [row for row in waiting if reply and row.interaction_id == reply.interaction.id]
+        while waiting:
+            first = waiting[0]
+            # One drawing shows every change.
+            rows = (
+                [first]
+                if first.message
+                else [it for it in waiting if it.card == first.card and not it.message]
+            )
+            waiting = [row for row in waiting if row not in rows]
+            try:
+                await self._post(rows, reply if any(row in own for row in rows) else None)
+            except DISCORD_FAULTS:
+                # A response needs no permission, so the caller's own news does not wait behind this.
+                for row in own if reply and reply.in_the_open else ():
+                    await self._post([row], reply) if row in waiting else None
                 raise
 
-    async def _send(self, row: NoticeRow, notice: _Notice, nonce: str, reply: Reply | None) -> None:
-        channel = self._client.get_partial_messageable(row.channel_id)
-        users, roles = ([discord.Object(id_) for id_ in ids] or False for ids in (notice.users, notice.roles))
-        mentions = discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
-        for number, page in enumerate(notice.pages, 1):
-            last = number == len(notice.pages)
-            files = {name: b64decode(text) for name, text in notice.files.items() if last}
-            message_id = None
-            if reply and reply.in_the_open:
-                with suppress(*DISCORD_FAULTS):
-                    message_id = await reply.public(page.card(), files, mentions)
-            if message_id is None:
-                (message,) = messages_of(page.card(), files, command_ids(self._client))
-                message_id = (
-                    await channel.send(**message, nonce=f"{nonce}-{number:x}", allowed_mentions=mentions)
-                ).id
-            if last and notice.about:
-                self._client.dispatch("notice_posted", row.guild_id, notice.about, message_id)
+    async def failed(self, parcel: Parcel, fault: Exception, reply: Reply | None, is_final: bool) -> None:
+        if reply and not reply.answered:
+            await reply.private(_LATER)
+
+    async def _post(self, rows: list[NoticeRow], reply: Reply | None) -> None:
+        row = rows[0]
+        if row.id not in self._posted:
+            try:
+                self._posted[row.id] = await (self._send if row.message else self._redraw)(row, reply)
+            except discord.HTTPException as fault:
+                if faults.describe(fault) != faults.DELETED:
+                    raise
+        await self._place(row, self._posted.get(row.id), done=rows)
+        self._posted.pop(row.id, None)
+
+    async def _place(self, row: NoticeRow, message_id: int | None, done: Sequence[NoticeRow]) -> None:
+        if not (row.card and message_id):
+            async with self._referee.database.write(row.guild_id) as connection:
+                return await notices.remove(connection, *done)
+        kind, key = self._card_of(row)
+        async with self._referee.transaction(Caller(row.guild_id, row.channel_id)) as visit:
+            await notices.remove(visit.connection, *done)
+            await kind.place(visit, key, message_id)
+        return self._outbox.send_soon(visit.touched)
+
+    async def _send(self, row: NoticeRow, reply: Reply | None, notice: _Notice | None = None) -> int | None:
+        notice = notice or codec.load(_Notice, row.message)
+        files = {name: b64decode(text) for name, text in notice.files.items()}
+        pages, mentions = [page.card() for page in notice.pages], pinging(notice.users, notice.roles)
+        post = partial(send, self._client, row.channel_id, reply=reply)
+        return await or_a_note(
+            lambda: post(pages, f"n{row.id:x}", files=files, mentions=mentions),
+            lambda: post([Card([_FILTERED])], f"n{row.id:x}n"),
+        )
+
+    async def _redraw(self, row: NoticeRow, pressed: Reply | None) -> int | None:
+        """Edit a live card, or post it again if it has gone or takes no edit. Return a new message's id."""
+        caller, (kind, key) = Caller(row.guild_id, row.channel_id), self._card_of(row)
+        async with self._referee.read(caller) as visit:
+            drawing = await kind.draw(visit, key)
+        if drawing is None:
+            return None
+        if drawing.message_id:
+            if pressed and pressed.message_id == drawing.message_id and await pressed.update(drawing.card):
+                return None
+            channel = self._client.get_partial_messageable(row.channel_id)
+            edit: dict[str, Any] = drawing.card.message(command_ids(self._client)) | {
+                "allowed_mentions": pinging()
+            }
+            try:
+                await channel.get_partial_message(drawing.message_id).edit(**edit)
+            except DISCORD_FAULTS as fault:
+                if faults.will_pass(fault) and getattr(fault, "code", None) != _TOO_MANY_EDITS:
+                    await pressed.private(drawing.card) if pressed else None
+                    raise
+                log.warning("A card could not be edited: %s", faults.in_brief(fault))
+            else:
+                return None
+        if not drawing.is_wanted:
+            return None
+        async with self._referee.transaction(caller) as visit:
+            await kind.place(visit, key, None)
+        return await self._send(row, None, _Notice([_Page.of(drawing.card)]))
+
+    def _card_of(self, row: NoticeRow) -> tuple[LiveCard, int]:
+        kind, _, key = row.card.partition(":")
+        return self.live_cards[kind], int(key)

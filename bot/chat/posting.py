@@ -2,16 +2,14 @@
 
 import asyncio
 import json
-import logging
 from contextlib import suppress
 from functools import partial
 
 import discord
 
-from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
-from bot.chat.presses import Presses
 from bot.chat.reply import Reply, command_ids
+from bot.chat.sending import or_a_note, pinging, send, tell_directly
 from bot.referee.delivery import Bulletin
 from bot.referee.scene import Scene
 from bot.views import text
@@ -19,8 +17,6 @@ from bot.views.announcement import Kept, announcement, notified, refreshed, stor
 from bot.views.cards import Card, cards
 from rules import codec
 from rules.entries import Entry, Tone
-
-log = logging.getLogger(__name__)
 
 #: More than this are put into words off the event loop.
 _MANY_ENTRIES = 200
@@ -59,22 +55,15 @@ class Posting:
 
     async def post(self, bulletin: Bulletin) -> None:
         nonce = f"{self.row.id:x}-{bulletin.number:x}"
-        try:
-            await self._post(bulletin, bulletin.entries, nonce)
-        except Exception as fault:
-            if not faults.lies_in_message(fault):
-                raise
-            # Tried again as it is, this step would hold up all those after it for good.
-            report = log.warning if isinstance(fault, DISCORD_FAULTS) else log.exception
-            report("Step %d could not be shown: %s", bulletin.number, fault)
-            note, advice = f"Step {bulletin.number} could not be shown here.", "/match export has it."
-            alert = any(entry.alert for entry in bulletin.entries)
-            await self._post(
-                bulletin, [Entry(None, note, Tone.CLOCK, alert=alert, advice=advice)], f"{nonce}n"
-            )
+        words, advice = f"Step {bulletin.number} could not be shown here.", "/match export has it."
+        note = Entry(None, words, Tone.CLOCK, alert=any(it.alert for it in bulletin.entries), advice=advice)
+        await or_a_note(
+            lambda: self._post(bulletin, bulletin.entries, nonce),
+            lambda: self._post(bulletin, [note], f"{nonce}n"),
+        )
         self.row.posted = bulletin.number
 
-    async def retire_old_prompt(self, presses: Presses | None = None) -> None:
+    async def retire_old_prompt(self) -> None:
         """Take its buttons away or, if a round has only gained a move, show that on its board."""
         if self._acknowledging:
             await self._acknowledging
@@ -89,10 +78,6 @@ class Posting:
             return
         edit = card.message(command_ids(self._client))
         edit["allowed_mentions"] = discord.AllowedMentions.none()
-        if press := presses and presses.on(message_id):
-            with suppress(*DISCORD_FAULTS):
-                await press.edit_original_response(**edit)
-                return
         # Nothing depends on this edit: an old button is refused anyway.
         with suppress(*DISCORD_FAULTS):
             await self._channel.get_partial_message(message_id).edit(**edit)
@@ -105,13 +90,12 @@ class Posting:
             why = scene.match.orders[seat.name].plan_failed
             news = f"{scene.match.title or scene.game.title}: {seat.name}’s move could not be played. {why}"
             where = text.address(row.guild_id, row.channel_id, row.prompt_id)
-            if user_id := scene.match.player_of(seat):
-                with suppress(*DISCORD_FAULTS):
-                    dm = await self._client.create_dm(discord.Object(user_id))
-                    await dm.send(f"{text.escape(news)}{due}\n{where}")
+            await tell_directly(
+                self._client, [scene.match.player_of(seat)], f"{text.escape(news)}{due}\n{where}"
+            )
 
     async def _post(self, bulletin: Bulletin, entries: list[Entry], nonce: str) -> None:
-        scene, quiet = bulletin.scene, discord.AllowedMentions.none()
+        scene = bulletin.scene
         if bulletin is self._prompt:
             match, mentions = scene.match, self._mentions(bulletin)
             calling = (
@@ -128,32 +112,24 @@ class Posting:
             self.row.prompt_id = await self._send(bulletin, pages, nonce, mentions)
             self.row.prompt_text = codec.dump(kept)
         elif bulletin.announced and entries:
-            await self._send(bulletin, cards(*story_of(scene, entries)), nonce, quiet)
+            await self._send(bulletin, cards(*story_of(scene, entries)), nonce, pinging())
 
     async def _send(
         self, bulletin: Bulletin, pages: list[Card], nonce: str, mentions: discord.AllowedMentions
     ) -> int | None:
-        """Gives the last page's id."""
-        message_id = None
+        """Return the last page's id. Only that one pings, and only the first can be a command's response."""
+        message_id, reply, here = None, self._reply, self.row.channel_id
         for page, card in enumerate(pages):
-            pings = mentions if card is pages[-1] else discord.AllowedMentions.none()
-            message_id = await self._respond(bulletin, card, pings)
-            if message_id is None:
-                message = card.message(command_ids(self._client))
-                message_id = (
-                    await self._channel.send(**message, nonce=f"{nonce}-{page:x}", allowed_mentions=pings)
-                ).id
+            is_response = reply and reply.fresh and not reply.message_id
+            is_own = reply and (reply.interaction.id, reply.interaction.channel_id) == (
+                bulletin.interaction_id,
+                here,
+            )
+            pings, answer = mentions if card is pages[-1] else None, reply if is_response and is_own else None
+            message_id = await send(
+                self._client, here, [card], f"{nonce}-{page:x}", mentions=pings, reply=answer
+            )
         return message_id
-
-    async def _respond(self, bulletin: Bulletin, card: Card, mentions: discord.AllowedMentions) -> int | None:
-        """As the response to its own command, a message also shows who used which command."""
-        reply = self._reply
-        if reply and reply.in_the_open and reply.fresh and not reply.message_id:
-            sent = reply.interaction
-            if (sent.id, sent.channel_id) == (bulletin.interaction_id, self.row.channel_id):
-                with suppress(*DISCORD_FAULTS):
-                    return await reply.public(card, mentions=mentions)
-        return None
 
     def _mentions(self, bulletin: Bulletin) -> discord.AllowedMentions:
         """Who is pinged: those newly called, but not by their own press, and the moderators if needed."""
@@ -164,12 +140,7 @@ class Posting:
             users.add(self._nearest_moderator(scene))
         if self.row.fault is None:
             users.discard(bulletin.user_id or 0)
-        return discord.AllowedMentions(
-            everyone=False,
-            users=[discord.Object(user_id) for user_id in sorted(users) if user_id],
-            roles=[discord.Object(role_id)] if role_id and for_moderators else False,
-            replied_user=False,
-        )
+        return pinging(sorted(users), [role_id] if role_id and for_moderators else [])
 
     def _called(self, bulletin: Bulletin) -> list[int]:
         """A round calls everyone as it opens and with its reminder. In between, only for a failed move."""

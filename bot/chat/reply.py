@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.faults import DISCORD_FAULTS, will_pass
 from bot.views.cards import Card
 from bot.views.text import advice, clip
 
@@ -34,6 +34,8 @@ class Reply:
         self.refused: Exception | None = None
         #: Whether the user has been shown an outcome. A defer is not one.
         self.answered = False
+        #: Known once a transaction has been made for it.
+        self.is_from_moderator = False
         self._lock = asyncio.Lock()
         #: A deferred command's placeholder that has yet to be filled, and whether it is private.
         self._placeholder: bool | None = None
@@ -68,11 +70,11 @@ class Reply:
     def _acknowledged(self) -> bool:
         return self._deferred or self.interaction.response.is_done()
 
-    def defer_soon(self, busy: bool) -> None:
-        """Have the interaction deferred if it is not answered in time; at once, if that is to be expected."""
+    def defer_soon(self) -> None:
+        """Have the interaction deferred if it is not answered in time."""
 
         async def wait_and_defer() -> None:
-            await asyncio.sleep(0 if busy else _PATIENCE)
+            await asyncio.sleep(_PATIENCE)
             self._timer = None
             await self.defer()
 
@@ -134,6 +136,10 @@ class Reply:
                     await self.interaction.response.edit_message(**message)
                 self._placeholder, self.answered = None, True
         except DISCORD_FAULTS as fault:
+            if getattr(fault, "code", None) == _ALREADY_ACKNOWLEDGED and not self._acknowledged:
+                # What landed may have been this, or a defer whose answer was lost.
+                self._deferred = True
+                return await self.update(card)
             log.warning("Could not update a message: %s", fault)
             self.refused = fault
             return False
@@ -144,7 +150,11 @@ class Reply:
         modal.stop()
         async with self._lock:
             if not self._acknowledged:
-                await self.interaction.response.send_modal(modal)
+                try:
+                    await self.interaction.response.send_modal(modal)
+                except discord.HTTPException as fault:
+                    if fault.code != _ALREADY_ACKNOWLEDGED:
+                        raise
                 self.answered = True
                 return
         await self.private("The bot was too busy to open the form. Try again.")
@@ -153,20 +163,45 @@ class Reply:
         interaction = self.interaction
         message.setdefault("allowed_mentions", _NO_PINGS)
         async with self._lock:
-            if not self._acknowledged:
-                message_id = (
-                    await interaction.response.send_message(**message, ephemeral=private)
-                ).message_id
-            elif self._placeholder is private:
+            message_id = None if self._acknowledged else await self._respond(message, private)
+            if message_id is None and self._placeholder is private:
                 message["attachments"] = message.pop("files", [])
                 message_id = (await interaction.edit_original_response(**message)).id
-            else:
+            elif message_id is None:
                 # A defer fixed who sees the placeholder. Left unfilled, it would swallow the follow-up.
                 if self._placeholder is not None:
                     await interaction.edit_original_response(content="See below.")
                 message_id = (await interaction.followup.send(**message, ephemeral=private, wait=True)).id
             self._placeholder, self.answered = None, True
         return message_id
+
+    async def _respond(self, message: dict[str, Any], private: bool) -> int | None:
+        """Send the first response, and return its id, or 0 if that is unknown.
+
+        None means that an earlier defer had got through after all.
+        """
+        try:
+            return (
+                await self.interaction.response.send_message(**message, ephemeral=private)
+            ).message_id or 0
+        except DISCORD_FAULTS as fault:
+            # discord.py sends it again after a 5xx, and is told 40060 if the first had landed.
+            has_landed = getattr(fault, "code", None) == _ALREADY_ACKNOWLEDGED
+            if not (has_landed or will_pass(fault)):
+                raise
+            try:
+                landed = await self.interaction.original_response()
+            except DISCORD_FAULTS:
+                if not has_landed:
+                    raise fault from None
+                landed = None
+        self._deferred = True
+        if landed is None or not (landed.flags.loading or landed.id == self.message_id):
+            return landed.id if landed else 0
+        self._placeholder = landed.flags.ephemeral if landed.flags.loading else None
+        for file in message.get("files", ()):
+            file.reset()
+        return None
 
 
 def command_ids(client: discord.Client) -> Mapping[str, int]:

@@ -1,23 +1,28 @@
 """One interaction from start to finish: who sent it, the referee's doors, and the answer."""
 
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from dataclasses import replace
 from enum import StrEnum
 
 import aiohttp
 import discord
 
+from bot.chat.audiences import audience_of
 from bot.chat.context import name_in_logs
-from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS, in_brief
-from bot.chat.notices import keep_notice
-from bot.chat.reply import Files, Reply
+from bot.chat.faults import DISCORD_FAULTS, in_brief
+from bot.chat.reply import Reply
 from bot.chat.warden import Warden
 from bot.referee import orders
 from bot.referee.caller import Caller
-from bot.referee.server import Visit
+from bot.referee.jobs import First, Job
+from bot.referee.referee import Uncertain
 from bot.referee.sitting import Look, Sitting
-from bot.store.matches import AlreadyHandled
+from bot.referee.transaction import Touched, Visit
+from bot.store.changes import Reversal
+from bot.store.database import DATABASE_FAULTS
+from bot.store.interactions import AlreadyHandled
 from bot.views.cards import Card, cards
 from bot.views.entries import story
 from bot.views.match import planned, unshown
@@ -28,8 +33,6 @@ from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
-#: With this many transactions ahead of it, an interaction is deferred before it joins the queue.
-_BUSY = 20
 _KEPT = "Your post is kept, and goes out with your next move. /match write edits it."
 
 #: What only the caller is told, if anything.
@@ -54,7 +57,6 @@ def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
         raise Refusal("That works only in a server's channel.")
     if interaction.is_user_integration() and not interaction.is_guild_integration():
         raise Refusal("The bot is not in this server, so it cannot post here. Its host has an invite link.")
-    thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
     return Caller(
         interaction.guild_id,
         interaction.channel_id,
@@ -64,8 +66,8 @@ def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
         # `member.roles` leaves out the roles that the cache has yet to hear of.
         frozenset(member._roles),
         interaction.id,
-        thread is not None,
-        thread.parent_id if thread and not thread.is_private() else None,
+        audience_of(interaction.client.get_channel(interaction.channel_id) or interaction.channel),
+        member.name,
     )
 
 
@@ -81,12 +83,21 @@ class Request(Reply):
         self.post = ""
         #: Whether the interaction was meant as a move in the channel's match.
         self._is_move = False
-        self._saved = self._has_news = False
-        self._audited: Visit | None = None
+        self._saved = False
+        #: What its transactions have stored, until the outbox has had it.
+        self._unposted: list[Touched] = []
+        self._caller: Caller | None = None
 
     @property
     def caller(self) -> Caller:
-        return caller_of(self.interaction)
+        self._caller = self._caller or caller_of(self.interaction)
+        return self._caller
+
+    def allow_direct_messages(self) -> None:
+        """Let it write from a direct message, which counts as server 0."""
+        sent, user = self.interaction, self.interaction.user
+        if sent.guild_id is None and sent.channel_id:
+            self._caller = Caller(0, sent.channel_id, user.id, user.display_name, interaction_id=sent.id)
 
     @property
     def user_id(self) -> int:
@@ -99,39 +110,42 @@ class Request(Reply):
             self.bot.flood.looked(self.user_id, look.scene.row.id, look.scene.row.last_step)
             yield look
 
-    @asynccontextmanager
-    async def visit(self, *, write: bool = False) -> AsyncIterator[Visit]:
-        async with self.bot.referee.visit(self.caller, write=write) as visit:
-            yield visit
-        self._saved = self._saved or write
-        self.bot.clock.wake(visit.due)
-        if visit.audited:
-            self._audited = visit
+    def read(self) -> AbstractAsyncContextManager[Visit]:
+        return self.bot.referee.read(self.caller)
 
-    async def tell(
-        self,
-        visit: Visit,
-        pages: Sequence[Card],
-        files: Files | None = None,
-        *,
-        users: Sequence[int] = (),
-        roles: Sequence[int] = (),
-        about: str = "",
-    ) -> None:
-        """Store news with what a visit writes. The channel gets it last, even after a crash."""
-        await keep_notice(visit, pages, files, users=users, roles=roles, about=about)
-        self._has_news = True
+    @asynccontextmanager
+    async def transaction(self, reversal: Reversal | None = None) -> AsyncIterator[Visit]:
+        """Write, and keep the changes under a `reversal` if they can be undone.
+
+        Whatever that has to tell is posted when the handler returns, or on `deliver`.
+        """
+        async with self.bot.referee.transaction(self.caller) as visit:
+            with visit.reversible(reversal):
+                yield visit
+        self._committed(visit.touched)
+
+    async def run_job(self, job: Job, first: First | None = None) -> None:
+        """Like `transaction`, for work that may take several."""
+        try:
+            await self.bot.jobs.run(self.caller, job, self._committed, first)
+        except DATABASE_FAULTS:
+            self.bot.resume_jobs_later(self.caller.guild_id)
+            raise
+
+    async def deliver(self) -> None:
+        """Post what has been stored so far, now and not last."""
+        touched, self._unposted = self._unposted, []
+        if any(it.log_channel for it in touched):
+            self.is_from_moderator = await self._is_moderator()
+        await self.bot.outbox.send(*touched, reply=self)
 
     async def act(self, play: Play, match_id: int | None = None) -> None:
         """One action on a match: who asks, load, play, commit, post. If `play` raises, nothing is kept."""
-        caller, self._is_move = self.caller, True
-        async with self.bot.database.write(caller.guild_id) as connection:
-            sitting = await self.bot.referee.load(connection, caller, match_id)
+        self._is_move = True
+        async with self.bot.referee.sitting(self.caller, match_id) as sitting:
             name_in_logs(match=sitting.scene.row.id)
             played = play(sitting)
             aside = await played if isinstance(played, Awaitable) else played
-            await sitting.commit()
-            self.bot.courier.expect(sitting)
         await self._post(sitting, aside)
 
     async def moderate(self, play: Play, match_id: int | None = None) -> None:
@@ -161,7 +175,8 @@ class Request(Reply):
         plan = await orders.move(sitting, ask, answer, post)
         return planned(sitting.scene, ask, plan) if plan and orders.is_waiting(sitting, plan) else None
 
-    def new_match(
+    @asynccontextmanager
+    async def new_match(
         self,
         game: str,
         turn_limit: str | None,
@@ -169,28 +184,33 @@ class Request(Reply):
         title: str | None = None,
         pace: str | None = None,
         **options: str | int | None,
-    ) -> AbstractAsyncContextManager[Sitting]:
+    ) -> AsyncIterator[Sitting]:
         """Open a lobby and act on it. When the block ends it is stored, and then the channel is told."""
-        given: Mapping[str, str] = {name: str(value) for name, value in options.items() if value is not None}
-        return self._announced(
-            self.bot.referee.new_match(self.caller, game, given, turn_limit, title=title, pace=pace)
-        )
+        given = {name: str(value) for name, value in options.items() if value is not None}
+        async with (
+            self.bot.referee.transaction(self.caller) as visit,
+            visit.new_match(game, given, turn_limit, title=title, pace=pace) as sitting,
+        ):
+            name_in_logs(match=sitting.scene.row.id)
+            yield sitting
+        await self._post(sitting)
 
     async def require_moderator(self) -> None:
         if not self.caller.manages_server:
-            async with self.visit() as visit:
+            async with self.read() as visit:
                 visit.require_moderator()
 
     async def run(self, work: Callable[[], Awaitable[None]]) -> None:
         """Handle the interaction, and see that it is answered whatever happens."""
         bot, sent = self.bot, self.interaction
         name_in_logs(server=sent.guild_id, channel=sent.channel_id, interaction=sent.id)
-        if bot.repeats.seen_before(sent.id):
+        if sent.id in bot.seen:
             # It takes one answer, and that is for its first handler to give.
             bot.outcomes[Outcome.REPEATED] += 1
             return
+        bot.seen[sent.id] = None
         bot.in_flight.adopt()
-        self.defer_soon(busy=bot.database.queued >= _BUSY)
+        self.defer_soon()
         try:
             outcome = await self._outcome(work)
         finally:
@@ -203,9 +223,10 @@ class Request(Reply):
             if self.bot.stopping:
                 raise Refusal("The bot is shutting down, so that did not happen. Try again once it is back.")
             self.bot.flood.spend(self.user_id, self.bot.referee.now())
-            await work()
-            await self.deliver_news()
-            await self._write_log()
+            try:
+                await work()
+            finally:
+                await self.deliver()
         except Refusal as refusal:
             await self._refuse(str(refusal))
             return Outcome.REFUSED
@@ -226,22 +247,16 @@ class Request(Reply):
             await self.private("Done.")
         return Outcome.DONE
 
-    async def deliver_news(self) -> None:
-        """Post what `tell` stored, now and not last."""
-        sent = self.interaction
-        if self._has_news and sent.channel_id:
-            self._saved, self._has_news = True, False
-            await self.bot.notices.deliver(sent.guild_id or 0, sent.channel_id, self)
+    async def _is_moderator(self) -> bool:
+        if self.caller.manages_server:
+            return True
+        async with self.read() as visit:
+            return visit.is_moderator
 
-    async def announce(self, sittings: Sequence[Sitting]) -> None:
-        """After a visit: its news first, and then what it did inside matches."""
-        await self.deliver_news()
-        for sitting in sittings:
-            await self.bot.announce(sitting)
-
-    async def _write_log(self) -> None:
-        if visit := self._audited:
-            await self.bot.write_log(visit.guild_id, self if visit.is_moderator else None)
+    def _committed(self, touched: Touched) -> None:
+        self._unposted.append(touched)
+        if touched.is_own and not self._saved:
+            self._saved, self._caller = True, replace(self.caller, is_recorded=True)
 
     async def _refuse(self, why: str) -> None:
         """A refused move's prose becomes its player's draft."""
@@ -250,7 +265,7 @@ class Request(Reply):
                 async with self.bot.referee.sitting(self.caller) as sitting:
                     orders.add_to_draft(sitting, self.post)
                 await self.private(f"{why}\n{_KEPT}")
-                await self.bot.announce(sitting)
+                await self.bot.outbox.send(sitting.visit.touched)
                 return
         await self._hand_back(why)
 
@@ -262,29 +277,24 @@ class Request(Reply):
         if self._saved:
             advice = ": /match status catches up" if self._is_move else ""
             return f"That is saved, but the bot could not show it. Don't repeat it{advice}."
+        if isinstance(error, Uncertain):
+            return "The bot cannot tell whether that was saved. Look before you try again, or tell its host."
         if isinstance(error, discord.HTTPException | aiohttp.ClientError):
             return "Discord would not take the bot's answer, and nothing was changed. Try again."
         if isinstance(error, DATABASE_FAULTS):
             return "The bot could not save that, so it did not happen. Try again, or tell the bot's host."
         return "Something went wrong inside the bot, and nothing was changed. Its host has the details."
 
-    @asynccontextmanager
-    async def _announced(self, opened: AbstractAsyncContextManager[Sitting]) -> AsyncIterator[Sitting]:
-        async with opened as sitting:
-            name_in_logs(match=sitting.scene.row.id)
-            yield sitting
-        await self._post(sitting)
-
     async def _post(self, sitting: Sitting, aside: Aside = None) -> None:
         """Tell the channel of a committed action, and the caller of their own part in it."""
-        self._saved = True
+        self._committed(sitting.visit.touched)
         if sitting.match.asked == sitting.number > 1:
             self.bot.flood.refund(self.user_id)
         pressed = self.interaction.message
         if self.message_id and pressed and pressed.flags.ephemeral:
             shown, aside = (aside, None) if isinstance(aside, Card) else (Card(["Done."]), aside)
             await self.update(shown)
-        await self.bot.announce(sitting, self)
+        await self.deliver()
         await self._tell_secrets(sitting)
         if aside:
             await self.private(aside)

@@ -2,29 +2,34 @@
 
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import faults
 from bot.chat.background import Errands
 from bot.chat.clock import Clock
-from bot.chat.courier import Courier
 from bot.chat.flood import FloodGuard
-from bot.chat.logbook import Logbook
-from bot.chat.notices import Notices
-from bot.chat.repeats import Repeats
+from bot.chat.outbox import Outbox
 from bot.chat.reply import Reply
+from bot.referee import deadlines
+from bot.referee.caller import Caller
+from bot.referee.delivery import official
+from bot.referee.jobs import First, Job, Jobs
 from bot.referee.referee import Referee
-from bot.referee.server import Visit
-from bot.referee.sitting import Sitting
-from bot.store import audit, matches
-from bot.store.database import Database
+from bot.referee.sitting import Moot
+from bot.referee.transaction import Touched, Visit
+from bot.store import matches
+from bot.store.database import DATABASE_FAULTS, Database
+from bot.store.deadlines import MATCH
 from bot.store.shards import Shards
 from bot.views.cards import ROUTE_PREFIX
+from rules.refusal import Refusal
 from rules.table import Die
 
 log = logging.getLogger(__name__)
@@ -72,20 +77,19 @@ class Warden(commands.AutoShardedBot):
         )
         self.database, self.own_shards = database, shards
         self.referee = Referee(database, die, lambda: discord.utils.utcnow().timestamp())
-        self.logbook = Logbook(self, self.referee)
-        self.in_flight = Errands()
-        self.clock = Clock(self.referee, shards, lambda sitting: self.in_flight.start(self.announce(sitting)))
-        self.courier = Courier(self, self.referee, self.logbook, self.in_flight, self.clock.wake)
         self.referee.in_parts = True
-        self.courier.after_step = lambda sitting: self.in_flight.start(self._follow_up(sitting))
-        self.clock.on_silence = lambda look: self.in_flight.start(self.courier.check_presence(look.scene))
-        self.notices = Notices(self, database, shards, self.in_flight)
-        self.flood, self.repeats = FloodGuard(commands_per_minute), Repeats()
+        self.jobs, self.in_flight = Jobs(self.referee), Errands()
+        self.clock = Clock(self.referee, shards, lambda touched: self.outbox.send_soon(touched))
+        self.clock.timers[MATCH] = self._match_due
+        self.outbox: Outbox = Outbox(self, self.referee, self.in_flight, self.clock.wake)
+        self.flood = FloodGuard(commands_per_minute)
+        #: The latest interactions. One that Discord sends again, as it may on resuming, takes no answer.
+        self.seen: LRUCache[int, None] = LRUCache(5000)
         self.routes: dict[str, Route] = {}
         #: For clickable mentions: the id of each command's top level, by its whole name.
         self.command_ids: dict[str, int] = {}
-        #: What else `/match list all` shows: each gives channels' ids, with a line for each.
-        self.also_open: list[Callable[[Visit], Awaitable[list[tuple[int, str]]]]] = []
+        #: What else `/match list all` shows: each gives lines, of what the caller may see.
+        self.also_open: list[Callable[[Visit], Awaitable[list[str]]]] = []
         #: How the interactions so far have ended.
         self.outcomes: Counter[str] = Counter()
         self.stopping = False
@@ -96,20 +100,46 @@ class Warden(commands.AutoShardedBot):
         """Whether players can reach the bot, on every one of its shards."""
         return self.is_ready() and not self._offline and not self.stopping
 
-    async def announce(self, sitting: Sitting, reply: Reply | None = None) -> None:
-        await self.courier.announce(sitting, reply)
-        await self._follow_up(sitting, reply)
+    @asynccontextmanager
+    async def transaction(self, caller: Caller) -> AsyncIterator[Visit]:
+        """Write outside any interaction, and then post whatever that has to tell."""
+        async with self.referee.transaction(caller) as visit:
+            yield visit
+        await self.outbox.send(visit.touched)
 
-    async def _follow_up(self, sitting: Sitting, reply: Reply | None = None) -> None:
-        self.clock.wake(sitting.visit.due)
-        if sitting.settles:
-            self.dispatch("match_settled", sitting)
-        if sitting.visit.audited:
-            await self.write_log(sitting.caller.guild_id, reply if sitting.visit.is_moderator else None)
+    async def run_job(self, caller: Caller, job: Job, first: First | None = None) -> None:
+        """Like `transaction`, for work that may take several. One that has become needless is dropped."""
+        touched: list[Touched] = []
+        try:
+            with suppress(Refusal):
+                await self.jobs.run(caller, job, touched.append, first)
+        except DATABASE_FAULTS:
+            self.resume_jobs_later(caller.guild_id)
+        await self.outbox.send(*touched)
 
-    async def write_log(self, guild_id: int, reply: Reply | None) -> None:
-        if not await self.logbook.flush(guild_id) and reply:
-            await reply.private("That is recorded, but the log channel would not take it. /setup checks why.")
+    async def resume_jobs(self, guild_id: int, tries: int = 0) -> None:
+        """Finish a server's long work that a fault has cut short."""
+        touched: list[Touched] = []
+        try:
+            await self.jobs.resume(guild_id, touched.append)
+        except DATABASE_FAULTS:
+            self.resume_jobs_later(guild_id, tries + 1)
+        await self.outbox.send(*touched)
+
+    def resume_jobs_later(self, guild_id: int, tries: int = 0) -> None:
+        self.in_flight.retry((Jobs, guild_id), tries, lambda: self.resume_jobs(guild_id, tries))
+
+    async def _match_due(self, visit: Visit, match_id: int) -> None:
+        scene = await visit.scene(match_id)
+        if scene is None or scene.row.due is None or visit.now < scene.row.due:
+            raise Moot
+        if scene.row.deadline is None:
+            # It has no turn limit and has long been silent, so someone may have left the server.
+            await matches.change(visit.connection, match_id, due=None)
+            self.in_flight.start(self.outbox.matches.check_presence(scene))
+        else:
+            async with visit.by(official(scene.row)).match(scene) as sitting:
+                await deadlines.tick(sitting)
 
     async def on_interaction(self, interaction: "discord.Interaction[Warden]") -> None:
         """Buttons, selects and forms find their handlers by id alone, so they outlive restarts."""
@@ -149,20 +179,16 @@ class Warden(commands.AutoShardedBot):
             return
         self.in_flight.adopt()
         self.clock.start()
-        async with self.database.read() as connection:
-            behind = await matches.behind(connection, self.own_shards)
-            servers = await audit.servers_behind(connection, self.own_shards)
-        await self.courier.catch_up(
-            row for row in behind if retry_refused or row.fault in (None, faults.UNREACHABLE)
+        await self.outbox.catch_up(
+            self.own_shards, lambda row: retry_refused or row.fault in (None, faults.UNREACHABLE)
         )
-        await self.notices.catch_up()
-        for guild_id in servers:
-            await self.logbook.flush(guild_id)
+        for guild_id in await self.jobs.servers_behind(self.own_shards):
+            await self.resume_jobs(guild_id)
 
     async def close(self) -> None:
         """Take nothing new, finish what is in flight, then release everything."""
         self.stopping = True
-        self.courier.close()
+        self.outbox.close()
         await self.clock.stop()
         await self.in_flight.finish(_GRACE)
         await super().close()

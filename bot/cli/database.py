@@ -36,7 +36,7 @@ async def referee_on(url: "URL") -> AsyncIterator["Referee"]:
     from bot.referee.referee import Referee
     from bot.store.database import Database
 
-    database = Database(url.render_as_string(hide_password=False))
+    database = Database(url.render_as_string(hide_password=False), gives_way=True)
     try:
         yield Referee(database, system_die, time.time)
     finally:

@@ -22,7 +22,7 @@ app = typer.Typer()
 _NOUNS = {
     "matches": ("match", "matches"),
     "characters": ("character", "characters"),
-    "character_history": ("line of character history", "lines of character history"),
+    "facts": ("line of character history", "lines of character history"),
     "rolls": ("roll", "rolls"),
     "audit": ("audit line", "audit lines"),
     "catalog": ("catalog entry", "catalog entries"),
@@ -35,6 +35,10 @@ _NOUNS = {
 def forget(
     user: Annotated[str | None, typer.Option(metavar="ID", help="A user, on every server.")] = None,
     server: Annotated[str | None, typer.Option(metavar="ID", help="A server, and all that is in it.")] = None,
+    name: Annotated[
+        list[str] | None,
+        typer.Option(help="A name that others called the user by, and that the bot may not know."),
+    ] = None,
     yes: Yes = False,
 ) -> None:
     """Delete all that is stored of a user or a server."""
@@ -48,7 +52,7 @@ def forget(
         confirm(f"Delete all data of user {whose}, and end the matches that they are playing in?", yes)
     else:
         confirm(f"Delete all data of server {whose}, with its matches and characters?", yes)
-    report = run(_forget(url, whose, is_user=user is not None))
+    report = run(_forget(url, whose, None if user is None else name or []))
     nothing = [] if report.refused else [f"Nothing is stored of {'user' if user else 'server'} {whose}."]
     for line in _told(report) or nothing:
         typer.echo(line)
@@ -70,12 +74,12 @@ async def _require_current(url: "URL") -> None:
         )
 
 
-async def _forget(url: "URL", whose: int, is_user: bool) -> "Forgotten":
+async def _forget(url: "URL", whose: int, names: list[str] | None) -> "Forgotten":
+    """Forget a user who also has these names or, with None, a server."""
     from bot.services.admin.forget import forget_server, forget_user
 
-    forget_all_of = forget_user if is_user else forget_server
     async with referee_on(url) as referee:
-        return await forget_all_of(referee, whose)
+        return await (forget_server(referee, whose) if names is None else forget_user(referee, whose, names))
 
 
 def _told(report: "Forgotten") -> list[str]:

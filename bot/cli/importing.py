@@ -84,21 +84,22 @@ def _worked_out(sheet: Sheet) -> dict[str, object]:
 
 async def _store(spreadsheet: "Spreadsheet", server: int, user: int | None, yes: bool) -> None:
     from bot.referee.caller import Caller
+    from bot.referee.jobs import Jobs
     from bot.services.imports.import_report import NO_CHANGES
-    from bot.services.imports.imports import ServerImport
+    from bot.services.imports.imports import Importing, ServerImport
     from bot.store.schema import migrate
 
     caller, job = Caller(server, 0, user, manages_server=True), ServerImport(spreadsheet)
     async with referee_on(database_url()) as referee:
         await migrate(referee.database)
-        async with referee.visit(caller) as visit:
-            report = await job.preview(visit)
-        typer.echo(report.in_full or NO_CHANGES)
-        _warn(report.notices)
-        if report.changes and (yes or typer.confirm("Import?", abort=True)):
-            async with referee.visit(caller, write=True) as visit:
-                await job.carry_out(visit, report.digest)
-            typer.echo(f"Imported: {report.tally()}.")
+        async with referee.read(caller) as visit:
+            plan = await job.plan(visit)
+        typer.echo(plan.report.in_full or NO_CHANGES)
+        _warn(plan.report.notices)
+        if plan.report.changes and (yes or typer.confirm("Import?", abort=True)):
+            await Jobs(referee).run(caller, importing := Importing.of(plan, server, user))
+            _warn(importing.passed_over)
+            typer.echo(f"Imported: {plan.report.tally()}.")
 
 
 def _warn(notices: list[str]) -> None:

@@ -2,8 +2,9 @@
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from types import UnionType
+from typing import Annotated, Any, Concatenate, Optional, ParamSpec, TypeVar, Union, get_args, get_origin
 
 import discord
 from discord import app_commands
@@ -14,12 +15,11 @@ from bot.chat.request import Request
 from bot.chat.warden import Warden
 from bot.cogs import bounds
 from bot.cogs.suggest import Suggest
+from bot.referee.jobs import Job
 
 P = ParamSpec("P")
 C = TypeVar("C", bound="Cog")
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
-AnyCommand = app_commands.Command[Any, ..., None]
-
 #: Options that mean the same wherever they appear.
 _COMMON = {
     "post": "Your prose, shown with the roll",
@@ -38,6 +38,8 @@ class Cog(commands.Cog):
     async def cog_load(self) -> None:
         for _, handler in inspect.getmembers(self, lambda member: hasattr(member, "route_name")):
             self.bot.routes[handler.route_name] = functools.partial(_follow_route, handler)
+        for _, handler in inspect.getmembers(self, lambda member: hasattr(member, "job_kind")):
+            self.bot.jobs.reporters[handler.job_kind] = handler
 
 
 class GroupCog(Cog, commands.GroupCog):
@@ -70,45 +72,51 @@ def command(
             async def work() -> None:
                 if moderators:
                     await request.require_moderator()
-                await method(cog, request, *args, **await _read_options(built, interaction, options))
+                await method(cog, request, *args, **await _read_options(suggests, interaction, options))
 
             await request.run(work)
 
-        parameters = inspect.signature(method).parameters
+        signature = inspect.signature(method)
+        parameters, suggests = signature.parameters, dict[str, Suggest]()
+        own, sent, *rest = parameters.values()
+        bounded = [it.replace(annotation=_bounded(it.name, it.annotation, suggests)) for it in rest]
+        callback.__signature__ = signature.replace(parameters=[own, sent, *bounded])  # type: ignore[attr-defined]
         common = {
             key: text
             for key, text in _COMMON.items()
             if key in parameters and f" {key}: " not in (method.__doc__ or "")
         }
         described: Any = app_commands.describe(**common)(callback)
-        built: AnyCommand = app_commands.command(
+        return app_commands.command(
             name=name or method.__name__, extras={"public": public, "moderators": moderators}
         )(described)
-        _declare_bounds(built)
-        return built
 
     return decorate
 
 
-def _declare_bounds(built: AnyCommand) -> None:
-    # discord.py takes bounds only from annotations, which each option would have to remember.
-    for name, option in built._params.items():
-        if option.type is discord.AppCommandOptionType.string:
-            option.max_value = bounds.longest(name)
-        elif option.type in (discord.AppCommandOptionType.integer, discord.AppCommandOptionType.number):
-            option.min_value, option.max_value = -bounds.largest(name), bounds.largest(name)
+def _bounded(name: str, annotation: Any, suggests: dict[str, Suggest]) -> Any:
+    """Return an option's annotation with the bounds that its name has, and note its suggestions."""
+    if get_origin(annotation) in (Union, UnionType):
+        return Optional[_bounded(name, get_args(annotation)[0], suggests)]  # noqa: UP045
+    if isinstance(suggest := get_args(annotation)[-1] if get_origin(annotation) else None, Suggest):
+        suggests[name] = suggest.at_most(bounds.longest(name))
+        return Annotated[str, suggests[name]]
+    span: Any = app_commands.Range
+    if annotation in (int, float):
+        return span[annotation, -bounds.largest(name), bounds.largest(name)]
+    return span[str, None, bounds.longest(name)] if annotation is str else annotation
 
 
 async def _read_options(
-    built: AnyCommand, interaction: discord.Interaction[Warden], options: dict[str, Any]
+    suggests: Mapping[str, Suggest], interaction: discord.Interaction[Warden], options: dict[str, Any]
 ) -> dict[str, Any]:
     for name, value in options.items():
         bounds.check(name, value)
     for name, value in options.items():
-        suggest = built._params[name]._annotation
-        if value and isinstance(suggest, Suggest):
+        suggest = suggests.get(name)
+        if value and suggest:
             options[name] = await suggest.read(interaction, value)
-        if isinstance(value, str) and not (isinstance(suggest, Suggest) and suggest.keeps_mentions):
+        if isinstance(value, str) and not (suggest and suggest.keeps_mentions):
             options[name] = await in_words(options[name], interaction, is_post=name == "post")
     return options
 
@@ -121,6 +129,16 @@ def route(name: str) -> Callable[[Handler], Handler]:
 
     def mark(handler: Handler) -> Handler:
         handler.route_name = name  # type: ignore[attr-defined]
+        return handler
+
+    return mark
+
+
+def reports(job: type[Job]) -> Callable[[Handler], Handler]:
+    """Store the news of a kind of job. The method is given the job and its last transaction."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.job_kind = job.kind  # type: ignore[attr-defined]
         return handler
 
     return mark

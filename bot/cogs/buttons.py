@@ -51,7 +51,6 @@ class Buttons(Cog):
     async def open_panel(self, request: Request, match_id: int, asked: int, option: str) -> None:
         async with request.look(match_id) as look:
             ask = turns.own_ask(look, asked)
-        await self.bot.courier.presses.keep(request)
         await request.private(panel.panel(look.scene, ask, option, panel.drafted(ask, option, {})))
 
     @route("pick")

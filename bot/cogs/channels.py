@@ -4,6 +4,7 @@ import discord
 from discord.ext import commands
 
 from bot.chat import faults
+from bot.chat.sending import Parcel
 from bot.cogs.base import Cog
 from bot.referee import delivery
 from bot.referee.caller import Caller
@@ -54,27 +55,27 @@ class Channels(Cog):
 
     async def _thread_changed(self, guild_id: int, thread_id: int) -> None:
         row = await self._match_in(guild_id, thread_id)
+        await self.bot.outbox.deliver(Parcel(self.bot.outbox.notices, guild_id, thread_id))
         if row and row.fault:
-            await self.bot.courier.deliver(row.guild_id, row.id)
-        await self.bot.notices.deliver(guild_id, thread_id)
+            await self.bot.outbox.deliver_match(row)
 
     async def _messages_deleted(self, guild_id: int | None, channel_id: int, message_ids: set[int]) -> None:
         row = await self._match_in(guild_id, channel_id)
         if row and row.prompt_id in message_ids:
-            await self.bot.courier.officiate(
+            await self.bot.outbox.officiate(
                 delivery.official(row), row.id, lambda sitting: delivery.prompt_deleted(sitting, message_ids)
             )
 
     async def _channel_deleted(self, guild_id: int, channel_id: int) -> None:
         # The note of it cannot be posted, which stops the clock and tells the moderators.
-        await self.bot.courier.officiate(Caller(guild_id, channel_id), None, delivery.channel_deleted)
+        await self.bot.outbox.officiate(Caller(guild_id, channel_id), None, delivery.channel_deleted)
 
     async def _permissions_changed(self, guild_id: int) -> None:
         # A thread takes its permissions from its channel, so any of the server's matches may be mended.
-        async with self.bot.database.read() as connection:
-            rows = await matches.open_on_server(connection, guild_id)
-        await self.bot.courier.catch_up(row for row in rows if row.fault not in (None, faults.DELETED))
-        await self.bot.notices.catch_up(guild_id)
+        await self.bot.outbox.catch_up(guild_id, lambda row: row.fault not in (None, faults.DELETED))
+        async with self.bot.referee.read(Caller(guild_id, 0)) as visit:
+            settings = visit.settings
+        await self.bot.outbox.log.is_held_back(guild_id, settings)
 
     async def _match_in(self, guild_id: int | None, channel_id: int) -> matches.MatchRow | None:
         async with self.bot.database.read() as connection:

@@ -15,16 +15,17 @@ QUICK, PRECISE = 3.0, 120.0
 _labs: WeakKeyDictionary[Warden, Lab] = WeakKeyDictionary()
 
 
-class LabCog(Cog):
-    def shared_lab(self) -> Lab:
-        if self.bot not in _labs:
-            _labs[self.bot] = Lab()
-        return _labs[self.bot]
+def lab_of(bot: Warden) -> Lab:
+    if bot not in _labs:
+        _labs[bot] = Lab()
+    return _labs[bot]
 
+
+class LabCog(Cog):
     @asynccontextmanager
     async def lab(self, request: Request, *, private: bool = True) -> AsyncIterator[Lab]:
         """Take a place in the lab's queue, and defer."""
-        lab = self.shared_lab()
+        lab = lab_of(self.bot)
         with lab.place(request.user_id):
             await request.defer(private=private)
             yield lab

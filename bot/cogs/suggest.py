@@ -4,18 +4,19 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from typing import Annotated, Any
+from copy import copy
+from typing import Annotated, Any, Self
 
 import discord
 from discord import app_commands
 
-from bot.chat.faults import DATABASE_FAULTS
 from bot.chat.request import caller_of
 from bot.chat.warden import Warden
 from bot.referee import lobby, orders, turns
 from bot.referee.match import Pace
-from bot.referee.server import Visit
 from bot.referee.sitting import Look
+from bot.referee.transaction import Visit
+from bot.store.database import DATABASE_FAULTS
 from bot.views.text import clip, length
 from rules.asks import Ask
 from rules.game import AnyGame
@@ -49,7 +50,18 @@ class Suggest(app_commands.Transformer[Warden]):
     ) -> None:
         #: Whether the command wants the ids of those @mentioned, and not their names.
         self.keeps_mentions = keeps_mentions
+        self._longest: int | None = None
         self._source, self._several, self._labelled = source, several, labelled
+
+    def at_most(self, longest: int) -> Self:
+        """Return a copy that tells Discord how long its text may be."""
+        bounded = copy(self)
+        bounded._longest = longest
+        return bounded
+
+    @property
+    def max_value(self) -> int | None:
+        return self._longest
 
     async def transform(self, interaction: Interaction, value: Any, /) -> str:
         return str(value)
@@ -106,7 +118,7 @@ async def _may_use_command(interaction: Interaction) -> bool:
     if not (interaction.command and interaction.command.extras.get("moderators")):
         return True
     try:
-        async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        async with interaction.client.referee.read(caller_of(interaction)) as visit:
             return visit.is_moderator
     except Refusal:
         return False
@@ -133,7 +145,7 @@ def from_server(
     offer: Callable[[Visit], Awaitable[Suggestions]], several: bool = False, *, labelled: bool = False
 ) -> Suggest:
     async def source(interaction: Interaction) -> Suggestions:
-        async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        async with interaction.client.referee.read(caller_of(interaction)) as visit:
             return list(await offer(visit))
 
     return Suggest(source, several, labelled=labelled)
@@ -150,7 +162,7 @@ def npc_of(game: str | None = None) -> Suggest:
     async def source(interaction: Interaction) -> Suggestions:
         referee, caller = interaction.client.referee, caller_of(interaction)
         if game:
-            async with referee.visit(caller) as visit:
+            async with referee.read(caller) as visit:
                 return await _npcs(GAMES[game], visit)
         async with referee.look(caller) as look:
             may_add = look.visit.is_moderator or caller.user_id == look.match.starter_id

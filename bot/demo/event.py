@@ -5,24 +5,20 @@ from dataclasses import replace
 import discord
 from discord.ext import commands
 
-from bot.chat.notices import keep_notice
+from bot.chat.notices import announce
 from bot.chat.request import Request
 from bot.chat.warden import Warden
 from bot.cogs.base import Cog, route
-from bot.cogs.checks import messages as check_messages
-from bot.cogs.checks.live_cards import about
-from bot.cogs.events.messages import recap_cards
+from bot.cogs.checks.commands import announce_check
+from bot.cogs.events.commands import recap_for_channel
 from bot.referee import lobby, rulings
 from bot.referee.caller import Caller
 from bot.referee.match import Auto
-from bot.referee.referee import open_match, require_free_channel
-from bot.referee.scene import Scene
-from bot.referee.server import Visit
-from bot.referee.sitting import Sitting
-from bot.services.checks import opening, queries, rolling, showing
+from bot.referee.new_matches import require_free_channel
+from bot.services.checks import opening, queries
 from bot.services.checks.opening import Wish
-from bot.services.events import events, recaps
-from bot.store import matches
+from bot.services.checks.rolling import Occasion, Rolling
+from bot.services.events import events
 from bot.views.cards import Card, button, cards
 from bot.views.entries import story
 from bot.views.help import welcome
@@ -88,21 +84,13 @@ class ReadyMadeEvent(Cog):
     async def play_scene(self, request: Request, scene: int) -> None:
         if scene not in (0, self._scene):
             raise Refusal("That part has been played. Use the latest button, further down.")
-        async with self.bot.referee.visit(self._moderator, write=True) as visit:
+        async with self.bot.referee.read(self._moderator) as visit:
             unrolled = await queries.still_open(visit) if scene else []
-            settled = [await rolling.time_out(visit, check.id) for check in unrolled]
-            sittings = [sitting for progress in settled if progress for sitting in progress.sittings]
-            sittings += await (self._search, self._trap, self._boss, self._recap)[scene](visit)
+        for check in unrolled:
+            await self.bot.run_job(self._moderator, Rolling(check_id=check.id, occasion=Occasion.TIME_OUT))
+        await (self._search, self._trap, self._boss, self._recap)[scene]()
         self._scene = (scene + 1) % len(_LABELS)
         await request.update(Card(request.pressed_blocks) if scene else first_message())
-        for check in unrolled:
-            self.bot.dispatch("check_changed", visit.guild_id, check.id)
-        # The recap comes after the fight's last words, and the other scenes before what they bring.
-        for sitting in sittings if not self._scene else ():
-            await self.bot.announce(sitting)
-        await self.bot.notices.deliver(visit.guild_id, self._moderator.channel_id)
-        for sitting in sittings if self._scene else ():
-            await self.bot.announce(sitting)
 
     @route("demomore")
     async def show_more(self, request: Request) -> None:
@@ -114,76 +102,65 @@ class ReadyMadeEvent(Cog):
         """End a fight that is decided. By then the button that ends the event has scrolled away."""
         if self._fight_id is None or self._fight_is_decided:
             return
-        async with self.bot.referee.visit(self._moderator, write=True) as visit:
-            scene = await self._fight(visit)
-            if self._fight_is_decided or not (
-                scene and (scene.match.position.over or scene.progress.state.decided)
-            ):
-                return
-            self._fight_is_decided = True
-            sittings = await _end(visit, scene)
-            await keep_notice(visit, [Card(["**The fight is over.** Now for the recap."], [[_next(3)]])])
-        await self.bot.courier.deliver(visit.guild_id, scene.row.id)
-        for sitting in sittings:
-            await self.bot.announce(sitting)
-        await self.bot.notices.deliver(visit.guild_id, self._moderator.channel_id)
+        async with self.bot.referee.read(self._moderator) as visit:
+            scene = await visit.scene(self._fight_id)
+        if self._fight_is_decided or not (
+            scene and (scene.match.position.over or scene.progress.state.decided)
+        ):
+            return
+        self._fight_is_decided = True
+        await self._end_fight()
+        await self._say([Card(["**The fight is over.** Now for the recap."], [[_next(3)]])])
 
-    async def _search(self, visit: Visit) -> list[Sitting]:
-        await require_free_channel(visit)
-        await keep_notice(visit, cards(story([await events.start(visit, NAME)])))
-        return await self._call_for(visit, _SEARCH, 0)
+    async def _search(self) -> None:
+        async with self.bot.transaction(self._moderator) as visit:
+            await require_free_channel(visit)
+            await announce(visit, cards(story([await events.start(visit, NAME)])))
+        await self._call_for(_SEARCH, 0)
 
-    async def _trap(self, visit: Visit) -> list[Sitting]:
-        return await self._call_for(visit, _TRAP, 1)
+    async def _trap(self) -> None:
+        await self._call_for(_TRAP, 1)
 
-    async def _boss(self, visit: Visit) -> list[Sitting]:
-        await visit.save_entries([("npc", _BOSS.name, _BOSS)])
-        await _guide(visit, 2)
-        sitting = await open_match(visit, FreakFest.key, {}, title="The big top")
-        for user_id in (self._ana_id, self._ben_id):
-            await lobby.seat_player(sitting, user_id, "", None, None)
-        sitting.match.orders[sitting.match.seats[-1].name].auto = Auto.EVERYTHING
-        await lobby.add_npc(sitting, _BOSS.name)
-        lobby.begin(sitting)
-        await sitting.commit()
-        self._fight_id, self._fight_is_decided = sitting.scene.row.id, False
-        return [sitting]
+    async def _boss(self) -> None:
+        async with self.bot.transaction(self._moderator) as visit:
+            await visit.save_entries([("npc", _BOSS.name, _BOSS)])
+            await announce(visit, [_guide(2)])
+            async with visit.new_match(FreakFest.key, {}, title="The big top") as sitting:
+                for user_id in (self._ana_id, self._ben_id):
+                    await lobby.seat_player(sitting, user_id, "", None, None)
+                sitting.match.orders[sitting.match.seats[-1].name].auto = Auto.EVERYTHING
+                await lobby.add_npc(sitting, _BOSS.name)
+                lobby.begin(sitting)
+            self._fight_id, self._fight_is_decided = sitting.scene.row.id, False
 
-    async def _recap(self, visit: Visit) -> list[Sitting]:
-        sittings = await _end(visit, await self._fight(visit))
-        ending = await events.end(visit, "50 coins")
-        self._fight_id = None
-        recap = recap_cards(await recaps.recap(visit, ending.event, lambda channel_id: False))
-        after = small(
-            "That was `/event end`. View as the Moderator to run one yourself: `/help` has the steps."
-        )
-        await keep_notice(visit, [*recap, *cards([*story(ending.entries), after])])
-        return sittings + ending.sittings
+    async def _recap(self) -> None:
+        self._fight_is_decided = True
+        await self._end_fight()
+        async with self.bot.referee.read(self._moderator) as visit:
+            job = await events.Ending.of(visit, "50 coins")
+            pages = await recap_for_channel(visit, job.event)
+        await self.bot.run_job(self._moderator, job, lambda visit: announce(visit, pages))
+        after = "That was `/event end`. View as the Moderator to run one yourself: `/help` has the steps."
+        await self._say(cards([small(after)]))
 
-    async def _call_for(self, visit: Visit, wish: Wish, scene: int) -> list[Sitting]:
-        check = (await opening.open_check(visit, wish)).check
-        bens = [part for part in check.awaited if part.user_id == self._ben_id]
-        ben = replace(visit, caller=replace(visit.caller, user_id=self._ben_id))
-        progress = await rolling.advance(ben, check, bens)
-        await keep_notice(
-            visit, check_messages.opening(await showing.shown(visit, check)), about=about(check)
-        )
-        await _guide(visit, scene)
-        return progress.sittings
+    async def _call_for(self, wish: Wish, scene: int) -> None:
+        async with self.bot.transaction(self._moderator) as visit:
+            await opening.open_check(visit, check := await opening.prepare(visit, wish))
+            await announce_check(visit, check)
+        ben = replace(self._moderator, user_id=self._ben_id, manages_server=False)
+        await self.bot.run_job(ben, Rolling(check_id=check.id, occasion=Occasion.ROLL))
+        await self._say([_guide(scene)])
 
-    async def _fight(self, visit: Visit) -> Scene | None:
-        stored = await matches.by_id(visit.connection, visit.guild_id, self._fight_id or 0)
-        return Scene.of(stored) if stored else None
+    async def _end_fight(self) -> None:
+        async with self.bot.transaction(self._moderator) as visit:
+            if (scene := await visit.scene(self._fight_id or 0)) and not scene.match.position.over:
+                async with visit.match(scene) as sitting:
+                    rulings.end(sitting, "")
+
+    async def _say(self, pages: list[Card]) -> None:
+        async with self.bot.transaction(self._moderator) as visit:
+            await announce(visit, pages)
 
 
-async def _end(visit: Visit, fight: Scene | None) -> list[Sitting]:
-    if fight is None or fight.match.position.over:
-        return []
-    sitting = Sitting(visit, fight)
-    rulings.end(sitting, "")
-    await sitting.commit()
-    return [sitting]
-
-
-async def _guide(visit: Visit, scene: int) -> None:
-    await keep_notice(visit, [Card([_GUIDES[scene]], [[_next(scene + 1)]])])
+def _guide(scene: int) -> Card:
+    return Card([_GUIDES[scene]], [[_next(scene + 1)]])

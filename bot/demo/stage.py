@@ -13,6 +13,7 @@ import simcord
 from bot.chat.warden import Warden
 from bot.client import create_bot
 from bot.demo.event import ReadyMadeEvent, first_message
+from bot.referee.audience import EVERYONE
 from bot.referee.caller import Caller
 from rules.table import Die
 
@@ -69,7 +70,7 @@ async def greet(stage: Stage) -> None:
     """Post the demo's first message, and stand ready to run the event that it offers."""
     bot, moderator = stage.env.bot, stage.moderator
     assert isinstance(bot, Warden)
-    caller = Caller(moderator.guild.id, stage.channel.id, moderator.id, "The demo", manages_server=True)
+    caller = Caller(moderator.guild.id, stage.channel.id, moderator.id, "The demo", True, audience=EVERYONE)
     await bot.add_cog(ReadyMadeEvent(bot, caller, stage.ana.id, stage.ben.id))
     await bot.get_partial_messageable(stage.channel.id).send(view=first_message().view())
 

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
@@ -119,10 +120,7 @@ async def _serve(bot: Warden, token: str, crashes: Crashes) -> None:
         log.warning("The bot keeps crashing, so it waits %d seconds before logging in", wait)
         await asyncio.sleep(wait)
     await _log_in(bot, token)
-    # All that is loaded by now stays for good, so no collection need hold up a busy moment to look at it.
-    gc.freeze()
-    # An interaction has hundreds of objects alive, so the usual 700 would start a collection for each.
-    gc.set_threshold(10_000)
+    tune_interpreter()
     try:
         with _counted(bot, crashes):
             await bot.connect()
@@ -166,3 +164,13 @@ def _counted(bot: Warden, crashes: Crashes) -> Iterator[None]:
         yield
     finally:
         watching.cancel()
+
+
+def tune_interpreter() -> None:
+    """Keep the garbage collector, and threads that do long work, from holding up the event loop."""
+    # All that is loaded by now stays for good, so no collection need look at it.
+    gc.freeze()
+    # An interaction has hundreds of objects alive, so the usual 700 would start a collection for each.
+    gc.set_threshold(10_000)
+    # The loop waits this long for the interpreter after each statement, while a thread computes.
+    sys.setswitchinterval(0.0002)

@@ -14,6 +14,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
+from cachetools import LRUCache
+
 from bot.lab import charts
 from bot.lab.jobs import play_for
 from rules.refusal import Refusal
@@ -50,7 +52,7 @@ class Lab:
         self._queue = ThreadPoolExecutor(1, "lab")
         self._worker: subprocess.Popen[bytes] | None = None
         self._closed = False
-        self._recent: dict[Hashable, Study] = {}
+        self._recent: LRUCache[Hashable, Study] = LRUCache(_REMEMBERED)
 
     @contextmanager
     def place(self, holder: Hashable) -> Iterator[None]:
@@ -83,11 +85,7 @@ class Lab:
         while seconds > 0 and not all(study.complete for study in studies):
             studies, spent = await self._timed(partial(play_for, studies, min(seconds, _SLICE)))
             seconds -= spent
-        for study in studies:
-            self._recent.pop(study.question, None)
-            self._recent[study.question] = study
-        while len(self._recent) > _REMEMBERED:
-            del self._recent[next(iter(self._recent))]
+        self._recent.update((study.question, study) for study in studies)
         return studies
 
     async def close(self) -> None:

@@ -6,18 +6,24 @@ import signal
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from queue import SimpleQueue
 
 from rules.refusal import Refusal
 
 _NICENESS = 5
+_MOST_MEMORY = 2**30
 
 
 def main() -> None:
     # Ctrl-C reaches the whole process group, and the bot may still want what is in flight.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
+        import resource
+
         os.nice(_NICENESS)
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
@@ -41,7 +47,10 @@ def _answer(job: bytes) -> bytes:
         return pickle.dumps((pickle.loads(job)(), None))
     except Refusal as refusal:
         return pickle.dumps((None, Refusal(str(refusal))))
-    except Exception:
+    except MemoryError:
+        return pickle.dumps((None, Refusal("That takes too much memory to work out. Try something smaller.")))
+    except BaseException:
+        # A panic in a library's Rust is no Exception.
         return pickle.dumps((None, RuntimeError(f"A job failed in the worker:\n{traceback.format_exc()}")))
 
 

@@ -1,6 +1,6 @@
 """Whether a stored character may be played or changed just now."""
 
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules.names import pick

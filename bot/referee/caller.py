@@ -13,6 +13,8 @@ class Caller:
     manages_server: bool = False
     role_ids: frozenset[int] = frozenset()
     interaction_id: int | None = None
-    in_thread: bool = False
-    #: Of a public thread.
-    parent_id: int | None = None
+    #: Who can read the channel. See `bot.referee.audience`.
+    audience: str = ""
+    username: str = ""
+    #: Whether an earlier transaction has already stored the interaction's id.
+    is_recorded: bool = False

@@ -15,12 +15,6 @@ _FORFEIT = "has not turned up, and forfeits"
 _NO_SHOWS = "A moderator can take them out with /tournament withdraw, naming them together with commas."
 
 
-def is_silent(sitting: Sitting) -> bool:
-    """Whether it has fallen due with no deadline, for the bot to look whether anyone has left."""
-    row = sitting.scene.row
-    return row.deadline is None and row.due is not None and row.due <= sitting.visit.now
-
-
 async def tick(sitting: Sitting) -> None:
     row, ask, now = sitting.scene.row, sitting.scene.ask, sitting.visit.now
     if row.due is None or row.deadline is None or now < row.due:

@@ -9,6 +9,7 @@ from bot.referee.referee import Referee
 from bot.referee.scene import Scene
 from bot.referee.server import ServerSettings
 from bot.referee.sitting import Moot, Sitting
+from bot.referee.transaction import Visit
 from bot.store import matches
 from rules import codec
 from rules.board import PUBLIC
@@ -33,10 +34,10 @@ class Bulletin:
 
     @classmethod
     def of(cls, sitting: Sitting) -> "Bulletin":
-        """Of a committed one, with no need to read it back."""
+        """Return a committed action's, with no need to read it back."""
         scene, caller = sitting.scene, sitting.caller
         entries = scene.visible(sitting.news.entries, PUBLIC)
-        step = (sitting.number, caller.interaction_id, sitting.announced, entries, caller.user_id)
+        step = (sitting.number, sitting.interaction_id, sitting.announced, entries, caller.user_id)
         return cls(scene, sitting.visit.settings, *step)
 
 
@@ -60,31 +61,15 @@ async def backlog(referee: Referee, guild_id: int, match_id: int) -> list[Bullet
     return bulletins
 
 
-async def mark_posted(referee: Referee, row: matches.MatchRow, *others: matches.MatchRow) -> None:
-    """All are of one server."""
-    async with referee.database.write(row.guild_id) as connection:
-        await matches.mark_posted(connection, [row, *others])
-
-
-async def mark_fault(referee: Referee, row: matches.MatchRow, fault: str) -> None:
-    """Players cannot see whose turn it is, so the clock stops."""
-    async with referee.database.write(row.guild_id) as connection:
-        await matches.change(connection, row.id, fault=fault, deadline=None, due=None)
-
-
-async def clear_fault(referee: Referee, unposted: list[Bulletin]) -> float | None:
-    """Start the clock again, for the bulletins to show, and give the time at which it is next due."""
-    row = unposted[0].scene.row
-    async with referee.database.write(row.guild_id) as connection:
-        stored = await matches.by_id(connection, row.guild_id, row.id)
-        if stored is None:
-            return None
-        scene = Scene.of(stored)
-        scene.wind_clock(referee.now())
-        await matches.change(connection, row.id, fault=None, deadline=scene.row.deadline, due=scene.row.due)
-    for bulletin in unposted:
-        bulletin.scene.row.deadline = scene.row.deadline
-    return scene.row.due
+async def clear_fault(visit: Visit, unposted: list[Bulletin]) -> None:
+    """Start the clock again, for the steps to show."""
+    if scene := await visit.scene(unposted[0].scene.row.id):
+        row = scene.row
+        scene.wind_clock(visit.now)
+        await matches.change(visit.connection, row.id, fault=None, deadline=row.deadline, due=row.due)
+        visit.wake_at(row.due)
+        for bulletin in unposted:
+            bulletin.scene.row.deadline = row.deadline
 
 
 def official(row: matches.MatchRow) -> Caller:

@@ -27,7 +27,7 @@ class Chapter:
 async def chapters(look: Look) -> list[Chapter]:
     """All of them, decoded off the event loop."""
     steps = await matches.log(look.visit.connection, look.scene.row.id)
-    voided = {step.voids for step in steps}
+    voided = {number for step in steps for number in step.voided}
     return await asyncio.to_thread(lambda: list(_read(look, steps, voided)))
 
 

@@ -1,16 +1,18 @@
 """Taking a seat, leaving it, and getting a match under way."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
 
-from bot.referee import prose
-from bot.referee.availability import playable
+from bot.referee import held_characters, prose
+from bot.referee.availability import playable, require_free
 from bot.referee.match import Auto, Invitation, Orders, Seat
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
+from bot.referee.transaction import Visit
 from bot.store import characters
+from bot.store.characters import CharacterRow
 from rules import codec
 from rules.board import MODERATOR, Fate
 from rules.edits import Begin, End, Join, Remove
@@ -54,19 +56,18 @@ async def reseat(sitting: Sitting, seat: Seat, side: str | None = None, change: 
 
     While `change` runs the sheet is up to date and free. Undo stops here, as the sheet is not the match's.
     """
-    visit, game, world = sitting.visit, sitting.game, await sitting.visit.world()
+    visit, game, ids = sitting.visit, sitting.game, {seat.character_id or 0}
     side = _side(sitting, side) or next(
         v.side for v in sitting.scene.board(MODERATOR).seats if v.name == seat.name
     )
-    rows = await characters.find(visit.connection, visit.guild_id, ids=[seat.character_id or 0])
-    for row in rows if game.holds_sheets else ():
-        sheet = game.carry(sitting.scene.progress.state, seat.name, row.sheet, world)
-        await characters.change(visit.connection, row, sheet=sheet, held_by=None)
+    if game.holds_sheets:
+        await held_characters.write_back(visit, sitting.scene, ids)
+        await characters.hold(visit.connection, ids, None)
     if change:
         await change()
-    rows = await characters.find(visit.connection, visit.guild_id, ids=[seat.character_id or 0])
-    for row in rows if game.holds_sheets else ():
-        await characters.change(visit.connection, row, held_by=sitting.scene.row.id)
+    if game.holds_sheets:
+        await characters.hold(visit.connection, ids, sitting.scene.row.id)
+    rows, world = await characters.find(visit.connection, visit.guild_id, ids=ids), await visit.world()
     recruit, said = game.recruit(rows[0].sheet if rows else None, world), len(sitting.news.entries)
     sitting.play(
         Remove(seat.name, "leaves"), Join(seat.name, codec.dump(recruit), "" if side == seat.name else side)
@@ -74,6 +75,33 @@ async def reseat(sitting: Sitting, seat: Seat, side: str | None = None, change: 
     del sitting.news.entries[said:]
     if game.holds_sheets:
         sitting.match.undoable = None
+
+
+async def while_free(visit: Visit, rows: Iterable[CharacterRow], change: Change) -> None:
+    """Make a change to stored sheets with the characters out of their lobbies. A fight refuses it."""
+    async with AsyncExitStack() as stack:
+        sittings: dict[int, Sitting] = {}
+        for row in rows:
+            if row.held_by is None:
+                continue
+            if row.held_by not in sittings:
+                sittings[row.held_by] = await stack.enter_async_context(visit.match(row.held_by))
+            sitting = sittings[row.held_by]
+            seat = next(seat for seat in sitting.match.seats if seat.character_id == row.id)
+            if sitting.match.position.begun:
+                where = sitting.scene.row
+                is_known = row.owner_id == visit.caller.user_id or visit.sight.sees(
+                    where.channel_id, where.audience
+                )
+                if not is_known:
+                    raise Refusal(f"{row.name} cannot be reached just now.")
+                if sitting.fate_of(seat) is not Fate.PLAYING:
+                    raise Refusal(
+                        f"{row.name} is out of the fight, but in its encounter until a moderator ends it."
+                    )
+                require_free(row)
+            change = partial(reseat, sitting, seat, change=change)
+        await change()
 
 
 async def seat_player(

@@ -208,6 +208,8 @@ class Match:
     #: Someone who does not turn up loses, as in a tournament.
     forfeits: bool = False
     run: Run | None = None
+    #: The last step of the `undoable` action, where a run of automatic play gave it several.
+    undoable_to: int = 0
 
     @property
     def status(self) -> Status:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.referee import lobby, turns
 from bot.referee.durations import read_limit, write_limit
 from bot.referee.match import Pause, Seat
-from bot.referee.referee import read_pace, require_free_channel
+from bot.referee.new_matches import read_pace, require_free_channel
 from bot.referee.sitting import Sitting
 from bot.store import matches
 from rules import dice
@@ -153,12 +153,15 @@ def hide_npcs(sitting: Sitting, hidden: bool, reason: str) -> None:
 
 async def move_here(sitting: Sitting, reason: str) -> None:
     """Bring a match to the caller's channel, such as when its own was deleted."""
-    await require_free_channel(sitting.visit)
+    await bring_here(sitting)
     sitting.rule(f"moves the {sitting.scene.title} to this channel", reason)
+
+
+async def bring_here(sitting: Sitting) -> None:
+    await require_free_channel(sitting.visit)
     row = sitting.scene.row
     row.channel_id, row.prompt_id, row.prompt_text = sitting.caller.channel_id, None, None
     row.arrival = await matches.next_arrival(sitting.visit.connection, row.channel_id)
-    await sitting.visit.note_thread()
     sitting.ask_afresh()
 
 

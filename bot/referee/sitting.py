@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from bot.referee import announcements, held_characters, limits, prose
 from bot.referee.autoplay import Autoplay
 from bot.referee.match import Orders, Pause, Seat, Status
 from bot.referee.results import result_of
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
 from bot.store import matches, results
 from rules import codec
 from rules.asks import Answer, Ask
@@ -18,6 +18,9 @@ from rules.engine import advance
 from rules.entries import Entry, Tone
 from rules.refusal import Refusal
 from rules.tape import News, Rolled
+
+if TYPE_CHECKING:
+    from bot.referee.transaction import Visit
 
 
 class Moot(Exception):
@@ -34,7 +37,7 @@ class _Ruling:
 class Look:
     """A caller's look at a match."""
 
-    def __init__(self, visit: Visit, scene: Scene) -> None:
+    def __init__(self, visit: "Visit", scene: Scene) -> None:
         self.visit, self.scene = visit, scene
         self.caller, self.match, self.game = visit.caller, scene.match, scene.game
 
@@ -44,9 +47,15 @@ class Look:
 
     @property
     def user_id(self) -> int:
-        """Of a caller who is known to be a person."""
+        """The id of a caller who is known to be a person."""
         assert self.caller.user_id is not None
         return self.caller.user_id
+
+    @property
+    def has_a_part(self) -> bool:
+        """Whether the caller plays in it, or is invited to."""
+        user_id = self.caller.user_id
+        return bool(self.match.played_by(user_id)) or user_id == self.scene.row.awaited_user is not None
 
     def own_seat(self) -> Seat:
         seat = self.match.own_seat(self.caller.user_id)
@@ -55,7 +64,7 @@ class Look:
         return seat
 
     def seat_at(self, index: int) -> Seat:
-        """As a button names it."""
+        """Return the seat that a button names by its index."""
         if not 0 <= index < len(self.match.seats):
             raise Refusal(f"That button is for someone who is no longer in this {self.game.noun}.")
         return self.match.seats[index]
@@ -83,20 +92,29 @@ class Look:
 
 
 class Sitting(Look):
-    def __init__(self, visit: Visit, scene: Scene) -> None:
+    def __init__(self, visit: "Visit", scene: Scene) -> None:
         super().__init__(visit, scene)
         self.number = scene.row.last_step + 1
         self.news = News()
-        #: The step that this one undoes.
-        self.voids: int | None = None
+        #: The steps that this one undoes.
+        self.voids = range(0)
         #: Whether the channel is told, even if nothing was said.
         self.announced = False
         #: Whether the channel is told nothing, whatever was said.
         self.aside = False
+        # Only one step can carry it, and be posted as its response.
+        is_taken = visit.touched.interaction_has_step or visit.caller.is_recorded
+        self.interaction_id = None if is_taken else visit.caller.interaction_id
+        visit.touched.interaction_has_step |= bool(self.interaction_id)
         self._rulings: list[_Ruling] = []
         self._before = Scene(replace(scene.row), replace(self.match, seats=list(self.match.seats)))
         if self.match.status is not Status.FINISHED:
             self._welcome_back()
+
+    @property
+    def is_told(self) -> bool:
+        """Whether the channel already counts as having heard of it."""
+        return self.scene.row.posted >= self.number
 
     @property
     def has_ruled(self) -> bool:
@@ -126,6 +144,8 @@ class Sitting(Look):
         autoplay = Autoplay(match, self.news.entries, answer, hurry)
         if self.visit.in_parts and match.seats:
             autoplay.share = max(1, limits.AUTOMATIC_WORK / (len(match.seats) * self.game.effort))
+        # The later steps of a run belong to the action that began it.
+        goes_on = match.run and not (edits or answer)
         if match.run:
             autoplay.earlier, autoplay.passed = match.run.answered, match.run.passed
         sound = [orders for orders in match.orders.values() if orders.plan and not orders.plan_failed]
@@ -138,7 +158,9 @@ class Sitting(Look):
         if not has_moved:
             return
         match.began = (match.began or self.number) if progress.position.begun else 0
-        match.undoable = self.number if self.number > 1 else None
+        if not goes_on:
+            match.undoable = self.number if self.number > 1 else None
+        match.undoable_to = self.number
         self.announced = True
         if match.pause is Pause.IDLE:
             match.pause = None
@@ -188,12 +210,15 @@ class Sitting(Look):
         self.announced = True
 
     async def commit(self) -> None:
+        """Store the step. Only `Visit.match` calls this."""
         visit, scene, match, row = self.visit, self.scene, self.match, self.scene.row
         if self.caller.user_id is not None:
             match.lapsed = []
         if self.settles and match.position.over:
             self.news.entries += prose.last_words(match)
-        await held_characters.settle(visit, self._before, scene, undone=self.voids is not None)
+        if self.caller.channel_id == row.channel_id:
+            row.audience = self.caller.audience or row.audience
+        await held_characters.settle(visit, self._before, scene, self.voids)
         await self._audit()
         scene.wind_clock(visit.now)
         is_public = any(entry.audience is None for entry in self.news.entries)
@@ -201,11 +226,12 @@ class Sitting(Look):
         step = matches.StepRow(
             match_id=row.id,
             number=self.number,
-            interaction_id=self.caller.interaction_id,
+            interaction_id=self.interaction_id,
             user_id=self.caller.user_id,
             at=visit.now,
             announced=self.announced,
-            voids=self.voids,
+            voids=min(self.voids, default=None),
+            voids_to=max(self.voids, default=None),
             dice=codec.dump_list(Rolled, self.news.dice),
             entries=codec.dump_list(Entry, self.news.entries),
             snapshot=codec.dump(match),

@@ -1,11 +1,11 @@
-"""Taking back the last action. Nothing is deleted: the undo is one more step, which voids an earlier one."""
+"""Taking back the last action. Nothing is deleted: the undo is one more step, which voids earlier ones."""
 
 from dataclasses import dataclass
 
-from bot.referee import held_characters, prose
+from bot.referee import prose
 from bot.referee.announcements import checked_reason
 from bot.referee.match import Match, Pace, Pause
-from bot.referee.referee import require_free_channel
+from bot.referee.new_matches import require_free_channel
 from bot.referee.sitting import Look, Sitting
 from bot.store import matches
 from rules import codec
@@ -24,8 +24,8 @@ class Undoable:
 
 
 async def preview(look: Look) -> Undoable:
-    step = await _last_action(look)
-    return Undoable(step.number, look.scene.visible(codec.load_list(Entry, step.entries), look.viewer))
+    steps = await _last_action(look)
+    return Undoable(steps[0].number, look.scene.visible(_entries(steps), look.viewer))
 
 
 def needed_reason(typed: str) -> str:
@@ -34,27 +34,32 @@ def needed_reason(typed: str) -> str:
     raise Refusal("An undo needs a reason: everyone will see it.")
 
 
-async def undo(sitting: Sitting, reason: str, number: int | None = None) -> None:
-    """`number` is the action that the moderator was shown, in case play has gone on since."""
-    match, connection = sitting.match, sitting.visit.connection
+async def undo(sitting: Sitting, reason: str, number: int | None = None, since: int | None = None) -> None:
+    """Take back the last action or, given `since`, all from that step on.
+
+    `number` is the action that the moderator was shown, in case play has gone on since.
+    """
+    match, connection, match_id = sitting.match, sitting.visit.connection, sitting.scene.row.id
     reason = needed_reason(reason)
-    action = await _last_action(sitting)
-    if number not in (None, action.number):
+    steps = await _last_action(sitting, since)
+    if number not in (None, match.undoable):
         raise Refusal("That preview is out of date: the last action is another one now. Use /mod undo again.")
     if match.position.over:
         await require_free_channel(sitting.visit)
-    before = codec.load(Match, (await matches.step(connection, action.match_id, action.number - 1)).snapshot)
-    after = codec.load(Match, action.snapshot)
-
-    touched = {entry.seat for entry in codec.load_list(Entry, action.entries)}
-    about = [seat for seat in match.seats if seat.name in touched or seat.user_id == action.user_id]
-    what = _in_brief(sitting.scene.visible(codec.load_list(Entry, action.entries), PUBLIC))
-    sitting.rule(f"undoes step {action.number}{what}, whose dice are void", reason, about)
-    sitting.voids = action.number
-    await held_characters.note_undo(sitting.visit, sitting.scene, action)
+    first, last = steps[0].number, steps[-1].number
+    before = codec.load(Match, (await matches.step(connection, match_id, first - 1)).snapshot)
+    after = codec.load(Match, (await matches.step(connection, match_id, last)).snapshot)
+    entries = _entries(steps)
+    touched = {entry.seat for entry in entries}
+    about = [seat for seat in match.seats if seat.name in touched or seat.user_id == steps[0].user_id]
+    which = f"step {first}" if first == last else f"steps {first} to {last}"
+    what = _in_brief(sitting.scene.visible(entries[:50], PUBLIC))
+    sitting.rule(f"undoes {which}{what}, whose dice are void", reason, about)
+    sitting.voids = range(first, last + 1)
     _restore_orders(match, before, after)
     _restore_prose(match, before, after)
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
+    match.undoable_to = before.undoable_to
     match.overdue, match.began, match.run = before.overdue, before.began, None
     sitting.scene.move_to(peek(sitting.game, before.position))
     if match.pause in (None, Pause.IDLE):
@@ -80,11 +85,16 @@ def _answers_itself(match: Match, ask: Ask | None) -> bool:
     return bool(in_rounds or orders.plan_for(ask) or (ask.suggested and orders.covers(ask)))
 
 
-async def _last_action(look: Look) -> matches.StepRow:
+async def _last_action(look: Look, since: int | None = None) -> list[matches.StepRow]:
     look.visit.require_moderator()
-    if look.match.undoable is None:
+    if (first := look.match.undoable) is None:
         raise Refusal(f"There is nothing left to undo in this {look.game.noun}.")
-    return await matches.step(look.visit.connection, look.scene.row.id, look.match.undoable)
+    last = max(first, look.match.undoable_to)
+    return await matches.log(look.visit.connection, look.scene.row.id, since or first, last)
+
+
+def _entries(steps: list[matches.StepRow]) -> list[Entry]:
+    return [entry for step in steps for entry in codec.load_list(Entry, step.entries)]
 
 
 def _restore_orders(match: Match, before: Match, after: Match) -> None:

@@ -4,8 +4,8 @@ from typing import cast
 
 from bot.referee import lobby, turns
 from bot.referee.availability import playable
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
+from bot.referee.transaction import Visit
 from rules.faceoff import FaceOff
 from rules.faceoff.competitor import Competitor
 from rules.faceoff.game import check_sizes

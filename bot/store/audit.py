@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.shards import Shards
+from bot.store.shards import Shards, among
 from bot.store.tables import audit
 
 
@@ -40,6 +40,6 @@ async def mark_posted(connection: AsyncConnection, guild_id: int, row_id: int) -
     )
 
 
-async def servers_behind(connection: AsyncConnection, shards: Shards) -> list[int]:
-    query = select(audit.c.guild_id).where(~audit.c.posted, shards.cover(audit.c.guild_id)).distinct()
+async def servers_behind(connection: AsyncConnection, servers: Shards | int) -> list[int]:
+    query = select(audit.c.guild_id).where(~audit.c.posted, among(servers, audit.c.guild_id)).distinct()
     return list(await connection.scalars(query))

@@ -1,13 +1,14 @@
-"""Characters and their histories. What takes many at once does so in a fixed number of statements."""
+"""Stored characters. What takes many at once does so in a fixed number of statements."""
 
-from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.tables import character_history, characters
+from bot.store.database import loaded
+from bot.store.tables import characters, metadata
 
 
 @dataclass(slots=True)
@@ -24,14 +25,7 @@ class CharacterRow:
     proposed: str | None = None
     held_by: int | None = None
     chosen: int = field(default=0, compare=False)
-
-
-@dataclass(frozen=True, slots=True)
-class HistoryLine:
-    #: None is the referee itself.
-    user_id: int | None
-    at: float
-    text: str
+    npc: bool = False
 
 
 async def find(
@@ -53,21 +47,12 @@ async def find(
         query = query.where(characters.c.name_key == name_key)
     if ids is not None:
         query = query.where(characters.c.id.in_(ids))
-    return [CharacterRow(*row) for row in await connection.execute(query)]
+    return await loaded(connection, query, lambda row: CharacterRow(*row))
 
 
-async def ids(connection: AsyncConnection, guild_id: int, kind: str) -> list[int]:
-    """In the order of `find`."""
-    query = select(characters.c.id).where(characters.c.guild_id == guild_id, characters.c.kind == kind)
-    return list((await connection.scalars(query.order_by(characters.c.name_key, "id"))).all())
-
-
-async def add(connection: AsyncConnection, row: CharacterRow) -> None:
-    """Store a new character, and give the row its id."""
-    values = asdict(row)
-    del values["id"]
-    added = await connection.execute(insert(characters).values(values).returning(characters.c.id))
-    row.id = added.scalar_one()
+async def with_names(connection: AsyncConnection, guild_id: int, keys: Collection[str]) -> list[CharacterRow]:
+    query = select(characters).where(characters.c.guild_id == guild_id, characters.c.name_key.in_(keys))
+    return await loaded(connection, query, lambda row: CharacterRow(*row))
 
 
 async def change(connection: AsyncConnection, row: CharacterRow, **values: object) -> None:
@@ -76,6 +61,10 @@ async def change(connection: AsyncConnection, row: CharacterRow, **values: objec
         .where(characters.c.guild_id == row.guild_id, characters.c.id == row.id)
         .values(values)
     )
+
+
+async def hold(connection: AsyncConnection, ids: Collection[int], match_id: int | None) -> None:
+    await connection.execute(update(characters).where(characters.c.id.in_(ids)).values(held_by=match_id))
 
 
 async def activate(connection: AsyncConnection, row: CharacterRow) -> None:
@@ -87,23 +76,7 @@ async def activate(connection: AsyncConnection, row: CharacterRow) -> None:
     )
     await connection.execute(update(characters).where(*siblings).values(active=characters.c.id == row.id))
     latest = await connection.scalar(select(func.max(characters.c.chosen)).where(*siblings[:2]))
-    await change(connection, row, chosen=(latest or 0) + 1)
-
-
-async def note(
-    connection: AsyncConnection, row: CharacterRow, user_id: int | None, at: float, text: str
-) -> None:
-    """Add a line to the character's history."""
-    await connection.execute(
-        insert(character_history).values(character_id=row.id, user_id=user_id, at=at, text=text)
-    )
-
-
-async def history(connection: AsyncConnection, row: CharacterRow) -> list[HistoryLine]:
-    """Newest first."""
-    lines = character_history.c
-    query = select(lines.user_id, lines.at, lines.text).where(lines.character_id == row.id)
-    return [HistoryLine(*line) for line in await connection.execute(query.order_by(lines.id.desc()))]
+    await change(connection, row, chosen=(latest or 0) + 1, npc=False)
 
 
 async def remove(connection: AsyncConnection, row: CharacterRow) -> None:
@@ -112,49 +85,46 @@ async def remove(connection: AsyncConnection, row: CharacterRow) -> None:
     )
 
 
-async def put_back(connection: AsyncConnection, row: CharacterRow, lines: Sequence[HistoryLine]) -> None:
-    """Store a deleted character again under its old id, with its history as `history` gave it."""
+async def belongings(connection: AsyncConnection, row: CharacterRow) -> dict[str, list[dict[str, Any]]]:
+    """Return, by table, the rows that would be deleted with a character."""
+    found = {}
+    for table in metadata.sorted_tables:
+        if any(key.references(characters) for key in table.foreign_keys):
+            theirs = await connection.execute(select(table).where(table.c.character_id == row.id))
+            found[table.name] = [dict(it) for it in theirs.mappings()]
+    return found
+
+
+async def put_back(connection: AsyncConnection, row: CharacterRow) -> None:
+    """Store a deleted character again under its old id."""
     await connection.execute(insert(characters).values(asdict(row)))
-    if lines:
-        values = [asdict(line) | {"character_id": row.id} for line in reversed(lines)]
-        await connection.execute(insert(character_history), values)
+
+
+async def put_back_belongings(connection: AsyncConnection, kept: Mapping[str, list[dict[str, Any]]]) -> None:
+    for name, rows in kept.items():
+        if rows:
+            await connection.execute(insert(metadata.tables[name]), rows)
+
+
+async def add(connection: AsyncConnection, rows: Sequence[CharacterRow]) -> None:
+    """Store new characters, and give the rows their ids."""
+    each = characters.c
+    values = [_values(row) | {"guild_id": row.guild_id, "npc": row.npc} for row in rows]
+    added = await connection.execute(
+        insert(characters).returning(each.id, each.owner_id, each.kind, each.name_key), values
+    )
+    ids = {tuple(key): id_ for id_, *key in added}
+    for row in rows:
+        row.id = ids[row.owner_id, row.kind, row.name_key]
 
 
 _WRITTEN = ("owner_id", "kind", "name", "name_key", "active", "approved", "sheet", "proposed")
-
-
-async def add_many(connection: AsyncConnection, guild_id: int, rows: Sequence[CharacterRow]) -> list[int]:
-    """Store new characters, and give their ids in the same order."""
-    if not rows:
-        return []
-    await connection.execute(insert(characters), [_values(row) | {"guild_id": guild_id} for row in rows])
-    each = characters.c
-    query = select(each.id, each.owner_id, each.kind, each.name_key).where(each.guild_id == guild_id)
-    ids = {tuple(key): id_ for id_, *key in await connection.execute(query)}
-    return [ids[row.owner_id, row.kind, row.name_key] for row in rows]
 
 
 async def rewrite(connection: AsyncConnection, guild_id: int, rows: Iterable[CharacterRow]) -> None:
     if values := [_values(row) | {"row_id": row.id} for row in rows]:
         which = (characters.c.guild_id == guild_id, characters.c.id == bindparam("row_id"))
         await connection.execute(update(characters).where(*which), values)
-
-
-async def note_many(
-    connection: AsyncConnection, texts: Mapping[int, str], user_id: int | None, at: float
-) -> None:
-    """Add a line to the history of each character, by id."""
-    lines = [{"character_id": id_, "user_id": user_id, "at": at, "text": text} for id_, text in texts.items()]
-    if lines:
-        await connection.execute(insert(character_history), lines)
-
-
-@asynccontextmanager
-async def rehearsal(connection: AsyncConnection) -> AsyncIterator[None]:
-    """Whatever is written inside it is taken back."""
-    async with connection.begin_nested() as savepoint:
-        yield
-        await savepoint.rollback()
 
 
 def _values(row: CharacterRow) -> dict[str, object]:

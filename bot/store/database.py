@@ -1,14 +1,16 @@
 """Connections and transactions, for SQLite and PostgreSQL."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Table, event, func, make_url, select
+from sqlalchemy import URL, Connection, Executable, Table, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.pool import AsyncAdaptedQueuePool
 
@@ -19,10 +21,13 @@ _DRIVERS = {
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
+DATABASE_FAULTS = (SQLAlchemyError, OSError)
 #: Seconds that PostgreSQL gets to connect, or to answer one statement.
 PATIENCE = 10.0
 #: Transactions in one commit on SQLite. The first of them waits for all the others.
 _MOST_SHARING = 50
+PRAGMAS = ("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+T = TypeVar("T")
 
 
 def async_url(text: str) -> URL:
@@ -33,7 +38,9 @@ def async_url(text: str) -> URL:
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, gives_way: bool = False) -> None:
+        """One that `gives_way` rests after each write, so that a bot on the same file gets its turn."""
+        self._gives_way = gives_way
         self.url = async_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         #: Transactions that are running or waiting for their turn.
@@ -64,6 +71,7 @@ class Database:
     async def write(self, guild_id: int = 0) -> AsyncIterator[AsyncConnection]:
         """A transaction with the server's data to itself. Never await Discord inside one."""
         self.queued += 1
+        started = time.perf_counter()
         try:
             async with self._turns, self._transaction() as connection:
                 if not self.is_sqlite:
@@ -71,6 +79,9 @@ class Database:
                 yield connection
         finally:
             self.queued -= 1
+        if self._gives_way and self.is_sqlite:
+            # SQLite has no queue: whoever waits tries again after about as long as they have waited.
+            await asyncio.sleep(min(1.5 * (time.perf_counter() - started), 0.1))
 
     def read(self) -> AsyncConnection:
         """A connection that holds up no writer. Use it with `async with`."""
@@ -81,9 +92,27 @@ class Database:
         await self._writer.dispose()
 
 
+async def loaded(connection: AsyncConnection, query: Executable, make: Callable[[Any], T]) -> list[T]:
+    """Return what `make` makes of each row of a query. Many rows are made off the event loop."""
+    rows = (await connection.execute(query)).all()
+    return await each(make, rows)
+
+
+async def each(make: Callable[[Any], T], items: Sequence[Any], few: int = 100) -> list[T]:
+    """Return what `make` makes of each item, without holding up the event loop if they are many."""
+    if len(items) <= few:
+        return [make(item) for item in items]
+    return await asyncio.to_thread(lambda: [make(item) for item in items])
+
+
+def inserting(connection: AsyncConnection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """Return an insert that can say what to do on a conflict."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
 async def upsert(connection: AsyncConnection, table: Table, *rows: dict[str, Any]) -> None:
     """Insert rows, or replace those with the same primary key."""
-    insert = sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    insert = inserting(connection, table)
     rest = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
     await connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=rest), rows)
 
@@ -100,7 +129,7 @@ def _prepare_sqlite(connection: Any, _record: object) -> None:
     # The driver's own transactions begin at the first write, after the read that the write rests on.
     connection.isolation_level = None
     cursor = connection.cursor()
-    for pragma in ("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
 

@@ -2,33 +2,27 @@
 
 import math
 
-from sqlalchemy import case, delete, func, select, update
+from sqlalchemy import case, delete, func, literal, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.database import upsert
+from bot.store.database import loaded, upsert
 from bot.store.shards import Shards
 from bot.store.tables import heartbeats, matches, timers
 
-
-async def next_due(connection: AsyncConnection, shards: Shards, most: int) -> list[tuple[int, int, float]]:
-    """Server, match and time of the soonest reminders and deadlines."""
-    query = (
-        select(matches.c.guild_id, matches.c.id, matches.c.due)
-        .where(matches.c.due.is_not(None), shards.cover(matches.c.guild_id))
-        .order_by(matches.c.due)
-        .limit(most)
-    )
-    return [(guild_id, match_id, due) for guild_id, match_id, due in await connection.execute(query)]
+#: The kind of timer that a match's own reminder or deadline is.
+MATCH = "match"
 
 
-async def next_timers(
+async def next_due(
     connection: AsyncConnection, shards: Shards, most: int
 ) -> list[tuple[int, str, int, float]]:
-    """Server, kind, key and time of the soonest."""
-    each = timers.c
-    query = select(each.guild_id, each.kind, each.key, each.due).where(shards.cover(each.guild_id))
-    rows = await connection.execute(query.order_by(each.due).limit(most))
-    return [(guild_id, kind, key, due) for guild_id, kind, key, due in rows]
+    """Return the server, kind, key and time of the soonest timers, with matches' deadlines among them."""
+    found: list[tuple[int, str, int, float]] = []
+    for table, kind, key in ((matches, literal(MATCH), matches.c.id), (timers, timers.c.kind, timers.c.key)):
+        due, guild_id = table.c.due, table.c.guild_id
+        query = select(guild_id, kind, key, due).where(due.is_not(None), shards.cover(guild_id))
+        found += await loaded(connection, query.order_by(due).limit(most), tuple)
+    return sorted(found, key=lambda timer: timer[3])[:most]
 
 
 async def set_timer(
@@ -39,11 +33,11 @@ async def set_timer(
     )
 
 
-async def drop_timer(connection: AsyncConnection, kind: str, key: int, due: float = math.inf) -> None:
-    """Unless it is due later than `due`."""
-    await connection.execute(
-        delete(timers).where(timers.c.kind == kind, timers.c.key == key, timers.c.due <= due)
-    )
+async def drop_timer(connection: AsyncConnection, kind: str, key: int, due: float = math.inf) -> bool:
+    """Drop a timer unless it is due later than `due`, or stop a match's clock. Return whether it did."""
+    stop = update(matches).where(matches.c.id == key).values(deadline=None, due=None)
+    drop = delete(timers).where(timers.c.kind == kind, timers.c.key == key, timers.c.due <= due)
+    return bool((await connection.execute(stop if kind == MATCH else drop)).rowcount)
 
 
 async def beat(connection: AsyncConnection, shards: Shards, now: float) -> None:

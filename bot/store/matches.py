@@ -1,19 +1,15 @@
 """Matches and their steps."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, func, insert, or_, select, update
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import ColumnElement, bindparam, func, insert, literal, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.shards import Shards
+from bot.store.database import each, loaded
+from bot.store.shards import Shards, among
 from bot.store.tables import matches, servers, steps
-
-
-class AlreadyHandled(Exception):
-    """Discord sent the same interaction twice."""
 
 
 @dataclass(slots=True)
@@ -37,6 +33,7 @@ class MatchRow:
     title: str = ""
     called_users: str = ""
     asked_at: float | None = None
+    audience: str = ""
 
 
 @dataclass(slots=True)
@@ -52,6 +49,11 @@ class StepRow:
     entries: str
     #: Left empty where only the log is read.
     snapshot: str = ""
+    voids_to: int | None = None
+
+    @property
+    def voided(self) -> range:
+        return range(self.voids, (self.voids_to or self.voids) + 1) if self.voids else range(0)
 
 
 @dataclass(slots=True)
@@ -88,7 +90,8 @@ _UNPOSTED = (
     .where(matches.c.id == bindparam("key"), matches.c.guild_id == bindparam("guild"))
     .order_by(steps.c.number)
 )
-_LOG = select(*(column for column in steps.columns if column.name != "snapshot"))
+_LOG = select(*(literal("") if column.name == "snapshot" else column for column in steps.columns))
+_POSTED = _UPDATE.where(matches.c.channel_id == bindparam("channel"))
 _WIDTH = len(matches.columns)
 
 
@@ -104,6 +107,13 @@ async def in_channel(connection: AsyncConnection, guild_id: int, channel_id: int
     """The channel's open match, else its latest."""
     found = await open_in(connection, guild_id, channel_id)
     return found or await _standing(connection, _LATEST, guild_id, channel_id)
+
+
+async def by_ids(connection: AsyncConnection, guild_id: int, match_ids: Collection[int]) -> list[Stored]:
+    if not match_ids:
+        return []
+    rows = await connection.execute(_STANDING.where(matches.c.id.in_(match_ids)), {"guild": guild_id})
+    return await each(lambda row: Stored(MatchRow(*row[:_WIDTH]), *row[_WIDTH:]), rows.all())
 
 
 async def _standing(connection: AsyncConnection, query: Any, guild_id: int, key: int) -> Stored | None:
@@ -128,12 +138,7 @@ async def next_arrival(connection: AsyncConnection, channel_id: int) -> int:
 
 
 async def append(connection: AsyncConnection, step: StepRow) -> None:
-    try:
-        await connection.execute(_APPEND, {name: getattr(step, name) for name in StepRow.__slots__})
-    except IntegrityError as error:
-        if "interaction_id" in str(error.orig):
-            raise AlreadyHandled from error
-        raise
+    await connection.execute(_APPEND, {name: getattr(step, name) for name in StepRow.__slots__})
 
 
 async def change(connection: AsyncConnection, match_id: int, **values: object) -> None:
@@ -141,11 +146,10 @@ async def change(connection: AsyncConnection, match_id: int, **values: object) -
 
 
 async def mark_posted(connection: AsyncConnection, rows: Sequence[MatchRow]) -> None:
-    values = [
-        {"match": row.id, "posted": row.posted, "prompt_id": row.prompt_id, "prompt_text": row.prompt_text}
-        for row in rows
-    ]
-    await connection.execute(_UPDATE, values)
+    """Note what each match's channel has been told, unless the match has moved to another meanwhile."""
+    told = ("posted", "prompt_id", "prompt_text")
+    values = [{"match": it.id, "channel": it.channel_id} | {n: getattr(it, n) for n in told} for it in rows]
+    await connection.execute(_POSTED, values)
 
 
 async def save(connection: AsyncConnection, row: MatchRow, stored: MatchRow) -> None:
@@ -159,10 +163,12 @@ async def step(connection: AsyncConnection, match_id: int, number: int) -> StepR
     return StepRow(*(await connection.execute(query)).one())
 
 
-async def log(connection: AsyncConnection, match_id: int, after: int = 0) -> list[StepRow]:
-    """The steps after a given one, in order, without their snapshots."""
-    query = _LOG.where(steps.c.match_id == match_id, steps.c.number > after)
-    return [StepRow(*row) for row in await connection.execute(query.order_by(steps.c.number))]
+async def log(
+    connection: AsyncConnection, match_id: int, first: int = 1, last: int = 2**31 - 1
+) -> list[StepRow]:
+    """Return steps in order, without their snapshots."""
+    query = _LOG.where(steps.c.match_id == match_id, steps.c.number.between(first, last))
+    return await loaded(connection, query.order_by(steps.c.number), lambda row: StepRow(*row))
 
 
 async def log_from(
@@ -182,9 +188,10 @@ async def log_from(
 async def voided(connection: AsyncConnection, match_id: int, first: int, last: int) -> set[int]:
     """The steps from `first` to `last` that have been undone."""
     # SQLite uses the index of undos only if the query repeats its condition.
-    undos = select(steps.c.voids).where(steps.c.match_id == match_id, steps.c.voids.is_not(None))
-    query = undos.where(steps.c.voids.between(first, last))
-    return set(await connection.scalars(query))
+    start, end = steps.c.voids, func.coalesce(steps.c.voids_to, steps.c.voids)
+    undos = select(start, end).where(steps.c.match_id == match_id, start.is_not(None))
+    spans = await connection.execute(undos.where(start <= last, end >= first))
+    return {number for low, high in spans for number in range(max(low, first), min(high, last) + 1)}
 
 
 async def unposted(connection: AsyncConnection, guild_id: int, match_id: int) -> list[tuple[Stored, StepRow]]:
@@ -224,9 +231,9 @@ async def awaiting(
     return await _rows(connection, matches.c.guild_id == guild_id, matches.c.open_in.is_not(None), mine)
 
 
-async def behind(connection: AsyncConnection, shards: Shards) -> list[MatchRow]:
-    """Matches with steps that were stored and never told."""
-    return await _rows(connection, shards.cover(matches.c.guild_id), matches.c.posted < matches.c.last_step)
+async def behind(connection: AsyncConnection, servers: Shards | int) -> list[MatchRow]:
+    """Return the matches with steps that were stored and never told."""
+    return await _rows(connection, among(servers, matches.c.guild_id), matches.c.posted < matches.c.last_step)
 
 
 async def _rows(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[MatchRow]:

@@ -1,11 +1,11 @@
 """News of what was stored outside any match, until its channel has been told."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.shards import Shards
+from bot.store.shards import Shards, among
 from bot.store.tables import notices
 
 
@@ -18,12 +18,11 @@ class NoticeRow:
     user_id: int | None
     interaction_id: int | None
     message: str
+    card: str = ""
 
 
 async def add(connection: AsyncConnection, row: NoticeRow) -> None:
-    values = asdict(row)
-    del values["id"]
-    await connection.execute(insert(notices), values)
+    await connection.execute(insert(notices), {name: getattr(row, name) for name in row.__slots__[1:]})
 
 
 async def waiting(connection: AsyncConnection, guild_id: int, channel_id: int) -> list[NoticeRow]:
@@ -31,16 +30,11 @@ async def waiting(connection: AsyncConnection, guild_id: int, channel_id: int) -
     return [NoticeRow(*row) for row in await connection.execute(query.order_by(notices.c.id))]
 
 
-async def remove(connection: AsyncConnection, row: NoticeRow) -> None:
-    await connection.execute(
-        delete(notices).where(notices.c.guild_id == row.guild_id, notices.c.id == row.id)
-    )
+async def remove(connection: AsyncConnection, *rows: NoticeRow) -> None:
+    await connection.execute(delete(notices).where(notices.c.id.in_([row.id for row in rows])))
 
 
-async def channels_behind(
-    connection: AsyncConnection, shards: Shards, guild_id: int | None = None
-) -> list[tuple[int, int]]:
-    """Server and channel, on one server or on all."""
-    which = shards.cover(notices.c.guild_id) if guild_id is None else notices.c.guild_id == guild_id
-    query = select(notices.c.guild_id, notices.c.channel_id).where(which).distinct()
-    return [(server, channel) for server, channel in await connection.execute(query)]
+async def channels_behind(connection: AsyncConnection, servers: Shards | int) -> list[tuple[int, int]]:
+    """Return the server and channel of each that has news waiting."""
+    query = select(notices.c.guild_id, notices.c.channel_id).where(among(servers, notices.c.guild_id))
+    return [(server, channel) for server, channel in await connection.execute(query.distinct())]

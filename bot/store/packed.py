@@ -23,18 +23,26 @@ class PackedText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        if value is None or len(value) < _SHORTEST:
-            return value
-        text = value.encode()
-        numbers = dict.fromkeys(text.translate(_DIGITS).split())
-        ids = [number for number in numbers if len(number) >= _ID_DIGITS]
-        return _MARK + b" ".join([*ids, base64.b64encode(zlib.compress(text, 3))]).decode()
+        return value and pack(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
-        if value is None or not value.startswith(_MARK):
-            return value
-        try:
-            return zlib.decompress(base64.b64decode(value.rpartition(" ")[2])).decode()
-        except (ValueError, zlib.error):
-            # Whoever reads it reports it, like any other text that is not JSON.
-            return value
+        return value and unpack(value)
+
+
+def pack(value: str) -> str:
+    if len(value) < _SHORTEST:
+        return value
+    text = value.encode()
+    numbers = dict.fromkeys(text.translate(_DIGITS).split())
+    ids = [number for number in numbers if len(number) >= _ID_DIGITS]
+    return _MARK + b" ".join([*ids, base64.b64encode(zlib.compress(text, 3))]).decode()
+
+
+def unpack(value: str) -> str:
+    if not value.startswith(_MARK):
+        return value
+    try:
+        return zlib.decompress(base64.b64decode(value.rpartition(" ")[2])).decode()
+    except (ValueError, zlib.error):
+        # Whoever reads it reports it, like any other text that is not JSON.
+        return value

@@ -1,12 +1,14 @@
 """How finished matches came out."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, delete, exists, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.tables import placings, results
+from bot.store.database import loaded
+from bot.store.tables import matches, placings, results
 
 
 @dataclass(slots=True)
@@ -35,6 +37,8 @@ class Result:
     at: float
     rounds: int
     placings: list[Placing] = field(default_factory=list)
+    #: Its match's.
+    audience: str = ""
 
     @property
     def winners(self) -> list[str]:
@@ -85,29 +89,30 @@ async def find(
     guild_id: int,
     *,
     game: str | None = None,
-    match_ids: Collection[int] | None = None,
     character_id: int | None = None,
-    after: int = 0,
+    during: ColumnElement[bool] | None = None,
     with_players: bool = False,
 ) -> list[Result]:
-    """The server's results in the order in which they came, narrowed by whatever is given.
-
-    `after` is an id.
-    """
-    wanted: list[ColumnElement[bool]] = [results.c.guild_id == guild_id, results.c.id > after]
+    """The server's results in the order in which they came, narrowed by whatever is given."""
+    wanted: list[ColumnElement[bool]] = [results.c.guild_id == guild_id]
     if game is not None:
         wanted.append(results.c.game == game)
-    if match_ids is not None:
-        wanted.append(results.c.match_id.in_(match_ids))
+    if during is not None:
+        wanted.append(during)
     if character_id is not None:
         theirs = select(placings.c.result_id).where(placings.c.character_id == character_id)
         wanted.append(results.c.id.in_(theirs.correlate(None)))
     if with_players:
         seat = placings.alias()
         wanted.append(exists().where(seat.c.result_id == results.c.id, seat.c.user_id.is_not(None)))
-    query = select(results, placings).join_from(results, placings).where(*wanted)
+    query = select(results, placings, matches.c.audience).join_from(results, placings).join(matches)
     found: dict[int, Result] = {}
     width = len(results.columns)
-    for row in await connection.execute(query.order_by(results.c.id, placings.c.number)):
-        found.setdefault(row[0], Result(*row[:width])).placings.append(Placing(*row[width + 2 :]))
+
+    def take(row: Any) -> None:
+        if row[0] not in found:
+            found[row[0]] = replace(Result(*row[:width]), audience=row[-1])
+        found[row[0]].placings.append(Placing(*row[width + 2 : -1]))
+
+    await loaded(connection, query.where(*wanted).order_by(results.c.id, placings.c.number), take)
     return list(found.values())

@@ -1,18 +1,18 @@
 """A server's settings and its catalog."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.database import upsert
 from bot.store.tables import catalog, servers
 
+_SETTINGS = select(servers.c.settings).where(servers.c.guild_id == bindparam("guild"))
+
 
 async def settings(connection: AsyncConnection, guild_id: int) -> str | None:
-    stored: str | None = await connection.scalar(
-        select(servers.c.settings).where(servers.c.guild_id == guild_id)
-    )
+    stored: str | None = await connection.scalar(_SETTINGS, {"guild": guild_id})
     return stored
 
 
@@ -20,13 +20,20 @@ async def save_settings(connection: AsyncConnection, guild_id: int, settings: st
     await upsert(connection, servers, {"guild_id": guild_id, "settings": settings})
 
 
-async def entries(connection: AsyncConnection, guild_id: int) -> dict[str, dict[str, str]]:
-    """The catalog: kind, then folded name, then JSON."""
+async def entries(
+    connection: AsyncConnection, guild_id: int, keys: Collection[str] | None = None
+) -> dict[str, dict[str, str]]:
+    """Return the catalog, or its entries with these folded names: kind, then folded name, then JSON."""
     found: dict[str, dict[str, str]] = {}
-    query = select(catalog).where(catalog.c.guild_id == guild_id).order_by(catalog.c.name_key)
-    for row in await connection.execute(query):
-        found.setdefault(row.kind, {})[row.name_key] = row.body
+    query = select(catalog.c.kind, catalog.c.name_key, catalog.c.body).where(catalog.c.guild_id == guild_id)
+    query = query if keys is None else query.where(catalog.c.name_key.in_(keys))
+    for kind, key, body in (await connection.execute(query.order_by(catalog.c.name_key))).all():
+        found.setdefault(kind, {})[key] = body
     return found
+
+
+async def count_entries(connection: AsyncConnection, guild_id: int) -> int:
+    return await connection.scalar(select(func.count()).where(catalog.c.guild_id == guild_id)) or 0
 
 
 async def save_entries(

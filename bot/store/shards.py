@@ -20,3 +20,8 @@ class Shards:
     @staticmethod
     def of(guild_id: ColumnElement[int], count: ColumnElement[int] | int) -> ColumnElement[int]:
         return guild_id // _TIME_BITS % count
+
+
+def among(servers: Shards | int, guild_id: ColumnElement[int]) -> ColumnElement[bool]:
+    """Return a condition for the rows of some shards, or of one server."""
+    return servers.cover(guild_id) if isinstance(servers, Shards) else guild_id == servers

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -25,6 +26,12 @@ metadata = MetaData(
         "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     }
 )
+
+
+def _audience() -> Column[str]:
+    """Return the column for who could read a row's channel at the time. See `bot.referee.audience`."""
+    return Column("audience", Text, nullable=False, server_default="")
+
 
 servers = Table(
     "servers",
@@ -65,13 +72,14 @@ matches = Table(
     Column("called_users", Text, nullable=False, server_default=""),
     # Since when it has waited for them, or for the awaited user.
     Column("asked_at", Double),
+    _audience(),
     Index(None, "channel_id", "id"),
     Index(None, "guild_id", "open_in"),
     # Buttons name their match, so an id is never used twice.
     sqlite_autoincrement=True,
 )
 
-# Append-only: the log, the snapshots, the undo stack, the handled interactions and the unposted messages.
+# Append-only: the log, the snapshots, the undo stack and the unposted messages.
 steps = Table(
     "steps",
     metadata,
@@ -81,11 +89,13 @@ steps = Table(
     Column("user_id", BigInteger),
     Column("at", Double, nullable=False),
     Column("announced", Boolean, nullable=False),
-    # The step that this one undoes.
+    # The first step that this one undoes.
     Column("voids", Integer),
     Column("dice", PackedText, nullable=False),
     Column("entries", PackedText, nullable=False),
     Column("snapshot", PackedText, nullable=False),
+    # The last, where it undoes several.
+    Column("voids_to", Integer),
     Index(
         "ix_steps_voids",
         "match_id",
@@ -93,6 +103,17 @@ steps = Table(
         sqlite_where=text("voids IS NOT NULL"),
         postgresql_where=text("voids IS NOT NULL"),
     ),
+)
+
+# Each interaction that has written something, so that none does so twice.
+interactions = Table(
+    "interactions",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger),
+    # What they went by then, a name to a line, for `forget` to look for in other people's words.
+    Column("names", Text, nullable=False),
 )
 
 # News of what was stored outside any match. A row lasts until its channel has been told.
@@ -105,11 +126,13 @@ notices = Table(
     Column("user_id", BigInteger),
     Column("interaction_id", BigInteger),
     Column("message", Text, nullable=False),
+    # The live card that this posts or, with no message, draws again, such as `check:7`.
+    Column("card", Text, nullable=False, server_default=""),
     # The id is the message's nonce.
     sqlite_autoincrement=True,
 )
 
-# What commands outside any match destroyed, kept for a while so that it can be brought back.
+# The journal: commands outside any match, for as long as they can be undone.
 reversals = Table(
     "reversals",
     metadata,
@@ -120,6 +143,31 @@ reversals = Table(
     Column("at", Double, nullable=False, index=True),
     Column("change", Text, nullable=False),
     # Buttons name it.
+    sqlite_autoincrement=True,
+)
+
+# Each thing that such a command changed. Null is a thing that does not exist.
+changes = Table(
+    "changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("reversal_id", ForeignKey("reversals.id", ondelete="CASCADE"), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("before", Text),
+    Column("after", Text),
+    UniqueConstraint("reversal_id", "kind", "key"),
+    sqlite_autoincrement=True,
+)
+
+# What is left of long work, a transaction's worth to a row. The first row of a job holds its state.
+job_parts = Table(
+    "job_parts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("job", Text),
+    Column("items", Text, nullable=False),
     sqlite_autoincrement=True,
 )
 
@@ -141,19 +189,34 @@ characters = Table(
     Column("held_by", ForeignKey("matches.id", ondelete="SET NULL"), index=True),
     # Counts up as its owner makes characters active, whatever their kind: the highest was chosen last.
     Column("chosen", Integer, nullable=False, server_default="0"),
+    # A moderator's sheet that is kept to be picked as an NPC, and which players never hear of.
+    Column("npc", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("guild_id", "owner_id", "kind", "name_key"),
     # Matches name their characters, so an id is never used twice.
     sqlite_autoincrement=True,
 )
 
-character_history = Table(
-    "character_history",
+# What has happened to each character. See `bot.store.facts`.
+facts = Table(
+    "facts",
     metadata,
     Column("id", Integer, primary_key=True),
     Column("character_id", ForeignKey("characters.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    _audience(),
     Column("user_id", BigInteger),
     Column("at", Double, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("effect", Text, nullable=False),
     Column("text", Text, nullable=False),
+    Column("why", Text, nullable=False),
+    Column("reversal_id", Integer, index=True),
+    Column("match_id", Integer, index=True),
+    Column("step", Integer),
+    Column("undone", Boolean, nullable=False),
+    Index(None, "guild_id", "at"),
+    sqlite_autoincrement=True,
 )
 
 catalog = Table(
@@ -188,7 +251,6 @@ rolls = Table(
     "rolls",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("interaction_id", BigInteger, unique=True),
     Column("guild_id", BigInteger),
     Column("channel_id", BigInteger, nullable=False),
     Column("user_id", BigInteger, nullable=False),
@@ -197,6 +259,7 @@ rolls = Table(
     Column("result", Text, nullable=False),
     Column("secret", Boolean, nullable=False),
     Column("dice", Text, nullable=False),
+    _audience(),
     Index(None, "guild_id", "user_id"),
     sqlite_autoincrement=True,
 )
@@ -271,7 +334,6 @@ checks = Table(
     "checks",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("interaction_id", BigInteger, unique=True),
     Column("guild_id", BigInteger, nullable=False, index=True),
     Column("channel_id", BigInteger, nullable=False),
     Column("user_id", BigInteger),
@@ -280,6 +342,7 @@ checks = Table(
     # Its card.
     Column("message_id", BigInteger),
     Column("state", Text, nullable=False),
+    _audience(),
     sqlite_autoincrement=True,
 )
 
@@ -307,6 +370,7 @@ tournaments = Table(
     Column("open_in", BigInteger, unique=True),
     Column("at", Double, nullable=False),
     Column("state", Text, nullable=False),
+    _audience(),
     sqlite_autoincrement=True,
 )
 
@@ -329,14 +393,4 @@ saved_rolls = Table(
     Column("name_key", Text, primary_key=True),
     Column("name", Text, nullable=False),
     Column("expression", Text, nullable=False),
-)
-
-# Threads that have been played in, so that it is known who may read one after it has been archived.
-threads = Table(
-    "threads",
-    metadata,
-    Column("thread_id", BigInteger, primary_key=True, autoincrement=False),
-    Column("guild_id", BigInteger, nullable=False, index=True),
-    # Null for a private thread.
-    Column("parent_id", BigInteger),
 )

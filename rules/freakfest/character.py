@@ -145,6 +145,11 @@ class Character:
     def ranks_in(self, catalog: Catalog) -> tuple[Rank, ...]:
         return tuple([catalog.ranks[key] for key in map(fold, self.ranks) if key in catalog.ranks])
 
+    @property
+    def entry_names(self) -> list[str]:
+        """The names of all that it may have from the catalog."""
+        return [self.class_name, *self.ranks, *(gear.name for gear in self.inventory)]
+
     def excerpt(self, catalog: Catalog) -> Catalog:
         """The part of the catalog that this sheet names."""
         entries: list[CatalogEntry | None] = [catalog.classes.get(fold(self.class_name))]

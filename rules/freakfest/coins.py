@@ -41,7 +41,4 @@ def pay(payer: Character, payee: Character, amount: int) -> str:
         raise Refusal(f"{payee.name} can hold {written(MOST_COINS)} at most.")
     move(payer, -amount)
     move(payee, amount)
-    return (
-        f"{payer.name} pays {payee.name} {written(amount)}. "
-        f"{payer.name} now has {payer.coins:,}, and {payee.name} {payee.coins:,}."
-    )
+    return f"{payer.name} pays {payee.name} {written(amount)}, and now has {payer.coins:,}."

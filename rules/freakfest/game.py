@@ -189,7 +189,7 @@ class FreakFest(Game[Encounter, Recruit]):
         for fighter in state.fighters.values():
             land_pending(state, fighter, table)
         state.verdicts.clear()
-        for entry in (state.round and table.narrate(lambda: summary(state))) or ():
+        for entry in table.narrate(lambda: summary(state) if state.round else []) or ():
             table.say(entry)
 
     def carry(self, state: Encounter, seat: str, sheet: str, world: World) -> str:

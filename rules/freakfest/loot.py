@@ -41,6 +41,8 @@ class Gift:
     #: How many of each, by name. One that the catalog lacks is an ordinary item.
     gear: dict[str, int] = field(default_factory=dict)
     coins: int = 0
+    #: The names of the gear that was secret when the gift was made.
+    secret: list[str] = field(default_factory=list, compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.gear or self.coins)
@@ -50,12 +52,24 @@ class Gift:
         gear = [several(name, count) for name, count in self.gear.items()]
         return listing([*gear, *([written(self.coins)] if self.coins else [])])
 
-    def veiled(self, catalog: Catalog) -> "Gift":
-        """As those who do not receive it may hear of it."""
+    def veiled(self) -> "Gift":
+        """Return it as those who do not receive it may hear of it."""
         gear = Counter[str]()
         for name, count in self.gear.items():
-            gear[SECRET if is_secret(name, catalog) else name] += count
+            gear[SECRET if name in self.secret else name] += count
         return Gift(dict(gear), self.coins)
+
+    def __sub__(self, other: "Gift") -> "Gift":
+        return Gift(dict(Counter(self.gear) - Counter(other.gear)), self.coins - other.coins, self.secret)
+
+    def fitting(self, character: Character) -> "Gift":
+        """Return as much of it as a sheet has room for."""
+        room, taken = MOST_GEAR - len(character.inventory), Gift({}, self.coins, self.secret)
+        taken.coins = min(self.coins, MOST_COINS - character.coins)
+        for name, count in self.gear.items():
+            if (fits := min(count, room)) > 0:
+                taken.gear[name], room = fits, room - fits
+        return taken
 
 
 def is_secret(name: str, catalog: Catalog) -> bool:
@@ -118,6 +132,7 @@ def read_gift(typed: str, catalog: Catalog) -> Gift:
     within("A gift of coins", gift.coins, 0, MOST_COINS)
     if (total := sum(gift.gear.values())) > MOST_GEAR:
         raise Refusal(f"A sheet has room for {MOST_GEAR} things, and that is {total}.")
+    gift.secret = [name for name in gift.gear if is_secret(name, catalog)]
     return gift
 
 

@@ -25,8 +25,10 @@ async def test_a_newcomer_plays_the_ready_made_event_as_ana_alone(caplog):
         assert "The demo (moderator) ends the encounter" in plain(public()[-2])
         await press("End the event")
 
-        recap = plain(public()[-2])
-        assert all(part in recap for part in ("Perception check: ", "Dexterity check: ", "The big top: "))
-        assert "50 coins for each who took part (2 characters)" in plain(public()[-1])
+        recap = plain(public()[-3])
+        assert all(part in recap for part in ("Perception check: ", "Dexterity check: ", "The big top: ")), (
+            recap
+        )
+        assert "50 coins for each who took part (2 characters)" in plain(public()[-2])
         assert "No fight or check is open" in said(await stage.ana.slash(stage.channel, "event status"))
     assert not [record for record in caplog.records if record.levelname == "ERROR"]

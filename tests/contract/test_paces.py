@@ -21,7 +21,7 @@ from tests.support.random_play import lineup, random_answer
 async def begin(desk, game, seed, pace):
     """In turns a person answers for every seat, so that the test can give each answer."""
     options, entrants = lineup(game, seed)
-    async with desk.referee.new_match(MOD, game.key, options, pace=pace) as sitting:
+    async with desk.new_match(MOD, game.key, options, pace=pace) as sitting:
         for user_id, entrant in enumerate(entrants, 1):
             automatic = pace == "rounds" and entrant.npc and user_id > 1
             sitting.match.seats.append(Seat(entrant.name, user_id))

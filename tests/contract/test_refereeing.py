@@ -35,7 +35,7 @@ async def desk(database_url, game, seed):
     options, entrants = lineup(game, seed)
     async with Desk(database_url, seeded_die(seed)) as desk:
         options = {name: str(value) for name, value in options.items()}
-        async with desk.referee.new_match(MOD, game.key, options, "1h") as sitting:
+        async with desk.new_match(MOD, game.key, options, "1h") as sitting:
             for user_id, entrant in enumerate(entrants, 1):
                 npc = entrant.npc and user_id > 1
                 sitting.match.seats.append(Seat(entrant.name, user_id, npc))

@@ -115,6 +115,7 @@ class MockDiscord:
                 web.patch(_BASE + "/channels/{channel}/messages/{message}", self._edit),
                 web.post(_BASE + "/interactions/{id}/{token}/callback", self._callback),
                 web.post(webhook, self._follow_up),
+                web.get(webhook + "/messages/@original", self._original),
                 web.patch(webhook + "/messages/@original", self._edit_original),
             ]
         )
@@ -206,6 +207,10 @@ class MockDiscord:
         if not interaction.acknowledged_at:
             return _error(404, 10015)
         return _json(self.create(interaction.channel_id, await request.json(), interaction).json())
+
+    async def _original(self, request):
+        message = self.interactions[int(request.match_info["id"])].original
+        return _json(message.json()) if message else _error(404)
 
     async def _edit_original(self, request):
         message = self.interactions[int(request.match_info["id"])].original

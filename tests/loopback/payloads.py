@@ -71,14 +71,17 @@ def interaction(interaction_id, token, guild_id, channel_id, user_id):
 
 
 def command(name, options):
-    """A subcommand such as `match status`, with text and whole numbers for its options."""
-    group, subcommand = name.split()
+    """A command such as `match status`, with text and whole numbers for its options."""
+    group, _, subcommand = name.partition(" ")
     given = [
         {"name": key, "type": 4 if isinstance(value, int) else 3, "value": value}
         for key, value in options.items()
     ]
     inner = {"name": subcommand, "type": 1, "options": given}
-    return {"type": 2, "data": {"id": "1", "name": group, "type": 1, "options": [inner]}}
+    return {
+        "type": 2,
+        "data": {"id": "1", "name": group, "type": 1, "options": [inner] if subcommand else given},
+    }
 
 
 def press(custom_id, on_message):

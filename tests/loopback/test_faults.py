@@ -173,7 +173,7 @@ async def test_on_a_full_disk_the_player_is_told_and_nothing_is_posted_twice(dis
     in_mid_post.until.set()
     lost = await discord.send(table.press())
     await until(lambda: "could not save that, so it did not happen" in lost.told)
-    await until(lambda: "The database failed while a match was posted" in bot.log)
+    await until(lambda: "Something could not be posted" in bot.log)
     assert await bot.get("/health") == (503, '{"status": "the database is failing"}')
 
     resource.prlimit(bot.child.pid, resource.RLIMIT_FSIZE, limits)
@@ -226,3 +226,14 @@ async def test_a_flood_is_slowed_and_counted_while_others_play(discord, bot):
     _, metrics = await bot.get("/metrics")
     assert 'dicewarden_interactions_total{outcome="refused"} 18.0' in metrics
     assert "dicewarden_online 1.0" in metrics
+
+
+async def test_a_response_that_lands_and_is_answered_with_a_502_is_shown_once(discord, bot):
+    await bot.start()
+    table = await Table(discord).begin()
+    await bot.caught_up()
+    heard, roll = len(table.messages), table.command("roll", table.awaited, dice="1d20")
+    discord.fail(callback(roll), 502, lands=True)
+    await discord.send(roll)
+    await until(lambda: "/roll: done" in bot.log)
+    assert len(table.messages) == heard + 1

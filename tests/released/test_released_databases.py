@@ -6,7 +6,10 @@ file is what that release itself showed of the database.
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -15,8 +18,10 @@ from bot.services.admin import moving
 from bot.services.tournaments.export import as_json
 from bot.services.tournaments.progress import find
 from bot.store.database import async_url
+from bot.views.cards import Card, button
 from bot.views.export import FORMAT
-from tests.support.databases import contents
+from tests.support.databases import contents, file_of, sql
+from tests.support.desk import Desk
 from tests.support.scenes import undo
 from tests.support.server import Server, plain, said
 
@@ -104,7 +109,7 @@ async def test_an_event_a_round_a_check_and_a_tournament_go_on(old_server, shown
     await server.slash(server.mod, "mod answer", choice="pass")
     assert any("I bolt." in plain(message) for message in server.public())
 
-    async with server.env.bot.referee.visit(Caller(server.guild.id, then["cup"])) as visit:
+    async with server.env.bot.referee.read(Caller(server.guild.id, then["cup"])) as visit:
         assert json.loads(as_json(await find(visit, 1))) == then["tournament"]
 
 
@@ -113,3 +118,54 @@ async def test_a_backup_and_the_move_to_postgresql_keep_every_row(old_server, tm
     await moving.transfer(async_url(old_server.url), async_url(postgres_url))
     await moving.transfer(async_url(postgres_url), async_url(back))
     assert await contents(postgres_url) == stored == await contents(back)
+
+
+ONLY_1_1 = pytest.mark.parametrize("release", [HERE / "1.1.0.sqlite"], ids=["1.1.0"])
+EVENT_CHANNEL = 1456436831846400104
+
+
+async def test_histories_are_whole(old_server, release):
+    with closing(sqlite3.connect(f"file:{release}?immutable=1", uri=True)) as old:
+        lines = old.execute("SELECT id, character_id, user_id, at, text FROM character_history").fetchall()
+    assert await sql(old_server.url, "SELECT id, character_id, user_id, at, text FROM facts") == lines
+
+
+@ONLY_1_1
+@pytest.mark.parametrize("readers", ["everyone", "staff", "gone"])
+async def test_an_events_old_finds_take_their_channels_audience(old_server, readers):
+    server = old_server
+    if readers != "gone":
+        with patch.object(server.env.backend, "snowflake", lambda: EVENT_CHANNEL):
+            (server.private_channel if readers == "staff" else server.guild.create_text_channel)("event")
+    await server.env.advance_time(601)
+
+    assert ("Cy: 5 coins" in said(await server.slash(server.ana, "event recap"))) == (readers == "everyone")
+    backstage = server.private_channel("backstage")
+    assert "Cy: 5 coins" in said(await server.slash(server.mod, "event recap", channel=backstage))
+
+
+@ONLY_1_1
+async def test_an_undo_button_that_was_posted_then_still_undoes(old_server):
+    server = old_server
+    card = Card(["The settings."], [[button("Undo", "reverse", 1)]])
+    await server.env.bot.get_partial_messageable(server.channel.id).send(view=card.view())
+    await server.click(server.mod, "Undo")
+    assert "overheal: on" not in said(await server.slash(server.mod, "setup"))
+
+
+@ONLY_1_1
+async def test_a_waiting_notice_and_the_timers_are_kept(database_url, die, shown_then):
+    message = json.dumps({"pages": [{"blocks": ["Day 3 dawns."]}], "about": "check:1"})
+    row = f"(9, {shown_then['guild']}, {EVENT_CHANNEL}, NULL, NULL, '{message}')"
+    with closing(sqlite3.connect(file_of(database_url))) as old, old:
+        old.execute(f"INSERT INTO notices VALUES {row}")
+        old.execute(f"INSERT INTO timers VALUES ('check', 1, {shown_then['guild']}, 5, 4e9)")
+    async with Desk(database_url, die):
+        pass
+    # The card that was waiting to be drawn again is now a notice with no message.
+    assert await sql(database_url, "SELECT message, card FROM notices") == [
+        (message, "check:1"),
+        ("", "check:1"),
+    ]
+    kept = await sql(database_url, "SELECT kind, due FROM timers WHERE kind != 'audiences' ORDER BY kind")
+    assert kept == [("check", 4e9), ("tournament", 1767315600.0)]

@@ -1,6 +1,7 @@
 """The referee on a real database with no Discord, for races and for seeded random play."""
 
 import itertools
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from bot.referee import lobby, turns
@@ -8,6 +9,7 @@ from bot.referee.caller import Caller
 from bot.referee.referee import Referee
 from bot.store.database import Database
 from bot.store.schema import migrate
+from tests.support.templates import migrated
 
 # Beyond 32 bits, as real ones are.
 GUILD, CHANNEL = 2**60 + 1, 2**60 + 2
@@ -19,7 +21,7 @@ BEN = Caller(GUILD, CHANNEL, 2**60 + 12, "Ben")
 class Desk:
     def __init__(self, url, die):
         self.now = 1_800_000_000.0
-        self.database = Database(url)
+        self.database = Database(migrated(url))
         self.referee = Referee(self.database, die, lambda: self.now)
         self._interactions = itertools.count(2**61)
 
@@ -35,13 +37,21 @@ class Desk:
             replace(caller, interaction_id=caller.interaction_id or next(self._interactions))
         )
 
+    def transaction(self, caller):
+        return self.referee.transaction(replace(caller, interaction_id=next(self._interactions)))
+
+    @asynccontextmanager
+    async def new_match(self, caller, *args, **options):
+        async with self.referee.transaction(caller) as visit, visit.new_match(*args, **options) as sitting:
+            yield sitting
+
     async def scene(self, caller=MOD):
         async with self.referee.look(caller) as look:
             return look.scene
 
     async def face_off(self, **options):
         """Ana against Ben on stock sheets, with Ana to strike."""
-        async with self.referee.new_match(ANA, "faceoff", {"first": "me", **options}) as sitting:
+        async with self.new_match(ANA, "faceoff", {"first": "me", **options}) as sitting:
             await lobby.join(sitting)
         async with self.sitting(BEN) as sitting:
             await lobby.join(sitting)

@@ -25,7 +25,7 @@ async def encounter(server, npc=None, turn_limit=None, **npc_options):
 
 
 async def log_channel(server):
-    channel = server.guild.create_text_channel("log")
+    channel = server.private_channel("log")
     await server.slash(server.mod, "setup", log_channel=channel)
     return channel
 

@@ -2,8 +2,10 @@
 
 import json
 import re
+from unittest.mock import AsyncMock, patch
 
 import discord
+from simcord.results import to_discord_message
 
 from bot.client import create_bot
 from bot.demo.reading import labels_of, parts, text_of
@@ -32,11 +34,21 @@ class Server:
         self.env, self.url, self.die = env, url, die
         self.guild = env.create_guild(name, id=id)
         self.channel = self.guild.create_text_channel("arena")
-        staff = self.guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))
+        staff = self.staff = self.guild.create_role(
+            "Staff", permissions=discord.Permissions(manage_guild=True)
+        )
         self.mod, self.ana, self.ben = self.member("Mod", staff), self.member("Ana"), self.member("Ben")
 
     def member(self, name, *roles):
         return self.guild.add_member(self.env.create_user(name), roles=roles)
+
+    def private_channel(self, name, *readers):
+        """A channel that only the staff, the bot and these members or roles can view."""
+        allowed = dict.fromkeys(
+            [self.staff, self.guild.me, *readers], discord.PermissionOverwrite(view_channel=True)
+        )
+        closed = {self.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+        return self.guild.create_text_channel(name, overwrites=closed | allowed)
 
     async def restart(self, after=0):
         """Stop the bot, and start a new one on the same database `after` seconds later."""
@@ -56,10 +68,10 @@ class Server:
 
     async def refused(self, actor, command, /, **options):
         """The words of a refusal, which must be private and must leave the channel as it was."""
-        before = [message.id for message in self.public(options.get("channel"))]
+        before = [message.id for message in self._posted(options.get("channel"))]
         result = await self.slash(actor, command, **options)
         assert result.ephemeral
-        assert [message.id for message in self.public(options.get("channel"))] == before
+        assert [message.id for message in self._posted(options.get("channel"))] == before
         return said(result)
 
     async def click(self, actor, label, message=None, dice=()):
@@ -77,6 +89,25 @@ class Server:
             and set(values) <= {option.value for option in select.options}
         )
         return self._answered(await actor.select(message, list(values), custom_id=select.custom_id))
+
+    async def at_once(self, *acts):
+        """Send several interactions before the bot has seen any. Each act is a coroutine of simcord's."""
+        with patch.object(self.env, "_settle_internal", AsyncMock()):
+            results = [await act for act in acts]
+        await self.env.settle()
+        return results
+
+    async def redeliver(self, payload):
+        """Send an interaction again, as the gateway may to a bot that has restarted."""
+        self.env.backend.emit("INTERACTION_CREATE", payload)
+        await self.env.settle()
+
+    @property
+    def last_interaction(self):
+        sent = (
+            it for it in reversed(self.env.backend.transcript) if it[:2] == ("GATEWAY", "INTERACTION_CREATE")
+        )
+        return next(sent)[2]
 
     async def suggestions(self, actor, command, option, typed="", **filled):
         return [
@@ -99,14 +130,22 @@ class Server:
     def public(self, channel=None):
         return [message for message in (channel or self.channel).history() if not message.flags.ephemeral]
 
+    def latest(self, count, channel=None):
+        """The end of `public`, without the cost of reading all that came before."""
+        return [to_discord_message(self.env, it) for it in self._posted(channel)[-count:]]
+
+    def _posted(self, channel):
+        stored = self.env.backend.messages.get((channel or self.channel).id, {}).values()
+        return sorted((it for it in stored if not it.is_ephemeral), key=lambda it: it.id)
+
     @property
     def last(self):
         """The words of the channel's latest message."""
-        return plain(self.public()[-1])
+        return plain(self.latest(1)[0])
 
     @property
     def buttons(self):
-        return labels_of(self.public()[-1])
+        return labels_of(self.latest(1)[0])
 
     async def file(self, actor, command, /, **options):
         """The bytes of the file that a command answers with."""
@@ -125,7 +164,7 @@ class Server:
 
     def _message(self, source):
         if source is None:
-            return self.public()[-1]
+            return self.latest(1)[0]
         return source if isinstance(source, discord.Message) else shown(source)[-1]
 
     def _answered(self, result):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import discord
 
+from bot.chat.logbook import is_read_by_players
 from bot.chat.request import Request
 from bot.chat.warden import PERMISSIONS
 from bot.cogs.admin.messages import settings_cards
@@ -12,9 +13,10 @@ from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command
 from bot.cogs.suggest import Interaction, TurnLimit, among
 from bot.referee.durations import read_limit
+from bot.referee.new_matches import require_playable
 from bot.referee.server import ServerSettings
-from bot.services.admin.reversals import reversible
-from bot.services.admin.settings import HOUSE_RULES, require_playable, set_house_rules
+from bot.services.admin.settings import HOUSE_RULES, set_house_rules
+from bot.store.changes import Reversal
 from rules.names import listing, pick
 from rules.refusal import Refusal
 
@@ -51,10 +53,8 @@ class Setup(Cog):
         """
         cleared = pick(clear, _CLEARABLE, "setting") if clear else None
         given = listing(name.replace("_", " ") for name, _ in request.interaction.namespace)
-        async with (
-            request.visit(write=True) as visit,
-            reversible(visit, "that change of the settings", ruling=True) as reversal,
-        ):
+        reversal = Reversal("that change of the settings", ruling=True)
+        async with request.transaction(reversal) as visit:
             settings, before = visit.settings, deepcopy(visit.settings)
             if moderator_role or cleared == "moderator role":
                 visit.require_manager()
@@ -63,6 +63,11 @@ class Setup(Cog):
                 settings.moderator_role = moderator_role.id if moderator_role else None
             if log_channel or cleared == "log channel":
                 settings.log_channel = log_channel.id if log_channel else None
+            if log_channel and is_read_by_players(self.bot.get_channel(log_channel.id), settings):
+                raise Refusal(
+                    f"Players can read #{log_channel.name}, and the log shows hidden DCs and secret rolls. "
+                    "Choose a channel that only moderators can view, and name their role as moderator_role."
+                )
             if approval is not None:
                 settings.approval = approval
             if turn_limit is not None:
@@ -95,8 +100,10 @@ def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
             problems.append("The log channel no longer exists.")
         elif missing := _missing(log.permissions_for(guild.me), needed):
             problems.append(f"In the log channel the bot lacks {missing}.")
-        if log and log.permissions_for(guild.default_role).view_channel:
-            problems.append("Everyone can read the log channel, which shows hidden DCs and blind rolls.")
+        if is_read_by_players(log, settings):
+            problems.append(
+                "Players can read the log channel, so the bot posts nothing there until it is private."
+            )
     if guild and settings.moderator_role:
         role = guild.get_role(settings.moderator_role)
         if role is None:

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.cogs.characters.dnd_sheet import dnd_lines
+from bot.referee.audience import Visibility
 from bot.referee.availability import SENT_BACK
 from bot.services.characters import approval
 from bot.services.characters.roster import Profile, sheet_warnings
 from bot.sheet_kinds import TITLES
-from bot.store.characters import CharacterRow, HistoryLine
+from bot.store.characters import CharacterRow
+from bot.store.facts import Fact
 from bot.views.board import bar
 from bot.views.cards import Accent, Card, Picture, Row, button, cards
 from bot.views.pages import page_of
@@ -31,7 +33,7 @@ _QUEUE_SHOWN, _BRIEF = 5, 300
 def sheet_cards(profile: Profile, news: Sequence[str] = (), rows: Sequence[Row] = ()) -> list[Card]:
     """`news` is plain text that goes above the sheet."""
     row, sheet = profile.row, profile.sheet
-    body = _freak_fest(sheet, profile.world) if isinstance(sheet, Character) else dnd_lines(sheet)
+    body = _freak_fest(sheet, profile) if isinstance(sheet, Character) else dnd_lines(sheet)
     lines = [bold(sheet.name), small(f"{TITLES[row.kind]} · {user(row.owner_id)}"), *body]
     notes = [f"⚠️ {escape(warning)}" for warning in sheet_warnings(sheet)] + _standing(profile)
     pages = cards(map(escape, news), lines, notes, rows=rows)
@@ -40,17 +42,16 @@ def sheet_cards(profile: Profile, news: Sequence[str] = (), rows: Sequence[Row] 
     return pages
 
 
-def _freak_fest(character: Character, world: World) -> list[str]:
-    catalog = Catalog.of(world)
+def _freak_fest(character: Character, profile: Profile) -> list[str]:
+    world, catalog = profile.world, Catalog.of(profile.world)
     gear = [several(name, count) for name, count in Counter(map(str, character.inventory)).items()]
     stats = [f"{term.label} **{signed(term.value)}**" for term in map(character.stat, STATS)]
+    belongings = [*listed(Gear=gear or ["none"]), f"**Coins:** {character.coins:,}"]
     return [
         f"{_health(character)} {character.state}",
         " · ".join(filter(None, [escape(character.class_name), *stats])),
-        *listed(
-            Conditions=list(map(str, character.conditions)), Ranks=character.ranks, Gear=gear or ["none"]
-        ),
-        f"**Coins:** {character.coins:,}",
+        *listed(Conditions=list(map(str, character.conditions)), Ranks=character.ranks),
+        *(belongings if profile.has_belongings else []),
         *([] if character.dead else _abilities(character, catalog, world)),
         small(f"Story day {world.story_day}"),
     ]
@@ -124,12 +125,17 @@ def _summary(profile: Profile, with_owner: bool) -> str:
     return " · ".join(filter(None, facts))
 
 
-def history_page(row: CharacterRow, history: Sequence[HistoryLine], page: int) -> Card:
-    lines = [f"{_stamp(line)}\n{escape(line.text)}" for line in history]
+def history_page(row: CharacterRow, history: Sequence[Fact], sight: Visibility, page: int) -> Card:
+    def line(fact: Fact) -> str:
+        why = fact.why if sight.sees(fact.channel_id, fact.audience) else ""
+        words = " ".join(filter(None, [fact.text, why, "(undone)" if fact.undone else ""]))
+        return f"{_stamp(fact)}\n{escape(words)}"
+
+    lines = map(line, history)
     return page_of(f"{bold(row.name)} · history, newest first", lines, page, "history", row.id)
 
 
-def _stamp(line: HistoryLine) -> str:
+def _stamp(line: Fact) -> str:
     return small(moment(line.at) + (f" · {user(line.user_id)}" if line.user_id else ""))
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from bot.cogs.suggest import Suggest, Suggestions, among, from_server
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.characters import editing, roster
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES
 from rules.characters.classes import CLASSES

@@ -1,5 +1,6 @@
 """/character commands that show, choose and delete sheets."""
 
+import asyncio
 from typing import Annotated
 
 import discord
@@ -11,12 +12,12 @@ from bot.cogs.characters import messages as views
 from bot.cogs.characters.naming import KindName, OwnName, read_kind
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.cogs.tournaments.record_lines import career_lines
-from bot.referee.server import Visit
-from bot.services.admin.reversals import Reversal, reversible
+from bot.referee.transaction import Visit
 from bot.services.characters import roster
 from bot.services.tournaments.records import Career, career
 from bot.sheet_kinds import TITLES
-from bot.store import characters
+from bot.store import characters, facts
+from bot.store.changes import Reversal
 from bot.views.cards import Card, cards
 from bot.views.text import escape
 from rules.names import fold, listing
@@ -25,7 +26,7 @@ from rules.refusal import Refusal
 
 async def _names_to_show(interaction: Interaction) -> Suggestions:
     player = getattr(interaction.namespace, "player", None)
-    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
         if player and player.id != interaction.user.id and not visit.is_moderator:
             rows = await roster.on_show(visit, player.id, _moderates(visit, player))
         else:
@@ -52,17 +53,19 @@ class Roster(Cog):
             public: True shows it to the channel, without anything secret
             player: Whose it is, if not yours
         """
-        async with request.visit() as visit:
+        async with request.read() as visit:
             if player and player.id != request.user_id and not visit.is_moderator:
                 rows = await roster.on_show(visit, player.id, _moderates(visit, player), read_kind(kind))
-                profiles = await roster.public_profiles(visit, rows, name)
+                if not rows:
+                    raise Refusal("That player has no sheet to show.")
+                rows = roster.called(name, rows) if name else [row for row in rows if row.active] or rows[:1]
             elif name and not player:
-                profiles = await roster.shown_by_name(visit, name, read_kind(kind))
+                rows = await roster.shown_by_name(visit, name, read_kind(kind))
             else:
                 rows = await roster.named(visit, name, read_kind(kind), player.id if player else None)
-                profiles = await roster.profiles(visit, rows)
-            profiles = list(map(roster.for_the_channel, profiles)) if public else profiles
-            careers = [await career(visit, profile.row.id) for profile in profiles]
+            profiles = await roster.as_shown(visit, rows, public=public)
+            sight = visit.channel_sight if public else visit.sight
+            careers = [await career(visit, profile.row.id, sight) for profile in profiles]
         pages = [card for each in zip(profiles, careers, strict=True) for card in _with_career(*each)]
         await (request.public(pages) if public else request.private(pages))
 
@@ -91,7 +94,7 @@ class Roster(Cog):
             name: Which character
             kind: Only this kind of sheet, if the name has both
         """
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             rows = await roster.named(visit, name, read_kind(kind))
             await roster.activate(visit, rows)
         kinds = listing(sorted(TITLES[row.kind] for row in rows))
@@ -112,7 +115,7 @@ class Roster(Cog):
             kind: Which sheet, if there are both kinds
             player: Whose it is, if not yours (moderators)
         """
-        async with request.visit() as visit:
+        async with request.read() as visit:
             rows = await roster.named(visit, name, read_kind(kind), player.id if player else None)
         await request.private([await _history_page(request, row.id, 0) for row in rows])
 
@@ -135,12 +138,12 @@ class Roster(Cog):
             kind: Which sheet, if the name has both kinds
             player: Whose it is, if not yours (moderators)
         """
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             row = roster.only(await roster.named(visit, name, read_kind(kind), player.id if player else None))
             if fold(name) != row.name_key:
                 raise Refusal(f"To delete {row.name}, give the whole name.")
             roster.require_deletable(visit, row)
-            profile = await roster.profile(visit, row)
+            profile = await roster.profile_of(visit, row)
             if roster.has_belongings(row):
                 pages = views.confirm_deletion(profile)
             else:
@@ -150,7 +153,7 @@ class Roster(Cog):
 
     @route("delete_character")
     async def confirm_delete(self, request: Request, character_id: int) -> None:
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             row = await roster.by_id(visit, character_id)
             reversal = await _delete(visit, row)
         await request.update(with_undo(cards([escape(f"{row.name} is deleted.")]), reversal)[0])
@@ -172,18 +175,19 @@ def _with_career(profile: roster.Profile, so_far: Career) -> list[Card]:
 
 
 async def _delete(visit: Visit, row: characters.CharacterRow) -> Reversal:
-    async with reversible(visit, f"the deletion of {row.name}", deleting=row) as reversal:
+    with visit.reversible(reversal := Reversal(f"the deletion of {row.name}")):
         await roster.delete(visit, row)
     return reversal
 
 
 async def _roster_page(request: Request, owner_id: int | None, page: int) -> Card:
-    async with request.visit() as visit:
+    async with request.read() as visit:
         profiles = await roster.profiles(visit, await roster.owned_by(visit, owner_id))
-    return views.roster_page(profiles, owner_id, page)
+    return await asyncio.to_thread(views.roster_page, profiles, owner_id, page)
 
 
 async def _history_page(request: Request, character_id: int, page: int) -> Card:
-    async with request.visit() as visit:
+    async with request.read() as visit:
         row = await roster.by_id(visit, character_id)
-        return views.history_page(row, await characters.history(visit.connection, row), page)
+        history = await facts.history(visit.connection, visit.guild_id, row.id)
+    return await asyncio.to_thread(views.history_page, row, history, visit.sight, page)

@@ -11,10 +11,10 @@ from bot.cogs.base import Cog, command
 from bot.cogs.characters.messages import sheet_cards
 from bot.cogs.characters.naming import AnyClass, DndClasses, KindName, OwnName, read_kind
 from bot.cogs.suggest import among
-from bot.referee.server import Visit
-from bot.services.admin.reversals import reversible
+from bot.referee.transaction import Visit
 from bot.services.characters import editing, roster, sheets, writing
 from bot.sheet_kinds import DND, TITLES, AnySheet
+from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
@@ -146,7 +146,7 @@ class Sheets(Cog):
         named = [*changes, *(field for field, value in written.items() if value is not None)]
         if not named and not class_name:
             raise Refusal("Give something to change, such as strength or portrait.")
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             rows = await roster.named(visit, name, read_kind(kind))
             fitting = [row for row in rows if {*named} <= {*sheets.EDITABLE[row.kind]}]
             if not fitting:
@@ -157,10 +157,9 @@ class Sheets(Cog):
             if class_name and row.kind != DND:
                 changes["class_name"] = _or_blank(class_name)
             before, typed = sheets.load(row), writing.Typed(class_name, level, features, skills, saves)
-            async with reversible(visit, f"that edit of {row.name}", character_ids=[row.id]) as reversal:
-                reversal.edit = True
+            with visit.reversible(reversal := Reversal(f"that edit of {row.name}", edit=True)):
                 edited = await editing.edit(visit, row, changes, typed.write)
-            profile = await roster.profile(visit, row)
+            profile = await roster.profile_of(visit, row)
         if edited.awaits_approval:
             news = "Sent to the moderators."
         elif edited.differences:
@@ -175,9 +174,9 @@ async def enrol(
     request: Request, kind: str, sheet: AnySheet, remarks: Sequence[str] = (), *, npc: bool = False
 ) -> None:
     """Store the caller's new sheet, and show it to them."""
-    async with request.visit(write=True) as visit:
+    async with request.transaction() as visit:
         row = await editing.create(visit, request.user_id, kind, sheet, npc=npc)
-        profile = await roster.profile(visit, row)
+        profile = await roster.profile_of(visit, row)
     role = "can be picked as an NPC" if npc else "is now your active character"
     news = f"{row.name} is {'ready' if row.approved else 'saved'}, and {role}."
     await request.private(sheet_cards(profile, [news, *remarks]))

@@ -1,6 +1,5 @@
 """/check, its card's buttons, and its time limit."""
 
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Annotated
 
@@ -8,29 +7,30 @@ import discord
 from discord.ext import commands
 
 from bot.chat.faults import DISCORD_FAULTS
-from bot.chat.notices import keep_notice
+from bot.chat.notices import Drawing, announce
 from bot.chat.request import Request, caller_of
-from bot.chat.sight import Sight
 from bot.chat.warden import Warden
-from bot.cogs.base import Cog, command, route
+from bot.cogs.base import Cog, command, reports, route
 from bot.cogs.characters.naming import KindName, read_kind
 from bot.cogs.checks import messages
-from bot.cogs.checks.live_cards import LiveCards, about
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, TurnLimit, from_server
 from bot.referee.availability import is_approved
 from bot.referee.caller import Caller
-from bot.referee.server import Visit
-from bot.services.checks import opening, queries, rolling, showing, stats
-from bot.services.checks.casting import ANYONE
+from bot.referee.transaction import Visit
+from bot.services.checks import opening, queries, rolling, stats
+from bot.services.checks.casting import ANYONE, is_known
 from bot.services.checks.opening import Wish
-from bot.services.checks.rolling import Progress
-from bot.services.checks.showing import Shown
-from bot.services.checks.state import REDRAW, TIME_LIMIT, Check
+from bot.services.checks.rolling import Occasion, Rolling
+from bot.services.checks.state import CHECK, Check
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from bot.views.cards import Card
 from bot.views.text import role, user
 from rules.refusal import Refusal
+
+#: Whom a message calls: the mention, the users and the roles.
+Call = tuple[str, list[int], list[int]]
+_AGAIN = 60
 
 
 async def _stats(visit: Visit) -> Suggestions:
@@ -39,9 +39,9 @@ async def _stats(visit: Visit) -> Suggestions:
 
 
 async def _in_play(interaction: Interaction) -> list[CharacterRow]:
-    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
         rows = await characters.find(visit.connection, visit.guild_id)
-    return [row for row in rows if is_approved(visit, row)]
+    return [row for row in rows if is_approved(visit, row) and is_known(visit, row)]
 
 
 async def _rollers(interaction: Interaction) -> Suggestions:
@@ -60,8 +60,7 @@ StatName = Annotated[str, from_server(_stats)]
 class Checks(Cog):
     def __init__(self, bot: Warden) -> None:
         super().__init__(bot)
-        self._cards = LiveCards(bot)
-        bot.clock.timers |= {TIME_LIMIT: self._time_out, REDRAW: self._look_again}
+        bot.clock.timers[CHECK], bot.outbox.notices.live_cards[CHECK] = self._time_out, self
         bot.also_open.append(_open_lines)
 
     @command()
@@ -97,99 +96,94 @@ class Checks(Cog):
         wish = Wish(
             stat, who, dc, against, damage, reward, blind, post, against_stat, read_kind(kind), turn_limit
         )
-        async with request.visit(write=True) as visit:
-            progress = await opening.open_check(visit, wish)
-            check, shown = progress.check, await showing.shown(visit, progress.check)
-            calling, users, roles = self._call(visit, progress)
-            users += dict.fromkeys(part.user_id for part in check.awaited)
-            pages = messages.opening(shown, calling)
-            await request.tell(visit, pages, users=users, roles=roles, about=about(check))
-        await request.deliver_news()
-        await self._follow_up(request, visit, progress, shown, is_shown=True)
-        if check.blind and (check.damage or check.reward):
-            await request.private(messages.blind_warning())
+        async with request.read() as visit:
+            check = await opening.prepare(visit, wish)
+        async with request.transaction() as visit:
+            await opening.open_check(visit, check)
+            await announce_check(visit, check, self._call(visit, check, 0 if check.is_group else 1))
+        await request.deliver()
+        if check.blind and visit.is_moderator and not check.is_group:
+            await request.private(messages.details(check, moderator=True))
         elif not (request.answered or request.refused):
             await _leave_no_answer(request)
 
     @route("checkroll")
     async def press_roll(self, request: Request, check_id: int) -> None:
-        await self._press(request, check_id, rolling.roll)
+        await self._press(request, Rolling(check_id=check_id, occasion=Occasion.ROLL))
 
     @route("checkmissing")
     async def press_roll_for_missing(self, request: Request, check_id: int) -> None:
-        await self._press(request, check_id, rolling.roll_for_missing)
+        await self._press(request, Rolling(check_id=check_id, occasion=Occasion.MISSING))
+
+    @route("checkreveal")
+    async def press_reveal(self, request: Request, check_id: int) -> None:
+        await self._press(request, Rolling(check_id=check_id, occasion=Occasion.REVEAL))
 
     @route("checkclose")
     async def press_close(self, request: Request, check_id: int) -> None:
-        await self._press(request, check_id, rolling.close)
+        async with request.transaction() as visit:
+            await rolling.close(visit, check_id)
+        await _follow_up(request, check_id, [])
 
     @route("checkdetails")
     async def show_details(self, request: Request, check_id: int) -> None:
-        async with request.visit() as visit:
-            shown = await _seen(request, visit, check_id)
-        await request.private(messages.details(shown, moderator=visit.is_moderator))
+        async with request.read() as visit:
+            check = await _seen(visit, check_id)
+        await request.private(messages.details(check, moderator=visit.is_moderator))
 
     @route("checkcopy")
     async def show_copy(self, request: Request, check_id: int) -> None:
-        """A private card with the same buttons, for when the channel's has scrolled away or gone."""
-        async with request.visit() as visit:
-            shown = await _seen(request, visit, check_id)
-        await request.private(messages.card(shown))
-        if shown.check.is_open:
-            await self._cards.redraw(visit.guild_id, check_id)
-
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        await self._cards.catch_up()
-
-    @commands.Cog.listener()
-    async def on_notice_posted(self, guild_id: int, mark: str, message_id: int) -> None:
-        self.bot.in_flight.adopt()
-        await self._cards.posted(guild_id, mark, message_id)
-
-    @commands.Cog.listener()
-    async def on_check_changed(self, guild_id: int, check_id: int) -> None:
-        await self._cards.redraw(guild_id, check_id)
+        """Give a private card with the same buttons, for when the channel's has scrolled away or gone."""
+        async with request.read() as visit:
+            check = await _seen(visit, check_id)
+            card = messages.card(check, await queries.deadline(visit, check))
+        await request.private(card)
+        await self._redraw(visit.guild_id, [check] if check.is_open else [])
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await self._cards.deleted(event.guild_id or 0, {event.message_id})
+        await self._deleted(event.guild_id or 0, {event.message_id})
 
     @commands.Cog.listener()
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        await self._cards.deleted(event.guild_id or 0, event.message_ids)
+        await self._deleted(event.guild_id or 0, event.message_ids)
 
-    async def _press(
-        self, request: Request, check_id: int, act: Callable[[Visit, int], Awaitable[Progress]]
-    ) -> None:
-        async with request.visit(write=True) as visit:
-            progress = await act(visit, check_id)
-            shown, has_news = await showing.shown(visit, progress.check), await self._alert(visit, progress)
-        is_shown = await self._cards.redraw(visit.guild_id, check_id, request)
-        request.refused = None
-        if has_news:
-            await self.bot.notices.deliver(visit.guild_id, progress.check.channel_id)
-        await self._follow_up(request, visit, progress, shown, is_shown)
+    async def draw(self, visit: Visit, key: int) -> Drawing | None:
+        check = await queries.by_id(visit, key)
+        if check is None:
+            return None
+        card = messages.card(check, await queries.deadline(visit, check))
+        return Drawing(card, check.message_id, is_wanted=not (check.is_own or check.undone))
 
-    async def _follow_up(
-        self, request: Request, visit: Visit, progress: Progress, shown: Shown, is_shown: bool
-    ) -> None:
-        """Tell the caller what the card could not, and the encounters of their part in it."""
-        check = progress.check
-        own = [part for part in progress.rolled if part.user_id == request.user_id]
-        if check.blind and visit.is_moderator and (progress.rolled or not check.is_open):
-            await request.private(messages.details(shown, moderator=True))
-        elif own and (not is_shown or (shown.has_secret_reward and own[0].rewarded and not check.blind)):
-            await request.private(messages.own_results(shown, own))
-        for sitting in progress.sittings:
-            await self.bot.announce(sitting)
+    async def place(self, visit: Visit, key: int, message_id: int | None) -> None:
+        if check := await queries.by_id(visit, key):
+            await rolling.place_card(visit, check, message_id)
 
-    def _call(self, visit: Visit, progress: Progress) -> tuple[str, list[int], list[int]]:
-        """The mention, users and roles to call to a blind result that would otherwise reach no moderator."""
-        check = progress.check
+    @reports(Rolling)
+    async def report_rolls(self, visit: Visit, job: Rolling) -> None:
+        """Call whoever must look, as an edit of the card would notify nobody."""
+        check = await rolling.stored(visit, job.check_id)
+        calling, users, roles = self._call(visit, check, len(job.rolled))
+        short = [part for part in check.everyone if part.left and part.character_id in job.judged]
+        if calling:
+            words = messages.blind_alert(calling, check)
+        elif short and check.user_id:
+            words, users = messages.no_room_alert(user(check.user_id), short), [check.user_id]
+        else:
+            return
+        card = Card([words], [messages.moderators_buttons(check)], plain=True)
+        await announce(visit, [card], users=users, roles=roles, channel_id=check.channel_id, as_reply=False)
+
+    async def _press(self, request: Request, job: Rolling) -> None:
+        await request.run_job(job)
+        await _follow_up(request, job.check_id, job.rolled)
+
+    def _call(self, visit: Visit, check: Check, just_rolled: int) -> Call:
+        """Return whom to call to a blind result that waits for a reveal, or would reach no moderator."""
         rolled = sum(part.roll is not None for part in check.everyone)
-        is_due = rolled and (not check.is_open or (check.for_anyone and rolled == len(progress.rolled)))
-        if not (check.blind and is_due) or visit.settings.log_channel or visit.is_moderator:
+        is_due = rolled and (not check.is_open or (check.for_anyone and rolled == just_rolled))
+        is_logged = visit.settings.log_channel and not check.has_stakes
+        if not (check.blind and is_due) or is_logged or visit.is_moderator:
             return "", [], []
         if check.is_group and check.user_id:
             return user(check.user_id), [check.user_id], []
@@ -202,63 +196,69 @@ class Checks(Cog):
             else ("Moderators:", [], [])
         )
 
-    async def _alert(self, visit: Visit, progress: Progress) -> bool:
-        """An edit of the card would notify nobody."""
-        check, (calling, users, roles) = progress.check, self._call(visit, progress)
-        short = [part for part in progress.judged if part.left]
-        if calling:
-            words = messages.blind_alert(calling)
-        elif short and check.user_id and not check.blind:
-            words, users = messages.no_room_alert(user(check.user_id), short), [check.user_id]
-        else:
-            return False
-        card = Card([words], [messages.details_button(check)], plain=True)
-        await keep_notice(visit, [card], users=users, roles=roles)
-        return True
+    async def _deleted(self, guild_id: int, message_ids: set[int]) -> None:
+        async with self.bot.referee.read(Caller(guild_id, 0)) as visit:
+            lost = await queries.by_card(visit, message_ids)
+        await self._redraw(guild_id, lost)
 
-    async def _time_out(self, guild_id: int, check_id: int) -> None:
-        async with self.bot.referee.visit(Caller(guild_id, 0), write=True) as visit:
-            if progress := await rolling.time_out(visit, check_id):
-                await self._alert(visit, progress)
-        if progress:
-            self.bot.clock.wake(visit.due)
-            self.bot.in_flight.start(self._tell_of_timeout(visit, progress))
-        else:
-            self.bot.in_flight.start(self._cards.post_missing(guild_id, check_id))
+    async def _redraw(self, guild_id: int, checks: list[Check]) -> None:
+        for check in checks:
+            async with self.bot.transaction(Caller(guild_id, check.channel_id)) as visit:
+                await visit.add_notice(check.channel_id, "", check.card)
 
-    async def _tell_of_timeout(self, visit: Visit, progress: Progress) -> None:
-        await self._cards.redraw(visit.guild_id, progress.check.id)
-        await self.bot.notices.deliver(visit.guild_id, progress.check.channel_id)
-        for sitting in progress.sittings:
-            await self.bot.announce(sitting)
-        if visit.audited:
-            await self.bot.write_log(visit.guild_id, None)
+    async def _time_out(self, visit: Visit, check_id: int) -> None:
+        check = await queries.by_id(visit, check_id)
+        if check and check.is_open and check.time_left is not None:
+            # It has no card, so its clock stands still. Try again for one.
+            await visit.add_notice(check.channel_id, "", check.card)
+        elif check and check.is_open:
+            # Closing the check drops this, so it rings only if the job below is lost.
+            await visit.set_timer(CHECK, check_id, visit.now + _AGAIN)
+            job = Rolling(check_id=check_id, occasion=Occasion.TIME_OUT)
+            self.bot.in_flight.start(self.bot.run_job(Caller(visit.guild_id, check.channel_id), job))
 
-    async def _look_again(self, guild_id: int, check_id: int) -> None:
-        self.bot.in_flight.start(self._cards.look_again(guild_id, check_id))
+
+async def announce_check(visit: Visit, check: Check, call: Call = ("", [], [])) -> None:
+    calling, users, roles = call
+    pages = messages.opening(check, await queries.deadline(visit, check), calling)
+    awaited = dict.fromkeys(part.user_id for part in check.awaited)
+    await announce(visit, pages, users=[*users, *awaited], roles=roles, card=check.card)
+
+
+async def _follow_up(request: Request, check_id: int, rolled: list[int]) -> None:
+    """Show the card, and tell the caller what it could not."""
+    async with request.read() as visit:
+        check = await rolling.stored(visit, check_id)
+        deadline, pressed = await queries.deadline(visit, check), request.interaction.message
+    if pressed and pressed.flags.ephemeral:
+        await request.update(messages.card(check, deadline))
+    # The edit of the card is the answer, and needs no other.
+    request.in_the_open = False
+    await request.deliver()
+    request.refused = None
+    own = [part for part in check.everyone if part.character_id in rolled and part.user_id == request.user_id]
+    has_secret = bool(check.reward and check.reward.secret) and any(part.rewarded for part in own)
+    if check.blind and visit.is_moderator and (rolled or not check.is_open):
+        await request.private(messages.details(check, moderator=True))
+    elif own and (has_secret or not request.answered):
+        await request.private(messages.own_results(check, own))
 
 
 async def _leave_no_answer(request: Request) -> None:
-    """Discord wants a command answered, though the card says all."""
+    """Answer a command and take the answer away: Discord wants one, though the card says all."""
     await request.private("Done.")
     with suppress(*DISCORD_FAULTS):
         await request.interaction.delete_original_response()
 
 
-async def _seen(request: Request, visit: Visit, check_id: int) -> Shown:
+async def _seen(visit: Visit, check_id: int) -> Check:
     check = await rolling.stored(visit, check_id)
-    if not await _may_see(request, visit, check):
+    takes_part = any(part.user_id == visit.caller.user_id for part in check.everyone)
+    if not (takes_part or visit.sight.sees(check.channel_id, check.audience)):
         raise Refusal("That check is in a channel that you cannot see.")
-    return await showing.shown(visit, check)
+    return check
 
 
-async def _may_see(request: Request, visit: Visit, check: Check) -> bool:
-    takes_part = any(part.user_id == request.user_id for part in check.everyone)
-    return (
-        visit.is_moderator or takes_part or (await Sight.of(request.interaction, visit)).has(check.channel_id)
-    )
-
-
-async def _open_lines(visit: Visit) -> list[tuple[int, str]]:
-    waiting = await queries.still_open(visit)
-    return [(check.channel_id, messages.open_line(check, visit.guild_id)) for check in waiting]
+async def _open_lines(visit: Visit) -> list[str]:
+    waiting = [it for it in await queries.still_open(visit) if visit.sight.sees(it.channel_id, it.audience)]
+    return [messages.open_line(check, visit.guild_id) for check in waiting]

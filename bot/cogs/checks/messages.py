@@ -6,14 +6,12 @@ from enum import Enum, auto
 
 from discord import ButtonStyle
 
-from bot.services.checks.showing import Shown
 from bot.services.checks.state import Check, Part, Verdict
 from bot.sheet_kinds import DND, FREAK_FEST
 from bot.views.cards import Accent, Card, Row, button, cards
 from bot.views.entries import itemised, story
 from bot.views.text import address, bold, channel, clip, escape, length, moment, number, small, user
 from rules.entries import Entry, Sum, Tone
-from rules.freakfest.catalog import Catalog
 from rules.freakfest.checks import HOUSE_RULES
 from rules.freakfest.loot import Gift
 from rules.names import listing
@@ -33,31 +31,32 @@ class _Detail(Enum):
     TOTALS = auto()
 
 
-def opening(shown: Shown, calling: str = "") -> list[Card]:
+def opening(check: Check, deadline: float | None, calling: str = "") -> list[Card]:
     """`calling` mentions whoever should look at a blind result."""
-    post = _post(shown.check)
-    return [*(cards(post) if _is_long(post) else []), card(shown, calling)]
+    post = _post(check)
+    return [*(cards(post) if _is_long(post) else []), card(check, deadline, calling)]
 
 
-def card(shown: Shown, calling: str = "") -> Card:
-    check = shown.check
+def card(check: Check, deadline: float | None, calling: str = "") -> Card:
     if check.undone:
         words = f"↩️ {bold(title_of(check))} was undone, and its rolls are void."
         return Card([words], accent=Accent.STOPPED)
     post = _post(check)
     head = [*([] if _is_long(post) else post), *([] if check.is_own else [_heading(check)])]
-    foot = [*_standing(shown), *([blind_alert(calling)] if calling else []), *map(small, _notes(check))]
-    rolls, is_whole = _rolls(shown, _ROOM - sum(length(line) + 1 for line in (*head, *foot)))
+    foot = [
+        *_standing(check, deadline),
+        *([blind_alert(calling, check)] if calling else []),
+        *map(small, _notes(check)),
+    ]
+    rolls, is_whole = _rolls(check, _ROOM - sum(length(line) + 1 for line in (*head, *foot)))
     blocks = [head, [*rolls, *foot]] if check.is_own else [head, rolls, foot]
     accent = Accent.WAITING if check.is_open else Accent.PLAIN
     texts = [text for block in blocks if (text := "\n".join(block).strip())]
     return Card(texts, _buttons(check, is_whole), accent)
 
 
-def details(shown: Shown, *, moderator: bool) -> list[Card]:
+def details(check: Check, *, moderator: bool) -> list[Card]:
     """Every roll with its sum. A moderator also gets what is hidden."""
-    check = shown.check
-    veil = None if moderator else shown.catalog
     terms = [
         "" if check.dc is None else f"DC {check.dc}",
         f"failure deals {check.damage}" if check.damage else "",
@@ -66,21 +65,21 @@ def details(shown: Shown, *, moderator: bool) -> list[Card]:
     head = [f"{bold(title_of(check))} · check {check.id}{' · undone' if check.undone else ''}"]
     head += [f"🔒 {escape(' · '.join(filter(None, terms)))}"] if moderator and any(terms) else []
     lines = [
-        _line(check, part, veil, _Detail.SUMS, blind=check.blind and not moderator)
+        _line(check, part, not moderator, _Detail.SUMS, blind=check.blind and not moderator)
         for part in check.everyone
         if part.roll
     ]
     return cards(head, lines or ["Nobody has rolled."])
 
 
-def own_results(shown: Shown, parts: Sequence[Part]) -> list[Card]:
+def own_results(check: Check, parts: Sequence[Part]) -> list[Card]:
     """For those who rolled, who may know what they now hold."""
-    check = shown.check
-    return cards([_line(check, part, None, _Detail.SUMS, blind=check.blind) for part in parts])
+    return cards([_line(check, part, False, _Detail.SUMS, blind=check.blind) for part in parts])
 
 
-def blind_alert(calling: str) -> str:
-    return f"{calling} A blind check is in. **Details** shows it to moderators."
+def blind_alert(calling: str, check: Check) -> str:
+    waits = " Nobody is hurt or rewarded until one presses **Reveal**." if check.has_stakes else ""
+    return f"{calling} A blind check is in. **Details** shows it to moderators.{waits}"
 
 
 def no_room_alert(calling: str, parts: Sequence[Part]) -> str:
@@ -90,15 +89,9 @@ def no_room_alert(calling: str, parts: Sequence[Part]) -> str:
     )
 
 
-def blind_warning() -> str:
-    return (
-        "The card hides the results, but players can see damage and rewards on their sheets, and a fight "
-        "shows its wounds. Gear won by someone in a fight is left for you to give: Details lists it."
-    )
-
-
-def details_button(check: Check) -> Row:
-    return [button("Details", "checkdetails", check.id)]
+def moderators_buttons(check: Check) -> Row:
+    reveal = [button("Reveal", "checkreveal", check.id)] if check.blind else []
+    return [button("Details", "checkdetails", check.id), *reveal]
 
 
 def open_line(check: Check, guild_id: int) -> str:
@@ -137,12 +130,12 @@ def _is_long(post: Sequence[str]) -> bool:
     return sum(length(line) + 1 for line in post) > _SHORT_POST
 
 
-def _rolls(shown: Shown, room: int) -> tuple[list[str], bool]:
+def _rolls(check: Check, room: int) -> tuple[list[str], bool]:
     """As much as there is room for, and whether that is all."""
-    check, lines = shown.check, list[str]()
+    lines = list[str]()
     rolled = [part for part in check.everyone if part.roll]
     for detail in _Detail:
-        lines = [_line(check, part, shown.catalog, detail, blind=check.blind) for part in rolled]
+        lines = [_line(check, part, True, detail, blind=check.blind) for part in rolled]
         if sum(length(line) + 1 for line in lines) <= room:
             return lines, detail is _Detail.SUMS
     while lines and sum(length(line) + 1 for line in lines) > room - 40:
@@ -150,8 +143,8 @@ def _rolls(shown: Shown, room: int) -> tuple[list[str], bool]:
     return [*lines, f"…and {len(rolled) - len(lines)} more, under **Details**."], False
 
 
-def _line(check: Check, part: Part, veil: Catalog | None, detail: _Detail, *, blind: bool) -> str:
-    """The secret entries of `veil` are not named."""
+def _line(check: Check, part: Part, veil: bool, detail: _Detail, *, blind: bool) -> str:
+    """Return one roll. With `veil`, it has no secret entry and no hidden NPC's dice or modifiers."""
     assert part.roll is not None
     what = f" for {escape(check.stat)}" if check.is_own else ""
     if blind:
@@ -166,12 +159,12 @@ def _line(check: Check, part: Part, veil: Catalog | None, detail: _Detail, *, bl
     if detail is _Detail.OUTCOMES:
         return line
     fine = [
-        itemised(part.roll),
+        "" if veil and part.is_hidden else itemised(part.roll),
         f"DC {check.dc}" if check.dc is not None and check.dc_is_public else "",
         _damage_working(part.damage) if part.damage else "",
         "rolled for them" if part.by_proxy else "",
     ]
-    return f"{line}\n{small(' · '.join(filter(None, fine)).replace('**', ''))}"
+    return f"{line}\n{small(' · '.join(filter(None, fine)).replace('**', ''))}" if any(fine) else line
 
 
 def _damage_working(damage: Sum) -> str:
@@ -182,7 +175,7 @@ def _damage_working(damage: Sum) -> str:
     return f"damage {dice}{dealt.value}{less}" if dice or less else ""
 
 
-def _effects(check: Check, part: Part, veil: Catalog | None) -> Iterator[str]:
+def _effects(check: Check, part: Part, veil: bool) -> Iterator[str]:
     if part.damage:
         yield f"takes **{part.damage.total}** damage"
     if change := part.change:
@@ -190,26 +183,23 @@ def _effects(check: Check, part: Part, veil: Catalog | None) -> Iterator[str]:
         yield f"{number(change.before)} → {number(change.after)}{fate}"
     if given := check.given_to(part):
         yield f"gets {_things(given, veil)}"
-    if part.left and part.withheld:
-        yield f"is still owed {_things(part.left, veil)}, as their fight would announce it"
-    elif part.left:
+    if part.left:
         yield f"has no room for {_things(part.left, veil)}"
     if part.remark:
         yield escape(part.remark)
 
 
-def _things(gift: Gift, veil: Catalog | None) -> str:
-    return escape(str(gift if veil is None else gift.veiled(veil)))
+def _things(gift: Gift, veil: bool) -> str:
+    return escape(str(gift.veiled() if veil else gift))
 
 
-def _standing(shown: Shown) -> Iterator[str]:
-    check = shown.check
+def _standing(check: Check, deadline: float | None) -> Iterator[str]:
     unrolled = [part for part in check.everyone if part.roll is None]
     if check.awaited:
         yield f"Waiting for {_mentions(check.awaited)}"
-    if check.is_open and shown.deadline:
+    if check.is_open and deadline:
         ending = "It closes" if check.for_anyone else "The bot rolls for the missing"
-        yield f"⏳ {ending} {moment(shown.deadline, 'R')}."
+        yield f"⏳ {ending} {moment(deadline, 'R')}."
     if not check.is_open and (check.is_group or unrolled):
         yield f"**Closed:** {tally(check) or 'nobody rolled'}."
         if missed := [part.name for part in unrolled if not part.excuse]:
@@ -230,7 +220,8 @@ def _notes(check: Check) -> Iterator[str]:
     if check.is_open and any(stakes):
         yield f"{listing(filter(None, stakes), 'and').capitalize()}."
     if check.blind:
-        yield "Only moderators see a blind roll."
+        waits = ", and nothing comes of it until they reveal it" if check.has_stakes else ""
+        yield f"Only moderators see a blind roll{waits}."
     if FREAK_FEST in kinds:
         yield from (rule for stat, rule in HOUSE_RULES.items() if stat in (check.stat, check.opposing_stat))
     if any(stakes) and DND in kinds:
@@ -239,7 +230,8 @@ def _notes(check: Check) -> Iterator[str]:
 
 def _buttons(check: Check, is_whole: bool) -> list[Row]:
     has_more = check.blind or not is_whole or (check.is_group and check.dc is not None)
-    more = details_button(check) if has_more else []
+    has_more = has_more or any(part.is_hidden for part in check.everyone)
+    more = moderators_buttons(check) if has_more else []
     if not check.is_open:
         return [more] if more else []
     for_missing = [button("Roll for the missing", "checkmissing", check.id)] if check.awaited else []

@@ -1,17 +1,15 @@
 """/roll"""
 
-from contextlib import AbstractAsyncContextManager
-
 from discord import app_commands
 
+from bot.chat.notices import announce
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.dice.roll_messages import roll_message, secret_stub
 from bot.cogs.dice.saved_messages import deletion, replacement, saved_page
 from bot.cogs.dice.suggestions import DiceText
-from bot.referee.caller import Caller
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.dice import rolls, saved_rolls
 from rules.names import fold
 
@@ -35,28 +33,29 @@ class Dice(Cog):
             save_as: Keep this roll for your character under a name, such as longsword
         """
         if fold(dice) == saved_rolls.LISTING and not save_as:
-            async with request.visit() as visit:
+            async with request.read() as visit:
                 shelf = await saved_rolls.of_active(visit)
             await request.private(saved_page(shelf))
             return
-        async with _writing(request) as visit:
+        request.allow_direct_messages()
+        async with request.transaction() as visit:
             saving = await saved_rolls.save(visit, save_as, dice) if save_as else None
             roll_id, throw = await rolls.roll(visit, dice, secret, post)
             await _tell(request, visit, roll_id, throw, saving.name if saving else "")
         await _show_secret(request, roll_id, throw, saving.name if saving else "")
         if saving and saving.replaced:
-            await request.deliver_news()
+            await request.deliver()
             await request.private(with_undo(replacement(saving.replaced), saving.reversal))
 
     @route("saved_rolls")
     async def turn_saved(self, request: Request, character_id: int, page: int) -> None:
-        async with request.visit() as visit:
+        async with request.read() as visit:
             shelf = await saved_rolls.of_character(visit, character_id)
         await request.update(saved_page(shelf, page))
 
     @route("unsave_roll")
     async def delete_saved(self, request: Request, character_id: int, page: int, mark: str) -> None:
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             gone, reversal = await saved_rolls.delete(visit, character_id, mark)
             shelf = await saved_rolls.of_character(visit, character_id)
         await request.update(saved_page(shelf, page))
@@ -64,35 +63,26 @@ class Dice(Cog):
 
     @route("reroll")
     async def roll_again(self, request: Request, earlier: int) -> None:
-        async with _writing(request) as visit:
+        request.allow_direct_messages()
+        async with request.transaction() as visit:
             roll_id, throw = await rolls.roll_again(visit, earlier)
             await _tell(request, visit, roll_id, throw)
         await _show_secret(request, roll_id, throw)
 
     @route("peek")
     async def peek(self, request: Request, roll_id: int) -> None:
-        async with request.visit() as visit:
+        async with request.read() as visit:
             throw = await rolls.recall(visit, roll_id)
         await request.private(*roll_message(roll_id, throw))
-
-
-def _writing(request: Request) -> AbstractAsyncContextManager[Visit]:
-    sent = request.interaction
-    if sent.guild_id or sent.channel_id is None:
-        return request.visit(write=True)
-    caller = Caller(
-        rolls.NO_SERVER, sent.channel_id, sent.user.id, sent.user.display_name, interaction_id=sent.id
-    )
-    return request.bot.referee.visit(caller, write=True)
 
 
 async def _tell(request: Request, visit: Visit, roll_id: int, throw: rolls.Throw, saved_as: str = "") -> None:
     # In a direct message nothing is secret, and a secret roll's button is on a private message.
     request.in_the_open = not throw.secret
     if throw.secret:
-        await request.tell(visit, [secret_stub(roll_id, throw)])
+        await announce(visit, [secret_stub(roll_id, throw)])
     else:
-        await request.tell(visit, *roll_message(roll_id, throw, saved_as))
+        await announce(visit, *roll_message(roll_id, throw, saved_as))
 
 
 async def _show_secret(request: Request, roll_id: int, throw: rolls.Throw, saved_as: str = "") -> None:

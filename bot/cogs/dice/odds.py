@@ -28,7 +28,7 @@ class Odds(LabCog):
             target: A total to reach or beat
             share: Show the answer to the channel
         """
-        async with request.visit() as visit:
+        async with request.read() as visit:
             names = await names_of(visit)
         # Here, to learn whether it uses the sheet, and to refuse bad dice without waiting for the worker.
         with names.explained():
@@ -59,8 +59,10 @@ class Odds(LabCog):
         if player and everyone:
             raise Refusal("Name a player or ask for everyone, not both.")
         guild_id, roller = request.caller.guild_id, player or request.interaction.user
+        async with request.read() as visit:
+            sight = visit.channel_sight if share else visit.sight
         async with self.lab(request, private=not share) as lab:
-            luck = await luck_of(self.bot.database, guild_id, None if everyone else roller.id)
+            luck = await luck_of(self.bot.database, guild_id, None if everyone else roller.id, sight)
             tests = charted(luck.fairness)
             files = {CHART: await lab.run(charts.luck, tests)} if tests else None
         card = luck_card("Everyone's" if everyone else f"{roller.display_name}'s", luck)

@@ -46,7 +46,7 @@ class _DiceSuggest(Suggest):
 
 
 async def _offers(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
         return await offers(visit)
 
 

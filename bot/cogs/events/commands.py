@@ -1,24 +1,29 @@
 """/event: an evening or a chapter of play, from its start to its recap."""
 
-from collections.abc import Callable
+import asyncio
 from typing import Annotated
 
+from bot.chat.notices import announce
 from bot.chat.request import Request
-from bot.chat.sight import Sight
-from bot.cogs.admin.undo_button import with_undo
-from bot.cogs.base import GroupCog, command, route
+from bot.cogs.admin.undo_button import passed_over, with_undo
+from bot.cogs.base import GroupCog, command, reports, route
 from bot.cogs.events import messages
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee.server import Visit
-from bot.services.events import events, queries, recaps, status
-from bot.views.cards import button, cards
+from bot.referee.transaction import Visit
+from bot.services.checks.queries import open_by_user
+from bot.services.events import events, recaps, status
+from bot.services.events.events import Ending
+from bot.store import events as stored_events
+from bot.store import matches
+from bot.store.events import Event
+from bot.views.cards import Card, button, cards
 from bot.views.entries import story
-from bot.views.text import small
+from bot.views.text import escape, small
 from rules.refusal import Refusal
 
 
 async def _names(visit: Visit) -> Suggestions:
-    return dict.fromkeys(event.name for event in await queries.find(visit))
+    return dict.fromkeys(event.name for event in await stored_events.find(visit.connection, visit.guild_id))
 
 
 class Events(GroupCog, name="event", description="An evening or a chapter of Freak Fest"):
@@ -29,21 +34,17 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
         Args:
             name: Such as Night at the Carnival
         """
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             news = await events.start(visit, name)
             advice = small("`/event status` shows what is going on, and who is still standing.")
-            await request.tell(visit, cards([*story([news]), advice]))
+            await announce(visit, cards([*story([news]), advice]))
 
     @command("status")
     async def show_status(self, request: Request) -> None:
         """See every open fight and check, whom each awaits, and who is hurt or dead"""
-        async with request.visit() as visit:
+        async with request.read() as visit:
             now = await status.status(visit)
-            sight = await Sight.of(request.interaction, visit)
-        if not visit.is_moderator:
-            now.matches = [row for row in now.matches if sight.has(row.channel_id)]
-            now.checks = [check for check in now.checks if sight.has(check.channel_id)]
-        await request.private(messages.status_cards(now, visit.guild_id))
+        await request.private(await asyncio.to_thread(messages.status_cards, now, visit.guild_id))
 
     @command()
     async def recap(self, request: Request, event: Annotated[str, from_server(_names)] | None = None) -> None:
@@ -52,26 +53,30 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
         Args:
             event: An earlier one; the latest if left out
         """
-        async with request.visit() as visit:
-            told = await recaps.recap(
-                visit, await events.named(visit, event), await _hidden_channels(request, visit)
-            )
+        async with request.read() as visit:
+            # A moderator can post what they read, so they read what the channel may.
+            sight = visit.channel_sight if visit.is_moderator else visit.sight
+            told = await recaps.recap(visit, await events.named(visit, event), sight)
         rows = [[button("Post it here", "recap", told.event.id)]] if visit.is_moderator else []
-        await request.private(messages.recap_cards(told, rows))
+        await request.private(await asyncio.to_thread(messages.recap_cards, told, rows))
 
     @route("recap")
     async def post_recap(self, request: Request, event_id: int) -> None:
-        async with request.visit(write=True) as visit:
+        async with request.read() as visit:
             visit.require_moderator()
-            event = next((it for it in await queries.find(visit) if it.id == event_id), None)
+            event = next(
+                (
+                    it
+                    for it in await stored_events.find(visit.connection, visit.guild_id)
+                    if it.id == event_id
+                ),
+                None,
+            )
             if event is None:
                 raise Refusal("That event is no longer on record.")
-            await request.tell(
-                visit,
-                messages.recap_cards(
-                    await recaps.recap(visit, event, await _hidden_channels(request, visit))
-                ),
-            )
+            pages = await recap_for_channel(visit, event)
+        async with request.transaction() as visit:
+            await announce(visit, pages)
 
     @command(moderators=True)
     async def end(self, request: Request, reward: str | None = None) -> None:
@@ -80,28 +85,24 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
         Args:
             reward: For each of them, such as 50 coins, Bandage x2
         """
-        async with request.visit(write=True) as visit:
-            ending = await events.end(visit, reward)
-            told = await recaps.recap(visit, ending.event, await _hidden_channels(request, visit))
-            news = with_undo(cards(story(ending.entries)), ending.reversal)
-            await request.tell(visit, [*messages.recap_cards(told), *news])
-            left = await status.status(visit)
-        await request.announce(ending.sittings)
-        if left.matches or left.checks:
-            await request.private(
-                "The event is over. Some fights or checks are still open: see /event status."
-            )
-
-
-async def _hidden_channels(request: Request, visit: Visit) -> Callable[[int], bool]:
-    """A recap is fit to post where it is read, so what fewer people can see than that is left out."""
-    sight, here = await Sight.of(request.interaction, visit), visit.caller.channel_id
-
-    def is_hidden(channel_id: int) -> bool:
-        if channel_id == here or sight.is_unknown(channel_id):
-            return False
-        return not sight.has(channel_id) or (
-            sight.is_open_to_all(here) and not sight.is_open_to_all(channel_id)
+        async with request.read() as visit:
+            job = await Ending.of(visit, reward)
+            pages = await recap_for_channel(visit, job.event)
+            is_open = await matches.count_open(visit.connection, visit.guild_id) or await open_by_user(visit)
+        await request.run_job(job, lambda visit: announce(visit, pages))
+        advice = (
+            ["The event is over. Some fights or checks are still open: see `/event status`."]
+            if is_open
+            else []
         )
+        await passed_over(request, job, [*advice, *map(escape, job.remarks)])
 
-    return is_hidden
+    @reports(Ending)
+    async def report_ending(self, visit: Visit, job: Ending) -> None:
+        await announce(visit, with_undo(cards(story(job.entries)), job.reversal))
+
+
+async def recap_for_channel(visit: Visit, event: Event) -> list[Card]:
+    return await asyncio.to_thread(
+        messages.recap_cards, await recaps.recap(visit, event, visit.channel_sight)
+    )

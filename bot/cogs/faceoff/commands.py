@@ -172,7 +172,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             precise: For the chart: take up to 2 minutes, to be good to 1 point as a single figure is
         """
         _check_rival(opponent, npc)
-        async with request.visit() as visit:
+        async with request.read() as visit:
             player = await faceoff.competitor(visit, request.user_id, visit.caller.name)
             if opponent:
                 rivals = [await faceoff.competitor(visit, opponent.id, opponent.display_name)]

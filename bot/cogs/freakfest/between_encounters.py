@@ -2,24 +2,36 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
+from bot.chat.notices import announce
 from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.characters.naming import own_character
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.referee.prose import checked_post
-from bot.referee.server import Visit
-from bot.referee.sitting import Sitting
-from bot.services.admin.reversals import reversible
+from bot.referee.transaction import Visit
 from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
-from bot.views.cards import Card, cards
+from bot.store.changes import Reversal
+from bot.store.characters import CharacterRow
+from bot.views.cards import cards
 from bot.views.entries import story
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.refusal import Refusal
+
+#: What an undo calls each command's deed.
+_NOUNS = {
+    "buy": "purchase",
+    "pay": "payment",
+    "hand": "handover",
+    "treat": "treatment",
+    "use": "use of an item",
+}
+_NOUNS |= {"drop": "drop", "repair": "repair", "rank": "new rank", "disadvantage": "choice"}
 
 Actor = Annotated[str, own_character(FREAK_FEST)]
 
@@ -28,7 +40,7 @@ def of_character(offer: Callable[[Character, Catalog], Suggestions]) -> Suggest:
     """Suggestions from the character that the command will be about."""
 
     async def source(interaction: Interaction) -> Suggestions:
-        async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        async with interaction.client.referee.read(caller_of(interaction)) as visit:
             sheet = await downtime.as_it_stands(visit, interaction.namespace.character)
             return offer(sheet, Catalog.of(await visit.world()))
 
@@ -39,7 +51,7 @@ def someone_else(offer: Callable[[Visit], Awaitable[Suggestions]]) -> Suggest:
     """Names, without that of the character that the command will be about."""
 
     async def source(interaction: Interaction) -> Suggestions:
-        async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+        async with interaction.client.referee.read(caller_of(interaction)) as visit:
             names = list(await offer(visit))
             with suppress(Refusal):
                 actor = await downtime.own(visit, interaction.namespace.character)
@@ -50,38 +62,35 @@ def someone_else(offer: Callable[[Visit], Awaitable[Suggestions]]) -> Suggest:
 
 
 async def do(
-    request: Request, character: str | None, post: str | None, deed: downtime.Deed, on: str | None = None
+    request: Request,
+    character: str | None,
+    post: str | None,
+    deed: downtime.Deed,
+    on: str | None = None,
+    *,
+    is_loss: bool = False,
 ) -> None:
-    lobbies: list[Sitting] = []
-    await tell(request, post, lambda visit: downtime.act(visit, character, deed, on, lobbies))
-    await request.announce(lobbies)
+    """Have a character do something, and tell the channel."""
+    await perform(request, character, post, partial(downtime.act, deed=deed), on, is_loss=is_loss)
 
 
-async def tell(
-    request: Request, post: str | None, act: Callable[[Visit], Awaitable[tuple[str, str]]]
+async def perform(
+    request: Request,
+    character: str | None,
+    post: str | None,
+    act: Callable[[Visit, CharacterRow, CharacterRow], Awaitable[str]],
+    on: str | None = None,
+    *,
+    is_loss: bool = False,
 ) -> None:
-    """Do what gives a character's name and an account, and tell the channel."""
+    """Post the account that `act` gives. A moderator can undo it and, if it `is_loss`, so can its player."""
     prose = checked_post(post)
-    async with request.visit(write=True) as visit:
-        name, account = await act(visit)
-        await request.tell(visit, _news(name, prose, account))
-
-
-async def discard(request: Request, character: str | None, post: str | None, deed: downtime.Deed) -> None:
-    """Like `do`, for a deed that loses something: it comes with a way back, except in a lobby."""
-    async with request.visit() as visit:
-        held = (await downtime.own(visit, character)).held_by is not None
-    if held:
-        await do(request, character, post, deed)
-        return
-    prose = checked_post(post)
-    async with request.visit(write=True) as visit:
+    async with request.read() as visit:
         row = await downtime.own(visit, character)
-        async with reversible(visit, f"{row.name}’s drop", character_ids=[row.id], public=True) as reversal:
-            name, account = await downtime.act(visit, character, deed)
-        await request.tell(visit, with_undo(_news(name, prose, account), reversal))
-
-
-def _news(name: str, prose: str, account: str) -> list[Card]:
-    told = [Entry(name, prose, Tone.PROSE)] if prose else []
-    return cards(story([*told, Entry(None, account)]))
+        other = await downtime.other_than(visit, row, on) if on else row
+    command = request.interaction.command
+    what = f"{row.name}’s {_NOUNS.get(command.name if command else '', 'deed')}"
+    async with request.transaction(reversal := Reversal(what, public=True, ruling=not is_loss)) as visit:
+        told = [Entry(row.name, prose, Tone.PROSE)] if prose else []
+        pages = cards(story([*told, Entry(None, await act(visit, row, other))]))
+        await announce(visit, with_undo(pages, reversal if is_loss else None))

@@ -4,29 +4,32 @@ from typing import Annotated
 
 import discord
 
+from bot.chat.notices import announce
 from bot.chat.request import Request, caller_of
-from bot.cogs.admin.undo_button import with_undo
-from bot.cogs.base import command, route
+from bot.cogs.admin.undo_button import passed_over, with_undo
+from bot.cogs.base import Cog, command, reports, route
 from bot.cogs.characters.messages import approval_queue
-from bot.cogs.freakfest.days import Days
-from bot.cogs.freakfest.decrees import MOST_PINGS, issue
+from bot.cogs.freakfest.decrees import issue
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
-from bot.referee.server import Visit
-from bot.services.admin.reversals import reversible
+from bot.referee.transaction import Visit
 from bot.services.characters import approval, roster
-from bot.services.freakfest import campaign, decrees
-from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, SET_COINS, TAKE_COINS, Change
-from bot.store.characters import CharacterRow
+from bot.services.characters.approval import Deciding
+from bot.services.freakfest import campaign, decrees, subjects
+from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, Change
+from bot.services.freakfest.days import Passing
+from bot.store.changes import Reversal
 from bot.views.cards import Card, cards
 from bot.views.entries import story
 from bot.views.text import user
 from rules.freakfest.catalog import Catalog
-from rules.names import find, fold
+from rules.names import find
 from rules.refusal import Refusal
+
+_MOST_CALLED = 100
 
 
 async def _subjects(visit: Visit) -> Suggestions:
-    return list(await campaign.subjects(visit))
+    return list(await subjects.on_offer(visit))
 
 
 async def _gear(visit: Visit) -> Suggestions:
@@ -41,13 +44,13 @@ async def _changes(interaction: Interaction) -> Suggestions:
 async def _things(interaction: Interaction) -> Suggestions:
     """The gear or ranks that the chosen change could be about."""
     typed = interaction.namespace
-    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
         change = find(typed.change or "", CHANGES)
         if change == "give":
             return await _gear(visit)
         if change == "add rank":
             return [rank.name for rank in Catalog.of(await visit.world()).ranks.values()]
-        character = await campaign.as_it_stands(visit, await campaign.subject(visit, typed.character or ""))
+        character = await subjects.as_it_stands(visit, await subjects.named(visit, typed.character or ""))
     return campaign.belongings(character, change)
 
 
@@ -58,7 +61,26 @@ async def _waiting(visit: Visit) -> Suggestions:
 SubjectName = Annotated[str, from_server(_subjects)]
 
 
-class Campaign(Days):
+class Campaign(Cog):
+    @command(public=True, moderators=True)
+    async def day(self, request: Request, days: int = 1, reason: str = "") -> None:
+        """End the story day: rest heals, and daily abilities return
+
+        Args:
+            days: How many days pass
+        """
+        await request.run_job(job := Passing(days=days, reason=reason))
+        await passed_over(request, job)
+
+    @reports(Passing)
+    async def report_days(self, visit: Visit, job: Passing) -> None:
+        await announce(visit, with_undo(cards(story(job.entries)), job.reversal))
+
+    @reports(Deciding)
+    async def report_approvals(self, visit: Visit, job: Deciding) -> None:
+        pages = cards([*story(job.news(visit)), " ".join(map(user, job.owners[:_MOST_CALLED]))])
+        await announce(visit, pages, users=job.owners)
+
     @command(moderators=True)
     async def give(
         self,
@@ -113,60 +135,43 @@ class Campaign(Days):
         """
         owner_id = player.id if player else None
         if character is None:
-            async with request.visit() as visit:
+            async with request.read() as visit:
                 waiting = await roster.profiles(visit, await approval.queue(visit, owner_id))
             if reject:
                 raise Refusal("Name the character to reject.")
             await request.private(approval_queue(waiting, owner_id))
             return
-        async with request.visit(write=True) as visit:
-            await _decide(
-                request, visit, await approval.listed(visit, character, owner_id), not reject, reason
-            )
+        async with request.read() as visit:
+            rows = await approval.listed(visit, character, owner_id)
+        await request.run_job(Deciding.of(rows, not reject, reason))
 
     @route("approve")
     async def press_approve(self, request: Request, character_id: int, seal: int, approves: int) -> None:
-        async with request.visit(write=True) as visit:
-            await _decide(request, visit, [await approval.sealed(visit, character_id, seal)], bool(approves))
+        async with request.read() as visit:
+            row = await approval.sealed(visit, character_id, seal)
+        await request.run_job(Deciding.of([row], bool(approves)))
         await request.update(Card(["Approved." if approves else "Rejected."]))
 
     @route("approveall")
     async def press_approve_all(self, request: Request, owner_id: int, last_id: int, seal: int) -> None:
-        async with request.visit(write=True) as visit:
+        async with request.read() as visit:
             rows = await approval.all_sealed(visit, owner_id or None, last_id, seal)
-            await _decide(request, visit, rows, approves=True)
+        await request.run_job(Deciding.of(rows, approves=True))
         await request.update(Card(["Approved."]))
 
 
-async def _decide(
-    request: Request, visit: Visit, rows: list[CharacterRow], approves: bool, reason: str = ""
-) -> None:
-    told, owners = await approval.decide_all(visit, rows, approves, reason)
-    await request.tell(visit, cards([*story(told), " ".join(map(user, owners))]), users=owners[:MOST_PINGS])
-
-
 async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
-    async with request.visit() as visit:
-        subject = await campaign.subject(visit, typed)
+    async with request.read() as visit:
+        subject = await subjects.named(visit, typed)
     change = change.named()
     if change.name == "give":
         await issue(request, lambda visit: decrees.give(visit, typed, change.what, reason))
     elif change.name == MAKE_WEAPON:
-        async with request.visit(write=True) as visit:
-            async with reversible(visit, "the making of that weapon", public=True, ruling=True) as reversal:
-                name, told = await campaign.make_weapon(
-                    visit, await campaign.subject(visit, typed), change, reason
-                )
-                reversal.made = [f"weapon:{fold(name)}"]
-            await request.tell(visit, with_undo(cards(story(told)), reversal))
-    elif (is_coins := change.name in (SET_COINS, TAKE_COINS)) or subject.match_id is None:
-        make = campaign.change_coins if is_coins else campaign.change_sheet
-        async with request.visit(write=True) as visit:
-            what, ids = f"that change to {subject.name}", [subject.character_id or 0]
-            async with reversible(visit, what, character_ids=ids, public=True, ruling=True) as reversal:
-                told = await make(visit, subject, change, reason)
-            await request.tell(visit, with_undo(cards(story(told)), reversal))
+        reversal = Reversal("the making of that weapon", public=True, ruling=True)
+        async with request.transaction(reversal) as visit:
+            told = await campaign.make_weapon(visit, subject, change, reason)
+            await announce(visit, with_undo(cards(story([told])), reversal))
+    elif row := subject.row:
+        await issue(request, lambda visit: campaign.change_sheet(visit, row, change, reason))
     else:
-        await request.moderate(
-            lambda sitting: campaign.change_fighter(sitting, subject, change, reason), subject.match_id
-        )
+        await request.moderate(lambda sitting: campaign.change_npc(sitting, subject.name, change, reason))

@@ -11,9 +11,9 @@ from bot.cogs.freakfest import forms
 from bot.cogs.freakfest import messages as views
 from bot.cogs.freakfest.sheets import shelf_page
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, among
-from bot.referee.server import Visit
-from bot.services.admin.reversals import reversible
+from bot.referee.transaction import Visit
 from bot.services.freakfest import catalog
+from bot.store.changes import Reversal
 from bot.views.cards import Card, button
 from rules.freakfest.catalog import KINDS, wording
 from rules.freakfest.catalog.kinds import WeaponKind
@@ -26,7 +26,7 @@ def _kind(interaction: Interaction) -> str:
 
 
 async def _entries(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
         return [entry.name for entry in (await catalog.shelf(visit, _kind(interaction))).values()]
 
 
@@ -65,7 +65,7 @@ class CatalogCommands(Cog):
         """
         given = {"damage": damage, "level": level, "family": family, "targets": targets, "stuns": stuns}
         figures = {field: str(value) for field, value in given.items() if value is not None}
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             figures["kind"] = pick(kind, WeaponKind, "kind of weapon")
             entry = await catalog.revise(visit, "weapon", name, figures)
         await request.private(views.entry_cards(entry, saved=True))
@@ -102,13 +102,13 @@ class CatalogCommands(Cog):
             page = await shelf_page(request, kind, 0)
             await request.private(replace(page, rows=[*page.rows, [button("New", "editentry", kind, "")]]))
         elif delete:
-            async with request.visit(write=True) as visit:
+            async with request.read() as visit:
                 entry = await catalog.look_up(visit, kind, name)
-                async with reversible(visit, f"the deletion of {entry.name}", ruling=True) as reversal:
-                    outcome = await catalog.delete(visit, kind, name)
-            await request.private(with_undo(views.deleted_cards(entry, outcome), reversal))
+            await request.run_job(job := catalog.Deleting(shelf=kind, name=entry.name))
+            outcome = f"{entry.name} is {'back as it shipped' if job.is_shipped else 'deleted'}."
+            await request.private(with_undo(views.deleted_cards(entry, outcome), job.reversal))
         else:
-            async with request.visit(write=bool(figures)) as visit:
+            async with request.transaction() if figures else request.read() as visit:
                 if figures:
                     entry = await catalog.revise(visit, kind, name, wording.read(figures, KINDS[kind]))
                 else:
@@ -132,7 +132,7 @@ class CatalogCommands(Cog):
             (request.caller.guild_id, request.user_id),
         )
         try:
-            async with request.visit(write=True) as visit:
+            async with request.transaction() as visit:
                 pages = await _save_form(visit, kind, seal, opened_on, typed)
         except Refusal as refusal:
             self._refused[whose] = (kind, opened_on), typed
@@ -143,7 +143,7 @@ class CatalogCommands(Cog):
 
 
 async def _open_form(request: Request, kind: str, name: str, typed: forms.Boxes | None = None) -> None:
-    async with request.visit() as visit:
+    async with request.read() as visit:
         visit.require_moderator()
         entry = (await catalog.shelf(visit, kind)).get(fold(name))
     boxes = typed or forms.boxes_of(entry or KINDS[kind](name and clean_name(name)))
@@ -160,7 +160,7 @@ async def _save_form(visit: Visit, kind: str, seal: int, opened_on: str, typed: 
             f"{existing.name} has changed since this form was opened. Send it again to replace that: "
             f"{wording.figures(existing)}"
         )
-    async with reversible(visit, f"that edit of {name}", ruling=True) as reversal:
+    is_stored = fold(name) in (await visit.world()).catalog.get(kind, {})
+    with visit.reversible(reversal := Reversal(f"that edit of {name}", ruling=True) if is_stored else None):
         entry = await catalog.revise(visit, kind, name, forms.settings(kind, typed))
-    pages = views.entry_cards(entry, saved=True)
-    return with_undo(pages, reversal) if reversal.before.entries else pages
+    return with_undo(views.entry_cards(entry, saved=True), reversal)

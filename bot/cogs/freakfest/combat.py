@@ -36,7 +36,7 @@ class Combat(Cog):
         """
         kept = lobbies.SavedLobby("")
         if encounter:
-            async with request.visit() as visit:
+            async with request.read() as visit:
                 kept = await lobbies.look_up(visit, encounter)
         async with request.new_match(
             GAME,

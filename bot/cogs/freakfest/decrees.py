@@ -1,44 +1,81 @@
-"""Storing and announcing what a moderator does to several characters at once."""
+"""Storing and announcing what a moderator does to Freak Fest characters, in a fight or out of one."""
 
 from collections.abc import Awaitable, Callable
 
+from bot.chat.notices import announce
 from bot.chat.request import Request
-from bot.cogs.admin.undo_button import with_undo
-from bot.referee.server import Visit
-from bot.services.admin.reversals import reversible
-from bot.services.freakfest.decrees import Decree
+from bot.cogs.admin.undo_button import passed_over, with_undo
+from bot.cogs.base import Cog, reports
+from bot.cogs.on_sheets import SHEETS, ConditionRuling
+from bot.cogs.suggest import Suggestions
+from bot.referee.transaction import Visit
+from bot.services.characters import roster
+from bot.services.freakfest import conditions, decrees
+from bot.services.freakfest.decrees import NAMED, Decree
+from bot.sheet_kinds import FREAK_FEST
 from bot.views.cards import cards
 from bot.views.entries import story
 from bot.views.text import channel, escape, small, user
+from rules.freakfest.character import Condition
 from rules.names import listing
 
-#: As many as one message can ping.
-MOST_PINGS = 100
+
+class Decrees(Cog, name=SHEETS):
+    """Gives /mod's shared rulings their reach over Freak Fest's sheets. See `bot.cogs.on_sheets`."""
+
+    @reports(Decree)
+    async def report_decree(self, visit: Visit, job: Decree) -> None:
+        if not _has_news(job):
+            return
+        fights = [channel_id for channel_id, is_known in job.fights.items() if is_known]
+        notes = [
+            small(f"…and {job.changed - NAMED:,} more.") if job.entries and job.changed > NAMED else "",
+            small(f"For those in an encounter, see {_channels(fights)}.") if fights else "",
+            " ".join(map(user, job.bereaved[:NAMED])),
+        ]
+        pages = cards([*story([*job.heading, *job.entries]), *filter(None, notes)])
+        await announce(visit, with_undo(pages, job.reversal), users=job.bereaved)
+
+    async def names(self, visit: Visit) -> Suggestions:
+        return [row.name for row in await roster.owned_by(visit, None, FREAK_FEST)]
+
+    async def conditions(self, visit: Visit) -> Suggestions:
+        return await conditions.on_offer(visit)
+
+    async def are_meant(self, visit: Visit, typed: str) -> bool:
+        return await decrees.is_for_sheets(visit, typed)
+
+    async def hurt(self, request: Request, typed: str, amount: str, reason: str, *, heals: bool) -> None:
+        await issue(
+            request, lambda visit: (decrees.heal if heals else decrees.damage)(visit, typed, amount, reason)
+        )
+
+    async def afflict(self, request: Request, typed: str, asked: ConditionRuling, *, on_sheets: bool) -> None:
+        condition = Condition(asked.name, asked.modifier, asked.damage, asked.turns)
+        terms = typed, condition, asked.on, asked.source, asked.reason
+        if on_sheets:
+            await issue(request, lambda visit: decrees.condition(visit, *terms))
+        else:
+            await request.moderate(lambda sitting: conditions.rule(sitting, *terms))
 
 
 async def issue(request: Request, decide: Callable[[Visit], Awaitable[Decree]]) -> None:
-    async with request.visit(write=True) as visit:
-        async with reversible(visit, character_ids=None, public=True, ruling=True) as reversal:
-            decree = await decide(visit)
-            reversal.what = decree.what
-        if decree.entries:
-            pages = with_undo(cards([*story(decree.entries), *_notes(decree)]), reversal)
-            await request.tell(visit, pages, users=decree.bereaved[:MOST_PINGS])
-    await request.announce(decree.sittings)
-    where = [] if decree.entries else [f"Done, and announced in {_channels(decree)}."]
-    if lines := [*where, *map(escape, decree.remarks)]:
-        await request.private(cards(lines))
-
-
-def _notes(decree: Decree) -> list[str]:
-    balances = " · ".join(f"{escape(name)} {coins:,}" for name, coins in decree.balances.items())
-    notes = [
-        small(f"Coins now: {balances}") if balances else "",
-        small(f"For those in an encounter, see {_channels(decree)}.") if decree.sittings else "",
-        " ".join(map(user, decree.bereaved)),
+    async with request.read() as visit:
+        job = await decide(visit)
+    await request.run_job(job)
+    untold = [it for it, is_known in job.fights.items() if not (is_known and _has_news(job))]
+    balances = " · ".join(f"{escape(name)} {coins:,}" for name, coins in job.balances.items())
+    remarks = [
+        f"Done, in {_channels(untold)}." if untold else "",
+        f"Coins now: {balances}" if balances else "",
     ]
-    return list(filter(None, notes))
+    await passed_over(request, job, [*filter(None, remarks), *map(escape, job.remarks)])
 
 
-def _channels(decree: Decree) -> str:
-    return listing(dict.fromkeys(channel(sitting.scene.row.channel_id) for sitting in decree.sittings))
+def _has_news(job: Decree) -> bool:
+    """Return whether there is more to it than the fights that it went into have told."""
+    return bool(job.changed) or not job.fights
+
+
+def _channels(ids: list[int]) -> str:
+    return listing([*map(channel, ids[:NAMED]), *(["others"] if ids[NAMED:] else [])])

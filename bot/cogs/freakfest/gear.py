@@ -4,14 +4,13 @@ from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.base import command
-from bot.cogs.freakfest.between_encounters import Actor, discard, do, of_character, someone_else
+from bot.cogs.freakfest.between_encounters import Actor, do, of_character, someone_else
 from bot.cogs.freakfest.trade import Trade
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.freakfest import downtime
-from bot.services.freakfest.encounters import open_encounters
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters
+from bot.store import characters, matches
 from rules.asks import Answer
 from rules.freakfest import FreakFest, healing, inventory
 from rules.freakfest.catalog import Catalog
@@ -23,7 +22,13 @@ async def _company(visit: Visit) -> Suggestions:
     if look := await downtime.fighting_here(visit):
         return [seat.name for seat in look.match.seats]
     rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
-    fights = {scene.row.id for scene in await open_encounters(visit) if scene.match.position.begun}
+    going = await matches.open_on_server(visit.connection, visit.guild_id)
+    # A lobby awaits nobody.
+    fights = {
+        it.id
+        for it in going
+        if (it.awaited_user or it.awaits_moderator) and visit.sight.sees(it.channel_id, it.audience)
+    }
     return [row.name for row in rows if row.held_by not in fights]
 
 
@@ -97,7 +102,7 @@ class Gear(Trade):
         if await _is_fighting(request, character):
             await request.play(FreakFest.key, "action", move, post)
         else:
-            await discard(request, character, post, lambda at: inventory.drop(at.actor, item))
+            await do(request, character, post, lambda at: inventory.drop(at.actor, item), is_loss=True)
 
     @command()
     async def hand(
@@ -157,5 +162,5 @@ async def _move_or_deed(
 
 
 async def _is_fighting(request: Request, character: str | None) -> bool:
-    async with request.visit() as visit:
+    async with request.read() as visit:
         return await downtime.fighting_here(visit, character) is not None

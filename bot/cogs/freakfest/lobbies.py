@@ -7,10 +7,10 @@ from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee.server import Visit
-from bot.services.admin.reversals import reversible
+from bot.referee.transaction import Visit
 from bot.services.freakfest import lobbies
 from bot.services.freakfest.lobbies import SavedLobby, SavedNpc
+from bot.store.changes import Reversal
 from bot.views.cards import Card, cards
 from bot.views.pages import page_of
 from bot.views.text import bold, escape, small
@@ -40,10 +40,10 @@ class Lobbies(Cog):
                 raise Refusal("Name the saved lobby to delete.")
             await request.private(await _page(request, 0))
             return
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             if delete:
                 kept = await lobbies.look_up(visit, name)
-                async with reversible(visit, f"the deletion of {kept.name}", ruling=True) as reversal:
+                with visit.reversible(reversal := Reversal(f"the deletion of {kept.name}", ruling=True)):
                     await lobbies.delete(visit, kept)
                 pages = with_undo(cards(["Deleted. This is what went:", _lines(kept)]), reversal)
             else:
@@ -57,9 +57,9 @@ class Lobbies(Cog):
 
 async def _save(visit: Visit, name: str) -> list[Card]:
     earlier = [each for each in await lobbies.saved(visit) if fold(each.name) == fold(name)]
-    async with reversible(visit, ruling=True) as reversal:
+    reversal = Reversal(f"the saving of {earlier[0].name}", ruling=True) if earlier else None
+    with visit.reversible(reversal):
         kept = await lobbies.save(visit, name)
-        reversal.what = f"the saving of {kept.name}"
     how = small(
         "`/freakfest start` opens it in any channel, with the NPCs as the catalog has them then. "
         "Players are not saved. `/mod end` closes this lobby."
@@ -71,7 +71,7 @@ async def _save(visit: Visit, name: str) -> list[Card]:
 
 
 async def _page(request: Request, page: int) -> Card:
-    async with request.visit() as visit:
+    async with request.read() as visit:
         kept = await lobbies.saved(visit)
     how = "`/freakfest start` opens one." if kept else "None yet. In a lobby, give `/freakfest save` a name."
     return page_of(f"**Saved lobbies**\n{small(how)}", map(_lines, kept), page, "lobbies")

@@ -9,7 +9,7 @@ from bot.cogs.base import Cog, command, route
 from bot.cogs.characters.naming import ClassName
 from bot.cogs.characters.sheets import enrol
 from bot.cogs.freakfest import messages as views
-from bot.cogs.freakfest.between_encounters import Actor, do, of_character, tell
+from bot.cogs.freakfest.between_encounters import Actor, do, of_character, perform
 from bot.cogs.suggest import among
 from bot.services.characters import editing
 from bot.services.freakfest import catalog, downtime
@@ -53,7 +53,7 @@ class Sheets(Cog):
             class_name: Such as Jock or Nerd
             portrait: The https address of an image
         """
-        async with request.visit() as visit:
+        async with request.read() as visit:
             known = await editing.choosable(visit)
         character = new_character(name, strength, dexterity, intelligence, health, class_name, known)
         character.portrait = portrait.strip()
@@ -81,7 +81,7 @@ class Sheets(Cog):
                 lambda at: advancement.take_rank(at.actor, name, at.catalog, at.world),
             )
             return
-        async with request.visit() as visit:
+        async with request.read() as visit:
             pages = views.open_ranks(await downtime.as_it_stands(visit, character), await visit.world())
         await request.private(pages)
 
@@ -106,7 +106,7 @@ class Sheets(Cog):
         Args:
             character: Which of yours; your active one if left out
         """
-        await tell(request, post, lambda visit: downtime.solve_puzzle(visit, character))
+        await perform(request, character, post, lambda visit, row, _: downtime.solve_puzzle(visit, row))
 
     @command("catalog")
     async def browse(
@@ -126,5 +126,5 @@ class Sheets(Cog):
 
 async def shelf_page(request: Request, typed: str, page: int) -> Card:
     kind = pick(typed, KINDS, "kind of entry")
-    async with request.visit() as visit:
+    async with request.read() as visit:
         return views.shelf_page(kind, (await catalog.shelf(visit, kind)).values(), page)

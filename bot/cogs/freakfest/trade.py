@@ -1,13 +1,14 @@
 """/freakfest commands that spend coins."""
 
+from functools import partial
 from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command
-from bot.cogs.freakfest.between_encounters import Actor, do, someone_else, tell
+from bot.cogs.freakfest.between_encounters import Actor, do, perform, someone_else
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee.server import Visit
-from bot.services.freakfest import payments
+from bot.referee.transaction import Visit
+from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
 from rules.freakfest import coins, shop
@@ -58,4 +59,4 @@ class Trade(Cog):
             amount: How many coins
             character: Which of yours; your active one if left out
         """
-        await tell(request, post, lambda visit: payments.pay(visit, character, target, amount))
+        await perform(request, character, post, partial(downtime.pay, amount=amount), target)

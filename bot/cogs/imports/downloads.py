@@ -24,7 +24,4 @@ def _caption(export: Export) -> str:
     contents = [counted(len(export.rows), "character")] if export.rows else []
     if export.with_catalog:
         contents.append("the catalog")
-    words = f"Exported {' and '.join(contents)}. Edit and import again to make changes."
-    if any(row.held_by for row in export.rows):
-        words += " Those in an encounter are as they were when they joined it."
-    return words
+    return f"Exported {' and '.join(contents)}. Edit and import again to make changes."

@@ -60,6 +60,6 @@ class Files(Cog):
         Args:
             format: csv (the default), xlsx or tsv
         """
-        async with request.visit() as visit:
+        async with request.read() as visit:
             export = await exports.of_player(visit)
         await downloads.send_export(request, export, format)

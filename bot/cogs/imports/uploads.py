@@ -1,6 +1,7 @@
 """Files for /mod and /character: the way from an upload to the Import button."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
@@ -9,15 +10,21 @@ import discord
 
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.request import Request
+from bot.cogs.admin.undo_button import passed_over, with_undo
 from bot.cogs.imports import messages as views
+from bot.cogs.laboratory import lab_of
+from bot.services.imports.import_plan import Plan
 from bot.services.imports.import_report import Report
-from bot.services.imports.imports import Outdated, OwnImport, ServerImport
+from bot.services.imports.imports import Importing, Outdated, OwnImport, ServerImport
+from bot.services.imports.spreadsheets.decoding import NOT_A_SPREADSHEET
 from bot.services.imports.spreadsheets.grid import require_small
 from bot.services.imports.spreadsheets.headers import NO_HEADER
 from bot.services.imports.spreadsheets.reading import NO_STAT_BLOCK, pasted_file, read_file
 from bot.services.imports.spreadsheets.records import Spreadsheet
 from rules.names import fold
 from rules.refusal import Refusal
+
+log = logging.getLogger(__name__)
 
 SERVER_ROUTE, OWN_ROUTE = "import", "importown"
 #: Each name is one request, twice over, and a gateway takes 120 a minute.
@@ -56,17 +63,25 @@ async def confirm(request: Request, route: str, digest: str) -> None:
         await request.update(views.unchanged_card(report))
         return
     try:
-        async with request.visit(write=True) as visit:
-            report = await job.carry_out(visit, digest)
+        if isinstance(job, OwnImport):
+            async with request.transaction() as visit:
+                done = [views.done_card(await job.carry_out(visit, digest))]
+        elif job.digest == digest:
+            importing = await asyncio.to_thread(Importing.of, job, request.caller.guild_id, request.user_id)
+            await request.run_job(importing)
+            done = with_undo([views.done_card(report)], importing.reversal)
+            await passed_over(request, importing)
+        else:
+            raise Outdated
     except Outdated:
         await request.update(views.closed_card("This preview is out of date."))
-        await _show(request, await _preview(request, job), route, name, data, outdated=True)
+        await _show(request, report, route, name, data, outdated=True)
     else:
-        await request.update(views.done_card(report))
+        await request.update(done[0])
 
 
 async def _require_allowed(request: Request, route: str) -> None:
-    async with request.visit() as visit:
+    async with request.read() as visit:
         if route == SERVER_ROUTE:
             visit.require_moderator()
 
@@ -90,16 +105,20 @@ def _kept_file(request: Request) -> tuple[str, str]:
     raise Refusal("This preview has lost its file, so nothing was imported. Send the file again.")
 
 
-async def _study(request: Request, data: bytes, route: str) -> tuple[ServerImport | OwnImport, Report]:
-    file = await asyncio.to_thread(read_file, data)
-    job = ServerImport(file, await _members(request, file)) if route == SERVER_ROUTE else OwnImport(file)
-    return job, await _preview(request, job)
-
-
-async def _preview(request: Request, job: ServerImport | OwnImport) -> Report:
-    # Not `request.visit`, which would take a rehearsal for something saved.
-    async with request.bot.referee.visit(request.caller, write=isinstance(job, OwnImport)) as visit:
-        return await job.preview(visit)
+async def _study(request: Request, data: bytes, route: str) -> tuple[Plan | OwnImport, Report]:
+    try:
+        # In the worker, no file can take the bot's memory or its time.
+        file = await lab_of(request.bot).run(read_file, data)
+    except RuntimeError:
+        log.warning("A file could not be read", exc_info=True)
+        raise Refusal(NOT_A_SPREADSHEET) from None
+    if route == OWN_ROUTE:
+        async with request.bot.referee.rehearsal(request.caller) as visit:
+            return OwnImport(file), await OwnImport(file).enter_all(visit)
+    job = ServerImport(file, await _members(request, file))
+    async with request.read() as visit:
+        plan = await job.plan(visit)
+    return plan, plan.report
 
 
 async def _show(
@@ -108,13 +127,12 @@ async def _show(
     if not report.changes:
         await request.private(views.unchanged_card(report))
         return
-    card, whole = views.preview_card(report, route, outdated)
+    card, whole = await asyncio.to_thread(views.preview_card, report, route, outdated)
     # Discord would change any other character, and the card would then name a file that is not there.
     files = {re.sub(r"[^A-Za-z0-9.-]+", "-", name)[-80:].strip(".-") or "upload": data}
     if not whole:
-        files[f"all-{_LIST}" if _LIST in files else _LIST] = "\n".join(
-            [report.in_full, *report.notices]
-        ).encode()
+        listed = await asyncio.to_thread(lambda: "\n".join([report.in_full, *report.notices]))
+        files[f"all-{_LIST}" if _LIST in files else _LIST] = listed.encode()
     await request.private(card, files)
 
 

@@ -5,7 +5,6 @@ import gzip
 from typing import Annotated
 
 from bot.chat.request import Request, caller_of
-from bot.chat.sight import Sight
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import (
     Interaction,
@@ -14,8 +13,7 @@ from bot.cogs.suggest import (
     among,
 )
 from bot.referee import history, prose
-from bot.referee.server import Visit
-from bot.referee.sitting import Look
+from bot.referee.transaction import Visit
 from bot.store import matches, results
 from bot.views import export
 from bot.views import match as views
@@ -34,15 +32,15 @@ _LATEST = 500
 
 
 async def _earlier(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
         rows = await matches.latest_on_server(visit.connection, visit.guild_id, _LATEST, finished=False)
-        rows = await _seen(rows, await Sight.of(interaction, visit), visit)
+        rows = await _seen(rows, visit)
     return [(f"{row.id}: {row.title or GAMES[row.game].title}", str(row.id)) for row in rows]
 
 
-async def _seen(rows: list[matches.MatchRow], sight: Sight, visit: Visit) -> list[matches.MatchRow]:
-    theirs = await results.matches_of(visit.connection, visit.guild_id, sight.interaction.user.id)
-    return [row for row in rows if visit.is_moderator or row.id in theirs or sight.has(row.channel_id)]
+async def _seen(rows: list[matches.MatchRow], visit: Visit) -> list[matches.MatchRow]:
+    theirs = await results.matches_of(visit.connection, visit.guild_id, visit.caller.user_id or 0)
+    return [row for row in rows if row.id in theirs or visit.sight.sees(row.channel_id, row.audience)]
 
 
 MatchNumber = Annotated[str, Suggest(_earlier, labelled=True)]
@@ -63,9 +61,9 @@ class Looks(Cog):
             views.status(look.scene, look.viewer, recent, prose.unshown(look.match, look.user_id))
         )
         if row.posted < row.last_step:
-            await self.bot.courier.deliver(row.guild_id, row.id)
+            await self.bot.outbox.deliver_match(row)
         elif look.visit.is_moderator and look.scene.awaited_user != request.user_id:
-            await self.bot.courier.check_presence(look.scene)
+            await self.bot.outbox.matches.check_presence(look.scene)
 
     @route("explain")
     async def explain(self, request: Request, match_id: int) -> None:
@@ -87,7 +85,7 @@ class Looks(Cog):
         """
         show = pick(show, _LISTS, "list")
         if show == "mine":
-            async with request.visit() as visit:
+            async with request.read() as visit:
                 rows = await matches.awaiting(
                     visit.connection, visit.guild_id, request.user_id, visit.is_moderator
                 )
@@ -107,7 +105,6 @@ class Looks(Cog):
             match: An earlier one, from the suggestions; this channel's if left out
         """
         async with request.look(_number(match)) as look:
-            await _require_sight(request, look)
             page = await log_from(look)
         await request.private(page)
 
@@ -143,7 +140,6 @@ class Looks(Cog):
             "markdown" if fold(format) == "md" else pick(format, export.FORMATS, "format")
         ]
         async with request.look(_number(match)) as look:
-            await _require_sight(request, look)
             chapters = await history.chapters(look)
         name = f"{look.game.key}-{look.scene.row.id}.{ending}"
         data = (await asyncio.to_thread(write, look.scene, look.viewer, chapters)).encode()
@@ -161,23 +157,15 @@ def _number(typed: str | None) -> int | None:
     return int(number) if typed else None
 
 
-async def _require_sight(request: Request, look: Look) -> None:
-    took_part = look.visit.is_moderator or look.match.played_by(request.user_id)
-    if not (took_part or (await Sight.of(request.interaction, look.visit)).has(look.scene.row.channel_id)):
-        raise Refusal("That match was played in a channel that you cannot see.")
-
-
 async def _list_page(request: Request, show: str, page: int) -> Card:
-    others: list[tuple[int, str]] = []
-    async with request.visit() as visit:
+    others: list[str] = []
+    async with request.read() as visit:
         if show == "all":
             rows = await matches.open_on_server(visit.connection, visit.guild_id)
             for lines_of in request.bot.also_open:
                 others += await lines_of(visit)
         else:
             rows = await matches.latest_on_server(visit.connection, visit.guild_id, _LATEST, finished=True)
-        sight = await Sight.of(request.interaction, visit)
-        lines = [views.match_line(row) for row in await _seen(rows, sight, visit)]
-    lines += [line for channel_id, line in others if visit.is_moderator or sight.has(channel_id)]
+        lines = [views.match_line(row) for row in await _seen(rows, visit)] + others
     heading = f"**{'Open' if show == 'all' else 'Finished'} on this server: {len(lines)}**"
     return page_of(heading, lines, page, "matches", show)

@@ -70,7 +70,6 @@ class Moves(Cog):
                 button(seat.name, "planfor", match_id, look.match.seats.index(seat)) for seat in seats[:25]
             ]
             card = Card(["Whose move?"], button_rows(each))
-        await self.bot.courier.presses.keep(request)
         await request.private(card)
 
     @route("planfor")

@@ -19,8 +19,9 @@ from bot.cogs.suggest import (
     npc_of,
 )
 from bot.referee import lobby, rulings, undo
-from bot.referee.referee import NoMatch
+from bot.referee.journal import Undoing
 from bot.referee.sitting import Sitting
+from bot.referee.transaction import NoMatch
 from bot.services.admin import reversal_previews
 from bot.services.admin.reversal_previews import Preview
 from bot.services.tournaments import sharing
@@ -33,7 +34,7 @@ from rules.registry import GAMES
 
 
 async def _stranded_first(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
         visit.require_moderator()
         rows = await matches.open_on_server(visit.connection, visit.guild_id)
 
@@ -188,7 +189,7 @@ class Flow(Cog):
         Args:
             match: Its number, from the suggestions
         """
-        async with request.visit() as visit:
+        async with request.read() as visit:
             ids = {
                 str(row.id): row.id for row in await matches.open_on_server(visit.connection, visit.guild_id)
             }
@@ -202,10 +203,10 @@ class Flow(Cog):
     async def preview_undo(self, request: Request, reason: str) -> None:
         """Preview the last action, then take it back"""
         reason = undo.needed_reason(reason)
-        async with request.visit() as visit:
+        async with request.read() as visit:
             earlier = await sharing.earlier_match(visit)
         preview = await self._outside_match(request)
-        if preview and not (earlier and earlier.updated_at > preview.at):
+        if preview and not (earlier and earlier.updated_at > preview.reversal.at):
             preview.match_id = earlier.id if earlier else preview.match_id
             await request.private(preview_card(preview, reason))
             return
@@ -239,9 +240,14 @@ class Flow(Cog):
         await request.act(play, match_id)
 
     async def _outside_match(self, request: Request, below: int | None = None) -> Preview | None:
-        # Not the request's own visit, which would take the trial for something saved.
-        async with self.bot.referee.visit(request.caller, write=True) as visit:
-            return await reversal_previews.preview(visit, below)
+        async with request.read() as visit:
+            preview = await reversal_previews.preview(visit, below)
+        if preview:
+            try:
+                await self.bot.jobs.check(request.caller, Undoing(reversal_id=preview.reversal.id))
+            except Refusal as refusal:
+                preview.refuse(str(refusal))
+        return preview
 
 
 async def _match_preview(request: Request, reason: str, match_id: int | None = None) -> Card:

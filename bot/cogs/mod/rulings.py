@@ -2,30 +2,34 @@
 
 from typing import Annotated
 
-from bot.chat.request import Request
+from bot.chat.request import Request, caller_of
 from bot.cogs.base import Cog, command
-from bot.cogs.freakfest.decrees import issue
-from bot.cogs.suggest import SeatName, Suggestions, from_match, from_server
+from bot.cogs.on_sheets import ConditionRuling, sheets_of
+from bot.cogs.suggest import Interaction, SeatName, Suggest, Suggestions, from_match
 from bot.referee import rulings
-from bot.referee.server import Visit
-from bot.services.characters import roster
-from bot.services.freakfest import conditions, decrees, downtime
-from bot.sheet_kinds import FREAK_FEST
-from rules.freakfest.character import Condition
 
 
-async def _targets(visit: Visit) -> Suggestions:
-    if scene := await downtime.match_here(visit):
-        return [seat.name for seat in scene.match.seats]
-    return [row.name for row in await roster.owned_by(visit, None, FREAK_FEST)]
+async def _targets(interaction: Interaction) -> Suggestions:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
+        scene = await visit.scene_here()
+        return (
+            [seat.name for seat in scene.match.seats]
+            if scene
+            else await sheets_of(interaction.client).names(visit)
+        )
+
+
+async def _conditions(interaction: Interaction) -> Suggestions:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
+        return await sheets_of(interaction.client).conditions(visit)
 
 
 async def _is_for_sheets(request: Request, typed: str) -> bool:
-    async with request.visit() as visit:
-        return await decrees.is_for_sheets(visit, typed)
+    async with request.read() as visit:
+        return await sheets_of(request.bot).are_meant(visit, typed)
 
 
-Targets = Annotated[str, from_server(_targets, several=True)]
+Targets = Annotated[str, Suggest(_targets, several=True)]
 
 
 class Rulings(Cog):
@@ -55,7 +59,7 @@ class Rulings(Cog):
             amount: A number or dice
         """
         if await _is_for_sheets(request, targets):
-            await issue(request, lambda visit: decrees.damage(visit, targets, amount, reason))
+            await sheets_of(self.bot).hurt(request, targets, amount, reason, heals=False)
         else:
             await request.moderate(lambda sitting: rulings.damage(sitting, targets, amount, reason))
 
@@ -68,7 +72,7 @@ class Rulings(Cog):
             amount: A number or dice
         """
         if await _is_for_sheets(request, targets):
-            await issue(request, lambda visit: decrees.heal(visit, targets, amount, reason))
+            await sheets_of(self.bot).hurt(request, targets, amount, reason, heals=True)
         else:
             await request.moderate(lambda sitting: rulings.heal(sitting, targets, amount, reason))
 
@@ -77,7 +81,7 @@ class Rulings(Cog):
         self,
         request: Request,
         seat: Targets,
-        condition: Annotated[str, from_server(conditions.on_offer)],
+        condition: Annotated[str, Suggest(_conditions)],
         remove: bool = False,
         source: SeatName | None = None,
         reason: str = "",
@@ -96,11 +100,8 @@ class Rulings(Cog):
             damage: Taken each turn
             turns: How long it lasts
         """
-        asked = (seat, Condition(condition, modifier, damage, turns), not remove, source, reason)
-        if await _is_for_sheets(request, seat):
-            await issue(request, lambda visit: decrees.condition(visit, *asked))
-        else:
-            await request.moderate(lambda sitting: conditions.rule(sitting, *asked))
+        asked = ConditionRuling(condition, not remove, source, reason, modifier, damage, turns)
+        await sheets_of(self.bot).afflict(request, seat, asked, on_sheets=await _is_for_sheets(request, seat))
 
     @command(moderators=True)
     async def call(

@@ -8,10 +8,10 @@ from bot.cogs.base import GroupCog, command
 from bot.cogs.olympics.messages import deleted_cards, event_cards, programme_cards
 from bot.cogs.suggest import PaceName, SeatName, Suggestions, TurnLimit, among, from_server, move_detail
 from bot.referee import lobby, rulings
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
-from bot.services.admin.reversals import reversible
+from bot.referee.transaction import Visit
 from bot.services.olympics import events
+from bot.store.changes import Reversal
 from rules import olympics
 from rules.asks import Answer
 from rules.names import split_names
@@ -137,15 +137,14 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             raise Refusal("Either change an event or delete it, not both.")
         if name is None and (defining or delete):
             raise Refusal("Give the event's name too.")
-        async with request.visit(write=defining or delete) as visit:
+        async with request.transaction() if defining or delete else request.read() as visit:
             if name is None:
                 answer = programme_cards(olympics.events(await visit.world()).values())
             elif defining:
                 answer = event_cards(await events.save(visit, name, outline), "is saved")
             elif delete:
-                async with reversible(visit, ruling=True) as reversal:
+                with visit.reversible(reversal := Reversal(f"the deletion of {name}", ruling=True)):
                     event = await events.delete(visit, name)
-                    reversal.what = f"the deletion of {event.name}"
                 answer = with_undo(deleted_cards(event), reversal)
             else:
                 answer = event_cards(await events.named(visit, name))

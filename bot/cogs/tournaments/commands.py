@@ -1,20 +1,17 @@
 """/tournament"""
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Annotated
 
-from bot.chat.notices import keep_notice
+from bot.chat.notices import announce
 from bot.chat.request import Request, caller_of
 from bot.cogs.base import GroupCog, command, route
 from bot.cogs.suggest import Interaction, PaceName, Suggest, Suggestions, TurnLimit, among, from_server
 from bot.cogs.tournaments import messages, threads
 from bot.cogs.tournaments.events import Running
 from bot.referee import announcements, lobby
-from bot.referee.server import Visit
-from bot.referee.sitting import Sitting
+from bot.referee.transaction import Visit
 from bot.services.characters import roster
 from bot.services.tournaments import entering, ladder, leaving, sharing, starting
 from bot.services.tournaments.export import as_json
@@ -36,12 +33,12 @@ def _parent(interaction: Interaction) -> int | None:
 
 
 async def _npcs(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
         return list(await lobby.npcs_on_offer(visit, (await find(visit, None, _parent(interaction))).game))
 
 
 async def _entrants(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.visit(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as visit:
         return [it.name for it in (await find(visit, None, _parent(interaction))).tournament.entrants]
 
 
@@ -85,8 +82,8 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
             options: The game's own, such as: best_of: 3, bonus_endurance: 2
         """
         terms = starting.Terms(name, game, format, events, turn_limit, seeding, options, pace)
-        async with request.visit(write=True) as visit:
-            await request.tell(visit, messages.signup(await starting.start(visit, terms)))
+        async with request.transaction() as visit:
+            await announce(visit, messages.signup(await starting.start(visit, terms)))
 
     @command(public=True)
     async def join(
@@ -104,11 +101,10 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
         await self._join(request, tournament_id, None)
 
     async def _join(self, request: Request, tournament_id: int | None, character: str | None) -> None:
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             progress = await _find(request, visit, tournament_id)
             entrant = await entering.join(visit, progress, character)
-            await _tell(request, visit, progress, messages.entered(progress, [entrant]))
-        await self._deliver(request, progress)
+            await _tell(visit, progress, messages.entered(progress, [entrant]))
 
     @command(public=True, moderators=True)
     async def add(
@@ -120,11 +116,10 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
             npc: Their names, with commas
             count: How many of each
         """
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             progress = await _find(request, visit)
             added = await entering.add_npcs(visit, progress, npc, count)
-            await _tell(request, visit, progress, messages.entered(progress, added))
-        await self._deliver(request, progress)
+            await _tell(visit, progress, messages.entered(progress, added))
 
     @command(public=True, moderators=True)
     async def begin(self, request: Request) -> None:
@@ -133,17 +128,18 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
     @route("tournament_begin")
     async def press_begin(self, request: Request, tournament_id: int) -> None:
-        async with request.visit() as visit:
+        async with request.read() as visit:
             visit.require_moderator()
             progress = await _find(request, visit, tournament_id or None)
-            records = await ladder.ladder(visit, progress.game.key)
+            records = await ladder.ladder(
+                visit, progress.game.key, visit.sight_of(progress.row.channel_id, progress.row.audience)
+            )
         ratings = {user_id: record.rating - ladder.START for user_id, record in records.items()}
         has_threads = threads.has_threads(self.bot, progress.row.channel_id)
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             progress = await find(visit, progress.row.id)
             await starting.begin(visit, progress, ratings)
-            await _tell(request, visit, progress, messages.begun(progress, has_threads=has_threads))
-        await self._deliver(request, progress)
+            await _tell(visit, progress, messages.begun(progress, has_threads=has_threads))
 
     @command()
     async def status(self, request: Request) -> None:
@@ -152,7 +148,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
     @route("tournament_status")
     async def show_status(self, request: Request, tournament_id: int) -> None:
-        async with request.visit() as visit:
+        async with request.read() as visit:
             progress = await _find(request, visit, tournament_id or None)
             intruder = await sharing.intruder(visit, progress)
         await request.private(messages.status(progress, intruder))
@@ -188,9 +184,9 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
     async def _withdraw(
         self, request: Request, pressed_in: int | None, typed: str | None, disqualify: bool, reason: str
     ) -> None:
-        async with request.visit() as visit:
+        async with request.read() as visit:
             seen = await _find(request, visit, pressed_in)
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             progress = await seen.again(visit, leaving.named(visit, seen, typed))
             if pressed_in and progress.status == "open":
                 raise Refusal("The tournament has begun. To give up your matches, use /tournament withdraw.")
@@ -202,87 +198,67 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
                     f"{'disqualifies' if disqualify else 'withdraws'} {listing(names)} from {tournament.name}"
                 )
                 ruling = (await announcements.record(visit, act, reason, is_own)).text
-            sittings = await leaving.withdraw(visit, progress, seeds, disqualify=disqualify)
+            await leaving.withdraw(visit, progress, seeds, disqualify=disqualify)
             news = messages.left(progress, entrants, ruling)
-            await _tell(request, visit, progress, news, answer=not tournament.begun)
+            await _tell(visit, progress, news, answer=not tournament.begun)
         if tournament.begun:
             undo = button("Undo", "tournament_back", progress.row.id, len(tournament.departures) - 1)
             who = f"{listing(map(bold, names))} {'is' if len(names) == 1 else 'are'}"
             await request.private(cards([f"{who} out of {escape(tournament.name)}."], rows=[[undo]]))
-        await self._deliver(request, progress, sittings)
 
     @route("tournament_back")
     async def undo_withdrawal(self, request: Request, tournament_id: int, departure: int) -> None:
-        async with request.visit() as visit:
+        async with request.read() as visit:
             seen = await find(visit, tournament_id)
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             progress = await seen.again(visit, seen.tournament.departures[departure].seeds)
             undone, tournament = await leaving.reinstate(visit, progress, departure), progress.tournament
             names = listing(tournament.names(undone.seeds))
             await visit.audit(f"brings {names} back into {tournament.name}")
             lines = messages.returned(progress, undone)
             podium = messages.podium(progress) if progress.status == "finished" else []
-            await _tell(request, visit, progress, [*cards(lines), *podium], answer=False)
+            await _tell(visit, progress, [*cards(lines), *podium], answer=False)
         await request.update(cards(lines)[0])
-        await self._deliver(request, progress)
 
     @command(moderators=True)
     async def end(self, request: Request, reason: str = "") -> None:
         """Stop the tournament with no winner, and call off its open matches (moderators)"""
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             progress = await _find(request, visit)
-            sittings = await leaving.end(visit, progress)
+            running = len(progress.running)
+            await leaving.end(visit, progress)
             ruling = await announcements.record(visit, f"ends {progress.tournament.name}", reason, own=False)
-            note = (
-                f"Called off: {counted(len(sittings), 'match', 'matches')}. Finished ones keep their results."
-            )
-            news = cards([escape(ruling.text), *([small(note)] if sittings else [])], accent=Accent.STOPPED)
-            await _tell(request, visit, progress, news, answer=False)
+            note = f"Called off: {counted(running, 'match', 'matches')}. Finished ones keep their results."
+            news = cards([escape(ruling.text), *([small(note)] if running else [])], accent=Accent.STOPPED)
+            await _tell(visit, progress, news, answer=False)
         lines = [f"{bold(progress.tournament.name)} is ended.", small("Undo starts its open matches afresh.")]
         await request.private(cards(lines, rows=[[button("Undo", "tournament_resume", progress.row.id)]]))
-        await self._deliver(request, progress, sittings)
 
     @route("tournament_resume")
     async def undo_end(self, request: Request, tournament_id: int) -> None:
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             progress = await find(visit, tournament_id)
             await leaving.resume(visit, progress)
             ruling = await announcements.record(
                 visit, f"brings back {progress.tournament.name}", "", own=False
             )
-            await _tell(request, visit, progress, cards([escape(ruling.text)]), answer=False)
+            await _tell(visit, progress, cards([escape(ruling.text)]), answer=False)
         await request.update(Card([f"{bold(progress.tournament.name)} goes on."]))
-        await self._deliver(request, progress)
 
     @command("export")
     async def export_record(self, request: Request) -> None:
         """Get the tournament's places and matches as a JSON file"""
-        async with request.visit() as visit:
+        async with request.read() as visit:
             progress = await _find(request, visit)
         data = (await asyncio.to_thread(as_json, progress)).encode()
         name = f"tournament-{progress.row.id}.json"
         await request.private(f"The record of {progress.tournament.name}.", {name: data})
-
-    async def _deliver(self, request: Request, progress: Progress, sittings: Sequence[Sitting] = ()) -> None:
-        await request.deliver_news()
-        await self.bot.notices.deliver(progress.row.guild_id, progress.row.channel_id)
-        for sitting in sittings:
-            await self.bot.announce(sitting)
 
 
 async def _find(request: Request, visit: Visit, tournament_id: int | None = None) -> Progress:
     return await find(visit, tournament_id, _parent(request.interaction))
 
 
-async def _tell(
-    request: Request, visit: Visit, progress: Progress, pages: list[Card], *, answer: bool = True
-) -> None:
-    """The tournament's own channel, whichever of its threads the caller is in.
-
-    With no `answer` the news is never the interaction's response, as the caller gets one of their own.
-    """
-    if answer and visit.caller.channel_id == progress.row.channel_id:
-        await request.tell(visit, pages)
-    else:
-        caller = replace(visit.caller, channel_id=progress.row.channel_id, interaction_id=None)
-        await keep_notice(replace(visit, caller=caller), pages)
+async def _tell(visit: Visit, progress: Progress, pages: list[Card], *, answer: bool = True) -> None:
+    """Tell the tournament's own channel. With no `answer`, the caller gets a response of their own."""
+    await announce(visit, pages, channel_id=progress.row.channel_id, as_reply=answer)

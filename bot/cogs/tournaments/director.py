@@ -5,24 +5,26 @@ It keeps no books of its own. Every pass starts from what is stored, so waking i
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
 
 from bot.chat import faults
-from bot.chat.faults import DATABASE_FAULTS, DISCORD_FAULTS
-from bot.chat.notices import keep_notice
+from bot.chat.audiences import audience_of
+from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.notices import announce
 from bot.chat.warden import Warden
+from bot.cogs.laboratory import lab_of
 from bot.cogs.tournaments import messages, threads
-from bot.lab.lab import Lab
 from bot.referee.caller import Caller
-from bot.referee.server import Visit
-from bot.referee.sitting import Moot, Sitting
+from bot.referee.sitting import Moot
+from bot.referee.transaction import Visit
 from bot.services.tournaments import matches, queries, sharing
 from bot.services.tournaments.news import News, mark_told, news_of
 from bot.services.tournaments.pictures import Sketch, sketches
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.state import TIMER
 from bot.store import matches as stored_matches
+from bot.store.database import DATABASE_FAULTS
 from bot.views.cards import Accent, cards
 from bot.views.charts import CHART
 from rules.refusal import Refusal
@@ -35,8 +37,8 @@ _LOOK_AGAIN = 3600
 
 
 class Director:
-    def __init__(self, bot: Warden, lab: Callable[[], Lab]) -> None:
-        self._bot, self._lab = bot, lab
+    def __init__(self, bot: Warden) -> None:
+        self._bot = bot
         #: The tournaments that are being moved on, and whether each needs another pass.
         self._awake: dict[int, bool] = {}
         #: Threads that Discord has said are deleted, until their matches have been moved.
@@ -48,15 +50,14 @@ class Director:
         if not is_awake:
             self._bot.in_flight.start(self._run(guild_id, tournament_id, tries))
 
-    async def on_timer(self, guild_id: int, tournament_id: int) -> None:
-        async with self._visit(guild_id, 0) as visit:
-            row = await queries.by_id(visit.connection, guild_id, tournament_id)
-            if row and row.open_in is not None and row.load().begun:
-                await visit.set_timer(TIMER, tournament_id, visit.now + _LOOK_AGAIN)
-        self.wake(guild_id, tournament_id)
+    async def on_timer(self, visit: Visit, tournament_id: int) -> None:
+        row = await queries.by_id(visit.connection, visit.guild_id, tournament_id)
+        if row and row.open_in is not None and row.load().begun:
+            await visit.set_timer(TIMER, tournament_id, visit.now + _LOOK_AGAIN)
+        self.wake(visit.guild_id, tournament_id)
 
     async def pictures(self, wanted: Sequence[Sketch]) -> list[tuple[Sketch, bytes]]:
-        return [(sketch, await self._lab().run(sketch.draw)) for sketch in wanted]
+        return [(sketch, await lab_of(self._bot).run(sketch.draw)) for sketch in wanted]
 
     async def _run(self, guild_id: int, tournament_id: int, tries: int) -> None:
         async def again() -> None:
@@ -78,16 +79,12 @@ class Director:
 
     async def _pass(self, guild_id: int, tournament_id: int) -> bool:
         """Whether it did anything that may lead to more."""
-        async with self._bot.referee.visit(Caller(guild_id, 0)) as visit:
+        async with self._bot.referee.read(Caller(guild_id, 0)) as visit:
             row = await queries.by_id(visit.connection, guild_id, tournament_id)
             progress = await Progress.of(visit, row) if row else None
         if progress is None or progress.status != "open":
             return False
         await asyncio.sleep(0)
-        for fixture in progress.fixtures.values():
-            # An undo calls off later matches, and has only its own channel told.
-            if fixture.unposted and fixture.match_id and not (fixture.open_in or fixture.fault):
-                await self._bot.courier.deliver(guild_id, fixture.match_id)
         if news := news_of(progress):
             await self._tell(progress, news)
         if progress.status != "open":
@@ -104,15 +101,14 @@ class Director:
                     raise Moot from None
                 log.warning("A tournament's picture could not be drawn: %s", fault)
         pages = [*messages.retractions(progress, news), *messages.results(progress, news)]
-        async with self._visit(row.guild_id, row.channel_id) as visit:
+        async with self._visit(progress, row.channel_id) as visit:
             await mark_told(visit, progress, news)
             if pages:
-                await keep_notice(visit, pages)
+                await announce(visit, pages)
             for sketch, picture in drawn:
-                await keep_notice(visit, [messages.picture(progress, sketch, news.round)], {CHART: picture})
+                await announce(visit, [messages.picture(progress, sketch, news.round)], {CHART: picture})
             if news.is_last:
-                await keep_notice(visit, messages.podium(progress), users=messages.winning_users(progress))
-        await self._bot.notices.deliver(row.guild_id, row.channel_id)
+                await announce(visit, messages.podium(progress), users=messages.winning_users(progress))
 
     async def _rehouse(self, progress: Progress) -> bool:
         for row in progress.running:
@@ -120,11 +116,10 @@ class Director:
             if is_gone and row.open_in != progress.row.channel_id:
                 pairing = progress.draw.pairing(row.key)
                 if channel_id := await self._venue(progress, pairing):
-                    async with self._visit(progress.row.guild_id, channel_id) as visit:
-                        sitting = await matches.rehouse(visit, progress, row)
+                    async with self._visit(progress, channel_id) as visit:
+                        await matches.rehouse(visit, progress, row)
                         await _keep_call(visit, progress, pairing)
                     self.deleted.discard(row.open_in or 0)
-                    await self._announce(sitting)
                     return True
         return False
 
@@ -137,13 +132,12 @@ class Director:
                 break
             if progress.needs_nobody(pairing):
                 played = await matches.play_out(progress, pairing, self._bot.referee.die)
-                async with self._visit(row.guild_id, row.channel_id) as visit:
+                async with self._visit(progress, row.channel_id) as visit:
                     await matches.record(visit, progress, pairing, played)
             elif has_room and (channel_id := await self._venue(progress, pairing)):
-                async with self._visit(row.guild_id, channel_id) as visit:
-                    sitting = await matches.open_pairing(visit, progress, pairing)
+                async with self._visit(progress, channel_id) as visit:
+                    await matches.open_pairing(visit, progress, pairing)
                     await _keep_call(visit, progress, pairing)
-                await self._announce(sitting)
             else:
                 has_room = False
                 continue
@@ -155,20 +149,15 @@ class Director:
 
     async def _say_what_it_waits_for(self, progress: Progress) -> None:
         row, tournament = progress.row, progress.tournament
-        async with self._bot.referee.visit(Caller(row.guild_id, 0)) as visit:
+        async with self._bot.referee.read(Caller(row.guild_id, 0)) as visit:
             intruder = await sharing.intruder(visit, progress)
         if intruder is None or intruder.row.id == tournament.waits_for:
             return
-        async with self._visit(row.guild_id, row.channel_id) as visit:
+        async with self._visit(progress, row.channel_id) as visit:
             await progress.require_current(visit)
             tournament.waits_for = intruder.row.id
             await progress.save(visit)
-            await keep_notice(visit, cards([messages.waiting(progress, intruder)], accent=Accent.WAITING))
-        await self._bot.notices.deliver(row.guild_id, row.channel_id)
-
-    async def _announce(self, sitting: Sitting) -> None:
-        await self._bot.notices.deliver(sitting.scene.row.guild_id, sitting.scene.row.channel_id)
-        await self._bot.announce(sitting)
+            await announce(visit, cards([messages.waiting(progress, intruder)], accent=Accent.WAITING))
 
     async def _venue(self, progress: Progress, pairing: Pairing) -> int | None:
         """A new thread, else the tournament's own channel if that is free."""
@@ -182,15 +171,15 @@ class Director:
             going = await stored_matches.open_in(connection, row.guild_id, row.channel_id)
         return None if going else row.channel_id
 
-    @asynccontextmanager
-    async def _visit(self, guild_id: int, channel_id: int) -> AsyncIterator[Visit]:
-        async with self._bot.referee.visit(Caller(guild_id, channel_id), write=True) as visit:
-            yield visit
-        self._bot.clock.wake(visit.due)
+    def _visit(self, progress: Progress, channel_id: int) -> AbstractAsyncContextManager[Visit]:
+        """Write in the tournament's channel or in one of its threads, which have the same readers."""
+        row = progress.row
+        audience = audience_of(self._bot.get_channel(row.channel_id)) or row.audience
+        return self._bot.transaction(Caller(row.guild_id, channel_id, audience=audience))
 
 
 async def _keep_call(visit: Visit, progress: Progress, pairing: Pairing) -> None:
     """A match calls only whoever it waits for, and a mention is what brings the others into its thread."""
     entrants = (progress.tournament.entrants[seed] for seed in progress.draw.starters(pairing))
     users = [entrant.user_id for entrant in entrants if entrant.user_id]
-    await keep_notice(visit, [messages.call(progress, pairing, users)], users=users)
+    await announce(visit, [messages.call(progress, pairing, users)], users=users)

@@ -8,8 +8,8 @@ from bot.cogs.laboratory import LabCog
 from bot.cogs.tournaments import messages
 from bot.cogs.tournaments.director import Director
 from bot.referee.caller import Caller
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
+from bot.referee.transaction import Visit
 from bot.services.tournaments import leaving, outcomes, queries
 from bot.services.tournaments.progress import Progress, find
 from bot.services.tournaments.queries import TournamentRow
@@ -19,7 +19,7 @@ from bot.services.tournaments.state import TIMER
 class Running(LabCog):
     def __init__(self, bot: Warden) -> None:
         super().__init__(bot)
-        self.director = Director(bot, self.shared_lab)
+        self.director = Director(bot)
 
     async def cog_load(self) -> None:
         await super().cog_load()
@@ -39,7 +39,7 @@ class Running(LabCog):
     async def on_match_settled(self, sitting: Sitting) -> None:
         """Its own matches set a tournament's timer. Any other may have kept its channel busy."""
         row = await self._open_in(sitting.scene.row.guild_id, sitting.scene.row.channel_id)
-        if row and sitting.visit.due is None:
+        if row and sitting.visit.touched.due is None:
             self.director.wake(row.guild_id, row.id)
 
     @commands.Cog.listener()
@@ -56,12 +56,11 @@ class Running(LabCog):
             self.director.deleted.add(channel_id)
             self.director.wake(guild_id, row.id)
         elif row:
-            async with self.bot.referee.visit(Caller(guild_id, channel_id), write=True) as visit:
+            async with self.bot.transaction(Caller(guild_id, channel_id)) as visit:
                 progress = await find(visit, row.id)
                 if progress.status != "finished":
                     await leaving.end(visit, progress)
                     await visit.audit(f"ends {progress.tournament.name}, whose channel has been deleted")
-            await self.bot.write_log(guild_id, None)
 
     async def _open_in(self, guild_id: int, channel_id: int) -> TournamentRow | None:
         if self.bot.stopping:
@@ -72,6 +71,8 @@ class Running(LabCog):
         return row if row and row.open_in is not None else None
 
 
-async def _open_lines(visit: Visit) -> list[tuple[int, str]]:
+async def _open_lines(visit: Visit) -> list[str]:
     rows = await queries.on_server(visit.connection, visit.guild_id, is_open=True)
-    return [(row.channel_id, messages.open_line(Progress(row))) for row in rows]
+    return [
+        messages.open_line(Progress(row)) for row in rows if visit.sight.sees(row.channel_id, row.audience)
+    ]

@@ -33,9 +33,9 @@ class Standings(Cog):
             public: True shows it to the channel
         """
         pages = (
-            [await _ladder(request, read_game(game, tuple(GAMES)).key, 0)]
+            [await _ladder(request, read_game(game, tuple(GAMES)).key, 0, public)]
             if game
-            else await _leaders(request)
+            else await _leaders(request, public)
         )
         await (request.public(pages) if public else request.private(pages))
 
@@ -45,14 +45,14 @@ class Standings(Cog):
         await (request.update if pressed and pressed.flags.ephemeral else request.private)(card)
 
 
-async def _ladder(request: Request, game: str, page: int) -> Card:
-    lines = await _lines(request, game)
+async def _ladder(request: Request, game: str, page: int, public: bool = False) -> Card:
+    lines = await _lines(request, game, public)
     note = _KEY if lines else "No player has finished a match of it here yet."
     return page_of(f"### {GAMES[game].title} standings\n{note}", lines, page, "standings", game)
 
 
-async def _leaders(request: Request) -> list[Card]:
-    ladders = {game: lines for game in GAMES if (lines := await _lines(request, game))}
+async def _leaders(request: Request, public: bool) -> list[Card]:
+    ladders = {game: lines for game in GAMES if (lines := await _lines(request, game, public))}
     if not ladders:
         return cards(["No player has finished a match here yet. `/help` shows how to start one."])
     blocks = [[f"### {GAMES[game].title}", *lines[:_LEADERS]] for game, lines in ladders.items()]
@@ -64,9 +64,9 @@ async def _leaders(request: Request) -> list[Card]:
     return cards(*blocks, [_KEY], rows=button_rows(more))
 
 
-async def _lines(request: Request, game: str) -> list[str]:
-    async with request.visit() as visit:
-        records = await ladder(visit, game)
+async def _lines(request: Request, game: str, public: bool) -> list[str]:
+    async with request.read() as visit:
+        records = await ladder(visit, game, visit.channel_sight if public else visit.sight)
     shown = [(user_id, record) for user_id, record in records.items() if scores(record) or record.titles]
     return [_line(place, user_id, record) for place, (user_id, record) in enumerate(shown, 1)]
 

@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
+from bot.chat.notices import announce
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
 from bot.cogs.whiff.messages import ended_cards, report_cards, status_cards
-from bot.referee.server import Visit
-from bot.services.admin.reversals import reversible
+from bot.referee.transaction import Visit
 from bot.services.whiff import whiffs
+from bot.store.changes import Reversal
 from bot.views.cards import Card
 from rules.whiff import DICE, Fighter, Melee, read_die
 from rules.whiff.melee import DAMAGE_DICE
@@ -57,11 +58,11 @@ class Whiff(Cog):
             status: True rolls nothing, and shows this channel's effects and open questions
         """
         if status:
-            async with request.visit() as visit:
+            async with request.read() as visit:
                 fight = await whiffs.current_fight(visit)
             await request.private(status_cards(fight))
             return
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             melee = Melee(
                 Fighter(
                     you or await whiffs.own_name(visit),
@@ -80,31 +81,31 @@ class Whiff(Cog):
 
     @route("whiff")
     async def answer(self, request: Request, number: int, key: str, choice: str) -> None:
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             report = await whiffs.answer(visit, number, key, choice)
             await _tell(request, visit, report)
         await _retire_buttons(request)
 
     @route("whiff-round")
     async def next_round(self, request: Request, shown_round: int, shown_whiff: int) -> None:
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             report = await whiffs.next_round(visit, shown_round, shown_whiff)
             await _tell(request, visit, report)
         await _retire_buttons(request)
 
     @route("whiff-end")
     async def end_fight(self, request: Request, shown_round: int) -> None:
-        async with request.visit(write=True) as visit:
+        async with request.transaction() as visit:
             fight = await whiffs.current_fight(visit)
             what = "the end of the fight: /whiff status:True has its buttons"
-            async with reversible(visit, what, public=True) as reversal:
+            with visit.reversible(reversal := Reversal(what, public=True)):
                 report = await whiffs.end_fight(visit, shown_round)
-            await request.tell(visit, with_undo(ended_cards(report, fight), reversal))
+            await announce(visit, with_undo(ended_cards(report, fight), reversal))
         await _retire_buttons(request)
 
 
 async def _tell(request: Request, visit: Visit, report: whiffs.Report) -> None:
-    await request.tell(visit, report_cards(report), roles=[report.called] if report.called else [])
+    await announce(visit, report_cards(report), roles=[report.called] if report.called else [])
 
 
 async def _retire_buttons(request: Request) -> None:

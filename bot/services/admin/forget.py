@@ -1,29 +1,39 @@
-"""Deleting all that is stored of a user or a server, at the host's command."""
+"""Deleting all that is stored of a user or a server, at the host's command.
 
+It goes in short transactions, so that the bot plays on. What names a user goes last, so that running it again
+finishes what a fault cut short.
+"""
+
+import re
 from collections import Counter
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import partial
+from typing import Any
 
 from pydantic import ValidationError
+from sqlalchemy import ColumnElement, Table, exists, select
 
 from bot.referee import lobby
 from bot.referee.caller import Caller
+from bot.referee.jobs import Jobs
+from bot.referee.redaction import Redaction, Renamer, apart_from, disown
 from bot.referee.referee import Referee
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
+from bot.referee.transaction import Visit
 from bot.services.admin import forget_queries
-from bot.services.admin.redaction import Redaction, Renamer, disown
+from bot.services.admin.forget_queries import delete_rows, few_at_a_time
 from bot.services.characters.sheets import character_of
 from bot.services.checks import forgetting as checks
+from bot.services.dice import rolls
 from bot.services.events import forgetting as stored_events
 from bot.services.tournaments import forgetting as tournaments
 from bot.services.whiff import whiffs
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, matches
+from bot.store import characters, interactions, matches, tables
 from bot.store.characters import CharacterRow
+from bot.store.matches import StepRow
 from rules import codec
 from rules.edits import End
 from rules.entries import Entry, Tone
@@ -46,54 +56,196 @@ class Forgotten:
 
 
 async def forget_server(referee: Referee, guild_id: int) -> Forgotten:
-    async with referee.database.write(guild_id) as connection:
-        return Forgotten(await forget_queries.delete_server(connection, guild_id))
-
-
-async def forget_user(referee: Referee, user_id: int) -> Forgotten:
-    """One transaction for each server, so that running it again finishes what a fault cut short."""
     report = Forgotten()
-    async with referee.database.read() as connection:
-        servers = await forget_queries.servers_of(connection, user_id)
-    for guild_id in servers:
-        so_far = deepcopy(report)
-        try:
-            async with referee.visit(Caller(guild_id, 0), write=True) as visit:
-                await _forget_on_server(visit, user_id, report)
-        except Refusal as refusal:
-            report = so_far
-            report.refused.append(f"Nothing was deleted on server {guild_id}. {refusal}")
-    async with referee.database.write() as connection:
-        report.deleted["rolls"] += await forget_queries.delete_direct_rolls(connection, user_id)
+    for table in reversed(tables.metadata.sorted_tables):
+        if "guild_id" in table.c:
+            its = table.c.guild_id == guild_id
+            report.deleted[table.name] = await delete_rows(referee.database, guild_id, table, its)
     return report
 
 
-async def _forget_on_server(visit: Visit, user_id: int, report: Forgotten) -> None:
-    connection, guild_id = visit.connection, visit.guild_id
-    await tournaments.withdraw(visit, user_id)
-    everyone = await characters.find(connection, guild_id)
-    names = {row.name for row in everyone if row.owner_id == user_id}
-    remaining = [row for row in everyone if row.owner_id != user_id]
-    things, others = await _things(visit, remaining), {row.name for row in remaining}
-    for match_id in await forget_queries.matches_of(connection, guild_id, user_id):
-        if redaction := await _forget_in_match(visit, match_id, user_id, things | others, report):
-            names |= redaction.names
-            others |= redaction.others
+async def forget_user(referee: Referee, user_id: int, also_called: Collection[str] = ()) -> Forgotten:
+    report = Forgotten()
+    async with referee.database.read() as connection:
+        servers = await forget_queries.servers_of(connection, user_id)
+        aliases = {*also_called, *await interactions.names_of(connection, user_id)}
+    for guild_id in servers:
+        try:
+            await _Forgetting(referee, guild_id, user_id, aliases, report).run()
+        except Refusal as refusal:
+            report.refused.append(f"Nothing was deleted on server {guild_id}. {refusal}")
+    direct = tables.rolls.c.guild_id.is_(None) & (tables.rolls.c.user_id == user_id)
+    report.deleted["rolls"] += await delete_rows(referee.database, 0, tables.rolls, direct)
+    if not report.refused:
+        await delete_rows(referee.database, 0, tables.interactions, tables.interactions.c.user_id == user_id)
+    return report
 
-    # Outside their own matches, a name that something else on the server has is taken to mean that.
-    staying = things | {row.name for row in remaining}
-    renamer = Renamer(user_id, names - staying, staying | others)
-    for feature in (checks, stored_events, tournaments):
-        await feature.forget(visit, user_id, renamer)
-    report.deleted += await forget_queries.delete_own_rows(connection, guild_id, user_id)
-    await forget_queries.rewrite(
-        connection, guild_id, "audit", act=renamer.text, reason=renamer.text, entries=renamer.entries
-    )
-    await forget_queries.rewrite(connection, guild_id, "character_history", text=renamer.text)
-    await forget_queries.rewrite(connection, guild_id, "rolls", expression=renamer.text, result=renamer.json)
-    await forget_queries.rewrite(
-        connection, guild_id, "whiffs", state=partial(_without_whiffs, user_id, renamer)
-    )
+
+class _Forgetting:
+    """Takes one user off one server."""
+
+    def __init__(
+        self, referee: Referee, guild_id: int, user_id: int, aliases: set[str], report: Forgotten
+    ) -> None:
+        self._referee, self._database, self._caller = referee, referee.database, Caller(guild_id, 0)
+        self._guild_id, self._user_id, self._report = guild_id, user_id, report
+        #: What they go by, and the names of everything else on the server.
+        self._names, self._staying = set(aliases), set[str]()
+
+    async def run(self) -> None:
+        if await Jobs(self._referee).servers_behind(self._guild_id):
+            raise Refusal("The bot has unfinished work there, which it does as it runs.")
+        async with self._referee.read(self._caller) as visit:
+            everyone = await characters.find(visit.connection, self._guild_id)
+            remaining = [row for row in everyone if row.owner_id != self._user_id]
+            self._staying = await _things(visit, remaining) | {row.name for row in remaining}
+            self._names |= {row.name for row in everyone if row.owner_id == self._user_id}
+            self._names |= await rolls.names_of_roller(visit, self._user_id)
+            match_ids, check_ids, tournament_ids = [
+                await forget_queries.ids_on_server(visit.connection, table, self._guild_id)
+                for table in (tables.matches, tables.checks, tables.tournaments)
+            ]
+        others = set(self._staying)
+        for match_id in match_ids:
+            if redaction := await self._rehearse(match_id):
+                self._names |= redaction.names
+                others |= redaction.others
+        for tournament_id in tournament_ids:
+            async with self._referee.transaction(self._caller) as visit:
+                await tournaments.withdraw(visit, self._user_id, tournament_id)
+        for match_id in match_ids:
+            while not await self._forget_in_match(match_id):
+                pass
+        # Outside their own matches, a name that something else on the server has is taken to mean that.
+        renamer = Renamer(self._user_id, apart_from(self._names, self._staying), others)
+        for feature, ids, size in ((checks, check_ids, 3), (tournaments, tournament_ids, 1)):
+            for some in few_at_a_time(ids, size):
+                async with self._referee.transaction(self._caller) as visit:
+                    await feature.forget(visit, self._user_id, renamer, some)
+        async with self._referee.transaction(self._caller) as visit:
+            await stored_events.forget(visit, self._user_id, renamer)
+        await self._reword(renamer)
+        await self._delete_own_rows(renamer)
+
+    async def _read(self, match_id: int) -> tuple[Scene | None, Redaction | None]:
+        """Return a match and the user's part in it. Neither, if it has gone or cannot be read."""
+        async with self._referee.read(self._caller) as visit:
+            steps = await forget_queries.whole_steps(visit.connection, match_id)
+            try:
+                scene, aliases = await visit.scene(match_id), apart_from(self._names, self._staying)
+                return scene, Redaction(self._user_id, steps, self._staying, aliases) if scene else None
+            except ValidationError:
+                return None, None
+
+    async def _rehearse(self, match_id: int) -> Redaction | None:
+        """Refuse a match that the user cannot be taken out of, before anything is changed."""
+        scene, redaction = await self._read(match_id)
+        if not (scene and redaction and redaction.needed and redaction.people != {self._user_id}):
+            return redaction
+        try:
+            with suppress(ValidationError):
+                redaction.steps(scene.game)
+                if scene.row.open_in is not None:
+                    async with (
+                        self._referee.rehearsal(self._caller) as visit,
+                        visit.match(match_id) as sitting,
+                    ):
+                        _withdraw(sitting, self._user_id)
+        except Refusal as refusal:
+            match = f"match {match_id} in channel {scene.row.channel_id}"
+            raise Refusal(f"They cannot be taken out of {match}, which others share: {refusal}") from None
+        return redaction
+
+    async def _forget_in_match(self, match_id: int) -> bool:
+        """Return False if play went on meanwhile, so that it must be done again."""
+        scene, redaction = await self._read(match_id)
+        if redaction and not redaction.needed:
+            return True
+        rewritten: list[StepRow] = []
+        with suppress(ValidationError):
+            if scene and redaction and redaction.people != {self._user_id}:
+                if scene.row.open_in is not None and self._user_id in redaction.people:
+                    async with (
+                        self._referee.transaction(self._caller) as visit,
+                        visit.match(match_id) as sitting,
+                    ):
+                        _withdraw(sitting, self._user_id)
+                    self._report.closed += [scene.row.channel_id] if sitting.match.position.over else []
+                    scene, redaction = await self._read(match_id)
+                rewritten = redaction.steps(scene.game)[::-1] if scene and redaction else []
+        if not (redaction and rewritten):
+            # What cannot be read cannot be played either, and may hold anything.
+            about = forget_queries.by_or_about(tables.steps, self._user_id, "snapshot", "entries")
+            theirs = exists().where(tables.steps.c.match_id == match_id, about)
+            self._report.deleted["matches"] += await self._delete(
+                tables.matches, (tables.matches.c.id == match_id) & theirs
+            )
+            return True
+        # Newest first, as it is the earlier steps that tell what in the later ones is theirs.
+        for some in few_at_a_time(rewritten, 10):
+            async with self._database.write(self._guild_id) as connection:
+                if some[0] is rewritten[0]:
+                    stored = await matches.by_id(connection, self._guild_id, match_id)
+                    if stored is None or stored.row.last_step != some[0].number:
+                        return stored is None
+                    await forget_queries.rename_result(
+                        connection, match_id, self._user_id, redaction.renamer.text
+                    )
+                    title = redaction.renamer.text(stored.row.title)
+                    await matches.change(connection, match_id, prompt_text=None, title=title)
+                await forget_queries.rewrite_steps(connection, some)
+        self._report.redacted += 1
+        return True
+
+    async def _reword(self, renamer: Renamer) -> None:
+        user_id, text = self._user_id, renamer.text
+
+        def fact(row: Any) -> dict[str, object]:
+            # What they did to another's character stands, without their words.
+            is_theirs = row.user_id == user_id
+            return (
+                {"text": "", "why": "", "user_id": None}
+                if is_theirs
+                else {"text": text(row.text), "why": text(row.why)}
+            )
+
+        rewordings: list[tuple[Table, Callable[[Any], dict[str, object]]]] = [
+            (tables.facts, fact),
+            (
+                tables.audit,
+                lambda it: {
+                    "act": text(it.act),
+                    "reason": text(it.reason),
+                    "entries": renamer.entries(it.entries),
+                },
+            ),
+            (tables.rolls, lambda it: {"expression": text(it.expression), "result": renamer.json(it.result)}),
+            (tables.whiffs, lambda it: {"state": _without_whiffs(user_id, renamer, it.state)}),
+        ]
+        for table in (table for table in tables.metadata.sorted_tables if "audience" in table.c):
+            rewordings.append((table, lambda it: {"audience": re.sub(rf"\b{user_id}\b", "0", it.audience)}))
+        for table, reword in rewordings:
+            await forget_queries.rewrite(self._database, self._guild_id, table, reword)
+
+    async def _delete_own_rows(self, renamer: Renamer) -> None:
+        user_id, reversals = self._user_id, tables.reversals
+        async with self._database.read() as connection:
+            kept = await connection.execute(select(reversals).where(reversals.c.guild_id == self._guild_id))
+            naming = [row.id for row in kept if renamer.json(row.change) != row.change]
+        theirs = {
+            reversals: forget_queries.reversals_of(user_id) | reversals.c.id.in_(naming),
+            tables.notices: forget_queries.by_or_about(tables.notices, user_id, "message"),
+            tables.audit: tables.audit.c.user_id == user_id,
+            tables.rolls: tables.rolls.c.user_id == user_id,
+            tables.characters: tables.characters.c.owner_id == user_id,
+        }
+        for table, condition in theirs.items():
+            self._report.deleted[table.name] += await self._delete(table, condition)
+
+    async def _delete(self, table: Table, condition: ColumnElement[bool]) -> int:
+        return await delete_rows(
+            self._database, self._guild_id, table, condition & (table.c.guild_id == self._guild_id)
+        )
 
 
 async def _things(visit: Visit, remaining: list[CharacterRow]) -> set[str]:
@@ -120,42 +272,7 @@ def _without_whiffs(user_id: int, renamer: Renamer, state: str) -> str:
     return codec.dump(stored)
 
 
-async def _forget_in_match(
-    visit: Visit, match_id: int, user_id: int, things: set[str], report: Forgotten
-) -> Redaction | None:
-    """Gives the user's part in it, unless that cannot be read."""
-    connection = visit.connection
-    stored = await matches.by_id(connection, visit.guild_id, match_id)
-    assert stored is not None
-    redaction = None
-    try:
-        redaction = Redaction(user_id, await forget_queries.whole_steps(connection, match_id), things)
-        if not redaction.needed:
-            return redaction
-        shared = redaction.people != {user_id}
-        if shared and stored.row.open_in is not None:
-            await _withdraw(Sitting(visit, Scene.of(stored)), user_id, report)
-            redaction = Redaction(user_id, await forget_queries.whole_steps(connection, match_id), things)
-        steps = redaction.steps(GAMES[stored.row.game]) if shared else []
-    except Refusal as refusal:
-        match = f"match {match_id} in channel {stored.row.channel_id}"
-        raise Refusal(f"They cannot be taken out of {match}, which others share: {refusal}") from None
-    except ValidationError:
-        # What cannot be read cannot be played either, and may hold anything.
-        steps = []
-    if redaction and steps:
-        await forget_queries.rewrite_steps(connection, match_id, steps)
-        await forget_queries.rename_result(connection, match_id, user_id, redaction.renamer.text)
-        title = redaction.renamer.text(stored.row.title)
-        await matches.change(connection, match_id, prompt_text=None, title=title)
-        report.redacted += 1
-    else:
-        await forget_queries.delete_match(connection, match_id)
-        report.deleted["matches"] += 1
-    return redaction
-
-
-async def _withdraw(sitting: Sitting, user_id: int, report: Forgotten) -> None:
+def _withdraw(sitting: Sitting, user_id: int) -> None:
     """Close a match that cannot go on without the user, and else carry on without them."""
     match, game = sitting.match, sitting.game
     seat, awaited = match.own_seat(user_id), sitting.scene.awaited_user
@@ -172,6 +289,3 @@ async def _withdraw(sitting: Sitting, user_id: int, report: Forgotten) -> None:
     elif awaited == user_id:
         sitting.restart_clock()
         sitting.play()
-    await sitting.commit()
-    if match.position.over:
-        report.closed.append(sitting.scene.row.channel_id)

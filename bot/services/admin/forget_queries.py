@@ -1,18 +1,21 @@
-"""Finds, deletes and rewrites what is stored of one user or one server."""
+"""Finds, deletes and rewrites what is stored of one user or one server, a few rows to a transaction."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Table, delete, or_, select, union, update
+from sqlalchemy import ColumnElement, Table, bindparam, delete, or_, select, tuple_, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store.database import Database
 from bot.store.matches import StepRow
 from bot.store.tables import (
     audit,
-    character_history,
+    changes,
     characters,
     checks,
     events,
+    facts,
+    interactions,
     matches,
     metadata,
     notices,
@@ -25,39 +28,49 @@ from bot.store.tables import (
     whiffs,
 )
 
+T = TypeVar("T")
+_AT_ONCE = 100
 
-async def delete_server(connection: AsyncConnection, guild_id: int) -> Counter[str]:
-    """Gives the rows deleted, by table. Steps and histories go with their matches and characters."""
-    deleted: Counter[str] = Counter()
-    for table in reversed(metadata.sorted_tables):
-        if "guild_id" in table.c:
-            deleted[table.name] = await _delete(connection, table, table.c.guild_id == guild_id)
-    return deleted
+
+def few_at_a_time(items: Sequence[T], size: int = _AT_ONCE) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
-    """Every server that may hold something of the user's."""
+    """Return every server that may hold something of the user's."""
     digits = str(user_id)
     query = union(
-        select(matches.c.guild_id).join_from(matches, steps).where(_may_involve(user_id)),
-        select(characters.c.guild_id)
-        .outerjoin_from(characters, character_history)
-        .where(or_(characters.c.owner_id == user_id, _by_or_about(character_history, user_id, "text"))),
-        select(audit.c.guild_id).where(_by_or_about(audit, user_id, "act", "reason", "entries")),
-        select(rolls.c.guild_id).where(_by_or_about(rolls, user_id, "expression", "result")),
-        select(notices.c.guild_id).where(_by_or_about(notices, user_id, "message")),
-        select(reversals.c.guild_id).where(_by_or_about(reversals, user_id, "change")),
+        select(matches.c.guild_id)
+        .join_from(matches, steps)
+        .where(by_or_about(steps, user_id, "snapshot", "entries")),
+        select(characters.c.guild_id).where(characters.c.owner_id == user_id),
+        select(interactions.c.guild_id).where(interactions.c.user_id == user_id),
+        select(facts.c.guild_id).where(by_or_about(facts, user_id, "text", "why", "audience")),
+        select(audit.c.guild_id).where(by_or_about(audit, user_id, "act", "reason", "entries")),
+        select(rolls.c.guild_id).where(by_or_about(rolls, user_id, "expression", "result", "audience")),
+        select(notices.c.guild_id).where(by_or_about(notices, user_id, "message")),
+        select(reversals.c.guild_id).where(reversals_of(user_id)),
         select(results.c.guild_id).join_from(results, placings).where(placings.c.user_id == user_id),
-        select(checks.c.guild_id).where(_by_or_about(checks, user_id, "state")),
+        select(checks.c.guild_id).where(by_or_about(checks, user_id, "state", "audience")),
         *(select(it.c.guild_id).where(it.c.state.contains(digits)) for it in (whiffs, events, tournaments)),
+        *(select(it.c.guild_id).where(it.c.audience.contains(digits)) for it in (matches, tournaments)),
     )
-    return sorted(guild_id for guild_id in await connection.scalars(query) if guild_id is not None)
+    return sorted(filter(None, await connection.scalars(query)))
 
 
-async def matches_of(connection: AsyncConnection, guild_id: int, user_id: int) -> list[int]:
-    """Every match that may hold something of the user's."""
-    query = select(matches.c.id).join_from(matches, steps).where(matches.c.guild_id == guild_id)
-    return sorted(await connection.scalars(query.where(_may_involve(user_id)).distinct()))
+def by_or_about(table: Table, user_id: int, *texts: str) -> ColumnElement[bool]:
+    return or_(table.c.user_id == user_id, *(table.c[name].contains(str(user_id)) for name in texts))
+
+
+def reversals_of(user_id: int) -> ColumnElement[bool]:
+    naming = or_(changes.c.before.contains(str(user_id)), changes.c.after.contains(str(user_id)))
+    return or_(
+        reversals.c.user_id == user_id, reversals.c.id.in_(select(changes.c.reversal_id).where(naming))
+    )
+
+
+async def ids_on_server(connection: AsyncConnection, table: Table, guild_id: int) -> list[int]:
+    return sorted(await connection.scalars(select(table.c.id).where(table.c.guild_id == guild_id)))
 
 
 async def whole_steps(connection: AsyncConnection, match_id: int) -> list[StepRow]:
@@ -65,10 +78,14 @@ async def whole_steps(connection: AsyncConnection, match_id: int) -> list[StepRo
     return [StepRow(*row) for row in await connection.execute(query)]
 
 
-async def rewrite_steps(connection: AsyncConnection, match_id: int, rewritten: Sequence[StepRow]) -> None:
-    await _delete(connection, steps, steps.c.match_id == match_id)
-    rows = [{name: getattr(step, name) for name in StepRow.__slots__} for step in rewritten]
-    await connection.execute(steps.insert(), rows)
+async def rewrite_steps(connection: AsyncConnection, rewritten: Sequence[StepRow]) -> None:
+    written = ("user_id", "interaction_id", "dice", "entries", "snapshot")
+    rows = [
+        {"of": it.match_id, "nth": it.number} | {name: getattr(it, name) for name in written}
+        for it in rewritten
+    ]
+    which = steps.c.match_id == bindparam("of"), steps.c.number == bindparam("nth")
+    await connection.execute(update(steps).where(*which), rows)
 
 
 async def rename_result(
@@ -86,57 +103,41 @@ async def rename_result(
             await connection.execute(update(results).where(results.c.id == row.result_id).values(title=title))
 
 
-async def delete_match(connection: AsyncConnection, match_id: int) -> None:
-    await _delete(connection, matches, matches.c.id == match_id)
-
-
-async def delete_own_rows(connection: AsyncConnection, guild_id: int, user_id: int) -> Counter[str]:
-    """Gives the rows deleted, by table."""
-    theirs: dict[Table, ColumnElement[bool]] = {
-        character_history: character_history.c.user_id == user_id,
-        characters: characters.c.owner_id == user_id,
-        audit: audit.c.user_id == user_id,
-        rolls: rolls.c.user_id == user_id,
-        notices: _by_or_about(notices, user_id, "message"),
-        reversals: _by_or_about(reversals, user_id, "change"),
-    }
-    deleted: Counter[str] = Counter()
-    for table, condition in theirs.items():
-        deleted[table.name] = await _delete(connection, table, condition & _on_server(table, guild_id))
-    return deleted
-
-
-async def delete_direct_rolls(connection: AsyncConnection, user_id: int) -> int:
-    """Those made in direct messages."""
-    return await _delete(connection, rolls, rolls.c.guild_id.is_(None) & (rolls.c.user_id == user_id))
+async def delete_rows(database: Database, guild_id: int, table: Table, condition: ColumnElement[bool]) -> int:
+    """Delete rows, and first whatever would be deleted with them. Return how many."""
+    async with database.read() as connection:
+        keys = (
+            await connection.execute(select(*table.primary_key).where(condition).order_by(*table.primary_key))
+        ).all()
+    for some in few_at_a_time([tuple(key) for key in keys]):
+        for link in (key for child in metadata.sorted_tables for key in child.foreign_keys):
+            if link.references(table) and link.ondelete == "CASCADE":
+                await delete_rows(
+                    database, guild_id, link.parent.table, link.parent.in_([id_ for (id_,) in some])
+                )
+        async with database.write(guild_id) as connection:
+            # The first column alone lets SQLite use its index.
+            narrowed = next(iter(table.primary_key)).in_({key[0] for key in some})
+            await connection.execute(delete(table).where(narrowed, tuple_(*table.primary_key).in_(some)))
+    return len(keys)
 
 
 async def rewrite(
-    connection: AsyncConnection, guild_id: int, table_name: str, **columns: Callable[[str], str]
+    database: Database, guild_id: int, table: Table, reword: Callable[[Any], dict[str, object]]
 ) -> None:
-    """Pass columns of the server's rows through a function each."""
-    table = metadata.tables[table_name]
+    """Give each of the server's rows the values that a function returns for it."""
     (key,) = table.primary_key
-    query = select(key, *(table.c[name] for name in columns)).where(_on_server(table, guild_id))
-    for row in (await connection.execute(query)).mappings().all():
-        values = {name: reword(row[name]) for name, reword in columns.items()}
-        if any(row[name] != value for name, value in values.items()):
-            await connection.execute(update(table).where(key == row[key.name]).values(values))
 
+    def changed(row: Any) -> dict[str, object]:
+        return {name: value for name, value in reword(row).items() if value != getattr(row, name)}
 
-def _on_server(table: Table, guild_id: int) -> ColumnElement[bool]:
-    if table is character_history:
-        return table.c.character_id.in_(select(characters.c.id).where(characters.c.guild_id == guild_id))
-    return table.c.guild_id == guild_id
-
-
-def _may_involve(user_id: int) -> ColumnElement[bool]:
-    return _by_or_about(steps, user_id, "snapshot", "entries")
-
-
-def _by_or_about(table: Table, user_id: int, *texts: str) -> ColumnElement[bool]:
-    return or_(table.c.user_id == user_id, *(table.c[name].contains(str(user_id)) for name in texts))
-
-
-async def _delete(connection: AsyncConnection, table: Table, condition: ColumnElement[bool]) -> int:
-    return (await connection.execute(delete(table).where(condition))).rowcount
+    async with database.read() as connection:
+        rows = await connection.execute(select(table).where(table.c.guild_id == guild_id))
+        ids = [getattr(row, key.name) for row in rows if changed(row)]
+    for some in few_at_a_time(ids, _AT_ONCE // 5):
+        async with database.write(guild_id) as connection:
+            for row in (await connection.execute(select(table).where(key.in_(some)))).all():
+                if values := changed(row):
+                    await connection.execute(
+                        update(table).where(key == getattr(row, key.name)).values(values)
+                    )

@@ -1,129 +1,121 @@
 """What /mod undo would take back in a channel, if that is not an action of its match."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from bot.referee import journal
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
+from bot.referee.sheet_record import CHARACTER
 from bot.referee.sitting import Look
-from bot.services.admin import reversal_queries, reversal_steps
-from bot.services.admin.reversals import Reversal, is_spent, reverse
+from bot.referee.transaction import SETTING, STEP, Visit
 from bot.services.characters import sheets
 from bot.services.checks import queries as check_queries
-from bot.store import characters, matches
+from bot.services.checks.state import CHECK
+from bot.store import changes, matches, tables
+from bot.store.changes import Change, Reversal
+from bot.store.characters import CharacterRow
 from rules import codec
 from rules.entries import Entry, Tone
 from rules.names import listing
-from rules.refusal import Refusal
 
 _ONLY_A_PART = "The match’s last action is a part of it: undoing that leaves the rest, such as coins."
+#: No card has room for more changes than this.
+_DESCRIBED = 40
 
 
 @dataclass(slots=True)
 class Preview:
     reversal: Reversal
-    at: float
     #: The channel's match, if it has an action to undo instead.
     match_id: int = 0
+    #: The channel's match, if its last action is a part of this.
+    part_in: int = 0
     entries: list[Entry] = field(default_factory=list)
+    #: How many more changes it has than the entries tell of.
+    untold: int = 0
     #: Why it cannot be undone just now.
     refusal: str = ""
     has_earlier: bool = False
 
+    def refuse(self, why: str) -> None:
+        self.refusal = f"{why[:550]} {_ONLY_A_PART}" if self.part_in else why
+        # Otherwise nothing before it in the match could ever be undone.
+        self.match_id = self.part_in or self.match_id
+
 
 async def preview(visit: Visit, below: int | None = None) -> Preview | None:
-    """The channel's latest ruling or check, or with `below` the one before that reversal.
-
-    It tries the undo and takes that back, so the visit must be one that writes, and is spent afterwards.
-    """
+    """Return the channel's latest ruling, deed or check, or with `below` the one before that reversal."""
     visit.require_moderator()
     stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
     scene = Scene.of(stored) if stored else None
     whole = await _whole_of_last_action(visit, scene) if scene else None
-    found = await _latest(visit, scene, whole, below)
-    if found is None:
+    reversal = await _latest(visit, scene, whole, below)
+    if reversal is None:
         return None
+    found = Preview(reversal, part_in=scene.row.id if scene and reversal is whole else 0)
     if scene and scene.match.undoable and not whole:
-        if not below and not await _came_after(visit, found, scene, scene.match.undoable):
+        if not below and not await _came_after(visit, reversal, scene, scene.match.undoable):
             return None
         found.match_id = scene.row.id
-    found.has_earlier = await _latest(visit, scene, whole, found.reversal.id) is not None
-    found.entries = await _effects(visit, found.reversal)
-    async with characters.rehearsal(visit.connection):
-        try:
-            await reverse(visit, found.reversal.id)
-        except Refusal as refusal:
-            found.refusal = str(refusal)
-    if scene and found is whole and found.refusal:
-        # Otherwise nothing before it in the match could ever be undone.
-        found.match_id = scene.row.id
-        found.refusal = f"{found.refusal[:550]} {_ONLY_A_PART}"
+    found.has_earlier = await _latest(visit, scene, whole, reversal.id) is not None
+    made = sorted(
+        await journal.standing(visit, reversal), key=lambda it: (it.kind == STEP, it.kind == CHARACTER)
+    )
+    found.entries = [entry for change in made[:_DESCRIBED] for entry in await _described(visit, change)]
+    found.untold = len(made[_DESCRIBED:])
     return found
 
 
-async def _whole_of_last_action(visit: Visit, scene: Scene) -> Preview | None:
-    """The check or ruling, made in any channel, of which the match's last action is only a part."""
-    if not scene.match.undoable:
-        return None
-    action = await matches.step(visit.connection, scene.row.id, scene.match.undoable)
-    since = max(action.at, visit.now - reversal_queries.KEPT_DAYS * 86_400)
-    for row in await reversal_queries.since(visit.connection, visit.guild_id, since):
-        found = _of(row)
-        if (scene.row.id, action.number) in found.reversal.steps and await _is_offered(visit, found, scene):
-            return found
+async def _whole_of_last_action(visit: Visit, scene: Scene) -> Reversal | None:
+    """Return the check or ruling, made in any channel, of which the match's last action is only a part."""
+    step = tables.changes.c.kind == STEP, tables.changes.c.key == f"{scene.row.id}:{scene.match.undoable}"
+    for change in await changes.find(visit.connection, visit.guild_id, *step):
+        reversal = await changes.by_id(visit.connection, visit.guild_id, visit.now, change.reversal_id)
+        if reversal and await _is_offered(visit, reversal, scene):
+            return reversal
     return None
 
 
 async def _latest(
-    visit: Visit, scene: Scene | None, whole: Preview | None, below: int | None
-) -> Preview | None:
-    whole = whole if whole and (not below or whole.reversal.id < below) else None
-    here = visit.connection, visit.guild_id, visit.caller.channel_id, visit.now
-    while row := await reversal_queries.latest_in(*here, below):
-        if whole and whole.reversal.id >= row.id:
-            break
-        found, below = _of(row), row.id
-        if await _is_offered(visit, found, scene):
-            return found
+    visit: Visit, scene: Scene | None, whole: Reversal | None, below: int | None
+) -> Reversal | None:
+    whole = whole if whole and (not below or whole.id < below) else None
+    each, below = tables.reversals.c, below or 2**31 - 1
+    here = visit.connection, visit.guild_id, visit.now, each.channel_id == visit.caller.channel_id
+    while (reversal := await changes.latest(*here, each.id < below)) and not (
+        whole and whole.id >= reversal.id
+    ):
+        if await _is_offered(visit, reversal, scene):
+            return reversal
+        below = reversal.id
     return whole
 
 
-def _of(row: reversal_queries.ReversalRow) -> Preview:
-    return Preview(replace(codec.load(Reversal, row.change), id=row.id), row.at)
+async def _is_offered(visit: Visit, reversal: Reversal, scene: Scene | None) -> bool:
+    """Not if it has been undone in a match, or is no more than one action of this channel's."""
+    made = await journal.standing(visit, reversal) if reversal.ruling and reversal.public else []
+    if scene and len(made) == 1 and made[0].kind == STEP:
+        return journal.step_of(made[0])[0] != scene.row.id
+    return bool(made)
 
 
-async def _is_offered(visit: Visit, found: Preview, scene: Scene | None) -> bool:
-    reversal = found.reversal
-    return reversal.ruling and reversal.public and not await _is_elsewhere(visit, reversal, scene)
-
-
-async def _is_elsewhere(visit: Visit, reversal: Reversal, scene: Scene | None) -> bool:
-    """Whether it has been undone in a match, or is no more than one action of this channel's."""
-    is_one_action = scene and [match_id for match_id, _ in reversal.steps] == [scene.row.id]
-    if is_one_action and not reversal.goes_beyond_matches:
-        return True
-    return await is_spent(visit, reversal)
-
-
-async def _came_after(visit: Visit, found: Preview, scene: Scene, action: int) -> bool:
-    match_id, last_step = found.reversal.follows or (0, 0)
+async def _came_after(visit: Visit, reversal: Reversal, scene: Scene, action: int) -> bool:
+    match_id, last_step = reversal.follows or (0, 0)
     if match_id == scene.row.id:
         return last_step >= action
-    return found.at > (await matches.step(visit.connection, scene.row.id, action)).at
+    return reversal.at > (await matches.step(visit.connection, scene.row.id, action)).at
 
 
-async def _effects(visit: Visit, reversal: Reversal) -> list[Entry]:
-    entries = []
-    if reversal.check_id and (check := await check_queries.by_id(visit, reversal.check_id)):
+async def _described(visit: Visit, change: Change) -> list[Entry]:
+    if change.kind == CHECK and (check := await check_queries.by_id(visit, int(change.key))):
         rolled = [f"{part.name} ({part.roll.total})" for part in check.everyone if part.roll]
-        entries.append(Entry(None, f"Void rolls: {listing(rolled) or 'none yet'}.", Tone.ROLL))
-    if "story_day" in reversal.before.settings:
-        entries.append(Entry(None, f"It is day {reversal.before.settings['story_day']} again.", Tone.CLOCK))
-    for id_, row in reversal.before.characters.items():
-        left = reversal.after.characters.get(id_)
-        if left and (changes := sheets.differences(sheets.load(left), sheets.load(row))):
-            entries.append(Entry(row.name, f"goes back: {'; '.join(changes)}"))
-    for match_id, number in await reversal_steps.standing(visit, reversal.steps):
-        if stored := await matches.by_id(visit.connection, visit.guild_id, match_id):
-            look, step = Look(visit, Scene.of(stored)), await matches.step(visit.connection, match_id, number)
-            entries += look.scene.visible(codec.load_list(Entry, step.entries), look.viewer)
-    return entries
+        return [Entry(None, f"Void rolls: {listing(rolled) or 'none yet'}.", Tone.ROLL)]
+    if (change.kind, change.key) == (SETTING, "story_day"):
+        return [Entry(None, f"It is day {change.before} again.", Tone.CLOCK)]
+    if change.kind == CHARACTER and change.before and change.after:
+        left, row = (codec.load(CharacterRow, it) for it in (change.after, change.before))
+        differences = sheets.differences(sheets.load(left), sheets.load(row))
+        return [Entry(row.name, f"goes back: {'; '.join(differences)}")] if differences else []
+    if change.kind == STEP and (scene := await visit.scene(journal.step_of(change)[0])):
+        step = await matches.step(visit.connection, *journal.step_of(change))
+        return scene.visible(codec.load_list(Entry, step.entries), Look(visit, scene).viewer)
+    return []

@@ -4,8 +4,7 @@ import re
 
 from bot.referee.match import Pace
 from bot.referee.server import ServerSettings
-from rules.engine import opening
-from rules.game import World, house_rule_name
+from rules.game import house_rule_name
 from rules.names import find, fold, pick
 from rules.refusal import Refusal
 from rules.registry import GAMES
@@ -35,12 +34,6 @@ def set_house_rules(settings: ServerSettings, text: str) -> None:
             settings.house_rules.pop(name, None)
         else:
             settings.house_rules[name] = HOUSE_RULES[name].settle((value,))[0]
-
-
-def require_playable(world: World) -> None:
-    """Refuse house rules under which a game could not start."""
-    for game in GAMES.values():
-        opening(game, {}, world)
 
 
 def _named(typed: str) -> str:

@@ -1,10 +1,9 @@
 """The sheet that stands behind a roll made outside any match."""
 
-from bot.referee.scene import Scene
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.characters.sheets import load
 from bot.sheet_kinds import DND
-from bot.store import characters, matches
+from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules.freakfest.character import Character
 from rules.freakfest.limits import STATS
@@ -24,11 +23,8 @@ async def active_sheet(visit: Visit) -> CharacterRow | None:
 
 
 async def _playing(visit: Visit, owned: list[CharacterRow]) -> list[CharacterRow]:
-    stored = await matches.open_in(visit.connection, visit.guild_id, visit.caller.channel_id)
-    if stored is None:
-        return []
-    played = Scene.of(stored).characters_played
-    return [row for row in owned if row.id in played]
+    scene = await visit.scene_here()
+    return [row for row in owned if scene and row.id in scene.characters_played]
 
 
 def modifiers(row: CharacterRow) -> dict[str, int]:

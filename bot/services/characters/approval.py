@@ -1,22 +1,31 @@
 """New sheets and edits that wait for a moderator."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
 from zlib import crc32
 
-from bot.referee.announcements import announcement, checked_reason, record
+from bot.referee import sheet_record
+from bot.referee.announcements import announcement, checked_reason
+from bot.referee.audience import EVERYONE
 from bot.referee.availability import SENT_BACK
-from bot.referee.server import Visit
+from bot.referee.jobs import Job, Part, in_parts
+from bot.referee.transaction import Visit
 from bot.services.characters import roster, sheets
-from bot.services.characters.editing import note, save
+from bot.services.characters.editing import save
 from bot.services.characters.sheets import load
 from bot.store import characters
+from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
+from bot.store.facts import Fact, Kind
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.loot import SECRET
-from rules.names import counted, fold, listing, split_names
+from rules.names import counted, few, fold, listing, split_names
 from rules.refusal import Refusal
+
+_NAMED = 100
 
 
 async def queue(visit: Visit, owner_id: int | None = None) -> list[CharacterRow]:
@@ -84,48 +93,80 @@ async def all_sealed(visit: Visit, owner_id: int | None, last_id: int, shown: in
     return rows
 
 
-async def decide_all(
-    visit: Visit, rows: Sequence[CharacterRow], approves: bool, reason: str = ""
-) -> tuple[list[Entry], list[int]]:
-    """Gives one announcement and the players to tell. An edit that cannot apply yet holds up no other."""
-    reason = checked_reason(reason)
-    decided: list[tuple[CharacterRow, Entry]] = []
-    refused: list[Refusal] = []
-    for row in rows:
-        try:
-            async with visit.connection.begin_nested():
-                decided.append((row, await decide(visit, row, approves, reason)))
-        except Refusal as refusal:
-            refused.append(refusal)
-    if not decided:
-        raise refused[0]
-    owners, told = list(dict.fromkeys(row.owner_id for row, _ in decided)), [decided[0][1]]
-    if len(decided) > 1:
-        names = listing(f"an edit of {row.name}" if row.approved else row.name for row, _ in decided)
-        act = f"{'approves' if approves else 'rejects'} {counted(len(decided), 'sheet')}: {names}"
-        told = [announcement(visit, act, reason, own=visit.caller.user_id in owners)]
-    return [*told, *(Entry(None, f"Still waiting: {why}", Tone.CLOCK) for why in refused)], owners
+@dataclass(kw_only=True)
+class Deciding(Job):
+    """Approves or rejects waiting sheets. An edit that cannot apply yet holds up no other."""
+
+    kind: ClassVar[str] = "approval"
+    may_refuse: ClassVar[bool] = False
+
+    approves: bool
+    reason: str = ""
+    #: What the channel is told of the first, and the names and players of all.
+    first: Entry | None = None
+    names: list[str] = field(default_factory=list)
+    owners: list[int] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, rows: Sequence[CharacterRow], approves: bool, reason: str = "") -> "Deciding":
+        parts = in_parts(([f"{row.id}:{seal(row)}"], 4) for row in rows)
+        what = f"the {'approval' if approves else 'rejection'} of {few([row.name for row in rows])}"
+        reversal = Reversal(what, public=True, ruling=True)
+        return cls(parts=parts, reversal=reversal, approves=approves, reason=checked_reason(reason))
+
+    async def apply(self, visit: Visit, items: Part) -> None:
+        visit.require_moderator()
+        ids = [int(item.partition(":")[0]) for item in items]
+        found = {row.id: row for row in await characters.find(visit.connection, visit.guild_id, ids=ids)}
+        for row in (found[id_] for id_ in ids if id_ in found):
+            name = f"an edit of {row.name}" if row.approved else row.name
+            try:
+                if f"{row.id}:{seal(row)}" not in items or not _waits(row):
+                    raise Refusal(f"{row.name} has been settled or changed since it was listed.")
+                told = await _decide(visit, row, self.approves, self.reason)
+            except Refusal as refusal:
+                self.passed_over.append(str(refusal))
+                continue
+            self.first = self.first or told
+            self.names.append(name)
+            self.owners += [] if row.owner_id in self.owners else [row.owner_id]
+
+    async def finish(self, visit: Visit) -> None:
+        if not self.names and not visit.caller.is_recorded:
+            raise Refusal(self.passed_over[0])
+
+    def news(self, visit: Visit) -> list[Entry]:
+        told = [self.first] if self.first else []
+        if len(self.names) > 1:
+            names = f": {listing(self.names)}" if len(self.names) <= _NAMED else ""
+            act = f"{'approves' if self.approves else 'rejects'} {counted(len(self.names), 'sheet')}{names}"
+            told = [announcement(visit, act, self.reason, own=visit.caller.user_id in self.owners)]
+        return [
+            *told,
+            *(Entry(None, f"Still waiting: {why}", Tone.CLOCK) for why in self.passed_over[:_NAMED]),
+        ]
 
 
-async def decide(visit: Visit, row: CharacterRow, approves: bool, reason: str = "") -> Entry:
-    visit.require_moderator()
-    verb = "approves" if approves else "rejects"
-    own = row.owner_id == visit.caller.user_id
+async def _decide(visit: Visit, row: CharacterRow, approves: bool, reason: str) -> Entry:
+    """Return what the channel is told. If it refuses, it has written nothing."""
+    verb, own = "approves" if approves else "rejects", row.owner_id == visit.caller.user_id
+    before, was_approved = replace(row), row.approved
 
     def act(differences: list[str]) -> str:
-        edit = f"an edit of {row.name} ({'; '.join(differences)})"
-        return f"{verb} {edit if row.approved else f'the new sheet {row.name}'}"
+        edit = f"an edit of {before.name} ({'; '.join(differences)})"
+        return f"{verb} {edit if was_approved else f'the new sheet {before.name}'}"
 
-    account = await record(visit, act(proposal(row)), reason, own)
-    told = announcement(
-        visit, act(proposal(row, Catalog.of(await visit.world()))), checked_reason(reason), own
+    sheet = sheets.patched(load(row), row.proposed) if row.proposed else load(row)
+    classes = [it.class_name for it in (sheet, load(row)) if isinstance(it, Character)]
+    told = act(proposal(row, Catalog.of(await visit.world(classes))))
+    in_full = act(proposal(row))
+    fact = Fact(Kind.EDITED, announcement(visit, in_full, reason, own).text, audience=EVERYONE)
+    decided = replace(
+        row, approved=was_approved or approves, proposed=None if was_approved or approves else SENT_BACK
     )
     if approves and row.proposed:
-        await save(visit, row, sheets.patched(load(row), row.proposed), account.text)
-    else:
-        await note(visit, row, account.text)
-    approved = row.approved or approves
-    await characters.change(
-        visit.connection, row, approved=approved, proposed=None if approved else SENT_BACK
-    )
-    return told
+        await save(visit, row, sheet, fact)
+        decided, fact = replace(row, approved=True, proposed=None), Fact(Kind.EDITED, "", audience=EVERYONE)
+    await sheet_record.write(visit, (row, decided, fact))
+    await visit.audit(in_full, reason, own=own)
+    return announcement(visit, told, reason, own)

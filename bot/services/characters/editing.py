@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bot.referee import limits
+from bot.referee import limits, sheet_record
+from bot.referee.audience import EVERYONE
 from bot.referee.availability import SENT_BACK, require_free
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.characters import sheets
 from bot.services.characters.sheets import load
 from bot.sheet_kinds import FREAK_FEST, AnySheet
 from bot.store import characters
 from bot.store.characters import CharacterRow
+from bot.store.facts import Fact, Kind
 from rules import codec
 from rules.characters import derive
 from rules.freakfest import enrolment
@@ -49,28 +51,23 @@ async def create(
     row = CharacterRow(
         0, visit.guild_id, owner_id, kind, sheet.name, fold(sheet.name), not npc, approved, codec.dump(sheet)
     )
-    await characters.add(visit.connection, row)
+    row.npc = npc
+    await sheet_record.write(visit, (None, row, Fact(Kind.CREATED, "Created", audience=EVERYONE)))
     if not npc:
         await characters.activate(visit.connection, row)
-    await note(visit, row, "Created")
     if not approved:
         await _ask_approval(visit, row)
     return row
 
 
-async def save(visit: Visit, row: CharacterRow, sheet: AnySheet, account: str) -> None:
-    """Check and store the sheet, with a line in its history. `row` is brought up to date."""
+async def save(visit: Visit, row: CharacterRow, sheet: AnySheet, fact: Fact) -> None:
+    """Check and store the sheet, with the fact that changed it. `row` is brought up to date."""
     require_free(row)
     _derive(sheet)
     await _check(visit, row, sheet)
+    before = replace(row)
     row.name, row.name_key, row.sheet = sheet.name, fold(sheet.name), codec.dump(sheet)
-    await characters.change(visit.connection, row, name=row.name, name_key=row.name_key, sheet=row.sheet)
-    await note(visit, row, account)
-
-
-async def note(visit: Visit, row: CharacterRow, text: str) -> None:
-    """Add a line by the caller to the character's history."""
-    await characters.note(visit.connection, row, visit.caller.user_id, visit.now, text)
+    await sheet_record.write(visit, (before, row, fact))
 
 
 async def edit(
@@ -104,7 +101,9 @@ async def edit(
         if differences:
             await visit.audit(f"has an edit of {row.name} waiting for /mod approve")
     elif differences:
-        await save(visit, row, after, f"Edited: {'; '.join(differences)}")
+        await save(
+            visit, row, after, Fact(Kind.EDITED, f"Edited: {'; '.join(differences)}", audience=EVERYONE)
+        )
         if row.proposed == SENT_BACK:
             await _ask_approval(visit, row)
         row.proposed = None

@@ -3,13 +3,16 @@
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
+from bot.referee import sheet_record
+from bot.referee.audience import Visibility
 from bot.referee.availability import is_approved, require_free
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.characters.sheets import load
 from bot.sheet_kinds import DND, FREAK_FEST, SHEETS, TITLES, AnySheet
 from bot.store import characters, matches, results
 from bot.store.characters import CharacterRow
+from bot.store.database import each
 from rules import codec
 from rules.board import MODERATOR
 from rules.freakfest.catalog import Catalog
@@ -19,6 +22,9 @@ from rules.names import find, fold, listing, pick, suggest
 from rules.refusal import Refusal
 from rules.registry import GAMES
 from rules.sheet import Sheet, saves_named, skill_warning
+
+#: The sheets of more characters than this may as well have the whole catalog read for them.
+_FEW = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,8 @@ class Profile:
     approval: bool
     #: The channel of the encounter that holds it.
     held_in: int | None = None
+    #: Whether its gear and coins are shown.
+    has_belongings: bool = True
 
 
 async def owned_by(visit: Visit, owner_id: int | None, kind: str | None = None) -> list[CharacterRow]:
@@ -73,16 +81,8 @@ async def on_show(
     if moderates and owner_id:
         played = await results.characters_of(visit.connection, owner_id)
         rows = [row for row in rows if row.id in played or row.kind == FREAK_FEST]
-    approved = (row for row in rows if is_approved(visit, row))
-    return [replace(row, proposed=None) for row in approved]
-
-
-async def public_profiles(visit: Visit, rows: list[CharacterRow], typed: str | None) -> list[Profile]:
-    """Of what is `on_show`: the sheets of one name, else the active ones. Where they play is left out."""
-    if not rows:
-        raise Refusal("That player has no sheet to show.")
-    chosen = called(typed, rows) if typed else [row for row in rows if row.active] or rows[:1]
-    return [replace(for_the_channel(it), held_in=None) for it in await profiles(visit, chosen)]
+    approved = (row for row in rows if is_approved(visit, row) and not row.npc)
+    return [replace(row, proposed=None) if row.proposed else row for row in approved]
 
 
 async def known_by_name(visit: Visit, kind: str | None = None) -> list[CharacterRow]:
@@ -95,8 +95,8 @@ async def known_by_name(visit: Visit, kind: str | None = None) -> list[Character
     return [row for row in rows if row.owner_id != visit.caller.user_id]
 
 
-async def shown_by_name(visit: Visit, typed: str, kind: str | None) -> list[Profile]:
-    """The caller's own or another's. A whole name comes before part of one, and then their own first."""
+async def shown_by_name(visit: Visit, typed: str, kind: str | None) -> list[CharacterRow]:
+    """Return the caller's own or another's. A whole name beats part of one, and their own come first."""
     own, others = await owned_by(visit, visit.caller.user_id, kind), await known_by_name(visit, kind)
     everyone = list(dict.fromkeys(row.name for row in (*own, *others)))
     whole = [row.name for row in (*own, *others) if row.name_key == fold(typed)]
@@ -104,26 +104,28 @@ async def shown_by_name(visit: Visit, typed: str, kind: str | None) -> list[Prof
     if name is None:
         advice = [suggest(typed, everyone), "For another player’s D&D sheet, give the option player too."]
         raise Refusal(f"There is no character “{typed[:60]}” to choose. {' '.join(filter(None, advice))}")
-    if mine := [row for row in own if row.name_key == fold(name)]:
-        return await profiles(visit, mine)
-    if visit.is_moderator:
-        return await profiles(visit, called(name, others))
-    return await public_profiles(visit, others, name)
+    return [row for row in own if row.name_key == fold(name)] or called(name, others)
 
 
-def for_the_channel(profile: Profile) -> Profile:
-    """With no secret entry, and no waiting edit, which could name one."""
-    row = replace(profile.row, proposed=None) if profile.row.approved else profile.row
-    return replace(profile, row=row, sheet=_without_secrets(profile.sheet, profile.world))
-
-
-def _without_secrets(sheet: AnySheet, world: World) -> AnySheet:
-    if isinstance(sheet, Character):
-        secret = {fold(entry.name) for entry in Catalog.of(world) if entry.secret}
-        sheet.inventory = [gear for gear in sheet.inventory if fold(gear.name) not in secret]
-        sheet.ranks = tuple(rank for rank in sheet.ranks if fold(rank) not in secret)
-        sheet.class_name = "" if fold(sheet.class_name) in secret else sheet.class_name
-    return sheet
+async def as_shown(visit: Visit, rows: list[CharacterRow], *, public: bool) -> list[Profile]:
+    """Return sheets as the caller, or their whole channel, may see them. Owners can show more."""
+    if not public and (visit.is_moderator or all(row.owner_id == visit.caller.user_id for row in rows)):
+        return await profiles(visit, rows)
+    sight, shown = visit.channel_sight if public else visit.sight, []
+    for row in rows:
+        is_own = row.owner_id == visit.caller.user_id
+        (known,) = await profiles(visit, [row], sight)
+        profile = replace(await profile_of(visit, row), held_in=known.held_in) if is_own else known
+        if isinstance(sheet := profile.sheet, Character):
+            secret = {fold(entry.name) for entry in Catalog.of(profile.world) if entry.secret}
+            sheet.inventory = [gear for gear in sheet.inventory if is_own and fold(gear.name) not in secret]
+            sheet.ranks = tuple(rank for rank in sheet.ranks if fold(rank) not in secret)
+            sheet.class_name = "" if fold(sheet.class_name) in secret else sheet.class_name
+        # An edit that waits could name a secret.
+        shown.append(
+            replace(profile, row=replace(row, proposed=None) if row.approved else row, has_belongings=is_own)
+        )
+    return shown
 
 
 def called(typed: str, rows: list[CharacterRow]) -> list[CharacterRow]:
@@ -147,28 +149,51 @@ async def by_id(visit: Visit, character_id: int) -> CharacterRow:
     return rows[0]
 
 
-async def profile(visit: Visit, row: CharacterRow) -> Profile:
+async def profile_of(visit: Visit, row: CharacterRow) -> Profile:
     return (await profiles(visit, [row]))[0]
 
 
-async def profiles(visit: Visit, rows: list[CharacterRow]) -> list[Profile]:
-    """A character in an encounter is shown with the health and gear that it has there."""
-    world, approval = await visit.world(), visit.settings.approval
-    found = {row.id: Profile(row, load(row), world, approval) for row in rows}
-    for match_id in {row.held_by for row in rows if row.held_by is not None}:
-        stored = await matches.by_id(visit.connection, visit.guild_id, match_id)
-        assert stored is not None
-        scene = Scene.of(stored)
+async def profiles(visit: Visit, rows: list[CharacterRow], sight: Visibility | None = None) -> list[Profile]:
+    """Return characters as they stand, in any encounter that has them, or as far as `sight` knows that."""
+    held = await matches.by_ids(
+        visit.connection, visit.guild_id, {row.held_by for row in rows if row.held_by}
+    )
+    held = [it for it in held if sight is None or sight.sees(it.row.channel_id, it.row.audience)]
+    known = await sheet_record.as_known(visit, rows, sight) if sight else rows
+    by_id, world = {row.id: row for row in known}, await visit.world(())
+
+    def in_encounter(stored: matches.Stored) -> dict[int, tuple[str, int]]:
+        scene, found = Scene.of(stored), {}
         seated = {seat.name for seat in scene.board(MODERATOR).seats}
         for seat in scene.match.seats:
-            if seat.character_id in found:
-                row = found[seat.character_id].row
-                now = row.sheet
-                if seat.name in seated:
-                    now = scene.game.carry(scene.progress.state, seat.name, now, world)
-                sheet = codec.load(SHEETS[row.kind], now)
-                found[row.id] = Profile(row, sheet, world, approval, scene.row.channel_id)
-    return list(found.values())
+            if (row := by_id.get(seat.character_id or 0)) and row.held_by == scene.row.id:
+                is_in = seat.name in seated
+                now = (
+                    scene.game.carry(scene.progress.state, seat.name, row.sheet, world)
+                    if is_in
+                    else row.sheet
+                )
+                found[row.id] = now, scene.row.channel_id
+        return found
+
+    def loaded(row: CharacterRow) -> tuple[AnySheet, int | None]:
+        sheet, channel_id = live.get(row.id, (by_id[row.id].sheet, None))
+        return codec.load(SHEETS[row.kind], sheet), channel_id
+
+    live = {id_: it for found in await each(in_encounter, held, few=2) for id_, it in found.items()}
+    sheets = await each(loaded, rows)
+    names = (name for sheet, _ in sheets if isinstance(sheet, Character) for name in sheet.entry_names)
+    world = await visit.world(names if len(rows) <= _FEW else None)
+    approval = visit.settings.approval
+    return [Profile(row, sheet, world, approval, at) for row, (sheet, at) in zip(rows, sheets, strict=True)]
+
+
+async def as_they_stand(visit: Visit, rows: list[CharacterRow]) -> list[CharacterRow]:
+    """Return the rows, with the sheet that each of those in an encounter has there."""
+    live = {it.row.id: it.sheet for it in await profiles(visit, [row for row in rows if row.held_by])}
+    return await each(
+        lambda row: replace(row, sheet=codec.dump(live[row.id])) if row.id in live else row, rows
+    )
 
 
 def sheet_warnings(sheet: AnySheet) -> list[str]:
@@ -216,8 +241,9 @@ async def delete(visit: Visit, row: CharacterRow) -> None:
     if not own or (isinstance(sheet, Character) and sheet.health < sheet.base_health):
         health = f", at {sheet.health} health" if isinstance(sheet, Character) else ""
         await visit.audit(f"deletes the character {row.name}{health}", own=own and visit.is_moderator)
-    await characters.remove(visit.connection, row)
+    await sheet_record.delete(visit, row)
     others = await characters.find(visit.connection, visit.guild_id, owner_id=row.owner_id, kind=row.kind)
+    others = [other for other in others if not other.npc]
     if row.active and others:
         successor = max(others, key=lambda other: other.id)
         await characters.activate(visit.connection, successor)

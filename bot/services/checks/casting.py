@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.referee.scene import Scene
-from bot.referee.server import Visit
+from bot.referee.availability import is_approved
+from bot.referee.transaction import Visit
 from bot.services.characters import roster
 from bot.services.checks import stats
-from bot.services.checks.state import Check, Part
-from bot.services.events import queries as event_queries
+from bot.services.checks.state import MOST_PARTS, Check, Part
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES
-from bot.store import characters, matches
+from bot.store import characters, events
 from bot.store.characters import CharacterRow
 from rules.names import fold, pick, split_names
 from rules.refusal import Refusal
@@ -34,11 +33,15 @@ class Cast:
 
     @classmethod
     async def of(cls, visit: Visit, check: Check) -> "Cast":
-        cast = cls(await characters.find(visit.connection, visit.guild_id, kind=check.kind), check.kind)
-        if here := await matches.open_in(visit.connection, visit.guild_id, check.channel_id):
-            scene = Scene.of(here)
+        rows = await characters.find(visit.connection, visit.guild_id, kind=check.kind)
+        cast = cls([row for row in rows if is_known(visit, row)], check.kind)
+        if scene := await visit.scene_here():
             cast.preferred, cast.seated = scene.game.sheet_kind, scene.characters_played
-        if check.damage or check.reward or (not cast.preferred and await event_queries.current(visit)):
+        if (
+            check.damage
+            or check.reward
+            or (not cast.preferred and await events.current(visit.connection, visit.guild_id))
+        ):
             cast.preferred = FREAK_FEST
         return cast
 
@@ -66,9 +69,11 @@ class Cast:
         """Names with commas, @mentions, or `all` for each player's active character."""
         if self.is_word(typed, *_EVERYONE):
             able = [row for row in self.rows if row.active and row.kind in stats.kinds_with(stat)]
-            return [self.of_player(owner, stat) for owner in dict.fromkeys(row.owner_id for row in able)]
+            # One too many is enough to refuse it.
+            owners = list(dict.fromkeys(row.owner_id for row in able))[: MOST_PARTS + 2]
+            return [self.of_player(owner, stat) for owner in owners]
         parts = split_names(_MENTION.sub(r",\g<0>,", typed), (row.name for row in self.rows))
-        return list({(row := self.named(part, stat)).id: row for part in parts}.values())
+        return list({(row := self.named(part, stat)).id: row for part in dict.fromkeys(parts)}.values())
 
     def is_word(self, typed: str, *words: str) -> bool:
         """Unless a character has it for a name."""
@@ -84,10 +89,24 @@ class Cast:
         )
 
 
+def is_known(visit: Visit, row: CharacterRow) -> bool:
+    """Return whether the caller may hear of a character at all."""
+    is_on_show = is_approved(visit, row) and not row.npc
+    return is_on_show or visit.is_moderator or row.owner_id == visit.caller.user_id
+
+
 async def parts_for(visit: Visit, rows: Sequence[CharacterRow]) -> list[Part]:
+    """Return parts whose excuses are those that the channel knows of."""
     return [
-        Part(it.row.name, it.row.owner_id, it.row.id, it.row.kind, excuse=stats.excuse(it))
-        for it in await roster.profiles(visit, list(rows))
+        Part(
+            it.row.name,
+            it.row.owner_id,
+            it.row.id,
+            it.row.kind,
+            excuse=stats.excuse(it),
+            is_hidden=it.row.npc,
+        )
+        for it in await roster.profiles(visit, list(rows), visit.channel_sight)
     ]
 
 

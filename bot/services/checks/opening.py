@@ -1,19 +1,22 @@
 """Making a check, or calling for one."""
 
+import asyncio
 import random
 from dataclasses import dataclass
 from functools import partial
 
 from bot.referee.durations import read_limit
 from bot.referee.prose import checked_post
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.checks import casting, queries, rolling, stats
 from bot.services.checks.casting import ANYONE, Cast, require_able
-from bot.services.checks.rolling import Progress
-from bot.services.checks.state import MOST_PARTS, TIME_LIMIT, Check
-from bot.services.freakfest import gifts
+from bot.services.checks.state import CHECK, MOST_PARTS, Check
+from bot.store.changes import Change
+from bot.store.characters import CharacterRow
 from rules import dice
+from rules.freakfest.catalog import Catalog
 from rules.freakfest.limits import MOST_HEALTH, within
+from rules.freakfest.loot import read_gift
 from rules.names import listing
 from rules.refusal import Refusal
 
@@ -37,22 +40,39 @@ class Wish:
     turn_limit: str | None = None
 
 
-async def open_check(visit: Visit, wish: Wish) -> Progress:
+async def prepare(visit: Visit, wish: Wish) -> Check:
+    """Return the check that these options describe. This only reads."""
     check = await _terms(visit, wish)
     limit = visit.settings.turn_limit if wish.turn_limit is None else read_limit(wish.turn_limit)
     check.time_left = limit or None
-    await _cast(visit, wish, check)
+    rows, opponent = await asyncio.to_thread(_choose, await Cast.of(visit, check), wish, check)
+    if opponent:
+        check.opponent = require_able(*await casting.parts_for(visit, [opponent]))
+    check.parts = await casting.parts_for(visit, rows)
+    if len(check.parts) == 1:
+        require_able(check.parts[0])
+    if not (check.for_anyone or any(part.is_awaited for part in check.parts)):
+        why = listing(f"{part.name} is {part.excuse}" for part in check.parts[:10])
+        raise Refusal(f"Nobody there can roll{why and ': '}{why}. Name characters with commas, or anyone.")
+    return check
+
+
+async def open_check(visit: Visit, check: Check) -> None:
+    """Store a prepared check, and roll for whoever made it for themselves."""
     if not check.is_own:
         await _require_room(visit)
+    check.at = visit.now
     await queries.add(visit, check)
-    await visit.note_thread()
-    if check.is_group or check.damage or check.reward or (check.dc is not None and not check.dc_is_public):
+    if check.is_group or check.has_stakes or (check.dc is not None and not check.dc_is_public):
         own = any(part.user_id == check.user_id for part in check.everyone)
         await visit.audit(_act(check), own=own)
-    progress = await rolling.advance(visit, check, [] if check.is_group else check.parts, is_new=True)
-    if check.is_open and limit:
-        await visit.set_timer(TIME_LIMIT, check.id, visit.now + limit)
-    return progress
+    with visit.reversible(rolling.reversal_of(check)):
+        await visit.journal(Change(CHECK, str(check.id), None, "made"))
+        own_ids = [] if check.is_group else [check.parts[0].character_id]
+        await rolling.advance(visit, check, own_ids, own_ids, alone=bool(own_ids))
+    await queries.save(visit, check)
+    if check.is_open and check.time_left:
+        await visit.set_timer(CHECK, check.id, visit.now + check.time_left)
 
 
 async def _terms(visit: Visit, wish: Wish) -> Check:
@@ -68,6 +88,7 @@ async def _terms(visit: Visit, wish: Wish) -> Check:
     if (wish.damage or wish.reward) and wish.dc is None and not wish.against:
         raise Refusal("Damage and rewards go by failure and success, so give a dc or an opponent too.")
     within("The dc", wish.dc, 0, 100)
+    catalog = Catalog.of(await visit.world(None if wish.reward else ()))
     return Check(
         wish.stat,
         visit.caller.user_id,
@@ -78,15 +99,16 @@ async def _terms(visit: Visit, wish: Wish) -> Check:
         dc=wish.dc,
         dc_is_public=not visit.is_moderator,
         damage=_checked_damage(wish.damage) if wish.damage else "",
-        reward=await gifts.read(visit, wish.reward) if wish.reward else None,
+        reward=await asyncio.to_thread(read_gift, wish.reward, catalog) if wish.reward else None,
         blind=wish.blind,
         post=checked_post(wish.post),
+        audience=visit.caller.audience,
     )
 
 
-async def _cast(visit: Visit, wish: Wish, check: Check) -> None:
-    cast = await Cast.of(visit, check)
-    check.stat = stats.read(wish.stat, cast.rows)
+def _choose(cast: Cast, wish: Wish, check: Check) -> tuple[list[CharacterRow], CharacterRow | None]:
+    """Return who rolls and who opposes them, and spell out the check's stats."""
+    check.stat, opponent = stats.read(wish.stat, cast.rows), None
     if not wish.who:
         rows = [cast.of_player(check.user_id or 0, check.stat)]
         check.author, cast.preferred = rows[0].name, rows[0].kind
@@ -100,20 +122,14 @@ async def _cast(visit: Visit, wish: Wish, check: Check) -> None:
         if rows == [opponent]:
             raise Refusal(f"{opponent.name} needs someone else to roll against.")
         rows = [row for row in rows if row is not opponent]
-        check.opponent = require_able(*await casting.parts_for(visit, [opponent]))
-    if len(rows) > MOST_PARTS - bool(check.opponent):
+    if len(rows) > MOST_PARTS - bool(opponent):
         raise Refusal(f"A check can have {MOST_PARTS} characters at most. Call for two.")
-    check.parts = await casting.parts_for(visit, rows)
-    if len(check.parts) == 1:
-        require_able(check.parts[0])
-    if not (check.for_anyone or any(part.is_awaited for part in check.parts)):
-        why = listing(f"{part.name} is {part.excuse}" for part in check.parts[:10])
-        raise Refusal(f"Nobody there can roll{why and ': '}{why}. Name characters with commas, or anyone.")
+    return rows, opponent
 
 
 async def _require_room(visit: Visit) -> None:
-    waiting = await queries.still_open(visit)
-    own = sum(check.user_id == visit.caller.user_id for check in waiting)
+    waiting = await queries.open_by_user(visit)
+    own = waiting.count(visit.caller.user_id)
     most = _MOST_OPEN if visit.is_moderator else _MOST_OPEN_FOR_A_PLAYER
     if len(waiting) >= _MOST_OPEN or own >= most:
         whose = f"You have {own}" if own >= most else f"This server has {_MOST_OPEN}"

@@ -2,35 +2,142 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import ClassVar
 
-from bot.referee.server import Visit
-from bot.referee.sitting import Sitting
-from bot.services.admin.reversals import reversible
+from bot.referee import jobs
+from bot.referee.jobs import Job
+from bot.referee.transaction import Visit
 from bot.services.characters import roster
 from bot.services.checks import casting, queries, stakes, stats
 from bot.services.checks.casting import Cast, require_able
-from bot.services.checks.state import MOST_PARTS, TIME_LIMIT, Check, Part, Verdict
-from bot.services.dice import rolls
-from bot.store import characters
+from bot.services.checks.state import CHECK, MOST_PARTS, Check, Part, Verdict
+from bot.services.dice import roll_queries, rolls
+from bot.services.freakfest import reach
+from bot.store import changes
+from bot.store.changes import Reversal
 from rules import codec
 from rules.entries import Entry, Tone
-from rules.names import listing
+from rules.names import few, listing
 from rules.refusal import Refusal
 from rules.table import SelfPlayingTable
 from rules.tape import Rolled
 
 #: In seconds: what a card usually takes to be posted, and the least that a reposted one leaves to press it.
 _USUAL_DELAY, _LEAST_TIME = 5, 60
+_GONE = "no longer on this server"
 
 
-@dataclass(slots=True)
-class Progress:
-    check: Check
-    #: Those who have just rolled, and those whose roll has just been judged.
-    rolled: list[Part] = field(default_factory=list)
-    judged: list[Part] = field(default_factory=list)
-    #: What it did inside encounters, to be announced there.
-    sittings: list[Sitting] = field(default_factory=list)
+class Occasion(StrEnum):
+    #: A player's press, for each of their characters that is awaited.
+    ROLL = "roll"
+    MISSING = "missing"
+    #: Roll for the missing, as a match does at its turn limit, and close it.
+    TIME_OUT = "time out"
+    REVEAL = "reveal"
+
+
+@dataclass(kw_only=True)
+class Rolling(Job):
+    """Rolls for some of a check's characters, and settles whatever can then be judged."""
+
+    kind: ClassVar[str] = "check"
+    may_refuse: ClassVar[bool] = False
+
+    check_id: int
+    occasion: Occasion
+    #: Someone who comes to a check that is for anyone.
+    newcomer: Part | None = None
+    #: By character: who is to roll, who has, and whose roll has been judged.
+    to_roll: list[int] = field(default_factory=list)
+    rolled: list[int] = field(default_factory=list)
+    judged: list[int] = field(default_factory=list)
+
+    async def plan(self, visit: Visit) -> list[jobs.Part]:
+        check = await self._check(visit)
+        if self.occasion is Occasion.ROLL:
+            self.to_roll = await self._pressing(in_channel_of(check, visit), check)
+        elif self.occasion is not Occasion.REVEAL:
+            self.to_roll = [part.character_id for part in check.awaited]
+        if self.occasion is Occasion.MISSING and not self.to_roll:
+            raise Refusal("This check is for anyone, so nobody is missing. Close ends it.")
+        self.reversal = reversal_of(check)
+        is_opponents = bool(check.opponent and check.opponent.character_id in self.to_roll)
+        is_reveal = self.occasion is Occasion.REVEAL
+        waiting = (it for it in check.parts if (is_reveal and it.is_owed) or (is_opponents and it.roll))
+        ids = [*self.to_roll, *(part.character_id for part in waiting)]
+        rows = await reach.rows_of(visit, ids)
+        parts = reach.parts(rows) or [[]]
+        parts[0] += map(str, {*ids} - {row.id for row in rows})
+        if check.opponent:
+            # Nobody can be judged before the opponent has rolled, and the opponent not before them.
+            parts[0] += [str(check.opponent.character_id)]
+            parts[-1] += [str(check.opponent.character_id)]
+        return parts
+
+    async def begin(self, visit: Visit) -> None:
+        check = await self._check(visit)
+        visit = in_channel_of(check, visit)
+        if self.occasion is Occasion.MISSING:
+            own = any(part.user_id == visit.caller.user_id for part in check.awaited)
+            await visit.audit(
+                f"rolls check {check.id} for {few([part.name for part in check.awaited])}", own=own
+            )
+        elif self.occasion is Occasion.REVEAL:
+            await visit.audit(f"reveals check {check.id} ({check.noun})")
+            check.blind = False
+        check.parts += filter(None, [self.newcomer])
+        # A new id, so that an undo which was previewed before this is out of date.
+        if await changes.by_id(visit.connection, visit.guild_id, visit.now, check.reversal_id or 0):
+            await changes.hand_over(visit.connection, check.reversal_id or 0, await visit.reversal_id() or 0)
+        else:
+            self.reversal = visit.touched.reversal = None
+        await queries.save(visit, check)
+
+    async def apply(self, visit: Visit, items: jobs.Part) -> None:
+        check, ids = await stored(visit, self.check_id), [*map(int, items)]
+        to_roll = [id_ for id_ in self.to_roll if id_ in ids and id_ not in self.rolled]
+        alone = self.occasion is Occasion.ROLL and not (self.rolled or visit.caller.is_recorded)
+        rolled, judged = await advance(in_channel_of(check, visit), check, to_roll, ids, alone=alone)
+        self.rolled, self.judged = self.rolled + rolled, self.judged + judged
+        await queries.save(visit, check)
+
+    async def finish(self, visit: Visit) -> None:
+        check = await stored(visit, self.check_id)
+        check.is_open = check.is_open and self.occasion is not Occasion.TIME_OUT
+        await queries.save_change(visit, check)
+
+    async def _check(self, visit: Visit) -> Check:
+        if self.occasion in (Occasion.MISSING, Occasion.REVEAL):
+            visit.require_moderator()
+        if self.occasion is not Occasion.REVEAL:
+            return await _open(visit, self.check_id)
+        check = await stored(visit, self.check_id)
+        if check.undone or not check.blind:
+            raise Refusal(f"That check {'was undone' if check.undone else 'has been revealed'}.")
+        return check
+
+    async def _pressing(self, visit: Visit, check: Check) -> list[int]:
+        user_id = visit.caller.user_id or 0
+        theirs = [part for part in check.everyone if part.user_id == user_id]
+        if not theirs and check.for_anyone:
+            if len(check.everyone) >= MOST_PARTS:
+                raise Refusal(f"A check can have {MOST_PARTS} characters at most, and this one is full.")
+            row = (await Cast.of(visit, check)).of_player(user_id, check.stat)
+            (self.newcomer,) = theirs = await casting.parts_for(visit, [row])
+        if not theirs:
+            advice = " Roll for the missing rolls for the others." if visit.is_moderator else ""
+            raise Refusal(f"This check is not for you.{advice}")
+        # Someone who was passed over may have been brought round since.
+        if unrolled := [part.character_id for part in theirs if part.roll is None]:
+            return unrolled
+        raise Refusal(f"You have already rolled for this check, as {listing(part.name for part in theirs)}.")
+
+
+def reversal_of(check: Check) -> Reversal:
+    return Reversal(
+        f"{f'{check.author}’s' if check.author else 'the'} {check.noun}", public=True, ruling=True
+    )
 
 
 async def stored(visit: Visit, check_id: int) -> Check:
@@ -39,141 +146,98 @@ async def stored(visit: Visit, check_id: int) -> Check:
     raise Refusal("That check is no longer on record.")
 
 
-async def roll(visit: Visit, check_id: int) -> Progress:
-    """The caller's press of Roll, for each of their characters that is awaited."""
-    check, user_id = await _open(visit, check_id), visit.caller.user_id or 0
-    theirs = [part for part in check.everyone if part.user_id == user_id]
-    if not theirs and check.for_anyone:
-        if len(check.everyone) >= MOST_PARTS:
-            raise Refusal(f"A check can have {MOST_PARTS} characters at most, and this one is full.")
-        row = (await Cast.of(visit, check)).of_player(user_id, check.stat)
-        theirs = [require_able(*await casting.parts_for(visit, [row]))]
-        check.parts += theirs
-    if not theirs:
-        advice = " Roll for the missing rolls for the others." if visit.is_moderator else ""
-        raise Refusal(f"This check is not for you.{advice}")
-    # Someone who was passed over may have been brought round since.
-    unrolled = [part for part in theirs if part.roll is None]
-    if not unrolled:
-        raise Refusal(f"You have already rolled for this check, as {listing(part.name for part in theirs)}.")
-    progress = await advance(visit, check, unrolled)
-    if not progress.rolled:
-        require_able(unrolled[0])
-    return progress
-
-
-async def roll_for_missing(visit: Visit, check_id: int) -> Progress:
-    visit.require_moderator()
-    check = await _open(visit, check_id)
-    if not check.awaited:
-        raise Refusal("This check is for anyone, so nobody is missing. Close ends it.")
-    own = any(part.user_id == visit.caller.user_id for part in check.awaited)
-    await visit.audit(f"rolls check {check.id} for {listing(part.name for part in check.awaited)}", own=own)
-    return await advance(visit, check, check.awaited)
-
-
-async def close(visit: Visit, check_id: int) -> Progress:
-    """Those who have not rolled neither fail nor succeed."""
+async def close(visit: Visit, check_id: int) -> None:
+    """Close a check. Those who have not rolled neither fail nor succeed."""
     check = await _open(visit, check_id)
     if check.is_group or check.user_id != visit.caller.user_id:
         visit.require_moderator()
-        await visit.audit(f"closes check {check.id} ({check.noun})")
+        await in_channel_of(check, visit).audit(f"closes check {check.id} ({check.noun})")
     check.is_open = False
     await queries.save_change(visit, check)
-    return Progress(check)
 
 
-async def time_out(visit: Visit, check_id: int) -> Progress | None:
-    """Roll for the missing, as a match does at its turn limit, and close it. Not while it has no card."""
-    check = await queries.by_id(visit, check_id)
-    if check is None or not check.is_open or check.time_left is not None:
-        return None
-    missing, check.is_open = check.awaited, False
-    return await advance(in_channel_of(check, visit), check, missing)
-
-
-async def lose_card(visit: Visit, check: Check) -> None:
-    """Its clock stops until `place_card`."""
-    deadline = await queries.deadline(visit, check)
-    if deadline is not None and check.time_left is None:
+async def place_card(visit: Visit, check: Check, message_id: int | None) -> None:
+    """Note which message is its card. While it has none, its clock stands still."""
+    deadline, time_left, check.message_id = await queries.deadline(visit, check), check.time_left, message_id
+    if message_id is None and deadline is not None and time_left is None:
         check.time_left = max(deadline - visit.now, _LEAST_TIME)
-    check.message_id = None
+    elif message_id is not None:
+        check.time_left = None
+        is_late = time_left is not None and (
+            deadline is None or abs(visit.now + time_left - deadline) > _USUAL_DELAY
+        )
+        if check.is_open and time_left is not None and is_late:
+            await visit.set_timer(CHECK, check.id, visit.now + time_left)
+            await visit.add_notice(check.channel_id, "", check.card)
     await queries.save(visit, check)
 
 
-async def place_card(visit: Visit, check: Check, message_id: int) -> bool:
-    """Gives whether the card was so long in coming that its deadline has moved."""
-    time_left, check.time_left, check.message_id = check.time_left, None, message_id
-    await queries.save(visit, check)
-    if time_left is None or not check.is_open:
-        return False
-    due, deadline = visit.now + time_left, await queries.deadline(visit, check)
-    if deadline is not None and abs(due - deadline) <= _USUAL_DELAY:
-        return False
-    await visit.set_timer(TIME_LIMIT, check.id, due)
-    return True
+async def advance(
+    visit: Visit, check: Check, to_roll: Sequence[int], to_judge: Sequence[int], *, alone: bool
+) -> tuple[list[int], list[int]]:
+    """Roll for some characters and judge some, and return those for which each was done.
 
-
-async def advance(visit: Visit, check: Check, parts: Sequence[Part], *, is_new: bool = False) -> Progress:
-    """Roll for these, settle whatever can now be judged, and store it so that one undo takes back all."""
-    progress, visit = Progress(check), in_channel_of(check, visit)
-    unjudged = [part.character_id for part in check.everyone if part.roll and not part.verdict]
-    whose = f"{check.author}’s" if check.author else "the"
-    async with reversible(
-        visit,
-        f"{whose} {check.noun}",
-        character_ids=[*unjudged, *(part.character_id for part in parts)],
-        public=True,
-        ruling=True,
-        extends=None if is_new else check.reversal_id or 0,
-    ) as reversal:
-        reversal.check_id = check.id
-        await _roll(visit, progress, parts)
-        for part in check.everyone:
-            if not part.verdict and (verdict := _verdict(check, part)):
-                part.verdict = verdict
-                progress.judged.append(part)
-                progress.sittings += await stakes.settle(visit, check, part)
-    check.reversal_id = reversal.id
+    A player who presses `alone` is refused if none of theirs can roll.
+    """
+    parts = {part.character_id: part for part in check.everyone}
+    rolled = await _roll(visit, check, [parts[id_] for id_ in to_roll], alone)
+    judged = []
+    for part in (parts[id_] for id_ in dict.fromkeys(to_judge)):
+        if not part.verdict and (verdict := _verdict(check, part)):
+            part.verdict, part.is_owed = verdict, check.has_stakes
+        if part.is_owed and not check.blind:
+            judged.append(part)
+    await stakes.settle(visit, check, judged)
+    check.reversal_id = await visit.reversal_id()
     check.is_open = check.is_open and (check.for_anyone or bool(check.awaited))
-    await (queries.save if is_new else queries.save_change)(visit, check)
-    if check.blind and progress.rolled:
-        owed = [Entry(it.name, f"is still owed {it.left}", audience=()) for it in progress.judged if it.left]
-        await visit.audit("", entries=[*(_in_full(check, part) for part in progress.rolled), *owed])
-    return progress
+    if check.blind and rolled:
+        await visit.audit("", entries=[_in_full(check, part) for part in rolled])
+    return [part.character_id for part in rolled], [part.character_id for part in judged]
 
 
 def in_channel_of(check: Check, visit: Visit) -> Visit:
-    """The clock speaks from no channel, and a copy of a card may be pressed in any."""
-    visit.caller = replace(visit.caller, channel_id=check.channel_id)
-    return visit
+    """Return the transaction as if made where the check is: a copy of its card may be pressed anywhere."""
+    if visit.caller.channel_id == check.channel_id and visit.caller.audience:
+        return visit
+    return visit.by(replace(visit.caller, channel_id=check.channel_id, audience=check.audience))
 
 
 async def _open(visit: Visit, check_id: int) -> Check:
     check = await stored(visit, check_id)
     if not check.is_open:
         raise Refusal(f"That check {'was undone' if check.undone else 'is closed'}.")
-    in_channel_of(check, visit)
     return check
 
 
-async def _roll(visit: Visit, progress: Progress, parts: Sequence[Part]) -> None:
-    check = progress.check
-    rows = await characters.find(visit.connection, visit.guild_id, ids=[part.character_id for part in parts])
-    profiles = {profile.row.id: profile for profile in await roster.profiles(visit, rows)}
+async def _roll(visit: Visit, check: Check, parts: Sequence[Part], alone: bool) -> list[Part]:
+    rows = await reach.rows_of(visit, (part.character_id for part in parts))
+    profiles, rolled, records = {it.row.id: it for it in await roster.profiles(visit, rows)}, [], []
+    unable = {
+        part.character_id: stats.excuse(it) for part in parts if (it := profiles.get(part.character_id))
+    }
+    known = (
+        await casting.parts_for(visit, [row for row in rows if unable[row.id]])
+        if any(unable.values())
+        else []
+    )
+    if alone and not any(excuse == "" for excuse in unable.values()) and parts:
+        require_able(replace(parts[0], excuse=unable.get(parts[0].character_id, _GONE)))
     for part in parts:
-        profile = profiles.get(part.character_id)
-        part.excuse = stats.excuse(profile) if profile else "no longer on this server"
-        if part.excuse or not profile:
+        told = (it.excuse or "unable to roll" for it in known if it.character_id == part.character_id)
+        part.excuse = next(told, "" if part.character_id in profiles else _GONE)
+        if part.excuse:
             continue
-        terms, disadvantage = stats.modifiers(profile, check.stat_of(part))
+        terms, disadvantage = stats.modifiers(profiles[part.character_id], check.stat_of(part))
         part.roll = SelfPlayingTable(visit.die).d20(part.name, *terms, disadvantage=disadvantage)
-        part.by_proxy = part.user_id != visit.caller.user_id
-        progress.rolled.append(part)
-        # For /luck, whoever pressed the button.
-        owner = replace(visit, caller=replace(visit.caller, user_id=part.user_id, interaction_id=None))
-        faces = [Rolled(20, face, secret=check.blind) for face in (*part.roll.faces, *part.roll.dropped)]
-        await rolls.record(owner, "check", codec.dump(part.roll), faces, check.blind)
+        part.by_proxy, secret = part.user_id != visit.caller.user_id, check.blind or part.is_hidden
+        faces = [Rolled(20, face, secret=secret) for face in (*part.roll.faces, *part.roll.dropped)]
+        # For /luck it is the owner's, whoever pressed the button.
+        records.append(
+            replace(rolls.row_for(visit, "check", codec.dump(part.roll), faces, secret), user_id=part.user_id)
+        )
+        rolled.append(part)
+    await roll_queries.add_many(visit.connection, records)
+    return rolled
 
 
 def _verdict(check: Check, part: Part) -> Verdict | None:

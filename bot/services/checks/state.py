@@ -1,6 +1,5 @@
 """A check as it is stored. Old ones must go on loading, so a new field needs a default."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -9,8 +8,8 @@ from rules.freakfest.loot import Gift
 
 #: As many as one message can ping.
 MOST_PARTS = 100
-#: The kinds of the clock's timers: the check's time limit, and a last look at its card.
-TIME_LIMIT, REDRAW = "check", "check card"
+#: A check's kind of timer, of live card and of change in the journal.
+CHECK = "check"
 
 
 class Verdict(StrEnum):
@@ -42,8 +41,10 @@ class Part:
     remark: str = ""
     #: The part of the reward that they were not given.
     left: Gift | None = None
-    #: Whether that was to keep a blind result out of their fight, and not for want of room.
-    withheld: bool = False
+    #: Whether they have rolled blind, and their damage or reward waits for the reveal.
+    is_owed: bool = False
+    #: A moderator's NPC, of whose roll players see only the total.
+    is_hidden: bool = False
 
     @property
     def is_awaited(self) -> bool:
@@ -81,10 +82,20 @@ class Check:
     id: int = 0
     #: Its card, once that is known to be in the channel.
     message_id: int | None = None
-    #: Counts up with each change that its card should show.
-    revision: int = 0
     #: While its card waits to be posted the clock stands still, with this many seconds on it.
     time_left: float | None = None
+
+    #: Who could read its channel.
+    audience: str = ""
+
+    @property
+    def card(self) -> str:
+        """The name of its live card."""
+        return f"{CHECK}:{self.id}"
+
+    @property
+    def has_stakes(self) -> bool:
+        return bool(self.damage or self.reward)
 
     @property
     def everyone(self) -> list[Part]:
@@ -102,11 +113,7 @@ class Check:
         return self.opposing_stat if part is self.opponent else self.stat
 
     def given_to(self, part: Part) -> Gift:
-        if not (part.rewarded and self.reward):
-            return Gift()
-        left = part.left or Gift()
-        gear = Counter(self.reward.gear) - Counter(left.gear)
-        return Gift(dict(gear), self.reward.coins - left.coins)
+        return self.reward - (part.left or Gift()) if part.rewarded and self.reward else Gift()
 
     @property
     def noun(self) -> str:

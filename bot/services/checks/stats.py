@@ -33,10 +33,12 @@ def read(typed: str, rows: Iterable[CharacterRow]) -> str:
     """A roll's whole name."""
     if len(saves := dnd.saves_named(typed)) == 1:
         return f"{next(iter(saves))} save"
-    names = [name for name in on_offer(rows) if name not in _SAVES]
+    is_usual = fold(typed) in map(fold, on_offer(()))
+    names = [name for name in on_offer(() if is_usual else rows) if name not in _SAVES]
     exact = next((name for name in names if fold(name) == fold(typed)), None)
     ability = find(typed, dnd.Ability) if len(fold(typed)) > 2 else None
-    return exact or (str(ability) if ability else pick(typed, names, "stat, skill or save"))
+    name = exact or (str(ability) if ability else pick(typed, names, "stat, skill or save"))
+    return name if name in _DND_ROLLS else freak_fest.ROLLS.get(name, name)
 
 
 def kinds_with(stat: str) -> set[str]:

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from bot.referee.audience import Visibility
 from bot.referee.match import Match
 from bot.services.dice import luck_queries
 from bot.store.database import Database
@@ -22,7 +23,7 @@ class Luck:
     capped: bool
 
 
-async def luck_of(database: Database, guild_id: int, user_id: int | None) -> Luck:
+async def luck_of(database: Database, guild_id: int, user_id: int | None, sight: Visibility) -> Luck:
     """One player's luck in a server, or with None, everyone's."""
     faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
     capped = False
@@ -34,7 +35,8 @@ async def luck_of(database: Database, guild_id: int, user_id: int | None) -> Luc
                 page = await source(connection, guild_id, user_id, before)
             if not page:
                 break
-            read += await asyncio.to_thread(_count, page, user_id, faces)
+            seen = [it for it in page if sight.sees(it.channel_id, it.audience)]
+            read += await asyncio.to_thread(_count, seen, user_id, faces)
             before = page[-1].id
         else:
             capped = True

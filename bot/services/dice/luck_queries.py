@@ -19,7 +19,9 @@ class Recorded:
     #: The JSON lists of dice: one for each step, voided ones too.
     dice: list[str]
     #: A match's latest snapshot, which says whose each seat is.
-    snapshot: str | None = None
+    snapshot: str | None
+    channel_id: int
+    audience: str
 
 
 async def in_matches(
@@ -27,7 +29,7 @@ async def in_matches(
 ) -> list[Recorded]:
     """Matches that name the user somewhere, or all of them."""
     query = (
-        select(matches.c.id, steps.c.snapshot)
+        select(matches.c.id, steps.c.snapshot, matches.c.channel_id, matches.c.audience)
         .join_from(
             matches, steps, (steps.c.match_id == matches.c.id) & (steps.c.number == matches.c.last_step)
         )
@@ -39,7 +41,7 @@ async def in_matches(
         query = query.where(steps.c.snapshot.contains(str(user_id)))
     if before is not None:
         query = query.where(matches.c.id < before)
-    page = {row.id: Recorded(row.id, [], row.snapshot) for row in await connection.execute(query)}
+    page = {row.id: Recorded(row.id, [], *row[1:]) for row in await connection.execute(query)}
     rolled = select(steps.c.match_id, steps.c.dice).where(steps.c.match_id.in_(page), steps.c.dice != "[]")
     for match_id, dice in await connection.execute(rolled):
         page[match_id].dice.append(dice)
@@ -51,7 +53,7 @@ async def in_rolls(
 ) -> list[Recorded]:
     """Rolls that were made in the open, by the user or by anyone."""
     query = (
-        select(rolls.c.id, rolls.c.dice)
+        select(rolls.c.id, rolls.c.dice, rolls.c.channel_id, rolls.c.audience)
         .where(rolls.c.guild_id == guild_id, ~rolls.c.secret)
         .order_by(rolls.c.id.desc())
         .limit(_ROLLS_PER_PAGE)
@@ -60,4 +62,4 @@ async def in_rolls(
         query = query.where(rolls.c.user_id == user_id)
     if before is not None:
         query = query.where(rolls.c.id < before)
-    return [Recorded(row.id, [row.dice]) for row in await connection.execute(query)]
+    return [Recorded(row.id, [row.dice], None, *row[2:]) for row in await connection.execute(query)]

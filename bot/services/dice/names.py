@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from bot.referee.availability import require_approved
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.characters.active_sheet import active_sheet, modifiers
 from bot.services.dice import saved_roll_queries
 from bot.sheet_kinds import TITLES

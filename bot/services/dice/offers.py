@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.characters.sheets import load
 from bot.services.dice import saved_rolls
 from bot.services.dice.names import Names

@@ -1,19 +1,17 @@
 """Dice rolled outside matches."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sqlalchemy import insert, select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.matches import AlreadyHandled
 from bot.store.tables import rolls
 
 
 @dataclass(slots=True)
 class RollRow:
     id: int
-    interaction_id: int | None
     #: None in direct messages.
     guild_id: int | None
     channel_id: int
@@ -25,16 +23,24 @@ class RollRow:
     result: str
     secret: bool
     dice: str
+    audience: str = ""
 
 
-async def add(connection: AsyncConnection, row: RollRow) -> None:
-    """Store a roll, and give the row its id. An interaction has one roll at most."""
-    values = asdict(row)
-    del values["id"]
-    try:
-        row.id = (await connection.execute(insert(rolls).returning(rolls.c.id), values)).scalar_one()
-    except IntegrityError as error:
-        raise AlreadyHandled from error
+_ADD = insert(rolls).returning(rolls.c.id)
+
+
+async def add(connection: AsyncConnection, row: RollRow) -> int:
+    added: int = (await connection.execute(_ADD, _values(row))).scalar_one()
+    return added
+
+
+async def add_many(connection: AsyncConnection, rows: Sequence[RollRow]) -> None:
+    if rows:
+        await connection.execute(insert(rolls), list(map(_values, rows)))
+
+
+def _values(row: RollRow) -> dict[str, object]:
+    return {name: getattr(row, name) for name in RollRow.__slots__ if name != "id"}
 
 
 async def by_id(

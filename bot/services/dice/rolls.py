@@ -1,12 +1,16 @@
 """Rolling what somebody typed, and keeping the record of dice rolled outside matches."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sqlalchemy import select
+
 from bot.referee.prose import checked_post
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.dice import roll_queries
 from bot.services.dice.names import names_of
+from bot.store import tables
 from rules import codec, dice
 from rules.entries import Entry, Tone
 from rules.names import tidy_name
@@ -42,7 +46,9 @@ async def roll(visit: Visit, typed: str, secret: bool = False, post: str | None 
     if names.used:
         throw.character, throw.kind = names.used.name, names.used.kind
     faces = [Rolled(sides, face, secret=secret) for sides, face in rolled.dice]
-    roll_id = await record(visit, typed, codec.dump(throw), faces, secret)
+    roll_id = await roll_queries.add(
+        visit.connection, row_for(visit, typed, codec.dump(throw), faces, secret)
+    )
     if secret:
         entries = [Entry(throw.roller, prose, Tone.PROSE)] if prose else []
         entries += [Entry(None, line) for line in str(rolled).splitlines()]
@@ -60,25 +66,31 @@ async def recall(visit: Visit, roll_id: int) -> Throw:
     return codec.load(Throw, (await _visible(visit, roll_id)).result)
 
 
-async def record(
+async def names_of_roller(visit: Visit, user_id: int) -> set[str]:
+    """Return the names that a user's rolls show for them."""
+    its = tables.rolls.c
+    shown = await visit.connection.scalars(
+        select(its.result).where(its.guild_id == visit.guild_id, its.user_id == user_id)
+    )
+    return {it["roller"] for it in map(json.loads, shown) if isinstance(it, dict) and "roller" in it}
+
+
+def row_for(
     visit: Visit, expression: str, result: str, faces: Iterable[Rolled], secret: bool = False
-) -> int:
+) -> roll_queries.RollRow:
     caller = visit.caller
-    assert caller.user_id is not None
-    row = roll_queries.RollRow(
+    return roll_queries.RollRow(
         id=0,
-        interaction_id=caller.interaction_id,
         guild_id=_server(visit),
         channel_id=caller.channel_id,
-        user_id=caller.user_id,
+        user_id=caller.user_id or 0,
         at=visit.now,
         expression=expression,
         result=result,
         secret=secret,
         dice=codec.dump_list(Rolled, faces),
+        audience=caller.audience,
     )
-    await roll_queries.add(visit.connection, row)
-    return row.id
 
 
 async def _visible(visit: Visit, roll_id: int) -> roll_queries.RollRow:

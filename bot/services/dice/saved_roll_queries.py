@@ -1,6 +1,5 @@
 """The rolls that are saved for a character, which the caller has found through its server."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, select
@@ -24,12 +23,6 @@ async def of(connection: AsyncConnection, character_id: int) -> list[SavedRoll]:
     each = saved_rolls.c
     query = select(each.name, each.expression).where(each.character_id == character_id)
     return [SavedRoll(*row) for row in await connection.execute(query.order_by(each.name_key))]
-
-
-async def of_many(connection: AsyncConnection, character_ids: Collection[int]) -> dict[str, SavedRoll]:
-    """By the character's id and the folded name, with a colon between."""
-    rows = await connection.execute(select(saved_rolls).where(saved_rolls.c.character_id.in_(character_ids)))
-    return {f"{row.character_id}:{row.name_key}": SavedRoll(row.name, row.expression) for row in rows}
 
 
 async def put(connection: AsyncConnection, character_id: int, roll: SavedRoll) -> None:

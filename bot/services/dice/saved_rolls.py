@@ -1,17 +1,21 @@
 """Keeping a roll under a name, for one character."""
 
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.referee.server import Visit
-from bot.services.admin.reversals import Reversal, reversible
+from bot.referee.journal import Undoing, puts_back
+from bot.referee.transaction import Visit
 from bot.services.characters import roster
 from bot.services.characters.active_sheet import active_sheet
 from bot.services.dice import saved_roll_queries
 from bot.services.dice.names import Names
 from bot.services.dice.saved_roll_queries import MOST_SAVED, SavedRoll
+from bot.store import characters
+from bot.store.changes import Change, Reversal
 from bot.store.characters import CharacterRow
+from rules import codec
 from rules.dice import DiceError
 from rules.dice.parser import parse
 from rules.names import clean_name, fold
@@ -19,6 +23,7 @@ from rules.refusal import Refusal
 
 #: Typed as the dice, it lists the saved rolls.
 LISTING = "saved"
+_KIND = "saved roll"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +36,7 @@ class Shelf:
 class Saving:
     name: str
     replaced: SavedRoll | None
-    reversal: Reversal
+    reversal: Reversal | None
 
 
 async def of_active(visit: Visit) -> Shelf:
@@ -62,9 +67,12 @@ async def save(visit: Visit, name: str, typed: str) -> Saving:
         )
     if earlier is None or earlier.expression == roll.expression:
         await saved_roll_queries.put(visit.connection, row.id, roll)
-        return Saving(roll.name, None, Reversal())
-    async with reversible(visit, f"the change to the saved roll {roll.name}", character_ids=[row.id]) as undo:
+        return Saving(roll.name, None, None)
+    with visit.reversible(undo := Reversal(f"the change to the saved roll {roll.name}")):
         await saved_roll_queries.put(visit.connection, row.id, roll)
+        await visit.journal(
+            Change(_KIND, f"{row.id}:{fold(roll.name)}", codec.dump(earlier), codec.dump(roll))
+        )
     return Saving(roll.name, earlier, undo)
 
 
@@ -73,10 +81,24 @@ async def delete(visit: Visit, character_id: int, marked: str) -> tuple[SavedRol
     roll = next((roll for roll in shelf.rolls if mark(roll) == marked), None)
     if roll is None:
         raise Refusal(f"That saved roll has been changed or deleted. Roll “{LISTING}” for the list as it is.")
-    what = f"the deletion of the saved roll {roll.name}"
-    async with reversible(visit, what, character_ids=[character_id]) as reversal:
+    with visit.reversible(reversal := Reversal(f"the deletion of the saved roll {roll.name}")):
         await saved_roll_queries.remove(visit.connection, character_id, roll.name)
+        await visit.journal(Change(_KIND, f"{character_id}:{fold(roll.name)}", codec.dump(roll), None))
     return roll, reversal
+
+
+@puts_back(_KIND)
+async def _restore(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
+    for change in made:
+        roll, owner = codec.load(SavedRoll, change.before or ""), int(change.key.partition(":")[0])
+        if not await characters.find(visit.connection, visit.guild_id, ids=[owner]):
+            raise undoing.refusal("The character has been deleted since")
+        held = {fold(it.name): it for it in await saved_roll_queries.of(visit.connection, owner)}
+        now = held.get(fold(roll.name))
+        undoing.require_unchanged(f"The saved roll {roll.name}", codec.dump(now) if now else None, change)
+        if now is None and len(held) >= MOST_SAVED:
+            raise Refusal(f"A character can keep {MOST_SAVED} saved rolls. Delete one first.")
+        await saved_roll_queries.put(visit.connection, owner, roll)
 
 
 def mark(roll: SavedRoll) -> str:

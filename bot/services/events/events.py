@@ -1,101 +1,136 @@
 """Starting and ending the server's event."""
 
-from dataclasses import dataclass, field
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 from bot.referee.announcements import record
-from bot.referee.referee import checked_title
-from bot.referee.server import Visit
-from bot.referee.sitting import Sitting
-from bot.services.admin.reversals import Reversal, reversible
+from bot.referee.jobs import Job, Part
+from bot.referee.journal import Undoing, puts_back
+from bot.referee.new_matches import checked_title
+from bot.referee.transaction import Visit
 from bot.services.characters import roster
-from bot.services.characters.roster import Profile
-from bot.services.checks.stakes import overflow
-from bot.services.events import queries, recaps
-from bot.services.events.queries import Event
-from bot.services.freakfest import gifts
+from bot.services.events import recaps
+from bot.services.freakfest import reach
+from bot.services.freakfest.alterations import Giving
+from bot.services.freakfest.downtime import sheet_of
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters
+from bot.store import characters, events
+from bot.store.changes import Change, Reversal
+from bot.store.characters import CharacterRow
+from bot.store.events import Event
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
-from rules.freakfest.character import Character
-from rules.freakfest.loot import Gift
-from rules.names import counted, fold, listing, pick
+from rules.freakfest.loot import Gift, read_gift
+from rules.names import counted, few, fold, pick
 from rules.refusal import Refusal
 
-
-@dataclass(slots=True)
-class Ending:
-    event: Event
-    entries: list[Entry]
-    reversal: Reversal
-    sittings: list[Sitting] = field(default_factory=list)
+_KIND = "event"
 
 
 async def start(visit: Visit, typed: str) -> Entry:
     name = checked_title(typed)
     if not fold(name):
         raise Refusal("An event needs a name, such as Night at the Carnival.")
-    if going := await queries.current(visit):
+    if going := await events.current(visit.connection, visit.guild_id):
         raise Refusal(f"“{going.name}” is still going, and a server has one event at a time: /event end.")
-    await queries.add(visit, Event(name, await queries.mark(visit), user_id=visit.caller.user_id))
+    event = Event(name, await events.mark(visit.connection, visit.now), user_id=visit.caller.user_id)
+    await events.add(visit.connection, visit.guild_id, event)
     return await record(visit, f"starts the event “{name}”", "", own=False)
 
 
-async def end(visit: Visit, reward: str | None) -> Ending:
-    event = await queries.current(visit)
-    if event is None:
-        raise Refusal("No event is going on this server. /event start begins one.")
-    gift = await gifts.read(visit, reward) if reward else None
-    took_part = await recaps.participants(visit, event) if gift else set()
-    # Marked first, so that the recap does not take the reward for something found.
-    event.end = await queries.mark(visit)
-    await queries.save(visit, event)
-    what = f"the end of “{event.name}”{', and its reward' if gift else ''}"
-    async with reversible(visit, what, character_ids=took_part, public=True, ruling=True) as reversal:
-        reversal.event_id = event.id
-        ending = Ending(event, [], reversal)
-        own = await _reward(visit, ending, took_part, gift) if gift else False
-    ending.entries.insert(0, await record(visit, f"ends the event “{event.name}”", "", own))
-    return ending
-
-
 async def named(visit: Visit, typed: str | None) -> Event:
-    """Of several by one name, the latest. With no name, the latest of all."""
-    found = await queries.find(visit)
+    """Return the latest event of that name or, with none given, of all."""
+    found = await events.find(visit.connection, visit.guild_id)
     if not found:
         raise Refusal("This server has had no event yet. A moderator begins one with /event start.")
     name = pick(typed, dict.fromkeys(event.name for event in found), "event") if typed else found[0].name
     return next(event for event in found if event.name == name)
 
 
-async def _reward(visit: Visit, ending: Ending, ids: set[int], gift: Gift) -> bool:
-    """Gives whether the moderator is among those rewarded."""
-    rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST, ids=ids)
-    paid, passed_over = _one_for_each_player(await roster.profiles(visit, rows))
-    if not paid:
-        raise Refusal("No living Freak Fest character has taken part, so there is nobody to reward.")
-    catalog, short = Catalog.of(await visit.world()), dict[str, list[str]]()
-    for profile in paid:
-        if left := overflow(gift, profile):
-            short.setdefault(str(left.veiled(catalog)), []).append(profile.row.name)
-    why = f"Reward for “{ending.event.name}”."
-    ending.sittings = (await gifts.give(visit, [it.row for it in paid], gift, why, as_fits=True)).sittings
-    text = f"Reward: {gift.veiled(catalog)} for each who took part ({counted(len(paid), 'character')})."
-    ending.entries.append(Entry(None, text, Tone.BOON))
-    for things, names in short.items():
-        text = f"{listing(names)} had no room for {things}. A moderator can give that later."
-        ending.entries.append(Entry(None, text, Tone.MISHAP))
-    for reason, names in passed_over.items():
-        ending.entries.append(Entry(None, f"Not rewarded, as {reason}: {listing(names)}."))
-    return any(it.row.owner_id == visit.caller.user_id for it in paid)
+@dataclass(kw_only=True)
+class Ending(Job):
+    """Ends the event, and rewards those who took part."""
+
+    kind: ClassVar[str] = "event"
+    may_refuse: ClassVar[bool] = False
+
+    event: Event
+    gift: Gift | None = None
+    own: bool = False
+    entries: list[Entry] = field(default_factory=list)
+    #: The names of those who had no room, by what for.
+    short: dict[str, list[str]] = field(default_factory=dict)
+    #: What the channel may not know, for the moderator alone.
+    remarks: list[str] = field(default_factory=list)
+
+    @classmethod
+    async def of(cls, visit: Visit, reward: str | None) -> "Ending":
+        """Return the job. This only reads, and the event in it has its end already."""
+        event = await events.current(visit.connection, visit.guild_id)
+        if event is None:
+            raise Refusal("No event is going on this server. /event start begins one.")
+        # Marked first, so that the recap does not take the reward for something found.
+        event.end = await events.mark(visit.connection, visit.now)
+        what = f"the end of “{event.name}”{', and its reward' if reward else ''}"
+        job = cls(event=event, reversal=Reversal(what, public=True, ruling=True))
+        if reward:
+            job.gift = await asyncio.to_thread(read_gift, reward, Catalog.of(await visit.world()))
+            paid = await job._choose(visit)
+            job.parts, job.own = reach.parts(paid), any(row.owner_id == visit.caller.user_id for row in paid)
+            text = f"Reward: {job.gift.veiled()} for each who took part ({counted(len(paid), 'character')})."
+            job.entries.insert(0, Entry(None, text, Tone.BOON))
+        return job
+
+    async def begin(self, visit: Visit) -> None:
+        going = await events.current(visit.connection, visit.guild_id)
+        if going is None or going.id != self.event.id:
+            raise Refusal(f"“{self.event.name}” has just been ended.")
+        await events.save(visit.connection, self.event)
+        await visit.journal(Change(_KIND, str(self.event.id), "going", "ended"))
+        self.entries.insert(0, await record(visit, f"ends the event “{self.event.name}”", "", self.own))
+
+    async def apply(self, visit: Visit, items: Part) -> None:
+        giving = Giving(self.gift or Gift(), as_fits=True)
+        changes = [(row, giving) for row in await reach.rows_of(visit, items)]
+        for done in await reach.apply(visit, changes, f"Reward for “{self.event.name}”.", lenient=True):
+            self.passed_over += filter(None, [done.refusal])
+            if done.outcome.left:
+                self.short.setdefault(str(done.outcome.left.veiled()), []).append(done.row.name)
+
+    async def finish(self, visit: Visit) -> None:
+        for things, names in self.short.items():
+            text = f"{few(names)} had no room for {things}. A moderator can give that later."
+            self.entries.append(Entry(None, text, Tone.MISHAP))
+
+    async def _choose(self, visit: Visit) -> list[CharacterRow]:
+        """Return one living character per player. Sheets cost nothing, so paying all would mint coins."""
+        ids = await recaps.participants(visit, self.event)
+        rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST, ids=ids)
+        paid, dead, spare = dict[int, CharacterRow](), list[CharacterRow](), list[str]()
+        for profile in sorted(await roster.profiles(visit, rows), key=lambda it: not it.row.active):
+            if sheet_of(profile).dead:
+                dead.append(profile.row)
+            elif paid.setdefault(profile.row.owner_id, profile.row) is not profile.row:
+                spare.append(profile.row.name)
+        if not paid:
+            raise Refusal("No living Freak Fest character has taken part, so there is nobody to reward.")
+        mourned = [
+            it.row.name for it in await roster.profiles(visit, dead, visit.channel_sight) if sheet_of(it).dead
+        ]
+        for reason, names in (("they are dead", mourned), ("each player is rewarded once", spare)):
+            self.entries += [Entry(None, f"Not rewarded, as {reason}: {few(names)}.")] if names else []
+        if unknown := sorted({row.name for row in dead} - {*mourned}):
+            self.remarks.append(
+                f"Not rewarded, as they are dead, which this channel does not know: {few(unknown)}."
+            )
+        return list(paid.values())
 
 
-def _one_for_each_player(profiles: list[Profile]) -> tuple[list[Profile], dict[str, list[str]]]:
-    """And the others' names, by the reason. Sheets cost nothing, so paying each would mint coins."""
-    paid, passed_over = dict[int, Profile](), dict[str, list[str]]()
-    for profile in sorted(profiles, key=lambda it: not it.row.active):
-        if isinstance(profile.sheet, Character) and profile.sheet.dead:
-            passed_over.setdefault("they are dead", []).append(profile.row.name)
-        elif paid.setdefault(profile.row.owner_id, profile) is not profile:
-            passed_over.setdefault("each player is rewarded once", []).append(profile.row.name)
-    return list(paid.values()), passed_over
+@puts_back(_KIND)
+async def _reopen(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
+    latest, *_ = await events.find(visit.connection, visit.guild_id)
+    if str(latest.id) != made[0].key:
+        raise Refusal(f"“{latest.name}” has started since, so the event before it cannot be reopened.")
+    await events.save(visit.connection, replace(latest, end=None))

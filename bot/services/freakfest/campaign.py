@@ -1,31 +1,28 @@
-"""What moderators do to Freak Fest characters: on the stored sheet, or through the encounter that has it."""
+"""The changes that /mod sheet makes to one Freak Fest character or NPC."""
 
 import re
 from dataclasses import dataclass, replace
 
-from bot.referee.announcements import announcement, checked_reason, record
-from bot.referee.scene import Scene
-from bot.referee.server import Visit
+from bot.referee import sheet_record
+from bot.referee.announcements import record
 from bot.referee.sitting import Sitting
-from bot.services.characters import roster
-from bot.services.characters.editing import note, save
-from bot.services.characters.sheets import character_of
+from bot.referee.transaction import Visit
 from bot.services.freakfest import catalog as shelves
-from bot.services.freakfest import gifts
-from bot.services.freakfest.downtime import encounter_here
-from bot.sheet_kinds import FREAK_FEST
-from bot.store import matches
+from bot.services.freakfest import subjects
+from bot.services.freakfest.alterations import Charging, Healing, Hurting, Ruling
+from bot.services.freakfest.decrees import Decree, decree
+from bot.services.freakfest.subjects import Subject
 from bot.store.characters import CharacterRow
+from bot.store.facts import Fact, Kind
 from rules.edits import Call, Damage, Heal
 from rules.entries import Entry
-from rules.freakfest import coins, healing
+from rules.freakfest import FreakFest, coins, healing
 from rules.freakfest.advancement import next_medic_rank
 from rules.freakfest.catalog import Catalog, spell_rank
 from rules.freakfest.character import MOST_COINS, Character
-from rules.freakfest.encounter import Fighter
 from rules.freakfest.limits import MOST_HEALTH, within
 from rules.freakfest.loot import SECRET, is_secret
-from rules.freakfest.rulings import CALLS, LIFT_CONDITION, RESTORE_PUSH, SET_CONDITION, parcel, rule_on_sheet
+from rules.freakfest.rulings import CALLS, LIFT_CONDITION, RESTORE_PUSH, SET_CONDITION, parcel
 from rules.names import find, pick
 from rules.refusal import Refusal
 
@@ -80,6 +77,13 @@ class Change:
         what = spell_rank(self.what, held) if name == "remove rank" else self.what
         return Change(name, find(what, held) or what)
 
+    def alteration(self) -> Hurting | Healing | Ruling:
+        amount = self.amount or 0
+        ruling = Ruling(self.name, self.what, amount)
+        return (
+            Hurting(amount) if self.name == "damage" else Healing(amount) if self.name == "heal" else ruling
+        )
+
     def act(self, who: str) -> str:
         return _ACTS[self.name].format(who=who, what=self.what, amount=self.amount)
 
@@ -104,16 +108,6 @@ _ACTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Subject:
-    """A stored character, or an NPC in the channel's encounter."""
-
-    name: str
-    character_id: int | None
-    #: The encounter that has them.
-    match_id: int | None
-
-
 def belongings(character: Character, change: str | None) -> list[str]:
     """The names of the character's own ranks or gear, whichever the change is about."""
     if change == "remove rank":
@@ -121,69 +115,35 @@ def belongings(character: Character, change: str | None) -> list[str]:
     return list(dict.fromkeys(gear.name for gear in character.inventory))
 
 
-async def subjects(visit: Visit) -> dict[str, Subject]:
-    """Everyone whom a moderator can name. Seats in this channel's encounter come first."""
-    found = {}
-    if scene := await encounter_here(visit):
-        found = {seat.name: Subject(seat.name, seat.character_id, scene.row.id) for seat in scene.match.seats}
-    for row in await roster.owned_by(visit, None, FREAK_FEST):
-        found.setdefault(row.name, Subject(row.name, row.id, row.held_by))
-    return found
-
-
-async def subject(visit: Visit, typed: str) -> Subject:
-    known = await subjects(visit)
-    return known[pick(typed, known, "Freak Fest character")]
-
-
-async def as_it_stands(visit: Visit, subject: Subject) -> Character:
-    if subject.match_id is None:
-        return character_of(await _row(visit, subject))
-    stored = await matches.by_id(visit.connection, visit.guild_id, subject.match_id)
-    assert stored is not None
-    return _fighter(Scene.of(stored), subject).character
-
-
-async def change_sheet(visit: Visit, subject: Subject, change: Change, reason: str) -> list[Entry]:
-    row, world = await _row(visit, subject), await visit.world()
-    character, catalog = character_of(row), Catalog.of(world)
+async def change_sheet(visit: Visit, row: CharacterRow, change: Change, reason: str) -> Decree:
+    """Return the job that makes a change to a stored character, wherever they are."""
+    what = f"that change to {row.name}"
+    if change.name in (SET_COINS, TAKE_COINS):
+        if (amount := change.amount) is None:
+            raise Refusal("Give the amount.")
+        sets = change.name == SET_COINS
+        within("The amount", amount, 0 if sets else 1, MOST_COINS)
+        act = (
+            f"sets {row.name}’s coins to {amount:,}"
+            if sets
+            else f"takes {coins.written(amount)} from {row.name}"
+        )
+        return decree(visit, [row], Charging(amount, sets), what, act, reason)
+    character, world = await subjects.as_it_stands(visit, Subject(row.name, row)), await visit.world()
+    catalog = Catalog.of(world)
     change = change.settled(character, catalog)
-    amount = change.amount or 0
-    if change.name == "damage":
-        account = healing.damage(character, amount, catalog)
-    elif change.name == "heal":
-        account = healing.heal(character, amount, world)
-    else:
-        account = rule_on_sheet(character, change.name, change.what, amount, catalog, world)
-    reason, own = checked_reason(reason), row.owner_id == visit.caller.user_id
-    ruling = await record(visit, change.act(row.name), reason, own)
-    outcome = [] if change.what else [Entry(None, account)]
-    await save(visit, row, character, " ".join(entry.text for entry in [*outcome, ruling]))
-    return [announcement(visit, change.veiled(catalog).act(row.name), reason, own), *outcome]
+    if change.name in ("damage", "heal"):
+        character.require_alive()
+    if change.name == "heal" and row.held_by is None:
+        healing.room_to_heal(character, healing.may_overheal(world))
+    acts = change.veiled(catalog).act(row.name), reason, change.act(row.name)
+    return decree(visit, [row], change.alteration(), what, *acts)
 
 
-async def change_coins(visit: Visit, subject: Subject, change: Change, reason: str) -> list[Entry]:
-    """Wherever the character is, since no encounter keeps coins."""
-    if subject.character_id is None:
-        raise Refusal(f"{subject.name} is an NPC, and NPCs keep no coins.")
-    if change.amount is None:
-        raise Refusal("Give the amount.")
-    row, amount = await _row(visit, subject), change.amount
-    character, sets = character_of(row), change.name == SET_COINS
-    within("The amount", amount, 0 if sets else 1, MOST_COINS)
-    account = coins.move(character, amount - character.coins if sets else -amount)
-    act = (
-        f"sets {row.name}’s coins to {amount:,}" if sets else f"takes {coins.written(amount)} from {row.name}"
-    )
-    ruling = await record(visit, act, reason, own=row.owner_id == visit.caller.user_id)
-    await gifts.save_coins(visit, row, character, f"{account} {ruling.text}")
-    return [ruling, Entry(None, account)]
-
-
-async def make_weapon(visit: Visit, subject: Subject, change: Change, reason: str) -> tuple[str, list[Entry]]:
-    """The catalog gains a melee weapon of the item's name, which an encounter would not hear of."""
-    character, catalog = await as_it_stands(visit, subject), Catalog.of(await visit.world())
-    if subject.match_id is not None:
+async def make_weapon(visit: Visit, subject: Subject, change: Change, reason: str) -> Entry:
+    """Give the catalog a melee weapon of an item's name, which an encounter would not hear of."""
+    character, catalog = await subjects.as_it_stands(visit, subject), Catalog.of(await visit.world())
+    if (row := subject.row) is None or row.held_by is not None:
         raise Refusal(f"{subject.name} is in an encounter. Use /mod weapon, and then /mod give it to them.")
     ordinary = [name for name in belongings(character, None) if not catalog.find_gear(name)]
     if entry := catalog.find_gear(change.what):
@@ -193,44 +153,28 @@ async def make_weapon(visit: Visit, subject: Subject, change: Change, reason: st
         raise Refusal("Give its damage as the amount. /mod weapon can make that dice afterwards.")
     within("The amount", change.amount, 1, MOST_HEALTH)
     await shelves.revise(visit, "weapon", name, {"damage": str(change.amount)})
-    row, act = await _row(visit, subject), f"makes {subject.name}’s {name} a weapon of {change.amount} damage"
+    act = f"makes {subject.name}’s {name} a weapon of {change.amount} damage"
     ruling = await record(visit, act, reason, own=row.owner_id == visit.caller.user_id)
-    await note(visit, row, ruling.text)
-    return name, [ruling]
+    await sheet_record.note(
+        visit, Fact(Kind.RULING, f"{name} is now a weapon.", ruling.text, character_id=row.id)
+    )
+    return ruling
 
 
-async def change_fighter(sitting: Sitting, subject: Subject, change: Change, reason: str) -> None:
-    visit, fighter = sitting.visit, _fighter(sitting.scene, subject)
-    name, catalog = fighter.name, Catalog.of(await visit.world())
-    change = change.settled(fighter.character, catalog)
-    amount = change.amount or 0
-    act, about = change.act(name), [sitting.match.seat(name)]
+async def change_npc(sitting: Sitting, name: str, change: Change, reason: str) -> None:
+    if change.name in (SET_COINS, TAKE_COINS):
+        raise Refusal(f"{name} is an NPC, and NPCs keep no coins.")
+    sitting.require_game(FreakFest.key)
+    catalog = Catalog.of(await sitting.visit.world())
+    change = change.settled(subjects.npc_in(sitting.scene, name), catalog)
+    act, about, amount = change.act(name), [sitting.match.seat(name)], change.amount or 0
     if name in sitting.match.hidden and change.amount is None:
         sitting.rule(f"changes {name}’s sheet", reason, about, secret=f"({act})")
     elif is_secret(change.what, catalog):
         sitting.rule(change.veiled(catalog).act(name), reason, about, secret=f"({change.what})")
     else:
         sitting.rule(act, reason, about)
-    ruling = sitting.news.entries[-1]
-    if change.name == "damage":
-        sitting.play(Damage(name, amount))
-    elif change.name == "heal":
-        sitting.play(Heal(name, amount))
+    if change.name in ("damage", "heal"):
+        sitting.play((Damage if change.name == "damage" else Heal)(name, amount))
     else:
         sitting.play(Call(name, change.name, parcel(change.name, change.what, catalog), amount))
-    if subject.character_id is not None:
-        await note(visit, await _row(visit, subject), f"In an encounter: {ruling.text}")
-
-
-async def _row(visit: Visit, subject: Subject) -> CharacterRow:
-    assert subject.character_id is not None
-    return await roster.by_id(visit, subject.character_id)
-
-
-def _fighter(scene: Scene, subject: Subject) -> Fighter:
-    fighters: dict[str, Fighter] = scene.progress.state.fighters
-    for seat in scene.match.seats:
-        same = not seat.npc or seat.name == subject.name
-        if same and seat.character_id == subject.character_id and seat.name in fighters:
-            return fighters[seat.name]
-    raise Refusal(f"{subject.name} is just joining or leaving the encounter. Try again in a moment.")

@@ -1,14 +1,20 @@
 """A server's Freak Fest catalog, as its moderators keep it."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import ClassVar
 
-from bot.referee.server import Visit
+from bot.referee.jobs import Job, Part
+from bot.referee.transaction import Visit
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import lobbies
 from bot.services.freakfest.encounters import catalogs_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, servers
-from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, wording
+from bot.store import characters
+from bot.store.changes import Reversal
+from bot.store.database import each
+from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Npc, wording
 from rules.freakfest.character import Character
 from rules.names import clean_name, fold, listing, pick
 from rules.refusal import Refusal
@@ -43,35 +49,53 @@ async def revise(visit: Visit, kind: str, name: str, figures: Mapping[str, str])
     catalog.add(entry)
     catalog.check()
     await visit.save_entries([(kind, entry.name, entry)])
-    own = any(owner_id == visit.caller.user_id for owner_id, _ in await _users(visit, kind, entry))
+    own = any(any(sheet.excerpt(Catalog.holding([entry]))) for sheet in await _sheets(visit))
     await visit.audit(f"sets the catalog’s {kind} {entry.name}: {wording.figures(entry) or 'plain'}", own=own)
     return entry
 
 
-async def delete(visit: Visit, kind: str, typed: str) -> str:
-    """Delete one of the server's own entries. A shipped one of the same name then comes back."""
-    visit.require_moderator()
-    entry = await look_up(visit, kind, typed)
-    key = fold(entry.name)
-    if key not in (await visit.world()).catalog.get(kind, {}):
-        raise Refusal(f"{entry.name} ships with the bot, so it can be changed but not deleted.")
-    users = await _users(visit, kind, entry)
-    await servers.delete_entry(visit.connection, visit.guild_id, kind, key)
-    Catalog.of(await visit.world()).check()
-    restored = key in await shelf(visit, kind)
-    if not restored and await _in_an_encounter(visit, entry):
+@dataclass(kw_only=True)
+class Deleting(Job):
+    """Deletes one of the server's own entries. A shipped one of the same name then comes back."""
+
+    kind: ClassVar[str] = "entry deletion"
+
+    shelf: str
+    name: str
+    own: bool = False
+    is_shipped: bool = False
+
+    async def plan(self, visit: Visit) -> list[Part]:
+        visit.require_moderator()
+        entry, key, world = await look_up(visit, self.shelf, self.name), fold(self.name), await visit.world()
+        if key not in (stored := world.catalog.get(self.shelf, {})):
+            raise Refusal(f"{entry.name} ships with the bot, so it can be changed but not deleted.")
+        others = {other: body for other, body in stored.items() if other != key}
+        left = Catalog.of(replace(world, catalog={**world.catalog, self.shelf: others}))
+        left.check()
+        users = await _users(visit, self.shelf, entry)
+        self.own = any(owner_id == visit.caller.user_id for owner_id, _ in users)
+        self.is_shipped = any(type(it) is type(entry) and fold(it.name) == key for it in left)
+        if not self.is_shipped:
+            await _require_unused(visit, entry, [name for _, name in users])
+        self.reversal = Reversal(f"the deletion of {entry.name}", ruling=True)
+        return []
+
+    async def apply(self, visit: Visit, items: Part) -> None:
+        await visit.write_entries({(self.shelf, fold(self.name)): None})
+        await visit.audit(f"deletes the catalog’s {self.shelf} {self.name}", own=self.own)
+
+
+async def _require_unused(visit: Visit, entry: CatalogEntry, holders: list[str]) -> None:
+    if await _in_an_encounter(visit, entry):
         raise Refusal(f"{entry.name} is in use in an encounter, so that must wait until it ends.")
-    if not restored and kind == "npc" and (seating := await lobbies.seating(visit, entry.name)):
+    if isinstance(entry, Npc) and (seating := await lobbies.seating(visit, entry.name)):
         raise Refusal(
             f"{entry.name} is in the saved lobby {seating[0]}. Delete that first, with /freakfest save."
         )
-    if users and not restored:
-        names = [name for _, name in users]
-        names = names if len(names) <= _NAMED else [*names[:_NAMED], "others"]
+    if holders:
+        names = holders if len(holders) <= _NAMED else [*holders[:_NAMED], "others"]
         raise Refusal(f"{entry.name} is still on the sheet of {listing(names)}. Take it off first.")
-    own = any(owner_id == visit.caller.user_id for owner_id, _ in users)
-    await visit.audit(f"deletes the catalog’s {kind} {entry.name}", own=own)
-    return f"{entry.name} is back as it shipped." if restored else f"{entry.name} is deleted."
 
 
 async def _sheets(visit: Visit) -> list[Character]:
@@ -95,4 +119,5 @@ async def _users(visit: Visit, kind: str, entry: CatalogEntry) -> list[tuple[int
     """The owner and name of each character whose sheet names the entry."""
     alone = Catalog.holding([entry])
     rows = [] if kind == "npc" else await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
-    return [(row.owner_id, row.name) for row in rows if any(character_of(row).excerpt(alone))]
+    uses = await each(lambda row: any(character_of(row).excerpt(alone)), rows)
+    return [(row.owner_id, row.name) for row in compress(rows, uses)]

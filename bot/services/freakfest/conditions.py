@@ -3,8 +3,8 @@
 from difflib import get_close_matches
 
 from bot.referee import rulings
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
+from bot.referee.transaction import Visit
 from bot.services.characters import roster
 from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
@@ -21,7 +21,7 @@ _EXAMPLES = ("bleeding", "poisoned", "terrified")
 
 async def on_offer(visit: Visit) -> list[str]:
     """Those of the channel's game and, for Freak Fest, any that someone has."""
-    scene = await downtime.match_here(visit)
+    scene = await visit.scene_here()
     built_in = list(scene.game.conditions) if scene else []
     if not visit.is_moderator or (scene and scene.game.key != FreakFest.key):
         return built_in

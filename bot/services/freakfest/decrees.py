@@ -1,49 +1,132 @@
-"""A moderator's gifts, damage, healing and conditions for several characters at once, from any channel."""
+"""A moderator's gifts, damage, healing and conditions for one character or thousands, from any channel."""
 
+import asyncio
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from bot.referee import rulings
 from bot.referee.announcements import announcement, checked_reason
 from bot.referee.availability import is_approved
-from bot.referee.server import Visit
-from bot.referee.sitting import Sitting
+from bot.referee.jobs import Job, Part
+from bot.referee.transaction import Visit
 from bot.services.characters import roster
-from bot.services.characters.sheets import character_of
-from bot.services.freakfest import campaign, conditions, downtime, gifts, reach, wounds
-from bot.services.freakfest.reach import Applied
+from bot.services.freakfest import conditions, downtime, reach, subjects
+from bot.services.freakfest.alterations import (
+    Afflicting,
+    Alteration,
+    Charging,
+    Giving,
+    Healing,
+    Hurting,
+    Patient,
+    Ruling,
+)
 from bot.sheet_kinds import FREAK_FEST
+from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
-from rules.freakfest.character import Condition
-from rules.freakfest.loot import Gift, shortened
-from rules.names import find, fold, listing, pick, split_names
+from rules.freakfest.character import Character, Condition
+from rules.freakfest.loot import read_gift, shortened
+from rules.freakfest.rulings import LIFT_CONDITION
+from rules.names import few, find, fold, listing, pick, split_names
 from rules.refusal import Refusal
 
 ALL = "all"
-_NAMED = 12
+#: The most characters that the channel hears of one by one.
+NAMED = 40
 
 
-@dataclass(slots=True)
-class Decree:
-    #: As an undo names it, such as "the gift of Bandage to Ana".
-    what: str
-    #: For the caller's channel. There are none if it all happened inside encounters.
-    entries: list[Entry]
-    #: Committed, and still to be announced.
-    sittings: list[Sitting]
+@dataclass(kw_only=True)
+class Decree(Job):
+    kind: ClassVar[str] = "decree"
+
+    alteration: Alteration
+    #: The act as the moderators' log has it, and whether it touches the moderator's own character.
+    act: str
+    reason: str
+    own: bool
+    #: What announces it. The last is the ruling itself.
+    heading: list[Entry]
+    #: The seats of NPCs in the channel's encounter who get a gift too.
+    npcs: list[str] = field(default_factory=list)
+    #: What it did on stored sheets, of which there were `changed`.
+    entries: list[Entry] = field(default_factory=list)
+    changed: int = 0
+    #: The channels of the encounters that it went into, and whether this channel may know of each.
+    fights: dict[int, bool] = field(default_factory=dict)
     #: The players whose characters it killed.
     bereaved: list[int] = field(default_factory=list)
-    #: Each receiver's coins after a gift of some, by name.
+    #: For the moderator alone: coins afterwards by name, and how their list was read.
     balances: dict[str, int] = field(default_factory=dict)
-    #: How the list was read, for the moderator alone.
     remarks: list[str] = field(default_factory=list)
+
+    async def begin(self, visit: Visit) -> None:
+        visit.require_moderator()
+        if self.act:
+            await visit.audit(self.act, self.reason, own=self.own)
+        if self.npcs and isinstance(self.alteration, Giving):
+            await self._give_npcs(visit, self.alteration)
+
+    async def apply(self, visit: Visit, items: Part) -> None:
+        changes = [(row, self.alteration) for row in await reach.rows_of(visit, items)]
+        for done in await reach.apply(visit, changes, self.heading[-1].text):
+            if done.fight and done.outcome.edits:
+                self.fights[done.fight.channel_id] = visit.channel_sight.sees(
+                    done.fight.channel_id, done.fight.audience
+                )
+                continue
+            self.changed += 1
+            if done.outcome.told and self.changed <= NAMED:
+                self.entries.append(Entry(None, done.outcome.told, self.alteration.tone))
+            if done.outcome.account and done.character.dead and isinstance(self.alteration, Hurting):
+                self.bereaved += [] if done.row.owner_id in self.bereaved else [done.row.owner_id]
+            if (done.outcome.effect.coins or isinstance(self.alteration, Charging)) and self.changed <= NAMED:
+                self.balances[done.row.name] = done.character.coins
+
+    async def _give_npcs(self, visit: Visit, giving: Giving) -> None:
+        gift, world, scene = giving.gift, await visit.world(giving.entry_names), await visit.scene_here()
+        async with visit.match(scene or 0) as sitting:
+            for seat in map(sitting.match.seat, self.npcs):
+                act = f"gives {gift} to {seat.name}"
+                if seat.name in sitting.match.hidden or gift.secret:
+                    sitting.rule(f"changes {seat.name}’s sheet", self.reason, [seat], secret=f"({act})")
+                else:
+                    sitting.rule(act, self.reason, [seat])
+                sitting.fate_of(seat)
+                sitting.play(
+                    *giving.make(Patient(Character(seat.name), seat.name, Catalog.of(world), world)).edits
+                )
+        self.fights[visit.caller.channel_id] = True
+
+
+def decree(
+    visit: Visit,
+    rows: list[CharacterRow],
+    alteration: Alteration,
+    what: str,
+    act: str,
+    reason: str,
+    in_full: str = "",
+) -> Decree:
+    """Return the job. `what` names it for an undo, and `in_full` is the `act` with its secrets."""
+    reason, own = checked_reason(reason), any(row.owner_id == visit.caller.user_id for row in rows)
+    return Decree(
+        parts=reach.parts(rows),
+        reversal=Reversal(what, public=True, ruling=True),
+        alteration=alteration,
+        act=in_full or act,
+        reason=reason,
+        own=own,
+        heading=[announcement(visit, act, reason, own)],
+    )
 
 
 async def is_for_sheets(visit: Visit, typed: str) -> bool:
-    """Whether the names are for the server's characters, and not for the seats of the channel's match."""
+    """Return whether the names mean stored characters, and not the seats of the channel's match."""
     names = [row.name for row in await roster.owned_by(visit, None, FREAK_FEST)]
-    scene = await downtime.match_here(visit)
+    scene = await visit.scene_here()
     if scene is None or not scene.game.holds_sheets:
         return scene is None and bool(names)
     seats = [seat.name for seat in scene.match.seats]
@@ -53,52 +136,43 @@ async def is_for_sheets(visit: Visit, typed: str) -> bool:
 
 async def give(visit: Visit, typed: str, things: str, reason: str) -> Decree:
     """The names may also be those of NPCs in the channel's encounter."""
-    known = await campaign.subjects(visit)
-    stored = {row.id: row for row in await roster.owned_by(visit, None, FREAK_FEST)}
-    everyone = [row.name for row in await _living(visit, list(stored.values()))]
-    subjects = [known[name] for name in _names(typed, list(known), everyone)]
-    rows = [stored[each.character_id] for each in subjects if each.character_id in stored]
+    known = await subjects.on_offer(visit)
+    named = [known[name] for name in await _names(visit, typed, {n: it.row for n, it in known.items()})]
+    rows, npcs = [it.row for it in named if it.row], [it.name for it in named if not it.row]
     catalog = Catalog.of(await visit.world())
-    # Release 1.0 took one name, which could be shortened.
-    whole = shortened(things, catalog)
-    gift = await gifts.read(visit, whole or things)
-    decree = Decree(f"the gift to {_few([each.name for each in subjects])}", [], [])
+    whole = await asyncio.to_thread(shortened, things, catalog)
+    gift = await asyncio.to_thread(read_gift, whole or things, catalog)
+    if npcs and gift.coins:
+        raise Refusal(f"{npcs[0]} is an NPC, and NPCs keep no coins.")
+    who, shown = few([row.name for row in rows]), gift.veiled()
+    what = f"the gift of {shown} to {who}" if rows else f"the gift to {few(npcs)}"
+    job = decree(visit, rows, Giving(gift), what, f"gives {shown} to {who}", reason, f"gives {gift} to {who}")
+    job.npcs, job.act = npcs, job.act if rows else ""
     if whole:
-        decree.remarks.append(
+        job.remarks.append(
             f'“{things}” was read as {whole}. For an ordinary item, undo this and use quotes: "{things}".'
         )
     if ordinary := [name for name in gift.gear if not catalog.find_gear(name)]:
-        decree.remarks.append(f"Not in the catalog, so ordinary and with no effect: {listing(ordinary)}.")
-    if rows:
-        act = f"gives {gift.veiled(catalog)} to {listing(row.name for row in rows)}"
-        ruling = await _record(visit, rows, act, reason, f"gives {gift} to {listing(r.name for r in rows)}")
-        applied = await gifts.give(visit, rows, gift, ruling.text)
-        decree.what = f"the gift of {gift.veiled(catalog)} to {_few([row.name for row in rows])}"
-        decree.entries, decree.sittings = [ruling] if applied.entries else [], applied.sittings
-        if gift.coins:
-            decree.balances = {row.name: character_of(row).coins for row in await reach.afresh(visit, rows)}
-    if npcs := [each for each in subjects if each.character_id is None]:
-        decree.sittings.append(await _give_npcs(visit, npcs, gift, catalog, reason))
-    return decree
+        job.remarks.append(f"Not in the catalog, so ordinary and with no effect: {listing(ordinary)}.")
+    return job
 
 
 async def damage(visit: Visit, typed: str, amount: str, reason: str) -> Decree:
     rows, who = await _targets(visit, typed)
     total, rolled = _amount(visit, amount)
-    ruling = await _record(visit, rows, f"deals {total} damage to {who}", reason)
-    applied = await wounds.damage(visit, rows, total, ruling.text)
-    decree = _decree(f"the {total} damage to {who}", [*rolled, ruling], applied)
-    died = [row for row in await reach.afresh(visit, rows) if character_of(row).dead]
-    decree.bereaved = list(dict.fromkeys(row.owner_id for row in died))
-    return decree
+    job = decree(
+        visit, rows, Hurting(total), f"the {total} damage to {who}", f"deals {total} damage to {who}", reason
+    )
+    job.heading[:0] = rolled
+    return job
 
 
 async def heal(visit: Visit, typed: str, amount: str, reason: str) -> Decree:
     rows, who = await _targets(visit, typed)
     total, rolled = _amount(visit, amount)
-    ruling = await _record(visit, rows, f"heals {who} by {total}", reason)
-    applied = await wounds.heal(visit, rows, total, ruling.text)
-    return _decree(f"the healing of {who}", [*rolled, ruling], applied)
+    job = decree(visit, rows, Healing(total), f"the healing of {who}", f"heals {who} by {total}", reason)
+    job.heading[:0] = rolled
+    return job
 
 
 async def condition(
@@ -108,74 +182,44 @@ async def condition(
         raise Refusal("Stunned and grappled exist only in a fight, so rule them in the encounter’s channel.")
     condition = conditions.checked(condition, on, source)
     rows, who = await _targets(visit, typed, alive=on)
-    act = conditions.act(who, condition, on)
-    ruling = await _record(visit, rows, act, reason)
-    if on:
-        applied = await wounds.afflict(visit, rows, condition, ruling.text)
-    else:
-        applied = await wounds.lift(visit, rows, condition.name, ruling.text)
-    return _decree(f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}", [ruling], applied)
-
-
-def _decree(what: str, heading: list[Entry], applied: Applied) -> Decree:
-    return Decree(what, [*heading, *applied.entries], applied.sittings)
-
-
-async def _give_npcs(
-    visit: Visit, npcs: list[campaign.Subject], gift: Gift, catalog: Catalog, reason: str
-) -> Sitting:
-    if gift.coins:
-        raise Refusal(f"{npcs[0].name} is an NPC, and NPCs keep no coins.")
-    sitting = await reach.sitting_of(visit, npcs[0].match_id or 0)
-    for npc in npcs:
-        act, about = f"gives {gift} to {npc.name}", [sitting.match.seat(npc.name)]
-        if npc.name in sitting.match.hidden or gift != gift.veiled(catalog):
-            sitting.rule(f"changes {npc.name}’s sheet", reason, about, secret=f"({act})")
-        else:
-            sitting.rule(act, reason, about)
-        sitting.fate_of(about[0])
-        sitting.play(*gifts.calls(npc.name, gift, catalog))
-    await sitting.commit()
-    return sitting
+    alteration = Afflicting(condition) if on else Ruling(LIFT_CONDITION, condition.name)
+    what = f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}"
+    return decree(visit, rows, alteration, what, conditions.act(who, condition, on), reason)
 
 
 async def _targets(visit: Visit, typed: str, alive: bool = True) -> tuple[list[CharacterRow], str]:
-    """The characters, and what to call them together."""
+    """Return the characters, and what to call them together."""
     rows = {row.name: row for row in await roster.owned_by(visit, None, FREAK_FEST)}
-    everyone = [row.name for row in await _living(visit, list(rows.values()))]
-    chosen = [rows[name] for name in _names(typed, list(rows), everyone)]
+    chosen = [rows[name] for name in await _names(visit, typed, rows)]
     for profile in await roster.profiles(visit, chosen) if alive else ():
         downtime.sheet_of(profile).require_alive()
-    return chosen, _few([row.name for row in chosen])
+    return chosen, few([row.name for row in chosen])
 
 
-async def _living(visit: Visit, rows: list[CharacterRow]) -> list[CharacterRow]:
-    admitted = [row for row in rows if is_approved(visit, row)]
-    return [each.row for each in await roster.profiles(visit, admitted) if not downtime.sheet_of(each).dead]
+async def _names(visit: Visit, typed: str, known: Mapping[str, CharacterRow | None]) -> list[str]:
+    """Return the names in a list with commas, in which `all` stands for every living character."""
 
-
-def _names(typed: str, known: list[str], everyone: list[str]) -> list[str]:
-    """From a list with commas, in which `all` stands for everyone."""
-    names = []
-    for part in dict.fromkeys(split_names(typed, known) or [typed]):
+    def meant(part: str) -> str | None:
         is_all = fold(part) == ALL and fold(find(part, known) or "") != ALL
-        names += everyone if is_all else [pick(part, known, "Freak Fest character")]
-    if not names:
-        raise Refusal("This server has no living Freak Fest character.")
-    return list(dict.fromkeys(names))
+        return None if is_all else pick(part, known, "Freak Fest character")
 
-
-def _few(names: list[str]) -> str:
-    return listing(names) if len(names) <= _NAMED else f"{len(names)} characters"
+    names = await asyncio.to_thread(
+        lambda: list(map(meant, dict.fromkeys(split_names(typed, known) or [typed])))
+    )
+    admitted = (
+        {row.id: name for name, row in known.items() if row and is_approved(visit, row)}
+        if None in names
+        else {}
+    )
+    profiles = await roster.profiles(visit, [row for name in admitted.values() if (row := known[name])])
+    living = [admitted[it.row.id] for it in profiles if not downtime.sheet_of(it).dead]
+    if found := list(
+        dict.fromkeys(each for name in dict.fromkeys(names) for each in ([name] if name else living))
+    ):
+        return found
+    raise Refusal("This server has no living Freak Fest character.")
 
 
 def _amount(visit: Visit, typed: str) -> tuple[int, list[Entry]]:
     roll = rulings.roll_amount(typed, visit.die)
     return roll.total, [Entry(None, str(roll), Tone.ROLL)] if roll.dice or roll.readings else []
-
-
-async def _record(visit: Visit, rows: list[CharacterRow], act: str, reason: str, in_full: str = "") -> Entry:
-    """`in_full` is the act as the moderators' log has it."""
-    reason, own = checked_reason(reason), any(row.owner_id == visit.caller.user_id for row in rows)
-    await visit.audit(in_full or act, reason, own=own)
-    return announcement(visit, act, reason, own)

@@ -1,25 +1,26 @@
 """What players' Freak Fest characters do between encounters."""
 
-from collections.abc import Callable, Iterable
+import asyncio
+from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
-from bot.referee import lobby
-from bot.referee.availability import require_approved, require_free
+from bot.referee import lobby, sheet_record
+from bot.referee.availability import require_approved
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
-from bot.referee.sitting import Look, Sitting
+from bot.referee.sitting import Look
+from bot.referee.transaction import Visit
 from bot.referee.turns import may_answer
 from bot.services.characters import roster
-from bot.services.characters.editing import note, save
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import reach
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, matches
+from bot.store import characters
 from bot.store.characters import CharacterRow
+from bot.store.facts import Fact, Kind
+from rules import codec
 from rules.board import MODERATOR, Fate
-from rules.freakfest import FreakFest, advancement
+from rules.freakfest import FreakFest, advancement, coins
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.loot import veil
@@ -43,14 +44,8 @@ class Moment:
 Deed = Callable[[Moment], str]
 
 
-async def match_here(visit: Visit) -> Scene | None:
-    """The channel's unfinished match, of any game."""
-    stored = await matches.open_in(visit.connection, visit.guild_id, visit.caller.channel_id)
-    return Scene.of(stored) if stored else None
-
-
 async def encounter_here(visit: Visit) -> Scene | None:
-    scene = await match_here(visit)
+    scene = await visit.scene_here()
     return scene if scene and scene.row.game == FreakFest.key else None
 
 
@@ -77,7 +72,7 @@ async def own(visit: Visit, typed: str | None) -> CharacterRow:
 
 async def as_it_stands(visit: Visit, typed: str | None) -> Character:
     """The same character, with the health and gear that it has just now."""
-    return sheet_of(await roster.profile(visit, await own(visit, typed)))
+    return sheet_of(await roster.profile_of(visit, await own(visit, typed)))
 
 
 def sheet_of(profile: roster.Profile) -> Character:
@@ -86,68 +81,73 @@ def sheet_of(profile: roster.Profile) -> Character:
     return profile.sheet
 
 
-async def act(
-    visit: Visit, typed: str | None, deed: Deed, on: str | None = None, lobbies: list[Sitting] | None = None
-) -> tuple[str, str]:
-    """Have a character of the caller's do something, perhaps to another. Gives its name and the account.
+async def other_than(visit: Visit, row: CharacterRow, typed: str) -> CharacterRow:
+    """Return the character on the server that one of the caller's is to act on."""
+    everyone = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
+    other = (await asyncio.to_thread(roster.called, typed, everyone))[0]
+    require_approved(visit, other)
+    require_approved(visit, row)
+    return other
 
-    That account names no secret gear, and each history only what its character had or now has.
-    Whoever waits in a lobby is seated afresh, and `lobbies` gains those sittings, committed, to announce.
+
+async def act(visit: Visit, row: CharacterRow, other: CharacterRow, deed: Deed) -> str:
+    """Have a character of the caller's do something, to itself or another, and return the account.
+
+    That names no secret gear, and each history only what its character had or now has.
     """
-    row = other = await own(visit, typed)
-    if on:
-        everyone = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
-        other = roster.called(on, everyone)[0]
-        require_approved(visit, other)
-        require_approved(visit, row)
     account = ""
 
     async def do() -> None:
         nonlocal account
-        involved = {each.id: (each, character_of(each)) for each in await reach.afresh(visit, [other, row])}
-        world = await visit.world()
-        actor, patient = involved[row.id][1], involved[other.id][1]
-        catalog, before = Catalog.of(world), deepcopy([character for _, character in involved.values()])
-        whole = deed(Moment(actor, patient, catalog, world, visit.die))
-        account = veil(whole, before, catalog)
+        involved = await _involved(visit, other, row)
+        world, sheets = await visit.world(), [character for _, character in involved.values()]
+        catalog, before = Catalog.of(world), deepcopy(sheets)
+        whole = deed(Moment(involved[row.id][1], involved[other.id][1], catalog, world, visit.die))
+        account, writes = veil(whole, before, catalog), []
         for (each, character), was in zip(involved.values(), before, strict=True):
+            character.check()
             known = [gear.name for gear in (*was.inventory, *character.inventory)]
-            await save(visit, each, character, veil(whole, before, catalog, known))
+            fact = Fact(Kind.DEED, veil(whole, before, catalog, known))
+            writes.append((each, replace(each, sheet=codec.dump(character)), fact))
+        await sheet_record.write(visit, *writes)
 
-    sittings = await _while_free(visit, {each.id: each for each in (row, other)}.values(), do)
-    if lobbies is not None:
-        lobbies += sittings
-    return row.name, account
+    await lobby.while_free(visit, await reach.rows_of(visit, [row.id, other.id]), do)
+    return account
 
 
-async def _while_free(visit: Visit, rows: Iterable[CharacterRow], change: lobby.Change) -> list[Sitting]:
-    """Make a change with the characters out of their lobbies. A fight that has begun refuses it."""
-    sittings: dict[int, Sitting] = {}
-    for row in rows:
-        if row.held_by is None:
-            continue
-        sitting = sittings[row.held_by] = sittings.get(row.held_by) or await reach.sitting_of(
-            visit, row.held_by
+async def pay(visit: Visit, row: CharacterRow, other: CharacterRow, amount: int) -> str:
+    """Pay coins, and return the account. It works in mid-fight too, as no encounter keeps coins."""
+    involved = await _involved(visit, row, other)
+    payer = payee = sheet_of(await roster.profile_of(visit, involved[row.id][0]))
+    if other.id != row.id:
+        # A refusal must not tell of a death that the payer has not heard of.
+        payee = sheet_of((await roster.profiles(visit, [involved[other.id][0]], visit.sight))[0])
+        payee.coins = involved[other.id][1].coins
+    account, writes = coins.pay(payer, payee, amount), []
+    received = (
+        f"{payer.name} pays {payee.name} {coins.written(amount)}. {payee.name} now has {payee.coins:,}."
+    )
+    for (each, stored), sheet, text in zip(
+        involved.values(), (payer, payee), (account, received), strict=True
+    ):
+        writes.append(
+            (each, replace(each, sheet=codec.dump(replace(stored, coins=sheet.coins))), Fact(Kind.DEED, text))
         )
-        seat = next(seat for seat in sitting.match.seats if seat.character_id == row.id)
-        if sitting.match.position.begun:
-            if seat.name in _out_of_play(sitting.scene):
-                raise Refusal(
-                    f"{row.name} is out of the fight, but in its encounter until a moderator ends it."
-                )
-            require_free(row)
-        change = partial(lobby.reseat, sitting, seat, change=change)
-    await change()
-    for sitting in sittings.values():
-        await sitting.commit()
-    return list(sittings.values())
+    await sheet_record.write(visit, *writes)
+    return account
 
 
-async def solve_puzzle(visit: Visit, typed: str | None) -> tuple[str, str]:
-    """It changes nothing on the sheet, so it works in an encounter too."""
-    row = await own(visit, typed)
+async def solve_puzzle(visit: Visit, row: CharacterRow) -> str:
+    """Roll for a puzzle, and return the account. It changes no sheet, so it works in an encounter too."""
     require_approved(visit, row)
-    character, catalog = await as_it_stands(visit, typed), Catalog.of(await visit.world())
-    account = advancement.puzzle_time(character, catalog, visit.die)
-    await note(visit, row, account)
-    return row.name, account
+    profile = await roster.profile_of(visit, row)
+    account = advancement.puzzle_time(sheet_of(profile), Catalog.of(profile.world), visit.die)
+    await sheet_record.note(visit, Fact(Kind.DEED, account, character_id=row.id))
+    return account
+
+
+async def _involved(visit: Visit, *rows: CharacterRow) -> dict[int, tuple[CharacterRow, Character]]:
+    found = {it.id: (it, character_of(it)) for it in await reach.rows_of(visit, (row.id for row in rows))}
+    if any(row.id not in found for row in rows):
+        raise Refusal("That character has been deleted.")
+    return found

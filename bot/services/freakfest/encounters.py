@@ -1,8 +1,9 @@
 """A server's unfinished encounters, which have their own copies of sheets and catalog entries."""
 
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.store import matches
+from bot.store.database import each
 from rules.edits import Call
 from rules.freakfest import FreakFest
 from rules.freakfest.catalog import Catalog
@@ -11,10 +12,14 @@ from rules.freakfest.rulings import parcelled
 
 
 async def open_encounters(visit: Visit) -> list[Scene]:
+    def loaded(stored: matches.Stored) -> Scene:
+        scene = Scene.of(stored)
+        scene.move_to(scene.progress)
+        return scene
+
     rows = await matches.open_on_server(visit.connection, visit.guild_id)
     ids = [row.id for row in rows if row.game == FreakFest.key]
-    found = [await matches.by_id(visit.connection, visit.guild_id, match_id) for match_id in ids]
-    return [Scene.of(stored) for stored in found if stored]
+    return await each(loaded, await matches.by_ids(visit.connection, visit.guild_id, ids), few=2)
 
 
 def characters_in(scene: Scene) -> dict[int, Fighter]:

@@ -7,9 +7,9 @@ from bot.referee import lobby
 from bot.referee.durations import write_limit
 from bot.referee.match import Auto, Pace
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
-from bot.store import matches, servers
+from bot.referee.transaction import Visit
+from bot.store import matches
 from rules import codec
 from rules.board import MODERATOR
 from rules.freakfest import FreakFest
@@ -74,7 +74,7 @@ async def save(visit: Visit, name: str) -> SavedLobby:
 
 async def delete(visit: Visit, kept: SavedLobby) -> None:
     visit.require_moderator()
-    await servers.delete_entry(visit.connection, visit.guild_id, _KIND, fold(kept.name))
+    await visit.write_entries({(_KIND, fold(kept.name)): None})
     await visit.audit(f"deletes the saved lobby {kept.name}")
 
 

@@ -3,83 +3,138 @@
 Nothing here asks who the caller is, since a player's roll may set off what a moderator arranged.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
 
+from bot.referee import sheet_record
+from bot.referee.jobs import PART, Part, in_parts
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
-from bot.referee.sitting import Sitting
-from bot.services.characters.editing import note, save
+from bot.referee.transaction import Visit
 from bot.services.characters.sheets import character_of
+from bot.services.freakfest.alterations import Alteration, Outcome, Patient
 from bot.services.freakfest.encounters import characters_in
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
-from rules.edits import SeatEdit
+from bot.store.facts import Fact
+from bot.store.matches import MatchRow
+from rules import codec
+from rules.board import PUBLIC
 from rules.entries import Entry, Tone
+from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
-from rules.freakfest.encounter import Fighter
 from rules.refusal import Refusal
+
+#: A fight is told this in the place of words that not all its readers may read.
+_UNSEEN = "Something happens out of sight."
 
 
 @dataclass(slots=True)
 class Applied:
-    #: What happened on the stored sheets, for the caller to tell.
-    entries: list[Entry] = field(default_factory=list)
-    #: Committed, and still to be announced once the transaction ends.
-    sittings: list[Sitting] = field(default_factory=list)
+    row: CharacterRow
+    alteration: Alteration
+    #: As it leaves them, and their health before.
+    character: Character
+    health: int
+    outcome: Outcome
+    #: The encounter that it went into.
+    fight: MatchRow | None = None
+    refusal: str = ""
 
 
-async def sitting_of(visit: Visit, match_id: int) -> Sitting:
-    """One of several that a visit may commit: an interaction's id can be on one step only."""
-    stored = await matches.by_id(visit.connection, visit.guild_id, match_id)
-    assert stored is not None
-    caller = replace(visit.caller, interaction_id=None)
-    return Sitting(replace(visit, caller=caller, audited=False), Scene.of(stored))
+def parts(rows: Iterable[CharacterRow], cost: int = 1) -> list[Part]:
+    """Return characters' ids as the parts of a job. Those of one encounter stay together, for one step."""
+    groups: dict[int, list[CharacterRow]] = {}
+    for row in rows:
+        groups.setdefault(row.held_by or -row.id, []).append(row)
+    return in_parts(
+        ([row.id for row in group], PART // 2 if group[0].held_by else cost + len(group[0].sheet) // 1500)
+        for group in groups.values()
+    )
 
 
-async def afresh(visit: Visit, rows: Sequence[CharacterRow]) -> list[CharacterRow]:
-    """As they are stored now, each once and in the same order."""
-    ids = dict.fromkeys(row.id for row in rows)
-    found = {row.id: row for row in await characters.find(visit.connection, visit.guild_id, ids=ids)}
-    return [found[id_] for id_ in ids if id_ in found]
-
-
-def fighter_of(scene: Scene, row: CharacterRow) -> Fighter:
-    if fighter := characters_in(scene).get(row.id):
-        return fighter
-    raise Refusal(f"{row.name} is just joining or leaving an encounter. Try again in a moment.")
+async def rows_of(visit: Visit, ids: Iterable[int | str]) -> list[CharacterRow]:
+    """Return those that are still stored, each once and in the same order."""
+    wanted = dict.fromkeys(map(int, ids))
+    found = {row.id: row for row in await characters.find(visit.connection, visit.guild_id, ids=wanted)}
+    return [found[id_] for id_ in wanted if id_ in found]
 
 
 async def apply(
-    visit: Visit,
-    rows: Sequence[CharacterRow],
-    why: str,
-    tone: Tone,
-    on_sheet: Callable[[Character], str],
-    in_encounter: Callable[[Fighter], tuple[str, Sequence[SeatEdit]]],
-) -> Applied:
-    """`why` is a sentence for the histories and the encounters. Both functions give an account."""
-    applied, held = Applied(), dict[int, list[CharacterRow]]()
-    for row in await afresh(visit, rows):
-        if row.held_by is not None:
-            held.setdefault(row.held_by, []).append(row)
-            continue
-        character = character_of(row)
-        if account := on_sheet(character):
-            await save(visit, row, character, f"{account} {why}")
-            applied.entries.append(Entry(None, account, tone))
-    for match_id, group in held.items():
-        sitting, edits = await sitting_of(visit, match_id), list[SeatEdit]()
-        for row in group:
-            account, own = in_encounter(fighter_of(sitting.scene, row))
-            edits += own
-            if own:
-                await note(visit, row, f"In an encounter: {account} {why}")
-            elif account:
-                applied.entries.append(Entry(None, account, tone))
-        if edits:
-            sitting.say(Entry(None, why, Tone.RULING))
-            sitting.play(*edits)
-            await sitting.commit()
-            applied.sittings.append(sitting)
+    visit: Visit, changes: Sequence[tuple[CharacterRow, Alteration]], why: str, *, lenient: bool = False
+) -> list[Applied]:
+    """Alter each character. `why` is a sentence for those who can read the caller's channel.
+
+    If it is `lenient`, one who would be refused is left as they were, and holds up nobody else.
+    """
+    held = await matches.by_ids(
+        visit.connection, visit.guild_id, {row.held_by for row, _ in changes if row.held_by}
+    )
+    scenes = {stored.row.id: Scene.of(stored) for stored in held}
+    fighters = {id_: it for scene in scenes.values() for id_, it in characters_in(scene).items()}
+    stored = {row.id: character_of(row) for row, _ in changes}
+    sheets = [*stored.values(), *(fighters[id_].character for id_ in stored if id_ in fighters)]
+    world = await visit.world(
+        [name for it in (*sheets, *(it for _, it in changes)) for name in it.entry_names]
+    )
+    catalog, applied = Catalog.of(world), []
+
+    def make(row: CharacterRow, alteration: Alteration, fight: MatchRow | None) -> None:
+        fighter = fighters.get(row.id) if fight else None
+        character = deepcopy(fighter.character) if fighter else stored[row.id]
+        done = Applied(row, alteration, character, character.health, Outcome(), fight)
+        try:
+            if fight and not fighter:
+                raise Refusal(f"{row.name} is just joining or leaving an encounter. Try again in a moment.")
+            is_private = fight is not None and not _may_hear(visit, fight)
+            done.outcome = alteration.make(
+                Patient(character, fighter.name if fighter else "", catalog, world, is_private)
+            )
+        except Refusal as refusal:
+            if not lenient:
+                raise
+            done.refusal = str(refusal)
+        applied.append(done)
+
+    for row, alteration in changes:
+        inside, outside = alteration.for_a_fighter() if row.held_by else (None, alteration)
+        if inside:
+            make(row, inside, scenes[row.held_by or 0].row)
+        if outside:
+            make(row, outside, None)
+    on_sheets = (it for it in applied if it.outcome.account and not it.fight)
+    await sheet_record.write(
+        visit,
+        *((it.row, replace(it.row, sheet=codec.dump(it.character)), _fact(it, why)) for it in on_sheets),
+    )
+    for scene in scenes.values():
+        if inside_it := [it for it in applied if it.fight is scene.row and it.outcome.edits]:
+            await _rule(visit, scene, inside_it, why)
     return applied
+
+
+async def _rule(visit: Visit, scene: Scene, applied: Sequence[Applied], why: str) -> None:
+    async with visit.match(scene) as sitting:
+        may_hear, said = _may_hear(visit, scene.row), sitting.news.entries
+        start = len(said)
+        sitting.play(*(edit for it in applied for edit in it.outcome.edits))
+        sitting.announced = may_hear or any(PUBLIC.among(entry.audience) for entry in said)
+        if sitting.announced:
+            said.insert(start, Entry(None, why if may_hear else _UNSEEN, Tone.RULING))
+    facts = [replace(_fact(it, why), match_id=scene.row.id, step=sitting.number) for it in applied]
+    await sheet_record.note(visit, *(replace(it, text=f"In an encounter: {it.text}") for it in facts))
+
+
+def _may_hear(visit: Visit, fight: MatchRow) -> bool:
+    """Return whether all who can read a fight could also read the caller's channel."""
+    caller = visit.caller
+    is_here = fight.channel_id == caller.channel_id
+    return is_here or visit.sight_of(fight.channel_id, fight.audience).sees(
+        caller.channel_id, caller.audience
+    )
+
+
+def _fact(done: Applied, why: str) -> Fact:
+    return Fact(
+        done.alteration.fact, done.outcome.account, why, done.outcome.effect, character_id=done.row.id
+    )

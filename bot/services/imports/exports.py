@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.characters import sheets
+from bot.services.characters.roster import as_they_stand
 from bot.services.imports.spreadsheets.writing import FORMATS, catalog_page, roster_page, write_files
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES
 from bot.store import characters
@@ -44,11 +45,16 @@ async def of_server(visit: Visit, typed_part: str) -> Export:
     with_catalog = part in ("all", CATALOG)
     if not rows and not with_catalog:
         raise Refusal(f"This server has no {TITLES[kind] + ' ' if kind else ''}characters to export.")
-    return Export(rows, Catalog.of(await visit.world()), with_players=True, with_catalog=with_catalog)
+    return Export(
+        await as_they_stand(visit, rows),
+        Catalog.of(await visit.world()),
+        with_players=True,
+        with_catalog=with_catalog,
+    )
 
 
 async def of_player(visit: Visit) -> Export:
     rows = await characters.find(visit.connection, visit.guild_id, owner_id=visit.caller.user_id)
     if not rows:
         raise Refusal("You have no characters to export. /character create or /freakfest sheet makes one.")
-    return Export(rows, Catalog.of(await visit.world()))
+    return Export(await as_they_stand(visit, rows), Catalog.of(await visit.world()))

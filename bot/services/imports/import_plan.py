@@ -59,7 +59,9 @@ def plan_import(file: Spreadsheet, holdings: Holdings, importer_id: int | None, 
                 remarked += _plan_character(record, row, owner_id, catalog, plan)
     plan.report.notices += by_note(remarked)
     npcs = {fold(r.name) for r in file.characters if (r.monster or r.whole) and not r.player}
-    _leave_one_active(plan, npcs)
+    for row in plan.added:
+        row.npc = row.kind != FREAK_FEST and row.name_key in npcs
+    _leave_one_active(plan)
     if any(record.monster and not record.player for record in file.characters):
         plan.report.notices.append(AS_NPCS)
     plan.report.notices += _crowding(plan)
@@ -122,9 +124,9 @@ def _plan_change(
     plan.rewritten[row.id] = replace(row, owner_id=owner_id, active=False, proposed=None) if moves else row
 
 
-def _leave_one_active(plan: Plan, npcs: set[str]) -> None:
+def _leave_one_active(plan: Plan) -> None:
     """A player who gains or loses characters, and has none active, has the first of them made so."""
-    added = [row for row in plan.added if row.kind == FREAK_FEST or row.name_key not in npcs]
+    added = [row for row in plan.added if not row.npc]
     stored = {row.id: row for row in plan.holdings.rows}
     moved = [stored[id_] for id_, row in plan.rewritten.items() if row.owner_id != stored[id_].owner_id]
     arrived = [*added, *(plan.rewritten[row.id] for row in moved)]
@@ -133,7 +135,7 @@ def _leave_one_active(plan: Plan, npcs: set[str]) -> None:
     touched -= {(row.owner_id, row.kind) for row in everyone if row.active}
     # What a moderator had before may well be NPCs.
     for row in (*arrived, *everyone):
-        if (row.owner_id, row.kind) in touched:
+        if (row.owner_id, row.kind) in touched and not row.npc:
             touched.remove((row.owner_id, row.kind))
             if row.id:
                 plan.rewritten[row.id] = replace(row, active=True)

@@ -1,11 +1,16 @@
 """Importing a file: a preview, and then all of it or nothing."""
 
 import asyncio
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
-from bot.referee import availability, limits
-from bot.referee.server import Visit
+from bot.referee import availability, limits, sheet_record
+from bot.referee.audience import EVERYONE
+from bot.referee.jobs import Job, Part, in_parts
+from bot.referee.transaction import Visit
 from bot.services.characters import editing, sheets
+from bot.services.characters.roster import as_they_stand
 from bot.services.imports.import_plan import Holdings, Members, Plan, checked_sheet, plan_import
 from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, remarks
 from bot.services.imports.spreadsheets.building import require_once
@@ -13,7 +18,9 @@ from bot.services.imports.spreadsheets.columns import kind_of
 from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, by_note, first_few
 from bot.sheet_kinds import DND, AnySheet
 from bot.store import characters
+from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
+from bot.store.facts import Fact, Kind
 from rules import codec
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
@@ -36,36 +43,87 @@ class ServerImport:
 
     file: Spreadsheet
     members: Members = field(default_factory=dict)
-    _plan: Plan | None = None
 
-    async def preview(self, visit: Visit) -> Report:
-        plan = await self._current_plan(visit)
-        if plan.entries:
-            await visit.require_room((kind_of(entry), fold(entry.name)) for entry in plan.entries)
-        return plan.report
-
-    async def carry_out(self, visit: Visit, digest: str) -> Report:
-        """After a preview in a visit that only reads, the writer is held for no more than the writing."""
-        plan = await self._current_plan(visit)
-        if plan.digest != digest:
-            raise Outdated
-        if plan.entries:
-            await visit.save_entries([(kind_of(entry), entry.name, entry) for entry in plan.entries])
-        await characters.rewrite(visit.connection, visit.guild_id, plan.rewritten.values())
-        ids = await characters.add_many(visit.connection, visit.guild_id, plan.added)
-        notes = plan.notes | dict.fromkeys(ids, _CREATED)
-        await characters.note_many(visit.connection, notes, visit.caller.user_id, visit.now)
-        await _audit(visit, plan.report)
-        return plan.report
-
-    async def _current_plan(self, visit: Visit) -> Plan:
+    async def plan(self, visit: Visit) -> Plan:
+        """Work out all that it would change. This only reads."""
         visit.require_moderator()
         rows = await characters.find(visit.connection, visit.guild_id) if self.file.characters else []
-        holdings = Holdings(rows, Catalog.of(await visit.world()))
-        if self._plan is None or self._plan.holdings != holdings:
-            importer_id = visit.caller.user_id
-            self._plan = await asyncio.to_thread(plan_import, self.file, holdings, importer_id, self.members)
-        return self._plan
+        world = await visit.world()
+        holdings = Holdings(await as_they_stand(visit, rows), Catalog.of(world))
+        plan = await asyncio.to_thread(plan_import, self.file, holdings, visit.caller.user_id, self.members)
+        await visit.require_room(
+            sum(fold(it.name) not in world.catalog.get(kind_of(it), {}) for it in plan.entries)
+        )
+        return plan
+
+
+@dataclass(slots=True)
+class _Entry:
+    kind: str
+    key: str
+    body: str
+
+
+@dataclass(slots=True)
+class _Sheet:
+    #: As the plan found it, or None for a new one.
+    before: CharacterRow | None
+    after: CharacterRow
+    note: str
+
+
+@dataclass(kw_only=True)
+class Importing(Job):
+    """Carries out a plan. Each item is the JSON of an entry or a sheet."""
+
+    kind: ClassVar[str] = "import"
+    may_refuse: ClassVar[bool] = False
+
+    act: str
+    own: bool
+
+    @classmethod
+    def of(cls, plan: Plan, guild_id: int, user_id: int | None) -> "Importing":
+        """Return the job. It is slow for a large plan, so call it off the event loop."""
+        stored = {row.id: row for row in plan.holdings.rows}
+        entries = [_Entry(kind_of(entry), fold(entry.name), codec.dump(entry)) for entry in plan.entries]
+        changed = [_Sheet(stored[id_], row, plan.notes.get(id_, "")) for id_, row in plan.rewritten.items()]
+        added = [_Sheet(None, replace(row, guild_id=guild_id), _CREATED) for row in plan.added]
+        items = map(codec.dump, (*entries, *changed, *added))
+        act, own = _act(plan.report, user_id)
+        parts = in_parts(([item], 1 + len(item) // 3000) for item in items)
+        return cls(parts=parts, reversal=Reversal("that import", ruling=True), act=act, own=own)
+
+    async def begin(self, visit: Visit) -> None:
+        visit.require_moderator()
+        await visit.audit(self.act, own=self.own)
+
+    async def apply(self, visit: Visit, items: Part) -> None:
+        if entries := [codec.load(_Entry, item) for item in items if "body" in json.loads(item)]:
+            await visit.write_entries({(it.kind, it.key): it.body for it in entries})
+        changes = [codec.load(_Sheet, item) for item in items[len(entries) :]]
+        ids = [it.before.id for it in changes if it.before]
+        now = {row.id: row for row in await characters.find(visit.connection, visit.guild_id, ids=ids)}
+        taken = await characters.with_names(
+            visit.connection, visit.guild_id, [it.after.name_key for it in changes]
+        )
+        writes = []
+        for change in changes:
+            before, after = change.before and now.get(change.before.id), change.after
+            if before and after.held_by:
+                # The plan read them as they are in their fight, and can only have made them active.
+                after = replace(before, active=True)
+            is_changed = before != change.before and not after.held_by
+            namesakes = (
+                it
+                for it in taken
+                if it.id != after.id and (it.kind, it.name_key) == (after.kind, after.name_key)
+            )
+            if is_changed or any(it.kind != DND or it.owner_id == after.owner_id for it in namesakes):
+                raise Refusal(f"{after.name} has changed in the meantime. Import the file again.")
+            kind = Kind.EDITED if before else Kind.CREATED
+            writes.append((before, after, Fact(kind, change.note, audience=EVERYONE)))
+        await sheet_record.write(visit, *writes)
 
 
 @dataclass(slots=True)
@@ -74,22 +132,17 @@ class OwnImport:
 
     file: Spreadsheet
 
-    async def preview(self, visit: Visit) -> Report:
-        """The visit must be one that writes: the import is tried, and taken back."""
-        async with characters.rehearsal(visit.connection):
-            report = await self._enter_all(visit)
-        visit.audited = False
-        return report
-
     async def carry_out(self, visit: Visit, digest: str) -> Report:
-        report = await self._enter_all(visit)
+        report = await self.enter_all(visit)
         if report.digest != digest:
             raise Outdated
         if visit.is_moderator:
-            await _audit(visit, report)
+            act, own = _act(report, visit.caller.user_id)
+            await visit.audit(act, own=own)
         return report
 
-    async def _enter_all(self, visit: Visit) -> Report:
+    async def enter_all(self, visit: Visit) -> Report:
+        """Make every change. In a rehearsal, that is the preview."""
         owner_id = visit.caller.user_id
         assert owner_id is not None
         if self.file.entries:
@@ -106,7 +159,7 @@ class OwnImport:
             report.notices.append("The players that the file names are ignored: these will be yours.")
         catalog = Catalog.of(await visit.world())
         rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
-        owned = {(row.kind, row.name_key): row for row in rows}
+        owned = {(row.kind, row.name_key): row for row in await as_they_stand(visit, rows)}
         _require_room(len(rows), len({(r.kind, fold(r.name)) for r in self.file.characters} - owned.keys()))
         seen: dict[tuple[str, str], Record] = {}
         remarked = []
@@ -147,9 +200,9 @@ def _require_room(owned: int, new: int) -> None:
 
 async def _create(visit: Visit, record: Record, owner_id: int, sheet: AnySheet) -> Change:
     if record.monster and visit.is_moderator:
-        npc = CharacterRow(0, 0, owner_id, DND, sheet.name, fold(sheet.name), False, True, codec.dump(sheet))
-        ids = await characters.add_many(visit.connection, visit.guild_id, [npc])
-        await characters.note_many(visit.connection, dict.fromkeys(ids, _CREATED), owner_id, visit.now)
+        key, body = fold(sheet.name), codec.dump(sheet)
+        npc = CharacterRow(0, visit.guild_id, owner_id, DND, sheet.name, key, False, True, body, npc=True)
+        await sheet_record.write(visit, (None, npc, Fact(Kind.CREATED, _CREATED, audience=EVERYONE)))
         return Change(None, sheet, owner_id)
     with record.blamed():
         row = await editing.create(visit, owner_id, record.kind, sheet)
@@ -179,9 +232,9 @@ async def _edit(visit: Visit, record: Record, row: CharacterRow, wanted: AnyShee
     return Change(before, after, row.owner_id, awaits_approval=waits, worked_out=record.whole)
 
 
-async def _audit(visit: Visit, report: Report) -> None:
-    user_id = visit.caller.user_id
+def _act(report: Report, user_id: int | None) -> tuple[str, bool]:
+    """Return the import as the log has it, and whether it touches the importer's own characters."""
     own = user_id is not None and any(user_id in (c.owner_id, c.former_owner_id) for c in report.changes)
     names = [change.after.name + (" (revived)" if change.revives else "") for change in report.changes]
     act = "imports" if user_id else "The host imports"
-    await visit.audit(f"{act} a spreadsheet ({report.tally()}): {first_few(names)}", own=own)
+    return f"{act} a spreadsheet ({report.tally()}): {first_few(names)}", own

@@ -1,8 +1,7 @@
 """A server's own Olympic events."""
 
-from bot.referee.server import Visit
-from bot.services.admin.settings import require_playable
-from bot.store import servers
+from bot.referee.new_matches import require_playable
+from bot.referee.transaction import Visit
 from rules.names import fold, pick
 from rules.olympics import EVENT_KIND, Event, Outline, events
 from rules.refusal import Refusal
@@ -32,7 +31,7 @@ async def delete(visit: Visit, typed: str) -> Event:
         raise Refusal(f"{event.name} comes with the bot. Only a server's own events can be deleted.")
     if fold(typed) != fold(event.name):
         raise Refusal(f"To delete {event.name}, type its whole name.")
-    await servers.delete_entry(visit.connection, visit.guild_id, EVENT_KIND, fold(event.name))
+    await visit.write_entries({(EVENT_KIND, fold(event.name)): None})
     try:
         require_playable(await visit.world())
     except Refusal:

@@ -6,11 +6,10 @@ from contextlib import suppress
 from bot.referee.availability import playable, require_approved
 from bot.referee.lobby import npcs_on_offer
 from bot.referee.match import Seat
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.state import Entrant
 from bot.store import characters
-from bot.store.matches import AlreadyHandled
 from rules import codec
 from rules.edits import Join
 from rules.engine import advance
@@ -30,7 +29,7 @@ async def join(visit: Visit, progress: Progress, character: str | None) -> Entra
     row = await playable(visit, user_id, game.sheet_kind, character)
     entrant = Entrant(tournament.free_name(row.name if row else tidy_name(visit.caller.name)), user_id)
     entrant.character_id = row.id if row else None
-    recruit = game.recruit(row.sheet if row else None, await visit.world())
+    recruit = game.recruit(row.sheet if row else None, await visit.world(()))
     _rehearse(progress, Join(entrant.name, codec.dump(recruit)))
     tournament.entrants.append(entrant)
     await progress.save(visit)
@@ -39,10 +38,7 @@ async def join(visit: Visit, progress: Progress, character: str | None) -> Entra
 
 async def add_npcs(visit: Visit, progress: Progress, typed: str, copies: int = 1) -> list[Entrant]:
     visit.require_moderator()
-    tournament, sent = progress.tournament, visit.caller.interaction_id
-    if sent and any(entrant.interaction_id == sent for entrant in tournament.entrants):
-        raise AlreadyHandled
-    npcs = await npcs_on_offer(visit, progress.game)
+    tournament, npcs = progress.tournament, await npcs_on_offer(visit, progress.game)
     names = split_names(typed, npcs)
     if not names or copies < 1:
         raise Refusal("Name at least one NPC, with a count of 1 or more.")
@@ -53,7 +49,6 @@ async def add_npcs(visit: Visit, progress: Progress, typed: str, copies: int = 1
         _rehearse(progress, Join(npc, recruit, npc=True))
         for _ in range(copies):
             entrant = Entrant(tournament.free_name(tidy_name(npc)), npc=npc, recruit=recruit)
-            entrant.interaction_id = sent
             tournament.entrants.append(entrant)
     await progress.save(visit)
     return tournament.entrants[-len(names) * copies :]
@@ -67,7 +62,7 @@ def npc_seat(progress: Progress, entrant: Entrant) -> tuple[Seat, Join]:
 
 async def player_seat(visit: Visit, progress: Progress, entrant: Entrant) -> tuple[Seat, Join]:
     """On their sheet as it stands now. If that is gone or cannot be played, the match must still be."""
-    game, world = progress.game, await visit.world()
+    game, world = progress.game, await visit.world(())
     for row in await characters.find(visit.connection, visit.guild_id, ids=[entrant.character_id or 0]):
         with suppress(Refusal):
             require_approved(visit, row)

@@ -1,38 +1,39 @@
 """Takes one user out of a server's tournaments."""
 
-from bot.referee.server import Visit
-from bot.services.admin.redaction import FORGOTTEN, NOBODY, Renamer
-from bot.services.tournaments import leaving, outcomes, queries
-from bot.services.tournaments.progress import Progress
+from collections.abc import Sequence
+
+from bot.referee.redaction import FORGOTTEN, NOBODY, Renamer
+from bot.referee.transaction import Visit
+from bot.services.tournaments import leaving, outcomes
+from bot.services.tournaments.progress import Progress, find
 from bot.services.tournaments.state import Entrant
 
 
-async def withdraw(visit: Visit, user_id: int) -> None:
-    """Comes before their matches are ended, so that an opponent wins by it."""
+async def withdraw(visit: Visit, user_id: int, tournament_id: int) -> None:
+    """Take them out before their matches are ended, so that an opponent wins by it."""
     # The command line's referee has none.
     visit.watchers = [outcomes.watch]
-    for row in await queries.on_server(visit.connection, visit.guild_id):
-        progress = await Progress.of(visit, row)
-        seed = progress.tournament.seed_of(user_id)
-        is_in = progress.status == "open" and seed not in progress.tournament.withdrawn
-        if seed is not None and is_in and leaving.has_more_to_play(progress.draw, seed):
-            await leaving.withdraw(visit, progress, [seed])
+    progress = await find(visit, tournament_id)
+    seed = progress.tournament.seed_of(user_id)
+    is_in = progress.status == "open" and seed not in progress.tournament.withdrawn
+    if seed is not None and is_in and leaving.has_more_to_play(progress.draw, seed):
+        await leaving.withdraw(visit, progress, [seed])
 
 
-async def forget(visit: Visit, user_id: int, renamer: Renamer) -> None:
+async def forget(visit: Visit, user_id: int, renamer: Renamer, ids: Sequence[int]) -> None:
     """Their place in a draw stays, as nobody's, so that the others keep their results."""
-    for row in await queries.on_server(visit.connection, visit.guild_id):
-        progress = await Progress.of(visit, row)
+    for id_ in ids:
+        progress = await find(visit, id_)
         tournament = progress.tournament
         tournament.name = renamer.text(tournament.name)
         tournament.events = [renamer.text(event) for event in tournament.events]
         for retraction in tournament.retractions:
             retraction.stage = renamer.text(retraction.stage)
         if tournament.starter_id == user_id:
-            tournament.starter_id, tournament.interaction_id = NOBODY, None
+            tournament.starter_id = NOBODY
         if (seed := tournament.seed_of(user_id)) is not None:
             _take_out(progress, seed)
-        if tournament != row.load():
+        if tournament != progress.row.load():
             await progress.save(visit)
 
 

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from bot.referee.server import Visit
+from bot.referee.audience import Visibility
+from bot.referee.transaction import Visit
 from bot.services.tournaments import queries
 from bot.services.tournaments.state import Entrant, Tournament
 from bot.store import results
@@ -68,20 +69,27 @@ def opponents(result: Result, own: Placing) -> list[Placing]:
     return [it for it in result.placings if it is not own and not (own.side and it.side == own.side)]
 
 
-async def ladder(visit: Visit, game: str) -> dict[int, Record]:
+async def ladder(visit: Visit, game: str, sight: Visibility) -> dict[int, Record]:
     """By user, best first. Those with a settled rating come before the others."""
     found = await results.find(visit.connection, visit.guild_id, game=game, with_players=True)
-    records = await asyncio.to_thread(tally, found)
-    for tournament, champion in await titles(visit):
+    records = await asyncio.to_thread(tally, seen(found, sight))
+    for tournament, champion in await titles(visit, sight):
         if tournament.game == game and champion.user_id:
             records.setdefault(champion.user_id, Record(champion.name)).titles += 1
     return dict(sorted(records.items(), key=lambda item: _rank(item[1]), reverse=True))
 
 
-async def titles(visit: Visit) -> list[tuple[Tournament, Entrant]]:
-    finished = (
-        row.load() for row in await queries.on_server(visit.connection, visit.guild_id, is_open=False)
-    )
+def seen(found: Iterable[Result], sight: Visibility) -> Iterator[Result]:
+    """Yield the results that may be shown. A player always knows of their own."""
+    for result in found:
+        is_own = sight.user_id and any(placing.user_id == sight.user_id for placing in result.placings)
+        if is_own or sight.sees(result.channel_id, result.audience):
+            yield result
+
+
+async def titles(visit: Visit, sight: Visibility) -> list[tuple[Tournament, Entrant]]:
+    rows = await queries.on_server(visit.connection, visit.guild_id, is_open=False)
+    finished = (row.load() for row in rows if sight.sees(row.channel_id, row.audience))
     return [(it, it.entrants[seed]) for it in finished for seed in it.champions]
 
 

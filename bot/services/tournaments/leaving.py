@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from bot.referee import lobby
-from bot.referee.server import Visit
-from bot.referee.sitting import Sitting
+from bot.referee.delivery import official
+from bot.referee.sitting import Look
+from bot.referee.transaction import Visit
 from bot.services.tournaments import outcomes
-from bot.services.tournaments.matches import sitting_of
+from bot.services.tournaments.matches import scene_of
 from bot.services.tournaments.news import champions
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
@@ -34,15 +35,14 @@ def named(visit: Visit, progress: Progress, typed: str | None) -> list[int]:
 
 async def withdraw(
     visit: Visit, progress: Progress, seeds: Sequence[int], *, disqualify: bool = False
-) -> list[Sitting]:
-    """Gives the matches that they were in, for their channels to hear of."""
+) -> None:
     tournament = progress.tournament
     if not disqualify or tournament.called_off:
         progress.require_unfinished()
     if not tournament.begun:
         tournament.entrants = [it for seed, it in enumerate(tournament.entrants) if seed not in seeds]
         await progress.save(visit)
-        return []
+        return
     for seed in seeds:
         entrant = tournament.entrants[seed]
         if entrant.disqualified or (seed in tournament.withdrawn and not disqualify):
@@ -51,43 +51,36 @@ async def withdraw(
             raise Refusal(f"{entrant.name} has no more matches in {tournament.name}.")
         entrant.disqualified = disqualify
     left = [seed for seed in seeds if seed not in tournament.withdrawn]
-    departure, sittings = Departure(left, list(seeds) if disqualify else []), []
+    departure = Departure(left, list(seeds) if disqualify else [])
     tournament.withdrawn += left
     tournament.departures.append(departure)
     # A race that ends by this looks up who may have a medal.
     await progress.save(visit)
     for row in progress.running:
-        if set(seeds) & set(row.fixture.seats) and (sitting := await _take_out(visit, row, seeds, departure)):
-            sittings.append(sitting)
+        if set(seeds) & set(row.fixture.seats):
+            await _take_out(visit, row, seeds, departure)
     await outcomes.award_medals(visit, tournament, progress.fixtures.values() if disqualify else ())
     if progress.status == "finished":
         _crown_afresh(progress)
     else:
         await visit.set_timer(TIMER, progress.row.id, visit.now)
     await progress.save(visit)
-    return sittings
 
 
-async def _take_out(
-    visit: Visit, row: FixtureRow, seeds: Sequence[int], departure: Departure
-) -> Sitting | None:
-    sitting = await sitting_of(visit, row)
-    seats = [
-        seat for seed, seat in zip(row.fixture.seats, sitting.match.seats, strict=False) if seed in seeds
-    ]
-    leaving = [seat for seat in seats if sitting.fate_of(seat) is not Fate.LEFT]
+async def _take_out(visit: Visit, row: FixtureRow, seeds: Sequence[int], departure: Departure) -> None:
+    scene = await scene_of(visit, row)
+    seats = [seat for seed, seat in zip(row.fixture.seats, scene.match.seats, strict=False) if seed in seeds]
+    leaving = [seat for seat in seats if Look(visit, scene).fate_of(seat) is not Fate.LEFT]
     if len(leaving) == len(row.fixture.seats) > 1:
         why = f"{listing(seat.name for seat in leaving)} are out of the tournament, so nobody wins this."
-        return await outcomes.call_off(visit, row, why)
-    if not leaving:
-        return None
-    how = "is disqualified" if departure.disqualified else "withdraws from the tournament"
-    for seat in leaving:
-        if not sitting.match.position.over and sitting.fate_of(seat) is not Fate.LEFT:
-            lobby.remove(sitting, seat, how)
-    await sitting.commit()
-    departure.steps[sitting.scene.row.id] = sitting.number
-    return sitting
+        await outcomes.call_off(visit, row, why)
+    elif leaving:
+        how = "is disqualified" if departure.disqualified else "withdraws from the tournament"
+        async with visit.by(official(scene.row)).match(scene) as sitting:
+            for seat in leaving:
+                if not sitting.match.position.over and sitting.fate_of(seat) is not Fate.LEFT:
+                    lobby.remove(sitting, seat, how)
+        departure.steps[scene.row.id] = sitting.number
 
 
 def has_more_to_play(draw: Draw, *seeds: int) -> bool:
@@ -132,15 +125,16 @@ def _crown_afresh(progress: Progress) -> None:
     progress.tournament.champions = champions(progress)
 
 
-async def end(visit: Visit, progress: Progress) -> list[Sitting]:
-    """Stop it where it stands, with no winner. Gives the matches that are called off."""
+async def end(visit: Visit, progress: Progress) -> None:
+    """Stop it where it stands, with no winner, and call off its open matches."""
     progress.require_unfinished()
-    why = f"{progress.tournament.name} has been ended, so this is called off."
-    sittings = [await outcomes.call_off(visit, row, why) for row in progress.running]
+    for row in progress.running:
+        await outcomes.call_off(
+            visit, row, f"{progress.tournament.name} has been ended, so this is called off."
+        )
     progress.row.open_in, progress.tournament.called_off = None, True
     await progress.save(visit)
     await visit.drop_timer(TIMER, progress.row.id)
-    return sittings
 
 
 async def resume(visit: Visit, progress: Progress) -> None:

@@ -1,21 +1,20 @@
 """Opening a pairing's match, playing one that needs nobody, and taking one to a new thread."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
-from bot.referee.caller import Caller
+from bot.referee import rulings
 from bot.referee.match import Auto, Orders, Seat
-from bot.referee.referee import open_match, require_free_channel
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
 from bot.referee.sitting import Moot, Sitting
+from bot.referee.transaction import Visit
 from bot.services.tournaments import queries
 from bot.services.tournaments.entering import npc_seat, player_seat
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
 from bot.services.tournaments.state import Fixture, Tournament
-from bot.store import matches, threads
 from rules import engine
 from rules.asks import Answer, Ask
 from rules.edits import Begin, Edit, End
@@ -48,16 +47,14 @@ def stage(pairing: Pairing, key: str) -> str:
     return pairing.stage if key == pairing.key else f"{pairing.stage}, replay {key.rpartition('/')[2]}"
 
 
-async def open_pairing(visit: Visit, progress: Progress, pairing: Pairing) -> Sitting:
+async def open_pairing(visit: Visit, progress: Progress, pairing: Pairing) -> None:
     """Seat and call its entrants, in the visit's channel."""
     entrants = [progress.tournament.entrants[seed] for seed in progress.draw.starters(pairing)]
     seated = [npc_seat(progress, it) if it.npc else await player_seat(visit, progress, it) for it in entrants]
-    sitting = await _lobby(visit, progress, pairing, [seat for seat, _ in seated], aside=False)
-    sitting.match.starter_id = progress.tournament.starter_id
-    sitting.say(Entry(None, _introduction(progress, pairing, sitting.match.seats)))
-    sitting.play(*(joining for _, joining in seated), Begin())
-    await sitting.commit()
-    return sitting
+    async with _lobby(visit, progress, pairing, [seat for seat, _ in seated], aside=False) as sitting:
+        sitting.match.starter_id = progress.tournament.starter_id
+        sitting.say(Entry(None, _introduction(progress, pairing, sitting.match.seats)))
+        sitting.play(*(joining for _, joining in seated), Begin())
 
 
 async def play_out(progress: Progress, pairing: Pairing, die: Die) -> PlayedOut:
@@ -77,65 +74,55 @@ async def play_out(progress: Progress, pairing: Pairing, die: Die) -> PlayedOut:
 
 
 async def record(visit: Visit, progress: Progress, pairing: Pairing, played: PlayedOut) -> None:
-    sitting = await _lobby(visit, progress, pairing, played.seats, aside=True)
-    sitting.news = played.news
-    sitting.scene.move_to(played.ending)
-    sitting.match.began = sitting.scene.row.posted = sitting.number
-    await sitting.commit()
+    async with _lobby(visit, progress, pairing, played.seats, aside=True) as sitting:
+        sitting.news = played.news
+        sitting.scene.move_to(played.ending)
+        sitting.match.began = sitting.scene.row.posted = sitting.number
 
 
-async def rehouse(visit: Visit, progress: Progress, row: FixtureRow) -> Sitting:
+async def rehouse(visit: Visit, progress: Progress, row: FixtureRow) -> None:
     """Bring a match whose thread is gone to the visit's channel."""
-    sitting = await sitting_of(visit, row)
-    if sitting.match.position.over or sitting.scene.row.channel_id != row.open_in:
-        raise Moot
-    await require_free_channel(visit)
-    match_row, here = sitting.scene.row, visit.caller.channel_id
-    match_row.channel_id, match_row.prompt_id, match_row.prompt_text = here, None, None
-    match_row.arrival = await matches.next_arrival(visit.connection, here)
-    sitting.say(Entry(None, f"This {sitting.game.noun} has moved here from its old thread.", Tone.CLOCK))
-    sitting.ask_afresh()
-    await sitting.commit()
-    await queries.save_fixture(visit.connection, replace(row, thread_id=await _thread(visit, progress)))
-    return sitting
+    async with visit.match(await scene_of(visit, row)) as sitting:
+        if sitting.match.position.over or sitting.scene.row.channel_id != row.open_in:
+            raise Moot
+        await rulings.bring_here(sitting)
+        sitting.say(Entry(None, f"This {sitting.game.noun} has moved here from its old thread.", Tone.CLOCK))
+    await queries.save_fixture(visit.connection, replace(row, thread_id=_thread(visit, progress)))
 
 
-async def sitting_of(visit: Visit, row: FixtureRow) -> Sitting:
-    """As the referee: one interaction may change several matches, and can be the cause of only one step."""
-    stored = await matches.by_id(visit.connection, visit.guild_id, row.match_id or 0)
-    if stored is None:
-        raise Moot
-    return Sitting(replace(visit, caller=Caller(visit.guild_id, stored.row.channel_id)), Scene.of(stored))
+async def scene_of(visit: Visit, row: FixtureRow) -> Scene:
+    if scene := await visit.scene(row.match_id or 0):
+        return scene
+    raise Moot
 
 
+@asynccontextmanager
 async def _lobby(
     visit: Visit, progress: Progress, pairing: Pairing, seats: list[Seat], *, aside: bool
-) -> Sitting:
+) -> AsyncIterator[Sitting]:
     await progress.require_current(visit)
     tournament = progress.tournament
-    sitting = await open_match(visit, tournament.game, {}, aside=aside)
-    match = sitting.match
-    match.position, match.options = _empty_lobby(tournament, pairing), tournament.options
-    match.title, match.forfeits = title(tournament, pairing), True
-    match.turn_limit, match.pace, match.seats = tournament.turn_limit, tournament.pace, seats
-    for seat in seats:
-        match.orders[seat.name] = Orders(Auto.EVERYTHING, hidden=match.hide_npcs) if seat.npc else Orders()
-    sitting.scene.move_to(engine.peek(progress.game, match.position))
-    fixture = Fixture(progress.draw.starters(pairing), is_heat=bool(pairing.qualifiers))
-    row = FixtureRow(
-        progress.row.id, pairing.next_key, await _thread(visit, progress), sitting.scene.row.id, fixture
-    )
-    await queries.save_fixture(visit.connection, row)
-    return sitting
+    async with visit.new_match(tournament.game, {}, aside=aside) as sitting:
+        match = sitting.match
+        match.position, match.options = _empty_lobby(tournament, pairing), tournament.options
+        match.title, match.forfeits = title(tournament, pairing), True
+        match.turn_limit, match.pace, match.seats = tournament.turn_limit, tournament.pace, seats
+        for seat in seats:
+            match.orders[seat.name] = (
+                Orders(Auto.EVERYTHING, hidden=match.hide_npcs) if seat.npc else Orders()
+            )
+        sitting.scene.move_to(engine.peek(progress.game, match.position))
+        fixture = Fixture(progress.draw.starters(pairing), is_heat=bool(pairing.qualifiers))
+        row = FixtureRow(
+            progress.row.id, pairing.next_key, _thread(visit, progress), sitting.scene.row.id, fixture
+        )
+        await queries.save_fixture(visit.connection, row)
+        yield sitting
 
 
-async def _thread(visit: Visit, progress: Progress) -> int | None:
-    """The visit's channel, noted as a thread of the tournament's unless it is that one."""
-    here, parent_id = visit.caller.channel_id, progress.row.channel_id
-    if here == parent_id:
-        return None
-    await threads.note(visit.connection, visit.guild_id, here, parent_id)
-    return here
+def _thread(visit: Visit, progress: Progress) -> int | None:
+    """Return the visit's channel, unless it is the tournament's own."""
+    return None if visit.caller.channel_id == progress.row.channel_id else visit.caller.channel_id
 
 
 def _empty_lobby(tournament: Tournament, pairing: Pairing) -> engine.Position:

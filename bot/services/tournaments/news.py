@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.tournaments import queries
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow

@@ -1,12 +1,14 @@
 """Takes note of a tournament's match as it ends, and takes that back when it is undone."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
+from bot.referee.delivery import official
 from bot.referee.results import result_of
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
+from bot.referee.transaction import Visit
 from bot.services.tournaments import queries
-from bot.services.tournaments.matches import sitting_of, stage
+from bot.services.tournaments.matches import scene_of, stage
 from bot.services.tournaments.progress import Progress, find
 from bot.services.tournaments.queries import FixtureRow
 from bot.services.tournaments.state import TIMER, Retraction, Tournament, Undone
@@ -72,7 +74,7 @@ async def _reopen(sitting: Sitting, progress: Progress, row: FixtureRow) -> None
     for departure in tournament.departures:
         if step := departure.steps.get(sitting.scene.row.id):
             # A race goes on without them, so its last step may be someone else's.
-            if step == sitting.voids or tournament.format is not Format.GAMES:
+            if step in sitting.voids or tournament.format is not Format.GAMES:
                 tournament.bring_back(departure, [seed for seed in gone if seed in departure.left])
                 await award_medals(visit, tournament, progress.fixtures.values())
             gone = [seed for seed in gone if seed in tournament.withdrawn and seed not in departure.left]
@@ -144,22 +146,19 @@ async def carry_on(visit: Visit, progress: Progress) -> None:
     await visit.set_timer(TIMER, row.id, visit.now)
 
 
-async def call_off(visit: Visit, row: FixtureRow, why: str, *, quietly: bool = False) -> Sitting:
+async def call_off(visit: Visit, row: FixtureRow, why: str, *, quietly: bool = False) -> None:
     """End a match with no result and no way back."""
-    sitting = await sitting_of(visit, row)
-    sitting.visit.watchers, sitting.aside = (), quietly
-    sitting.say(Entry(None, why, Tone.RULING))
-    sitting.match.pause = None
-    position = sitting.match.position
-    # What is half rolled is dropped: played out, it might find a winner.
-    position.agenda = []
-    sitting.play(End())
-    sitting.match.undoable = None
-    await sitting.commit()
-    await results.void(visit.connection, sitting.scene.row.id)
+    scene = await scene_of(visit, row)
+    async with replace(visit, caller=official(scene.row), watchers=()).match(scene) as sitting:
+        sitting.aside, sitting.match.pause = quietly, None
+        sitting.say(Entry(None, why, Tone.RULING))
+        # What is half rolled is dropped: played out, it might find a winner.
+        sitting.match.position.agenda = []
+        sitting.play(End())
+        sitting.match.undoable = None
+    await results.void(visit.connection, scene.row.id)
     await queries.set_aside(visit.connection, row)
-    return sitting
 
 
 async def _has_been_played_in(visit: Visit, row: FixtureRow) -> bool:
-    return (await sitting_of(visit, row)).match.undoable is not None
+    return (await scene_of(visit, row)).match.undoable is not None

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from bot.referee.server import Visit
 from bot.referee.sitting import Moot
+from bot.referee.transaction import Visit
 from bot.services.tournaments import queries
 from bot.services.tournaments.queries import FixtureRow, TournamentRow
 from rules.refusal import Refusal

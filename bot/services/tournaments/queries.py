@@ -23,6 +23,7 @@ class TournamentRow:
     open_in: int | None
     at: float
     state: str
+    audience: str = ""
 
     def load(self) -> Tournament:
         return codec.load(Tournament, self.state)
@@ -40,7 +41,6 @@ class FixtureRow:
     open_in: int | None = None
     #: Why that channel cannot be written to.
     fault: str | None = None
-    unposted: bool = False
 
 
 async def add(connection: AsyncConnection, row: TournamentRow) -> None:
@@ -100,16 +100,14 @@ async def fixture_of(connection: AsyncConnection, match_id: int) -> FixtureRow |
 
 
 async def _fixtures(connection: AsyncConnection, condition: ColumnElement[bool]) -> list[FixtureRow]:
-    of_match = (matches.c.open_in, matches.c.fault, matches.c.posted < matches.c.last_step)
+    of_match = (matches.c.open_in, matches.c.fault)
     query = select(tournament_matches, *of_match).outerjoin_from(tournament_matches, matches).where(condition)
     rows = (await connection.execute(query)).all()
     # A round robin has up to 2,016, which load far faster as one list.
     loaded = codec.load_list(Fixture, f"[{','.join(row[4] for row in rows)}]")
     return [
-        FixtureRow(id_, key, thread_id, match_id, fixture, open_in, fault, bool(unposted))
-        for (id_, key, thread_id, match_id, _, open_in, fault, unposted), fixture in zip(
-            rows, loaded, strict=True
-        )
+        FixtureRow(id_, key, thread_id, match_id, fixture, open_in, fault)
+        for (id_, key, thread_id, match_id, _, open_in, fault), fixture in zip(rows, loaded, strict=True)
     ]
 
 

@@ -1,8 +1,8 @@
 """A tournament without threads, whose matches take turns in its channel."""
 
 from bot.referee.scene import Scene
-from bot.referee.server import Visit
 from bot.referee.sitting import Sitting
+from bot.referee.transaction import Visit
 from bot.services.tournaments import outcomes, queries
 from bot.services.tournaments.progress import Progress, find
 from bot.services.tournaments.queries import FixtureRow

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.referee.durations import read_limit
-from bot.referee.referee import pace_for
-from bot.referee.server import Visit
+from bot.referee.new_matches import pace_for
+from bot.referee.transaction import Visit
 from bot.services.tournaments import queries
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import TournamentRow
 from bot.services.tournaments.state import TIMER, Seeding, Tournament
-from bot.store.matches import AlreadyHandled
 from rules import codec, olympics
 from rules.engine import opening
 from rules.game import AnyGame, World
@@ -75,10 +74,15 @@ async def start(visit: Visit, terms: Terms) -> Progress:
         read_limit(terms.turn_limit) if terms.turn_limit else settings.turn_limit or _TURN_LIMIT,
         pace_for(visit, game, terms.pace),
         Seeding(pick(terms.seeding or Seeding.RATING, Seeding, "seeding")),
-        interaction_id=caller.interaction_id,
     )
     row = TournamentRow(
-        0, visit.guild_id, caller.channel_id, caller.channel_id, visit.now, codec.dump(tournament)
+        0,
+        visit.guild_id,
+        caller.channel_id,
+        caller.channel_id,
+        visit.now,
+        codec.dump(tournament),
+        caller.audience,
     )
     await queries.add(visit.connection, row)
     await visit.audit(f"opens the tournament {tournament.name}")
@@ -107,8 +111,6 @@ async def begin(visit: Visit, progress: Progress, ratings: Mapping[int, float]) 
 
 async def _require_free_channel(visit: Visit) -> None:
     row = await queries.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
-    if row and visit.caller.interaction_id and row.load().interaction_id == visit.caller.interaction_id:
-        raise AlreadyHandled
     if row and row.open_in is not None:
         raise Refusal(
             f"{row.load().name} is still going here. Use another channel, or /tournament end first."

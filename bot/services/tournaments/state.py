@@ -30,8 +30,6 @@ class Entrant:
     npc: str = ""
     recruit: str = ""
     disqualified: bool = False
-    #: The command that added an NPC, which Discord may send twice.
-    interaction_id: int | None = None
 
 
 @dataclass(slots=True)
@@ -91,7 +89,6 @@ class Tournament:
     #: The seeds that won, once it has been played to its end.
     champions: list[int] = field(default_factory=list)
     called_off: bool = False
-    interaction_id: int | None = None
     #: An Undo button names one by its index.
     departures: list[Departure] = field(default_factory=list)
     #: Those that the channel has yet to hear of.

@@ -1,18 +1,23 @@
 """Whiffs in a channel: rolling them, answering their questions and counting their effects down."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from bot.referee.journal import Undoing, puts_back
 from bot.referee.prose import checked_post
-from bot.referee.server import Visit
+from bot.referee.transaction import Visit
 from bot.services.characters.active_sheet import active_sheet
-from bot.services.dice import rolls
+from bot.services.dice import roll_queries, rolls
 from bot.services.whiff import queries
+from bot.store.changes import Change
 from rules import codec
 from rules.entries import Entry, Tone
 from rules.names import tidy_name
 from rules.refusal import Refusal
 from rules.tape import News, Tape, TapedTable
 from rules.whiff import Fight, Melee, Whiff, play
+
+_KIND = "whiffs"
 
 
 @dataclass(slots=True)
@@ -77,6 +82,14 @@ async def end_fight(visit: Visit, shown_round: int) -> Report:
     return await _keep(visit, stored, news, None)
 
 
+@puts_back(_KIND)
+async def _restore(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
+    for change in made:
+        there = visit.connection, visit.guild_id, int(change.key)
+        undoing.require_unchanged("This channel's fight", await queries.state(*there), change)
+        await queries.save(*there, change.before or codec.dump(ChannelWhiffs()))
+
+
 def _table(visit: Visit) -> tuple[TapedTable, News]:
     news = News()
     return TapedTable(Tape(), visit.die, lambda ask: None, news), news
@@ -100,8 +113,11 @@ async def _load_to_run(visit: Visit, shown_round: int) -> ChannelWhiffs:
 
 async def _keep(visit: Visit, stored: ChannelWhiffs, news: News, whiff: Whiff | None) -> Report:
     stored.rollers = {kept.number: stored.rollers[kept.number] for kept in stored.fight.whiffs}
-    await queries.save(visit.connection, visit.guild_id, visit.caller.channel_id, codec.dump(stored))
+    here, state = (visit.connection, visit.guild_id, visit.caller.channel_id), codec.dump(stored)
+    await visit.journal(Change(_KIND, str(visit.caller.channel_id), await queries.state(*here), state))
+    await queries.save(*here, state)
     if news.dice:
-        await rolls.record(visit, "whiff", codec.dump_list(Entry, news.entries), news.dice)
+        row = rolls.row_for(visit, "whiff", codec.dump_list(Entry, news.entries), news.dice)
+        await roll_queries.add(visit.connection, row)
     alert = any(entry.alert for entry in news.entries)
     return Report(news.entries, stored.fight, whiff, visit.settings.moderator_role if alert else None)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeVar
 
 from rules import codec
@@ -55,9 +56,9 @@ class Catalog:
     def of(cls, world: World) -> "Catalog":
         """The shipped entries, with the server's own laid over them."""
         catalog = cls.holding(SHIPPED)
-        for kind, entry_type in KINDS.items():
+        for kind in KINDS:
             for stored in world.catalog.get(kind, {}).values():
-                catalog.add(codec.load(entry_type, stored))
+                catalog.add(_loaded(kind, stored))
         return catalog
 
     @classmethod
@@ -127,6 +128,12 @@ class Catalog:
             _require(npc.name, filter(None, [npc.class_name]), self.classes, "class")
             _require(npc.name, npc.ranks, self.ranks, "rank")
             _require(npc.name, npc.gear, gear, "weapon or item")
+
+
+@lru_cache(maxsize=4096)
+def _loaded(kind: str, stored: str) -> CatalogEntry:
+    entry: CatalogEntry = codec.load(KINDS[kind], stored)
+    return entry
 
 
 def spell_rank(typed: str, names: Iterable[str]) -> str:

@@ -31,7 +31,7 @@ def set_permissions(server, permissions):
 
 @pytest.fixture
 async def log(server):
-    channel = server.guild.create_text_channel("log")
+    channel = server.private_channel("log")
     await server.slash(server.mod, "setup", log_channel=channel)
     return channel
 
@@ -115,7 +115,7 @@ async def test_a_deleted_prompt_comes_back_without_a_ping(server):
     await delete(server, prompt)
 
     assert server.buttons == labels_of(prompt)
-    assert messages_sent(server)[-1]["allowed_mentions"]["users"] == []
+    assert messages_sent(server)[-1]["allowed_mentions"] == {"parse": []}
     await strike(server, server.ana)
     assert await server.waiting() == ("Ben", "strike")
 

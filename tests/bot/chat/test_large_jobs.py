@@ -1,10 +1,11 @@
 """What is too large for one transaction, and what a move costs in requests and on disk."""
 
+from unittest.mock import AsyncMock
+
 import pytest
 
-from bot.referee import delivery, limits
+from bot.referee import delivery, jobs, limits
 from bot.services.admin.forget import forget_user
-from bot.services.freakfest import days
 from tests.support.channels import begin, messages_sent, strike
 from tests.support.databases import contents, sql
 from tests.support.dice import seeded_die
@@ -95,26 +96,20 @@ async def test_a_button_move_makes_one_request_that_counts(server):
     assert counted_requests(server)[before:] == ["POST"]
 
 
-@pytest.mark.parametrize(
-    ("panels", "minutes", "requests"),
-    [(20, 1, ["POST"]), (20, 20, ["POST", "PATCH"]), (1, 1, ["POST", "PATCH"])],
-)
-async def test_in_a_rush_so_does_a_move_on_a_panel(server, panels, minutes, requests):
+async def test_a_move_on_a_panel_makes_two(server):
     await encounter(server)
     prompt = server.public()[-1]
-    for _ in range(panels):
-        panel = await server.click(server.ana, "Attack", prompt)
-    await server.env.advance_time(60 * minutes)
+    panel = await server.click(server.ana, "Attack", prompt)
     before = len(counted_requests(server))
     await server.click(server.ana, "Attack", panel, dice=[8])
-    assert counted_requests(server)[before:] == requests
+    assert counted_requests(server)[before:] == ["POST", "PATCH"]
     assert not labels_of(next(it for it in server.public() if it.id == prompt.id))
 
 
 @pytest.fixture
 async def hurt(server, monkeypatch):
     """Five characters at 10 of 20, of whom two rest in each transaction."""
-    monkeypatch.setattr(days, "_AT_ONCE", 2)
+    monkeypatch.setattr(jobs, "PART", 2)
     for name in "ABCDE":
         await server.freak_sheet(server.member(name))
     await server.slash(server.mod, "mod damage", targets="A, B, C, D, E", amount="10")
@@ -132,15 +127,38 @@ async def test_a_day_in_several_transactions_is_told_once_and_undone_whole(serve
     assert "it is now day 1" in said(await server.slash(server.mod, "mod day"))
 
 
-@pytest.mark.logs_errors
-async def test_a_day_that_a_crash_cut_short_is_finished_and_told(server, hurt, monkeypatch):
-    async def crash(visit, reversal_id):
-        raise OSError
-
+async def cut_short(server, monkeypatch, command, **options):
+    """Use a command, and lose all but its first transaction as a kill would."""
     with monkeypatch.context() as patched:
-        patched.setattr(days, "go_on", crash)
-        await server.slash(server.mod, "mod day")
+        patched.setattr(jobs.Jobs, "_finish_stored", AsyncMock())
+        await server.slash(server.mod, command, **options)
+
+
+async def test_a_day_that_a_crash_cut_short_is_finished_and_told(server, hurt, monkeypatch):
+    await cut_short(server, monkeypatch, "mod day")
     assert await healths(server) == {10, 12}
     await server.restart()
-    await server.env.advance_time(61)
     assert await healths(server) == {12} and server.last.count("rests for 1 day") == 5
+
+
+async def test_a_day_that_is_repeated_after_a_crash_is_told_after_the_first(server, hurt, monkeypatch):
+    await cut_short(server, monkeypatch, "mod day")
+    await server.slash(server.mod, "mod day")
+    first, second = map(plain, server.public()[-2:])
+    assert "it is now day 1" in first and "it is now day 2" in second
+    assert await healths(server) == {14}
+
+
+async def test_a_long_gift_that_its_last_part_refuses_gives_nothing(server, hurt):
+    await server.slash(server.mod, "mod give", character="E", item="Brick x24")
+    before = await roster(server)
+    await server.refused(server.mod, "mod give", character="all", item="Rope x2")
+    assert await roster(server) == before
+
+
+async def test_a_long_gift_resumes_and_has_one_undo(server, hurt, monkeypatch):
+    await cut_short(server, monkeypatch, "mod give", character="all", item="5 coins")
+    await server.restart()
+    assert [sheet.coins for _, sheet in (await roster(server)).values()] == [5] * 5
+    await server.click(server.mod, "Undo")
+    assert [sheet.coins for _, sheet in (await roster(server)).values()] == [0] * 5

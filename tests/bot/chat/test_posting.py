@@ -14,21 +14,23 @@ async def test_after_a_restart_unposted_steps_go_out_in_order_with_their_nonces(
     await server.slash(server.ben, "match answer", choice="strike", post="Second", dice=MISS)
     await server.slash(server.ana, "match answer", choice="strike", post="Third", dice=MISS)
     tried = len(messages_sent(server))
-    assert {sent["nonce"] for sent in messages_sent(server)[1:]} == {"1-3-0"}
+    assert {sent["nonce"] for sent in messages_sent(server)[1:]} == {"1-3-0-1"}
 
     server.env.backend.faults.remove(outage)
     await server.restart()
 
     posted = messages_sent(server)[tried:]
     assert [(sent["nonce"], sent["enforce_nonce"]) for sent in posted] == [
-        (f"1-{step}-0", True) for step in (3, 4, 5)
+        (f"1-{step}-0-1", True) for step in (3, 4, 5)
     ]
     assert [sent["allowed_mentions"].get("users", []) for sent in posted] == [[], [], [server.ben.id]]
     assert ["Second" in plain(server.public()[-2]), "Third" in server.last] == [True, True]
     assert [bool(labels_of(message)) for message in server.public()] == [False] * 4 + [True]
 
 
-async def test_matches_that_are_posted_together_each_keep_their_own_place(server):
+async def test_matches_that_are_posted_together_each_keep_their_own_place(server, monkeypatch):
+    # simcord would sit out a retry that is only seconds away.
+    monkeypatch.setattr("bot.chat.background.RETRIES", [3600] * 7)
     await begin(server)
     channels = [server.guild.create_text_channel(f"table-{number}") for number in range(5)]
     for channel in channels:
@@ -64,7 +66,7 @@ async def test_only_the_awaited_player_is_pinged_whatever_a_post_says(server):
 
 
 async def test_an_outage_is_tried_for_a_while_and_then_reported(server):
-    log = server.guild.create_text_channel("log")
+    log = server.private_channel("log")
     await server.slash(server.mod, "setup", log_channel=log)
     await begin(server, turn_limit="1h")
     outage = refuse(server, server.channel, 503)
@@ -92,7 +94,7 @@ async def test_a_step_that_discord_filters_does_not_hold_up_the_match(server):
 
 
 async def test_a_record_that_discord_filters_does_not_hold_up_the_log_channel(server):
-    log = server.guild.create_text_channel("log")
+    log = server.private_channel("log")
     await server.slash(server.mod, "setup", log_channel=log)
     await begin(server)
     refuse(server, log, 400, 240000, times=1)

@@ -144,3 +144,17 @@ async def test_why_a_plan_has_failed(tmp_path):
         return await seen_by_ana(server)
 
     await twins(tmp_path, play, ("flee", "attack Stranger"))
+
+
+@pytest.mark.parametrize("game", ["duel", "olympics"])
+async def test_a_hidden_npcs_pools_and_surge_show_only_what_came_of_them(server, game):
+    await begin(server, game, automatic=True)
+    for _ in range(8):
+        await server.slash(server.mod, "mod skip")
+
+    async def figures(actor):
+        told = [it for step in (await server.export(actor))["steps"] for it in step["entries"]]
+        own = [it for it in told if it["seat"] == "Stranger"]
+        return [it for it in own if (it["pool"] and it["pool"]["faces"]) or "healing surge" in it["text"]]
+
+    assert await figures(server.mod) and not await figures(server.ana)

@@ -254,5 +254,5 @@ async def test_setup_keeps_house_rules_and_names_missing_permissions(server):
     muted = server.guild.create_text_channel(
         "muted", overwrites={server.guild.me: discord.PermissionOverwrite(attach_files=False)}
     )
-    report = said(await server.slash(server.mod, "setup", log_channel=server.channel, channel=muted))
-    assert "lacks Attach Files" in report and "Everyone can read the log channel" in report
+    report = said(await server.slash(server.mod, "setup", channel=muted))
+    assert "lacks Attach Files" in report

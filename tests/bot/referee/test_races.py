@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bot.referee import lobby, rulings
-from bot.store.matches import AlreadyHandled
+from bot.store.interactions import AlreadyHandled
 from rules.asks import Answer
 from rules.board import MODERATOR
 from rules.refusal import Refusal
@@ -54,7 +54,7 @@ async def test_an_interaction_sent_twice_is_applied_once(desk):
 
 async def test_two_simultaneous_challenges_open_one_match(desk):
     async def challenge(caller):
-        async with desk.referee.new_match(caller, "faceoff", {}) as sitting:
+        async with desk.new_match(caller, "faceoff", {}) as sitting:
             await lobby.join(sitting)
 
     outcomes = await asyncio.gather(challenge(ANA), challenge(BEN), return_exceptions=True)
@@ -80,6 +80,6 @@ async def test_another_server_cannot_reach_a_match_by_its_id(desk):
     match_id = (await desk.scene()).row.id
 
     for named in (match_id, None):
-        with pytest.raises(Refusal, match="no match"):
+        with pytest.raises(Refusal, match=r"no (such )?match"):
             async with desk.referee.sitting(replace(MOD, guild_id=5), named):
                 pass

@@ -8,8 +8,8 @@ import pytest
 from sqlalchemy import make_url, select
 
 from bot.chat.clock import Clock
-from bot.chat.faults import DATABASE_FAULTS
 from bot.hosting import health
+from bot.store.database import DATABASE_FAULTS
 from bot.store.shards import Shards
 from tests.support.desk import Desk
 

@@ -66,6 +66,10 @@ def _vetted(data: bytes) -> io.BytesIO:
                 # Calamine reads #REF! and its kin as empty cells. As text, they are noticed.
                 repacked.writestr(name, _ERROR_CELL.sub(rb"\1str", xml))
     _require_small_unpacked(survey.shared_text)
+    if survey.tabs > survey.sheets or len(set(survey.targets)) < len(survey.targets):
+        raise Refusal(
+            "That workbook is damaged: several of its tabs are one worksheet. Save it again, or as CSV."
+        )
     copy.seek(0)
     return copy
 
@@ -81,6 +85,9 @@ class _Survey:
     """What calamine would allocate: the rectangle out to the farthest cell, and each use of a text."""
 
     def __init__(self) -> None:
+        #: Calamine reads a worksheet afresh for each tab that leads to it, by way of a link's id and target.
+        self.tabs = self.sheets = 0
+        self.targets: list[str] = []
         self._area = 0
         self._lengths: list[int] = []
         self._uses: Counter[str] = Counter()
@@ -112,6 +119,15 @@ class _Survey:
                 self._shared = attributes.get("t") == "s"
             case "v" | "is":
                 self._fill()
+            case "sheet":
+                self.tabs += 1
+                self.targets += [f"#{value}" for key, value in attributes.items() if key.endswith(":id")]
+            case "worksheet" | "chartsheet" | "dialogsheet" | "macrosheet":
+                self.sheets += 1
+            case "Relationship" if attributes.get("Type", "").endswith("/worksheet"):
+                self.targets.append(
+                    attributes.get("Target", "").lower().replace("\\", "/").rpartition("/")[2]
+                )
             case "si":
                 self._lengths.append(0)
 

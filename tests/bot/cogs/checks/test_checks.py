@@ -3,7 +3,6 @@ import pytest
 from bot.cogs.checks import messages
 from bot.referee.caller import Caller
 from bot.services.checks import rolling
-from bot.services.checks.showing import Shown
 from bot.services.checks.state import Check, Part, Verdict
 from rules.entries import Change, Sum, Term
 from rules.freakfest.loot import Gift
@@ -146,12 +145,11 @@ async def test_a_deleted_card_comes_back_and_a_failed_edit_loses_nothing(server)
     server.env.inject_error("POST", "/interactions/*/callback", status=500, times=1)
     server.env.inject_error("PATCH", f"/channels/{server.channel.id}/messages/*", status=500, times=1)
     assert "Ana rolls 17" in said(await server.click(server.ana, "Roll", again, dice=[15]))
-    assert "Ana rolls" not in server.last
     await server.env.advance_time(11)
     assert "Ana rolls 17" in now_reads(server, again)
 
     # As after a crash between the roll's transaction and the edit.
-    async with server.env.bot.referee.visit(Caller(server.guild.id, 0, server.ben.id), write=True) as visit:
+    async with server.env.bot.referee.transaction(Caller(server.guild.id, 0, server.ben.id)) as visit:
         await rolling.roll(visit, 1)
     await server.restart()
     assert "Ben rolls" in now_reads(server, again)
@@ -183,7 +181,7 @@ def test_a_crowd_fits_one_card(size, name, rolled):
         part.damage, part.change = Sum.of(0, (), Term(4, "1d6")), Change("", "Health", 9, 5, "Weakened")
     check = Check("perception", 1, 1, 0, parts, is_group=True, dc=15, damage="1d6", reward=Gift(coins=5))
     check.post = "*" * 280
-    card = messages.card(Shown(check, deadline=2e9))
+    card = messages.card(check, deadline=2e9)
     assert_card_fits(card)
     assert size > 25 or "\n".join(card.blocks).count("❌") == int(size * rolled)
 
@@ -216,20 +214,21 @@ async def test_the_clock_stops_with_the_time_that_was_left_when_a_card_goes(serv
     assert "2 failed" in server.last
 
 
-async def test_a_blind_check_is_not_named_in_a_fight_or_a_history_and_its_reward_is_not_posted(server):
+async def test_a_blind_check_changes_nothing_until_a_moderator_reveals_it(server):
     await encounter(server)
-    terms = {"dc": 10, "damage": "3", "reward": "Rusty Key, 5 coins", "blind": True}
-    warning = await server.slash(server.mod, "check", stat="dex", who="Ana, Ben", **terms)
-    assert "a fight shows its wounds" in said(warning)
-    card, count = server.public()[-1], len(server.public())
+    card = await call(server, dc=10, damage="3", reward="Rusty Key, 5 coins", blind=True)
     await server.click(server.ana, "Roll", card, dice=[20])
-    assert len(server.public()) == count and (await stored(server))["Ana"] == (20, ["Baseball Bat"], 5)
     await server.click(server.ben, "Roll", card, dice=[1])
+    alert = server.public()[-1]
+    assert f"<@{server.mod.id}>" in plain(alert)
+    assert await health(server) == {"Ana": 20, "Ben": 20} and (await stored(server))["Ana"][2] == 0
 
+    assert "Only a moderator" in said(await server.click(server.ana, "Reveal", alert))
+    await server.click(server.mod, "Reveal", alert)
+    assert await health(server) == {"Ana": 20, "Ben": 17} and (await stored(server))["Ana"][2] == 5
+    assert "Ana rolls 22: success" in now_reads(server, card)
+    assert "has been revealed" in said(await server.click(server.mod, "Reveal", alert))
     assert await health(server) == {"Ana": 20, "Ben": 17}
-    seen = [*map(plain, server.public()), said(await server.slash(server.ben, "character history"))]
-    assert not any(word in text for text in seen for word in ("outcome of", "Rusty Key"))
-    assert "gets 5 coins · is still owed Rusty Key" in said(await server.click(server.mod, "Details", card))
 
 
 async def test_a_card_says_what_was_given_and_a_moderator_hears_of_the_rest(server):
@@ -290,7 +289,8 @@ async def test_a_press_makes_at_most_one_request_that_counts_against_the_global_
         await server.click(player, "Roll", card, dice=[face])
         paths = [(sent.method, sent.path) for sent in server.env.http_requests[count:]]
         counted = [it for it in paths if not it[1].startswith(("/interactions/", "/webhooks/"))]
-        assert len(counted) <= (place != "card"), paths
+        # The last blind roll also calls the moderator to reveal it.
+        assert len(counted) <= (place != "card") + (place == "blind" and player is server.ben), paths
 
 
 @pytest.mark.parametrize("in_a_fight", [False, True])

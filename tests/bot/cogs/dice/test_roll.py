@@ -5,7 +5,7 @@ from bot.cli import app
 from bot.demo.reading import text_of
 from bot.referee.caller import Caller
 from bot.services.dice import rolls
-from bot.store.matches import AlreadyHandled
+from bot.store.interactions import AlreadyHandled
 from bot.views.text import length
 from rules.dice import DiceError
 from rules.tape import Rolled
@@ -172,7 +172,7 @@ async def test_a_secret_roll_is_for_the_roller_and_the_moderators(server):
 
 
 async def test_a_secret_roll_goes_to_the_log_channel_and_is_secret_again(server):
-    log = server.guild.create_text_channel("log")
+    log = server.private_channel("log")
     await server.slash(server.mod, "setup", log_channel=log)
     result = await roll(server, "1d100 pickpocket", 73, secret=True)
     assert "pickpocket: 1d100 (73) = 73" in plain(server.public(log)[-1])
@@ -193,7 +193,7 @@ async def test_it_works_in_direct_messages(server):
 async def test_an_interaction_sent_twice_is_recorded_once(server):
     async def deliver():
         caller = Caller(server.guild.id, server.channel.id, server.ana.id, "Ana", interaction_id=7)
-        async with server.env.bot.referee.visit(caller, write=True) as visit:
+        async with server.env.bot.referee.transaction(caller) as visit:
             await rolls.roll(visit, "1d6")
 
     await deliver()

@@ -1,8 +1,6 @@
 import discord
 
 from bot.services.admin.forget import forget_user
-from bot.services.events.histories import GiftReader
-from rules.freakfest.loot import Gift
 from tests.bot.cogs.checks.sheets import call, party, private_thread, stored
 from tests.support.databases import contents
 from tests.support.scenes import encounter, undo
@@ -90,16 +88,6 @@ async def test_a_recap_has_nothing_hidden_and_nothing_undone(server):
         assert hidden not in told
     await server.click(server.mod, "Post it here", await server.slash(server.mod, "event recap"))
     assert server.last == told
-
-
-def test_a_gift_is_read_back_whatever_its_things_are_called():
-    gift = Gift({"Dr. Pepper": 2, "Salt and Vinegar": 1, "Rope, 50 ft": 3, "Key": 1}, 1200)
-    read = Gift()
-    reader = GiftReader(gift.gear)
-    reader.add(
-        f"Mr. T receives {gift}. Coins 0 → 1,200. Mod (moderator) gives Bandage, Rope and Knife.", read
-    )
-    assert read == gift
 
 
 async def test_forgetting_takes_a_users_id_words_and_character_out(server):

@@ -280,5 +280,5 @@ async def test_a_sheets_history_shows_that_a_gift_was_undone(server):
     await give(server, "Ana", "Brick")
     await undo(server, "Wrong player")
     history = said(await server.slash(server.ana, "character history"))
-    assert history.count("gives Brick to Ana") == 2 and "Undone." in history
-    assert "Undone." not in said(await server.slash(server.ben, "character history"))
+    assert history.count("gives Brick to Ana") == 1 and "(undone)" in history
+    assert "undone" not in said(await server.slash(server.ben, "character history"))

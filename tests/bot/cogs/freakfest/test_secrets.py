@@ -71,7 +71,7 @@ async def test_a_sheet_shown_to_the_channel_has_no_secret(server, holder):
     for viewer in holder, server.mod:
         assert "Zyxelixir ×2" in said(await server.slash(viewer, "character show", name="Ana"))
         await server.slash(viewer, "character show", name="Ana", public=True)
-        assert "Gear: none" in server.last
+        assert "Zyx" not in server.last and ("Gear: none" in server.last) == (viewer is holder)
     assert "Zyx" not in said(await server.slash(server.ben, "character show", name="Ana"))
 
 

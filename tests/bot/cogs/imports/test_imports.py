@@ -7,9 +7,10 @@ import discord
 import pytest
 from sqlalchemy import event
 
-from bot.services.imports.imports import ServerImport
+from bot.referee.jobs import PART, Jobs
+from bot.services.imports.imports import Importing, ServerImport
 from bot.services.imports.spreadsheets.reading import read_file
-from bot.store import characters
+from bot.store import characters, facts
 from tests.support.desk import GUILD, MOD, Desk
 from tests.support.imports import imported, upload
 from tests.support.server import said, shown
@@ -82,7 +83,7 @@ async def test_a_character_keeps_its_owner_until_a_file_names_another(server):
     stored = {name: (row.owner_id, row.active) for name, (row, _) in (await roster(server)).items()}
     assert stored == {"Mara": (server.ben.id, True), "Spare": (server.ana.id, True)}
     async with server.env.bot.database.read() as connection:
-        history = [line.text for line in await characters.history(connection, row)]
+        history = [line.text for line in await facts.history(connection, row.guild_id, row.id)]
     assert history == ["Imported: given to another player", "Imported: Health 20 → 12", "Created"]
 
 
@@ -193,22 +194,16 @@ async def test_the_preview_refuses_a_catalog_over_its_limit(server, monkeypatch)
     assert "1 catalog entry changed" in await imported(server, server.mod, "mod", "Name,Heals\nTea,5")
 
 
-async def test_the_number_of_statements_does_not_grow_with_the_roster(database_url, die):
-    async def statements(size, health):
-        rows = "\n".join(f"C{number},1,1,1,{health}" for number in range(size))
-        job, run = ServerImport(read_file(f"{HEADER}\n{rows}".encode())), []
-        async with desk.referee.visit(MOD) as visit:
-            report = await job.preview(visit)
-        async with desk.referee.visit(MOD, write=True) as visit:
-            event.listen(visit.connection.sync_connection, "before_cursor_execute", lambda *_: run.append(1))
-            await job.carry_out(visit, report.digest)
-            count = len(run)
-            assert len(await characters.find(visit.connection, GUILD)) == size
-        return count
-
+async def test_a_large_import_makes_a_few_statements_for_each_part_and_not_for_each_row(database_url, die):
+    rows, run = "\n".join(f"C{number},1,1,1,9" for number in range(20 * PART)), []
     async with Desk(database_url, die) as desk:
-        await statements(2, health=9)
-        assert await statements(4, health=8) == await statements(400, health=7) <= 8
+        async with desk.referee.read(MOD) as visit:
+            plan = await ServerImport(read_file(f"{HEADER}\n{rows}".encode())).plan(visit)
+        event.listen(desk.database._writer.sync_engine, "before_cursor_execute", lambda *_: run.append(1))
+        await Jobs(desk.referee).run(MOD, Importing.of(plan, GUILD, MOD.user_id))
+        assert len(run) < 20 * PART
+        async with desk.referee.read(MOD) as visit:
+            assert len(await characters.find(visit.connection, GUILD)) == 20 * PART
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ async def test_a_saved_event_outlives_a_restart_and_a_race_outlives_its_deletion
 
 
 async def test_changing_an_event_keeps_the_parts_not_given_and_is_logged(server):
-    log = server.guild.create_text_channel("log")
+    log = server.private_channel("log")
     await server.slash(server.mod, "setup", log_channel=log)
     assert "Required: Athletics ×2, Nature" in await event(server, name="swim", dcs="8/12/19")
     assert "saves the Olympic event Swim: DCs 8/12/19" in plain(server.public(log)[-1])

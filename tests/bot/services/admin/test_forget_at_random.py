@@ -20,7 +20,7 @@ ZED = replace(ANA, name="Zedekiah")
 
 
 async def play_for_a_while(desk, game, rng):
-    async with desk.referee.new_match(MOD, game, {}):
+    async with desk.new_match(MOD, game, {}):
         pass
     for player in (ZED, BEN):
         async with desk.sitting(player) as sitting:
@@ -59,4 +59,6 @@ async def test_nothing_of_them_is_left_and_the_rest_can_be_read(database_url, di
     assert "zedekiah" not in repr(stored).lower()
     assert str(ZED.user_id) not in repr(stored)
     assert repr(stored).count(f'"Written by {BEN.user_id}"') == bens_posts
-    assert [(name, held_by) for _, _, _, _, name, *_, held_by, _ in stored["characters"]] == [("Ben", None)]
+    assert [(name, held_by) for _, _, _, _, name, *_, held_by, _, _ in stored["characters"]] == [
+        ("Ben", None)
+    ]

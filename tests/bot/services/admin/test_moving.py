@@ -10,7 +10,7 @@ MOVE = ("move-to-postgres", "dicewarden.db")
 
 
 async def open_another(desk):
-    async with desk.referee.new_match(replace(ANA, channel_id=5), "faceoff", {}) as sitting:
+    async with desk.new_match(replace(ANA, channel_id=5), "faceoff", {}) as sitting:
         await lobby.join(sitting)
     return sitting.scene.row.id
 

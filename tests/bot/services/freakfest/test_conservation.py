@@ -8,10 +8,14 @@ from dataclasses import replace
 import pytest
 
 from bot.referee import lobby, rulings, turns, undo
-from bot.services.admin import reversals
+from bot.referee.jobs import Jobs
+from bot.referee.journal import Undoing, step_of
+from bot.referee.transaction import STEP
+from bot.services.admin import restoring  # noqa: F401
 from bot.services.characters import editing, roster
-from bot.services.freakfest import decrees, downtime, payments
+from bot.services.freakfest import decrees, downtime
 from bot.sheet_kinds import FREAK_FEST
+from bot.store import changes, tables
 from rules.asks import Answer
 from rules.freakfest import inventory, shop
 from rules.freakfest.catalog import Item
@@ -28,31 +32,35 @@ class Market:
     """Things that people do, and the totals that those which succeeded must leave."""
 
     def __init__(self, desk, chance):
-        self.desk, self.chance = desk, chance
+        self.desk, self.chance, self.jobs = desk, chance, Jobs(desk.referee)
         self.coins, self.ropes, self.gifts = PURSE * len(PLAYERS), len(PLAYERS), []
         #: The ropes that were given inside a fight, by its id and the step, as an undo there takes them back.
         self.in_fights = {}
 
     def visit(self, caller):
-        return self.desk.referee.visit(caller, write=True)
+        return self.desk.referee.transaction(caller)
 
     async def buy(self, player, other):
         count = self.chance.randint(1, 2)
         async with self.visit(player) as visit:
+            row = await downtime.own(visit, None)
             await downtime.act(
-                visit, None, lambda at: shop.buy(at.actor, "Rope", count, at.catalog, at.world)
+                visit, row, row, lambda at: shop.buy(at.actor, "Rope", count, at.catalog, at.world)
             )
         self.coins, self.ropes = self.coins - PRICE * count, self.ropes + count
 
+    async def pair(self, visit, other):
+        row = await downtime.own(visit, None)
+        return row, await downtime.other_than(visit, row, other.name)
+
     async def pay(self, player, other):
         async with self.visit(player) as visit:
-            await payments.pay(visit, None, other.name, self.chance.randint(1, 12))
+            await downtime.pay(visit, *await self.pair(visit, other), self.chance.randint(1, 12))
 
     async def hand(self, player, other):
         async with self.visit(player) as visit:
-            await downtime.act(
-                visit, None, lambda at: inventory.hand_over(at.actor, at.other, "Rope"), other.name
-            )
+            pair = await self.pair(visit, other)
+            await downtime.act(visit, *pair, lambda at: inventory.hand_over(at.actor, at.other, "Rope"))
 
     async def hand_in_fight(self, player, other):
         async with self.desk.sitting(MOD) as sitting:
@@ -62,29 +70,35 @@ class Market:
 
     async def give(self, player, other):
         ropes = self.chance.randint(0, 1)
-        async with (
-            self.visit(MOD) as visit,
-            reversals.reversible(visit, character_ids=None, ruling=True) as it,
-        ):
+        async with self.visit(MOD) as visit:
             rows = await roster.owned_by(visit, None)
             fighting = sum(row.held_by is not None for row in rows if row.name in (player.name, other.name))
-            await decrees.give(visit, f"{player.name}, {other.name}", f"{GIFT} coins" + ", Rope" * ropes, "")
+            job = await decrees.give(
+                visit, f"{player.name}, {other.name}", f"{GIFT} coins" + ", Rope" * ropes, ""
+            )
+            with visit.reversible(job.reversal):
+                for part in job.parts:
+                    await job.apply(visit, part)
+            made = await changes.find(
+                visit.connection, visit.guild_id, tables.changes.c.reversal_id == job.reversal.id
+            )
+        steps = [step_of(it) for it in made if it.kind == STEP]
         self.coins += 2 * GIFT
         self.ropes += ropes * (2 - fighting)
-        self.in_fights |= dict.fromkeys(it.steps, ropes * fighting)
-        self.gifts.append((it, ropes * (2 - fighting)))
+        self.in_fights |= dict.fromkeys(steps, ropes * fighting)
+        self.gifts.append((job.reversal.id, steps, ropes * (2 - fighting)))
 
     async def take_back(self, player, other):
-        async with self.visit(MOD) as visit:
-            await reversals.reverse(visit, self.gifts[-1][0].id if self.gifts else 0)
-            gift, ropes = self.gifts.pop()
+        gift = reversal_id, steps, ropes = self.gifts[-1] if self.gifts else (0, [], 0)
+        await self.jobs.run(MOD, Undoing(reversal_id=reversal_id))
+        self.gifts.remove(gift)
         self.coins -= 2 * GIFT
         self.ropes -= ropes
-        for step in gift.steps:
+        for step in steps:
             self.in_fights.pop(step, None)
 
     async def start(self, player, other):
-        async with self.desk.referee.new_match(MOD, "freakfest", {}) as sitting:
+        async with self.desk.new_match(MOD, "freakfest", {}) as sitting:
             for each in (player, other):
                 await lobby.seat_player(sitting, each.user_id, each.name, None, each.name)
 
@@ -147,7 +161,7 @@ async def test_simultaneous_trade_endings_and_undo_conserve_coins_and_items(data
                 if not isinstance(outcome, Refusal | None):
                     raise outcome
                 done[deed] += outcome is None
-            async with desk.referee.visit(MOD) as visit:
+            async with desk.referee.read(MOD) as visit:
                 sheets = [
                     each.sheet for each in await roster.profiles(visit, await roster.owned_by(visit, None))
                 ]

@@ -140,7 +140,7 @@ def test_a_stray_cell_in_the_far_corner_is_refused_before_the_space_between_is_f
         (b"\xd0\xcf\x11\xe0" + bytes(64), "old .xls"),
         (workbook(Cast=ROWS)[:900], "damaged"),
         (repacked(workbook(Cast=ROWS), SHEET, lambda xml: xml[:-30]), "damaged"),
-        (b"\xef\xbb\xbf" + f"{HEADER}\nZoë,1,2,3".encode("cp1252"), "mixes encodings"),
+        (b"\xef\xbb\xbf" + f"{HEADER}\nZoë,1,2,3".encode("cp1252"), "save it as CSV UTF-8"),
     ],
     ids=["picture", "xls", "cut short", "broken part", "mixed"],
 )

@@ -27,18 +27,22 @@ _LETTER = r"[^\W_]"
 
 
 class Renamer:
-    """Replaces a user's id and names wherever they stand as whole words, except within others' names."""
+    """Replaces a user's id and names wherever they stand as whole words, in any letter case.
+
+    Within the names of `others` they stay.
+    """
 
     def __init__(self, user_id: int, names: Collection[str] = (), others: Collection[str] = ()) -> None:
-        self._names = {*names, *([str(user_id)] if user_id >= _SMALLEST_ID else [])}
-        longer = {other for other in (*others, FORGOTTEN) if any(name in other for name in self._names)}
-        words = sorted(self._names | longer, key=len, reverse=True)
+        names = {*names, *([str(user_id)] if user_id >= _SMALLEST_ID else [])}
+        self._names = {name.casefold() for name in names}
+        longer = {it for it in (*others, FORGOTTEN) if any(name in it.casefold() for name in self._names)}
+        words = sorted(names | longer, key=len, reverse=True)
         whole = (f"(?<!{_LETTER}){re.escape(word)}(?!{_LETTER})" for word in words)
-        self._pattern = re.compile("|".join([f"(?P<mention><@!?{user_id}>)", *whole]))
+        self._pattern = re.compile("|".join([f"(?P<mention><@!?{user_id}>)", *whole]), re.IGNORECASE)
 
     def text(self, text: str) -> str:
         return self._pattern.sub(
-            lambda it: FORGOTTEN if it["mention"] or it[0] in self._names else it[0], text
+            lambda it: FORGOTTEN if it["mention"] or it[0].casefold() in self._names else it[0], text
         )
 
     def within(self, value: Any) -> Any:
@@ -54,7 +58,9 @@ class Renamer:
         return value
 
     def entries(self, stored: str) -> str:
-        return codec.dump_list(Entry, self.within(codec.load_list(Entry, stored)))
+        loaded = codec.load_list(Entry, stored)
+        renamed = self.within(loaded)
+        return stored if renamed == loaded else codec.dump_list(Entry, renamed)
 
     def json(self, stored: str) -> str:
         loaded = json.loads(stored)
@@ -63,9 +69,18 @@ class Renamer:
 
 
 class Redaction:
-    """One user's part in all the steps of one match. `things` are names that may have theirs as a word."""
+    """One user's part in all the steps of one match.
 
-    def __init__(self, user_id: int, steps: Sequence[StepRow], things: Collection[str] = ()) -> None:
+    `things` are names that may have theirs as a word, and `aliases` what they go by outside it.
+    """
+
+    def __init__(
+        self,
+        user_id: int,
+        steps: Sequence[StepRow],
+        things: Collection[str] = (),
+        aliases: Collection[str] = (),
+    ) -> None:
         self._user_id = user_id
         self._history = [(step, codec.load(Match, step.snapshot)) for step in steps]
         self._last = self._history[-1][1]
@@ -75,7 +90,9 @@ class Redaction:
         self.names -= others
         #: Everyone else who ever had a seat.
         self.others = {name for _, match in self._history for name in match.orders} - self.names
-        self.renamer = Renamer(user_id, self.names, {*self.others, *things})
+        self.renamer = Renamer(
+            user_id, self.names | apart_from(aliases, self.others), {*self.others, *things}
+        )
         #: Who wrote each piece of prose that waited for a seat's move.
         self._authors: dict[tuple[str, str], int | None] = {}
         for step, match in self._history:
@@ -84,8 +101,17 @@ class Redaction:
 
     @property
     def needed(self) -> bool:
-        texts = (text for step, _ in self._history for text in (step.entries, step.snapshot))
-        return self._user_id in self.people or any(self.renamer.text(text) != text for text in texts)
+        prose = (text for _, text in (*self._authors, ("", self._last.title)))
+        return (
+            self._user_id in self.people
+            or any(self.renamer.text(text) != text for text in prose)
+            or any(self.renamer.entries(step.entries) != step.entries for step, _ in self._history)
+            or any(
+                str(self._user_id) in step.snapshot
+                for step, _ in self._history
+                if self._user_id >= _SMALLEST_ID
+            )
+        )
 
     def steps(self, game: AnyGame) -> list[StepRow]:
         """Every step gets the latest snapshot: older ones serve undo, which would bring the user back."""
@@ -151,6 +177,12 @@ class Redaction:
 
     def _prose(self, seat: str, text: str) -> str:
         return "" if self._authors.get((seat, text)) == self._user_id else self.renamer.text(text)
+
+
+def apart_from(names: Collection[str], others: Collection[str]) -> set[str]:
+    """Return the names that none of the others has too, in any letter case."""
+    taken = {other.casefold() for other in others}
+    return {name for name in names if name.casefold() not in taken}
 
 
 def disown(match: Match, user_id: int) -> None:

@@ -1,0 +1,161 @@
+"""The outbox's source for matches: each channel hears of its match's stored steps, in order."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+import discord
+from cachetools import LRUCache
+
+from bot.chat import faults
+from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.locks import Locks
+from bot.chat.posting import Posting
+from bot.chat.reply import Reply
+from bot.chat.sending import Parcel, Source
+from bot.referee import delivery
+from bot.referee.delivery import Bulletin
+from bot.referee.scene import Scene
+from bot.referee.sitting import Moot, Sitting
+from bot.referee.transaction import NoMatch
+from bot.store import matches
+from bot.store.database import DATABASE_FAULTS
+from bot.store.matches import MatchRow
+
+if TYPE_CHECKING:
+    from bot.chat.outbox import Outbox
+
+log = logging.getLogger(__name__)
+
+_UNKNOWN_MEMBER = 10007
+
+
+class MatchPosts(Source):
+    def __init__(self, outbox: "Outbox") -> None:
+        self._outbox, self._referee = outbox, outbox.referee
+        #: Keeps the edits of a match's messages in the order of their steps.
+        self._edits = Locks()
+        #: What has been posted, until the database has taken note of it, so that it is not posted again.
+        self._unrecorded: dict[int, MatchRow] = {}
+        self._recording = Locks()
+        #: Each match's latest action, and the last step that a posting has taken up. An action that is the
+        #: next after that is posted without being read back.
+        self._latest: WeakValueDictionary[int, Sitting] = WeakValueDictionary()
+        self._taken_up: LRUCache[int, int] = LRUCache(10_000)
+        #: A match whose channel has just refused it, as it stood, and why.
+        self._refused: dict[int, tuple[Scene, str]] = {}
+
+    def parcel_for(self, action: Sitting) -> Parcel:
+        row = action.scene.row
+        self._latest[row.id] = action
+        return Parcel(self, row.guild_id, row.channel_id, row.id)
+
+    async def post(self, parcel: Parcel, reply: Reply | None) -> Awaitable[None] | None:
+        backlog = await self._backlog(parcel)
+        if not backlog or backlog[0].scene.row.channel_id != parcel.channel_id:
+            return None
+        self._taken_up[parcel.match_id] = backlog[-1].number
+        posting = Posting(self._outbox.client, backlog, reply)
+        row = posting.row
+        if row.fault:
+            async with self._referee.transaction(delivery.official(row)) as visit:
+                await delivery.clear_fault(visit, backlog)
+            self._outbox.send_soon(visit.touched)
+        posting.start_acknowledging()
+        for bulletin in backlog:
+            try:
+                await posting.post(bulletin)
+            except Exception as error:
+                fault = faults.describe(error, outside_thread=_is_outside_thread(row, reply))
+                # Players cannot see whose turn it is, so the clock stops.
+                async with self._referee.database.write(row.guild_id) as connection:
+                    await matches.change(connection, row.id, fault=fault, deadline=None, due=None)
+                self._refused[row.id] = backlog[-1].scene, fault
+                await posting.retire_old_prompt()
+                raise
+            await self._record(row)
+        return self._tidy(posting)
+
+    async def failed(self, parcel: Parcel, fault: Exception, reply: Reply | None, is_final: bool) -> None:
+        if parcel.match_id not in self._refused:
+            return
+        scene, why = self._refused.pop(parcel.match_id)
+        if reply:
+            await reply.private(f"All is saved, but the bot could not post it. {why}")
+        if is_final and (why != scene.row.fault or why == faults.UNREACHABLE):
+            await self._outbox.log.report(scene, why)
+
+    async def check_presence(self, scene: Scene) -> None:
+        """Ask after those who are late: without the members intent, Discord does not say who leaves."""
+        row = scene.row
+        for user_id in scene.called_users or filter(None, [scene.awaited_user]):
+            try:
+                await self._outbox.client.http.get_member(row.guild_id, user_id)
+            except DISCORD_FAULTS as fault:
+                if isinstance(fault, discord.NotFound) and fault.code == _UNKNOWN_MEMBER:
+                    left = partial(delivery.player_left, user_id=user_id)
+                    await self._outbox.officiate(delivery.official(row), row.id, left)
+
+    async def _tidy(self, posting: Posting) -> None:
+        """Do what nothing depends on, and so the match's next turn does not wait for."""
+        async with self._edits[posting.row.id]:
+            await posting.retire_old_prompt()
+        await posting.tell_of_failed_plan()
+        if any(bulletin.scene.match.reminded == bulletin.number for bulletin in posting.backlog):
+            await self.check_presence(posting.backlog[-1].scene)
+
+    async def _backlog(self, parcel: Parcel) -> list[Bulletin]:
+        match_id = parcel.match_id
+        if match_id in self._unrecorded:
+            await self._record(self._unrecorded[match_id])
+        if (action := self._latest.pop(match_id, None)) and not (action.match.run or action.scene.row.fault):
+            heard = action.scene.row.posted
+            if heard == action.number - 1 >= self._taken_up.get(match_id, heard):
+                return [Bulletin.of(action)]
+        while True:
+            backlog = await delivery.backlog(self._referee, parcel.guild_id, match_id)
+            if not backlog or not backlog[-1].scene.match.run:
+                return backlog
+            await self._finish_run(backlog[-1].scene.row)
+
+    async def _finish_run(self, row: MatchRow) -> None:
+        """Play the rest of a run, each part in a transaction of its own so that others get in between."""
+
+        async def play(part: Callable[[Sitting], None]) -> None:
+            async with self._referee.sitting(delivery.official(row), row.id) as sitting:
+                part(sitting)
+            # The posting that is under way takes its step.
+            sitting.scene.row.posted = sitting.number
+            self._outbox.send_soon(sitting.visit.touched)
+
+        try:
+            while True:
+                await play(delivery.go_on)
+        except (Moot, NoMatch):
+            return
+        except DATABASE_FAULTS:
+            raise
+        except Exception:
+            log.exception("Automatic play failed")
+            await play(delivery.stop_run)
+
+    async def _record(self, row: MatchRow) -> None:
+        """Store what has been posted, along with the server's other matches that were while it waited."""
+        self._unrecorded[row.id] = row
+        async with self._recording[row.guild_id]:
+            if row.id in self._unrecorded:
+                rows = [it for it in self._unrecorded.values() if it.guild_id == row.guild_id]
+                async with self._referee.database.write(row.guild_id) as connection:
+                    await matches.mark_posted(connection, rows)
+                for recorded in rows:
+                    self._unrecorded.pop(recorded.id, None)
+
+
+def _is_outside_thread(row: MatchRow, reply: Reply | None) -> bool:
+    """Commands reach the bot from a private thread that it is not in, and only they tell of the thread."""
+    channel = reply.interaction.channel if reply else None
+    if channel is None or channel.id != row.channel_id:
+        return row.fault == faults.PRIVATE_THREAD
+    return isinstance(channel, discord.Thread) and channel.is_private()

@@ -1,0 +1,116 @@
+"""Undoing a command that was made outside any match.
+
+Each write records what it changed, and whatever owns a kind of thing says here how to put that back. An undo
+applies only while everything still stands as the command left it, so it never takes back what came later.
+"""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import ClassVar
+
+from bot.referee.jobs import PART, Job, Part, in_parts
+from bot.referee.sheet_record import BELONGINGS, CHARACTER
+from bot.referee.transaction import STEP, Visit
+from bot.store import changes, facts, matches, tables
+from bot.store.changes import KEPT_DAYS, Change, Reversal
+from rules.refusal import Refusal
+
+PutBack = Callable[[Visit, "Undoing", Sequence[Change]], Awaitable[None]]
+_PUT_BACK: dict[str, PutBack] = {}
+
+
+def puts_back(kind: str) -> Callable[[PutBack], PutBack]:
+    """Register the function that restores changes of one kind, or refuses if it cannot."""
+
+    def register(function: PutBack) -> PutBack:
+        _PUT_BACK[kind] = function
+        return function
+
+    return register
+
+
+@dataclass(kw_only=True)
+class Undoing(Job):
+    kind: ClassVar[str] = "undo"
+
+    reversal_id: int
+    #: It comes with /mod undo, and not with a command's own button.
+    reason: str = ""
+    target: Reversal = field(default_factory=lambda: Reversal(""))
+
+    async def plan(self, visit: Visit) -> list[Part]:
+        target = await changes.by_id(visit.connection, visit.guild_id, visit.now, self.reversal_id)
+        made = await standing(visit, target) if target else []
+        if target is None or not made:
+            raise Refusal(
+                "That preview is out of date: it is undone already, or has gone on. Use /mod undo again."
+                if self.reason
+                else f"That has been undone already, or is over {KEPT_DAYS} days old."
+            )
+        self.target = target
+        if self._takes_a_moderator(visit):
+            visit.require_moderator()
+        if target.edit and visit.settings.approval and not visit.is_moderator:
+            raise Refusal(
+                "Edits now wait for a moderator's approval, so change it back with /character edit."
+            )
+        return in_parts(_grouped(made))
+
+    async def apply(self, visit: Visit, items: Part) -> None:
+        ids = [int(id_) for item in items for id_ in item.split()]
+        made = await changes.find(visit.connection, visit.guild_id, tables.changes.c.id.in_(ids))
+        for kind, alike in groupby(sorted(made, key=_order), lambda change: change.kind):
+            await _PUT_BACK[kind](visit, self, list(alike))
+        await changes.forget_changes(visit.connection, ids)
+
+    async def finish(self, visit: Visit) -> None:
+        if not self.passed_over:
+            await facts.mark_undone(visit.connection, tables.facts.c.reversal_id == self.reversal_id)
+        await changes.remove(visit.connection, self.reversal_id)
+        if self._takes_a_moderator(visit):
+            await visit.audit(f"undoes {self.target.what}", self.reason)
+
+    def refusal(self, why: str) -> Refusal:
+        return Refusal(f"{why}, so {self.target.what} cannot be undone.")
+
+    def require_unchanged(self, name: str, now: str | None, change: Change) -> None:
+        if now != change.after:
+            raise self.refusal(f"{name} has changed since")
+
+    def _takes_a_moderator(self, visit: Visit) -> bool:
+        return self.target.ruling or self.target.user_id != visit.caller.user_id
+
+
+async def standing(visit: Visit, reversal: Reversal) -> list[Change]:
+    """Return a command's changes, without the steps that have since been undone in their own match."""
+    found = []
+    for change in await changes.find(
+        visit.connection, visit.guild_id, tables.changes.c.reversal_id == reversal.id
+    ):
+        match_id, number = step_of(change) if change.kind == STEP else (0, 0)
+        if not (match_id and await matches.voided(visit.connection, match_id, number, number)):
+            found.append(change)
+    return found
+
+
+def step_of(change: Change) -> tuple[int, int]:
+    """Return the match and the number of a change that is a step."""
+    match_id, _, number = change.key.partition(":")
+    return int(match_id), int(number)
+
+
+def _order(change: Change) -> tuple[bool, bool, str]:
+    """Steps go back first and characters next, as the rest may belong to one."""
+    return change.kind != STEP, change.kind != CHARACTER, change.kind
+
+
+def _grouped(made: list[Change]) -> Iterator[tuple[list[str], int]]:
+    """Yield one item for a match's steps, one for a character with its belongings, else one each."""
+    groups: dict[object, list[Change]] = {}
+    for change in sorted(made, key=_order):
+        kind = CHARACTER if change.kind == BELONGINGS else change.kind
+        groups.setdefault((kind, step_of(change)[0] if kind == STEP else change.key), []).append(change)
+    for group in groups.values():
+        cost = PART // 2 if group[0].kind == STEP else 1 + len(group[0].before or "") // 1500
+        yield [" ".join(str(change.id) for change in group)], cost

@@ -1,0 +1,261 @@
+"""One caller's transaction on a server's data. Every read and write goes through one."""
+
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field, replace
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.referee import limits, new_matches
+from bot.referee.audience import Visibility
+from bot.referee.caller import Caller
+from bot.referee.scene import Scene
+from bot.referee.server import ServerSettings
+from bot.referee.sitting import Sitting
+from bot.store import audit, changes, deadlines, matches, notices, servers
+from bot.store.changes import Change, Reversal
+from rules import codec
+from rules.entries import Entry
+from rules.game import World
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.table import Die
+
+#: The journal's kinds of change that a transaction records by itself.
+STEP, ENTRY, SETTING = "step", "entry", "setting"
+
+
+class NoMatch(Refusal):
+    def __init__(self, why: str = "There is no match in this channel. /help shows how to start one.") -> None:
+        super().__init__(why)
+
+
+@dataclass(slots=True)
+class Touched:
+    """All that a transaction leaves for the outbox and the clock."""
+
+    guild_id: int
+    #: False where it finishes someone else's work, which was in the caller's way.
+    is_own: bool = True
+    actions: list[Sitting] = field(default_factory=list)
+    interaction_has_step: bool = False
+    #: The channels that have news.
+    channels: list[int] = field(default_factory=list)
+    #: The log channel, if there is something new for it.
+    log_channel: int | None = None
+    #: When the soonest timer that it set is due.
+    due: float | None = None
+    #: The command whose changes are going into the journal.
+    reversal: Reversal | None = None
+    #: The catalog, once it has been read whole.
+    catalog: Mapping[str, Mapping[str, str]] | None = None
+
+
+@dataclass(slots=True)
+class Visit:
+    connection: AsyncConnection
+    caller: Caller
+    settings: ServerSettings
+    now: float
+    die: Die
+    touched: Touched
+    #: Told, inside the transaction, of each action that ends a match or reopens one. They may refuse it.
+    watchers: Sequence[Callable[[Sitting], Awaitable[None]]] = ()
+    #: Whether a long run of automatic play is left half done, for whoever posts it to finish.
+    in_parts: bool = False
+
+    @property
+    def guild_id(self) -> int:
+        return self.caller.guild_id
+
+    def by(self, caller: Caller) -> "Visit":
+        """Return the same transaction, with someone else or somewhere else as its caller."""
+        return replace(self, caller=caller)
+
+    # Who may do and see what
+
+    @property
+    def is_moderator(self) -> bool:
+        return self.caller.manages_server or self.settings.moderator_role in self.caller.role_ids
+
+    def require_moderator(self) -> None:
+        if not self.is_moderator:
+            raise Refusal(
+                "Only a moderator can do that: someone with Manage Server or the role named in /setup."
+            )
+
+    def require_manager(self) -> None:
+        if not self.caller.manages_server:
+            raise Refusal("Only someone with Manage Server can change who moderates.")
+
+    @property
+    def sight(self) -> Visibility:
+        """What the caller may be told privately."""
+        return Visibility(
+            self.caller.channel_id, self.caller.user_id, self.caller.role_ids, self.is_moderator
+        )
+
+    @property
+    def channel_sight(self) -> Visibility:
+        """What may be posted in the caller's channel."""
+        return self.sight_of(self.caller.channel_id, self.caller.audience)
+
+    def sight_of(self, channel_id: int, audience: str) -> Visibility:
+        return Visibility(channel_id, readers=audience, moderator_role=self.settings.moderator_role)
+
+    # Matches
+
+    async def scene(self, match_id: int) -> Scene | None:
+        stored = await matches.by_id(self.connection, self.guild_id, match_id)
+        return Scene.of(stored) if stored else None
+
+    async def scene_here(self) -> Scene | None:
+        """Return the unfinished match of the caller's channel."""
+        stored = await matches.open_in(self.connection, self.guild_id, self.caller.channel_id)
+        return Scene.of(stored) if stored else None
+
+    @asynccontextmanager
+    async def match(self, which: int | Scene) -> AsyncIterator[Sitting]:
+        """Act on a match. What the block does is stored as one step."""
+        scene = await self.scene(which) if isinstance(which, int) else which
+        if scene is None:
+            raise NoMatch
+        sitting, earlier = Sitting(self, scene), scene.match.undoable
+        yield sitting
+        await sitting.commit()
+        self.touched.actions.append(sitting)
+        self.wake_at(scene.row.due)
+        if scene.match.undoable == sitting.number:
+            await self.journal(Change(STEP, f"{scene.row.id}:{sitting.number}", str(earlier or 0), None))
+
+    @asynccontextmanager
+    async def new_match(
+        self,
+        game: str,
+        options: Mapping[str, str],
+        turn_limit: str | None = None,
+        *,
+        title: str | None = None,
+        pace: str | None = None,
+        aside: bool = False,
+    ) -> AsyncIterator[Sitting]:
+        """Open a lobby in the caller's channel, and act on it.
+
+        A match that is played `aside` leaves the channel free and tells it nothing. It must end in the block.
+        """
+        scene = await new_matches.create(self, game, options, turn_limit, title, pace, aside)
+        async with self.match(scene) as sitting:
+            sitting.aside = aside
+            sitting.ask_afresh()
+            yield sitting
+
+    # The catalog and the settings
+
+    async def world(self, naming: Iterable[str] | None = None) -> World:
+        """Return what the server brings to its games. Given names, only those entries need be in it."""
+        catalog = self.touched.catalog
+        if catalog is None and naming is None:
+            catalog = self.touched.catalog = await servers.entries(self.connection, self.guild_id)
+        elif catalog is None:
+            keys = set(map(fold, naming or ()))
+            catalog = await servers.entries(self.connection, self.guild_id, keys) if keys else {}
+        return World(catalog, self.settings.house_rules, self.settings.story_day, self.now)
+
+    async def save_entries(self, entries: Sequence[tuple[str, str, object]]) -> None:
+        """Add to the catalog, or replace. Each entry is a kind, a name and a dataclass."""
+        await self.write_entries({(kind, fold(name)): codec.dump(entry) for kind, name, entry in entries})
+
+    async def write_entries(self, bodies: Mapping[tuple[str, str], str | None]) -> None:
+        """Store entries' JSON by kind and folded name. None deletes one."""
+        stored = await servers.entries(self.connection, self.guild_id, [key for _, key in bodies])
+        before = {(kind, key): stored.get(kind, {}).get(key) for kind, key in bodies}
+        await self.require_room(sum(bool(body) - bool(before[name]) for name, body in bodies.items()))
+        await servers.save_entries(self.connection, self.guild_id, {n: it for n, it in bodies.items() if it})
+        for name in (name for name, body in bodies.items() if body is None):
+            await servers.delete_entry(self.connection, self.guild_id, *name)
+        self.touched.catalog = None
+        await self.journal(*(Change(ENTRY, ":".join(name), before[name], it) for name, it in bodies.items()))
+
+    async def require_room(self, more: int) -> None:
+        most = limits.CATALOG_ENTRIES_PER_SERVER
+        if more > 0 and await servers.count_entries(self.connection, self.guild_id) + more > most:
+            raise Refusal(f"A server's catalog holds {most:,} entries at most.")
+
+    async def save_settings(self) -> None:
+        stored = ServerSettings.load(await servers.settings(self.connection, self.guild_id))
+        await servers.save_settings(self.connection, self.guild_id, codec.dump(self.settings))
+        old, new = (json.loads(codec.dump(it)) for it in (stored, self.settings))
+        await self.journal(
+            *(Change(SETTING, name, json.dumps(old[name]), json.dumps(new[name])) for name in new)
+        )
+
+    # The journal
+
+    @contextmanager
+    def reversible(self, reversal: Reversal | None) -> Iterator[None]:
+        """Keep what the block changes under this reversal, which has an id afterwards if there was any."""
+        outer, self.touched.reversal = self.touched.reversal, reversal
+        try:
+            yield
+        finally:
+            self.touched.reversal = outer
+
+    async def journal(self, *made: Change) -> None:
+        """Record what a write has changed, if the command is one that can be undone."""
+        if (real := [it for it in made if it.before != it.after]) and (id_ := await self.reversal_id()):
+            await changes.add(self.connection, id_, real)
+
+    async def reversal_id(self) -> int | None:
+        """Return the id of the reversal that is being kept, and store it first if need be."""
+        reversal, caller = self.touched.reversal, self.caller
+        if reversal and not reversal.id:
+            reversal.channel_id, reversal.user_id, reversal.at = caller.channel_id, caller.user_id, self.now
+            if here := await matches.in_channel(self.connection, self.guild_id, caller.channel_id):
+                reversal.follows = here.row.id, here.row.last_step
+            await changes.begin(self.connection, self.guild_id, reversal)
+        return reversal.id if reversal else None
+
+    # The clock and the outbox
+
+    async def set_timer(self, kind: str, key: int, due: float) -> None:
+        """Have the clock call the handler of this kind with the key. It replaces that key's earlier timer."""
+        await deadlines.set_timer(self.connection, self.guild_id, kind, key, self.now, due)
+        self.wake_at(due)
+
+    async def drop_timer(self, kind: str, key: int) -> None:
+        await deadlines.drop_timer(self.connection, kind, key)
+
+    def wake_at(self, due: float | None) -> None:
+        if due is not None:
+            self.touched.due = min(due, self.touched.due or due)
+
+    async def add_notice(
+        self, channel_id: int, message: str, card: str = "", *, as_reply: bool = False
+    ) -> None:
+        """Store a message for a channel. With no message, the live `card` there is drawn again."""
+        caller = self.caller
+        sent = caller.interaction_id if as_reply and channel_id == caller.channel_id else None
+        row = notices.NoticeRow(0, caller.guild_id, channel_id, caller.user_id, sent, message, card)
+        await notices.add(self.connection, row)
+        self.touched.channels.append(channel_id)
+
+    async def audit(
+        self, act: str, reason: str = "", *, own: bool = False, entries: Sequence[Entry] = ()
+    ) -> None:
+        """Record an act for the moderators. `act` goes on from the caller's name: "gives Ana a Knife"."""
+        row = audit.AuditRow(
+            id=0,
+            guild_id=self.guild_id,
+            channel_id=self.caller.channel_id,
+            user_id=self.caller.user_id,
+            at=self.now,
+            act=act,
+            reason=reason,
+            own_character=own,
+            entries=codec.dump_list(Entry, entries),
+            # With no log channel there is nowhere to post it, and one set up later starts afresh.
+            posted=self.settings.log_channel is None,
+        )
+        await audit.add(self.connection, row)
+        self.touched.log_channel = self.settings.log_channel

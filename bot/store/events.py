@@ -1,0 +1,69 @@
+"""Stored events: named spans of a server's time."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import ColumnElement, Table, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.tables import checks, events, facts, results
+from rules import codec
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A moment, with the latest id of each table then: several things can share one time."""
+
+    at: float
+    ids: dict[str, int]
+
+    def precedes(self, table: Table) -> ColumnElement[bool]:
+        """Return a condition for the table's rows that came after it."""
+        return (table.c.at > self.at) | ((table.c.at == self.at) & (table.c.id > self.ids[table.name]))
+
+
+@dataclass(slots=True)
+class Event:
+    name: str
+    start: Mark
+    end: Mark | None = None
+    #: Who named it. None once they have been forgotten.
+    user_id: int | None = None
+    id: int = 0
+
+    def covers(self, table: Table) -> ColumnElement[bool]:
+        since = self.start.precedes(table)
+        return since & ~self.end.precedes(table) if self.end else since
+
+
+async def mark(connection: AsyncConnection, now: float) -> Mark:
+    tables = (results, checks, facts)
+    return Mark(now, {it.name: await connection.scalar(select(func.max(it.c.id))) or 0 for it in tables})
+
+
+async def add(connection: AsyncConnection, guild_id: int, event: Event) -> None:
+    values = _values(event) | {"guild_id": guild_id}
+    event.id = (await connection.execute(insert(events).returning(events.c.id), values)).scalar_one()
+
+
+async def save(connection: AsyncConnection, event: Event) -> None:
+    await connection.execute(update(events).where(events.c.id == event.id).values(_values(event)))
+
+
+async def find(connection: AsyncConnection, guild_id: int, *conditions: ColumnElement[bool]) -> list[Event]:
+    """Return the server's events, newest first."""
+    query = select(events).where(events.c.guild_id == guild_id, *conditions).order_by(events.c.id.desc())
+    return [replace(codec.load(Event, row.state), id=row.id) for row in await connection.execute(query)]
+
+
+async def current(connection: AsyncConnection, guild_id: int) -> Event | None:
+    return next(iter(await find(connection, guild_id, events.c.ended_at.is_(None))), None)
+
+
+def _values(event: Event) -> dict[str, object]:
+    ended_at = event.end.at if event.end else None
+    return {
+        "name": event.name,
+        "started_at": event.start.at,
+        "ended_at": ended_at,
+        "state": codec.dump(event),
+    }

@@ -1,0 +1,52 @@
+"""What every test would otherwise pay for again."""
+
+import asyncio
+import gc
+from functools import partial
+
+import pytest
+import simcord
+
+from bot.lab.lab import Lab
+from bot.store import database
+
+# After each act simcord looks every 50 ms whether the bot has gone to sleep.
+simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.003
+
+
+class _CompiledOnce(dict):
+    """SQLAlchemy's cache of statements, keyed by the kind of database and not by one engine's dialect."""
+
+    def get(self, key):
+        return super().get((key[0].name, *key[1:]))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((key[0].name, *key[1:]), compiled)
+
+
+_STATEMENTS = {"compiled_cache": _CompiledOnce()}
+
+
+@pytest.fixture(scope="session")
+def worker_lab():
+    # By now every module and test is loaded, and each full collection would walk them all.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    lab = Lab()
+    yield lab
+    asyncio.run(lab.close())
+
+
+@pytest.fixture(autouse=True)
+def economies(worker_lab, monkeypatch):
+    """One worker process and one cache of statements for all bots, and no waiting for the disk."""
+
+    class Borrowing(Lab):
+        def _exchange(self, job):
+            return worker_lab._queue.submit(worker_lab._exchange, job).result()
+
+    monkeypatch.setattr("bot.cogs.laboratory.Lab", Borrowing)
+    monkeypatch.setattr(
+        database, "create_async_engine", partial(database.create_async_engine, execution_options=_STATEMENTS)
+    )
+    monkeypatch.setattr(database, "PRAGMAS", (*database.PRAGMAS, "synchronous=OFF"))

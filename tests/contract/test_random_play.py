@@ -1,0 +1,129 @@
+"""Random play across every command and button, with undos, restarts, redelivery and simultaneous presses."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from bot.referee.caller import Caller
+from bot.services.characters import roster
+from bot.store import characters, facts
+from bot.store.facts import Kind
+from tests.support.awkward import commands
+from tests.support.server import shown
+from tests.support.tree import any_use, buttons
+
+PRICE = 3
+NAMES = ["Ana", "Ben", "Cy"]
+#: Rope costs its price, so only a gift changes what all the coins and rope are worth. Nobody throws any away.
+WORDS = {
+    **dict.fromkeys(("target", "seat", "against"), NAMES),
+    **dict.fromkeys(("targets", "who", "mod give character"), (*NAMES, "all", "Ana, Ben")),
+    **dict.fromkeys(("reward", "mod give item"), ("Rope", "5 coins", "Rope x2, 1 coin")),
+    **dict.fromkeys(("freakfest buy item", "freakfest hand item"), ("Rope",)),
+    "check dc": (),
+    "check damage": ("2",),
+    "mod sheet character": NAMES,
+    "mod sheet change": ("revive", "add rank"),
+    "character delete name": ("Spare",),
+}
+#: What moves coins and gear, or takes that back, comes up more often than the rest.
+OFTEN = ["mod give", "check", "freakfest pay", "freakfest buy", "freakfest hand", "mod undo", "mod undo"]
+FIGHTS = ["freakfest start", "match join", "match join", "match begin", "mod end", "mod damage", "mod day"]
+#: They store nothing, and take seconds.
+SIMULATIONS = {"faceoff odds", "mod simulate", "odds", "luck"}
+
+
+def summed(history):
+    """Return the sheet that a character's facts add up to."""
+    sheet = {}
+    for fact in history:
+        for name, (before, after) in fact.effect.changes.items():
+            if isinstance(after, list):
+                for item in before:
+                    sheet[name].remove(item)
+                sheet[name] = sheet.get(name, []) + after
+            elif isinstance(before, int) and isinstance(after, int) and not isinstance(after, bool):
+                sheet[name] += after - before
+            else:
+                sheet[name] = after
+    return sheet
+
+
+def unordered(sheet):
+    return {
+        k: sorted(map(str, it)) if isinstance(it, list) else it
+        for k, it in sheet.items()
+        if it not in (None, [])
+    }
+
+
+async def require_sound(server, done):
+    async with server.env.bot.referee.read(Caller(server.guild.id, 0, manages_server=True)) as visit:
+        rows = await characters.find(visit.connection, server.guild.id)
+        standing = await facts.find(visit.connection, server.guild.id, facts.STANDING)
+        sheets = [
+            it.sheet for it in await roster.profiles(visit, [it for it in rows if it.kind == "freakfest"])
+        ]
+    for row in rows:
+        own = [fact for fact in standing if fact.character_id == row.id]
+        assert unordered(summed(own)) == unordered(json.loads(row.sheet)), done[-5:]
+    given = sum(
+        it.effect.coins + PRICE * it.effect.gear.get("Rope", 0) for it in standing if it.kind is Kind.GIFT
+    )
+    held = sum(it.coins + PRICE * sum(gear.name == "Rope" for gear in it.inventory) for it in sheets)
+    assert held == given and all(it.coins >= 0 for it in sheets), done[-5:]
+    return len(standing)
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_coins_and_gear_are_conserved_and_each_sheet_is_the_sum_of_its_facts(server, seed):
+    chance, done, events = random.Random(seed), [], Counter()
+    players = [server.ana, server.ben, server.member("Cy")]
+    channels = [server.channel, server.private_channel("den", *players)]
+    await server.slash(server.mod, "mod catalog", kind="item", name="Rope", figures=f"price={PRICE}")
+    for player in players:
+        await server.dnd_sheet(player)
+        await server.freak_sheet(player)
+    await server.slash(server.mod, "mod give", character="all", item="Rope, 20 coins")
+    tree = commands(server.env.bot.tree)
+    names = [*sorted(tree.keys() - SIMULATIONS)[seed::3], *OFTEN * 8, *FIGHTS * 4]
+    chance.shuffle(names)
+
+    def use(name):
+        is_a_ruling = name.startswith(("mod ", "event ", "setup", "check", "freakfest start", "match begin"))
+        actor = server.mod if is_a_ruling else chance.choice(players)
+        options = any_use(tree[name], WORDS, players, chance) | ({"dc": 10} if name == "check" else {})
+        done.append((actor.name, name, options))
+        return actor, actor.slash(chance.choice(channels), name, **options)
+
+    async def press(actor, message):
+        if offered := [it for it in buttons(message) if not it.custom_id.startswith("dw:odds")]:
+            button = chance.choice(offered)
+            pressers = (
+                [actor, actor] if message.flags.ephemeral else chance.choices([server.mod, *players], k=3)
+            )
+            done.append(([it.name for it in pressers], button.label))
+            results = await server.at_once(
+                *(it.click(message, custom_id=button.custom_id) for it in pressers)
+            )
+            assert all(it.acknowledged for it in results), done[-5:]
+            events[button.label] += 1
+
+    for name in names:
+        acts = [use(name), *([use(chance.choice(OFTEN))] if chance.random() < 0.2 else [])]
+        results = await server.at_once(*(act for _, act in acts))
+        assert all(it.acknowledged for it in results), done[-5:]
+        stored, sent = await require_sound(server, done), server.last_interaction
+        if chance.random() < 0.04:
+            await server.restart()
+            await server.redeliver(sent)
+            assert await require_sound(server, done) == stored, done[-5:]
+        elif (answer := shown(results[-1])) and (name == "mod undo" or chance.random() < 0.5):
+            await press(acts[-1][0], answer[-1])
+        else:
+            for message in server.latest(1, chance.choice(channels)):
+                await press(None, message)
+        await require_sound(server, done)
+    assert events["Undo"] > 5, events

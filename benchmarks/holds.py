@@ -13,14 +13,14 @@ from typing import Any, cast
 
 from benchmarks.figures import Figure, disk_folder
 from benchmarks.referee import Bench, side_by_side
-from bot.chat.warden import Warden
+from bot.chat.base_bot import BaseBot
 from bot.demo.stage import Stage, staged
 from bot.hosting.process import tune_interpreter
 from bot.referee.caller import Caller
 from bot.referee.limits import CATALOG_ENTRIES_PER_SERVER as _ENTRIES
 from bot.services.admin.forget import forget_user
 from bot.services.dice import rolls
-from bot.services.imports.spreadsheets.grid import MOST_ROWS as _CHARACTERS
+from bot.services.imports.grid import MOST_ROWS as _CHARACTERS
 from tests.support.awkward import commands
 from tests.support.server import shown
 from tests.support.tree import buttons, values
@@ -60,7 +60,7 @@ class _Waits:
     """The longest that a roll on another server took, while each piece of work was done."""
 
     def __init__(self, stage: Stage) -> None:
-        self.stage, self.bot = stage, cast(Warden, stage.env.bot)
+        self.stage, self.bot = stage, cast(BaseBot, stage.env.bot)
         self.longest: dict[str, float] = {}
         self._ids = count(1)
 
@@ -91,8 +91,8 @@ class _Waits:
                 due = time.perf_counter() + _PAUSE
                 await asyncio.sleep(_PAUSE)
                 caller = Caller(1, 1, 1, "Stranger", interaction_id=next(self._ids))
-                async with self.bot.referee.transaction(caller) as visit:
-                    await rolls.roll(visit, "1d20")
+                async with self.bot.referee.transaction(caller) as tx:
+                    await rolls.roll(tx, "1d20")
                 self.longest[name] = max(self.longest.get(name, 0), 1000 * (time.perf_counter() - due))
 
         rolling = asyncio.create_task(roll_on())
@@ -108,8 +108,8 @@ async def _every_command(waits: _Waits) -> None:
     things = "Type,Name,Price\n" + "".join(f"item,Thing {number},1\n" for number in range(_ENTRIES))
     for file in (("things.csv", things.encode()), ("things.csv", things.encode()), _file(3), _file(4)):
         await waits.command("mod import", file=file)
-    async with waits.bot.referee.read(Caller(stage.moderator.guild.id, 0)) as visit:
-        assert len((await visit.world()).catalog["item"]) == _ENTRIES
+    async with waits.bot.referee.read(Caller(stage.moderator.guild.id, 0)) as tx:
+        assert len((await tx.world()).catalog["item"]) == _ENTRIES
     for name in dict.fromkeys([*_FIRST, *tree]):
         given = {
             it.display_name: values(tree[name], it, _WORDS, [stage.ana])[0]

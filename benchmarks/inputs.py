@@ -10,8 +10,8 @@ from functools import partial
 from typing import Any, cast
 
 from benchmarks.figures import Figure
+from bot.chat.base_bot import BaseBot
 from bot.chat.request import Request
-from bot.chat.warden import Warden
 from bot.demo.stage import Stage, staged
 from tests.support.awkward import awkward_uses, commands
 
@@ -64,7 +64,7 @@ async def _costliest(stage: Stage, watch: _Stopwatch) -> Figure:
     fight = await _open(stage, "freakfest")
     attack = partial(stage.ana.slash, fight, "freakfest attack", target="Ben", weapon="Baseball Bat")
     ordinary = await watch.median(attack, 40)
-    tree = commands(cast(Warden, stage.env.bot).tree)
+    tree = commands(cast(BaseBot, stage.env.bot).tree)
     for game, channel in (("freakfest", fight), ("duel", await _open(stage, "duel"))):
         wanted = [name for name in tree if game == "freakfest" or name.startswith(("duel", "match"))]
         for name in sorted(wanted, key=lambda name: name in _LAST):
@@ -101,7 +101,7 @@ async def _long_match(stage: Stage, watch: _Stopwatch) -> list[Figure]:
 
 def _lengthen(stage: Stage, channel_id: int, steps: int) -> None:
     """Repeat the steps of the channel's match in turn, each leaving the match as it stands now."""
-    with closing(sqlite3.connect(str(cast(Warden, stage.env.bot).database.file))) as connection, connection:
+    with closing(sqlite3.connect(str(cast(BaseBot, stage.env.bot).database.file))) as connection, connection:
         query = "SELECT id, last_step FROM matches WHERE channel_id = ?"
         match_id, last = connection.execute(query, [channel_id]).fetchone()
         connection.executemany(

@@ -39,8 +39,8 @@ class Bench:
     async def prepare(self) -> "Bench":
         await migrate(self.referee.database)
         for player in (1, 2):
-            async with self.referee.transaction(self._caller(0, player)) as visit:
-                await editing.create(visit, player, DND, Sheet(f"Player {player}", 14, constitution=14))
+            async with self.referee.transaction(self._caller(0, player)) as tx:
+                await editing.create(tx, player, DND, Sheet(f"Player {player}", 14, constitution=14))
         return self
 
     async def face_off(self) -> Action:
@@ -48,16 +48,16 @@ class Bench:
         channel, strikers = next(self._ids), itertools.cycle((1, 2))
         options = {"first": "me"}
         async with (
-            self.referee.transaction(self._caller(channel, 1)) as visit,
-            visit.new_match("faceoff", options, "24h") as sitting,
+            self.referee.transaction(self._caller(channel, 1)) as tx,
+            tx.new_match("faceoff", options, "24h") as action,
         ):
-            await lobby.join(sitting)
-        async with self.referee.sitting(self._caller(channel, 2)) as sitting:
-            await lobby.join(sitting)
+            await lobby.join(action)
+        async with self.referee.act_on_match(self._caller(channel, 2)) as action:
+            await lobby.join(action)
 
         async def strike() -> None:
-            async with self.referee.sitting(self._caller(channel, next(strikers))) as sitting:
-                await turns.answer(sitting, turns.own_ask(sitting), Answer("strike"))
+            async with self.referee.act_on_match(self._caller(channel, next(strikers))) as action:
+                await turns.answer(action, turns.own_ask(action), Answer("strike"))
 
         return strike
 
@@ -69,18 +69,18 @@ class Bench:
         """An encounter whose seats a moderator plays, and the action that attacks with the next of them."""
         channel = next(self._ids)
         async with (
-            self.referee.transaction(self._caller(channel, _MODERATOR)) as visit,
-            visit.new_match("freakfest", {}, "24h") as sitting,
+            self.referee.transaction(self._caller(channel, _MODERATOR)) as tx,
+            tx.new_match("freakfest", {}, "24h") as action,
         ):
             for side, number in (("Red", combatants // 2), ("Blue", combatants - combatants // 2)):
-                await lobby.add_npc(sitting, "Security Guard", side=side, number=number, automatic=False)
-            lobby.begin(sitting)
+                await lobby.add_npc(action, "Security Guard", side=side, number=number, automatic=False)
+            lobby.begin(action)
 
         async def attack() -> None:
-            async with self.referee.sitting(self._caller(channel, _MODERATOR)) as sitting:
-                ask = turns.own_ask(sitting)
+            async with self.referee.act_on_match(self._caller(channel, _MODERATOR)) as action:
+                ask = turns.own_ask(action)
                 assert ask.suggested is not None
-                await turns.answer(sitting, ask, ask.suggested)
+                await turns.answer(action, ask, ask.suggested)
 
         return attack
 

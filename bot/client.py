@@ -2,7 +2,7 @@
 
 from discord.app_commands import Command
 
-from bot.chat.warden import Warden
+from bot.chat.base_bot import BaseBot
 from bot.cogs.admin.old_audiences import OldAudiences
 from bot.cogs.admin.reversals import Reversals
 from bot.cogs.admin.setup import Setup
@@ -17,7 +17,7 @@ from bot.cogs.duel import Duel
 from bot.cogs.events import Events
 from bot.cogs.faceoff.commands import FaceOff
 from bot.cogs.freakfest import FreakFest
-from bot.cogs.freakfest.decrees import Decrees
+from bot.cogs.freakfest.sheet_rulings import SheetRulings
 from bot.cogs.help import Help
 from bot.cogs.match import MatchCommands
 from bot.cogs.mod import Mod
@@ -33,10 +33,10 @@ from rules.table import Die, system_die
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, Whiff, Dice, Odds]
 COGS += [Checks, Events, Tournaments, Standings]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
-COGS += [Decrees, OldAudiences]
+COGS += [SheetRulings, OldAudiences]
 
 
-class Dicewarden(Warden):
+class Dicewarden(BaseBot):
     async def setup_hook(self) -> None:
         await migrate(self.database)
         for cog in COGS:

@@ -11,7 +11,7 @@ from bot.chat.faults import RETRIES
 log = logging.getLogger(__name__)
 
 
-class Errands:
+class BackgroundTasks:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
         self._retries: dict[Hashable, asyncio.Task[None]] = {}

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from bot.chat.faults import in_brief
 from bot.referee.caller import Caller
+from bot.referee.match_action import NothingToDo
 from bot.referee.referee import Referee
-from bot.referee.sitting import Moot
-from bot.referee.transaction import Touched, Visit
+from bot.referee.transaction import Touched, Transaction
 from bot.store import deadlines as store
 from bot.store.database import DATABASE_FAULTS
 from bot.store.shards import Shards
@@ -36,7 +36,7 @@ class Clock:
         #: Whether players' time is being counted: the loop runs, and the database takes its writes.
         self.counting = False
         #: What a timer of each kind calls with its key, in the transaction that drops the timer.
-        self.timers: dict[str, Callable[[Visit, int], Awaitable[None]]] = {}
+        self.timers: dict[str, Callable[[Transaction, int], Awaitable[None]]] = {}
 
     def start(self) -> None:
         if self._loop is None or self._loop.done():
@@ -116,11 +116,11 @@ class Clock:
 
     async def _ring(self, guild_id: int, kind: str, key: int, due: float) -> None:
         try:
-            with suppress(Moot):
-                async with self._referee.transaction(Caller(guild_id, 0)) as visit:
-                    if kind == store.MATCH or await store.drop_timer(visit.connection, kind, key, due):
-                        await self.timers[kind](visit, key)
-                self._committed(visit.touched)
+            with suppress(NothingToDo):
+                async with self._referee.transaction(Caller(guild_id, 0)) as tx:
+                    if kind == store.MATCH or await store.drop_timer(tx.connection, kind, key, due):
+                        await self.timers[kind](tx, key)
+                self._committed(tx.touched)
         except DATABASE_FAULTS:
             raise
         except Exception:

@@ -14,11 +14,11 @@ from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.locks import Locks
 from bot.chat.posting import Posting
 from bot.chat.reply import Reply
-from bot.chat.sending import Parcel, Source
+from bot.chat.sending import Backlog, Source
 from bot.referee import delivery
-from bot.referee.delivery import Bulletin
-from bot.referee.scene import Scene
-from bot.referee.sitting import Moot, Sitting
+from bot.referee.delivery import UnpostedStep
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.match_action import MatchAction, NothingToDo
 from bot.referee.transaction import NoMatch
 from bot.store import matches
 from bot.store.database import DATABASE_FAULTS
@@ -42,55 +42,55 @@ class MatchPosts(Source):
         self._recording = Locks()
         #: Each match's latest action, and the last step that a posting has taken up. An action that is the
         #: next after that is posted without being read back.
-        self._latest: WeakValueDictionary[int, Sitting] = WeakValueDictionary()
+        self._latest: WeakValueDictionary[int, MatchAction] = WeakValueDictionary()
         self._taken_up: LRUCache[int, int] = LRUCache(10_000)
         #: A match whose channel has just refused it, as it stood, and why.
-        self._refused: dict[int, tuple[Scene, str]] = {}
+        self._refused: dict[int, tuple[LoadedMatch, str]] = {}
 
-    def parcel_for(self, action: Sitting) -> Parcel:
-        row = action.scene.row
+    def backlog_of(self, action: MatchAction) -> Backlog:
+        row = action.loaded.row
         self._latest[row.id] = action
-        return Parcel(self, row.guild_id, row.channel_id, row.id)
+        return Backlog(self, row.guild_id, row.channel_id, row.id)
 
-    async def post(self, parcel: Parcel, reply: Reply | None) -> Awaitable[None] | None:
-        backlog = await self._backlog(parcel)
-        if not backlog or backlog[0].scene.row.channel_id != parcel.channel_id:
+    async def post(self, backlog: Backlog, reply: Reply | None) -> Awaitable[None] | None:
+        steps = await self._steps(backlog)
+        if not steps or steps[0].loaded.row.channel_id != backlog.channel_id:
             return None
-        self._taken_up[parcel.match_id] = backlog[-1].number
-        posting = Posting(self._outbox.client, backlog, reply)
+        self._taken_up[backlog.match_id] = steps[-1].number
+        posting = Posting(self._outbox.client, steps, reply)
         row = posting.row
         if row.fault:
-            async with self._referee.transaction(delivery.official(row)) as visit:
-                await delivery.clear_fault(visit, backlog)
-            self._outbox.send_soon(visit.touched)
+            async with self._referee.transaction(delivery.official(row)) as tx:
+                await delivery.clear_fault(tx, steps)
+            self._outbox.send_soon(tx.touched)
         posting.start_acknowledging()
-        for bulletin in backlog:
+        for unposted in steps:
             try:
-                await posting.post(bulletin)
+                await posting.post(unposted)
             except Exception as error:
                 fault = faults.describe(error, outside_thread=_is_outside_thread(row, reply))
                 # Players cannot see whose turn it is, so the clock stops.
                 async with self._referee.database.write(row.guild_id) as connection:
                     await matches.change(connection, row.id, fault=fault, deadline=None, due=None)
-                self._refused[row.id] = backlog[-1].scene, fault
+                self._refused[row.id] = steps[-1].loaded, fault
                 await posting.retire_old_prompt()
                 raise
             await self._record(row)
         return self._tidy(posting)
 
-    async def failed(self, parcel: Parcel, fault: Exception, reply: Reply | None, is_final: bool) -> None:
-        if parcel.match_id not in self._refused:
+    async def failed(self, backlog: Backlog, fault: Exception, reply: Reply | None, is_final: bool) -> None:
+        if backlog.match_id not in self._refused:
             return
-        scene, why = self._refused.pop(parcel.match_id)
+        loaded, why = self._refused.pop(backlog.match_id)
         if reply:
             await reply.private(f"All is saved, but the bot could not post it. {why}")
-        if is_final and (why != scene.row.fault or why == faults.UNREACHABLE):
-            await self._outbox.log.report(scene, why)
+        if is_final and (why != loaded.row.fault or why == faults.UNREACHABLE):
+            await self._outbox.log.report(loaded, why)
 
-    async def check_presence(self, scene: Scene) -> None:
+    async def check_presence(self, loaded: LoadedMatch) -> None:
         """Ask after those who are late: without the members intent, Discord does not say who leaves."""
-        row = scene.row
-        for user_id in scene.called_users or filter(None, [scene.awaited_user]):
+        row = loaded.row
+        for user_id in loaded.called_users or filter(None, [loaded.awaited_user]):
             try:
                 await self._outbox.client.http.get_member(row.guild_id, user_id)
             except DISCORD_FAULTS as fault:
@@ -103,37 +103,37 @@ class MatchPosts(Source):
         async with self._edits[posting.row.id]:
             await posting.retire_old_prompt()
         await posting.tell_of_failed_plan()
-        if any(bulletin.scene.match.reminded == bulletin.number for bulletin in posting.backlog):
-            await self.check_presence(posting.backlog[-1].scene)
+        if any(unposted.loaded.match.reminded == unposted.number for unposted in posting.backlog):
+            await self.check_presence(posting.backlog[-1].loaded)
 
-    async def _backlog(self, parcel: Parcel) -> list[Bulletin]:
-        match_id = parcel.match_id
+    async def _steps(self, backlog: Backlog) -> list[UnpostedStep]:
+        match_id = backlog.match_id
         if match_id in self._unrecorded:
             await self._record(self._unrecorded[match_id])
-        if (action := self._latest.pop(match_id, None)) and not (action.match.run or action.scene.row.fault):
-            heard = action.scene.row.posted
+        if (action := self._latest.pop(match_id, None)) and not (action.match.run or action.loaded.row.fault):
+            heard = action.loaded.row.posted
             if heard == action.number - 1 >= self._taken_up.get(match_id, heard):
-                return [Bulletin.of(action)]
+                return [UnpostedStep.of(action)]
         while True:
-            backlog = await delivery.backlog(self._referee, parcel.guild_id, match_id)
-            if not backlog or not backlog[-1].scene.match.run:
-                return backlog
-            await self._finish_run(backlog[-1].scene.row)
+            steps = await delivery.backlog(self._referee, backlog.guild_id, match_id)
+            if not steps or not steps[-1].loaded.match.run:
+                return steps
+            await self._finish_run(steps[-1].loaded.row)
 
     async def _finish_run(self, row: MatchRow) -> None:
         """Play the rest of a run, each part in a transaction of its own so that others get in between."""
 
-        async def play(part: Callable[[Sitting], None]) -> None:
-            async with self._referee.sitting(delivery.official(row), row.id) as sitting:
-                part(sitting)
+        async def play(part: Callable[[MatchAction], None]) -> None:
+            async with self._referee.act_on_match(delivery.official(row), row.id) as action:
+                part(action)
             # The posting that is under way takes its step.
-            sitting.scene.row.posted = sitting.number
-            self._outbox.send_soon(sitting.visit.touched)
+            action.loaded.row.posted = action.number
+            self._outbox.send_soon(action.tx.touched)
 
         try:
             while True:
                 await play(delivery.go_on)
-        except (Moot, NoMatch):
+        except (NothingToDo, NoMatch):
             return
         except DATABASE_FAULTS:
             raise

@@ -13,9 +13,9 @@ from discord import ui
 from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.reply import Reply, command_ids
-from bot.chat.sending import Parcel, Source, or_a_note, pinging, send
+from bot.chat.sending import Backlog, Source, or_a_note, pinging, send
 from bot.referee.caller import Caller
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.store import notices
 from bot.store.notices import NoticeRow
 from bot.views.cards import Accent, Card, Picture
@@ -82,7 +82,7 @@ class _Notice:
 
 
 async def announce(
-    visit: Visit,
+    tx: Transaction,
     pages: Sequence[Card],
     files: Mapping[str, bytes] | None = None,
     *,
@@ -98,7 +98,7 @@ async def announce(
     """
     texts = {name: b64encode(data).decode() for name, data in (files or {}).items()}
     notice = _Notice([_Page.of(page) for page in pages], texts, list(users)[:_MOST_PINGS], list(roles))
-    await visit.add_notice(channel_id or visit.caller.channel_id, codec.dump(notice), card, as_reply=as_reply)
+    await tx.add_notice(channel_id or tx.caller.channel_id, codec.dump(notice), card, as_reply=as_reply)
 
 
 @dataclass(slots=True)
@@ -113,9 +113,9 @@ class Drawing:
 class LiveCard(Protocol):
     """One kind of message that is edited as its subject changes. `key` names the subject."""
 
-    async def draw(self, visit: Visit, key: int) -> Drawing | None: ...
+    async def draw(self, tx: Transaction, key: int) -> Drawing | None: ...
 
-    async def place(self, visit: Visit, key: int, message_id: int | None) -> None:
+    async def place(self, tx: Transaction, key: int, message_id: int | None) -> None:
         """Note which message shows it now, or that none does."""
 
 
@@ -126,9 +126,9 @@ class Notices(Source):
         #: Messages by notice, until the database has taken note of them, so that they are not posted again.
         self._posted: dict[int, int | None] = {}
 
-    async def post(self, parcel: Parcel, reply: Reply | None) -> None:
+    async def post(self, backlog: Backlog, reply: Reply | None) -> None:
         async with self._referee.database.read() as connection:
-            waiting = await notices.waiting(connection, parcel.guild_id, parcel.channel_id)
+            waiting = await notices.waiting(connection, backlog.guild_id, backlog.channel_id)
         own = [row for row in waiting if reply and row.interaction_id == reply.interaction.id]
         while waiting:
             first = waiting[0]
@@ -147,7 +147,7 @@ class Notices(Source):
                     await self._post([row], reply) if row in waiting else None
                 raise
 
-    async def failed(self, parcel: Parcel, fault: Exception, reply: Reply | None, is_final: bool) -> None:
+    async def failed(self, backlog: Backlog, fault: Exception, reply: Reply | None, is_final: bool) -> None:
         if reply and not reply.answered:
             await reply.private(_LATER)
 
@@ -167,10 +167,10 @@ class Notices(Source):
             async with self._referee.database.write(row.guild_id) as connection:
                 return await notices.remove(connection, *done)
         kind, key = self._card_of(row)
-        async with self._referee.transaction(Caller(row.guild_id, row.channel_id)) as visit:
-            await notices.remove(visit.connection, *done)
-            await kind.place(visit, key, message_id)
-        return self._outbox.send_soon(visit.touched)
+        async with self._referee.transaction(Caller(row.guild_id, row.channel_id)) as tx:
+            await notices.remove(tx.connection, *done)
+            await kind.place(tx, key, message_id)
+        return self._outbox.send_soon(tx.touched)
 
     async def _send(self, row: NoticeRow, reply: Reply | None, notice: _Notice | None = None) -> int | None:
         notice = notice or codec.load(_Notice, row.message)
@@ -185,8 +185,8 @@ class Notices(Source):
     async def _redraw(self, row: NoticeRow, pressed: Reply | None) -> int | None:
         """Edit a live card, or post it again if it has gone or takes no edit. Return a new message's id."""
         caller, (kind, key) = Caller(row.guild_id, row.channel_id), self._card_of(row)
-        async with self._referee.read(caller) as visit:
-            drawing = await kind.draw(visit, key)
+        async with self._referee.read(caller) as tx:
+            drawing = await kind.draw(tx, key)
         if drawing is None:
             return None
         if drawing.message_id:
@@ -207,8 +207,8 @@ class Notices(Source):
                 return None
         if not drawing.is_wanted:
             return None
-        async with self._referee.transaction(caller) as visit:
-            await kind.place(visit, key, None)
+        async with self._referee.transaction(caller) as tx:
+            await kind.place(tx, key, None)
         return await self._send(row, None, _Notice([_Page.of(drawing.card)]))
 
     def _card_of(self, row: NoticeRow) -> tuple[LiveCard, int]:

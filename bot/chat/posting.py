@@ -10,8 +10,8 @@ import discord
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.reply import Reply, command_ids
 from bot.chat.sending import or_a_note, pinging, send, tell_directly
-from bot.referee.delivery import Bulletin
-from bot.referee.scene import Scene
+from bot.referee.delivery import UnpostedStep
+from bot.referee.loaded_match import LoadedMatch
 from bot.views import text
 from bot.views.announcement import Kept, announcement, notified, refreshed, story_of
 from bot.views.cards import Card, cards
@@ -25,12 +25,12 @@ _MANY_ENTRIES = 200
 class Posting:
     """One run through a backlog. Its last announced step gets the board and buttons, and the rest a story."""
 
-    def __init__(self, client: discord.Client, backlog: list[Bulletin], reply: Reply | None) -> None:
+    def __init__(self, client: discord.Client, backlog: list[UnpostedStep], reply: Reply | None) -> None:
         self._client, self._reply, self.backlog = client, reply, backlog
         #: Kept up with what has been posted.
-        self.row = row = backlog[0].scene.row
+        self.row = row = backlog[0].loaded.row
         self._channel = client.get_partial_messageable(row.channel_id, guild_id=row.guild_id)
-        self._prompt = next((bulletin for bulletin in reversed(backlog) if bulletin.announced), None)
+        self._prompt = next((unposted for unposted in reversed(backlog) if unposted.announced), None)
         self._heard = row.posted
         #: The message that has the buttons now, and what it becomes once they are out of date.
         self._old = (row.prompt_id, _kept(row.prompt_text)) if row.prompt_id and row.prompt_text else None
@@ -53,15 +53,15 @@ class Posting:
             # If that failed, the new prompt is answer enough.
             reply.refused = None
 
-    async def post(self, bulletin: Bulletin) -> None:
-        nonce = f"{self.row.id:x}-{bulletin.number:x}"
-        words, advice = f"Step {bulletin.number} could not be shown here.", "/match export has it."
-        note = Entry(None, words, Tone.CLOCK, alert=any(it.alert for it in bulletin.entries), advice=advice)
+    async def post(self, unposted: UnpostedStep) -> None:
+        nonce = f"{self.row.id:x}-{unposted.number:x}"
+        words, advice = f"Step {unposted.number} could not be shown here.", "/match export has it."
+        note = Entry(None, words, Tone.CLOCK, alert=any(it.alert for it in unposted.entries), advice=advice)
         await or_a_note(
-            lambda: self._post(bulletin, bulletin.entries, nonce),
-            lambda: self._post(bulletin, [note], f"{nonce}n"),
+            lambda: self._post(unposted, unposted.entries, nonce),
+            lambda: self._post(unposted, [note], f"{nonce}n"),
         )
-        self.row.posted = bulletin.number
+        self.row.posted = unposted.number
 
     async def retire_old_prompt(self) -> None:
         """Take its buttons away or, if a round has only gained a move, show that on its board."""
@@ -73,7 +73,7 @@ class Posting:
         if self._prompt:
             card: Card | None = kept.card(self.row.id)
         else:
-            card = refreshed(latest.scene, kept, self._address(latest)) if latest.scene.in_round else None
+            card = refreshed(latest.loaded, kept, self._address(latest)) if latest.loaded.in_round else None
         if card is None:
             return
         edit = card.message(command_ids(self._client))
@@ -84,45 +84,45 @@ class Posting:
 
     async def tell_of_failed_plan(self) -> None:
         """The reason would give the plan away, so it goes by direct message, if the player takes those."""
-        scene, row = self.backlog[-1].scene, self.row
-        due = f" Answer by {text.moment(row.deadline)}." if row.deadline and scene.in_round else ""
-        for seat in scene.failed_since(self._heard):
-            why = scene.match.orders[seat.name].plan_failed
-            news = f"{scene.match.title or scene.game.title}: {seat.name}’s move could not be played. {why}"
+        loaded, row = self.backlog[-1].loaded, self.row
+        due = f" Answer by {text.moment(row.deadline)}." if row.deadline and loaded.in_round else ""
+        for seat in loaded.failed_since(self._heard):
+            why = loaded.match.orders[seat.name].plan_failed
+            news = f"{loaded.match.title or loaded.game.title}: {seat.name}’s move could not be played. {why}"
             where = text.address(row.guild_id, row.channel_id, row.prompt_id)
             await tell_directly(
-                self._client, [scene.match.player_of(seat)], f"{text.escape(news)}{due}\n{where}"
+                self._client, [loaded.match.player_of(seat)], f"{text.escape(news)}{due}\n{where}"
             )
 
-    async def _post(self, bulletin: Bulletin, entries: list[Entry], nonce: str) -> None:
-        scene = bulletin.scene
-        if bulletin is self._prompt:
-            match, mentions = scene.match, self._mentions(bulletin)
+    async def _post(self, unposted: UnpostedStep, entries: list[Entry], nonce: str) -> None:
+        loaded = unposted.loaded
+        if unposted is self._prompt:
+            match, mentions = loaded.match, self._mentions(unposted)
             calling = (
-                self._is_for_moderators(bulletin)
-                or bool(notified(scene, entries))
-                or match.reminded == bulletin.number
-                or (scene.in_round and match.round_called > self._heard)
+                self._is_for_moderators(unposted)
+                or bool(notified(loaded, entries))
+                or match.reminded == unposted.number
+                or (loaded.in_round and match.round_called > self._heard)
             )
             opening = match.began > self._heard
             tell = partial(
-                announcement, scene, entries, self._address(bulletin), calling=calling, opening=opening
+                announcement, loaded, entries, self._address(unposted), calling=calling, opening=opening
             )
             pages, kept = await asyncio.to_thread(tell) if len(entries) > _MANY_ENTRIES else tell()
-            self.row.prompt_id = await self._send(bulletin, pages, nonce, mentions)
+            self.row.prompt_id = await self._send(unposted, pages, nonce, mentions)
             self.row.prompt_text = codec.dump(kept)
-        elif bulletin.announced and entries:
-            await self._send(bulletin, cards(*story_of(scene, entries)), nonce, pinging())
+        elif unposted.announced and entries:
+            await self._send(unposted, cards(*story_of(loaded, entries)), nonce, pinging())
 
     async def _send(
-        self, bulletin: Bulletin, pages: list[Card], nonce: str, mentions: discord.AllowedMentions
+        self, unposted: UnpostedStep, pages: list[Card], nonce: str, mentions: discord.AllowedMentions
     ) -> int | None:
         """Return the last page's id. Only that one pings, and only the first can be a command's response."""
         message_id, reply, here = None, self._reply, self.row.channel_id
         for page, card in enumerate(pages):
             is_response = reply and reply.fresh and not reply.message_id
             is_own = reply and (reply.interaction.id, reply.interaction.channel_id) == (
-                bulletin.interaction_id,
+                unposted.interaction_id,
                 here,
             )
             pings, answer = mentions if card is pages[-1] else None, reply if is_response and is_own else None
@@ -131,44 +131,44 @@ class Posting:
             )
         return message_id
 
-    def _mentions(self, bulletin: Bulletin) -> discord.AllowedMentions:
+    def _mentions(self, unposted: UnpostedStep) -> discord.AllowedMentions:
         """Who is pinged: those newly called, but not by their own press, and the moderators if needed."""
-        scene, role_id = bulletin.scene, bulletin.settings.moderator_role
-        for_moderators = self._is_for_moderators(bulletin)
-        users = {*self._called(bulletin), *notified(scene, bulletin.entries)}
+        loaded, role_id = unposted.loaded, unposted.settings.moderator_role
+        for_moderators = self._is_for_moderators(unposted)
+        users = {*self._called(unposted), *notified(loaded, unposted.entries)}
         if for_moderators and not role_id:
-            users.add(self._nearest_moderator(scene))
+            users.add(self._nearest_moderator(loaded))
         if self.row.fault is None:
-            users.discard(bulletin.user_id or 0)
+            users.discard(unposted.user_id or 0)
         return pinging(sorted(users), [role_id] if role_id and for_moderators else [])
 
-    def _called(self, bulletin: Bulletin) -> list[int]:
+    def _called(self, unposted: UnpostedStep) -> list[int]:
         """A round calls everyone as it opens and with its reminder. In between, only for a failed move."""
-        scene, match = bulletin.scene, bulletin.scene.match
-        if not scene.in_round:
-            return [scene.awaited_user or 0] if self._is_new(scene) else []
+        loaded, match = unposted.loaded, unposted.loaded.match
+        if not loaded.in_round:
+            return [loaded.awaited_user or 0] if self._is_new(loaded) else []
         if max(match.round_called, match.reminded) > self._heard or self.row.fault is not None:
-            return scene.called_users
-        return [match.player_of(seat) for seat in scene.failed_since(self._heard)]
+            return loaded.called_users
+        return [match.player_of(seat) for seat in loaded.failed_since(self._heard)]
 
-    def _is_new(self, scene: Scene) -> bool:
-        return scene.ask is not None and (scene.match.called > self._heard or self.row.fault is not None)
+    def _is_new(self, loaded: LoadedMatch) -> bool:
+        return loaded.ask is not None and (loaded.match.called > self._heard or self.row.fault is not None)
 
-    def _is_for_moderators(self, bulletin: Bulletin) -> bool:
-        asks_them = self._is_new(bulletin.scene) and bulletin.scene.awaited_user is None
-        return asks_them or any(entry.alert for entry in bulletin.entries)
+    def _is_for_moderators(self, unposted: UnpostedStep) -> bool:
+        asks_them = self._is_new(unposted.loaded) and unposted.loaded.awaited_user is None
+        return asks_them or any(entry.alert for entry in unposted.entries)
 
-    def _address(self, bulletin: Bulletin) -> str:
+    def _address(self, unposted: UnpostedStep) -> str:
         """How to address the moderators."""
-        if role_id := bulletin.settings.moderator_role:
+        if role_id := unposted.settings.moderator_role:
             return text.role(role_id)
-        moderator = self._nearest_moderator(bulletin.scene)
+        moderator = self._nearest_moderator(unposted.loaded)
         return text.user(moderator) if moderator else "Moderators"
 
-    def _nearest_moderator(self, scene: Scene) -> int:
+    def _nearest_moderator(self, loaded: LoadedMatch) -> int:
         """With no moderator role: whoever runs the match without playing in it, else the server's owner."""
-        starter, guild = scene.match.starter_id, self._client.get_guild(scene.row.guild_id)
-        if starter and (scene.game.holds_sheets or not scene.match.own_seat(starter)):
+        starter, guild = loaded.match.starter_id, self._client.get_guild(loaded.row.guild_id)
+        if starter and (loaded.game.holds_sheets or not loaded.match.own_seat(starter)):
             return starter
         return (guild and guild.owner_id) or starter
 

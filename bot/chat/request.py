@@ -1,4 +1,4 @@
-"""One interaction from start to finish: who sent it, the referee's doors, and the answer."""
+"""One interaction from start to finish: who sent it, its transactions, and the answer."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -10,16 +10,16 @@ import aiohttp
 import discord
 
 from bot.chat.audiences import audience_of
+from bot.chat.base_bot import BaseBot
 from bot.chat.context import name_in_logs
 from bot.chat.faults import DISCORD_FAULTS, in_brief
 from bot.chat.reply import Reply
-from bot.chat.warden import Warden
 from bot.referee import orders
 from bot.referee.caller import Caller
 from bot.referee.jobs import First, Job
+from bot.referee.match_action import MatchAction, MatchReader
 from bot.referee.referee import Uncertain
-from bot.referee.sitting import Look, Sitting
-from bot.referee.transaction import Touched, Visit
+from bot.referee.transaction import Touched, Transaction
 from bot.store.changes import Reversal
 from bot.store.database import DATABASE_FAULTS
 from bot.store.interactions import AlreadyHandled
@@ -37,7 +37,7 @@ _KEPT = "Your post is kept, and goes out with your next move. /match write edits
 
 #: What only the caller is told, if anything.
 Aside = str | Card | Sequence[Card] | None
-Play = Callable[[Sitting], Aside | Awaitable[Aside]]
+Play = Callable[[MatchAction], Aside | Awaitable[Aside]]
 
 
 class Outcome(StrEnum):
@@ -47,7 +47,7 @@ class Outcome(StrEnum):
     FAILED = "failed"
 
 
-def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
+def caller_of(interaction: discord.Interaction[BaseBot]) -> Caller:
     member = interaction.user
     if (
         interaction.guild_id is None
@@ -74,9 +74,9 @@ def caller_of(interaction: discord.Interaction[Warden]) -> Caller:
 class Request(Reply):
     """Never await Discord inside a `play`, or one of its `async with` blocks: they hold the database."""
 
-    interaction: discord.Interaction[Warden]
+    interaction: discord.Interaction[BaseBot]
 
-    def __init__(self, interaction: discord.Interaction[Warden], *, in_the_open: bool = True) -> None:
+    def __init__(self, interaction: discord.Interaction[BaseBot], *, in_the_open: bool = True) -> None:
         super().__init__(interaction, in_the_open=in_the_open)
         self.bot = interaction.client
         #: Prose that came with the interaction. If that fails, it is kept as a draft or handed back.
@@ -104,25 +104,25 @@ class Request(Reply):
         return self.interaction.user.id
 
     @asynccontextmanager
-    async def look(self, match_id: int | None = None) -> AsyncIterator[Look]:
-        async with self.bot.referee.look(self.caller, match_id) as look:
-            name_in_logs(match=look.scene.row.id)
-            self.bot.flood.looked(self.user_id, look.scene.row.id, look.scene.row.last_step)
-            yield look
+    async def read_match(self, match_id: int | None = None) -> AsyncIterator[MatchReader]:
+        async with self.bot.referee.read_match(self.caller, match_id) as reader:
+            name_in_logs(match=reader.loaded.row.id)
+            self.bot.flood.looked(self.user_id, reader.loaded.row.id, reader.loaded.row.last_step)
+            yield reader
 
-    def read(self) -> AbstractAsyncContextManager[Visit]:
+    def read(self) -> AbstractAsyncContextManager[Transaction]:
         return self.bot.referee.read(self.caller)
 
     @asynccontextmanager
-    async def transaction(self, reversal: Reversal | None = None) -> AsyncIterator[Visit]:
+    async def transaction(self, reversal: Reversal | None = None) -> AsyncIterator[Transaction]:
         """Write, and keep the changes under a `reversal` if they can be undone.
 
         Whatever that has to tell is posted when the handler returns, or on `deliver`.
         """
-        async with self.bot.referee.transaction(self.caller) as visit:
-            with visit.reversible(reversal):
-                yield visit
-        self._committed(visit.touched)
+        async with self.bot.referee.transaction(self.caller) as tx:
+            with tx.reversible(reversal):
+                yield tx
+        self._committed(tx.touched)
 
     async def run_job(self, job: Job, first: First | None = None) -> None:
         """Like `transaction`, for work that may take several."""
@@ -142,38 +142,38 @@ class Request(Reply):
     async def act(self, play: Play, match_id: int | None = None) -> None:
         """One action on a match: who asks, load, play, commit, post. If `play` raises, nothing is kept."""
         self._is_move = True
-        async with self.bot.referee.sitting(self.caller, match_id) as sitting:
-            name_in_logs(match=sitting.scene.row.id)
-            played = play(sitting)
+        async with self.bot.referee.act_on_match(self.caller, match_id) as action:
+            name_in_logs(match=action.loaded.row.id)
+            played = play(action)
             aside = await played if isinstance(played, Awaitable) else played
-        await self._post(sitting, aside)
+        await self._post(action, aside)
 
     async def moderate(self, play: Play, match_id: int | None = None) -> None:
         """A moderator's action on an unfinished match."""
 
-        def as_moderator(sitting: Sitting) -> Aside | Awaitable[Aside]:
+        def as_moderator(action: MatchAction) -> Aside | Awaitable[Aside]:
             self._is_move = False
-            sitting.visit.require_moderator()
-            sitting.require_unfinished()
-            return play(sitting)
+            action.tx.require_moderator()
+            action.require_unfinished()
+            return play(action)
 
         await self.act(as_moderator, match_id)
 
     async def play(self, game: str, key: str, answer: Answer, post: str | None = None) -> None:
         """Make a game's move, if that kind of move is what the caller is awaited for."""
 
-        async def move(sitting: Sitting) -> Aside:
-            sitting.require_game(game)
-            return await self.move(sitting, orders.ask_to_move(sitting, key), answer, post)
+        async def move(action: MatchAction) -> Aside:
+            action.require_game(game)
+            return await self.move(action, orders.ask_to_move(action, key), answer, post)
 
         await self.act(move)
 
-    async def move(self, sitting: Sitting, ask: Ask, answer: Answer, post: str | None = None) -> Aside:
+    async def move(self, action: MatchAction, ask: Ask, answer: Answer, post: str | None = None) -> Aside:
         """Play an answer to `orders.ask_to_move`, or in rounds queue it."""
         # The options of a move that has yet to play are a secret.
-        self.in_the_open = self.in_the_open and ask is sitting.scene.ask
-        plan = await orders.move(sitting, ask, answer, post)
-        return planned(sitting.scene, ask, plan) if plan and orders.is_waiting(sitting, plan) else None
+        self.in_the_open = self.in_the_open and ask is action.loaded.ask
+        plan = await orders.move(action, ask, answer, post)
+        return planned(action.loaded, ask, plan) if plan and orders.is_waiting(action, plan) else None
 
     @asynccontextmanager
     async def new_match(
@@ -184,21 +184,21 @@ class Request(Reply):
         title: str | None = None,
         pace: str | None = None,
         **options: str | int | None,
-    ) -> AsyncIterator[Sitting]:
+    ) -> AsyncIterator[MatchAction]:
         """Open a lobby and act on it. When the block ends it is stored, and then the channel is told."""
         given = {name: str(value) for name, value in options.items() if value is not None}
         async with (
-            self.bot.referee.transaction(self.caller) as visit,
-            visit.new_match(game, given, turn_limit, title=title, pace=pace) as sitting,
+            self.bot.referee.transaction(self.caller) as tx,
+            tx.new_match(game, given, turn_limit, title=title, pace=pace) as action,
         ):
-            name_in_logs(match=sitting.scene.row.id)
-            yield sitting
-        await self._post(sitting)
+            name_in_logs(match=action.loaded.row.id)
+            yield action
+        await self._post(action)
 
     async def require_moderator(self) -> None:
         if not self.caller.manages_server:
-            async with self.read() as visit:
-                visit.require_moderator()
+            async with self.read() as tx:
+                tx.require_moderator()
 
     async def run(self, work: Callable[[], Awaitable[None]]) -> None:
         """Handle the interaction, and see that it is answered whatever happens."""
@@ -250,8 +250,8 @@ class Request(Reply):
     async def _is_moderator(self) -> bool:
         if self.caller.manages_server:
             return True
-        async with self.read() as visit:
-            return visit.is_moderator
+        async with self.read() as tx:
+            return tx.is_moderator
 
     def _committed(self, touched: Touched) -> None:
         self._unposted.append(touched)
@@ -262,10 +262,10 @@ class Request(Reply):
         """A refused move's prose becomes its player's draft."""
         if self.post and self._is_move and not self._saved:
             with suppress(Refusal, AlreadyHandled, *DATABASE_FAULTS):
-                async with self.bot.referee.sitting(self.caller) as sitting:
-                    orders.add_to_draft(sitting, self.post)
+                async with self.bot.referee.act_on_match(self.caller) as action:
+                    orders.add_to_draft(action, self.post)
                 await self.private(f"{why}\n{_KEPT}")
-                await self.bot.outbox.send(sitting.visit.touched)
+                await self.bot.outbox.send(action.tx.touched)
                 return
         await self._hand_back(why)
 
@@ -285,22 +285,22 @@ class Request(Reply):
             return "The bot could not save that, so it did not happen. Try again, or tell the bot's host."
         return "Something went wrong inside the bot, and nothing was changed. Its host has the details."
 
-    async def _post(self, sitting: Sitting, aside: Aside = None) -> None:
+    async def _post(self, action: MatchAction, aside: Aside = None) -> None:
         """Tell the channel of a committed action, and the caller of their own part in it."""
-        self._committed(sitting.visit.touched)
-        if sitting.match.asked == sitting.number > 1:
+        self._committed(action.tx.touched)
+        if action.match.asked == action.number > 1:
             self.bot.flood.refund(self.user_id)
         pressed = self.interaction.message
         if self.message_id and pressed and pressed.flags.ephemeral:
             shown, aside = (aside, None) if isinstance(aside, Card) else (Card(["Done."]), aside)
             await self.update(shown)
         await self.deliver()
-        await self._tell_secrets(sitting)
+        await self._tell_secrets(action)
         if aside:
             await self.private(aside)
 
-    async def _tell_secrets(self, sitting: Sitting) -> None:
+    async def _tell_secrets(self, action: MatchAction) -> None:
         """Show the caller whatever their action told them that the channel may not see."""
-        private = [entry for entry in sitting.news.entries if not PUBLIC.among(entry.audience)]
-        if secrets := sitting.scene.visible(private, sitting.viewer):
+        private = [entry for entry in action.news.entries if not PUBLIC.among(entry.audience)]
+        if secrets := action.loaded.visible(private, action.viewer):
             await self.private(cards(story(secrets)))

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Parcel:
+class Backlog:
     """All that one channel has yet to hear from one source."""
 
     source: "Source"
@@ -30,11 +30,11 @@ class Parcel:
 class Source:
     """A table of things to post. The outbox calls it under the channel's lock, and tries again for it."""
 
-    async def post(self, parcel: Parcel, reply: Reply | None) -> Awaitable[None] | None:
+    async def post(self, backlog: Backlog, reply: Reply | None) -> Awaitable[None] | None:
         """Post in order, and raise what stops that. What it returns is awaited once the lock is free."""
         raise NotImplementedError
 
-    async def failed(self, parcel: Parcel, fault: Exception, reply: Reply | None, is_final: bool) -> None:
+    async def failed(self, backlog: Backlog, fault: Exception, reply: Reply | None, is_final: bool) -> None:
         """Tell whoever should know. Unless it `is_final`, the outbox will try again by itself."""
 
 

@@ -15,7 +15,7 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 if TYPE_CHECKING:
-    from bot.services.imports.spreadsheets.records import Spreadsheet
+    from bot.services.imports.records import Spreadsheet
 
 app = typer.Typer()
 
@@ -55,8 +55,8 @@ def import_(
 def _check(spreadsheet: "Spreadsheet") -> None:
     from bot.services.imports.import_plan import read_alone
     from bot.services.imports.import_report import doubts, remarks
+    from bot.services.imports.records import by_note
     from bot.services.imports.spreadsheets.columns import COLUMNS
-    from bot.services.imports.spreadsheets.records import by_note
     from rules.freakfest.catalog import Catalog
 
     records, read = [], read_alone(spreadsheet)
@@ -92,8 +92,8 @@ async def _store(spreadsheet: "Spreadsheet", server: int, user: int | None, yes:
     caller, job = Caller(server, 0, user, manages_server=True), ServerImport(spreadsheet)
     async with referee_on(database_url()) as referee:
         await migrate(referee.database)
-        async with referee.read(caller) as visit:
-            plan = await job.plan(visit)
+        async with referee.read(caller) as tx:
+            plan = await job.plan(tx)
         typer.echo(plan.report.in_full or NO_CHANGES)
         _warn(plan.report.notices)
         if plan.report.changes and (yes or typer.confirm("Import?", abort=True)):

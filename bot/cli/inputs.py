@@ -9,7 +9,7 @@ from bot.services.imports.spreadsheets.cells import MOST_ID
 from rules.refusal import Refusal
 
 if TYPE_CHECKING:
-    from bot.services.imports.spreadsheets.records import Spreadsheet
+    from bot.services.imports.records import Spreadsheet
 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
@@ -30,7 +30,7 @@ def discord_id(typed: str) -> int:
 
 
 def read_spreadsheet(file: Path) -> "Spreadsheet":
-    from bot.services.imports.spreadsheets.grid import MOST_BYTES
+    from bot.services.imports.grid import MOST_BYTES
     from bot.services.imports.spreadsheets.reading import read_file
 
     try:

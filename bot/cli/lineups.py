@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from bot.cli.inputs import read_spreadsheet
+from bot.services.imports.records import Spreadsheet
 from bot.services.imports.spreadsheets.building import build_entries, build_sheet
 from bot.services.imports.spreadsheets.columns import kind_of
-from bot.services.imports.spreadsheets.records import Spreadsheet
 from rules import codec
 from rules.freakfest import FreakFest
 from rules.freakfest.catalog import Catalog

@@ -10,9 +10,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.chat.base_bot import BaseBot
 from bot.chat.mentions import in_words
 from bot.chat.request import Request
-from bot.chat.warden import Warden
 from bot.cogs import bounds
 from bot.cogs.suggest import Suggest
 from bot.referee.jobs import Job
@@ -32,7 +32,7 @@ _COMMON = {
 
 
 class Cog(commands.Cog):
-    def __init__(self, bot: Warden) -> None:
+    def __init__(self, bot: BaseBot) -> None:
         self.bot = bot
 
     async def cog_load(self) -> None:
@@ -64,7 +64,7 @@ def command(
     ) -> app_commands.Command[Any, ..., None]:
         @functools.wraps(method)
         async def callback(
-            cog: C, interaction: discord.Interaction[Warden], /, *args: Any, **options: Any
+            cog: C, interaction: discord.Interaction[BaseBot], /, *args: Any, **options: Any
         ) -> None:
             request = Request(interaction, in_the_open=public and not (unless and options.get(unless)))
             request.post = (options.get("post") or "").replace("\0", "").strip()
@@ -108,7 +108,7 @@ def _bounded(name: str, annotation: Any, suggests: dict[str, Suggest]) -> Any:
 
 
 async def _read_options(
-    suggests: Mapping[str, Suggest], interaction: discord.Interaction[Warden], options: dict[str, Any]
+    suggests: Mapping[str, Suggest], interaction: discord.Interaction[BaseBot], options: dict[str, Any]
 ) -> dict[str, Any]:
     for name, value in options.items():
         bounds.check(name, value)
@@ -145,7 +145,7 @@ def reports(job: type[Job]) -> Callable[[Handler], Handler]:
 
 
 async def _follow_route(
-    handler: Callable[..., Awaitable[None]], interaction: discord.Interaction[Warden], rest: str
+    handler: Callable[..., Awaitable[None]], interaction: discord.Interaction[BaseBot], rest: str
 ) -> None:
     request = Request(interaction)
     kinds = [parameter.annotation for parameter in inspect.signature(handler).parameters.values()][1:]

@@ -7,7 +7,7 @@ import discord
 from bot.chat.request import Aside, Request
 from bot.cogs.base import Cog, route
 from bot.referee import deadlines, lobby, orders, rulings, turns
-from bot.referee.sitting import Look, Sitting
+from bot.referee.match_action import MatchAction, MatchReader
 from bot.views import match as views
 from bot.views import panel
 from rules.asks import Answer, Ask
@@ -34,63 +34,65 @@ class Buttons(Cog):
 
     @route("end")
     async def end(self, request: Request, match_id: int) -> None:
-        def play(sitting: Sitting) -> None:
-            if not sitting.scene.board(PUBLIC).endable:
-                raise Refusal(f"This {sitting.game.noun} is undecided again. /mod end ends it all the same.")
-            rulings.end(sitting, "")
+        def play(action: MatchAction) -> None:
+            if not action.loaded.board(PUBLIC).endable:
+                raise Refusal(f"This {action.game.noun} is undecided again. /mod end ends it all the same.")
+            rulings.end(action, "")
 
         await request.moderate(play, match_id)
 
     @route("answer")
     async def answer(self, request: Request, match_id: int, asked: int, option: str) -> None:
         await request.act(
-            lambda sitting: turns.answer(sitting, turns.own_ask(sitting, asked), Answer(option)), match_id
+            lambda action: turns.answer(action, turns.own_ask(action, asked), Answer(option)), match_id
         )
 
     @route("panel")
     async def open_panel(self, request: Request, match_id: int, asked: int, option: str) -> None:
-        async with request.look(match_id) as look:
-            ask = turns.own_ask(look, asked)
-        await request.private(panel.panel(look.scene, ask, option, panel.drafted(ask, option, {})))
+        async with request.read_match(match_id) as reader:
+            ask = turns.own_ask(reader, asked)
+        await request.private(panel.panel(reader.loaded, ask, option, panel.drafted(ask, option, {})))
 
     @route("pick")
     async def pick(
         self, request: Request, match_id: int, asked: int, option: str, part: int, field: str
     ) -> None:
-        async with request.look(match_id) as look:
-            ask = _ask_of(look, asked)
+        async with request.read_match(match_id) as reader:
+            ask = _ask_of(reader, asked)
         picks = _picks(request, field)
         draft = panel.drafted(ask, option, picks)
         dropped = panel.unused(picks, draft) if field == panel.OPTION else []
-        await request.update(panel.panel(look.scene, ask, option, draft, dropped, asked))
+        await request.update(panel.panel(reader.loaded, ask, option, draft, dropped, asked))
 
     @route("confirm")
     async def confirm(self, request: Request, match_id: int, asked: int, option: str) -> None:
-        async def play(sitting: Sitting) -> Aside:
-            ask = _ask_of(sitting, asked)
+        async def play(action: MatchAction) -> Aside:
+            ask = _ask_of(action, asked)
             answer = panel.drafted(ask, option, _picks(request))
-            if asked < 0 and ask is sitting.scene.ask:
-                sitting.require_unpaused()
-            return await request.move(sitting, ask, answer)
+            if asked < 0 and ask is action.loaded.ask:
+                action.require_unpaused()
+            return await request.move(action, ask, answer)
 
         await request.act(play, match_id)
 
     @route("odds")
     async def odds(self, request: Request, match_id: int, asked: int) -> None:
-        async with request.look(match_id) as look:
-            ask = _ask_of(look, asked) if asked < 0 else turns.open_ask(look, asked)
-        if asked > 0 and not turns.may_answer(look, ask) and not look.viewer.moderator:
-            raise Refusal(f"The odds are for whoever is choosing. {turns.waiting_on(look)}")
-        chances = await asyncio.to_thread(look.scene.odds, ask, look.viewer)
+        async with request.read_match(match_id) as reader:
+            ask = _ask_of(reader, asked) if asked < 0 else turns.open_ask(reader, asked)
+        if asked > 0 and not turns.may_answer(reader, ask) and not reader.viewer.moderator:
+            raise Refusal(f"The odds are for whoever is choosing. {turns.waiting_on(reader)}")
+        chances = await asyncio.to_thread(reader.loaded.odds, ask, reader.viewer)
         await request.private(
             views.odds(chances) if chances else "There are no odds to show for this choice."
         )
 
 
-def _ask_of(look: Look, asked: int) -> Ask:
+def _ask_of(reader: MatchReader, asked: int) -> Ask:
     """What a panel is for: the open ask, or a plan."""
     return (
-        turns.own_ask(look, asked) if asked >= 0 else orders.coming_ask(look, look.seat_at(-1 - asked).name)
+        turns.own_ask(reader, asked)
+        if asked >= 0
+        else orders.coming_ask(reader, reader.seat_at(-1 - asked).name)
     )
 
 

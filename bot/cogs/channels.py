@@ -4,7 +4,7 @@ import discord
 from discord.ext import commands
 
 from bot.chat import faults
-from bot.chat.sending import Parcel
+from bot.chat.sending import Backlog
 from bot.cogs.base import Cog
 from bot.referee import delivery
 from bot.referee.caller import Caller
@@ -55,7 +55,7 @@ class Channels(Cog):
 
     async def _thread_changed(self, guild_id: int, thread_id: int) -> None:
         row = await self._match_in(guild_id, thread_id)
-        await self.bot.outbox.deliver(Parcel(self.bot.outbox.notices, guild_id, thread_id))
+        await self.bot.outbox.deliver(Backlog(self.bot.outbox.notices, guild_id, thread_id))
         if row and row.fault:
             await self.bot.outbox.deliver_match(row)
 
@@ -63,7 +63,7 @@ class Channels(Cog):
         row = await self._match_in(guild_id, channel_id)
         if row and row.prompt_id in message_ids:
             await self.bot.outbox.officiate(
-                delivery.official(row), row.id, lambda sitting: delivery.prompt_deleted(sitting, message_ids)
+                delivery.official(row), row.id, lambda action: delivery.prompt_deleted(action, message_ids)
             )
 
     async def _channel_deleted(self, guild_id: int, channel_id: int) -> None:
@@ -73,8 +73,8 @@ class Channels(Cog):
     async def _permissions_changed(self, guild_id: int) -> None:
         # A thread takes its permissions from its channel, so any of the server's matches may be mended.
         await self.bot.outbox.catch_up(guild_id, lambda row: row.fault not in (None, faults.DELETED))
-        async with self.bot.referee.read(Caller(guild_id, 0)) as visit:
-            settings = visit.settings
+        async with self.bot.referee.read(Caller(guild_id, 0)) as tx:
+            settings = tx.settings
         await self.bot.outbox.log.is_held_back(guild_id, settings)
 
     async def _match_in(self, guild_id: int | None, channel_id: int) -> matches.MatchRow | None:

@@ -35,9 +35,9 @@ class Duel(GroupCog, name=GAME, description="Dueling: split a pool of d10s betwe
         """
         async with request.new_match(
             GAME, turn_limit, title=title, vigor=vigor, ending=ending, fumble=fumble
-        ) as sitting:
+        ) as action:
             if npc:
-                await lobby.add_npc(sitting, npc, side=npc_side)
+                await lobby.add_npc(action, npc, side=npc_side)
 
     @command()
     async def declare(

@@ -4,18 +4,18 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
+from bot.chat.base_bot import BaseBot
 from bot.chat.request import Request
-from bot.chat.warden import Warden
 from bot.cogs.base import Cog
 from bot.lab.lab import Lab
 
 #: The most seconds of the worker's time that a simulation gets: for a first look, and to be good to 1 point.
 QUICK, PRECISE = 3.0, 120.0
 
-_labs: WeakKeyDictionary[Warden, Lab] = WeakKeyDictionary()
+_labs: WeakKeyDictionary[BaseBot, Lab] = WeakKeyDictionary()
 
 
-def lab_of(bot: Warden) -> Lab:
+def lab_of(bot: BaseBot) -> Lab:
     if bot not in _labs:
         _labs[bot] = Lab()
     return _labs[bot]

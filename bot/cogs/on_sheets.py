@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Protocol, cast
 
+from bot.chat.base_bot import BaseBot
 from bot.chat.request import Request
-from bot.chat.warden import Warden
 from bot.cogs.suggest import Suggestions
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 
 #: The name of the cog that does so.
 SHEETS = "sheets"
@@ -26,11 +26,11 @@ class ConditionRuling:
 
 
 class OnSheets(Protocol):
-    async def names(self, visit: Visit) -> Suggestions: ...
+    async def names(self, tx: Transaction) -> Suggestions: ...
 
-    async def conditions(self, visit: Visit) -> Suggestions: ...
+    async def conditions(self, tx: Transaction) -> Suggestions: ...
 
-    async def are_meant(self, visit: Visit, typed: str) -> bool:
+    async def are_meant(self, tx: Transaction, typed: str) -> bool:
         """Return whether names mean stored characters, and not the seats of the channel's match."""
 
     async def hurt(self, request: Request, typed: str, amount: str, reason: str, *, heals: bool) -> None: ...
@@ -40,5 +40,5 @@ class OnSheets(Protocol):
     ) -> None: ...
 
 
-def sheets_of(bot: Warden) -> OnSheets:
+def sheets_of(bot: BaseBot) -> OnSheets:
     return cast(OnSheets, bot.get_cog(SHEETS))

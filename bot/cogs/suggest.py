@@ -10,12 +10,12 @@ from typing import Annotated, Any, Self
 import discord
 from discord import app_commands
 
+from bot.chat.base_bot import BaseBot
 from bot.chat.request import caller_of
-from bot.chat.warden import Warden
 from bot.referee import lobby, orders, turns
 from bot.referee.match import Pace
-from bot.referee.sitting import Look
-from bot.referee.transaction import Visit
+from bot.referee.match_action import MatchReader
+from bot.referee.transaction import Transaction
 from bot.store.database import DATABASE_FAULTS
 from bot.views.text import clip, length
 from rules.asks import Ask
@@ -25,7 +25,7 @@ from rules.refusal import Refusal
 from rules.registry import GAMES
 from rules.typed_answers import spelled_answers
 
-Interaction = discord.Interaction[Warden]
+Interaction = discord.Interaction[BaseBot]
 #: A suggestion is a value, or a label and a value.
 Suggestions = Iterable[str | tuple[str, str]]
 #: The most characters of a suggestion, and the seconds that Discord waits for some.
@@ -33,7 +33,7 @@ _LONGEST, _PATIENCE = 100, 2.5
 _MENTION = re.compile(r"<@!?(\d+)>")
 
 
-class Suggest(app_commands.Transformer[Warden]):
+class Suggest(app_commands.Transformer[BaseBot]):
     """Use as `Annotated[str, Suggest(source)]`. With `several`, the option is a list with commas.
 
     The source's labels are shown only if it is `labelled`, which has the source read again when the command
@@ -75,8 +75,8 @@ class Suggest(app_commands.Transformer[Warden]):
                     return before + value
         if _MENTION.search(text) and not self.keeps_mentions:
             with suppress(Refusal):
-                async with interaction.client.referee.look(caller_of(interaction)) as look:
-                    seats = {str(seat.user_id): seat.name for seat in look.match.seats if not seat.npc}
+                async with interaction.client.referee.read_match(caller_of(interaction)) as reader:
+                    seats = {str(seat.user_id): seat.name for seat in reader.match.seats if not seat.npc}
                 return _MENTION.sub(lambda found: seats.get(found[1], found[0]), text)
         return text
 
@@ -118,8 +118,8 @@ async def _may_use_command(interaction: Interaction) -> bool:
     if not (interaction.command and interaction.command.extras.get("moderators")):
         return True
     try:
-        async with interaction.client.referee.read(caller_of(interaction)) as visit:
-            return visit.is_moderator
+        async with interaction.client.referee.read(caller_of(interaction)) as tx:
+            return tx.is_moderator
     except Refusal:
         return False
 
@@ -132,21 +132,21 @@ def among(*values: str, several: bool = False) -> Suggest:
 
 
 def from_match(
-    offer: Callable[[Look], Suggestions], several: bool = False, *, labelled: bool = False
+    offer: Callable[[MatchReader], Suggestions], several: bool = False, *, labelled: bool = False
 ) -> Suggest:
     async def source(interaction: Interaction) -> Suggestions:
-        async with interaction.client.referee.look(caller_of(interaction)) as look:
-            return list(offer(look))
+        async with interaction.client.referee.read_match(caller_of(interaction)) as reader:
+            return list(offer(reader))
 
     return Suggest(source, several, labelled=labelled)
 
 
 def from_server(
-    offer: Callable[[Visit], Awaitable[Suggestions]], several: bool = False, *, labelled: bool = False
+    offer: Callable[[Transaction], Awaitable[Suggestions]], several: bool = False, *, labelled: bool = False
 ) -> Suggest:
     async def source(interaction: Interaction) -> Suggestions:
-        async with interaction.client.referee.read(caller_of(interaction)) as visit:
-            return list(await offer(visit))
+        async with interaction.client.referee.read(caller_of(interaction)) as tx:
+            return list(await offer(tx))
 
     return Suggest(source, several, labelled=labelled)
 
@@ -162,56 +162,58 @@ def npc_of(game: str | None = None) -> Suggest:
     async def source(interaction: Interaction) -> Suggestions:
         referee, caller = interaction.client.referee, caller_of(interaction)
         if game:
-            async with referee.read(caller) as visit:
-                return await _npcs(GAMES[game], visit)
-        async with referee.look(caller) as look:
-            may_add = look.visit.is_moderator or caller.user_id == look.match.starter_id
-            return await _npcs(look.game, look.visit) if may_add else []
+            async with referee.read(caller) as tx:
+                return await _npcs(GAMES[game], tx)
+        async with referee.read_match(caller) as reader:
+            may_add = reader.tx.is_moderator or caller.user_id == reader.match.starter_id
+            return await _npcs(reader.game, reader.tx) if may_add else []
 
     return Suggest(source)
 
 
-async def _npcs(game: AnyGame, visit: Visit) -> Suggestions:
-    return list(await lobby.npcs_on_offer(visit, game))
+async def _npcs(game: AnyGame, tx: Transaction) -> Suggestions:
+    return list(await lobby.npcs_on_offer(tx, game))
 
 
 def move_option() -> Suggest:
     """The options of the caller's move."""
     return from_match(
-        lambda look: [(option.label, option.value) for option in _move(look).options], labelled=True
+        lambda reader: [(option.label, option.value) for option in _move(reader).options], labelled=True
     )
 
 
 def move_detail(field: str, option: str | None = None, several: bool = False) -> Suggest:
     """The choices for one field of the caller's move, under one option or under any."""
 
-    def offer(look: Look) -> Suggestions:
+    def offer(reader: MatchReader) -> Suggestions:
         fields = [
-            f for o in _move(look).options if option in (None, o.value) for f in o.fields if f.name == field
+            f for o in _move(reader).options if option in (None, o.value) for f in o.fields if f.name == field
         ]
         return dict.fromkeys((c.label or c.value, c.value) for found in fields for c in found.choices)
 
     return from_match(offer, several, labelled=True)
 
 
-def _move(look: Look) -> Ask:
-    ask = look.scene.ask
-    return ask if ask and turns.may_answer(look, ask) else orders.coming_ask(look)
+def _move(reader: MatchReader) -> Ask:
+    ask = reader.loaded.ask
+    return ask if ask and turns.may_answer(reader, ask) else orders.coming_ask(reader)
 
 
-def _answers(look: Look) -> Suggestions:
-    if look.scene.in_round and orders.seats_to_plan_for(look):
-        return spelled_answers(orders.ask_to_move(look))
-    ask = turns.open_ask(look)
-    return spelled_answers(ask) if turns.may_answer(look, ask) or look.viewer.moderator else []
+def _answers(reader: MatchReader) -> Suggestions:
+    if reader.loaded.in_round and orders.seats_to_plan_for(reader):
+        return spelled_answers(orders.ask_to_move(reader))
+    ask = turns.open_ask(reader)
+    return spelled_answers(ask) if turns.may_answer(reader, ask) or reader.viewer.moderator else []
 
 
-def _seats(look: Look) -> Suggestions:
-    return [seat.name for seat in look.match.seats]
+def _seats(reader: MatchReader) -> Suggestions:
+    return [seat.name for seat in reader.match.seats]
 
 
 SeatName = Annotated[str, from_match(_seats)]
 OpenAnswer = Annotated[str, from_match(_answers)]
-PlannedAnswer = Annotated[str, from_match(lambda look: [*spelled_answers(orders.coming_ask(look)), "none"])]
+PlannedAnswer = Annotated[
+    str, from_match(lambda reader: [*spelled_answers(orders.coming_ask(reader)), "none"])
+]
 TurnLimit = Annotated[str, among("10m", "1h", "8h", "24h", "3d", "off")]
 PaceName = Annotated[str, among(*Pace)]

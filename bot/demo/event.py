@@ -5,9 +5,9 @@ from dataclasses import replace
 import discord
 from discord.ext import commands
 
+from bot.chat.base_bot import BaseBot
 from bot.chat.notices import announce
 from bot.chat.request import Request
-from bot.chat.warden import Warden
 from bot.cogs.base import Cog, route
 from bot.cogs.checks.commands import announce_check
 from bot.cogs.events.commands import recap_for_channel
@@ -16,7 +16,7 @@ from bot.referee.caller import Caller
 from bot.referee.match import Auto
 from bot.referee.new_matches import require_free_channel
 from bot.services.checks import opening, queries
-from bot.services.checks.opening import Wish
+from bot.services.checks.opening import CheckOptions
 from bot.services.checks.rolling import Occasion, Rolling
 from bot.services.events import events
 from bot.views.cards import Card, button, cards
@@ -29,14 +29,14 @@ from rules.refusal import Refusal
 
 NAME = "Night at the Carnival"
 _BOSS = Npc("The Ringmaster", 1, -2, 1, health=10, secret=True, attacks=("Whip 1d4", "Thrown Cane 2 thrown"))
-_SEARCH = Wish(
+_SEARCH = CheckOptions(
     "perception",
     "Ana, Ben",
     dc=9,
     reward="Bandage, 20 coins",
     post="The carnival is shut, but a light burns in the ticket booth. Something has been left inside.",
 )
-_TRAP = Wish(
+_TRAP = CheckOptions(
     "dexterity", "Ana, Ben", dc=15, damage="1d4", post="A wire glints across the way to the big top."
 )
 _LABELS = ("Play a short event", "Next: the trap", "Next: the boss", "End the event")
@@ -73,7 +73,7 @@ def _next(scene: int) -> "discord.ui.Button[discord.ui.LayoutView]":
 class ReadyMadeEvent(Cog):
     """Does what a moderator would, and plays Ben, so that the visitor needs to be nobody but Ana."""
 
-    def __init__(self, bot: Warden, moderator: Caller, ana_id: int, ben_id: int) -> None:
+    def __init__(self, bot: BaseBot, moderator: Caller, ana_id: int, ben_id: int) -> None:
         super().__init__(bot)
         self._moderator, self._ana_id, self._ben_id = moderator, ana_id, ben_id
         self._scene = 0
@@ -84,8 +84,8 @@ class ReadyMadeEvent(Cog):
     async def play_scene(self, request: Request, scene: int) -> None:
         if scene not in (0, self._scene):
             raise Refusal("That part has been played. Use the latest button, further down.")
-        async with self.bot.referee.read(self._moderator) as visit:
-            unrolled = await queries.still_open(visit) if scene else []
+        async with self.bot.referee.read(self._moderator) as tx:
+            unrolled = await queries.still_open(tx) if scene else []
         for check in unrolled:
             await self.bot.run_job(self._moderator, Rolling(check_id=check.id, occasion=Occasion.TIME_OUT))
         await (self._search, self._trap, self._boss, self._recap)[scene]()
@@ -102,8 +102,8 @@ class ReadyMadeEvent(Cog):
         """End a fight that is decided. By then the button that ends the event has scrolled away."""
         if self._fight_id is None or self._fight_is_decided:
             return
-        async with self.bot.referee.read(self._moderator) as visit:
-            scene = await visit.scene(self._fight_id)
+        async with self.bot.referee.read(self._moderator) as tx:
+            scene = await tx.load_match(self._fight_id)
         if self._fight_is_decided or not (
             scene and (scene.match.position.over or scene.progress.state.decided)
         ):
@@ -113,53 +113,53 @@ class ReadyMadeEvent(Cog):
         await self._say([Card(["**The fight is over.** Now for the recap."], [[_next(3)]])])
 
     async def _search(self) -> None:
-        async with self.bot.transaction(self._moderator) as visit:
-            await require_free_channel(visit)
-            await announce(visit, cards(story([await events.start(visit, NAME)])))
+        async with self.bot.transaction(self._moderator) as tx:
+            await require_free_channel(tx)
+            await announce(tx, cards(story([await events.start(tx, NAME)])))
         await self._call_for(_SEARCH, 0)
 
     async def _trap(self) -> None:
         await self._call_for(_TRAP, 1)
 
     async def _boss(self) -> None:
-        async with self.bot.transaction(self._moderator) as visit:
-            await visit.save_entries([("npc", _BOSS.name, _BOSS)])
-            await announce(visit, [_guide(2)])
-            async with visit.new_match(FreakFest.key, {}, title="The big top") as sitting:
+        async with self.bot.transaction(self._moderator) as tx:
+            await tx.save_entries([("npc", _BOSS.name, _BOSS)])
+            await announce(tx, [_guide(2)])
+            async with tx.new_match(FreakFest.key, {}, title="The big top") as action:
                 for user_id in (self._ana_id, self._ben_id):
-                    await lobby.seat_player(sitting, user_id, "", None, None)
-                sitting.match.orders[sitting.match.seats[-1].name].auto = Auto.EVERYTHING
-                await lobby.add_npc(sitting, _BOSS.name)
-                lobby.begin(sitting)
-            self._fight_id, self._fight_is_decided = sitting.scene.row.id, False
+                    await lobby.seat_player(action, user_id, "", None, None)
+                action.match.orders[action.match.seats[-1].name].auto = Auto.EVERYTHING
+                await lobby.add_npc(action, _BOSS.name)
+                lobby.begin(action)
+            self._fight_id, self._fight_is_decided = action.loaded.row.id, False
 
     async def _recap(self) -> None:
         self._fight_is_decided = True
         await self._end_fight()
-        async with self.bot.referee.read(self._moderator) as visit:
-            job = await events.Ending.of(visit, "50 coins")
-            pages = await recap_for_channel(visit, job.event)
-        await self.bot.run_job(self._moderator, job, lambda visit: announce(visit, pages))
+        async with self.bot.referee.read(self._moderator) as tx:
+            job = await events.Ending.of(tx, "50 coins")
+            pages = await recap_for_channel(tx, job.event)
+        await self.bot.run_job(self._moderator, job, lambda tx: announce(tx, pages))
         after = "That was `/event end`. View as the Moderator to run one yourself: `/help` has the steps."
         await self._say(cards([small(after)]))
 
-    async def _call_for(self, wish: Wish, scene: int) -> None:
-        async with self.bot.transaction(self._moderator) as visit:
-            await opening.open_check(visit, check := await opening.prepare(visit, wish))
-            await announce_check(visit, check)
+    async def _call_for(self, asked: CheckOptions, scene: int) -> None:
+        async with self.bot.transaction(self._moderator) as tx:
+            await opening.open_check(tx, check := await opening.prepare(tx, asked))
+            await announce_check(tx, check)
         ben = replace(self._moderator, user_id=self._ben_id, manages_server=False)
         await self.bot.run_job(ben, Rolling(check_id=check.id, occasion=Occasion.ROLL))
         await self._say([_guide(scene)])
 
     async def _end_fight(self) -> None:
-        async with self.bot.transaction(self._moderator) as visit:
-            if (scene := await visit.scene(self._fight_id or 0)) and not scene.match.position.over:
-                async with visit.match(scene) as sitting:
-                    rulings.end(sitting, "")
+        async with self.bot.transaction(self._moderator) as tx:
+            if (scene := await tx.load_match(self._fight_id or 0)) and not scene.match.position.over:
+                async with tx.match(scene) as action:
+                    rulings.end(action, "")
 
     async def _say(self, pages: list[Card]) -> None:
-        async with self.bot.transaction(self._moderator) as visit:
-            await announce(visit, pages)
+        async with self.bot.transaction(self._moderator) as tx:
+            await announce(tx, pages)
 
 
 def _guide(scene: int) -> Card:

@@ -10,7 +10,7 @@ from typing import Any
 import discord
 import simcord
 
-from bot.chat.warden import Warden
+from bot.chat.base_bot import BaseBot
 from bot.client import create_bot
 from bot.demo.event import ReadyMadeEvent, first_message
 from bot.referee.audience import EVERYONE
@@ -69,7 +69,7 @@ async def staged(die: Die | None = None) -> AsyncIterator[Stage]:
 async def greet(stage: Stage) -> None:
     """Post the demo's first message, and stand ready to run the event that it offers."""
     bot, moderator = stage.env.bot, stage.moderator
-    assert isinstance(bot, Warden)
+    assert isinstance(bot, BaseBot)
     caller = Caller(moderator.guild.id, stage.channel.id, moderator.id, "The demo", True, audience=EVERYONE)
     await bot.add_cog(ReadyMadeEvent(bot, caller, stage.ana.id, stage.ben.id))
     await bot.get_partial_messageable(stage.channel.id).send(view=first_message().view())

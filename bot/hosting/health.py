@@ -15,15 +15,15 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from bot.chat.base_bot import BaseBot
 from bot.chat.request import Outcome
-from bot.chat.warden import Warden
 from rules.refusal import Refusal
 
 #: Seconds that a write may take before the database counts as failing.
 _PATIENCE = 4.0
 
 
-async def _status(bot: Warden) -> str:
+async def _status(bot: BaseBot) -> str:
     if bot.stopping:
         return "stopping"
     if not bot.online:
@@ -36,7 +36,7 @@ async def _status(bot: Warden) -> str:
 
 
 class _Figures(Collector):
-    def __init__(self, bot: Warden) -> None:
+    def __init__(self, bot: BaseBot) -> None:
         self._bot = bot
 
     def collect(self) -> Iterator[Metric]:
@@ -56,7 +56,7 @@ class _Figures(Collector):
 
 
 @asynccontextmanager
-async def endpoint(bot: Warden, host: str, port: int) -> AsyncIterator[None]:
+async def endpoint(bot: BaseBot, host: str, port: int) -> AsyncIterator[None]:
     registry = CollectorRegistry()
     registry.register(_Figures(bot))
     ProcessCollector(registry=registry)

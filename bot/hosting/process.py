@@ -15,8 +15,8 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
+from bot.chat.base_bot import PERMISSIONS, BaseBot
 from bot.chat.faults import DISCORD_FAULTS, in_brief
-from bot.chat.warden import PERMISSIONS, Warden
 from bot.client import create_bot
 from bot.hosting.crashes import Crashes
 from bot.hosting.logs import start_logging
@@ -64,7 +64,7 @@ async def run(settings: Settings, token: str) -> None:
     log.info("Stopped")
 
 
-def _watch_departures(bot: Warden) -> None:
+def _watch_departures(bot: BaseBot) -> None:
     """Keep track of the servers that have removed the bot, for `dicewarden doctor`."""
 
     async def review(guild: discord.Guild | None = None) -> None:
@@ -82,7 +82,7 @@ def _watch_departures(bot: Warden) -> None:
         bot.add_listener(review, event)
 
 
-async def _until_stopped(bot: Warden, serving: asyncio.Task[None]) -> None:
+async def _until_stopped(bot: BaseBot, serving: asyncio.Task[None]) -> None:
     told = asyncio.Event()
     _on_stop_signal(told.set)
     listening = asyncio.create_task(told.wait())
@@ -107,7 +107,7 @@ def _on_stop_signal(stop: Callable[[], None]) -> None:
                 signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
 
 
-async def _serve(bot: Warden, token: str, crashes: Crashes) -> None:
+async def _serve(bot: BaseBot, token: str, crashes: Crashes) -> None:
     with explained():
         if file := bot.database.file:
             # The system says why a file cannot be written to, and SQLite does not.
@@ -131,7 +131,7 @@ async def _serve(bot: Warden, token: str, crashes: Crashes) -> None:
         raise Refusal(_BY_CLOSE_CODE[closed.code]) from None
 
 
-async def _log_in(bot: Warden, token: str) -> None:
+async def _log_in(bot: BaseBot, token: str) -> None:
     if not (token.isascii() and token.isprintable()):
         raise Refusal("DISCORD_TOKEN has characters in it that no token has: copy it again.")
     try:
@@ -150,7 +150,7 @@ async def _log_in(bot: Warden, token: str) -> None:
 
 
 @contextmanager
-def _counted(bot: Warden, crashes: Crashes) -> Iterator[None]:
+def _counted(bot: BaseBot, crashes: Crashes) -> Iterator[None]:
     """Count this start as a crash that did no good, until it shows otherwise."""
 
     async def watch() -> None:

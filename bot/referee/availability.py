@@ -1,6 +1,6 @@
 """Whether a stored character may be played or changed just now."""
 
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from rules.names import pick
@@ -10,25 +10,27 @@ from rules.refusal import Refusal
 SENT_BACK = "{}"
 
 
-async def playable(visit: Visit, owner_id: int, kind: str, typed: str | None = None) -> CharacterRow | None:
+async def playable(
+    tx: Transaction, owner_id: int, kind: str, typed: str | None = None
+) -> CharacterRow | None:
     """The named character, else the owner's active one if there is one. It must have been approved."""
-    owned = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id, kind=kind)
+    owned = await characters.find(tx.connection, tx.guild_id, owner_id=owner_id, kind=kind)
     if typed:
         name = pick(typed, (row.name for row in owned), "character")
         owned = [row for row in owned if row.name == name]
     row = next((row for row in owned if typed or row.active), None)
     if row:
-        require_approved(visit, row)
+        require_approved(tx, row)
     return row
 
 
-def is_approved(visit: Visit, row: CharacterRow) -> bool:
+def is_approved(tx: Transaction, row: CharacterRow) -> bool:
     """Or needs no approval on this server."""
-    return row.approved or not visit.settings.approval
+    return row.approved or not tx.settings.approval
 
 
-def require_approved(visit: Visit, row: CharacterRow) -> None:
-    if is_approved(visit, row):
+def require_approved(tx: Transaction, row: CharacterRow) -> None:
+    if is_approved(tx, row):
         return
     if row.proposed == SENT_BACK:
         raise Refusal(f"A moderator rejected {row.name}. /character edit changes the sheet and asks again.")

@@ -4,12 +4,12 @@ import asyncio
 from dataclasses import dataclass, replace
 
 from bot.referee.caller import Caller
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Pause
+from bot.referee.match_action import MatchAction, NothingToDo
 from bot.referee.referee import Referee
-from bot.referee.scene import Scene
 from bot.referee.server import ServerSettings
-from bot.referee.sitting import Moot, Sitting
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.store import matches
 from rules import codec
 from rules.board import PUBLIC
@@ -20,10 +20,10 @@ _MOST_REPOSTS = 10
 
 
 @dataclass(slots=True)
-class Bulletin:
+class UnpostedStep:
     """One step, as the channel may hear of it."""
 
-    scene: Scene
+    loaded: LoadedMatch
     settings: ServerSettings
     number: int
     interaction_id: int | None
@@ -33,43 +33,45 @@ class Bulletin:
     user_id: int | None = None
 
     @classmethod
-    def of(cls, sitting: Sitting) -> "Bulletin":
+    def of(cls, action: MatchAction) -> "UnpostedStep":
         """Return a committed action's, with no need to read it back."""
-        scene, caller = sitting.scene, sitting.caller
-        entries = scene.visible(sitting.news.entries, PUBLIC)
-        step = (sitting.number, sitting.interaction_id, sitting.announced, entries, caller.user_id)
-        return cls(scene, sitting.visit.settings, *step)
+        loaded, caller = action.loaded, action.caller
+        entries = loaded.visible(action.news.entries, PUBLIC)
+        step = (action.number, action.interaction_id, action.announced, entries, caller.user_id)
+        return cls(loaded, action.tx.settings, *step)
 
 
-async def backlog(referee: Referee, guild_id: int, match_id: int) -> list[Bulletin]:
+async def backlog(referee: Referee, guild_id: int, match_id: int) -> list[UnpostedStep]:
     async with referee.database.read() as connection:
         unposted = await matches.unposted(connection, guild_id, match_id)
-    bulletins: list[Bulletin] = []
+    unposted_steps: list[UnpostedStep] = []
     for stored, step in unposted:
-        if bulletins:
+        if unposted_steps:
             await asyncio.sleep(0)
-        scene = Scene.of(stored)
-        entries = scene.visible(codec.load_list(Entry, step.entries), PUBLIC)
+        loaded = LoadedMatch.of(stored)
+        entries = loaded.visible(codec.load_list(Entry, step.entries), PUBLIC)
         settings = ServerSettings.load(stored.settings)
-        if bulletins and bulletins[-1].scene.match.run:
+        if unposted_steps and unposted_steps[-1].loaded.match.run:
             # The steps of one run are told as the one action that they are.
-            begun = bulletins.pop()
-            bulletins.append(replace(begun, scene=scene, number=step.number, entries=begun.entries + entries))
+            begun = unposted_steps.pop()
+            unposted_steps.append(
+                replace(begun, loaded=loaded, number=step.number, entries=begun.entries + entries)
+            )
         else:
             told = (step.number, step.interaction_id, step.announced, entries, step.user_id)
-            bulletins.append(Bulletin(scene, settings, *told))
-    return bulletins
+            unposted_steps.append(UnpostedStep(loaded, settings, *told))
+    return unposted_steps
 
 
-async def clear_fault(visit: Visit, unposted: list[Bulletin]) -> None:
+async def clear_fault(tx: Transaction, steps: list[UnpostedStep]) -> None:
     """Start the clock again, for the steps to show."""
-    if scene := await visit.scene(unposted[0].scene.row.id):
-        row = scene.row
-        scene.wind_clock(visit.now)
-        await matches.change(visit.connection, row.id, fault=None, deadline=row.deadline, due=row.due)
-        visit.wake_at(row.due)
-        for bulletin in unposted:
-            bulletin.scene.row.deadline = row.deadline
+    if loaded := await tx.load_match(steps[0].loaded.row.id):
+        row = loaded.row
+        loaded.wind_clock(tx.now)
+        await matches.change(tx.connection, row.id, fault=None, deadline=row.deadline, due=row.due)
+        tx.wake_at(row.due)
+        for unposted in steps:
+            unposted.loaded.row.deadline = row.deadline
 
 
 def official(row: matches.MatchRow) -> Caller:
@@ -77,39 +79,39 @@ def official(row: matches.MatchRow) -> Caller:
     return Caller(row.guild_id, row.channel_id)
 
 
-def go_on(sitting: Sitting) -> None:
+def go_on(action: MatchAction) -> None:
     """Play the next part of a run."""
-    if sitting.match.run is None:
-        raise Moot
-    sitting.play()
+    if action.match.run is None:
+        raise NothingToDo
+    action.play()
 
 
-def stop_run(sitting: Sitting) -> None:
-    sitting.match.run = None
-    sitting.pause(Pause.IDLE, "Play has stopped on a fault in the bot. Its host has the details.", alert=True)
+def stop_run(action: MatchAction) -> None:
+    action.match.run = None
+    action.pause(Pause.IDLE, "Play has stopped on a fault in the bot. Its host has the details.", alert=True)
 
 
-def prompt_deleted(sitting: Sitting, message_ids: set[int]) -> None:
-    match = sitting.match
-    idle_steps = sitting.number - max(match.called, match.undoable or 0)
-    if match.position.over or sitting.scene.row.prompt_id not in message_ids or idle_steps > _MOST_REPOSTS:
-        raise Moot
-    sitting.announced = True
+def prompt_deleted(action: MatchAction, message_ids: set[int]) -> None:
+    match = action.match
+    idle_steps = action.number - max(match.called, match.undoable or 0)
+    if match.position.over or action.loaded.row.prompt_id not in message_ids or idle_steps > _MOST_REPOSTS:
+        raise NothingToDo
+    action.announced = True
 
 
-def channel_deleted(sitting: Sitting) -> None:
-    if sitting.match.position.over:
-        raise Moot
-    sitting.say(Entry(None, "The channel that this was played in has been deleted.", Tone.CLOCK))
+def channel_deleted(action: MatchAction) -> None:
+    if action.match.position.over:
+        raise NothingToDo
+    action.say(Entry(None, "The channel that this was played in has been deleted.", Tone.CLOCK))
 
 
-def player_left(sitting: Sitting, user_id: int) -> None:
-    match = sitting.match
+def player_left(action: MatchAction, user_id: int) -> None:
+    match = action.match
     seats = [
         seat for seat in match.seats if match.player_of(seat) == user_id and not match.orders[seat.name].gone
     ]
     if match.position.over or not seats:
-        raise Moot
+        raise NothingToDo
     for seat in seats:
         match.orders[seat.name].gone = True
         remedy = "/match auto" if seat.npc else "/match away"
@@ -117,4 +119,4 @@ def player_left(sitting: Sitting, user_id: int) -> None:
             f"{seat.name}'s player has left the server.",
             f"A moderator can use {remedy} or /mod remove.",
         )
-        sitting.say(Entry(None, news, Tone.CLOCK, alert=True, advice=advice))
+        action.say(Entry(None, news, Tone.CLOCK, alert=True, advice=advice))

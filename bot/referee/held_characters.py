@@ -4,87 +4,89 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.referee import sheet_record
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Carried
-from bot.referee.scene import Scene
 from bot.store import characters, facts, tables
 from bot.store.facts import Fact, Kind
 from rules.board import MODERATOR
 from rules.refusal import Refusal
 
 if TYPE_CHECKING:
-    from bot.referee.transaction import Visit
+    from bot.referee.transaction import Transaction
 
 
-async def settle(visit: "Visit", before: Scene, after: Scene, voided: range) -> None:
+async def settle(tx: "Transaction", before: LoadedMatch, after: LoadedMatch, voided: range) -> None:
     """Bring the stored characters into line with what an action did to the match."""
     was_in, is_in = _in_play(before), _in_play(after)
     if voided:
         its = tables.facts.c
         # What the match left on a sheet stands until `_take_back` has restored that sheet.
         rulings = its.match_id == after.row.id, its.step.in_(voided), its.kind != Kind.FIGHT
-        await facts.mark_undone(visit.connection, *rulings)
+        await facts.mark_undone(tx.connection, *rulings)
     if was_in == is_in:
         return
     if voided:
-        await _take_back(visit, after, is_in - was_in, voided)
+        await _take_back(tx, after, is_in - was_in, voided)
     else:
         # Whoever steps out of a lobby is forgotten by the game, and so is carried from the moment before.
         source = after if after.match.position.over else before
-        after.match.carried += await write_back(visit, source, was_in - is_in)
+        after.match.carried += await write_back(tx, source, was_in - is_in)
     if after.game.holds_sheets:
-        await _hold(visit, after, was_in, is_in)
+        await _hold(tx, after, was_in, is_in)
 
 
-def _in_play(scene: Scene) -> set[int]:
-    seats = [] if scene.match.position.over else scene.match.seats
+def _in_play(loaded: LoadedMatch) -> set[int]:
+    seats = [] if loaded.match.position.over else loaded.match.seats
     return {seat.character_id for seat in seats if seat.character_id is not None}
 
 
-async def _hold(visit: "Visit", scene: Scene, was_in: set[int], is_in: set[int]) -> None:
-    rows = await characters.find(visit.connection, visit.guild_id, ids=was_in ^ is_in)
+async def _hold(tx: "Transaction", loaded: LoadedMatch, was_in: set[int], is_in: set[int]) -> None:
+    rows = await characters.find(tx.connection, tx.guild_id, ids=was_in ^ is_in)
     if is_in - was_in - {row.id for row in rows}:
-        raise Refusal(f"A character of that {scene.game.noun} has since been deleted.")
+        raise Refusal(f"A character of that {loaded.game.noun} has since been deleted.")
     for row in rows:
-        if row.id in is_in and row.held_by not in (None, scene.row.id):
-            raise Refusal(f"{row.name} is already in another {scene.game.noun}, and can be in only one.")
-    for ids, match_id in ((is_in - was_in, scene.row.id), (was_in - is_in, None)):
-        await characters.hold(visit.connection, ids, match_id)
+        if row.id in is_in and row.held_by not in (None, loaded.row.id):
+            raise Refusal(f"{row.name} is already in another {loaded.game.noun}, and can be in only one.")
+    for ids, match_id in ((is_in - was_in, loaded.row.id), (was_in - is_in, None)):
+        await characters.hold(tx.connection, ids, match_id)
 
 
-async def write_back(visit: "Visit", scene: Scene, ids: set[int]) -> list[Carried]:
+async def write_back(tx: "Transaction", loaded: LoadedMatch, ids: set[int]) -> list[Carried]:
     """Store what the match has made of these characters so far."""
-    board = {seat.name: seat for seat in scene.board(MODERATOR).seats}
-    seats = {s.character_id: s.name for s in scene.match.seats if s.character_id in ids and s.name in board}
+    board = {seat.name: seat for seat in loaded.board(MODERATOR).seats}
+    seats = {s.character_id: s.name for s in loaded.match.seats if s.character_id in ids and s.name in board}
     if not seats:
         return []
-    world, where, carried, writes = await visit.world(()), scene.row, [], []
-    for row in await characters.find(visit.connection, visit.guild_id, ids=ids & seats.keys()):
-        sheet = scene.game.carry(scene.progress.state, seats[row.id], row.sheet, world)
-        if sheet != row.sheet or scene.game.holds_sheets:
+    world, where, carried, writes = await tx.world(()), loaded.row, [], []
+    for row in await characters.find(tx.connection, tx.guild_id, ids=ids & seats.keys()):
+        sheet = loaded.game.carry(loaded.progress.state, seats[row.id], row.sheet, world)
+        if sheet != row.sheet or loaded.game.holds_sheets:
             carried.append(Carried(row.id, row.sheet, sheet))
         if sheet != row.sheet:
             meters = ", ".join(f"{meter.name} {meter.value}" for meter in board[seats[row.id]].meters)
             text = (
-                f"Came out of a {scene.title}: {'; '.join([meters, *scene.game.carried(row.sheet, sheet)])}"
+                f"Came out of a {loaded.title}: {'; '.join([meters, *loaded.game.carried(row.sheet, sheet)])}"
             )
             fact = Fact(Kind.FIGHT, text, audience=where.audience, channel_id=where.channel_id)
             fact.match_id, fact.step = where.id, where.last_step + 1
             writes.append((row, replace(row, sheet=sheet), fact))
-    await sheet_record.write(visit, *writes)
+    await sheet_record.write(tx, *writes)
     return carried
 
 
-async def _take_back(visit: "Visit", scene: Scene, ids: set[int], voided: range) -> None:
-    latest = {item.character_id: item for item in scene.match.carried if item.character_id in ids}
-    scene.match.carried = [item for item in scene.match.carried if latest.get(item.character_id) is not item]
-    for row in await characters.find(visit.connection, visit.guild_id, ids=latest):
+async def _take_back(tx: "Transaction", loaded: LoadedMatch, ids: set[int], voided: range) -> None:
+    latest = {item.character_id: item for item in loaded.match.carried if item.character_id in ids}
+    loaded.match.carried = [
+        item for item in loaded.match.carried if latest.get(item.character_id) is not item
+    ]
+    for row in await characters.find(tx.connection, tx.guild_id, ids=latest):
         carried = latest[row.id]
-        if row.sheet != carried.after and scene.game.holds_sheets:
+        if row.sheet != carried.after and loaded.game.holds_sheets:
             raise Refusal(
-                f"{row.name} has changed since leaving the {scene.game.noun}, and cannot go back in."
+                f"{row.name} has changed since leaving the {loaded.game.noun}, and cannot go back in."
             )
         if row.sheet == carried.after != carried.before:
-            await characters.change(visit.connection, row, sheet=carried.before)
+            await characters.change(tx.connection, row, sheet=carried.before)
             its = tables.facts.c
-            left = its.character_id == row.id, its.match_id == scene.row.id, its.step.in_(voided)
-            await facts.mark_undone(visit.connection, *left)
+            left = its.character_id == row.id, its.match_id == loaded.row.id, its.step.in_(voided)
+            await facts.mark_undone(tx.connection, *left)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Collection, Iterable
 from dataclasses import dataclass
 
-from bot.referee.sitting import Look
+from bot.referee.match_action import MatchReader
 from bot.store import matches
 from rules import codec
 from rules.entries import Entry, Tone
@@ -24,34 +24,34 @@ class Chapter:
     entries: list[Entry]
 
 
-async def chapters(look: Look) -> list[Chapter]:
+async def chapters(reader: MatchReader) -> list[Chapter]:
     """All of them, decoded off the event loop."""
-    steps = await matches.log(look.visit.connection, look.scene.row.id)
+    steps = await matches.log(reader.tx.connection, reader.loaded.row.id)
     voided = {number for step in steps for number in step.voided}
-    return await asyncio.to_thread(lambda: list(_read(look, steps, voided)))
+    return await asyncio.to_thread(lambda: list(_read(reader, steps, voided)))
 
 
-async def chapters_from(look: Look, start: int, *, backwards: bool) -> AsyncGenerator[Chapter, None]:
+async def chapters_from(reader: MatchReader, start: int, *, backwards: bool) -> AsyncGenerator[Chapter, None]:
     """From the step `start` on or back. Each costs the same, however long the match."""
-    while steps := await _batch(look, start, _BATCH, backwards):
-        for chapter in _read(look, steps, await _voided(look, steps)):
+    while steps := await _batch(reader, start, _BATCH, backwards):
+        for chapter in _read(reader, steps, await _voided(reader, steps)):
             yield chapter
         start = steps[-1].number + (-1 if backwards else 1)
 
 
-async def since_last_move(look: Look) -> list[Entry]:
+async def since_last_move(reader: MatchReader) -> list[Entry]:
     """All that came of the caller's last move, and what has lately happened to their seats."""
-    seats, everyone = look.viewer.seats, [seat.name for seat in look.match.seats]
+    seats, everyone = reader.viewer.seats, [seat.name for seat in reader.match.seats]
     if not seats:
         return []
-    last_move = min(look.match.orders[seat].last_move for seat in seats)
-    latest = await _batch(look, look.scene.row.last_step, 2 * _BATCH, backwards=True)
+    last_move = min(reader.match.orders[seat].last_move for seat in seats)
+    latest = await _batch(reader, reader.loaded.row.last_step, 2 * _BATCH, backwards=True)
     steps = [step for step in reversed(latest) if step.number >= last_move]
     if last_move and steps and steps[0].number > last_move:
-        steps[:0] = [step for step in await _batch(look, last_move, 1) if step.number == last_move]
+        steps[:0] = [step for step in await _batch(reader, last_move, 1) if step.number == last_move]
     read = [
         (entry, chapter.number == last_move or bool(seats & _about(entry, everyone)))
-        for chapter in _read(look, steps, await _voided(look, steps))
+        for chapter in _read(reader, steps, await _voided(reader, steps))
         if not chapter.voided
         for entry in chapter.entries
         if entry.tone is not Tone.PROSE
@@ -60,19 +60,25 @@ async def since_last_move(look: Look) -> list[Entry]:
     return [entry for entry, theirs in read if theirs or (entry.told and entry.told.exchange in exchanges)]
 
 
-async def _batch(look: Look, start: int, most: int, backwards: bool = False) -> list[matches.StepRow]:
-    return await matches.log_from(look.visit.connection, look.scene.row.id, start, most, backwards=backwards)
+async def _batch(
+    reader: MatchReader, start: int, most: int, backwards: bool = False
+) -> list[matches.StepRow]:
+    return await matches.log_from(
+        reader.tx.connection, reader.loaded.row.id, start, most, backwards=backwards
+    )
 
 
-async def _voided(look: Look, steps: list[matches.StepRow]) -> set[int]:
+async def _voided(reader: MatchReader, steps: list[matches.StepRow]) -> set[int]:
     numbers = [step.number for step in steps] or [0]
-    return await matches.voided(look.visit.connection, look.scene.row.id, min(numbers), max(numbers))
+    return await matches.voided(reader.tx.connection, reader.loaded.row.id, min(numbers), max(numbers))
 
 
-def _read(look: Look, steps: Iterable[matches.StepRow], voided: Collection[int | None]) -> Iterable[Chapter]:
-    viewer = look.viewer
+def _read(
+    reader: MatchReader, steps: Iterable[matches.StepRow], voided: Collection[int | None]
+) -> Iterable[Chapter]:
+    viewer = reader.viewer
     for step in steps:
-        if entries := look.scene.visible(codec.load_list(Entry, step.entries), viewer):
+        if entries := reader.loaded.visible(codec.load_list(Entry, step.entries), viewer):
             yield Chapter(step.number, step.at, step.number in voided, entries)
 
 

@@ -15,7 +15,7 @@ from sqlalchemy.exc import IntegrityError
 
 from bot.referee.caller import Caller
 from bot.referee.referee import Referee
-from bot.referee.transaction import Touched, Visit
+from bot.referee.transaction import Touched, Transaction
 from bot.store import packed
 from bot.store.changes import Reversal
 from bot.store.database import DATABASE_FAULTS, each
@@ -34,7 +34,7 @@ Part = list[str]
 #: Is given what each transaction has touched, once it is committed.
 Committed = Callable[[Touched], None]
 #: Stores something more in a job's first transaction.
-First = Callable[[Visit], Awaitable[None]]
+First = Callable[[Transaction], Awaitable[None]]
 
 
 @dataclass(kw_only=True)
@@ -56,18 +56,18 @@ class Job(ABC):
     def __init_subclass__(cls) -> None:
         _KINDS[cls.kind] = cls
 
-    async def plan(self, visit: Visit) -> list[Part]:
+    async def plan(self, tx: Transaction) -> list[Part]:
         """Return what is to be done, or refuse it. This only reads, after the server's earlier jobs."""
         parts, self.parts = self.parts, []
         return parts
 
-    async def begin(self, visit: Visit) -> None:  # noqa: B027
+    async def begin(self, tx: Transaction) -> None:  # noqa: B027
         """Do what comes once, ahead of the first part and in its transaction."""
 
     @abstractmethod
-    async def apply(self, visit: Visit, items: Part) -> None: ...
+    async def apply(self, tx: Transaction, items: Part) -> None: ...
 
-    async def finish(self, visit: Visit) -> None:  # noqa: B027
+    async def finish(self, tx: Transaction) -> None:  # noqa: B027
         """Do what comes once, after the last part and in its transaction."""
 
 
@@ -99,7 +99,7 @@ class Jobs:
         self._referee = referee
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         #: By a job's kind, what stores its news, in the transaction that finishes it.
-        self.reporters: dict[str, Callable[[Visit, Any], Awaitable[None]]] = {}
+        self.reporters: dict[str, Callable[[Transaction, Any], Awaitable[None]]] = {}
 
     async def run(
         self,
@@ -113,28 +113,28 @@ class Jobs:
             await self._finish_stored(
                 caller.guild_id, lambda touched: committed(replace(touched, is_own=False))
             )
-            async with self._referee.read(caller) as visit:
-                head, *rest = await job.plan(visit) or [[]]
+            async with self._referee.read(caller) as tx:
+                head, *rest = await job.plan(tx) or [[]]
             if rest and job.may_refuse:
                 await self._rehearse(caller, job, [head, *rest])
             rows = await each(lambda part: {"items": packed.pack(json.dumps(part))}, rest)
-            async with self._referee.transaction(caller) as visit:
+            async with self._referee.transaction(caller) as tx:
                 if first:
-                    await first(visit)
-                with visit.reversible(job.reversal):
-                    await job.begin(visit)
-                    await job.apply(visit, head)
+                    await first(tx)
+                with tx.reversible(job.reversal):
+                    await job.begin(tx)
+                    await job.apply(tx, head)
                 if rows:
-                    await visit.connection.execute(insert(job_parts).values(guild_id=caller.guild_id), rows)
-                await self._leave(visit, job, len(rest))
-            committed(visit.touched)
+                    await tx.connection.execute(insert(job_parts).values(guild_id=caller.guild_id), rows)
+                await self._leave(tx, job, len(rest))
+            committed(tx.touched)
             if rest:
                 await self._finish_stored(caller.guild_id, committed, job)
 
     async def check(self, caller: Caller, job: Job) -> None:
         """Refuse a job that would be refused, and change nothing."""
-        async with self._referee.read(caller) as visit:
-            parts = await job.plan(visit) or [[]]
+        async with self._referee.read(caller) as tx:
+            parts = await job.plan(tx) or [[]]
         await self._rehearse(caller, job, parts)
 
     async def resume(self, guild_id: int, committed: Committed) -> None:
@@ -151,10 +151,10 @@ class Jobs:
     ) -> None:
         for part in parts:
             trial = deepcopy(job)
-            async with self._referee.rehearsal(caller) as visit:
+            async with self._referee.rehearsal(caller) as tx:
                 if begins and part is parts[0]:
-                    await trial.begin(visit)
-                await trial.apply(visit, part)
+                    await trial.begin(tx)
+                await trial.apply(tx, part)
 
     async def _finish_stored(self, guild_id: int, committed: Committed, own: Job | None = None) -> None:
         """Do the server's stored parts. `own` is kept up to date with them."""
@@ -182,19 +182,19 @@ class Jobs:
         while True:
             job = as_stored()
             try:
-                async with self._referee.transaction(stored.caller) as visit:
-                    if (await visit.connection.execute(taking)).rowcount:
-                        with visit.reversible(job.reversal):
-                            await job.apply(visit, items) if items else None
-                        await self._leave(visit, job, stored.more)
+                async with self._referee.transaction(stored.caller) as tx:
+                    if (await tx.connection.execute(taking)).rowcount:
+                        with tx.reversible(job.reversal):
+                            await job.apply(tx, items) if items else None
+                        await self._leave(tx, job, stored.more)
             except Exception as error:
                 why = _why(error)
             else:
-                committed(visit.touched)
+                committed(tx.touched)
                 return job
             if not items:
-                async with self._referee.transaction(stored.caller) as visit:
-                    await visit.connection.execute(taking)
+                async with self._referee.transaction(stored.caller) as tx:
+                    await tx.connection.execute(taking)
                 return job
             faults = {item: await self._fault_of(stored.caller, as_stored(), item) for item in items}
             refusals += [it for it in faults.values() if it] or [why]
@@ -207,20 +207,18 @@ class Jobs:
             return _why(error)
         return ""
 
-    async def _leave(self, visit: Visit, job: Job, parts_left: int) -> None:
+    async def _leave(self, tx: Transaction, job: Job, parts_left: int) -> None:
         """Hand the job on to its next part, or finish it."""
         if parts_left:
-            stored = _Stored(
-                job.kind, replace(visit.caller, is_recorded=True), codec.dump(job), parts_left - 1
-            )
-            following = _next_part(visit.guild_id).with_only_columns(job_parts.c.id).correlate(None)
+            stored = _Stored(job.kind, replace(tx.caller, is_recorded=True), codec.dump(job), parts_left - 1)
+            following = _next_part(tx.guild_id).with_only_columns(job_parts.c.id).correlate(None)
             handed = update(job_parts).where(job_parts.c.id == following.scalar_subquery())
-            await visit.connection.execute(handed.values(job=codec.dump(stored)))
+            await tx.connection.execute(handed.values(job=codec.dump(stored)))
             return
-        with visit.reversible(job.reversal):
-            await job.finish(visit)
+        with tx.reversible(job.reversal):
+            await job.finish(tx)
         if report := self.reporters.get(job.kind):
-            await report(visit, job)
+            await report(tx, job)
 
 
 def _next_part(guild_id: int) -> Any:

@@ -11,12 +11,12 @@ from typing import ClassVar
 
 from bot.referee.jobs import PART, Job, Part, in_parts
 from bot.referee.sheet_record import BELONGINGS, CHARACTER
-from bot.referee.transaction import STEP, Visit
+from bot.referee.transaction import STEP, Transaction
 from bot.store import changes, facts, matches, tables
 from bot.store.changes import KEPT_DAYS, Change, Reversal
 from rules.refusal import Refusal
 
-PutBack = Callable[[Visit, "Undoing", Sequence[Change]], Awaitable[None]]
+PutBack = Callable[[Transaction, "Undoing", Sequence[Change]], Awaitable[None]]
 _PUT_BACK: dict[str, PutBack] = {}
 
 
@@ -39,9 +39,9 @@ class Undoing(Job):
     reason: str = ""
     target: Reversal = field(default_factory=lambda: Reversal(""))
 
-    async def plan(self, visit: Visit) -> list[Part]:
-        target = await changes.by_id(visit.connection, visit.guild_id, visit.now, self.reversal_id)
-        made = await standing(visit, target) if target else []
+    async def plan(self, tx: Transaction) -> list[Part]:
+        target = await changes.by_id(tx.connection, tx.guild_id, tx.now, self.reversal_id)
+        made = await standing(tx, target) if target else []
         if target is None or not made:
             raise Refusal(
                 "That preview is out of date: it is undone already, or has gone on. Use /mod undo again."
@@ -49,27 +49,27 @@ class Undoing(Job):
                 else f"That has been undone already, or is over {KEPT_DAYS} days old."
             )
         self.target = target
-        if self._takes_a_moderator(visit):
-            visit.require_moderator()
-        if target.edit and visit.settings.approval and not visit.is_moderator:
+        if self._takes_a_moderator(tx):
+            tx.require_moderator()
+        if target.edit and tx.settings.approval and not tx.is_moderator:
             raise Refusal(
                 "Edits now wait for a moderator's approval, so change it back with /character edit."
             )
         return in_parts(_grouped(made))
 
-    async def apply(self, visit: Visit, items: Part) -> None:
+    async def apply(self, tx: Transaction, items: Part) -> None:
         ids = [int(id_) for item in items for id_ in item.split()]
-        made = await changes.find(visit.connection, visit.guild_id, tables.changes.c.id.in_(ids))
+        made = await changes.find(tx.connection, tx.guild_id, tables.changes.c.id.in_(ids))
         for kind, alike in groupby(sorted(made, key=_order), lambda change: change.kind):
-            await _PUT_BACK[kind](visit, self, list(alike))
-        await changes.forget_changes(visit.connection, ids)
+            await _PUT_BACK[kind](tx, self, list(alike))
+        await changes.forget_changes(tx.connection, ids)
 
-    async def finish(self, visit: Visit) -> None:
+    async def finish(self, tx: Transaction) -> None:
         if not self.passed_over:
-            await facts.mark_undone(visit.connection, tables.facts.c.reversal_id == self.reversal_id)
-        await changes.remove(visit.connection, self.reversal_id)
-        if self._takes_a_moderator(visit):
-            await visit.audit(f"undoes {self.target.what}", self.reason)
+            await facts.mark_undone(tx.connection, tables.facts.c.reversal_id == self.reversal_id)
+        await changes.remove(tx.connection, self.reversal_id)
+        if self._takes_a_moderator(tx):
+            await tx.audit(f"undoes {self.target.what}", self.reason)
 
     def refusal(self, why: str) -> Refusal:
         return Refusal(f"{why}, so {self.target.what} cannot be undone.")
@@ -78,18 +78,16 @@ class Undoing(Job):
         if now != change.after:
             raise self.refusal(f"{name} has changed since")
 
-    def _takes_a_moderator(self, visit: Visit) -> bool:
-        return self.target.ruling or self.target.user_id != visit.caller.user_id
+    def _takes_a_moderator(self, tx: Transaction) -> bool:
+        return self.target.ruling or self.target.user_id != tx.caller.user_id
 
 
-async def standing(visit: Visit, reversal: Reversal) -> list[Change]:
+async def standing(tx: Transaction, reversal: Reversal) -> list[Change]:
     """Return a command's changes, without the steps that have since been undone in their own match."""
     found = []
-    for change in await changes.find(
-        visit.connection, visit.guild_id, tables.changes.c.reversal_id == reversal.id
-    ):
+    for change in await changes.find(tx.connection, tx.guild_id, tables.changes.c.reversal_id == reversal.id):
         match_id, number = step_of(change) if change.kind == STEP else (0, 0)
-        if not (match_id and await matches.voided(visit.connection, match_id, number, number)):
+        if not (match_id and await matches.voided(tx.connection, match_id, number, number)):
             found.append(change)
     return found
 

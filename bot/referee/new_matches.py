@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from bot.referee import limits
 from bot.referee.durations import read_limit
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Match, Pace
-from bot.referee.scene import Scene
 from bot.store import matches
 from rules.engine import opening
 from rules.game import AnyGame, World
@@ -15,37 +15,37 @@ from rules.refusal import Refusal
 from rules.registry import GAMES
 
 if TYPE_CHECKING:
-    from bot.referee.transaction import Visit
+    from bot.referee.transaction import Transaction
 
 
 async def create(
-    visit: "Visit",
+    tx: "Transaction",
     game_key: str,
     options: Mapping[str, str],
     turn_limit: str | None,
     title: str | None,
     pace: str | None,
     aside: bool,
-) -> Scene:
-    """Store the row of an empty lobby, for `Visit.new_match` to give it its first step."""
-    caller, game = visit.caller, GAMES[game_key]
+) -> LoadedMatch:
+    """Store the row of an empty lobby, for `Transaction.new_match` to give it its first step."""
+    caller, game = tx.caller, GAMES[game_key]
     if not aside:
-        await require_free_channel(visit)
-        if await matches.count_open(visit.connection, caller.guild_id) >= limits.OPEN_MATCHES_PER_SERVER:
+        await require_free_channel(tx)
+        if await matches.count_open(tx.connection, caller.guild_id) >= limits.OPEN_MATCHES_PER_SERVER:
             raise Refusal(f"A server can have {limits.OPEN_MATCHES_PER_SERVER:,} open matches at most.")
     match = Match(
-        opening(game, options, await visit.world()),
+        opening(game, options, await tx.world()),
         starter_id=caller.user_id or 0,
-        turn_limit=visit.settings.turn_limit if turn_limit is None else read_limit(turn_limit),
-        hide_npcs=visit.settings.hide_npcs,
+        turn_limit=tx.settings.turn_limit if turn_limit is None else read_limit(turn_limit),
+        hide_npcs=tx.settings.hide_npcs,
         title=checked_title(title or ""),
-        pace=pace_for(visit, game, pace),
+        pace=pace_for(tx, game, pace),
         options=dict(options),
     )
     row = await matches.create(
-        visit.connection, caller.guild_id, caller.channel_id, game_key, visit.now, aside=aside
+        tx.connection, caller.guild_id, caller.channel_id, game_key, tx.now, aside=aside
     )
-    return Scene(row, match)
+    return LoadedMatch(row, match)
 
 
 def checked_title(typed: str) -> str:
@@ -57,9 +57,9 @@ def checked_title(typed: str) -> str:
     return title
 
 
-def pace_for(visit: "Visit", game: AnyGame, typed: str | None) -> Pace:
+def pace_for(tx: "Transaction", game: AnyGame, typed: str | None) -> Pace:
     """As typed, else the server's if the game has rounds."""
-    return read_pace(typed, game) if typed else visit.settings.pace if game.has_rounds else Pace.TURNS
+    return read_pace(typed, game) if typed else tx.settings.pace if game.has_rounds else Pace.TURNS
 
 
 def read_pace(typed: str, game: AnyGame) -> Pace:
@@ -69,10 +69,10 @@ def read_pace(typed: str, game: AnyGame) -> Pace:
     return pace
 
 
-async def require_free_channel(visit: "Visit") -> None:
-    if scene := await visit.scene_here():
+async def require_free_channel(tx: "Transaction") -> None:
+    if loaded := await tx.match_here():
         raise Refusal(
-            f"This channel already has a {scene.title} going: see /match status. "
+            f"This channel already has a {loaded.title} going: see /match status. "
             "Finish it first, or use another channel or a thread."
         )
 

@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.referee.caller import Caller
-from bot.referee.scene import Scene
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.match_action import MatchAction, MatchReader
 from bot.referee.server import ServerSettings
-from bot.referee.sitting import Look, Sitting
-from bot.referee.transaction import NoMatch, Touched, Visit
+from bot.referee.transaction import NoMatch, Touched, Transaction
 from bot.store import interactions, matches, servers
 from bot.store.database import DATABASE_FAULTS, Database
 from rules.table import Die, system_die
@@ -24,49 +24,57 @@ class Uncertain(OSError):
 class Referee:
     def __init__(self, database: Database, die: Die, now: Callable[[], float]) -> None:
         self.database, self.die, self.now = database, die, now
-        #: See `Visit.watchers`.
-        self.watchers: list[Callable[[Sitting], Awaitable[None]]] = []
-        #: See `Visit.in_parts`.
+        #: See `Transaction.watchers`.
+        self.watchers: list[Callable[[MatchAction], Awaitable[None]]] = []
+        #: See `Transaction.in_parts`.
         self.in_parts = False
 
     @asynccontextmanager
-    async def read(self, caller: Caller) -> AsyncIterator[Visit]:
+    async def read(self, caller: Caller) -> AsyncIterator[Transaction]:
         """Read a server's data, holding up no writer."""
         async with self.database.read() as connection:
-            yield self._visit(connection, caller, await servers.settings(connection, caller.guild_id))
+            yield self._transaction_on(
+                connection, caller, await servers.settings(connection, caller.guild_id)
+            )
 
     @asynccontextmanager
-    async def transaction(self, caller: Caller) -> AsyncIterator[Visit]:
+    async def transaction(self, caller: Caller) -> AsyncIterator[Transaction]:
         """Write to a server's data. It is stored when the block ends, and not at all if the block raises."""
         async with self._writing(caller) as connection:
-            yield self._visit(connection, caller, await servers.settings(connection, caller.guild_id))
+            yield self._transaction_on(
+                connection, caller, await servers.settings(connection, caller.guild_id)
+            )
 
     @asynccontextmanager
-    async def rehearsal(self, caller: Caller) -> AsyncIterator[Visit]:
+    async def rehearsal(self, caller: Caller) -> AsyncIterator[Transaction]:
         """Try a write, on dice that count for nothing, and take it back."""
         async with self.database.write(caller.guild_id) as connection, connection.begin_nested() as savepoint:
-            visit = self._visit(connection, caller, await servers.settings(connection, caller.guild_id))
-            visit.die = system_die
-            yield visit
+            tx = self._transaction_on(connection, caller, await servers.settings(connection, caller.guild_id))
+            tx.die = system_die
+            yield tx
             await savepoint.rollback()
 
     @asynccontextmanager
-    async def look(self, caller: Caller, match_id: int | None = None) -> AsyncIterator[Look]:
+    async def read_match(self, caller: Caller, match_id: int | None = None) -> AsyncIterator[MatchReader]:
         """Read a match: the one named, else the channel's open one, else its latest."""
         async with self.database.read() as connection:
             stored = await _find(connection, caller, match_id)
-            look = Look(self._visit(connection, caller, stored.settings), Scene.of(stored))
-            if not (look.visit.sight.sees(stored.row.channel_id, stored.row.audience) or look.has_a_part):
+            reader = MatchReader(
+                self._transaction_on(connection, caller, stored.settings), LoadedMatch.of(stored)
+            )
+            if not (reader.tx.sight.sees(stored.row.channel_id, stored.row.audience) or reader.has_a_part):
                 raise NoMatch(_UNSEEN)
-            yield look
+            yield reader
 
     @asynccontextmanager
-    async def sitting(self, caller: Caller, match_id: int | None = None) -> AsyncIterator[Sitting]:
+    async def act_on_match(self, caller: Caller, match_id: int | None = None) -> AsyncIterator[MatchAction]:
         """Act on a match that is found as by `look`, in a transaction of its own."""
         async with self._writing(caller) as connection:
             stored = await _find(connection, caller, match_id)
-            async with self._visit(connection, caller, stored.settings).match(Scene.of(stored)) as sitting:
-                yield sitting
+            async with self._transaction_on(connection, caller, stored.settings).match(
+                LoadedMatch.of(stored)
+            ) as action:
+                yield action
 
     @asynccontextmanager
     async def _writing(self, caller: Caller) -> AsyncIterator[AsyncConnection]:
@@ -90,9 +98,13 @@ class Referee:
         except DATABASE_FAULTS:
             raise Uncertain(str(fault)) from fault
 
-    def _visit(self, connection: AsyncConnection, caller: Caller, settings: str | None) -> Visit:
+    def _transaction_on(
+        self, connection: AsyncConnection, caller: Caller, settings: str | None
+    ) -> Transaction:
         loaded, touched = ServerSettings.load(settings), Touched(caller.guild_id)
-        return Visit(connection, caller, loaded, self.now(), self.die, touched, self.watchers, self.in_parts)
+        return Transaction(
+            connection, caller, loaded, self.now(), self.die, touched, self.watchers, self.in_parts
+        )
 
 
 async def _find(connection: AsyncConnection, caller: Caller, match_id: int | None) -> matches.Stored:

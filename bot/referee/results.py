@@ -1,15 +1,15 @@
 """What a finished match leaves behind for standings, records, recaps and tournaments."""
 
-from bot.referee.scene import Scene
+from bot.referee.loaded_match import LoadedMatch
 from bot.store.results import Placing, Result
 from rules.board import MODERATOR
 
 
-def result_of(scene: Scene, at: float) -> Result:
+def result_of(loaded: LoadedMatch, at: float) -> Result:
     """Of a match that was begun and is over."""
-    row, board, winners = scene.row, scene.board(MODERATOR), scene.winners
-    places, views = scene.game.places(scene.progress.state), {view.name: view for view in board.seats}
-    medals = scene.game.medals(scene.progress.state)
+    row, board, winners = loaded.row, loaded.board(MODERATOR), loaded.winners
+    places, views = loaded.game.places(loaded.progress.state), {view.name: view for view in board.seats}
+    medals = loaded.game.medals(loaded.progress.state)
     placings = [
         Placing(
             seat.name,
@@ -22,9 +22,9 @@ def result_of(scene: Scene, at: float) -> Result:
             views[seat.name].fate.value,
             medals.get(seat.name, ""),
         )
-        for seat in scene.match.seats
+        for seat in loaded.match.seats
         if seat.name in views
     ]
     return Result(
-        0, row.id, row.guild_id, row.channel_id, row.game, scene.match.title, at, board.round, placings
+        0, row.id, row.guild_id, row.channel_id, row.game, loaded.match.title, at, board.round, placings
     )

@@ -14,7 +14,7 @@ from bot.store.facts import Fact, Kind
 from rules import codec
 
 if TYPE_CHECKING:
-    from bot.referee.transaction import Visit
+    from bot.referee.transaction import Transaction
 
 #: The journal's kinds of change: a character's row, and what was deleted with one.
 CHARACTER, BELONGINGS = "character", "belongings"
@@ -23,21 +23,21 @@ CHARACTER, BELONGINGS = "character", "belongings"
 Write = tuple[CharacterRow | None, CharacterRow, Fact]
 
 
-async def write(visit: "Visit", *writes: Write) -> None:
+async def write(tx: "Transaction", *writes: Write) -> None:
     """Store characters, each with its fact. New ones are given their ids."""
     if added := [new for old, new, _ in writes if old is None]:
-        await characters.add(visit.connection, added)
+        await characters.add(tx.connection, added)
     await characters.rewrite(
-        visit.connection, visit.guild_id, (new for old, new, _ in writes if old and old != new)
+        tx.connection, tx.guild_id, (new for old, new, _ in writes if old and old != new)
     )
     for old, new, fact in writes:
         fact.character_id = new.id
         fact.effect.changes = _changes(old.sheet if old else "{}", new.sheet)
-    await note(visit, *(fact for _, _, fact in writes))
-    if visit.touched.reversal:
+    await note(tx, *(fact for _, _, fact in writes))
+    if tx.touched.reversal:
         # What a match leaves on a sheet is taken back by that match's own undo.
         own = [(old, new) for old, new, fact in writes if fact.kind is not Kind.FIGHT]
-        await visit.journal(
+        await tx.journal(
             *(
                 Change(CHARACTER, str(new.id), codec.dump(old) if old else None, codec.dump(new))
                 for old, new in own
@@ -45,35 +45,33 @@ async def write(visit: "Visit", *writes: Write) -> None:
         )
 
 
-async def note(visit: "Visit", *new: Fact) -> None:
+async def note(tx: "Transaction", *new: Fact) -> None:
     """Store facts, as made by the caller just now."""
-    caller = visit.caller
+    caller = tx.caller
     for fact in new:
-        fact.guild_id, fact.at = caller.guild_id, visit.now
+        fact.guild_id, fact.at = caller.guild_id, tx.now
         if fact.kind is not Kind.FIGHT:
-            fact.user_id, fact.reversal_id = caller.user_id, await visit.reversal_id()
+            fact.user_id, fact.reversal_id = caller.user_id, await tx.reversal_id()
         if fact.audience is None:
             fact.channel_id, fact.audience = caller.channel_id, caller.audience
-    await facts.add(visit.connection, new)
+    await facts.add(tx.connection, new)
 
 
-async def delete(visit: "Visit", row: CharacterRow) -> None:
-    belongings = json.dumps(await characters.belongings(visit.connection, row))
-    await characters.remove(visit.connection, row)
+async def delete(tx: "Transaction", row: CharacterRow) -> None:
+    belongings = json.dumps(await characters.belongings(tx.connection, row))
+    await characters.remove(tx.connection, row)
     key = str(row.id)
-    await visit.journal(
-        Change(CHARACTER, key, codec.dump(row), None), Change(BELONGINGS, key, belongings, None)
-    )
+    await tx.journal(Change(CHARACTER, key, codec.dump(row), None), Change(BELONGINGS, key, belongings, None))
 
 
-async def as_known(visit: "Visit", rows: Sequence[CharacterRow], sight: Visibility) -> list[CharacterRow]:
+async def as_known(tx: "Transaction", rows: Sequence[CharacterRow], sight: Visibility) -> list[CharacterRow]:
     """Return stored characters as they would be without the facts that `sight` may not see."""
-    places = [] if sight.is_moderator else await facts.places(visit.connection, [row.id for row in rows])
+    places = [] if sight.is_moderator else await facts.places(tx.connection, [row.id for row in rows])
     concealed: dict[int, list[Fact]] = {id_: [] for id_, where, who in places if not sight.sees(where, who)}
     if not concealed:
         return list(rows)
     theirs = tables.facts.c.character_id.in_(concealed), facts.STANDING
-    for fact in await facts.find(visit.connection, visit.guild_id, *theirs):
+    for fact in await facts.find(tx.connection, tx.guild_id, *theirs):
         concealed[fact.character_id].append(fact)
     return await each(
         lambda row: _without(row, concealed[row.id], sight) if row.id in concealed else row, rows

@@ -10,9 +10,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.referee import limits, new_matches
 from bot.referee.audience import Visibility
 from bot.referee.caller import Caller
-from bot.referee.scene import Scene
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.match_action import MatchAction
 from bot.referee.server import ServerSettings
-from bot.referee.sitting import Sitting
 from bot.store import audit, changes, deadlines, matches, notices, servers
 from bot.store.changes import Change, Reversal
 from rules import codec
@@ -38,7 +38,7 @@ class Touched:
     guild_id: int
     #: False where it finishes someone else's work, which was in the caller's way.
     is_own: bool = True
-    actions: list[Sitting] = field(default_factory=list)
+    actions: list[MatchAction] = field(default_factory=list)
     interaction_has_step: bool = False
     #: The channels that have news.
     channels: list[int] = field(default_factory=list)
@@ -53,7 +53,7 @@ class Touched:
 
 
 @dataclass(slots=True)
-class Visit:
+class Transaction:
     connection: AsyncConnection
     caller: Caller
     settings: ServerSettings
@@ -61,7 +61,7 @@ class Visit:
     die: Die
     touched: Touched
     #: Told, inside the transaction, of each action that ends a match or reopens one. They may refuse it.
-    watchers: Sequence[Callable[[Sitting], Awaitable[None]]] = ()
+    watchers: Sequence[Callable[[MatchAction], Awaitable[None]]] = ()
     #: Whether a long run of automatic play is left half done, for whoever posts it to finish.
     in_parts: bool = False
 
@@ -69,7 +69,7 @@ class Visit:
     def guild_id(self) -> int:
         return self.caller.guild_id
 
-    def by(self, caller: Caller) -> "Visit":
+    def by(self, caller: Caller) -> "Transaction":
         """Return the same transaction, with someone else or somewhere else as its caller."""
         return replace(self, caller=caller)
 
@@ -106,28 +106,28 @@ class Visit:
 
     # Matches
 
-    async def scene(self, match_id: int) -> Scene | None:
+    async def load_match(self, match_id: int) -> LoadedMatch | None:
         stored = await matches.by_id(self.connection, self.guild_id, match_id)
-        return Scene.of(stored) if stored else None
+        return LoadedMatch.of(stored) if stored else None
 
-    async def scene_here(self) -> Scene | None:
+    async def match_here(self) -> LoadedMatch | None:
         """Return the unfinished match of the caller's channel."""
         stored = await matches.open_in(self.connection, self.guild_id, self.caller.channel_id)
-        return Scene.of(stored) if stored else None
+        return LoadedMatch.of(stored) if stored else None
 
     @asynccontextmanager
-    async def match(self, which: int | Scene) -> AsyncIterator[Sitting]:
+    async def match(self, which: int | LoadedMatch) -> AsyncIterator[MatchAction]:
         """Act on a match. What the block does is stored as one step."""
-        scene = await self.scene(which) if isinstance(which, int) else which
-        if scene is None:
+        loaded = await self.load_match(which) if isinstance(which, int) else which
+        if loaded is None:
             raise NoMatch
-        sitting, earlier = Sitting(self, scene), scene.match.undoable
-        yield sitting
-        await sitting.commit()
-        self.touched.actions.append(sitting)
-        self.wake_at(scene.row.due)
-        if scene.match.undoable == sitting.number:
-            await self.journal(Change(STEP, f"{scene.row.id}:{sitting.number}", str(earlier or 0), None))
+        action, earlier = MatchAction(self, loaded), loaded.match.undoable
+        yield action
+        await action.commit()
+        self.touched.actions.append(action)
+        self.wake_at(loaded.row.due)
+        if loaded.match.undoable == action.number:
+            await self.journal(Change(STEP, f"{loaded.row.id}:{action.number}", str(earlier or 0), None))
 
     @asynccontextmanager
     async def new_match(
@@ -139,16 +139,16 @@ class Visit:
         title: str | None = None,
         pace: str | None = None,
         aside: bool = False,
-    ) -> AsyncIterator[Sitting]:
+    ) -> AsyncIterator[MatchAction]:
         """Open a lobby in the caller's channel, and act on it.
 
         A match that is played `aside` leaves the channel free and tells it nothing. It must end in the block.
         """
-        scene = await new_matches.create(self, game, options, turn_limit, title, pace, aside)
-        async with self.match(scene) as sitting:
-            sitting.aside = aside
-            sitting.ask_afresh()
-            yield sitting
+        loaded = await new_matches.create(self, game, options, turn_limit, title, pace, aside)
+        async with self.match(loaded) as action:
+            action.aside = aside
+            action.ask_afresh()
+            yield action
 
     # The catalog and the settings
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from bot.referee import prose
 from bot.referee.announcements import checked_reason
 from bot.referee.match import Match, Pace, Pause
+from bot.referee.match_action import MatchAction, MatchReader
 from bot.referee.new_matches import require_free_channel
-from bot.referee.sitting import Look, Sitting
 from bot.store import matches
 from rules import codec
 from rules.asks import Ask
@@ -23,9 +23,9 @@ class Undoable:
     entries: list[Entry]
 
 
-async def preview(look: Look) -> Undoable:
-    steps = await _last_action(look)
-    return Undoable(steps[0].number, look.scene.visible(_entries(steps), look.viewer))
+async def preview(reader: MatchReader) -> Undoable:
+    steps = await _last_action(reader)
+    return Undoable(steps[0].number, reader.loaded.visible(_entries(steps), reader.viewer))
 
 
 def needed_reason(typed: str) -> str:
@@ -34,18 +34,18 @@ def needed_reason(typed: str) -> str:
     raise Refusal("An undo needs a reason: everyone will see it.")
 
 
-async def undo(sitting: Sitting, reason: str, number: int | None = None, since: int | None = None) -> None:
+async def undo(action: MatchAction, reason: str, number: int | None = None, since: int | None = None) -> None:
     """Take back the last action or, given `since`, all from that step on.
 
     `number` is the action that the moderator was shown, in case play has gone on since.
     """
-    match, connection, match_id = sitting.match, sitting.visit.connection, sitting.scene.row.id
+    match, connection, match_id = action.match, action.tx.connection, action.loaded.row.id
     reason = needed_reason(reason)
-    steps = await _last_action(sitting, since)
+    steps = await _last_action(action, since)
     if number not in (None, match.undoable):
         raise Refusal("That preview is out of date: the last action is another one now. Use /mod undo again.")
     if match.position.over:
-        await require_free_channel(sitting.visit)
+        await require_free_channel(action.tx)
     first, last = steps[0].number, steps[-1].number
     before = codec.load(Match, (await matches.step(connection, match_id, first - 1)).snapshot)
     after = codec.load(Match, (await matches.step(connection, match_id, last)).snapshot)
@@ -53,19 +53,19 @@ async def undo(sitting: Sitting, reason: str, number: int | None = None, since: 
     touched = {entry.seat for entry in entries}
     about = [seat for seat in match.seats if seat.name in touched or seat.user_id == steps[0].user_id]
     which = f"step {first}" if first == last else f"steps {first} to {last}"
-    what = _in_brief(sitting.scene.visible(entries[:50], PUBLIC))
-    sitting.rule(f"undoes {which}{what}, whose dice are void", reason, about)
-    sitting.voids = range(first, last + 1)
+    what = _in_brief(action.loaded.visible(entries[:50], PUBLIC))
+    action.rule(f"undoes {which}{what}, whose dice are void", reason, about)
+    action.voids = range(first, last + 1)
     _restore_orders(match, before, after)
     _restore_prose(match, before, after)
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
     match.undoable_to = before.undoable_to
     match.overdue, match.began, match.run = before.overdue, before.began, None
-    sitting.scene.move_to(peek(sitting.game, before.position))
+    action.loaded.move_to(peek(action.game, before.position))
     if match.pause in (None, Pause.IDLE):
         # Playing on by itself would roll the very move again before the moderator could mend anything.
-        match.pause = Pause.IDLE if _answers_itself(match, sitting.scene.ask) else None
-    sitting.ask_afresh()
+        match.pause = Pause.IDLE if _answers_itself(match, action.loaded.ask) else None
+    action.ask_afresh()
 
 
 def _in_brief(entries: list[Entry]) -> str:
@@ -85,12 +85,12 @@ def _answers_itself(match: Match, ask: Ask | None) -> bool:
     return bool(in_rounds or orders.plan_for(ask) or (ask.suggested and orders.covers(ask)))
 
 
-async def _last_action(look: Look, since: int | None = None) -> list[matches.StepRow]:
-    look.visit.require_moderator()
-    if (first := look.match.undoable) is None:
-        raise Refusal(f"There is nothing left to undo in this {look.game.noun}.")
-    last = max(first, look.match.undoable_to)
-    return await matches.log(look.visit.connection, look.scene.row.id, since or first, last)
+async def _last_action(reader: MatchReader, since: int | None = None) -> list[matches.StepRow]:
+    reader.tx.require_moderator()
+    if (first := reader.match.undoable) is None:
+        raise Refusal(f"There is nothing left to undo in this {reader.game.noun}.")
+    last = max(first, reader.match.undoable_to)
+    return await matches.log(reader.tx.connection, reader.loaded.row.id, since or first, last)
 
 
 def _entries(steps: list[matches.StepRow]) -> list[Entry]:

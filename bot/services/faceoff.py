@@ -4,8 +4,8 @@ from typing import cast
 
 from bot.referee import lobby, turns
 from bot.referee.availability import playable
-from bot.referee.sitting import Sitting
-from bot.referee.transaction import Visit
+from bot.referee.match_action import MatchAction
+from bot.referee.transaction import Transaction
 from rules.faceoff import FaceOff
 from rules.faceoff.competitor import Competitor
 from rules.faceoff.game import check_sizes
@@ -16,26 +16,26 @@ from rules.simulation import Study, against_each
 _FACE_OFF = FaceOff()
 
 
-async def competitor(visit: Visit, user_id: int, user_name: str) -> Entrant[Competitor]:
+async def competitor(tx: Transaction, user_id: int, user_name: str) -> Entrant[Competitor]:
     """A player as they would enter Face Off: on their active sheet, or the stock one."""
-    row = await playable(visit, user_id, _FACE_OFF.sheet_kind)
+    row = await playable(tx, user_id, _FACE_OFF.sheet_kind)
     name = row.name if row else f"{tidy_name(user_name)} (stock sheet)"
     return Entrant(name, _FACE_OFF.recruit(row.sheet if row else None, World()))
 
 
 async def challenge_as_npc(
-    sitting: Sitting, npc: str, user_id: int, user_name: str, post: str | None
+    action: MatchAction, npc: str, user_id: int, user_name: str, post: str | None
 ) -> None:
     """A moderator's NPC challenges a player. One who could never accept is refused now."""
-    await lobby.add_npc(sitting, npc)
-    check_sizes(sitting.scene.progress.state, await competitor(sitting.visit, user_id, user_name))
-    turns.say_post(sitting, sitting.match.seats[0], post)
-    lobby.invite(sitting, user_id, user_name)
+    await lobby.add_npc(action, npc)
+    check_sizes(action.loaded.progress.state, await competitor(action.tx, user_id, user_name))
+    turns.say_post(action, action.match.seats[0], post)
+    lobby.invite(action, user_id, user_name)
 
 
-async def npc_on_offer(visit: Visit, typed: str) -> Entrant[Competitor]:
+async def npc_on_offer(tx: Transaction, typed: str) -> Entrant[Competitor]:
     """One of the roster or, for a moderator, of their own sheets."""
-    npcs = await lobby.npcs_on_offer(visit, _FACE_OFF)
+    npcs = await lobby.npcs_on_offer(tx, _FACE_OFF)
     name = pick(typed, npcs, "Face Off NPC")
     return Entrant(name, cast(Competitor, npcs[name]()), npc=True)
 
@@ -47,6 +47,6 @@ def npc_competitors(typed: str | None) -> list[Entrant[Competitor]]:
     return [Entrant(name, npcs[name], npc=True) for name in names]
 
 
-def face_offs(visit: Visit, player: Entrant[Competitor], rivals: list[Entrant[Competitor]]) -> list[Study]:
-    world = World(house_rules=visit.settings.house_rules)
+def face_offs(tx: Transaction, player: Entrant[Competitor], rivals: list[Entrant[Competitor]]) -> list[Study]:
+    world = World(house_rules=tx.settings.house_rules)
     return against_each(_FACE_OFF, player, rivals, {"size_limit": "off"}, world, wins_only=True)

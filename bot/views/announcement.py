@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from bot.referee.scene import Scene
+from bot.referee.loaded_match import LoadedMatch
 from bot.views import prompt
 from bot.views.board import board_lines, key_lines
 from bot.views.cards import PLAIN_LIMIT, Accent, Card, Row, cards
@@ -42,30 +42,35 @@ class Kept:
 
 
 def announcement(
-    scene: Scene, entries: Sequence[Entry], moderators: str, *, calling: bool = False, opening: bool = False
+    loaded: LoadedMatch,
+    entries: Sequence[Entry],
+    moderators: str,
+    *,
+    calling: bool = False,
+    opening: bool = False,
 ) -> tuple[list[Card], Kept]:
     """A step that is `calling` someone ends in a plain message, so that their notification has words."""
-    board = scene.board(PUBLIC)
-    told, calls = story_of(scene, entries), _calls(scene, entries, moderators)
-    shown = standing(scene, board, key=opening or not scene.match.position.begun)
+    board = loaded.board(PUBLIC)
+    told, calls = story_of(loaded, entries), _calls(loaded, entries, moderators)
+    shown = standing(loaded, board, key=opening or not loaded.match.position.begun)
     asking, rows, accent = (
-        prompt.prompt_lines(scene, moderators),
-        prompt.controls(scene, board),
-        prompt.accent(scene),
+        prompt.prompt_lines(loaded, moderators),
+        prompt.controls(loaded, board),
+        prompt.accent(loaded),
     )
     if calling:
         has_prose = any(entry.tone is Tone.PROSE for entry in entries)
         together = [*(line for block in told for line in block), *calls]
-        if not (has_prose or _opens_round(scene)) and _fits(together, shown, asking):
+        if not (has_prose or _opens_round(loaded)) and _fits(together, shown, asking):
             return [_plain(together, shown, asking, rows=rows)], Kept(
                 _joined(together or shown), plain=True, story=bool(together)
             )
         # The story is in an earlier message, and this one is all that a notification shows.
         calls = [*calls, *_reasons(entries)]
         with_board = _fits(calls, asking, shown)
-        last = _plain(calls, asking, shown if with_board else _moved_line(scene), rows=rows)
+        last = _plain(calls, asking, shown if with_board else _moved_line(loaded), rows=rows)
         earlier = cards(*told, [] if with_board else shown, accent=accent)
-        kept = Kept(last.blocks[:1], plain=True, call=scene.in_round, story=False)
+        kept = Kept(last.blocks[:1], plain=True, call=loaded.in_round, story=False)
         return [*(card for card in earlier if card.blocks), last], kept
     # The board names the new round, so the story's heading for it can wait until the board has gone.
     heading = told[-1].pop() if not calls and _ends_in_heading(entries, told, board) else ""
@@ -80,47 +85,47 @@ def announcement(
     return pages, Kept(blocks, last.portraits, story=bool(of_story), key=key)
 
 
-def refreshed(scene: Scene, kept: Kept, moderators: str) -> Card | None:
+def refreshed(loaded: LoadedMatch, kept: Kept, moderators: str) -> Card | None:
     """A round's prompt again, with who has moved by now. None if that would not fit its message."""
-    board = scene.board(PUBLIC)
+    board = loaded.board(PUBLIC)
     story = kept.blocks if kept.story else []
-    shown = standing(scene, board, key=scene.match.began == scene.match.round_called)
-    asking, rows = prompt.prompt_lines(scene, moderators), prompt.controls(scene, board)
+    shown = standing(loaded, board, key=loaded.match.began == loaded.match.round_called)
+    asking, rows = prompt.prompt_lines(loaded, moderators), prompt.controls(loaded, board)
     if kept.plain:
         blocks = (
             (story, shown, asking)
             if kept.story
-            else (asking, shown if _fits(asking, shown) else _moved_line(scene))
+            else (asking, shown if _fits(asking, shown) else _moved_line(loaded))
         )
         return _plain(*blocks, rows=rows) if _fits(*blocks) else None
-    card, *more = cards(*([block] for block in story), shown, asking, rows=rows, accent=prompt.accent(scene))
+    card, *more = cards(*([block] for block in story), shown, asking, rows=rows, accent=prompt.accent(loaded))
     return None if more else replace(card, portraits=kept.portraits)
 
 
-def story_of(scene: Scene, entries: Sequence[Entry]) -> list[list[str]]:
-    return story_blocks(entries, {seat.name: seat.portrait for seat in scene.match.seats})
+def story_of(loaded: LoadedMatch, entries: Sequence[Entry]) -> list[list[str]]:
+    return story_blocks(entries, {seat.name: seat.portrait for seat in loaded.match.seats})
 
 
-def standing(scene: Scene, board: Board, *, key: bool) -> list[str]:
-    title = scene.match.title or scene.game.title
+def standing(loaded: LoadedMatch, board: Board, *, key: bool) -> list[str]:
+    title = loaded.match.title or loaded.game.title
     absent = [
         name
-        for name, orders in scene.match.orders.items()
+        for name, orders in loaded.match.orders.items()
         if orders.passed or (orders.away and orders.left_to_bot)
     ]
-    if not scene.in_round:
-        return board_lines(title, board, scene.ask.seat if scene.ask else None, key=key, absent=absent)
-    return board_lines(title, board, key=key, moved=_moved(scene), absent=absent)
+    if not loaded.in_round:
+        return board_lines(title, board, loaded.ask.seat if loaded.ask else None, key=key, absent=absent)
+    return board_lines(title, board, key=key, moved=_moved(loaded), absent=absent)
 
 
-def _moved(scene: Scene) -> list[str]:
-    waiting, orders = scene.yet_to_move, scene.match.orders
-    return [seat.name for seat in scene.movers if seat not in waiting and not orders[seat.name].passed]
+def _moved(loaded: LoadedMatch) -> list[str]:
+    waiting, orders = loaded.yet_to_move, loaded.match.orders
+    return [seat.name for seat in loaded.movers if seat not in waiting and not orders[seat.name].passed]
 
 
-def _moved_line(scene: Scene) -> list[str]:
+def _moved_line(loaded: LoadedMatch) -> list[str]:
     """In the place of a board that is too long for the message."""
-    moved = _moved(scene) if scene.in_round else []
+    moved = _moved(loaded) if loaded.in_round else []
     return [f"✅ {clip(escape(', '.join(moved)), _MOVED_LENGTH)}"] if moved else []
 
 
@@ -130,17 +135,17 @@ def _reasons(entries: Sequence[Entry]) -> list[str]:
     return [escape(clip(" · ".join(said), _REASONS_LENGTH))] if urgent else []
 
 
-def notified(scene: Scene, entries: Sequence[Entry]) -> list[int]:
+def notified(loaded: LoadedMatch, entries: Sequence[Entry]) -> list[int]:
     """The players whom entries call to look."""
     names = {entry.seat for entry in entries if entry.notify}
     return [
-        seat.user_id for seat in scene.match.seats if seat.name in names and not seat.npc and seat.user_id
+        seat.user_id for seat in loaded.match.seats if seat.name in names and not seat.npc and seat.user_id
     ]
 
 
-def _calls(scene: Scene, entries: Sequence[Entry], moderators: str) -> list[str]:
+def _calls(loaded: LoadedMatch, entries: Sequence[Entry], moderators: str) -> list[str]:
     calls = [f"📣 {moderators}, this needs you."] if any(entry.alert for entry in entries) else []
-    players = " ".join(map(user, notified(scene, entries)))
+    players = " ".join(map(user, notified(loaded, entries)))
     return [*calls, f"📣 {players}, this concerns you."] if players else calls
 
 
@@ -152,8 +157,8 @@ def _ends_in_heading(entries: Sequence[Entry], told: list[list[str]], board: Boa
     return last.tone is Tone.HEADING and board.heading.endswith(last.text) and told[-1][-1] == bold(last.text)
 
 
-def _opens_round(scene: Scene) -> bool:
-    return scene.in_round and scene.match.round_called == scene.match.called
+def _opens_round(loaded: LoadedMatch) -> bool:
+    return loaded.in_round and loaded.match.round_called == loaded.match.called
 
 
 def _blocks(*blocks: list[str]) -> list[str]:

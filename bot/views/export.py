@@ -11,7 +11,7 @@ from itertools import groupby
 
 from bot.formulas import inert
 from bot.referee.history import Chapter
-from bot.referee.scene import Scene
+from bot.referee.loaded_match import LoadedMatch
 from bot.views.board import board_lines
 from bot.views.entries import story
 from bot.views.text import escape
@@ -29,25 +29,25 @@ _CSV_HEADER = "step,time,seat,roll,sides,faces,dropped,modifiers,total,outcome,v
 _EARLIER_TOTALS = ("rolled", "damage")
 
 
-def as_json(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
-    ask = scene.ask
+def as_json(loaded: LoadedMatch, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
+    ask = loaded.ask
     waiting = ask and {
         "seat": ask.seat,
         "key": ask.key,
         "options": []
-        if scene.is_secret(ask, viewer)
+        if loaded.is_secret(ask, viewer)
         else spelled_answers(ask, viewer.among((ask.seat or "",))),
     }
     record = {
         "format": FORMAT,
-        "game": scene.game.key,
-        "status": scene.match.status,
-        "winners": scene.winners,
+        "game": loaded.game.key,
+        "status": loaded.match.status,
+        "winners": loaded.winners,
         "seats": [
             {"name": seat.name}
             | {meter.name.lower(): meter.value for meter in seat.meters}
             | {"side": seat.side, "fate": seat.fate, "condition": seat.condition, "notes": seat.notes}
-            for seat in scene.board(viewer).seats
+            for seat in loaded.board(viewer).seats
         ],
         "waiting": waiting,
         "steps": [
@@ -68,11 +68,11 @@ def _exported(entry: Entry) -> dict[str, object]:
     return {name: whole[name] for name in _ENTRY_FIELDS}
 
 
-def as_markdown(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
+def as_markdown(loaded: LoadedMatch, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
     """The match as a story, by rounds. What was undone is left to the log and the other formats."""
-    title, game = scene.match.title, scene.game.title
+    title, game = loaded.match.title, loaded.game.title
     began = f"begun on {_utc(chapters[0].at):%Y-%m-%d}" if chapters else ""
-    result = f"won by {escape(listing(scene.winners))}" if scene.winners else scene.match.status
+    result = f"won by {escape(listing(loaded.winners))}" if loaded.winners else loaded.match.status
     parts = [f"# {escape(title or game)}", " · ".join(filter(None, [title and game, began, result]))]
     told = [
         replace(entry, link="")
@@ -88,7 +88,7 @@ def as_markdown(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> st
             parts += [f"## {escape(' '.join(filter(None, [e.seat, e.text])))}" for e in entries]
         else:
             parts += _paragraphs(story(entries))
-    board = board_lines(title or game, scene.board(viewer), key=False)
+    board = board_lines(title or game, loaded.board(viewer), key=False)
     parts += ["## How it stands", *_paragraphs(["\n".join(board)])]
     return "\n\n".join(parts) + "\n"
 
@@ -112,7 +112,7 @@ def _outside_discord(found: re.Match[str]) -> str:
     return "&lt;" if found[1] == r"\<" else found[1] or found[2] or found[3] or "@someone"
 
 
-def as_csv(scene: Scene, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
+def as_csv(loaded: LoadedMatch, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
     # The byte order mark is what makes Excel read the file as UTF-8.
     file = io.StringIO("\N{BYTE ORDER MARK}")
     file.seek(1)
@@ -146,7 +146,7 @@ def _utc(seconds: float) -> datetime:
 
 
 #: Each format's file ending and writer.
-FORMATS: dict[str, tuple[str, Callable[[Scene, Viewer, Sequence[Chapter]], str]]] = {
+FORMATS: dict[str, tuple[str, Callable[[LoadedMatch, Viewer, Sequence[Chapter]], str]]] = {
     "markdown": ("md", as_markdown),
     "json": ("json", as_json),
     "csv": ("csv", as_csv),

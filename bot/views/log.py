@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from bot.referee import history
 from bot.referee.history import Chapter
-from bot.referee.scene import Scene
-from bot.referee.sitting import Look
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.match_action import MatchReader
 from bot.views.cards import Card, button
 from bot.views.entries import story
 from bot.views.pages import page_of
@@ -26,37 +26,37 @@ class Place:
     line: int = 0
 
 
-async def log_from(look: Look, start: Place | None = None, *, backwards: bool = True) -> Card:
+async def log_from(reader: MatchReader, start: Place | None = None, *, backwards: bool = True) -> Card:
     """The page that begins at a place or, backwards, ends just before it. With no place, the last."""
-    start = start or Place(look.scene.row.last_step + 1)
-    lines, more = await _fill(look, start, backwards)
-    heading = f"{bold(look.game.title)} · {'Log' if lines else 'Nothing has happened yet.'}"
+    start = start or Place(reader.loaded.row.last_step + 1)
+    lines, more = await _fill(reader, start, backwards)
+    heading = f"{bold(reader.game.title)} · {'Log' if lines else 'Nothing has happened yet.'}"
     if not lines:
         return Card([heading])
     first, last = min(lines), max(lines)
     text = "\n".join(lines[place] for place in sorted(lines)).strip()
-    earlier, later = (more, start.step <= look.scene.row.last_step) if backwards else (True, more)
+    earlier, later = (more, start.step <= reader.loaded.row.last_step) if backwards else (True, more)
     if not (earlier or later):
         return Card([heading, text])
-    back = button("Previous", "steps", look.scene.row.id, first.step, first.line, 1)
-    on = button("Next", "steps", look.scene.row.id, last.step, last.line + 1, 0)
+    back = button("Previous", "steps", reader.loaded.row.id, first.step, first.line, 1)
+    on = button("Next", "steps", reader.loaded.row.id, last.step, last.line + 1, 0)
     back.disabled, on.disabled = not earlier, not later
     steps = f"Step {first.step}" if first.step == last.step else f"Steps {first.step} to {last.step}"
     return Card([heading, *filter(None, [text]), small(steps)], [[back, on]])
 
 
-def log_page(scene: Scene, chapters: Sequence[Chapter], page: int | None) -> Card:
+def log_page(loaded: LoadedMatch, chapters: Sequence[Chapter], page: int | None) -> Card:
     """A page by its number, which takes every chapter: the last page, unless another is asked for."""
     lines = [line for chapter in chapters for line in _lines(chapter)]
-    heading = f"{bold(scene.game.title)} · {'Log' if lines else 'Nothing has happened yet.'}"
-    return page_of(heading, lines, len(lines) if page is None else page, "log", scene.row.id)
+    heading = f"{bold(loaded.game.title)} · {'Log' if lines else 'Nothing has happened yet.'}"
+    return page_of(heading, lines, len(lines) if page is None else page, "log", loaded.row.id)
 
 
-async def _fill(look: Look, start: Place, backwards: bool) -> tuple[dict[Place, str], bool]:
+async def _fill(reader: MatchReader, start: Place, backwards: bool) -> tuple[dict[Place, str], bool]:
     """As many lines as a page holds, and whether there are more beyond them."""
     lines: dict[Place, str] = {}
     room = _TEXT
-    async with aclosing(history.chapters_from(look, start.step, backwards=backwards)) as chapters:
+    async with aclosing(history.chapters_from(reader, start.step, backwards=backwards)) as chapters:
         async for chapter in chapters:
             numbered = [(Place(chapter.number, index), line) for index, line in enumerate(_lines(chapter))]
             for place, line in reversed(numbered) if backwards else numbered:

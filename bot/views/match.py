@@ -1,11 +1,11 @@
-"""Whole messages about a match: the channel's bulletins, and a player's private looks."""
+"""Whole messages about a match: the channel's posts, and what a player is shown privately."""
 
 from collections.abc import Sequence
 
 from discord import ButtonStyle
 
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Auto, Orders, Plan, Seat
-from bot.referee.scene import Scene
 from bot.referee.undo import Undoable
 from bot.store.matches import MatchRow
 from bot.views import prompt
@@ -24,10 +24,12 @@ _RECENT = 15
 REASON = "Reason: "
 
 
-def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry], drafts: Sequence[str] = ()) -> list[Card]:
+def status(
+    loaded: LoadedMatch, viewer: Viewer, recent: Sequence[Entry], drafts: Sequence[str] = ()
+) -> list[Card]:
     """`drafts` is the reader's own prose that has not been shown."""
-    board, match = scene.board(viewer), scene.match
-    awaited = scene.ask.seat if scene.ask and viewer.moderator else None
+    board, match = loaded.board(viewer), loaded.match
+    awaited = loaded.ask.seat if loaded.ask and viewer.moderator else None
     planned_npcs = {seat.name for seat in match.seats if seat.npc and match.orders[seat.name].plan}
     mine = [
         seat
@@ -48,18 +50,18 @@ def status(scene: Scene, viewer: Viewer, recent: Sequence[Entry], drafts: Sequen
     since = ["**Since your last move**", *story(recent[-_RECENT:])] if recent else []
     if len(recent) > _RECENT:
         since.insert(1, small(f"{len(recent) - _RECENT} earlier lines are in `/match log`."))
-    fault = [f"⚠️ {escape(scene.row.fault)}"] if scene.row.fault else []
+    fault = [f"⚠️ {escape(loaded.row.fault)}"] if loaded.row.fault else []
     seats = [] if match.position.over else [seat for seat in match.seats if _plays(viewer, seat)]
     own += [line for seat in seats for line in _waiting_prose(match.orders[seat.name], seat, drafts)]
     waiting = {draft for seat in seats for draft in _drafts(match.orders[seat.name])}
     own += [line for draft in drafts if draft not in waiting for line in unshown(draft)]
     return cards(
         since,
-        standing(scene, board, key=True),
+        standing(loaded, board, key=True),
         own,
-        fault + prompt.prompt_lines(scene),
-        rows=prompt.controls(scene, board),
-        accent=prompt.accent(scene),
+        fault + prompt.prompt_lines(loaded),
+        rows=prompt.controls(loaded, board),
+        accent=prompt.accent(loaded),
     )
 
 
@@ -123,35 +125,35 @@ def match_line(row: MatchRow) -> str:
     return " · ".join(facts + ([f"⚠️ {escape(row.fault)}"] if row.fault else []))
 
 
-def undo_preview(scene: Scene, action: Undoable, reason: str) -> Card:
+def undo_preview(loaded: LoadedMatch, action: Undoable, reason: str) -> Card:
     lines = story(action.entries) or ["A choice that has shown nothing yet."]
     shown = cards([f"**Undo step {action.number}?** All of this is taken back:", *lines[:40]])[0].blocks[0]
     more = small("…and more: see `/match log`.") if shown.count("\n") < len(lines) else ""
-    confirm = button("Undo", "undo", scene.row.id, action.number, style=ButtonStyle.danger)
+    confirm = button("Undo", "undo", loaded.row.id, action.number, style=ButtonStyle.danger)
     # The button reads the reason back from the last block, so it needs no storing.
     return Card(["\n".join(filter(None, [clip(shown, 2800), more])), REASON + escape(reason)], [[confirm]])
 
 
-def undo_offer(scene: Scene, number: int, reason: str) -> Card:
+def undo_offer(loaded: LoadedMatch, number: int, reason: str) -> Card:
     """The way back from an action that has just been announced."""
     return Card(
         [small("If that was a slip, this takes it back."), REASON + escape(reason)],
-        [[button("Undo", "undo", scene.row.id, number)]],
+        [[button("Undo", "undo", loaded.row.id, number)]],
     )
 
 
-def planned(scene: Scene, ask: Ask, plan: Plan) -> Card:
+def planned(loaded: LoadedMatch, ask: Ask, plan: Plan) -> Card:
     """What has been queued, and what becomes of it if its target drops first."""
-    seat, match = scene.match.seat(ask.seat or ""), scene.match
+    seat, match = loaded.match.seat(ask.seat or ""), loaded.match
     orders, when = match.orders[seat.name], "on your turn"
-    if scene.in_round:
+    if loaded.in_round:
         has_moved = orders.moved_in == match.round
         when = "next round, as you have moved in this one" if has_moved else "in its turn this round"
     whose = f" for {seat.name}" if seat.npc else ""
     lines = [f"Planned{whose}: {plan.answer}. It plays {when}, if it is still legal then."]
     if ask.option(plan.answer.choice).free:
         lines.append("That costs no move, so choose your move as well.")
-    about = (scene.row.id, match.seats.index(seat))
+    about = (loaded.row.id, match.seats.index(seat))
     buttons = [button("Change", "planfor", *about)]
     if orders.prose:
         lines.append("All that you have written for this move goes out with it.")
@@ -172,9 +174,9 @@ def planned(scene: Scene, ask: Ask, plan: Plan) -> Card:
     return Card([escape("\n".join(filter(None, [*lines, ask.passed_over(plan.answer)])))], [buttons])
 
 
-def dropped_plan(scene: Scene, plan: Plan, seat: int) -> Card:
+def dropped_plan(loaded: LoadedMatch, plan: Plan, seat: int) -> Card:
     # The button reads the plan back from the last block, so it needs no storing.
-    again = button("Plan it again", "replan", scene.row.id, seat)
+    again = button("Plan it again", "replan", loaded.row.id, seat)
     return Card(["You have no plan now. This was it:", escape(str(plan.answer))], [[again]])
 
 

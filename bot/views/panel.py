@@ -9,7 +9,7 @@ from typing import Any
 
 from discord import ButtonStyle, SelectOption, ui
 
-from bot.referee.scene import Scene
+from bot.referee.loaded_match import LoadedMatch
 from bot.views.cards import Card, Row, button, route_id
 from bot.views.prompt import open_fields
 from bot.views.text import bold, clip, escape, small
@@ -51,10 +51,15 @@ def unused(picks: Picks, draft: Answer) -> list[str]:
 
 
 def panel(
-    scene: Scene, ask: Ask, tied_to: str, draft: Answer, dropped: Sequence[str] = (), asked: int | None = None
+    loaded: LoadedMatch,
+    ask: Ask,
+    tied_to: str,
+    draft: Answer,
+    dropped: Sequence[str] = (),
+    asked: int | None = None,
 ) -> Card:
     """`asked` is what its controls name in the place of the open ask: see `plan_for`."""
-    about = (scene.row.id, scene.match.asked if asked is None else asked, tied_to)
+    about = (loaded.row.id, loaded.match.asked if asked is None else asked, tied_to)
     option = ask.option(draft.choice)
     rows: list[Row] = []
     if not tied_to:
@@ -80,7 +85,7 @@ def panel(
                     if asked is None or asked > 0
                     else [
                         button("Odds", "odds", *about[:2]),
-                        button("Write", "writefor", scene.row.id, -1 - asked),
+                        button("Write", "writefor", loaded.row.id, -1 - asked),
                     ]
                 ),
             ],

@@ -8,8 +8,8 @@ from typing import Any
 from discord import ButtonStyle, ui
 
 from bot.referee.durations import write_limit
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Pause, Status
-from bot.referee.scene import Scene
 from bot.views.cards import Accent, Row, button, button_rows
 from bot.views.text import bold, clip, escape, moment, small, user
 from rules.asks import Ask, Field, Option
@@ -26,45 +26,45 @@ _MOST_BUTTONS = 15
 _MOST_EXPLAINED = 4
 
 
-def accent(scene: Scene) -> Accent:
+def accent(loaded: LoadedMatch) -> Accent:
     accents = {Status.OPEN: Accent.WAITING, Status.PAUSED: Accent.STOPPED, Status.FINISHED: Accent.DONE}
-    return accents.get(scene.match.status, Accent.PLAIN)
+    return accents.get(loaded.match.status, Accent.PLAIN)
 
 
-def prompt_lines(scene: Scene, moderators: str = "Moderators") -> list[str]:
+def prompt_lines(loaded: LoadedMatch, moderators: str = "Moderators") -> list[str]:
     """`moderators` is how to address them."""
-    match, ask = scene.match, scene.ask
+    match, ask = loaded.match, loaded.ask
     if match.status is Status.FINISHED:
-        return [small(f"This {scene.game.noun} is over. `/match export` gives its record.")]
+        return [small(f"This {loaded.game.noun} is over. `/match export` gives its record.")]
     lines = [_PAUSES[match.pause]] if match.pause else []
     if ask is None:
-        return lines if match.position.begun else lines + _lobby_lines(scene)
-    if scene.in_round:
-        return lines + _round_lines(scene, ask, moderators)
-    awaited = scene.awaited_user
+        return lines if match.position.begun else lines + _lobby_lines(loaded)
+    if loaded.in_round:
+        return lines + _round_lines(loaded, ask, moderators)
+    awaited = loaded.awaited_user
     who = moderators if awaited is None else f"{bold(ask.seat or '')} ({user(awaited)})"
     lines.append(f"{who} · {escape(ask.prompt)}")
-    if _plan_failed(scene, ask):
+    if _plan_failed(loaded, ask):
         lines.append("Your plan could not be played. **My view** says why.")
-    if not (ask.routine or scene.is_secret(ask, PUBLIC)) and len(ask.options) <= _MOST_EXPLAINED:
+    if not (ask.routine or loaded.is_secret(ask, PUBLIC)) and len(ask.options) <= _MOST_EXPLAINED:
         lines += [
             small(f"{bold(option.label)}: {escape(option.note)}") for option in ask.options if option.note
         ]
-    return lines + _deadline(scene)
+    return lines + _deadline(loaded)
 
 
-def _round_lines(scene: Scene, ask: Ask, moderators: str) -> list[str]:
-    called = [*map(user, scene.called_users)]
-    called += [moderators] if any(not scene.match.player_of(seat) for seat in scene.yet_to_move) else []
+def _round_lines(loaded: LoadedMatch, ask: Ask, moderators: str) -> list[str]:
+    called = [*map(user, loaded.called_users)]
+    called += [moderators] if any(not loaded.match.player_of(seat) for seat in loaded.yet_to_move) else []
     lines = [f"📣 **Round {ask.round}** · {' '.join(called)} · press **Move**, in any order."]
-    if failed := [seat.name for seat in scene.yet_to_move if scene.match.orders[seat.name].plan_failed]:
+    if failed := [seat.name for seat in loaded.yet_to_move if loaded.match.orders[seat.name].plan_failed]:
         whose = bold(clip(listing(failed), 200))
         lines.append(f"{whose}’s move could not be played. **My view** says why.")
-    return lines + _deadline(scene)
+    return lines + _deadline(loaded)
 
 
-def _deadline(scene: Scene) -> list[str]:
-    due = scene.row.deadline
+def _deadline(loaded: LoadedMatch) -> list[str]:
+    due = loaded.row.deadline
     return [small(f"⏳ Answer by {moment(due)} ({moment(due, 'R')})")] if due else []
 
 
@@ -73,12 +73,12 @@ def move_button(match_id: int) -> ui.Button[Any]:
     return button("Move", "plan", match_id, style=ButtonStyle.primary)
 
 
-def _plan_failed(scene: Scene, ask: Ask) -> bool:
-    return bool(ask.main and ask.seat and scene.match.orders[ask.seat].plan_failed)
+def _plan_failed(loaded: LoadedMatch, ask: Ask) -> bool:
+    return bool(ask.main and ask.seat and loaded.match.orders[ask.seat].plan_failed)
 
 
-def _lobby_lines(scene: Scene) -> list[str]:
-    game, match = scene.game, scene.match
+def _lobby_lines(loaded: LoadedMatch) -> list[str]:
+    game, match = loaded.game, loaded.match
     if game.begins_when_full:
         lines = ["Anyone may take up the challenge."]
     else:
@@ -90,19 +90,19 @@ def _lobby_lines(scene: Scene) -> list[str]:
     return lines + ([small(f"Turn limit: {write_limit(match.turn_limit)}")] if match.turn_limit else [])
 
 
-def controls(scene: Scene, board: Board) -> list[Row]:
-    match, ask, match_id = scene.match, scene.ask, scene.row.id
+def controls(loaded: LoadedMatch, board: Board) -> list[Row]:
+    match, ask, match_id = loaded.match, loaded.ask, loaded.row.id
     if match.status is Status.FINISHED or match.pause is Pause.MODERATOR:
         return []
     if ask is None and not match.position.begun:
-        return button_rows([*_lobby_buttons(scene), button("Help", "explain", match_id)])
-    options = _option_buttons(scene, ask) if ask and not scene.in_round else []
+        return button_rows([*_lobby_buttons(loaded), button("Help", "explain", match_id)])
+    options = _option_buttons(loaded, ask) if ask and not loaded.in_round else []
     aids = []
     if ask is None or match.pause is Pause.IDLE:
         aids.append(button("Play on", "wake", match_id, style=ButtonStyle.success))
-    if scene.no_show:
+    if loaded.no_show:
         aids.append(button("I’m here", "here", match_id, style=ButtonStyle.success))
-    if scene.in_round:
+    if loaded.in_round:
         aids += [
             move_button(match_id),
             button("Write", "write", match_id),
@@ -112,31 +112,31 @@ def controls(scene: Scene, board: Board) -> list[Row]:
         if ask.main or ask.key == "reaction":
             aids.append(button("Odds", "odds", match_id, match.asked))
             aids.append(button("Write", "write", match_id))
-        if any(seat.name != ask.seat for seat in scene.movers_on(board)):
+        if any(seat.name != ask.seat for seat in loaded.movers_on(board)):
             aids.append(button("Plan", "plan", match_id))
-        if scene.game.keeps_secrets or _plan_failed(scene, ask):
+        if loaded.game.keeps_secrets or _plan_failed(loaded, ask):
             # Beside a lone option it saves a phone a row.
             (options if len(options) == 1 else aids).append(button("My view", "status", match_id))
     aids.append(button("Help", "explain", match_id))
     if board.endable and not match.position.mid_roll:
-        aids.append(button(f"End {scene.game.noun}", "end", match_id, style=ButtonStyle.danger))
+        aids.append(button(f"End {loaded.game.noun}", "end", match_id, style=ButtonStyle.danger))
     # An ordinary message holds five rows, and Discord's phone app wraps a row that is too wide.
     return button_rows(options) + button_rows(aids, most_rows=1)
 
 
-def _lobby_buttons(scene: Scene) -> list[ui.Button[Any]]:
-    if scene.game.begins_when_full:
-        return [button("Accept", "join", scene.row.id, style=ButtonStyle.primary)]
+def _lobby_buttons(loaded: LoadedMatch) -> list[ui.Button[Any]]:
+    if loaded.game.begins_when_full:
+        return [button("Accept", "join", loaded.row.id, style=ButtonStyle.primary)]
     return [
-        button("Join", "join", scene.row.id, style=ButtonStyle.primary),
-        button("Begin", "begin", scene.row.id, style=ButtonStyle.success),
-        *([button("Side", "sides", scene.row.id)] if scene.game.has_sides else []),
+        button("Join", "join", loaded.row.id, style=ButtonStyle.primary),
+        button("Begin", "begin", loaded.row.id, style=ButtonStyle.success),
+        *([button("Side", "sides", loaded.row.id)] if loaded.game.has_sides else []),
     ]
 
 
-def _option_buttons(scene: Scene, ask: Ask) -> list[ui.Button[Any]]:
-    about = (scene.row.id, scene.match.asked)
-    if scene.is_secret(ask, PUBLIC) or len(ask.options) > _MOST_BUTTONS:
+def _option_buttons(loaded: LoadedMatch, ask: Ask) -> list[ui.Button[Any]]:
+    about = (loaded.row.id, loaded.match.asked)
+    if loaded.is_secret(ask, PUBLIC) or len(ask.options) > _MOST_BUTTONS:
         return [button(f"Choose {ask.key}", "panel", *about, "", style=ButtonStyle.primary)]
     return [
         button(

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from rules.duel import statistics
 from rules.duel.bout import Bout
 from rules.duel.duelist import Condition, Duelist
+from rules.duel.favored_enemy import is_favored
 from rules.duel.features import Feature
 from rules.duel.hands import SEEN_FEINT, gift_terms
 from rules.duel.maneuvers import Maneuver
-from rules.duel.quarry import is_favored
 from rules.duel.round_state import Attack, Edge
 from rules.duel.terms import at_least, halving, total
 from rules.entries import Pool, Term

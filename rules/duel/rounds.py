@@ -12,12 +12,12 @@ from rules.duel.bout import Bout, Stage
 from rules.duel.declarations import read_declaration
 from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
+from rules.duel.hide_and_feint import feint, hide
 from rules.duel.maneuvers import Maneuver
 from rules.duel.menu import maneuver_ask
 from rules.duel.opening import flinch
 from rules.duel.previews import allotment, headline
 from rules.duel.round_state import Declaration, Gift
-from rules.duel.ruses import feint, hide
 from rules.duel.vigor import check_sides, check_vigor, finish, lose_vigor, vigor_change
 from rules.entries import Entry, Sum, Told, Tone
 from rules.table import Table

@@ -6,7 +6,6 @@ from rules.freakfest.catalog import Item, Weapon
 from rules.freakfest.character import Wear
 from rules.freakfest.encounter import OBSERVE, Encounter, Fighter, Grapple, Use
 from rules.freakfest.flight import flee
-from rules.freakfest.harm import let_go, move_health
 from rules.freakfest.inventory import drop, hand_over, held, jammed, use_up
 from rules.freakfest.loot import is_secret
 from rules.freakfest.menu import NO_ROLL, action_ask, repairable
@@ -14,6 +13,7 @@ from rules.freakfest.swing import VEILED_WEAPON
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM, grapple_holds
 from rules.freakfest.tactics import suggest_action
 from rules.freakfest.telling import a_weapon, healed, in_public, working
+from rules.freakfest.wounds import let_go, move_health
 from rules.table import Table
 
 

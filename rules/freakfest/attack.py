@@ -10,10 +10,10 @@ from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Gear, Place, Wear
 from rules.freakfest.encounter import Arms, Encounter, Fighter, Finish, Hit, Use
 from rules.freakfest.force import choose_force
-from rules.freakfest.harm import is_worked, land, wound
 from rules.freakfest.swing import VEILED_WEAPON, Swing, backfire
 from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap, Row
 from rules.freakfest.telling import a_weapon, wielding
+from rules.freakfest.wounds import is_worked, land, wound
 from rules.names import counted, listing, signed
 from rules.refusal import Refusal
 from rules.table import Table

@@ -2,7 +2,7 @@
 
 from rules.entries import Entry, Told, Tone
 from rules.freakfest.encounter import Encounter, Fighter, Hit, Verdict
-from rules.freakfest.harm import move_health
+from rules.freakfest.wounds import move_health
 from rules.names import listing, pick
 from rules.refusal import Refusal
 from rules.table import Table

@@ -3,9 +3,9 @@
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.encounter import Encounter, Fighter, Flight
-from rules.freakfest.harm import disengage, let_go
 from rules.freakfest.tables import catches
 from rules.freakfest.telling import working
+from rules.freakfest.wounds import disengage, let_go
 from rules.table import Table
 
 CHASE_ROUNDS = 3

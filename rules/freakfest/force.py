@@ -4,8 +4,8 @@ from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.entries import Entry, Sum, Told
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.encounter import Fighter, Finish, Hit
-from rules.freakfest.harm import would_kill
 from rules.freakfest.swing import Swing
+from rules.freakfest.wounds import would_kill
 from rules.refusal import Refusal
 from rules.table import Table
 

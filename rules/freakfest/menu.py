@@ -7,13 +7,13 @@ from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.freakfest.attack import ALL_HITS, Attack
 from rules.freakfest.catalog import UNARMED, WeaponKind
 from rules.freakfest.character import Gear, Wear
-from rules.freakfest.crowd import Crowd, only_against, seat_choice
 from rules.freakfest.encounter import CHECKS, OBSERVE, Arms, Encounter, Fighter, Use
 from rules.freakfest.healing import room_to_heal
 from rules.freakfest.inventory import carried, jams, repair_roll, require_room
 from rules.freakfest.loot import is_secret
 from rules.freakfest.swing import Swing
 from rules.freakfest.tactics import cautious_action, suggest_action, usable_weapons
+from rules.freakfest.targeting import Crowd, only_against, seat_choice
 from rules.names import fold, listing, suggest
 from rules.refusal import Refusal
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rules.freakfest.damage import read_damage
+from rules.freakfest.damage_dice import read_damage
 from rules.freakfest.limits import within
 from rules.names import clean_name, plain_minus
 from rules.refusal import Refusal

@@ -6,12 +6,12 @@ from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.attack import threat
 from rules.freakfest.catalog import WeaponKind
-from rules.freakfest.crowd import NamedField
 from rules.freakfest.encounter import Encounter, Fighter, Finish, Grapple, Hit
 from rules.freakfest.flight import catch_on, offer_chase, pursue, runners_before
-from rules.freakfest.harm import land, land_pending, would_kill
 from rules.freakfest.tables import Dodge, breaks_grapple, dodge_needs, dodge_result
+from rules.freakfest.targeting import NamedField
 from rules.freakfest.telling import working
+from rules.freakfest.wounds import land, land_pending, would_kill
 from rules.names import counted, listing
 from rules.table import Table
 

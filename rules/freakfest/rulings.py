@@ -2,14 +2,14 @@
 
 from rules import codec
 from rules.entries import Entry, Told, Tone
-from rules.freakfest import advancement, afflictions, healing, inventory
+from rules.freakfest import advancement, conditions, healing, inventory
 from rules.freakfest.catalog import Catalog, CatalogEntry, Item, Weapon, spell_rank
 from rules.freakfest.character import Character, Condition
 from rules.freakfest.encounter import Encounter, Fighter, Grapple, Use
-from rules.freakfest.harm import move_health, stun
 from rules.freakfest.limits import MOST_GEAR, within
 from rules.freakfest.loot import is_secret
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM
+from rules.freakfest.wounds import move_health, stun
 from rules.game import World
 from rules.names import clean_name, find, fold
 from rules.refusal import Refusal
@@ -34,7 +34,7 @@ CALLS = {
     LIFT_CONDITION: "Lift such a condition",
 }
 _BY_NAME = {
-    LIFT_CONDITION: afflictions.lift,
+    LIFT_CONDITION: conditions.lift,
     "take": inventory.take,
     "confiscate": inventory.confiscate,
     "drop": inventory.drop,
@@ -57,7 +57,7 @@ def rule_on_sheet(
         case "refill":
             return inventory.refill(character, detail, catalog)
         case _ if call == SET_CONDITION:
-            return afflictions.afflict(character, _condition(detail))
+            return conditions.afflict(character, _condition(detail))
         case "add rank":
             return advancement.take_rank(character, detail, catalog, world, waive_wait=True)
         case "remove rank":
@@ -78,7 +78,7 @@ def _condition(detail: str) -> Condition:
         return Condition(clean_name(detail))
 
 
-def parcel(call: str, typed: str, catalog: Catalog) -> str:
+def backlog(call: str, typed: str, catalog: Catalog) -> str:
     """A call's detail for an encounter, which has no catalog: a new entry travels with its figures."""
     if call == SET_CONDITION:
         return codec.dump(Condition(clean_name(typed)))

@@ -8,7 +8,7 @@ from typing import Any
 from rules.entries import Sum, Term
 from rules.freakfest.catalog import UNARMED, Catalog, Rank, Weapon, WeaponKind
 from rules.freakfest.character import Character
-from rules.freakfest.damage import Damage
+from rules.freakfest.damage_dice import Damage
 from rules.freakfest.health import HealthState
 from rules.freakfest.own_attacks import read_attack
 from rules.freakfest.tables import (

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Tone
 from rules.freakfest.actions import act
-from rules.freakfest.ailments import suffer
+from rules.freakfest.conditions import suffer
 from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.flight import let_runners_escape, run_on
-from rules.freakfest.harm import hear_verdict
 from rules.freakfest.reactions import react
+from rules.freakfest.wounds import hear_verdict
 from rules.initiative import place_latecomer, roll_initiative, turn_order
 from rules.names import listing
 from rules.table import Table

@@ -21,21 +21,21 @@ from tests.support.random_play import lineup, random_answer
 async def begin(desk, game, seed, pace):
     """In turns a person answers for every seat, so that the test can give each answer."""
     options, entrants = lineup(game, seed)
-    async with desk.new_match(MOD, game.key, options, pace=pace) as sitting:
+    async with desk.new_match(MOD, game.key, options, pace=pace) as action:
         for user_id, entrant in enumerate(entrants, 1):
             automatic = pace == "rounds" and entrant.npc and user_id > 1
-            sitting.match.seats.append(Seat(entrant.name, user_id))
-            sitting.match.orders[entrant.name] = Orders(
+            action.match.seats.append(Seat(entrant.name, user_id))
+            action.match.orders[entrant.name] = Orders(
                 Auto.EVERYTHING if automatic else Auto.OFF, retarget=seed % 2 == 0
             )
-            sitting.play(Join(entrant.name, codec.dump(entrant.recruit), entrant.side, entrant.npc))
-        sitting.play(Begin())
+            action.play(Join(entrant.name, codec.dump(entrant.recruit), entrant.side, entrant.npc))
+        action.play(Begin())
 
 
 async def outcome(desk):
-    async with desk.referee.look(MOD) as look:
-        return look.match.position, [
-            entry for chapter in await history.chapters(look) for entry in chapter.entries
+    async with desk.referee.read_match(MOD) as reader:
+        return reader.match.position, [
+            entry for chapter in await history.chapters(reader) for entry in chapter.entries
         ]
 
 
@@ -56,23 +56,25 @@ async def test_a_match_in_rounds_is_the_match_that_its_choices_make_in_turns(gam
             patch.setattr(Autoplay, "__call__", recording)
             await begin(desk, game, seed, "rounds")
             for _ in range(30):
-                scene = await desk.scene()
-                if scene.ask is None:
+                loaded = await desk.loaded()
+                if loaded.ask is None:
                     break
-                assert scene.in_round or scene.ask.seat is None or scene.ask.suggested is None
-                user_id = rng.choice(scene.called_users or [None])
+                assert loaded.in_round or loaded.ask.seat is None or loaded.ask.suggested is None
+                user_id = rng.choice(loaded.called_users or [None])
                 with suppress(Refusal):
-                    async with desk.sitting(Caller(GUILD, CHANNEL, user_id) if user_id else MOD) as sitting:
-                        ask = orders.ask_to_move(sitting) if user_id else sitting.scene.ask
+                    async with desk.act_on_match(
+                        Caller(GUILD, CHANNEL, user_id) if user_id else MOD
+                    ) as action:
+                        ask = orders.ask_to_move(action) if user_id else action.loaded.ask
                         if ask.seat is None:
-                            sitting.play(answer=ask.safe)
+                            action.play(answer=ask.safe)
                         else:
-                            await orders.move(sitting, ask, random_answer(ask, rng))
+                            await orders.move(action, ask, random_answer(ask, rng))
         in_rounds = await outcome(desk)
 
     async with Desk("sqlite://", seeded_die(seed)) as desk:
         await begin(desk, game, seed, "turns")
         for choice in choices:
-            async with desk.sitting(MOD) as sitting:
-                sitting.play(answer=choice)
+            async with desk.act_on_match(MOD) as action:
+                action.play(answer=choice)
         assert len(choices) > 3 and await outcome(desk) == in_rounds

@@ -60,12 +60,10 @@ def unordered(sheet):
 
 
 async def require_sound(server, done):
-    async with server.env.bot.referee.read(Caller(server.guild.id, 0, manages_server=True)) as visit:
-        rows = await characters.find(visit.connection, server.guild.id)
-        standing = await facts.find(visit.connection, server.guild.id, facts.STANDING)
-        sheets = [
-            it.sheet for it in await roster.profiles(visit, [it for it in rows if it.kind == "freakfest"])
-        ]
+    async with server.env.bot.referee.read(Caller(server.guild.id, 0, manages_server=True)) as tx:
+        rows = await characters.find(tx.connection, server.guild.id)
+        standing = await facts.find(tx.connection, server.guild.id, facts.STANDING)
+        sheets = [it.sheet for it in await roster.profiles(tx, [it for it in rows if it.kind == "freakfest"])]
     for row in rows:
         own = [fact for fact in standing if fact.character_id == row.id]
         assert unordered(summed(own)) == unordered(json.loads(row.sheet)), done[-5:]

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from bot.chat.warden import PERMISSIONS
+from bot.chat.base_bot import PERMISSIONS
 from bot.hosting.crashes import Crashes
 from bot.store.database import Database
 from bot.store.schema import migrate

@@ -70,8 +70,8 @@ async def event(server):
     await server.click(cy, "Roll", dice=[15])
     await server.slash(server.ana, "roll", dice="1d8+3", save_as="sword")
     fight = await server.export()
-    async with server.env.bot.referee.look(Caller(server.guild.id, server.channel.id)) as look:
-        shown = {"match": look.scene.row.id, "waiting": fight["waiting"]["seat"]}
+    async with server.env.bot.referee.read_match(Caller(server.guild.id, server.channel.id)) as reader:
+        shown = {"match": reader.loaded.row.id, "waiting": fight["waiting"]["seat"]}
     server.channel = server.guild.create_text_channel("cup")
     await begin(server, cy, npcs="Mudrok, Thurais", format="round robin")
     return shown | {"tournament": await tournament_record(server), "cup": server.channel.id}
@@ -103,15 +103,15 @@ async def play(server):
         server.channel = server.guild.create_text_channel(game.__name__)
         await game(server)
         record = await server.export()
-        async with server.env.bot.referee.look(Caller(server.guild.id, server.channel.id)) as look:
+        async with server.env.bot.referee.read_match(Caller(server.guild.id, server.channel.id)) as reader:
             print(
                 record["game"],
                 record["waiting"]["key"],
-                len(look.match.position.agenda[0].tape.marks),
+                len(reader.match.position.agenda[0].tape.marks),
                 "marks",
             )
         matches[record["game"]] = {
-            "id": look.scene.row.id,
+            "id": reader.loaded.row.id,
             "seat": record["waiting"]["seat"],
             "key": record["waiting"]["key"],
             "seats": [

@@ -109,8 +109,8 @@ async def test_an_event_a_round_a_check_and_a_tournament_go_on(old_server, shown
     await server.slash(server.mod, "mod answer", choice="pass")
     assert any("I bolt." in plain(message) for message in server.public())
 
-    async with server.env.bot.referee.read(Caller(server.guild.id, then["cup"])) as visit:
-        assert json.loads(as_json(await find(visit, 1))) == then["tournament"]
+    async with server.env.bot.referee.read(Caller(server.guild.id, then["cup"])) as tx:
+        assert json.loads(as_json(await find(tx, 1))) == then["tournament"]
 
 
 async def test_a_backup_and_the_move_to_postgresql_keep_every_row(old_server, tmp_path, postgres_url):

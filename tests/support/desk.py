@@ -32,8 +32,8 @@ class Desk:
     async def __aexit__(self, *error):
         await self.database.close()
 
-    def sitting(self, caller):
-        return self.referee.sitting(
+    def act_on_match(self, caller):
+        return self.referee.act_on_match(
             replace(caller, interaction_id=caller.interaction_id or next(self._interactions))
         )
 
@@ -42,20 +42,20 @@ class Desk:
 
     @asynccontextmanager
     async def new_match(self, caller, *args, **options):
-        async with self.referee.transaction(caller) as visit, visit.new_match(*args, **options) as sitting:
-            yield sitting
+        async with self.referee.transaction(caller) as tx, tx.new_match(*args, **options) as action:
+            yield action
 
-    async def scene(self, caller=MOD):
-        async with self.referee.look(caller) as look:
-            return look.scene
+    async def loaded(self, caller=MOD):
+        async with self.referee.read_match(caller) as reader:
+            return reader.loaded
 
     async def face_off(self, **options):
         """Ana against Ben on stock sheets, with Ana to strike."""
-        async with self.new_match(ANA, "faceoff", {"first": "me", **options}) as sitting:
-            await lobby.join(sitting)
-        async with self.sitting(BEN) as sitting:
-            await lobby.join(sitting)
+        async with self.new_match(ANA, "faceoff", {"first": "me", **options}) as action:
+            await lobby.join(action)
+        async with self.act_on_match(BEN) as action:
+            await lobby.join(action)
 
     async def answer(self, caller, answer, asked=None):
-        async with self.sitting(caller) as sitting:
-            await turns.answer(sitting, turns.own_ask(sitting, asked), answer)
+        async with self.act_on_match(caller) as action:
+            await turns.answer(action, turns.own_ask(action, asked), answer)

@@ -17,8 +17,8 @@ async def strike(desk, interaction_id, asked):
 
 
 async def hit(desk, interaction_id, seat):
-    async with desk.sitting(replace(MOD, interaction_id=interaction_id)) as sitting:
-        rulings.damage(sitting, seat, "1", "")
+    async with desk.act_on_match(replace(MOD, interaction_id=interaction_id)) as action:
+        rulings.damage(action, seat, "1", "")
 
 
 async def main(url):

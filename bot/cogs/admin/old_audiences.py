@@ -4,7 +4,7 @@ from sqlalchemy import select, update
 
 from bot.chat.audiences import audience_of
 from bot.cogs.base import Cog
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.store.tables import metadata
 
 #: The migration's timer for each server, and how it begins an audience that is that of a channel, by id.
@@ -17,17 +17,17 @@ class OldAudiences(Cog):
     async def cog_load(self) -> None:
         self.bot.clock.timers[_TIMER] = self._fill
 
-    async def _fill(self, visit: Visit, key: int) -> None:
-        guild = self.bot.get_guild(visit.guild_id)
+    async def _fill(self, tx: Transaction, key: int) -> None:
+        guild = self.bot.get_guild(tx.guild_id)
         if guild is None or guild.unavailable:
-            await visit.set_timer(_TIMER, key, visit.now + _LATER)
+            await tx.set_timer(_TIMER, key, tx.now + _LATER)
             return
         for table in (table for table in metadata.sorted_tables if "audience" in table.c):
             here, audience = table.c.guild_id == guild.id, table.c.audience
-            for stored in await visit.connection.scalars(
+            for stored in await tx.connection.scalars(
                 select(audience).where(here, audience.startswith(_PENDING)).distinct()
             ):
                 now = audience_of(guild.get_channel_or_thread(int(stored[len(_PENDING) : -1])))
-                await visit.connection.execute(
+                await tx.connection.execute(
                     update(table).where(here, audience == stored).values(audience=now)
                 )

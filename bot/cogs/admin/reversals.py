@@ -8,7 +8,7 @@ from bot.chat.request import Request
 from bot.cogs.admin.undo_button import passed_over, pressed_reason
 from bot.cogs.base import Cog, reports, route
 from bot.referee.journal import Undoing
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.referee.undo import needed_reason
 from bot.store import changes
 from bot.views.cards import cards
@@ -34,11 +34,11 @@ class Reversals(Cog):
         )
 
     @reports(Undoing)
-    async def report_undo(self, visit: Visit, job: Undoing) -> None:
+    async def report_undo(self, tx: Transaction, job: Undoing) -> None:
         if job.target.public:
-            news = f"{visit.caller.name} undoes {job.target.what}.{job.reason and ' Reason: '}{job.reason}"
+            news = f"{tx.caller.name} undoes {job.target.what}.{job.reason and ' Reason: '}{job.reason}"
             await announce(
-                visit, cards(story([Entry(None, news, Tone.RULING)])), channel_id=job.target.channel_id
+                tx, cards(story([Entry(None, news, Tone.RULING)])), channel_id=job.target.channel_id
             )
 
     async def _undo(self, request: Request, job: Undoing) -> None:

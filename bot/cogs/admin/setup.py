@@ -5,9 +5,9 @@ from typing import Annotated
 
 import discord
 
-from bot.chat.logbook import is_read_by_players
+from bot.chat.audit_channel import is_read_by_players
+from bot.chat.base_bot import PERMISSIONS
 from bot.chat.request import Request
-from bot.chat.warden import PERMISSIONS
 from bot.cogs.admin.messages import settings_cards
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command
@@ -54,10 +54,10 @@ class Setup(Cog):
         cleared = pick(clear, _CLEARABLE, "setting") if clear else None
         given = listing(name.replace("_", " ") for name, _ in request.interaction.namespace)
         reversal = Reversal("that change of the settings", ruling=True)
-        async with request.transaction(reversal) as visit:
-            settings, before = visit.settings, deepcopy(visit.settings)
+        async with request.transaction(reversal) as tx:
+            settings, before = tx.settings, deepcopy(tx.settings)
             if moderator_role or cleared == "moderator role":
-                visit.require_manager()
+                tx.require_manager()
                 if moderator_role and moderator_role.is_default():
                     raise Refusal("That would make everyone a moderator. Choose another role.")
                 settings.moderator_role = moderator_role.id if moderator_role else None
@@ -76,10 +76,10 @@ class Setup(Cog):
                 settings.hide_npcs = hide_npcs
             if house_rules is not None:
                 set_house_rules(settings, house_rules)
-                require_playable(await visit.world())
+                require_playable(await tx.world())
             if settings != before:
-                await visit.save_settings()
-                await visit.audit(f"changes the server's settings: {given}")
+                await tx.save_settings()
+                await tx.audit(f"changes the server's settings: {given}")
         pages = settings_cards(settings, _problems(request.interaction, settings), before)
         await request.private(with_undo(pages, reversal))
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from bot.cogs.suggest import Suggest, Suggestions, among, from_server
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import editing, roster
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES
 from rules.characters.classes import CLASSES
@@ -11,8 +11,8 @@ from rules.names import find, pick
 
 
 def own_character(kind: str | None = None) -> Suggest:
-    async def offer(visit: Visit) -> Suggestions:
-        return dict.fromkeys(row.name for row in await roster.owned_by(visit, visit.caller.user_id, kind))
+    async def offer(tx: Transaction) -> Suggestions:
+        return dict.fromkeys(row.name for row in await roster.owned_by(tx, tx.caller.user_id, kind))
 
     return from_server(offer)
 
@@ -25,13 +25,13 @@ def read_kind(typed: str | None) -> str | None:
     return find(typed, TITLES) or kinds[pick(typed, kinds, "kind of sheet")]
 
 
-async def _classes(visit: Visit) -> Suggestions:
-    return [entry.name for entry in (await editing.choosable(visit)).classes.values()]
+async def _classes(tx: Transaction) -> Suggestions:
+    return [entry.name for entry in (await editing.choosable(tx)).classes.values()]
 
 
-async def _classes_of_own_sheets(visit: Visit) -> Suggestions:
-    kinds = {row.kind for row in await roster.owned_by(visit, visit.caller.user_id)} or {DND, FREAK_FEST}
-    return [*(await _classes(visit) if FREAK_FEST in kinds else ()), *(CLASSES if DND in kinds else ())]
+async def _classes_of_own_sheets(tx: Transaction) -> Suggestions:
+    kinds = {row.kind for row in await roster.owned_by(tx, tx.caller.user_id)} or {DND, FREAK_FEST}
+    return [*(await _classes(tx) if FREAK_FEST in kinds else ()), *(CLASSES if DND in kinds else ())]
 
 
 OwnName = Annotated[str, own_character()]

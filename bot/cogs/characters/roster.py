@@ -12,7 +12,7 @@ from bot.cogs.characters import messages as views
 from bot.cogs.characters.naming import KindName, OwnName, read_kind
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.cogs.tournaments.record_lines import career_lines
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.tournaments.records import Career, career
 from bot.sheet_kinds import TITLES
@@ -26,12 +26,12 @@ from rules.refusal import Refusal
 
 async def _names_to_show(interaction: Interaction) -> Suggestions:
     player = getattr(interaction.namespace, "player", None)
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        if player and player.id != interaction.user.id and not visit.is_moderator:
-            rows = await roster.on_show(visit, player.id, _moderates(visit, player))
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        if player and player.id != interaction.user.id and not tx.is_moderator:
+            rows = await roster.on_show(tx, player.id, _moderates(tx, player))
         else:
-            rows = await roster.owned_by(visit, player.id if player else interaction.user.id)
-            rows += [] if player else await roster.known_by_name(visit)
+            rows = await roster.owned_by(tx, player.id if player else interaction.user.id)
+            rows += [] if player else await roster.known_by_name(tx)
     return dict.fromkeys(row.name for row in rows)
 
 
@@ -53,19 +53,19 @@ class Roster(Cog):
             public: True shows it to the channel, without anything secret
             player: Whose it is, if not yours
         """
-        async with request.read() as visit:
-            if player and player.id != request.user_id and not visit.is_moderator:
-                rows = await roster.on_show(visit, player.id, _moderates(visit, player), read_kind(kind))
+        async with request.read() as tx:
+            if player and player.id != request.user_id and not tx.is_moderator:
+                rows = await roster.on_show(tx, player.id, _moderates(tx, player), read_kind(kind))
                 if not rows:
                     raise Refusal("That player has no sheet to show.")
                 rows = roster.called(name, rows) if name else [row for row in rows if row.active] or rows[:1]
             elif name and not player:
-                rows = await roster.shown_by_name(visit, name, read_kind(kind))
+                rows = await roster.shown_by_name(tx, name, read_kind(kind))
             else:
-                rows = await roster.named(visit, name, read_kind(kind), player.id if player else None)
-            profiles = await roster.as_shown(visit, rows, public=public)
-            sight = visit.channel_sight if public else visit.sight
-            careers = [await career(visit, profile.row.id, sight) for profile in profiles]
+                rows = await roster.named(tx, name, read_kind(kind), player.id if player else None)
+            profiles = await roster.as_shown(tx, rows, public=public)
+            sight = tx.channel_sight if public else tx.sight
+            careers = [await career(tx, profile.row.id, sight) for profile in profiles]
         pages = [card for each in zip(profiles, careers, strict=True) for card in _with_career(*each)]
         await (request.public(pages) if public else request.private(pages))
 
@@ -94,9 +94,9 @@ class Roster(Cog):
             name: Which character
             kind: Only this kind of sheet, if the name has both
         """
-        async with request.transaction() as visit:
-            rows = await roster.named(visit, name, read_kind(kind))
-            await roster.activate(visit, rows)
+        async with request.transaction() as tx:
+            rows = await roster.named(tx, name, read_kind(kind))
+            await roster.activate(tx, rows)
         kinds = listing(sorted(TITLES[row.kind] for row in rows))
         await request.private(f"{rows[0].name} is now your active {kinds} character.")
 
@@ -115,8 +115,8 @@ class Roster(Cog):
             kind: Which sheet, if there are both kinds
             player: Whose it is, if not yours (moderators)
         """
-        async with request.read() as visit:
-            rows = await roster.named(visit, name, read_kind(kind), player.id if player else None)
+        async with request.read() as tx:
+            rows = await roster.named(tx, name, read_kind(kind), player.id if player else None)
         await request.private([await _history_page(request, row.id, 0) for row in rows])
 
     @route("history")
@@ -138,33 +138,33 @@ class Roster(Cog):
             kind: Which sheet, if the name has both kinds
             player: Whose it is, if not yours (moderators)
         """
-        async with request.transaction() as visit:
-            row = roster.only(await roster.named(visit, name, read_kind(kind), player.id if player else None))
+        async with request.transaction() as tx:
+            row = roster.only(await roster.named(tx, name, read_kind(kind), player.id if player else None))
             if fold(name) != row.name_key:
                 raise Refusal(f"To delete {row.name}, give the whole name.")
-            roster.require_deletable(visit, row)
-            profile = await roster.profile_of(visit, row)
+            roster.require_deletable(tx, row)
+            profile = await roster.profile_of(tx, row)
             if roster.has_belongings(row):
                 pages = views.confirm_deletion(profile)
             else:
                 gone = views.sheet_cards(profile, [f"{row.name} is deleted. This was the sheet:"])
-                pages = with_undo(gone, await _delete(visit, row))
+                pages = with_undo(gone, await _delete(tx, row))
         await request.private(pages)
 
     @route("delete_character")
     async def confirm_delete(self, request: Request, character_id: int) -> None:
-        async with request.transaction() as visit:
-            row = await roster.by_id(visit, character_id)
-            reversal = await _delete(visit, row)
+        async with request.transaction() as tx:
+            row = await roster.by_id(tx, character_id)
+            reversal = await _delete(tx, row)
         await request.update(with_undo(cards([escape(f"{row.name} is deleted.")]), reversal)[0])
 
 
-def _moderates(visit: Visit, player: object) -> bool:
+def _moderates(tx: Transaction, player: object) -> bool:
     """While a command is being typed Discord may give only an id, and that could be anyone's."""
     if not isinstance(player, discord.Member):
         return True
     rights = player.resolved_permissions or player.guild_permissions
-    return rights.manage_guild or rights.administrator or visit.settings.moderator_role in player._roles
+    return rights.manage_guild or rights.administrator or tx.settings.moderator_role in player._roles
 
 
 def _with_career(profile: roster.Profile, so_far: Career) -> list[Card]:
@@ -174,20 +174,20 @@ def _with_career(profile: roster.Profile, so_far: Career) -> list[Card]:
     return [*first, *together]
 
 
-async def _delete(visit: Visit, row: characters.CharacterRow) -> Reversal:
-    with visit.reversible(reversal := Reversal(f"the deletion of {row.name}")):
-        await roster.delete(visit, row)
+async def _delete(tx: Transaction, row: characters.CharacterRow) -> Reversal:
+    with tx.reversible(reversal := Reversal(f"the deletion of {row.name}")):
+        await roster.delete(tx, row)
     return reversal
 
 
 async def _roster_page(request: Request, owner_id: int | None, page: int) -> Card:
-    async with request.read() as visit:
-        profiles = await roster.profiles(visit, await roster.owned_by(visit, owner_id))
+    async with request.read() as tx:
+        profiles = await roster.profiles(tx, await roster.owned_by(tx, owner_id))
     return await asyncio.to_thread(views.roster_page, profiles, owner_id, page)
 
 
 async def _history_page(request: Request, character_id: int, page: int) -> Card:
-    async with request.read() as visit:
-        row = await roster.by_id(visit, character_id)
-        history = await facts.history(visit.connection, visit.guild_id, row.id)
-    return await asyncio.to_thread(views.history_page, row, history, visit.sight, page)
+    async with request.read() as tx:
+        row = await roster.by_id(tx, character_id)
+        history = await facts.history(tx.connection, tx.guild_id, row.id)
+    return await asyncio.to_thread(views.history_page, row, history, tx.sight, page)

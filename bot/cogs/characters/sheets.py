@@ -11,7 +11,7 @@ from bot.cogs.base import Cog, command
 from bot.cogs.characters.messages import sheet_cards
 from bot.cogs.characters.naming import AnyClass, DndClasses, KindName, OwnName, read_kind
 from bot.cogs.suggest import among
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import editing, roster, sheets, writing
 from bot.sheet_kinds import DND, TITLES, AnySheet
 from bot.store.changes import Reversal
@@ -146,20 +146,20 @@ class Sheets(Cog):
         named = [*changes, *(field for field, value in written.items() if value is not None)]
         if not named and not class_name:
             raise Refusal("Give something to change, such as strength or portrait.")
-        async with request.transaction() as visit:
-            rows = await roster.named(visit, name, read_kind(kind))
+        async with request.transaction() as tx:
+            rows = await roster.named(tx, name, read_kind(kind))
             fitting = [row for row in rows if {*named} <= {*sheets.EDITABLE[row.kind]}]
             if not fitting:
                 row = rows[0]
                 lacking = [sheets.label(field) for field in named if field not in sheets.EDITABLE[row.kind]]
                 raise Refusal(f"{row.name}’s {TITLES[row.kind]} sheet has no {listing(lacking, 'or')}.")
-            row = roster.only(await _taking_class(visit, fitting, class_name) if class_name else fitting)
+            row = roster.only(await _taking_class(tx, fitting, class_name) if class_name else fitting)
             if class_name and row.kind != DND:
                 changes["class_name"] = _or_blank(class_name)
             before, typed = sheets.load(row), writing.Typed(class_name, level, features, skills, saves)
-            with visit.reversible(reversal := Reversal(f"that edit of {row.name}", edit=True)):
-                edited = await editing.edit(visit, row, changes, typed.write)
-            profile = await roster.profile_of(visit, row)
+            with tx.reversible(reversal := Reversal(f"that edit of {row.name}", edit=True)):
+                edited = await editing.edit(tx, row, changes, typed.write)
+            profile = await roster.profile_of(tx, row)
         if edited.awaits_approval:
             news = "Sent to the moderators."
         elif edited.differences:
@@ -174,19 +174,19 @@ async def enrol(
     request: Request, kind: str, sheet: AnySheet, remarks: Sequence[str] = (), *, npc: bool = False
 ) -> None:
     """Store the caller's new sheet, and show it to them."""
-    async with request.transaction() as visit:
-        row = await editing.create(visit, request.user_id, kind, sheet, npc=npc)
-        profile = await roster.profile_of(visit, row)
+    async with request.transaction() as tx:
+        row = await editing.create(tx, request.user_id, kind, sheet, npc=npc)
+        profile = await roster.profile_of(tx, row)
     role = "can be picked as an NPC" if npc else "is now your active character"
     news = f"{row.name} is {'ready' if row.approved else 'saved'}, and {role}."
     await request.private(sheet_cards(profile, [news, *remarks]))
 
 
-async def _taking_class(visit: Visit, rows: list[CharacterRow], typed: str) -> list[CharacterRow]:
+async def _taking_class(tx: Transaction, rows: list[CharacterRow], typed: str) -> list[CharacterRow]:
     """Of a sheet of each kind, the one whose game has that class."""
     if len(rows) < 2:
         return rows
-    in_catalog = fold(typed) in (await editing.choosable(visit)).classes
+    in_catalog = fold(typed) in (await editing.choosable(tx)).classes
     is_dnd = not in_catalog and writing.is_dnd_class(typed)
     return [row for row in rows if (row.kind == DND) == is_dnd]
 

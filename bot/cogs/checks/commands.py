@@ -6,20 +6,20 @@ from typing import Annotated
 import discord
 from discord.ext import commands
 
+from bot.chat.base_bot import BaseBot
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.notices import Drawing, announce
 from bot.chat.request import Request, caller_of
-from bot.chat.warden import Warden
 from bot.cogs.base import Cog, command, reports, route
 from bot.cogs.characters.naming import KindName, read_kind
 from bot.cogs.checks import messages
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, TurnLimit, from_server
 from bot.referee.availability import is_approved
 from bot.referee.caller import Caller
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.checks import opening, queries, rolling, stats
-from bot.services.checks.casting import ANYONE, is_known
-from bot.services.checks.opening import Wish
+from bot.services.checks.opening import CheckOptions
+from bot.services.checks.participants import ANYONE, is_known
 from bot.services.checks.rolling import Occasion, Rolling
 from bot.services.checks.state import CHECK, Check
 from bot.store import characters
@@ -33,15 +33,15 @@ Call = tuple[str, list[int], list[int]]
 _AGAIN = 60
 
 
-async def _stats(visit: Visit) -> Suggestions:
-    owner_id = visit.caller.user_id
-    return stats.on_offer(await characters.find(visit.connection, visit.guild_id, owner_id=owner_id))
+async def _stats(tx: Transaction) -> Suggestions:
+    owner_id = tx.caller.user_id
+    return stats.on_offer(await characters.find(tx.connection, tx.guild_id, owner_id=owner_id))
 
 
 async def _in_play(interaction: Interaction) -> list[CharacterRow]:
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        rows = await characters.find(visit.connection, visit.guild_id)
-    return [row for row in rows if is_approved(visit, row) and is_known(visit, row)]
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        rows = await characters.find(tx.connection, tx.guild_id)
+    return [row for row in rows if is_approved(tx, row) and is_known(tx, row)]
 
 
 async def _rollers(interaction: Interaction) -> Suggestions:
@@ -58,7 +58,7 @@ StatName = Annotated[str, from_server(_stats)]
 
 
 class Checks(Cog):
-    def __init__(self, bot: Warden) -> None:
+    def __init__(self, bot: BaseBot) -> None:
         super().__init__(bot)
         bot.clock.timers[CHECK], bot.outbox.notices.live_cards[CHECK] = self._time_out, self
         bot.also_open.append(_open_lines)
@@ -93,16 +93,16 @@ class Checks(Cog):
             kind: Which sheet rolls, where a player has both
             turn_limit: Time until the bot rolls for the missing, such as 10m or off
         """
-        wish = Wish(
+        asked = CheckOptions(
             stat, who, dc, against, damage, reward, blind, post, against_stat, read_kind(kind), turn_limit
         )
-        async with request.read() as visit:
-            check = await opening.prepare(visit, wish)
-        async with request.transaction() as visit:
-            await opening.open_check(visit, check)
-            await announce_check(visit, check, self._call(visit, check, 0 if check.is_group else 1))
+        async with request.read() as tx:
+            check = await opening.prepare(tx, asked)
+        async with request.transaction() as tx:
+            await opening.open_check(tx, check)
+            await announce_check(tx, check, self._call(tx, check, 0 if check.is_group else 1))
         await request.deliver()
-        if check.blind and visit.is_moderator and not check.is_group:
+        if check.blind and tx.is_moderator and not check.is_group:
             await request.private(messages.details(check, moderator=True))
         elif not (request.answered or request.refused):
             await _leave_no_answer(request)
@@ -121,24 +121,24 @@ class Checks(Cog):
 
     @route("checkclose")
     async def press_close(self, request: Request, check_id: int) -> None:
-        async with request.transaction() as visit:
-            await rolling.close(visit, check_id)
+        async with request.transaction() as tx:
+            await rolling.close(tx, check_id)
         await _follow_up(request, check_id, [])
 
     @route("checkdetails")
     async def show_details(self, request: Request, check_id: int) -> None:
-        async with request.read() as visit:
-            check = await _seen(visit, check_id)
-        await request.private(messages.details(check, moderator=visit.is_moderator))
+        async with request.read() as tx:
+            check = await _seen(tx, check_id)
+        await request.private(messages.details(check, moderator=tx.is_moderator))
 
     @route("checkcopy")
     async def show_copy(self, request: Request, check_id: int) -> None:
         """Give a private card with the same buttons, for when the channel's has scrolled away or gone."""
-        async with request.read() as visit:
-            check = await _seen(visit, check_id)
-            card = messages.card(check, await queries.deadline(visit, check))
+        async with request.read() as tx:
+            check = await _seen(tx, check_id)
+            card = messages.card(check, await queries.deadline(tx, check))
         await request.private(card)
-        await self._redraw(visit.guild_id, [check] if check.is_open else [])
+        await self._redraw(tx.guild_id, [check] if check.is_open else [])
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -148,22 +148,22 @@ class Checks(Cog):
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         await self._deleted(event.guild_id or 0, event.message_ids)
 
-    async def draw(self, visit: Visit, key: int) -> Drawing | None:
-        check = await queries.by_id(visit, key)
+    async def draw(self, tx: Transaction, key: int) -> Drawing | None:
+        check = await queries.by_id(tx, key)
         if check is None:
             return None
-        card = messages.card(check, await queries.deadline(visit, check))
+        card = messages.card(check, await queries.deadline(tx, check))
         return Drawing(card, check.message_id, is_wanted=not (check.is_own or check.undone))
 
-    async def place(self, visit: Visit, key: int, message_id: int | None) -> None:
-        if check := await queries.by_id(visit, key):
-            await rolling.place_card(visit, check, message_id)
+    async def place(self, tx: Transaction, key: int, message_id: int | None) -> None:
+        if check := await queries.by_id(tx, key):
+            await rolling.place_card(tx, check, message_id)
 
     @reports(Rolling)
-    async def report_rolls(self, visit: Visit, job: Rolling) -> None:
+    async def report_rolls(self, tx: Transaction, job: Rolling) -> None:
         """Call whoever must look, as an edit of the card would notify nobody."""
-        check = await rolling.stored(visit, job.check_id)
-        calling, users, roles = self._call(visit, check, len(job.rolled))
+        check = await rolling.stored(tx, job.check_id)
+        calling, users, roles = self._call(tx, check, len(job.rolled))
         short = [part for part in check.everyone if part.left and part.character_id in job.judged]
         if calling:
             words = messages.blind_alert(calling, check)
@@ -172,24 +172,24 @@ class Checks(Cog):
         else:
             return
         card = Card([words], [messages.moderators_buttons(check)], plain=True)
-        await announce(visit, [card], users=users, roles=roles, channel_id=check.channel_id, as_reply=False)
+        await announce(tx, [card], users=users, roles=roles, channel_id=check.channel_id, as_reply=False)
 
     async def _press(self, request: Request, job: Rolling) -> None:
         await request.run_job(job)
         await _follow_up(request, job.check_id, job.rolled)
 
-    def _call(self, visit: Visit, check: Check, just_rolled: int) -> Call:
+    def _call(self, tx: Transaction, check: Check, just_rolled: int) -> Call:
         """Return whom to call to a blind result that waits for a reveal, or would reach no moderator."""
         rolled = sum(part.roll is not None for part in check.everyone)
         is_due = rolled and (not check.is_open or (check.for_anyone and rolled == just_rolled))
-        is_logged = visit.settings.log_channel and not check.has_stakes
-        if not (check.blind and is_due) or is_logged or visit.is_moderator:
+        is_logged = tx.settings.log_channel and not check.has_stakes
+        if not (check.blind and is_due) or is_logged or tx.is_moderator:
             return "", [], []
         if check.is_group and check.user_id:
             return user(check.user_id), [check.user_id], []
-        if role_id := visit.settings.moderator_role:
+        if role_id := tx.settings.moderator_role:
             return role(role_id), [], [role_id]
-        guild = self.bot.get_guild(visit.guild_id)
+        guild = self.bot.get_guild(tx.guild_id)
         return (
             (user(guild.owner_id), [guild.owner_id], [])
             if guild and guild.owner_id
@@ -197,39 +197,39 @@ class Checks(Cog):
         )
 
     async def _deleted(self, guild_id: int, message_ids: set[int]) -> None:
-        async with self.bot.referee.read(Caller(guild_id, 0)) as visit:
-            lost = await queries.by_card(visit, message_ids)
+        async with self.bot.referee.read(Caller(guild_id, 0)) as tx:
+            lost = await queries.by_card(tx, message_ids)
         await self._redraw(guild_id, lost)
 
     async def _redraw(self, guild_id: int, checks: list[Check]) -> None:
         for check in checks:
-            async with self.bot.transaction(Caller(guild_id, check.channel_id)) as visit:
-                await visit.add_notice(check.channel_id, "", check.card)
+            async with self.bot.transaction(Caller(guild_id, check.channel_id)) as tx:
+                await tx.add_notice(check.channel_id, "", check.card)
 
-    async def _time_out(self, visit: Visit, check_id: int) -> None:
-        check = await queries.by_id(visit, check_id)
+    async def _time_out(self, tx: Transaction, check_id: int) -> None:
+        check = await queries.by_id(tx, check_id)
         if check and check.is_open and check.time_left is not None:
             # It has no card, so its clock stands still. Try again for one.
-            await visit.add_notice(check.channel_id, "", check.card)
+            await tx.add_notice(check.channel_id, "", check.card)
         elif check and check.is_open:
             # Closing the check drops this, so it rings only if the job below is lost.
-            await visit.set_timer(CHECK, check_id, visit.now + _AGAIN)
+            await tx.set_timer(CHECK, check_id, tx.now + _AGAIN)
             job = Rolling(check_id=check_id, occasion=Occasion.TIME_OUT)
-            self.bot.in_flight.start(self.bot.run_job(Caller(visit.guild_id, check.channel_id), job))
+            self.bot.in_flight.start(self.bot.run_job(Caller(tx.guild_id, check.channel_id), job))
 
 
-async def announce_check(visit: Visit, check: Check, call: Call = ("", [], [])) -> None:
+async def announce_check(tx: Transaction, check: Check, call: Call = ("", [], [])) -> None:
     calling, users, roles = call
-    pages = messages.opening(check, await queries.deadline(visit, check), calling)
+    pages = messages.opening(check, await queries.deadline(tx, check), calling)
     awaited = dict.fromkeys(part.user_id for part in check.awaited)
-    await announce(visit, pages, users=[*users, *awaited], roles=roles, card=check.card)
+    await announce(tx, pages, users=[*users, *awaited], roles=roles, card=check.card)
 
 
 async def _follow_up(request: Request, check_id: int, rolled: list[int]) -> None:
     """Show the card, and tell the caller what it could not."""
-    async with request.read() as visit:
-        check = await rolling.stored(visit, check_id)
-        deadline, pressed = await queries.deadline(visit, check), request.interaction.message
+    async with request.read() as tx:
+        check = await rolling.stored(tx, check_id)
+        deadline, pressed = await queries.deadline(tx, check), request.interaction.message
     if pressed and pressed.flags.ephemeral:
         await request.update(messages.card(check, deadline))
     # The edit of the card is the answer, and needs no other.
@@ -238,7 +238,7 @@ async def _follow_up(request: Request, check_id: int, rolled: list[int]) -> None
     request.refused = None
     own = [part for part in check.everyone if part.character_id in rolled and part.user_id == request.user_id]
     has_secret = bool(check.reward and check.reward.secret) and any(part.rewarded for part in own)
-    if check.blind and visit.is_moderator and (rolled or not check.is_open):
+    if check.blind and tx.is_moderator and (rolled or not check.is_open):
         await request.private(messages.details(check, moderator=True))
     elif own and (has_secret or not request.answered):
         await request.private(messages.own_results(check, own))
@@ -251,14 +251,14 @@ async def _leave_no_answer(request: Request) -> None:
         await request.interaction.delete_original_response()
 
 
-async def _seen(visit: Visit, check_id: int) -> Check:
-    check = await rolling.stored(visit, check_id)
-    takes_part = any(part.user_id == visit.caller.user_id for part in check.everyone)
-    if not (takes_part or visit.sight.sees(check.channel_id, check.audience)):
+async def _seen(tx: Transaction, check_id: int) -> Check:
+    check = await rolling.stored(tx, check_id)
+    takes_part = any(part.user_id == tx.caller.user_id for part in check.everyone)
+    if not (takes_part or tx.sight.sees(check.channel_id, check.audience)):
         raise Refusal("That check is in a channel that you cannot see.")
     return check
 
 
-async def _open_lines(visit: Visit) -> list[str]:
-    waiting = [it for it in await queries.still_open(visit) if visit.sight.sees(it.channel_id, it.audience)]
-    return [messages.open_line(check, visit.guild_id) for check in waiting]
+async def _open_lines(tx: Transaction) -> list[str]:
+    waiting = [it for it in await queries.still_open(tx) if tx.sight.sees(it.channel_id, it.audience)]
+    return [messages.open_line(check, tx.guild_id) for check in waiting]

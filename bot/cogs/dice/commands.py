@@ -9,7 +9,7 @@ from bot.cogs.base import Cog, command, route
 from bot.cogs.dice.roll_messages import roll_message, secret_stub
 from bot.cogs.dice.saved_messages import deletion, replacement, saved_page
 from bot.cogs.dice.suggestions import DiceText
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.dice import rolls, saved_rolls
 from rules.names import fold
 
@@ -33,15 +33,15 @@ class Dice(Cog):
             save_as: Keep this roll for your character under a name, such as longsword
         """
         if fold(dice) == saved_rolls.LISTING and not save_as:
-            async with request.read() as visit:
-                shelf = await saved_rolls.of_active(visit)
+            async with request.read() as tx:
+                shelf = await saved_rolls.of_active(tx)
             await request.private(saved_page(shelf))
             return
         request.allow_direct_messages()
-        async with request.transaction() as visit:
-            saving = await saved_rolls.save(visit, save_as, dice) if save_as else None
-            roll_id, throw = await rolls.roll(visit, dice, secret, post)
-            await _tell(request, visit, roll_id, throw, saving.name if saving else "")
+        async with request.transaction() as tx:
+            saving = await saved_rolls.save(tx, save_as, dice) if save_as else None
+            roll_id, throw = await rolls.roll(tx, dice, secret, post)
+            await _tell(request, tx, roll_id, throw, saving.name if saving else "")
         await _show_secret(request, roll_id, throw, saving.name if saving else "")
         if saving and saving.replaced:
             await request.deliver()
@@ -49,40 +49,42 @@ class Dice(Cog):
 
     @route("saved_rolls")
     async def turn_saved(self, request: Request, character_id: int, page: int) -> None:
-        async with request.read() as visit:
-            shelf = await saved_rolls.of_character(visit, character_id)
+        async with request.read() as tx:
+            shelf = await saved_rolls.of_character(tx, character_id)
         await request.update(saved_page(shelf, page))
 
     @route("unsave_roll")
     async def delete_saved(self, request: Request, character_id: int, page: int, mark: str) -> None:
-        async with request.transaction() as visit:
-            gone, reversal = await saved_rolls.delete(visit, character_id, mark)
-            shelf = await saved_rolls.of_character(visit, character_id)
+        async with request.transaction() as tx:
+            gone, reversal = await saved_rolls.delete(tx, character_id, mark)
+            shelf = await saved_rolls.of_character(tx, character_id)
         await request.update(saved_page(shelf, page))
         await request.private(with_undo(deletion(gone), reversal))
 
     @route("reroll")
     async def roll_again(self, request: Request, earlier: int) -> None:
         request.allow_direct_messages()
-        async with request.transaction() as visit:
-            roll_id, throw = await rolls.roll_again(visit, earlier)
-            await _tell(request, visit, roll_id, throw)
+        async with request.transaction() as tx:
+            roll_id, throw = await rolls.roll_again(tx, earlier)
+            await _tell(request, tx, roll_id, throw)
         await _show_secret(request, roll_id, throw)
 
     @route("peek")
     async def peek(self, request: Request, roll_id: int) -> None:
-        async with request.read() as visit:
-            throw = await rolls.recall(visit, roll_id)
+        async with request.read() as tx:
+            throw = await rolls.recall(tx, roll_id)
         await request.private(*roll_message(roll_id, throw))
 
 
-async def _tell(request: Request, visit: Visit, roll_id: int, throw: rolls.Throw, saved_as: str = "") -> None:
+async def _tell(
+    request: Request, tx: Transaction, roll_id: int, throw: rolls.Throw, saved_as: str = ""
+) -> None:
     # In a direct message nothing is secret, and a secret roll's button is on a private message.
     request.in_the_open = not throw.secret
     if throw.secret:
-        await announce(visit, [secret_stub(roll_id, throw)])
+        await announce(tx, [secret_stub(roll_id, throw)])
     else:
-        await announce(visit, *roll_message(roll_id, throw, saved_as))
+        await announce(tx, *roll_message(roll_id, throw, saved_as))
 
 
 async def _show_secret(request: Request, roll_id: int, throw: rolls.Throw, saved_as: str = "") -> None:

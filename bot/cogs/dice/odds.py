@@ -28,8 +28,8 @@ class Odds(LabCog):
             target: A total to reach or beat
             share: Show the answer to the channel
         """
-        async with request.read() as visit:
-            names = await names_of(visit)
+        async with request.read() as tx:
+            names = await names_of(tx)
         # Here, to learn whether it uses the sheet, and to refuse bad dice without waiting for the worker.
         with names.explained():
             parse(dice, names.stats, names.saved)
@@ -59,8 +59,8 @@ class Odds(LabCog):
         if player and everyone:
             raise Refusal("Name a player or ask for everyone, not both.")
         guild_id, roller = request.caller.guild_id, player or request.interaction.user
-        async with request.read() as visit:
-            sight = visit.channel_sight if share else visit.sight
+        async with request.read() as tx:
+            sight = tx.channel_sight if share else tx.sight
         async with self.lab(request, private=not share) as lab:
             luck = await luck_of(self.bot.database, guild_id, None if everyone else roller.id, sight)
             tests = charted(luck.fairness)

@@ -46,8 +46,8 @@ class _DiceSuggest(Suggest):
 
 
 async def _offers(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        return await offers(visit)
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        return await offers(tx)
 
 
 DiceText = Annotated[str, _DiceSuggest(_offers, labelled=True)]

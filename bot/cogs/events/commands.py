@@ -9,7 +9,7 @@ from bot.cogs.admin.undo_button import passed_over, with_undo
 from bot.cogs.base import GroupCog, command, reports, route
 from bot.cogs.events import messages
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.checks.queries import open_by_user
 from bot.services.events import events, recaps, status
 from bot.services.events.events import Ending
@@ -22,8 +22,8 @@ from bot.views.text import escape, small
 from rules.refusal import Refusal
 
 
-async def _names(visit: Visit) -> Suggestions:
-    return dict.fromkeys(event.name for event in await stored_events.find(visit.connection, visit.guild_id))
+async def _names(tx: Transaction) -> Suggestions:
+    return dict.fromkeys(event.name for event in await stored_events.find(tx.connection, tx.guild_id))
 
 
 class Events(GroupCog, name="event", description="An evening or a chapter of Freak Fest"):
@@ -34,17 +34,17 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
         Args:
             name: Such as Night at the Carnival
         """
-        async with request.transaction() as visit:
-            news = await events.start(visit, name)
+        async with request.transaction() as tx:
+            news = await events.start(tx, name)
             advice = small("`/event status` shows what is going on, and who is still standing.")
-            await announce(visit, cards([*story([news]), advice]))
+            await announce(tx, cards([*story([news]), advice]))
 
     @command("status")
     async def show_status(self, request: Request) -> None:
         """See every open fight and check, whom each awaits, and who is hurt or dead"""
-        async with request.read() as visit:
-            now = await status.status(visit)
-        await request.private(await asyncio.to_thread(messages.status_cards, now, visit.guild_id))
+        async with request.read() as tx:
+            now = await status.status(tx)
+        await request.private(await asyncio.to_thread(messages.status_cards, now, tx.guild_id))
 
     @command()
     async def recap(self, request: Request, event: Annotated[str, from_server(_names)] | None = None) -> None:
@@ -53,30 +53,26 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
         Args:
             event: An earlier one; the latest if left out
         """
-        async with request.read() as visit:
+        async with request.read() as tx:
             # A moderator can post what they read, so they read what the channel may.
-            sight = visit.channel_sight if visit.is_moderator else visit.sight
-            told = await recaps.recap(visit, await events.named(visit, event), sight)
-        rows = [[button("Post it here", "recap", told.event.id)]] if visit.is_moderator else []
+            sight = tx.channel_sight if tx.is_moderator else tx.sight
+            told = await recaps.recap(tx, await events.named(tx, event), sight)
+        rows = [[button("Post it here", "recap", told.event.id)]] if tx.is_moderator else []
         await request.private(await asyncio.to_thread(messages.recap_cards, told, rows))
 
     @route("recap")
     async def post_recap(self, request: Request, event_id: int) -> None:
-        async with request.read() as visit:
-            visit.require_moderator()
+        async with request.read() as tx:
+            tx.require_moderator()
             event = next(
-                (
-                    it
-                    for it in await stored_events.find(visit.connection, visit.guild_id)
-                    if it.id == event_id
-                ),
+                (it for it in await stored_events.find(tx.connection, tx.guild_id) if it.id == event_id),
                 None,
             )
             if event is None:
                 raise Refusal("That event is no longer on record.")
-            pages = await recap_for_channel(visit, event)
-        async with request.transaction() as visit:
-            await announce(visit, pages)
+            pages = await recap_for_channel(tx, event)
+        async with request.transaction() as tx:
+            await announce(tx, pages)
 
     @command(moderators=True)
     async def end(self, request: Request, reward: str | None = None) -> None:
@@ -85,11 +81,11 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
         Args:
             reward: For each of them, such as 50 coins, Bandage x2
         """
-        async with request.read() as visit:
-            job = await Ending.of(visit, reward)
-            pages = await recap_for_channel(visit, job.event)
-            is_open = await matches.count_open(visit.connection, visit.guild_id) or await open_by_user(visit)
-        await request.run_job(job, lambda visit: announce(visit, pages))
+        async with request.read() as tx:
+            job = await Ending.of(tx, reward)
+            pages = await recap_for_channel(tx, job.event)
+            is_open = await matches.count_open(tx.connection, tx.guild_id) or await open_by_user(tx)
+        await request.run_job(job, lambda tx: announce(tx, pages))
         advice = (
             ["The event is over. Some fights or checks are still open: see `/event status`."]
             if is_open
@@ -98,11 +94,9 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
         await passed_over(request, job, [*advice, *map(escape, job.remarks)])
 
     @reports(Ending)
-    async def report_ending(self, visit: Visit, job: Ending) -> None:
-        await announce(visit, with_undo(cards(story(job.entries)), job.reversal))
+    async def report_ending(self, tx: Transaction, job: Ending) -> None:
+        await announce(tx, with_undo(cards(story(job.entries)), job.reversal))
 
 
-async def recap_for_channel(visit: Visit, event: Event) -> list[Card]:
-    return await asyncio.to_thread(
-        messages.recap_cards, await recaps.recap(visit, event, visit.channel_sight)
-    )
+async def recap_for_channel(tx: Transaction, event: Event) -> list[Card]:
+    return await asyncio.to_thread(messages.recap_cards, await recaps.recap(tx, event, tx.channel_sight))

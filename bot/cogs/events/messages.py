@@ -90,13 +90,13 @@ def _result(result: Result) -> str:
 
 def _check(check: Check) -> str:
     title = bold(title_of(check))
-    scene = f" *{escape(clip(' '.join(check.post.replace('*', '').split()), 140))}*" if check.post else ""
+    loaded = f" *{escape(clip(' '.join(check.post.replace('*', '').split()), 140))}*" if check.post else ""
     if check.opponent and not check.is_group:
         pair = check.parts[0], check.opponent
         winner = next((f"{part.name} won" for part in pair if part.verdict is Verdict.SUCCESS), "nobody won")
-        return f"🎲 {title}: {escape(f'{pair[0].name} against {pair[1].name}, and {winner}')}.{scene}"
+        return f"🎲 {title}: {escape(f'{pair[0].name} against {pair[1].name}, and {winner}')}.{loaded}"
     hurt = [part.name for part in check.everyone if part.damage and part.damage.total]
-    return f"🎲 {title}: {tally(check) or 'no rolls'}.{f' It hurt {_few(hurt)}.' if hurt else ''}{scene}"
+    return f"🎲 {title}: {tally(check) or 'no rolls'}.{f' It hurt {_few(hurt)}.' if hurt else ''}{loaded}"
 
 
 def _fallen(recap: Recap) -> list[str]:

@@ -12,7 +12,7 @@ from bot.cogs.simulations.messages import matchup_cards, roster_odds_card
 from bot.cogs.suggest import TurnLimit, among, game_option, npc_of
 from bot.referee import lobby, turns
 from bot.referee.match import Pause
-from bot.referee.sitting import Sitting
+from bot.referee.match_action import MatchAction
 from bot.services import faceoff
 from bot.services.simulations.roster_charts import roster_bars, roster_chart
 from bot.views.charts import CHART
@@ -78,21 +78,21 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             bonus_endurance=bonus_endurance,
             magic=magic,
             size_limit="off" if ignore_size else None,
-        ) as sitting:
+        ) as action:
             if ignore_size:
-                sitting.rule("waives the size limit")
-            if opponent and npc and sitting.visit.is_moderator:
-                await faceoff.challenge_as_npc(sitting, npc, opponent.id, opponent.display_name, post)
+                action.rule("waives the size limit")
+            if opponent and npc and action.tx.is_moderator:
+                await faceoff.challenge_as_npc(action, npc, opponent.id, opponent.display_name, post)
                 return
             _check_rival(opponent, npc)
-            await lobby.join(sitting)
-            turns.say_post(sitting, sitting.own_seat(), post)
+            await lobby.join(action)
+            turns.say_post(action, action.own_seat(), post)
             if flinch:
-                sitting.play(Call(sitting.own_seat().name, "flinch", AHEAD))
+                action.play(Call(action.own_seat().name, "flinch", AHEAD))
             if npc:
-                await lobby.add_npc(sitting, npc)
+                await lobby.add_npc(action, npc)
             elif opponent:
-                lobby.invite(sitting, opponent.id, opponent.display_name)
+                lobby.invite(action, opponent.id, opponent.display_name)
 
     @command(public=True)
     async def exhibition(
@@ -133,26 +133,26 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             bonus_endurance=bonus_endurance,
             magic=magic,
             size_limit="off" if ignore_size else None,
-        ) as sitting:
+        ) as action:
             if ignore_size:
-                sitting.rule("waives the size limit")
-            await lobby.add_npc(sitting, npc)
-            await lobby.add_npc(sitting, rival)
+                action.rule("waives the size limit")
+            await lobby.add_npc(action, npc)
+            await lobby.add_npc(action, rival)
 
     @command(public=True)
     async def flinch(self, request: Request, post: str | None = None) -> None:
         """Flinch from the coming strike, at the cost of 2 fouls"""
 
-        def play(sitting: Sitting) -> None:
-            sitting.require_game(GAME)
-            turns.open_ask(sitting)
-            seat = sitting.own_seat()
-            if sitting.match.pause is Pause.MODERATOR or sitting.match.position.mid_roll:
+        def play(action: MatchAction) -> None:
+            action.require_game(GAME)
+            turns.open_ask(action)
+            seat = action.own_seat()
+            if action.match.pause is Pause.MODERATOR or action.match.position.mid_roll:
                 raise Refusal("Flinch ahead of a strike: not in a pause, nor while a roll is being settled.")
-            turns.say_post(sitting, seat, post)
-            rivals = [sitting.match.orders[rival.name] for rival in sitting.match.seats if rival != seat]
+            turns.say_post(action, seat, post)
+            rivals = [action.match.orders[rival.name] for rival in action.match.seats if rival != seat]
             at_once = any(orders.left_to_bot or orders.plan for orders in rivals)
-            sitting.play(Call(seat.name, "flinch", AHEAD if at_once else ""))
+            action.play(Call(seat.name, "flinch", AHEAD if at_once else ""))
 
         await request.act(play)
 
@@ -172,13 +172,13 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             precise: For the chart: take up to 2 minutes, to be good to 1 point as a single figure is
         """
         _check_rival(opponent, npc)
-        async with request.read() as visit:
-            player = await faceoff.competitor(visit, request.user_id, visit.caller.name)
+        async with request.read() as tx:
+            player = await faceoff.competitor(tx, request.user_id, tx.caller.name)
             if opponent:
-                rivals = [await faceoff.competitor(visit, opponent.id, opponent.display_name)]
+                rivals = [await faceoff.competitor(tx, opponent.id, opponent.display_name)]
             else:
-                rivals = [await faceoff.npc_on_offer(visit, npc)] if npc else faceoff.npc_competitors(None)
-        matchups, charted = faceoff.face_offs(visit, player, rivals), len(rivals) > 1
+                rivals = [await faceoff.npc_on_offer(tx, npc)] if npc else faceoff.npc_competitors(None)
+        matchups, charted = faceoff.face_offs(tx, player, rivals), len(rivals) > 1
         async with self.lab(request) as lab:
             seconds = QUICK if charted and not precise else PRECISE
             matchups = await lab.simulate(matchups, seconds, charted=charted)

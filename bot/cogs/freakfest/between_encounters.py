@@ -11,7 +11,7 @@ from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.characters.naming import own_character
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.referee.prose import checked_post
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
 from bot.store.changes import Reversal
@@ -40,21 +40,21 @@ def of_character(offer: Callable[[Character, Catalog], Suggestions]) -> Suggest:
     """Suggestions from the character that the command will be about."""
 
     async def source(interaction: Interaction) -> Suggestions:
-        async with interaction.client.referee.read(caller_of(interaction)) as visit:
-            sheet = await downtime.as_it_stands(visit, interaction.namespace.character)
-            return offer(sheet, Catalog.of(await visit.world()))
+        async with interaction.client.referee.read(caller_of(interaction)) as tx:
+            sheet = await downtime.as_it_stands(tx, interaction.namespace.character)
+            return offer(sheet, Catalog.of(await tx.world()))
 
     return Suggest(source)
 
 
-def someone_else(offer: Callable[[Visit], Awaitable[Suggestions]]) -> Suggest:
+def someone_else(offer: Callable[[Transaction], Awaitable[Suggestions]]) -> Suggest:
     """Names, without that of the character that the command will be about."""
 
     async def source(interaction: Interaction) -> Suggestions:
-        async with interaction.client.referee.read(caller_of(interaction)) as visit:
-            names = list(await offer(visit))
+        async with interaction.client.referee.read(caller_of(interaction)) as tx:
+            names = list(await offer(tx))
             with suppress(Refusal):
-                actor = await downtime.own(visit, interaction.namespace.character)
+                actor = await downtime.own(tx, interaction.namespace.character)
                 return [name for name in names if name != actor.name]
             return names
 
@@ -78,19 +78,19 @@ async def perform(
     request: Request,
     character: str | None,
     post: str | None,
-    act: Callable[[Visit, CharacterRow, CharacterRow], Awaitable[str]],
+    act: Callable[[Transaction, CharacterRow, CharacterRow], Awaitable[str]],
     on: str | None = None,
     *,
     is_loss: bool = False,
 ) -> None:
     """Post the account that `act` gives. A moderator can undo it and, if it `is_loss`, so can its player."""
     prose = checked_post(post)
-    async with request.read() as visit:
-        row = await downtime.own(visit, character)
-        other = await downtime.other_than(visit, row, on) if on else row
+    async with request.read() as tx:
+        row = await downtime.own(tx, character)
+        other = await downtime.other_than(tx, row, on) if on else row
     command = request.interaction.command
     what = f"{row.name}’s {_NOUNS.get(command.name if command else '', 'deed')}"
-    async with request.transaction(reversal := Reversal(what, public=True, ruling=not is_loss)) as visit:
+    async with request.transaction(reversal := Reversal(what, public=True, ruling=not is_loss)) as tx:
         told = [Entry(row.name, prose, Tone.PROSE)] if prose else []
-        pages = cards(story([*told, Entry(None, await act(visit, row, other))]))
-        await announce(visit, with_undo(pages, reversal if is_loss else None))
+        pages = cards(story([*told, Entry(None, await act(tx, row, other))]))
+        await announce(tx, with_undo(pages, reversal if is_loss else None))

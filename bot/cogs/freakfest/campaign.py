@@ -9,14 +9,14 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import passed_over, with_undo
 from bot.cogs.base import Cog, command, reports, route
 from bot.cogs.characters.messages import approval_queue
-from bot.cogs.freakfest.decrees import issue
+from bot.cogs.freakfest.sheet_rulings import issue
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import approval, roster
 from bot.services.characters.approval import Deciding
-from bot.services.freakfest import campaign, decrees, subjects
+from bot.services.freakfest import campaign, sheet_rulings, subjects
 from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, Change
-from bot.services.freakfest.days import Passing
+from bot.services.freakfest.days import DayChange
 from bot.store.changes import Reversal
 from bot.views.cards import Card, cards
 from bot.views.entries import story
@@ -28,12 +28,12 @@ from rules.refusal import Refusal
 _MOST_CALLED = 100
 
 
-async def _subjects(visit: Visit) -> Suggestions:
-    return list(await subjects.on_offer(visit))
+async def _subjects(tx: Transaction) -> Suggestions:
+    return list(await subjects.on_offer(tx))
 
 
-async def _gear(visit: Visit) -> Suggestions:
-    catalog = Catalog.of(await visit.world())
+async def _gear(tx: Transaction) -> Suggestions:
+    catalog = Catalog.of(await tx.world())
     return sorted(entry.name for shelf in (catalog.weapons, catalog.items) for entry in shelf.values())
 
 
@@ -44,18 +44,18 @@ async def _changes(interaction: Interaction) -> Suggestions:
 async def _things(interaction: Interaction) -> Suggestions:
     """The gear or ranks that the chosen change could be about."""
     typed = interaction.namespace
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
         change = find(typed.change or "", CHANGES)
         if change == "give":
-            return await _gear(visit)
+            return await _gear(tx)
         if change == "add rank":
-            return [rank.name for rank in Catalog.of(await visit.world()).ranks.values()]
-        character = await subjects.as_it_stands(visit, await subjects.named(visit, typed.character or ""))
+            return [rank.name for rank in Catalog.of(await tx.world()).ranks.values()]
+        character = await subjects.as_it_stands(tx, await subjects.named(tx, typed.character or ""))
     return campaign.belongings(character, change)
 
 
-async def _waiting(visit: Visit) -> Suggestions:
-    return dict.fromkeys(row.name for row in await approval.queue(visit))
+async def _waiting(tx: Transaction) -> Suggestions:
+    return dict.fromkeys(row.name for row in await approval.queue(tx))
 
 
 SubjectName = Annotated[str, from_server(_subjects)]
@@ -69,17 +69,17 @@ class Campaign(Cog):
         Args:
             days: How many days pass
         """
-        await request.run_job(job := Passing(days=days, reason=reason))
+        await request.run_job(job := DayChange(days=days, reason=reason))
         await passed_over(request, job)
 
-    @reports(Passing)
-    async def report_days(self, visit: Visit, job: Passing) -> None:
-        await announce(visit, with_undo(cards(story(job.entries)), job.reversal))
+    @reports(DayChange)
+    async def report_days(self, tx: Transaction, job: DayChange) -> None:
+        await announce(tx, with_undo(cards(story(job.entries)), job.reversal))
 
     @reports(Deciding)
-    async def report_approvals(self, visit: Visit, job: Deciding) -> None:
-        pages = cards([*story(job.news(visit)), " ".join(map(user, job.owners[:_MOST_CALLED]))])
-        await announce(visit, pages, users=job.owners)
+    async def report_approvals(self, tx: Transaction, job: Deciding) -> None:
+        pages = cards([*story(job.news(tx)), " ".join(map(user, job.owners[:_MOST_CALLED]))])
+        await announce(tx, pages, users=job.owners)
 
     @command(moderators=True)
     async def give(
@@ -95,7 +95,7 @@ class Campaign(Cog):
             character: Names with commas, or all
             item: For each, such as: Bandage x3, Rusty Key, 50 coins
         """
-        await issue(request, lambda visit: decrees.give(visit, character, item, reason))
+        await issue(request, lambda tx: sheet_rulings.give(tx, character, item, reason))
 
     @command(moderators=True)
     async def sheet(
@@ -135,43 +135,43 @@ class Campaign(Cog):
         """
         owner_id = player.id if player else None
         if character is None:
-            async with request.read() as visit:
-                waiting = await roster.profiles(visit, await approval.queue(visit, owner_id))
+            async with request.read() as tx:
+                waiting = await roster.profiles(tx, await approval.queue(tx, owner_id))
             if reject:
                 raise Refusal("Name the character to reject.")
             await request.private(approval_queue(waiting, owner_id))
             return
-        async with request.read() as visit:
-            rows = await approval.listed(visit, character, owner_id)
+        async with request.read() as tx:
+            rows = await approval.listed(tx, character, owner_id)
         await request.run_job(Deciding.of(rows, not reject, reason))
 
     @route("approve")
     async def press_approve(self, request: Request, character_id: int, seal: int, approves: int) -> None:
-        async with request.read() as visit:
-            row = await approval.sealed(visit, character_id, seal)
+        async with request.read() as tx:
+            row = await approval.sealed(tx, character_id, seal)
         await request.run_job(Deciding.of([row], bool(approves)))
         await request.update(Card(["Approved." if approves else "Rejected."]))
 
     @route("approveall")
     async def press_approve_all(self, request: Request, owner_id: int, last_id: int, seal: int) -> None:
-        async with request.read() as visit:
-            rows = await approval.all_sealed(visit, owner_id or None, last_id, seal)
+        async with request.read() as tx:
+            rows = await approval.all_sealed(tx, owner_id or None, last_id, seal)
         await request.run_job(Deciding.of(rows, approves=True))
         await request.update(Card(["Approved."]))
 
 
 async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
-    async with request.read() as visit:
-        subject = await subjects.named(visit, typed)
+    async with request.read() as tx:
+        subject = await subjects.named(tx, typed)
     change = change.named()
     if change.name == "give":
-        await issue(request, lambda visit: decrees.give(visit, typed, change.what, reason))
+        await issue(request, lambda tx: sheet_rulings.give(tx, typed, change.what, reason))
     elif change.name == MAKE_WEAPON:
         reversal = Reversal("the making of that weapon", public=True, ruling=True)
-        async with request.transaction(reversal) as visit:
-            told = await campaign.make_weapon(visit, subject, change, reason)
-            await announce(visit, with_undo(cards(story([told])), reversal))
+        async with request.transaction(reversal) as tx:
+            told = await campaign.make_weapon(tx, subject, change, reason)
+            await announce(tx, with_undo(cards(story([told])), reversal))
     elif row := subject.row:
-        await issue(request, lambda visit: campaign.change_sheet(visit, row, change, reason))
+        await issue(request, lambda tx: campaign.change_sheet(tx, row, change, reason))
     else:
-        await request.moderate(lambda sitting: campaign.change_npc(sitting, subject.name, change, reason))
+        await request.moderate(lambda action: campaign.change_npc(action, subject.name, change, reason))

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import Annotated
 
+from bot.chat.base_bot import BaseBot
 from bot.chat.request import Request, caller_of
-from bot.chat.warden import Warden
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.freakfest import forms
 from bot.cogs.freakfest import messages as views
 from bot.cogs.freakfest.sheets import shelf_page
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, among
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.freakfest import catalog
 from bot.store.changes import Reversal
 from bot.views.cards import Card, button
@@ -26,8 +26,8 @@ def _kind(interaction: Interaction) -> str:
 
 
 async def _entries(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        return [entry.name for entry in (await catalog.shelf(visit, _kind(interaction))).values()]
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        return [entry.name for entry in (await catalog.shelf(tx, _kind(interaction))).values()]
 
 
 async def _fields(interaction: Interaction) -> Suggestions:
@@ -35,7 +35,7 @@ async def _fields(interaction: Interaction) -> Suggestions:
 
 
 class CatalogCommands(Cog):
-    def __init__(self, bot: Warden) -> None:
+    def __init__(self, bot: BaseBot) -> None:
         super().__init__(bot)
         #: Each moderator's last refused form, by server and user: what it was about, and what they typed.
         self._refused: dict[tuple[int, int], tuple[tuple[str, str], forms.Boxes]] = {}
@@ -65,9 +65,9 @@ class CatalogCommands(Cog):
         """
         given = {"damage": damage, "level": level, "family": family, "targets": targets, "stuns": stuns}
         figures = {field: str(value) for field, value in given.items() if value is not None}
-        async with request.transaction() as visit:
+        async with request.transaction() as tx:
             figures["kind"] = pick(kind, WeaponKind, "kind of weapon")
-            entry = await catalog.revise(visit, "weapon", name, figures)
+            entry = await catalog.revise(tx, "weapon", name, figures)
         await request.private(views.entry_cards(entry, saved=True))
 
     @command("catalog", moderators=True)
@@ -102,17 +102,17 @@ class CatalogCommands(Cog):
             page = await shelf_page(request, kind, 0)
             await request.private(replace(page, rows=[*page.rows, [button("New", "editentry", kind, "")]]))
         elif delete:
-            async with request.read() as visit:
-                entry = await catalog.look_up(visit, kind, name)
+            async with request.read() as tx:
+                entry = await catalog.look_up(tx, kind, name)
             await request.run_job(job := catalog.Deleting(shelf=kind, name=entry.name))
             outcome = f"{entry.name} is {'back as it shipped' if job.is_shipped else 'deleted'}."
             await request.private(with_undo(views.deleted_cards(entry, outcome), job.reversal))
         else:
-            async with request.transaction() if figures else request.read() as visit:
+            async with request.transaction() if figures else request.read() as tx:
                 if figures:
-                    entry = await catalog.revise(visit, kind, name, wording.read(figures, KINDS[kind]))
+                    entry = await catalog.revise(tx, kind, name, wording.read(figures, KINDS[kind]))
                 else:
-                    entry = await catalog.look_up(visit, kind, name)
+                    entry = await catalog.look_up(tx, kind, name)
             await request.private(views.entry_cards(entry, saved=bool(figures)))
 
     @route("editentry")
@@ -132,8 +132,8 @@ class CatalogCommands(Cog):
             (request.caller.guild_id, request.user_id),
         )
         try:
-            async with request.transaction() as visit:
-                pages = await _save_form(visit, kind, seal, opened_on, typed)
+            async with request.transaction() as tx:
+                pages = await _save_form(tx, kind, seal, opened_on, typed)
         except Refusal as refusal:
             self._refused[whose] = (kind, opened_on), typed
             pages = views.unsaved_cards(str(refusal), kind, opened_on, typed.values())
@@ -143,16 +143,16 @@ class CatalogCommands(Cog):
 
 
 async def _open_form(request: Request, kind: str, name: str, typed: forms.Boxes | None = None) -> None:
-    async with request.read() as visit:
-        visit.require_moderator()
-        entry = (await catalog.shelf(visit, kind)).get(fold(name))
+    async with request.read() as tx:
+        tx.require_moderator()
+        entry = (await catalog.shelf(tx, kind)).get(fold(name))
     boxes = typed or forms.boxes_of(entry or KINDS[kind](name and clean_name(name)))
     await request.modal(forms.form(kind, boxes, entry))
 
 
-async def _save_form(visit: Visit, kind: str, seal: int, opened_on: str, typed: forms.Boxes) -> list[Card]:
+async def _save_form(tx: Transaction, kind: str, seal: int, opened_on: str, typed: forms.Boxes) -> list[Card]:
     name = clean_name(typed["name"])
-    existing = (await catalog.shelf(visit, kind)).get(fold(name))
+    existing = (await catalog.shelf(tx, kind)).get(fold(name))
     if existing and fold(name) != fold(opened_on):
         raise Refusal(f"The catalog already has {existing.name}. Give this another name.")
     if existing and forms.seal(existing) != seal:
@@ -160,7 +160,7 @@ async def _save_form(visit: Visit, kind: str, seal: int, opened_on: str, typed: 
             f"{existing.name} has changed since this form was opened. Send it again to replace that: "
             f"{wording.figures(existing)}"
         )
-    is_stored = fold(name) in (await visit.world()).catalog.get(kind, {})
-    with visit.reversible(reversal := Reversal(f"that edit of {name}", ruling=True) if is_stored else None):
-        entry = await catalog.revise(visit, kind, name, forms.settings(kind, typed))
+    is_stored = fold(name) in (await tx.world()).catalog.get(kind, {})
+    with tx.reversible(reversal := Reversal(f"that edit of {name}", ruling=True) if is_stored else None):
+        entry = await catalog.revise(tx, kind, name, forms.settings(kind, typed))
     return with_undo(views.entry_cards(entry, saved=True), reversal)

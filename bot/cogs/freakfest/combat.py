@@ -7,7 +7,7 @@ from bot.cogs.base import Cog, command
 from bot.cogs.freakfest.lobbies import SavedName
 from bot.cogs.suggest import PaceName, TurnLimit, among, game_option, move_detail
 from bot.referee import orders
-from bot.referee.sitting import Sitting
+from bot.referee.match_action import MatchAction
 from bot.services.freakfest import lobbies
 from rules.asks import Answer
 from rules.freakfest.typed import typed_attack, weapon_reminder
@@ -36,8 +36,8 @@ class Combat(Cog):
         """
         kept = lobbies.SavedLobby("")
         if encounter:
-            async with request.read() as visit:
-                kept = await lobbies.look_up(visit, encounter)
+            async with request.read() as tx:
+                kept = await lobbies.look_up(tx, encounter)
         async with request.new_match(
             GAME,
             turn_limit or kept.turn_limit,
@@ -45,10 +45,10 @@ class Combat(Cog):
             pace=pace or kept.pace,
             whiff=whiff or kept.options.get("whiff"),
             overheal=overheal or kept.options.get("overheal"),
-        ) as sitting:
-            sitting.rule("opens an encounter")
+        ) as action:
+            action.rule("opens an encounter")
             if encounter:
-                await lobbies.fill(sitting, kept)
+                await lobbies.fill(action, kept)
 
     @command(public=True)
     async def react(
@@ -87,12 +87,12 @@ class Combat(Cog):
             knockout: Whether to knock them out if the roll allows; asked then if left out
         """
 
-        async def play(sitting: Sitting) -> Aside:
-            sitting.require_game(GAME)
-            ask = orders.ask_to_move(sitting, "action")
+        async def play(action: MatchAction) -> Aside:
+            action.require_game(GAME)
+            ask = orders.ask_to_move(action, "action")
             move = typed_attack(ask, target, weapon, hits, trick_shot, knockout)
-            reminder = "" if weapon else weapon_reminder(sitting.scene.progress.state.fighters[ask.seat])
-            return await request.move(sitting, ask, move, post) or reminder
+            reminder = "" if weapon else weapon_reminder(action.loaded.progress.state.fighters[ask.seat])
+            return await request.move(action, ask, move, post) or reminder
 
         await request.act(play)
 

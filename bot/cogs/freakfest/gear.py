@@ -7,7 +7,7 @@ from bot.cogs.base import command
 from bot.cogs.freakfest.between_encounters import Actor, do, of_character, someone_else
 from bot.cogs.freakfest.trade import Trade
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, matches
@@ -18,16 +18,16 @@ from rules.freakfest.character import Character
 from rules.names import fold
 
 
-async def _company(visit: Visit) -> Suggestions:
-    if look := await downtime.fighting_here(visit):
-        return [seat.name for seat in look.match.seats]
-    rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
-    going = await matches.open_on_server(visit.connection, visit.guild_id)
+async def _company(tx: Transaction) -> Suggestions:
+    if reader := await downtime.fighting_here(tx):
+        return [seat.name for seat in reader.match.seats]
+    rows = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
+    going = await matches.open_on_server(tx.connection, tx.guild_id)
     # A lobby awaits nobody.
     fights = {
         it.id
         for it in going
-        if (it.awaited_user or it.awaits_moderator) and visit.sight.sees(it.channel_id, it.audience)
+        if (it.awaited_user or it.awaits_moderator) and tx.sight.sees(it.channel_id, it.audience)
     }
     return [row.name for row in rows if row.held_by not in fights]
 
@@ -162,5 +162,5 @@ async def _move_or_deed(
 
 
 async def _is_fighting(request: Request, character: str | None) -> bool:
-    async with request.read() as visit:
-        return await downtime.fighting_here(visit, character) is not None
+    async with request.read() as tx:
+        return await downtime.fighting_here(tx, character) is not None

@@ -7,7 +7,7 @@ from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.freakfest import lobbies
 from bot.services.freakfest.lobbies import SavedLobby, SavedNpc
 from bot.store.changes import Reversal
@@ -19,8 +19,8 @@ from rules.names import fold
 from rules.refusal import Refusal
 
 
-async def _names(visit: Visit) -> Suggestions:
-    return [each.name for each in await lobbies.saved(visit)]
+async def _names(tx: Transaction) -> Suggestions:
+    return [each.name for each in await lobbies.saved(tx)]
 
 
 SavedName = Annotated[str, from_server(_names)]
@@ -40,14 +40,14 @@ class Lobbies(Cog):
                 raise Refusal("Name the saved lobby to delete.")
             await request.private(await _page(request, 0))
             return
-        async with request.transaction() as visit:
+        async with request.transaction() as tx:
             if delete:
-                kept = await lobbies.look_up(visit, name)
-                with visit.reversible(reversal := Reversal(f"the deletion of {kept.name}", ruling=True)):
-                    await lobbies.delete(visit, kept)
+                kept = await lobbies.look_up(tx, name)
+                with tx.reversible(reversal := Reversal(f"the deletion of {kept.name}", ruling=True)):
+                    await lobbies.delete(tx, kept)
                 pages = with_undo(cards(["Deleted. This is what went:", _lines(kept)]), reversal)
             else:
-                pages = await _save(visit, name)
+                pages = await _save(tx, name)
         await request.private(pages)
 
     @route("lobbies")
@@ -55,11 +55,11 @@ class Lobbies(Cog):
         await request.update(await _page(request, page))
 
 
-async def _save(visit: Visit, name: str) -> list[Card]:
-    earlier = [each for each in await lobbies.saved(visit) if fold(each.name) == fold(name)]
+async def _save(tx: Transaction, name: str) -> list[Card]:
+    earlier = [each for each in await lobbies.saved(tx) if fold(each.name) == fold(name)]
     reversal = Reversal(f"the saving of {earlier[0].name}", ruling=True) if earlier else None
-    with visit.reversible(reversal):
-        kept = await lobbies.save(visit, name)
+    with tx.reversible(reversal):
+        kept = await lobbies.save(tx, name)
     how = small(
         "`/freakfest start` opens it in any channel, with the NPCs as the catalog has them then. "
         "Players are not saved. `/mod end` closes this lobby."
@@ -71,8 +71,8 @@ async def _save(visit: Visit, name: str) -> list[Card]:
 
 
 async def _page(request: Request, page: int) -> Card:
-    async with request.read() as visit:
-        kept = await lobbies.saved(visit)
+    async with request.read() as tx:
+        kept = await lobbies.saved(tx)
     how = "`/freakfest start` opens one." if kept else "None yet. In a lobby, give `/freakfest save` a name."
     return page_of(f"**Saved lobbies**\n{small(how)}", map(_lines, kept), page, "lobbies")
 

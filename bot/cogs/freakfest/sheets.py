@@ -53,8 +53,8 @@ class Sheets(Cog):
             class_name: Such as Jock or Nerd
             portrait: The https address of an image
         """
-        async with request.read() as visit:
-            known = await editing.choosable(visit)
+        async with request.read() as tx:
+            known = await editing.choosable(tx)
         character = new_character(name, strength, dexterity, intelligence, health, class_name, known)
         character.portrait = portrait.strip()
         await enrol(request, FREAK_FEST, character)
@@ -81,8 +81,8 @@ class Sheets(Cog):
                 lambda at: advancement.take_rank(at.actor, name, at.catalog, at.world),
             )
             return
-        async with request.read() as visit:
-            pages = views.open_ranks(await downtime.as_it_stands(visit, character), await visit.world())
+        async with request.read() as tx:
+            pages = views.open_ranks(await downtime.as_it_stands(tx, character), await tx.world())
         await request.private(pages)
 
     @command(public=True)
@@ -106,7 +106,7 @@ class Sheets(Cog):
         Args:
             character: Which of yours; your active one if left out
         """
-        await perform(request, character, post, lambda visit, row, _: downtime.solve_puzzle(visit, row))
+        await perform(request, character, post, lambda tx, row, _: downtime.solve_puzzle(tx, row))
 
     @command("catalog")
     async def browse(
@@ -126,5 +126,5 @@ class Sheets(Cog):
 
 async def shelf_page(request: Request, typed: str, page: int) -> Card:
     kind = pick(typed, KINDS, "kind of entry")
-    async with request.read() as visit:
-        return views.shelf_page(kind, (await catalog.shelf(visit, kind)).values(), page)
+    async with request.read() as tx:
+        return views.shelf_page(kind, (await catalog.shelf(tx, kind)).values(), page)

@@ -7,7 +7,7 @@ from bot.chat.request import Request
 from bot.cogs.base import Cog, command
 from bot.cogs.freakfest.between_encounters import Actor, do, perform, someone_else
 from bot.cogs.suggest import Suggestions, from_server
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
@@ -15,13 +15,13 @@ from rules.freakfest import coins, shop
 from rules.freakfest.catalog import Catalog
 
 
-async def _wares(visit: Visit) -> Suggestions:
-    wares = sorted(shop.for_sale(Catalog.of(await visit.world())), key=lambda ware: ware.name)
+async def _wares(tx: Transaction) -> Suggestions:
+    wares = sorted(shop.for_sale(Catalog.of(await tx.world())), key=lambda ware: ware.name)
     return [(f"{ware.name}: {coins.written(ware.price or 0)}", ware.name) for ware in wares]
 
 
-async def _payees(visit: Visit) -> Suggestions:
-    return [row.name for row in await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)]
+async def _payees(tx: Transaction) -> Suggestions:
+    return [row.name for row in await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)]
 
 
 class Trade(Cog):

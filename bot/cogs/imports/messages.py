@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import discord
 
 from bot.services.imports.import_report import NO_CHANGES, Change, Report
-from bot.services.imports.spreadsheets.records import first_few
+from bot.services.imports.records import first_few
 from bot.views.cards import Accent, Card, button
 from bot.views.text import bold, clip, escape, length, small, user
 

@@ -60,6 +60,6 @@ class Files(Cog):
         Args:
             format: csv (the default), xlsx or tsv
         """
-        async with request.read() as visit:
-            export = await exports.of_player(visit)
+        async with request.read() as tx:
+            export = await exports.of_player(tx)
         await downloads.send_export(request, export, format)

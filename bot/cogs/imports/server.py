@@ -38,6 +38,6 @@ class Files(Cog):
             what: all, roster, freakfest, dnd or catalog
             format: csv, xlsx or tsv
         """
-        async with request.read() as visit:
-            export = await exports.of_server(visit, what)
+        async with request.read() as tx:
+            export = await exports.of_server(tx, what)
         await downloads.send_export(request, export, format)

@@ -13,14 +13,14 @@ from bot.chat.request import Request
 from bot.cogs.admin.undo_button import passed_over, with_undo
 from bot.cogs.imports import messages as views
 from bot.cogs.laboratory import lab_of
+from bot.services.imports.grid import require_small
 from bot.services.imports.import_plan import Plan
 from bot.services.imports.import_report import Report
 from bot.services.imports.imports import Importing, Outdated, OwnImport, ServerImport
+from bot.services.imports.records import Spreadsheet
 from bot.services.imports.spreadsheets.decoding import NOT_A_SPREADSHEET
-from bot.services.imports.spreadsheets.grid import require_small
 from bot.services.imports.spreadsheets.headers import NO_HEADER
 from bot.services.imports.spreadsheets.reading import NO_STAT_BLOCK, pasted_file, read_file
-from bot.services.imports.spreadsheets.records import Spreadsheet
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -64,8 +64,8 @@ async def confirm(request: Request, route: str, digest: str) -> None:
         return
     try:
         if isinstance(job, OwnImport):
-            async with request.transaction() as visit:
-                done = [views.done_card(await job.carry_out(visit, digest))]
+            async with request.transaction() as tx:
+                done = [views.done_card(await job.carry_out(tx, digest))]
         elif job.digest == digest:
             importing = await asyncio.to_thread(Importing.of, job, request.caller.guild_id, request.user_id)
             await request.run_job(importing)
@@ -81,9 +81,9 @@ async def confirm(request: Request, route: str, digest: str) -> None:
 
 
 async def _require_allowed(request: Request, route: str) -> None:
-    async with request.read() as visit:
+    async with request.read() as tx:
         if route == SERVER_ROUTE:
-            visit.require_moderator()
+            tx.require_moderator()
 
 
 async def _download(read: Callable[[], Awaitable[bytes]]) -> bytes:
@@ -113,11 +113,11 @@ async def _study(request: Request, data: bytes, route: str) -> tuple[Plan | OwnI
         log.warning("A file could not be read", exc_info=True)
         raise Refusal(NOT_A_SPREADSHEET) from None
     if route == OWN_ROUTE:
-        async with request.bot.referee.rehearsal(request.caller) as visit:
-            return OwnImport(file), await OwnImport(file).enter_all(visit)
+        async with request.bot.referee.rehearsal(request.caller) as tx:
+            return OwnImport(file), await OwnImport(file).enter_all(tx)
     job = ServerImport(file, await _members(request, file))
-    async with request.read() as visit:
-        plan = await job.plan(visit)
+    async with request.read() as tx:
+        plan = await job.plan(tx)
     return plan, plan.report
 
 

@@ -13,7 +13,7 @@ from bot.cogs.suggest import (
     among,
 )
 from bot.referee import history, prose
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.store import matches, results
 from bot.views import export
 from bot.views import match as views
@@ -32,15 +32,15 @@ _LATEST = 500
 
 
 async def _earlier(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        rows = await matches.latest_on_server(visit.connection, visit.guild_id, _LATEST, finished=False)
-        rows = await _seen(rows, visit)
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        rows = await matches.latest_on_server(tx.connection, tx.guild_id, _LATEST, finished=False)
+        rows = await _seen(rows, tx)
     return [(f"{row.id}: {row.title or GAMES[row.game].title}", str(row.id)) for row in rows]
 
 
-async def _seen(rows: list[matches.MatchRow], visit: Visit) -> list[matches.MatchRow]:
-    theirs = await results.matches_of(visit.connection, visit.guild_id, visit.caller.user_id or 0)
-    return [row for row in rows if row.id in theirs or visit.sight.sees(row.channel_id, row.audience)]
+async def _seen(rows: list[matches.MatchRow], tx: Transaction) -> list[matches.MatchRow]:
+    theirs = await results.matches_of(tx.connection, tx.guild_id, tx.caller.user_id or 0)
+    return [row for row in rows if row.id in theirs or tx.sight.sees(row.channel_id, row.audience)]
 
 
 MatchNumber = Annotated[str, Suggest(_earlier, labelled=True)]
@@ -54,27 +54,27 @@ class Looks(Cog):
 
     @route("status")
     async def show_status(self, request: Request, match_id: int) -> None:
-        async with request.look(match_id or None) as look:
-            recent = await history.since_last_move(look)
-        row = look.scene.row
+        async with request.read_match(match_id or None) as reader:
+            recent = await history.since_last_move(reader)
+        row = reader.loaded.row
         await request.private(
-            views.status(look.scene, look.viewer, recent, prose.unshown(look.match, look.user_id))
+            views.status(reader.loaded, reader.viewer, recent, prose.unshown(reader.match, reader.user_id))
         )
         if row.posted < row.last_step:
             await self.bot.outbox.deliver_match(row)
-        elif look.visit.is_moderator and look.scene.awaited_user != request.user_id:
-            await self.bot.outbox.matches.check_presence(look.scene)
+        elif reader.tx.is_moderator and reader.loaded.awaited_user != request.user_id:
+            await self.bot.outbox.matches.check_presence(reader.loaded)
 
     @route("explain")
     async def explain(self, request: Request, match_id: int) -> None:
-        async with request.look(match_id) as look:
-            ask = None if look.match.invitation else look.scene.ask
+        async with request.read_match(match_id) as reader:
+            ask = None if reader.match.invitation else reader.loaded.ask
         options = (
             ask.options
-            if ask and not look.scene.is_secret(ask, look.viewer) and not look.scene.in_round
+            if ask and not reader.loaded.is_secret(ask, reader.viewer) and not reader.loaded.in_round
             else ()
         )
-        await request.private(choice_cards(look.game.key, look.game.explain(ask) if ask else "", options))
+        await request.private(choice_cards(reader.game.key, reader.game.explain(ask) if ask else "", options))
 
     @command("list")
     async def list_waiting(self, request: Request, show: Annotated[str, among(*_LISTS)] = "mine") -> None:
@@ -85,10 +85,8 @@ class Looks(Cog):
         """
         show = pick(show, _LISTS, "list")
         if show == "mine":
-            async with request.read() as visit:
-                rows = await matches.awaiting(
-                    visit.connection, visit.guild_id, request.user_id, visit.is_moderator
-                )
+            async with request.read() as tx:
+                rows = await matches.awaiting(tx.connection, tx.guild_id, request.user_id, tx.is_moderator)
             await request.private(views.awaiting(rows))
         else:
             await request.private(await _list_page(request, show, 0))
@@ -104,24 +102,24 @@ class Looks(Cog):
         Args:
             match: An earlier one, from the suggestions; this channel's if left out
         """
-        async with request.look(_number(match)) as look:
-            page = await log_from(look)
+        async with request.read_match(_number(match)) as reader:
+            page = await log_from(reader)
         await request.private(page)
 
     @route("steps")
     async def turn_to_step(
         self, request: Request, match_id: int, step: int, line: int, backwards: int
     ) -> None:
-        async with request.look(match_id) as look:
-            page = await log_from(look, Place(step, line), backwards=bool(backwards))
+        async with request.read_match(match_id) as reader:
+            page = await log_from(reader, Place(step, line), backwards=bool(backwards))
         await request.update(page)
 
     @route("log")
     async def turn_page(self, request: Request, match_id: int, page: int) -> None:
         """The buttons of release 1.0 name a page by its number."""
-        async with request.look(match_id) as look:
-            chapters = await history.chapters(look)
-        await request.update(await asyncio.to_thread(log_page, look.scene, chapters, page))
+        async with request.read_match(match_id) as reader:
+            chapters = await history.chapters(reader)
+        await request.update(await asyncio.to_thread(log_page, reader.loaded, chapters, page))
 
     @command("export")
     async def export_record(
@@ -139,14 +137,14 @@ class Looks(Cog):
         ending, write = export.FORMATS[
             "markdown" if fold(format) == "md" else pick(format, export.FORMATS, "format")
         ]
-        async with request.look(_number(match)) as look:
-            chapters = await history.chapters(look)
-        name = f"{look.game.key}-{look.scene.row.id}.{ending}"
-        data = (await asyncio.to_thread(write, look.scene, look.viewer, chapters)).encode()
+        async with request.read_match(_number(match)) as reader:
+            chapters = await history.chapters(reader)
+        name = f"{reader.game.key}-{reader.loaded.row.id}.{ending}"
+        data = (await asyncio.to_thread(write, reader.loaded, reader.viewer, chapters)).encode()
         if len(data) > _FILE_LIMIT:
             name, data = f"{name}.gz", await asyncio.to_thread(gzip.compress, data)
         await request.private(
-            f"The record of this {look.scene.title}, as far as you may see it.", {name: data}
+            f"The record of this {reader.loaded.title}, as far as you may see it.", {name: data}
         )
 
 
@@ -159,13 +157,13 @@ def _number(typed: str | None) -> int | None:
 
 async def _list_page(request: Request, show: str, page: int) -> Card:
     others: list[str] = []
-    async with request.read() as visit:
+    async with request.read() as tx:
         if show == "all":
-            rows = await matches.open_on_server(visit.connection, visit.guild_id)
+            rows = await matches.open_on_server(tx.connection, tx.guild_id)
             for lines_of in request.bot.also_open:
-                others += await lines_of(visit)
+                others += await lines_of(tx)
         else:
-            rows = await matches.latest_on_server(visit.connection, visit.guild_id, _LATEST, finished=True)
-        lines = [views.match_line(row) for row in await _seen(rows, visit)] + others
+            rows = await matches.latest_on_server(tx.connection, tx.guild_id, _LATEST, finished=True)
+        lines = [views.match_line(row) for row in await _seen(rows, tx)] + others
     heading = f"**{'Open' if show == 'all' else 'Finished'} on this server: {len(lines)}**"
     return page_of(heading, lines, page, "matches", show)

@@ -6,16 +6,16 @@ from zlib import crc32
 import discord
 from discord import app_commands
 
+from bot.chat.base_bot import BaseBot
 from bot.chat.mentions import in_words
 from bot.chat.request import Aside, Request
-from bot.chat.warden import Warden
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import (
     SeatName,
 )
 from bot.referee import limits, orders, prose
 from bot.referee.match import Linked, Seat
-from bot.referee.sitting import Look, Sitting
+from bot.referee.match_action import MatchAction, MatchReader
 from bot.views import match as views
 from bot.views.cards import Card, button, button_rows, cards, route_id
 from bot.views.text import address, escape
@@ -27,7 +27,7 @@ class Posts(Cog):
     async def cog_load(self) -> None:
         await super().cog_load()
 
-        async def use_as_post(interaction: discord.Interaction[Warden], message: discord.Message) -> None:
+        async def use_as_post(interaction: discord.Interaction[BaseBot], message: discord.Message) -> None:
             request = Request(interaction, in_the_open=False)
             await request.run(lambda: _link(request, message))
 
@@ -42,21 +42,21 @@ class Posts(Cog):
         Args:
             seat: For moderators: an NPC that you play
         """
-        async with request.look() as look:
-            writing_for = orders.seat_to_write_for(look, seat)
-        await request.modal(_form(look, writing_for))
+        async with request.read_match() as reader:
+            writing_for = orders.seat_to_write_for(reader, seat)
+        await request.modal(_form(reader, writing_for))
 
     @route("write")
     async def open_form(self, request: Request, match_id: int) -> None:
-        async with request.look(match_id or None) as look:
-            seat = orders.seat_to_write_for(look)
-        await request.modal(_form(look, seat))
+        async with request.read_match(match_id or None) as reader:
+            seat = orders.seat_to_write_for(reader)
+        await request.modal(_form(reader, seat))
 
     @route("writefor")
     async def open_form_for(self, request: Request, match_id: int, seat: int) -> None:
-        async with request.look(match_id) as look:
-            writing_for = orders.seat_to_write_for(look, look.seat_at(seat).name)
-        await request.modal(_form(look, writing_for))
+        async with request.read_match(match_id) as reader:
+            writing_for = orders.seat_to_write_for(reader, reader.seat_at(seat).name)
+        await request.modal(_form(reader, writing_for))
 
     @route("post")
     async def keep_post(self, request: Request, match_id: int) -> None:
@@ -70,11 +70,11 @@ class Posts(Cog):
         request.post = (sent["components"][0]["component"].get("value") or "").strip()
         post = await in_words(request.post, request.interaction, is_post=True)
 
-        def play(sitting: Sitting) -> Aside:
-            name = None if seat < 0 else sitting.seat_at(seat).name
-            before = orders.own_draft(sitting, name)
+        def play(action: MatchAction) -> Aside:
+            name = None if seat < 0 else action.seat_at(seat).name
+            before = orders.own_draft(action, name)
             replaces = _seal(before) == opened_on
-            (orders.draft if replaces else orders.add_to_draft)(sitting, post, name)
+            (orders.draft if replaces else orders.add_to_draft)(action, post, name)
             cleared = replaces and not post
             news = "Your post is cleared." if cleared else "Your post goes out with your next move."
             gone = before if cleared else before[limits.POST_LENGTH :]
@@ -84,26 +84,26 @@ class Posts(Cog):
 
     @route("unlink")
     async def drop_link(self, request: Request, match_id: int, message_id: int) -> None:
-        def play(sitting: Sitting) -> Aside:
-            prose.unlink(sitting.match, sitting.user_id, message_id)
+        def play(action: MatchAction) -> Aside:
+            prose.unlink(action.match, action.user_id, message_id)
             return Card(["Your next move will not link to that message."])
 
         await request.act(play, match_id)
 
     @route("relink")
     async def move_link(self, request: Request, match_id: int, message_id: int, seat: int) -> None:
-        def play(sitting: Sitting) -> Aside:
-            message = prose.unlink(sitting.match, sitting.user_id, message_id)
+        def play(action: MatchAction) -> Aside:
+            message = prose.unlink(action.match, action.user_id, message_id)
             if message is None:
                 raise Refusal("That message is no longer waiting for a move.")
-            return _linked(sitting, orders.seat_to_write_for(sitting, sitting.seat_at(seat).name), message)
+            return _linked(action, orders.seat_to_write_for(action, action.seat_at(seat).name), message)
 
         await request.act(play, match_id)
 
 
-def _form(look: Look, seat: Seat) -> discord.ui.Modal:
-    draft = prose.draft_of(look.match, seat, look.user_id)
-    about = route_id("draft", look.scene.row.id, look.match.seats.index(seat), _seal(draft))
+def _form(reader: MatchReader, seat: Seat) -> discord.ui.Modal:
+    draft = prose.draft_of(reader.match, seat, reader.user_id)
+    about = route_id("draft", reader.loaded.row.id, reader.match.seats.index(seat), _seal(draft))
     form = discord.ui.Modal(title=f"Post for {seat.name}" if seat.npc else "Your post", custom_id=about)
     field: discord.ui.TextInput[Any] = discord.ui.TextInput(
         custom_id="post",
@@ -126,22 +126,22 @@ async def _link(request: Request, message: discord.Message) -> None:
     if not text.strip():
         raise Refusal("That message has no text to take as a post.")
 
-    def play(sitting: Sitting) -> Aside:
-        url = address(sitting.scene.row.guild_id, message.channel.id, message.id)
-        named = (it for it in orders.seats_to_plan_for(sitting) if fold(it.name) == fold(message.author.name))
-        seat = (next(named, None) if is_proxied else None) or orders.seat_to_write_for(sitting)
-        return _linked(sitting, seat, Linked(sitting.user_id, prose.checked_post(text), url))
+    def play(action: MatchAction) -> Aside:
+        url = address(action.loaded.row.guild_id, message.channel.id, message.id)
+        named = (it for it in orders.seats_to_plan_for(action) if fold(it.name) == fold(message.author.name))
+        seat = (next(named, None) if is_proxied else None) or orders.seat_to_write_for(action)
+        return _linked(action, seat, Linked(action.user_id, prose.checked_post(text), url))
 
     await request.act(play)
 
 
-def _linked(sitting: Sitting, seat: Seat, message: Linked) -> Card:
-    match, match_id, message_id = sitting.match, sitting.scene.row.id, int(message.url.rpartition("/")[2])
-    prose.unlink(match, sitting.user_id, message_id)
+def _linked(action: MatchAction, seat: Seat, message: Linked) -> Card:
+    match, match_id, message_id = action.match, action.loaded.row.id, int(message.url.rpartition("/")[2])
+    prose.unlink(match, action.user_id, message_id)
     prose.link(match.orders[seat.name], message)
     others = [
         button(f"For {other.name}", "relink", match_id, message_id, match.seats.index(other))
-        for other in orders.seats_to_plan_for(sitting)[:24]
+        for other in orders.seats_to_plan_for(action)[:24]
         if other != seat
     ]
     news = escape(f"{seat.name}’s next move will link to that message.")

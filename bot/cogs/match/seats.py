@@ -23,11 +23,9 @@ _ORDERS = {
 
 
 async def _characters_for_match(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.look(caller_of(interaction)) as look:
-        visit, kind = look.visit, look.game.sheet_kind
-        owned = await characters.find(
-            visit.connection, visit.guild_id, owner_id=interaction.user.id, kind=kind
-        )
+    async with interaction.client.referee.read_match(caller_of(interaction)) as reader:
+        tx, kind = reader.tx, reader.game.sheet_kind
+        owned = await characters.find(tx.connection, tx.guild_id, owner_id=interaction.user.id, kind=kind)
     return [row.name for row in owned]
 
 
@@ -45,14 +43,16 @@ class Seats(Cog):
             character: Which of your characters; your active one if left out
             side: Your team's name
         """
-        await request.act(lambda sitting: lobby.join(sitting, character, side))
+        await request.act(lambda action: lobby.join(action, character, side))
 
     @route("sides")
     async def offer_sides(self, request: Request, match_id: int) -> None:
-        async with request.look(match_id) as look:
-            if look.match.position.begun:
-                raise Refusal(f"This {look.game.noun} has begun, so its sides are set.")
-            taken = [view.side for view in look.scene.board(PUBLIC).seats if view.side not in ("", view.name)]
+        async with request.read_match(match_id) as reader:
+            if reader.match.position.begun:
+                raise Refusal(f"This {reader.game.noun} has begun, so its sides are set.")
+            taken = [
+                view.side for view in reader.loaded.board(PUBLIC).seats if view.side not in ("", view.name)
+            ]
         sides = [
             button(side, "side", match_id, side) for side in list(dict.fromkeys([*taken, *_COLOURS]))[:15]
         ]
@@ -62,7 +62,7 @@ class Seats(Cog):
 
     @route("side")
     async def take_side(self, request: Request, match_id: int, side: str) -> None:
-        await request.act(lambda sitting: lobby.join(sitting, side=side), match_id)
+        await request.act(lambda action: lobby.join(action, side=side), match_id)
 
     @command(public=True)
     async def begin(self, request: Request) -> None:
@@ -84,7 +84,7 @@ class Seats(Cog):
             mode: reactions, everything or off
             seat: For moderators: an NPC to set it for
         """
-        await request.act(lambda sitting: _ORDERS[orders.set_auto(sitting, mode, seat)])
+        await request.act(lambda action: _ORDERS[orders.set_auto(action, mode, seat)])
 
     @command(public=True)
     async def away(
@@ -99,8 +99,8 @@ class Seats(Cog):
         if stand_in and stand_in.bot:
             raise Refusal("A stand-in must be a person. Leave it out to have this bot play.")
         await request.act(
-            lambda sitting: orders.step_away(
-                sitting, (stand_in.id, stand_in.display_name) if stand_in else None, seat
+            lambda action: orders.step_away(
+                action, (stand_in.id, stand_in.display_name) if stand_in else None, seat
             )
         )
 
@@ -112,4 +112,4 @@ class Seats(Cog):
     @command(public=True)
     async def dispute(self, request: Request, reason: str = "") -> None:
         """Stop the clock and call the moderators"""
-        await request.act(lambda sitting: orders.dispute(sitting, reason))
+        await request.act(lambda action: orders.dispute(action, reason))

@@ -20,7 +20,7 @@ from bot.cogs.suggest import (
 )
 from bot.referee import lobby, rulings, undo
 from bot.referee.journal import Undoing
-from bot.referee.sitting import Sitting
+from bot.referee.match_action import MatchAction
 from bot.referee.transaction import NoMatch
 from bot.services.admin import reversal_previews
 from bot.services.admin.reversal_previews import Preview
@@ -34,9 +34,9 @@ from rules.registry import GAMES
 
 
 async def _stranded_first(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        visit.require_moderator()
-        rows = await matches.open_on_server(visit.connection, visit.guild_id)
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        tx.require_moderator()
+        rows = await matches.open_on_server(tx.connection, tx.guild_id)
 
     def label(row: matches.MatchRow) -> str:
         channel = interaction.guild.get_channel_or_thread(row.channel_id) if interaction.guild else None
@@ -73,24 +73,24 @@ class Flow(Cog):
         if (npc is None) == (player is None) or (player and player.bot):
             raise Refusal("Name either an npc or a player to add.")
 
-        async def play(sitting: Sitting) -> None:
-            lobby.require_host(sitting)
+        async def play(action: MatchAction) -> None:
+            lobby.require_host(action)
             # Whoever started a duel or a race may fill its lobby with NPCs that play themselves.
             if (
                 player
                 or hidden is not None
                 or not auto
-                or sitting.match.position.begun
-                or sitting.visit.is_moderator
+                or action.match.position.begun
+                or action.tx.is_moderator
             ):
-                sitting.visit.require_moderator()
-                sitting.rule(f"adds {'a player' if player else 'an NPC' if count == 1 else 'NPCs'}")
-                sitting.news.entries[-1].passing = True
+                action.tx.require_moderator()
+                action.rule(f"adds {'a player' if player else 'an NPC' if count == 1 else 'NPCs'}")
+                action.news.entries[-1].passing = True
             if player:
-                await lobby.seat_player(sitting, player.id, player.display_name, name, side)
+                await lobby.seat_player(action, player.id, player.display_name, name, side)
             elif npc is not None:
                 await lobby.add_npc(
-                    sitting, npc, name=name, side=side, number=count, automatic=auto, hidden=hidden
+                    action, npc, name=name, side=side, number=count, automatic=auto, hidden=hidden
                 )
 
         await request.act(play)
@@ -99,25 +99,22 @@ class Flow(Cog):
     async def remove(self, request: Request, seat: SeatName, reason: str = "") -> None:
         """Take someone out of the match"""
 
-        def play(sitting: Sitting) -> Aside:
-            lobby.require_host(sitting)
+        def play(action: MatchAction) -> Aside:
+            lobby.require_host(action)
             # Whoever started a duel or a race may take NPCs out of its lobby again.
-            if (
-                not (sitting.visit.is_moderator or sitting.match.position.begun)
-                and sitting.match.seat(seat).npc
-            ):
-                lobby.remove(sitting, sitting.match.seat(seat), "is removed")
+            if not (action.tx.is_moderator or action.match.position.begun) and action.match.seat(seat).npc:
+                lobby.remove(action, action.match.seat(seat), "is removed")
                 return None
-            sitting.visit.require_moderator()
-            rulings.remove(sitting, seat, reason)
-            return views.undo_offer(sitting.scene, sitting.number, "Removed by mistake")
+            action.tx.require_moderator()
+            rulings.remove(action, seat, reason)
+            return views.undo_offer(action.loaded, action.number, "Removed by mistake")
 
         await request.act(play)
 
     @command(public=True, moderators=True)
     async def skip(self, request: Request, reason: str = "") -> None:
         """Play it safe for whoever is awaited"""
-        await request.moderate(lambda sitting: rulings.skip(sitting, reason))
+        await request.moderate(lambda action: rulings.skip(action, reason))
 
     @command(moderators=True)
     async def answer(
@@ -128,25 +125,25 @@ class Flow(Cog):
         Args:
             choice: The answer
         """
-        await request.moderate(lambda sitting: rulings.answer_for(sitting, choice, reason, post))
+        await request.moderate(lambda action: rulings.answer_for(action, choice, reason, post))
 
     @command(public=True, moderators=True)
     async def pause(self, request: Request, reason: str = "") -> None:
         """Stop play and the clock"""
-        await request.moderate(lambda sitting: rulings.pause(sitting, reason))
+        await request.moderate(lambda action: rulings.pause(action, reason))
 
     @command(public=True, moderators=True)
     async def resume(self, request: Request, reason: str = "") -> None:
         """Go on after a pause, a dispute or a fault"""
-        await request.moderate(lambda sitting: rulings.resume(sitting, reason))
+        await request.moderate(lambda action: rulings.resume(action, reason))
 
     @command(public=True, moderators=True)
     async def end(self, request: Request, reason: str = "") -> None:
         """End the match"""
 
-        def play(sitting: Sitting) -> Aside:
-            rulings.end(sitting, reason)
-            return views.undo_offer(sitting.scene, sitting.number, "Ended by mistake")
+        def play(action: MatchAction) -> Aside:
+            rulings.end(action, reason)
+            return views.undo_offer(action.loaded, action.number, "Ended by mistake")
 
         await request.moderate(play)
 
@@ -165,15 +162,15 @@ class Flow(Cog):
             hide_npcs: Players see a state and no figures
         """
 
-        def play(sitting: Sitting) -> None:
+        def play(action: MatchAction) -> None:
             if turn_limit is None and hide_npcs is None and pace is None:
                 raise Refusal("Give a turn_limit, pace or hide_npcs to change.")
             if turn_limit is not None:
-                rulings.set_turn_limit(sitting, turn_limit, reason)
+                rulings.set_turn_limit(action, turn_limit, reason)
             if pace is not None:
-                rulings.set_pace(sitting, pace, reason)
+                rulings.set_pace(action, pace, reason)
             if hide_npcs is not None:
-                rulings.hide_npcs(sitting, hide_npcs, reason)
+                rulings.hide_npcs(action, hide_npcs, reason)
 
         await request.moderate(play)
 
@@ -189,22 +186,20 @@ class Flow(Cog):
         Args:
             match: Its number, from the suggestions
         """
-        async with request.read() as visit:
-            ids = {
-                str(row.id): row.id for row in await matches.open_on_server(visit.connection, visit.guild_id)
-            }
+        async with request.read() as tx:
+            ids = {str(row.id): row.id for row in await matches.open_on_server(tx.connection, tx.guild_id)}
         # A label that was pasted may be of a match that has been stranded or mended since.
         number = match.partition(":")[0].strip()
         if number not in ids:
             raise Refusal(f"This server has no open match “{match[:40]}”. Pick one from the suggestions.")
-        await request.moderate(lambda sitting: rulings.move_here(sitting, reason), ids[number])
+        await request.moderate(lambda action: rulings.move_here(action, reason), ids[number])
 
     @command("undo", moderators=True)
     async def preview_undo(self, request: Request, reason: str) -> None:
         """Preview the last action, then take it back"""
         reason = undo.needed_reason(reason)
-        async with request.read() as visit:
-            earlier = await sharing.earlier_match(visit)
+        async with request.read() as tx:
+            earlier = await sharing.earlier_match(tx)
         preview = await self._outside_match(request)
         if preview and not (earlier and earlier.updated_at > preview.reversal.at):
             preview.match_id = earlier.id if earlier else preview.match_id
@@ -232,16 +227,16 @@ class Flow(Cog):
     async def confirm_undo(self, request: Request, match_id: int, number: int) -> None:
         reason = pressed_reason(request)
 
-        async def play(sitting: Sitting) -> None:
-            sitting.visit.require_moderator()
-            await sharing.make_way(sitting)
-            await undo.undo(sitting, reason, number)
+        async def play(action: MatchAction) -> None:
+            action.tx.require_moderator()
+            await sharing.make_way(action)
+            await undo.undo(action, reason, number)
 
         await request.act(play, match_id)
 
     async def _outside_match(self, request: Request, below: int | None = None) -> Preview | None:
-        async with request.read() as visit:
-            preview = await reversal_previews.preview(visit, below)
+        async with request.read() as tx:
+            preview = await reversal_previews.preview(tx, below)
         if preview:
             try:
                 await self.bot.jobs.check(request.caller, Undoing(reversal_id=preview.reversal.id))
@@ -251,12 +246,12 @@ class Flow(Cog):
 
 
 async def _match_preview(request: Request, reason: str, match_id: int | None = None) -> Card:
-    async with request.look(match_id) as look:
+    async with request.read_match(match_id) as reader:
         if match_id is None:
-            await sharing.refuse_for_a_thread(look.visit)
-        action = await undo.preview(look)
-        earlier = await sharing.earlier_match(look.visit) if match_id else None
-    card = views.undo_preview(look.scene, action, reason)
+            await sharing.refuse_for_a_thread(reader.tx)
+        action = await undo.preview(reader)
+        earlier = await sharing.earlier_match(reader.tx) if match_id else None
+    card = views.undo_preview(reader.loaded, action, reason)
     if earlier is None or earlier.id != match_id:
         return card
     note = small("Nobody has moved in the match that followed it here, which opens again later.")

@@ -10,23 +10,23 @@ from bot.referee import rulings
 
 
 async def _targets(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        scene = await visit.scene_here()
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        loaded = await tx.match_here()
         return (
-            [seat.name for seat in scene.match.seats]
-            if scene
-            else await sheets_of(interaction.client).names(visit)
+            [seat.name for seat in loaded.match.seats]
+            if loaded
+            else await sheets_of(interaction.client).names(tx)
         )
 
 
 async def _conditions(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        return await sheets_of(interaction.client).conditions(visit)
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        return await sheets_of(interaction.client).conditions(tx)
 
 
 async def _is_for_sheets(request: Request, typed: str) -> bool:
-    async with request.read() as visit:
-        return await sheets_of(request.bot).are_meant(visit, typed)
+    async with request.read() as tx:
+        return await sheets_of(request.bot).are_meant(tx, typed)
 
 
 Targets = Annotated[str, Suggest(_targets, several=True)]
@@ -38,7 +38,7 @@ class Rulings(Cog):
         self,
         request: Request,
         seat: SeatName,
-        field: Annotated[str, from_match(lambda look: look.game.adjustable)],
+        field: Annotated[str, from_match(lambda reader: reader.game.adjustable)],
         by: int,
         reason: str,
     ) -> None:
@@ -48,7 +48,7 @@ class Rulings(Cog):
             field: Such as health, endurance, fouls, vigor or points
             by: How much; negative lowers it
         """
-        await request.moderate(lambda sitting: rulings.adjust(sitting, seat, field, by, reason))
+        await request.moderate(lambda action: rulings.adjust(action, seat, field, by, reason))
 
     @command(public=True, moderators=True)
     async def damage(self, request: Request, targets: Targets, amount: str, reason: str = "") -> None:
@@ -61,7 +61,7 @@ class Rulings(Cog):
         if await _is_for_sheets(request, targets):
             await sheets_of(self.bot).hurt(request, targets, amount, reason, heals=False)
         else:
-            await request.moderate(lambda sitting: rulings.damage(sitting, targets, amount, reason))
+            await request.moderate(lambda action: rulings.damage(action, targets, amount, reason))
 
     @command(public=True, moderators=True)
     async def heal(self, request: Request, targets: Targets, amount: str, reason: str = "") -> None:
@@ -74,7 +74,7 @@ class Rulings(Cog):
         if await _is_for_sheets(request, targets):
             await sheets_of(self.bot).hurt(request, targets, amount, reason, heals=True)
         else:
-            await request.moderate(lambda sitting: rulings.heal(sitting, targets, amount, reason))
+            await request.moderate(lambda action: rulings.heal(action, targets, amount, reason))
 
     @command(public=True, moderators=True)
     async def condition(
@@ -111,8 +111,8 @@ class Rulings(Cog):
         ruling: Annotated[
             str,
             from_match(
-                lambda look: [
-                    *((f"{name}: {what}", name) for name, what in look.game.calls.items()),
+                lambda reader: [
+                    *((f"{name}: {what}", name) for name, what in reader.game.calls.items()),
                     rulings.DISQUALIFY,
                 ],
                 labelled=True,
@@ -129,14 +129,14 @@ class Rulings(Cog):
             detail: The skill, item or seat that it concerns
             amount: How many, where that applies
         """
-        await request.moderate(lambda sitting: rulings.call(sitting, seat, ruling, detail, amount, reason))
+        await request.moderate(lambda action: rulings.call(action, seat, ruling, detail, amount, reason))
 
     @command(moderators=True)
     async def check(
         self,
         request: Request,
         seat: SeatName,
-        stat: Annotated[str, from_match(lambda look: look.game.stats)],
+        stat: Annotated[str, from_match(lambda reader: reader.game.stats)],
         dc: int | None = None,
         blind: bool = False,
         reason: str = "",
@@ -148,4 +148,4 @@ class Rulings(Cog):
             dc: The total to reach; players never see it
             blind: Only moderators see the roll
         """
-        await request.moderate(lambda sitting: rulings.check(sitting, seat, stat, dc, blind, reason))
+        await request.moderate(lambda action: rulings.check(action, seat, stat, dc, blind, reason))

@@ -8,8 +8,8 @@ from bot.cogs.base import GroupCog, command
 from bot.cogs.olympics.messages import deleted_cards, event_cards, programme_cards
 from bot.cogs.suggest import PaceName, SeatName, Suggestions, TurnLimit, among, from_server, move_detail
 from bot.referee import lobby, rulings
-from bot.referee.sitting import Sitting
-from bot.referee.transaction import Visit
+from bot.referee.match_action import MatchAction
+from bot.referee.transaction import Transaction
 from bot.services.olympics import events
 from bot.store.changes import Reversal
 from rules import olympics
@@ -22,12 +22,12 @@ from rules.registry import GAMES
 GAME = "olympics"
 
 
-async def _event_names(visit: Visit) -> Suggestions:
-    return olympics.events(await visit.world()).keys()
+async def _event_names(tx: Transaction) -> Suggestions:
+    return olympics.events(await tx.world()).keys()
 
 
-async def _npc_names(visit: Visit) -> Suggestions:
-    return list(await lobby.npcs_on_offer(visit, GAMES[GAME]))
+async def _npc_names(tx: Transaction) -> Suggestions:
+    return list(await lobby.npcs_on_offer(tx, GAMES[GAME]))
 
 
 EventName = Annotated[str, from_server(_event_names)]
@@ -52,13 +52,13 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             event: Which event; the obstacle race if left out
             npcs: NPC athletes to race against, with commas
         """
-        async with request.new_match(GAME, turn_limit, title=title, pace=pace, event=event) as sitting:
-            on_offer = await lobby.npcs_on_offer(sitting.visit, sitting.game) if npcs else {}
-            names, most = split_names(npcs.replace(";", ","), on_offer), sitting.game.most_seats
+        async with request.new_match(GAME, turn_limit, title=title, pace=pace, event=event) as action:
+            on_offer = await lobby.npcs_on_offer(action.tx, action.game) if npcs else {}
+            names, most = split_names(npcs.replace(";", ","), on_offer), action.game.most_seats
             if len(names) > most:
                 raise Refusal(f"A race takes {most} athletes at most, not {len(names)}.")
             for npc in names:
-                await lobby.add_npc(sitting, npc)
+                await lobby.add_npc(action, npc)
 
     @command(public=True)
     async def check(
@@ -137,17 +137,17 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             raise Refusal("Either change an event or delete it, not both.")
         if name is None and (defining or delete):
             raise Refusal("Give the event's name too.")
-        async with request.transaction() if defining or delete else request.read() as visit:
+        async with request.transaction() if defining or delete else request.read() as tx:
             if name is None:
-                answer = programme_cards(olympics.events(await visit.world()).values())
+                answer = programme_cards(olympics.events(await tx.world()).values())
             elif defining:
-                answer = event_cards(await events.save(visit, name, outline), "is saved")
+                answer = event_cards(await events.save(tx, name, outline), "is saved")
             elif delete:
-                with visit.reversible(reversal := Reversal(f"the deletion of {name}", ruling=True)):
-                    event = await events.delete(visit, name)
+                with tx.reversible(reversal := Reversal(f"the deletion of {name}", ruling=True)):
+                    event = await events.delete(tx, name)
                 answer = with_undo(deleted_cards(event), reversal)
             else:
-                answer = event_cards(await events.named(visit, name))
+                answer = event_cards(await events.named(tx, name))
         await request.private(answer)
 
     @command(moderators=True)
@@ -172,8 +172,8 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
 async def _rule(
     request: Request, seat: str, call: str, reason: str, skill: str = "", amount: int = 0
 ) -> None:
-    async def play(sitting: Sitting) -> None:
-        sitting.require_game(GAME)
-        await rulings.call(sitting, seat, call, skill, amount, reason)
+    async def play(action: MatchAction) -> None:
+        action.require_game(GAME)
+        await rulings.call(action, seat, call, skill, amount, reason)
 
     await request.moderate(play)

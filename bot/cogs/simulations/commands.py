@@ -15,8 +15,8 @@ class Simulate(LabCog):
         Args:
             quick: A rough answer in 3 seconds
         """
-        async with request.look() as look:
-            study = lobbies.of_lobby(look)
+        async with request.read_match() as reader:
+            study = lobbies.of_lobby(reader)
         async with self.lab(request) as lab:
             (study,) = await lab.simulate([study], QUICK if quick else PRECISE)
-        await request.private(lobby_cards(look.scene.title, study))
+        await request.private(lobby_cards(reader.loaded.title, study))

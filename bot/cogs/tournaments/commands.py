@@ -11,7 +11,7 @@ from bot.cogs.suggest import Interaction, PaceName, Suggest, Suggestions, TurnLi
 from bot.cogs.tournaments import messages, threads
 from bot.cogs.tournaments.events import Running
 from bot.referee import announcements, lobby
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.tournaments import entering, ladder, leaving, sharing, starting
 from bot.services.tournaments.export import as_json
@@ -33,21 +33,21 @@ def _parent(interaction: Interaction) -> int | None:
 
 
 async def _npcs(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        return list(await lobby.npcs_on_offer(visit, (await find(visit, None, _parent(interaction))).game))
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        return list(await lobby.npcs_on_offer(tx, (await find(tx, None, _parent(interaction))).game))
 
 
 async def _entrants(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as visit:
-        return [it.name for it in (await find(visit, None, _parent(interaction))).tournament.entrants]
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        return [it.name for it in (await find(tx, None, _parent(interaction))).tournament.entrants]
 
 
-async def _characters(visit: Visit) -> Suggestions:
-    return [row.name for row in await roster.owned_by(visit, visit.caller.user_id, DND)]
+async def _characters(tx: Transaction) -> Suggestions:
+    return [row.name for row in await roster.owned_by(tx, tx.caller.user_id, DND)]
 
 
-async def _events(visit: Visit) -> Suggestions:
-    return olympics.events(await visit.world()).keys()
+async def _events(tx: Transaction) -> Suggestions:
+    return olympics.events(await tx.world()).keys()
 
 
 async def _options(interaction: Interaction) -> Suggestions:
@@ -82,8 +82,8 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
             options: The game's own, such as: best_of: 3, bonus_endurance: 2
         """
         terms = starting.Terms(name, game, format, events, turn_limit, seeding, options, pace)
-        async with request.transaction() as visit:
-            await announce(visit, messages.signup(await starting.start(visit, terms)))
+        async with request.transaction() as tx:
+            await announce(tx, messages.signup(await starting.start(tx, terms)))
 
     @command(public=True)
     async def join(
@@ -101,10 +101,10 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
         await self._join(request, tournament_id, None)
 
     async def _join(self, request: Request, tournament_id: int | None, character: str | None) -> None:
-        async with request.transaction() as visit:
-            progress = await _find(request, visit, tournament_id)
-            entrant = await entering.join(visit, progress, character)
-            await _tell(visit, progress, messages.entered(progress, [entrant]))
+        async with request.transaction() as tx:
+            progress = await _find(request, tx, tournament_id)
+            entrant = await entering.join(tx, progress, character)
+            await _tell(tx, progress, messages.entered(progress, [entrant]))
 
     @command(public=True, moderators=True)
     async def add(
@@ -116,10 +116,10 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
             npc: Their names, with commas
             count: How many of each
         """
-        async with request.transaction() as visit:
-            progress = await _find(request, visit)
-            added = await entering.add_npcs(visit, progress, npc, count)
-            await _tell(visit, progress, messages.entered(progress, added))
+        async with request.transaction() as tx:
+            progress = await _find(request, tx)
+            added = await entering.add_npcs(tx, progress, npc, count)
+            await _tell(tx, progress, messages.entered(progress, added))
 
     @command(public=True, moderators=True)
     async def begin(self, request: Request) -> None:
@@ -128,18 +128,18 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
     @route("tournament_begin")
     async def press_begin(self, request: Request, tournament_id: int) -> None:
-        async with request.read() as visit:
-            visit.require_moderator()
-            progress = await _find(request, visit, tournament_id or None)
+        async with request.read() as tx:
+            tx.require_moderator()
+            progress = await _find(request, tx, tournament_id or None)
             records = await ladder.ladder(
-                visit, progress.game.key, visit.sight_of(progress.row.channel_id, progress.row.audience)
+                tx, progress.game.key, tx.sight_of(progress.row.channel_id, progress.row.audience)
             )
         ratings = {user_id: record.rating - ladder.START for user_id, record in records.items()}
         has_threads = threads.has_threads(self.bot, progress.row.channel_id)
-        async with request.transaction() as visit:
-            progress = await find(visit, progress.row.id)
-            await starting.begin(visit, progress, ratings)
-            await _tell(visit, progress, messages.begun(progress, has_threads=has_threads))
+        async with request.transaction() as tx:
+            progress = await find(tx, progress.row.id)
+            await starting.begin(tx, progress, ratings)
+            await _tell(tx, progress, messages.begun(progress, has_threads=has_threads))
 
     @command()
     async def status(self, request: Request) -> None:
@@ -148,9 +148,9 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
     @route("tournament_status")
     async def show_status(self, request: Request, tournament_id: int) -> None:
-        async with request.read() as visit:
-            progress = await _find(request, visit, tournament_id or None)
-            intruder = await sharing.intruder(visit, progress)
+        async with request.read() as tx:
+            progress = await _find(request, tx, tournament_id or None)
+            intruder = await sharing.intruder(tx, progress)
         await request.private(messages.status(progress, intruder))
         if progress.status == "open":
             self.director.wake(progress.row.guild_id, progress.row.id)
@@ -184,23 +184,23 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
     async def _withdraw(
         self, request: Request, pressed_in: int | None, typed: str | None, disqualify: bool, reason: str
     ) -> None:
-        async with request.read() as visit:
-            seen = await _find(request, visit, pressed_in)
-        async with request.transaction() as visit:
-            progress = await seen.again(visit, leaving.named(visit, seen, typed))
+        async with request.read() as tx:
+            seen = await _find(request, tx, pressed_in)
+        async with request.transaction() as tx:
+            progress = await seen.again(tx, leaving.named(tx, seen, typed))
             if pressed_in and progress.status == "open":
                 raise Refusal("The tournament has begun. To give up your matches, use /tournament withdraw.")
-            seeds, ruling, tournament = leaving.named(visit, progress, typed), "", progress.tournament
+            seeds, ruling, tournament = leaving.named(tx, progress, typed), "", progress.tournament
             entrants = [tournament.entrants[seed] for seed in seeds]
             is_own, names = any(it.user_id == request.user_id for it in entrants), tournament.names(seeds)
             if disqualify or len(seeds) > 1 or not is_own:
                 act = (
                     f"{'disqualifies' if disqualify else 'withdraws'} {listing(names)} from {tournament.name}"
                 )
-                ruling = (await announcements.record(visit, act, reason, is_own)).text
-            await leaving.withdraw(visit, progress, seeds, disqualify=disqualify)
+                ruling = (await announcements.record(tx, act, reason, is_own)).text
+            await leaving.withdraw(tx, progress, seeds, disqualify=disqualify)
             news = messages.left(progress, entrants, ruling)
-            await _tell(visit, progress, news, answer=not tournament.begun)
+            await _tell(tx, progress, news, answer=not tournament.begun)
         if tournament.begun:
             undo = button("Undo", "tournament_back", progress.row.id, len(tournament.departures) - 1)
             who = f"{listing(map(bold, names))} {'is' if len(names) == 1 else 'are'}"
@@ -208,57 +208,55 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
     @route("tournament_back")
     async def undo_withdrawal(self, request: Request, tournament_id: int, departure: int) -> None:
-        async with request.read() as visit:
-            seen = await find(visit, tournament_id)
-        async with request.transaction() as visit:
-            progress = await seen.again(visit, seen.tournament.departures[departure].seeds)
-            undone, tournament = await leaving.reinstate(visit, progress, departure), progress.tournament
+        async with request.read() as tx:
+            seen = await find(tx, tournament_id)
+        async with request.transaction() as tx:
+            progress = await seen.again(tx, seen.tournament.departures[departure].seeds)
+            undone, tournament = await leaving.reinstate(tx, progress, departure), progress.tournament
             names = listing(tournament.names(undone.seeds))
-            await visit.audit(f"brings {names} back into {tournament.name}")
+            await tx.audit(f"brings {names} back into {tournament.name}")
             lines = messages.returned(progress, undone)
             podium = messages.podium(progress) if progress.status == "finished" else []
-            await _tell(visit, progress, [*cards(lines), *podium], answer=False)
+            await _tell(tx, progress, [*cards(lines), *podium], answer=False)
         await request.update(cards(lines)[0])
 
     @command(moderators=True)
     async def end(self, request: Request, reason: str = "") -> None:
         """Stop the tournament with no winner, and call off its open matches (moderators)"""
-        async with request.transaction() as visit:
-            progress = await _find(request, visit)
+        async with request.transaction() as tx:
+            progress = await _find(request, tx)
             running = len(progress.running)
-            await leaving.end(visit, progress)
-            ruling = await announcements.record(visit, f"ends {progress.tournament.name}", reason, own=False)
+            await leaving.end(tx, progress)
+            ruling = await announcements.record(tx, f"ends {progress.tournament.name}", reason, own=False)
             note = f"Called off: {counted(running, 'match', 'matches')}. Finished ones keep their results."
             news = cards([escape(ruling.text), *([small(note)] if running else [])], accent=Accent.STOPPED)
-            await _tell(visit, progress, news, answer=False)
+            await _tell(tx, progress, news, answer=False)
         lines = [f"{bold(progress.tournament.name)} is ended.", small("Undo starts its open matches afresh.")]
         await request.private(cards(lines, rows=[[button("Undo", "tournament_resume", progress.row.id)]]))
 
     @route("tournament_resume")
     async def undo_end(self, request: Request, tournament_id: int) -> None:
-        async with request.transaction() as visit:
-            progress = await find(visit, tournament_id)
-            await leaving.resume(visit, progress)
-            ruling = await announcements.record(
-                visit, f"brings back {progress.tournament.name}", "", own=False
-            )
-            await _tell(visit, progress, cards([escape(ruling.text)]), answer=False)
+        async with request.transaction() as tx:
+            progress = await find(tx, tournament_id)
+            await leaving.resume(tx, progress)
+            ruling = await announcements.record(tx, f"brings back {progress.tournament.name}", "", own=False)
+            await _tell(tx, progress, cards([escape(ruling.text)]), answer=False)
         await request.update(Card([f"{bold(progress.tournament.name)} goes on."]))
 
     @command("export")
     async def export_record(self, request: Request) -> None:
         """Get the tournament's places and matches as a JSON file"""
-        async with request.read() as visit:
-            progress = await _find(request, visit)
+        async with request.read() as tx:
+            progress = await _find(request, tx)
         data = (await asyncio.to_thread(as_json, progress)).encode()
         name = f"tournament-{progress.row.id}.json"
         await request.private(f"The record of {progress.tournament.name}.", {name: data})
 
 
-async def _find(request: Request, visit: Visit, tournament_id: int | None = None) -> Progress:
-    return await find(visit, tournament_id, _parent(request.interaction))
+async def _find(request: Request, tx: Transaction, tournament_id: int | None = None) -> Progress:
+    return await find(tx, tournament_id, _parent(request.interaction))
 
 
-async def _tell(visit: Visit, progress: Progress, pages: list[Card], *, answer: bool = True) -> None:
+async def _tell(tx: Transaction, progress: Progress, pages: list[Card], *, answer: bool = True) -> None:
     """Tell the tournament's own channel. With no `answer`, the caller gets a response of their own."""
-    await announce(visit, pages, channel_id=progress.row.channel_id, as_reply=answer)
+    await announce(tx, pages, channel_id=progress.row.channel_id, as_reply=answer)

@@ -10,14 +10,14 @@ from contextlib import AbstractAsyncContextManager
 
 from bot.chat import faults
 from bot.chat.audiences import audience_of
+from bot.chat.base_bot import BaseBot
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.notices import announce
-from bot.chat.warden import Warden
 from bot.cogs.laboratory import lab_of
 from bot.cogs.tournaments import messages, threads
 from bot.referee.caller import Caller
-from bot.referee.sitting import Moot
-from bot.referee.transaction import Visit
+from bot.referee.match_action import NothingToDo
+from bot.referee.transaction import Transaction
 from bot.services.tournaments import matches, queries, sharing
 from bot.services.tournaments.news import News, mark_told, news_of
 from bot.services.tournaments.pictures import Sketch, sketches
@@ -37,7 +37,7 @@ _LOOK_AGAIN = 3600
 
 
 class Director:
-    def __init__(self, bot: Warden) -> None:
+    def __init__(self, bot: BaseBot) -> None:
         self._bot = bot
         #: The tournaments that are being moved on, and whether each needs another pass.
         self._awake: dict[int, bool] = {}
@@ -50,11 +50,11 @@ class Director:
         if not is_awake:
             self._bot.in_flight.start(self._run(guild_id, tournament_id, tries))
 
-    async def on_timer(self, visit: Visit, tournament_id: int) -> None:
-        row = await queries.by_id(visit.connection, visit.guild_id, tournament_id)
+    async def on_timer(self, tx: Transaction, tournament_id: int) -> None:
+        row = await queries.by_id(tx.connection, tx.guild_id, tournament_id)
         if row and row.open_in is not None and row.load().begun:
-            await visit.set_timer(TIMER, tournament_id, visit.now + _LOOK_AGAIN)
-        self.wake(visit.guild_id, tournament_id)
+            await tx.set_timer(TIMER, tournament_id, tx.now + _LOOK_AGAIN)
+        self.wake(tx.guild_id, tournament_id)
 
     async def pictures(self, wanted: Sequence[Sketch]) -> list[tuple[Sketch, bytes]]:
         return [(sketch, await lab_of(self._bot).run(sketch.draw)) for sketch in wanted]
@@ -68,7 +68,7 @@ class Director:
                 self._awake[tournament_id] = False
                 try:
                     moved = await self._pass(guild_id, tournament_id)
-                except Moot:
+                except NothingToDo:
                     moved = True
                 self._awake[tournament_id] |= moved
         except (*DISCORD_FAULTS, *DATABASE_FAULTS, Refusal) as fault:
@@ -79,9 +79,9 @@ class Director:
 
     async def _pass(self, guild_id: int, tournament_id: int) -> bool:
         """Whether it did anything that may lead to more."""
-        async with self._bot.referee.read(Caller(guild_id, 0)) as visit:
-            row = await queries.by_id(visit.connection, guild_id, tournament_id)
-            progress = await Progress.of(visit, row) if row else None
+        async with self._bot.referee.read(Caller(guild_id, 0)) as tx:
+            row = await queries.by_id(tx.connection, guild_id, tournament_id)
+            progress = await Progress.of(tx, row) if row else None
         if progress is None or progress.status != "open":
             return False
         await asyncio.sleep(0)
@@ -98,17 +98,17 @@ class Director:
                 drawn = await self.pictures(sketches(progress, None if news.is_last else news.round))
             except (Refusal, RuntimeError) as fault:
                 if self._bot.stopping:
-                    raise Moot from None
+                    raise NothingToDo from None
                 log.warning("A tournament's picture could not be drawn: %s", fault)
         pages = [*messages.retractions(progress, news), *messages.results(progress, news)]
-        async with self._visit(progress, row.channel_id) as visit:
-            await mark_told(visit, progress, news)
+        async with self._transaction_on(progress, row.channel_id) as tx:
+            await mark_told(tx, progress, news)
             if pages:
-                await announce(visit, pages)
+                await announce(tx, pages)
             for sketch, picture in drawn:
-                await announce(visit, [messages.picture(progress, sketch, news.round)], {CHART: picture})
+                await announce(tx, [messages.picture(progress, sketch, news.round)], {CHART: picture})
             if news.is_last:
-                await announce(visit, messages.podium(progress), users=messages.winning_users(progress))
+                await announce(tx, messages.podium(progress), users=messages.winning_users(progress))
 
     async def _rehouse(self, progress: Progress) -> bool:
         for row in progress.running:
@@ -116,9 +116,9 @@ class Director:
             if is_gone and row.open_in != progress.row.channel_id:
                 pairing = progress.draw.pairing(row.key)
                 if channel_id := await self._venue(progress, pairing):
-                    async with self._visit(progress, channel_id) as visit:
-                        await matches.rehouse(visit, progress, row)
-                        await _keep_call(visit, progress, pairing)
+                    async with self._transaction_on(progress, channel_id) as tx:
+                        await matches.rehouse(tx, progress, row)
+                        await _keep_call(tx, progress, pairing)
                     self.deleted.discard(row.open_in or 0)
                     return True
         return False
@@ -132,12 +132,12 @@ class Director:
                 break
             if progress.needs_nobody(pairing):
                 played = await matches.play_out(progress, pairing, self._bot.referee.die)
-                async with self._visit(progress, row.channel_id) as visit:
-                    await matches.record(visit, progress, pairing, played)
+                async with self._transaction_on(progress, row.channel_id) as tx:
+                    await matches.record(tx, progress, pairing, played)
             elif has_room and (channel_id := await self._venue(progress, pairing)):
-                async with self._visit(progress, channel_id) as visit:
-                    await matches.open_pairing(visit, progress, pairing)
-                    await _keep_call(visit, progress, pairing)
+                async with self._transaction_on(progress, channel_id) as tx:
+                    await matches.open_pairing(tx, progress, pairing)
+                    await _keep_call(tx, progress, pairing)
             else:
                 has_room = False
                 continue
@@ -149,15 +149,15 @@ class Director:
 
     async def _say_what_it_waits_for(self, progress: Progress) -> None:
         row, tournament = progress.row, progress.tournament
-        async with self._bot.referee.read(Caller(row.guild_id, 0)) as visit:
-            intruder = await sharing.intruder(visit, progress)
+        async with self._bot.referee.read(Caller(row.guild_id, 0)) as tx:
+            intruder = await sharing.intruder(tx, progress)
         if intruder is None or intruder.row.id == tournament.waits_for:
             return
-        async with self._visit(progress, row.channel_id) as visit:
-            await progress.require_current(visit)
+        async with self._transaction_on(progress, row.channel_id) as tx:
+            await progress.require_current(tx)
             tournament.waits_for = intruder.row.id
-            await progress.save(visit)
-            await announce(visit, cards([messages.waiting(progress, intruder)], accent=Accent.WAITING))
+            await progress.save(tx)
+            await announce(tx, cards([messages.waiting(progress, intruder)], accent=Accent.WAITING))
 
     async def _venue(self, progress: Progress, pairing: Pairing) -> int | None:
         """A new thread, else the tournament's own channel if that is free."""
@@ -171,15 +171,17 @@ class Director:
             going = await stored_matches.open_in(connection, row.guild_id, row.channel_id)
         return None if going else row.channel_id
 
-    def _visit(self, progress: Progress, channel_id: int) -> AbstractAsyncContextManager[Visit]:
+    def _transaction_on(
+        self, progress: Progress, channel_id: int
+    ) -> AbstractAsyncContextManager[Transaction]:
         """Write in the tournament's channel or in one of its threads, which have the same readers."""
         row = progress.row
         audience = audience_of(self._bot.get_channel(row.channel_id)) or row.audience
         return self._bot.transaction(Caller(row.guild_id, channel_id, audience=audience))
 
 
-async def _keep_call(visit: Visit, progress: Progress, pairing: Pairing) -> None:
+async def _keep_call(tx: Transaction, progress: Progress, pairing: Pairing) -> None:
     """A match calls only whoever it waits for, and a mention is what brings the others into its thread."""
     entrants = (progress.tournament.entrants[seed] for seed in progress.draw.starters(pairing))
     users = [entrant.user_id for entrant in entrants if entrant.user_id]
-    await announce(visit, [messages.call(progress, pairing, users)], users=users)
+    await announce(tx, [messages.call(progress, pairing, users)], users=users)

@@ -3,13 +3,13 @@
 import discord
 from discord.ext import commands
 
-from bot.chat.warden import Warden
+from bot.chat.base_bot import BaseBot
 from bot.cogs.laboratory import LabCog
 from bot.cogs.tournaments import messages
 from bot.cogs.tournaments.director import Director
 from bot.referee.caller import Caller
-from bot.referee.sitting import Sitting
-from bot.referee.transaction import Visit
+from bot.referee.match_action import MatchAction
+from bot.referee.transaction import Transaction
 from bot.services.tournaments import leaving, outcomes, queries
 from bot.services.tournaments.progress import Progress, find
 from bot.services.tournaments.queries import TournamentRow
@@ -17,7 +17,7 @@ from bot.services.tournaments.state import TIMER
 
 
 class Running(LabCog):
-    def __init__(self, bot: Warden) -> None:
+    def __init__(self, bot: BaseBot) -> None:
         super().__init__(bot)
         self.director = Director(bot)
 
@@ -36,10 +36,10 @@ class Running(LabCog):
             self.director.wake(guild_id, tournament_id)
 
     @commands.Cog.listener()
-    async def on_match_settled(self, sitting: Sitting) -> None:
+    async def on_match_settled(self, action: MatchAction) -> None:
         """Its own matches set a tournament's timer. Any other may have kept its channel busy."""
-        row = await self._open_in(sitting.scene.row.guild_id, sitting.scene.row.channel_id)
-        if row and sitting.visit.touched.due is None:
+        row = await self._open_in(action.loaded.row.guild_id, action.loaded.row.channel_id)
+        if row and action.tx.touched.due is None:
             self.director.wake(row.guild_id, row.id)
 
     @commands.Cog.listener()
@@ -56,11 +56,11 @@ class Running(LabCog):
             self.director.deleted.add(channel_id)
             self.director.wake(guild_id, row.id)
         elif row:
-            async with self.bot.transaction(Caller(guild_id, channel_id)) as visit:
-                progress = await find(visit, row.id)
+            async with self.bot.transaction(Caller(guild_id, channel_id)) as tx:
+                progress = await find(tx, row.id)
                 if progress.status != "finished":
-                    await leaving.end(visit, progress)
-                    await visit.audit(f"ends {progress.tournament.name}, whose channel has been deleted")
+                    await leaving.end(tx, progress)
+                    await tx.audit(f"ends {progress.tournament.name}, whose channel has been deleted")
 
     async def _open_in(self, guild_id: int, channel_id: int) -> TournamentRow | None:
         if self.bot.stopping:
@@ -71,8 +71,6 @@ class Running(LabCog):
         return row if row and row.open_in is not None else None
 
 
-async def _open_lines(visit: Visit) -> list[str]:
-    rows = await queries.on_server(visit.connection, visit.guild_id, is_open=True)
-    return [
-        messages.open_line(Progress(row)) for row in rows if visit.sight.sees(row.channel_id, row.audience)
-    ]
+async def _open_lines(tx: Transaction) -> list[str]:
+    rows = await queries.on_server(tx.connection, tx.guild_id, is_open=True)
+    return [messages.open_line(Progress(row)) for row in rows if tx.sight.sees(row.channel_id, row.audience)]

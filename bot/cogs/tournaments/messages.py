@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.referee.durations import write_limit
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Pace
-from bot.referee.scene import Scene
 from bot.services.tournaments.leaving import has_more_to_play
 from bot.services.tournaments.matches import stage
 from bot.services.tournaments.news import News
@@ -95,7 +95,7 @@ def retractions(progress: Progress, news: News) -> list[Card]:
     return cards([*lines, *open_again], accent=Accent.WAITING) if lines else []
 
 
-def waiting(progress: Progress, intruder: Scene) -> str:
+def waiting(progress: Progress, intruder: LoadedMatch) -> str:
     return (
         f"⏳ {bold(progress.tournament.name)} waits for the {escape(intruder.title)} in "
         f"{channel(progress.row.channel_id)}, as the bot cannot make threads. Finish it, or use `/mod end`."
@@ -163,7 +163,7 @@ def winning_users(progress: Progress) -> list[int]:
     return [entrants[seed].user_id for seed in progress.tournament.champions if entrants[seed].user_id]
 
 
-def status(progress: Progress, intruder: Scene | None) -> list[Card]:
+def status(progress: Progress, intruder: LoadedMatch | None) -> list[Card]:
     tournament = progress.tournament
     if progress.status == "signup":
         names = (

@@ -65,8 +65,8 @@ async def _leaders(request: Request, public: bool) -> list[Card]:
 
 
 async def _lines(request: Request, game: str, public: bool) -> list[str]:
-    async with request.read() as visit:
-        records = await ladder(visit, game, visit.channel_sight if public else visit.sight)
+    async with request.read() as tx:
+        records = await ladder(tx, game, tx.channel_sight if public else tx.sight)
     shown = [(user_id, record) for user_id, record in records.items() if scores(record) or record.titles]
     return [_line(place, user_id, record) for place, (user_id, record) in enumerate(shown, 1)]
 

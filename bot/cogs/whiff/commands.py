@@ -8,7 +8,7 @@ from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
 from bot.cogs.whiff.messages import ended_cards, report_cards, status_cards
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.whiff import whiffs
 from bot.store.changes import Reversal
 from bot.views.cards import Card
@@ -58,14 +58,14 @@ class Whiff(Cog):
             status: True rolls nothing, and shows this channel's effects and open questions
         """
         if status:
-            async with request.read() as visit:
-                fight = await whiffs.current_fight(visit)
+            async with request.read() as tx:
+                fight = await whiffs.current_fight(tx)
             await request.private(status_cards(fight))
             return
-        async with request.transaction() as visit:
+        async with request.transaction() as tx:
             melee = Melee(
                 Fighter(
-                    you or await whiffs.own_name(visit),
+                    you or await whiffs.own_name(tx),
                     your_helm,
                     your_natural_weapons,
                     your_magic,
@@ -76,36 +76,36 @@ class Whiff(Cog):
                 ceiling,
                 tuple(filter(str.strip, bystanders.split(","))),
             )
-            report = await whiffs.roll(visit, melee, read_die(die), post)
-            await _tell(request, visit, report)
+            report = await whiffs.roll(tx, melee, read_die(die), post)
+            await _tell(request, tx, report)
 
     @route("whiff")
     async def answer(self, request: Request, number: int, key: str, choice: str) -> None:
-        async with request.transaction() as visit:
-            report = await whiffs.answer(visit, number, key, choice)
-            await _tell(request, visit, report)
+        async with request.transaction() as tx:
+            report = await whiffs.answer(tx, number, key, choice)
+            await _tell(request, tx, report)
         await _retire_buttons(request)
 
     @route("whiff-round")
     async def next_round(self, request: Request, shown_round: int, shown_whiff: int) -> None:
-        async with request.transaction() as visit:
-            report = await whiffs.next_round(visit, shown_round, shown_whiff)
-            await _tell(request, visit, report)
+        async with request.transaction() as tx:
+            report = await whiffs.next_round(tx, shown_round, shown_whiff)
+            await _tell(request, tx, report)
         await _retire_buttons(request)
 
     @route("whiff-end")
     async def end_fight(self, request: Request, shown_round: int) -> None:
-        async with request.transaction() as visit:
-            fight = await whiffs.current_fight(visit)
+        async with request.transaction() as tx:
+            fight = await whiffs.current_fight(tx)
             what = "the end of the fight: /whiff status:True has its buttons"
-            with visit.reversible(reversal := Reversal(what, public=True)):
-                report = await whiffs.end_fight(visit, shown_round)
-            await announce(visit, with_undo(ended_cards(report, fight), reversal))
+            with tx.reversible(reversal := Reversal(what, public=True)):
+                report = await whiffs.end_fight(tx, shown_round)
+            await announce(tx, with_undo(ended_cards(report, fight), reversal))
         await _retire_buttons(request)
 
 
-async def _tell(request: Request, visit: Visit, report: whiffs.Report) -> None:
-    await announce(visit, report_cards(report), roles=[report.called] if report.called else [])
+async def _tell(request: Request, tx: Transaction, report: whiffs.Report) -> None:
+    await announce(tx, report_cards(report), roles=[report.called] if report.called else [])
 
 
 async def _retire_buttons(request: Request) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.referee.scene import Scene
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.server import ServerSettings
 from bot.services.admin import checkup_queries
 from bot.services.admin.departures import departed
@@ -102,7 +102,7 @@ def _why_unplayable(stored: Stored | None) -> str | None:
         return "its latest step is missing."
     try:
         ServerSettings.load(stored.settings)
-        Scene.of(stored).board(MODERATOR)
+        LoadedMatch.of(stored).board(MODERATOR)
     except Refusal as refusal:
         return str(refusal)
     except Exception as error:

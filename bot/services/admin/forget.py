@@ -17,11 +17,11 @@ from sqlalchemy import ColumnElement, Table, exists, select
 from bot.referee import lobby
 from bot.referee.caller import Caller
 from bot.referee.jobs import Jobs
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.match_action import MatchAction
 from bot.referee.redaction import Redaction, Renamer, apart_from, disown
 from bot.referee.referee import Referee
-from bot.referee.scene import Scene
-from bot.referee.sitting import Sitting
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.admin import forget_queries
 from bot.services.admin.forget_queries import delete_rows, few_at_a_time
 from bot.services.characters.sheets import character_of
@@ -95,14 +95,14 @@ class _Forgetting:
     async def run(self) -> None:
         if await Jobs(self._referee).servers_behind(self._guild_id):
             raise Refusal("The bot has unfinished work there, which it does as it runs.")
-        async with self._referee.read(self._caller) as visit:
-            everyone = await characters.find(visit.connection, self._guild_id)
+        async with self._referee.read(self._caller) as tx:
+            everyone = await characters.find(tx.connection, self._guild_id)
             remaining = [row for row in everyone if row.owner_id != self._user_id]
-            self._staying = await _things(visit, remaining) | {row.name for row in remaining}
+            self._staying = await _things(tx, remaining) | {row.name for row in remaining}
             self._names |= {row.name for row in everyone if row.owner_id == self._user_id}
-            self._names |= await rolls.names_of_roller(visit, self._user_id)
+            self._names |= await rolls.names_of_roller(tx, self._user_id)
             match_ids, check_ids, tournament_ids = [
-                await forget_queries.ids_on_server(visit.connection, table, self._guild_id)
+                await forget_queries.ids_on_server(tx.connection, table, self._guild_id)
                 for table in (tables.matches, tables.checks, tables.tournaments)
             ]
         others = set(self._staying)
@@ -111,8 +111,8 @@ class _Forgetting:
                 self._names |= redaction.names
                 others |= redaction.others
         for tournament_id in tournament_ids:
-            async with self._referee.transaction(self._caller) as visit:
-                await tournaments.withdraw(visit, self._user_id, tournament_id)
+            async with self._referee.transaction(self._caller) as tx:
+                await tournaments.withdraw(tx, self._user_id, tournament_id)
         for match_id in match_ids:
             while not await self._forget_in_match(match_id):
                 pass
@@ -120,59 +120,59 @@ class _Forgetting:
         renamer = Renamer(self._user_id, apart_from(self._names, self._staying), others)
         for feature, ids, size in ((checks, check_ids, 3), (tournaments, tournament_ids, 1)):
             for some in few_at_a_time(ids, size):
-                async with self._referee.transaction(self._caller) as visit:
-                    await feature.forget(visit, self._user_id, renamer, some)
-        async with self._referee.transaction(self._caller) as visit:
-            await stored_events.forget(visit, self._user_id, renamer)
+                async with self._referee.transaction(self._caller) as tx:
+                    await feature.forget(tx, self._user_id, renamer, some)
+        async with self._referee.transaction(self._caller) as tx:
+            await stored_events.forget(tx, self._user_id, renamer)
         await self._reword(renamer)
         await self._delete_own_rows(renamer)
 
-    async def _read(self, match_id: int) -> tuple[Scene | None, Redaction | None]:
+    async def _read(self, match_id: int) -> tuple[LoadedMatch | None, Redaction | None]:
         """Return a match and the user's part in it. Neither, if it has gone or cannot be read."""
-        async with self._referee.read(self._caller) as visit:
-            steps = await forget_queries.whole_steps(visit.connection, match_id)
+        async with self._referee.read(self._caller) as tx:
+            steps = await forget_queries.whole_steps(tx.connection, match_id)
             try:
-                scene, aliases = await visit.scene(match_id), apart_from(self._names, self._staying)
-                return scene, Redaction(self._user_id, steps, self._staying, aliases) if scene else None
+                loaded, aliases = await tx.load_match(match_id), apart_from(self._names, self._staying)
+                return loaded, Redaction(self._user_id, steps, self._staying, aliases) if loaded else None
             except ValidationError:
                 return None, None
 
     async def _rehearse(self, match_id: int) -> Redaction | None:
         """Refuse a match that the user cannot be taken out of, before anything is changed."""
-        scene, redaction = await self._read(match_id)
-        if not (scene and redaction and redaction.needed and redaction.people != {self._user_id}):
+        loaded, redaction = await self._read(match_id)
+        if not (loaded and redaction and redaction.needed and redaction.people != {self._user_id}):
             return redaction
         try:
             with suppress(ValidationError):
-                redaction.steps(scene.game)
-                if scene.row.open_in is not None:
+                redaction.steps(loaded.game)
+                if loaded.row.open_in is not None:
                     async with (
-                        self._referee.rehearsal(self._caller) as visit,
-                        visit.match(match_id) as sitting,
+                        self._referee.rehearsal(self._caller) as tx,
+                        tx.match(match_id) as action,
                     ):
-                        _withdraw(sitting, self._user_id)
+                        _withdraw(action, self._user_id)
         except Refusal as refusal:
-            match = f"match {match_id} in channel {scene.row.channel_id}"
+            match = f"match {match_id} in channel {loaded.row.channel_id}"
             raise Refusal(f"They cannot be taken out of {match}, which others share: {refusal}") from None
         return redaction
 
     async def _forget_in_match(self, match_id: int) -> bool:
         """Return False if play went on meanwhile, so that it must be done again."""
-        scene, redaction = await self._read(match_id)
+        loaded, redaction = await self._read(match_id)
         if redaction and not redaction.needed:
             return True
         rewritten: list[StepRow] = []
         with suppress(ValidationError):
-            if scene and redaction and redaction.people != {self._user_id}:
-                if scene.row.open_in is not None and self._user_id in redaction.people:
+            if loaded and redaction and redaction.people != {self._user_id}:
+                if loaded.row.open_in is not None and self._user_id in redaction.people:
                     async with (
-                        self._referee.transaction(self._caller) as visit,
-                        visit.match(match_id) as sitting,
+                        self._referee.transaction(self._caller) as tx,
+                        tx.match(match_id) as action,
                     ):
-                        _withdraw(sitting, self._user_id)
-                    self._report.closed += [scene.row.channel_id] if sitting.match.position.over else []
-                    scene, redaction = await self._read(match_id)
-                rewritten = redaction.steps(scene.game)[::-1] if scene and redaction else []
+                        _withdraw(action, self._user_id)
+                    self._report.closed += [loaded.row.channel_id] if action.match.position.over else []
+                    loaded, redaction = await self._read(match_id)
+                rewritten = redaction.steps(loaded.game)[::-1] if loaded and redaction else []
         if not (redaction and rewritten):
             # What cannot be read cannot be played either, and may hold anything.
             about = forget_queries.by_or_about(tables.steps, self._user_id, "snapshot", "entries")
@@ -248,9 +248,9 @@ class _Forgetting:
         )
 
 
-async def _things(visit: Visit, remaining: list[CharacterRow]) -> set[str]:
+async def _things(tx: Transaction, remaining: list[CharacterRow]) -> set[str]:
     """The names of the server's gear, classes, ranks, NPCs and events, as far as they can be read."""
-    world = await visit.world()
+    world = await tx.world()
     names: set[str] = set()
     with suppress(Refusal, ValidationError):
         names.update(entry.name for entry in Catalog.of(world))
@@ -272,20 +272,20 @@ def _without_whiffs(user_id: int, renamer: Renamer, state: str) -> str:
     return codec.dump(stored)
 
 
-def _withdraw(sitting: Sitting, user_id: int) -> None:
+def _withdraw(action: MatchAction, user_id: int) -> None:
     """Close a match that cannot go on without the user, and else carry on without them."""
-    match, game = sitting.match, sitting.game
-    seat, awaited = match.own_seat(user_id), sitting.scene.awaited_user
+    match, game = action.match, action.game
+    seat, awaited = match.own_seat(user_id), action.loaded.awaited_user
     invited = match.invitation is not None and match.invitation.user_id == user_id
     disown(match, user_id)
     if invited or (seat and (match.position.begun or game.begins_when_full)):
-        sitting.say(
+        action.say(
             Entry(None, f"A player's data has been deleted, which ends this {game.noun}.", Tone.RULING)
         )
         match.invitation = match.pause = None
-        sitting.play(End(), hurry=lambda ask: True)
+        action.play(End(), hurry=lambda ask: True)
     elif seat:
-        lobby.remove(sitting, seat, "leaves")
+        lobby.remove(action, seat, "leaves")
     elif awaited == user_id:
-        sitting.restart_clock()
-        sitting.play()
+        action.restart_clock()
+        action.play()

@@ -13,7 +13,7 @@ from bot.referee.availability import require_free
 from bot.referee.journal import Undoing, puts_back, step_of
 from bot.referee.server import ServerSettings
 from bot.referee.sheet_record import BELONGINGS, CHARACTER
-from bot.referee.transaction import ENTRY, SETTING, STEP, Visit
+from bot.referee.transaction import ENTRY, SETTING, STEP, Transaction
 from bot.store import changes, characters, facts, servers, tables
 from bot.store.changes import Change
 from bot.store.characters import CharacterRow
@@ -27,19 +27,19 @@ _RESTORED = ("owner_id", "name", "name_key", "active", "approved", "proposed")
 
 
 @puts_back(STEP)
-async def _steps(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
+async def _steps(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
     """A step's `before` is the action that came before it. Together they must be their match's last."""
     for match_id, group in groupby(sorted(made, key=step_of), lambda change: step_of(change)[0]):
         chain = [(int(change.before or 0), step_of(change)[1]) for change in group]
-        scene, what = await visit.scene(match_id), undoing.target.what
+        loaded, what = await tx.load_match(match_id), undoing.target.what
         is_unbroken = all(number == earlier for (_, number), (earlier, _) in pairwise(chain))
-        if not (scene and is_unbroken and scene.match.undoable == chain[-1][1]):
+        if not (loaded and is_unbroken and loaded.match.undoable == chain[-1][1]):
             raise Refusal(
-                f"Part of {what} fell in a {scene.title if scene else 'match'}, which has gone on since. "
+                f"Part of {what} fell in a {loaded.title if loaded else 'match'}, which has gone on since. "
                 "Take back its later moves first, with /mod undo in its channel."
             )
-        where, caller = scene.row, visit.caller
-        fight = visit.sight_of(where.channel_id, where.audience)
+        where, caller = loaded.row, tx.caller
+        fight = tx.sight_of(where.channel_id, where.audience)
         # The words of this channel, and what it was that they take back, stay with those who could read it.
         is_told = (
             fight.sees(caller.channel_id, caller.audience) and undoing.target.channel_id == caller.channel_id
@@ -48,46 +48,44 @@ async def _steps(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None
             (undoing.reason or f"It was part of {what}") if is_told else "It was part of something larger"
         )
         there = replace(caller, channel_id=where.channel_id, audience=where.audience)
-        async with visit.by(there).match(scene) as sitting:
-            await undo.undo(sitting, reason, since=chain[0][1])
+        async with tx.by(there).match(loaded) as action:
+            await undo.undo(action, reason, since=chain[0][1])
 
 
 @puts_back(CHARACTER)
-async def _characters(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
+async def _characters(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
     def loaded(stored: str | None) -> CharacterRow | None:
         return codec.load(CharacterRow, stored) if stored else None
 
     async def as_stored() -> dict[int, CharacterRow]:
-        return {row.id: row for row in await characters.find(visit.connection, visit.guild_id, ids=then)}
+        return {row.id: row for row in await characters.find(tx.connection, tx.guild_id, ids=then)}
 
     async def restore() -> None:
         now, rewritten = await as_stored(), []
         for id_, (before, after) in then.items():
             current = now.get(id_)
-            await _require_unchanged(visit, undoing, before or after, current, after)
+            await _require_unchanged(tx, undoing, before or after, current, after)
             if before and current and after:
-                rewritten.append(await _restored(visit, before, after, current))
+                rewritten.append(await _restored(tx, before, after, current))
             elif before:
-                await _put_back(visit, before)
+                await _put_back(tx, before)
             elif current:
                 require_free(current)
-                await characters.remove(visit.connection, current)
-        await characters.rewrite(visit.connection, visit.guild_id, rewritten)
+                await characters.remove(tx.connection, current)
+        await characters.rewrite(tx.connection, tx.guild_id, rewritten)
         for row in rewritten:
             if row.active and not now[row.id].active:
-                await characters.activate(visit.connection, row)
+                await characters.activate(tx.connection, row)
 
     then = {int(change.key): (loaded(change.before), loaded(change.after)) for change in made}
-    await _require_entries(visit, undoing, [json.loads(old.sheet) for old, _ in then.values() if old])
+    await _require_entries(tx, undoing, [json.loads(old.sheet) for old, _ in then.values() if old])
     # What was changed in mid-fight, such as coins, is nothing that the fight has a copy of.
     joined = [
         row for row in (await as_stored()).values() if (old := then[row.id][0]) and old.held_by != row.held_by
     ]
-    await lobby.while_free(visit, joined, restore)
+    await lobby.while_free(tx, joined, restore)
     its = tables.facts.c
-    await facts.mark_undone(
-        visit.connection, its.reversal_id == undoing.reversal_id, its.character_id.in_(then)
-    )
+    await facts.mark_undone(tx.connection, its.reversal_id == undoing.reversal_id, its.character_id.in_(then))
     target, kept = undoing.target, [id_ for id_, (before, _) in then.items() if before]
     is_own = not (target.public or target.ruling)
     text, why = (
@@ -95,23 +93,23 @@ async def _characters(visit: Visit, undoing: Undoing, made: Sequence[Change]) ->
     )
     audience = EVERYONE if is_own else None
     await sheet_record.note(
-        visit, *(Fact(Kind.UNDO, text, why, audience=audience, character_id=it) for it in kept)
+        tx, *(Fact(Kind.UNDO, text, why, audience=audience, character_id=it) for it in kept)
     )
 
 
 @puts_back(BELONGINGS)
-async def _belongings(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
+async def _belongings(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
     for change in made:
-        await characters.put_back_belongings(visit.connection, json.loads(change.before or "{}"))
+        await characters.put_back_belongings(tx.connection, json.loads(change.before or "{}"))
 
 
 @puts_back(ENTRY)
-async def _entries(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
+async def _entries(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
     by_name = {(change.key.partition(":")[0], change.key.partition(":")[2]): change for change in made}
-    now = await servers.entries(visit.connection, visit.guild_id, [key for _, key in by_name])
+    now = await servers.entries(tx.connection, tx.guild_id, [key for _, key in by_name])
     for (kind, key), change in by_name.items():
         undoing.require_unchanged("The catalog's entry", now.get(kind, {}).get(key), change)
-    await _require_entries(visit, undoing, [json.loads(change.before) for change in made if change.before])
+    await _require_entries(tx, undoing, [json.loads(change.before) for change in made if change.before])
     if new := [json.loads(change.after)["name"] for change in made if change.after and not change.before]:
         entry, own = tables.catalog.c, tables.changes.c
         going = select(own.key).where(own.reversal_id == undoing.reversal_id, own.kind == ENTRY)
@@ -119,36 +117,36 @@ async def _entries(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> No
             func.lower(entry.body).contains(func.lower(json.dumps(it, ensure_ascii=False))) for it in new
         )
         others = (
-            entry.guild_id == visit.guild_id,
+            entry.guild_id == tx.guild_id,
             entry.kind == "npc",
             ("npc:" + entry.name_key).not_in(going),
         )
-        if await visit.connection.scalar(select(entry.name_key).where(*others, or_(*names)).limit(1)):
+        if await tx.connection.scalar(select(entry.name_key).where(*others, or_(*names)).limit(1)):
             raise undoing.refusal("An NPC of the catalog has that now")
-    await visit.write_entries({name: change.before for name, change in by_name.items()})
+    await tx.write_entries({name: change.before for name, change in by_name.items()})
 
 
 @puts_back(SETTING)
-async def _settings(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
-    values = json.loads(codec.dump(visit.settings))
+async def _settings(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
+    values = json.loads(codec.dump(tx.settings))
     for change in made:
         if change.key == "moderator_role":
-            visit.require_manager()
+            tx.require_manager()
         label = f"The {change.key.replace('_', ' ')} setting"
         undoing.require_unchanged(label, json.dumps(values[change.key]), change)
         values[change.key] = json.loads(change.before or "null")
-    visit.settings = ServerSettings.load(json.dumps(values))
-    await visit.save_settings()
+    tx.settings = ServerSettings.load(json.dumps(values))
+    await tx.save_settings()
 
 
-async def _require_entries(visit: Visit, undoing: Undoing, restored: list[object]) -> None:
+async def _require_entries(tx: Transaction, undoing: Undoing, restored: list[object]) -> None:
     """Refuse to bring back something that names a catalog entry which has been deleted since."""
     each = tables.changes.c
     deletions = each.kind == ENTRY, each.after.is_(None), each.reversal_id > undoing.reversal_id
-    for change in await changes.find(visit.connection, visit.guild_id, *deletions):
+    for change in await changes.find(tx.connection, tx.guild_id, *deletions):
         key = change.key.partition(":")[2]
         if key in map(fold, _strings(restored)) and not await servers.entries(
-            visit.connection, visit.guild_id, [key]
+            tx.connection, tx.guild_id, [key]
         ):
             raise Refusal(f"That would bring back “{key}”, which has been deleted since. Restore it first.")
 
@@ -162,7 +160,7 @@ def _strings(value: object) -> Iterator[str]:
 
 
 async def _require_unchanged(
-    visit: Visit,
+    tx: Transaction,
     undoing: Undoing,
     row: CharacterRow | None,
     now: CharacterRow | None,
@@ -172,7 +170,7 @@ async def _require_unchanged(
     one, other = (it and json.loads(it.sheet) | {"portrait": ""} for it in (now, left))
     if row is None or one == other:
         return
-    history = await facts.history(visit.connection, visit.guild_id, row.id)
+    history = await facts.history(tx.connection, tx.guild_id, row.id)
     standing = (it.text for it in history if it.kind is not Kind.UNDO and not it.undone)
     later = next(standing, "") if now else "The sheet has been deleted."
     advice = f" What came later: {later[:300]}" if later else ""
@@ -180,7 +178,7 @@ async def _require_unchanged(
 
 
 async def _restored(
-    visit: Visit, before: CharacterRow, after: CharacterRow, now: CharacterRow
+    tx: Transaction, before: CharacterRow, after: CharacterRow, now: CharacterRow
 ) -> CharacterRow:
     changed = {
         name: getattr(before, name) for name in _RESTORED if getattr(before, name) != getattr(after, name)
@@ -189,26 +187,26 @@ async def _restored(
     if portrait != json.loads(after.sheet).get("portrait"):
         row.sheet = json.dumps(json.loads(before.sheet) | {"portrait": portrait})
     if (row.name_key, row.owner_id) != (now.name_key, now.owner_id):
-        await _require_name_free(visit, row)
+        await _require_name_free(tx, row)
     return row
 
 
-async def _require_name_free(visit: Visit, row: CharacterRow) -> None:
+async def _require_name_free(tx: Transaction, row: CharacterRow) -> None:
     # A game that holds its characters knows them by name across the server.
     everywhere = any(game.holds_sheets and game.sheet_kind == row.kind for game in GAMES.values())
     owner_id = None if everywhere else row.owner_id
     namesakes = await characters.find(
-        visit.connection, visit.guild_id, owner_id=owner_id, kind=row.kind, name_key=row.name_key
+        tx.connection, tx.guild_id, owner_id=owner_id, kind=row.kind, name_key=row.name_key
     )
     if any(other.id != row.id for other in namesakes):
         raise Refusal(f"Another character is named {row.name} now. Rename that one, and press this again.")
 
 
-async def _put_back(visit: Visit, row: CharacterRow) -> None:
-    await _require_name_free(visit, row)
-    owned = await characters.find(visit.connection, visit.guild_id, owner_id=row.owner_id)
+async def _put_back(tx: Transaction, row: CharacterRow) -> None:
+    await _require_name_free(tx, row)
+    owned = await characters.find(tx.connection, tx.guild_id, owner_id=row.owner_id)
     if len(owned) >= limits.CHARACTERS_PER_PLAYER:
         raise Refusal(f"A player can keep {limits.CHARACTERS_PER_PLAYER} characters. Delete one first.")
-    await characters.put_back(visit.connection, row)
+    await characters.put_back(tx.connection, row)
     if row.active:
-        await characters.activate(visit.connection, row)
+        await characters.activate(tx.connection, row)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from bot.referee import journal
-from bot.referee.scene import Scene
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.match_action import MatchReader
 from bot.referee.sheet_record import CHARACTER
-from bot.referee.sitting import Look
-from bot.referee.transaction import SETTING, STEP, Visit
+from bot.referee.transaction import SETTING, STEP, Transaction
 from bot.services.characters import sheets
 from bot.services.checks import queries as check_queries
 from bot.services.checks.state import CHECK
@@ -42,71 +42,71 @@ class Preview:
         self.match_id = self.part_in or self.match_id
 
 
-async def preview(visit: Visit, below: int | None = None) -> Preview | None:
+async def preview(tx: Transaction, below: int | None = None) -> Preview | None:
     """Return the channel's latest ruling, deed or check, or with `below` the one before that reversal."""
-    visit.require_moderator()
-    stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
-    scene = Scene.of(stored) if stored else None
-    whole = await _whole_of_last_action(visit, scene) if scene else None
-    reversal = await _latest(visit, scene, whole, below)
+    tx.require_moderator()
+    stored = await matches.in_channel(tx.connection, tx.guild_id, tx.caller.channel_id)
+    loaded = LoadedMatch.of(stored) if stored else None
+    whole = await _whole_of_last_action(tx, loaded) if loaded else None
+    reversal = await _latest(tx, loaded, whole, below)
     if reversal is None:
         return None
-    found = Preview(reversal, part_in=scene.row.id if scene and reversal is whole else 0)
-    if scene and scene.match.undoable and not whole:
-        if not below and not await _came_after(visit, reversal, scene, scene.match.undoable):
+    found = Preview(reversal, part_in=loaded.row.id if loaded and reversal is whole else 0)
+    if loaded and loaded.match.undoable and not whole:
+        if not below and not await _came_after(tx, reversal, loaded, loaded.match.undoable):
             return None
-        found.match_id = scene.row.id
-    found.has_earlier = await _latest(visit, scene, whole, reversal.id) is not None
+        found.match_id = loaded.row.id
+    found.has_earlier = await _latest(tx, loaded, whole, reversal.id) is not None
     made = sorted(
-        await journal.standing(visit, reversal), key=lambda it: (it.kind == STEP, it.kind == CHARACTER)
+        await journal.standing(tx, reversal), key=lambda it: (it.kind == STEP, it.kind == CHARACTER)
     )
-    found.entries = [entry for change in made[:_DESCRIBED] for entry in await _described(visit, change)]
+    found.entries = [entry for change in made[:_DESCRIBED] for entry in await _described(tx, change)]
     found.untold = len(made[_DESCRIBED:])
     return found
 
 
-async def _whole_of_last_action(visit: Visit, scene: Scene) -> Reversal | None:
+async def _whole_of_last_action(tx: Transaction, loaded: LoadedMatch) -> Reversal | None:
     """Return the check or ruling, made in any channel, of which the match's last action is only a part."""
-    step = tables.changes.c.kind == STEP, tables.changes.c.key == f"{scene.row.id}:{scene.match.undoable}"
-    for change in await changes.find(visit.connection, visit.guild_id, *step):
-        reversal = await changes.by_id(visit.connection, visit.guild_id, visit.now, change.reversal_id)
-        if reversal and await _is_offered(visit, reversal, scene):
+    step = tables.changes.c.kind == STEP, tables.changes.c.key == f"{loaded.row.id}:{loaded.match.undoable}"
+    for change in await changes.find(tx.connection, tx.guild_id, *step):
+        reversal = await changes.by_id(tx.connection, tx.guild_id, tx.now, change.reversal_id)
+        if reversal and await _is_offered(tx, reversal, loaded):
             return reversal
     return None
 
 
 async def _latest(
-    visit: Visit, scene: Scene | None, whole: Reversal | None, below: int | None
+    tx: Transaction, loaded: LoadedMatch | None, whole: Reversal | None, below: int | None
 ) -> Reversal | None:
     whole = whole if whole and (not below or whole.id < below) else None
     each, below = tables.reversals.c, below or 2**31 - 1
-    here = visit.connection, visit.guild_id, visit.now, each.channel_id == visit.caller.channel_id
+    here = tx.connection, tx.guild_id, tx.now, each.channel_id == tx.caller.channel_id
     while (reversal := await changes.latest(*here, each.id < below)) and not (
         whole and whole.id >= reversal.id
     ):
-        if await _is_offered(visit, reversal, scene):
+        if await _is_offered(tx, reversal, loaded):
             return reversal
         below = reversal.id
     return whole
 
 
-async def _is_offered(visit: Visit, reversal: Reversal, scene: Scene | None) -> bool:
+async def _is_offered(tx: Transaction, reversal: Reversal, loaded: LoadedMatch | None) -> bool:
     """Not if it has been undone in a match, or is no more than one action of this channel's."""
-    made = await journal.standing(visit, reversal) if reversal.ruling and reversal.public else []
-    if scene and len(made) == 1 and made[0].kind == STEP:
-        return journal.step_of(made[0])[0] != scene.row.id
+    made = await journal.standing(tx, reversal) if reversal.ruling and reversal.public else []
+    if loaded and len(made) == 1 and made[0].kind == STEP:
+        return journal.step_of(made[0])[0] != loaded.row.id
     return bool(made)
 
 
-async def _came_after(visit: Visit, reversal: Reversal, scene: Scene, action: int) -> bool:
+async def _came_after(tx: Transaction, reversal: Reversal, loaded: LoadedMatch, action: int) -> bool:
     match_id, last_step = reversal.follows or (0, 0)
-    if match_id == scene.row.id:
+    if match_id == loaded.row.id:
         return last_step >= action
-    return reversal.at > (await matches.step(visit.connection, scene.row.id, action)).at
+    return reversal.at > (await matches.step(tx.connection, loaded.row.id, action)).at
 
 
-async def _described(visit: Visit, change: Change) -> list[Entry]:
-    if change.kind == CHECK and (check := await check_queries.by_id(visit, int(change.key))):
+async def _described(tx: Transaction, change: Change) -> list[Entry]:
+    if change.kind == CHECK and (check := await check_queries.by_id(tx, int(change.key))):
         rolled = [f"{part.name} ({part.roll.total})" for part in check.everyone if part.roll]
         return [Entry(None, f"Void rolls: {listing(rolled) or 'none yet'}.", Tone.ROLL)]
     if (change.kind, change.key) == (SETTING, "story_day"):
@@ -115,7 +115,7 @@ async def _described(visit: Visit, change: Change) -> list[Entry]:
         left, row = (codec.load(CharacterRow, it) for it in (change.after, change.before))
         differences = sheets.differences(sheets.load(left), sheets.load(row))
         return [Entry(row.name, f"goes back: {'; '.join(differences)}")] if differences else []
-    if change.kind == STEP and (scene := await visit.scene(journal.step_of(change)[0])):
-        step = await matches.step(visit.connection, *journal.step_of(change))
-        return scene.visible(codec.load_list(Entry, step.entries), Look(visit, scene).viewer)
+    if change.kind == STEP and (loaded := await tx.load_match(journal.step_of(change)[0])):
+        step = await matches.step(tx.connection, *journal.step_of(change))
+        return loaded.visible(codec.load_list(Entry, step.entries), MatchReader(tx, loaded).viewer)
     return []

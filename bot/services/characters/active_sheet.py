@@ -1,6 +1,6 @@
 """The sheet that stands behind a roll made outside any match."""
 
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import load
 from bot.sheet_kinds import DND
 from bot.store import characters
@@ -13,18 +13,18 @@ from rules.sheet import ABILITY_WORDS, SKILLS
 _SAVES = ("save", "saves", "saving", "savingthrow")
 
 
-async def active_sheet(visit: Visit) -> CharacterRow | None:
+async def active_sheet(tx: Transaction) -> CharacterRow | None:
     """The character that the caller plays in this channel's match, else the one that they last chose."""
-    owned = await characters.find(visit.connection, visit.guild_id, owner_id=visit.caller.user_id)
+    owned = await characters.find(tx.connection, tx.guild_id, owner_id=tx.caller.user_id)
     active = [row for row in owned if row.active]
-    playing = await _playing(visit, owned) if len(owned) > 1 else []
+    playing = await _playing(tx, owned) if len(owned) > 1 else []
     # Sheets that were stored before choices were counted are tied.
     return max(playing or active, key=lambda row: (row.chosen, row.kind == DND), default=None)
 
 
-async def _playing(visit: Visit, owned: list[CharacterRow]) -> list[CharacterRow]:
-    scene = await visit.scene_here()
-    return [row for row in owned if scene and row.id in scene.characters_played]
+async def _playing(tx: Transaction, owned: list[CharacterRow]) -> list[CharacterRow]:
+    loaded = await tx.match_here()
+    return [row for row in owned if loaded and row.id in loaded.characters_played]
 
 
 def modifiers(row: CharacterRow) -> dict[str, int]:

@@ -10,7 +10,7 @@ from bot.referee.announcements import announcement, checked_reason
 from bot.referee.audience import EVERYONE
 from bot.referee.availability import SENT_BACK
 from bot.referee.jobs import Job, Part, in_parts
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster, sheets
 from bot.services.characters.editing import save
 from bot.services.characters.sheets import load
@@ -28,9 +28,9 @@ from rules.refusal import Refusal
 _NAMED = 100
 
 
-async def queue(visit: Visit, owner_id: int | None = None) -> list[CharacterRow]:
-    visit.require_moderator()
-    rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
+async def queue(tx: Transaction, owner_id: int | None = None) -> list[CharacterRow]:
+    tx.require_moderator()
+    rows = await characters.find(tx.connection, tx.guild_id, owner_id=owner_id)
     return list(filter(_waits, rows))
 
 
@@ -48,9 +48,9 @@ def _named(typed: str, waiting: list[CharacterRow]) -> list[CharacterRow]:
     return rows
 
 
-async def listed(visit: Visit, typed: str, owner_id: int | None) -> list[CharacterRow]:
+async def listed(tx: Transaction, typed: str, owner_id: int | None) -> list[CharacterRow]:
     """The waiting sheets in a list of names with commas, or `all` of them."""
-    waiting = await queue(visit, owner_id)
+    waiting = await queue(tx, owner_id)
     if waiting and fold(typed) == "all" and all(row.name_key != "all" for row in waiting):
         return waiting
     parts = dict.fromkeys(split_names(typed, (row.name for row in waiting)) or [typed])
@@ -74,8 +74,8 @@ def seal(row: CharacterRow) -> int:
     return crc32((row.proposed or row.sheet).encode())
 
 
-async def sealed(visit: Visit, character_id: int, shown: int) -> CharacterRow:
-    for row in await queue(visit):
+async def sealed(tx: Transaction, character_id: int, shown: int) -> CharacterRow:
+    for row in await queue(tx):
         if row.id == character_id and seal(row) == shown:
             return row
     raise Refusal("That has been settled or changed since it was listed. /mod approve lists what waits now.")
@@ -85,9 +85,9 @@ def seal_all(rows: Sequence[CharacterRow]) -> int:
     return crc32(repr(sorted((row.id, seal(row)) for row in rows)).encode())
 
 
-async def all_sealed(visit: Visit, owner_id: int | None, last_id: int, shown: int) -> list[CharacterRow]:
+async def all_sealed(tx: Transaction, owner_id: int | None, last_id: int, shown: int) -> list[CharacterRow]:
     """A list as it was shown. Sheets that were made since go on waiting."""
-    rows = [row for row in await queue(visit, owner_id) if row.id <= last_id]
+    rows = [row for row in await queue(tx, owner_id) if row.id <= last_id]
     if seal_all(rows) != shown:
         raise Refusal("That list has changed since it was shown. /mod approve lists what waits now.")
     return rows
@@ -114,16 +114,16 @@ class Deciding(Job):
         reversal = Reversal(what, public=True, ruling=True)
         return cls(parts=parts, reversal=reversal, approves=approves, reason=checked_reason(reason))
 
-    async def apply(self, visit: Visit, items: Part) -> None:
-        visit.require_moderator()
+    async def apply(self, tx: Transaction, items: Part) -> None:
+        tx.require_moderator()
         ids = [int(item.partition(":")[0]) for item in items]
-        found = {row.id: row for row in await characters.find(visit.connection, visit.guild_id, ids=ids)}
+        found = {row.id: row for row in await characters.find(tx.connection, tx.guild_id, ids=ids)}
         for row in (found[id_] for id_ in ids if id_ in found):
             name = f"an edit of {row.name}" if row.approved else row.name
             try:
                 if f"{row.id}:{seal(row)}" not in items or not _waits(row):
                     raise Refusal(f"{row.name} has been settled or changed since it was listed.")
-                told = await _decide(visit, row, self.approves, self.reason)
+                told = await _decide(tx, row, self.approves, self.reason)
             except Refusal as refusal:
                 self.passed_over.append(str(refusal))
                 continue
@@ -131,25 +131,25 @@ class Deciding(Job):
             self.names.append(name)
             self.owners += [] if row.owner_id in self.owners else [row.owner_id]
 
-    async def finish(self, visit: Visit) -> None:
-        if not self.names and not visit.caller.is_recorded:
+    async def finish(self, tx: Transaction) -> None:
+        if not self.names and not tx.caller.is_recorded:
             raise Refusal(self.passed_over[0])
 
-    def news(self, visit: Visit) -> list[Entry]:
+    def news(self, tx: Transaction) -> list[Entry]:
         told = [self.first] if self.first else []
         if len(self.names) > 1:
             names = f": {listing(self.names)}" if len(self.names) <= _NAMED else ""
             act = f"{'approves' if self.approves else 'rejects'} {counted(len(self.names), 'sheet')}{names}"
-            told = [announcement(visit, act, self.reason, own=visit.caller.user_id in self.owners)]
+            told = [announcement(tx, act, self.reason, own=tx.caller.user_id in self.owners)]
         return [
             *told,
             *(Entry(None, f"Still waiting: {why}", Tone.CLOCK) for why in self.passed_over[:_NAMED]),
         ]
 
 
-async def _decide(visit: Visit, row: CharacterRow, approves: bool, reason: str) -> Entry:
+async def _decide(tx: Transaction, row: CharacterRow, approves: bool, reason: str) -> Entry:
     """Return what the channel is told. If it refuses, it has written nothing."""
-    verb, own = "approves" if approves else "rejects", row.owner_id == visit.caller.user_id
+    verb, own = "approves" if approves else "rejects", row.owner_id == tx.caller.user_id
     before, was_approved = replace(row), row.approved
 
     def act(differences: list[str]) -> str:
@@ -158,15 +158,15 @@ async def _decide(visit: Visit, row: CharacterRow, approves: bool, reason: str) 
 
     sheet = sheets.patched(load(row), row.proposed) if row.proposed else load(row)
     classes = [it.class_name for it in (sheet, load(row)) if isinstance(it, Character)]
-    told = act(proposal(row, Catalog.of(await visit.world(classes))))
+    told = act(proposal(row, Catalog.of(await tx.world(classes))))
     in_full = act(proposal(row))
-    fact = Fact(Kind.EDITED, announcement(visit, in_full, reason, own).text, audience=EVERYONE)
+    fact = Fact(Kind.EDITED, announcement(tx, in_full, reason, own).text, audience=EVERYONE)
     decided = replace(
         row, approved=was_approved or approves, proposed=None if was_approved or approves else SENT_BACK
     )
     if approves and row.proposed:
-        await save(visit, row, sheet, fact)
+        await save(tx, row, sheet, fact)
         decided, fact = replace(row, approved=True, proposed=None), Fact(Kind.EDITED, "", audience=EVERYONE)
-    await sheet_record.write(visit, (row, decided, fact))
-    await visit.audit(in_full, reason, own=own)
-    return announcement(visit, told, reason, own)
+    await sheet_record.write(tx, (row, decided, fact))
+    await tx.audit(in_full, reason, own=own)
+    return announcement(tx, told, reason, own)

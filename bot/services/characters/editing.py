@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bot.referee import limits, sheet_record
 from bot.referee.audience import EVERYONE
 from bot.referee.availability import SENT_BACK, require_free
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import sheets
 from bot.services.characters.sheets import load
 from bot.sheet_kinds import FREAK_FEST, AnySheet
@@ -32,46 +32,46 @@ class Edited:
 
 
 async def create(
-    visit: Visit, owner_id: int, kind: str, sheet: AnySheet, *, npc: bool = False
+    tx: Transaction, owner_id: int, kind: str, sheet: AnySheet, *, npc: bool = False
 ) -> CharacterRow:
     """Store a new character and, unless it is a moderator's NPC, make it its owner's active one."""
     if npc:
-        visit.require_moderator()
+        tx.require_moderator()
     _derive(sheet)
     sheets.check(sheet)
-    if isinstance(sheet, Character) and not visit.is_moderator:
-        enrolment.admit(sheet, await visit.world())
-    await _require_unused(visit, owner_id, kind, sheet.name)
-    owned = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
+    if isinstance(sheet, Character) and not tx.is_moderator:
+        enrolment.admit(sheet, await tx.world())
+    await _require_unused(tx, owner_id, kind, sheet.name)
+    owned = await characters.find(tx.connection, tx.guild_id, owner_id=owner_id)
     if len(owned) >= limits.CHARACTERS_PER_PLAYER:
         raise Refusal(
             f"A player can keep {limits.CHARACTERS_PER_PLAYER} characters on a server. Delete one first."
         )
-    approved = visit.is_moderator or not visit.settings.approval
+    approved = tx.is_moderator or not tx.settings.approval
     row = CharacterRow(
-        0, visit.guild_id, owner_id, kind, sheet.name, fold(sheet.name), not npc, approved, codec.dump(sheet)
+        0, tx.guild_id, owner_id, kind, sheet.name, fold(sheet.name), not npc, approved, codec.dump(sheet)
     )
     row.npc = npc
-    await sheet_record.write(visit, (None, row, Fact(Kind.CREATED, "Created", audience=EVERYONE)))
+    await sheet_record.write(tx, (None, row, Fact(Kind.CREATED, "Created", audience=EVERYONE)))
     if not npc:
-        await characters.activate(visit.connection, row)
+        await characters.activate(tx.connection, row)
     if not approved:
-        await _ask_approval(visit, row)
+        await _ask_approval(tx, row)
     return row
 
 
-async def save(visit: Visit, row: CharacterRow, sheet: AnySheet, fact: Fact) -> None:
+async def save(tx: Transaction, row: CharacterRow, sheet: AnySheet, fact: Fact) -> None:
     """Check and store the sheet, with the fact that changed it. `row` is brought up to date."""
     require_free(row)
     _derive(sheet)
-    await _check(visit, row, sheet)
+    await _check(tx, row, sheet)
     before = replace(row)
     row.name, row.name_key, row.sheet = sheet.name, fold(sheet.name), codec.dump(sheet)
-    await sheet_record.write(visit, (before, row, fact))
+    await sheet_record.write(tx, (before, row, fact))
 
 
 async def edit(
-    visit: Visit,
+    tx: Transaction,
     row: CharacterRow,
     changes: Mapping[str, object],
     write: Callable[[Sheet], None] | None = None,
@@ -81,7 +81,7 @@ async def edit(
     `write` then changes a D&D sheet as it stands, with any edit that waits for approval.
     """
     before = load(row)
-    waits = row.approved and visit.settings.approval and not visit.is_moderator
+    waits = row.approved and tx.settings.approval and not tx.is_moderator
     after = sheets.patched(before, row.proposed) if waits and row.proposed else deepcopy(before)
     if isinstance(before, Character) and isinstance(after, Character):
         after.health = before.health
@@ -90,31 +90,29 @@ async def edit(
     if write and isinstance(after, Sheet):
         write(after)
     _derive(after)
-    await _vet(visit, row, before, after)
+    await _vet(tx, row, before, after)
     patch = sheets.patch(before, after)
     after = sheets.patched(before, patch)
     differences = sheets.differences(before, after)
     if waits:
-        await _check(visit, row, after)
+        await _check(tx, row, after)
         row.proposed = patch if differences else None
-        await characters.change(visit.connection, row, proposed=row.proposed)
+        await characters.change(tx.connection, row, proposed=row.proposed)
         if differences:
-            await visit.audit(f"has an edit of {row.name} waiting for /mod approve")
+            await tx.audit(f"has an edit of {row.name} waiting for /mod approve")
     elif differences:
-        await save(
-            visit, row, after, Fact(Kind.EDITED, f"Edited: {'; '.join(differences)}", audience=EVERYONE)
-        )
+        await save(tx, row, after, Fact(Kind.EDITED, f"Edited: {'; '.join(differences)}", audience=EVERYONE))
         if row.proposed == SENT_BACK:
-            await _ask_approval(visit, row)
+            await _ask_approval(tx, row)
         row.proposed = None
-        await characters.change(visit.connection, row, proposed=None)
+        await characters.change(tx.connection, row, proposed=None)
     return Edited(differences, waits and bool(differences))
 
 
-async def choosable(visit: Visit, sheet: Character | None = None) -> Catalog:
+async def choosable(tx: Transaction, sheet: Character | None = None) -> Catalog:
     """What the caller may write on a sheet: for a player, no secret but those that it has already."""
-    whole = Catalog.of(await visit.world())
-    return whole if visit.is_moderator else whole.public(sheet.excerpt(whole) if sheet else ())
+    whole = Catalog.of(await tx.world())
+    return whole if tx.is_moderator else whole.public(sheet.excerpt(whole) if sheet else ())
 
 
 def _derive(sheet: AnySheet) -> None:
@@ -122,11 +120,11 @@ def _derive(sheet: AnySheet) -> None:
         derive(sheet)
 
 
-async def _ask_approval(visit: Visit, row: CharacterRow) -> None:
-    await visit.audit(f"has a new sheet, {row.name}, waiting for /mod approve")
+async def _ask_approval(tx: Transaction, row: CharacterRow) -> None:
+    await tx.audit(f"has a new sheet, {row.name}, waiting for /mod approve")
 
 
-async def _vet(visit: Visit, row: CharacterRow, before: AnySheet, after: AnySheet) -> None:
+async def _vet(tx: Transaction, row: CharacterRow, before: AnySheet, after: AnySheet) -> None:
     """Refuse what a player may not write, and spell the name and class as they will be stored."""
     after.name = clean_name(after.name)
     changed = sheets.changed(before, after)
@@ -135,24 +133,24 @@ async def _vet(visit: Visit, row: CharacterRow, before: AnySheet, after: AnyShee
         raise Refusal(f"An edit cannot change {row.name}’s {listing(barred)}: only play or a moderator can.")
     if changed and isinstance(before, Character) and isinstance(after, Character):
         before.require_alive()
-        catalog = await choosable(visit, before)
+        catalog = await choosable(tx, before)
         if "class_name" in changed and after.class_name:
             after.class_name = catalog.character_class(after.class_name).name
-        if {"base_health", "class_name"} & {*changed} and not visit.is_moderator:
+        if {"base_health", "class_name"} & {*changed} and not tx.is_moderator:
             enrolment.check_base_health(after, catalog)
     sheets.check(after)
 
 
-async def _check(visit: Visit, row: CharacterRow, sheet: AnySheet) -> None:
+async def _check(tx: Transaction, row: CharacterRow, sheet: AnySheet) -> None:
     sheets.check(sheet)
     if fold(sheet.name) != row.name_key:
-        await _require_unused(visit, row.owner_id, row.kind, sheet.name)
+        await _require_unused(tx, row.owner_id, row.kind, sheet.name)
 
 
-async def _require_unused(visit: Visit, owner_id: int, kind: str, name: str) -> None:
-    for row in await characters.find(visit.connection, visit.guild_id, kind=kind, name_key=fold(name)):
+async def _require_unused(tx: Transaction, owner_id: int, kind: str, name: str) -> None:
+    for row in await characters.find(tx.connection, tx.guild_id, kind=kind, name_key=fold(name)):
         if row.owner_id == owner_id:
-            whose = "You already have" if owner_id == visit.caller.user_id else "That player already has"
+            whose = "You already have" if owner_id == tx.caller.user_id else "That player already has"
             raise Refusal(f"{whose} a character named {row.name}. /character edit changes it.")
         if kind == FREAK_FEST:
             raise Refusal(f"Another player’s Freak Fest character is named {row.name}. Choose another name.")

@@ -6,8 +6,8 @@ from itertools import filterfalse
 from bot.referee import sheet_record
 from bot.referee.audience import Visibility
 from bot.referee.availability import is_approved, require_free
-from bot.referee.scene import Scene
-from bot.referee.transaction import Visit
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import load
 from bot.sheet_kinds import DND, FREAK_FEST, SHEETS, TITLES, AnySheet
 from bot.store import characters, matches, results
@@ -42,23 +42,23 @@ class Profile:
     has_belongings: bool = True
 
 
-async def owned_by(visit: Visit, owner_id: int | None, kind: str | None = None) -> list[CharacterRow]:
+async def owned_by(tx: Transaction, owner_id: int | None, kind: str | None = None) -> list[CharacterRow]:
     """One player's characters or, with None, everyone's. Only moderators see other people's."""
-    if owner_id != visit.caller.user_id:
-        visit.require_moderator()
-    return await characters.find(visit.connection, visit.guild_id, owner_id=owner_id, kind=kind)
+    if owner_id != tx.caller.user_id:
+        tx.require_moderator()
+    return await characters.find(tx.connection, tx.guild_id, owner_id=owner_id, kind=kind)
 
 
 async def named(
-    visit: Visit, typed: str | None, kind: str | None = None, owner_id: int | None = None
+    tx: Transaction, typed: str | None, kind: str | None = None, owner_id: int | None = None
 ) -> list[CharacterRow]:
     """The sheets of one name, one of each kind at most; with no name, the active ones.
 
     They are the caller's, unless another owner is given.
     """
-    rows = await owned_by(visit, owner_id or visit.caller.user_id, kind)
+    rows = await owned_by(tx, owner_id or tx.caller.user_id, kind)
     if not rows:
-        who = "You have" if owner_id in (None, visit.caller.user_id) else "That player has"
+        who = "You have" if owner_id in (None, tx.caller.user_id) else "That player has"
         makers = {DND: "/character create", FREAK_FEST: "/freakfest sheet"}
         maker = makers[kind] if kind else " or ".join(makers.values())
         what = f"{TITLES[kind]} character" if kind else "character"
@@ -71,33 +71,31 @@ async def named(
 
 
 async def on_show(
-    visit: Visit, owner_id: int | None, moderates: bool, kind: str | None = None
+    tx: Transaction, owner_id: int | None, moderates: bool, kind: str | None = None
 ) -> list[CharacterRow]:
     """Another player's sheets as anyone may see them, with nothing that waits for approval.
 
     A moderator's sheets may be NPCs with hidden numbers, so only those that they have played are on show.
     """
-    rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id, kind=kind)
+    rows = await characters.find(tx.connection, tx.guild_id, owner_id=owner_id, kind=kind)
     if moderates and owner_id:
-        played = await results.characters_of(visit.connection, owner_id)
+        played = await results.characters_of(tx.connection, owner_id)
         rows = [row for row in rows if row.id in played or row.kind == FREAK_FEST]
-    approved = (row for row in rows if is_approved(visit, row) and not row.npc)
+    approved = (row for row in rows if is_approved(tx, row) and not row.npc)
     return [replace(row, proposed=None) if row.proposed else row for row in approved]
 
 
-async def known_by_name(visit: Visit, kind: str | None = None) -> list[CharacterRow]:
+async def known_by_name(tx: Transaction, kind: str | None = None) -> list[CharacterRow]:
     """Other players' sheets that a name is enough to find: Freak Fest's, whose names are unique."""
     if kind not in (None, FREAK_FEST):
         return []
-    rows = await (
-        owned_by(visit, None, FREAK_FEST) if visit.is_moderator else on_show(visit, None, False, FREAK_FEST)
-    )
-    return [row for row in rows if row.owner_id != visit.caller.user_id]
+    rows = await (owned_by(tx, None, FREAK_FEST) if tx.is_moderator else on_show(tx, None, False, FREAK_FEST))
+    return [row for row in rows if row.owner_id != tx.caller.user_id]
 
 
-async def shown_by_name(visit: Visit, typed: str, kind: str | None) -> list[CharacterRow]:
+async def shown_by_name(tx: Transaction, typed: str, kind: str | None) -> list[CharacterRow]:
     """Return the caller's own or another's. A whole name beats part of one, and their own come first."""
-    own, others = await owned_by(visit, visit.caller.user_id, kind), await known_by_name(visit, kind)
+    own, others = await owned_by(tx, tx.caller.user_id, kind), await known_by_name(tx, kind)
     everyone = list(dict.fromkeys(row.name for row in (*own, *others)))
     whole = [row.name for row in (*own, *others) if row.name_key == fold(typed)]
     name = whole[0] if whole else find(typed, {row.name for row in own}) or find(typed, everyone)
@@ -107,15 +105,15 @@ async def shown_by_name(visit: Visit, typed: str, kind: str | None) -> list[Char
     return [row for row in own if row.name_key == fold(name)] or called(name, others)
 
 
-async def as_shown(visit: Visit, rows: list[CharacterRow], *, public: bool) -> list[Profile]:
+async def as_shown(tx: Transaction, rows: list[CharacterRow], *, public: bool) -> list[Profile]:
     """Return sheets as the caller, or their whole channel, may see them. Owners can show more."""
-    if not public and (visit.is_moderator or all(row.owner_id == visit.caller.user_id for row in rows)):
-        return await profiles(visit, rows)
-    sight, shown = visit.channel_sight if public else visit.sight, []
+    if not public and (tx.is_moderator or all(row.owner_id == tx.caller.user_id for row in rows)):
+        return await profiles(tx, rows)
+    sight, shown = tx.channel_sight if public else tx.sight, []
     for row in rows:
-        is_own = row.owner_id == visit.caller.user_id
-        (known,) = await profiles(visit, [row], sight)
-        profile = replace(await profile_of(visit, row), held_in=known.held_in) if is_own else known
+        is_own = row.owner_id == tx.caller.user_id
+        (known,) = await profiles(tx, [row], sight)
+        profile = replace(await profile_of(tx, row), held_in=known.held_in) if is_own else known
         if isinstance(sheet := profile.sheet, Character):
             secret = {fold(entry.name) for entry in Catalog.of(profile.world) if entry.secret}
             sheet.inventory = [gear for gear in sheet.inventory if is_own and fold(gear.name) not in secret]
@@ -140,57 +138,57 @@ def only(rows: list[CharacterRow]) -> CharacterRow:
     return rows[0]
 
 
-async def by_id(visit: Visit, character_id: int) -> CharacterRow:
-    rows = await characters.find(visit.connection, visit.guild_id, ids=[character_id])
+async def by_id(tx: Transaction, character_id: int) -> CharacterRow:
+    rows = await characters.find(tx.connection, tx.guild_id, ids=[character_id])
     if not rows:
         raise Refusal("That character has been deleted.")
-    if rows[0].owner_id != visit.caller.user_id:
-        visit.require_moderator()
+    if rows[0].owner_id != tx.caller.user_id:
+        tx.require_moderator()
     return rows[0]
 
 
-async def profile_of(visit: Visit, row: CharacterRow) -> Profile:
-    return (await profiles(visit, [row]))[0]
+async def profile_of(tx: Transaction, row: CharacterRow) -> Profile:
+    return (await profiles(tx, [row]))[0]
 
 
-async def profiles(visit: Visit, rows: list[CharacterRow], sight: Visibility | None = None) -> list[Profile]:
+async def profiles(
+    tx: Transaction, rows: list[CharacterRow], sight: Visibility | None = None
+) -> list[Profile]:
     """Return characters as they stand, in any encounter that has them, or as far as `sight` knows that."""
-    held = await matches.by_ids(
-        visit.connection, visit.guild_id, {row.held_by for row in rows if row.held_by}
-    )
+    held = await matches.by_ids(tx.connection, tx.guild_id, {row.held_by for row in rows if row.held_by})
     held = [it for it in held if sight is None or sight.sees(it.row.channel_id, it.row.audience)]
-    known = await sheet_record.as_known(visit, rows, sight) if sight else rows
-    by_id, world = {row.id: row for row in known}, await visit.world(())
+    known = await sheet_record.as_known(tx, rows, sight) if sight else rows
+    by_id, world = {row.id: row for row in known}, await tx.world(())
 
     def in_encounter(stored: matches.Stored) -> dict[int, tuple[str, int]]:
-        scene, found = Scene.of(stored), {}
-        seated = {seat.name for seat in scene.board(MODERATOR).seats}
-        for seat in scene.match.seats:
-            if (row := by_id.get(seat.character_id or 0)) and row.held_by == scene.row.id:
+        loaded, found = LoadedMatch.of(stored), {}
+        seated = {seat.name for seat in loaded.board(MODERATOR).seats}
+        for seat in loaded.match.seats:
+            if (row := by_id.get(seat.character_id or 0)) and row.held_by == loaded.row.id:
                 is_in = seat.name in seated
                 now = (
-                    scene.game.carry(scene.progress.state, seat.name, row.sheet, world)
+                    loaded.game.carry(loaded.progress.state, seat.name, row.sheet, world)
                     if is_in
                     else row.sheet
                 )
-                found[row.id] = now, scene.row.channel_id
+                found[row.id] = now, loaded.row.channel_id
         return found
 
-    def loaded(row: CharacterRow) -> tuple[AnySheet, int | None]:
+    def with_place(row: CharacterRow) -> tuple[AnySheet, int | None]:
         sheet, channel_id = live.get(row.id, (by_id[row.id].sheet, None))
         return codec.load(SHEETS[row.kind], sheet), channel_id
 
     live = {id_: it for found in await each(in_encounter, held, few=2) for id_, it in found.items()}
-    sheets = await each(loaded, rows)
+    sheets = await each(with_place, rows)
     names = (name for sheet, _ in sheets if isinstance(sheet, Character) for name in sheet.entry_names)
-    world = await visit.world(names if len(rows) <= _FEW else None)
-    approval = visit.settings.approval
+    world = await tx.world(names if len(rows) <= _FEW else None)
+    approval = tx.settings.approval
     return [Profile(row, sheet, world, approval, at) for row, (sheet, at) in zip(rows, sheets, strict=True)]
 
 
-async def as_they_stand(visit: Visit, rows: list[CharacterRow]) -> list[CharacterRow]:
+async def as_they_stand(tx: Transaction, rows: list[CharacterRow]) -> list[CharacterRow]:
     """Return the rows, with the sheet that each of those in an encounter has there."""
-    live = {it.row.id: it.sheet for it in await profiles(visit, [row for row in rows if row.held_by])}
+    live = {it.row.id: it.sheet for it in await profiles(tx, [row for row in rows if row.held_by])}
     return await each(
         lambda row: replace(row, sheet=codec.dump(live[row.id])) if row.id in live else row, rows
     )
@@ -215,15 +213,15 @@ def sheet_warnings(sheet: AnySheet) -> list[str]:
     return [*warnings, *filter(None, map(skill_warning, sheet.skills))]
 
 
-async def activate(visit: Visit, rows: list[CharacterRow]) -> None:
+async def activate(tx: Transaction, rows: list[CharacterRow]) -> None:
     for row in rows:
-        await characters.activate(visit.connection, row)
+        await characters.activate(tx.connection, row)
 
 
-def require_deletable(visit: Visit, row: CharacterRow) -> None:
+def require_deletable(tx: Transaction, row: CharacterRow) -> None:
     require_free(row)
     sheet = load(row)
-    if isinstance(sheet, Character) and sheet.health <= 0 and not visit.is_moderator:
+    if isinstance(sheet, Character) and sheet.health <= 0 and not tx.is_moderator:
         raise Refusal(f"{row.name} is {sheet.state.lower()}, so only a moderator can delete the sheet.")
 
 
@@ -235,17 +233,17 @@ def has_belongings(row: CharacterRow) -> bool:
     return bool(sheet.memories)
 
 
-async def delete(visit: Visit, row: CharacterRow) -> None:
-    require_deletable(visit, row)
-    sheet, own = load(row), row.owner_id == visit.caller.user_id
+async def delete(tx: Transaction, row: CharacterRow) -> None:
+    require_deletable(tx, row)
+    sheet, own = load(row), row.owner_id == tx.caller.user_id
     if not own or (isinstance(sheet, Character) and sheet.health < sheet.base_health):
         health = f", at {sheet.health} health" if isinstance(sheet, Character) else ""
-        await visit.audit(f"deletes the character {row.name}{health}", own=own and visit.is_moderator)
-    await sheet_record.delete(visit, row)
-    others = await characters.find(visit.connection, visit.guild_id, owner_id=row.owner_id, kind=row.kind)
+        await tx.audit(f"deletes the character {row.name}{health}", own=own and tx.is_moderator)
+    await sheet_record.delete(tx, row)
+    others = await characters.find(tx.connection, tx.guild_id, owner_id=row.owner_id, kind=row.kind)
     others = [other for other in others if not other.npc]
     if row.active and others:
         successor = max(others, key=lambda other: other.id)
-        await characters.activate(visit.connection, successor)
+        await characters.activate(tx.connection, successor)
         # Nobody chose it, so it must not displace a later choice of the other kind.
-        await characters.change(visit.connection, successor, chosen=row.chosen)
+        await characters.change(tx.connection, successor, chosen=row.chosen)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import delete
 
 from bot.referee.redaction import FORGOTTEN, NOBODY, Renamer
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.checks import queries
 from bot.services.checks.state import CHECK, Check, Part
 from bot.store import changes
@@ -13,21 +13,21 @@ from bot.store.tables import checks
 from rules import codec
 
 
-async def forget(visit: Visit, user_id: int, renamer: Renamer, ids: Sequence[int]) -> None:
+async def forget(tx: Transaction, user_id: int, renamer: Renamer, ids: Sequence[int]) -> None:
     """Delete a check that was theirs alone. In the others, their place stays as nobody's, with no roll."""
-    for check in await queries.find(visit, checks.c.id.in_(ids)):
+    for check in await queries.find(tx, checks.c.id.in_(ids)):
         before, which = codec.dump(check), checks.c.id == check.id
         people = {check.user_id, *(part.user_id for part in check.everyone)} - {None, NOBODY}
         _take_out(check, user_id, renamer)
         if codec.dump(check) == before:
             continue
         # What would undo it names them too.
-        await changes.remove(visit.connection, check.reversal_id or 0)
+        await changes.remove(tx.connection, check.reversal_id or 0)
         if people == {user_id} and not check.for_anyone:
-            await visit.connection.execute(delete(checks).where(which))
-            await visit.drop_timer(CHECK, check.id)
+            await tx.connection.execute(delete(checks).where(which))
+            await tx.drop_timer(CHECK, check.id)
         else:
-            await queries.save(visit, check)
+            await queries.save(tx, check)
 
 
 def _take_out(check: Check, user_id: int, renamer: Renamer) -> None:

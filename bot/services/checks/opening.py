@@ -7,9 +7,9 @@ from functools import partial
 
 from bot.referee.durations import read_limit
 from bot.referee.prose import checked_post
-from bot.referee.transaction import Visit
-from bot.services.checks import casting, queries, rolling, stats
-from bot.services.checks.casting import ANYONE, Cast, require_able
+from bot.referee.transaction import Transaction
+from bot.services.checks import participants, queries, rolling, stats
+from bot.services.checks.participants import ANYONE, Cast, require_able
 from bot.services.checks.state import CHECK, MOST_PARTS, Check
 from bot.store.changes import Change
 from bot.store.characters import CharacterRow
@@ -24,7 +24,7 @@ _MOST_OPEN, _MOST_OPEN_FOR_A_PLAYER = 100, 3
 
 
 @dataclass(frozen=True, slots=True)
-class Wish:
+class CheckOptions:
     """The options of /check, as typed."""
 
     stat: str
@@ -40,15 +40,15 @@ class Wish:
     turn_limit: str | None = None
 
 
-async def prepare(visit: Visit, wish: Wish) -> Check:
+async def prepare(tx: Transaction, asked: CheckOptions) -> Check:
     """Return the check that these options describe. This only reads."""
-    check = await _terms(visit, wish)
-    limit = visit.settings.turn_limit if wish.turn_limit is None else read_limit(wish.turn_limit)
+    check = await _terms(tx, asked)
+    limit = tx.settings.turn_limit if asked.turn_limit is None else read_limit(asked.turn_limit)
     check.time_left = limit or None
-    rows, opponent = await asyncio.to_thread(_choose, await Cast.of(visit, check), wish, check)
+    rows, opponent = await asyncio.to_thread(_choose, await Cast.of(tx, check), asked, check)
     if opponent:
-        check.opponent = require_able(*await casting.parts_for(visit, [opponent]))
-    check.parts = await casting.parts_for(visit, rows)
+        check.opponent = require_able(*await participants.parts_for(tx, [opponent]))
+    check.parts = await participants.parts_for(tx, rows)
     if len(check.parts) == 1:
         require_able(check.parts[0])
     if not (check.for_anyone or any(part.is_awaited for part in check.parts)):
@@ -57,68 +57,68 @@ async def prepare(visit: Visit, wish: Wish) -> Check:
     return check
 
 
-async def open_check(visit: Visit, check: Check) -> None:
+async def open_check(tx: Transaction, check: Check) -> None:
     """Store a prepared check, and roll for whoever made it for themselves."""
     if not check.is_own:
-        await _require_room(visit)
-    check.at = visit.now
-    await queries.add(visit, check)
+        await _require_room(tx)
+    check.at = tx.now
+    await queries.add(tx, check)
     if check.is_group or check.has_stakes or (check.dc is not None and not check.dc_is_public):
         own = any(part.user_id == check.user_id for part in check.everyone)
-        await visit.audit(_act(check), own=own)
-    with visit.reversible(rolling.reversal_of(check)):
-        await visit.journal(Change(CHECK, str(check.id), None, "made"))
+        await tx.audit(_act(check), own=own)
+    with tx.reversible(rolling.reversal_of(check)):
+        await tx.journal(Change(CHECK, str(check.id), None, "made"))
         own_ids = [] if check.is_group else [check.parts[0].character_id]
-        await rolling.advance(visit, check, own_ids, own_ids, alone=bool(own_ids))
-    await queries.save(visit, check)
+        await rolling.advance(tx, check, own_ids, own_ids, alone=bool(own_ids))
+    await queries.save(tx, check)
     if check.is_open and check.time_left:
-        await visit.set_timer(CHECK, check.id, visit.now + check.time_left)
+        await tx.set_timer(CHECK, check.id, tx.now + check.time_left)
 
 
-async def _terms(visit: Visit, wish: Wish) -> Check:
-    if not visit.is_moderator and (wish.who or wish.damage or wish.reward):
+async def _terms(tx: Transaction, asked: CheckOptions) -> Check:
+    if not tx.is_moderator and (asked.who or asked.damage or asked.reward):
         raise Refusal(
             "Only a moderator can ask others to roll, or set damage or a reward. "
             "Leave those out to roll for your own character."
         )
-    if wish.dc is not None and wish.against:
+    if asked.dc is not None and asked.against:
         raise Refusal("An opposed check is rolled against the opponent’s total, so it takes no dc.")
-    if wish.against_stat and not wish.against:
+    if asked.against_stat and not asked.against:
         raise Refusal("Name the character who rolls against_stat, in the option against.")
-    if (wish.damage or wish.reward) and wish.dc is None and not wish.against:
+    if (asked.damage or asked.reward) and asked.dc is None and not asked.against:
         raise Refusal("Damage and rewards go by failure and success, so give a dc or an opponent too.")
-    within("The dc", wish.dc, 0, 100)
-    catalog = Catalog.of(await visit.world(None if wish.reward else ()))
+    within("The dc", asked.dc, 0, 100)
+    catalog = Catalog.of(await tx.world(None if asked.reward else ()))
     return Check(
-        wish.stat,
-        visit.caller.user_id,
-        visit.caller.channel_id,
-        visit.now,
-        is_group=bool(wish.who),
-        kind=wish.kind,
-        dc=wish.dc,
-        dc_is_public=not visit.is_moderator,
-        damage=_checked_damage(wish.damage) if wish.damage else "",
-        reward=await asyncio.to_thread(read_gift, wish.reward, catalog) if wish.reward else None,
-        blind=wish.blind,
-        post=checked_post(wish.post),
-        audience=visit.caller.audience,
+        asked.stat,
+        tx.caller.user_id,
+        tx.caller.channel_id,
+        tx.now,
+        is_group=bool(asked.who),
+        kind=asked.kind,
+        dc=asked.dc,
+        dc_is_public=not tx.is_moderator,
+        damage=_checked_damage(asked.damage) if asked.damage else "",
+        reward=await asyncio.to_thread(read_gift, asked.reward, catalog) if asked.reward else None,
+        blind=asked.blind,
+        post=checked_post(asked.post),
+        audience=tx.caller.audience,
     )
 
 
-def _choose(cast: Cast, wish: Wish, check: Check) -> tuple[list[CharacterRow], CharacterRow | None]:
+def _choose(cast: Cast, asked: CheckOptions, check: Check) -> tuple[list[CharacterRow], CharacterRow | None]:
     """Return who rolls and who opposes them, and spell out the check's stats."""
-    check.stat, opponent = stats.read(wish.stat, cast.rows), None
-    if not wish.who:
+    check.stat, opponent = stats.read(asked.stat, cast.rows), None
+    if not asked.who:
         rows = [cast.of_player(check.user_id or 0, check.stat)]
         check.author, cast.preferred = rows[0].name, rows[0].kind
-    elif cast.is_word(wish.who, ANYONE):
+    elif cast.is_word(asked.who, ANYONE):
         rows, check.for_anyone = [], True
     else:
-        rows = cast.listed(wish.who, check.stat)
-    if wish.against:
-        check.opposing_stat = stats.read(wish.against_stat or check.stat, cast.rows)
-        opponent = cast.named(wish.against, check.opposing_stat)
+        rows = cast.listed(asked.who, check.stat)
+    if asked.against:
+        check.opposing_stat = stats.read(asked.against_stat or check.stat, cast.rows)
+        opponent = cast.named(asked.against, check.opposing_stat)
         if rows == [opponent]:
             raise Refusal(f"{opponent.name} needs someone else to roll against.")
         rows = [row for row in rows if row is not opponent]
@@ -127,10 +127,10 @@ def _choose(cast: Cast, wish: Wish, check: Check) -> tuple[list[CharacterRow], C
     return rows, opponent
 
 
-async def _require_room(visit: Visit) -> None:
-    waiting = await queries.open_by_user(visit)
-    own = waiting.count(visit.caller.user_id)
-    most = _MOST_OPEN if visit.is_moderator else _MOST_OPEN_FOR_A_PLAYER
+async def _require_room(tx: Transaction) -> None:
+    waiting = await queries.open_by_user(tx)
+    own = waiting.count(tx.caller.user_id)
+    most = _MOST_OPEN if tx.is_moderator else _MOST_OPEN_FOR_A_PLAYER
     if len(waiting) >= _MOST_OPEN or own >= most:
         whose = f"You have {own}" if own >= most else f"This server has {_MOST_OPEN}"
         raise Refusal(f"{whose} checks open, which is the most. Close one first: /event status lists them.")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import ColumnElement, insert, select, update
 
 from bot.referee.journal import Undoing, puts_back
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.checks.state import CHECK, Check
 from bot.store.changes import Change
 from bot.store.database import each
@@ -14,64 +14,64 @@ from bot.store.tables import checks, timers
 from rules import codec
 
 
-async def add(visit: Visit, check: Check) -> None:
+async def add(tx: Transaction, check: Check) -> None:
     """Store a new check, and give it its id."""
-    values = _values(check) | {"guild_id": visit.guild_id}
-    check.id = (await visit.connection.execute(insert(checks).returning(checks.c.id), values)).scalar_one()
+    values = _values(check) | {"guild_id": tx.guild_id}
+    check.id = (await tx.connection.execute(insert(checks).returning(checks.c.id), values)).scalar_one()
 
 
-async def save(visit: Visit, check: Check) -> None:
-    which = checks.c.guild_id == visit.guild_id, checks.c.id == check.id
-    await visit.connection.execute(update(checks).where(*which).values(_values(check)))
+async def save(tx: Transaction, check: Check) -> None:
+    which = checks.c.guild_id == tx.guild_id, checks.c.id == check.id
+    await tx.connection.execute(update(checks).where(*which).values(_values(check)))
 
 
-async def save_change(visit: Visit, check: Check) -> None:
+async def save_change(tx: Transaction, check: Check) -> None:
     """Store it, and have its card drawn again."""
-    await save(visit, check)
-    await visit.add_notice(check.channel_id, "", check.card, as_reply=True)
+    await save(tx, check)
+    await tx.add_notice(check.channel_id, "", check.card, as_reply=True)
     if not check.is_open:
-        await visit.drop_timer(CHECK, check.id)
+        await tx.drop_timer(CHECK, check.id)
 
 
 @puts_back(CHECK)
-async def _void(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
-    for check in await find(visit, checks.c.id.in_([int(change.key) for change in made])):
+async def _void(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
+    for check in await find(tx, checks.c.id.in_([int(change.key) for change in made])):
         check.is_open, check.undone = False, True
-        await save_change(visit.by(replace(visit.caller, interaction_id=None)), check)
+        await save_change(tx.by(replace(tx.caller, interaction_id=None)), check)
 
 
-async def by_id(visit: Visit, check_id: int) -> Check | None:
-    return next(iter(await find(visit, checks.c.id == check_id)), None)
+async def by_id(tx: Transaction, check_id: int) -> Check | None:
+    return next(iter(await find(tx, checks.c.id == check_id)), None)
 
 
-async def by_card(visit: Visit, message_ids: set[int]) -> list[Check]:
+async def by_card(tx: Transaction, message_ids: set[int]) -> list[Check]:
     """The open checks that have these messages for cards."""
-    return await find(visit, checks.c.is_open, checks.c.message_id.in_(message_ids))
+    return await find(tx, checks.c.is_open, checks.c.message_id.in_(message_ids))
 
 
-async def open_by_user(visit: Visit) -> list[int | None]:
+async def open_by_user(tx: Transaction) -> list[int | None]:
     """Return who made each open check."""
-    query = select(checks.c.user_id).where(checks.c.guild_id == visit.guild_id, checks.c.is_open)
-    return list(await visit.connection.scalars(query))
+    query = select(checks.c.user_id).where(checks.c.guild_id == tx.guild_id, checks.c.is_open)
+    return list(await tx.connection.scalars(query))
 
 
-async def still_open(visit: Visit) -> list[Check]:
-    return await find(visit, checks.c.is_open)
+async def still_open(tx: Transaction) -> list[Check]:
+    return await find(tx, checks.c.is_open)
 
 
-async def find(visit: Visit, *conditions: ColumnElement[bool]) -> list[Check]:
+async def find(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Check]:
     """The server's checks, oldest first."""
-    query = select(checks).where(checks.c.guild_id == visit.guild_id, *conditions).order_by(checks.c.id)
-    rows = (await visit.connection.execute(query)).all()
+    query = select(checks).where(checks.c.guild_id == tx.guild_id, *conditions).order_by(checks.c.id)
+    rows = (await tx.connection.execute(query)).all()
     return await each(
         lambda row: replace(codec.load(Check, row.state), id=row.id, audience=row.audience), rows, few=3
     )
 
 
-async def deadline(visit: Visit, check: Check) -> float | None:
+async def deadline(tx: Transaction, check: Check) -> float | None:
     """Read from its timer, which the clock puts back by any downtime."""
     query = select(timers.c.due).where(timers.c.kind == CHECK, timers.c.key == check.id)
-    return await visit.connection.scalar(query) if check.is_open else None
+    return await tx.connection.scalar(query) if check.is_open else None
 
 
 def _values(check: Check) -> dict[str, object]:

@@ -7,13 +7,13 @@ from typing import ClassVar
 
 from bot.referee import jobs
 from bot.referee.jobs import Job
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.checks import casting, queries, stakes, stats
-from bot.services.checks.casting import Cast, require_able
+from bot.services.checks import outcomes, participants, queries, stats
+from bot.services.checks.participants import Cast, require_able
 from bot.services.checks.state import CHECK, MOST_PARTS, Check, Part, Verdict
 from bot.services.dice import roll_queries, rolls
-from bot.services.freakfest import reach
+from bot.services.freakfest import apply_change
 from bot.store import changes
 from bot.store.changes import Reversal
 from rules import codec
@@ -53,10 +53,10 @@ class Rolling(Job):
     rolled: list[int] = field(default_factory=list)
     judged: list[int] = field(default_factory=list)
 
-    async def plan(self, visit: Visit) -> list[jobs.Part]:
-        check = await self._check(visit)
+    async def plan(self, tx: Transaction) -> list[jobs.Part]:
+        check = await self._check(tx)
         if self.occasion is Occasion.ROLL:
-            self.to_roll = await self._pressing(in_channel_of(check, visit), check)
+            self.to_roll = await self._pressing(in_channel_of(check, tx), check)
         elif self.occasion is not Occasion.REVEAL:
             self.to_roll = [part.character_id for part in check.awaited]
         if self.occasion is Occasion.MISSING and not self.to_roll:
@@ -66,8 +66,8 @@ class Rolling(Job):
         is_reveal = self.occasion is Occasion.REVEAL
         waiting = (it for it in check.parts if (is_reveal and it.is_owed) or (is_opponents and it.roll))
         ids = [*self.to_roll, *(part.character_id for part in waiting)]
-        rows = await reach.rows_of(visit, ids)
-        parts = reach.parts(rows) or [[]]
+        rows = await apply_change.rows_of(tx, ids)
+        parts = apply_change.parts(rows) or [[]]
         parts[0] += map(str, {*ids} - {row.id for row in rows})
         if check.opponent:
             # Nobody can be judged before the opponent has rolled, and the opponent not before them.
@@ -75,58 +75,58 @@ class Rolling(Job):
             parts[-1] += [str(check.opponent.character_id)]
         return parts
 
-    async def begin(self, visit: Visit) -> None:
-        check = await self._check(visit)
-        visit = in_channel_of(check, visit)
+    async def begin(self, tx: Transaction) -> None:
+        check = await self._check(tx)
+        tx = in_channel_of(check, tx)
         if self.occasion is Occasion.MISSING:
-            own = any(part.user_id == visit.caller.user_id for part in check.awaited)
-            await visit.audit(
+            own = any(part.user_id == tx.caller.user_id for part in check.awaited)
+            await tx.audit(
                 f"rolls check {check.id} for {few([part.name for part in check.awaited])}", own=own
             )
         elif self.occasion is Occasion.REVEAL:
-            await visit.audit(f"reveals check {check.id} ({check.noun})")
+            await tx.audit(f"reveals check {check.id} ({check.noun})")
             check.blind = False
         check.parts += filter(None, [self.newcomer])
         # A new id, so that an undo which was previewed before this is out of date.
-        if await changes.by_id(visit.connection, visit.guild_id, visit.now, check.reversal_id or 0):
-            await changes.hand_over(visit.connection, check.reversal_id or 0, await visit.reversal_id() or 0)
+        if await changes.by_id(tx.connection, tx.guild_id, tx.now, check.reversal_id or 0):
+            await changes.hand_over(tx.connection, check.reversal_id or 0, await tx.reversal_id() or 0)
         else:
-            self.reversal = visit.touched.reversal = None
-        await queries.save(visit, check)
+            self.reversal = tx.touched.reversal = None
+        await queries.save(tx, check)
 
-    async def apply(self, visit: Visit, items: jobs.Part) -> None:
-        check, ids = await stored(visit, self.check_id), [*map(int, items)]
+    async def apply(self, tx: Transaction, items: jobs.Part) -> None:
+        check, ids = await stored(tx, self.check_id), [*map(int, items)]
         to_roll = [id_ for id_ in self.to_roll if id_ in ids and id_ not in self.rolled]
-        alone = self.occasion is Occasion.ROLL and not (self.rolled or visit.caller.is_recorded)
-        rolled, judged = await advance(in_channel_of(check, visit), check, to_roll, ids, alone=alone)
+        alone = self.occasion is Occasion.ROLL and not (self.rolled or tx.caller.is_recorded)
+        rolled, judged = await advance(in_channel_of(check, tx), check, to_roll, ids, alone=alone)
         self.rolled, self.judged = self.rolled + rolled, self.judged + judged
-        await queries.save(visit, check)
+        await queries.save(tx, check)
 
-    async def finish(self, visit: Visit) -> None:
-        check = await stored(visit, self.check_id)
+    async def finish(self, tx: Transaction) -> None:
+        check = await stored(tx, self.check_id)
         check.is_open = check.is_open and self.occasion is not Occasion.TIME_OUT
-        await queries.save_change(visit, check)
+        await queries.save_change(tx, check)
 
-    async def _check(self, visit: Visit) -> Check:
+    async def _check(self, tx: Transaction) -> Check:
         if self.occasion in (Occasion.MISSING, Occasion.REVEAL):
-            visit.require_moderator()
+            tx.require_moderator()
         if self.occasion is not Occasion.REVEAL:
-            return await _open(visit, self.check_id)
-        check = await stored(visit, self.check_id)
+            return await _open(tx, self.check_id)
+        check = await stored(tx, self.check_id)
         if check.undone or not check.blind:
             raise Refusal(f"That check {'was undone' if check.undone else 'has been revealed'}.")
         return check
 
-    async def _pressing(self, visit: Visit, check: Check) -> list[int]:
-        user_id = visit.caller.user_id or 0
+    async def _pressing(self, tx: Transaction, check: Check) -> list[int]:
+        user_id = tx.caller.user_id or 0
         theirs = [part for part in check.everyone if part.user_id == user_id]
         if not theirs and check.for_anyone:
             if len(check.everyone) >= MOST_PARTS:
                 raise Refusal(f"A check can have {MOST_PARTS} characters at most, and this one is full.")
-            row = (await Cast.of(visit, check)).of_player(user_id, check.stat)
-            (self.newcomer,) = theirs = await casting.parts_for(visit, [row])
+            row = (await Cast.of(tx, check)).of_player(user_id, check.stat)
+            (self.newcomer,) = theirs = await participants.parts_for(tx, [row])
         if not theirs:
-            advice = " Roll for the missing rolls for the others." if visit.is_moderator else ""
+            advice = " Roll for the missing rolls for the others." if tx.is_moderator else ""
             raise Refusal(f"This check is not for you.{advice}")
         # Someone who was passed over may have been brought round since.
         if unrolled := [part.character_id for part in theirs if part.roll is None]:
@@ -140,83 +140,83 @@ def reversal_of(check: Check) -> Reversal:
     )
 
 
-async def stored(visit: Visit, check_id: int) -> Check:
-    if check := await queries.by_id(visit, check_id):
+async def stored(tx: Transaction, check_id: int) -> Check:
+    if check := await queries.by_id(tx, check_id):
         return check
     raise Refusal("That check is no longer on record.")
 
 
-async def close(visit: Visit, check_id: int) -> None:
+async def close(tx: Transaction, check_id: int) -> None:
     """Close a check. Those who have not rolled neither fail nor succeed."""
-    check = await _open(visit, check_id)
-    if check.is_group or check.user_id != visit.caller.user_id:
-        visit.require_moderator()
-        await in_channel_of(check, visit).audit(f"closes check {check.id} ({check.noun})")
+    check = await _open(tx, check_id)
+    if check.is_group or check.user_id != tx.caller.user_id:
+        tx.require_moderator()
+        await in_channel_of(check, tx).audit(f"closes check {check.id} ({check.noun})")
     check.is_open = False
-    await queries.save_change(visit, check)
+    await queries.save_change(tx, check)
 
 
-async def place_card(visit: Visit, check: Check, message_id: int | None) -> None:
+async def place_card(tx: Transaction, check: Check, message_id: int | None) -> None:
     """Note which message is its card. While it has none, its clock stands still."""
-    deadline, time_left, check.message_id = await queries.deadline(visit, check), check.time_left, message_id
+    deadline, time_left, check.message_id = await queries.deadline(tx, check), check.time_left, message_id
     if message_id is None and deadline is not None and time_left is None:
-        check.time_left = max(deadline - visit.now, _LEAST_TIME)
+        check.time_left = max(deadline - tx.now, _LEAST_TIME)
     elif message_id is not None:
         check.time_left = None
         is_late = time_left is not None and (
-            deadline is None or abs(visit.now + time_left - deadline) > _USUAL_DELAY
+            deadline is None or abs(tx.now + time_left - deadline) > _USUAL_DELAY
         )
         if check.is_open and time_left is not None and is_late:
-            await visit.set_timer(CHECK, check.id, visit.now + time_left)
-            await visit.add_notice(check.channel_id, "", check.card)
-    await queries.save(visit, check)
+            await tx.set_timer(CHECK, check.id, tx.now + time_left)
+            await tx.add_notice(check.channel_id, "", check.card)
+    await queries.save(tx, check)
 
 
 async def advance(
-    visit: Visit, check: Check, to_roll: Sequence[int], to_judge: Sequence[int], *, alone: bool
+    tx: Transaction, check: Check, to_roll: Sequence[int], to_judge: Sequence[int], *, alone: bool
 ) -> tuple[list[int], list[int]]:
     """Roll for some characters and judge some, and return those for which each was done.
 
     A player who presses `alone` is refused if none of theirs can roll.
     """
     parts = {part.character_id: part for part in check.everyone}
-    rolled = await _roll(visit, check, [parts[id_] for id_ in to_roll], alone)
+    rolled = await _roll(tx, check, [parts[id_] for id_ in to_roll], alone)
     judged = []
     for part in (parts[id_] for id_ in dict.fromkeys(to_judge)):
         if not part.verdict and (verdict := _verdict(check, part)):
             part.verdict, part.is_owed = verdict, check.has_stakes
         if part.is_owed and not check.blind:
             judged.append(part)
-    await stakes.settle(visit, check, judged)
-    check.reversal_id = await visit.reversal_id()
+    await outcomes.settle(tx, check, judged)
+    check.reversal_id = await tx.reversal_id()
     check.is_open = check.is_open and (check.for_anyone or bool(check.awaited))
     if check.blind and rolled:
-        await visit.audit("", entries=[_in_full(check, part) for part in rolled])
+        await tx.audit("", entries=[_in_full(check, part) for part in rolled])
     return [part.character_id for part in rolled], [part.character_id for part in judged]
 
 
-def in_channel_of(check: Check, visit: Visit) -> Visit:
+def in_channel_of(check: Check, tx: Transaction) -> Transaction:
     """Return the transaction as if made where the check is: a copy of its card may be pressed anywhere."""
-    if visit.caller.channel_id == check.channel_id and visit.caller.audience:
-        return visit
-    return visit.by(replace(visit.caller, channel_id=check.channel_id, audience=check.audience))
+    if tx.caller.channel_id == check.channel_id and tx.caller.audience:
+        return tx
+    return tx.by(replace(tx.caller, channel_id=check.channel_id, audience=check.audience))
 
 
-async def _open(visit: Visit, check_id: int) -> Check:
-    check = await stored(visit, check_id)
+async def _open(tx: Transaction, check_id: int) -> Check:
+    check = await stored(tx, check_id)
     if not check.is_open:
         raise Refusal(f"That check {'was undone' if check.undone else 'is closed'}.")
     return check
 
 
-async def _roll(visit: Visit, check: Check, parts: Sequence[Part], alone: bool) -> list[Part]:
-    rows = await reach.rows_of(visit, (part.character_id for part in parts))
-    profiles, rolled, records = {it.row.id: it for it in await roster.profiles(visit, rows)}, [], []
+async def _roll(tx: Transaction, check: Check, parts: Sequence[Part], alone: bool) -> list[Part]:
+    rows = await apply_change.rows_of(tx, (part.character_id for part in parts))
+    profiles, rolled, records = {it.row.id: it for it in await roster.profiles(tx, rows)}, [], []
     unable = {
         part.character_id: stats.excuse(it) for part in parts if (it := profiles.get(part.character_id))
     }
     known = (
-        await casting.parts_for(visit, [row for row in rows if unable[row.id]])
+        await participants.parts_for(tx, [row for row in rows if unable[row.id]])
         if any(unable.values())
         else []
     )
@@ -228,15 +228,15 @@ async def _roll(visit: Visit, check: Check, parts: Sequence[Part], alone: bool) 
         if part.excuse:
             continue
         terms, disadvantage = stats.modifiers(profiles[part.character_id], check.stat_of(part))
-        part.roll = SelfPlayingTable(visit.die).d20(part.name, *terms, disadvantage=disadvantage)
-        part.by_proxy, secret = part.user_id != visit.caller.user_id, check.blind or part.is_hidden
+        part.roll = SelfPlayingTable(tx.die).d20(part.name, *terms, disadvantage=disadvantage)
+        part.by_proxy, secret = part.user_id != tx.caller.user_id, check.blind or part.is_hidden
         faces = [Rolled(20, face, secret=secret) for face in (*part.roll.faces, *part.roll.dropped)]
         # For /luck it is the owner's, whoever pressed the button.
         records.append(
-            replace(rolls.row_for(visit, "check", codec.dump(part.roll), faces, secret), user_id=part.user_id)
+            replace(rolls.row_for(tx, "check", codec.dump(part.roll), faces, secret), user_id=part.user_id)
         )
         rolled.append(part)
-    await roll_queries.add_many(visit.connection, records)
+    await roll_queries.add_many(tx.connection, records)
     return rolled
 
 

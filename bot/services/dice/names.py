@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from bot.referee.availability import require_approved
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters.active_sheet import active_sheet, modifiers
 from bot.services.dice import saved_roll_queries
 from bot.sheet_kinds import TITLES
@@ -22,10 +22,12 @@ _STATS = (*FIFTH_EDITION_SKILLS, *map(str, Ability), "initiative", "proficiency"
 
 
 class Names:
-    """`stats` and `saved` are for the dice parser. With a `visit`, using an unapproved sheet is refused."""
+    """`stats` and `saved` are for the dice parser. With a `tx`, using an unapproved sheet is refused."""
 
-    def __init__(self, row: CharacterRow | None, rolls: dict[str, str], visit: Visit | None = None) -> None:
-        self._row, self._visit = row, visit
+    def __init__(
+        self, row: CharacterRow | None, rolls: dict[str, str], tx: Transaction | None = None
+    ) -> None:
+        self._row, self._transaction_on = row, tx
         #: By folded name.
         self.rolls = rolls
         #: The character, once a name of theirs has been read.
@@ -62,15 +64,15 @@ class Names:
     def _read(self, meanings: dict[str, T] | None, name: str) -> T | None:
         meaning = meanings.get(fold(name)) if meanings else None
         if meaning is not None and self._row:
-            if self._visit:
-                require_approved(self._visit, self._row)
+            if self._transaction_on:
+                require_approved(self._transaction_on, self._row)
             self.used = self._row
         return meaning
 
 
-async def names_of(visit: Visit, *, must_be_approved: bool = False) -> Names:
+async def names_of(tx: Transaction, *, must_be_approved: bool = False) -> Names:
     """Those of the caller's character."""
-    row = await active_sheet(visit)
-    saved = await saved_roll_queries.of(visit.connection, row.id) if row else []
+    row = await active_sheet(tx)
+    saved = await saved_roll_queries.of(tx.connection, row.id) if row else []
     rolls = {fold(roll.name): roll.expression for roll in saved}
-    return Names(row, rolls, visit if must_be_approved else None)
+    return Names(row, rolls, tx if must_be_approved else None)

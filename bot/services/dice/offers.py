@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import load
 from bot.services.dice import saved_rolls
 from bot.services.dice.names import Names
@@ -20,9 +20,9 @@ _NOTE = re.compile(r" \[[^\]]*+\]")
 _SAVED_FIRST = 10
 
 
-async def offers(visit: Visit) -> list[tuple[str, str]]:
+async def offers(tx: Transaction) -> list[tuple[str, str]]:
     """Labels and values, the likeliest first. Every label ends in a parenthesis."""
-    shelf = await saved_rolls.of_active(visit)
+    shelf = await saved_rolls.of_active(tx)
     sheet = load(shelf.character)
     stats = _dnd(sheet) if isinstance(sheet, Sheet) else [(s, s[:3], sheet.stat(s).value) for s in STATS]
     listing = [("Saved rolls (list or delete)", saved_rolls.LISTING)] if shelf.rolls else []

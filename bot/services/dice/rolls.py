@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from bot.referee.prose import checked_post
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.dice import roll_queries
 from bot.services.dice.names import names_of
 from bot.store import tables
@@ -17,7 +17,7 @@ from rules.names import tidy_name
 from rules.refusal import Refusal
 from rules.tape import Rolled
 
-#: A direct message is a visit to this server, which has no sheets, settings or moderators.
+#: A direct message counts as this server, which has no sheets, settings or moderators.
 NO_SERVER = 0
 
 
@@ -35,56 +35,56 @@ class Throw:
     kind: str = ""
 
 
-async def roll(visit: Visit, typed: str, secret: bool = False, post: str | None = None) -> tuple[int, Throw]:
+async def roll(
+    tx: Transaction, typed: str, secret: bool = False, post: str | None = None
+) -> tuple[int, Throw]:
     """Roll for the caller. Gives the record's id too."""
     typed, prose = typed.replace("\0", ""), checked_post(post)
-    secret = secret and visit.guild_id != NO_SERVER
-    names = await names_of(visit, must_be_approved=True)
+    secret = secret and tx.guild_id != NO_SERVER
+    names = await names_of(tx, must_be_approved=True)
     with names.explained():
-        rolled = dice.roll(typed, visit.die, stats=names.stats, saved=names.saved)
-    throw = Throw(tidy_name(visit.caller.name), rolled, secret, prose)
+        rolled = dice.roll(typed, tx.die, stats=names.stats, saved=names.saved)
+    throw = Throw(tidy_name(tx.caller.name), rolled, secret, prose)
     if names.used:
         throw.character, throw.kind = names.used.name, names.used.kind
     faces = [Rolled(sides, face, secret=secret) for sides, face in rolled.dice]
-    roll_id = await roll_queries.add(
-        visit.connection, row_for(visit, typed, codec.dump(throw), faces, secret)
-    )
+    roll_id = await roll_queries.add(tx.connection, row_for(tx, typed, codec.dump(throw), faces, secret))
     if secret:
         entries = [Entry(throw.roller, prose, Tone.PROSE)] if prose else []
         entries += [Entry(None, line) for line in str(rolled).splitlines()]
-        await visit.audit(f"rolls in secret, for a total of {rolled.total}", entries=entries)
+        await tx.audit(f"rolls in secret, for a total of {rolled.total}", entries=entries)
     return roll_id, throw
 
 
-async def roll_again(visit: Visit, roll_id: int) -> tuple[int, Throw]:
+async def roll_again(tx: Transaction, roll_id: int) -> tuple[int, Throw]:
     """The same text as a new roll of the caller's own, so a whole party can use one button."""
-    row = await _visible(visit, roll_id)
-    return await roll(visit, row.expression, row.secret)
+    row = await _visible(tx, roll_id)
+    return await roll(tx, row.expression, row.secret)
 
 
-async def recall(visit: Visit, roll_id: int) -> Throw:
-    return codec.load(Throw, (await _visible(visit, roll_id)).result)
+async def recall(tx: Transaction, roll_id: int) -> Throw:
+    return codec.load(Throw, (await _visible(tx, roll_id)).result)
 
 
-async def names_of_roller(visit: Visit, user_id: int) -> set[str]:
+async def names_of_roller(tx: Transaction, user_id: int) -> set[str]:
     """Return the names that a user's rolls show for them."""
     its = tables.rolls.c
-    shown = await visit.connection.scalars(
-        select(its.result).where(its.guild_id == visit.guild_id, its.user_id == user_id)
+    shown = await tx.connection.scalars(
+        select(its.result).where(its.guild_id == tx.guild_id, its.user_id == user_id)
     )
     return {it["roller"] for it in map(json.loads, shown) if isinstance(it, dict) and "roller" in it}
 
 
 def row_for(
-    visit: Visit, expression: str, result: str, faces: Iterable[Rolled], secret: bool = False
+    tx: Transaction, expression: str, result: str, faces: Iterable[Rolled], secret: bool = False
 ) -> roll_queries.RollRow:
-    caller = visit.caller
+    caller = tx.caller
     return roll_queries.RollRow(
         id=0,
-        guild_id=_server(visit),
+        guild_id=_server(tx),
         channel_id=caller.channel_id,
         user_id=caller.user_id or 0,
-        at=visit.now,
+        at=tx.now,
         expression=expression,
         result=result,
         secret=secret,
@@ -93,14 +93,14 @@ def row_for(
     )
 
 
-async def _visible(visit: Visit, roll_id: int) -> roll_queries.RollRow:
-    row = await roll_queries.by_id(visit.connection, _server(visit), visit.caller.channel_id, roll_id)
+async def _visible(tx: Transaction, roll_id: int) -> roll_queries.RollRow:
+    row = await roll_queries.by_id(tx.connection, _server(tx), tx.caller.channel_id, roll_id)
     if row is None:
         raise Refusal("That roll is no longer on record. /roll makes a new one.")
-    if row.secret and row.user_id != visit.caller.user_id and not visit.is_moderator:
+    if row.secret and row.user_id != tx.caller.user_id and not tx.is_moderator:
         raise Refusal("That roll is secret: only whoever made it and the moderators can see it.")
     return row
 
 
-def _server(visit: Visit) -> int | None:
-    return None if visit.guild_id == NO_SERVER else visit.guild_id
+def _server(tx: Transaction) -> int | None:
+    return None if tx.guild_id == NO_SERVER else tx.guild_id

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.referee.journal import Undoing, puts_back
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.characters.active_sheet import active_sheet
 from bot.services.dice import saved_roll_queries
@@ -39,24 +39,24 @@ class Saving:
     reversal: Reversal | None
 
 
-async def of_active(visit: Visit) -> Shelf:
-    row = await active_sheet(visit)
+async def of_active(tx: Transaction) -> Shelf:
+    row = await active_sheet(tx)
     if row is None:
         raise Refusal(
             "Saved rolls belong to a character on a server, and you have no active one here. "
             "/character create makes one."
         )
-    return Shelf(row, await saved_roll_queries.of(visit.connection, row.id))
+    return Shelf(row, await saved_roll_queries.of(tx.connection, row.id))
 
 
-async def of_character(visit: Visit, character_id: int) -> Shelf:
-    row = await roster.by_id(visit, character_id)
-    return Shelf(row, await saved_roll_queries.of(visit.connection, row.id))
+async def of_character(tx: Transaction, character_id: int) -> Shelf:
+    row = await roster.by_id(tx, character_id)
+    return Shelf(row, await saved_roll_queries.of(tx.connection, row.id))
 
 
-async def save(visit: Visit, name: str, typed: str) -> Saving:
+async def save(tx: Transaction, name: str, typed: str) -> Saving:
     roll = SavedRoll(clean_name(name), typed.replace("\0", "").strip())
-    shelf = await of_active(visit)
+    shelf = await of_active(tx)
     row, held = shelf.character, {fold(each.name): each for each in shelf.rolls}
     _check_name(row, roll.name)
     _check_expression(Names(row, {key: each.expression for key, each in held.items()}), roll.expression)
@@ -66,39 +66,37 @@ async def save(visit: Visit, name: str, typed: str) -> Saving:
             f"A character can keep {MOST_SAVED} saved rolls. Roll “{LISTING}” to list them and delete one."
         )
     if earlier is None or earlier.expression == roll.expression:
-        await saved_roll_queries.put(visit.connection, row.id, roll)
+        await saved_roll_queries.put(tx.connection, row.id, roll)
         return Saving(roll.name, None, None)
-    with visit.reversible(undo := Reversal(f"the change to the saved roll {roll.name}")):
-        await saved_roll_queries.put(visit.connection, row.id, roll)
-        await visit.journal(
-            Change(_KIND, f"{row.id}:{fold(roll.name)}", codec.dump(earlier), codec.dump(roll))
-        )
+    with tx.reversible(undo := Reversal(f"the change to the saved roll {roll.name}")):
+        await saved_roll_queries.put(tx.connection, row.id, roll)
+        await tx.journal(Change(_KIND, f"{row.id}:{fold(roll.name)}", codec.dump(earlier), codec.dump(roll)))
     return Saving(roll.name, earlier, undo)
 
 
-async def delete(visit: Visit, character_id: int, marked: str) -> tuple[SavedRoll, Reversal]:
-    shelf = await of_character(visit, character_id)
+async def delete(tx: Transaction, character_id: int, marked: str) -> tuple[SavedRoll, Reversal]:
+    shelf = await of_character(tx, character_id)
     roll = next((roll for roll in shelf.rolls if mark(roll) == marked), None)
     if roll is None:
         raise Refusal(f"That saved roll has been changed or deleted. Roll “{LISTING}” for the list as it is.")
-    with visit.reversible(reversal := Reversal(f"the deletion of the saved roll {roll.name}")):
-        await saved_roll_queries.remove(visit.connection, character_id, roll.name)
-        await visit.journal(Change(_KIND, f"{character_id}:{fold(roll.name)}", codec.dump(roll), None))
+    with tx.reversible(reversal := Reversal(f"the deletion of the saved roll {roll.name}")):
+        await saved_roll_queries.remove(tx.connection, character_id, roll.name)
+        await tx.journal(Change(_KIND, f"{character_id}:{fold(roll.name)}", codec.dump(roll), None))
     return roll, reversal
 
 
 @puts_back(_KIND)
-async def _restore(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
+async def _restore(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
     for change in made:
         roll, owner = codec.load(SavedRoll, change.before or ""), int(change.key.partition(":")[0])
-        if not await characters.find(visit.connection, visit.guild_id, ids=[owner]):
+        if not await characters.find(tx.connection, tx.guild_id, ids=[owner]):
             raise undoing.refusal("The character has been deleted since")
-        held = {fold(it.name): it for it in await saved_roll_queries.of(visit.connection, owner)}
+        held = {fold(it.name): it for it in await saved_roll_queries.of(tx.connection, owner)}
         now = held.get(fold(roll.name))
         undoing.require_unchanged(f"The saved roll {roll.name}", codec.dump(now) if now else None, change)
         if now is None and len(held) >= MOST_SAVED:
             raise Refusal(f"A character can keep {MOST_SAVED} saved rolls. Delete one first.")
-        await saved_roll_queries.put(visit.connection, owner, roll)
+        await saved_roll_queries.put(tx.connection, owner, roll)
 
 
 def mark(roll: SavedRoll) -> str:

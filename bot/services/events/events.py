@@ -9,10 +9,10 @@ from bot.referee.announcements import record
 from bot.referee.jobs import Job, Part
 from bot.referee.journal import Undoing, puts_back
 from bot.referee.new_matches import checked_title
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.events import recaps
-from bot.services.freakfest import reach
+from bot.services.freakfest import apply_change
 from bot.services.freakfest.alterations import Giving
 from bot.services.freakfest.downtime import sheet_of
 from bot.sheet_kinds import FREAK_FEST
@@ -29,20 +29,20 @@ from rules.refusal import Refusal
 _KIND = "event"
 
 
-async def start(visit: Visit, typed: str) -> Entry:
+async def start(tx: Transaction, typed: str) -> Entry:
     name = checked_title(typed)
     if not fold(name):
         raise Refusal("An event needs a name, such as Night at the Carnival.")
-    if going := await events.current(visit.connection, visit.guild_id):
+    if going := await events.current(tx.connection, tx.guild_id):
         raise Refusal(f"“{going.name}” is still going, and a server has one event at a time: /event end.")
-    event = Event(name, await events.mark(visit.connection, visit.now), user_id=visit.caller.user_id)
-    await events.add(visit.connection, visit.guild_id, event)
-    return await record(visit, f"starts the event “{name}”", "", own=False)
+    event = Event(name, await events.mark(tx.connection, tx.now), user_id=tx.caller.user_id)
+    await events.add(tx.connection, tx.guild_id, event)
+    return await record(tx, f"starts the event “{name}”", "", own=False)
 
 
-async def named(visit: Visit, typed: str | None) -> Event:
+async def named(tx: Transaction, typed: str | None) -> Event:
     """Return the latest event of that name or, with none given, of all."""
-    found = await events.find(visit.connection, visit.guild_id)
+    found = await events.find(tx.connection, tx.guild_id)
     if not found:
         raise Refusal("This server has had no event yet. A moderator begins one with /event start.")
     name = pick(typed, dict.fromkeys(event.name for event in found), "event") if typed else found[0].name
@@ -66,50 +66,53 @@ class Ending(Job):
     remarks: list[str] = field(default_factory=list)
 
     @classmethod
-    async def of(cls, visit: Visit, reward: str | None) -> "Ending":
+    async def of(cls, tx: Transaction, reward: str | None) -> "Ending":
         """Return the job. This only reads, and the event in it has its end already."""
-        event = await events.current(visit.connection, visit.guild_id)
+        event = await events.current(tx.connection, tx.guild_id)
         if event is None:
             raise Refusal("No event is going on this server. /event start begins one.")
         # Marked first, so that the recap does not take the reward for something found.
-        event.end = await events.mark(visit.connection, visit.now)
+        event.end = await events.mark(tx.connection, tx.now)
         what = f"the end of “{event.name}”{', and its reward' if reward else ''}"
         job = cls(event=event, reversal=Reversal(what, public=True, ruling=True))
         if reward:
-            job.gift = await asyncio.to_thread(read_gift, reward, Catalog.of(await visit.world()))
-            paid = await job._choose(visit)
-            job.parts, job.own = reach.parts(paid), any(row.owner_id == visit.caller.user_id for row in paid)
+            job.gift = await asyncio.to_thread(read_gift, reward, Catalog.of(await tx.world()))
+            paid = await job._choose(tx)
+            job.parts, job.own = (
+                apply_change.parts(paid),
+                any(row.owner_id == tx.caller.user_id for row in paid),
+            )
             text = f"Reward: {job.gift.veiled()} for each who took part ({counted(len(paid), 'character')})."
             job.entries.insert(0, Entry(None, text, Tone.BOON))
         return job
 
-    async def begin(self, visit: Visit) -> None:
-        going = await events.current(visit.connection, visit.guild_id)
+    async def begin(self, tx: Transaction) -> None:
+        going = await events.current(tx.connection, tx.guild_id)
         if going is None or going.id != self.event.id:
             raise Refusal(f"“{self.event.name}” has just been ended.")
-        await events.save(visit.connection, self.event)
-        await visit.journal(Change(_KIND, str(self.event.id), "going", "ended"))
-        self.entries.insert(0, await record(visit, f"ends the event “{self.event.name}”", "", self.own))
+        await events.save(tx.connection, self.event)
+        await tx.journal(Change(_KIND, str(self.event.id), "going", "ended"))
+        self.entries.insert(0, await record(tx, f"ends the event “{self.event.name}”", "", self.own))
 
-    async def apply(self, visit: Visit, items: Part) -> None:
+    async def apply(self, tx: Transaction, items: Part) -> None:
         giving = Giving(self.gift or Gift(), as_fits=True)
-        changes = [(row, giving) for row in await reach.rows_of(visit, items)]
-        for done in await reach.apply(visit, changes, f"Reward for “{self.event.name}”.", lenient=True):
+        changes = [(row, giving) for row in await apply_change.rows_of(tx, items)]
+        for done in await apply_change.apply(tx, changes, f"Reward for “{self.event.name}”.", lenient=True):
             self.passed_over += filter(None, [done.refusal])
             if done.outcome.left:
                 self.short.setdefault(str(done.outcome.left.veiled()), []).append(done.row.name)
 
-    async def finish(self, visit: Visit) -> None:
+    async def finish(self, tx: Transaction) -> None:
         for things, names in self.short.items():
             text = f"{few(names)} had no room for {things}. A moderator can give that later."
             self.entries.append(Entry(None, text, Tone.MISHAP))
 
-    async def _choose(self, visit: Visit) -> list[CharacterRow]:
+    async def _choose(self, tx: Transaction) -> list[CharacterRow]:
         """Return one living character per player. Sheets cost nothing, so paying all would mint coins."""
-        ids = await recaps.participants(visit, self.event)
-        rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST, ids=ids)
+        ids = await recaps.participants(tx, self.event)
+        rows = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST, ids=ids)
         paid, dead, spare = dict[int, CharacterRow](), list[CharacterRow](), list[str]()
-        for profile in sorted(await roster.profiles(visit, rows), key=lambda it: not it.row.active):
+        for profile in sorted(await roster.profiles(tx, rows), key=lambda it: not it.row.active):
             if sheet_of(profile).dead:
                 dead.append(profile.row)
             elif paid.setdefault(profile.row.owner_id, profile.row) is not profile.row:
@@ -117,7 +120,7 @@ class Ending(Job):
         if not paid:
             raise Refusal("No living Freak Fest character has taken part, so there is nobody to reward.")
         mourned = [
-            it.row.name for it in await roster.profiles(visit, dead, visit.channel_sight) if sheet_of(it).dead
+            it.row.name for it in await roster.profiles(tx, dead, tx.channel_sight) if sheet_of(it).dead
         ]
         for reason, names in (("they are dead", mourned), ("each player is rewarded once", spare)):
             self.entries += [Entry(None, f"Not rewarded, as {reason}: {few(names)}.")] if names else []
@@ -129,8 +132,8 @@ class Ending(Job):
 
 
 @puts_back(_KIND)
-async def _reopen(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
-    latest, *_ = await events.find(visit.connection, visit.guild_id)
+async def _reopen(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
+    latest, *_ = await events.find(tx.connection, tx.guild_id)
     if str(latest.id) != made[0].key:
         raise Refusal(f"“{latest.name}” has started since, so the event before it cannot be reopened.")
-    await events.save(visit.connection, replace(latest, end=None))
+    await events.save(tx.connection, replace(latest, end=None))

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field, replace
 
 from bot.referee.audience import Visibility
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.checks import queries as check_queries
 from bot.services.checks.state import Check
@@ -39,13 +39,13 @@ class Recap:
     cast: list[str] = field(default_factory=list)
 
 
-async def recap(visit: Visit, event: Event, sight: Visibility) -> Recap:
-    played = [it for it in await _results(visit, event) if sight.sees(it.channel_id, it.audience)]
+async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
+    played = [it for it in await _results(tx, event) if sight.sees(it.channel_id, it.audience)]
     rolled = [
-        it for it in await _checks(visit, event) if not it.blind and sight.sees(it.channel_id, it.audience)
+        it for it in await _checks(tx, event) if not it.blind and sight.sees(it.channel_id, it.audience)
     ]
-    known = [it for it in await _facts(visit, event) if sight.sees(it.channel_id, it.audience)]
-    everyone = await characters.find(visit.connection, visit.guild_id)
+    known = [it for it in await _facts(tx, event) if sight.sees(it.channel_id, it.audience)]
+    everyone = await characters.find(tx.connection, tx.guild_id)
     _use_present_names(played, rolled, {row.id: row.name for row in everyone})
     found = Recap(event, sorted([*rolled, *played], key=lambda happening: happening.at))
     rows = {row.id: row for row in everyone if row.kind == FREAK_FEST}
@@ -60,7 +60,7 @@ async def recap(visit: Visit, event: Event, sight: Visibility) -> Recap:
         if found.fallen.get(name) is not HealthState.DEAD:
             found.fallen[name] = fall
     died = [row for row in rows.values() if found.fallen.get(row.name) is HealthState.DEAD]
-    found.revived = {it.row.name for it in await roster.profiles(visit, died, sight) if not sheet_of(it).dead}
+    found.revived = {it.row.name for it in await roster.profiles(tx, died, sight) if not sheet_of(it).dead}
     found.finds = await asyncio.to_thread(_finds, known, rows)
     names = {seat.name for result in played for seat in result.placings if seat.npc is None}
     names |= {part.name for check in rolled for part in check.everyone if part.roll}
@@ -68,16 +68,14 @@ async def recap(visit: Visit, event: Event, sight: Visibility) -> Recap:
     return found
 
 
-async def participants(visit: Visit, event: Event) -> set[int]:
+async def participants(tx: Transaction, event: Event) -> set[int]:
     """The characters that fought, were rolled for, or were given or dealt something, by id."""
-    ids = {seat.character_id or 0 for result in await _results(visit, event) for seat in result.placings}
-    ids |= {
-        part.character_id for check in await _checks(visit, event) for part in check.everyone if part.roll
-    }
-    for scene in await open_encounters(visit):
-        if scene.match.position.begun and scene.row.updated_at >= event.start.at:
-            ids.update(characters_in(scene))
-    return (ids | {fact.character_id for fact in await _facts(visit, event)}) - {0}
+    ids = {seat.character_id or 0 for result in await _results(tx, event) for seat in result.placings}
+    ids |= {part.character_id for check in await _checks(tx, event) for part in check.everyone if part.roll}
+    for loaded in await open_encounters(tx):
+        if loaded.match.position.begun and loaded.row.updated_at >= event.start.at:
+            ids.update(characters_in(loaded))
+    return (ids | {fact.character_id for fact in await _facts(tx, event)}) - {0}
 
 
 def _finds(known: list[Fact], rows: dict[int, CharacterRow]) -> dict[str, str]:
@@ -102,16 +100,16 @@ def _use_present_names(played: list[Result], rolled: list[Check], names: dict[in
             result.placings = seats
 
 
-async def _results(visit: Visit, event: Event) -> list[Result]:
-    return await results.find(visit.connection, visit.guild_id, during=event.covers(tables.results))
+async def _results(tx: Transaction, event: Event) -> list[Result]:
+    return await results.find(tx.connection, tx.guild_id, during=event.covers(tables.results))
 
 
-async def _checks(visit: Visit, event: Event) -> list[Check]:
-    made = await check_queries.find(visit, event.covers(checks))
+async def _checks(tx: Transaction, event: Event) -> list[Check]:
+    made = await check_queries.find(tx, event.covers(checks))
     return [check for check in made if not check.undone and any(part.roll for part in check.everyone)]
 
 
-async def _facts(visit: Visit, event: Event) -> list[Fact]:
+async def _facts(tx: Transaction, event: Event) -> list[Fact]:
     """Return the gifts and the wounds."""
     wanted = tables.facts.c.kind.in_([Kind.GIFT, Kind.WOUND]), facts.STANDING, event.covers(tables.facts)
-    return await facts.find(visit.connection, visit.guild_id, *wanted)
+    return await facts.find(tx.connection, tx.guild_id, *wanted)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.referee.availability import is_approved
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.checks import queries as check_queries
 from bot.services.checks.state import Check
@@ -23,17 +23,17 @@ class Status:
     characters: list[Character]
 
 
-async def status(visit: Visit) -> Status:
+async def status(tx: Transaction) -> Status:
     """Return as much as the caller may know."""
-    rows, sight = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST), visit.sight
-    profiles = await roster.profiles(visit, [row for row in rows if is_approved(visit, row)], sight)
+    rows, sight = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST), tx.sight
+    profiles = await roster.profiles(tx, [row for row in rows if is_approved(tx, row)], sight)
     return Status(
-        await events.current(visit.connection, visit.guild_id),
+        await events.current(tx.connection, tx.guild_id),
         [
             it
-            for it in await matches.open_on_server(visit.connection, visit.guild_id)
+            for it in await matches.open_on_server(tx.connection, tx.guild_id)
             if sight.sees(it.channel_id, it.audience)
         ],
-        [it for it in await check_queries.still_open(visit) if sight.sees(it.channel_id, it.audience)],
+        [it for it in await check_queries.still_open(tx) if sight.sees(it.channel_id, it.audience)],
         [profile.sheet for profile in profiles if isinstance(profile.sheet, Character)],
     )

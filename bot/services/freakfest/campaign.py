@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from bot.referee import sheet_record
 from bot.referee.announcements import record
-from bot.referee.sitting import Sitting
-from bot.referee.transaction import Visit
+from bot.referee.match_action import MatchAction
+from bot.referee.transaction import Transaction
 from bot.services.freakfest import catalog as shelves
 from bot.services.freakfest import subjects
 from bot.services.freakfest.alterations import Charging, Healing, Hurting, Ruling
-from bot.services.freakfest.decrees import Decree, decree
+from bot.services.freakfest.sheet_rulings import SheetRuling, ruling_job
 from bot.services.freakfest.subjects import Subject
 from bot.store.characters import CharacterRow
 from bot.store.facts import Fact, Kind
@@ -22,7 +22,7 @@ from rules.freakfest.catalog import Catalog, spell_rank
 from rules.freakfest.character import MOST_COINS, Character
 from rules.freakfest.limits import MOST_HEALTH, within
 from rules.freakfest.loot import SECRET, is_secret
-from rules.freakfest.rulings import CALLS, LIFT_CONDITION, RESTORE_PUSH, SET_CONDITION, parcel
+from rules.freakfest.rulings import CALLS, LIFT_CONDITION, RESTORE_PUSH, SET_CONDITION, backlog
 from rules.names import find, pick
 from rules.refusal import Refusal
 
@@ -115,7 +115,7 @@ def belongings(character: Character, change: str | None) -> list[str]:
     return list(dict.fromkeys(gear.name for gear in character.inventory))
 
 
-async def change_sheet(visit: Visit, row: CharacterRow, change: Change, reason: str) -> Decree:
+async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reason: str) -> SheetRuling:
     """Return the job that makes a change to a stored character, wherever they are."""
     what = f"that change to {row.name}"
     if change.name in (SET_COINS, TAKE_COINS):
@@ -128,8 +128,8 @@ async def change_sheet(visit: Visit, row: CharacterRow, change: Change, reason: 
             if sets
             else f"takes {coins.written(amount)} from {row.name}"
         )
-        return decree(visit, [row], Charging(amount, sets), what, act, reason)
-    character, world = await subjects.as_it_stands(visit, Subject(row.name, row)), await visit.world()
+        return ruling_job(tx, [row], Charging(amount, sets), what, act, reason)
+    character, world = await subjects.as_it_stands(tx, Subject(row.name, row)), await tx.world()
     catalog = Catalog.of(world)
     change = change.settled(character, catalog)
     if change.name in ("damage", "heal"):
@@ -137,12 +137,12 @@ async def change_sheet(visit: Visit, row: CharacterRow, change: Change, reason: 
     if change.name == "heal" and row.held_by is None:
         healing.room_to_heal(character, healing.may_overheal(world))
     acts = change.veiled(catalog).act(row.name), reason, change.act(row.name)
-    return decree(visit, [row], change.alteration(), what, *acts)
+    return ruling_job(tx, [row], change.alteration(), what, *acts)
 
 
-async def make_weapon(visit: Visit, subject: Subject, change: Change, reason: str) -> Entry:
+async def make_weapon(tx: Transaction, subject: Subject, change: Change, reason: str) -> Entry:
     """Give the catalog a melee weapon of an item's name, which an encounter would not hear of."""
-    character, catalog = await subjects.as_it_stands(visit, subject), Catalog.of(await visit.world())
+    character, catalog = await subjects.as_it_stands(tx, subject), Catalog.of(await tx.world())
     if (row := subject.row) is None or row.held_by is not None:
         raise Refusal(f"{subject.name} is in an encounter. Use /mod weapon, and then /mod give it to them.")
     ordinary = [name for name in belongings(character, None) if not catalog.find_gear(name)]
@@ -152,29 +152,29 @@ async def make_weapon(visit: Visit, subject: Subject, change: Change, reason: st
     if change.amount is None:
         raise Refusal("Give its damage as the amount. /mod weapon can make that dice afterwards.")
     within("The amount", change.amount, 1, MOST_HEALTH)
-    await shelves.revise(visit, "weapon", name, {"damage": str(change.amount)})
+    await shelves.revise(tx, "weapon", name, {"damage": str(change.amount)})
     act = f"makes {subject.name}’s {name} a weapon of {change.amount} damage"
-    ruling = await record(visit, act, reason, own=row.owner_id == visit.caller.user_id)
+    ruling = await record(tx, act, reason, own=row.owner_id == tx.caller.user_id)
     await sheet_record.note(
-        visit, Fact(Kind.RULING, f"{name} is now a weapon.", ruling.text, character_id=row.id)
+        tx, Fact(Kind.RULING, f"{name} is now a weapon.", ruling.text, character_id=row.id)
     )
     return ruling
 
 
-async def change_npc(sitting: Sitting, name: str, change: Change, reason: str) -> None:
+async def change_npc(action: MatchAction, name: str, change: Change, reason: str) -> None:
     if change.name in (SET_COINS, TAKE_COINS):
         raise Refusal(f"{name} is an NPC, and NPCs keep no coins.")
-    sitting.require_game(FreakFest.key)
-    catalog = Catalog.of(await sitting.visit.world())
-    change = change.settled(subjects.npc_in(sitting.scene, name), catalog)
-    act, about, amount = change.act(name), [sitting.match.seat(name)], change.amount or 0
-    if name in sitting.match.hidden and change.amount is None:
-        sitting.rule(f"changes {name}’s sheet", reason, about, secret=f"({act})")
+    action.require_game(FreakFest.key)
+    catalog = Catalog.of(await action.tx.world())
+    change = change.settled(subjects.npc_in(action.loaded, name), catalog)
+    act, about, amount = change.act(name), [action.match.seat(name)], change.amount or 0
+    if name in action.match.hidden and change.amount is None:
+        action.rule(f"changes {name}’s sheet", reason, about, secret=f"({act})")
     elif is_secret(change.what, catalog):
-        sitting.rule(change.veiled(catalog).act(name), reason, about, secret=f"({change.what})")
+        action.rule(change.veiled(catalog).act(name), reason, about, secret=f"({change.what})")
     else:
-        sitting.rule(act, reason, about)
+        action.rule(act, reason, about)
     if change.name in ("damage", "heal"):
-        sitting.play((Damage if change.name == "damage" else Heal)(name, amount))
+        action.play((Damage if change.name == "damage" else Heal)(name, amount))
     else:
-        sitting.play(Call(name, change.name, parcel(change.name, change.what, catalog), amount))
+        action.play(Call(name, change.name, backlog(change.name, change.what, catalog), amount))

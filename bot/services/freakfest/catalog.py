@@ -6,7 +6,7 @@ from itertools import compress
 from typing import ClassVar
 
 from bot.referee.jobs import Job, Part
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import lobbies
 from bot.services.freakfest.encounters import catalogs_in, open_encounters
@@ -22,35 +22,33 @@ from rules.refusal import Refusal
 _NAMED = 5
 
 
-async def shelf(visit: Visit, kind: str) -> dict[str, CatalogEntry]:
+async def shelf(tx: Transaction, kind: str) -> dict[str, CatalogEntry]:
     """One kind's entries, by folded name. Players see no NPC, and no secret that they do not hold."""
     if kind == "npc":
-        visit.require_moderator()
-    entries = Catalog.of(await visit.world())
-    if not visit.is_moderator:
-        entries = entries.public(
-            [entry for sheet in await _sheets(visit) for entry in sheet.excerpt(entries)]
-        )
+        tx.require_moderator()
+    entries = Catalog.of(await tx.world())
+    if not tx.is_moderator:
+        entries = entries.public([entry for sheet in await _sheets(tx) for entry in sheet.excerpt(entries)])
     return {fold(entry.name): entry for entry in entries if isinstance(entry, KINDS[kind])}
 
 
-async def look_up(visit: Visit, kind: str, typed: str) -> CatalogEntry:
-    entries = await shelf(visit, kind)
+async def look_up(tx: Transaction, kind: str, typed: str) -> CatalogEntry:
+    entries = await shelf(tx, kind)
     return entries[fold(pick(typed, (entry.name for entry in entries.values()), kind))]
 
 
-async def revise(visit: Visit, kind: str, name: str, figures: Mapping[str, str]) -> CatalogEntry:
+async def revise(tx: Transaction, kind: str, name: str, figures: Mapping[str, str]) -> CatalogEntry:
     """Change some of an entry's figures, making it first if there is none of that name."""
-    visit.require_moderator()
-    entry = (await shelf(visit, kind)).get(fold(name)) or KINDS[kind](clean_name(name))
+    tx.require_moderator()
+    entry = (await shelf(tx, kind)).get(fold(name)) or KINDS[kind](clean_name(name))
     entry = wording.revised(entry, figures)
     entry.check()
-    catalog = Catalog.of(await visit.world())
+    catalog = Catalog.of(await tx.world())
     catalog.add(entry)
     catalog.check()
-    await visit.save_entries([(kind, entry.name, entry)])
-    own = any(any(sheet.excerpt(Catalog.holding([entry]))) for sheet in await _sheets(visit))
-    await visit.audit(f"sets the catalog’s {kind} {entry.name}: {wording.figures(entry) or 'plain'}", own=own)
+    await tx.save_entries([(kind, entry.name, entry)])
+    own = any(any(sheet.excerpt(Catalog.holding([entry]))) for sheet in await _sheets(tx))
+    await tx.audit(f"sets the catalog’s {kind} {entry.name}: {wording.figures(entry) or 'plain'}", own=own)
     return entry
 
 
@@ -65,31 +63,31 @@ class Deleting(Job):
     own: bool = False
     is_shipped: bool = False
 
-    async def plan(self, visit: Visit) -> list[Part]:
-        visit.require_moderator()
-        entry, key, world = await look_up(visit, self.shelf, self.name), fold(self.name), await visit.world()
+    async def plan(self, tx: Transaction) -> list[Part]:
+        tx.require_moderator()
+        entry, key, world = await look_up(tx, self.shelf, self.name), fold(self.name), await tx.world()
         if key not in (stored := world.catalog.get(self.shelf, {})):
             raise Refusal(f"{entry.name} ships with the bot, so it can be changed but not deleted.")
         others = {other: body for other, body in stored.items() if other != key}
         left = Catalog.of(replace(world, catalog={**world.catalog, self.shelf: others}))
         left.check()
-        users = await _users(visit, self.shelf, entry)
-        self.own = any(owner_id == visit.caller.user_id for owner_id, _ in users)
+        users = await _users(tx, self.shelf, entry)
+        self.own = any(owner_id == tx.caller.user_id for owner_id, _ in users)
         self.is_shipped = any(type(it) is type(entry) and fold(it.name) == key for it in left)
         if not self.is_shipped:
-            await _require_unused(visit, entry, [name for _, name in users])
+            await _require_unused(tx, entry, [name for _, name in users])
         self.reversal = Reversal(f"the deletion of {entry.name}", ruling=True)
         return []
 
-    async def apply(self, visit: Visit, items: Part) -> None:
-        await visit.write_entries({(self.shelf, fold(self.name)): None})
-        await visit.audit(f"deletes the catalog’s {self.shelf} {self.name}", own=self.own)
+    async def apply(self, tx: Transaction, items: Part) -> None:
+        await tx.write_entries({(self.shelf, fold(self.name)): None})
+        await tx.audit(f"deletes the catalog’s {self.shelf} {self.name}", own=self.own)
 
 
-async def _require_unused(visit: Visit, entry: CatalogEntry, holders: list[str]) -> None:
-    if await _in_an_encounter(visit, entry):
+async def _require_unused(tx: Transaction, entry: CatalogEntry, holders: list[str]) -> None:
+    if await _in_an_encounter(tx, entry):
         raise Refusal(f"{entry.name} is in use in an encounter, so that must wait until it ends.")
-    if isinstance(entry, Npc) and (seating := await lobbies.seating(visit, entry.name)):
+    if isinstance(entry, Npc) and (seating := await lobbies.seating(tx, entry.name)):
         raise Refusal(
             f"{entry.name} is in the saved lobby {seating[0]}. Delete that first, with /freakfest save."
         )
@@ -98,26 +96,24 @@ async def _require_unused(visit: Visit, entry: CatalogEntry, holders: list[str])
         raise Refusal(f"{entry.name} is still on the sheet of {listing(names)}. Take it off first.")
 
 
-async def _sheets(visit: Visit) -> list[Character]:
+async def _sheets(tx: Transaction) -> list[Character]:
     """The caller's own."""
-    rows = await characters.find(
-        visit.connection, visit.guild_id, owner_id=visit.caller.user_id or 0, kind=FREAK_FEST
-    )
+    rows = await characters.find(tx.connection, tx.guild_id, owner_id=tx.caller.user_id or 0, kind=FREAK_FEST)
     return list(map(character_of, rows))
 
 
-async def _in_an_encounter(visit: Visit, entry: CatalogEntry) -> bool:
+async def _in_an_encounter(tx: Transaction, entry: CatalogEntry) -> bool:
     return any(
         type(known) is type(entry) and fold(known.name) == fold(entry.name)
-        for scene in await open_encounters(visit)
-        for catalog in catalogs_in(scene)
+        for loaded in await open_encounters(tx)
+        for catalog in catalogs_in(loaded)
         for known in catalog
     )
 
 
-async def _users(visit: Visit, kind: str, entry: CatalogEntry) -> list[tuple[int, str]]:
+async def _users(tx: Transaction, kind: str, entry: CatalogEntry) -> list[tuple[int, str]]:
     """The owner and name of each character whose sheet names the entry."""
     alone = Catalog.holding([entry])
-    rows = [] if kind == "npc" else await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
+    rows = [] if kind == "npc" else await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
     uses = await each(lambda row: any(character_of(row).excerpt(alone)), rows)
     return [(row.owner_id, row.name) for row in compress(rows, uses)]

@@ -3,8 +3,8 @@
 from difflib import get_close_matches
 
 from bot.referee import rulings
-from bot.referee.sitting import Sitting
-from bot.referee.transaction import Visit
+from bot.referee.match_action import MatchAction
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
@@ -19,15 +19,15 @@ from rules.refusal import Refusal
 _EXAMPLES = ("bleeding", "poisoned", "terrified")
 
 
-async def on_offer(visit: Visit) -> list[str]:
+async def on_offer(tx: Transaction) -> list[str]:
     """Those of the channel's game and, for Freak Fest, any that someone has."""
-    scene = await visit.scene_here()
-    built_in = list(scene.game.conditions) if scene else []
-    if not visit.is_moderator or (scene and scene.game.key != FreakFest.key):
+    loaded = await tx.match_here()
+    built_in = list(loaded.game.conditions) if loaded else []
+    if not tx.is_moderator or (loaded and loaded.game.key != FreakFest.key):
         return built_in
-    profiles = await roster.profiles(visit, await roster.owned_by(visit, None, FREAK_FEST))
+    profiles = await roster.profiles(tx, await roster.owned_by(tx, None, FREAK_FEST))
     sheets = list(map(downtime.sheet_of, profiles))
-    sheets += [fighter.character for fighter in scene.progress.state.fighters.values()] if scene else []
+    sheets += [fighter.character for fighter in loaded.progress.state.fighters.values()] if loaded else []
     in_use = [condition.name for sheet in sheets for condition in sheet.conditions]
     return list(dict.fromkeys([*built_in, *in_use, *_EXAMPLES]))
 
@@ -56,15 +56,15 @@ def act(who: str, condition: Condition, on: bool) -> str:
 
 
 def rule(
-    sitting: Sitting, seats: str, condition: Condition, on: bool, source: str | None, reason: str
+    action: MatchAction, seats: str, condition: Condition, on: bool, source: str | None, reason: str
 ) -> None:
     """In a match of any game. Only Freak Fest has conditions besides its own."""
-    if sitting.game.key != FreakFest.key or is_built_in(condition):
+    if action.game.key != FreakFest.key or is_built_in(condition):
         if condition != Condition(condition.name):
             raise Refusal("Modifier, damage and turns are for Freak Fest conditions of your own naming.")
-        rulings.condition(sitting, seats, condition.name, on, source, reason)
+        rulings.condition(action, seats, condition.name, on, source, reason)
         return
-    condition, names = checked(condition, on, source), rulings.targets(sitting, seats, Damage)
-    sitting.rule(act(listing(names), condition, on), reason, [sitting.match.seat(name) for name in names])
+    condition, names = checked(condition, on, source), rulings.targets(action, seats, Damage)
+    action.rule(act(listing(names), condition, on), reason, [action.match.seat(name) for name in names])
     call, detail = (SET_CONDITION, codec.dump(condition)) if on else (LIFT_CONDITION, condition.name)
-    sitting.play(*(Call(name, call, detail) for name in names))
+    action.play(*(Call(name, call, detail) for name in names))

@@ -7,9 +7,9 @@ from bot.referee import sheet_record
 from bot.referee.announcements import checked_reason, record
 from bot.referee.audience import EVERYONE
 from bot.referee.jobs import PART, Job, Part, in_parts
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
-from bot.services.freakfest import reach
+from bot.services.freakfest import apply_change
 from bot.services.freakfest.encounters import characters_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, facts
@@ -31,7 +31,7 @@ _MATCH = "match "
 
 
 @dataclass(kw_only=True)
-class Passing(Job):
+class DayChange(Job):
     """Ends the story day, and any more after it."""
 
     kind: ClassVar[str] = "day"
@@ -56,41 +56,39 @@ class Passing(Job):
         boons = (Entry(None, account, Tone.BOON) for account in self.accounts + more)
         return [*filter(None, [self.ruling]), *boons, Entry(None, closing, Tone.CLOCK)]
 
-    async def plan(self, visit: Visit) -> list[Part]:
-        visit.require_moderator()
+    async def plan(self, tx: Transaction) -> list[Part]:
+        tx.require_moderator()
         within("The number of days", self.days, 1, healing.MOST_DAYS)
-        self.reason, world = checked_reason(self.reason), await visit.world(())
+        self.reason, world = checked_reason(self.reason), await tx.world(())
         self.reversal = Reversal(
             f"the passing of {counted(self.days, 'story day')}", public=True, ruling=True
         )
-        rows = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
+        rows = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
         gains = await each(
             lambda it: not it.held_by and healing.pass_days(character_of(it), world, self.days), rows
         )
         resting = [row for row, gain in zip(rows, gains, strict=True) if gain]
-        self.own, pushing = any(row.owner_id == visit.caller.user_id for row in resting), []
-        for scene in await open_encounters(visit):
-            fighters = characters_in(scene).values()
-            self.busy += len(fighters) * visit.channel_sight.sees(scene.row.channel_id, scene.row.audience)
+        self.own, pushing = any(row.owner_id == tx.caller.user_id for row in resting), []
+        for loaded in await open_encounters(tx):
+            fighters = characters_in(loaded).values()
+            self.busy += len(fighters) * tx.channel_sight.sees(loaded.row.channel_id, loaded.row.audience)
             if any(it.push_spent or it.final_push == Use.USED for it in fighters):
-                pushing.append(([f"{_MATCH}{scene.row.id}"], PART // 2))
+                pushing.append(([f"{_MATCH}{loaded.row.id}"], PART // 2))
         return in_parts([*pushing, *(([row.id], 1 + len(row.sheet) // 1500) for row in resting)])
 
-    async def begin(self, visit: Visit) -> None:
-        self.first_day = visit.settings.story_day
-        visit.settings.story_day += self.days
-        await visit.save_settings()
-        act = f"lets {counted(self.days, 'story day')} pass: it is now day {visit.settings.story_day}"
-        self.ruling = await record(visit, act, self.reason, own=self.own)
+    async def begin(self, tx: Transaction) -> None:
+        self.first_day = tx.settings.story_day
+        tx.settings.story_day += self.days
+        await tx.save_settings()
+        act = f"lets {counted(self.days, 'story day')} pass: it is now day {tx.settings.story_day}"
+        self.ruling = await record(tx, act, self.reason, own=self.own)
 
-    async def apply(self, visit: Visit, items: Part) -> None:
+    async def apply(self, tx: Transaction, items: Part) -> None:
         for item in (item for item in items if item.startswith(_MATCH)):
-            await self._renew_pushes(visit, int(item.removeprefix(_MATCH)))
-        rows = await reach.rows_of(visit, (item for item in items if not item.startswith(_MATCH)))
-        wounds = await facts.last_to_change(
-            visit.connection, visit.guild_id, [row.id for row in rows], "health"
-        )
-        world, writes = replace(await visit.world(()), story_day=self.first_day), []
+            await self._renew_pushes(tx, int(item.removeprefix(_MATCH)))
+        rows = await apply_change.rows_of(tx, (item for item in items if not item.startswith(_MATCH)))
+        wounds = await facts.last_to_change(tx.connection, tx.guild_id, [row.id for row in rows], "health")
+        world, writes = replace(await tx.world(()), story_day=self.first_day), []
         for row in rows:
             character = character_of(row)
             if row.held_by is not None or not (account := healing.pass_days(character, world, self.days)):
@@ -100,23 +98,23 @@ class Passing(Job):
             audience = EVERYONE if character.health >= character.base_health else wound.audience
             fact = Fact(Kind.REST, account, audience=audience, channel_id=wound.channel_id)
             writes.append((row, replace(row, sheet=codec.dump(character)), fact))
-            if visit.channel_sight.sees(wound.channel_id, wound.audience):
+            if tx.channel_sight.sees(wound.channel_id, wound.audience):
                 self.accounts, self.rested = [*self.accounts, account][:_NAMED], self.rested + 1
-        await sheet_record.write(visit, *writes)
+        await sheet_record.write(tx, *writes)
 
-    async def _renew_pushes(self, visit: Visit, match_id: int) -> None:
-        scene = await visit.scene(match_id)
-        if scene is None or scene.match.position.over:
+    async def _renew_pushes(self, tx: Transaction, match_id: int) -> None:
+        loaded = await tx.load_match(match_id)
+        if loaded is None or loaded.match.position.over:
             return
-        fighters, writes = characters_in(scene), []
+        fighters, writes = characters_in(loaded), []
         # A Final Push that is under way belongs to the day that is ending, whenever its encounter ends.
-        for row in await reach.rows_of(
-            visit, (id_ for id_, it in fighters.items() if it.final_push == Use.USED)
+        for row in await apply_change.rows_of(
+            tx, (id_ for id_, it in fighters.items() if it.final_push == Use.USED)
         ):
             if (character := character_of(row)).open_push_day is None:
                 dated = codec.dump(replace(character, open_push_day=self.first_day))
                 writes.append((row, replace(row, sheet=dated), Fact(Kind.REST, "")))
-        await sheet_record.write(visit, *writes)
+        await sheet_record.write(tx, *writes)
         if spent := [fighter.name for fighter in fighters.values() if fighter.push_spent]:
-            async with visit.match(scene) as sitting:
-                sitting.play(*(Call(name, RESTORE_PUSH) for name in spent))
+            async with tx.match(loaded) as action:
+                action.play(*(Call(name, RESTORE_PUSH) for name in spent))

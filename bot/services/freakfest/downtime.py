@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 from bot.referee import lobby, sheet_record
 from bot.referee.availability import require_approved
-from bot.referee.scene import Scene
-from bot.referee.sitting import Look
-from bot.referee.transaction import Visit
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.match_action import MatchReader
+from bot.referee.transaction import Transaction
 from bot.referee.turns import may_answer
 from bot.services.characters import roster
 from bot.services.characters.sheets import character_of
-from bot.services.freakfest import reach
+from bot.services.freakfest import apply_change
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
 from bot.store.characters import CharacterRow
@@ -44,35 +44,35 @@ class Moment:
 Deed = Callable[[Moment], str]
 
 
-async def encounter_here(visit: Visit) -> Scene | None:
-    scene = await visit.scene_here()
-    return scene if scene and scene.row.game == FreakFest.key else None
+async def encounter_here(tx: Transaction) -> LoadedMatch | None:
+    loaded = await tx.match_here()
+    return loaded if loaded and loaded.row.game == FreakFest.key else None
 
 
-async def fighting_here(visit: Visit, typed: str | None = None) -> Look | None:
+async def fighting_here(tx: Transaction, typed: str | None = None) -> MatchReader | None:
     """The channel's fight, if the caller plays in it; given a name, only as that character. Not a lobby."""
-    scene = await encounter_here(visit)
-    if scene is None or not scene.match.position.begun:
+    loaded = await encounter_here(tx)
+    if loaded is None or not loaded.match.position.begun:
         return None
-    look = Look(visit, scene)
-    if typed and (await own(visit, typed)).held_by != scene.row.id:
+    reader = MatchReader(tx, loaded)
+    if typed and (await own(tx, typed)).held_by != loaded.row.id:
         return None
-    is_up = look.match.played_by(visit.caller.user_id) - _out_of_play(scene)
-    return look if is_up or (scene.ask and may_answer(look, scene.ask)) else None
+    is_up = reader.match.played_by(tx.caller.user_id) - _out_of_play(loaded)
+    return reader if is_up or (loaded.ask and may_answer(reader, loaded.ask)) else None
 
 
-def _out_of_play(scene: Scene) -> set[str]:
-    return {view.name for view in scene.board(MODERATOR).seats if view.fate is not Fate.PLAYING}
+def _out_of_play(loaded: LoadedMatch) -> set[str]:
+    return {view.name for view in loaded.board(MODERATOR).seats if view.fate is not Fate.PLAYING}
 
 
-async def own(visit: Visit, typed: str | None) -> CharacterRow:
+async def own(tx: Transaction, typed: str | None) -> CharacterRow:
     """The caller's character of that name, else their active one."""
-    return roster.only(await roster.named(visit, typed, FREAK_FEST))
+    return roster.only(await roster.named(tx, typed, FREAK_FEST))
 
 
-async def as_it_stands(visit: Visit, typed: str | None) -> Character:
+async def as_it_stands(tx: Transaction, typed: str | None) -> Character:
     """The same character, with the health and gear that it has just now."""
-    return sheet_of(await roster.profile_of(visit, await own(visit, typed)))
+    return sheet_of(await roster.profile_of(tx, await own(tx, typed)))
 
 
 def sheet_of(profile: roster.Profile) -> Character:
@@ -81,16 +81,16 @@ def sheet_of(profile: roster.Profile) -> Character:
     return profile.sheet
 
 
-async def other_than(visit: Visit, row: CharacterRow, typed: str) -> CharacterRow:
+async def other_than(tx: Transaction, row: CharacterRow, typed: str) -> CharacterRow:
     """Return the character on the server that one of the caller's is to act on."""
-    everyone = await characters.find(visit.connection, visit.guild_id, kind=FREAK_FEST)
+    everyone = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
     other = (await asyncio.to_thread(roster.called, typed, everyone))[0]
-    require_approved(visit, other)
-    require_approved(visit, row)
+    require_approved(tx, other)
+    require_approved(tx, row)
     return other
 
 
-async def act(visit: Visit, row: CharacterRow, other: CharacterRow, deed: Deed) -> str:
+async def act(tx: Transaction, row: CharacterRow, other: CharacterRow, deed: Deed) -> str:
     """Have a character of the caller's do something, to itself or another, and return the account.
 
     That names no secret gear, and each history only what its character had or now has.
@@ -99,29 +99,29 @@ async def act(visit: Visit, row: CharacterRow, other: CharacterRow, deed: Deed) 
 
     async def do() -> None:
         nonlocal account
-        involved = await _involved(visit, other, row)
-        world, sheets = await visit.world(), [character for _, character in involved.values()]
+        involved = await _involved(tx, other, row)
+        world, sheets = await tx.world(), [character for _, character in involved.values()]
         catalog, before = Catalog.of(world), deepcopy(sheets)
-        whole = deed(Moment(involved[row.id][1], involved[other.id][1], catalog, world, visit.die))
+        whole = deed(Moment(involved[row.id][1], involved[other.id][1], catalog, world, tx.die))
         account, writes = veil(whole, before, catalog), []
         for (each, character), was in zip(involved.values(), before, strict=True):
             character.check()
             known = [gear.name for gear in (*was.inventory, *character.inventory)]
             fact = Fact(Kind.DEED, veil(whole, before, catalog, known))
             writes.append((each, replace(each, sheet=codec.dump(character)), fact))
-        await sheet_record.write(visit, *writes)
+        await sheet_record.write(tx, *writes)
 
-    await lobby.while_free(visit, await reach.rows_of(visit, [row.id, other.id]), do)
+    await lobby.while_free(tx, await apply_change.rows_of(tx, [row.id, other.id]), do)
     return account
 
 
-async def pay(visit: Visit, row: CharacterRow, other: CharacterRow, amount: int) -> str:
+async def pay(tx: Transaction, row: CharacterRow, other: CharacterRow, amount: int) -> str:
     """Pay coins, and return the account. It works in mid-fight too, as no encounter keeps coins."""
-    involved = await _involved(visit, row, other)
-    payer = payee = sheet_of(await roster.profile_of(visit, involved[row.id][0]))
+    involved = await _involved(tx, row, other)
+    payer = payee = sheet_of(await roster.profile_of(tx, involved[row.id][0]))
     if other.id != row.id:
         # A refusal must not tell of a death that the payer has not heard of.
-        payee = sheet_of((await roster.profiles(visit, [involved[other.id][0]], visit.sight))[0])
+        payee = sheet_of((await roster.profiles(tx, [involved[other.id][0]], tx.sight))[0])
         payee.coins = involved[other.id][1].coins
     account, writes = coins.pay(payer, payee, amount), []
     received = (
@@ -133,21 +133,21 @@ async def pay(visit: Visit, row: CharacterRow, other: CharacterRow, amount: int)
         writes.append(
             (each, replace(each, sheet=codec.dump(replace(stored, coins=sheet.coins))), Fact(Kind.DEED, text))
         )
-    await sheet_record.write(visit, *writes)
+    await sheet_record.write(tx, *writes)
     return account
 
 
-async def solve_puzzle(visit: Visit, row: CharacterRow) -> str:
+async def solve_puzzle(tx: Transaction, row: CharacterRow) -> str:
     """Roll for a puzzle, and return the account. It changes no sheet, so it works in an encounter too."""
-    require_approved(visit, row)
-    profile = await roster.profile_of(visit, row)
-    account = advancement.puzzle_time(sheet_of(profile), Catalog.of(profile.world), visit.die)
-    await sheet_record.note(visit, Fact(Kind.DEED, account, character_id=row.id))
+    require_approved(tx, row)
+    profile = await roster.profile_of(tx, row)
+    account = advancement.puzzle_time(sheet_of(profile), Catalog.of(profile.world), tx.die)
+    await sheet_record.note(tx, Fact(Kind.DEED, account, character_id=row.id))
     return account
 
 
-async def _involved(visit: Visit, *rows: CharacterRow) -> dict[int, tuple[CharacterRow, Character]]:
-    found = {it.id: (it, character_of(it)) for it in await reach.rows_of(visit, (row.id for row in rows))}
+async def _involved(tx: Transaction, *rows: CharacterRow) -> dict[int, tuple[CharacterRow, Character]]:
+    found = {it.id: (it, character_of(it)) for it in await apply_change.rows_of(tx, (row.id for row in rows))}
     if any(row.id not in found for row in rows):
         raise Refusal("That character has been deleted.")
     return found

@@ -1,7 +1,7 @@
 """A server's unfinished encounters, which have their own copies of sheets and catalog entries."""
 
-from bot.referee.scene import Scene
-from bot.referee.transaction import Visit
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.transaction import Transaction
 from bot.store import matches
 from bot.store.database import each
 from rules.edits import Call
@@ -11,29 +11,29 @@ from rules.freakfest.encounter import Fighter
 from rules.freakfest.rulings import parcelled
 
 
-async def open_encounters(visit: Visit) -> list[Scene]:
-    def loaded(stored: matches.Stored) -> Scene:
-        scene = Scene.of(stored)
-        scene.move_to(scene.progress)
-        return scene
+async def open_encounters(tx: Transaction) -> list[LoadedMatch]:
+    def restored(stored: matches.Stored) -> LoadedMatch:
+        loaded = LoadedMatch.of(stored)
+        loaded.move_to(loaded.progress)
+        return loaded
 
-    rows = await matches.open_on_server(visit.connection, visit.guild_id)
+    rows = await matches.open_on_server(tx.connection, tx.guild_id)
     ids = [row.id for row in rows if row.game == FreakFest.key]
-    return await each(loaded, await matches.by_ids(visit.connection, visit.guild_id, ids), few=2)
+    return await each(restored, await matches.by_ids(tx.connection, tx.guild_id, ids), few=2)
 
 
-def characters_in(scene: Scene) -> dict[int, Fighter]:
+def characters_in(loaded: LoadedMatch) -> dict[int, Fighter]:
     """The fighters that have a stored sheet, by its id."""
-    fighters: dict[str, Fighter] = scene.progress.state.fighters
+    fighters: dict[str, Fighter] = loaded.progress.state.fighters
     return {
         seat.character_id: fighters[seat.name]
-        for seat in scene.match.seats
+        for seat in loaded.match.seats
         if seat.character_id is not None and seat.name in fighters
     }
 
 
-def catalogs_in(scene: Scene) -> list[Catalog]:
+def catalogs_in(loaded: LoadedMatch) -> list[Catalog]:
     """All that could come out on a sheet, through a handover, an undo or a gift that is queued."""
-    queued = [task.edit for task in scene.match.position.agenda if isinstance(task.edit, Call)]
+    queued = [task.edit for task in loaded.match.position.agenda if isinstance(task.edit, Call)]
     gifts = [parcelled(call.name, call.detail) for call in queued]
-    return [*gifts, *(fighter.catalog for fighter in scene.progress.state.fighters.values())]
+    return [*gifts, *(fighter.catalog for fighter in loaded.progress.state.fighters.values())]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from bot.referee import lobby
 from bot.referee.durations import write_limit
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Auto, Pace
-from bot.referee.scene import Scene
-from bot.referee.sitting import Sitting
-from bot.referee.transaction import Visit
+from bot.referee.match_action import MatchAction
+from bot.referee.transaction import Transaction
 from bot.store import matches
 from rules import codec
 from rules.board import MODERATOR
@@ -41,14 +41,14 @@ class SavedLobby:
     hide_npcs: bool = False
 
 
-async def saved(visit: Visit) -> list[SavedLobby]:
-    visit.require_moderator()
-    bodies = (await visit.world()).catalog.get(_KIND, {})
+async def saved(tx: Transaction) -> list[SavedLobby]:
+    tx.require_moderator()
+    bodies = (await tx.world()).catalog.get(_KIND, {})
     return [codec.load(SavedLobby, body) for body in bodies.values()]
 
 
-async def look_up(visit: Visit, typed: str) -> SavedLobby:
-    lobbies = {each.name: each for each in await saved(visit)}
+async def look_up(tx: Transaction, typed: str) -> SavedLobby:
+    lobbies = {each.name: each for each in await saved(tx)}
     if not lobbies:
         raise Refusal(
             "No lobby is saved yet. Set one up with /freakfest start, and then use /freakfest save."
@@ -56,35 +56,35 @@ async def look_up(visit: Visit, typed: str) -> SavedLobby:
     return lobbies[pick(typed, lobbies, "saved lobby")]
 
 
-async def save(visit: Visit, name: str) -> SavedLobby:
+async def save(tx: Transaction, name: str) -> SavedLobby:
     """Keep the set-up of the channel's encounter, in the place of any of that name."""
-    visit.require_moderator()
+    tx.require_moderator()
     name = clean_name(name)
-    stored = await matches.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
+    stored = await matches.in_channel(tx.connection, tx.guild_id, tx.caller.channel_id)
     if stored is None or stored.row.game != FreakFest.key:
         raise Refusal("This channel has no Freak Fest lobby to save. /freakfest start opens one.")
-    scene = Scene.of(stored)
-    match, limit = scene.match, write_limit(scene.match.turn_limit)
-    kept = SavedLobby(name, _npcs(scene), match.options, match.title, match.pace, limit, match.hide_npcs)
-    _recruits(kept, scene.game.npcs(await visit.world()))
-    await visit.save_entries([(_KIND, name, kept)])
-    await visit.audit(f"saves the lobby {name}")
+    loaded = LoadedMatch.of(stored)
+    match, limit = loaded.match, write_limit(loaded.match.turn_limit)
+    kept = SavedLobby(name, _npcs(loaded), match.options, match.title, match.pace, limit, match.hide_npcs)
+    _recruits(kept, loaded.game.npcs(await tx.world()))
+    await tx.save_entries([(_KIND, name, kept)])
+    await tx.audit(f"saves the lobby {name}")
     return kept
 
 
-async def delete(visit: Visit, kept: SavedLobby) -> None:
-    visit.require_moderator()
-    await visit.write_entries({(_KIND, fold(kept.name)): None})
-    await visit.audit(f"deletes the saved lobby {kept.name}")
+async def delete(tx: Transaction, kept: SavedLobby) -> None:
+    tx.require_moderator()
+    await tx.write_entries({(_KIND, fold(kept.name)): None})
+    await tx.audit(f"deletes the saved lobby {kept.name}")
 
 
-async def fill(sitting: Sitting, kept: SavedLobby) -> None:
+async def fill(action: MatchAction, kept: SavedLobby) -> None:
     """Seat a saved lobby's NPCs in one that has just been opened."""
-    recruits = _recruits(kept, sitting.game.npcs(await sitting.visit.world()))
-    sitting.match.hide_npcs = kept.hide_npcs
+    recruits = _recruits(kept, action.game.npcs(await action.tx.world()))
+    action.match.hide_npcs = kept.hide_npcs
     for npc, recruit in zip(kept.npcs, recruits, strict=True):
         lobby.seat_npc(
-            sitting,
+            action,
             npc.template,
             recruit,
             name=npc.name,
@@ -94,15 +94,15 @@ async def fill(sitting: Sitting, kept: SavedLobby) -> None:
         )
 
 
-async def seating(visit: Visit, template: str) -> list[str]:
+async def seating(tx: Transaction, template: str) -> list[str]:
     """The saved lobbies that have this NPC."""
-    lobbies = await saved(visit)
+    lobbies = await saved(tx)
     return [each.name for each in lobbies if any(fold(npc.template) == fold(template) for npc in each.npcs)]
 
 
-def _npcs(scene: Scene) -> list[SavedNpc]:
-    sides = {seat.name: seat.side for seat in scene.board(MODERATOR).seats}
-    seats = [(seat, scene.match.orders[seat.name]) for seat in scene.match.seats if seat.npc]
+def _npcs(loaded: LoadedMatch) -> list[SavedNpc]:
+    sides = {seat.name: seat.side for seat in loaded.board(MODERATOR).seats}
+    seats = [(seat, loaded.match.orders[seat.name]) for seat in loaded.match.seats if seat.npc]
     return [
         SavedNpc(
             seat.template or seat.name,

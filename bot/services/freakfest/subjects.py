@@ -3,8 +3,8 @@
 import asyncio
 from dataclasses import dataclass
 
-from bot.referee.scene import Scene
-from bot.referee.transaction import Visit
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.freakfest import downtime
 from bot.sheet_kinds import FREAK_FEST
@@ -21,31 +21,31 @@ class Subject:
     row: CharacterRow | None
 
 
-async def on_offer(visit: Visit) -> dict[str, Subject]:
+async def on_offer(tx: Transaction) -> dict[str, Subject]:
     """Return everyone, by name. Seats in this channel's encounter come first."""
-    rows, found = {row.id: row for row in await roster.owned_by(visit, None, FREAK_FEST)}, {}
-    if scene := await downtime.encounter_here(visit):
+    rows, found = {row.id: row for row in await roster.owned_by(tx, None, FREAK_FEST)}, {}
+    if loaded := await downtime.encounter_here(tx):
         found = {
-            seat.name: Subject(seat.name, rows.get(seat.character_id or 0)) for seat in scene.match.seats
+            seat.name: Subject(seat.name, rows.get(seat.character_id or 0)) for seat in loaded.match.seats
         }
     for row in rows.values():
         found.setdefault(row.name, Subject(row.name, row))
     return found
 
 
-async def named(visit: Visit, typed: str) -> Subject:
-    known = await on_offer(visit)
+async def named(tx: Transaction, typed: str) -> Subject:
+    known = await on_offer(tx)
     return known[await asyncio.to_thread(pick, typed, known, "Freak Fest character")]
 
 
-async def as_it_stands(visit: Visit, subject: Subject) -> Character:
+async def as_it_stands(tx: Transaction, subject: Subject) -> Character:
     if subject.row:
-        return downtime.sheet_of(await roster.profile_of(visit, subject.row))
-    return npc_in(await downtime.encounter_here(visit), subject.name)
+        return downtime.sheet_of(await roster.profile_of(tx, subject.row))
+    return npc_in(await downtime.encounter_here(tx), subject.name)
 
 
-def npc_in(scene: Scene | None, name: str) -> Character:
-    if scene is None or name not in scene.progress.state.fighters:
+def npc_in(loaded: LoadedMatch | None, name: str) -> Character:
+    if loaded is None or name not in loaded.progress.state.fighters:
         raise Refusal(f"{name} is just joining or leaving the encounter. Try again in a moment.")
-    character: Character = scene.progress.state.fighters[name].character
+    character: Character = loaded.progress.state.fighters[name].character
     return character

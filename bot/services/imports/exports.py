@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import sheets
 from bot.services.characters.roster import as_they_stand
 from bot.services.imports.spreadsheets.writing import FORMATS, catalog_page, roster_page, write_files
@@ -25,7 +25,7 @@ class Export:
     with_catalog: bool = False
 
     def files(self, typed_format: str) -> dict[str, bytes]:
-        """Slow for a large server, so call it outside the visit and off the event loop."""
+        """Slow for a large server, so call it outside the transaction and off the event loop."""
         format_ = pick(typed_format, FORMATS, "format")
         pages = []
         for kind in (FREAK_FEST, DND):
@@ -37,24 +37,24 @@ class Export:
         return write_files(pages, format_, "server" if self.with_players else "characters")
 
 
-async def of_server(visit: Visit, typed_part: str) -> Export:
-    visit.require_moderator()
+async def of_server(tx: Transaction, typed_part: str) -> Export:
+    tx.require_moderator()
     part = pick(typed_part.replace("&", "n"), PARTS, "part")
     kind = part if part in TITLES else None
-    rows = [] if part == CATALOG else await characters.find(visit.connection, visit.guild_id, kind=kind)
+    rows = [] if part == CATALOG else await characters.find(tx.connection, tx.guild_id, kind=kind)
     with_catalog = part in ("all", CATALOG)
     if not rows and not with_catalog:
         raise Refusal(f"This server has no {TITLES[kind] + ' ' if kind else ''}characters to export.")
     return Export(
-        await as_they_stand(visit, rows),
-        Catalog.of(await visit.world()),
+        await as_they_stand(tx, rows),
+        Catalog.of(await tx.world()),
         with_players=True,
         with_catalog=with_catalog,
     )
 
 
-async def of_player(visit: Visit) -> Export:
-    rows = await characters.find(visit.connection, visit.guild_id, owner_id=visit.caller.user_id)
+async def of_player(tx: Transaction) -> Export:
+    rows = await characters.find(tx.connection, tx.guild_id, owner_id=tx.caller.user_id)
     if not rows:
         raise Refusal("You have no characters to export. /character create or /freakfest sheet makes one.")
-    return Export(await as_they_stand(visit, rows), Catalog.of(await visit.world()))
+    return Export(await as_they_stand(tx, rows), Catalog.of(await tx.world()))

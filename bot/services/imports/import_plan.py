@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from bot.referee import availability, limits
 from bot.services.characters import sheets
 from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, remarks
+from bot.services.imports.records import Problems, Record, Spreadsheet, by_note, first_few
 from bot.services.imports.spreadsheets.building import build_entries, build_sheet, require_once
 from bot.services.imports.spreadsheets.columns import Thing
-from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, by_note, first_few
 from bot.sheet_kinds import FREAK_FEST, AnySheet
 from bot.store.characters import CharacterRow
 from rules import codec

@@ -8,13 +8,13 @@ from functools import cached_property
 
 from bot.services.imports import figures
 from bot.services.imports.dnd.updating import filled_notes, kept_notes
+from bot.services.imports.records import Record, by_note, first_few
 from bot.services.imports.spreadsheets.columns import Thing, kind_of
-from bot.services.imports.spreadsheets.records import Record, by_note, first_few
 from bot.services.imports.spreadsheets.writing import cells_of
 from bot.sheet_kinds import TITLES
 from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
-from rules.freakfest.doubts import doubt
+from rules.freakfest.warnings import doubt
 from rules.sheet import Sheet
 
 AS_NPCS = (

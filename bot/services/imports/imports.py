@@ -8,14 +8,14 @@ from typing import ClassVar
 from bot.referee import availability, limits, sheet_record
 from bot.referee.audience import EVERYONE
 from bot.referee.jobs import Job, Part, in_parts
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import editing, sheets
 from bot.services.characters.roster import as_they_stand
 from bot.services.imports.import_plan import Holdings, Members, Plan, checked_sheet, plan_import
 from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, remarks
+from bot.services.imports.records import Problems, Record, Spreadsheet, by_note, first_few
 from bot.services.imports.spreadsheets.building import require_once
 from bot.services.imports.spreadsheets.columns import kind_of
-from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, by_note, first_few
 from bot.sheet_kinds import DND, AnySheet
 from bot.store import characters
 from bot.store.changes import Reversal
@@ -44,14 +44,14 @@ class ServerImport:
     file: Spreadsheet
     members: Members = field(default_factory=dict)
 
-    async def plan(self, visit: Visit) -> Plan:
+    async def plan(self, tx: Transaction) -> Plan:
         """Work out all that it would change. This only reads."""
-        visit.require_moderator()
-        rows = await characters.find(visit.connection, visit.guild_id) if self.file.characters else []
-        world = await visit.world()
-        holdings = Holdings(await as_they_stand(visit, rows), Catalog.of(world))
-        plan = await asyncio.to_thread(plan_import, self.file, holdings, visit.caller.user_id, self.members)
-        await visit.require_room(
+        tx.require_moderator()
+        rows = await characters.find(tx.connection, tx.guild_id) if self.file.characters else []
+        world = await tx.world()
+        holdings = Holdings(await as_they_stand(tx, rows), Catalog.of(world))
+        plan = await asyncio.to_thread(plan_import, self.file, holdings, tx.caller.user_id, self.members)
+        await tx.require_room(
             sum(fold(it.name) not in world.catalog.get(kind_of(it), {}) for it in plan.entries)
         )
         return plan
@@ -94,19 +94,17 @@ class Importing(Job):
         parts = in_parts(([item], 1 + len(item) // 3000) for item in items)
         return cls(parts=parts, reversal=Reversal("that import", ruling=True), act=act, own=own)
 
-    async def begin(self, visit: Visit) -> None:
-        visit.require_moderator()
-        await visit.audit(self.act, own=self.own)
+    async def begin(self, tx: Transaction) -> None:
+        tx.require_moderator()
+        await tx.audit(self.act, own=self.own)
 
-    async def apply(self, visit: Visit, items: Part) -> None:
+    async def apply(self, tx: Transaction, items: Part) -> None:
         if entries := [codec.load(_Entry, item) for item in items if "body" in json.loads(item)]:
-            await visit.write_entries({(it.kind, it.key): it.body for it in entries})
+            await tx.write_entries({(it.kind, it.key): it.body for it in entries})
         changes = [codec.load(_Sheet, item) for item in items[len(entries) :]]
         ids = [it.before.id for it in changes if it.before]
-        now = {row.id: row for row in await characters.find(visit.connection, visit.guild_id, ids=ids)}
-        taken = await characters.with_names(
-            visit.connection, visit.guild_id, [it.after.name_key for it in changes]
-        )
+        now = {row.id: row for row in await characters.find(tx.connection, tx.guild_id, ids=ids)}
+        taken = await characters.with_names(tx.connection, tx.guild_id, [it.after.name_key for it in changes])
         writes = []
         for change in changes:
             before, after = change.before and now.get(change.before.id), change.after
@@ -123,7 +121,7 @@ class Importing(Job):
                 raise Refusal(f"{after.name} has changed in the meantime. Import the file again.")
             kind = Kind.EDITED if before else Kind.CREATED
             writes.append((before, after, Fact(kind, change.note, audience=EVERYONE)))
-        await sheet_record.write(visit, *writes)
+        await sheet_record.write(tx, *writes)
 
 
 @dataclass(slots=True)
@@ -132,18 +130,18 @@ class OwnImport:
 
     file: Spreadsheet
 
-    async def carry_out(self, visit: Visit, digest: str) -> Report:
-        report = await self.enter_all(visit)
+    async def carry_out(self, tx: Transaction, digest: str) -> Report:
+        report = await self.enter_all(tx)
         if report.digest != digest:
             raise Outdated
-        if visit.is_moderator:
-            act, own = _act(report, visit.caller.user_id)
-            await visit.audit(act, own=own)
+        if tx.is_moderator:
+            act, own = _act(report, tx.caller.user_id)
+            await tx.audit(act, own=own)
         return report
 
-    async def enter_all(self, visit: Visit) -> Report:
+    async def enter_all(self, tx: Transaction) -> Report:
         """Make every change. In a rehearsal, that is the preview."""
-        owner_id = visit.caller.user_id
+        owner_id = tx.caller.user_id
         assert owner_id is not None
         if self.file.entries:
             raise self.file.entries[0].refusal(
@@ -157,9 +155,9 @@ class OwnImport:
         report = Report(notices=self.file.warnings)
         if any(record.player not in (None, owner_id) for record in self.file.characters):
             report.notices.append("The players that the file names are ignored: these will be yours.")
-        catalog = Catalog.of(await visit.world())
-        rows = await characters.find(visit.connection, visit.guild_id, owner_id=owner_id)
-        owned = {(row.kind, row.name_key): row for row in await as_they_stand(visit, rows)}
+        catalog = Catalog.of(await tx.world())
+        rows = await characters.find(tx.connection, tx.guild_id, owner_id=owner_id)
+        owned = {(row.kind, row.name_key): row for row in await as_they_stand(tx, rows)}
         _require_room(len(rows), len({(r.kind, fold(r.name)) for r in self.file.characters} - owned.keys()))
         seen: dict[tuple[str, str], Record] = {}
         remarked = []
@@ -169,17 +167,17 @@ class OwnImport:
                     key = (record.kind, fold(record.name))
                     require_once(record, seen.setdefault(key, record))
                     before = sheets.load(owned[key]) if key in owned else None
-                    known = catalog if visit.is_moderator else known_to(before, catalog)
-                    wanted = checked_sheet(record, before, known, ordinary_items=visit.is_moderator)
+                    known = catalog if tx.is_moderator else known_to(before, catalog)
+                    wanted = checked_sheet(record, before, known, ordinary_items=tx.is_moderator)
                     remarked += remarks(record, before, wanted, known)
                     if before is None:
-                        report.changes.append(await _create(visit, record, owner_id, wanted))
-                    elif change := await _edit(visit, record, owned[key], wanted):
+                        report.changes.append(await _create(tx, record, owner_id, wanted))
+                    elif change := await _edit(tx, record, owned[key], wanted):
                         report.changes.append(change)
                     else:
                         report.unchanged += 1
         report.notices += by_note(remarked)
-        if visit.is_moderator and any(record.monster for record in self.file.characters):
+        if tx.is_moderator and any(record.monster for record in self.file.characters):
             report.notices.append(AS_NPCS)
         report.notices += doubts(change.after for change in report.changes)
         return report
@@ -198,18 +196,18 @@ def _require_room(owned: int, new: int) -> None:
         )
 
 
-async def _create(visit: Visit, record: Record, owner_id: int, sheet: AnySheet) -> Change:
-    if record.monster and visit.is_moderator:
+async def _create(tx: Transaction, record: Record, owner_id: int, sheet: AnySheet) -> Change:
+    if record.monster and tx.is_moderator:
         key, body = fold(sheet.name), codec.dump(sheet)
-        npc = CharacterRow(0, visit.guild_id, owner_id, DND, sheet.name, key, False, True, body, npc=True)
-        await sheet_record.write(visit, (None, npc, Fact(Kind.CREATED, _CREATED, audience=EVERYONE)))
+        npc = CharacterRow(0, tx.guild_id, owner_id, DND, sheet.name, key, False, True, body, npc=True)
+        await sheet_record.write(tx, (None, npc, Fact(Kind.CREATED, _CREATED, audience=EVERYONE)))
         return Change(None, sheet, owner_id)
     with record.blamed():
-        row = await editing.create(visit, owner_id, record.kind, sheet)
+        row = await editing.create(tx, owner_id, record.kind, sheet)
     return Change(None, sheet, owner_id, awaits_approval=not row.approved)
 
 
-async def _edit(visit: Visit, record: Record, row: CharacterRow, wanted: AnySheet) -> Change | None:
+async def _edit(tx: Transaction, record: Record, row: CharacterRow, wanted: AnySheet) -> Change | None:
     before = sheets.load(row)
     names = [name for name in sheets.changed(before, wanted) if name in record.values or row.kind == DND]
     if not names:
@@ -226,7 +224,7 @@ async def _edit(visit: Visit, record: Record, row: CharacterRow, wanted: AnyShee
         )
     with record.blamed():
         availability.require_free(row)
-        edited = await editing.edit(visit, row, changes)
+        edited = await editing.edit(tx, row, changes)
     after = sheets.patched(before, row.proposed) if row.proposed else sheets.load(row)
     waits = edited.awaits_approval or not row.approved
     return Change(before, after, row.owner_id, awaits_approval=waits, worked_out=record.whole)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from bot.referee.audience import Visibility
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries
 from bot.services.tournaments.state import Entrant, Tournament
 from bot.store import results
@@ -69,11 +69,11 @@ def opponents(result: Result, own: Placing) -> list[Placing]:
     return [it for it in result.placings if it is not own and not (own.side and it.side == own.side)]
 
 
-async def ladder(visit: Visit, game: str, sight: Visibility) -> dict[int, Record]:
+async def ladder(tx: Transaction, game: str, sight: Visibility) -> dict[int, Record]:
     """By user, best first. Those with a settled rating come before the others."""
-    found = await results.find(visit.connection, visit.guild_id, game=game, with_players=True)
+    found = await results.find(tx.connection, tx.guild_id, game=game, with_players=True)
     records = await asyncio.to_thread(tally, seen(found, sight))
-    for tournament, champion in await titles(visit, sight):
+    for tournament, champion in await titles(tx, sight):
         if tournament.game == game and champion.user_id:
             records.setdefault(champion.user_id, Record(champion.name)).titles += 1
     return dict(sorted(records.items(), key=lambda item: _rank(item[1]), reverse=True))
@@ -87,8 +87,8 @@ def seen(found: Iterable[Result], sight: Visibility) -> Iterator[Result]:
             yield result
 
 
-async def titles(visit: Visit, sight: Visibility) -> list[tuple[Tournament, Entrant]]:
-    rows = await queries.on_server(visit.connection, visit.guild_id, is_open=False)
+async def titles(tx: Transaction, sight: Visibility) -> list[tuple[Tournament, Entrant]]:
+    rows = await queries.on_server(tx.connection, tx.guild_id, is_open=False)
     finished = (row.load() for row in rows if sight.sees(row.channel_id, row.audience))
     return [(it, it.entrants[seed]) for it in finished for seed in it.champions]
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bot.referee import lobby
 from bot.referee.delivery import official
-from bot.referee.sitting import Look
-from bot.referee.transaction import Visit
+from bot.referee.match_action import MatchReader
+from bot.referee.transaction import Transaction
 from bot.services.tournaments import outcomes
-from bot.services.tournaments.matches import scene_of
+from bot.services.tournaments.matches import match_of
 from bot.services.tournaments.news import champions
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
@@ -18,10 +18,10 @@ from rules.refusal import Refusal
 from rules.tournaments import Draw
 
 
-def named(visit: Visit, progress: Progress, typed: str | None) -> list[int]:
+def named(tx: Transaction, progress: Progress, typed: str | None) -> list[int]:
     """The caller's own entrant, unless a moderator names others, with commas."""
     tournament = progress.tournament
-    own, names = tournament.seed_of(visit.caller.user_id), [it.name for it in tournament.entrants]
+    own, names = tournament.seed_of(tx.caller.user_id), [it.name for it in tournament.entrants]
     if not typed:
         if own is None:
             raise Refusal(f"You are not in {tournament.name}.")
@@ -29,19 +29,19 @@ def named(visit: Visit, progress: Progress, typed: str | None) -> list[int]:
     wanted = split_names(typed, names) or [typed]
     seeds = list(dict.fromkeys(names.index(pick(name, names, "entrant")) for name in wanted))
     if seeds != [own]:
-        visit.require_moderator()
+        tx.require_moderator()
     return seeds
 
 
 async def withdraw(
-    visit: Visit, progress: Progress, seeds: Sequence[int], *, disqualify: bool = False
+    tx: Transaction, progress: Progress, seeds: Sequence[int], *, disqualify: bool = False
 ) -> None:
     tournament = progress.tournament
     if not disqualify or tournament.called_off:
         progress.require_unfinished()
     if not tournament.begun:
         tournament.entrants = [it for seed, it in enumerate(tournament.entrants) if seed not in seeds]
-        await progress.save(visit)
+        await progress.save(tx)
         return
     for seed in seeds:
         entrant = tournament.entrants[seed]
@@ -55,32 +55,32 @@ async def withdraw(
     tournament.withdrawn += left
     tournament.departures.append(departure)
     # A race that ends by this looks up who may have a medal.
-    await progress.save(visit)
+    await progress.save(tx)
     for row in progress.running:
         if set(seeds) & set(row.fixture.seats):
-            await _take_out(visit, row, seeds, departure)
-    await outcomes.award_medals(visit, tournament, progress.fixtures.values() if disqualify else ())
+            await _take_out(tx, row, seeds, departure)
+    await outcomes.award_medals(tx, tournament, progress.fixtures.values() if disqualify else ())
     if progress.status == "finished":
         _crown_afresh(progress)
     else:
-        await visit.set_timer(TIMER, progress.row.id, visit.now)
-    await progress.save(visit)
+        await tx.set_timer(TIMER, progress.row.id, tx.now)
+    await progress.save(tx)
 
 
-async def _take_out(visit: Visit, row: FixtureRow, seeds: Sequence[int], departure: Departure) -> None:
-    scene = await scene_of(visit, row)
-    seats = [seat for seed, seat in zip(row.fixture.seats, scene.match.seats, strict=False) if seed in seeds]
-    leaving = [seat for seat in seats if Look(visit, scene).fate_of(seat) is not Fate.LEFT]
+async def _take_out(tx: Transaction, row: FixtureRow, seeds: Sequence[int], departure: Departure) -> None:
+    loaded = await match_of(tx, row)
+    seats = [seat for seed, seat in zip(row.fixture.seats, loaded.match.seats, strict=False) if seed in seeds]
+    leaving = [seat for seat in seats if MatchReader(tx, loaded).fate_of(seat) is not Fate.LEFT]
     if len(leaving) == len(row.fixture.seats) > 1:
         why = f"{listing(seat.name for seat in leaving)} are out of the tournament, so nobody wins this."
-        await outcomes.call_off(visit, row, why)
+        await outcomes.call_off(tx, row, why)
     elif leaving:
         how = "is disqualified" if departure.disqualified else "withdraws from the tournament"
-        async with visit.by(official(scene.row)).match(scene) as sitting:
+        async with tx.by(official(loaded.row)).match(loaded) as action:
             for seat in leaving:
-                if not sitting.match.position.over and sitting.fate_of(seat) is not Fate.LEFT:
-                    lobby.remove(sitting, seat, how)
-        departure.steps[scene.row.id] = sitting.number
+                if not action.match.position.over and action.fate_of(seat) is not Fate.LEFT:
+                    lobby.remove(action, seat, how)
+        departure.steps[loaded.row.id] = action.number
 
 
 def has_more_to_play(draw: Draw, *seeds: int) -> bool:
@@ -89,7 +89,7 @@ def has_more_to_play(draw: Draw, *seeds: int) -> bool:
     return any(seed in it.entrants for it in draw.pairings if not it.decided for seed in seeds)
 
 
-async def reinstate(visit: Visit, progress: Progress, number: int) -> Departure:
+async def reinstate(tx: Transaction, progress: Progress, number: int) -> Departure:
     """Take back one of its `departures`, and give that as it was. A match that they left stays lost."""
     tournament = progress.tournament
     departure = tournament.departures[number]
@@ -97,8 +97,8 @@ async def reinstate(visit: Visit, progress: Progress, number: int) -> Departure:
     seeds = undone.seeds
     if not seeds:
         raise Refusal("That has already been undone.")
-    if departure.disqualified or seeds != [tournament.seed_of(visit.caller.user_id)]:
-        visit.require_moderator()
+    if departure.disqualified or seeds != [tournament.seed_of(tx.caller.user_id)]:
+        tx.require_moderator()
     names = listing(tournament.names(seeds))
     if tournament.called_off:
         raise Refusal(f"{tournament.name} has been ended, so {names} cannot come back into it.")
@@ -111,12 +111,12 @@ async def reinstate(visit: Visit, progress: Progress, number: int) -> Departure:
             f"Leaving cost {names} the match that was being played, and there is no other to come back to. "
             "A moderator can take it all back with /mod undo where that match was played."
         )
-    await outcomes.award_medals(visit, tournament, progress.fixtures.values() if undone.disqualified else ())
+    await outcomes.award_medals(tx, tournament, progress.fixtures.values() if undone.disqualified else ())
     if progress.status == "finished" and now.is_over:
         _crown_afresh(progress)
-        await progress.save(visit)
+        await progress.save(tx)
     else:
-        await outcomes.retract(visit, progress, before)
+        await outcomes.retract(tx, progress, before)
     return undone
 
 
@@ -125,20 +125,18 @@ def _crown_afresh(progress: Progress) -> None:
     progress.tournament.champions = champions(progress)
 
 
-async def end(visit: Visit, progress: Progress) -> None:
+async def end(tx: Transaction, progress: Progress) -> None:
     """Stop it where it stands, with no winner, and call off its open matches."""
     progress.require_unfinished()
     for row in progress.running:
-        await outcomes.call_off(
-            visit, row, f"{progress.tournament.name} has been ended, so this is called off."
-        )
+        await outcomes.call_off(tx, row, f"{progress.tournament.name} has been ended, so this is called off.")
     progress.row.open_in, progress.tournament.called_off = None, True
-    await progress.save(visit)
-    await visit.drop_timer(TIMER, progress.row.id)
+    await progress.save(tx)
+    await tx.drop_timer(TIMER, progress.row.id)
 
 
-async def resume(visit: Visit, progress: Progress) -> None:
-    visit.require_moderator()
+async def resume(tx: Transaction, progress: Progress) -> None:
+    tx.require_moderator()
     if not progress.tournament.called_off:
         raise Refusal(f"{progress.tournament.name} has already been brought back.")
-    await outcomes.carry_on(visit, progress)
+    await outcomes.carry_on(tx, progress)

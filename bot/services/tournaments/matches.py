@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from bot.referee import rulings
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Auto, Orders, Seat
-from bot.referee.scene import Scene
-from bot.referee.sitting import Moot, Sitting
-from bot.referee.transaction import Visit
+from bot.referee.match_action import MatchAction, NothingToDo
+from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries
 from bot.services.tournaments.entering import npc_seat, player_seat
 from bot.services.tournaments.progress import Progress
@@ -47,14 +47,14 @@ def stage(pairing: Pairing, key: str) -> str:
     return pairing.stage if key == pairing.key else f"{pairing.stage}, replay {key.rpartition('/')[2]}"
 
 
-async def open_pairing(visit: Visit, progress: Progress, pairing: Pairing) -> None:
-    """Seat and call its entrants, in the visit's channel."""
+async def open_pairing(tx: Transaction, progress: Progress, pairing: Pairing) -> None:
+    """Seat and call its entrants, in the caller's channel."""
     entrants = [progress.tournament.entrants[seed] for seed in progress.draw.starters(pairing)]
-    seated = [npc_seat(progress, it) if it.npc else await player_seat(visit, progress, it) for it in entrants]
-    async with _lobby(visit, progress, pairing, [seat for seat, _ in seated], aside=False) as sitting:
-        sitting.match.starter_id = progress.tournament.starter_id
-        sitting.say(Entry(None, _introduction(progress, pairing, sitting.match.seats)))
-        sitting.play(*(joining for _, joining in seated), Begin())
+    seated = [npc_seat(progress, it) if it.npc else await player_seat(tx, progress, it) for it in entrants]
+    async with _lobby(tx, progress, pairing, [seat for seat, _ in seated], aside=False) as action:
+        action.match.starter_id = progress.tournament.starter_id
+        action.say(Entry(None, _introduction(progress, pairing, action.match.seats)))
+        action.play(*(joining for _, joining in seated), Begin())
 
 
 async def play_out(progress: Progress, pairing: Pairing, die: Die) -> PlayedOut:
@@ -73,37 +73,37 @@ async def play_out(progress: Progress, pairing: Pairing, die: Die) -> PlayedOut:
     return PlayedOut([seat for seat, _ in seated], played, news)
 
 
-async def record(visit: Visit, progress: Progress, pairing: Pairing, played: PlayedOut) -> None:
-    async with _lobby(visit, progress, pairing, played.seats, aside=True) as sitting:
-        sitting.news = played.news
-        sitting.scene.move_to(played.ending)
-        sitting.match.began = sitting.scene.row.posted = sitting.number
+async def record(tx: Transaction, progress: Progress, pairing: Pairing, played: PlayedOut) -> None:
+    async with _lobby(tx, progress, pairing, played.seats, aside=True) as action:
+        action.news = played.news
+        action.loaded.move_to(played.ending)
+        action.match.began = action.loaded.row.posted = action.number
 
 
-async def rehouse(visit: Visit, progress: Progress, row: FixtureRow) -> None:
-    """Bring a match whose thread is gone to the visit's channel."""
-    async with visit.match(await scene_of(visit, row)) as sitting:
-        if sitting.match.position.over or sitting.scene.row.channel_id != row.open_in:
-            raise Moot
-        await rulings.bring_here(sitting)
-        sitting.say(Entry(None, f"This {sitting.game.noun} has moved here from its old thread.", Tone.CLOCK))
-    await queries.save_fixture(visit.connection, replace(row, thread_id=_thread(visit, progress)))
+async def rehouse(tx: Transaction, progress: Progress, row: FixtureRow) -> None:
+    """Bring a match whose thread is gone to the caller's channel."""
+    async with tx.match(await match_of(tx, row)) as action:
+        if action.match.position.over or action.loaded.row.channel_id != row.open_in:
+            raise NothingToDo
+        await rulings.bring_here(action)
+        action.say(Entry(None, f"This {action.game.noun} has moved here from its old thread.", Tone.CLOCK))
+    await queries.save_fixture(tx.connection, replace(row, thread_id=_thread(tx, progress)))
 
 
-async def scene_of(visit: Visit, row: FixtureRow) -> Scene:
-    if scene := await visit.scene(row.match_id or 0):
-        return scene
-    raise Moot
+async def match_of(tx: Transaction, row: FixtureRow) -> LoadedMatch:
+    if loaded := await tx.load_match(row.match_id or 0):
+        return loaded
+    raise NothingToDo
 
 
 @asynccontextmanager
 async def _lobby(
-    visit: Visit, progress: Progress, pairing: Pairing, seats: list[Seat], *, aside: bool
-) -> AsyncIterator[Sitting]:
-    await progress.require_current(visit)
+    tx: Transaction, progress: Progress, pairing: Pairing, seats: list[Seat], *, aside: bool
+) -> AsyncIterator[MatchAction]:
+    await progress.require_current(tx)
     tournament = progress.tournament
-    async with visit.new_match(tournament.game, {}, aside=aside) as sitting:
-        match = sitting.match
+    async with tx.new_match(tournament.game, {}, aside=aside) as action:
+        match = action.match
         match.position, match.options = _empty_lobby(tournament, pairing), tournament.options
         match.title, match.forfeits = title(tournament, pairing), True
         match.turn_limit, match.pace, match.seats = tournament.turn_limit, tournament.pace, seats
@@ -111,18 +111,18 @@ async def _lobby(
             match.orders[seat.name] = (
                 Orders(Auto.EVERYTHING, hidden=match.hide_npcs) if seat.npc else Orders()
             )
-        sitting.scene.move_to(engine.peek(progress.game, match.position))
+        action.loaded.move_to(engine.peek(progress.game, match.position))
         fixture = Fixture(progress.draw.starters(pairing), is_heat=bool(pairing.qualifiers))
         row = FixtureRow(
-            progress.row.id, pairing.next_key, _thread(visit, progress), sitting.scene.row.id, fixture
+            progress.row.id, pairing.next_key, _thread(tx, progress), action.loaded.row.id, fixture
         )
-        await queries.save_fixture(visit.connection, row)
-        yield sitting
+        await queries.save_fixture(tx.connection, row)
+        yield action
 
 
-def _thread(visit: Visit, progress: Progress) -> int | None:
-    """Return the visit's channel, unless it is the tournament's own."""
-    return None if visit.caller.channel_id == progress.row.channel_id else visit.caller.channel_id
+def _thread(tx: Transaction, progress: Progress) -> int | None:
+    """Return the caller's channel, unless it is the tournament's own."""
+    return None if tx.caller.channel_id == progress.row.channel_id else tx.caller.channel_id
 
 
 def _empty_lobby(tournament: Tournament, pairing: Pairing) -> engine.Position:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
@@ -58,16 +58,16 @@ def champions(progress: Progress) -> list[int]:
     ]
 
 
-async def mark_told(visit: Visit, progress: Progress, news: News) -> None:
+async def mark_told(tx: Transaction, progress: Progress, news: News) -> None:
     """In the transaction that stores the messages. The last news finishes the tournament."""
-    await progress.require_current(visit)
+    await progress.require_current(tx)
     for _, row in news.results:
         row.fixture.told = True
-    await queries.save_states(visit.connection, [row for _, row in news.results])
+    await queries.save_states(tx.connection, [row for _, row in news.results])
     progress.tournament.retractions = []
     if news.round is not None:
         progress.tournament.shown = news.round
     if news.is_last:
         progress.row.open_in, progress.tournament.champions = None, champions(progress)
-        await visit.drop_timer(TIMER, progress.row.id)
-    await progress.save(visit)
+        await tx.drop_timer(TIMER, progress.row.id)
+    await progress.save(tx)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.referee.delivery import official
+from bot.referee.match_action import MatchAction
 from bot.referee.results import result_of
-from bot.referee.sitting import Sitting
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries
-from bot.services.tournaments.matches import scene_of, stage
+from bot.services.tournaments.matches import match_of, stage
 from bot.services.tournaments.progress import Progress, find
 from bot.services.tournaments.queries import FixtureRow
 from bot.services.tournaments.state import TIMER, Retraction, Tournament, Undone
@@ -20,28 +20,28 @@ from rules.refusal import Refusal
 from rules.tournaments import Draw, Format, Outcome
 
 
-async def watch(sitting: Sitting) -> None:
+async def watch(action: MatchAction) -> None:
     """One of the referee's `watchers`."""
-    visit = sitting.visit
-    row = await queries.fixture_of(visit.connection, sitting.scene.row.id)
+    tx = action.tx
+    row = await queries.fixture_of(tx.connection, action.loaded.row.id)
     if row is None:
         return
-    if sitting.match.position.over:
-        row.fixture.outcome = _outcome(sitting, row)
+    if action.match.position.over:
+        row.fixture.outcome = _outcome(action, row)
         if row.fixture.is_heat:
-            await results.strip_medals(visit.connection, sitting.scene.row.id)
+            await results.strip_medals(tx.connection, action.loaded.row.id)
         elif row.fixture.outcome.medals:
-            held = await queries.by_id(visit.connection, visit.guild_id, row.tournament_id)
+            held = await queries.by_id(tx.connection, tx.guild_id, row.tournament_id)
             assert held is not None
-            await award_medals(visit, held.load(), [row])
+            await award_medals(tx, held.load(), [row])
     else:
-        await _reopen(sitting, await find(visit, row.tournament_id, about=row.fixture.seats), row)
-    await queries.save_states(visit.connection, [row])
-    if not sitting.aside:
-        await visit.set_timer(TIMER, row.tournament_id, visit.now)
+        await _reopen(action, await find(tx, row.tournament_id, about=row.fixture.seats), row)
+    await queries.save_states(tx.connection, [row])
+    if not action.aside:
+        await tx.set_timer(TIMER, row.tournament_id, tx.now)
 
 
-async def award_medals(visit: Visit, tournament: Tournament, rows: Iterable[FixtureRow]) -> None:
+async def award_medals(tx: Transaction, tournament: Tournament, rows: Iterable[FixtureRow]) -> None:
     """Leave these matches' results with a medal for each who won one, unless they are disqualified."""
     medals = [
         (row.match_id, row.fixture.seats.index(seed), "" if tournament.entrants[seed].disqualified else medal)
@@ -49,14 +49,14 @@ async def award_medals(visit: Visit, tournament: Tournament, rows: Iterable[Fixt
         if row.match_id and row.fixture.outcome and not row.fixture.is_heat
         for seed, medal in row.fixture.outcome.medals.items()
     ]
-    await results.set_medals(visit.connection, medals)
+    await results.set_medals(tx.connection, medals)
 
 
-def _outcome(sitting: Sitting, row: FixtureRow) -> Outcome:
+def _outcome(action: MatchAction, row: FixtureRow) -> Outcome:
     """Anyone whom a moderator has added to the match is left out."""
-    placings = {placing.name: placing for placing in result_of(sitting.scene, sitting.visit.now).placings}
+    placings = {placing.name: placing for placing in result_of(action.loaded, action.tx.now).placings}
     seats = {
-        seed: placings[seat.name] for seed, seat in zip(row.fixture.seats, sitting.match.seats, strict=False)
+        seed: placings[seat.name] for seed, seat in zip(row.fixture.seats, action.match.seats, strict=False)
     }
     return Outcome(
         {seed: placing.place for seed, placing in seats.items()},
@@ -65,18 +65,18 @@ def _outcome(sitting: Sitting, row: FixtureRow) -> Outcome:
     )
 
 
-async def _reopen(sitting: Sitting, progress: Progress, row: FixtureRow) -> None:
-    tournament, visit = progress.tournament, sitting.visit
+async def _reopen(action: MatchAction, progress: Progress, row: FixtureRow) -> None:
+    tournament, tx = progress.tournament, action.tx
     if tournament.called_off:
         raise Refusal(f"{tournament.name} has been ended, so its results stand.")
     before = progress.draw_afresh()
     gone = [seed for seed in row.fixture.seats if seed in tournament.withdrawn]
     for departure in tournament.departures:
-        if step := departure.steps.get(sitting.scene.row.id):
+        if step := departure.steps.get(action.loaded.row.id):
             # A race goes on without them, so its last step may be someone else's.
-            if step in sitting.voids or tournament.format is not Format.GAMES:
+            if step in action.voids or tournament.format is not Format.GAMES:
                 tournament.bring_back(departure, [seed for seed in gone if seed in departure.left])
-                await award_medals(visit, tournament, progress.fixtures.values())
+                await award_medals(tx, tournament, progress.fixtures.values())
             gone = [seed for seed in gone if seed in tournament.withdrawn and seed not in departure.left]
     if gone:
         names = listing(tournament.names(gone))
@@ -84,13 +84,15 @@ async def _reopen(sitting: Sitting, progress: Progress, row: FixtureRow) -> None
     row.fixture.outcome, row.fixture.told = None, False
     progress.fixtures[row.key] = row
     # A match that has since been called off in this channel would otherwise stay its latest.
-    sitting.scene.row.arrival = await matches.next_arrival(visit.connection, sitting.scene.row.channel_id)
-    await matches.change(visit.connection, sitting.scene.row.id, arrival=sitting.scene.row.arrival)
+    action.loaded.row.arrival = await matches.next_arrival(tx.connection, action.loaded.row.channel_id)
+    await matches.change(tx.connection, action.loaded.row.id, arrival=action.loaded.row.arrival)
     _note(tournament, Undone.REOPENED, before, row)
-    await retract(visit, progress, before, reopened=row)
+    await retract(tx, progress, before, reopened=row)
 
 
-async def retract(visit: Visit, progress: Progress, before: Draw, reopened: FixtureRow | None = None) -> None:
+async def retract(
+    tx: Transaction, progress: Progress, before: Draw, reopened: FixtureRow | None = None
+) -> None:
     """Store a tournament from which a result or a withdrawal has been taken back.
 
     A match that rested on it goes too, if it is untouched or was among NPCs. Otherwise it is refused.
@@ -109,24 +111,24 @@ async def retract(visit: Visit, progress: Progress, before: Draw, reopened: Fixt
             if progress.is_among_npcs(row):
                 void.append(row)
                 _note(tournament, Undone.VOID, before, row)
-            elif row.fixture.outcome or await _has_been_played_in(visit, row):
+            elif row.fixture.outcome or await _has_been_played_in(tx, row):
                 how = "has been played" if row.fixture.outcome else "is being played"
                 later = f"{stage(pairing, key)} ({listing(tournament.names(row.fixture.seats))})"
                 raise Refusal(f"That cannot be undone: a later match of {tournament.name} {how}, {later}.")
             else:
-                await postpone(visit, tournament, before, row)
-    await results.void(visit.connection, *(row.match_id for row in void if row.match_id))
-    await queries.set_aside(visit.connection, *void)
+                await postpone(tx, tournament, before, row)
+    await results.void(tx.connection, *(row.match_id for row in void if row.match_id))
+    await queries.set_aside(tx.connection, *void)
     tournament.undos += 1
     tournament.shown = min(tournament.shown, now.rounds_done)
-    await carry_on(visit, progress)
+    await carry_on(tx, progress)
 
 
-async def postpone(visit: Visit, tournament: Tournament, draw: Draw, row: FixtureRow) -> None:
+async def postpone(tx: Transaction, tournament: Tournament, draw: Draw, row: FixtureRow) -> None:
     """Call off a match in which nobody has moved. The caller stores the tournament."""
     why = "An earlier result has been undone, so this is called off for now."
     # In the tournament's own channel its last board would bury the match that goes on.
-    await call_off(visit, row, why, quietly=row.thread_id is None)
+    await call_off(tx, row, why, quietly=row.thread_id is None)
     _note(tournament, Undone.CALLED_OFF, draw, row)
 
 
@@ -135,30 +137,30 @@ def _note(tournament: Tournament, how: Undone, draw: Draw, row: FixtureRow) -> N
     tournament.retractions.append(Retraction(how, label, row.fixture.seats, row.thread_id))
 
 
-async def carry_on(visit: Visit, progress: Progress) -> None:
+async def carry_on(tx: Transaction, progress: Progress) -> None:
     """Store it as unfinished."""
     row = progress.row
-    latest = await queries.in_channel(visit.connection, visit.guild_id, row.channel_id)
+    latest = await queries.in_channel(tx.connection, tx.guild_id, row.channel_id)
     if latest and latest.id != row.id and latest.open_in is not None:
         raise Refusal(f"That cannot be undone while {latest.load().name} has the channel.")
     row.open_in, progress.tournament.champions, progress.tournament.called_off = row.channel_id, [], False
-    await progress.save(visit)
-    await visit.set_timer(TIMER, row.id, visit.now)
+    await progress.save(tx)
+    await tx.set_timer(TIMER, row.id, tx.now)
 
 
-async def call_off(visit: Visit, row: FixtureRow, why: str, *, quietly: bool = False) -> None:
+async def call_off(tx: Transaction, row: FixtureRow, why: str, *, quietly: bool = False) -> None:
     """End a match with no result and no way back."""
-    scene = await scene_of(visit, row)
-    async with replace(visit, caller=official(scene.row), watchers=()).match(scene) as sitting:
-        sitting.aside, sitting.match.pause = quietly, None
-        sitting.say(Entry(None, why, Tone.RULING))
+    loaded = await match_of(tx, row)
+    async with replace(tx, caller=official(loaded.row), watchers=()).match(loaded) as action:
+        action.aside, action.match.pause = quietly, None
+        action.say(Entry(None, why, Tone.RULING))
         # What is half rolled is dropped: played out, it might find a winner.
-        sitting.match.position.agenda = []
-        sitting.play(End())
-        sitting.match.undoable = None
-    await results.void(visit.connection, scene.row.id)
-    await queries.set_aside(visit.connection, row)
+        action.match.position.agenda = []
+        action.play(End())
+        action.match.undoable = None
+    await results.void(tx.connection, loaded.row.id)
+    await queries.set_aside(tx.connection, row)
 
 
-async def _has_been_played_in(visit: Visit, row: FixtureRow) -> bool:
-    return (await scene_of(visit, row)).match.undoable is not None
+async def _has_been_played_in(tx: Transaction, row: FixtureRow) -> bool:
+    return (await match_of(tx, row)).match.undoable is not None

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from bot.referee.sitting import Moot
-from bot.referee.transaction import Visit
+from bot.referee.match_action import NothingToDo
+from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries
 from bot.services.tournaments.queries import FixtureRow, TournamentRow
 from rules.refusal import Refusal
@@ -22,25 +22,25 @@ class Progress:
         self.about: Sequence[int] = ()
 
     @classmethod
-    async def of(cls, visit: Visit, row: TournamentRow, about: Sequence[int] = ()) -> "Progress":
+    async def of(cls, tx: Transaction, row: TournamentRow, about: Sequence[int] = ()) -> "Progress":
         progress, keys = cls(row), None
         if about and progress.tournament.format is Format.ROUND_ROBIN:
             progress.about = about
             keys = [pairing.key for pairing in progress.draw_afresh().pairings]
-        progress.fixtures = {it.key: it for it in await queries.fixtures(visit.connection, row.id, keys)}
+        progress.fixtures = {it.key: it for it in await queries.fixtures(tx.connection, row.id, keys)}
         return progress
 
-    async def again(self, visit: Visit, about: Sequence[int]) -> "Progress":
-        """As it stands in a later visit, to change something for these seeds.
+    async def again(self, tx: Transaction, about: Sequence[int]) -> "Progress":
+        """As it stands in a later transaction, to change something for these seeds.
 
         A finished one changes only through its row, so it keeps all its fixtures for `refresh`.
         """
-        row = await queries.by_id(visit.connection, visit.guild_id, self.row.id)
+        row = await queries.by_id(tx.connection, tx.guild_id, self.row.id)
         assert row is not None
         if row.open_in is not None and self.tournament.begun:
-            return await Progress.of(visit, row, about)
+            return await Progress.of(tx, row, about)
         if row != self.row or row.open_in is not None:
-            return await Progress.of(visit, row)
+            return await Progress.of(tx, row)
         self.refresh(about)
         return self
 
@@ -95,25 +95,29 @@ class Progress:
         if self.tournament.begun:
             raise Refusal(f"{self.tournament.name} has begun, and takes no more entrants.")
 
-    async def require_current(self, visit: Visit) -> None:
+    async def require_current(self, tx: Transaction) -> None:
         """Work that was planned from this moment still holds if nothing but results has been added since."""
-        if await queries.by_id(visit.connection, visit.guild_id, self.row.id) != self.row:
-            raise Moot
+        if await queries.by_id(tx.connection, tx.guild_id, self.row.id) != self.row:
+            raise NothingToDo
 
-    async def save(self, visit: Visit) -> None:
-        await queries.save(visit.connection, self.row, self.tournament)
+    async def save(self, tx: Transaction) -> None:
+        await queries.save(tx.connection, self.row, self.tournament)
 
 
 async def find(
-    visit: Visit, tournament_id: int | None = None, parent_id: int | None = None, *, about: Sequence[int] = ()
+    tx: Transaction,
+    tournament_id: int | None = None,
+    parent_id: int | None = None,
+    *,
+    about: Sequence[int] = (),
 ) -> Progress:
     """The one named, else that of the caller's channel, else that of the channel's parent."""
-    connection, guild_id = visit.connection, visit.guild_id
+    connection, guild_id = tx.connection, tx.guild_id
     if tournament_id is not None:
         row = await queries.by_id(connection, guild_id, tournament_id)
     else:
-        row = await queries.in_channel(connection, guild_id, visit.caller.channel_id)
+        row = await queries.in_channel(connection, guild_id, tx.caller.channel_id)
         row = row or (await queries.in_channel(connection, guild_id, parent_id) if parent_id else None)
     if row is None:
         raise Refusal("There is no tournament in this channel. A moderator opens one with /tournament start.")
-    return await Progress.of(visit, row, about)
+    return await Progress.of(tx, row, about)

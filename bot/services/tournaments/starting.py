@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.referee.durations import read_limit
 from bot.referee.new_matches import pace_for
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import TournamentRow
@@ -56,11 +56,11 @@ def open_options(game: AnyGame) -> list[str]:
     return [option.name for option in game.options if option.name not in (*_FIXED, "event")]
 
 
-async def start(visit: Visit, terms: Terms) -> Progress:
-    visit.require_moderator()
-    caller, settings = visit.caller, visit.settings
-    await _require_free_channel(visit)
-    game, world = read_game(terms.game), await visit.world()
+async def start(tx: Transaction, terms: Terms) -> Progress:
+    tx.require_moderator()
+    caller, settings = tx.caller, tx.settings
+    await _require_free_channel(tx)
+    game, world = read_game(terms.game), await tx.world()
     options, events = _read_options(game, terms.options or "", world), _read_events(game, terms, world)
     each = [{"event": event} for event in events] or [_FIXED | options]
     tournament = Tournament(
@@ -72,26 +72,26 @@ async def start(visit: Visit, terms: Terms) -> Progress:
         events,
         options,
         read_limit(terms.turn_limit) if terms.turn_limit else settings.turn_limit or _TURN_LIMIT,
-        pace_for(visit, game, terms.pace),
+        pace_for(tx, game, terms.pace),
         Seeding(pick(terms.seeding or Seeding.RATING, Seeding, "seeding")),
     )
     row = TournamentRow(
         0,
-        visit.guild_id,
+        tx.guild_id,
         caller.channel_id,
         caller.channel_id,
-        visit.now,
+        tx.now,
         codec.dump(tournament),
         caller.audience,
     )
-    await queries.add(visit.connection, row)
-    await visit.audit(f"opens the tournament {tournament.name}")
+    await queries.add(tx.connection, row)
+    await tx.audit(f"opens the tournament {tournament.name}")
     return Progress(row)
 
 
-async def begin(visit: Visit, progress: Progress, ratings: Mapping[int, float]) -> None:
+async def begin(tx: Transaction, progress: Progress, ratings: Mapping[int, float]) -> None:
     """`ratings` are by user, with 0 for where everyone starts."""
-    visit.require_moderator()
+    tx.require_moderator()
     progress.require_unfinished()
     tournament, entrants = progress.tournament, progress.tournament.entrants
     if tournament.begun:
@@ -102,15 +102,15 @@ async def begin(visit: Visit, progress: Progress, ratings: Mapping[int, float]) 
             "Players press Join, and /tournament add enters NPCs."
         )
     by_rating = tournament.seeding is Seeding.RATING
-    order = seeding([ratings.get(it.user_id, 0.0) if by_rating else 0.0 for it in entrants], visit.die)
+    order = seeding([ratings.get(it.user_id, 0.0) if by_rating else 0.0 for it in entrants], tx.die)
     tournament.entrants, tournament.begun = [entrants[index] for index in order], True
-    await progress.save(visit)
-    await visit.set_timer(TIMER, progress.row.id, visit.now)
-    await visit.audit(f"begins the tournament {tournament.name}")
+    await progress.save(tx)
+    await tx.set_timer(TIMER, progress.row.id, tx.now)
+    await tx.audit(f"begins the tournament {tournament.name}")
 
 
-async def _require_free_channel(visit: Visit) -> None:
-    row = await queries.in_channel(visit.connection, visit.guild_id, visit.caller.channel_id)
+async def _require_free_channel(tx: Transaction) -> None:
+    row = await queries.in_channel(tx.connection, tx.guild_id, tx.caller.channel_id)
     if row and row.open_in is not None:
         raise Refusal(
             f"{row.load().name} is still going here. Use another channel, or /tournament end first."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.referee.journal import Undoing, puts_back
 from bot.referee.prose import checked_post
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters.active_sheet import active_sheet
 from bot.services.dice import roll_queries, rolls
 from bot.services.whiff import queries
@@ -39,85 +39,85 @@ class Report:
     called: int | None = None
 
 
-async def own_name(visit: Visit) -> str:
+async def own_name(tx: Transaction) -> str:
     """Who "you" are, when the caller does not say."""
-    sheet = await active_sheet(visit)
-    return sheet.name if sheet else tidy_name(visit.caller.name)
+    sheet = await active_sheet(tx)
+    return sheet.name if sheet else tidy_name(tx.caller.name)
 
 
-async def current_fight(visit: Visit) -> Fight:
-    fight = (await _load(visit)).fight
+async def current_fight(tx: Transaction) -> Fight:
+    fight = (await _load(tx)).fight
     fight.require_open()
     return fight
 
 
-async def roll(visit: Visit, melee: Melee, sides: int, post: str | None) -> Report:
-    stored, (table, news) = await _load(visit), _table(visit)
+async def roll(tx: Transaction, melee: Melee, sides: int, post: str | None) -> Report:
+    stored, (table, news) = await _load(tx), _table(tx)
     if prose := checked_post(post):
         table.say(Entry(melee.checked().you.name, prose, Tone.PROSE))
     whiff = play.roll_whiff(stored.fight, melee, table, sides)
-    stored.rollers[whiff.number] = visit.caller.user_id
-    return await _keep(visit, stored, news, whiff)
+    stored.rollers[whiff.number] = tx.caller.user_id
+    return await _keep(tx, stored, news, whiff)
 
 
-async def answer(visit: Visit, number: int, key: str, choice: str) -> Report:
-    stored, (table, news) = await _load(visit), _table(visit)
-    if number in stored.rollers and stored.rollers[number] != visit.caller.user_id and not visit.is_moderator:
+async def answer(tx: Transaction, number: int, key: str, choice: str) -> Report:
+    stored, (table, news) = await _load(tx), _table(tx)
+    if number in stored.rollers and stored.rollers[number] != tx.caller.user_id and not tx.is_moderator:
         raise Refusal("Only whoever rolled this whiff, or a moderator, can answer for it.")
     whiff = play.resolve(stored.fight, number, key, choice, table)
     stored.rollers[whiff.number] = stored.rollers[number]
-    return await _keep(visit, stored, news, whiff)
+    return await _keep(tx, stored, news, whiff)
 
 
-async def next_round(visit: Visit, shown_round: int, shown_whiff: int) -> Report:
-    stored, (table, news) = await _load_to_run(visit, shown_round), _table(visit)
+async def next_round(tx: Transaction, shown_round: int, shown_whiff: int) -> Report:
+    stored, (table, news) = await _load_to_run(tx, shown_round), _table(tx)
     play.next_round(stored.fight, table)
     whiff = next((whiff for whiff in stored.fight.whiffs if whiff.number == shown_whiff), None)
-    return await _keep(visit, stored, news, whiff)
+    return await _keep(tx, stored, news, whiff)
 
 
-async def end_fight(visit: Visit, shown_round: int) -> Report:
-    stored, (table, news) = await _load_to_run(visit, shown_round), _table(visit)
+async def end_fight(tx: Transaction, shown_round: int) -> Report:
+    stored, (table, news) = await _load_to_run(tx, shown_round), _table(tx)
     play.end_fight(stored.fight, table)
-    return await _keep(visit, stored, news, None)
+    return await _keep(tx, stored, news, None)
 
 
 @puts_back(_KIND)
-async def _restore(visit: Visit, undoing: Undoing, made: Sequence[Change]) -> None:
+async def _restore(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
     for change in made:
-        there = visit.connection, visit.guild_id, int(change.key)
+        there = tx.connection, tx.guild_id, int(change.key)
         undoing.require_unchanged("This channel's fight", await queries.state(*there), change)
         await queries.save(*there, change.before or codec.dump(ChannelWhiffs()))
 
 
-def _table(visit: Visit) -> tuple[TapedTable, News]:
+def _table(tx: Transaction) -> tuple[TapedTable, News]:
     news = News()
-    return TapedTable(Tape(), visit.die, lambda ask: None, news), news
+    return TapedTable(Tape(), tx.die, lambda ask: None, news), news
 
 
-async def _load(visit: Visit) -> ChannelWhiffs:
-    state = await queries.state(visit.connection, visit.guild_id, visit.caller.channel_id)
+async def _load(tx: Transaction) -> ChannelWhiffs:
+    state = await queries.state(tx.connection, tx.guild_id, tx.caller.channel_id)
     return codec.load(ChannelWhiffs, state) if state else ChannelWhiffs()
 
 
-async def _load_to_run(visit: Visit, shown_round: int) -> ChannelWhiffs:
+async def _load_to_run(tx: Transaction, shown_round: int) -> ChannelWhiffs:
     """The fight, if the caller may move it on and their button is of this round."""
-    stored = await _load(visit)
+    stored = await _load(tx)
     stored.fight.require_open()
     if shown_round != stored.fight.round:
         raise Refusal("That button is from an earlier round. /whiff status:True has the current ones.")
-    if visit.caller.user_id not in stored.rollers.values() and not visit.is_moderator:
+    if tx.caller.user_id not in stored.rollers.values() and not tx.is_moderator:
         raise Refusal("Only a moderator, or someone whose whiff is still in play, can do that.")
     return stored
 
 
-async def _keep(visit: Visit, stored: ChannelWhiffs, news: News, whiff: Whiff | None) -> Report:
+async def _keep(tx: Transaction, stored: ChannelWhiffs, news: News, whiff: Whiff | None) -> Report:
     stored.rollers = {kept.number: stored.rollers[kept.number] for kept in stored.fight.whiffs}
-    here, state = (visit.connection, visit.guild_id, visit.caller.channel_id), codec.dump(stored)
-    await visit.journal(Change(_KIND, str(visit.caller.channel_id), await queries.state(*here), state))
+    here, state = (tx.connection, tx.guild_id, tx.caller.channel_id), codec.dump(stored)
+    await tx.journal(Change(_KIND, str(tx.caller.channel_id), await queries.state(*here), state))
     await queries.save(*here, state)
     if news.dice:
-        row = rolls.row_for(visit, "whiff", codec.dump_list(Entry, news.entries), news.dice)
-        await roll_queries.add(visit.connection, row)
+        row = rolls.row_for(tx, "whiff", codec.dump_list(Entry, news.entries), news.dice)
+        await roll_queries.add(tx.connection, row)
     alert = any(entry.alert for entry in news.entries)
-    return Report(news.entries, stored.fight, whiff, visit.settings.moderator_role if alert else None)
+    return Report(news.entries, stored.fight, whiff, tx.settings.moderator_role if alert else None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 
-from rules.freakfest.damage import read_damage
+from rules.freakfest.damage_dice import read_damage
 from rules.freakfest.limits import MOST_GEAR, MOST_HEALTH, MOST_RANKS, STATS, check_stats, within
 from rules.freakfest.own_attacks import read_attack
 from rules.names import clean_name, fold, listing

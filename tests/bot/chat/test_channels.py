@@ -5,7 +5,7 @@ import pytest
 from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
 
-from bot.chat.warden import PERMISSIONS
+from bot.chat.base_bot import PERMISSIONS
 from tests.support.channels import MISS, begin, direct_messages, messages_sent, refuse, strike
 from tests.support.server import labels_of, plain, said
 

@@ -50,7 +50,7 @@ async def test_a_run_that_a_crash_cut_short_goes_on_after_the_restart(server, mo
     await server.freak_sheet(server.ana, health=30)
     await brawl(server, server.channel)
 
-    def crash(sitting):
+    def crash(action):
         raise OSError
 
     with monkeypatch.context() as patched:
@@ -65,7 +65,7 @@ async def test_a_run_that_a_crash_cut_short_goes_on_after_the_restart(server, mo
 async def test_a_fault_in_the_rules_stops_a_run_and_what_was_played_is_told(server, monkeypatch):
     await server.freak_sheet(server.ana, health=30)
     await brawl(server, server.channel)
-    monkeypatch.setattr(delivery, "go_on", lambda sitting: 1 / 0)
+    monkeypatch.setattr(delivery, "go_on", lambda action: 1 / 0)
     await server.click(server.ana, "Pass")
     assert "Play on" in server.buttons and any("Ana passes" in plain(it) for it in server.public())
 

@@ -7,7 +7,7 @@ import pytest
 
 from bot.views.export import as_csv
 from rules.entries import Entry, Sum, Term
-from rules.freakfest.harm import flat
+from rules.freakfest.wounds import flat
 from tests.support.scenes import face_off, undo
 
 

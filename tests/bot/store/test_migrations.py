@@ -83,7 +83,7 @@ def test_the_migrations_files_are_named_for_their_revisions():
 async def test_a_database_in_memory_is_migrated(die):
     async with Desk("sqlite://", die) as desk:
         await desk.face_off()
-        assert (await desk.scene()).ask.key == "strike"
+        assert (await desk.loaded()).ask.key == "strike"
 
 
 async def test_a_current_database_is_neither_changed_nor_copied(sqlite_url, tmp_path):

@@ -62,12 +62,12 @@ async def test_a_call_fails_and_the_next_works_once_the_database_is_back(postgre
         assert isinstance(done.pop().exception(), DATABASE_FAULTS)
 
         flowing.set()
-        assert (await desk.scene()).ask.seat == "Ana"
+        assert (await desk.loaded()).ask.seat == "Ana"
 
 
 async def test_health_says_that_the_database_is_failing(postgres_url, die):
     async with relay(postgres_url) as (url, flowing), Desk(url, die) as desk:
-        clock = Clock(desk.referee, Shards(), lambda sitting: None)
+        clock = Clock(desk.referee, Shards(), lambda action: None)
         clock.counting = True
         bot = SimpleNamespace(stopping=False, online=True, clock=clock)
         assert await health._status(bot) == "ok"

@@ -81,12 +81,12 @@ def test_only_those_who_beat_the_check_see_the_maneuver():
 
 
 def test_an_npc_answers_a_maneuver_that_it_saw_through():
-    def reply(maneuver, look):
+    def reply(maneuver, reader):
         return (
             duel()
             .set_vigor("Ana", 5)
             .set_vigor("Ben", 3)
-            .answer(maneuver, hide="yes", dice=[10, look])
+            .answer(maneuver, hide="yes", dice=[10, reader])
             .ask.suggested
         )
 
@@ -115,8 +115,8 @@ def test_the_last_to_declare_has_nobody_to_hide_from():
 
 
 def test_odds_use_a_hidden_maneuver_only_for_those_who_saw_through_it():
-    def odds(maneuver, look):
-        match = duel().answer(maneuver, hide="yes", dice=[10, look])
+    def odds(maneuver, reader):
+        match = duel().answer(maneuver, hide="yes", dice=[10, reader])
         return match.game.odds(match.state, match.ask, frozenset())
 
     assert odds("all-out attack", 20) != odds("all-out defense", 20)

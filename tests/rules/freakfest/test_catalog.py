@@ -1,7 +1,7 @@
 import pytest
 
 from rules.freakfest.catalog import KINDS, Catalog, CharacterClass, Item, Npc, Rank, Weapon, wording
-from rules.freakfest.damage import read_damage
+from rules.freakfest.damage_dice import read_damage
 from rules.game import World
 from rules.refusal import Refusal
 from tests.rules.freakfest.fights import world_with

@@ -3,7 +3,7 @@ from copy import deepcopy
 import pytest
 
 from rules.entries import Term
-from rules.freakfest.damage import Damage
+from rules.freakfest.damage_dice import Damage
 from rules.freakfest.swing import expected_damage
 from rules.table import SelfPlayingTable
 from tests.rules.freakfest.fights import ana, ben, encounter

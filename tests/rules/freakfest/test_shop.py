@@ -2,7 +2,7 @@ from copy import deepcopy
 
 import pytest
 
-from rules.freakfest import advancement, afflictions, coins, enrolment, inventory, shop
+from rules.freakfest import advancement, coins, conditions, enrolment, inventory, shop
 from rules.freakfest.catalog import Catalog, CharacterClass, Item, Rank
 from rules.freakfest.character import MOST_COINS, Character, Condition, Gear
 from rules.game import World
@@ -91,8 +91,8 @@ def test_the_emptiest_kit_is_refilled():
 
 def test_a_condition_replaces_its_namesake_and_can_be_lifted():
     ana = Character("Ana")
-    afflictions.afflict(ana, Condition("terrified", -1))
-    afflictions.afflict(ana, Condition("Terrified", -2, turns=3))
+    conditions.afflict(ana, Condition("terrified", -1))
+    conditions.afflict(ana, Condition("Terrified", -2, turns=3))
     assert [(term.value, term.label) for term in ana.condition_terms()] == [(-2, "Terrified")]
-    afflictions.lift(ana, "terr")
+    conditions.lift(ana, "terr")
     assert ana.conditions == []

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from bot.services.imports.spreadsheets.grid import tidy
+from bot.services.imports.grid import tidy
 from rules.names import plain_minus
 from rules.refusal import Refusal
 

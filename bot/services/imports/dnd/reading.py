@@ -11,7 +11,7 @@ from bot.services.imports.dnd.documents import Node, read_json
 from bot.services.imports.dnd.foundry import is_foundry, read_foundry
 from bot.services.imports.dnd.monsters import is_monster, read_monster
 from bot.services.imports.dnd.statblocks import is_stat_block, read_stat_block, split_blocks
-from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, first_few, refusal_at
+from bot.services.imports.records import Problems, Record, Spreadsheet, first_few, refusal_at
 from bot.sheet_kinds import DND
 from rules.names import fold
 from rules.refusal import Refusal

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from bot.services.imports.dnd.creatures import INITIATIVE, SIZE_WORD, TYPE_WORD, Creature, slots_in
-from bot.services.imports.spreadsheets.grid import tidy
+from bot.services.imports.grid import tidy
 from rules.names import plain_minus, signed
 from rules.refusal import Refusal
 from rules.sheet import ABILITY_WORDS, Ability

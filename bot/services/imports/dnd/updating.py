@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from bot.services.imports.dnd.creatures import INITIATIVE
-from bot.services.imports.spreadsheets.records import Record, first_few
+from bot.services.imports.records import Record, first_few
 from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp
 from rules.characters.classes import has_known_classes

@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from bot.services.imports.dnd.updating import fill_in, updated
+from bot.services.imports.grid import tidy
+from bot.services.imports.records import Problems, Record
 from bot.services.imports.spreadsheets.cells import keyword
 from bot.services.imports.spreadsheets.columns import COLUMNS, TYPES, Thing, kind_of
 from bot.services.imports.spreadsheets.gear import Listed
-from bot.services.imports.spreadsheets.grid import tidy
-from bot.services.imports.spreadsheets.records import Problems, Record
 from rules.freakfest import enrolment
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry
 from rules.freakfest.character import Character

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from bot.services.imports.spreadsheets.grid import HEAD, MOST_COLUMNS, Grid
+from bot.services.imports.grid import HEAD, MOST_COLUMNS, Grid
 from bot.services.imports.spreadsheets.headers import heads_a_table, likeness
 from rules.refusal import Refusal
 

@@ -12,8 +12,8 @@ from bot.services.imports.dnd.creatures import (
     sizes_in,
     type_features,
 )
+from bot.services.imports.records import Record
 from bot.services.imports.spreadsheets.dnd_cells import Bonuses, figure
-from bot.services.imports.spreadsheets.records import Record
 from rules.characters.classes import CLASSES
 from rules.characters.deriving import save_feature
 from rules.characters.typed_classes import read_classes

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from bot.services.imports.grid import HEAD, Grid, Row, column_letter
 from bot.services.imports.spreadsheets.cells import keyword
 from bot.services.imports.spreadsheets.columns import COLUMNS, READ, REQUIRED
-from bot.services.imports.spreadsheets.grid import HEAD, Grid, Row, column_letter
 from bot.sheet_kinds import DND, FREAK_FEST
 from rules.freakfest.catalog import KINDS
 from rules.names import fold, listing

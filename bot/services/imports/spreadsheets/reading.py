@@ -5,14 +5,14 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
+from bot.services.imports.grid import Grid, Row, require_few_rows, require_small, visible
+from bot.services.imports.records import Problems, Record, Spreadsheet, first_few, refusal_at
 from bot.services.imports.spreadsheets import cells
 from bot.services.imports.spreadsheets.columns import READ, REQUIRED, UNSAID
 from bot.services.imports.spreadsheets.decoding import decode
 from bot.services.imports.spreadsheets.delimited import has_header, read_delimited
 from bot.services.imports.spreadsheets.dnd_rows import as_sheet_fields
-from bot.services.imports.spreadsheets.grid import Grid, Row, require_few_rows, require_small, visible
 from bot.services.imports.spreadsheets.headers import NO_HEADER, PLAYER_KEYS, NoTable, Table
-from bot.services.imports.spreadsheets.records import Problems, Record, Spreadsheet, first_few, refusal_at
 from bot.sheet_kinds import DND, FREAK_FEST
 from rules.freakfest.catalog import KINDS, WeaponKind
 from rules.refusal import Refusal

@@ -10,8 +10,7 @@ from xml.parsers import expat
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from xlsxwriter.utility import xl_cell_to_rowcol  # type: ignore[import-untyped]
 
-from bot.services.imports.spreadsheets.decoding import NOT_A_SPREADSHEET
-from bot.services.imports.spreadsheets.grid import (
+from bot.services.imports.grid import (
     HEAD,
     MEGABYTE,
     MOST_UNPACKED,
@@ -19,6 +18,7 @@ from bot.services.imports.spreadsheets.grid import (
     require_few_columns,
     require_few_rows,
 )
+from bot.services.imports.spreadsheets.decoding import NOT_A_SPREADSHEET
 from rules.refusal import Refusal
 
 _MOST_CELLS = 2_000_000

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.formulas import inert
+from bot.services.imports.grid import MOST_BYTES, MOST_ROWS
 from bot.services.imports.spreadsheets import dnd_cells
 from bot.services.imports.spreadsheets.columns import COLUMNS, Thing, kind_of
 from bot.services.imports.spreadsheets.gear import write_gear
-from bot.services.imports.spreadsheets.grid import MOST_BYTES, MOST_ROWS
 from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
 from rules.sheet import Sheet

@@ -193,8 +193,8 @@ async def test_it_works_in_direct_messages(server):
 async def test_an_interaction_sent_twice_is_recorded_once(server):
     async def deliver():
         caller = Caller(server.guild.id, server.channel.id, server.ana.id, "Ana", interaction_id=7)
-        async with server.env.bot.referee.transaction(caller) as visit:
-            await rolls.roll(visit, "1d6")
+        async with server.env.bot.referee.transaction(caller) as tx:
+            await rolls.roll(tx, "1d6")
 
     await deliver()
     with pytest.raises(AlreadyHandled):

@@ -197,13 +197,13 @@ async def test_the_preview_refuses_a_catalog_over_its_limit(server, monkeypatch)
 async def test_a_large_import_makes_a_few_statements_for_each_part_and_not_for_each_row(database_url, die):
     rows, run = "\n".join(f"C{number},1,1,1,9" for number in range(20 * PART)), []
     async with Desk(database_url, die) as desk:
-        async with desk.referee.read(MOD) as visit:
-            plan = await ServerImport(read_file(f"{HEADER}\n{rows}".encode())).plan(visit)
+        async with desk.referee.read(MOD) as tx:
+            plan = await ServerImport(read_file(f"{HEADER}\n{rows}".encode())).plan(tx)
         event.listen(desk.database._writer.sync_engine, "before_cursor_execute", lambda *_: run.append(1))
         await Jobs(desk.referee).run(MOD, Importing.of(plan, GUILD, MOD.user_id))
         assert len(run) < 20 * PART
-        async with desk.referee.read(MOD) as visit:
-            assert len(await characters.find(visit.connection, GUILD)) == 20 * PART
+        async with desk.referee.read(MOD) as tx:
+            assert len(await characters.find(tx.connection, GUILD)) == 20 * PART
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,8 @@ async def test_a_backup_made_during_play_is_of_one_moment(dicewarden, database_u
         await desk.face_off()
         backing_up = asyncio.create_task(dicewarden("backup", "backup.db"))
         while not backing_up.done():
-            async with desk.sitting(MOD) as sitting:
-                rulings.set_turn_limit(sitting, "1h", "")
+            async with desk.act_on_match(MOD) as action:
+                rulings.set_turn_limit(action, "1h", "")
         assert not backing_up.result().failed
 
     [(last_step, steps, audited)] = await sql(

@@ -111,16 +111,16 @@ async def test_a_wrong_setting_is_named(dicewarden, monkeypatch):
 async def test_a_server_that_removed_the_bot_is_listed_until_it_is_erased(dicewarden, database_url, die):
     async with Desk(database_url, die) as desk:
         await desk.face_off()
-        async with desk.referee.transaction(MOD) as visit:
-            visit.settings.story_day = 7
-            await visit.save_settings()
+        async with desk.referee.transaction(MOD) as tx:
+            tx.settings.story_day = 7
+            await tx.save_settings()
         await departures.review(desk.referee, Shards(), lambda guild_id: True)
         assert "has removed" not in (await dicewarden("doctor")).out
 
         await departures.review(desk.referee, Shards(), lambda guild_id: False)
         await departures.review(desk.referee, Shards(), lambda guild_id: False, GUILD + 1)
-        async with desk.referee.read(MOD) as visit:
-            assert visit.settings.story_day == 7
+        async with desk.referee.read(MOD) as tx:
+            assert tx.settings.story_day == 7
 
     ran = await dicewarden("doctor")
     assert not ran.failed

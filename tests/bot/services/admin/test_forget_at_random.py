@@ -23,20 +23,20 @@ async def play_for_a_while(desk, game, rng):
     async with desk.new_match(MOD, game, {}):
         pass
     for player in (ZED, BEN):
-        async with desk.sitting(player) as sitting:
-            await editing.create(sitting.visit, player.user_id, "freakfest", Character(player.name))
-            await lobby.join(sitting, side=None if game == "faceoff" else player.name[0])
+        async with desk.act_on_match(player) as action:
+            await editing.create(action.tx, player.user_id, "freakfest", Character(player.name))
+            await lobby.join(action, side=None if game == "faceoff" else player.name[0])
     if not GAMES[game].begins_when_full:
-        async with desk.sitting(MOD) as sitting:
-            lobby.begin(sitting)
+        async with desk.act_on_match(MOD) as action:
+            lobby.begin(action)
     for _ in range(rng.randint(1, 15)):
-        scene = await desk.scene()
-        if scene.ask is None:
+        loaded = await desk.loaded()
+        if loaded.ask is None:
             return
-        caller = {ZED.user_id: ZED, BEN.user_id: BEN}.get(scene.awaited_user, MOD)
-        async with desk.sitting(caller) as sitting:
+        caller = {ZED.user_id: ZED, BEN.user_id: BEN}.get(loaded.awaited_user, MOD)
+        async with desk.act_on_match(caller) as action:
             await turns.answer(
-                sitting, scene.ask, random_answer(scene.ask, rng), f"Written by {caller.user_id}"
+                action, loaded.ask, random_answer(loaded.ask, rng), f"Written by {caller.user_id}"
             )
 
 
@@ -49,11 +49,11 @@ async def test_nothing_of_them_is_left_and_the_rest_can_be_read(database_url, di
 
         report = await forget_user(desk.referee, ZED.user_id)
 
-        async with desk.referee.look(BEN) as look:
-            chapters = await history.chapters(look)
-            assert views.status(look.scene, look.viewer, await history.since_last_move(look))
-            assert all(write(look.scene, look.viewer, chapters) for _, write in export.FORMATS.values())
-            assert look.match.position.over
+        async with desk.referee.read_match(BEN) as reader:
+            chapters = await history.chapters(reader)
+            assert views.status(reader.loaded, reader.viewer, await history.since_last_move(reader))
+            assert all(write(reader.loaded, reader.viewer, chapters) for _, write in export.FORMATS.values())
+            assert reader.match.position.over
     stored = await contents(database_url)
     assert report.redacted == 1
     assert "zedekiah" not in repr(stored).lower()

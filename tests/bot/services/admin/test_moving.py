@@ -10,9 +10,9 @@ MOVE = ("move-to-postgres", "dicewarden.db")
 
 
 async def open_another(desk):
-    async with desk.new_match(replace(ANA, channel_id=5), "faceoff", {}) as sitting:
-        await lobby.join(sitting)
-    return sitting.scene.row.id
+    async with desk.new_match(replace(ANA, channel_id=5), "faceoff", {}) as action:
+        await lobby.join(action)
+    return action.loaded.row.id
 
 
 async def test_every_row_arrives_and_play_goes_on(dicewarden, sqlite_url, postgres_url, die):
@@ -24,7 +24,7 @@ async def test_every_row_arrives_and_play_goes_on(dicewarden, sqlite_url, postgr
     assert await contents(postgres_url) == stored == await contents(sqlite_url)
     async with Desk(postgres_url, die) as desk:
         await desk.answer(replace(ANA, interaction_id=1), Answer("strike"))
-        assert (await desk.scene()).row.last_step == 3
+        assert (await desk.loaded()).row.last_step == 3
 
 
 async def test_an_id_once_given_out_is_not_given_again_there_or_back(

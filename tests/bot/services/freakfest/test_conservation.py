@@ -13,7 +13,7 @@ from bot.referee.journal import Undoing, step_of
 from bot.referee.transaction import STEP
 from bot.services.admin import restoring  # noqa: F401
 from bot.services.characters import editing, roster
-from bot.services.freakfest import decrees, downtime
+from bot.services.freakfest import downtime, sheet_rulings
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import changes, tables
 from rules.asks import Answer
@@ -37,50 +37,50 @@ class Market:
         #: The ropes that were given inside a fight, by its id and the step, as an undo there takes them back.
         self.in_fights = {}
 
-    def visit(self, caller):
+    def tx(self, caller):
         return self.desk.referee.transaction(caller)
 
     async def buy(self, player, other):
         count = self.chance.randint(1, 2)
-        async with self.visit(player) as visit:
-            row = await downtime.own(visit, None)
+        async with self.tx(player) as tx:
+            row = await downtime.own(tx, None)
             await downtime.act(
-                visit, row, row, lambda at: shop.buy(at.actor, "Rope", count, at.catalog, at.world)
+                tx, row, row, lambda at: shop.buy(at.actor, "Rope", count, at.catalog, at.world)
             )
         self.coins, self.ropes = self.coins - PRICE * count, self.ropes + count
 
-    async def pair(self, visit, other):
-        row = await downtime.own(visit, None)
-        return row, await downtime.other_than(visit, row, other.name)
+    async def pair(self, tx, other):
+        row = await downtime.own(tx, None)
+        return row, await downtime.other_than(tx, row, other.name)
 
     async def pay(self, player, other):
-        async with self.visit(player) as visit:
-            await downtime.pay(visit, *await self.pair(visit, other), self.chance.randint(1, 12))
+        async with self.tx(player) as tx:
+            await downtime.pay(tx, *await self.pair(tx, other), self.chance.randint(1, 12))
 
     async def hand(self, player, other):
-        async with self.visit(player) as visit:
-            pair = await self.pair(visit, other)
-            await downtime.act(visit, *pair, lambda at: inventory.hand_over(at.actor, at.other, "Rope"))
+        async with self.tx(player) as tx:
+            pair = await self.pair(tx, other)
+            await downtime.act(tx, *pair, lambda at: inventory.hand_over(at.actor, at.other, "Rope"))
 
     async def hand_in_fight(self, player, other):
-        async with self.desk.sitting(MOD) as sitting:
-            ask = turns.open_ask(sitting)
-            target = self.chance.choice([seat for seat in sitting.match.seats if seat.name != ask.seat])
-            await turns.answer(sitting, ask, Answer.of("hand over", item="Rope", target=target.name))
+        async with self.desk.act_on_match(MOD) as action:
+            ask = turns.open_ask(action)
+            target = self.chance.choice([seat for seat in action.match.seats if seat.name != ask.seat])
+            await turns.answer(action, ask, Answer.of("hand over", item="Rope", target=target.name))
 
     async def give(self, player, other):
         ropes = self.chance.randint(0, 1)
-        async with self.visit(MOD) as visit:
-            rows = await roster.owned_by(visit, None)
+        async with self.tx(MOD) as tx:
+            rows = await roster.owned_by(tx, None)
             fighting = sum(row.held_by is not None for row in rows if row.name in (player.name, other.name))
-            job = await decrees.give(
-                visit, f"{player.name}, {other.name}", f"{GIFT} coins" + ", Rope" * ropes, ""
+            job = await sheet_rulings.give(
+                tx, f"{player.name}, {other.name}", f"{GIFT} coins" + ", Rope" * ropes, ""
             )
-            with visit.reversible(job.reversal):
+            with tx.reversible(job.reversal):
                 for part in job.parts:
-                    await job.apply(visit, part)
+                    await job.apply(tx, part)
             made = await changes.find(
-                visit.connection, visit.guild_id, tables.changes.c.reversal_id == job.reversal.id
+                tx.connection, tx.guild_id, tables.changes.c.reversal_id == job.reversal.id
             )
         steps = [step_of(it) for it in made if it.kind == STEP]
         self.coins += 2 * GIFT
@@ -98,34 +98,34 @@ class Market:
             self.in_fights.pop(step, None)
 
     async def start(self, player, other):
-        async with self.desk.new_match(MOD, "freakfest", {}) as sitting:
+        async with self.desk.new_match(MOD, "freakfest", {}) as action:
             for each in (player, other):
-                await lobby.seat_player(sitting, each.user_id, each.name, None, each.name)
+                await lobby.seat_player(action, each.user_id, each.name, None, each.name)
 
     async def moderate(self, act):
-        async with self.desk.sitting(MOD) as sitting:
-            sitting.require_unfinished()
-            await act(sitting) if asyncio.iscoroutinefunction(act) else act(sitting)
+        async with self.desk.act_on_match(MOD) as action:
+            action.require_unfinished()
+            await act(action) if asyncio.iscoroutinefunction(act) else act(action)
 
     async def begin(self, player, other):
         await self.moderate(lobby.begin)
 
     async def seat(self, player, other):
-        async def add(sitting):
-            await lobby.seat_player(sitting, player.user_id, player.name, None, None)
+        async def add(action):
+            await lobby.seat_player(action, player.user_id, player.name, None, None)
 
         await self.moderate(add)
 
     async def remove(self, player, other):
-        await self.moderate(lambda sitting: rulings.remove(sitting, player.name, ""))
+        await self.moderate(lambda action: rulings.remove(action, player.name, ""))
 
     async def end(self, player, other):
-        await self.moderate(lambda sitting: rulings.end(sitting, ""))
+        await self.moderate(lambda action: rulings.end(action, ""))
 
     async def undo(self, player, other):
-        async with self.desk.sitting(MOD) as sitting:
-            step = sitting.scene.row.id, sitting.match.undoable
-            await undo.undo(sitting, "Oops")
+        async with self.desk.act_on_match(MOD) as action:
+            step = action.loaded.row.id, action.match.undoable
+            await undo.undo(action, "Oops")
         self.in_fights.pop(step, None)
 
 
@@ -149,11 +149,11 @@ async def test_simultaneous_trade_endings_and_undo_conserve_coins_and_items(data
     chance, done = random.Random(seed), Counter()
     async with Desk(database_url, seeded_die(seed)) as desk:
         market = Market(desk, chance)
-        async with market.visit(MOD) as visit:
-            await visit.save_entries([("item", "Rope", Item("Rope", price=PRICE))])
+        async with market.tx(MOD) as tx:
+            await tx.save_entries([("item", "Rope", Item("Rope", price=PRICE))])
             for player in PLAYERS:
                 sheet = Character(player.name, coins=PURSE, inventory=[Gear("Rope")])
-                await editing.create(visit, player.user_id, FREAK_FEST, sheet)
+                await editing.create(tx, player.user_id, FREAK_FEST, sheet)
         for _ in range(60):
             deeds = chance.choices(DEEDS, k=5)
             acts = [getattr(market, deed)(*chance.sample(PLAYERS, 2)) for deed in deeds]
@@ -161,10 +161,8 @@ async def test_simultaneous_trade_endings_and_undo_conserve_coins_and_items(data
                 if not isinstance(outcome, Refusal | None):
                     raise outcome
                 done[deed] += outcome is None
-            async with desk.referee.read(MOD) as visit:
-                sheets = [
-                    each.sheet for each in await roster.profiles(visit, await roster.owned_by(visit, None))
-                ]
+            async with desk.referee.read(MOD) as tx:
+                sheets = [each.sheet for each in await roster.profiles(tx, await roster.owned_by(tx, None))]
             assert min(sheet.coins for sheet in sheets) >= 0
             assert sum(sheet.coins for sheet in sheets) == market.coins
             assert sum(len(sheet.inventory) for sheet in sheets) == market.ropes + sum(

@@ -2,7 +2,7 @@
 
 from rules.freakfest.catalog import Catalog, CharacterClass, Npc, Rank, Weapon, WeaponKind, wording
 from rules.freakfest.character import Character
-from rules.freakfest.damage import read_damage
+from rules.freakfest.damage_dice import read_damage
 from rules.freakfest.swing import Swing, prospect
 
 #: The figures of a rank that work whatever it covers.

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from bot.referee import announcements, held_characters, limits, prose
 from bot.referee.autoplay import Autoplay
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Orders, Pause, Seat, Status
 from bot.referee.results import result_of
-from bot.referee.scene import Scene
 from bot.store import matches, results
 from rules import codec
 from rules.asks import Answer, Ask
@@ -20,10 +20,10 @@ from rules.refusal import Refusal
 from rules.tape import News, Rolled
 
 if TYPE_CHECKING:
-    from bot.referee.transaction import Visit
+    from bot.referee.transaction import Transaction
 
 
-class Moot(Exception):
+class NothingToDo(Exception):
     """The referee came to do something by itself, and play has made it needless."""
 
 
@@ -34,16 +34,16 @@ class _Ruling:
     own: bool
 
 
-class Look:
+class MatchReader:
     """A caller's look at a match."""
 
-    def __init__(self, visit: "Visit", scene: Scene) -> None:
-        self.visit, self.scene = visit, scene
-        self.caller, self.match, self.game = visit.caller, scene.match, scene.game
+    def __init__(self, tx: "Transaction", loaded: LoadedMatch) -> None:
+        self.tx, self.loaded = tx, loaded
+        self.caller, self.match, self.game = tx.caller, loaded.match, loaded.game
 
     @property
     def viewer(self) -> Viewer:
-        return self.scene.viewer(self.caller.user_id, self.visit.is_moderator)
+        return self.loaded.viewer(self.caller.user_id, self.tx.is_moderator)
 
     @property
     def user_id(self) -> int:
@@ -55,7 +55,7 @@ class Look:
     def has_a_part(self) -> bool:
         """Whether the caller plays in it, or is invited to."""
         user_id = self.caller.user_id
-        return bool(self.match.played_by(user_id)) or user_id == self.scene.row.awaited_user is not None
+        return bool(self.match.played_by(user_id)) or user_id == self.loaded.row.awaited_user is not None
 
     def own_seat(self) -> Seat:
         seat = self.match.own_seat(self.caller.user_id)
@@ -71,30 +71,30 @@ class Look:
 
     def fate_of(self, seat: Seat) -> Fate:
         """Refuses a seat whose joining is still queued, as the game does not know it yet."""
-        for view in self.scene.board(MODERATOR).seats:
+        for view in self.loaded.board(MODERATOR).seats:
             if view.name == seat.name:
                 return view.fate
         raise Refusal(f"{seat.name} joins once the roll on show is settled. Try again then.")
 
     def require_game(self, key: str) -> None:
         if self.game.key != key:
-            raise Refusal(f"That command is for another game: this channel has a {self.scene.title}.")
+            raise Refusal(f"That command is for another game: this channel has a {self.loaded.title}.")
 
     def require_unfinished(self) -> None:
         if self.match.status is Status.FINISHED:
-            between = self.game.holds_sheets and self.visit.is_moderator
+            between = self.game.holds_sheets and self.tx.is_moderator
             advice = "/mod sheet changes a character now." if between else "/match log shows how it went."
-            raise Refusal(f"That {self.scene.title} is over. {advice}")
+            raise Refusal(f"That {self.loaded.title} is over. {advice}")
 
     def require_unpaused(self) -> None:
         if self.match.pause is Pause.MODERATOR:
             raise Refusal(f"A moderator has paused this {self.game.noun}. It goes on after /mod resume.")
 
 
-class Sitting(Look):
-    def __init__(self, visit: "Visit", scene: Scene) -> None:
-        super().__init__(visit, scene)
-        self.number = scene.row.last_step + 1
+class MatchAction(MatchReader):
+    def __init__(self, tx: "Transaction", loaded: LoadedMatch) -> None:
+        super().__init__(tx, loaded)
+        self.number = loaded.row.last_step + 1
         self.news = News()
         #: The steps that this one undoes.
         self.voids = range(0)
@@ -103,18 +103,18 @@ class Sitting(Look):
         #: Whether the channel is told nothing, whatever was said.
         self.aside = False
         # Only one step can carry it, and be posted as its response.
-        is_taken = visit.touched.interaction_has_step or visit.caller.is_recorded
-        self.interaction_id = None if is_taken else visit.caller.interaction_id
-        visit.touched.interaction_has_step |= bool(self.interaction_id)
+        is_taken = tx.touched.interaction_has_step or tx.caller.is_recorded
+        self.interaction_id = None if is_taken else tx.caller.interaction_id
+        tx.touched.interaction_has_step |= bool(self.interaction_id)
         self._rulings: list[_Ruling] = []
-        self._before = Scene(replace(scene.row), replace(self.match, seats=list(self.match.seats)))
+        self._before = LoadedMatch(replace(loaded.row), replace(self.match, seats=list(self.match.seats)))
         if self.match.status is not Status.FINISHED:
             self._welcome_back()
 
     @property
     def is_told(self) -> bool:
         """Whether the channel already counts as having heard of it."""
-        return self.scene.row.posted >= self.number
+        return self.loaded.row.posted >= self.number
 
     @property
     def has_ruled(self) -> bool:
@@ -131,29 +131,29 @@ class Sitting(Look):
     def rule(self, act: str, reason: str = "", about: Sequence[Seat] = (), secret: str = "") -> None:
         """Announce and record a moderator's act. `act` goes on from their name; `secret` is for the log."""
         # Every command has checked already. This is for code that calls the referee directly.
-        self.visit.require_moderator()
+        self.tx.require_moderator()
         reason, own = announcements.checked_reason(reason), self.match.own_seat(self.caller.user_id) in about
-        self.say(announcements.announcement(self.visit, act, reason, own))
+        self.say(announcements.announcement(self.tx, act, reason, own))
         self._rulings.append(_Ruling(f"{act} {secret}".strip(), reason, own))
 
     def play(
         self, *edits: Edit, answer: Answer | None = None, hurry: Callable[[Ask], bool] | None = None
     ) -> None:
         """Apply edits, answer the open ask, and go on with whatever needs no person."""
-        match, before = self.match, self.scene.ask
+        match, before = self.match, self.loaded.ask
         autoplay = Autoplay(match, self.news.entries, answer, hurry)
-        if self.visit.in_parts and match.seats:
+        if self.tx.in_parts and match.seats:
             autoplay.share = max(1, limits.AUTOMATIC_WORK / (len(match.seats) * self.game.effort))
         # The later steps of a run belong to the action that began it.
         goes_on = match.run and not (edits or answer)
         if match.run:
             autoplay.earlier, autoplay.passed = match.run.answered, match.run.passed
         sound = [orders for orders in match.orders.values() if orders.plan and not orders.plan_failed]
-        progress = advance(self.game, match.position, self.visit.die, autoplay, self.news, edits)
+        progress = advance(self.game, match.position, self.tx.die, autoplay, self.news, edits)
         match.run = autoplay.rest
         has_moved = progress.position != match.position or edits or autoplay.answered
         if has_moved:
-            self.scene.move_to(progress)
+            self.loaded.move_to(progress)
         self._note_failures(sound)
         if not has_moved:
             return
@@ -174,7 +174,7 @@ class Sitting(Look):
     def _note_failures(self, sound: Sequence[Orders]) -> None:
         """A plan fails as soon as its target drops, and not when its turn comes, which may be too late."""
         if aimed := [(it, it.plan.foes) for it in sound if it.plan and it.plan.foes and not it.retarget]:
-            fates = {view.name: view.fate for view in self.scene.board(MODERATOR).seats}
+            fates = {view.name: view.fate for view in self.loaded.board(MODERATOR).seats}
             for orders, foes in aimed:
                 for foe in (foe for foe in foes if fates.get(foe) is not Fate.PLAYING):
                     orders.plan_failed = (
@@ -185,8 +185,8 @@ class Sitting(Look):
 
     def _ask_next(self, before: Ask | None) -> None:
         """A round has one deadline, however many of its moves are played."""
-        match, ask = self.match, self.scene.ask
-        if ask and self.scene.in_round and ask.round == match.round and before and before.seat:
+        match, ask = self.match, self.loaded.ask
+        if ask and self.loaded.in_round and ask.round == match.round and before and before.seat:
             match.asked = match.called = self.number
         else:
             self.ask_afresh()
@@ -204,23 +204,23 @@ class Sitting(Look):
     def restart_clock(self) -> None:
         """Call the awaited player, with a whole turn's time."""
         self.match.called = self.number
-        self.scene.row.deadline = None
-        if (ask := self.scene.ask) and self.scene.in_round:
+        self.loaded.row.deadline = None
+        if (ask := self.loaded.ask) and self.loaded.in_round:
             self.match.round, self.match.round_called = ask.round, self.number
         self.announced = True
 
     async def commit(self) -> None:
-        """Store the step. Only `Visit.match` calls this."""
-        visit, scene, match, row = self.visit, self.scene, self.match, self.scene.row
+        """Store the step. Only `Transaction.match` calls this."""
+        tx, loaded, match, row = self.tx, self.loaded, self.match, self.loaded.row
         if self.caller.user_id is not None:
             match.lapsed = []
         if self.settles and match.position.over:
             self.news.entries += prose.last_words(match)
         if self.caller.channel_id == row.channel_id:
             row.audience = self.caller.audience or row.audience
-        await held_characters.settle(visit, self._before, scene, self.voids)
+        await held_characters.settle(tx, self._before, loaded, self.voids)
         await self._audit()
-        scene.wind_clock(visit.now)
+        loaded.wind_clock(tx.now)
         is_public = any(entry.audience is None for entry in self.news.entries)
         self.announced = not self.aside and (self.announced or is_public)
         step = matches.StepRow(
@@ -228,7 +228,7 @@ class Sitting(Look):
             number=self.number,
             interaction_id=self.interaction_id,
             user_id=self.caller.user_id,
-            at=visit.now,
+            at=tx.now,
             announced=self.announced,
             voids=min(self.voids, default=None),
             voids_to=max(self.voids, default=None),
@@ -236,23 +236,23 @@ class Sitting(Look):
             entries=codec.dump_list(Entry, self.news.entries),
             snapshot=codec.dump(match),
         )
-        await matches.append(visit.connection, step)
+        await matches.append(tx.connection, step)
         row.open_in = None if match.position.over else row.channel_id
-        row.last_step, row.updated_at = self.number, visit.now
-        row.awaited_user, row.awaits_moderator = scene.awaited_user, scene.awaits_moderator
-        row.title, row.called_users = match.title, "".join(f",{user_id}," for user_id in scene.called_users)
-        if (match.round_called if scene.in_round else match.asked) == self.number:
-            row.asked_at = visit.now
-        await matches.save(visit.connection, row, self._before.row)
+        row.last_step, row.updated_at = self.number, tx.now
+        row.awaited_user, row.awaits_moderator = loaded.awaited_user, loaded.awaits_moderator
+        row.title, row.called_users = match.title, "".join(f",{user_id}," for user_id in loaded.called_users)
+        if (match.round_called if loaded.in_round else match.asked) == self.number:
+            row.asked_at = tx.now
+        await matches.save(tx.connection, row, self._before.row)
         if self.settles:
             await self._settle()
 
     async def _settle(self) -> None:
         if not self.match.position.over:
-            await results.void(self.visit.connection, self.scene.row.id)
+            await results.void(self.tx.connection, self.loaded.row.id)
         elif self.match.position.begun:
-            await results.add(self.visit.connection, result_of(self.scene, self.visit.now))
-        for watcher in self.visit.watchers:
+            await results.add(self.tx.connection, result_of(self.loaded, self.tx.now))
+        for watcher in self.tx.watchers:
             await watcher(self)
 
     def _welcome_back(self) -> None:
@@ -267,12 +267,12 @@ class Sitting(Look):
 
     async def _audit(self) -> None:
         for ruling in self._rulings:
-            await self.visit.audit(ruling.act, ruling.reason, own=ruling.own)
+            await self.tx.audit(ruling.act, ruling.reason, own=ruling.own)
         unseen = [entry for entry in self.news.entries if entry.audience == ()]
         if unseen:
-            await self.visit.audit("", entries=unseen)
+            await self.tx.audit("", entries=unseen)
         is_blind = any(entry.roll for entry in unseen) and any(die.secret for die in self.news.dice)
-        if is_blind and self.visit.settings.log_channel is None:
+        if is_blind and self.tx.settings.log_channel is None:
             self.say(
                 Entry(
                     None,

@@ -9,9 +9,9 @@ from bot.referee import rulings
 from bot.referee.announcements import announcement, checked_reason
 from bot.referee.availability import is_approved
 from bot.referee.jobs import Job, Part
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.freakfest import conditions, downtime, reach, subjects
+from bot.services.freakfest import apply_change, conditions, downtime, subjects
 from bot.services.freakfest.alterations import (
     Afflicting,
     Alteration,
@@ -39,8 +39,8 @@ NAMED = 40
 
 
 @dataclass(kw_only=True)
-class Decree(Job):
-    kind: ClassVar[str] = "decree"
+class SheetRuling(Job):
+    kind: ClassVar[str] = "sheet ruling"
 
     alteration: Alteration
     #: The act as the moderators' log has it, and whether it touches the moderator's own character.
@@ -62,18 +62,18 @@ class Decree(Job):
     balances: dict[str, int] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
-    async def begin(self, visit: Visit) -> None:
-        visit.require_moderator()
+    async def begin(self, tx: Transaction) -> None:
+        tx.require_moderator()
         if self.act:
-            await visit.audit(self.act, self.reason, own=self.own)
+            await tx.audit(self.act, self.reason, own=self.own)
         if self.npcs and isinstance(self.alteration, Giving):
-            await self._give_npcs(visit, self.alteration)
+            await self._give_npcs(tx, self.alteration)
 
-    async def apply(self, visit: Visit, items: Part) -> None:
-        changes = [(row, self.alteration) for row in await reach.rows_of(visit, items)]
-        for done in await reach.apply(visit, changes, self.heading[-1].text):
+    async def apply(self, tx: Transaction, items: Part) -> None:
+        changes = [(row, self.alteration) for row in await apply_change.rows_of(tx, items)]
+        for done in await apply_change.apply(tx, changes, self.heading[-1].text):
             if done.fight and done.outcome.edits:
-                self.fights[done.fight.channel_id] = visit.channel_sight.sees(
+                self.fights[done.fight.channel_id] = tx.channel_sight.sees(
                     done.fight.channel_id, done.fight.audience
                 )
                 continue
@@ -85,68 +85,70 @@ class Decree(Job):
             if (done.outcome.effect.coins or isinstance(self.alteration, Charging)) and self.changed <= NAMED:
                 self.balances[done.row.name] = done.character.coins
 
-    async def _give_npcs(self, visit: Visit, giving: Giving) -> None:
-        gift, world, scene = giving.gift, await visit.world(giving.entry_names), await visit.scene_here()
-        async with visit.match(scene or 0) as sitting:
-            for seat in map(sitting.match.seat, self.npcs):
+    async def _give_npcs(self, tx: Transaction, giving: Giving) -> None:
+        gift, world, loaded = giving.gift, await tx.world(giving.entry_names), await tx.match_here()
+        async with tx.match(loaded or 0) as action:
+            for seat in map(action.match.seat, self.npcs):
                 act = f"gives {gift} to {seat.name}"
-                if seat.name in sitting.match.hidden or gift.secret:
-                    sitting.rule(f"changes {seat.name}’s sheet", self.reason, [seat], secret=f"({act})")
+                if seat.name in action.match.hidden or gift.secret:
+                    action.rule(f"changes {seat.name}’s sheet", self.reason, [seat], secret=f"({act})")
                 else:
-                    sitting.rule(act, self.reason, [seat])
-                sitting.fate_of(seat)
-                sitting.play(
+                    action.rule(act, self.reason, [seat])
+                action.fate_of(seat)
+                action.play(
                     *giving.make(Patient(Character(seat.name), seat.name, Catalog.of(world), world)).edits
                 )
-        self.fights[visit.caller.channel_id] = True
+        self.fights[tx.caller.channel_id] = True
 
 
-def decree(
-    visit: Visit,
+def ruling_job(
+    tx: Transaction,
     rows: list[CharacterRow],
     alteration: Alteration,
     what: str,
     act: str,
     reason: str,
     in_full: str = "",
-) -> Decree:
+) -> SheetRuling:
     """Return the job. `what` names it for an undo, and `in_full` is the `act` with its secrets."""
-    reason, own = checked_reason(reason), any(row.owner_id == visit.caller.user_id for row in rows)
-    return Decree(
-        parts=reach.parts(rows),
+    reason, own = checked_reason(reason), any(row.owner_id == tx.caller.user_id for row in rows)
+    return SheetRuling(
+        parts=apply_change.parts(rows),
         reversal=Reversal(what, public=True, ruling=True),
         alteration=alteration,
         act=in_full or act,
         reason=reason,
         own=own,
-        heading=[announcement(visit, act, reason, own)],
+        heading=[announcement(tx, act, reason, own)],
     )
 
 
-async def is_for_sheets(visit: Visit, typed: str) -> bool:
+async def is_for_sheets(tx: Transaction, typed: str) -> bool:
     """Return whether the names mean stored characters, and not the seats of the channel's match."""
-    names = [row.name for row in await roster.owned_by(visit, None, FREAK_FEST)]
-    scene = await visit.scene_here()
-    if scene is None or not scene.game.holds_sheets:
-        return scene is None and bool(names)
-    seats = [seat.name for seat in scene.match.seats]
+    names = [row.name for row in await roster.owned_by(tx, None, FREAK_FEST)]
+    loaded = await tx.match_here()
+    if loaded is None or not loaded.game.holds_sheets:
+        return loaded is None and bool(names)
+    seats = [seat.name for seat in loaded.match.seats]
     absent = {*map(fold, names)} - {*map(fold, seats), ALL}
     return any(fold(part) in absent for part in split_names(typed, [*names, *seats]))
 
 
-async def give(visit: Visit, typed: str, things: str, reason: str) -> Decree:
+async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRuling:
     """The names may also be those of NPCs in the channel's encounter."""
-    known = await subjects.on_offer(visit)
-    named = [known[name] for name in await _names(visit, typed, {n: it.row for n, it in known.items()})]
+    known = await subjects.on_offer(tx)
+    named = [known[name] for name in await _names(tx, typed, {n: it.row for n, it in known.items()})]
     rows, npcs = [it.row for it in named if it.row], [it.name for it in named if not it.row]
-    catalog = Catalog.of(await visit.world())
+    catalog = Catalog.of(await tx.world())
     whole = await asyncio.to_thread(shortened, things, catalog)
     gift = await asyncio.to_thread(read_gift, whole or things, catalog)
     if npcs and gift.coins:
         raise Refusal(f"{npcs[0]} is an NPC, and NPCs keep no coins.")
     who, shown = few([row.name for row in rows]), gift.veiled()
     what = f"the gift of {shown} to {who}" if rows else f"the gift to {few(npcs)}"
-    job = decree(visit, rows, Giving(gift), what, f"gives {shown} to {who}", reason, f"gives {gift} to {who}")
+    job = ruling_job(
+        tx, rows, Giving(gift), what, f"gives {shown} to {who}", reason, f"gives {gift} to {who}"
+    )
     job.npcs, job.act = npcs, job.act if rows else ""
     if whole:
         job.remarks.append(
@@ -157,46 +159,46 @@ async def give(visit: Visit, typed: str, things: str, reason: str) -> Decree:
     return job
 
 
-async def damage(visit: Visit, typed: str, amount: str, reason: str) -> Decree:
-    rows, who = await _targets(visit, typed)
-    total, rolled = _amount(visit, amount)
-    job = decree(
-        visit, rows, Hurting(total), f"the {total} damage to {who}", f"deals {total} damage to {who}", reason
+async def damage(tx: Transaction, typed: str, amount: str, reason: str) -> SheetRuling:
+    rows, who = await _targets(tx, typed)
+    total, rolled = _amount(tx, amount)
+    job = ruling_job(
+        tx, rows, Hurting(total), f"the {total} damage to {who}", f"deals {total} damage to {who}", reason
     )
     job.heading[:0] = rolled
     return job
 
 
-async def heal(visit: Visit, typed: str, amount: str, reason: str) -> Decree:
-    rows, who = await _targets(visit, typed)
-    total, rolled = _amount(visit, amount)
-    job = decree(visit, rows, Healing(total), f"the healing of {who}", f"heals {who} by {total}", reason)
+async def heal(tx: Transaction, typed: str, amount: str, reason: str) -> SheetRuling:
+    rows, who = await _targets(tx, typed)
+    total, rolled = _amount(tx, amount)
+    job = ruling_job(tx, rows, Healing(total), f"the healing of {who}", f"heals {who} by {total}", reason)
     job.heading[:0] = rolled
     return job
 
 
 async def condition(
-    visit: Visit, typed: str, condition: Condition, on: bool, source: str | None, reason: str
-) -> Decree:
+    tx: Transaction, typed: str, condition: Condition, on: bool, source: str | None, reason: str
+) -> SheetRuling:
     if conditions.is_built_in(condition):
         raise Refusal("Stunned and grappled exist only in a fight, so rule them in the encounter’s channel.")
     condition = conditions.checked(condition, on, source)
-    rows, who = await _targets(visit, typed, alive=on)
+    rows, who = await _targets(tx, typed, alive=on)
     alteration = Afflicting(condition) if on else Ruling(LIFT_CONDITION, condition.name)
     what = f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}"
-    return decree(visit, rows, alteration, what, conditions.act(who, condition, on), reason)
+    return ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
 
 
-async def _targets(visit: Visit, typed: str, alive: bool = True) -> tuple[list[CharacterRow], str]:
+async def _targets(tx: Transaction, typed: str, alive: bool = True) -> tuple[list[CharacterRow], str]:
     """Return the characters, and what to call them together."""
-    rows = {row.name: row for row in await roster.owned_by(visit, None, FREAK_FEST)}
-    chosen = [rows[name] for name in await _names(visit, typed, rows)]
-    for profile in await roster.profiles(visit, chosen) if alive else ():
+    rows = {row.name: row for row in await roster.owned_by(tx, None, FREAK_FEST)}
+    chosen = [rows[name] for name in await _names(tx, typed, rows)]
+    for profile in await roster.profiles(tx, chosen) if alive else ():
         downtime.sheet_of(profile).require_alive()
     return chosen, few([row.name for row in chosen])
 
 
-async def _names(visit: Visit, typed: str, known: Mapping[str, CharacterRow | None]) -> list[str]:
+async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow | None]) -> list[str]:
     """Return the names in a list with commas, in which `all` stands for every living character."""
 
     def meant(part: str) -> str | None:
@@ -207,11 +209,9 @@ async def _names(visit: Visit, typed: str, known: Mapping[str, CharacterRow | No
         lambda: list(map(meant, dict.fromkeys(split_names(typed, known) or [typed])))
     )
     admitted = (
-        {row.id: name for name, row in known.items() if row and is_approved(visit, row)}
-        if None in names
-        else {}
+        {row.id: name for name, row in known.items() if row and is_approved(tx, row)} if None in names else {}
     )
-    profiles = await roster.profiles(visit, [row for name in admitted.values() if (row := known[name])])
+    profiles = await roster.profiles(tx, [row for name in admitted.values() if (row := known[name])])
     living = [admitted[it.row.id] for it in profiles if not downtime.sheet_of(it).dead]
     if found := list(
         dict.fromkeys(each for name in dict.fromkeys(names) for each in ([name] if name else living))
@@ -220,6 +220,6 @@ async def _names(visit: Visit, typed: str, known: Mapping[str, CharacterRow | No
     raise Refusal("This server has no living Freak Fest character.")
 
 
-def _amount(visit: Visit, typed: str) -> tuple[int, list[Entry]]:
-    roll = rulings.roll_amount(typed, visit.die)
+def _amount(tx: Transaction, typed: str) -> tuple[int, list[Entry]]:
+    roll = rulings.roll_amount(typed, tx.die)
     return roll.total, [Entry(None, str(roll), Tone.ROLL)] if roll.dice or roll.readings else []

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 from bot.referee import sheet_record
 from bot.referee.jobs import PART, Part, in_parts
-from bot.referee.scene import Scene
-from bot.referee.transaction import Visit
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest.alterations import Alteration, Outcome, Patient
 from bot.services.freakfest.encounters import characters_in
@@ -53,30 +53,28 @@ def parts(rows: Iterable[CharacterRow], cost: int = 1) -> list[Part]:
     )
 
 
-async def rows_of(visit: Visit, ids: Iterable[int | str]) -> list[CharacterRow]:
+async def rows_of(tx: Transaction, ids: Iterable[int | str]) -> list[CharacterRow]:
     """Return those that are still stored, each once and in the same order."""
     wanted = dict.fromkeys(map(int, ids))
-    found = {row.id: row for row in await characters.find(visit.connection, visit.guild_id, ids=wanted)}
+    found = {row.id: row for row in await characters.find(tx.connection, tx.guild_id, ids=wanted)}
     return [found[id_] for id_ in wanted if id_ in found]
 
 
 async def apply(
-    visit: Visit, changes: Sequence[tuple[CharacterRow, Alteration]], why: str, *, lenient: bool = False
+    tx: Transaction, changes: Sequence[tuple[CharacterRow, Alteration]], why: str, *, lenient: bool = False
 ) -> list[Applied]:
     """Alter each character. `why` is a sentence for those who can read the caller's channel.
 
     If it is `lenient`, one who would be refused is left as they were, and holds up nobody else.
     """
     held = await matches.by_ids(
-        visit.connection, visit.guild_id, {row.held_by for row, _ in changes if row.held_by}
+        tx.connection, tx.guild_id, {row.held_by for row, _ in changes if row.held_by}
     )
-    scenes = {stored.row.id: Scene.of(stored) for stored in held}
-    fighters = {id_: it for scene in scenes.values() for id_, it in characters_in(scene).items()}
+    scenes = {stored.row.id: LoadedMatch.of(stored) for stored in held}
+    fighters = {id_: it for loaded in scenes.values() for id_, it in characters_in(loaded).items()}
     stored = {row.id: character_of(row) for row, _ in changes}
     sheets = [*stored.values(), *(fighters[id_].character for id_ in stored if id_ in fighters)]
-    world = await visit.world(
-        [name for it in (*sheets, *(it for _, it in changes)) for name in it.entry_names]
-    )
+    world = await tx.world([name for it in (*sheets, *(it for _, it in changes)) for name in it.entry_names])
     catalog, applied = Catalog.of(world), []
 
     def make(row: CharacterRow, alteration: Alteration, fight: MatchRow | None) -> None:
@@ -86,7 +84,7 @@ async def apply(
         try:
             if fight and not fighter:
                 raise Refusal(f"{row.name} is just joining or leaving an encounter. Try again in a moment.")
-            is_private = fight is not None and not _may_hear(visit, fight)
+            is_private = fight is not None and not _may_hear(tx, fight)
             done.outcome = alteration.make(
                 Patient(character, fighter.name if fighter else "", catalog, world, is_private)
             )
@@ -104,34 +102,32 @@ async def apply(
             make(row, outside, None)
     on_sheets = (it for it in applied if it.outcome.account and not it.fight)
     await sheet_record.write(
-        visit,
+        tx,
         *((it.row, replace(it.row, sheet=codec.dump(it.character)), _fact(it, why)) for it in on_sheets),
     )
-    for scene in scenes.values():
-        if inside_it := [it for it in applied if it.fight is scene.row and it.outcome.edits]:
-            await _rule(visit, scene, inside_it, why)
+    for loaded in scenes.values():
+        if inside_it := [it for it in applied if it.fight is loaded.row and it.outcome.edits]:
+            await _rule(tx, loaded, inside_it, why)
     return applied
 
 
-async def _rule(visit: Visit, scene: Scene, applied: Sequence[Applied], why: str) -> None:
-    async with visit.match(scene) as sitting:
-        may_hear, said = _may_hear(visit, scene.row), sitting.news.entries
+async def _rule(tx: Transaction, loaded: LoadedMatch, applied: Sequence[Applied], why: str) -> None:
+    async with tx.match(loaded) as action:
+        may_hear, said = _may_hear(tx, loaded.row), action.news.entries
         start = len(said)
-        sitting.play(*(edit for it in applied for edit in it.outcome.edits))
-        sitting.announced = may_hear or any(PUBLIC.among(entry.audience) for entry in said)
-        if sitting.announced:
+        action.play(*(edit for it in applied for edit in it.outcome.edits))
+        action.announced = may_hear or any(PUBLIC.among(entry.audience) for entry in said)
+        if action.announced:
             said.insert(start, Entry(None, why if may_hear else _UNSEEN, Tone.RULING))
-    facts = [replace(_fact(it, why), match_id=scene.row.id, step=sitting.number) for it in applied]
-    await sheet_record.note(visit, *(replace(it, text=f"In an encounter: {it.text}") for it in facts))
+    facts = [replace(_fact(it, why), match_id=loaded.row.id, step=action.number) for it in applied]
+    await sheet_record.note(tx, *(replace(it, text=f"In an encounter: {it.text}") for it in facts))
 
 
-def _may_hear(visit: Visit, fight: MatchRow) -> bool:
+def _may_hear(tx: Transaction, fight: MatchRow) -> bool:
     """Return whether all who can read a fight could also read the caller's channel."""
-    caller = visit.caller
+    caller = tx.caller
     is_here = fight.channel_id == caller.channel_id
-    return is_here or visit.sight_of(fight.channel_id, fight.audience).sees(
-        caller.channel_id, caller.audience
-    )
+    return is_here or tx.sight_of(fight.channel_id, fight.audience).sees(caller.channel_id, caller.audience)
 
 
 def _fact(done: Applied, why: str) -> Fact:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.referee.availability import is_approved
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.checks import stats
 from bot.services.checks.state import MOST_PARTS, Check, Part
@@ -32,15 +32,15 @@ class Cast:
     seated: frozenset[int | None] = frozenset()
 
     @classmethod
-    async def of(cls, visit: Visit, check: Check) -> "Cast":
-        rows = await characters.find(visit.connection, visit.guild_id, kind=check.kind)
-        cast = cls([row for row in rows if is_known(visit, row)], check.kind)
-        if scene := await visit.scene_here():
-            cast.preferred, cast.seated = scene.game.sheet_kind, scene.characters_played
+    async def of(cls, tx: Transaction, check: Check) -> "Cast":
+        rows = await characters.find(tx.connection, tx.guild_id, kind=check.kind)
+        cast = cls([row for row in rows if is_known(tx, row)], check.kind)
+        if loaded := await tx.match_here():
+            cast.preferred, cast.seated = loaded.game.sheet_kind, loaded.characters_played
         if (
             check.damage
             or check.reward
-            or (not cast.preferred and await events.current(visit.connection, visit.guild_id))
+            or (not cast.preferred and await events.current(tx.connection, tx.guild_id))
         ):
             cast.preferred = FREAK_FEST
         return cast
@@ -89,13 +89,13 @@ class Cast:
         )
 
 
-def is_known(visit: Visit, row: CharacterRow) -> bool:
+def is_known(tx: Transaction, row: CharacterRow) -> bool:
     """Return whether the caller may hear of a character at all."""
-    is_on_show = is_approved(visit, row) and not row.npc
-    return is_on_show or visit.is_moderator or row.owner_id == visit.caller.user_id
+    is_on_show = is_approved(tx, row) and not row.npc
+    return is_on_show or tx.is_moderator or row.owner_id == tx.caller.user_id
 
 
-async def parts_for(visit: Visit, rows: Sequence[CharacterRow]) -> list[Part]:
+async def parts_for(tx: Transaction, rows: Sequence[CharacterRow]) -> list[Part]:
     """Return parts whose excuses are those that the channel knows of."""
     return [
         Part(
@@ -106,7 +106,7 @@ async def parts_for(visit: Visit, rows: Sequence[CharacterRow]) -> list[Part]:
             excuse=stats.excuse(it),
             is_hidden=it.row.npc,
         )
-        for it in await roster.profiles(visit, list(rows), visit.channel_sight)
+        for it in await roster.profiles(tx, list(rows), tx.channel_sight)
     ]
 
 

@@ -8,10 +8,10 @@ import discord
 
 from bot.chat.audiences import audience_of
 from bot.chat.reply import Reply
-from bot.chat.sending import Parcel, Source, or_a_note, send, tell_directly
+from bot.chat.sending import Backlog, Source, or_a_note, send, tell_directly
 from bot.referee import audience, delivery
 from bot.referee.caller import Caller
-from bot.referee.scene import Scene
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.server import ServerSettings
 from bot.store import audit
 from bot.views.audit import audit_cards
@@ -29,31 +29,31 @@ def is_read_by_players(log_channel: object, settings: ServerSettings) -> bool:
     return not readers.partial and (readers.everyone or bool(roles))
 
 
-class Logbook(Source):
+class AuditChannel(Source):
     def __init__(self, outbox: "Outbox") -> None:
         self._outbox, self._referee, self._client = outbox, outbox.referee, outbox.client
         #: The log channels that are open to players, and whose moderators have been told so.
         self._open: set[int] = set()
 
-    async def post(self, parcel: Parcel, reply: Reply | None) -> None:
-        async with self._referee.read(Caller(parcel.guild_id, 0)) as visit:
-            rows = await audit.unposted(visit.connection, parcel.guild_id)
-        if visit.settings.log_channel != parcel.channel_id:
+    async def post(self, backlog: Backlog, reply: Reply | None) -> None:
+        async with self._referee.read(Caller(backlog.guild_id, 0)) as tx:
+            rows = await audit.unposted(tx.connection, backlog.guild_id)
+        if tx.settings.log_channel != backlog.channel_id:
             return
         for row in rows:
-            if await self.is_held_back(parcel.guild_id, visit.settings, reply):
+            if await self.is_held_back(backlog.guild_id, tx.settings, reply):
                 return
             bare = replace(
                 row, act="did something whose words Discord will not show", reason="", entries="[]"
             )
-            post = partial(send, self._client, parcel.channel_id)
+            post = partial(send, self._client, backlog.channel_id)
             await or_a_note(
                 partial(post, audit_cards(row), f"a{row.id}"), partial(post, audit_cards(bare), f"a{row.id}n")
             )
-            async with self._referee.database.write(parcel.guild_id) as connection:
-                await audit.mark_posted(connection, parcel.guild_id, row.id)
+            async with self._referee.database.write(backlog.guild_id) as connection:
+                await audit.mark_posted(connection, backlog.guild_id, row.id)
 
-    async def failed(self, parcel: Parcel, fault: Exception, reply: Reply | None, is_final: bool) -> None:
+    async def failed(self, backlog: Backlog, fault: Exception, reply: Reply | None, is_final: bool) -> None:
         if reply and reply.is_from_moderator:
             await reply.private("That is recorded, but the log channel would not take it. /setup checks why.")
 
@@ -74,17 +74,17 @@ class Logbook(Source):
             await tell_directly(self._client, [self._owner(guild_id)], words)
         return True
 
-    async def report(self, scene: Scene, fault: str) -> None:
+    async def report(self, loaded: LoadedMatch, fault: str) -> None:
         """Tell someone who can mend a match's channel: in the log channel, or else directly."""
-        row = scene.row
-        async with self._referee.transaction(delivery.official(row)) as visit:
-            await visit.audit(f"A {scene.title} cannot be posted. {fault}")
-        await self._outbox.send(visit.touched)
+        row = loaded.row
+        async with self._referee.transaction(delivery.official(row)) as tx:
+            await tx.audit(f"A {loaded.title} cannot be posted. {fault}")
+        await self._outbox.send(tx.touched)
         async with self._referee.database.read() as connection:
-            is_logged = visit.settings.log_channel and not await audit.unposted(connection, row.guild_id)
+            is_logged = tx.settings.log_channel and not await audit.unposted(connection, row.guild_id)
         if not is_logged:
-            text = f"A {scene.title} in {channel(row.channel_id)} cannot be posted. {escape(fault)}"
-            await tell_directly(self._client, [scene.match.starter_id, self._owner(row.guild_id)], text)
+            text = f"A {loaded.title} in {channel(row.channel_id)} cannot be posted. {escape(fault)}"
+            await tell_directly(self._client, [loaded.match.starter_id, self._owner(row.guild_id)], text)
 
     def _owner(self, guild_id: int) -> int | None:
         guild: discord.Guild | None = self._client.get_guild(guild_id)

@@ -19,14 +19,14 @@ _REMIND_AT = 0.75
 _SILENCE = 86_400
 
 
-class Scene:
+class LoadedMatch:
     def __init__(self, row: MatchRow, match: Match) -> None:
         self.row, self.match = row, match
         self.game = GAMES[row.game]
         self._progress: Progress | None = None
 
     @classmethod
-    def of(cls, stored: Stored) -> "Scene":
+    def of(cls, stored: Stored) -> "LoadedMatch":
         return cls(stored.row, codec.load(Match, stored.snapshot))
 
     @property

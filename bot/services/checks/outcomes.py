@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.checks.state import Check, Part, Verdict
-from bot.services.freakfest import reach
+from bot.services.freakfest import apply_change
 from bot.services.freakfest.alterations import Alteration, Giving, Hurting
 from bot.sheet_kinds import FREAK_FEST
 from rules import dice
@@ -13,7 +13,7 @@ from rules.freakfest.limits import MOST_HEALTH
 from rules.freakfest.loot import Gift
 
 
-async def settle(visit: Visit, check: Check, parts: Sequence[Part]) -> None:
+async def settle(tx: Transaction, check: Check, parts: Sequence[Part]) -> None:
     """Deal what is owed. A D&D sheet keeps neither health nor gear, so the card is its only record."""
     owed: dict[int, Alteration] = {}
     for part in parts:
@@ -21,18 +21,18 @@ async def settle(visit: Visit, check: Check, parts: Sequence[Part]) -> None:
         if part.rewarded and check.reward:
             owed[part.character_id] = Giving(check.reward, as_fits=True)
         elif part.verdict is Verdict.FAILURE and check.damage:
-            rolled = dice.roll(check.damage, visit.die)
+            rolled = dice.roll(check.damage, tx.die)
             amount = max(0, min(rolled.total, MOST_HEALTH))
             part.damage = Sum.of(0, (), Term(amount, check.damage[:40] if rolled.dice else ""))
             owed |= {part.character_id: Hurting(amount)} if amount else {}
     if not owed:
         return
-    changes = [(row, owed[row.id]) for row in await reach.rows_of(visit, owed) if row.kind == FREAK_FEST]
+    changes = [(row, owed[row.id]) for row in await apply_change.rows_of(tx, owed) if row.kind == FREAK_FEST]
     by_id, why = (
         {part.character_id: part for part in parts},
         f"The outcome of check {check.id} ({check.stat}).",
     )
-    for done in await reach.apply(visit, changes, why, lenient=True):
+    for done in await apply_change.apply(tx, changes, why, lenient=True):
         part, character, left = by_id[done.row.id], done.character, done.outcome.left
         if done.refusal:
             # The roll stands, and one character's trouble must not hold up the others'.

@@ -12,7 +12,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import faults
-from bot.chat.background import Errands
+from bot.chat.background import BackgroundTasks
 from bot.chat.clock import Clock
 from bot.chat.flood import FloodGuard
 from bot.chat.outbox import Outbox
@@ -21,9 +21,9 @@ from bot.referee import deadlines
 from bot.referee.caller import Caller
 from bot.referee.delivery import official
 from bot.referee.jobs import First, Job, Jobs
+from bot.referee.match_action import NothingToDo
 from bot.referee.referee import Referee
-from bot.referee.sitting import Moot
-from bot.referee.transaction import Touched, Visit
+from bot.referee.transaction import Touched, Transaction
 from bot.store import matches
 from bot.store.database import DATABASE_FAULTS, Database
 from bot.store.deadlines import MATCH
@@ -45,19 +45,19 @@ PERMISSIONS = discord.Permissions(
 #: Seconds that a shutdown waits for what is in flight.
 _GRACE = 20
 
-Route = Callable[["discord.Interaction[Warden]", str], Awaitable[None]]
+Route = Callable[["discord.Interaction[BaseBot]", str], Awaitable[None]]
 
 
-class Tree(app_commands.CommandTree["Warden"]):
+class Tree(app_commands.CommandTree["BaseBot"]):
     async def on_error(
-        self, interaction: "discord.Interaction[Warden]", error: app_commands.AppCommandError
+        self, interaction: "discord.Interaction[BaseBot]", error: app_commands.AppCommandError
     ) -> None:
         """Only what fails before a command starts gets here, such as one that Discord still has cached."""
         log.warning("A command could not be started: %s", error)
         await Reply(interaction).private(f"That command could not be read, and nothing was done. {error}")
 
 
-class Warden(commands.AutoShardedBot):
+class BaseBot(commands.AutoShardedBot):
     def __init__(self, database: Database, die: Die, shards: Shards, commands_per_minute: int) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
@@ -78,7 +78,7 @@ class Warden(commands.AutoShardedBot):
         self.database, self.own_shards = database, shards
         self.referee = Referee(database, die, lambda: discord.utils.utcnow().timestamp())
         self.referee.in_parts = True
-        self.jobs, self.in_flight = Jobs(self.referee), Errands()
+        self.jobs, self.in_flight = Jobs(self.referee), BackgroundTasks()
         self.clock = Clock(self.referee, shards, lambda touched: self.outbox.send_soon(touched))
         self.clock.timers[MATCH] = self._match_due
         self.outbox: Outbox = Outbox(self, self.referee, self.in_flight, self.clock.wake)
@@ -89,7 +89,7 @@ class Warden(commands.AutoShardedBot):
         #: For clickable mentions: the id of each command's top level, by its whole name.
         self.command_ids: dict[str, int] = {}
         #: What else `/match list all` shows: each gives lines, of what the caller may see.
-        self.also_open: list[Callable[[Visit], Awaitable[list[str]]]] = []
+        self.also_open: list[Callable[[Transaction], Awaitable[list[str]]]] = []
         #: How the interactions so far have ended.
         self.outcomes: Counter[str] = Counter()
         self.stopping = False
@@ -101,11 +101,11 @@ class Warden(commands.AutoShardedBot):
         return self.is_ready() and not self._offline and not self.stopping
 
     @asynccontextmanager
-    async def transaction(self, caller: Caller) -> AsyncIterator[Visit]:
+    async def transaction(self, caller: Caller) -> AsyncIterator[Transaction]:
         """Write outside any interaction, and then post whatever that has to tell."""
-        async with self.referee.transaction(caller) as visit:
-            yield visit
-        await self.outbox.send(visit.touched)
+        async with self.referee.transaction(caller) as tx:
+            yield tx
+        await self.outbox.send(tx.touched)
 
     async def run_job(self, caller: Caller, job: Job, first: First | None = None) -> None:
         """Like `transaction`, for work that may take several. One that has become needless is dropped."""
@@ -129,19 +129,19 @@ class Warden(commands.AutoShardedBot):
     def resume_jobs_later(self, guild_id: int, tries: int = 0) -> None:
         self.in_flight.retry((Jobs, guild_id), tries, lambda: self.resume_jobs(guild_id, tries))
 
-    async def _match_due(self, visit: Visit, match_id: int) -> None:
-        scene = await visit.scene(match_id)
-        if scene is None or scene.row.due is None or visit.now < scene.row.due:
-            raise Moot
-        if scene.row.deadline is None:
+    async def _match_due(self, tx: Transaction, match_id: int) -> None:
+        loaded = await tx.load_match(match_id)
+        if loaded is None or loaded.row.due is None or tx.now < loaded.row.due:
+            raise NothingToDo
+        if loaded.row.deadline is None:
             # It has no turn limit and has long been silent, so someone may have left the server.
-            await matches.change(visit.connection, match_id, due=None)
-            self.in_flight.start(self.outbox.matches.check_presence(scene))
+            await matches.change(tx.connection, match_id, due=None)
+            self.in_flight.start(self.outbox.matches.check_presence(loaded))
         else:
-            async with visit.by(official(scene.row)).match(scene) as sitting:
-                await deadlines.tick(sitting)
+            async with tx.by(official(loaded.row)).match(loaded) as action:
+                await deadlines.tick(action)
 
-    async def on_interaction(self, interaction: "discord.Interaction[Warden]") -> None:
+    async def on_interaction(self, interaction: "discord.Interaction[BaseBot]") -> None:
         """Buttons, selects and forms find their handlers by id alone, so they outlive restarts."""
         if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             return

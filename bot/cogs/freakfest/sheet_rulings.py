@@ -8,10 +8,10 @@ from bot.cogs.admin.undo_button import passed_over, with_undo
 from bot.cogs.base import Cog, reports
 from bot.cogs.on_sheets import SHEETS, ConditionRuling
 from bot.cogs.suggest import Suggestions
-from bot.referee.transaction import Visit
+from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.freakfest import conditions, decrees
-from bot.services.freakfest.decrees import NAMED, Decree
+from bot.services.freakfest import conditions, sheet_rulings
+from bot.services.freakfest.sheet_rulings import NAMED, SheetRuling
 from bot.sheet_kinds import FREAK_FEST
 from bot.views.cards import cards
 from bot.views.entries import story
@@ -20,11 +20,11 @@ from rules.freakfest.character import Condition
 from rules.names import listing
 
 
-class Decrees(Cog, name=SHEETS):
+class SheetRulings(Cog, name=SHEETS):
     """Gives /mod's shared rulings their reach over Freak Fest's sheets. See `bot.cogs.on_sheets`."""
 
-    @reports(Decree)
-    async def report_decree(self, visit: Visit, job: Decree) -> None:
+    @reports(SheetRuling)
+    async def report_ruling(self, tx: Transaction, job: SheetRuling) -> None:
         if not _has_news(job):
             return
         fights = [channel_id for channel_id, is_known in job.fights.items() if is_known]
@@ -34,34 +34,35 @@ class Decrees(Cog, name=SHEETS):
             " ".join(map(user, job.bereaved[:NAMED])),
         ]
         pages = cards([*story([*job.heading, *job.entries]), *filter(None, notes)])
-        await announce(visit, with_undo(pages, job.reversal), users=job.bereaved)
+        await announce(tx, with_undo(pages, job.reversal), users=job.bereaved)
 
-    async def names(self, visit: Visit) -> Suggestions:
-        return [row.name for row in await roster.owned_by(visit, None, FREAK_FEST)]
+    async def names(self, tx: Transaction) -> Suggestions:
+        return [row.name for row in await roster.owned_by(tx, None, FREAK_FEST)]
 
-    async def conditions(self, visit: Visit) -> Suggestions:
-        return await conditions.on_offer(visit)
+    async def conditions(self, tx: Transaction) -> Suggestions:
+        return await conditions.on_offer(tx)
 
-    async def are_meant(self, visit: Visit, typed: str) -> bool:
-        return await decrees.is_for_sheets(visit, typed)
+    async def are_meant(self, tx: Transaction, typed: str) -> bool:
+        return await sheet_rulings.is_for_sheets(tx, typed)
 
     async def hurt(self, request: Request, typed: str, amount: str, reason: str, *, heals: bool) -> None:
         await issue(
-            request, lambda visit: (decrees.heal if heals else decrees.damage)(visit, typed, amount, reason)
+            request,
+            lambda tx: (sheet_rulings.heal if heals else sheet_rulings.damage)(tx, typed, amount, reason),
         )
 
     async def afflict(self, request: Request, typed: str, asked: ConditionRuling, *, on_sheets: bool) -> None:
         condition = Condition(asked.name, asked.modifier, asked.damage, asked.turns)
         terms = typed, condition, asked.on, asked.source, asked.reason
         if on_sheets:
-            await issue(request, lambda visit: decrees.condition(visit, *terms))
+            await issue(request, lambda tx: sheet_rulings.condition(tx, *terms))
         else:
-            await request.moderate(lambda sitting: conditions.rule(sitting, *terms))
+            await request.moderate(lambda action: conditions.rule(action, *terms))
 
 
-async def issue(request: Request, decide: Callable[[Visit], Awaitable[Decree]]) -> None:
-    async with request.read() as visit:
-        job = await decide(visit)
+async def issue(request: Request, decide: Callable[[Transaction], Awaitable[SheetRuling]]) -> None:
+    async with request.read() as tx:
+        job = await decide(tx)
     await request.run_job(job)
     untold = [it for it, is_known in job.fights.items() if not (is_known and _has_news(job))]
     balances = " · ".join(f"{escape(name)} {coins:,}" for name, coins in job.balances.items())
@@ -72,7 +73,7 @@ async def issue(request: Request, decide: Callable[[Visit], Awaitable[Decree]]) 
     await passed_over(request, job, [*filter(None, remarks), *map(escape, job.remarks)])
 
 
-def _has_news(job: Decree) -> bool:
+def _has_news(job: SheetRuling) -> bool:
     """Return whether there is more to it than the fights that it went into have told."""
     return bool(job.changed) or not job.fights
 

@@ -5,9 +5,13 @@ Each function changes the character that it is given and returns an account, or 
 
 from dataclasses import replace
 
+from rules.entries import Entry, Told, Tone
 from rules.freakfest.character import MOST_CONDITIONS, Character, Condition
+from rules.freakfest.encounter import Encounter, Fighter
+from rules.freakfest.wounds import flat, wound
 from rules.names import find, fold, suggest
 from rules.refusal import Refusal
+from rules.table import Table
 
 
 def afflict(character: Character, condition: Condition) -> str:
@@ -28,3 +32,17 @@ def lift(character: Character, typed: str) -> str:
         raise Refusal(f"{character.name} is not {typed[:60]}. {suggest(typed, names)}".strip())
     character.conditions = [each for each in character.conditions if each.name != name]
     return f"{character.name} is no longer {name}."
+
+
+def suffer(encounter: Encounter, fighter: Fighter, table: Table) -> None:
+    for condition in list(fighter.character.conditions):
+        if condition.damage and not fighter.character.dead:
+            told = Told(lead=f"{fighter.name} is {condition.name}", rest="and takes")
+            wound(encounter, fighter, flat(condition.damage), f"is {condition.name}", table, told=told)
+        if condition.turns is None:
+            continue
+        condition.turns -= 1
+        if not condition.turns:
+            fighter.character.conditions.remove(condition)
+            if not fighter.character.dead:
+                table.say(Entry(fighter.name, f"is no longer {condition.name}", Tone.BOON))

@@ -74,7 +74,7 @@ async def _measure(folder: Path) -> list[Figure]:
         Figure(f"{name}: slowest acknowledgement", middle(ours, "slowest"), 3, "s", "Discord's limit", 1),
         Figure(
             f"{name}: all stored and posted",
-            *(middle(ours, "finished"), middle(bare, "finished"), "s", "a bare discord.py client", 4),
+            *(middle(ours, "finished"), middle(bare, "finished"), "s", "a bare discord.py client", 3.5),
         ),
         Figure(
             f"{name}: lost", sum(it.lost for it in ours), CLICKS * _RUNS, "clicks", "all that were made", 0

@@ -4,6 +4,7 @@ from sqlalchemy import insert, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import prepared
 from bot.store.tables import interactions
 
 _ADD = insert(interactions)
@@ -15,7 +16,9 @@ class AlreadyHandled(Exception):
 
 async def add(connection: AsyncConnection, id_: int, guild_id: int, user_id: int | None, names: str) -> None:
     try:
-        await connection.execute(_ADD, {"id": id_, "guild_id": guild_id, "user_id": user_id, "names": names})
+        await prepared.run(
+            connection, _ADD, {"id": id_, "guild_id": guild_id, "user_id": user_id, "names": names}
+        )
     except IntegrityError as error:
         raise AlreadyHandled from error
 

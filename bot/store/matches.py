@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, func, insert, literal, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import prepared
 from bot.store.database import each, loaded
 from bot.store.shards import Shards, among
 from bot.store.tables import matches, servers, steps
@@ -117,8 +118,8 @@ async def by_ids(connection: AsyncConnection, guild_id: int, match_ids: Collecti
 
 
 async def _standing(connection: AsyncConnection, query: Any, guild_id: int, key: int) -> Stored | None:
-    row = (await connection.execute(query, {"guild": guild_id, "key": key})).first()
-    return Stored(MatchRow(*row[:_WIDTH]), *row[_WIDTH:]) if row else None
+    rows = await prepared.run(connection, query, {"guild": guild_id, "key": key})
+    return Stored(MatchRow(*rows[0][:_WIDTH]), *rows[0][_WIDTH:]) if rows else None
 
 
 async def create(
@@ -138,11 +139,11 @@ async def next_arrival(connection: AsyncConnection, channel_id: int) -> int:
 
 
 async def append(connection: AsyncConnection, step: StepRow) -> None:
-    await connection.execute(_APPEND, {name: getattr(step, name) for name in StepRow.__slots__})
+    await prepared.run(connection, _APPEND, {name: getattr(step, name) for name in StepRow.__slots__})
 
 
 async def change(connection: AsyncConnection, match_id: int, **values: object) -> None:
-    await connection.execute(_UPDATE, {"match": match_id, **values})
+    await prepared.run(connection, _UPDATE, {"match": match_id, **values})
 
 
 async def mark_posted(connection: AsyncConnection, rows: Sequence[MatchRow]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import prepared
 from bot.store.database import upsert
 from bot.store.tables import catalog, servers
 
@@ -12,8 +13,8 @@ _SETTINGS = select(servers.c.settings).where(servers.c.guild_id == bindparam("gu
 
 
 async def settings(connection: AsyncConnection, guild_id: int) -> str | None:
-    stored: str | None = await connection.scalar(_SETTINGS, {"guild": guild_id})
-    return stored
+    rows = await prepared.run(connection, _SETTINGS, {"guild": guild_id})
+    return rows[0][0] if rows else None
 
 
 async def save_settings(connection: AsyncConnection, guild_id: int, settings: str) -> None:

@@ -149,8 +149,8 @@ async def test_a_deleted_card_comes_back_and_a_failed_edit_loses_nothing(server)
     assert "Ana rolls 17" in now_reads(server, again)
 
     # As after a crash between the roll's transaction and the edit.
-    async with server.env.bot.referee.transaction(Caller(server.guild.id, 0, server.ben.id)) as tx:
-        await rolling.roll(tx, 1)
+    ben = Caller(server.guild.id, 0, server.ben.id)
+    await server.env.bot.jobs.run(ben, rolling.Rolling(check_id=1, occasion=rolling.Occasion.ROLL))
     await server.restart()
     assert "Ben rolls" in now_reads(server, again)
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sqlite3
+import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing
@@ -18,7 +19,6 @@ from bot.demo.stage import Stage, staged
 from bot.hosting.process import tune_interpreter
 from bot.referee.caller import Caller
 from bot.referee.limits import CATALOG_ENTRIES_PER_SERVER as _ENTRIES
-from bot.services.admin.forget import forget_user
 from bot.services.dice import rolls
 from bot.services.imports.grid import MOST_ROWS as _CHARACTERS
 from tests.support.awkward import commands
@@ -48,6 +48,19 @@ _ALSO: dict[str, dict[str, Any]] = {"check": {"dc": 12}, "character list": {"eve
 _FIRST = ("event start", "mod damage", "check", "mod give", "mod day", "event status", "event recap")
 #: The buttons that set long work going, and are pressed wherever they are offered.
 _LONG = ("dw:import:", "dw:checkmissing", "dw:approveall", "dw:reverse", "dw:undo")
+#: What `dicewarden forget` does beside a running bot, up to its rebuilding of the file.
+_FORGET = """
+import asyncio, sys, time
+from bot.referee.referee import Referee
+from bot.services.admin.forget import forget_user
+from bot.store.database import Database
+from rules.table import system_die
+async def main():
+    database = Database(sys.argv[1], gives_way=True)
+    await forget_user(Referee(database, system_die, time.time), int(sys.argv[2]))
+    await database.close()
+asyncio.run(main())
+"""
 
 
 def _file(strength: int) -> tuple[str, bytes]:
@@ -64,7 +77,7 @@ class _Waits:
         self.longest: dict[str, float] = {}
         self._ids = count(1)
 
-    async def command(self, name: str, channel: Any = None, **options: Any) -> None:
+    async def command(self, name: str, channel: Any = None, /, **options: Any) -> None:
         """Use a command as the moderator, and go on with each button that does or undoes long work."""
         moderator, channel, pressed = self.stage.moderator, channel or self.stage.channel, set()
         async with self.during(f"`/{name}`"):
@@ -126,7 +139,11 @@ async def _every_command(waits: _Waits) -> None:
             async with waits.during(f"`/{name}`, suggestions"):
                 await stage.moderator.autocomplete(channel, name, option, "n")
     async with waits.during("`forget`, before it rebuilds the file"):
-        await forget_user(waits.bot.referee, stage.ana.id)
+        # The moderator has a part in every fact by now.
+        given_ = str(waits.bot.database.url), str(stage.moderator.id)
+        assert (
+            await (await asyncio.create_subprocess_exec(sys.executable, "-c", _FORGET, *given_)).wait() == 0
+        )
 
 
 async def _npc_match(game: str, npcs: dict[str, int], waits: _Waits) -> None:

@@ -94,7 +94,7 @@ class Bench:
             )
             connection.execute(
                 "INSERT INTO steps SELECT matches.id, number, -(matches.id * 10 + number), user_id, at,"
-                " announced, voids, dice, entries, snapshot, NULL FROM matches, steps"
+                " announced, voids, dice, entries, snapshot, NULL, NULL FROM matches, steps"
                 " WHERE matches.id >= 1000000 AND match_id = 1"
             )
 

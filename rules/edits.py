@@ -119,6 +119,10 @@ class _PrivateTable(Table):
     def __init__(self, table: Table, seat: str) -> None:
         self._table, self._seat = table, seat
 
+    @property
+    def is_private(self) -> bool:
+        return True
+
     def roll(self, sides: int, by: str | None = None, *, secret: bool = False) -> int:
         return self._table.roll(sides, by, secret=secret)
 

@@ -38,6 +38,11 @@ class Table(ABC):
         """Put an ask that is costly to build. `suggest` gives what it would suggest, if that is quick."""
         return self.ask(build())
 
+    @property
+    def is_private(self) -> bool:
+        """Whether the ruling that is being made is for its seat and the moderators alone."""
+        return False
+
     def narrate(self, tell: Callable[[], T]) -> T | None:
         """Run something that only puts play into words, unless nobody is listening."""
         return tell()

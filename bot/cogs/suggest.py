@@ -90,13 +90,7 @@ class Suggest(app_commands.Transformer[BaseBot]):
                 offered = await self._offered(interaction) if wanted else []
         except DATABASE_FAULTS:
             return []
-        matching = [(label, value) for label, value in offered if fold(typed) in fold(label) + fold(value)]
-        matching.sort(key=lambda item: not fold(item[0]).startswith(fold(typed)))
-        return [
-            app_commands.Choice[int | float | str](name=clip(before + label, _LONGEST), value=before + value)
-            for label, value in matching
-            if 0 < length(before + value) <= _LONGEST
-        ][:25]
+        return await asyncio.to_thread(_best, offered, before, fold(typed))
 
     def _split(self, text: str) -> tuple[str, str]:
         """The items of a list that are done, and the one that is being typed."""
@@ -111,6 +105,20 @@ class Suggest(app_commands.Transformer[BaseBot]):
         except Refusal:
             return []
         return items if self._labelled else [(value, value) for _, value in items]
+
+
+def _best(
+    offered: list[tuple[str, str]], before: str, key: str
+) -> list[app_commands.Choice[int | float | str]]:
+    """Return the suggestions that have what was typed in them, and first those that begin with it."""
+    matching = [
+        it for it in offered if key in fold(it[0]) + fold(it[1]) and 0 < length(before + it[1]) <= _LONGEST
+    ]
+    matching.sort(key=lambda item: not fold(item[0]).startswith(key))
+    return [
+        app_commands.Choice(name=clip(before + label, _LONGEST), value=before + value)
+        for label, value in matching[:25]
+    ]
 
 
 async def _may_use_command(interaction: Interaction) -> bool:

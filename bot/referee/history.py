@@ -76,8 +76,11 @@ async def _voided(reader: MatchReader, steps: list[matches.StepRow]) -> set[int]
 def _read(
     reader: MatchReader, steps: Iterable[matches.StepRow], voided: Collection[int | None]
 ) -> Iterable[Chapter]:
-    viewer = reader.viewer
+    viewer, sight = reader.viewer, reader.tx.sight
     for step in steps:
+        is_own = step.user_id is not None and step.user_id == sight.user_id
+        if not (step.audience is None or is_own or sight.sees(0, step.audience)):
+            continue
         if entries := reader.loaded.visible(codec.load_list(Entry, step.entries), viewer):
             yield Chapter(step.number, step.at, step.number in voided, entries)
 

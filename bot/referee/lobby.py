@@ -82,13 +82,13 @@ async def reseat(
 async def while_free(tx: Transaction, rows: Iterable[CharacterRow], change: Change) -> None:
     """Make a change to stored sheets with the characters out of their lobbies. A fight refuses it."""
     async with AsyncExitStack() as stack:
-        sittings: dict[int, MatchAction] = {}
+        actions: dict[int, MatchAction] = {}
         for row in rows:
             if row.held_by is None:
                 continue
-            if row.held_by not in sittings:
-                sittings[row.held_by] = await stack.enter_async_context(tx.match(row.held_by))
-            action = sittings[row.held_by]
+            if row.held_by not in actions:
+                actions[row.held_by] = await stack.enter_async_context(tx.match(row.held_by))
+            action = actions[row.held_by]
             seat = next(seat for seat in action.match.seats if seat.character_id == row.id)
             if action.match.position.begun:
                 where = action.loaded.row

@@ -68,7 +68,7 @@ class Referee:
 
     @asynccontextmanager
     async def act_on_match(self, caller: Caller, match_id: int | None = None) -> AsyncIterator[MatchAction]:
-        """Act on a match that is found as by `look`, in a transaction of its own."""
+        """Act on a match that is found as by `read_match`, in a transaction of its own."""
         async with self._writing(caller) as connection:
             stored = await _find(connection, caller, match_id)
             async with self._transaction_on(connection, caller, stored.settings).match(

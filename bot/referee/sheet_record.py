@@ -49,7 +49,7 @@ async def note(tx: "Transaction", *new: Fact) -> None:
     """Store facts, as made by the caller just now."""
     caller = tx.caller
     for fact in new:
-        fact.guild_id, fact.at = caller.guild_id, tx.now
+        fact.guild_id, fact.at = caller.guild_id, fact.at or tx.now
         if fact.kind is not Kind.FIGHT:
             fact.user_id, fact.reversal_id = caller.user_id, await tx.reversal_id()
         if fact.audience is None:

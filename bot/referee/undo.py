@@ -54,7 +54,8 @@ async def undo(action: MatchAction, reason: str, number: int | None = None, sinc
     about = [seat for seat in match.seats if seat.name in touched or seat.user_id == steps[0].user_id]
     which = f"step {first}" if first == last else f"steps {first} to {last}"
     what = _in_brief(action.loaded.visible(entries[:50], PUBLIC))
-    action.rule(f"undoes {which}{what}, whose dice are void", reason, about)
+    void = ", whose dice are void" if any(step.dice != "[]" for step in steps) else ""
+    action.rule(f"undoes {which}{what}{void}", reason, about)
     action.voids = range(first, last + 1)
     _restore_orders(match, before, after)
     _restore_prose(match, before, after)
@@ -74,6 +75,7 @@ def _in_brief(entries: list[Entry]) -> str:
     if not told:
         return ""
     first = " ".join(filter(None, [told[0].seat, told[0].text.partition(" Reason: ")[0].rstrip(".")]))
+    first = first.replace(" (moderator)", "")
     return f" ({first[:100]}{', and all that followed' if len(told) > 1 else ''})"
 
 

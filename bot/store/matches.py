@@ -51,6 +51,7 @@ class StepRow:
     #: Left empty where only the log is read.
     snapshot: str = ""
     voids_to: int | None = None
+    audience: str | None = None
 
     @property
     def voided(self) -> range:
@@ -144,6 +145,12 @@ async def append(connection: AsyncConnection, step: StepRow) -> None:
 
 async def change(connection: AsyncConnection, match_id: int, **values: object) -> None:
     await prepared.run(connection, _UPDATE, {"match": match_id, **values})
+
+
+async def fix_audience(connection: AsyncConnection, row: MatchRow) -> None:
+    """Have a match's steps so far keep the audience that it has now."""
+    so_far = update(steps).where(steps.c.match_id == row.id, steps.c.audience.is_(None))
+    await connection.execute(so_far.values(audience=row.audience))
 
 
 async def mark_posted(connection: AsyncConnection, rows: Sequence[MatchRow]) -> None:

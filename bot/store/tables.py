@@ -96,6 +96,8 @@ steps = Table(
     Column("snapshot", PackedText, nullable=False),
     # The last, where it undoes several.
     Column("voids_to", Integer),
+    # Set when its match moves away from those who could read it. Until then it is the match's.
+    Column("audience", Text),
     Index(
         "ix_steps_voids",
         "match_id",
@@ -394,3 +396,7 @@ saved_rolls = Table(
     Column("name", Text, nullable=False),
     Column("expression", Text, nullable=False),
 )
+
+
+#: A blind check that was not undone, and still owes someone its damage or reward.
+UNREVEALED = checks.c.state.contains('"is_owed":true') & ~checks.c.state.contains('"undone":true')

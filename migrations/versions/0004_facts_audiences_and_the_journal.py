@@ -113,6 +113,7 @@ def _change_tables() -> None:
     parts = *needed(sa.BigInteger(), "guild_id"), sa.Column("job", sa.Text()), *needed(sa.Text(), "items")
     table("job_parts", *parts, indexes=(("guild_id",),))
     op.add_column("steps", sa.Column("voids_to", sa.Integer()))
+    op.add_column("steps", sa.Column("audience", sa.Text()))
     op.add_column("notices", sa.Column("card", sa.Text(), nullable=False, server_default=""))
     op.add_column("characters", sa.Column("npc", sa.Boolean(), nullable=False, server_default=sa.false()))
     is_sqlite = op.get_bind().dialect.name == "sqlite"

@@ -25,10 +25,11 @@ def move(character: Character, by: int) -> str:
 
 
 def spend(character: Character, price: int, on: str) -> str:
-    """Its account goes on from the purchase: `for 6 coins. Coins 10 → 4.`"""
+    """Its account goes on from the purchase: `for 6 coins.`"""
     if price > character.coins:
         raise Refusal(f"{on} costs {written(price)}, and {character.name} has {character.coins:,}.")
-    return f"for {written(price)}. {move(character, -price)}"
+    move(character, -price)
+    return f"for {written(price)}."
 
 
 def pay(payer: Character, payee: Character, amount: int) -> str:
@@ -41,4 +42,4 @@ def pay(payer: Character, payee: Character, amount: int) -> str:
         raise Refusal(f"{payee.name} can hold {written(MOST_COINS)} at most.")
     move(payer, -amount)
     move(payee, amount)
-    return f"{payer.name} pays {payee.name} {written(amount)}, and now has {payer.coins:,}."
+    return f"{payer.name} pays {payee.name} {written(amount)}."

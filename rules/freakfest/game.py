@@ -20,7 +20,7 @@ from rules.freakfest.menu import action_ask
 from rules.freakfest.odds import odds_of
 from rules.freakfest.options import OVERHEAL, STARTING_RANKS, WHIFF
 from rules.freakfest.recruit import Recruit
-from rules.freakfest.rulings import CALLS, CONDITIONS, backlog, make_call, set_condition
+from rules.freakfest.rulings import CALLS, CONDITIONS, make_call, parcel, set_condition
 from rules.freakfest.summary import gear_changes, summary
 from rules.freakfest.telling import healed
 from rules.freakfest.turns import OnWhiff, join_fight, open_fight, play_step, take_stock
@@ -176,7 +176,7 @@ class FreakFest(Game[Encounter, Recruit]):
         take_stock(state, table)
 
     def call_detail(self, name: str, typed: str, world: World) -> str:
-        return backlog(name, typed, Catalog.of(world))
+        return parcel(name, typed, Catalog.of(world))
 
     def call(self, state: Encounter, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
         if name == CANCEL_HIT:

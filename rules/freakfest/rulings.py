@@ -1,5 +1,7 @@
 """What moderators can rule on a sheet, in a running encounter or between two."""
 
+from collections import Counter
+
 from rules import codec
 from rules.entries import Entry, Told, Tone
 from rules.freakfest import advancement, conditions, healing, inventory
@@ -78,7 +80,7 @@ def _condition(detail: str) -> Condition:
         return Condition(clean_name(detail))
 
 
-def backlog(call: str, typed: str, catalog: Catalog) -> str:
+def parcel(call: str, typed: str, catalog: Catalog) -> str:
     """A call's detail for an encounter, which has no catalog: a new entry travels with its figures."""
     if call == SET_CONDITION:
         return codec.dump(Condition(clean_name(typed)))
@@ -119,7 +121,11 @@ def make_call(
         audience = None
     elif audience is None and _names_a_secret(detail, fighter):
         audience = (fighter.name,)
+    had = Counter(fighter.working_gear)
     account = rule_on_sheet(character, name, detail, amount, fighter.catalog, World())
+    if table.is_private and fighter.brought is not None:
+        # The summary tells all of what has changed since they came, so this counts as before that.
+        fighter.brought = tuple((Counter(fighter.brought) + Counter(fighter.working_gear) - had).elements())
     table.say(_ruled(account, audience))
     if character.trick_shot_at is None and fighter.trick_shot != Use.USED:
         fighter.trick_shot = Use.ready_if(character.has_trick_shot(fighter.catalog))

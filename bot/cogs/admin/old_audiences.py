@@ -22,7 +22,9 @@ class OldAudiences(Cog):
         if guild is None or guild.unavailable:
             await tx.set_timer(_TIMER, key, tx.now + _LATER)
             return
-        for table in (table for table in metadata.sorted_tables if "audience" in table.c):
+        for table in (
+            table for table in metadata.sorted_tables if {"audience", "guild_id"} <= {*table.c.keys()}
+        ):
             here, audience = table.c.guild_id == guild.id, table.c.audience
             for stored in await tx.connection.scalars(
                 select(audience).where(here, audience.startswith(_PENDING)).distinct()

@@ -93,11 +93,11 @@ class Checks(Cog):
             kind: Which sheet rolls, where a player has both
             turn_limit: Time until the bot rolls for the missing, such as 10m or off
         """
-        asked = CheckOptions(
+        options = CheckOptions(
             stat, who, dc, against, damage, reward, blind, post, against_stat, read_kind(kind), turn_limit
         )
         async with request.read() as tx:
-            check = await opening.prepare(tx, asked)
+            check = await opening.prepare(tx, options)
         async with request.transaction() as tx:
             await opening.open_check(tx, check)
             await announce_check(tx, check, self._call(tx, check, 0 if check.is_group else 1))
@@ -260,5 +260,4 @@ async def _seen(tx: Transaction, check_id: int) -> Check:
 
 
 async def _open_lines(tx: Transaction) -> list[str]:
-    waiting = [it for it in await queries.still_open(tx) if tx.sight.sees(it.channel_id, it.audience)]
-    return [messages.open_line(check, tx.guild_id) for check in waiting]
+    return [messages.open_line(check, tx.guild_id) for check in await queries.unfinished(tx)]

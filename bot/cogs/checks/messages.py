@@ -97,7 +97,7 @@ def moderators_buttons(check: Check) -> Row:
 def open_line(check: Check, guild_id: int) -> str:
     """What it is and where, with a link, and whom it has awaited since when."""
     link = f"[{escape(title_of(check))}]({address(guild_id, check.channel_id, check.message_id)})"
-    whom = _mentions(check.awaited) or "anyone"
+    whom = _mentions(check.awaited) or ("anyone" if check.is_open else "a moderator to reveal it")
     return f"{link} in {channel(check.channel_id)} · waits for {whom} since {moment(check.at, 'R')}"
 
 
@@ -205,7 +205,7 @@ def _standing(check: Check, deadline: float | None) -> Iterator[str]:
         if missed := [part.name for part in unrolled if not part.excuse]:
             yield small(f"Did not roll: {escape(clip(', '.join(missed), 300))}")
     if excused := [f"{part.name} ({part.excuse})" for part in unrolled if part.excuse]:
-        yield small(f"Not asked: {escape(clip(', '.join(excused), 300))}")
+        yield small(f"Could not roll: {escape(clip(', '.join(excused), 300))}")
 
 
 def _mentions(parts: Sequence[Part]) -> str:

@@ -55,7 +55,13 @@ def recap_cards(recap: Recap, rows: Sequence[Row] = ()) -> list[Card]:
         if not (isinstance(it, Check) and it.is_own)
     ]
     lines = _bullets(lines) + ([f"- 🎲 {counted(len(own), 'check')} made alone."] if own else [])
-    happened = ["**What happened**", *lines] if lines else ["There is no fight or check to show."]
+    happened = (
+        ["**What happened**", *lines]
+        if lines
+        else []
+        if recap.cast
+        else ["There is no fight or check to show."]
+    )
     return cards(head, happened, _fallen(recap), _finds(recap), rows=rows)
 
 
@@ -90,13 +96,13 @@ def _result(result: Result) -> str:
 
 def _check(check: Check) -> str:
     title = bold(title_of(check))
-    loaded = f" *{escape(clip(' '.join(check.post.replace('*', '').split()), 140))}*" if check.post else ""
+    scene = f" *{escape(clip(' '.join(check.post.replace('*', '').split()), 140))}*" if check.post else ""
     if check.opponent and not check.is_group:
         pair = check.parts[0], check.opponent
         winner = next((f"{part.name} won" for part in pair if part.verdict is Verdict.SUCCESS), "nobody won")
-        return f"🎲 {title}: {escape(f'{pair[0].name} against {pair[1].name}, and {winner}')}.{loaded}"
+        return f"🎲 {title}: {escape(f'{pair[0].name} against {pair[1].name}, and {winner}')}.{scene}"
     hurt = [part.name for part in check.everyone if part.damage and part.damage.total]
-    return f"🎲 {title}: {tally(check) or 'no rolls'}.{f' It hurt {_few(hurt)}.' if hurt else ''}{loaded}"
+    return f"🎲 {title}: {tally(check) or 'no rolls'}.{f' It hurt {_few(hurt)}.' if hurt else ''}{scene}"
 
 
 def _fallen(recap: Recap) -> list[str]:

@@ -12,13 +12,15 @@ from bot.cogs.characters.naming import own_character
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
-from bot.services.freakfest import downtime
+from bot.services.characters.sheets import character_of
+from bot.services.freakfest import apply_change, downtime
 from bot.sheet_kinds import FREAK_FEST
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
 from bot.views.cards import cards
 from bot.views.entries import story
 from rules.entries import Entry, Tone
+from rules.freakfest import coins
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.refusal import Refusal
@@ -94,3 +96,9 @@ async def perform(
         told = [Entry(row.name, prose, Tone.PROSE)] if prose else []
         pages = cards(story([*told, Entry(None, await act(tx, row, other))]))
         await announce(tx, with_undo(pages, reversal if is_loss else None))
+
+    async with request.read() as tx:
+        balances = [character_of(it).coins for it in (row, *await apply_change.rows_of(tx, [row.id]))]
+    if balances[0] != balances[-1]:
+        await request.deliver()
+        await request.private(f"{row.name} has {coins.written(balances[-1])} left.")

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import ValidationError
-from sqlalchemy import ColumnElement, Table, exists, select
+from sqlalchemy import ColumnElement, Table, exists, func, select, update
 
 from bot.referee import lobby
 from bot.referee.caller import Caller
@@ -31,7 +31,7 @@ from bot.services.events import forgetting as stored_events
 from bot.services.tournaments import forgetting as tournaments
 from bot.services.whiff import whiffs
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, interactions, matches, tables
+from bot.store import characters, facts, interactions, matches, tables
 from bot.store.characters import CharacterRow
 from bot.store.matches import StepRow
 from rules import codec
@@ -99,7 +99,12 @@ class _Forgetting:
             everyone = await characters.find(tx.connection, self._guild_id)
             remaining = [row for row in everyone if row.owner_id != self._user_id]
             self._staying = await _things(tx, remaining) | {row.name for row in remaining}
-            self._names |= {row.name for row in everyone if row.owner_id == self._user_id}
+            own = {row.id: row.name for row in everyone if row.owner_id == self._user_id}
+            edits = await facts.find(tx.connection, self._guild_id, tables.facts.c.character_id.in_(own))
+            self._names |= {
+                *own.values(),
+                *(n for it in edits for n in it.effect.changes.get("name", ()) if n),
+            }
             self._names |= await rolls.names_of_roller(tx, self._user_id)
             match_ids, check_ids, tournament_ids = [
                 await forget_queries.ids_on_server(tx.connection, table, self._guild_id)
@@ -222,10 +227,19 @@ class _Forgetting:
             (tables.rolls, lambda it: {"expression": text(it.expression), "result": renamer.json(it.result)}),
             (tables.whiffs, lambda it: {"state": _without_whiffs(user_id, renamer, it.state)}),
         ]
-        for table in (table for table in tables.metadata.sorted_tables if "audience" in table.c):
+        for table in (
+            table for table in tables.metadata.sorted_tables if {"audience", "guild_id"} <= {*table.c.keys()}
+        ):
             rewordings.append((table, lambda it: {"audience": re.sub(rf"\b{user_id}\b", "0", it.audience)}))
         for table, reword in rewordings:
             await forget_queries.rewrite(self._database, self._guild_id, table, reword)
+        steps, theirs = (
+            tables.steps,
+            select(tables.matches.c.id).where(tables.matches.c.guild_id == self._guild_id),
+        )
+        moved = update(steps).where(steps.c.match_id.in_(theirs), steps.c.audience.contains(str(user_id)))
+        async with self._database.write(self._guild_id) as connection:
+            await connection.execute(moved.values(audience=func.replace(steps.c.audience, str(user_id), "0")))
 
     async def _delete_own_rows(self, renamer: Renamer) -> None:
         user_id, reversals = self._user_id, tables.reversals

@@ -44,9 +44,7 @@ async def _steps(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> N
         is_told = (
             fight.sees(caller.channel_id, caller.audience) and undoing.target.channel_id == caller.channel_id
         )
-        reason = (
-            (undoing.reason or f"It was part of {what}") if is_told else "It was part of something larger"
-        )
+        reason = (undoing.reason or f"It was part of {what}") if is_told else "A correction"
         there = replace(caller, channel_id=where.channel_id, audience=where.audience)
         async with tx.by(there).match(loaded) as action:
             await undo.undo(action, reason, since=chain[0][1])

@@ -9,13 +9,18 @@ from bot.services.freakfest.alterations import Alteration, Giving, Hurting
 from bot.sheet_kinds import FREAK_FEST
 from rules import dice
 from rules.entries import Change, Sum, Term
+from rules.freakfest.catalog import Catalog
 from rules.freakfest.limits import MOST_HEALTH
-from rules.freakfest.loot import Gift
+from rules.freakfest.loot import Gift, is_secret
 
 
 async def settle(tx: Transaction, check: Check, parts: Sequence[Part]) -> None:
     """Deal what is owed. A D&D sheet keeps neither health nor gear, so the card is its only record."""
     owed: dict[int, Alteration] = {}
+    if parts and (reward := check.reward):
+        # An entry may have been made secret since the check was called.
+        catalog = Catalog.of(await tx.world(reward.gear))
+        reward.secret = [name for name in reward.gear if name in reward.secret or is_secret(name, catalog)]
     for part in parts:
         part.is_owed, part.rewarded = False, part.verdict is Verdict.SUCCESS and bool(check.reward)
         if part.rewarded and check.reward:
@@ -32,7 +37,7 @@ async def settle(tx: Transaction, check: Check, parts: Sequence[Part]) -> None:
         {part.character_id: part for part in parts},
         f"The outcome of check {check.id} ({check.stat}).",
     )
-    for done in await apply_change.apply(tx, changes, why, lenient=True):
+    for done in await apply_change.apply(tx, changes, why, lenient=True, at=check.at):
         part, character, left = by_id[done.row.id], done.character, done.outcome.left
         if done.refusal:
             # The roll stands, and one character's trouble must not hold up the others'.

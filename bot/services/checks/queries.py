@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, insert, select, update
+from sqlalchemy import ColumnElement, false, insert, select, update
 
 from bot.referee.journal import Undoing, puts_back
 from bot.referee.transaction import Transaction
 from bot.services.checks.state import CHECK, Check
 from bot.store.changes import Change
 from bot.store.database import each
-from bot.store.tables import checks, timers
+from bot.store.tables import UNREVEALED, checks, timers
 from rules import codec
 
 
@@ -57,6 +57,12 @@ async def open_by_user(tx: Transaction) -> list[int | None]:
 
 async def still_open(tx: Transaction) -> list[Check]:
     return await find(tx, checks.c.is_open)
+
+
+async def unfinished(tx: Transaction) -> list[Check]:
+    """Return the open checks that the caller may see and, for a moderator, those that wait for a reveal."""
+    found = await find(tx, checks.c.is_open | (UNREVEALED if tx.is_moderator else false()))
+    return [it for it in found if (it.is_open or it.is_owing) and tx.sight.sees(it.channel_id, it.audience)]
 
 
 async def find(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Check]:

@@ -106,6 +106,11 @@ class Check:
         return [part for part in self.everyone if part.is_awaited] if self.is_open else []
 
     @property
+    def is_owing(self) -> bool:
+        """Whether any damage or reward waits for the reveal."""
+        return not self.undone and any(part.is_owed for part in self.everyone)
+
+    @property
     def is_own(self) -> bool:
         return not (self.is_group or self.opponent)
 

@@ -34,6 +34,6 @@ async def status(tx: Transaction) -> Status:
             for it in await matches.open_on_server(tx.connection, tx.guild_id)
             if sight.sees(it.channel_id, it.audience)
         ],
-        [it for it in await check_queries.still_open(tx) if sight.sees(it.channel_id, it.audience)],
+        await check_queries.unfinished(tx),
         [profile.sheet for profile in profiles if isinstance(profile.sheet, Character)],
     )

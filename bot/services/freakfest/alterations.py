@@ -14,7 +14,7 @@ from rules.freakfest import coins, conditions, healing, inventory
 from rules.freakfest.catalog import Catalog, Item
 from rules.freakfest.character import Character, Condition
 from rules.freakfest.loot import Gift
-from rules.freakfest.rulings import LIFT_CONDITION, SET_CONDITION, backlog, rule_on_sheet, wrapped
+from rules.freakfest.rulings import LIFT_CONDITION, SET_CONDITION, parcel, rule_on_sheet, wrapped
 from rules.game import World
 
 
@@ -163,7 +163,7 @@ class Ruling(_Base):
     def make(self, at: Patient) -> Outcome:
         account = rule_on_sheet(at.character, self.call, self.what, self.amount, at.catalog, at.world)
         names_gear = bool(self.what) and self.call != LIFT_CONDITION
-        detail = backlog(self.call, self.what, at.catalog)
+        detail = parcel(self.call, self.what, at.catalog)
         edit = Call(at.seat, self.call, detail, self.amount, private=at.is_private and names_gear)
         return Outcome(account, "" if names_gear else account, [edit])
 

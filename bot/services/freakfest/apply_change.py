@@ -61,11 +61,17 @@ async def rows_of(tx: Transaction, ids: Iterable[int | str]) -> list[CharacterRo
 
 
 async def apply(
-    tx: Transaction, changes: Sequence[tuple[CharacterRow, Alteration]], why: str, *, lenient: bool = False
+    tx: Transaction,
+    changes: Sequence[tuple[CharacterRow, Alteration]],
+    why: str,
+    *,
+    lenient: bool = False,
+    at: float = 0,
 ) -> list[Applied]:
     """Alter each character. `why` is a sentence for those who can read the caller's channel.
 
-    If it is `lenient`, one who would be refused is left as they were, and holds up nobody else.
+    If it is `lenient`, one who would be refused is left as they were, and holds up nobody else. `at`
+    dates it back to its cause, so that it belongs to the same event.
     """
     held = await matches.by_ids(
         tx.connection, tx.guild_id, {row.held_by for row, _ in changes if row.held_by}
@@ -103,15 +109,17 @@ async def apply(
     on_sheets = (it for it in applied if it.outcome.account and not it.fight)
     await sheet_record.write(
         tx,
-        *((it.row, replace(it.row, sheet=codec.dump(it.character)), _fact(it, why)) for it in on_sheets),
+        *((it.row, replace(it.row, sheet=codec.dump(it.character)), _fact(it, why, at)) for it in on_sheets),
     )
     for loaded in scenes.values():
         if inside_it := [it for it in applied if it.fight is loaded.row and it.outcome.edits]:
-            await _rule(tx, loaded, inside_it, why)
+            await _rule(tx, loaded, inside_it, why, at)
     return applied
 
 
-async def _rule(tx: Transaction, loaded: LoadedMatch, applied: Sequence[Applied], why: str) -> None:
+async def _rule(
+    tx: Transaction, loaded: LoadedMatch, applied: Sequence[Applied], why: str, at: float
+) -> None:
     async with tx.match(loaded) as action:
         may_hear, said = _may_hear(tx, loaded.row), action.news.entries
         start = len(said)
@@ -119,7 +127,7 @@ async def _rule(tx: Transaction, loaded: LoadedMatch, applied: Sequence[Applied]
         action.announced = may_hear or any(PUBLIC.among(entry.audience) for entry in said)
         if action.announced:
             said.insert(start, Entry(None, why if may_hear else _UNSEEN, Tone.RULING))
-    facts = [replace(_fact(it, why), match_id=loaded.row.id, step=action.number) for it in applied]
+    facts = [replace(_fact(it, why, at), match_id=loaded.row.id, step=action.number) for it in applied]
     await sheet_record.note(tx, *(replace(it, text=f"In an encounter: {it.text}") for it in facts))
 
 
@@ -130,7 +138,7 @@ def _may_hear(tx: Transaction, fight: MatchRow) -> bool:
     return is_here or tx.sight_of(fight.channel_id, fight.audience).sees(caller.channel_id, caller.audience)
 
 
-def _fact(done: Applied, why: str) -> Fact:
+def _fact(done: Applied, why: str, at: float) -> Fact:
     return Fact(
-        done.alteration.fact, done.outcome.account, why, done.outcome.effect, character_id=done.row.id
+        done.alteration.fact, done.outcome.account, why, done.outcome.effect, character_id=done.row.id, at=at
     )

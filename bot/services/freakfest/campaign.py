@@ -22,7 +22,7 @@ from rules.freakfest.catalog import Catalog, spell_rank
 from rules.freakfest.character import MOST_COINS, Character
 from rules.freakfest.limits import MOST_HEALTH, within
 from rules.freakfest.loot import SECRET, is_secret
-from rules.freakfest.rulings import CALLS, LIFT_CONDITION, RESTORE_PUSH, SET_CONDITION, backlog
+from rules.freakfest.rulings import CALLS, LIFT_CONDITION, RESTORE_PUSH, SET_CONDITION, parcel
 from rules.names import find, pick
 from rules.refusal import Refusal
 
@@ -177,4 +177,4 @@ async def change_npc(action: MatchAction, name: str, change: Change, reason: str
     if change.name in ("damage", "heal"):
         action.play((Damage if change.name == "damage" else Heal)(name, amount))
     else:
-        action.play(Call(name, change.name, backlog(change.name, change.what, catalog), amount))
+        action.play(Call(name, change.name, parcel(change.name, change.what, catalog), amount))

@@ -1,9 +1,12 @@
 """A server's Freak Fest catalog, as its moderators keep it."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import ClassVar
+
+from sqlalchemy import select
 
 from bot.referee.jobs import Job, Part
 from bot.referee.transaction import Transaction
@@ -11,7 +14,7 @@ from bot.services.characters.sheets import character_of
 from bot.services.freakfest import lobbies
 from bot.services.freakfest.encounters import catalogs_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters
+from bot.store import characters, tables
 from bot.store.changes import Reversal
 from bot.store.database import each
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Npc, wording
@@ -91,6 +94,12 @@ async def _require_unused(tx: Transaction, entry: CatalogEntry, holders: list[st
         raise Refusal(
             f"{entry.name} is in the saved lobby {seating[0]}. Delete that first, with /freakfest save."
         )
+    checks, named = tables.checks, json.dumps(entry.name, ensure_ascii=False) + ":"
+    promising = checks.c.guild_id == tx.guild_id, checks.c.is_open | tables.UNREVEALED
+    if entry.secret and await tx.connection.scalar(
+        select(checks.c.id).where(*promising, checks.c.state.contains(named, autoescape=True))
+    ):
+        raise Refusal(f"{entry.name} is the reward of a check, so that must be closed and revealed first.")
     if holders:
         names = holders if len(holders) <= _NAMED else [*holders[:_NAMED], "others"]
         raise Refusal(f"{entry.name} is still on the sheet of {listing(names)}. Take it off first.")

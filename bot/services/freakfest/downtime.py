@@ -102,12 +102,22 @@ async def act(tx: Transaction, row: CharacterRow, other: CharacterRow, deed: Dee
         involved = await _involved(tx, other, row)
         world, sheets = await tx.world(), [character for _, character in involved.values()]
         catalog, before = Catalog.of(world), deepcopy(sheets)
-        whole = deed(Moment(involved[row.id][1], involved[other.id][1], catalog, world, tx.die))
+        try:
+            whole = deed(Moment(involved[row.id][1], involved[other.id][1], catalog, world, tx.die))
+        except Refusal:
+            # Its words must not tell of a wound or a death that the caller has not heard of.
+            (known,) = await sheet_record.as_known(tx, [stored := involved[other.id][0]], tx.sight)
+            if other.id == row.id or known == stored:
+                raise
+            deed(Moment(involved[row.id][1], character_of(known), catalog, world, tx.die))
+            raise Refusal(f"That cannot be done for {other.name} just now.") from None
         account, writes = veil(whole, before, catalog), []
         for (each, character), was in zip(involved.values(), before, strict=True):
             character.check()
-            known = [gear.name for gear in (*was.inventory, *character.inventory)]
-            fact = Fact(Kind.DEED, veil(whole, before, catalog, known))
+            held = [gear.name for gear in (*was.inventory, *character.inventory)]
+            fact = Fact(
+                Kind.DEED, _with_balance(veil(whole, before, catalog, held), was.coins, character.coins)
+            )
             writes.append((each, replace(each, sheet=codec.dump(character)), fact))
         await sheet_record.write(tx, *writes)
 
@@ -124,15 +134,9 @@ async def pay(tx: Transaction, row: CharacterRow, other: CharacterRow, amount: i
         payee = sheet_of((await roster.profiles(tx, [involved[other.id][0]], tx.sight))[0])
         payee.coins = involved[other.id][1].coins
     account, writes = coins.pay(payer, payee, amount), []
-    received = (
-        f"{payer.name} pays {payee.name} {coins.written(amount)}. {payee.name} now has {payee.coins:,}."
-    )
-    for (each, stored), sheet, text in zip(
-        involved.values(), (payer, payee), (account, received), strict=True
-    ):
-        writes.append(
-            (each, replace(each, sheet=codec.dump(replace(stored, coins=sheet.coins))), Fact(Kind.DEED, text))
-        )
+    for (each, stored), sheet in zip(involved.values(), (payer, payee), strict=True):
+        fact = Fact(Kind.DEED, _with_balance(account, stored.coins, sheet.coins))
+        writes.append((each, replace(each, sheet=codec.dump(replace(stored, coins=sheet.coins))), fact))
     await sheet_record.write(tx, *writes)
     return account
 
@@ -151,3 +155,7 @@ async def _involved(tx: Transaction, *rows: CharacterRow) -> dict[int, tuple[Cha
     if any(row.id not in found for row in rows):
         raise Refusal("That character has been deleted.")
     return found
+
+
+def _with_balance(account: str, before: int, after: int) -> str:
+    return account if before == after else f"{account} Coins {before:,} → {after:,}."

@@ -7,7 +7,7 @@ from rules.entries import Tone
 from rules.freakfest import FreakFest
 from rules.freakfest.catalog import Catalog, Weapon
 from rules.freakfest.character import Gear, Place, Wear
-from rules.freakfest.rulings import backlog
+from rules.freakfest.rulings import parcel
 from rules.refusal import Refusal
 from tests.rules.freakfest.fights import WORLD, ana, ben, cleo, encounter, lobby, world_with
 
@@ -125,8 +125,8 @@ def test_a_gift_brings_its_figures_but_changes_none_in_use():
     catalog = Catalog.of(world_with(Weapon("Club", damage="9"), Weapon("Oar", damage="7")))
     fight = encounter(ana(gear=["Club"]), ben())
     fight.edit(
-        Call("Ana", "give", backlog("give", "club", catalog)),
-        Call("Ben", "give", backlog("give", "oar", catalog)),
+        Call("Ana", "give", parcel("give", "club", catalog)),
+        Call("Ben", "give", parcel("give", "oar", catalog)),
     )
     fight.attack("Ben", "Club", dice=[12]).answer("none").attack("Ana", "Oar", dice=[12]).answer("none")
     assert (fight.health("Ben"), fight.health("Ana")) == (15, 13)
@@ -148,7 +148,7 @@ def test_dropping_is_free_and_handing_over_takes_the_action():
 
 def test_a_rank_given_in_mid_fight_works_at_once_and_is_carried():
     fight = encounter(ana(gear=["Gun"], ranks=("Target Practice",)), ben())
-    fight.edit(Call("Ana", "add rank", backlog("add rank", "gun range", Catalog.of(WORLD))))
+    fight.edit(Call("Ana", "add rank", parcel("add rank", "gun range", Catalog.of(WORLD))))
     assert fight.attack("Ben", "Gun", dice=[14], trick="yes").health("Ben") == 20 - 2 * 3
     assert fight.edit(End()).carried(ana()).ranks == ("Target Practice", "Gun Range Training")
 

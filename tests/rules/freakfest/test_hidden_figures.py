@@ -3,7 +3,7 @@
 import pytest
 
 from rules.edits import Call, Heal
-from rules.freakfest.rulings import backlog
+from rules.freakfest.rulings import parcel
 from tests.rules.freakfest.fights import CATALOG, ana, ben, encounter
 
 
@@ -34,5 +34,5 @@ def test_an_npcs_ranks_are_not_told():
     fight = encounter(ben(gear=["Machete"]), ana(), npcs=["Ben"]).attack("Ana", "Machete")
     assert "rank" not in fight.ask.prompt
     assert not fight.answer("yes", dice=[8]).said("rank")
-    fight.edit(Call("Ben", "add rank", backlog("add rank", "Self Defense", CATALOG)))
+    fight.edit(Call("Ben", "add rank", parcel("add rank", "Self Defense", CATALOG)))
     assert [entry.audience for entry in fight.latest] == [()]

@@ -22,7 +22,7 @@ CATALOG = Catalog.of(WORLD)
 
 def test_a_purchase_costs_the_price_times_the_count():
     ana = Character("Ana", coins=12)
-    assert shop.buy(ana, "band", 3, CATALOG, WORLD) == "Ana buys Bandage ×3 for 12 coins. Coins 12 → 0."
+    assert shop.buy(ana, "band", 3, CATALOG, WORLD) == "Ana buys Bandage ×3 for 12 coins."
     shop.buy(ana, "Leaflet", 1, CATALOG, WORLD)
     assert (ana.coins, [gear.name for gear in ana.inventory]) == (0, ["Bandage"] * 3 + ["Leaflet"])
 

@@ -88,7 +88,7 @@ async def test_the_unconscious_are_not_asked_and_a_moderator_rolls_for_the_missi
     await server.slash(server.mod, "mod sheet", character="Ben", change="damage", amount=20)
     assert "Ben is unconscious" in await server.refused(server.ben, "check", stat="dex")
     card = await call(server, who=f"<@{server.ana.id}> <@{server.ben.id}>", dc=10, damage="2")
-    assert "Not asked: Ben (unconscious)" in server.last and f"<@{server.ben.id}>" not in server.last
+    assert "Could not roll: Ben (unconscious)" in server.last and f"<@{server.ben.id}>" not in server.last
     await server.click(server.mod, "Roll for the missing", card, dice=[1])
     assert "rolled for them" in server.last and "Closed: 1 failed" in server.last
 

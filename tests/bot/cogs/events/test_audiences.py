@@ -146,3 +146,77 @@ async def test_a_forgotten_users_names_go_from_others_words_in_any_letter_case(s
     await forget_user(server.env.bot.referee, zed.id)
     left = str(await contents(server.url)).lower()
     assert "ran." in left and "quill" not in left and "zedekiah" not in left
+
+
+async def test_a_former_name_is_forgotten_too(server):
+    await server.freak_sheet(server.ana, "Mara Quill")
+    await server.freak_sheet(server.ben)
+    await server.slash(server.mod, "mod give", character="all", item="Brick")
+    await server.slash(server.ana, "character edit", new_name="Nova Reed")
+    await forget_user(server.env.bot.referee, server.ana.id)
+    assert "Quill" not in str(await contents(server.url))
+
+
+async def test_a_fight_that_is_moved_into_the_open_keeps_its_earlier_steps_private(server, den):
+    await server.slash(server.mod, "freakfest start", channel=den)
+    await server.slash(server.ben, "match join", channel=den)
+    await server.slash(server.mod, "mod add", npc="Slasher", auto=False, channel=den)
+    await server.slash(server.mod, "match begin", channel=den, dice=[20, 1])
+    await server.slash(server.mod, "mod damage", targets="Ben", amount="1", reason="The mole", channel=den)
+    await server.slash(server.mod, "mod move", match="1")
+    assert "mole" not in said(await server.slash(server.ana, "match log")) + str(
+        await server.export(server.ana)
+    )
+    assert "mole" in said(await server.slash(server.ben, "match log"))
+
+
+async def test_gear_that_is_taken_from_a_staff_channel_is_not_in_a_public_fights_summary(server):
+    await encounter(server)
+    staff = server.private_channel("staff")
+    await server.slash(
+        server.mod, "mod sheet", character="Ana", change="take", what="Baseball Bat", channel=staff
+    )
+    await server.slash(server.mod, "mod end")
+    assert "Summary" in server.last and "Baseball Bat" not in server.last
+
+
+async def test_a_balance_is_told_to_its_player_alone(server, den):
+    await server.slash(server.mod, "mod catalog", kind="item", name="Rope", figures="price=3")
+    await server.slash(server.mod, "mod give", character="Ben", item="500 coins", channel=den)
+    assert "499 coins left" in said(await server.slash(server.ben, "freakfest pay", target="Ana", amount=1))
+    assert "496 coins left" in said(await server.slash(server.ben, "freakfest buy", item="Rope"))
+    assert "49" not in "".join(map(plain, server.latest(2)))
+    assert "Coins 499 → 496" in said(await server.slash(server.ben, "character history"))
+
+
+async def test_a_refusal_does_not_tell_of_a_private_death(server, den):
+    await server.slash(server.mod, "mod damage", targets="Ben", amount="40", channel=den)
+    assert "dead" not in await server.refused(server.ana, "freakfest hand", item="Brick", target="Ben")
+
+
+async def test_a_reward_stays_secret_whatever_becomes_of_its_entry_during_the_check(server):
+    await party(server)
+    await server.slash(server.mod, "mod catalog", kind="item", name="Gem", figures="heals=1")
+    card = await call(server, dc=1, reward="Gem")
+    await server.slash(server.mod, "mod catalog", kind="item", name="Gem", figures="secret=yes")
+    assert "reward of a check" in await server.refused(
+        server.mod, "mod catalog", kind="item", name="Gem", delete=True
+    )
+    await server.click(server.ben, "Roll", card)
+    assert "gets [secret]" in now_reads(server, card)
+
+
+async def test_an_unrevealed_check_is_listed_and_its_outcome_belongs_to_its_own_event(server):
+    await party(server)
+    await server.slash(server.mod, "event start", name="One")
+    await server.click(server.ana, "Roll", await call(server, who="Ana", dc=1, reward="Brick", blind=True))
+    await server.env.advance_time(60)
+    await server.slash(server.mod, "event end")
+    await server.slash(server.mod, "event start", name="Two")
+    assert "No fight or check is open" in said(await server.slash(server.ana, "event status"))
+    status = await server.slash(server.mod, "event status")
+    await server.click(
+        server.mod, "Reveal", await server.click(server.mod, "1: blind dexterity check", status)
+    )
+    assert "Ana" not in said(await server.slash(server.ana, "event recap"))
+    assert "Ana: Brick" in said(await server.slash(server.ana, "event recap", event="One"))

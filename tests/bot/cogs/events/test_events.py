@@ -118,7 +118,7 @@ async def test_a_recap_leaves_out_rulings_made_where_fewer_can_see(server):
     await server.slash(server.mod, "mod give", character="Ben", item="Brick")
 
     told = await recap(server)
-    assert "Ben: Brick" in told and "Ana" not in told and "no fight or check to show" in told
+    assert "Ben: Brick" in told and "Ana" not in told
     assert "Ana: Traitor Badge" in said(await server.slash(server.mod, "event recap", channel=staff))
 
 

@@ -23,7 +23,8 @@ from rules.duel.bout import Bout
 from rules.edits import Begin, Edit, End, Join
 from rules.engine import Progress, advance, opening
 from rules.registry import GAMES
-from rules.simulation import Estimate, seeded_die
+from rules.simulation import Estimate
+from rules.table import seeded_die
 from rules.tape import News
 
 SEED = 2024

@@ -1,6 +1,6 @@
 """Plain dataclasses to and from JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from types import GenericAlias
 from typing import Any, TypeVar
@@ -10,15 +10,7 @@ from pydantic import TypeAdapter
 T = TypeVar("T")
 
 
-@cache
-def _cached(kind: Any, many: bool) -> TypeAdapter[Any]:
-    described: Any = GenericAlias(list, kind) if many else kind
-    return TypeAdapter(described)
-
-
-def _adapter(kind: type[T], many: bool = False) -> TypeAdapter[Any]:
-    hashable: type = kind
-    return _cached(hashable, many)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def dump(value: object, *, brief: bool = False) -> str:
@@ -32,9 +24,9 @@ def load(kind: type[T], text: str) -> T:
 
 
 def dump_list(kind: type[T], values: Iterable[T]) -> str:
-    return _adapter(kind, many=True).dump_json(list(values)).decode()
+    return _adapter(GenericAlias(list, kind)).dump_json(list(values)).decode()
 
 
 def load_list(kind: type[T], text: str) -> list[T]:
-    values: list[T] = _adapter(kind, many=True).validate_json(text)
+    values: list[T] = _adapter(GenericAlias(list, kind)).validate_json(text)
     return values

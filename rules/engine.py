@@ -11,7 +11,7 @@ from rules.entries import Entry, Tone
 from rules.game import AnyGame, World
 from rules.refusal import Refusal
 from rules.table import Die
-from rules.tape import News, Paused, Responder, Tape, TapedTable
+from rules.tape import News, Paused, Responder, Tape, TapedTable, rehearsal_table
 
 #: Steps in a row with nobody asked. Only a fault in a game's rules gets this far.
 _RUNAWAY = 20_000
@@ -94,9 +94,8 @@ def advance(
     else:
         raise RuntimeError(f"{game.title} played {_RUNAWAY} steps without stopping")
     if over and any(task.edit and not isinstance(task.edit, End) for task in agenda):
-        news.entries.append(
-            Entry(None, f"The {game.noun} ended before every ruling could apply.", Tone.RULING)
-        )
+        text = f"The {game.noun} ended before every ruling could apply."
+        news.entries.append(Entry(None, text, Tone.RULING))
     return Progress(Position(game.version, settled, [] if over else agenda, begun, over), state, ask)
 
 
@@ -143,5 +142,5 @@ def _rehearse(game: AnyGame, position: Position, edits: Sequence[Edit]) -> Any:
     """The state that edits would make of the step's start, with no real dice and nothing kept."""
     state = game.load(position.state, position.version)
     for edit in edits:
-        edit.apply(game, state, TapedTable(Tape(), lambda sides: sides, lambda ask: ask.safe, News()))
+        edit.apply(game, state, rehearsal_table(lambda sides: sides))
     return state

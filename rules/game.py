@@ -104,6 +104,8 @@ class Game(ABC, Generic[State, Recruit]):
     calls: ClassVar[Mapping[str, str]] = {}
     #: What `modifiers` knows, for suggestions.
     stats: ClassVar[Sequence[str]] = ()
+    #: What `explain` says, by the key of the ask.
+    explanations: ClassVar[Mapping[str, str]] = {}
 
     # Setting up
 
@@ -168,11 +170,8 @@ class Game(ABC, Generic[State, Recruit]):
         return {}
 
     def explain(self, ask: Ask) -> str:
-        """A few plain lines on this kind of choice, for someone who has not read the rules.
-
-        Anyone may read them.
-        """
-        return ""
+        """Return a few plain lines, which anyone may read, on this kind of choice for a newcomer."""
+        return self.explanations.get(ask.key, "")
 
     def portrait(self, recruit: Recruit) -> str:
         """The address of an NPC's picture."""

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -15,7 +15,7 @@ from rules.entries import Entry, Tone
 from rules.game import AnyGame, Entrant, World
 from rules.names import counted
 from rules.refusal import Refusal
-from rules.table import Die, SelfPlayingTable, Undecided
+from rules.table import Die, SelfPlayingTable, Undecided, seeded_die
 
 #: The margin to aim for, and enough matches to bring any chance within it.
 AIM, MATCHES = 0.01, 10_000
@@ -46,11 +46,6 @@ class Estimate:
         mean = sum(value * count for value, count in counts.items()) / trials
         variance = sum((value - mean) ** 2 * count for value, count in counts.items()) / max(1, trials - 1)
         return cls(mean, _Z * math.sqrt(variance / trials))
-
-
-def seeded_die(random: Random) -> Die:
-    uniform = random.random
-    return lambda sides: int(uniform() * sides) + 1
 
 
 class _UnattendedTable(SelfPlayingTable):
@@ -195,13 +190,6 @@ def against_each(
     *,
     wins_only: bool = False,
 ) -> list[Study]:
-    """A study of one entrant against each rival in turn. Neither's name is changed unless the two clash."""
-    return [
-        Study.of(game, [entrant, _apart(rival, entrant)], options, world, seed, wins_only=wins_only)
-        for rival in rivals
-    ]
-
-
-def _apart(rival: Entrant[Any], entrant: Entrant[Any]) -> Entrant[Any]:
-    name = f"{rival.name} 2" if rival.name == entrant.name else rival.name
-    return Entrant(name, rival.recruit, rival.side, rival.npc)
+    """Return a study of one entrant against each rival in turn. A rival of the same name is renamed."""
+    apart = (replace(it, name=f"{it.name} 2") if it.name == entrant.name else it for it in rivals)
+    return [Study.of(game, [entrant, rival], options, world, seed, wins_only=wins_only) for rival in apart]

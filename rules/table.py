@@ -3,6 +3,7 @@
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from random import Random
 from typing import TypeVar
 
 from rules.asks import Answer, Ask
@@ -16,6 +17,11 @@ Die = Callable[[int], int]
 def system_die(sides: int) -> int:
     """Roll a die from the operating system, with no seed to leak."""
     return secrets.randbelow(sides) + 1
+
+
+def seeded_die(random: Random) -> Die:
+    uniform = random.random
+    return lambda sides: int(uniform() * sides) + 1
 
 
 class Table(ABC):

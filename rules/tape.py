@@ -131,3 +131,8 @@ class TapedTable(Table):
             if not self.tape.restarted:
                 self._news.entries.append(Entry(None, RESTARTED, Tone.RULING))
             self.tape.restarted = True
+
+
+def rehearsal_table(die: Die) -> Table:
+    """Return a table that gives every ask its safe answer, and keeps nothing."""
+    return TapedTable(Tape(), die, lambda ask: ask.safe, News())

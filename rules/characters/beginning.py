@@ -6,22 +6,6 @@ from rules.characters.classes import CHA, CLASSES, CON, DEX, INT, STR, WIS
 from rules.sheet import Ability, Sheet
 
 _STANDARD_SCORES = (15, 14, 13, 12, 10, 8)
-#: The abilities that a class leans on, the chief first.
-_PRIORITIES = {
-    "artificer": (INT, CON, DEX, WIS, CHA, STR),
-    "barbarian": (STR, CON, DEX, WIS, CHA, INT),
-    "bard": (CHA, DEX, CON, INT, WIS, STR),
-    "cleric": (WIS, CON, STR, DEX, CHA, INT),
-    "druid": (WIS, CON, DEX, INT, CHA, STR),
-    "fighter": (STR, CON, DEX, WIS, CHA, INT),
-    "monk": (DEX, WIS, CON, STR, INT, CHA),
-    "paladin": (STR, CHA, CON, WIS, DEX, INT),
-    "ranger": (DEX, WIS, CON, STR, INT, CHA),
-    "rogue": (DEX, CON, INT, CHA, WIS, STR),
-    "sorcerer": (CHA, CON, DEX, WIS, INT, STR),
-    "warlock": (CHA, CON, DEX, WIS, INT, STR),
-    "wizard": (INT, CON, DEX, WIS, CHA, STR),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,30 +18,32 @@ class _Armor:
 
 _LEATHER, _SCALE_MAIL = _Armor(11), _Armor(14, cap=2)
 _CHAIN_MAIL_AND_SHIELD = _Armor(18, ())
-_STARTING_ARMOR = {
-    "artificer": _SCALE_MAIL,
-    "barbarian": _Armor(10, (DEX, CON)),
-    "bard": _LEATHER,
-    "cleric": _Armor(16, cap=2),
-    "druid": _Armor(13),
-    "fighter": _CHAIN_MAIL_AND_SHIELD,
-    "monk": _Armor(10, (DEX, WIS)),
-    "paladin": _CHAIN_MAIL_AND_SHIELD,
-    "ranger": _SCALE_MAIL,
-    "rogue": _LEATHER,
-    "sorcerer": _Armor(10),
-    "warlock": _LEATHER,
-    "wizard": _Armor(10),
+#: The abilities that a class leans on, the chief first, and its starting armor.
+_USUAL = {
+    "artificer": ((INT, CON, DEX, WIS, CHA, STR), _SCALE_MAIL),
+    "barbarian": ((STR, CON, DEX, WIS, CHA, INT), _Armor(10, (DEX, CON))),
+    "bard": ((CHA, DEX, CON, INT, WIS, STR), _LEATHER),
+    "cleric": ((WIS, CON, STR, DEX, CHA, INT), _Armor(16, cap=2)),
+    "druid": ((WIS, CON, DEX, INT, CHA, STR), _Armor(13)),
+    "fighter": ((STR, CON, DEX, WIS, CHA, INT), _CHAIN_MAIL_AND_SHIELD),
+    "monk": ((DEX, WIS, CON, STR, INT, CHA), _Armor(10, (DEX, WIS))),
+    "paladin": ((STR, CHA, CON, WIS, DEX, INT), _CHAIN_MAIL_AND_SHIELD),
+    "ranger": ((DEX, WIS, CON, STR, INT, CHA), _SCALE_MAIL),
+    "rogue": ((DEX, CON, INT, CHA, WIS, STR), _LEATHER),
+    "sorcerer": ((CHA, CON, DEX, WIS, INT, STR), _Armor(10)),
+    "warlock": ((CHA, CON, DEX, WIS, INT, STR), _LEATHER),
+    "wizard": ((INT, CON, DEX, WIS, CHA, STR), _Armor(10)),
 }
 
 
 def usual_scores(class_name: str) -> dict[Ability, int]:
-    return dict(zip(_PRIORITIES[class_name], _STANDARD_SCORES, strict=True))
+    priorities, _ = _USUAL[class_name]
+    return dict(zip(priorities, _STANDARD_SCORES, strict=True))
 
 
 def usual_ac(sheet: Sheet) -> int:
-    """In the first class's starting armor, with its shield if it has one."""
-    armor = _STARTING_ARMOR[sheet.classes[0].name]
+    """Return the AC in the first class's starting armor, with its shield if it has one."""
+    _, armor = _USUAL[sheet.classes[0].name]
     return max(1, armor.base + sum(min(armor.cap, sheet.modifier(ability)) for ability in armor.adds))
 
 

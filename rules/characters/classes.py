@@ -1,7 +1,7 @@
 """The classes of the fifth edition (SRD 5.1) and the artificer, as far as the games read them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from rules.sheet import Ability, ClassLevels, Sheet
@@ -30,11 +30,7 @@ class Subclass:
 class CharacterClass:
     hit_die: int
     saves: tuple[Ability, Ability]
-    casting: Casting
-    #: `{charisma}` is that modifier, at least 1, and `{beams}` goes by the character's whole level.
-    features: Progression = ()
-    #: Only those that change something that a game reads.
-    subclasses: Mapping[str, Subclass] = field(default_factory=dict)
+    casting: Casting = Casting.NONE
 
 
 STR, DEX, CON, INT, WIS, CHA = Ability
@@ -44,110 +40,75 @@ _THIRD_CASTER = Subclass(casting=Casting.THIRD)
 _MOON_FORMS = {2: "wild shape cr 1"} | {level: f"wild shape cr {level // 3}" for level in range(6, 19, 3)}
 
 CLASSES = {
-    "artificer": CharacterClass(
-        8,
-        (CON, INT),
-        Casting.HALF_ROUNDED_UP,
-        ({7: "flash of genius"},),
-        dict.fromkeys(("armorer", "battle smith"), Subclass((_EXTRA_ATTACK,))),
-    ),
-    "barbarian": CharacterClass(
-        12,
-        (STR, CON),
-        Casting.NONE,
-        (
-            # At 20 there is no limit, and no duel lasts 99 rounds.
-            {1: "rage 2", 3: "rage 3", 6: "rage 4", 12: "rage 5", 17: "rage 6", 20: "rage 99"},
-            {2: "reckless attack"},
-            {2: "danger sense"},
-            _EXTRA_ATTACK,
-            {9: "brutal critical"},
-            {11: "relentless rage"},
-        ),
-    ),
-    "bard": CharacterClass(
-        8,
-        (DEX, CHA),
-        Casting.FULL,
-        (
-            {
-                at: f"bardic inspiration {{charisma}} d{die}"
-                for at, die in ((1, 6), (5, 8), (10, 10), (15, 12))
-            },
-            {6: "countercharm"},
-        ),
-        dict.fromkeys(("swords", "valor"), _LATE_EXTRA_ATTACK),
-    ),
-    "cleric": CharacterClass(
-        8,
-        (WIS, CHA),
-        Casting.FULL,
-        ({2: "channel divinity 1", 6: "channel divinity 2", 18: "channel divinity 3"},),
-    ),
-    "druid": CharacterClass(
-        8,
-        (INT, WIS),
-        Casting.FULL,
-        ({2: "wild shape cr 1/4", 4: "wild shape cr 1/2", 8: "wild shape cr 1"},),
-        {"moon": Subclass((_MOON_FORMS,))},
-    ),
-    "fighter": CharacterClass(
-        10,
-        (STR, CON),
-        Casting.NONE,
-        (
-            {2: "action surge"},
-            {5: "fighter extra attack 1", 11: "fighter extra attack 2", 20: "fighter extra attack 3"},
-        ),
-        {"eldritch knight": _THIRD_CASTER, "samurai": Subclass(({7: "wis saves"},))},
-    ),
-    "monk": CharacterClass(
-        8,
-        (STR, DEX),
-        Casting.NONE,
-        (
-            {1: "martial arts"},
-            {level: f"ki {level}" for level in range(2, 21)},
-            {2: "flurry of blows"},
-            {2: "patient defense"},
-            {2: "step of the wind"},
-            _EXTRA_ATTACK,
-            {5: "stunning strike"},
-            {7: "evasion"},
-            *({14: f"{ability.name.lower()} saves"} for ability in Ability),
-        ),
-    ),
-    "paladin": CharacterClass(
-        10,
-        (WIS, CHA),
-        Casting.HALF,
-        (
-            {level: f"lay on hands {5 * level}" for level in range(1, 21)},
-            {2: "divine smite"},
-            {3: "channel divinity 1"},
-            _EXTRA_ATTACK,
-            {6: "aura of protection 10", 18: "aura of protection 30"},
-            {11: "improved divine smite"},
-        ),
-        {"vengeance": Subclass(({3: "hunter's mark"},))},
-    ),
-    "ranger": CharacterClass(
-        10,
-        (STR, DEX),
-        Casting.HALF,
-        ({2: "hunter's mark"}, _EXTRA_ATTACK),
-        {"gloom stalker": Subclass(({7: "wis saves"},))},
-    ),
-    "rogue": CharacterClass(
-        8,
-        (DEX, INT),
-        Casting.NONE,
-        ({1: "sneak attack"}, {7: "evasion"}, {15: "wis saves"}),
-        {"arcane trickster": _THIRD_CASTER},
-    ),
+    "artificer": CharacterClass(8, (CON, INT), Casting.HALF_ROUNDED_UP),
+    "barbarian": CharacterClass(12, (STR, CON)),
+    "bard": CharacterClass(8, (DEX, CHA), Casting.FULL),
+    "cleric": CharacterClass(8, (WIS, CHA), Casting.FULL),
+    "druid": CharacterClass(8, (INT, WIS), Casting.FULL),
+    "fighter": CharacterClass(10, (STR, CON)),
+    "monk": CharacterClass(8, (STR, DEX)),
+    "paladin": CharacterClass(10, (WIS, CHA), Casting.HALF),
+    "ranger": CharacterClass(10, (STR, DEX), Casting.HALF),
+    "rogue": CharacterClass(8, (DEX, INT)),
     "sorcerer": CharacterClass(6, (CON, CHA), Casting.FULL),
-    "warlock": CharacterClass(8, (WIS, CHA), Casting.PACT, ({1: "eldritch blast {beams}"}, {1: "hex"})),
-    "wizard": CharacterClass(6, (INT, WIS), Casting.FULL, (), {"bladesinging": _LATE_EXTRA_ATTACK}),
+    "warlock": CharacterClass(8, (WIS, CHA), Casting.PACT),
+    "wizard": CharacterClass(6, (INT, WIS), Casting.FULL),
+}
+#: `{charisma}` is that modifier, at least 1, and `{beams}` goes by the character's whole level.
+FEATURES: dict[str, Progression] = {
+    "artificer": ({7: "flash of genius"},),
+    "barbarian": (
+        # At 20 there is no limit, and no duel lasts 99 rounds.
+        {1: "rage 2", 3: "rage 3", 6: "rage 4", 12: "rage 5", 17: "rage 6", 20: "rage 99"},
+        {2: "reckless attack"},
+        {2: "danger sense"},
+        _EXTRA_ATTACK,
+        {9: "brutal critical"},
+        {11: "relentless rage"},
+    ),
+    "bard": (
+        {at: f"bardic inspiration {{charisma}} d{die}" for at, die in ((1, 6), (5, 8), (10, 10), (15, 12))},
+        {6: "countercharm"},
+    ),
+    "cleric": ({2: "channel divinity 1", 6: "channel divinity 2", 18: "channel divinity 3"},),
+    "druid": ({2: "wild shape cr 1/4", 4: "wild shape cr 1/2", 8: "wild shape cr 1"},),
+    "fighter": (
+        {2: "action surge"},
+        {5: "fighter extra attack 1", 11: "fighter extra attack 2", 20: "fighter extra attack 3"},
+    ),
+    "monk": (
+        {1: "martial arts"},
+        {level: f"ki {level}" for level in range(2, 21)},
+        {2: "flurry of blows"},
+        {2: "patient defense"},
+        {2: "step of the wind"},
+        _EXTRA_ATTACK,
+        {5: "stunning strike"},
+        {7: "evasion"},
+        *({14: f"{ability.name.lower()} saves"} for ability in Ability),
+    ),
+    "paladin": (
+        {level: f"lay on hands {5 * level}" for level in range(1, 21)},
+        {2: "divine smite"},
+        {3: "channel divinity 1"},
+        _EXTRA_ATTACK,
+        {6: "aura of protection 10", 18: "aura of protection 30"},
+        {11: "improved divine smite"},
+    ),
+    "ranger": ({2: "hunter's mark"}, _EXTRA_ATTACK),
+    "rogue": ({1: "sneak attack"}, {7: "evasion"}, {15: "wis saves"}),
+    "warlock": ({1: "eldritch blast {beams}"}, {1: "hex"}),
+}
+#: Only those that change something that a game reads.
+_SUBCLASSES = {
+    "artificer": dict.fromkeys(("armorer", "battle smith"), Subclass((_EXTRA_ATTACK,))),
+    "bard": dict.fromkeys(("swords", "valor"), _LATE_EXTRA_ATTACK),
+    "druid": {"moon": Subclass((_MOON_FORMS,))},
+    "fighter": {"eldritch knight": _THIRD_CASTER, "samurai": Subclass(({7: "wis saves"},))},
+    "paladin": {"vengeance": Subclass(({3: "hunter's mark"},))},
+    "ranger": {"gloom stalker": Subclass(({7: "wis saves"},))},
+    "rogue": {"arcane trickster": _THIRD_CASTER},
+    "wizard": {"bladesinging": _LATE_EXTRA_ATTACK},
 }
 
 
@@ -156,6 +117,6 @@ def has_known_classes(sheet: Sheet) -> bool:
 
 
 def subclass_of(taken: ClassLevels) -> Subclass:
-    """By a name that may be written in full, as in "circle of the moon"."""
-    known = CLASSES[taken.name].subclasses
+    """Return the subclass, whose name may be written in full, as in "circle of the moon"."""
+    known = _SUBCLASSES.get(taken.name, {})
     return next((subclass for name, subclass in known.items() if name in taken.subclass), Subclass())

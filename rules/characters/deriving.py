@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from rules.characters.classes import CLASSES, subclass_of
+from rules.characters.classes import CLASSES, FEATURES, subclass_of
 from rules.characters.slots import spell_slots
 from rules.characters.subjects import subject
 from rules.refusal import Refusal
@@ -59,7 +59,7 @@ def _settle_levels(sheet: Sheet) -> None:
 def _reached(taken: ClassLevels, figures: dict[str, int]) -> dict[str, str]:
     """By subject, so that a subclass's version of a feature takes the place of the class's."""
     reached = []
-    for steps in (*CLASSES[taken.name].features, *subclass_of(taken).features):
+    for steps in (*FEATURES.get(taken.name, ()), *subclass_of(taken).features):
         if levels := [level for level in steps if level <= taken.levels]:
             reached.append(steps[max(levels)].format_map(figures))
     return {subject(feature): feature for feature in reached}

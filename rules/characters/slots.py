@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from rules.characters.classes import CLASSES, Casting, subclass_of
+from rules.duel.kit import caster_slots
 from rules.sheet import ClassLevels
 
-#: For each spell level, the caster levels at which a slot is gained.
-_GAINED = ((1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11, 19), (13, 20), (15,), (17,))
 _PACT_GAINED = (1, 2, 11, 17)
 #: How many class levels make one caster level.
 _PACE = {Casting.FULL: 1, Casting.HALF: 2, Casting.HALF_ROUNDED_UP: 2, Casting.THIRD: 3}
 
 
 def spell_slots(classes: Sequence[ClassLevels]) -> list[int]:
-    """From first level up, with a warlock's counted in."""
+    """Return the spell slots from first level up, with a warlock's counted in."""
     castings = [(subclass_of(each).casting or CLASSES[each.name].casting, each.levels) for each in classes]
     level = _caster_level([(casting, levels) for casting, levels in castings if _casts(casting, levels)])
-    slots = [count for gained in _GAINED if (count := sum(level >= at for at in gained))]
     pact = _pact_slots(sum(levels for casting, levels in castings if casting is Casting.PACT))
-    return [ordinary + more for ordinary, more in zip_longest(slots, pact, fillvalue=0)]
+    return [ordinary + more for ordinary, more in zip_longest(caster_slots(level), pact, fillvalue=0)]
 
 
 def _casts(casting: Casting, levels: int) -> bool:

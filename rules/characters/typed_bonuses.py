@@ -22,9 +22,8 @@ def read_trained_skills(text: str) -> dict[str, int | Training]:
                 )
             skills |= read_skills(item)
         elif item != "none":
-            skills[_known_skill(item)] = (
-                Training.EXPERTISE if _EXPERTISE.search(item) else Training.PROFICIENT
-            )
+            training = Training.EXPERTISE if _EXPERTISE.search(item) else Training.PROFICIENT
+            skills[_known_skill(item)] = training
     return skills
 
 

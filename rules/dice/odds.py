@@ -11,6 +11,7 @@ from rules.dice.limits import DiceError
 from rules.dice.parser import Saved, Stats, parse
 from rules.dice.rolling import Roller
 from rules.dice.syntax import Expression, is_comparison
+from rules.table import seeded_die
 
 _MOST_TRIALS = 100_000
 #: Work is counted and not timed, so that an answer can be repeated. This much takes under a second.
@@ -78,11 +79,7 @@ def odds(expression: str, *, stats: Stats | None = None, seed: int = 0, saved: S
 
 def simulate(parsed: Expression, seed: int) -> Odds:
     """Rolls one repeat, through the same code as a real roll, until the budget is spent."""
-    uniform = random.Random(seed).random
-
-    def die(sides: int) -> int:
-        return int(uniform() * sides) + 1
-
+    die = seeded_die(random.Random(seed))
     expression = str(parsed.root)
     totals: Counter[int] = Counter()
     refusal = None

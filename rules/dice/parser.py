@@ -53,9 +53,8 @@ class _Parser(StatReader):
         """The expression and its label."""
         if "x" in self.text:
             self._repeats()
-        if (edge := patterns.LEADING_EDGE.match(self.text, self.at)) and (
-            edge[2] or self.known_name(edge.end())
-        ):
+        edge = patterns.LEADING_EDGE.match(self.text, self.at)
+        if edge and (edge[2] or self.known_name(edge.end())):
             self.edges.append(edge[1])
             self.at = edge.end()
         self._start = self.at
@@ -75,9 +74,9 @@ class _Parser(StatReader):
             self.remarks += labels.idle_note(note)
         if self.names:
             self.doubt_idle_names()
-        return root, " · ".join(
-            filter(None, dict.fromkeys([*self._titles, label]))
-        ) if self._titles else label
+        if self._titles:
+            label = " · ".join(filter(None, dict.fromkeys([*self._titles, label])))
+        return root, label
 
     def _ending(self) -> str:
         if self.has_d20 and (edge := self.take_edge()):
@@ -135,9 +134,7 @@ class _Parser(StatReader):
     def _at_emphasis(self) -> bool:
         """Whether a star opens a label such as *ducks*, and does not multiply."""
         match = self.peek(patterns.EMPHASIS)
-        if not match:
-            return False
-        return not match[1] or self.text.find("*", match.end()) >= 0
+        return match is not None and (not match[1] or self.text.find("*", match.end()) >= 0)
 
     def _operand(self) -> Node:
         signs = None
@@ -209,9 +206,8 @@ class _Parser(StatReader):
         if is_first and name not in ONLY_ADDED:
             following = self.peek(patterns.OPERATOR)
             self._check = name
-            self._is_factor = (
-                bool(following and _PRECEDENCE.get(following[1]) == 2) and not self._at_emphasis()
-            )
+            multiplies = following is not None and _PRECEDENCE.get(following[1]) == 2
+            self._is_factor = multiplies and not self._at_emphasis()
         return Noted(Number(meaning, str(meaning)), f"[{name}]")
 
     def _recall(self, name: str, typed: str, is_first: bool) -> Node:

@@ -37,10 +37,8 @@ def _by_face(terms: Sequence[Dice]) -> str | None:
 
 
 def _comparison(root: Chain) -> str | None:
-    if not isinstance(dice := root.first, Dice) or dice.success:
-        return None
     symbol, target = root.rest[0]
-    if symbol == "!=":
+    if not isinstance(dice := root.first, Dice) or dice.success or symbol == "!=":
         return None
     test, actions = f"{symbol.replace('==', '')}{target}", [operation.action for operation in dice.operations]
     counting = f"count the dice that pass, write {quoted(f'{dice}cs{test}')}"
@@ -55,9 +53,7 @@ def _comparison(root: Chain) -> str | None:
 
 
 def _signed_d20(root: Signed) -> str | None:
-    if not isinstance(d20 := root.operand, Dice):
-        return None
-    if (d20.count, d20.sides) != (1, 20):
+    if not isinstance(d20 := root.operand, Dice) or (d20.count, d20.sides) != (1, 20):
         return None
     if root.sign == "+":
         return "The + before the d20 does nothing. For advantage, write “adv” or “2d20kh1”."

@@ -26,12 +26,9 @@ class Attempt:
 
     @property
     def dice(self) -> Dice:
-        """The latest, without their operators."""
-        return (
-            Dice(self.terms[-1].count, self.terms[-1].sides, self.terms[-1].shift)
-            if self.terms
-            else Dice(1, 6)
-        )
+        """Return the latest dice, without their operators."""
+        last = self.terms[-1] if self.terms else Dice(1, 6)
+        return Dice(last.count, last.sides, last.shift)
 
     @property
     def roll(self) -> str:

@@ -8,7 +8,6 @@ from rules.duel.pools import defense_dice, offense_dice
 from rules.duel.previews import allotment, headline
 from rules.duel.round_state import Declaration
 from rules.duel.statistics import statistics
-from rules.duel.telling import face_values
 from rules.duel.terms import itemised
 from rules.names import counted, listing
 
@@ -22,14 +21,13 @@ _FATES = {Fate.DOWN: "Defeated", Fate.DEAD: "Slain"}
 
 
 def board(bout: Bout, viewer: Viewer) -> Board:
-    key = [face_values(bout.fumble), f"Damage is hits − dodges. {_ENDINGS[bout.ending]}"]
+    faces = f"A die of 9–10 scores 2, 6–8 scores 1, 3–5 nothing, and 1–2 is a fumble: −{bout.fumble}."
+    key = [faces, f"Damage is hits − dodges. {_ENDINGS[bout.ending]}"]
     notes: list[str] = []
     if bout.order and bout.stage is not Stage.OVER:
-        order = (
-            f"Strike order: {', '.join(duelist.name for duelist in bout.standing)}. The last chooses first."
-        )
+        names = ", ".join(duelist.name for duelist in bout.standing)
         # Flinching can still change it until the first round.
-        (key if bout.round else notes).append(order)
+        (key if bout.round else notes).append(f"Strike order: {names}. The last chooses first.")
     seats = tuple(_seat(bout, duelist, viewer) for duelist in bout.duelists.values())
     return Board(_heading(bout), seats, bout.round, tuple(notes), key=tuple(key))
 

@@ -89,11 +89,8 @@ class Bout:
 
     def allies(self, duelist: Duelist) -> list[Duelist]:
         if not duelist.conditions:
-            return (
-                [other for other in self.others(duelist) if other.side == duelist.side]
-                if duelist.side
-                else []
-            )
+            side = duelist.side
+            return [other for other in self.others(duelist) if other.side == side] if side else []
         return [other for other in self.others(duelist) if duelist.counts_as_ally(other)]
 
     def foes(self, duelist: Duelist) -> list[Duelist]:

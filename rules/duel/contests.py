@@ -48,23 +48,17 @@ class Contest(NamedTuple):
 
 
 def opposed(
-    acting: Dice, deed: str, opposing: Dice, table: Table, *, won: str, lost: str, told: Contest | None = None
+    acting: Dice, deed: str, opposing: Dice, table: Table, *, won: str, lost: str, told: Contest
 ) -> int:
     """Roll pool against pool, and return the acting side's margin. A tie reads as `lost`."""
     ours, theirs = acting.roll(table), opposing.roll(table)
-    margin = ours.net - theirs.net
-    first, second = _parts(told, acting.owner, opposing.owner, margin) if told else (None, None)
-    table.say(Entry(acting.owner, deed, Tone.ROLL, pool=ours, told=first))
-    tone, outcome = (Tone.HIT, won) if margin > 0 else (Tone.MISS, lost)
-    table.say(Entry(opposing.owner, "resists", tone, pool=theirs, outcome=outcome, told=second))
-    return margin
-
-
-def _parts(contest: Contest, actor: str, opponent: str, margin: int) -> tuple[Told, Told]:
-    bout, key = contest.bout, contest.bout.next_exchange()
-    asides = [note for name in (actor, opponent) for note in scoring_notes(bout[name], contest.edge)]
+    margin, actor, opponent = ours.net - theirs.net, acting.owner, opposing.owner
+    key = told.bout.next_exchange()
+    asides = [note for name in (actor, opponent) for note in scoring_notes(told.bout[name], told.edge)]
     rest = "".join(f"; {aside}" for aside in (["a tie is not enough"] if margin == 0 else []) + asides)
-    lead, rest = (contest.won, contest.effect + rest) if margin > 0 else (contest.lost, rest)
-    return Told(key, working=f"for {actor}"), Told(
-        key, lead, rest, working=f"for {opponent}", joint="against"
-    )
+    lead, rest = (told.won, told.effect + rest) if margin > 0 else (told.lost, rest)
+    result = Told(key, lead, rest, working=f"for {opponent}", joint="against")
+    table.say(Entry(actor, deed, Tone.ROLL, pool=ours, told=Told(key, working=f"for {actor}")))
+    tone, outcome = (Tone.HIT, won) if margin > 0 else (Tone.MISS, lost)
+    table.say(Entry(opponent, "resists", tone, pool=theirs, outcome=outcome, told=result))
+    return margin

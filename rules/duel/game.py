@@ -49,6 +49,7 @@ class Duel(Game[Bout, Sheet]):
     conditions = tuple(condition.value for condition in Condition)
     calls = rulings.CALLS
     stats = (*STATS, "martial")
+    explanations = EXPLANATIONS
 
     def new(self, options: Mapping[str, str], world: World) -> Bout:
         return Bout(options["vigor"] == "modifier", Ending(options["ending"]), int(options["fumble"]))
@@ -102,9 +103,6 @@ class Duel(Game[Bout, Sheet]):
         if state.clash:
             return reply_odds(state, state.clash, [option.value for option in ask.options], hidden)
         return split_odds(state, state[ask.seat], hidden) if ask.seat and ask.key == "maneuver" else []
-
-    def explain(self, ask: Ask) -> str:
-        return EXPLANATIONS.get(ask.key, "")
 
     def remove(self, state: Bout, seat: str, how: str, table: Table) -> None:
         if state.stage is Stage.LOBBY:

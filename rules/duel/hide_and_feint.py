@@ -26,12 +26,10 @@ def _tell_hiding(
     told = Told(key, f"{duelist.name} hides their maneuver", rest, working=duelist.name)
     table.say(Entry(duelist.name, "hides their maneuver", Tone.ROLL, veil, told=told))
     for name, look in looks.items():
-        tone, outcome = (
-            (Tone.BOON, "sees through it (My view)") if name in seers else (Tone.MISS, "cannot tell")
-        )
-        table.say(
-            Entry(name, f"watches {duelist.name}", tone, look, outcome=outcome, told=Told(key, working=name))
-        )
+        tone = Tone.BOON if name in seers else Tone.MISS
+        outcome = "sees through it (My view)" if name in seers else "cannot tell"
+        told = Told(key, working=name)
+        table.say(Entry(name, f"watches {duelist.name}", tone, look, outcome=outcome, told=told))
 
 
 def feint(bout: Bout, feinter: Duelist, table: Table) -> None:

@@ -26,20 +26,17 @@ _USUAL: Mapping[Feature, Callable[[Sheet], int]] = {
     Feature.KI: lambda sheet: sheet.level,
     Feature.LAY_ON_HANDS: lambda sheet: 5 * sheet.level,
     Feature.RAGE: _steps(1, 1, 3, 6, 12, 17),
+    Feature.WILD_SHAPE: lambda sheet: 2,
 }
 _MOST = {Feature.ELDRITCH_BLAST: 8, Feature.EXTRA_ATTACK: 8, Feature.FIGHTER_EXTRA_ATTACK: 8}
-_IMPLIED = (
-    (Feature.KI, Feature.FLURRY),
-    (Feature.KI, Feature.PATIENT_DEFENSE),
-    (Feature.FLURRY, Feature.KI),
-    (Feature.PATIENT_DEFENSE, Feature.KI),
-    (Feature.STUNNING_STRIKE, Feature.KI),
-    (Feature.IMPROVED_SMITE, Feature.DIVINE_SMITE),
-    (Feature.COUNTERCHARM, Feature.BARDIC_INSPIRATION),
-    (Feature.EMPOWERED, Feature.SPELLCASTING),
-    (Feature.HEIGHTENED, Feature.SPELLCASTING),
-    (Feature.TWINNED, Feature.SPELLCASTING),
-)
+_IMPLIED_BY = {
+    Feature.FLURRY: {Feature.KI},
+    Feature.PATIENT_DEFENSE: {Feature.KI},
+    Feature.KI: {Feature.FLURRY, Feature.PATIENT_DEFENSE, Feature.STUNNING_STRIKE},
+    Feature.DIVINE_SMITE: {Feature.IMPROVED_SMITE},
+    Feature.BARDIC_INSPIRATION: {Feature.COUNTERCHARM},
+    Feature.SPELLCASTING: {Feature.EMPOWERED, Feature.HEIGHTENED, Feature.TWINNED},
+}
 #: For each spell level, the caster levels at which a slot is gained.
 _SLOTS_GAINED = ((1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11, 19), (13, 20), (15,), (17,))
 _INSPIRATION_DICE = {"d6": 1, "d8": 2, "d10": 3, "d12": 4}
@@ -75,25 +72,24 @@ def read_kit(sheet: Sheet) -> Kit:
             rest = opening(_WORD.findall(_AND.sub(" and ", written.lower())), SPELLINGS)[1]
         if feature and feature is not Feature.INSPIRATION and _read(kit, feature, rest, written, sheet):
             kit.understood.append(written)
-    for feature, implied in _IMPLIED:
-        if feature in kit.features:
+    for implied, others in _IMPLIED_BY.items():
+        if not others.isdisjoint(kit.features):
             kit.features.setdefault(implied, _usual(implied, sheet))
     if not kit.slots and Feature.SPELLCASTING in kit.features:
-        kit.slots = _slots(sheet.level)
+        kit.slots = caster_slots(sheet.level)
     elif not kit.slots and kit.features.keys() & {Feature.DIVINE_SMITE, Feature.HEX, Feature.HUNTERS_MARK}:
-        kit.slots = _slots((sheet.level + 1) // 2)
+        kit.slots = caster_slots((sheet.level + 1) // 2)
     if kit.slots:
         kit.features[Feature.SPELLCASTING] = 1
     return kit
 
 
 def _usual(feature: Feature, sheet: Sheet) -> int:
-    if feature is Feature.WILD_SHAPE:
-        return 2
     return _USUAL[feature](sheet) if feature in _USUAL else 1
 
 
-def _slots(level: int) -> list[int]:
+def caster_slots(level: int) -> list[int]:
+    """Return the spell slots of a full caster, from first level up."""
     slots = (sum(level >= gained for gained in levels) for levels in _SLOTS_GAINED)
     return [count for count in slots if count]
 

@@ -4,11 +4,7 @@ from functools import cache, lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.duel import hands
-from rules.duel.abilities import (
-    ACTIVATED,
-    Aim,
-    unusable,
-)
+from rules.duel.abilities import ACTIVATED, Aim, unusable
 from rules.duel.autoplay import tactics
 from rules.duel.bout import Bout, Ending
 from rules.duel.declarations import MOST_TARGETS, read_declaration
@@ -36,19 +32,10 @@ _ENLARGING = (Feature.ACTION_SURGE, Feature.INSPIRATION)
 #: A panel shows a longer list of abilities in two parts.
 _MOST_ABILITIES = 50
 _IN_THE_OPEN = Choice("no", "no")
-_HIDE = Field(
-    "hide",
-    "Hide",
-    [_IN_THE_OPEN, Choice("yes", "yes, try to", "A free check against each observer")],
-    ("no",),
-)
-_LAST_TO_DECLARE = Field(
-    "hide",
-    "Hide",
-    [_IN_THE_OPEN],
-    ("no",),
-    barred={"yes": "You declare last, so there is nobody to hide from."},
-)
+_TRY_TO_HIDE = Choice("yes", "yes, try to", "A free check against each observer")
+_HIDE = Field("hide", "Hide", [_IN_THE_OPEN, _TRY_TO_HIDE], ("no",))
+_NOBODY_LEFT = "You declare last, so there is nobody to hide from."
+_LAST_TO_DECLARE = Field("hide", "Hide", [_IN_THE_OPEN], ("no",), barred={"yes": _NOBODY_LEFT})
 _NOT_MANEUVERS = {
     name.value: f"{name.title()} is a reaction, not a maneuver. Set it as your stance, or wait to be asked."
     for name in _STANCE_NEEDS
@@ -65,30 +52,17 @@ def maneuver_ask(bout: Bout, duelist: Duelist) -> Ask:
         for ally in _within_earshot(bout, duelist)
     ]
     usual = bout.usual_target(duelist) if bout.opponents(duelist) else None
-    using = Field(
-        "using",
-        "Abilities",
-        _ready_made(bout, duelist),
-        (),
-        most=len(ACTIVATED),
-        free=True,
-    )
+    using = Field("using", "Abilities", _ready_made(bout, duelist), (), most=len(ACTIVATED), free=True)
     hide = _LAST_TO_DECLARE if bout.declares_last(duelist) else _HIDE
     boosts = [Use(feature) for feature in _ENLARGING if not unusable(duelist, feature)]
     options = []
     for maneuver, rule in RULES.items():
         aimed = maneuver is not Maneuver.ALL_OUT_DEFENSE
         listed = (foes if aimed else []) + (allies if rule.lends else [])
-        targets = Field(
-            "targets", "Targets", listed, (usual,) if usual and aimed else (), most=MOST_TARGETS, free=True
-        )
-        fields = (
-            _splits(maneuver, *_pools(duelist, maneuver, boosts), listing([use.feature for use in boosts])),
-            targets,
-            using,
-            hide,
-            _stances(maneuver),
-        )
+        default = (usual,) if usual and aimed else ()
+        targets = Field("targets", "Targets", listed, default, most=MOST_TARGETS, free=True)
+        split = _splits(maneuver, *_pools(duelist, maneuver, boosts), listing([it.feature for it in boosts]))
+        fields = (split, targets, using, hide, _stances(maneuver))
         options.append(Option(maneuver.value, maneuver.label, rule.summary, fields))
     return Ask(
         duelist.name,
@@ -133,9 +107,8 @@ def _splits(maneuver: Maneuver, pool: int, boosted: int, boosts: str) -> Field:
             continue
         plain = [f"Leaves {pool - dice} on defence"] if dice <= most else []
         more = [f"With {boosts}, {boosted - dice} on defence"] if dice >= least else []
-        label = f"{dice} offence" + (
-            "" if plain else f" (needs {boosts})" if " and " not in boosts else " (needs more dice)"
-        )
+        needs = "more dice" if " and " in boosts else boosts
+        label = f"{dice} offence" + ("" if plain else f" (needs {needs})")
         choices.append(Choice(str(dice), label, ". ".join(plain + more)))
     return Field("offense", "Split", choices, ("even",), free=True)
 
@@ -162,9 +135,8 @@ def _ready_made(bout: Bout, duelist: Duelist) -> list[Choice]:
             continue
         fatal = feature is Feature.ACTION_SURGE and bout.ending is Ending.FIRST_BLOOD
         hint = rule.hint + (", which counts as first blood" if fatal else "")
-        families.append(
-            [Choice(text, text[0].upper() + text[1:], hint) for text in _variants(bout, duelist, feature)]
-        )
+        variants = _variants(bout, duelist, feature)
+        families.append([Choice(text, text[0].upper() + text[1:], hint) for text in variants])
     # The longest family gives way first.
     while sum(map(len, families)) > _MOST_ABILITIES:
         max(families, key=len).pop()

@@ -109,11 +109,8 @@ def _round(bout: Bout, duelist: Duelist, declared: Declaration, theirs: Mapping[
         duelists = hands.as_dealt(bout, aimed)
         dealt[foe.name] = _losses(bout, duelists[foe.name], [duelists[duelist.name]], duelists)
     duelists = hands.as_dealt(bout, {**theirs, duelist.name: declared})
-    attackers = [
-        duelists[other.name]
-        for other in bout.standing
-        if not other.counts_as_ally(duelist) and other.name in theirs
-    ]
+    foes = [other.name for other in bout.standing if not other.counts_as_ally(duelist)]
+    attackers = [duelists[name] for name in foes if name in theirs]
     taken = _losses(bout, duelists[duelist.name], attackers, duelists)
     chances = [
         chance

@@ -40,17 +40,9 @@ def _present(bout: Bout, duelist: Duelist, key: str, table: Table) -> None:
     built = statistics(bout, duelist)
     told = Told(key, f"{duelist.name} squares up", working="Vigor:")
     table.say(Entry(duelist.name, "has Vigor", roll=Sum.of(0, (), *built.pop("Vigor")), told=told))
-    dice = [
-        Term(total(terms), f"{name} ({spelled_out(terms)})") for name, terms in built.items() if total(terms)
-    ]
-    table.say(
-        Entry(
-            duelist.name,
-            "has dice each round",
-            roll=Sum.of(0, (), *dice),
-            told=Told(key, working="dice each round:"),
-        )
-    )
+    dice = [Term(total(its), f"{name} ({spelled_out(its)})") for name, its in built.items() if total(its)]
+    told = Told(key, working="dice each round:")
+    table.say(Entry(duelist.name, "has dice each round", roll=Sum.of(0, (), *dice), told=told))
 
 
 def _roll_initiative(duelist: Duelist, table: Table) -> None:
@@ -83,12 +75,9 @@ def flinch(bout: Bout, duelist: Duelist, table: Table) -> None:
         told = Told(key, f"{duelist.name} fails to make {rival.name} flinch", working=rival.name)
         table.say(Entry(rival.name, "resists", Tone.MISS, nerve, outcome="holds firm", told=told))
         return
-    told = Told(
-        key, f"{duelist.name} makes {rival.name} flinch", ", and takes their initiative", working=rival.name
-    )
-    table.say(
-        Entry(rival.name, "resists", Tone.HIT, nerve, outcome="flinches, and they swap initiative", told=told)
-    )
+    lead, outcome = f"{duelist.name} makes {rival.name} flinch", "flinches, and they swap initiative"
+    told = Told(key, lead, ", and takes their initiative", working=rival.name)
+    table.say(Entry(rival.name, "resists", Tone.HIT, nerve, outcome=outcome, told=told))
     low, high = bout.order.index(duelist.name), bout.order.index(rival.name)
     bout.order[low], bout.order[high] = rival.name, duelist.name
     duelist.initiative, rival.initiative = rival.initiative, duelist.initiative

@@ -49,18 +49,15 @@ def pool_lines(title: str, dice: Dice) -> list[str]:
     return [f"{title}: {counted(dice.count, 'die', 'dice')}", f" {aside}"]
 
 
-def headline(declared: Declaration, *, figures: bool = False) -> str:
-    """`Attack on Ben, using Rage (offence)`. With `figures`, it has the levels of spell slots.
-
-    What has been countered is left out.
-    """
+def headline(declared: Declaration) -> str:
+    """Return words such as `Attack on Ben, using Rage (offence)`, less what has been countered."""
     text, foes = declared.maneuver.label, declared.foes
     if foes and declared.maneuver is not Maneuver.ALL_OUT_DEFENSE:
         text += f" on {listing(foes)}"
     if declared.loans:
         text += f", covering {listing([loan.taker for loan in declared.loans])}"
     if uses := [use for use in declared.uses if not use.countered]:
-        text += f", using {listing(abilities.describe(use, foes, figures=figures) for use in uses)}"
+        text += f", using {listing(abilities.describe(use, foes, figures=False) for use in uses)}"
     return text
 
 

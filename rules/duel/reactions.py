@@ -64,10 +64,8 @@ def counters(bout: Bout, user: Duelist, uses: Sequence[Use], table: Table) -> No
             what = f"{user.name}’s {name}"
             won, lost = f"{foe.name} counters {what}", f"{foe.name} fails to counter {what}"
             told = Contest(bout, won, lost, effect=_loss(use))
-            margin = opposed(
-                dice, deed, resisting, table, won=f"{name} is lost", lost=f"{name} holds", told=told
-            )
-            use.countered = margin > 0
+            won, lost = f"{name} is lost", f"{name} holds"
+            use.countered = opposed(dice, deed, resisting, table, won=won, lost=lost, told=told) > 0
 
 
 def _loss(use: Use) -> str:

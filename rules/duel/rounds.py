@@ -1,6 +1,5 @@
 """A round: declare from the lowest initiative up, reveal, then strike from the highest down."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -26,29 +25,21 @@ LAST_ROUND = 50
 
 
 def step(bout: Bout, table: Table) -> None:
-    if play := _STEPS.get(bout.stage):
-        play(bout, table)
-
-
-def _flinch_step(bout: Bout, table: Table) -> None:
-    if bout.queue:
-        flinch(bout, bout[bout.queue.pop(0)], table)
-    else:
-        _open_round(bout, table)
-
-
-def _declare_step(bout: Bout, table: Table) -> None:
-    if waiting := bout.undeclared:
-        _declare(bout, waiting[0], table)
-    else:
-        _reveal(bout, table)
-
-
-def _counter_step(bout: Bout, table: Table) -> None:
-    if bout.queue:
-        _contest_abilities(bout, bout[bout.queue.pop(0)], table)
-    else:
-        _deal(bout, table)
+    match bout.stage:
+        case Stage.ATTACK:
+            _attack_step(bout, table)
+        case Stage.DECLARE if waiting := bout.undeclared:
+            _declare(bout, waiting[0], table)
+        case Stage.DECLARE:
+            _reveal(bout, table)
+        case Stage.COUNTER if bout.queue:
+            _contest_abilities(bout, bout[bout.queue.pop(0)], table)
+        case Stage.COUNTER:
+            _deal(bout, table)
+        case Stage.FLINCH if bout.queue:
+            flinch(bout, bout[bout.queue.pop(0)], table)
+        case Stage.FLINCH:
+            _open_round(bout, table)
 
 
 def _attack_step(bout: Bout, table: Table) -> None:
@@ -57,14 +48,6 @@ def _attack_step(bout: Bout, table: Table) -> None:
             make_attack(bout, attacker, attacker.hand.attacks.pop(0), table)
             return
     _close_round(bout, table)
-
-
-_STEPS: Mapping[Stage, Callable[[Bout, Table], None]] = {
-    Stage.FLINCH: _flinch_step,
-    Stage.DECLARE: _declare_step,
-    Stage.COUNTER: _counter_step,
-    Stage.ATTACK: _attack_step,
-}
 
 
 def _open_round(bout: Bout, table: Table) -> None:
@@ -81,10 +64,10 @@ def _declare(bout: Bout, duelist: Duelist, table: Table) -> None:
 def declare(bout: Bout, duelist: Duelist, answer: Answer, table: Table) -> None:
     """Nothing is spent until the reveal, so that a hidden maneuver leaves no trace."""
     duelist.declaration = declared = read_declaration(bout, duelist, answer)
-    if not declared.hidden:
+    if declared.hidden:
+        hide(bout, duelist, declared, table)
+    else:
         table.narrate(partial(_announce, bout, duelist, declared, "declares", table))
-        return
-    hide(bout, duelist, declared, table)
 
 
 def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, table: Table) -> None:
@@ -96,12 +79,8 @@ def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, ta
     if len(dice.terms) == 1:
         working, dice = working.replace("dice:", f"dice on {dice.terms[0].label}:"), replace(dice, terms=())
     # After a reveal the attacks follow, and show where every die went.
-    told = Told(
-        "",
-        f"{duelist.name} {verb} {label}",
-        words.removeprefix(label).lstrip(),
-        working=working if verb == "declares" else "",
-    )
+    working = working if verb == "declares" else ""
+    told = Told("", f"{duelist.name} {verb} {label}", words.removeprefix(label).lstrip(), working=working)
     table.say(Entry(duelist.name, f"{verb} {words}", roll=dice, told=told))
 
 
@@ -145,9 +124,8 @@ def _deal(bout: Bout, table: Table) -> None:
     for duelist in bout.standing:
         duelist.hand.attacks = []
     for duelist, declared in declarations:
-        if (declared.uses or duelist.evaluated or declared.maneuver in hands.CUNNING) and len(
-            pool := hands.dueling_pool(duelist, declared)
-        ) > 1:
+        may_differ = declared.uses or duelist.evaluated or declared.maneuver in hands.CUNNING
+        if may_differ and len(pool := hands.dueling_pool(duelist, declared)) > 1:
             table.say(Entry(duelist.name, "has this round's Dueling pool", roll=Sum.of(0, (), *pool)))
         duelist.hand, duelist.evaluated = dealt[duelist.name], hands.evaluation(duelist, declared)
         if duelist.inspiration and any(use.feature is Feature.INSPIRATION for use in declared.uses):
@@ -168,9 +146,8 @@ def _take_effect(bout: Bout, duelist: Duelist, declared: Declaration, table: Tab
     helped = [name for use in declared.uses if abilities.helps(use) for name in use.targets]
     for name in dict.fromkeys([*helped, *(loan.taker for loan in declared.loans)]):
         if name != duelist.name and not bout[name].hears:
-            table.say(
-                Entry(name, f"is deafened, and cannot hear {duelist.name}, whose help is lost", Tone.MISS)
-            )
+            text = f"is deafened, and cannot hear {duelist.name}, whose help is lost"
+            table.say(Entry(name, text, Tone.MISS))
     if song := declared.using(Feature.BARDIC_INSPIRATION):
         ally = bout[song.targets[0]]
         if ally.hears and ally.standing:

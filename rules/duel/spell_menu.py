@@ -19,9 +19,7 @@ _DEX_SAVE = "Evasion and Danger Sense help against it"
 def spells(caster: Duelist, allies: list[Duelist], foes: int) -> list[Choice]:
     """The plainest first, and then from the highest level down, as a full list loses its last."""
     levels = tuple([level for level, left in enumerate(caster.kit.slots, 1) if left][::-1])
-    tricks = tuple(
-        [trick for trick in METAMAGIC if caster.has(trick) and (foes > 1 or trick is not Feature.TWINNED)]
-    )
+    tricks = tuple([it for it in METAMAGIC if caster.has(it) and (foes > 1 or it is not Feature.TWINNED)])
     return list(_spells(levels, tricks, tuple([ally.name for ally in allies]), min(foes, 3)))
 
 
@@ -44,16 +42,12 @@ def _spells(
 
 def _hostile(level: int, typed: str, kind: str, effect: str) -> Choice:
     dice = counted(level, "offence die", "offence dice")
-    return Choice(
-        f"spell {level} hostile {typed}".strip(),
-        f"Level {level} hostile spell {kind}".strip(),
-        f"+{dice} {effect}",
-    )
+    label = f"Level {level} hostile spell {kind}".strip()
+    return Choice(f"spell {level} hostile {typed}".strip(), label, f"+{dice} {effect}")
 
 
 def _friendly(level: int, ally: str) -> Choice:
     dice = counted(level, "defence die", "defence dice")
     typed = f"spell {level} friendly" + (f" on {ally}" if ally else "")
-    return Choice(
-        typed, f"Level {level} friendly spell on {ally or 'yourself'}", f"+{dice} for {ally or 'you'}"
-    )
+    label = f"Level {level} friendly spell on {ally or 'yourself'}"
+    return Choice(typed, label, f"+{dice} for {ally or 'you'}")

@@ -47,41 +47,30 @@ def _tell(blow: Exchange, change: Change | None, key: str, table: Table) -> None
     table.say(Entry(attacker, deed, Tone.ROLL, pool=blow.hits, outcome=scored, told=told))
     tone, outcome = (Tone.HIT, f"{blow.lost} damage") if blow.lost else (Tone.MISS, "unhurt")
     outcome += " (doubled)" if blow.lost and blow.reply is Reaction.DODGE else ""
-    told = _no_wound(blow, key) if not blow.lost else _wound(blow, key) if change else _wasted(blow, key)
+    told = _wound(blow, change, key) if blow.lost else _no_wound(blow, key)
     told.working = ("dodge" if dodges == 1 else "dodges") if plain else "on defence"
     told.joint = "−" if plain else "against"
-    table.say(
-        Entry(
-            defender, _DEFENDS[blow.reply], tone, pool=blow.dodges, outcome=outcome, change=change, told=told
-        )
-    )
+    deed = _DEFENDS[blow.reply]
+    table.say(Entry(defender, deed, tone, pool=blow.dodges, outcome=outcome, change=change, told=told))
     joint, result = _result(blow)
-    told = Told(key, working=" · ".join([result, *_asides(blow)]), joint=joint)
+    asides = scoring_notes(blow.attacker, Edge.OFFENSE, blow.defender)
+    asides += scoring_notes(blow.defender, Edge.DEFENSE)
+    told = Told(key, working=" · ".join([result, *asides]), joint=joint)
     table.say(Entry(defender, f"takes {blow.lost} damage: hits less dodges", told=told))
 
 
-def _wasted(blow: Exchange, key: str) -> Told:
-    return Told(key, f"{blow.attacker.name} hits {blow.defender.name}", ", who has no Vigor left to lose")
-
-
-def _wound(blow: Exchange, key: str) -> Told:
+def _wound(blow: Exchange, change: Change | None, key: str) -> Told:
     attacker, defender = blow.attacker.name, blow.defender.name
+    if not change:
+        return Told(key, f"{attacker} hits {defender}", ", who has no Vigor left to lose")
     if blow.hits.net <= 0:
-        return Told(
-            key, f"{defender} fumbles their defence", f"against {attacker} and loses", blow.lost, "Vigor"
-        )
-    how = (
-        [f"with a {_NOUNS[blow.origin]}"]
-        if blow.origin
-        else []
-        if blow.attacker.vigor
-        else ["with a last blow"]
-    )
+        lead = f"{defender} fumbles their defence"
+        return Told(key, lead, f"against {attacker} and loses", blow.lost, "Vigor")
+    noun = _NOUNS[blow.origin] if blow.origin else "last blow"
+    how = [f"with a {noun}"] if blow.origin or not blow.attacker.vigor else []
     how += [f"through their {blow.reply}"] if blow.reply else []
-    own = -blow.dodges.net
-    unit = (
-        f"Vigor, {own} from fumbling the defence" if own > 0 and blow.reply is not Reaction.DODGE else "Vigor"
-    )
+    fumbled = blow.dodges.net < 0 and blow.reply is not Reaction.DODGE
+    unit = f"Vigor, {-blow.dodges.net} from fumbling the defence" if fumbled else "Vigor"
     return Told(key, f"{attacker} hits {defender}", " ".join([*how, "for"]), blow.lost, unit)
 
 
@@ -106,11 +95,6 @@ def _result(blow: Exchange) -> tuple[str, str]:
     return "→", f"{counted(max(0, hits), 'hit')} + {-dodges} for a fumbled defence{slips} = {damage}"
 
 
-def _asides(blow: Exchange) -> list[str]:
-    attacker, defender = blow.attacker, blow.defender
-    return scoring_notes(attacker, Edge.OFFENSE, defender) + scoring_notes(defender, Edge.DEFENSE)
-
-
 def scoring_notes(roller: Duelist, edge: Edge | None, target: Duelist | None = None) -> list[str]:
     """Why the roller's faces do not score as usual. `target` is whom offence dice are against."""
     causes = [str(Feature.RAGE)] if edge and roller.hand.rage is edge else []
@@ -122,16 +106,9 @@ def scoring_notes(roller: Duelist, edge: Edge | None, target: Duelist | None = N
     notes = []
     if causes:
         scoring = scoring_of(1, roller, edge, target)
-        doubles = (
-            f", double from {scoring.critical_from}"
-            if scoring.critical_from != Scoring(1).critical_from
-            else ""
-        )
+        usual = scoring.critical_from == Scoring(1).critical_from
+        doubles = "" if usual else f", double from {scoring.critical_from}"
         notes.append(f"{roller.name}’s dice score from {scoring.success_from}{doubles} ({listing(causes)})")
     if target and roller.has(Feature.BRUTAL_CRITICAL):
         notes.append(f"{roller.name}’s criticals score 3 ({Feature.BRUTAL_CRITICAL})")
     return notes
-
-
-def face_values(fumble: int) -> str:
-    return f"A die of 9–10 scores 2, 6–8 scores 1, 3–5 nothing, and 1–2 is a fumble: −{fumble}."

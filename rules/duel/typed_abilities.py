@@ -5,15 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from rules.duel.abilities import (
-    ACTIVATED,
-    METAMAGIC,
-    SPELL_EXAMPLE,
-    Aim,
-    check_price,
-    name_of,
-    unusable,
-)
+from rules.duel.abilities import ACTIVATED, METAMAGIC, SPELL_EXAMPLE, Aim, check_price, name_of, unusable
 from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist, off_limits
 from rules.duel.features import SPELLINGS, Feature, opening

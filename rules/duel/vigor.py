@@ -56,15 +56,8 @@ def leave(bout: Bout, duelist: Duelist, fate: Fate, how: str, table: Table) -> N
     duelist.hand.attacks = []
     spent = fate is not Fate.LEFT and not duelist.vigor
     told = Told("", f"{duelist.name} {how}", ", with no Vigor left") if spent else None
-    table.say(
-        Entry(
-            duelist.name,
-            how,
-            Tone.NOTE if fate is Fate.LEFT else Tone.DOWN,
-            told=told,
-            notify=fate is Fate.DEAD,
-        )
-    )
+    tone = Tone.NOTE if fate is Fate.LEFT else Tone.DOWN
+    table.say(Entry(duelist.name, how, tone, told=told, notify=fate is Fate.DEAD))
     for other in bout.standing:
         for hold in HOLDS:
             if other.conditions.get(hold) == duelist.name:

@@ -92,11 +92,8 @@ def _traits_by_listed_save(sheet: Sheet) -> set[Trait]:
     """A monster has no class to give it saves. Its stat block lists them, with proficiency counted in."""
     if sheet.classes:
         return set()
-    return {
-        trait
-        for trait, save in ((Trait.TOUGH_COOKIE, Ability.CON), (Trait.GRACEFUL_SAVE, Ability.DEX))
-        if sheet.save(save) >= sheet.modifier(save) + _LEAST_PROFICIENCY
-    }
+    saves = {Trait.TOUGH_COOKIE: Ability.CON, Trait.GRACEFUL_SAVE: Ability.DEX}
+    return {trait for trait, it in saves.items() if sheet.save(it) >= sheet.modifier(it) + _LEAST_PROFICIENCY}
 
 
 _LEAST_PROFICIENCY = 2

@@ -54,11 +54,8 @@ class Check:
         roll = table.d20(name, *self.terms, advantage=edge > 0, disadvantage=edge < 0)
         self.natural = roll.natural
         how = " with advantage" if edge > 0 else " with disadvantage" if edge else ""
-        table.narrate(
-            lambda: table.say(
-                Entry(name, text + how, Tone.ROLL, roll, told=self.told((working or text) + how))
-            )
-        )
+        text, working = text + how, (working or text) + how
+        table.narrate(lambda: table.say(Entry(name, text, Tone.ROLL, roll, told=self.told(working))))
 
 
 def amended(total: int, *terms: Term) -> Sum:

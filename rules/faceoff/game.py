@@ -40,6 +40,7 @@ class FaceOff(Game[Match, Competitor]):
         "bonus": "Add the amount to the seat's next check, where magic is allowed",
     }
     stats = STATS
+    explanations = EXPLANATIONS
 
     def new(self, options: Mapping[str, str], world: World) -> Match:
         return Match(Options.read(options))
@@ -92,9 +93,6 @@ class FaceOff(Game[Match, Competitor]):
         if ask.key != "strike" or ask.seat in hidden:
             return []
         return [strike_odds(state, option, hidden) for option in ask.options if option in STRIKES]
-
-    def explain(self, ask: Ask) -> str:
-        return EXPLANATIONS.get(ask.key, "")
 
     def portrait(self, recruit: Competitor) -> str:
         return recruit.sheet.portrait

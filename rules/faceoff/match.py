@@ -22,18 +22,14 @@ class First(StrEnum):
     OPPONENT = "them"
 
 
+_COOKIES = (
+    Choice("reduce", note="Lose 1 less Endurance to a hit"),
+    Choice("reroll", note="Reroll a Constitution check"),
+    Choice("off"),
+)
 OPTIONS = (
     Field.among("best_of", "Best of", ("1", "3", "5"), "1"),
-    Field(
-        "tough_cookie",
-        Trait.TOUGH_COOKIE.label,
-        (
-            Choice("reduce", note="Lose 1 less Endurance to a hit"),
-            Choice("reroll", note="Reroll a Constitution check"),
-            Choice("off"),
-        ),
-        ("reduce",),
-    ),
+    Field("tough_cookie", Trait.TOUGH_COOKIE.label, _COOKIES, ("reduce",)),
     Field.among("endurance_cap", "Endurance cap", ("on", "off"), "on"),
     Field.among("bonus_endurance", "Bonus Endurance", map(str, range(21)), "0"),
     Field.among("magic", "Magic", ("banned", "allowed"), "banned"),
@@ -121,9 +117,8 @@ class Fighter:
         if self.endurance == before:
             return None
         # A knockout has its own entry, unless a trait averts it.
-        return Change(
-            self.name, "Endurance", before, self.endurance, self.condition if self.endurance else ""
-        )
+        condition = self.condition if self.endurance else ""
+        return Change(self.name, "Endurance", before, self.endurance, condition)
 
     def move_fouls(self, by: int) -> Change | None:
         before, self.fouls = self.fouls, min(max(0, self.fouls + by), FOULS_TO_LOSE)

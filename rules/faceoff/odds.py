@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rules.asks import Answer, Ask, Option
+from rules.asks import Option
 from rules.board import Odds
 from rules.chances import D20_PAIRS, pairs_keeping
-from rules.entries import Entry
 from rules.faceoff.blows import Blow
 from rules.faceoff.competitor import Competitor
 from rules.faceoff.contest import Check, Strike, Verdict
@@ -16,25 +15,10 @@ from rules.faceoff.strike import wind_up
 from rules.names import counted
 from rules.sheet import Sheet
 from rules.table import Table
+from rules.tape import rehearsal_table
 
 _FACES = range(1, 21)
 _NOTE = "Before rerolls and any other trait that either side may yet choose to spend."
-
-
-class _PassingTable(Table):
-    """Every die shows one face, and every offer is declined."""
-
-    def __init__(self, face: int) -> None:
-        self._face = face
-
-    def roll(self, sides: int, by: str | None = None, *, secret: bool = False) -> int:
-        return self._face
-
-    def say(self, entry: Entry) -> None:
-        pass
-
-    def _answer(self, ask: Ask) -> Answer:
-        return ask.safe
 
 
 def strike_odds(match: Match, option: Option, hidden: frozenset[str]) -> Odds:
@@ -50,11 +34,8 @@ def strike_odds(match: Match, option: Option, hidden: frozenset[str]) -> Odds:
                 blows[verdict.blow] += weight * chance
             if verdict.fouls:
                 fouls[verdict.fouls] += weight * chance
-    results = [
-        (blow.label, chance)
-        for blow, chance in reversed(blows.items())
-        if chance or blow is not Blow.CRUSHING_HIT
-    ]
+    shown = [blow for blow in reversed(blows) if blows[blow] or blow is not Blow.CRUSHING_HIT]
+    results = [(blow.label, blows[blow]) for blow in shown]
     results += [(counted(number, "foul"), chance) for number, chance in fouls.items()]
     return Odds(option.label, tuple(results), note)
 
@@ -64,11 +45,15 @@ def _wind_ups(match: Match, choice: str, blind: bool) -> Iterator[tuple[Strike, 
     strikes: dict[tuple[int, int], Strike] = {}
     ways: Counter[tuple[int, int]] = Counter()
     for face in _FACES:
-        strike = wind_up(_scratch_copy(match, blind), choice, _PassingTable(face))
+        strike = wind_up(_scratch_copy(match, blind), choice, _table_showing(face))
         kind = strike.swing.edge, strike.swing.modifier
         strikes[kind] = strike
         ways[kind] += 1
     return ((strike, ways[kind] / len(_FACES)) for kind, strike in strikes.items())
+
+
+def _table_showing(face: int) -> Table:
+    return rehearsal_table(lambda sides: face)
 
 
 def _scratch_copy(match: Match, blind: bool) -> Match:

@@ -118,9 +118,8 @@ _COOKIE_REDUCE = _option(Trait.TOUGH_COOKIE, "Lose 1 less Endurance")
 _GRACEFUL_SAVE = _option(Trait.GRACEFUL_SAVE, "Add your Dexterity modifier to avoid the foul")
 
 
-def play_strike(match: Match, table: Table, choice: str = "") -> Blow:
-    """`choice` is the answer to the strike ask, if it has been put."""
-    choice = choice or table.ask(strike_ask(match.striker, match.defender)).choice
+def play_strike(match: Match, table: Table, choice: str) -> Blow:
+    """Play the strike that `choice`, the answer to the strike ask, calls for."""
     strike = wind_up(match, choice, table)
     _roll(strike, table)
     _second_chances(strike, table)
@@ -219,20 +218,18 @@ def _settle_blow(strike: Strike, table: Table) -> Blow:
 def _turn(blow: Blow, into: Blow, by: Check, table: Table) -> Blow:
     if into is not blow:
         turns = f"turns the {blow.label} into a {into.label}"
-        table.say(
-            Entry(by.fighter.name, f"{turns} ({by.unique.name})", told=by.told(f"{by.unique.name} {turns}"))
-        )
+        told = by.told(f"{by.unique.name} {turns}")
+        table.say(Entry(by.fighter.name, f"{turns} ({by.unique.name})", told=told))
     return into
 
 
 def _land(blow: Blow, strike: Strike, fouled: bool, table: Table) -> None:
     defender = strike.defender
+    softened = blow.hits and _toughs_it_out(blow, strike, table)
+    change = defender.move_endurance(softened - blow.loss if blow.hits else strike.regain(blow))
+    table.narrate(lambda: say_blow(blow, change, strike, table, fouled, softened))
     if not blow.hits:
-        say_blow(blow, defender.move_endurance(strike.regain(blow)), strike, table, fouled=fouled)
         return
-    softened = _toughs_it_out(blow, strike, table)
-    change = defender.move_endurance(softened - blow.loss)
-    say_blow(blow, change, strike, table, fouled=fouled, softened=softened)
     if defender.endurance == 0 and not strike.striker.fouled_out:
         strike.brace.unique.rally(defender, table)
     if blow.dazes and not strike.brace.unique.ignores_disadvantage:

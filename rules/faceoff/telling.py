@@ -53,15 +53,9 @@ EXPLANATIONS = {
 
 
 def say_blow(
-    blow: Blow, change: Change | None, strike: Strike, table: Table, *, fouled: bool, softened: bool = False
-) -> None:
-    """`change` is to the defender's Endurance."""
-    table.narrate(lambda: _say_blow(blow, change, strike, table, fouled, softened))
-
-
-def _say_blow(
     blow: Blow, change: Change | None, strike: Strike, table: Table, fouled: bool, softened: bool
 ) -> None:
+    """Tell the result of a strike. `change` is to the defender's Endurance."""
     defender, told = strike.defender.name, _blow_told(blow, strike, fouled, softened)
     if not blow.hits:
         text = "barely feels it" if blow is Blow.BAD_MISS else "stands firm"
@@ -93,6 +87,5 @@ def _blow_told(blow: Blow, strike: Strike, fouled: bool, softened: bool) -> Told
     lead = f"{'fouls, and ' if fouled else ''}{'hits' if blow.hits else 'misses'} {strike.defender.name}"
     gap = f"{'ahead' if margin > 0 else 'behind'} by {abs(margin)}" if margin else "level"
     working = f"{gap}: {blow.label}" + (f", less 1 for {_COOKIE}" if softened else "")
-    return Told(
-        strike.swing.exchange, f"{strike.striker.name} {lead}", _MANNER.get(blow, ""), working=working
-    )
+    manner = _MANNER.get(blow, "")
+    return Told(strike.swing.exchange, f"{strike.striker.name} {lead}", manner, working=working)

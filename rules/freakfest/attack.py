@@ -39,11 +39,8 @@ class Attack:
     knockout: bool | None = None
 
     @classmethod
-    def read(
-        cls, encounter: Encounter, attacker: Fighter, answer: Answer, arms: Arms | None = None
-    ) -> "Attack":
-        """`arms` are the attacker's, if they have already been worked out."""
-        swing, gear = (arms or attacker.arms())[answer.one("weapon")]
+    def read(cls, encounter: Encounter, attacker: Fighter, answer: Answer, arms: Arms) -> "Attack":
+        swing, gear = arms[answer.one("weapon")]
         names = answer.many("target")
         if len(names) > swing.most_targets:
             raise Refusal(f"That attack can have {counted(swing.most_targets, 'target')}, not {len(names)}.")
@@ -97,9 +94,8 @@ def make_attack(encounter: Encounter, attack: Attack, table: Table) -> bool:
     if attack.jammed:
         lead = f"{attacker.name}’s jammed {attack.swing.public_name} backfires"
         told = Told(encounter.next_exchange(), lead, "for")
-        _hurt_self(
-            encounter, attacker, backfire().roll(table, attacker.name), "fires a jammed weapon", told, table
-        )
+        damage = backfire().roll(table, attacker.name)
+        _hurt_self(encounter, attacker, damage, "fires a jammed weapon", told, table)
         _damage_weapon(attack, Mishap.BACKFIRE, told.exchange, table)
         return True
     if attack.swing.above_rank and not _goes_ahead(attack, table):
@@ -143,9 +139,8 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
         attacker.missed[target.name] = attacker.missed.get(target.name, True) and damage is None
     if self_damage:
         cost = told and _cost(attacker, told, weapon, missed=damage is None)
-        _hurt_self(
-            encounter, attacker, self_damage.roll(table, attacker.name), "takes self-damage", cost, table
-        )
+        harm = self_damage.roll(table, attacker.name)
+        _hurt_self(encounter, attacker, harm, "takes self-damage", cost, table)
     if row.mishap:
         _damage_weapon(attack, row.mishap, exchange, table)
     if damage is None:
@@ -170,18 +165,11 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
 
 
 def _say_roll(
-    attacker: Fighter,
-    target: Fighter,
-    weapon: str,
-    exchange: str,
-    roll: Sum,
-    row: Row,
-    trick: bool,
-    table: Table,
+    attacker: Fighter, target: Fighter, weapon: str, key: str, roll: Sum, row: Row, trick: bool, table: Table
 ) -> Told:
     text = f"{'tries a Trick Shot at' if trick else 'attacks'} {target.name}"
     lead, how, hits = f"{attacker.name} {text}", wielding(weapon), row.power is not None
-    told = Told(exchange, lead, how) if hits else _failure(exchange, attacker, target, weapon, row)
+    told = Told(key, lead, how) if hits else _failure(key, attacker, target, weapon, row)
     told.working = row.name if hits and row.name != "hit" else "attack"
     tone = Tone.HIT if hits else Tone.MISHAP if row.mishap else Tone.MISS
     table.say(Entry(attacker.name, f"{text} {how}", tone, roll, outcome=row.name, told=told))
@@ -190,9 +178,8 @@ def _say_roll(
 
 def _cost(attacker: Fighter, attack: Told, weapon: str, missed: bool) -> Told:
     if missed:
-        return Told(
-            attack.exchange, attack.lead, "and hurts them for" if weapon else "unarmed, and is hurt for"
-        )
+        rest = "and hurts them for" if weapon else "unarmed, and is hurt for"
+        return Told(attack.exchange, attack.lead, rest)
     return Told("", f"{attacker.name} is hurt", "by their own punch for")
 
 

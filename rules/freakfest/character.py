@@ -228,8 +228,7 @@ def new_character(
     """A sheet at full health. `health` is the base: by default the class's, or 20 with no class."""
     character_class = catalog.character_class(class_name) if class_name else _CLASSLESS
     base = character_class.health if health is None else health
-    character = Character(
-        clean_name(name), strength, dexterity, intelligence, base, base, character_class.name
-    )
+    name = clean_name(name)
+    character = Character(name, strength, dexterity, intelligence, base, base, character_class.name)
     character.check()
     return character

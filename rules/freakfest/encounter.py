@@ -137,9 +137,8 @@ class Fighter:
 
     @property
     def working_gear(self) -> tuple[str, ...]:
-        return tuple(
-            gear.name for gear in self.character.inventory if gear.at_hand and gear.wear == Wear.SOUND
-        )
+        inventory = self.character.inventory
+        return tuple(gear.name for gear in inventory if gear.at_hand and gear.wear == Wear.SOUND)
 
     @property
     def has_secrets(self) -> bool:
@@ -160,16 +159,12 @@ class Fighter:
             return (character.stat("intelligence"), *conditions)
         if check == OBSERVE:
             return (Term(UNTRAINED, "Observe"), character.stat("intelligence"), *conditions)
-        return (
-            character.stat(check),
-            *(() if check == "intelligence" else character.state.terms),
-            *conditions,
-        )
+        physical = () if check == "intelligence" else character.state.terms
+        return (character.stat(check), *physical, *conditions)
 
     def has_disadvantage(self, check: str) -> bool:
-        return ("intelligence" if check in (OBSERVE, PERCEPTION) else check) in self.character.disadvantages(
-            self.catalog
-        )
+        roll = "intelligence" if check in (OBSERVE, PERCEPTION) else check
+        return roll in self.character.disadvantages(self.catalog)
 
     def roll(self, check: str, table: Table) -> Sum:
         return table.d20(self.name, *self.terms(check), disadvantage=self.has_disadvantage(check))
@@ -201,9 +196,7 @@ class Fighter:
         if not self.catalog.items:
             return {}
         items = (self.catalog.items.get(fold(gear.name)) for gear in self.character.inventory if gear.at_hand)
-        return {
-            item.name: item for item in items if item and self.character.can_heal_with(item, self.catalog)
-        }
+        return {it.name: it for it in items if it and self.character.can_heal_with(it, self.catalog)}
 
 
 @dataclass(slots=True)

@@ -1,6 +1,6 @@
 """Each kind of choice, for someone who has not read the rules. By the ask's key."""
 
-from rules.freakfest.flight import CHASE_ROUNDS
+from rules.freakfest.tables import CHASE_ROUNDS
 
 EXPLANATIONS = {
     "action": (

@@ -3,12 +3,10 @@
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.encounter import Encounter, Fighter, Flight
-from rules.freakfest.tables import catches
+from rules.freakfest.tables import CHASE_ROUNDS, catches
 from rules.freakfest.telling import working
 from rules.freakfest.wounds import disengage, let_go
 from rules.table import Table
-
-CHASE_ROUNDS = 3
 
 
 def flee(encounter: Encounter, runner: Fighter, table: Table) -> None:
@@ -26,11 +24,8 @@ def flee(encounter: Encounter, runner: Fighter, table: Table) -> None:
 
 def runners_before(encounter: Encounter, fighter: Fighter) -> list[Fighter]:
     """Those whom the fighter has yet to pursue or let go."""
-    return [
-        other
-        for other in encounter.fighters.values()
-        if other.flight and fighter.name in other.flight.awaited
-    ]
+    everyone = encounter.fighters.values()
+    return [other for other in everyone if other.flight and fighter.name in other.flight.awaited]
 
 
 def catch_on(runner: Fighter) -> str:

@@ -11,22 +11,15 @@ from rules.table import Table
 
 
 def choose_force(
-    hit: Hit,
-    swing: Swing,
-    roll: Sum,
-    target: Fighter,
-    at_once: bool,
-    table: Table,
-    knockout: bool | None = None,
+    hit: Hit, swing: Swing, roll: Sum, target: Fighter, at_once: bool, table: Table, knockout: bool | None
 ) -> None:
     """Changes the hit as the attacker chooses.
 
     `at_once` is for a hit that cannot be dodged, and `knockout` is what they chose with the attack.
     """
     natural_20, training = roll.natural == 20, swing.training
-    knocks_out = (
-        training.knockout_from is not None and roll.total >= training.knockout_from and target.standing
-    )
+    least = training.knockout_from
+    knocks_out = least is not None and roll.total >= least and target.standing
     if knocks_out and knockout:
         hit.finish = Finish.KNOCKOUT
         return

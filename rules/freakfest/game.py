@@ -53,6 +53,7 @@ class FreakFest(Game[Encounter, Recruit]):
         **CALLS,
     }
     stats = tuple(ROLLS)
+    explanations = EXPLANATIONS
 
     def __init__(self, on_whiff: OnWhiff | None = None) -> None:
         self._on_whiff = on_whiff
@@ -121,9 +122,6 @@ class FreakFest(Game[Encounter, Recruit]):
     def odds(self, state: Encounter, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
         return odds_of(state, ask, hidden)
 
-    def explain(self, ask: Ask) -> str:
-        return EXPLANATIONS.get(ask.key, "")
-
     def portrait(self, recruit: Recruit) -> str:
         return recruit.character.portrait
 
@@ -159,9 +157,8 @@ class FreakFest(Game[Encounter, Recruit]):
         require_amount(amount)
         gain = min(amount, fighter.character.room_to_heal(state.overheal))
         text = "is healed" if gain or not amount or fighter.npc else "is at full health"
-        move_health(
-            state, fighter, gain, text, table, healing=True, told=healed(fighter, f"{seat} {text}", "", gain)
-        )
+        told = healed(fighter, f"{seat} {text}", "", gain)
+        move_health(state, fighter, gain, text, table, healing=True, told=told)
         take_stock(state, table)
 
     def modifiers(self, state: Encounter, seat: str, stat: str) -> Sequence[Term]:

@@ -21,22 +21,11 @@ NO_ROLL = "none"
 _AGAINST_A_RUNNER = ("attack", "grapple", "other", "pass")
 _FLEE = Option("flee", "Flee", "d20 + DEX")
 _OBSERVE = Option("observe", "Observe", "d20 − 3 + INT; a moderator narrates")
-_OTHER = Option(
-    "other",
-    "Other",
-    "Anything else; a moderator rules on it",
-    [Field.among("stat", "Roll", [NO_ROLL, *(check for check in CHECKS if check != OBSERVE)], NO_ROLL)],
-)
+_ROLL = Field.among("stat", "Roll", [NO_ROLL, *(check for check in CHECKS if check != OBSERVE)], NO_ROLL)
+_OTHER = Option("other", "Other", "Anything else; a moderator rules on it", [_ROLL])
 _PASS = Option("pass", "Pass")
-_KNOCKOUT = Field(
-    "knockout",
-    "Knockout",
-    [
-        Choice("yes", note="If the roll allows. On a player’s character, a moderator must allow it"),
-        Choice("no", note="Only the damage"),
-    ],
-    default=(),
-)
+_KNOCK_OUT = Choice("yes", note="If the roll allows. On a player’s character, a moderator must allow it")
+_KNOCKOUT = Field("knockout", "Knockout", [_KNOCK_OUT, Choice("no", note="Only the damage")], default=())
 _EMPTY_HANDED = "You are carrying nothing."
 _BARE_HANDS = ("fist", "fists", "hands", "barehands", "punch", "kick", "none")
 
@@ -101,9 +90,8 @@ def action_ask(
                 return "This costs no action. Only a moderator can give it back."
         return ""
 
-    suggested = (
-        None if encounter.left_to_people(fighter) else suggest_action(encounter, fighter, arms, quarry)
-    )
+    automatic = not encounter.left_to_people(fighter)
+    suggested = suggest_action(encounter, fighter, arms, quarry) if automatic else None
     cautious = cautious_action(encounter, fighter, arms, quarry) if suggested and not fighter.npc else None
     return Ask(
         fighter.name,

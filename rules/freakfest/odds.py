@@ -7,6 +7,7 @@ from rules.asks import Ask
 from rules.board import Odds
 from rules.chances import D20_PAIRS, pairs_keeping
 from rules.entries import Sum
+from rules.freakfest import tables
 from rules.freakfest.attack import threat
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Wear
@@ -15,14 +16,7 @@ from rules.freakfest.flight import runners_before
 from rules.freakfest.menu import repairable
 from rules.freakfest.reactions import dodgeable
 from rules.freakfest.swing import Swing, every_roll, expected_damage
-from rules.freakfest.tables import (
-    BACKFIRE,
-    BACKFIRE_DAMAGE,
-    breaks_grapple,
-    catches,
-    dodge_result,
-    grapple_holds,
-)
+from rules.freakfest.tables import breaks_grapple, catches, dodge_result, grapple_holds
 
 
 def odds_of(encounter: Encounter, ask: Ask, hidden: frozenset[str]) -> list[Odds]:
@@ -63,8 +57,8 @@ def _action_odds(fighter: Fighter, offered: set[str]) -> Iterator[Odds]:
 def _attack_odds(fighter: Fighter) -> Iterator[Odds]:
     for swing, gear in fighter.arms().values():
         if gear and gear.wear == Wear.JAMMED:
-            note = f"Jammed: {BACKFIRE_DAMAGE} damage to you."
-            yield Odds(f"Attack: {swing.name}", ((BACKFIRE.name, 1.0),), note)
+            note = f"Jammed: {tables.BACKFIRE_DAMAGE} damage to you."
+            yield Odds(f"Attack: {swing.name}", ((tables.BACKFIRE.name, 1.0),), note)
             continue
         yield swing_odds(swing)
         if swing.training.trick_shot and fighter.trick_shot == Use.READY:

@@ -1,6 +1,6 @@
 """What a seat brings to an encounter."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rules.freakfest.catalog import Catalog, Npc
 from rules.freakfest.character import Character, Gear
@@ -38,6 +38,6 @@ class Recruit:
         character.inventory = [Gear.new(entry) for entry in map(catalog.find_gear, npc.gear) if entry]
         character.portrait = npc.portrait
         recruit = cls.of(character, catalog, world)
-        return replace(
-            recruit, attacks=npc.attacks, actions=npc.actions, armour=npc.armour, secret=npc.secret
-        )
+        recruit.attacks, recruit.actions = npc.attacks, npc.actions
+        recruit.armour, recruit.secret = npc.armour, npc.secret
+        return recruit

@@ -6,22 +6,13 @@ from itertools import starmap
 from typing import Any
 
 from rules.entries import Sum, Term
+from rules.freakfest import tables
 from rules.freakfest.catalog import UNARMED, Catalog, Rank, Weapon, WeaponKind
 from rules.freakfest.character import Character
 from rules.freakfest.damage_dice import Damage
 from rules.freakfest.health import HealthState
 from rules.freakfest.own_attacks import read_attack
-from rules.freakfest.tables import (
-    BACKFIRE_DAMAGE,
-    HAND_TO_HAND,
-    MELEE,
-    OWN,
-    RANGED,
-    UNTRAINED,
-    AttackTable,
-    Mishap,
-    Row,
-)
+from rules.freakfest.tables import BACKFIRE_DAMAGE, UNTRAINED, AttackTable, Mishap, Row
 from rules.names import fold
 
 #: What stands for a secret weapon's name wherever others may read it.
@@ -111,10 +102,10 @@ class Swing:
     @property
     def table(self) -> AttackTable:
         if self.weapon is None:
-            return HAND_TO_HAND
+            return tables.HAND_TO_HAND
         if self.own:
-            return OWN
-        return RANGED if self.kind == WeaponKind.RANGED else MELEE
+            return tables.OWN
+        return tables.RANGED if self.kind == WeaponKind.RANGED else tables.MELEE
 
     @property
     def above_rank(self) -> bool:
@@ -148,7 +139,7 @@ class Swing:
             if row.mishap == Mishap.BREAK:
                 return Damage.written(self.weapon.damage, self.public_name)
             return backfire() if row.mishap == Mishap.BACKFIRE else None
-        if row is HAND_TO_HAND.natural_1:
+        if row is tables.HAND_TO_HAND.natural_1:
             return Damage(count=1, sides=3, times=2)
         under = self.training.self_damage_under
         return Damage(count=1, sides=3) if under is None or roll.total < under else None
@@ -158,12 +149,10 @@ class Swing:
             if self.strength > 1:
                 return Damage(count=1, sides=self.strength, times=power)
             return Damage((Term(power, row_name),))
+        if self.kind == WeaponKind.RANGED and self.own:
+            return Damage.written(self.weapon.damage, self.name)
         if self.kind == WeaponKind.RANGED:
-            return (
-                Damage.written(self.weapon.damage, self.name)
-                if self.own
-                else Damage((Term(power, row_name),))
-            )
+            return Damage((Term(power, row_name),))
         label = "STR" if power == 1 else f"STR × {power}"
         return Damage.written(self.weapon.damage, self.public_name).plus(self.strength * power, label)
 

@@ -10,6 +10,7 @@ from rules.freakfest.catalog import WeaponKind
 UNTRAINED = -3
 BACKFIRE_DAMAGE = 6
 GRAPPLE_HOLDS_FROM = 10
+CHASE_ROUNDS = 3
 
 
 class Mishap(Enum):
@@ -47,10 +48,7 @@ MISS = Row("miss")
 BACKFIRE = Row("backfire", mishap=Mishap.BACKFIRE)
 
 HAND_TO_HAND = AttackTable(
-    Row("fumble"),
-    (MISS, Row("hit", 1), Row("hard hit", 2)),
-    (7, 15),
-    Row("critical hit", 3),
+    Row("fumble"), (MISS, Row("hit", 1), Row("hard hit", 2)), (7, 15), Row("critical hit", 3)
 )
 MELEE = AttackTable(
     Row("weapon breaks", mishap=Mishap.BREAK),

@@ -58,11 +58,9 @@ class Crowd:
                 barred[other.name] = f"{other.name} is unconscious."
             else:
                 choices.append(choice)
-        return (
-            self._against(choices, barred)
-            if to_grapple
-            else Field("target", "Target", choices, barred=barred)
-        )
+        if to_grapple:
+            return self._against(choices, barred)
+        return Field("target", "Target", choices, barred=barred)
 
     def _against(self, choices: list[Choice], barred: dict[str, str], most: int = 1) -> Field:
         kind = NamedField if choices and choices[0].value in self.allies else Field

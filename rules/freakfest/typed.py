@@ -31,9 +31,7 @@ def typed_attack(
 
 
 def weapon_reminder(attacker: Fighter) -> str:
-    """For an attack that names no weapon. "" if there was none to use."""
+    """Return a reminder for an attack that names no weapon. "" if there was none to use."""
     weapons = listing(usable_weapons(attacker.arms()), "or")
-    return (
-        weapons
-        and f"With no weapon named, that was a punch. You could have used {weapons}: name it under weapon."
-    )
+    advice = f"You could have used {weapons}: name it under weapon."
+    return f"With no weapon named, that was a punch. {advice}" if weapons else ""

@@ -47,15 +47,10 @@ class Event:
 
     @property
     def summary(self) -> tuple[str, ...]:
-        """The whole event, in a few lines."""
+        """Return the whole event, in a few lines."""
         caps = ", ".join(f"{skill} {self.cap(skill)}" for skill in self.skills)
-        lines = (
-            self.description,
-            self.terms,
-            f"Required: {tally(self.required)}",
-            f"Successes allowed: {caps}",
-        )
-        return tuple(line for line in lines if line)
+        lines = (self.description, self.terms, f"Required: {tally(self.required)}")
+        return *filter(None, lines), f"Successes allowed: {caps}"
 
     def check(self) -> None:
         """Refuse an event that breaks the rules, or in which legal checks could lead to a dead end."""

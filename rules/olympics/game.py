@@ -21,6 +21,8 @@ from rules.refusal import Refusal
 from rules.sheet import STATS, Sheet, sheet_or_stock
 from rules.table import Table
 
+_EVENTS = [Choice(event.name, note=event.terms) for event in SHIPPED]
+
 
 class Olympics(Game[Race, Sheet]):
     key = "olympics"
@@ -31,21 +33,14 @@ class Olympics(Game[Race, Sheet]):
     fewest_seats = 1
     most_seats = 12
     has_rounds = True
-    options = (
-        Field(
-            "event",
-            "Event",
-            [Choice(event.name, note=event.terms) for event in SHIPPED],
-            default=(OBSTACLE_RACE.name,),
-            free=True,
-        ),
-    )
+    options = (Field("event", "Event", _EVENTS, default=(OBSTACLE_RACE.name,), free=True),)
     adjustable = ("points", "successes", "failures", "surge")
     calls: ClassVar[Mapping[str, str]] = {
         "approve": "Let an athlete use a creative skill",
         "bonus": "Give a one-off bonus to an athlete's next check",
     }
     stats = STATS
+    explanations = EXPLANATIONS
 
     def new(self, options: Mapping[str, str], world: World) -> Race:
         on_offer = events(world)
@@ -95,9 +90,6 @@ class Olympics(Game[Race, Sheet]):
         if ask.key != "check" or ask.seat is None or ask.seat in hidden:
             return ()
         return turn_odds(state, state.athlete(ask.seat))
-
-    def explain(self, ask: Ask) -> str:
-        return EXPLANATIONS.get(ask.key, "")
 
     def portrait(self, recruit: Sheet) -> str:
         return recruit.portrait

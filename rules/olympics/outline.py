@@ -4,11 +4,7 @@ import re
 from dataclasses import dataclass
 
 from rules.names import clean_name, fold, list_items, pick
-from rules.olympics.event import (
-    SKILL_CAP,
-    USUAL_DCS,
-    Event,
-)
+from rules.olympics.event import SKILL_CAP, USUAL_DCS, Event
 from rules.olympics.scoring import DCs
 from rules.olympics.skills import Edition, read_skill
 from rules.refusal import Refusal
@@ -48,12 +44,10 @@ class Outline:
     def applied_to(self, event: Event) -> Event:
         """The event with the given parts changed. Its length and main skill stay for as long as they fit."""
         edition = Edition(pick(self.edition or event.edition, Edition, "edition"))
-        required = (
-            _read_required(self.required, edition) if self.required else _renamed(event.required, edition)
-        )
-        suggested = (
-            _read_skills(self.suggested, edition) if self.suggested else _renamed(event.suggested, edition)
-        )
+        required = tuple(map(edition.term, event.required))
+        suggested = tuple(map(edition.term, event.suggested))
+        required = _read_required(self.required, edition) if self.required else required
+        suggested = _read_skills(self.suggested, edition) if self.suggested else suggested
         length = event.successes if event.successes // 2 == len(required) else 2 * len(required)
         main_skill = edition.term(event.main_skill)
         outgrown = any(required.count(skill) > SKILL_CAP for skill in required if skill != main_skill)
@@ -108,10 +102,6 @@ def build_event(
 def _given(text: str) -> str:
     """The text on one line, or "" for `none`."""
     return "" if fold(text) == "none" else " ".join(text.split())
-
-
-def _renamed(skills: tuple[str, ...], edition: Edition) -> tuple[str, ...]:
-    return tuple(map(edition.term, skills))
 
 
 def _read_required(text: str, edition: Edition) -> tuple[str, ...]:

@@ -38,9 +38,8 @@ def start(race: Race, table: Table) -> None:
         standing[athlete.name] = initiative, athlete.sheet.dexterity
     race.athletes = [race.athlete(name) for name in turn_order(standing, table)]
     order = ", ".join(athlete.name for athlete in race.athletes)
-    table.say(
-        Entry(None, f"Turn order: {order}", Tone.ROLL, told=Told(INITIATIVE, "Turn order", f": {order}"))
-    )
+    told = Told(INITIATIVE, "Turn order", f": {order}")
+    table.say(Entry(None, f"Turn order: {order}", Tone.ROLL, told=told))
     announce_surges(race, table)
     for athlete in race.athletes:
         surge_check(race, athlete, table)

@@ -6,15 +6,8 @@ FAILED = -1
 #: The most that any check but a required one can score.
 HARD = 3
 BEST = 6
-BANDS = {
-    FAILED: "failed",
-    1: "Easy",
-    2: "Moderate",
-    HARD: "Hard",
-    4: "Hard +5",
-    5: "Hard +10",
-    BEST: "Hard +15",
-}
+BANDS = {FAILED: "failed", 1: "Easy", 2: "Moderate", HARD: "Hard"}
+BANDS |= {score: f"Hard +{5 * (score - HARD)}" for score in range(HARD + 1, BEST + 1)}
 
 
 @dataclass(frozen=True, slots=True)

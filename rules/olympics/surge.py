@@ -32,11 +32,8 @@ def surge_check(race: Race, athlete: Athlete, table: Table) -> None:
     bonus = signed(athlete.surge) if athlete.surge else "none"
     outcome = f"surge bonus {bonus}" if athlete.surge else "no surge bonus"
     told = Told(_exchange(race), working=name, state=f"{name} {bonus}")
-    table.say(
-        Entry(
-            name, f"spends a {edition.surge}", Tone.ROLL, roll, outcome=outcome, told=told, own_figures=True
-        )
-    )
+    text = f"spends a {edition.surge}"
+    table.say(Entry(name, text, Tone.ROLL, roll, outcome=outcome, told=told, own_figures=True))
 
 
 def _exchange(race: Race) -> str:

@@ -34,14 +34,11 @@ def result(race: Race, athlete: Athlete, move: Move, total: int, shown: Sum | No
     if isinstance(move, Check):
         verb, rest = ("stumbles", "and loses a point") if score == FAILED else (f"scores {score}", "")
         rest = f"on {move.skill} {rest}".strip()
-    elif isinstance(move, Assist):
-        verb, rest = (
-            ("finds no edge", "") if score == FAILED else ("finds an edge", f": {effect(move, score)}")
-        )
     elif score == FAILED:
-        verb, rest = f"fails to distract {move.target}", ""
+        verb, rest = "finds no edge" if isinstance(move, Assist) else f"fails to distract {move.target}", ""
     else:
-        verb, rest = f"distracts {move.target}", f": {effect(move, score)}"
+        verb = "finds an edge" if isinstance(move, Assist) else f"distracts {move.target}"
+        rest = f": {effect(move, score)}"
     working = f"{_band(race, score)}:" if surged else _working(race, move, total) if shown else ""
     rest += ", with a surge" if surged else ""
     return Told(_exchange(race, athlete), f"{athlete.name} {verb}", rest, working=working)

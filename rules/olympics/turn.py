@@ -16,12 +16,8 @@ from rules.refusal import Refusal
 
 #: Skills, each with the athlete's bonus.
 _Bonuses = tuple[tuple[str, int], ...]
-_REQUIRED = Field(
-    "required",
-    "Required check",
-    [Choice("yes", "Required", f"Up to {BEST} points"), Choice("no", "Optional", f"Up to {HARD} points")],
-    default=(),
-)
+_KINDS = [Choice("yes", "Required", f"Up to {BEST} points"), Choice("no", "Optional", f"Up to {HARD} points")]
+_REQUIRED = Field("required", "Required check", _KINDS, default=())
 
 
 class _Checks:
@@ -39,14 +35,11 @@ class _Checks:
             for value, check in self.by_value.items()
             if check in self.legal
         }
-        self.barred = {
-            value: self.against[check] for value, check in self.by_value.items() if self.against[check]
-        }
+        self.barred = {value: why for value, check in self.by_value.items() if (why := self.against[check])}
         offered = tuple(dict.fromkeys(check.skill for check in self.legal))
         spent = tuple((skill, self.against[Check(skill)]) for skill in skills if skill not in offered)
-        self.skill = _skill_field(
-            event.edition, tuple((skill, dict(bonuses)[skill]) for skill in offered), spent
-        )
+        usable = tuple((skill, dict(bonuses)[skill]) for skill in offered)
+        self.skill = _skill_field(event.edition, usable, spent)
         self.option = Option("check", "Check…", "Choose the skill", [self.skill, _REQUIRED])
 
 
@@ -84,9 +77,8 @@ class _CheckAsk(Ask):
 class Turn:
     def __init__(self, race: Race, athlete: Athlete) -> None:
         self.race, self.athlete = race, athlete
-        self._checks = _checks(
-            race.event, self._bonuses(check_skills(race, athlete)), tuple(athlete.successes)
-        )
+        bonuses = self._bonuses(check_skills(race, athlete))
+        self._checks = _checks(race.event, bonuses, tuple(athlete.successes))
         self._against_target = judge_targets(race, athlete)
         self.checks = self._checks.legal
         self.targets = [name for name, reason in self._against_target.items() if not reason]

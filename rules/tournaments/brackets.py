@@ -81,9 +81,8 @@ def double_knockout(size: int, outcomes: Mapping[str, Outcome], left: Mapping[in
         # They drop into the far side, which puts off meeting the same opponent again.
         half = len(dropped) // 2
         dropped = dropped[::-1] if number % 2 == 0 else dropped[half:] + dropped[:half]
-        beaten = losers_round(
-            2 * number - 2, [slot for pair in zip(beaten, dropped, strict=True) for slot in pair]
-        )
+        paired = [slot for pair in zip(beaten, dropped, strict=True) for slot in pair]
+        beaten = losers_round(2 * number - 2, paired)
     winner, loser = bracket.play("F1", 2 * rounds, "Grand final", unbeaten + beaten, eliminates=True)
     final = bracket.pairings[-1]
     if final.winners == final.entrants[1:] and NOBODY not in final.entrants:

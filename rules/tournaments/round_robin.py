@@ -6,7 +6,7 @@ from rules.tournaments.pairing import NEVER, Outcome, Pairing, decide
 
 
 def round_robin(
-    size: int, outcomes: Mapping[str, Outcome], left: Mapping[int, int], only: Collection[int] = ()
+    size: int, outcomes: Mapping[str, Outcome], left: Mapping[int, int], only: Collection[int]
 ) -> list[Pairing]:
     """By the circle method. In an odd field, whoever meets the extra place sits the round out.
 

@@ -48,9 +48,8 @@ def _helm(whiff: Whiff, fighter: Fighter, worn: str, table: Table) -> None:
 
 def _hit_dice(whiff: Whiff, you: Fighter, lesser: str, table: Table) -> None:
     if lesser == EQUAL:
-        name = one_of_the_two(
-            whiff, "Equal Hit Dice, so chance decides", table, "loses the toss of equal Hit Dice"
-        )
+        question = "Equal Hit Dice, so chance decides"
+        name = one_of_the_two(whiff, question, table, "loses the toss of equal Hit Dice")
     else:
         name = whiff.melee.fighter(Role(lesser)).name
     table.say(Entry(name, "is the one sent reeling", Tone.MISHAP))
@@ -78,15 +77,10 @@ def _damage_die(whiff: Whiff, you: Fighter, die: str, table: Table) -> None:
     sides = int(die)
     lower, higher = sorted(table.roll(sides, you.name) for _ in range(2))
     roll = Sum.of(sides, (higher,), dropped=(lower,))
-    outcome = f"{higher} damage, before bonuses"
-    told = Told(
-        lead=opening(f"{you.name} deals {higher} damage"),
-        rest=", before bonuses",
-        working="the better of two",
-    )
-    table.say(
-        Entry(you.name, "keeps the better of two damage rolls", Tone.HIT, roll, outcome=outcome, told=told)
-    )
+    text, outcome = "keeps the better of two damage rolls", f"{higher} damage, before bonuses"
+    lead = opening(f"{you.name} deals {higher} damage")
+    told = Told(lead=lead, rest=", before bonuses", working="the better of two")
+    table.say(Entry(you.name, text, Tone.HIT, roll, outcome=outcome, told=told))
 
 
 def _grit(whiff: Whiff, you: Fighter, choice: str, table: Table) -> None:
@@ -111,11 +105,8 @@ def _ceiling(whiff: Whiff, you: Fighter, ceiling: str, table: Table) -> None:
     target = nearby[roll.total - 1]
     faces = ", ".join(f"{face} {name}" for face, name in enumerate(nearby, 1))
     told = Told(lead=f"It will come down at {target}", rest=", as there is no ceiling", working=f"{faces}:")
-    table.say(
-        Entry(
-            None, f"No ceiling, so it will come down at ({faces})", Tone.ROLL, roll, outcome=target, told=told
-        )
-    )
+    text = f"No ceiling, so it will come down at ({faces})"
+    table.say(Entry(None, text, Tone.ROLL, roll, outcome=target, told=told))
     assert whiff.effect
     whiff.effect.ending = f"{you.name}'s weapon falls at {target}. The moderator rules on whether it hits."
 

@@ -11,7 +11,7 @@ def roll_die(sides: int, by: Fighter, table: Table, *terms: Term) -> Sum:
     return Sum.of(sides, (table.roll(sides, by.name),), *terms)
 
 
-def one_of_the_two(whiff: Whiff, question: str, table: Table, news: str = "is chosen") -> str:
+def one_of_the_two(whiff: Whiff, question: str, table: Table, news: str) -> str:
     """The name of either fighter, at even chances. `news` goes on from it."""
     you, foe = whiff.melee.you, whiff.melee.foe
     roll = roll_die(6, you, table)

@@ -50,15 +50,11 @@ def abilities_for(
 
 
 def ability_dice(duelist: Duelist) -> int:
-    """About how many dice `abilities_for` adds to a round, at no cost in Vigor or defence."""
-    kit = duelist.kit
-    dice = sum(
-        [
-            worth
-            for feature, worth in _WORTH_IN_DICE.items()
-            if feature in kit.features and not unusable(duelist, feature)
-        ]
-    )
+    """Estimate how many dice `abilities_for` adds to a round, at no cost in Vigor or defence."""
+    kit, dice = duelist.kit, 0
+    for feature, worth in _WORTH_IN_DICE.items():
+        if feature in kit.features and not unusable(duelist, feature):
+            dice += worth
     if level := kit.slots and _highest_slot(duelist):
         dice += level + 2 * duelist.has(Feature.EMPOWERED) + duelist.has(Feature.IMPROVED_SMITE)
     return dice

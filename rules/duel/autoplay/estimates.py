@@ -77,11 +77,9 @@ class Form(NamedTuple):
 
 
 def form_of(bout: Bout, duelist: Duelist) -> Form:
-    relentless = _RELENTLESS in duelist.kit.features
+    relentless, vigor = _RELENTLESS in duelist.kit.features, duelist.vigor + duelist.wild_vigor
     counts = statistics.counts(bout, duelist)
-    return _form(
-        counts, duelist.vigor + duelist.wild_vigor, duelist.resolves, relentless, bout.ending, bout.fumble
-    )
+    return _form(counts, vigor, duelist.resolves, relentless, bout.ending, bout.fumble)
 
 
 @lru_cache(maxsize=4096)
@@ -96,9 +94,8 @@ def _form(
 
 
 def counter_chance(bout: Bout, reactor: Duelist, user: Duelist) -> float:
-    return _outscores(
-        total(statistics.counter_pool(reactor)), total(statistics.counter_pool(user)), bout.fumble
-    )
+    ours, theirs = total(statistics.counter_pool(reactor)), total(statistics.counter_pool(user))
+    return _outscores(ours, theirs, bout.fumble)
 
 
 def stun_chance(bout: Bout, striker: Duelist, foe: Duelist) -> float:

@@ -202,21 +202,17 @@ def _lead_after(kind: Maneuver, offense: int, defense: int, outlook: Outlook) ->
     threats = outlook.threats
     if outlook.boosts[1] and threats and Reaction.COUNTER in RULES[kind].reactions:
         threats = (threats[0] - outlook.boosts[1], *threats[1:])
-    plain = _lead_against(threats, kind, offense, defense, outlook)
+    plain = _lead_against(threats, kind, offense, defense, outlook, fooled=False)
     if kind is not Maneuver.FEINT:
         return plain
     fooled = _lead_against(threats, kind, offense, defense, outlook, fooled=True)
-    seen = _lead_against((threats[0] + 2, *threats[1:]) if threats else (), kind, offense, defense, outlook)
+    raised = (threats[0] + 2, *threats[1:]) if threats else ()
+    seen = _lead_against(raised, kind, offense, defense, outlook, fooled=False)
     return plain + outlook.feint[0] * (fooled - plain) + outlook.feint[1] * (seen - plain)
 
 
 def _lead_against(
-    threats: tuple[int, ...],
-    kind: Maneuver,
-    offense: int,
-    defense: int,
-    outlook: Outlook,
-    fooled: bool = False,
+    threats: tuple[int, ...], kind: Maneuver, offense: int, defense: int, outlook: Outlook, fooled: bool
 ) -> float:
     """Whoever strikes second Parries, if that is better for them. A `fooled` foe's defence is halved."""
     allowed, caution = RULES[kind].reactions, outlook.caution
@@ -237,9 +233,8 @@ def _lead_against(
         return min(value, -reply_worth(Reaction.PARRY, offense, dice, theirs, resolve, ours, we, -caution))
     if outlook.reacts and len(threats) == 1 and offense and Reaction.PARRY in allowed:
         dice = round(kept * (defense + offense))
-        return max(
-            value, reply_worth(Reaction.PARRY, threats[0], dice, ours, own_resolve, theirs, they, caution)
-        )
+        parry = reply_worth(Reaction.PARRY, threats[0], dice, ours, own_resolve, theirs, they, caution)
+        return max(value, parry)
     return value
 
 

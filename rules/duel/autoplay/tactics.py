@@ -50,39 +50,36 @@ class Guess:
     boosted: bool = False
 
 
+#: By the name of the duelist.
+Guesses = Mapping[str, Guess]
+
+
 def maneuver(bout: Bout, duelist: Duelist, *, cautious: bool = False) -> Answer:
     """One of the better plays against the foe who is easiest to hurt, with every detail filled in.
 
     A `cautious` one keeps half the pool on defence and the chance of Resolve, and costs no Vigor.
     """
     foes = bout.targets(duelist)
-    details: dict[str, tuple[str, ...]] = {
-        "hide": ("no",) if bout.declares_last(duelist) else ("yes",),
-        "stance": _AUTO,
-    }
+    hide = "no" if bout.declares_last(duelist) else "yes"
+    details: dict[str, tuple[str, ...]] = {"hide": (hide,), "stance": _AUTO}
     if not foes:
         return Answer(str(Maneuver.ALL_OUT_DEFENSE), {"offense": ("even",), **details})
     guesses = {other.name: _guess(bout, duelist, other) for other in bout.others(duelist)}
     if len(foes) > 1:
         reach = statistics.dueling_count(duelist)
         foes.sort(key=lambda foe: -blow(reach, guesses[foe.name].guard, stake(bout, foe), bout.fumble).harm)
-    ally, peril = (
-        _in_most_danger(bout, duelist, guesses) if len(guesses) > 1 and not cautious else (duelist, None)
-    )
+    may_help = len(guesses) > 1 and not cautious
+    ally, peril = _in_most_danger(bout, duelist, guesses) if may_help else (duelist, None)
     outlook = _outlook(bout, duelist, foes[0], guesses, peril, cautious)
     play = on_a_whim(duelist, bout.round, outlook)
     needier = peril and peril.harm() > Peril(outlook.threats, play.defense, outlook.vigor, bout.fumble).harm()
     using = abilities_for(bout, duelist, foes[0], ally if needier else duelist, play.offense, play.defense)
     if cautious:
         using = [use for use in using if use not in _RASH]
-    elif (
-        using
-        and Feature.ACTION_SURGE in using
-        and not _is_worth_a_surge(
-            play, outlook, _risk_of_counter(bout, duelist, foes[0], guesses[foes[0].name])
-        )
-    ):
-        using.remove(Feature.ACTION_SURGE)
+    elif using and Feature.ACTION_SURGE in using:
+        countered = _risk_of_counter(bout, duelist, foes[0], guesses[foes[0].name])
+        if not _is_worth_a_surge(play, outlook, countered):
+            using.remove(Feature.ACTION_SURGE)
     targets = _shares(bout, foes, guesses, play.offense)
     if not targets and duelist.sides_with(foes[0]):
         targets = [foes[0].name]
@@ -97,9 +94,7 @@ def would_strike_first(bout: Bout, duelist: Duelist) -> bool:
     return len(bout.standing) > 2 or duelist.has(Feature.STUNNING_STRIKE)
 
 
-def _in_most_danger(
-    bout: Bout, duelist: Duelist, guesses: Mapping[str, Guess]
-) -> tuple[Duelist, Peril | None]:
+def _in_most_danger(bout: Bout, duelist: Duelist, guesses: Guesses) -> tuple[Duelist, Peril | None]:
     """Of the allies who can be helped. With none under attack, it is the duelist."""
     perils = [
         (ally, Peril(threats, guesses[ally.name].guard, stake(bout, ally), bout.fumble))
@@ -131,10 +126,8 @@ def _guess(bout: Bout, duelist: Duelist, other: Duelist) -> Guess:
         attacks = {name: dice + extra for name, dice in attacks.items()}
     if other.conditions:
         offense, defense = _halvings(other)
-        attacks, guard = (
-            {name: halved(dice, offense) for name, dice in attacks.items()},
-            halved(guard, defense),
-        )
+        attacks = {name: halved(dice, offense) for name, dice in attacks.items()}
+        guard = halved(guard, defense)
     return Guess(attacks, guard, known is not None, kind, boosted=basis is None or bool(basis.uses))
 
 
@@ -158,26 +151,18 @@ def _halvings(duelist: Duelist) -> tuple[int, int]:
     return len(duelist.halvings(Edge.OFFENSE)), len(duelist.halvings(Edge.DEFENSE))
 
 
-def _threats(duelist: Duelist, guesses: Mapping[str, Guess]) -> tuple[int, ...]:
+def _threats(duelist: Duelist, guesses: Guesses) -> tuple[int, ...]:
     return tuple([dice for guess in guesses.values() if (dice := guess.attacks.get(duelist.name))])
 
 
 def _caution(bout: Bout, duelist: Duelist) -> float:
-    """With a second foe left, falling together is a plain loss."""
-    return (
-        _CAUTION
-        if len(bout.duelists) == 2 or len(bout.foes(duelist)) <= 1 + len(bout.allies(duelist))
-        else 1.0
-    )
+    """Return how much of a loss it is to fall together. With a second foe left, it is a plain one."""
+    last_foe = len(bout.duelists) == 2 or len(bout.foes(duelist)) <= 1 + len(bout.allies(duelist))
+    return _CAUTION if last_foe else 1.0
 
 
 def _outlook(
-    bout: Bout,
-    duelist: Duelist,
-    foe: Duelist,
-    guesses: Mapping[str, Guess],
-    ally: Peril | None,
-    cautious: bool,
+    bout: Bout, duelist: Duelist, foe: Duelist, guesses: Guesses, ally: Peril | None, cautious: bool
 ) -> Outlook:
     guess, threats = guesses[foe.name], _threats(duelist, guesses)
     head_on = len(threats) == (duelist.name in guess.attacks)
@@ -222,7 +207,7 @@ def _boosts(bout: Bout, duelist: Duelist, foe: Duelist, guess: Guess) -> tuple[i
     return ours, theirs and round(theirs * counter_chance(bout, duelist, foe))
 
 
-def _shares(bout: Bout, foes: list[Duelist], guesses: Mapping[str, Guess], offense: int) -> list[str]:
+def _shares(bout: Bout, foes: list[Duelist], guesses: Guesses, offense: int) -> list[str]:
     """Offence goes to the first foe, but for dice that do more harm to the second."""
     if len(foes) < 2 or not offense:
         return [foes[0].name] if offense else []

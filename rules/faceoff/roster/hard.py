@@ -1,7 +1,7 @@
 """The Hard NPCs and their unique traits."""
 
 from rules.asks import Answer, Choice, Field, Option
-from rules.entries import Entry, Sum, Term, Told, Tone
+from rules.entries import Entry, Sum, Term, Tone
 from rules.faceoff.blows import Blow
 from rules.faceoff.contest import Check, Strike, amended
 from rules.faceoff.match import Fighter
@@ -82,7 +82,8 @@ class GamblersLuck(UniqueTrait):
         option = Option("luck", "Spend luck", "As much as the save needs")
         if not accepts(owner, option, "Spend luck to pass the save?", table, wise=short <= 3):
             return False
-        self._spend(owner, short, save.total, table, outcome="success")
+        raised = self._spend(owner, short, save.total)
+        table.say(Entry(owner.name, "spends luck", Tone.BOON, raised, outcome="success"))
         return True
 
     def add_to(self, check: Check, strike: Strike, table: Table) -> None:
@@ -101,21 +102,14 @@ class GamblersLuck(UniqueTrait):
         option = Option("luck", "Spend luck", fields=[points])
         if answer := offer(owner, "luck", prompt, [option], advice, table):
             spent = int(answer.one("points"))
-            self._spend(owner, spent, check.total, table, told=check.told(f"{owner.name} spends luck:"))
+            raised, told = self._spend(owner, spent, check.total), check.told(f"{owner.name} spends luck:")
+            table.say(Entry(owner.name, "spends luck", Tone.BOON, raised, told=told))
             check.add(spent, "luck")
 
-    def _spend(
-        self,
-        owner: Fighter,
-        points: int,
-        total: int,
-        table: Table,
-        outcome: str = "",
-        told: Told | None = None,
-    ) -> None:
+    def _spend(self, owner: Fighter, points: int, total: int) -> Sum:
+        """Spend points of luck, and return the total that they raise."""
         owner.unique_uses -= points
-        raised = amended(total, Term(points, "luck"))
-        table.say(Entry(owner.name, "spends luck", Tone.BOON, raised, outcome=outcome, told=told))
+        return amended(total, Term(points, "luck"))
 
 
 HARD = (

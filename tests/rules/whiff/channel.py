@@ -1,6 +1,7 @@
 from rules import codec
 from rules.tape import News, Tape, TapedTable
-from rules.whiff import Fight, Fighter, Melee, end_fight, next_round, resolve, roll_whiff
+from rules.whiff import Fight, Fighter, Melee
+from rules.whiff.play import end_fight, next_round, resolve, roll_whiff
 from tests.support.dice import ScriptedDie
 
 

@@ -2,7 +2,8 @@ import pytest
 
 from rules.refusal import Refusal
 from rules.tape import News, Tape, TapedTable
-from rules.whiff import Fight, Fighter, Melee, narrate_whiff, roll_whiff
+from rules.whiff import Fight, Fighter, Melee, narrate_whiff
+from rules.whiff.play import roll_whiff
 from tests.rules.whiff.channel import Channel
 from tests.support.dice import ScriptedDie
 

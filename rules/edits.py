@@ -3,6 +3,7 @@
 Each is plain data, so that it can wait in the store for a half-rolled step to end.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -11,8 +12,7 @@ from pydantic import Field
 from rules import codec
 from rules.asks import Answer, Ask, Option
 from rules.board import MODERATOR, Fate
-from rules.checks import make_check
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Sum, Term, Tone
 from rules.game import AnyGame, Entrant
 from rules.names import pick
 from rules.refusal import Refusal
@@ -133,6 +133,29 @@ class _PrivateTable(Table):
 
     def _answer(self, ask: Ask) -> Answer:
         return self._table.ask(ask)
+
+
+def make_check(
+    seat: str,
+    text: str,
+    terms: Sequence[Term],
+    table: Table,
+    dc: int | None = None,
+    blind: bool = False,
+    *,
+    disadvantage: bool = False,
+) -> Sum:
+    """Roll and record a d20 check. Only moderators see the DC and, of a blind check, the result."""
+    roll = table.d20(seat, *terms, disadvantage=disadvantage, secret=blind)
+    verdict = "" if dc is None else "success" if roll.total >= dc else "failure"
+    if blind:
+        table.say(Entry(seat, f"{text}, blind: only the moderators see the result", Tone.ROLL))
+    else:
+        table.say(Entry(seat, text, Tone.ROLL, roll, outcome=verdict))
+    if blind or dc is not None:
+        against = "" if dc is None else f" against DC {dc}"
+        table.say(Entry(seat, text + against, Tone.ROLL, roll, outcome=verdict, audience=()))
+    return roll
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""The D&D sheet that Face Off, Dueling and the Olympics read."""
+"""The D&D sheet that Face Off, Dueling and the Olympics read, and the portrait that any sheet may have."""
 
 import re
 from dataclasses import dataclass, field
@@ -269,3 +269,19 @@ def suggest_skill(typed: str) -> str | None:
 
 def _parts(text: str) -> list[str]:
     return [part for part in list_items(text) if part != "none"]
+
+
+PORTRAIT_LENGTH = 1000
+# Discord rejects a whole message for one malformed address, so this takes only plain ones.
+_PORTRAIT = re.compile(
+    r"https://([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+([/?#][\w\-.~:/?#@!$&'()*+,;=%]*)?",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+def check_portrait(address: str) -> None:
+    if address and (len(address) > PORTRAIT_LENGTH or not _PORTRAIT.fullmatch(address)):
+        raise Refusal(
+            "A portrait must be the address of an image, starting with https://, "
+            f"with no spaces and {PORTRAIT_LENGTH:,} characters at most."
+        )

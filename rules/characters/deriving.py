@@ -1,13 +1,13 @@
-"""Works out the saves, spell slots and features that a sheet's classes give."""
+"""Works out the saves, spell slots and features that a sheet's classes give, and what they leave open."""
 
 import re
 from dataclasses import replace
 
-from rules.characters.classes import CLASSES, FEATURES, subclass_of
-from rules.characters.slots import spell_slots
-from rules.characters.subjects import subject
+from rules.characters.classes import CLASSES, FEATURES, Subclass, spell_slots, subclass_of
+from rules.duel.features import SPELLINGS, Feature, opening
+from rules.names import fold
 from rules.refusal import Refusal
-from rules.sheet import Ability, ClassLevels, Sheet, saves_named
+from rules.sheet import FIFTH_EDITION_SKILLS, Ability, ClassLevels, Sheet, saves_named
 
 _BEAMS_GAINED = (1, 5, 11, 17)
 
@@ -80,3 +80,51 @@ def _saves_shown_by_bonus(sheet: Sheet) -> list[str]:
 
 def save_feature(ability: Ability) -> str:
     return f"{ability.name.lower()} saves"
+
+
+_WORD = re.compile(r"[^\W\d_]+")
+#: What is left of a figure such as `d8`, `x2` or `cr 1/2` once its digits are gone.
+_UNITS = {"d", "x", "cr", "uses", "points", "pool", "beams", "ft", "feet"}
+
+
+def subject(feature: str) -> str:
+    """What a feature is, whatever its figures and spelling: `rage 3` and `rages 4` are both `rage`."""
+    if saves := saves_named(feature):
+        return " ".join([*sorted(save.name.lower() for save in saves), "saves"])
+    known, rest = opening(_WORD.findall(feature.lower()), SPELLINGS)
+    detail = "" if known is Feature.CREATURE_TYPE else fold("".join(w for w in rest if w not in _UNITS))
+    return f"{known.lower()} {detail}".strip() if known else detail or fold(feature)
+
+
+_METAMAGIC = ("empowered spell", "heightened spell", "twinned spell")
+_METAMAGIC_LEVEL = 3
+_JACK_OF_ALL_TRADES_LEVEL = 2
+
+
+def class_remarks(sheet: Sheet) -> list[str]:
+    """Return a remark on each thing that a sheet's classes leave to its player."""
+    remarks, subjects = [], [subject(feature.removeprefix("metamagic")) for feature in sheet.features]
+    for taken in sheet.classes:
+        name = taken.name
+        if name not in CLASSES:
+            remarks.append(f"The class “{name}” adds nothing here, so write its features yourself.")
+            continue
+        if taken.subclass and subclass_of(taken) == Subclass():
+            remarks.append(f"The subclass “{taken.subclass}” adds nothing here beyond the {name}’s own.")
+        if name == "ranger" and not any(each.startswith("favored enemy") for each in subjects):
+            remarks.append("For duels, add your choice to features, such as: favored enemy undead.")
+        if name == "bard" and taken.levels >= _JACK_OF_ALL_TRADES_LEVEL and _lacks_a_skill(sheet):
+            remarks.append(
+                f"Jack of All Trades (+{sheet.proficiency // 2}) is not added to other skills. "
+                "To count it, write their whole bonuses in skills."
+            )
+        if name == "barbarian" and "rage 99" in sheet.granted:
+            remarks.append("“rage 99” stands for rages without limit.")
+        if name == "sorcerer" and taken.levels >= _METAMAGIC_LEVEL and {*subjects}.isdisjoint(_METAMAGIC):
+            tricks = ", ".join(_METAMAGIC)
+            remarks.append(f"For duels, add the Metamagic that you know to features: {tricks}.")
+    return remarks
+
+
+def _lacks_a_skill(sheet: Sheet) -> bool:
+    return any(sheet.trained(skill) is None for skill in FIFTH_EDITION_SKILLS)

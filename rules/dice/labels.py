@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 
 from rules.dice import spellings
-from rules.dice.edge_words import EDGE_WORD, LEADS_A_PHRASE
+from rules.dice.edges import EDGE_WORD, LEADS_A_PHRASE
 from rules.dice.limits import DiceError, quoted
 from rules.dice.spellings import AS_LABEL, Attempt, Spelling
 

@@ -1,10 +1,12 @@
 """A place in the text of a roll, and the patterns of the notation."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 
-from rules.dice.edge_words import EDGE_WORD, refuse_name
+from rules.dice.edges import EDGE_WORD, refuse_name
 from rules.dice.limits import DiceError, quoted
-from rules.dice.lookalikes import plain
+from rules.names import MINUS_SIGNS
 
 _WORD_ENDS = r"(?![^\W\d])"
 _ACTION = r"rr|ro|ra|mi|ma|k|p|e|d(?=[hl])"
@@ -107,3 +109,45 @@ class Scanner:
     def fault(self, problem: str, example: str) -> DiceError:
         """`problem` has a place for the text up to the fault."""
         return DiceError(f"{problem.format(quoted(self.as_typed(0, self.at)))}. Try {example}.")
+
+
+#: What phones and web pages produce in the place of the plain characters of the notation.
+_MEANT = {
+    "-": MINUS_SIGNS + "ー",
+    "+": "➕˖✚",
+    "*": "×✕✖⨯∗⋅·∙⁎",
+    "/": "÷∕⁄➗⧸",
+    ">=": "≥⩾≧",
+    "<=": "≤⩽≦",
+    "!=": "≠",
+    "[": "【",
+    "]": "】",
+    "": "\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}",
+}
+_PLAIN = {lookalike: plain for plain, lookalikes in _MEANT.items() for lookalike in lookalikes}
+# Superscripts and fractions also decompose into digits, but 1d6² is not 1d62.
+_RESTYLED = ("<wide>", "<small>", "<font>")
+
+
+def plain(typed: str) -> tuple[str, Sequence[int]]:
+    """The plain lower-case text, and where each of its characters, and its end, was typed."""
+    if typed.isascii():
+        return typed.lower(), range(len(typed) + 1)
+    meant = [_meant(character) for character in typed]
+    origins = [index for index, characters in enumerate(meant) for _ in characters]
+    return "".join(meant), [*origins, len(typed)]
+
+
+def _meant(character: str) -> str:
+    if character in _PLAIN:
+        return _PLAIN[character]
+    match unicodedata.category(character):
+        case "Pd":
+            return "-"
+        case "Nd":
+            return str(unicodedata.decimal(character))
+        case "Cf":
+            return ""
+    if unicodedata.decomposition(character).startswith(_RESTYLED):
+        character = unicodedata.normalize("NFKC", character)
+    return character.lower()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from rules.dice import edge_words, labels, spellings
+from rules.dice import edges, labels, spellings
 from rules.dice import scanner as patterns
 from rules.dice.limits import DiceError, quoted
 from rules.dice.scanner import Scanner
@@ -89,7 +89,7 @@ class WordReader(Scanner):
             return symbol == "+" and bool(is_stat)
         if term["dice"] or words[-1] in labels.DAMAGE_WORDS or patterns.EDGE.fullmatch(words[-1]):
             return True
-        if words[-1] in edge_words.LEADS_A_PHRASE or (symbol == "-" and not term["gap"]):
+        if words[-1] in edges.LEADS_A_PHRASE or (symbol == "-" and not term["gap"]):
             return False
         if symbol not in "+-":
             return term["last"] is not None
@@ -161,11 +161,11 @@ class WordReader(Scanner):
         labels.refuse_notation(attempt, self.as_typed(start, stop))
         self.remarks += labels.idle_word(attempt)
         parts, at = [], start
-        edges = edge_words.find_edges(
+        found = edges.find_edges(
             attempt.words, lambda first, past: self.as_typed(start + first, start + past), self.has_d20
         )
-        for edge, first, past in edges:
+        for edge, first, past in found:
             self.edges.append(edge)
             parts.append(self.as_typed(at, start + first))
             at = start + past
-        return edge_words.joined([*parts, self.as_typed(at, stop)])
+        return edges.joined([*parts, self.as_typed(at, stop)])

@@ -6,9 +6,8 @@ from rules.duel.bout import Bout, Ending, Stage
 from rules.duel.duelist import Duelist, known_declaration
 from rules.duel.pools import defense_dice, offense_dice
 from rules.duel.previews import allotment, headline
-from rules.duel.round_state import Declaration
+from rules.duel.round_state import Declaration, itemised
 from rules.duel.statistics import statistics
-from rules.duel.terms import itemised
 from rules.names import counted, listing
 
 _COUNTED = {rule.spends for rule in ACTIVATED.values()}

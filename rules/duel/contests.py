@@ -1,4 +1,4 @@
-"""Opposed rolls: skill checks on a d20, and pool against pool."""
+"""Opposed rolls: skill checks on a d20, as in hiding a maneuver and Feinting, and pool against pool."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,13 +6,15 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from rules.chances import D20_PAIRS
+from rules.duel import hands
 from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist
 from rules.duel.pools import Dice
-from rules.duel.round_state import Edge
-from rules.duel.statistics import READING
+from rules.duel.round_state import Declaration, Edge
+from rules.duel.statistics import HIDING, READING
 from rules.duel.telling import scoring_notes
-from rules.entries import Entry, Term, Told, Tone
+from rules.entries import Entry, Sum, Term, Told, Tone
+from rules.names import listing
 from rules.table import Table
 
 _VALUE = attrgetter("value")
@@ -62,3 +64,50 @@ def opposed(
     tone, outcome = (Tone.HIT, won) if margin > 0 else (Tone.MISS, lost)
     table.say(Entry(opponent, "resists", tone, pool=theirs, outcome=outcome, told=result))
     return margin
+
+
+def hide(bout: Bout, duelist: Duelist, declared: Declaration, table: Table) -> None:
+    veil = table.d20(duelist.name, best_skill(duelist, HIDING))
+    looks = {other.name: table.d20(other.name, best_skill(other, READING)) for other in bout.others(duelist)}
+    declared.seen_by += [name for name, look in looks.items() if look.total > veil.total]
+    key = bout.next_exchange()
+    table.narrate(lambda: _tell_hiding(duelist, veil, looks, declared.seen_by, key, table))
+
+
+def _tell_hiding(
+    duelist: Duelist, veil: Sum, looks: dict[str, Sum], seers: list[str], key: str, table: Table
+) -> None:
+    rest = f", but {_who(seers, 'sees', 'see')} it under My view" if seers else "from everyone"
+    told = Told(key, f"{duelist.name} hides their maneuver", rest, working=duelist.name)
+    table.say(Entry(duelist.name, "hides their maneuver", Tone.ROLL, veil, told=told))
+    for name, look in looks.items():
+        tone = Tone.BOON if name in seers else Tone.MISS
+        outcome = "sees through it (My view)" if name in seers else "cannot tell"
+        told = Told(key, working=name)
+        table.say(Entry(name, f"watches {duelist.name}", tone, look, outcome=outcome, told=told))
+
+
+def feint(bout: Bout, feinter: Duelist, table: Table) -> None:
+    bluff, key = table.d20(feinter.name, feinter.skills["deception"]), bout.next_exchange()
+    named = feinter.declaration.foes if feinter.declaration else ()
+    foes = [foe for foe in bout.foes(feinter) if foe.name in named or not feinter.sides_with(foe)]
+    looks = {foe.name: table.d20(foe.name, best_skill(foe, READING)) for foe in foes}
+    fooled = [name for name, look in looks.items() if bluff.total > look.total]
+    seers = [name for name, look in looks.items() if bluff.total < look.total]
+    lead = f"{feinter.name}’s Feint " + (f"fools {listing(fooled)}" if fooled else "fails")
+    rest = ", halving their defence" if fooled else ""
+    if seers:
+        rest += f"; {_who(seers, 'sees', 'see')} through it, for 2 more dice against {feinter.name}"
+    told = Told(key, lead, rest or (", on a tie" if foes else ""), working=feinter.name)
+    table.say(Entry(feinter.name, "feints", Tone.ROLL, bluff, told=told))
+    for name, look in looks.items():
+        hands.apply_feint(feinter, bout[name], bluff.total - look.total)
+        if name in fooled:
+            tone, outcome = Tone.HIT, "fooled: defence halved"
+        else:
+            tone, outcome = Tone.MISS, "not fooled: +2 dice" if name in seers else "a tie: no effect"
+        table.say(Entry(name, "reads the feint", tone, look, outcome=outcome, told=Told(key, working=name)))
+
+
+def _who(names: list[str], one: str, many: str) -> str:
+    return f"{listing(names)} {one if len(names) == 1 else many}"

@@ -11,8 +11,7 @@ from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Stance, even_split, offense_range
-from rules.duel.round_state import Declaration, Gift, Share
-from rules.duel.terms import total
+from rules.duel.round_state import Declaration, Gift, Share, total
 from rules.duel.typed_abilities import read_uses, unnamed_ally
 from rules.names import counted, fold, listing, pick
 from rules.refusal import Refusal

@@ -9,12 +9,12 @@ from rules.duel import hands, opening, rounds, rulings
 from rules.duel.board import board
 from rules.duel.bout import Bout, Ending, Stage
 from rules.duel.duelist import Condition, Statistic
-from rules.duel.explanations import EXPLANATIONS
 from rules.duel.kit import read_kit
 from rules.duel.menu import maneuver_ask
 from rules.duel.odds import reply_odds, split_odds
 from rules.duel.roster import ROSTER
 from rules.duel.statistics import new_duelist
+from rules.duel.telling import EXPLANATIONS
 from rules.duel.vigor import finish
 from rules.entries import Entry, Term
 from rules.game import Entrant, Game, World

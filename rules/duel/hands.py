@@ -8,8 +8,7 @@ from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist, off_limits
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, even_split, within_limit
-from rules.duel.round_state import Attack, Declaration, Edge, Gift, Hand, Share, Use
-from rules.duel.terms import halved, halving, total
+from rules.duel.round_state import Attack, Declaration, Edge, Gift, Hand, Share, Use, halved, halving, total
 from rules.entries import Term
 
 RECKLESS_PRICE = 2

@@ -12,8 +12,7 @@ from rules.duel.contests import best_skill, feint_chances
 from rules.duel.defence import Reply, reply_with
 from rules.duel.duelist import Duelist, known_declaration, off_limits
 from rules.duel.maneuvers import RULES, Maneuver, Reaction
-from rules.duel.pool_chances import net_chances, wound_chances
-from rules.duel.pools import Dice, defense_dice, offense_dice
+from rules.duel.pools import Dice, defense_dice, net_chances, offense_dice, wound_chances
 from rules.duel.round_state import Declaration, Share
 from rules.duel.statistics import READING
 from rules.names import counted, listing

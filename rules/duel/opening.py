@@ -7,8 +7,8 @@ from rules.duel.autoplay import tactics
 from rules.duel.bout import Bout, Stage
 from rules.duel.contests import best_skill
 from rules.duel.duelist import Duelist
+from rules.duel.round_state import spelled_out, total
 from rules.duel.statistics import FLINCHING, defense, statistics
-from rules.duel.terms import spelled_out, total
 from rules.entries import Entry, Sum, Term, Told, Tone
 from rules.initiative import place_latecomer, roll_initiative, turn_order
 from rules.refusal import Refusal

@@ -1,20 +1,21 @@
-"""A pool at the moment that it is rolled: its size, and what each face scores."""
+"""A pool at the moment that it is rolled: its size, what each face scores, and its exact chances."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import repeat
+from operator import mul
 from typing import NamedTuple
 
+from rules.chances import Chances
 from rules.duel import statistics
 from rules.duel.bout import Bout
-from rules.duel.duelist import Condition, Duelist
-from rules.duel.favored_enemy import is_favored
+from rules.duel.duelist import Condition, Duelist, is_favored
 from rules.duel.features import Feature
 from rules.duel.hands import SEEN_FEINT, gift_terms
 from rules.duel.maneuvers import Maneuver
-from rules.duel.round_state import Attack, Edge
-from rules.duel.terms import at_least, halving, total
+from rules.duel.round_state import Attack, Edge, at_least, halving, total
 from rules.entries import Pool, Term
 from rules.table import Table
 
@@ -148,3 +149,41 @@ def scoring_of(fumble: int, roller: Duelist, edge: Edge | None, target: Duelist 
     helpless = Condition.PARALYZED in target.conditions
     critical = 3 if roller.has(_BRUTAL) else 2
     return Scoring(fumble, success_from - 2 * helpless, 8 if helpless else 9, critical)
+
+
+Losses = tuple[float, ...]
+"""The chance of losing no Vigor, then 1, then 2, and so on."""
+
+
+@lru_cache(maxsize=1024)
+def net_chances(count: int, scoring: Scoring) -> Chances:
+    """The chance of each net score of a pool."""
+    if count == 0:
+        return {0: 1.0}
+    chances: dict[int, float] = defaultdict(float)
+    for score, faces in Counter(map(scoring.score, range(1, SIDES + 1))).items():
+        for net, chance in net_chances(count - 1, scoring).items():
+            chances[net + score] += chance * faces / SIDES
+    return dict(chances)
+
+
+@lru_cache(maxsize=4096)
+def wound_chances(offense: int, striking: Scoring, defense: int, dodging: Scoring) -> Losses:
+    """Of `damage`, for pools of so many dice."""
+    if offense <= 0:
+        return (1.0,)
+    worst, scores = _from_the_worst(offense, striking)
+    hits = (sum(scores[: 1 - worst]), *scores[1 - worst :])
+    worst, dodges = _from_the_worst(max(0, defense), dodging)
+    wounds = [
+        sum(map(mul, hits[gap:], dodges)) if gap >= 0 else sum(map(mul, hits, dodges[-gap:]))
+        for gap in range(1 + worst, len(hits))
+    ]
+    return (max(0.0, 1 - sum(wounds)), *wounds)
+
+
+@lru_cache(maxsize=1024)
+def _from_the_worst(count: int, scoring: Scoring) -> tuple[int, tuple[float, ...]]:
+    """A pool's lowest net score, and the chance of that and of each one above it."""
+    nets = net_chances(count, scoring)
+    return min(nets), tuple([nets.get(net, 0.0) for net in range(min(nets), max(nets) + 1)])

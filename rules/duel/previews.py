@@ -6,8 +6,7 @@ from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver
 from rules.duel.pools import Dice, defense_dice, offense_dice
-from rules.duel.round_state import Declaration
-from rules.duel.terms import spelled_out, total
+from rules.duel.round_state import Declaration, spelled_out, total
 from rules.entries import Sum, Term
 from rules.names import counted, listing
 

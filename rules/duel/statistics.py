@@ -6,7 +6,7 @@ from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist, Statistic
 from rules.duel.features import Feature
 from rules.duel.kit import Kit, read_kit
-from rules.duel.terms import at_least, total
+from rules.duel.round_state import at_least, total
 from rules.entries import Term
 from rules.sheet import Ability, Sheet
 

@@ -8,8 +8,7 @@ from math import ceil
 from rules.freakfest import coins
 from rules.freakfest.catalog import Catalog, Rank, spell_rank
 from rules.freakfest.character import WEEK, Character
-from rules.freakfest.limits import MOST_RANKS, within
-from rules.freakfest.options import STARTING_RANKS, house_rule
+from rules.freakfest.limits import MOST_RANKS, STARTING_RANKS, house_rule, within
 from rules.game import World
 from rules.names import counted, fold, listing, pick
 from rules.refusal import Refusal

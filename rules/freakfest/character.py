@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 
 from rules.entries import Term
 from rules.freakfest.catalog import Catalog, CatalogEntry, CharacterClass, Item, Rank, Weapon
-from rules.freakfest.health import DEATH, HealthState
 from rules.freakfest.limits import MOST_GEAR, MOST_HEALTH, MOST_RANKS, STATS, check_stats, within
 from rules.game import World
 from rules.names import clean_name, counted, fold, pick, signed
@@ -15,6 +15,46 @@ WEEK = 7 * 24 * 60 * 60
 MOST_COINS = 1_000_000
 MOST_CONDITIONS = 10
 _CLASSLESS = CharacterClass("")
+
+
+DEATH = -10
+
+
+class HealthState(StrEnum):
+    PEAK = "Peak"
+    PRIME = "Prime"
+    WEAKENED = "Weakened"
+    STRUGGLING = "Struggling"
+    UNCONSCIOUS = "Unconscious"
+    DEAD = "Dead"
+
+    @classmethod
+    @lru_cache(maxsize=2048)
+    def at(cls, health: int) -> "HealthState":
+        for least, state in _FROM:
+            if health >= least:
+                return state
+        return cls.DEAD
+
+    @property
+    def least(self) -> int:
+        """The lowest health that is in this state. Of the dead, the highest."""
+        return next((least for least, state in _FROM if state is self), DEATH)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """What the state adds to a physical roll."""
+        return (Term(_PHYSICAL[self], self.value),) if self in _PHYSICAL else ()
+
+
+_FROM = (
+    (25, HealthState.PEAK),
+    (10, HealthState.PRIME),
+    (4, HealthState.WEAKENED),
+    (1, HealthState.STRUGGLING),
+    (DEATH + 1, HealthState.UNCONSCIOUS),
+)
+_PHYSICAL = {HealthState.PEAK: 2, HealthState.WEAKENED: -1, HealthState.STRUGGLING: -2}
 
 
 class Wear(StrEnum):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from typing import ClassVar
 
 from rules import codec
@@ -9,26 +10,66 @@ from rules.asks import Ask
 from rules.board import Board, Odds, Viewer
 from rules.entries import Entry, Term, Told, Tone
 from rules.freakfest.board import board
-from rules.freakfest.catalog import Catalog
-from rules.freakfest.character import Character
+from rules.freakfest.catalog import Catalog, Npc
+from rules.freakfest.character import Character, Gear
 from rules.freakfest.checks import ROLLS, resolve
-from rules.freakfest.disputes import CANCEL_HIT, cancel_hit
 from rules.freakfest.encounter import Encounter, Fighter, Use
-from rules.freakfest.explanations import EXPLANATIONS
 from rules.freakfest.healing import require_amount
+from rules.freakfest.limits import OVERHEAL, STARTING_RANKS, WHIFF
 from rules.freakfest.menu import action_ask
 from rules.freakfest.odds import odds_of
-from rules.freakfest.options import OVERHEAL, STARTING_RANKS, WHIFF
-from rules.freakfest.recruit import Recruit
-from rules.freakfest.rulings import CALLS, CONDITIONS, make_call, parcel, set_condition
+from rules.freakfest.rulings import (
+    CALLS,
+    CANCEL_HIT,
+    CONDITIONS,
+    cancel_hit,
+    make_call,
+    parcel,
+    set_condition,
+)
 from rules.freakfest.summary import gear_changes, summary
-from rules.freakfest.telling import healed
+from rules.freakfest.telling import EXPLANATIONS, healed
 from rules.freakfest.turns import OnWhiff, join_fight, open_fight, play_step, take_stock
 from rules.freakfest.wounds import disengage, flat, land_pending, move_health, wound
 from rules.game import Entrant, Game, World
 from rules.names import clean_name, fold
 from rules.refusal import Refusal
 from rules.table import Table
+
+
+@dataclass(slots=True)
+class Recruit:
+    """A character with its own copy of every catalog entry that it names."""
+
+    character: Character
+    catalog: Catalog
+    final_push: Use = Use.UNAVAILABLE
+    trick_shot: Use = Use.UNAVAILABLE
+    #: An NPC's, as its template has them.
+    attacks: tuple[str, ...] = ()
+    actions: int = 1
+    armour: int = 0
+    secret: bool = False
+
+    @classmethod
+    def of(cls, character: Character, catalog: Catalog, world: World) -> "Recruit":
+        return cls(
+            character,
+            character.excerpt(catalog),
+            Use.ready_if(character.class_in(catalog).final_push and character.final_push_ready(world)),
+            Use.ready_if(character.has_trick_shot(catalog) and character.trick_shot_ready(world)),
+        )
+
+    @classmethod
+    def npc(cls, npc: Npc, catalog: Catalog, world: World) -> "Recruit":
+        stats = (npc.strength, npc.dexterity, npc.intelligence)
+        character = Character(npc.name, *stats, npc.health, npc.health, npc.class_name, npc.ranks)
+        character.inventory = [Gear.new(entry) for entry in map(catalog.find_gear, npc.gear) if entry]
+        character.portrait = npc.portrait
+        recruit = cls.of(character, catalog, world)
+        recruit.attacks, recruit.actions = npc.attacks, npc.actions
+        recruit.armour, recruit.secret = npc.armour, npc.secret
+        return recruit
 
 
 class FreakFest(Game[Encounter, Recruit]):

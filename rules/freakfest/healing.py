@@ -7,9 +7,8 @@ Someone who is their own patient is passed twice, as the same object.
 from rules.freakfest.catalog import Catalog, Item
 from rules.freakfest.character import Character, Gear
 from rules.freakfest.inventory import carried, held, use_up
-from rules.freakfest.limits import MOST_HEALTH, within
+from rules.freakfest.limits import MOST_HEALTH, OVERHEAL, house_rule, within
 from rules.freakfest.loot import is_secret
-from rules.freakfest.options import OVERHEAL, house_rule
 from rules.game import World
 from rules.names import counted, find, fold
 from rules.refusal import Refusal

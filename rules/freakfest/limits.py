@@ -1,5 +1,7 @@
-"""The ranges that sheets and catalog entries keep to."""
+"""The ranges that sheets and catalog entries keep to, and the options that are a server's house rules."""
 
+from rules.asks import Field
+from rules.game import World
 from rules.refusal import Refusal
 
 STATS = ("strength", "dexterity", "intelligence")
@@ -17,3 +19,14 @@ def within(label: str, value: int | None, least: int, most: int) -> None:
 def check_stats(holder: object) -> None:
     for stat in STATS:
         within(stat.title(), getattr(holder, stat), -10, 30)
+
+
+#: The options of an encounter, which also hold between encounters.
+WHIFF = Field.among("whiff", "Whiff table", ("off", "on"), "off")
+OVERHEAL = Field.among("overheal", "Healing above base health", ("off", "on"), "off")
+STARTING_RANKS = Field.among("starting_ranks", "Starting ranks", map(str, range(11)), "3")
+
+
+def house_rule(option: Field, world: World) -> str:
+    rule = world.house_rule("freakfest", option.name)
+    return option.settle(None if rule is None else (rule,))[0]

@@ -1,4 +1,4 @@
-"""What moderators can rule on a sheet, in a running encounter or between two."""
+"""What moderators can rule on a sheet or on a hit, in a running encounter or between two."""
 
 from collections import Counter
 
@@ -7,13 +7,13 @@ from rules.entries import Entry, Told, Tone
 from rules.freakfest import advancement, conditions, healing, inventory
 from rules.freakfest.catalog import Catalog, CatalogEntry, Item, Weapon, spell_rank
 from rules.freakfest.character import Character, Condition
-from rules.freakfest.encounter import Encounter, Fighter, Grapple, Use
+from rules.freakfest.encounter import Encounter, Fighter, Grapple, Hit, Use, Verdict
 from rules.freakfest.limits import MOST_GEAR, within
 from rules.freakfest.loot import is_secret
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM
 from rules.freakfest.wounds import move_health, stun
 from rules.game import World
-from rules.names import clean_name, find, fold
+from rules.names import clean_name, find, fold, listing, pick
 from rules.refusal import Refusal
 from rules.table import Table
 
@@ -179,3 +179,40 @@ def set_condition(
             raise Refusal("A grapple needs a source: someone else who is standing and not running.")
         fighter.grapple, fighter.flight = Grapple(source, GRAPPLE_HOLDS_FROM), None
         table.say(_is(fighter, f"held by {source}"))
+
+
+CANCEL_HIT = "cancel hit"
+
+
+def cancel_hit(encounter: Encounter, target: Fighter, typed: str, damage: int, table: Table) -> None:
+    """Take back the latest hit that fits, a coming one before a landed one. 0 is any damage."""
+    hits = [*target.landed, *target.pending]
+    if not hits:
+        raise Refusal(f"{target.name} has no hit to cancel. Name whoever was hit as the seat.")
+    attackers = list(dict.fromkeys(hit.attacker for hit in (hits if typed else target.pending or hits)))
+    if not typed and len(attackers) > 1:
+        raise Refusal(f"Whose hit? Give {listing(attackers, 'or')} as the detail.")
+    attacker = pick(typed, attackers, "attacker") if typed else attackers[0]
+    theirs = [hit for hit in hits if hit.attacker == attacker]
+    hit = next((hit for hit in reversed(theirs) if damage in (0, hit.damage)), None)
+    if hit is None:
+        amounts = listing(dict.fromkeys(str(hit.damage) for hit in theirs))
+        raise Refusal(f"{attacker} hit {target.name} for {amounts}, not {damage}.")
+    text = f"is spared {attacker}’s hit"
+    told = Told(lead=f"{attacker}’s hit on {target.name} is cancelled")
+    if hit in target.pending:
+        target.pending.remove(hit)
+        table.say(Entry(target.name, text, Tone.RULING, told=told))
+    else:
+        _take_back(encounter, target, hit)
+        gain = min(hit.cost or 0, target.character.room_to_heal(encounter.overheal))
+        move_health(encounter, target, gain, text, table, healing=True, told=told)
+
+
+def _take_back(encounter: Encounter, target: Fighter, hit: Hit) -> None:
+    target.landed.remove(hit)
+    if hit.stuns:
+        target.stunned = False
+    if hit.finish and (verdict := Verdict(hit.attacker, target.name, hit.finish)) in encounter.verdicts:
+        encounter.verdicts.remove(verdict)
+    encounter.fighters[hit.attacker].dealt -= hit.damage

@@ -8,9 +8,8 @@ from typing import Any
 from rules.entries import Sum, Term
 from rules.freakfest import tables
 from rules.freakfest.catalog import UNARMED, Catalog, Rank, Weapon, WeaponKind
-from rules.freakfest.character import Character
+from rules.freakfest.character import Character, HealthState
 from rules.freakfest.damage_dice import Damage
-from rules.freakfest.health import HealthState
 from rules.freakfest.own_attacks import read_attack
 from rules.freakfest.tables import BACKFIRE_DAMAGE, UNTRAINED, AttackTable, Mishap, Row
 from rules.names import fold

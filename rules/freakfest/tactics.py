@@ -4,9 +4,8 @@ from math import lcm
 
 from rules.asks import Answer
 from rules.freakfest.catalog import WeaponKind
-from rules.freakfest.character import Wear
+from rules.freakfest.character import HealthState, Wear
 from rules.freakfest.encounter import Arms, Encounter, Fighter, Use
-from rules.freakfest.health import HealthState
 from rules.freakfest.inventory import jams, repair_roll
 from rules.freakfest.swing import Prospect, Swing, prospect
 

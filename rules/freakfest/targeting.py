@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rules.asks import Choice, Field
+from rules.freakfest.character import HealthState
 from rules.freakfest.encounter import Encounter, Fighter
-from rules.freakfest.health import HealthState
 
 
 class NamedField(Field):

@@ -2,8 +2,8 @@
 
 from rules.asks import Answer, Ask, Option
 from rules.entries import Change, Entry, Sum, Term, Told, Tone
+from rules.freakfest.character import DEATH, HealthState
 from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit, Verdict
-from rules.freakfest.health import DEATH, HealthState
 from rules.freakfest.telling import wielding
 from rules.table import Table
 

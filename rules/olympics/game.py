@@ -10,13 +10,12 @@ from rules.game import Entrant, Game, World
 from rules.names import pick
 from rules.olympics import play, rulings
 from rules.olympics.leaderboard import leaderboard
-from rules.olympics.odds import turn_odds
 from rules.olympics.programme import OBSTACLE_RACE, SHIPPED, events, stock_athletes
 from rules.olympics.race import Athlete, Race
 from rules.olympics.standings import champions, close, medal, standings
 from rules.olympics.surge import NO_SURGES, surge_check
 from rules.olympics.telling import EXPLANATIONS
-from rules.olympics.turn import Turn
+from rules.olympics.turn import Turn, turn_odds
 from rules.refusal import Refusal
 from rules.sheet import STATS, Sheet, sheet_or_stock
 from rules.table import Table

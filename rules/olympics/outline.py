@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 
 from rules.names import clean_name, fold, list_items, pick
-from rules.olympics.event import SKILL_CAP, USUAL_DCS, Event
-from rules.olympics.scoring import DCs
+from rules.olympics.event import SKILL_CAP, USUAL_DCS, DCs, Event
 from rules.olympics.skills import Edition, read_skill
 from rules.refusal import Refusal
 

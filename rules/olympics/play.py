@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from rules.entries import Change, Entry, Sum, Term, Told, Tone
 from rules.initiative import INITIATIVE, roll_initiative, turn_order
 from rules.olympics import telling
+from rules.olympics.event import BANDS, BEST, FAILED, sway
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Pending, Race, is_required
-from rules.olympics.scoring import BANDS, BEST, FAILED, sway
 from rules.olympics.standings import close
 from rules.olympics.surge import announce_surges, offer_surge, surge_check, surge_matters
 from rules.olympics.turn import Turn

@@ -3,8 +3,8 @@
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Sum, Term, Told, Tone
 from rules.names import counted, signed
+from rules.olympics.event import BEST, FAILED, most_points, sway
 from rules.olympics.race import Athlete, Check, Move, Race, Status, is_required
-from rules.olympics.scoring import BEST, FAILED, most_points, sway
 from rules.olympics.tactics import keeps_for_a_rescue, worth_the_surge
 from rules.table import Table
 

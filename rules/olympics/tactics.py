@@ -5,9 +5,9 @@ Points win a race and time only breaks ties, so an assist or a distraction is wo
 
 from collections.abc import Sequence
 
+from rules.olympics.event import FAILED
 from rules.olympics.legality import trick_skills
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Race
-from rules.olympics.scoring import FAILED
 
 
 def best_trick(race: Race, athlete: Athlete) -> str:

@@ -2,8 +2,8 @@
 
 from rules.entries import Sum, Told
 from rules.names import signed
+from rules.olympics.event import BANDS, FAILED, sway
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Race, is_required
-from rules.olympics.scoring import BANDS, FAILED, sway
 
 #: By the key of the ask.
 EXPLANATIONS = {

@@ -1,17 +1,18 @@
-"""An athlete's choices on their turn: the ask, and the move that an answer to it means."""
+"""An athlete's choices on their turn: the ask, the move that an answer to it means, and its exact chances."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
-from rules.names import find, fold, signed
-from rules.olympics.event import Event
+from rules.board import Odds
+from rules.names import counted, find, fold, signed
+from rules.olympics.event import BEST, FAILED, HARD, Event, most_points, sway
 from rules.olympics.legality import check_skills, judge_checks, judge_targets, trick_skills
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Race
-from rules.olympics.scoring import BEST, HARD, most_points
 from rules.olympics.skills import KNOWN_SKILLS, Edition, other_name
-from rules.olympics.tactics import best_check, best_move
+from rules.olympics.tactics import best_check, best_move, best_trick
 from rules.refusal import Refusal
 
 #: Skills, each with the athlete's bonus.
@@ -194,3 +195,37 @@ def _skill_field(edition: Edition, bonuses: _Bonuses, spent: tuple[tuple[str, st
     }
     choices = [Choice(skill, f"{skill} {signed(bonus)}") for skill, bonus in bonuses]
     return _SkillField("skill", "Skill", choices, barred=barred | reasons)
+
+
+def turn_odds(race: Race, athlete: Athlete) -> list[Odds]:
+    """Every legal check, and the assist and the distraction with the athlete's best skill for them."""
+    turn, trick = Turn(race, athlete), best_trick(race, athlete)
+    odds = [_check_odds(race, athlete, check) for check in turn.checks]
+    scores = _scores(race, athlete, Check(trick))
+    if not athlete.has_assisted:
+        chances = _named(scores, lambda score: signed(sway(score)))
+        odds.append(Odds(f"Assist with {trick}", chances, "On your next check"))
+    if turn.targets:
+        chances = _named(scores, lambda score: signed(-sway(score)))
+        odds.append(Odds(f"Distract with {trick}", chances, "On the rival's next check"))
+    return odds
+
+
+def _check_odds(race: Race, athlete: Athlete, check: Check) -> Odds:
+    scores = _scores(race, athlete, check)
+    mean = sum(score * faces for score, faces in scores.items()) / 20
+    note = f"{mean:.2f} points on average".replace("-", "−")
+    if athlete.surge and scores[FAILED]:
+        failing = _scores(race, athlete, check, athlete.surge)[FAILED] / 20
+        note += f". Fails {failing:.0%} with the surge bonus"
+    return Odds(str(check), _named(scores, lambda score: counted(score, "point")), note)
+
+
+def _scores(race: Race, athlete: Athlete, check: Check, surge: int = 0) -> Counter[int]:
+    """How many faces give each score, lowest score first."""
+    bonus = athlete.modifier(check.skill) + surge
+    return Counter(race.event.dcs.score(face + bonus, check.required) for face in range(1, 21))
+
+
+def _named(scores: Counter[int], name: Callable[[int], str]) -> tuple[tuple[str, float], ...]:
+    return tuple(("fails" if score == FAILED else name(score), faces / 20) for score, faces in scores.items())

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from rules.table import Die
 from rules.tournaments.brackets import double_knockout, knockout
 from rules.tournaments.games import games
-from rules.tournaments.pairing import Format, Outcome, Pairing
-from rules.tournaments.round_robin import round_robin
+from rules.tournaments.pairing import NEVER, Format, Outcome, Pairing, decide
 
 FEWEST_ENTRANTS, MOST_ENTRANTS = 2, 64
 
@@ -80,3 +79,22 @@ def seeding(ratings: Sequence[float], die: Die) -> list[int]:
         drawn = die(last + 1) - 1
         order[last], order[drawn] = order[drawn], order[last]
     return sorted(order, key=lambda index: -ratings[index])
+
+
+def round_robin(
+    size: int, outcomes: Mapping[str, Outcome], left: Mapping[int, int], only: Collection[int]
+) -> list[Pairing]:
+    """By the circle method. In an odd field, whoever meets the extra place sits the round out.
+
+    No pairing rests on another, so those of `only` some entrants can be had alone.
+    """
+    circle, pairings = list(range(size + size % 2)), []
+    for number in range(1, len(circle)):
+        for index in range(len(circle) // 2):
+            first, second = sorted((circle[index], circle[-1 - index]))
+            if second < size and (not only or first in only or second in only):
+                pairing = Pairing(f"R{number}.{index + 1}", number, f"Round {number}", (first, second))
+                decide(pairing, outcomes, (left.get(first, NEVER), left.get(second, NEVER)), replayed=False)
+                pairings.append(pairing)
+        circle.insert(1, circle.pop())
+    return pairings

@@ -6,9 +6,8 @@ from rules.names import listing
 from rules.refusal import Refusal
 from rules.table import Table
 from rules.whiff.melee import Fighter, Melee, Role
-from rules.whiff.questions import settle
+from rules.whiff.questions import roll_die, settle
 from rules.whiff.results import OIL, RESULTS, SPARKS
-from rules.whiff.rolls import roll_die
 from rules.whiff.state import Effect, Fight, Question, Topic, Whiff
 
 DICE = (6, 12, 20)

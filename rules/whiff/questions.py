@@ -1,13 +1,13 @@
-"""The choices and unknown facts that a result can turn on, and what follows from each answer."""
+"""The rolls, choices and unknown facts that a result can turn on, and what follows from each answer."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from rules.asks import Choice
 from rules.entries import Entry, Sum, Term, Told, Tone
+from rules.names import counted
 from rules.table import Table
 from rules.whiff.melee import DAMAGE_DICE, Fighter, Role, opening
-from rules.whiff.rolls import one_of_the_two, roll_die, wound
 from rules.whiff.state import Question, Topic, Whiff
 
 ORDINARY = "ordinary"
@@ -22,6 +22,35 @@ class Matter:
     prompt: str
     labels: Mapping[str, str]
     follow: Callable[[Whiff, Fighter, str, Table], None]
+
+
+def roll_die(sides: int, by: Fighter, table: Table, *terms: Term) -> Sum:
+    return Sum.of(sides, (table.roll(sides, by.name),), *terms)
+
+
+def one_of_the_two(whiff: Whiff, question: str, table: Table, news: str) -> str:
+    """The name of either fighter, at even chances. `news` goes on from it."""
+    you, foe = whiff.melee.you, whiff.melee.foe
+    roll = roll_die(6, you, table)
+    name = you.name if roll.total <= 3 else foe.name
+    faces = f"1–3 {you.name}, 4–6 {foe.name}"
+    told = Told(lead=opening(f"{name} {news}"), working=f"{faces}:")
+    table.say(Entry(None, f"{question} ({faces})", Tone.ROLL, roll, outcome=name, told=told))
+    return name
+
+
+def duration(whiff: Whiff, sides: int, text: str, table: Table) -> int:
+    roll = roll_die(sides, whiff.melee.you, table)
+    rounds = counted(roll.total, "round")
+    told = Told(lead=f"{text} {rounds}", working="rounds")
+    table.say(Entry(None, text, Tone.CLOCK, roll, outcome=rounds, told=told))
+    return roll.total
+
+
+def wound(fighter: Fighter, text: str, table: Table) -> None:
+    roll = roll_die(6, fighter, table)
+    told = Told(lead=opening(f"{fighter.name} takes {roll.total} damage"), working=f"{fighter.name} {text}:")
+    table.say(Entry(fighter.name, text, Tone.HIT, roll, outcome=f"{roll.total} damage", told=told))
 
 
 def settle(whiff: Whiff, topic: Topic, about: Role, known: str | None, table: Table) -> None:

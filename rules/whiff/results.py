@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from rules.entries import Entry, Told, Tone
 from rules.table import Table
 from rules.whiff.melee import Role
-from rules.whiff.questions import EQUAL, ORDINARY, settle, yes_or_no
-from rules.whiff.rolls import duration, one_of_the_two, roll_die
+from rules.whiff.questions import EQUAL, ORDINARY, duration, one_of_the_two, roll_die, settle, yes_or_no
 from rules.whiff.state import Effect, Topic, Whiff
 
 

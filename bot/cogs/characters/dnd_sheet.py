@@ -1,9 +1,7 @@
 """A D&D sheet's figures, as they are shown."""
 
 from bot.views.text import escape, listed, small
-from rules.characters.deriving import class_features
-from rules.characters.remarks import class_remarks
-from rules.characters.subjects import subject
+from rules.characters.deriving import class_features, class_remarks, subject
 from rules.names import signed
 from rules.sheet import Ability, Sheet, Training, saves_named
 

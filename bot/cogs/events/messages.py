@@ -10,8 +10,7 @@ from bot.store.results import Result
 from bot.views.cards import Card, Row, button, button_rows, cards
 from bot.views.match import match_line
 from bot.views.text import bold, clip, escape, moment, number, small
-from rules.freakfest.character import Character
-from rules.freakfest.health import HealthState
+from rules.freakfest.character import Character, HealthState
 from rules.names import counted, listing
 from rules.registry import GAMES
 

@@ -10,7 +10,7 @@ from bot.referee import orders
 from bot.referee.match_action import MatchAction
 from bot.services.freakfest import lobbies
 from rules.asks import Answer
-from rules.freakfest.typed import typed_attack, weapon_reminder
+from rules.freakfest.menu import typed_attack, weapon_reminder
 
 GAME = "freakfest"
 

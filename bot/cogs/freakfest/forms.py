@@ -11,7 +11,7 @@ from bot.views.cards import route_id
 from rules import codec
 from rules.freakfest.catalog import KINDS, CatalogEntry, wording
 from rules.names import NAME_LIMIT
-from rules.portraits import PORTRAIT_LENGTH
+from rules.sheet import PORTRAIT_LENGTH
 
 #: Each box's label, hint and length. Discord's form holds five, so most figures share one.
 _BOXES = {

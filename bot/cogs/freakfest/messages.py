@@ -10,8 +10,8 @@ from bot.views.text import bold, escape, moment, small
 from rules.freakfest import advancement, coins
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Item, Npc, Weapon, WeaponKind, wording
 from rules.freakfest.character import Character
+from rules.freakfest.enrolment import doubt
 from rules.freakfest.limits import STATS
-from rules.freakfest.warnings import doubt
 from rules.game import World
 from rules.names import listing, signed
 

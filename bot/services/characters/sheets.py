@@ -10,8 +10,7 @@ from rules import codec
 from rules.freakfest import enrolment
 from rules.freakfest.character import Character
 from rules.names import signed
-from rules.portraits import check_portrait
-from rules.sheet import Sheet
+from rules.sheet import Sheet, check_portrait
 
 #: The fields that a player may change.
 EDITABLE = {

@@ -19,7 +19,7 @@ from bot.store.results import Result
 from bot.store.tables import checks
 from rules.board import Fate
 from rules.freakfest import FreakFest
-from rules.freakfest.health import HealthState
+from rules.freakfest.character import HealthState
 from rules.freakfest.loot import Gift
 
 _FALLS = {Fate.DOWN.value: HealthState.UNCONSCIOUS, Fate.DEAD.value: HealthState.DEAD}

@@ -14,7 +14,7 @@ from bot.services.imports.spreadsheets.writing import cells_of
 from bot.sheet_kinds import TITLES
 from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
-from rules.freakfest.warnings import doubt
+from rules.freakfest.enrolment import doubt
 from rules.sheet import Sheet
 
 AS_NPCS = (

@@ -10,7 +10,7 @@ from operator import mul, sub
 from typing import NamedTuple
 
 from rules.duel.autoplay.estimates import losses, together
-from rules.duel.pool_chances import Losses
+from rules.duel.pools import Losses
 
 #: How many rounds are looked at. Hardly any trade of All-Out Attacks lasts longer.
 _HORIZON = 10

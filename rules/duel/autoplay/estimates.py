@@ -11,9 +11,8 @@ from rules.duel.bout import Bout, Ending
 from rules.duel.duelist import Condition, Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, resolve_needs
-from rules.duel.pool_chances import Losses, net_chances, wound_chances
-from rules.duel.pools import RELENTLESS_DICE, Scoring
-from rules.duel.terms import total
+from rules.duel.pools import RELENTLESS_DICE, Losses, Scoring, net_chances, wound_chances
+from rules.duel.round_state import total
 
 #: What putting someone out is worth, beyond the Vigor that it takes.
 _KNOCKOUT = 0.5

@@ -13,7 +13,7 @@ from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
 from rules.duel.hands import BOOSTS, RECKLESS_PRICE
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, even_split, offense_range
-from rules.duel.terms import halved
+from rules.duel.round_state import halved
 
 #: A play that is worth this much less than another is chosen about a third as often.
 _WHIM = 0.012

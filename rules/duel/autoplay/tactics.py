@@ -25,8 +25,7 @@ from rules.duel.contests import feint_chances
 from rules.duel.duelist import Duelist, known_declaration
 from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
-from rules.duel.round_state import Declaration, Edge
-from rules.duel.terms import halved, total
+from rules.duel.round_state import Declaration, Edge, halved, total
 
 #: How much of a loss it is to fall together with the last foe.
 _CAUTION = 0.25

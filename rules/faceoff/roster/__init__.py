@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from rules.faceoff.match import Fighter
 from rules.faceoff.roster.easy import EASY
-from rules.faceoff.roster.hard import HARD
+from rules.faceoff.roster.hard import HARD, LEGENDARY
 from rules.faceoff.roster.intermediate import INTERMEDIATE
-from rules.faceoff.roster.legendary import LEGENDARY
 from rules.faceoff.roster.npc import ORDINARY, Npc, Tier
 from rules.faceoff.unique import UniqueTrait
 

@@ -8,8 +8,8 @@ from rules.freakfest.damage_dice import read_damage
 from rules.freakfest.limits import MOST_GEAR, MOST_HEALTH, MOST_RANKS, STATS, check_stats, within
 from rules.freakfest.own_attacks import read_attack
 from rules.names import clean_name, fold, listing
-from rules.portraits import check_portrait
 from rules.refusal import Refusal
+from rules.sheet import check_portrait
 
 UNARMED = "unarmed"
 SOCIAL = "social"

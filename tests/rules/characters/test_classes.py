@@ -4,7 +4,7 @@ from rules import codec
 from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp
 from rules.characters.classes import CLASSES
-from rules.characters.remarks import class_remarks
+from rules.characters.deriving import class_remarks
 from rules.characters.typed_bonuses import read_trained_skills
 from rules.characters.typed_classes import read_classes
 from rules.duel.features import Feature

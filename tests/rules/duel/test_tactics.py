@@ -12,7 +12,7 @@ from rules.duel.autoplay.estimates import stun_chance
 from rules.duel.autoplay.maneuver_choice import dice_of
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
 from rules.duel.roster import ROSTER
-from rules.duel.terms import total
+from rules.duel.round_state import total
 from rules.edits import Adjust
 from rules.table import SelfPlayingTable
 from tests.rules.duel.ring import Ring, duel, pair

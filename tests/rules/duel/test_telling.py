@@ -7,7 +7,7 @@ import pytest
 from bot.views.entries import story
 from rules.board import MODERATOR, PUBLIC
 from rules.duel import Duel
-from rules.duel.explanations import EXPLANATIONS
+from rules.duel.telling import EXPLANATIONS
 from rules.edits import Call, Remove
 from tests.rules.duel.ring import CRIT, FUMBLE, HIT, MISS, duel, move, pair
 from tests.support.random_play import lobby, random_answer

@@ -10,8 +10,7 @@ from fractions import Fraction
 from bot.services.imports.dnd.multiattack import attacks_in
 from rules.characters import derive
 from rules.characters.classes import CLASSES, has_known_classes
-from rules.characters.deriving import save_feature
-from rules.characters.subjects import subject
+from rules.characters.deriving import save_feature, subject
 from rules.duel.features import Feature
 from rules.names import NAME_LIMIT, fold, signed, tidy_name
 from rules.refusal import Refusal

@@ -9,7 +9,7 @@ from bot.services.imports.records import Record, first_few
 from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp
 from rules.characters.classes import has_known_classes
-from rules.characters.subjects import subject
+from rules.characters.deriving import subject
 from rules.names import fold, listing
 from rules.refusal import Refusal
 from rules.sheet import FIFTH_EDITION_SKILLS, Ability, Sheet, saves_named

@@ -8,8 +8,8 @@ from bot.views.entries import story
 from bot.views.text import unescape
 from rules.edits import Call, Damage, End
 from rules.freakfest.catalog import Item
-from rules.freakfest.explanations import EXPLANATIONS
 from rules.freakfest.rulings import wrapped
+from rules.freakfest.telling import EXPLANATIONS
 from tests.bot.cogs.freakfest.season import fight as start_fight
 from tests.rules.freakfest.fights import ana, ben, cleo, encounter
 from tests.support.server import plain

@@ -70,12 +70,9 @@ def _number(feature: str) -> list[int]:
 
 
 def _saves_shown_by_bonus(sheet: Sheet) -> list[str]:
-    """A stat block gives only the bonus, and Face Off's traits ask for the proficiency."""
-    return [
-        save_feature(ability)
-        for ability in Ability
-        if ability.value in sheet.saves and sheet.save(ability) >= sheet.modifier(ability) + sheet.proficiency
-    ]
+    """Infer proficiencies, which Face Off's traits ask for, as a stat block gives only the bonus."""
+    written = [ability for ability in Ability if ability.value in sheet.saves]
+    return [save_feature(it) for it in written if sheet.save(it) >= sheet.modifier(it) + sheet.proficiency]
 
 
 def save_feature(ability: Ability) -> str:

@@ -119,12 +119,9 @@ _SUMMARIES = {
 
 
 def fairness(counts: Mapping[int, Mapping[int, int]]) -> Fairness:
-    """`counts[sides][face]` is how often that face fell. Faces that never fell may be left out."""
-    binned = {
-        sides: _bins(sides, faces)
-        for sides, faces in sorted(counts.items())
-        if sides > 1 and any(faces.values())
-    }
+    """Test each die size. `counts[sides][face]` is how often that face fell, and may be left out if never."""
+    rolled = [sides for sides in sorted(counts) if sides > 1 and any(counts[sides].values())]
+    binned = {sides: _bins(sides, counts[sides]) for sides in rolled}
     rolls = {sides: sum(counts[sides].values()) for sides in binned}
     needed = {sides: _needed(sides, len(bins)) for sides, bins in binned.items()}
     tested = sum(rolls[sides] >= needed[sides] for sides in binned)

@@ -28,13 +28,10 @@ def board(bout: Bout, viewer: Viewer) -> Board:
         # Flinching can still change it until the first round.
         (key if bout.round else notes).append(f"Strike order: {names}. The last chooses first.")
     seats = tuple(_seat(bout, duelist, viewer) for duelist in bout.duelists.values())
-    return Board(_heading(bout), seats, bout.round, tuple(notes), key=tuple(key))
-
-
-def _heading(bout: Bout) -> str:
-    if bout.round:
-        return f"Round {bout.round}"
-    return "Lobby" if bout.stage is Stage.LOBBY else "Squaring off"
+    unbegun = "Lobby" if bout.stage is Stage.LOBBY else "Squaring off"
+    return Board(
+        f"Round {bout.round}" if bout.round else unbegun, seats, bout.round, tuple(notes), key=tuple(key)
+    )
 
 
 def _seat(bout: Bout, duelist: Duelist, viewer: Viewer) -> SeatView:

@@ -83,9 +83,7 @@ class Bout:
 
     def others(self, duelist: Duelist) -> list[Duelist]:
         """Those still in the duel, in joining order."""
-        return [
-            other for other in self.duelists.values() if other.fate is _PLAYING and other.name != duelist.name
-        ]
+        return [it for it in self.duelists.values() if it.fate is _PLAYING and it.name != duelist.name]
 
     def allies(self, duelist: Duelist) -> list[Duelist]:
         if not duelist.conditions:

@@ -152,22 +152,11 @@ def known_declaration(duelist: Duelist, observers: frozenset[str]) -> Declaratio
 
 
 #: The ending of a plural, and that of its singular.
-_ENDINGS = (
-    ("s", ""),
-    ("ies", "y"),
-    ("ves", "f"),
-    ("ves", "fe"),
-    *((f"{end}es", end) for end in ("s", "x", "z", "ch", "sh", "o")),
-    ("men", "man"),
-    ("gi", "gus"),
-    ("bi", "bus"),
-    ("li", "lus"),
-    ("ae", "a"),
-    ("opes", "ops"),
-    ("mice", "mouse"),
-    ("geese", "goose"),
-    ("oxen", "ox"),
-)
+_REGULAR = [("s", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe")]
+_REGULAR += [(f"{end}es", end) for end in ("s", "x", "z", "ch", "sh", "o")]
+_IRREGULAR = [("men", "man"), ("mice", "mouse"), ("geese", "goose"), ("oxen", "ox")]
+_CLASSICAL = [("gi", "gus"), ("bi", "bus"), ("li", "lus"), ("ae", "a"), ("opes", "ops")]
+_ENDINGS = _REGULAR + _IRREGULAR + _CLASSICAL
 
 
 def is_favored(hunter: Duelist, quarry: Duelist) -> bool:

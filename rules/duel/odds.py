@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from rules.board import Odds
 from rules.chances import Chances, chance_of_at_least, mean
@@ -111,14 +112,10 @@ def _round(bout: Bout, duelist: Duelist, declared: Declaration, theirs: Mapping[
     foes = [other.name for other in bout.standing if not other.counts_as_ally(duelist)]
     attackers = [duelists[name] for name in foes if name in theirs]
     taken = _losses(bout, duelists[duelist.name], attackers, duelists)
-    chances = [
-        chance
-        for name, lost in dealt.items()
-        for chance in _worth_showing(f"wound {name}", f"take {name} to 0", lost, bout[name])
-    ]
+    wounds = (_worth_showing(f"wound {foe}", f"take {foe} to 0", dealt[foe], bout[foe]) for foe in dealt)
     means = listing([f"{mean(lost):.1f}" for lost in dealt.values()], "or")
     note = f"Deal {means} and take {mean(taken):.1f} on average."
-    return Odds(_title(declared), (*chances, *_risks(duelist, taken)), note)
+    return Odds(_title(declared), tuple(chain(*wounds, _risks(duelist, taken))), note)
 
 
 def _losses(

@@ -1,7 +1,6 @@
 """How an encounter stands. Freak Fest keeps no secrets of its own."""
 
 from rules.board import Board, Fate, Meter, SeatView
-from rules.freakfest.character import Condition
 from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.limits import STATS
 from rules.freakfest.turns import outcome
@@ -64,11 +63,8 @@ def _notes(fighter: Fighter) -> tuple[str, ...]:
         "Final Push" if fighter.final_push == Use.USED and fighter.standing else "",
     )
     conditions = [] if fighter.character.dead else fighter.character.conditions
-    return (*filter(None, notes), *(each.name + _turns_left(each) for each in conditions))
-
-
-def _turns_left(condition: Condition) -> str:
-    return f" ({counted(condition.turns, 'turn')})" if condition.turns else ""
+    named = (f"{it.name} ({counted(it.turns, 'turn')})" if it.turns else it.name for it in conditions)
+    return (*filter(None, notes), *named)
 
 
 def _details(fighter: Fighter) -> tuple[str, ...]:

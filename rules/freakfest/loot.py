@@ -109,12 +109,8 @@ def read_gift(typed: str, catalog: Catalog) -> Gift:
     """Its refusals name secret entries, so they are for moderators."""
     names = _gear_names(catalog)
     text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), " ".join(typed.split()))
-    parts = [
-        piece.strip()
-        for part in split_names(text, names)
-        for piece in ([part] if catalog.find_gear(part) else part.split(";"))
-        if piece.strip()
-    ]
+    listed = ([part] if catalog.find_gear(part) else part.split(";") for part in split_names(text, names))
+    parts = [piece.strip() for pieces in listed for piece in pieces if piece.strip()]
     if not parts:
         raise Refusal(f"Name what to give, such as {_EXAMPLE}.")
     within("The number of things in a gift", len(parts), 1, MOST_GEAR + 1)

@@ -40,12 +40,8 @@ def read_attack(text: str) -> OwnAttack:
     within("The length of an attack", len(text), 0, _LONGEST)
     tidy = " ".join(text.split())
     written = _WRITTEN.fullmatch(plain_minus(tidy))
-    traits = [
-        (name, value)
-        for found in _TRAIT.finditer(written["traits"] if written else "")
-        for name, value in found.groupdict().items()
-        if value
-    ]
+    found = _TRAIT.finditer(written["traits"] if written else "")
+    traits = [(name, value) for trait in found for name, value in trait.groupdict().items() if value]
     given = dict(traits)
     if not written or _STRAY.search(written["name"]) or len(given) < len(traits):
         raise Refusal(

@@ -93,9 +93,7 @@ def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]
         barred["dodge"] = barred["pursue"] = "While you are grappled, your only reaction is to break free."
     else:
         if fighter.pending:
-            hits = [
-                Choice(name, note=f"{threat(hit)}: dodge on {_dodge_on(hit)}") for name, hit in coming.items()
-            ]
+            hits = [Choice(who, note=f"{threat(it)}: dodge on {_dodge_on(it)}") for who, it in coming.items()]
             options.append(Option("dodge", "Dodge", "d20 + DEX, against one hit", [_against("Hit", hits)]))
         if runners:
             running = listing(f"{runner.name} (caught on {catch_on(runner)})" for runner in runners)

@@ -87,12 +87,9 @@ def outcome(encounter: Encounter) -> Entry:
         return Entry(None, "Nobody is left standing.")
     if len(sides) > 1 or encounter.one_sided:
         return Entry(None, "No side has won.")
-    return Entry(None, f"One side is left standing: {sides[0]} ({_roll_call(encounter)}).", Tone.RESULT)
-
-
-def _roll_call(encounter: Encounter) -> str:
     names = [fighter.name for fighter in encounter.fighters.values() if fighter.standing]
-    return listing(names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"])
+    roll_call = listing(names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"])
+    return Entry(None, f"One side is left standing: {sides[0]} ({roll_call}).", Tone.RESULT)
 
 
 def _take_turn(encounter: Encounter, fighter: Fighter, table: Table) -> None:

@@ -8,12 +8,7 @@ from rules.olympics.race import Athlete, Race, Status
 from rules.olympics.standings import medal, ordinal, standings
 
 _FAILURE = "❌"
-_FATES = {
-    Status.RUNNING: Fate.PLAYING,
-    Status.FINISHED: Fate.LEFT,
-    Status.OUT: Fate.DOWN,
-    Status.WITHDRAWN: Fate.LEFT,
-}
+_FATES = {Status.RUNNING: Fate.PLAYING, Status.OUT: Fate.DOWN}
 
 
 def leaderboard(race: Race) -> Board:
@@ -48,7 +43,7 @@ def _seat(race: Race, place: int, athlete: Athlete) -> SeatView:
     return SeatView(
         athlete.name,
         _meters(race, athlete),
-        fate=_FATES[athlete.status],
+        fate=_FATES.get(athlete.status, Fate.LEFT),
         condition=_condition(race, place, athlete),
         details=_details(race, athlete),
         mark="🏁" if athlete.status is Status.FINISHED else "",

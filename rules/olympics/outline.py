@@ -104,10 +104,9 @@ def _given(text: str) -> str:
 
 
 def _read_required(text: str, edition: Edition) -> tuple[str, ...]:
-    checks = _read_skills(text, edition)
-    if not checks:
-        raise Refusal("Name the required checks, such as: athletics, athletics, endurance")
-    return checks
+    if checks := _read_skills(text, edition):
+        return checks
+    raise Refusal("Name the required checks, such as: athletics, athletics, endurance")
 
 
 def _read_main_skill(text: str, required: tuple[str, ...], edition: Edition) -> str:

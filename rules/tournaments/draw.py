@@ -1,14 +1,16 @@
 """All the pairings of a tournament, as they stand."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.table import Die
 from rules.tournaments.brackets import double_knockout, knockout
-from rules.tournaments.games import games
-from rules.tournaments.pairing import NEVER, Format, Outcome, Pairing, decide
+from rules.tournaments.pairing import NEVER, Decided, Format, Outcome, Pairing, decide
 
 FEWEST_ENTRANTS, MOST_ENTRANTS = 2, 64
+#: The most athletes in one race.
+LANES = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +86,7 @@ def seeding(ratings: Sequence[float], die: Die) -> list[int]:
 def round_robin(
     size: int, outcomes: Mapping[str, Outcome], left: Mapping[int, int], only: Collection[int]
 ) -> list[Pairing]:
-    """By the circle method. In an odd field, whoever meets the extra place sits the round out.
+    """Pair everyone once, by the circle method. In an odd field, whoever meets the extra place sits out.
 
     No pairing rests on another, so those of `only` some entrants can be had alone.
     """
@@ -98,3 +100,48 @@ def round_robin(
                 pairings.append(pairing)
         circle.insert(1, circle.pop())
     return pairings
+
+
+def games(
+    size: int, outcomes: Mapping[str, Outcome], withdrawn: Sequence[int], events: Sequence[str]
+) -> list[Pairing]:
+    """Draw an Olympic Games: one event after another, each a single race, or heats and a final."""
+    pairings: list[Pairing] = []
+    for number, event in enumerate(events, 1):
+        held = not all(pairing.decided for pairing in pairings)
+        fields = _heats(size) if size > LANES else []
+        heats = [
+            Pairing(f"H{number}.{n}", number, f"{event}, heat {n}", field, qualifiers=LANES // len(fields))
+            for n, field in enumerate(fields, 1)
+        ]
+        for heat in heats:
+            _decide(heat, outcomes, withdrawn)
+        through = (heat.winners if heat.decided else [None] * heat.qualifiers for heat in heats)
+        finalists = [entrant for entrants in through for entrant in entrants]
+        stage = f"{event}, final" if heats else event
+        final = Pairing(f"E{number}", number, stage, tuple(finalists if heats else range(size)))
+        _decide(final, outcomes, withdrawn)
+        for race in (*heats, final):
+            race.held = held
+            pairings.append(race)
+    return pairings
+
+
+def _heats(size: int) -> list[tuple[int, ...]]:
+    """Seeds are dealt there and back, so that the heats are of one strength."""
+    count = math.ceil(size / LANES)
+    return [
+        tuple(seed for seed in range(size) if seed % (2 * count) in (heat, 2 * count - 1 - heat))
+        for heat in range(count)
+    ]
+
+
+def _decide(race: Pairing, outcomes: Mapping[str, Outcome], withdrawn: Sequence[int]) -> None:
+    if None in race.entrants:
+        return
+    if outcome := outcomes.get(race.key):
+        race.played, race.decided = {race.key: outcome}, Decided.PLAYED
+        ranked = sorted(outcome.places, key=lambda entrant: (outcome.places[entrant], entrant))
+        race.winners = tuple(ranked[: race.qualifiers] if race.qualifiers else outcome.winners)
+    elif all(entrant in withdrawn for entrant in race.entrants):
+        race.decided = Decided.WALKOVER

@@ -34,6 +34,10 @@ def roll_whiff(fight: Fight, melee: Melee, table: Table, sides: int = 20) -> Whi
     table.say(Entry(None, melee.tell(result.text)))
     if result.play:
         result.play(whiff, table)
+    if result.leaves:
+        whiff.leave(result.leaves)
+    if result.offers:
+        settle(whiff, result.offers, Role.YOU, None, table)
     if whiff.face == SPARKS:
         _remember_oil(fight, table)
     if result.assumes_weapons and any(melee.fighter(role).natural_weapons is not False for role in Role):

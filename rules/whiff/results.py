@@ -17,6 +17,9 @@ class Result:
     text: str
     play: Callable[[Whiff, Table], None] | None = None
     assumes_weapons: bool = False
+    #: An effect that does not wear off, and a choice that `{you}` then has.
+    leaves: str = ""
+    offers: Topic | None = None
 
 
 def _helms_off(whiff: Whiff, table: Table) -> None:
@@ -34,23 +37,6 @@ def _knocked_back(whiff: Whiff, table: Table) -> None:
     if yours is not None and theirs is not None:
         lesser = EQUAL if yours == theirs else Role.YOU if yours < theirs else Role.FOE
     settle(whiff, Topic.HIT_DICE, Role.YOU, lesser, table)
-
-
-def _loose_tooth(whiff: Whiff, table: Table) -> None:
-    settle(whiff, Topic.TOOTH, Role.YOU, None, table)
-
-
-def _oil(whiff: Whiff, table: Table) -> None:
-    whiff.leave("{you}, {foe} and the ground are soaked in oil")
-
-
-def _opening(whiff: Whiff, table: Table) -> None:
-    settle(whiff, Topic.OPENING, Role.YOU, None, table)
-
-
-def _grit(whiff: Whiff, table: Table) -> None:
-    whiff.leave("{you} is half blind with grit: AC 4 worse")
-    settle(whiff, Topic.GRIT, Role.YOU, None, table)
 
 
 def _din(whiff: Whiff, table: Table) -> None:
@@ -141,7 +127,7 @@ RESULTS = {
         "Loose tooth",
         "A stray elbow costs {you} no hit points, but leaves a tooth dangling. Spat at {foe}, it is worth +4 "
         "to hit next round. Left where it is, it might yet be mended.",
-        _loose_tooth,
+        offers=Topic.TOOTH,
     ),
     SPARKS: Result(
         "Sparks",
@@ -151,20 +137,21 @@ RESULTS = {
     OIL: Result(
         "Oil everywhere",
         "{you} grazes a flask or gland of oil on {foe}, and it bursts over them both and the ground below.",
-        _oil,
+        leaves="{you}, {foe} and the ground are soaked in oil",
     ),
     10: Result(
         "An opening",
         "{foe}'s guard slips for a heartbeat. {you} can let it pass, or swing for a sure hit with the better "
         "of two damage rolls and leave the weapon stuck in the wound.",
-        _opening,
+        offers=Topic.OPENING,
         assumes_weapons=True,
     ),
     11: Result(
         "Grit in the eyes",
         "{foe}'s wild stroke flings dirt and sweat across {you}'s face. {you}'s AC is 4 worse until a round "
         "goes on clearing it.",
-        _grit,
+        leaves="{you} is half blind with grit: AC 4 worse",
+        offers=Topic.GRIT,
     ),
     12: Result(
         "What a din", "{you} and {foe} meet with a clang that carries to whatever lurks nearby.", _din

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from rules.characters import derive
 from rules.characters.deriving import class_features, save_feature, subject
-from rules.characters.typed_bonuses import read_saves, read_trained_skills
+from rules.characters.typed import read_saves, read_trained_skills
 from rules.duel.kit import read_kit
 from rules.names import fold, list_items, listing, plain_minus
 from rules.refusal import Refusal

@@ -8,7 +8,7 @@ from bot.sheet_kinds import AnySheet
 from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp, usual_scores
 from rules.characters.classes import CLASSES, has_known_classes
-from rules.characters.typed_classes import read_classes
+from rules.characters.typed import read_classes
 from rules.names import fold, listing
 from rules.refusal import Refusal
 from rules.sheet import Ability, Sheet

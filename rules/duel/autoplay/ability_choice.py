@@ -19,9 +19,7 @@ def abilities_for(
     bout: Bout, duelist: Duelist, foe: Duelist, ward: Duelist, offense: int, defense: int
 ) -> list[str]:
     """As they would be typed, for a split of so many dice. `ward` is who needs help: self or an ally."""
-    usable = {
-        feature for feature in duelist.kit.features if feature in ACTIVATED and not unusable(duelist, feature)
-    }
+    usable = {it for it in duelist.kit.features if it in ACTIVATED and not unusable(duelist, it)}
     if not (usable or duelist.inspiration):
         return []
     can = usable.__contains__

@@ -7,8 +7,7 @@ from math import exp
 from typing import NamedTuple
 from zlib import crc32
 
-from rules.duel.autoplay.endurance import Attacks, Endurance, Stamina, endurance, lead
-from rules.duel.autoplay.estimates import blows, losses
+from rules.duel.autoplay.estimates import Attacks, Endurance, Stamina, blows, endurance, lead, losses
 from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
 from rules.duel.hands import BOOSTS, RECKLESS_PRICE

@@ -7,8 +7,15 @@ from functools import lru_cache
 from rules.asks import Answer
 from rules.duel import hands, statistics
 from rules.duel.autoplay.ability_choice import abilities_for, ability_dice
-from rules.duel.autoplay.endurance import Stamina, endurance
-from rules.duel.autoplay.estimates import blow, counter_chance, form_of, stake, stun_chance
+from rules.duel.autoplay.estimates import (
+    Stamina,
+    blow,
+    counter_chance,
+    endurance,
+    form_of,
+    stake,
+    stun_chance,
+)
 from rules.duel.autoplay.maneuver_choice import (
     STALLING,
     Outlook,

@@ -40,6 +40,7 @@ __all__ = [
 ]
 
 E = TypeVar("E", bound=CatalogEntry)
+_SHELF_OF = {CharacterClass: "classes", Rank: "ranks", Weapon: "weapons", Item: "items", Npc: "npcs"}
 
 
 @dataclass(slots=True)
@@ -78,18 +79,7 @@ class Catalog:
 
     def add(self, entry: CatalogEntry) -> None:
         """Shelve an entry in place of any of its kind and name."""
-        key = fold(entry.name)
-        match entry:
-            case CharacterClass():
-                self.classes[key] = entry
-            case Rank():
-                self.ranks[key] = entry
-            case Weapon():
-                self.weapons[key] = entry
-            case Item():
-                self.items[key] = entry
-            case Npc():
-                self.npcs[key] = entry
+        getattr(self, _SHELF_OF[type(entry)])[fold(entry.name)] = entry
 
     def character_class(self, typed: str) -> CharacterClass:
         return _pick(typed, self.classes, "class")

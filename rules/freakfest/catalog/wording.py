@@ -28,11 +28,8 @@ def settable(kind: type[CatalogEntry]) -> list[str]:
 def telling(entry: CatalogEntry) -> dict[str, object]:
     """The figures that say something about the entry. The note is left out."""
     plain = type(entry)(entry.name)
-    names = [
-        name
-        for name in settable(type(entry))
-        if name in ("kind", "health") or (name != "note" and getattr(entry, name) != getattr(plain, name))
-    ]
+    unusual = {name for name in settable(type(entry)) if getattr(entry, name) != getattr(plain, name)}
+    names = [name for name in settable(type(entry)) if name in {"kind", "health", *unusual} - {"note"}]
     if isinstance(entry, Weapon) and entry.kind == WeaponKind.RANGED and "damage" in names:
         names.remove("damage")
     return {name: getattr(entry, name) for name in names}

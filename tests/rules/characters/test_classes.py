@@ -5,8 +5,7 @@ from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp
 from rules.characters.classes import CLASSES
 from rules.characters.deriving import class_remarks
-from rules.characters.typed_bonuses import read_trained_skills
-from rules.characters.typed_classes import read_classes
+from rules.characters.typed import read_classes, read_trained_skills
 from rules.duel.features import Feature
 from rules.duel.kit import read_kit
 from rules.faceoff.competitor import Competitor, Trait, features_used

@@ -7,8 +7,7 @@ from benchmarks.opponents import Arena, Pairing
 from bot.cli.lineups import STOCK
 from rules import codec
 from rules.duel import Duel, hands
-from rules.duel.autoplay.endurance import Stamina, endurance
-from rules.duel.autoplay.estimates import stun_chance
+from rules.duel.autoplay.estimates import Stamina, endurance, stun_chance
 from rules.duel.autoplay.maneuver_choice import dice_of
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
 from rules.duel.roster import ROSTER

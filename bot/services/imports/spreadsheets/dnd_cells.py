@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from bot.services.imports.spreadsheets import cells
-from rules.characters.typed_bonuses import read_saves, read_trained_skills
+from rules.characters.typed import read_saves, read_trained_skills
 from rules.sheet import Ability, Sheet, Training
 
 _REMARKED = re.compile(r"([^()]{1,20})\([^()]*\)")

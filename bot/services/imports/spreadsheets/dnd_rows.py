@@ -16,7 +16,7 @@ from bot.services.imports.records import Record
 from bot.services.imports.spreadsheets.dnd_cells import Bonuses, figure
 from rules.characters.classes import CLASSES
 from rules.characters.deriving import save_feature
-from rules.characters.typed_classes import read_classes
+from rules.characters.typed import read_classes
 from rules.names import list_items, listing
 from rules.refusal import Refusal
 from rules.sheet import FIFTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels, Sheet, Training

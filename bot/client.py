@@ -4,33 +4,34 @@ from discord.app_commands import Command
 
 from bot.chat.base_bot import BaseBot
 from bot.cogs.admin.old_audiences import OldAudiences
-from bot.cogs.admin.reversals import Reversals
 from bot.cogs.admin.setup import Setup
+from bot.cogs.admin.undo_button import Reversals
 from bot.cogs.base import Cog
 from bot.cogs.buttons import Buttons
 from bot.cogs.channels import Channels
 from bot.cogs.characters import Characters
 from bot.cogs.checks import Checks
 from bot.cogs.dice.commands import Dice
-from bot.cogs.dice.odds import Odds
+from bot.cogs.dice.odds import OddsCommands
 from bot.cogs.duel import Duel
 from bot.cogs.events import Events
-from bot.cogs.faceoff.commands import FaceOff
+from bot.cogs.faceoff import FaceOff
 from bot.cogs.freakfest import FreakFest
 from bot.cogs.freakfest.sheet_rulings import SheetRulings
 from bot.cogs.help import Help
 from bot.cogs.match import MatchCommands
 from bot.cogs.mod import Mod
-from bot.cogs.olympics.commands import Olympics
-from bot.cogs.tournaments import Standings, Tournaments
-from bot.cogs.whiff.commands import Whiff
+from bot.cogs.olympics import Olympics
+from bot.cogs.tournaments.commands import Tournaments
+from bot.cogs.tournaments.standings import Standings
+from bot.cogs.whiff import WhiffCommands
 from bot.settings import COMMANDS_PER_MINUTE
 from bot.store.database import Database
 from bot.store.schema import migrate
 from bot.store.shards import Shards
 from rules.table import Die, system_die
 
-COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, Whiff, Dice, Odds]
+COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, WhiffCommands, Dice, OddsCommands]
 COGS += [Checks, Events, Tournaments, Standings]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
 COGS += [SheetRulings, OldAudiences]

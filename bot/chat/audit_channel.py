@@ -14,8 +14,8 @@ from bot.referee.caller import Caller
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.server import ServerSettings
 from bot.store import audit
-from bot.views.audit import audit_cards
 from bot.views.cards import cards
+from bot.views.log import audit_cards
 from bot.views.text import channel, escape
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from rich.table import Table
 
 from bot.formulas import inert
 from bot.lab.charts import Bar
-from bot.services.simulations.roster_charts import roster_bars, roster_chart
+from bot.services.simulations import roster_bars, roster_chart
 from rules.refusal import Refusal
 from rules.simulation import MOST_STEPS, Estimate, Study
 

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.database import database_url, referee_on, run
-from bot.cli.inputs import Yes, read_spreadsheet
+from bot.cli.inputs import Yes, database_url, read_spreadsheet, referee_on, run
 from bot.services.imports.spreadsheets.cells import MOST_ID
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -20,6 +19,10 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
+def _id(help_: str) -> object:
+    return typer.Option(metavar="ID", min=1, max=MOST_ID, help=help_)
+
+
 @app.command("import")
 def import_(
     file: Annotated[
@@ -28,28 +31,18 @@ def import_(
     check: Annotated[
         bool, typer.Option("--check", help="Print its records as JSON, and store nothing.")
     ] = False,
-    server: Annotated[
-        int | None, typer.Option(metavar="ID", min=1, max=MOST_ID, help="The server to import into.")
-    ] = None,
-    user: Annotated[
-        int | None,
-        typer.Option(
-            metavar="ID",
-            min=1,
-            max=MOST_ID,
-            help="Who is importing. New characters with no player are theirs.",
-        ),
-    ] = None,
+    server: Annotated[int | None, _id("The server to import into.")] = None,
+    user: Annotated[int | None, _id("Who is importing. New characters with no player are theirs.")] = None,
     yes: Yes = False,
 ) -> None:
     """Import characters, monsters or a catalog, after showing what would change. Safe while the bot runs."""
     spreadsheet = read_spreadsheet(file)
     if check:
         _check(spreadsheet)
-        return
-    if server is None:
+    elif server is None:
         raise Refusal("Name the server with --server ID, or pass --check to read the file and store nothing.")
-    run(_store(spreadsheet, server, user, yes))
+    else:
+        run(_store(spreadsheet, server, user, yes))
 
 
 def _check(spreadsheet: "Spreadsheet") -> None:
@@ -67,7 +60,8 @@ def _check(spreadsheet: "Spreadsheet") -> None:
             if field in COLUMNS[record.kind]
         }
         if isinstance(thing, Sheet):
-            values |= _worked_out(thing)
+            skills = {name: bonus for name, bonus in thing.skill_bonuses().items() if name != "initiative"}
+            values |= {"skills": skills, "saves": thing.save_bonuses(), "initiative": thing.initiative}
         # As text, since many readers of JSON would round an id too.
         player = {"player": str(record.player)} if record.player else {}
         records.append({"type": record.kind} | values | player)
@@ -75,11 +69,6 @@ def _check(spreadsheet: "Spreadsheet") -> None:
     sheets = [(record, thing) for record, thing in read if isinstance(thing, Sheet)]
     remarked = [remark for record, sheet in sheets for remark in remarks(record, None, sheet, Catalog())]
     _warn([*spreadsheet.warnings, *by_note(remarked), *doubts(thing for _, thing in read)])
-
-
-def _worked_out(sheet: Sheet) -> dict[str, object]:
-    skills = {name: bonus for name, bonus in sheet.skill_bonuses().items() if name != "initiative"}
-    return {"skills": skills, "saves": sheet.save_bonuses(), "initiative": sheet.initiative}
 
 
 async def _store(spreadsheet: "Spreadsheet", server: int, user: int | None, yes: bool) -> None:

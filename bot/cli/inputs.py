@@ -1,17 +1,30 @@
-"""What several subcommands take from the host: consent, ids and spreadsheets."""
+"""What several subcommands take from the host: consent, ids, spreadsheets and the database.
 
+SQLAlchemy is slow to import, so only the subcommands that use it do.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from bot.services.imports.spreadsheets.cells import MOST_ID
+from bot.settings import load_settings
 from rules.refusal import Refusal
+from rules.table import system_die
 
 if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+    from bot.referee.referee import Referee
     from bot.services.imports.records import Spreadsheet
 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+T = TypeVar("T")
 
 
 def confirm(question: str, yes: bool) -> None:
@@ -39,3 +52,29 @@ def read_spreadsheet(file: Path) -> "Spreadsheet":
     except OSError as error:
         raise Refusal(f"{file} cannot be read: {error.strerror}.") from None
     return read_file(data)
+
+
+def database_url() -> "URL":
+    from bot.store.failures import checked_url
+
+    return checked_url(load_settings().database_url)
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    """Whatever a file or the database raises becomes a Refusal."""
+    from bot.store.failures import explained
+
+    with explained():
+        return asyncio.run(work)
+
+
+@asynccontextmanager
+async def referee_on(url: "URL") -> AsyncIterator["Referee"]:
+    from bot.referee.referee import Referee
+    from bot.store.database import Database
+
+    database = Database(url.render_as_string(hide_password=False), gives_way=True)
+    try:
+        yield Referee(database, system_die, time.time)
+    finally:
+        await database.close()

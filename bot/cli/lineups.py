@@ -54,9 +54,7 @@ class Pool:
         return options
 
     def lineup(self, typed: Sequence[str]) -> list[Entrant[Any]]:
-        typed = typed or [*self._sheets]
-        if not typed:
-            typed = [STOCK, next(iter(self.npcs))]
+        typed = typed or [*self._sheets] or [STOCK, next(iter(self.npcs))]
         if len(typed) > self.game.most_seats:
             room = f"{self.game.title} has room for {self.game.most_seats}"
             raise Refusal(f"{room}, not {len(typed)}. Name those who should play.")

@@ -54,11 +54,9 @@ _GUIDES = (
 
 def first_message() -> Card:
     """Short enough for a phone, where a longer one would hide its buttons and the event that follows it."""
-    card = welcome()
-    greeting, _ = _welcome_in_two()
-    return replace(
-        card, blocks=[greeting], rows=[[_next(0)], [button("More to try", "demomore"), *card.rows[0]]]
-    )
+    card, (greeting, _) = welcome(), _welcome_in_two()
+    more = button("More to try", "demomore")
+    return replace(card, blocks=[greeting], rows=[[_next(0)], [more, *card.rows[0]]])
 
 
 def _welcome_in_two() -> tuple[str, str]:
@@ -104,11 +102,9 @@ class ReadyMadeEvent(Cog):
             return
         async with self.bot.referee.read(self._moderator) as tx:
             scene = await tx.load_match(self._fight_id)
-        if self._fight_is_decided or not (
-            scene and (scene.match.position.over or scene.progress.state.decided)
-        ):
+        is_decided = scene and (scene.match.position.over or scene.progress.state.decided)
+        if self._fight_is_decided or not is_decided:
             return
-        self._fight_is_decided = True
         await self._end_fight()
         await self._say([Card(["**The fight is over.** Now for the recap."], [[_next(3)]])])
 
@@ -134,7 +130,6 @@ class ReadyMadeEvent(Cog):
             self._fight_id, self._fight_is_decided = action.loaded.row.id, False
 
     async def _recap(self) -> None:
-        self._fight_is_decided = True
         await self._end_fight()
         async with self.bot.referee.read(self._moderator) as tx:
             job = await events.Ending.of(tx, "50 coins")
@@ -152,6 +147,7 @@ class ReadyMadeEvent(Cog):
         await self._say([_guide(scene)])
 
     async def _end_fight(self) -> None:
+        self._fight_is_decided = True
         async with self.bot.transaction(self._moderator) as tx:
             if (scene := await tx.load_match(self._fight_id or 0)) and not scene.match.position.over:
                 async with tx.match(scene) as action:

@@ -46,20 +46,17 @@ async def _face_off(stage: Stage) -> None:
 
 async def _freak_fest(stage: Stage) -> None:
     await stage.moderator.slash(stage.channel, "freakfest start")
-    await _fill_lobby(stage, stage.moderator, "Security Guard")
-    await _play_out(stage)
+    await _play_lobby(stage, stage.moderator, "Security Guard")
 
 
 async def _duel(stage: Stage) -> None:
     await stage.ana.slash(stage.channel, "duel start", vigor="modifier")
-    await _fill_lobby(stage, stage.ana)
-    await _play_out(stage)
+    await _play_lobby(stage, stage.ana)
 
 
 async def _olympics(stage: Stage) -> None:
     await stage.ben.slash(stage.channel, "olympics start")
-    await _fill_lobby(stage, stage.ben)
-    await _play_out(stage)
+    await _play_lobby(stage, stage.ben)
 
 
 async def _whiff(stage: Stage) -> None:
@@ -85,12 +82,13 @@ async def _tournament(stage: Stage) -> None:
     await stage.ana.slash(stage.channel, "standings", game="faceoff", public=True)
 
 
-async def _fill_lobby(stage: Stage, host: simcord.MemberActor, npc: str | None = None) -> None:
+async def _play_lobby(stage: Stage, host: simcord.MemberActor, npc: str | None = None) -> None:
     for player in (stage.ana, stage.ben):
         await player.slash(stage.channel, "match join")
     if npc:
         await host.slash(stage.channel, "mod add", npc=npc)
     await host.slash(stage.channel, "match begin")
+    await _play_out(stage)
 
 
 async def _play_out(stage: Stage) -> None:

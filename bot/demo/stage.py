@@ -1,5 +1,7 @@
-"""A simulated server with the real bot, a moderator and two players who have sheets."""
+"""A simulated server with the real bot, a moderator and two players who have sheets, and its web page."""
 
+import asyncio
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -15,29 +17,20 @@ from bot.client import create_bot
 from bot.demo.event import ReadyMadeEvent, first_message
 from bot.referee.audience import EVERYONE
 from bot.referee.caller import Caller
+from rules.sheet import Ability
 from rules.table import Die
 
-_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-_DND: dict[str, tuple[tuple[int, ...], dict[str, Any]]] = {
-    "Ana": (
-        (18, 12, 18, 10, 13, 8),
-        {
-            "ac": 18,
-            "hp": 54,
-            "features": "con saves, tavern brawler, action surge, fighter extra attack",
-            "skills": "athletics +12, endurance +10, acrobatics +7, intimidate +8",
-        },
-    ),
-    "Ben": (
-        (14, 18, 16, 10, 16, 13),
-        {
-            "ac": 17,
-            "hp": 43,
-            "features": "martial arts, dex saves, ki 5, flurry of blows, patient defense, extra attack",
-            "skills": "athletics +9, endurance +8, acrobatics +13, perception +10, bluff +7",
-        },
-    ),
+_ANA = {
+    **dict(zip(map(str, Ability), (18, 12, 18, 10, 13, 8), strict=True), ac=18, hp=54),
+    "features": "con saves, tavern brawler, action surge, fighter extra attack",
+    "skills": "athletics +12, endurance +10, acrobatics +7, intimidate +8",
 }
+_BEN = {
+    **dict(zip(map(str, Ability), (14, 18, 16, 10, 16, 13), strict=True), ac=17, hp=43),
+    "features": "martial arts, dex saves, ki 5, flurry of blows, patient defense, extra attack",
+    "skills": "athletics +9, endurance +8, acrobatics +13, perception +10, bluff +7",
+}
+_DND: dict[str, dict[str, Any]] = {"Ana": _ANA, "Ben": _BEN}
 _FREAK_FEST: dict[str, dict[str, Any]] = {
     "Ana": {"strength": 6, "dexterity": 3, "intelligence": 1, "class": "Jock"},
     "Ben": {"strength": 3, "dexterity": 4, "intelligence": 6, "class": "Nerd"},
@@ -79,19 +72,28 @@ async def _set_up(env: simcord.Env) -> Stage:
     assert env.bot.user is not None
     await env.bot.user.edit(username="Dicewarden")
     guild = env.create_guild("Dicewarden demo")
-    role = guild.create_role(
-        "Moderators", permissions=discord.Permissions(manage_guild=True), mentionable=True
-    )
+    manages = discord.Permissions(manage_guild=True)
+    role = guild.create_role("Moderators", permissions=manages, mentionable=True)
     moderator = guild.add_member(env.create_user("Moderator"), roles=[role])
     ana, ben = (guild.add_member(env.create_user(name)) for name in _DND)
     backstage = guild.create_text_channel("backstage")
     await moderator.slash(backstage, "setup", moderator_role=role)
     for player in (ana, ben):
-        scores, rest = _DND[player.name]
-        sheet = dict(zip(_ABILITIES, scores, strict=True)) | rest
-        await player.slash(backstage, "character create", name=player.name, level=5, **sheet)
+        await player.slash(backstage, "character create", name=player.name, level=5, **_DND[player.name])
         await player.slash(backstage, "freakfest sheet", name=player.name, **_FREAK_FEST[player.name])
     for name, weapon, rank in (("Ana", "Baseball Bat", "Self Defense"), ("Ben", "BB Gun", "Target Practice")):
         await moderator.slash(backstage, "mod sheet", character=name, change="add rank", what=rank)
         await moderator.slash(backstage, "mod give", character=name, item=weapon)
     return Stage(env, guild.create_text_channel("arena"), moderator, ana, ben)
+
+
+async def serve_demo(port: int | None, open_browser: bool) -> None:
+    async with staged() as stage:
+        await greet(stage)
+        viewers = [stage.ana, stage.ben, stage.moderator]
+        async with stage.env.preview(stage.channel, viewers=viewers, layout="channel", port=port) as preview:
+            print(f"The demo is at {preview.url}\nNothing in it is kept. Ctrl+C ends it.", flush=True)
+            if open_browser:
+                # Not awaited, as a text-mode browser would not return.
+                asyncio.get_running_loop().run_in_executor(None, webbrowser.open, preview.url)
+            await preview.wait_closed()

@@ -60,9 +60,8 @@ def bracket(title: str, caption: str, boxes: Sequence[Box]) -> bytes:
         for number, box in enumerate(boxes):
             left, top = _MARGIN + step * box.column, _TOP + pitch * number
             _panel(axes, left, top, width, 2 * _LINE, _BOX)
-            axes.text(
-                left + width - 0.05, top + _LINE, box.tag, size=8.5, color=BLUE, ha="right", va="center"
-            )
+            right = left + width - 0.05
+            axes.text(right, top + _LINE, box.tag, size=8.5, color=BLUE, ha="right", va="center")
             for row, line in enumerate(box.lines):
                 _entrant(axes, line, left, top + _LINE * (row + 0.55), width - 0.6)
             for source in box.sources:
@@ -97,13 +96,8 @@ def _page(figure: "Figure", title: str, caption: str) -> "Axes":
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set(xlim=(0, WIDTH), ylim=(figure.get_figheight(), 0))
     axes.set_axis_off()
-    axes.text(
-        _MARGIN,
-        0.27,
-        _fitted(drawable(title) or "Tournament", WIDTH - 2 * _MARGIN, 12, "bold"),
-        size=12,
-        weight="bold",
-    )
+    shown = _fitted(drawable(title) or "Tournament", WIDTH - 2 * _MARGIN, 12, "bold")
+    axes.text(_MARGIN, 0.27, shown, size=12, weight="bold")
     axes.text(_MARGIN, 0.49, caption, color=FAINT)
     return axes
 
@@ -154,7 +148,5 @@ def _width(letter: str, weight: Any) -> float:
     from matplotlib.textpath import text_to_path
 
     font = FontProperties(size=1, weight=weight)
-    spaced, bare = (
-        text_to_path.get_text_width_height_descent(t, font, False)[0] for t in (f"|{letter}|", "||")
-    )
-    return spaced - bare
+    measure = text_to_path.get_text_width_height_descent
+    return measure(f"|{letter}|", font, False)[0] - measure("||", font, False)[0]

@@ -41,12 +41,8 @@ class Histogram:
         """With too many totals for a bar each, no bar has totals on both sides of the target."""
         totals = list(chances)
         if len(totals) > _MOST_BARS:
-            below = accumulate(chances.values())
-            totals = [
-                total
-                for total, share in zip(totals, below, strict=True)
-                if share > _TAIL and share - chances[total] < 1 - _TAIL
-            ]
+            below = zip(totals, accumulate(chances.values()), strict=True)
+            totals = [total for total, share in below if share > _TAIL and share - chances[total] < 1 - _TAIL]
         first, last = totals[0], totals[-1]
         step = math.gcd(*(total - first for total in totals)) or 1
         width = step * _round_step((last - first) // step // _MOST_BARS + 1)

@@ -40,11 +40,8 @@ async def npc_on_offer(tx: Transaction, typed: str) -> Entrant[Competitor]:
     return Entrant(name, cast(Competitor, npcs[name]()), npc=True)
 
 
-def npc_competitors(typed: str | None) -> list[Entrant[Competitor]]:
-    """The Face Off NPC that was named, or all of them."""
-    npcs = _FACE_OFF.npcs(World())
-    names = npcs if typed is None else [pick(typed, npcs, "Face Off NPC")]
-    return [Entrant(name, npcs[name], npc=True) for name in names]
+def whole_roster() -> list[Entrant[Competitor]]:
+    return [Entrant(name, npc, npc=True) for name, npc in _FACE_OFF.npcs(World()).items()]
 
 
 def face_offs(tx: Transaction, player: Entrant[Competitor], rivals: list[Entrant[Competitor]]) -> list[Study]:

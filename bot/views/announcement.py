@@ -32,13 +32,8 @@ class Kept:
 
     def card(self, match_id: int) -> Card:
         rows = [[prompt.move_button(match_id)]] if self.call else []
-        return Card(
-            [*self.blocks, *_joined(self.key)],
-            rows,
-            Accent.STOPPED,
-            portraits=self.portraits,
-            plain=self.plain,
-        )
+        blocks = [*self.blocks, *_block_of(self.key)]
+        return Card(blocks, rows, Accent.STOPPED, portraits=self.portraits, plain=self.plain)
 
 
 def announcement(
@@ -53,18 +48,15 @@ def announcement(
     board = loaded.board(PUBLIC)
     told, calls = story_of(loaded, entries), _calls(loaded, entries, moderators)
     shown = standing(loaded, board, key=opening or not loaded.match.position.begun)
-    asking, rows, accent = (
-        prompt.prompt_lines(loaded, moderators),
-        prompt.controls(loaded, board),
-        prompt.accent(loaded),
-    )
+    asking, rows = prompt.prompt_lines(loaded, moderators), prompt.controls(loaded, board)
+    accent = prompt.accent(loaded)
     if calling:
         has_prose = any(entry.tone is Tone.PROSE for entry in entries)
+        opens_round = loaded.in_round and loaded.match.round_called == loaded.match.called
         together = [*(line for block in told for line in block), *calls]
-        if not (has_prose or _opens_round(loaded)) and _fits(together, shown, asking):
-            return [_plain(together, shown, asking, rows=rows)], Kept(
-                _joined(together or shown), plain=True, story=bool(together)
-            )
+        if not (has_prose or opens_round) and _fits(together, shown, asking):
+            kept = Kept(_block_of(together or shown), plain=True, story=bool(together))
+            return [_plain(together, shown, asking, rows=rows)], kept
         # The story is in an earlier message, and this one is all that a notification shows.
         calls = [*calls, *_reasons(entries)]
         with_board = _fits(calls, asking, shown)
@@ -77,7 +69,8 @@ def announcement(
     told = [*told, calls] if calls else told
     pages = cards(*told, shown, asking, rows=rows, accent=accent)
     last = pages[-1]
-    of_story = last.blocks[: max(0, len(last.blocks) - len(_blocks(shown, asking)))]
+    below = sum(len(card.blocks) for card in cards(shown, asking))
+    of_story = last.blocks[: max(0, len(last.blocks) - below)]
     if heading and of_story:
         of_story[-1] += f"\n{heading}"
     blocks = of_story or last.blocks[:-1] or last.blocks
@@ -92,11 +85,8 @@ def refreshed(loaded: LoadedMatch, kept: Kept, moderators: str) -> Card | None:
     shown = standing(loaded, board, key=loaded.match.began == loaded.match.round_called)
     asking, rows = prompt.prompt_lines(loaded, moderators), prompt.controls(loaded, board)
     if kept.plain:
-        blocks = (
-            (story, shown, asking)
-            if kept.story
-            else (asking, shown if _fits(asking, shown) else _moved_line(loaded))
-        )
+        brief = shown if _fits(asking, shown) else _moved_line(loaded)
+        blocks = (story, shown, asking) if kept.story else (asking, brief)
         return _plain(*blocks, rows=rows) if _fits(*blocks) else None
     card, *more = cards(*([block] for block in story), shown, asking, rows=rows, accent=prompt.accent(loaded))
     return None if more else replace(card, portraits=kept.portraits)
@@ -108,11 +98,7 @@ def story_of(loaded: LoadedMatch, entries: Sequence[Entry]) -> list[list[str]]:
 
 def standing(loaded: LoadedMatch, board: Board, *, key: bool) -> list[str]:
     title = loaded.match.title or loaded.game.title
-    absent = [
-        name
-        for name, orders in loaded.match.orders.items()
-        if orders.passed or (orders.away and orders.left_to_bot)
-    ]
+    absent = [name for name, it in loaded.match.orders.items() if it.passed or (it.away and it.left_to_bot)]
     if not loaded.in_round:
         return board_lines(title, board, loaded.ask.seat if loaded.ask else None, key=key, absent=absent)
     return board_lines(title, board, key=key, moved=_moved(loaded), absent=absent)
@@ -138,9 +124,7 @@ def _reasons(entries: Sequence[Entry]) -> list[str]:
 def notified(loaded: LoadedMatch, entries: Sequence[Entry]) -> list[int]:
     """The players whom entries call to look."""
     names = {entry.seat for entry in entries if entry.notify}
-    return [
-        seat.user_id for seat in loaded.match.seats if seat.name in names and not seat.npc and seat.user_id
-    ]
+    return [it.user_id for it in loaded.match.seats if it.name in names and not it.npc and it.user_id]
 
 
 def _calls(loaded: LoadedMatch, entries: Sequence[Entry], moderators: str) -> list[str]:
@@ -157,15 +141,7 @@ def _ends_in_heading(entries: Sequence[Entry], told: list[list[str]], board: Boa
     return last.tone is Tone.HEADING and board.heading.endswith(last.text) and told[-1][-1] == bold(last.text)
 
 
-def _opens_round(loaded: LoadedMatch) -> bool:
-    return loaded.in_round and loaded.match.round_called == loaded.match.called
-
-
-def _blocks(*blocks: list[str]) -> list[str]:
-    return [block for card in cards(*blocks) for block in card.blocks]
-
-
-def _joined(lines: list[str]) -> list[str]:
+def _block_of(lines: list[str]) -> list[str]:
     return ["\n".join(lines).strip()] if lines else []
 
 
@@ -174,4 +150,4 @@ def _fits(*blocks: list[str]) -> bool:
 
 
 def _plain(*blocks: list[str], rows: Sequence[Row]) -> Card:
-    return Card([text for block in blocks for text in _joined(block)], rows, plain=True)
+    return Card([text for block in blocks for text in _block_of(block)], rows, plain=True)

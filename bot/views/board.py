@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from bot.views.text import bold, escape, number, small
+from bot.views.text import bold, escape, joined, number, small
 from rules.board import Board, Fate, Meter, SeatView
 
 _BAR_CELLS = 6
@@ -28,7 +28,7 @@ def board_lines(
     badges = _badges(board)
     marks = {**dict.fromkeys(absent, "💤"), awaited or "": "👈", **dict.fromkeys(moved, "✅")}
     return [
-        " · ".join(filter(None, [bold(title), escape(board.heading)])),
+        joined(bold(title), escape(board.heading)),
         *(_seat(seat, badges.get(seat.side, ""), marks.get(seat.name, "")) for seat in board.seats),
         *(key_lines(board) if key else []),
         *(small(escape(note)) for note in board.notes if note),
@@ -37,9 +37,7 @@ def board_lines(
 
 def key_lines(board: Board) -> list[str]:
     bars = {meter.name for seat in board.seats for meter in seat.meters if meter.bar}
-    legend = [
-        f"{badge} {escape(side)}" for side, badge in _badges(board).items() if not badge.startswith("(")
-    ]
+    legend = [f"{it} {escape(side)}" for side, it in _badges(board).items() if not it.startswith("(")]
     marks = " · ".join([*(f"Bars: {escape(name)}" for name in sorted(bars)), *legend])
     return [small(line) for line in (marks, *map(escape, board.key)) if line]
 
@@ -64,10 +62,8 @@ def _seat(seat: SeatView, badge: str, mark: str) -> str:
     ]
     # With figures to read, the state in a word is for those who may not see them, and for a seat that is out.
     state = "" if seat.meters and seat.fate is Fate.PLAYING else escape(seat.condition)
-    name = " ".join(
-        filter(None, [*bars, badge, bold(seat.name), seat.mark or _FATES.get(seat.fate, ""), mark])
-    )
-    return " · ".join(filter(None, [name, state, *figures, *map(escape, seat.notes)]))
+    name = joined(*bars, badge, bold(seat.name), seat.mark or _FATES.get(seat.fate), mark, by=" ")
+    return joined(name, state, *figures, *map(escape, seat.notes))
 
 
 def _figure(meter: Meter) -> str:

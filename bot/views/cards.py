@@ -9,7 +9,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.views.text import clip, length, linked
+from bot.views.text import clip, length, linked, small
 
 #: Discord allows 4,000 characters of text in a message.
 TEXT_LIMIT = 3950
@@ -22,6 +22,10 @@ ROUTE_PREFIX = "dw"
 _PART_OF_A_LINE = re.compile(r"(?>\\.|.){1,1900}(?:\s|$)|(?>\\.|.){1,1900}", re.DOTALL)
 
 Row = Sequence[ui.Item[Any]]
+CHART = "chart.png"
+_LINES = 20
+#: Leaves room for the heading and the page number.
+_TEXT = 3500
 
 
 class Accent(IntEnum):
@@ -73,14 +77,12 @@ class Card:
         for index, block in enumerate(self.blocks):
             if index and not self.portraits.keys() & {index - 1, index}:
                 container.add_item(ui.Separator())
-            portrait = self.portraits.get(index)
+            url = self.portraits.get(index)
             container.add_item(
-                ui.Section(block, accessory=ui.Thumbnail(portrait)) if portrait else ui.TextDisplay(block)
+                ui.Section(block, accessory=ui.Thumbnail(url)) if url else ui.TextDisplay(block)
             )
-        if self.picture:
-            item = discord.MediaGalleryItem(
-                self.picture.url, description=clip(self.picture.description, 1024)
-            )
+        if picture := self.picture:
+            item = discord.MediaGalleryItem(picture.url, description=clip(picture.description, 1024))
             container.add_item(ui.MediaGallery(item))
         for name in self.files:
             container.add_item(ui.File(f"attachment://{name}"))
@@ -145,7 +147,32 @@ def button(
     return ui.Button(label=clip(label, 80), custom_id=route_id(route, *parts), style=style)
 
 
+def highlight(is_on: bool) -> discord.ButtonStyle:
+    """Return the style of a button that may stand out from its row."""
+    return discord.ButtonStyle.primary if is_on else discord.ButtonStyle.secondary
+
+
 def button_rows(buttons: Sequence[ui.Button[Any]], most_rows: int = 3) -> list[Row]:
     """Three to a row, which is what fits across a phone, unless that would take too many rows."""
     width = 3 if len(buttons) <= 3 * most_rows else _BUTTONS_PER_ROW
     return [buttons[start : start + width] for start in range(0, len(buttons), width)]
+
+
+def chart(description: str) -> Picture:
+    return Picture(f"attachment://{CHART}", description)
+
+
+def page_of(heading: str, lines: Iterable[str], page: int, route: str, *parts: object) -> Card:
+    """The route's handler is given the `parts` and then the page to show, counted from 0."""
+    pages: list[list[str]] = []
+    for line in (clip(line, _TEXT) for line in lines):
+        if not pages or len(pages[-1]) == _LINES or sum(map(length, [*pages[-1], line])) > _TEXT:
+            pages.append([])
+        pages[-1].append(line)
+    if len(pages) <= 1:
+        return Card([heading, *map("\n".join, pages)])
+    page = max(0, min(page, len(pages) - 1))
+    back, on = button("Previous", route, *parts, page - 1), button("Next", route, *parts, page + 1)
+    back.disabled, on.disabled = page == 0, page == len(pages) - 1
+    footer = small(f"Page {page + 1} of {len(pages)}")
+    return Card([heading, *filter(None, ["\n".join(pages[page]).strip()]), footer], [[back, on]])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from bot.views.cards import BesidePortrait
 from bot.views.prose import quoted
-from bot.views.text import bold, escape, number, small
+from bot.views.text import bold, escape, joined, number, small
 from rules.entries import Change, Entry, Pool, Sum, Term, Told, Tone
 from rules.registry import GAMES
 
@@ -72,23 +72,14 @@ def _exchange(entries: list[Entry]) -> list[str]:
     told = head.told
     amount = "" if told.amount is None else _total(told.amount)
     joint = "" if told.rest.startswith((",", ":", ";")) else " "
-    words = " ".join(
-        filter(
-            None,
-            [
-                _icon(head),
-                joint.join(filter(None, [bold(told.lead), escape(told.rest)])),
-                amount,
-                escape(told.unit),
-            ],
-        )
-    )
-    line = " · ".join(filter(None, [words, *(_moved(entry, entry is head) for entry in entries)]))
+    what = joined(bold(told.lead), escape(told.rest), by=joint)
+    words = joined(_icon(head), what, amount, escape(told.unit), by=" ")
+    line = joined(words, *(_moved(entry, entry is head) for entry in entries))
     workings = "".join(
         f" {escape(e.told.joint)} {text}" for e in entries if e.told and (text := _working(e, e.told))
     )
     pools = [_built(entry.pool, entry.told.working) for entry in entries if entry.pool and entry.told]
-    fine = [workings.strip().partition(" ")[2], " · ".join(filter(None, pools))]
+    fine = [workings.strip().partition(" ")[2], joined(*pools)]
     return ["\n".join([line + _advice(head), *map(small, filter(None, fine))])]
 
 
@@ -131,13 +122,13 @@ def _alone(entry: Entry) -> str:
         _change(entry.change, entry) if entry.change else "",
     ]
     joint = " " if words.endswith((".", "!", "?")) else ": "
-    line = joint.join(filter(None, [words, " · ".join(filter(None, results))])) + _advice(entry)
+    line = joint.join(filter(None, [words, joined(*results)])) + _advice(entry)
     fine = [
         _plainly(roll) if roll and (roll.faces or roll.terms or entry.outcome or entry.change) else "",
         " = ".join(filter(None, [_faces(pool), number(pool.net)])) if pool else "",
         _built(pool) if pool else "",
     ]
-    return "\n".join([line, *([small(" · ".join(filter(None, fine)))] if any(fine) else [])])
+    return "\n".join([line, *([small(joined(*fine))] if any(fine) else [])])
 
 
 def _icon(entry: Entry) -> str:
@@ -155,18 +146,17 @@ def _plainly(roll: Sum) -> str:
 
 def itemised(roll: Sum) -> str:
     """`d20 14 − 3 untrained + 2 Peak = 13`"""
+    total = _total(roll.total)
     if not roll.faces:
-        return (
-            f"{_terms(roll.terms, leading=True)} = {_total(roll.total)}" if roll.terms else _total(roll.total)
-        )
+        return f"{_terms(roll.terms, leading=True)} = {total}" if roll.terms else total
     dice = f"{len(roll.faces) if len(roll.faces) > 1 else ''}d{roll.sides}"
     faces = " + ".join(map(str, roll.faces))
     alone = len(roll.faces) == 1
     if alone and roll.times == 1 and not any(term.value for term in roll.terms):
-        return " ".join([dice, _total(roll.total), *(f"~~{face}~~" for face in roll.dropped)])
+        return " ".join([dice, total, *(f"~~{face}~~" for face in roll.dropped)])
     parts = [dice, faces if alone else f"({faces})", *(f"~~{face}~~" for face in roll.dropped)]
-    parts += [f"× {roll.times}" if roll.times != 1 else "", _terms(roll.terms), "=", _total(roll.total)]
-    return " ".join(filter(None, parts))
+    parts += [f"× {roll.times}" if roll.times != 1 else "", _terms(roll.terms), "=", total]
+    return joined(*parts, by=" ")
 
 
 def _total(total: int) -> str:

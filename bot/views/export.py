@@ -30,14 +30,12 @@ _EARLIER_TOTALS = ("rolled", "damage")
 
 
 def as_json(loaded: LoadedMatch, viewer: Viewer, chapters: Sequence[Chapter]) -> str:
-    ask = loaded.ask
-    waiting = ask and {
-        "seat": ask.seat,
-        "key": ask.key,
-        "options": []
-        if loaded.is_secret(ask, viewer)
-        else spelled_answers(ask, viewer.among((ask.seat or "",))),
-    }
+    waiting = None
+    if ask := loaded.ask:
+        options = (
+            [] if loaded.is_secret(ask, viewer) else spelled_answers(ask, viewer.among((ask.seat or "",)))
+        )
+        waiting = {"seat": ask.seat, "key": ask.key, "options": options}
     record = {
         "format": FORMAT,
         "game": loaded.game.key,

@@ -1,4 +1,7 @@
-"""A match's log, a page at a time. A page is found by its step, so the rest of the log is never read."""
+"""A match's log, and the lines of the moderators' log channel.
+
+A match's page is found by its step, so the rest of its log is never read.
+"""
 
 from collections.abc import Sequence
 from contextlib import aclosing
@@ -8,10 +11,12 @@ from bot.referee import history
 from bot.referee.history import Chapter
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match_action import MatchReader
-from bot.views.cards import Card, button
+from bot.store.audit import AuditRow
+from bot.views.cards import Card, button, cards, page_of
 from bot.views.entries import story
-from bot.views.pages import page_of
-from bot.views.text import bold, clip, length, moment, small
+from bot.views.text import bold, channel, clip, escape, length, moment, small, user
+from rules import codec
+from rules.entries import Entry
 
 _LINES = 20
 #: Leaves room for the heading and the footer.
@@ -45,11 +50,11 @@ async def log_from(reader: MatchReader, start: Place | None = None, *, backwards
     return Card([heading, *filter(None, [text]), small(steps)], [[back, on]])
 
 
-def log_page(loaded: LoadedMatch, chapters: Sequence[Chapter], page: int | None) -> Card:
-    """A page by its number, which takes every chapter: the last page, unless another is asked for."""
+def log_page(loaded: LoadedMatch, chapters: Sequence[Chapter], page: int) -> Card:
+    """Return a page by its number, which takes every chapter."""
     lines = [line for chapter in chapters for line in _lines(chapter)]
     heading = f"{bold(loaded.game.title)} · {'Log' if lines else 'Nothing has happened yet.'}"
-    return page_of(heading, lines, len(lines) if page is None else page, "log", loaded.row.id)
+    return page_of(heading, lines, page, "log", loaded.row.id)
 
 
 async def _fill(reader: MatchReader, start: Place, backwards: bool) -> tuple[dict[Place, str], bool]:
@@ -72,3 +77,12 @@ async def _fill(reader: MatchReader, start: Place, backwards: bool) -> tuple[dic
 def _lines(chapter: Chapter) -> list[str]:
     void = " · 🚫 **undone: these dice are void**" if chapter.voided else ""
     return [small(f"Step {chapter.number} · {moment(chapter.at)}{void}"), *story(chapter.entries)]
+
+
+def audit_cards(row: AuditRow) -> list[Card]:
+    lines = [f"{user(row.user_id)} {escape(row.act)}" if row.user_id and row.act else escape(row.act)]
+    lines += ["⚠️ **On their own character**"] if row.own_character else []
+    lines += [f"Reason: {escape(row.reason)}"] if row.reason else []
+    lines += story(codec.load_list(Entry, row.entries))
+    place = channel(row.channel_id) if row.channel_id else "The command line"
+    return cards([*filter(None, lines), small(f"{place} · {moment(row.at)}")])

@@ -29,24 +29,15 @@ def status(
 ) -> list[Card]:
     """`drafts` is the reader's own prose that has not been shown."""
     board, match = loaded.board(viewer), loaded.match
-    awaited = loaded.ask.seat if loaded.ask and viewer.moderator else None
-    planned_npcs = {seat.name for seat in match.seats if seat.npc and match.orders[seat.name].plan}
-    mine = [
-        seat
-        for seat in board.seats
-        if seat.name in viewer.seats
-        or seat.name == awaited
-        or (viewer.moderator and seat.name in planned_npcs)
-    ]
-    own = [
-        line
-        for seat in mine
-        for line in detail_lines(seat)
-        + _orders(
-            match.orders[seat.name],
-            _plays(viewer, match.seat(seat.name)),
-        )
-    ]
+    detailed = set[str | None](viewer.seats)
+    if viewer.moderator:
+        detailed.add(loaded.ask.seat if loaded.ask else None)
+        detailed.update(seat.name for seat in match.seats if seat.npc and match.orders[seat.name].plan)
+    own = []
+    for view in board.seats:
+        if view.name in detailed:
+            own += detail_lines(view)
+            own += _orders(match.orders[view.name], _plays(viewer, match.seat(view.name)))
     since = ["**Since your last move**", *story(recent[-_RECENT:])] if recent else []
     if len(recent) > _RECENT:
         since.insert(1, small(f"{len(recent) - _RECENT} earlier lines are in `/match log`."))
@@ -55,14 +46,8 @@ def status(
     own += [line for seat in seats for line in _waiting_prose(match.orders[seat.name], seat, drafts)]
     waiting = {draft for seat in seats for draft in _drafts(match.orders[seat.name])}
     own += [line for draft in drafts if draft not in waiting for line in unshown(draft)]
-    return cards(
-        since,
-        standing(loaded, board, key=True),
-        own,
-        fault + prompt.prompt_lines(loaded),
-        rows=prompt.controls(loaded, board),
-        accent=prompt.accent(loaded),
-    )
+    blocks = since, standing(loaded, board, key=True), own, fault + prompt.prompt_lines(loaded)
+    return cards(*blocks, rows=prompt.controls(loaded, board), accent=prompt.accent(loaded))
 
 
 def unshown(post: str, heading: str = "Your post has not been shown. Here it is to copy:") -> list[str]:
@@ -117,9 +102,8 @@ def match_line(row: MatchRow) -> str:
     if row.open_in is None:
         return " · ".join([f"`{row.id}` {facts[0]}", f"ended {moment(row.updated_at, 'R')}"])
     called = [int(id_) for id_ in row.called_users.split(",") if id_] or [row.awaited_user or 0]
-    whom = " ".join(user(id_) for id_ in called if id_) or (
-        "a moderator" if row.awaits_moderator else "its start"
-    )
+    otherwise = "a moderator" if row.awaits_moderator else "its start"
+    whom = " ".join(user(id_) for id_ in called if id_) or otherwise
     facts.append(f"waits for {whom} since {moment(row.asked_at or row.updated_at, 'R')}")
     facts += [f"answer {moment(row.deadline, 'R')}"] if row.deadline else []
     return " · ".join(facts + ([f"⚠️ {escape(row.fault)}"] if row.fault else []))
@@ -136,10 +120,8 @@ def undo_preview(loaded: LoadedMatch, action: Undoable, reason: str) -> Card:
 
 def undo_offer(loaded: LoadedMatch, number: int, reason: str) -> Card:
     """The way back from an action that has just been announced."""
-    return Card(
-        [small("If that was a slip, this takes it back."), REASON + escape(reason)],
-        [[button("Undo", "undo", loaded.row.id, number)]],
-    )
+    undo = button("Undo", "undo", loaded.row.id, number)
+    return Card([small("If that was a slip, this takes it back."), REASON + escape(reason)], [[undo]])
 
 
 def planned(loaded: LoadedMatch, ask: Ask, plan: Plan) -> Card:
@@ -159,18 +141,10 @@ def planned(loaded: LoadedMatch, ask: Ask, plan: Plan) -> Card:
         lines.append("All that you have written for this move goes out with it.")
         buttons.append(button("Edit post", "writefor", *about))
     if plan.foes:
-        allowed = orders.retarget
-        lines.append(
-            f"If your target drops first, it {'goes to another foe' if allowed else 'waits for you'}."
-        )
-        buttons.append(
-            button(
-                "Wait for me instead" if allowed else "Go to another foe",
-                "retarget",
-                *about,
-                int(not allowed),
-            )
-        )
+        then = "goes to another foe" if orders.retarget else "waits for you"
+        instead = "Wait for me instead" if orders.retarget else "Go to another foe"
+        lines.append(f"If your target drops first, it {then}.")
+        buttons.append(button(instead, "retarget", *about, int(not orders.retarget)))
     return Card([escape("\n".join(filter(None, [*lines, ask.passed_over(plan.answer)])))], [buttons])
 
 

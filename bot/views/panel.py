@@ -74,33 +74,18 @@ def panel(
     lines += [small(escape(option.note))] if option.note else []
     if dropped:
         lines.append(escape(f"⚠️ Dropped, as this has no use for them: {clip(', '.join(dropped), 300)}"))
-    return Card(
-        ["\n".join(lines), *([clip(verdict, 3000)] if verdict else [])],
-        [
-            *rows,
-            [
-                confirm,
-                *(
-                    []
-                    if asked is None or asked > 0
-                    else [
-                        button("Odds", "odds", *about[:2]),
-                        button("Write", "writefor", loaded.row.id, -1 - asked),
-                    ]
-                ),
-            ],
-        ],
-    )
+    buttons = [confirm]
+    if asked is not None and asked <= 0:
+        buttons += [button("Odds", "odds", *about[:2]), button("Write", "writefor", about[0], -1 - asked)]
+    return Card(["\n".join(lines), *([clip(verdict, 3000)] if verdict else [])], [*rows, buttons])
 
 
 def _verdict(ask: Ask, option: Option, draft: Answer) -> tuple[str, bool]:
     try:
         return _preview(ask.preview(draft)), True
     except Incomplete:
-        missing = [
-            f.label.lower() for f in option.fields if f.fallback is None and f.name not in draft.details
-        ]
-        return escape(f"Pick the {' and '.join(missing)}."), False
+        missing = [f.label for f in option.fields if f.fallback is None and f.name not in draft.details]
+        return escape(f"Pick the {' and '.join(map(str.lower, missing))}."), False
     except Refusal as refusal:
         return f"⚠️ {escape(str(refusal))}", False
 

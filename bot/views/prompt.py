@@ -10,7 +10,7 @@ from discord import ButtonStyle, ui
 from bot.referee.durations import write_limit
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Pause, Status
-from bot.views.cards import Accent, Row, button, button_rows
+from bot.views.cards import Accent, Row, button, button_rows, highlight
 from bot.views.text import bold, clip, escape, moment, small, user
 from rules.asks import Ask, Field, Option
 from rules.board import PUBLIC, Board
@@ -47,9 +47,7 @@ def prompt_lines(loaded: LoadedMatch, moderators: str = "Moderators") -> list[st
     if _plan_failed(loaded, ask):
         lines.append("Your plan could not be played. **My view** says why.")
     if not (ask.routine or loaded.is_secret(ask, PUBLIC)) and len(ask.options) <= _MOST_EXPLAINED:
-        lines += [
-            small(f"{bold(option.label)}: {escape(option.note)}") for option in ask.options if option.note
-        ]
+        lines += [small(f"{bold(it.label)}: {escape(it.note)}") for it in ask.options if it.note]
     return lines + _deadline(loaded)
 
 
@@ -103,11 +101,8 @@ def controls(loaded: LoadedMatch, board: Board) -> list[Row]:
     if loaded.no_show:
         aids.append(button("I’m here", "here", match_id, style=ButtonStyle.success))
     if loaded.in_round:
-        aids += [
-            move_button(match_id),
-            button("Write", "write", match_id),
-            button("My view", "status", match_id),
-        ]
+        aids.append(move_button(match_id))
+        aids += [button("Write", "write", match_id), button("My view", "status", match_id)]
     elif ask and not match.invitation:
         if ask.main or ask.key == "reaction":
             aids.append(button("Odds", "odds", match_id, match.asked))
@@ -139,21 +134,12 @@ def _option_buttons(loaded: LoadedMatch, ask: Ask) -> list[ui.Button[Any]]:
     if loaded.is_secret(ask, PUBLIC) or len(ask.options) > _MOST_BUTTONS:
         return [button(f"Choose {ask.key}", "panel", *about, "", style=ButtonStyle.primary)]
     return [
-        button(
-            option.label,
-            "panel" if open_fields(option) else "answer",
-            *about,
-            option.value,
-            style=ButtonStyle.primary if option is ask.options[0] else ButtonStyle.secondary,
-        )
-        for option in ask.options
+        button(it.label, "panel" if open_fields(it) else "answer", *about, it.value, style=highlight(n == 0))
+        for n, it in enumerate(ask.options)
     ]
 
 
 def open_fields(option: Option) -> list[Field]:
     """The fields that leave something to choose."""
-    return [
-        field
-        for field in option.fields
-        if len(field.choices) > 1 or (field.choices and field.fallback != (field.choices[0].value,))
-    ]
+    offering = (field for field in option.fields if field.choices)
+    return [it for it in offering if len(it.choices) > 1 or it.fallback != (it.choices[0].value,)]

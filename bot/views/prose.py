@@ -88,9 +88,8 @@ def _parts(post: str) -> Iterator[_Mark | _Words]:
         place += token.start() > done or not token[2]
         done = token.end()
         if run := token[2]:
-            yield from _marks(
-                run, place, post[token.start() - 1 : token.start()], post[done : done + 1], unclosed
-            )
+            before, after = post[token.start() - 1 : token.start()], post[done : done + 1]
+            yield from _marks(run, place, before, after, unclosed)
         else:
             yield from [_Words(token[1], token[1])] if len(token[1]) < _PIECE else _literal(token[1])
     yield from _literal(post[done:])
@@ -104,9 +103,8 @@ def _marks(run: str, place: int, before: str, after: str, unclosed: list[_Mark])
     """A run closes what it can of the `unclosed`, innermost first, and opens the rest."""
     texts = [run[0], run[1:]] if len(run) == 3 else [run]
     while mark := next((it for it in reversed(unclosed) if it.text in texts), None):
-        if mark.place == place or not _can_hold(
-            run if run == "***" else mark.text, inside=before, outside=after
-        ):
+        closing = run if run == "***" else mark.text
+        if mark.place == place or not _can_hold(closing, inside=before, outside=after):
             break
         if mark.twin in unclosed[unclosed.index(mark) :] and mark.twin:
             mark.text, mark.twin.text, mark = mark.twin.text, mark.text, mark.twin

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 #: A plain address. Discord shows it as it is, so an escape within it would break it.
 URL = r"https?://(?:[^\s<>\[\]`*|\\]|\[\w*\](?!\())++"
@@ -27,11 +28,8 @@ def advice(text: str, command_ids: Mapping[str, int]) -> str:
         group, sub = found[1] or "", found[2]
         if mention := _mention(f"{group} {sub}", command_ids):
             return mention
-        return (
-            found[0].replace(f"/{group}", _mention(group, command_ids) or f"/{group}", 1)
-            if group
-            else found[0]
-        )
+        mention = _mention(group, command_ids)
+        return found[0].replace(f"/{group}", mention, 1) if mention else found[0]
 
     return _BARE_COMMAND.sub(link, escape(text))
 
@@ -53,9 +51,19 @@ def small(markdown: str) -> str:
     return f"-# {markdown}"
 
 
+def joined(*parts: str | None, by: str = " · ") -> str:
+    """Join the parts that are not empty."""
+    return by.join(filter(None, parts))
+
+
 def length(text: str) -> int:
     """As the strictest of Discord's counters sees it: an emoji can count twice."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def fitting(lines: Sequence[str], room: int, gap: int) -> list[str]:
+    """Return as many of the first lines as there is room for, with a gap after each."""
+    return list(lines[: sum(used <= room for used in accumulate(length(line) + gap for line in lines))])
 
 
 def clip(text: str, limit: int) -> str:
@@ -95,9 +103,8 @@ def moment(seconds: float, style: str = "f") -> str:
 
 def address(guild_id: int, channel_id: int, message_id: int | None = None) -> str:
     """Of a channel, or of a message in it."""
-    return "https://discord.com/channels/" + "/".join(
-        str(id_) for id_ in (guild_id, channel_id, message_id) if id_
-    )
+    ids = filter(None, (guild_id, channel_id, message_id))
+    return "https://discord.com/channels/" + "/".join(map(str, ids))
 
 
 def listed(**lists: Sequence[str]) -> list[str]:

@@ -14,9 +14,8 @@ from unittest.mock import patch
 import pytest
 
 from bot.referee.caller import Caller
-from bot.services.admin import moving
-from bot.services.tournaments.export import as_json
-from bot.services.tournaments.progress import find
+from bot.services.admin import backups
+from bot.services.tournaments.progress import as_json, find
 from bot.store.database import async_url
 from bot.views.cards import Card, button
 from bot.views.export import FORMAT
@@ -115,8 +114,8 @@ async def test_an_event_a_round_a_check_and_a_tournament_go_on(old_server, shown
 
 async def test_a_backup_and_the_move_to_postgresql_keep_every_row(old_server, tmp_path, postgres_url):
     stored, back = await contents(old_server.url), f"sqlite:///{tmp_path / 'back.db'}"
-    await moving.transfer(async_url(old_server.url), async_url(postgres_url))
-    await moving.transfer(async_url(postgres_url), async_url(back))
+    await backups.transfer(async_url(old_server.url), async_url(postgres_url))
+    await backups.transfer(async_url(postgres_url), async_url(back))
     assert await contents(postgres_url) == stored == await contents(back)
 
 

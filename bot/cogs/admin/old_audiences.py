@@ -26,10 +26,8 @@ class OldAudiences(Cog):
             table for table in metadata.sorted_tables if {"audience", "guild_id"} <= {*table.c.keys()}
         ):
             here, audience = table.c.guild_id == guild.id, table.c.audience
-            for stored in await tx.connection.scalars(
-                select(audience).where(here, audience.startswith(_PENDING)).distinct()
-            ):
+            pending = select(audience).where(here, audience.startswith(_PENDING)).distinct()
+            for stored in await tx.connection.scalars(pending):
                 now = audience_of(guild.get_channel_or_thread(int(stored[len(_PENDING) : -1])))
-                await tx.connection.execute(
-                    update(table).where(here, audience == stored).values(audience=now)
-                )
+                filled = update(table).where(here, audience == stored).values(audience=now)
+                await tx.connection.execute(filled)

@@ -1,5 +1,6 @@
 """/setup: a server's settings, and a check of the bot's permissions."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from typing import Annotated
 
@@ -8,15 +9,17 @@ import discord
 from bot.chat.audit_channel import is_read_by_players
 from bot.chat.base_bot import PERMISSIONS
 from bot.chat.request import Request
-from bot.cogs.admin.messages import settings_cards
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command
 from bot.cogs.suggest import Interaction, TurnLimit, among
-from bot.referee.durations import read_limit
+from bot.referee.durations import read_limit, write_limit
+from bot.referee.match import Pace
 from bot.referee.new_matches import require_playable
 from bot.referee.server import ServerSettings
 from bot.services.admin.settings import HOUSE_RULES, set_house_rules
 from bot.store.changes import Reversal
+from bot.views.cards import Accent, Card, cards
+from bot.views.text import channel, escape, role, small
 from rules.names import listing, pick
 from rules.refusal import Refusal
 
@@ -116,3 +119,31 @@ def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
 def _missing(held: discord.Permissions, needed: discord.Permissions) -> str:
     names = (name for name, wanted in needed if wanted and not getattr(held, name))
     return listing(_PERMISSION_NAMES.get(name, name.replace("_", " ").title()) for name in names)
+
+
+def settings_cards(
+    settings: ServerSettings, problems: Sequence[str], before: ServerSettings | None = None
+) -> list[Card]:
+    """What differs from `before` also says what it was."""
+    now, then = _values(settings), _values(before or settings)
+    lines = [
+        f"**{label}:** {value}" + ("" if value == then[label] else "\n" + small(f"It was: {then[label]}"))
+        for label, value in now.items()
+    ]
+    if problems:
+        return cards(lines, [f"⚠️ {escape(problem)}" for problem in problems], accent=Accent.WAITING)
+    return cards(lines, ["✅ The bot has every permission that it needs here."], accent=Accent.DONE)
+
+
+def _values(settings: ServerSettings) -> dict[str, str]:
+    also = f" and {role(settings.moderator_role)}" if settings.moderator_role else ""
+    chosen = settings.house_rules | ({"pace": settings.pace} if settings.pace is Pace.ROUNDS else {})
+    rules = ", ".join(f"{name}: {value}" for name, value in chosen.items())
+    return {
+        "Moderators": f"those with Manage Server{also}",
+        "Log channel": channel(settings.log_channel) if settings.log_channel else "none",
+        "Sheet approval": "on" if settings.approval else "off",
+        "Default turn limit": write_limit(settings.turn_limit),
+        "NPC numbers": "hidden" if settings.hide_npcs else "shown",
+        "House rules": escape(rules) or "none",
+    }

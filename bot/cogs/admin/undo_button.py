@@ -1,22 +1,60 @@
-"""The way back from a command that destroyed something."""
+"""Undo outside any match: the button under a command that destroyed something, and /mod undo's."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from discord import ButtonStyle
+from discord.ext import commands
 
+import bot.services.admin.restoring  # noqa: F401
+from bot.chat.notices import announce
 from bot.chat.request import Request
+from bot.cogs.base import Cog, reports, route
 from bot.referee.jobs import Job
+from bot.referee.journal import Undoing
+from bot.referee.transaction import Transaction
+from bot.referee.undo import needed_reason
 from bot.services.admin.reversal_previews import Preview
+from bot.store import changes
 from bot.store.changes import Reversal
 from bot.views.cards import Card, button, cards
 from bot.views.entries import story
 from bot.views.match import REASON
-from bot.views.text import bold, clip, escape, length, moment, small, unescape
+from bot.views.text import bold, clip, escape, fitting, moment, small, unescape
+from rules.entries import Entry, Tone
 
 #: What a preview's lines may take of its card, beside a reason and a refusal.
 _ROOM = 1900
 _MOST_PASSED_OVER = 20
+
+
+class Reversals(Cog):
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        async with self.bot.database.write() as connection:
+            await changes.expire(connection, self.bot.referee.now())
+
+    @route("reverse")
+    async def reverse(self, request: Request, reversal_id: int) -> None:
+        await self._undo(request, Undoing(reversal_id=reversal_id))
+
+    @route("takeback")
+    async def confirm(self, request: Request, reversal_id: int) -> None:
+        reason = needed_reason(pressed_reason(request))
+        await self._undo(request, Undoing(reversal_id=reversal_id, reason=reason))
+
+    @reports(Undoing)
+    async def report_undo(self, tx: Transaction, job: Undoing) -> None:
+        if job.target.public:
+            news = f"{tx.caller.name} undoes {job.target.what}.{job.reason and ' Reason: '}{job.reason}"
+            pages = cards(story([Entry(None, news, Tone.RULING)]))
+            await announce(tx, pages, channel_id=job.target.channel_id)
+
+    async def _undo(self, request: Request, job: Undoing) -> None:
+        await request.run_job(job)
+        if job.reason or not job.target.public:
+            await request.update(cards([escape(f"Undone: {job.target.what}.")])[0])
+        await passed_over(request, job)
 
 
 def with_undo(pages: Sequence[Card], reversal: Reversal | None) -> list[Card]:
@@ -33,13 +71,9 @@ def preview_card(preview: Preview, reason: str) -> Card:
     else:
         lines = [f"{bold(f'Undo {reversal.what}?')} It was {moment(reversal.at, 'R')}."]
         buttons = [button("Undo", "takeback", reversal.id, style=ButtonStyle.danger)]
-        room, untold = _ROOM, preview.untold
-        for number, line in enumerate(clip(line, _ROOM // 2) for line in effects):
-            room -= length(line) + 1
-            if room <= 0:
-                untold += len(effects) - number
-                break
-            lines.append(line)
+        shown = fitting([clip(line, _ROOM // 2) for line in effects], _ROOM - 1, gap=1)
+        untold = preview.untold + len(effects) - len(shown)
+        lines += shown
         lines += [small(f"…and {untold:,} more.")] if untold else []
     if preview.has_earlier:
         buttons.append(button("The one before", "undoearlier", reversal.id))

@@ -3,8 +3,8 @@
 from bot.cogs.base import GroupCog
 from bot.cogs.characters.roster import Roster
 from bot.cogs.characters.sheets import Sheets
-from bot.cogs.imports.own import Files
+from bot.cogs.imports.commands import OwnFiles
 
 
-class Characters(Sheets, Roster, Files, GroupCog, name="character", description="Your character sheets"):
+class Characters(Sheets, Roster, OwnFiles, GroupCog, name="character", description="Your character sheets"):
     pass

@@ -14,8 +14,7 @@ from bot.sheet_kinds import TITLES
 from bot.store.characters import CharacterRow
 from bot.store.facts import Fact
 from bot.views.board import bar
-from bot.views.cards import Accent, Card, Picture, Row, button, cards
-from bot.views.pages import page_of
+from bot.views.cards import Accent, Card, Picture, Row, button, cards, page_of
 from bot.views.text import bold, channel, clip, escape, listed, moment, number, small, user
 from rules.freakfest.advancement import next_rank_at
 from rules.freakfest.catalog import Catalog

@@ -11,10 +11,10 @@ from bot.cogs.base import Cog, command, route
 from bot.cogs.characters import messages as views
 from bot.cogs.characters.naming import KindName, OwnName, read_kind
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
-from bot.cogs.tournaments.record_lines import career_lines
+from bot.cogs.tournaments.standings import career_lines
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.tournaments.records import Career, career
+from bot.services.tournaments.ladder import Career, career
 from bot.sheet_kinds import TITLES
 from bot.store import characters, facts
 from bot.store.changes import Reversal

@@ -6,8 +6,7 @@ from bot.chat.notices import announce
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
-from bot.cogs.dice.roll_messages import roll_message, secret_stub
-from bot.cogs.dice.saved_messages import deletion, replacement, saved_page
+from bot.cogs.dice.roll_messages import deletion, replacement, roll_message, saved_page, secret_stub
 from bot.cogs.dice.suggestions import DiceText
 from bot.referee.transaction import Transaction
 from bot.services.dice import rolls, saved_rolls
@@ -41,8 +40,10 @@ class Dice(Cog):
         async with request.transaction() as tx:
             saving = await saved_rolls.save(tx, save_as, dice) if save_as else None
             roll_id, throw = await rolls.roll(tx, dice, secret, post)
-            await _tell(request, tx, roll_id, throw, saving.name if saving else "")
-        await _show_secret(request, roll_id, throw, saving.name if saving else "")
+            saved_as = saving.name if saving else ""
+            await _tell(request, tx, roll_id, throw, saved_as)
+        if throw.secret:
+            await request.private(*roll_message(roll_id, throw, saved_as))
         if saving and saving.replaced:
             await request.deliver()
             await request.private(with_undo(replacement(saving.replaced), saving.reversal))
@@ -67,7 +68,8 @@ class Dice(Cog):
         async with request.transaction() as tx:
             roll_id, throw = await rolls.roll_again(tx, earlier)
             await _tell(request, tx, roll_id, throw)
-        await _show_secret(request, roll_id, throw)
+        if throw.secret:
+            await request.private(*roll_message(roll_id, throw))
 
     @route("peek")
     async def peek(self, request: Request, roll_id: int) -> None:
@@ -85,8 +87,3 @@ async def _tell(
         await announce(tx, [secret_stub(roll_id, throw)])
     else:
         await announce(tx, *roll_message(roll_id, throw, saved_as))
-
-
-async def _show_secret(request: Request, roll_id: int, throw: rolls.Throw, saved_as: str = "") -> None:
-    if throw.secret:
-        await request.private(*roll_message(roll_id, throw, saved_as))

@@ -1,16 +1,17 @@
-"""A roll, die by die."""
+"""A roll, die by die, and a character's saved rolls."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby
 
+from bot.services.dice.names import SavedRoll
 from bot.services.dice.rolls import Throw
-from bot.services.dice.saved_rolls import LISTING
+from bot.services.dice.saved_rolls import LISTING, MOST_SAVED, Shelf, mark
 from bot.sheet_kinds import TITLES
-from bot.views.cards import Accent, Card, button, cards
+from bot.views.cards import Accent, Card, Row, button, button_rows, cards
 from bot.views.entries import story
-from bot.views.text import bold, escape, length, number, small
+from bot.views.text import bold, clip, escape, length, number, small
 from rules.dice import Face, Piece, Result
 from rules.entries import Entry, Tone
 
@@ -19,6 +20,9 @@ _ROOM = 2000
 _TASTE = 200
 _NATURALS = {20: "✨ natural 20", 1: "💀 natural 1"}
 _BEFORE_A_PENALTY = re.compile(r"(?<![^ (])-(?= ?[0-9]+ \[)")
+_PER_PAGE = 9
+#: Nine of this length fit a card even if every character is escaped.
+_SHOWN = 160
 
 
 def roll_message(roll_id: int, throw: Throw, saved_as: str = "") -> tuple[list[Card], dict[str, bytes]]:
@@ -93,3 +97,30 @@ def _piece(piece: Piece) -> str:
 def _notation(text: str) -> str:
     """A negative stat has the minus sign that it has on the sheet."""
     return escape(_BEFORE_A_PENALTY.sub("−", text))
+
+
+def saved_page(shelf: Shelf, page: int = 0) -> Card:
+    character, last = shelf.character, max(0, len(shelf.rolls) - 1) // _PER_PAGE
+    page = max(0, min(page, last))
+    rolls = shelf.rolls[page * _PER_PAGE :][:_PER_PAGE]
+    lines = [
+        f"{bold(f'Saved rolls of {character.name}')} · {len(shelf.rolls)} of {MOST_SAVED}",
+        *(f"{bold(roll.name)} · {escape(clip(_one_line(roll), _SHOWN))}" for roll in rolls),
+        small("`/roll` with save\\_as keeps a roll. Type its name as the dice to roll it."),
+    ]
+    deletes = [button(f"Delete {roll.name}", "unsave_roll", character.id, page, mark(roll)) for roll in rolls]
+    turns = [("Previous", page - 1), ("Next", page + 1)]
+    paging: Row = [button(label, "saved_rolls", character.id, to) for label, to in turns if 0 <= to <= last]
+    return Card(["\n".join(lines)], [*button_rows(deletes), *([paging] if paging else [])])
+
+
+def deletion(roll: SavedRoll) -> list[Card]:
+    return cards([f"{bold(roll.name)} is deleted. It was {escape(_one_line(roll))}"])
+
+
+def replacement(earlier: SavedRoll) -> list[Card]:
+    return cards([f"That replaces the earlier {bold(earlier.name)}, which was {escape(_one_line(earlier))}"])
+
+
+def _one_line(roll: SavedRoll) -> str:
+    return " ".join(roll.expression.split())

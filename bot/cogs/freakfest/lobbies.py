@@ -11,8 +11,7 @@ from bot.referee.transaction import Transaction
 from bot.services.freakfest import lobbies
 from bot.services.freakfest.lobbies import SavedLobby, SavedNpc
 from bot.store.changes import Reversal
-from bot.views.cards import Card, cards
-from bot.views.pages import page_of
+from bot.views.cards import Card, cards, page_of
 from bot.views.text import bold, escape, small
 from rules.freakfest.loot import several
 from rules.names import fold

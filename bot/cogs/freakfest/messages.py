@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from discord import ButtonStyle
 
-from bot.views.cards import BesidePortrait, Card, button, cards
-from bot.views.pages import page_of
+from bot.views.cards import BesidePortrait, Card, button, cards, page_of
 from bot.views.text import bold, escape, moment, small
 from rules.freakfest import advancement, coins
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Item, Npc, Weapon, WeaponKind, wording

@@ -1,13 +1,13 @@
 """The preview of an import, and its outcome."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import discord
 
 from bot.services.imports.import_report import NO_CHANGES, Change, Report
 from bot.services.imports.records import first_few
 from bot.views.cards import Accent, Card, button
-from bot.views.text import bold, clip, escape, length, small, user
+from bot.views.text import bold, clip, escape, fitting, length, small, user
 
 CANCEL_ROUTE = "importcancel"
 #: What one card has room for beside its heading and notices.
@@ -21,21 +21,18 @@ def preview_card(report: Report, route: str, outdated: bool = False) -> tuple[Ca
     lines, whole = _changes(report.changes)
     heading = ["### Import preview", _tally(report)]
     if outdated:
-        heading.insert(
-            0, "⚠️ The server's data changed, so nothing was imported. This is what it would do now."
-        )
+        why = "⚠️ The server's data changed, so nothing was imported. This is what it would do now."
+        heading.insert(0, why)
     revived = [change.after.name for change in report.changes if change.revives]
     warnings = [f"This brings {first_few(revived)} back from the dead."] if revived else []
     notices = [f"⚠️ {escape(notice)}" for notice in (*warnings, *report.notices)]
-    shown = _fitting(notices, _ROOM + _NOTICES_ROOM - sum(length(line) + 2 for line in lines))
+    shown = fitting(notices, _ROOM + _NOTICES_ROOM - sum(length(line) + 2 for line in lines), gap=2)
     if len(shown) < len(notices):
         shown.append(f"⚠️ …and {len(notices) - len(shown):,} more. The attached list has them all.")
         whole = False
     footer = "\n".join([*shown, small("Nothing changes until you press Import.")])
-    controls = [
-        button("Import", route, report.digest, style=discord.ButtonStyle.success),
-        button("Cancel", CANCEL_ROUTE),
-    ]
+    confirm = button("Import", route, report.digest, style=discord.ButtonStyle.success)
+    controls = [confirm, button("Cancel", CANCEL_ROUTE)]
     return Card(["\n".join(heading), "\n\n".join(lines), footer.strip()], [controls], Accent.WAITING), whole
 
 
@@ -62,20 +59,10 @@ def _tally(report: Report) -> str:
 def _changes(changes: Sequence[Change]) -> tuple[list[str], bool]:
     """Changes to what is there come before additions: they are the ones that can do harm."""
     first = sorted(changes, key=lambda change: change.before is None)[:_MOST_SHOWN]
-    lines = _fitting(map(_line, first), _ROOM)
+    lines = fitting([*map(_line, first)], _ROOM, gap=2)
     if len(lines) == len(changes):
         return lines, True
     return [*lines, f"…and {len(changes) - len(lines):,} more. The attached list has them all."], False
-
-
-def _fitting(lines: Iterable[str], room: int) -> list[str]:
-    fitting = []
-    for line in lines:
-        room -= length(line) + 2
-        if room < 0:
-            break
-        fitting.append(line)
-    return fitting
 
 
 def _line(change: Change) -> str:

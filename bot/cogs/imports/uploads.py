@@ -18,7 +18,7 @@ from bot.services.imports.import_plan import Plan
 from bot.services.imports.import_report import Report
 from bot.services.imports.imports import Importing, Outdated, OwnImport, ServerImport
 from bot.services.imports.records import Spreadsheet
-from bot.services.imports.spreadsheets.decoding import NOT_A_SPREADSHEET
+from bot.services.imports.spreadsheets.delimited import NOT_A_SPREADSHEET
 from bot.services.imports.spreadsheets.headers import NO_HEADER
 from bot.services.imports.spreadsheets.reading import NO_STAT_BLOCK, pasted_file, read_file
 from rules.names import fold

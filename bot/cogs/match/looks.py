@@ -4,23 +4,17 @@ import asyncio
 import gzip
 from typing import Annotated
 
-from bot.chat.request import Request, caller_of
+from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
-from bot.cogs.suggest import (
-    Interaction,
-    Suggest,
-    Suggestions,
-    among,
-)
+from bot.cogs.suggest import Suggestions, among, from_server
 from bot.referee import history, prose
 from bot.referee.transaction import Transaction
 from bot.store import matches, results
 from bot.views import export
 from bot.views import match as views
-from bot.views.cards import Card
+from bot.views.cards import Card, page_of
 from bot.views.help import choice_cards
 from bot.views.log import Place, log_from, log_page
-from bot.views.pages import page_of
 from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.registry import GAMES
@@ -31,11 +25,9 @@ _LISTS = ("mine", "all", "finished")
 _LATEST = 500
 
 
-async def _earlier(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as tx:
-        rows = await matches.latest_on_server(tx.connection, tx.guild_id, _LATEST, finished=False)
-        rows = await _seen(rows, tx)
-    return [(f"{row.id}: {row.title or GAMES[row.game].title}", str(row.id)) for row in rows]
+async def _earlier(tx: Transaction) -> Suggestions:
+    rows = await matches.latest_on_server(tx.connection, tx.guild_id, _LATEST, finished=False)
+    return [(f"{row.id}: {row.title or GAMES[row.game].title}", str(row.id)) for row in await _seen(rows, tx)]
 
 
 async def _seen(rows: list[matches.MatchRow], tx: Transaction) -> list[matches.MatchRow]:
@@ -43,7 +35,7 @@ async def _seen(rows: list[matches.MatchRow], tx: Transaction) -> list[matches.M
     return [row for row in rows if row.id in theirs or tx.sight.sees(row.channel_id, row.audience)]
 
 
-MatchNumber = Annotated[str, Suggest(_earlier, labelled=True)]
+MatchNumber = Annotated[str, from_server(_earlier, labelled=True)]
 
 
 class Looks(Cog):
@@ -56,10 +48,8 @@ class Looks(Cog):
     async def show_status(self, request: Request, match_id: int) -> None:
         async with request.read_match(match_id or None) as reader:
             recent = await history.since_last_move(reader)
-        row = reader.loaded.row
-        await request.private(
-            views.status(reader.loaded, reader.viewer, recent, prose.unshown(reader.match, reader.user_id))
-        )
+        row, drafts = reader.loaded.row, prose.unshown(reader.match, reader.user_id)
+        await request.private(views.status(reader.loaded, reader.viewer, recent, drafts))
         if row.posted < row.last_step:
             await self.bot.outbox.deliver_match(row)
         elif reader.tx.is_moderator and reader.loaded.awaited_user != request.user_id:
@@ -69,11 +59,8 @@ class Looks(Cog):
     async def explain(self, request: Request, match_id: int) -> None:
         async with request.read_match(match_id) as reader:
             ask = None if reader.match.invitation else reader.loaded.ask
-        options = (
-            ask.options
-            if ask and not reader.loaded.is_secret(ask, reader.viewer) and not reader.loaded.in_round
-            else ()
-        )
+        is_open = ask and not (reader.loaded.is_secret(ask, reader.viewer) or reader.loaded.in_round)
+        options = ask.options if ask and is_open else ()
         await request.private(choice_cards(reader.game.key, reader.game.explain(ask) if ask else "", options))
 
     @command("list")
@@ -134,18 +121,16 @@ class Looks(Cog):
             format: markdown (a recap), json (the whole record) or csv (the rolls)
             match: An earlier one, from the suggestions; this channel's if left out
         """
-        ending, write = export.FORMATS[
-            "markdown" if fold(format) == "md" else pick(format, export.FORMATS, "format")
-        ]
+        format = "markdown" if fold(format) == "md" else pick(format, export.FORMATS, "format")
+        ending, write = export.FORMATS[format]
         async with request.read_match(_number(match)) as reader:
             chapters = await history.chapters(reader)
         name = f"{reader.game.key}-{reader.loaded.row.id}.{ending}"
         data = (await asyncio.to_thread(write, reader.loaded, reader.viewer, chapters)).encode()
         if len(data) > _FILE_LIMIT:
             name, data = f"{name}.gz", await asyncio.to_thread(gzip.compress, data)
-        await request.private(
-            f"The record of this {reader.loaded.title}, as far as you may see it.", {name: data}
-        )
+        caption = f"The record of this {reader.loaded.title}, as far as you may see it."
+        await request.private(caption, {name: data})
 
 
 def _number(typed: str | None) -> int | None:

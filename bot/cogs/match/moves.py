@@ -66,9 +66,7 @@ class Moves(Cog):
         if len(seats) == 1:
             card = _panel(reader, seats[0])
         else:
-            each = [
-                button(seat.name, "planfor", match_id, reader.match.seats.index(seat)) for seat in seats[:25]
-            ]
+            each = [button(it.name, "planfor", match_id, reader.match.seats.index(it)) for it in seats[:25]]
             card = Card(["Whose move?"], button_rows(each))
         await request.private(card)
 
@@ -107,8 +105,5 @@ def _plan(action: MatchAction, choice: str, post: str | None, typed_seat: str | 
         return views.dropped_plan(action.loaded, earlier, index) if earlier else "You have no plan now."
     ask = orders.coming_ask(action, seat.name)
     plan = orders.queue(action, ask, read_answer(ask, choice), post)
-    return (
-        views.planned(action.loaded, ask, plan)
-        if orders.is_waiting(action, plan)
-        else ask.passed_over(plan.answer)
-    )
+    is_waiting = orders.is_waiting(action, plan)
+    return views.planned(action.loaded, ask, plan) if is_waiting else ask.passed_over(plan.answer)

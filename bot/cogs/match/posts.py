@@ -10,9 +10,7 @@ from bot.chat.base_bot import BaseBot
 from bot.chat.mentions import in_words
 from bot.chat.request import Aside, Request
 from bot.cogs.base import Cog, command, route
-from bot.cogs.suggest import (
-    SeatName,
-)
+from bot.cogs.suggest import SeatName
 from bot.referee import limits, orders, prose
 from bot.referee.match import Linked, Seat
 from bot.referee.match_action import MatchAction, MatchReader
@@ -31,9 +29,8 @@ class Posts(Cog):
             request = Request(interaction, in_the_open=False)
             await request.run(lambda: _link(request, message))
 
-        self.bot.tree.add_command(
-            app_commands.ContextMenu(name="Use as my post", callback=use_as_post), override=True
-        )
+        menu = app_commands.ContextMenu(name="Use as my post", callback=use_as_post)
+        self.bot.tree.add_command(menu, override=True)
 
     @command()
     async def write(self, request: Request, seat: SeatName | None = None) -> None:

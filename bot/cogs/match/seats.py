@@ -50,12 +50,9 @@ class Seats(Cog):
         async with request.read_match(match_id) as reader:
             if reader.match.position.begun:
                 raise Refusal(f"This {reader.game.noun} has begun, so its sides are set.")
-            taken = [
-                view.side for view in reader.loaded.board(PUBLIC).seats if view.side not in ("", view.name)
-            ]
-        sides = [
-            button(side, "side", match_id, side) for side in list(dict.fromkeys([*taken, *_COLOURS]))[:15]
-        ]
+            seats = reader.loaded.board(PUBLIC).seats
+        taken = [view.side for view in seats if view.side not in ("", view.name)]
+        sides = [button(it, "side", match_id, it) for it in list(dict.fromkeys([*taken, *_COLOURS]))[:15]]
         await request.private(
             Card(["Which side are you on? `/match join` takes any name."], button_rows(sides))
         )
@@ -98,11 +95,8 @@ class Seats(Cog):
         """
         if stand_in and stand_in.bot:
             raise Refusal("A stand-in must be a person. Leave it out to have this bot play.")
-        await request.act(
-            lambda action: orders.step_away(
-                action, (stand_in.id, stand_in.display_name) if stand_in else None, seat
-            )
-        )
+        who = (stand_in.id, stand_in.display_name) if stand_in else None
+        await request.act(lambda action: orders.step_away(action, who, seat))
 
     @command(public=True)
     async def back(self, request: Request) -> None:

@@ -3,10 +3,10 @@
 from bot.cogs.base import GroupCog
 from bot.cogs.freakfest.campaign import Campaign
 from bot.cogs.freakfest.catalog import CatalogCommands
-from bot.cogs.imports.server import Files
+from bot.cogs.imports.commands import ServerFiles
 from bot.cogs.mod.flow import Flow
 from bot.cogs.mod.rulings import Rulings
-from bot.cogs.simulations.commands import Simulate
+from bot.cogs.simulations import Simulate
 
 
 class Mod(
@@ -14,7 +14,7 @@ class Mod(
     Rulings,
     Campaign,
     CatalogCommands,
-    Files,
+    ServerFiles,
     Simulate,
     GroupCog,
     name="mod",

@@ -46,6 +46,9 @@ async def _stranded_first(interaction: Interaction) -> Suggestions:
     return [(label(row), str(row.id)) for row in sorted(rows, key=lambda row: not row.fault)]
 
 
+OpenMatch = Annotated[str, Suggest(_stranded_first, labelled=True)]
+
+
 class Flow(Cog):
     @command()
     async def add(
@@ -76,13 +79,8 @@ class Flow(Cog):
         async def play(action: MatchAction) -> None:
             lobby.require_host(action)
             # Whoever started a duel or a race may fill its lobby with NPCs that play themselves.
-            if (
-                player
-                or hidden is not None
-                or not auto
-                or action.match.position.begun
-                or action.tx.is_moderator
-            ):
+            is_ruling = player or hidden is not None or not auto or action.match.position.begun
+            if is_ruling or action.tx.is_moderator:
                 action.tx.require_moderator()
                 action.rule(f"adds {'a player' if player else 'an NPC' if count == 1 else 'NPCs'}")
                 action.news.entries[-1].passing = True
@@ -175,12 +173,7 @@ class Flow(Cog):
         await request.moderate(play)
 
     @command(public=True, moderators=True)
-    async def move(
-        self,
-        request: Request,
-        match: Annotated[str, Suggest(_stranded_first, labelled=True)],
-        reason: str = "",
-    ) -> None:
+    async def move(self, request: Request, match: OpenMatch, reason: str = "") -> None:
         """Bring a match to this channel
 
         Args:

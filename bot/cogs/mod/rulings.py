@@ -7,16 +7,14 @@ from bot.cogs.base import Cog, command
 from bot.cogs.on_sheets import ConditionRuling, sheets_of
 from bot.cogs.suggest import Interaction, SeatName, Suggest, Suggestions, from_match
 from bot.referee import rulings
+from bot.referee.match_action import MatchReader
 
 
 async def _targets(interaction: Interaction) -> Suggestions:
     async with interaction.client.referee.read(caller_of(interaction)) as tx:
-        loaded = await tx.match_here()
-        return (
-            [seat.name for seat in loaded.match.seats]
-            if loaded
-            else await sheets_of(interaction.client).names(tx)
-        )
+        if loaded := await tx.match_here():
+            return [seat.name for seat in loaded.match.seats]
+        return await sheets_of(interaction.client).names(tx)
 
 
 async def _conditions(interaction: Interaction) -> Suggestions:
@@ -29,6 +27,11 @@ async def _is_for_sheets(request: Request, typed: str) -> bool:
         return await sheets_of(request.bot).are_meant(tx, typed)
 
 
+def _calls(reader: MatchReader) -> Suggestions:
+    return [*((f"{name}: {what}", name) for name, what in reader.game.calls.items()), rulings.DISQUALIFY]
+
+
+RulingName = Annotated[str, from_match(_calls, labelled=True)]
 Targets = Annotated[str, Suggest(_targets, several=True)]
 
 
@@ -108,16 +111,7 @@ class Rulings(Cog):
         self,
         request: Request,
         seat: SeatName,
-        ruling: Annotated[
-            str,
-            from_match(
-                lambda reader: [
-                    *((f"{name}: {what}", name) for name, what in reader.game.calls.items()),
-                    rulings.DISQUALIFY,
-                ],
-                labelled=True,
-            ),
-        ],
+        ruling: RulingName,
         detail: str = "",
         amount: int = 0,
         reason: str = "",

@@ -8,19 +8,18 @@ from bot.chat.notices import announce
 from bot.chat.request import Request, caller_of
 from bot.cogs.base import GroupCog, command, route
 from bot.cogs.suggest import Interaction, PaceName, Suggest, Suggestions, TurnLimit, among, from_server
-from bot.cogs.tournaments import messages, threads
+from bot.cogs.tournaments import messages
+from bot.cogs.tournaments.director import has_threads
 from bot.cogs.tournaments.events import Running
 from bot.referee import announcements, lobby
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.tournaments import entering, ladder, leaving, sharing, starting
-from bot.services.tournaments.export import as_json
+from bot.services.tournaments import ladder, leaving, sharing, starting
 from bot.services.tournaments.pictures import sketches
-from bot.services.tournaments.progress import Progress, find
+from bot.services.tournaments.progress import Progress, as_json, find
 from bot.services.tournaments.state import Seeding
 from bot.sheet_kinds import DND
-from bot.views.cards import Accent, Card, button, cards
-from bot.views.charts import CHART
+from bot.views.cards import CHART, Accent, Card, button, cards
 from bot.views.text import bold, escape, small
 from rules import olympics
 from rules.names import counted, listing
@@ -103,7 +102,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
     async def _join(self, request: Request, tournament_id: int | None, character: str | None) -> None:
         async with request.transaction() as tx:
             progress = await _find(request, tx, tournament_id)
-            entrant = await entering.join(tx, progress, character)
+            entrant = await starting.join(tx, progress, character)
             await _tell(tx, progress, messages.entered(progress, [entrant]))
 
     @command(public=True, moderators=True)
@@ -118,7 +117,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
         """
         async with request.transaction() as tx:
             progress = await _find(request, tx)
-            added = await entering.add_npcs(tx, progress, npc, count)
+            added = await starting.add_npcs(tx, progress, npc, count)
             await _tell(tx, progress, messages.entered(progress, added))
 
     @command(public=True, moderators=True)
@@ -131,15 +130,14 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
         async with request.read() as tx:
             tx.require_moderator()
             progress = await _find(request, tx, tournament_id or None)
-            records = await ladder.ladder(
-                tx, progress.game.key, tx.sight_of(progress.row.channel_id, progress.row.audience)
-            )
+            sight = tx.sight_of(progress.row.channel_id, progress.row.audience)
+            records = await ladder.ladder(tx, progress.game.key, sight)
         ratings = {user_id: record.rating - ladder.START for user_id, record in records.items()}
-        has_threads = threads.has_threads(self.bot, progress.row.channel_id)
+        in_threads = has_threads(self.bot, progress.row.channel_id)
         async with request.transaction() as tx:
             progress = await find(tx, progress.row.id)
             await starting.begin(tx, progress, ratings)
-            await _tell(tx, progress, messages.begun(progress, has_threads=has_threads))
+            await _tell(tx, progress, messages.begun(progress, has_threads=in_threads))
 
     @command()
     async def status(self, request: Request) -> None:
@@ -194,9 +192,8 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
             entrants = [tournament.entrants[seed] for seed in seeds]
             is_own, names = any(it.user_id == request.user_id for it in entrants), tournament.names(seeds)
             if disqualify or len(seeds) > 1 or not is_own:
-                act = (
-                    f"{'disqualifies' if disqualify else 'withdraws'} {listing(names)} from {tournament.name}"
-                )
+                verb = "disqualifies" if disqualify else "withdraws"
+                act = f"{verb} {listing(names)} from {tournament.name}"
                 ruling = (await announcements.record(tx, act, reason, is_own)).text
             await leaving.withdraw(tx, progress, seeds, disqualify=disqualify)
             news = messages.left(progress, entrants, ruling)

@@ -7,6 +7,9 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
+from typing import Final
+
+import discord
 
 from bot.chat import faults
 from bot.chat.audiences import audience_of
@@ -14,7 +17,7 @@ from bot.chat.base_bot import BaseBot
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.notices import announce
 from bot.cogs.laboratory import lab_of
-from bot.cogs.tournaments import messages, threads
+from bot.cogs.tournaments import messages
 from bot.referee.caller import Caller
 from bot.referee.match_action import NothingToDo
 from bot.referee.transaction import Transaction
@@ -25,8 +28,8 @@ from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.state import TIMER
 from bot.store import matches as stored_matches
 from bot.store.database import DATABASE_FAULTS
-from bot.views.cards import Accent, cards
-from bot.views.charts import CHART
+from bot.views.cards import CHART, Accent, cards
+from bot.views.text import clip
 from rules.refusal import Refusal
 from rules.tournaments import Pairing
 
@@ -34,6 +37,8 @@ log = logging.getLogger(__name__)
 
 #: Seconds between looks at a tournament that nothing wakes, for what the bot was not there to hear of.
 _LOOK_AGAIN = 3600
+
+_WEEK_IN_MINUTES: Final = 10080
 
 
 class Director:
@@ -93,7 +98,7 @@ class Director:
 
     async def _tell(self, progress: Progress, news: News) -> None:
         row, drawn = progress.row, []
-        if news.round is not None and threads.may(self._bot, row.channel_id, attach_files=True):
+        if news.round is not None and may(self._bot, row.channel_id, attach_files=True):
             try:
                 drawn = await self.pictures(sketches(progress, None if news.is_last else news.round))
             except (Refusal, RuntimeError) as fault:
@@ -162,10 +167,10 @@ class Director:
     async def _venue(self, progress: Progress, pairing: Pairing) -> int | None:
         """A new thread, else the tournament's own channel if that is free."""
         row = progress.row
-        if threads.has_threads(self._bot, row.channel_id):
+        if has_threads(self._bot, row.channel_id):
             taken = {fixture.thread_id for fixture in progress.fixtures.values()}
             name = messages.thread_name(progress, pairing)
-            if thread_id := await threads.new_thread(self._bot, row.channel_id, name, taken):
+            if thread_id := await new_thread(self._bot, row.channel_id, name, taken):
                 return thread_id
         async with self._bot.database.read() as connection:
             going = await stored_matches.open_in(connection, row.guild_id, row.channel_id)
@@ -185,3 +190,42 @@ async def _keep_call(tx: Transaction, progress: Progress, pairing: Pairing) -> N
     entrants = (progress.tournament.entrants[seed] for seed in progress.draw.starters(pairing))
     users = [entrant.user_id for entrant in entrants if entrant.user_id]
     await announce(tx, [messages.call(progress, pairing, users)], users=users)
+
+
+def may(client: discord.Client, channel_id: int, **needed: bool) -> bool:
+    """As far as the cache knows. Refused requests count against the bot, so they are not tried."""
+    channel = client.get_channel(channel_id)
+    if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or channel.guild.me is None:
+        return True
+    return channel.permissions_for(channel.guild.me) >= discord.Permissions(**needed)
+
+
+def has_threads(client: discord.Client, channel_id: int) -> bool:
+    is_text = isinstance(client.get_channel(channel_id), discord.TextChannel | None)
+    return is_text and may(client, channel_id, create_public_threads=True, send_messages_in_threads=True)
+
+
+async def new_thread(
+    client: discord.Client, channel_id: int, name: str, taken: set[int | None]
+) -> int | None:
+    """None if Discord will not allow one. An outage is raised, to be waited out."""
+    name, channel = clip(name, 100), client.get_channel(channel_id)
+    for thread in channel.threads if isinstance(channel, discord.TextChannel) else ():
+        # One that was made just before a crash, or before its match turned out to be needless.
+        is_own = client.user is not None and thread.owner_id == client.user.id
+        is_unused = not (thread.id in taken or thread.last_message_id or thread.locked)
+        if is_own and is_unused and thread.name == name:
+            return thread.id
+    try:
+        made = await client.http.start_thread_without_message(
+            channel_id,
+            name=name,
+            auto_archive_duration=_WEEK_IN_MINUTES,
+            type=discord.ChannelType.public_thread.value,
+        )
+    except discord.HTTPException as fault:
+        if faults.describe(fault) == faults.UNREACHABLE:
+            raise
+        log.warning("A thread could not be made: %s", faults.in_brief(fault))
+        return None
+    return int(made["id"])

@@ -14,8 +14,7 @@ from bot.services.tournaments.pictures import Sketch, score
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
 from bot.services.tournaments.state import Departure, Entrant, Retraction, Seeding, Undone
-from bot.views.cards import Accent, Card, Row, button, cards
-from bot.views.charts import chart
+from bot.views.cards import Accent, Card, Row, button, cards, chart
 from bot.views.text import bold, channel, escape, small, user
 from rules.names import counted, listing
 from rules.tournaments import MEDALS, MOST_ENTRANTS, REPLAYS, Decided, Format, Pairing, Standing
@@ -104,9 +103,8 @@ def waiting(progress: Progress, intruder: LoadedMatch) -> str:
 
 def begun(progress: Progress, *, has_threads: bool) -> list[Card]:
     tournament = progress.tournament
-    where = (
-        "in a thread of its own" if has_threads else "here, one after another, as the bot cannot make threads"
-    )
+    here = "here, one after another, as the bot cannot make threads"
+    where = "in a thread of its own" if has_threads else here
     lines = [f"🏆 {bold(tournament.name)} begins, with {len(tournament.entrants)} entrants."]
     if not all(entrant.npc for entrant in tournament.entrants):
         lines.append(f"You are called when your match opens. Each is played {where}.")
@@ -166,14 +164,11 @@ def winning_users(progress: Progress) -> list[int]:
 def status(progress: Progress, intruder: LoadedMatch | None) -> list[Card]:
     tournament = progress.tournament
     if progress.status == "signup":
-        names = (
-            escape(", ".join(entrant.name for entrant in tournament.entrants)) or "Nobody has entered yet."
-        )
+        names = escape(", ".join(it.name for it in tournament.entrants)) or "Nobody has entered yet."
         heading = f"🏆 {bold(tournament.name)} is open for entries."
         return cards([heading, *_terms(progress)], [names, _count(progress)], rows=_signup_buttons(progress))
-    heading = (
-        _verdict(progress) if progress.status == "finished" else f"🏆 {bold(tournament.name)} is under way."
-    )
+    is_over = progress.status == "finished"
+    heading = _verdict(progress) if is_over else f"🏆 {bold(tournament.name)} is under way."
     pairings = {it.next_key: it for it in progress.draw.pairings} if progress.running else {}
     playing = [
         f"▶️ {escape(thread_name(progress, pairings[row.key]))} · {channel(row.open_in or 0)}"
@@ -244,10 +239,8 @@ def _result(progress: Progress, pairing: Pairing, row: FixtureRow) -> str:
         line = f"🏁 Into the final: {escape(listing(tournament.names(pairing.winners)))}"
     elif tournament.format is Format.GAMES:
         won = sorted(outcome.medals, key=lambda seed: outcome.places[seed])
-        line = (
-            " ".join(f"{MEDAL_SIGNS[outcome.medals[it]]} {bold(names[it])}" for it in won)
-            or "Nobody finishes"
-        )
+        medals = (f"{MEDAL_SIGNS[outcome.medals[it]]} {bold(names[it])}" for it in won)
+        line = " ".join(medals) or "Nobody finishes"
     elif len(outcome.winners) == 1:
         winner = names.pop(outcome.winners[0])
         line = f"{bold(winner)} beats {escape(listing(names.values()))}"

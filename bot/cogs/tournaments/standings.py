@@ -1,16 +1,15 @@
-"""/standings"""
+"""/standings, and wins, losses and medals in words."""
 
 from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
-from bot.cogs.tournaments.record_lines import scores
-from bot.services.tournaments.ladder import SETTLED, START, Record, ladder
+from bot.cogs.tournaments.messages import MEDAL_SIGNS
+from bot.services.tournaments.ladder import FACE_OFF_NPCS, SETTLED, START, Career, Record, Score, ladder
 from bot.services.tournaments.starting import read_game
-from bot.views.cards import Card, button, button_rows, cards
-from bot.views.pages import page_of
-from bot.views.text import bold, small, user
+from bot.views.cards import Card, button, button_rows, cards, page_of
+from bot.views.text import bold, escape, listed, small, user
 from rules.registry import GAMES
 
 #: Of each game, where all are shown together.
@@ -19,6 +18,8 @@ _KEY = small(
     f"Ratings start at {START}, and only matches between players move them. "
     f"One marked ? is provisional: it rests on fewer than {SETTLED} matches."
 )
+#: The latest of a character's titles that are named.
+_TITLES = 10
 
 
 class Standings(Cog):
@@ -32,12 +33,11 @@ class Standings(Cog):
             game: One game's whole ladder; the leaders of each if left out
             public: True shows it to the channel
         """
-        pages = (
-            [await _ladder(request, read_game(game, tuple(GAMES)).key, 0, public)]
-            if game
-            else await _leaders(request, public)
-        )
-        await (request.public(pages) if public else request.private(pages))
+        if game:
+            pages = [await _ladder(request, read_game(game, tuple(GAMES)).key, 0, public)]
+        else:
+            pages = await _leaders(request, public)
+        await (request.public if public else request.private)(pages)
 
     @route("standings")
     async def turn_to(self, request: Request, game: str, page: int) -> None:
@@ -76,3 +76,24 @@ def _line(place: int, user_id: int, record: Record) -> str:
     heading = f"{place}\\. {bold(record.name)} {user(user_id)} · {rating if record.rated else 'unrated'}"
     titles = f"🏆{record.titles}" if record.titles else ""
     return f"{heading}\n{small(' · '.join(filter(None, [scores(record), titles])))}"
+
+
+def scores(record: Record) -> str:
+    players, npcs = _score(record.against_players), _score(record.against_npcs)
+    medals = " ".join(f"{sign}{record.medals[it]}" for it, sign in MEDAL_SIGNS.items() if record.medals[it])
+    return " · ".join(filter(None, [players, npcs and f"against NPCs {npcs}", medals]))
+
+
+def career_lines(career: Career) -> list[str]:
+    lines = [f"**{GAMES[game].title}:** {scores(it)}" for game, it in career.records.items() if scores(it)]
+    earlier = len(career.titles) - _TITLES
+    lines += listed(Titles=[*career.titles[-_TITLES:], *([f"and {earlier} more"] if earlier > 0 else [])])
+    if "faceoff" in career.records:
+        lines.append(f"**Face Off NPCs beaten:** {len(career.beaten)} of {len(FACE_OFF_NPCS)}")
+        lines += [small(escape(", ".join(career.beaten)))] if career.beaten else []
+    return lines
+
+
+def _score(score: Score) -> str:
+    drawn = f", {score.draws} drawn" if score.draws else ""
+    return f"{score.wins} won, {score.losses} lost{drawn}" if score.played else ""

@@ -7,16 +7,18 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
-from sqlalchemy import URL
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import URL, Connection, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.server import ServerSettings
-from bot.services.admin import checkup_queries
 from bot.services.admin.departures import departed
 from bot.store import direct, files, schema
 from bot.store.failures import checked_url, explained
-from bot.store.matches import Stored
+from bot.store.matches import Stored, by_id
+from bot.store.tables import matches, metadata
 from rules.board import MODERATOR
 from rules.names import counted
 from rules.refusal import Refusal
@@ -58,7 +60,7 @@ async def _examine(url: URL) -> AsyncIterator[Finding]:
         if revision != latest:
             state = f"has schema {revision}" if revision else "is empty"
             yield Finding(Verdict.NOTE, f"The database {state}: the bot brings it to {latest} as it starts.")
-        elif await checkup_queries.schema_differences(connection):
+        elif await _schema_differences(connection):
             raise Refusal(f"The tables are not those of schema {latest}: restore a backup.")
         else:
             yield Finding(Verdict.OK, f"The schema is this release's, {latest}.")
@@ -86,9 +88,10 @@ def _examine_file(file: Path) -> Finding:
 
 async def _examine_matches(connection: AsyncConnection) -> AsyncIterator[Finding]:
     sound = 0
-    async for row, stored in checkup_queries.open_matches(connection):
+    query = select(matches).where(matches.c.open_in.is_not(None)).order_by(matches.c.id)
+    for row in (await connection.execute(query)).all():
         match = f"Match {row.id} (server {row.guild_id}, channel {row.channel_id})"
-        if reason := _why_unplayable(stored):
+        if reason := _why_unplayable(await by_id(connection, row.guild_id, row.id)):
             yield Finding(Verdict.PROBLEM, f"{match} does not load: {reason}")
             continue
         sound += 1
@@ -109,3 +112,15 @@ def _why_unplayable(stored: Stored | None) -> str | None:
         # Its message could quote what players wrote.
         return f"its stored state raises {type(error).__name__}."
     return None
+
+
+async def _schema_differences(connection: AsyncConnection) -> list[object]:
+    """Return how the tables differ from this release's. Other applications' tables are no difference."""
+
+    def ours(name: str | None, kind: str, _parents: object) -> bool:
+        return kind != "table" or name in metadata.tables
+
+    def compare(sync: Connection) -> list[object]:
+        return list(compare_metadata(MigrationContext.configure(sync, opts={"include_name": ours}), metadata))
+
+    return await connection.run_sync(compare)

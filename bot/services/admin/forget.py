@@ -22,6 +22,7 @@ from bot.referee.match_action import MatchAction
 from bot.referee.redaction import Redaction, Renamer, apart_from, disown
 from bot.referee.referee import Referee
 from bot.referee.transaction import Transaction
+from bot.services import whiffs
 from bot.services.admin import forget_queries
 from bot.services.admin.forget_queries import delete_rows, few_at_a_time
 from bot.services.characters.sheets import character_of
@@ -29,7 +30,6 @@ from bot.services.checks import forgetting as checks
 from bot.services.dice import rolls
 from bot.services.events import forgetting as stored_events
 from bot.services.tournaments import forgetting as tournaments
-from bot.services.whiff import whiffs
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, facts, interactions, matches, tables
 from bot.store.characters import CharacterRow

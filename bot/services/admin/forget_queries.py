@@ -64,9 +64,8 @@ def by_or_about(table: Table, user_id: int, *texts: str) -> ColumnElement[bool]:
 
 def reversals_of(user_id: int) -> ColumnElement[bool]:
     naming = or_(changes.c.before.contains(str(user_id)), changes.c.after.contains(str(user_id)))
-    return or_(
-        reversals.c.user_id == user_id, reversals.c.id.in_(select(changes.c.reversal_id).where(naming))
-    )
+    about = select(changes.c.reversal_id).where(naming)
+    return or_(reversals.c.user_id == user_id, reversals.c.id.in_(about))
 
 
 async def ids_on_server(connection: AsyncConnection, table: Table, guild_id: int) -> list[int]:
@@ -105,16 +104,14 @@ async def rename_result(
 
 async def delete_rows(database: Database, guild_id: int, table: Table, condition: ColumnElement[bool]) -> int:
     """Delete rows, and first whatever would be deleted with them. Return how many."""
+    query = select(*table.primary_key).where(condition).order_by(*table.primary_key)
     async with database.read() as connection:
-        keys = (
-            await connection.execute(select(*table.primary_key).where(condition).order_by(*table.primary_key))
-        ).all()
+        keys = (await connection.execute(query)).all()
     for some in few_at_a_time([tuple(key) for key in keys]):
         for link in (key for child in metadata.sorted_tables for key in child.foreign_keys):
             if link.references(table) and link.ondelete == "CASCADE":
-                await delete_rows(
-                    database, guild_id, link.parent.table, link.parent.in_([id_ for (id_,) in some])
-                )
+                children = link.parent.in_([id_ for (id_,) in some])
+                await delete_rows(database, guild_id, link.parent.table, children)
         async with database.write(guild_id) as connection:
             # The first column alone lets SQLite use its index.
             narrowed = next(iter(table.primary_key)).in_({key[0] for key in some})
@@ -138,6 +135,4 @@ async def rewrite(
         async with database.write(guild_id) as connection:
             for row in (await connection.execute(select(table).where(key.in_(some)))).all():
                 if values := changed(row):
-                    await connection.execute(
-                        update(table).where(key == getattr(row, key.name)).values(values)
-                    )
+                    await connection.execute(update(table).where(key == row._mapping[key]).values(values))

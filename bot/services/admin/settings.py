@@ -24,12 +24,11 @@ def set_house_rules(settings: ServerSettings, text: str) -> None:
         written = re.fullmatch(r"([^:=]+)[:=](.+)", part) or re.fullmatch(r"(.+)\s(\S++)", part)
         if written is None:
             raise Refusal(f"The house rule “{part[:60]}” has no value. Write: best_of: 3, overheal: on")
-        if fold(written[1]) == "pace":
-            settings.pace = Pace(
-                pick(written[2].strip().lower().replace("default", Pace.TURNS), Pace, "pace")
-            )
+        typed, value = written[1].strip(), written[2].strip()
+        if fold(typed) == "pace":
+            settings.pace = Pace(pick(value.lower().replace("default", Pace.TURNS), Pace, "pace"))
             continue
-        name, value = _named(written[1].strip()), written[2].strip()
+        name = _named(typed)
         if value.lower() == "default":
             settings.house_rules.pop(name, None)
         else:
@@ -38,11 +37,8 @@ def set_house_rules(settings: ServerSettings, text: str) -> None:
 
 def _named(typed: str) -> str:
     """A rule's name, with its game or, if only one game has such an option, without."""
-    in_full = {
-        f"{game.key}.{o.name}": house_rule_name(game.key, o.name)
-        for game in GAMES.values()
-        for o in game.options
-    }
+    options = ((game.key, option.name) for game in GAMES.values() for option in game.options)
+    in_full = {f"{game}.{name}": house_rule_name(game, name) for game, name in options}
     alone = [name for name, option in HOUSE_RULES.items() if find(typed, [option.name])]
     if len(alone) == 1:
         return alone[0]

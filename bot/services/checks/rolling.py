@@ -12,7 +12,7 @@ from bot.services.characters import roster
 from bot.services.checks import outcomes, participants, queries, stats
 from bot.services.checks.participants import Cast, require_able
 from bot.services.checks.state import CHECK, MOST_PARTS, Check, Part, Verdict
-from bot.services.dice import roll_queries, rolls
+from bot.services.dice import rolls
 from bot.services.freakfest import apply_change
 from bot.store import changes
 from bot.store.changes import Reversal
@@ -236,7 +236,7 @@ async def _roll(tx: Transaction, check: Check, parts: Sequence[Part], alone: boo
             replace(rolls.row_for(tx, "check", codec.dump(part.roll), faces, secret), user_id=part.user_id)
         )
         rolled.append(part)
-    await roll_queries.add_many(tx.connection, records)
+    await rolls.add_many(tx.connection, records)
     return rolled
 
 

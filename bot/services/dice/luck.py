@@ -4,16 +4,73 @@ import asyncio
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.referee.audience import Visibility
 from bot.referee.match import Match
-from bot.services.dice import luck_queries
 from bot.store.database import Database
+from bot.store.tables import matches, rolls, steps
 from rules import codec
 from rules.dice.fairness import Fairness, fairness
 from rules.tape import Rolled
 
 #: About how many dice are read from matches, and as many again from other rolls.
 MOST_DICE = 100_000
+_MATCHES_PER_PAGE = 25
+_ROLLS_PER_PAGE = 200
+
+
+@dataclass(slots=True)
+class Recorded:
+    """A match's dice, or one roll's."""
+
+    id: int
+    #: The JSON lists of dice: one for each step, voided ones too.
+    dice: list[str]
+    #: A match's latest snapshot, which says whose each seat is.
+    snapshot: str | None
+    channel_id: int
+    audience: str
+
+
+async def in_matches(
+    connection: AsyncConnection, guild_id: int, user_id: int | None, before: int | None
+) -> list[Recorded]:
+    """Matches that name the user somewhere, or all of them."""
+    query = (
+        select(matches.c.id, steps.c.snapshot, matches.c.channel_id, matches.c.audience)
+        .join_from(matches, steps)
+        .where(matches.c.guild_id == guild_id, steps.c.number == matches.c.last_step)
+        .order_by(matches.c.id.desc())
+        .limit(_MATCHES_PER_PAGE)
+    )
+    if user_id is not None:
+        query = query.where(steps.c.snapshot.contains(str(user_id)))
+    if before is not None:
+        query = query.where(matches.c.id < before)
+    page = {row.id: Recorded(row.id, [], *row[1:]) for row in await connection.execute(query)}
+    rolled = select(steps.c.match_id, steps.c.dice).where(steps.c.match_id.in_(page), steps.c.dice != "[]")
+    for match_id, dice in await connection.execute(rolled):
+        page[match_id].dice.append(dice)
+    return list(page.values())
+
+
+async def in_rolls(
+    connection: AsyncConnection, guild_id: int, user_id: int | None, before: int | None
+) -> list[Recorded]:
+    """Rolls that were made in the open, by the user or by anyone."""
+    query = (
+        select(rolls.c.id, rolls.c.dice, rolls.c.channel_id, rolls.c.audience)
+        .where(rolls.c.guild_id == guild_id, ~rolls.c.secret)
+        .order_by(rolls.c.id.desc())
+        .limit(_ROLLS_PER_PAGE)
+    )
+    if user_id is not None:
+        query = query.where(rolls.c.user_id == user_id)
+    if before is not None:
+        query = query.where(rolls.c.id < before)
+    return [Recorded(row.id, [row.dice], None, *row[2:]) for row in await connection.execute(query)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +84,7 @@ async def luck_of(database: Database, guild_id: int, user_id: int | None, sight:
     """One player's luck in a server, or with None, everyone's."""
     faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
     capped = False
-    for source in (luck_queries.in_matches, luck_queries.in_rolls):
+    for source in (in_matches, in_rolls):
         before, read = None, 0
         while read < MOST_DICE:
             # There are few read connections, so none is held while counting.
@@ -43,9 +100,7 @@ async def luck_of(database: Database, guild_id: int, user_id: int | None, sight:
     return Luck(await asyncio.to_thread(fairness, faces), capped)
 
 
-def _count(
-    page: list[luck_queries.Recorded], user_id: int | None, faces: defaultdict[int, Counter[int]]
-) -> int:
+def _count(page: list[Recorded], user_id: int | None, faces: defaultdict[int, Counter[int]]) -> int:
     """Add a page's dice to `faces`, and say how many were added."""
     dice = [die for recorded in page for die in _open_dice(recorded, user_id)]
     for die in dice:
@@ -53,7 +108,7 @@ def _count(
     return len(dice)
 
 
-def _open_dice(recorded: luck_queries.Recorded, user_id: int | None) -> list[Rolled]:
+def _open_dice(recorded: Recorded, user_id: int | None) -> list[Rolled]:
     dice = [die for listed in recorded.dice for die in codec.load_list(Rolled, listed) if not die.secret]
     if recorded.snapshot is None:
         return dice

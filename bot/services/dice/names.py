@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from typing import TypeVar
 
+from sqlalchemy import select
+
 from bot.referee.availability import require_approved
 from bot.referee.transaction import Transaction
 from bot.services.characters.active_sheet import active_sheet, modifiers
-from bot.services.dice import saved_roll_queries
 from bot.sheet_kinds import TITLES
 from bot.store.characters import CharacterRow
+from bot.store.tables import saved_rolls
 from rules.dice import DiceError, Saved, Stats
 from rules.dice.limits import UnknownName
 from rules.names import NAME_LIMIT, fold, listing
@@ -21,13 +24,20 @@ T = TypeVar("T")
 _STATS = (*FIFTH_EDITION_SKILLS, *map(str, Ability), "initiative", "proficiency")
 
 
+@dataclass(frozen=True, slots=True)
+class SavedRoll:
+    name: str
+    #: As it was typed, so that its stats follow the sheet.
+    expression: str
+
+
 class Names:
     """`stats` and `saved` are for the dice parser. With a `tx`, using an unapproved sheet is refused."""
 
     def __init__(
         self, row: CharacterRow | None, rolls: dict[str, str], tx: Transaction | None = None
     ) -> None:
-        self._row, self._transaction_on = row, tx
+        self._row, self._tx = row, tx
         #: By folded name.
         self.rolls = rolls
         #: The character, once a name of theirs has been read.
@@ -45,27 +55,23 @@ class Names:
         try:
             yield
         except UnknownName as error:
-            if self._row is None:
-                advice = "On a server, /character import or /character create makes a sheet."
-            else:
-                advice = (
-                    f"{self._nearest(error.word)}The sheet is {self._row.name}’s ({TITLES[self._row.kind]})."
-                )
+            advice = "On a server, /character import or /character create makes a sheet."
+            if row := self._row:
+                advice = f"{self._nearest(error.word)}The sheet is {row.name}’s ({TITLES[row.kind]})."
             raise DiceError(f"{error} {advice}") from None
 
     def _nearest(self, word: str) -> str:
         names = [*(name for name in _STATS if fold(name) in (self.modifiers or ())), *self.rolls]
         key = fold(word)[:NAME_LIMIT]
-        near = [name for name in names if name.startswith(key)][:3] or get_close_matches(
-            key, names, cutoff=0.75
-        )
+        begun = [name for name in names if name.startswith(key)]
+        near = begun[:3] or get_close_matches(key, names, cutoff=0.75)
         return f"Did you mean {listing(near, 'or')}? " if near else ""
 
     def _read(self, meanings: dict[str, T] | None, name: str) -> T | None:
         meaning = meanings.get(fold(name)) if meanings else None
         if meaning is not None and self._row:
-            if self._transaction_on:
-                require_approved(self._transaction_on, self._row)
+            if self._tx:
+                require_approved(self._tx, self._row)
             self.used = self._row
         return meaning
 
@@ -73,6 +79,13 @@ class Names:
 async def names_of(tx: Transaction, *, must_be_approved: bool = False) -> Names:
     """Those of the caller's character."""
     row = await active_sheet(tx)
-    saved = await saved_roll_queries.of(tx.connection, row.id) if row else []
+    saved = await saved_for(tx, row.id) if row else []
     rolls = {fold(roll.name): roll.expression for roll in saved}
     return Names(row, rolls, tx if must_be_approved else None)
+
+
+async def saved_for(tx: Transaction, character_id: int) -> list[SavedRoll]:
+    """Return, by name, the saved rolls of a character that the caller has found through its server."""
+    each = saved_rolls.c
+    query = select(each.name, each.expression).where(each.character_id == character_id)
+    return [SavedRoll(*row) for row in await tx.connection.execute(query.order_by(each.name_key))]

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from bot.lab.canvas import clipped
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import load
 from bot.services.dice import saved_rolls
@@ -53,5 +54,4 @@ def _brief(expression: str, stats: Stats | None) -> str:
     """With its stats as numbers, unless the sheet has lost one of them."""
     with suppress(DiceError):
         expression = _NOTE.sub("", str(parse(expression, stats))).replace(" + ", "+").replace(" - ", "−")
-    text = " ".join(expression.split())
-    return text if len(text) <= 30 else f"{text[:29]}…"
+    return clipped(expression, 30)

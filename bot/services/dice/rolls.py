@@ -1,14 +1,15 @@
 """Rolling what somebody typed, and keeping the record of dice rolled outside matches."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Row, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
-from bot.services.dice import roll_queries
 from bot.services.dice.names import names_of
 from bot.store import tables
 from rules import codec, dice
@@ -19,6 +20,23 @@ from rules.tape import Rolled
 
 #: A direct message counts as this server, which has no sheets, settings or moderators.
 NO_SERVER = 0
+
+
+@dataclass(slots=True)
+class RollRow:
+    id: int
+    #: None in direct messages.
+    guild_id: int | None
+    channel_id: int
+    user_id: int
+    at: float
+    #: As it was typed.
+    expression: str
+    #: The JSON of what was shown.
+    result: str
+    secret: bool
+    dice: str
+    audience: str = ""
 
 
 @dataclass(slots=True)
@@ -48,7 +66,7 @@ async def roll(
     if names.used:
         throw.character, throw.kind = names.used.name, names.used.kind
     faces = [Rolled(sides, face, secret=secret) for sides, face in rolled.dice]
-    roll_id = await roll_queries.add(tx.connection, row_for(tx, typed, codec.dump(throw), faces, secret))
+    roll_id = await add(tx, row_for(tx, typed, codec.dump(throw), faces, secret))
     if secret:
         entries = [Entry(throw.roller, prose, Tone.PROSE)] if prose else []
         entries += [Entry(None, line) for line in str(rolled).splitlines()]
@@ -77,24 +95,39 @@ async def names_of_roller(tx: Transaction, user_id: int) -> set[str]:
 
 def row_for(
     tx: Transaction, expression: str, result: str, faces: Iterable[Rolled], secret: bool = False
-) -> roll_queries.RollRow:
-    caller = tx.caller
-    return roll_queries.RollRow(
+) -> RollRow:
+    return RollRow(
         id=0,
         guild_id=_server(tx),
-        channel_id=caller.channel_id,
-        user_id=caller.user_id or 0,
+        channel_id=tx.caller.channel_id,
+        user_id=tx.caller.user_id or 0,
         at=tx.now,
         expression=expression,
         result=result,
         secret=secret,
         dice=codec.dump_list(Rolled, faces),
-        audience=caller.audience,
+        audience=tx.caller.audience,
     )
 
 
-async def _visible(tx: Transaction, roll_id: int) -> roll_queries.RollRow:
-    row = await roll_queries.by_id(tx.connection, _server(tx), tx.caller.channel_id, roll_id)
+async def add(tx: Transaction, row: RollRow) -> int:
+    added = await tx.connection.execute(tables.rolls.insert().returning(tables.rolls.c.id), _values(row))
+    return int(added.scalar_one())
+
+
+async def add_many(connection: AsyncConnection, rows: Sequence[RollRow]) -> None:
+    if rows:
+        await connection.execute(tables.rolls.insert(), list(map(_values, rows)))
+
+
+def _values(row: RollRow) -> dict[str, object]:
+    return {name: getattr(row, name) for name in RollRow.__slots__ if name != "id"}
+
+
+async def _visible(tx: Transaction, roll_id: int) -> Row[Any]:
+    its = tables.rolls.c
+    here = its.guild_id == _server(tx), its.channel_id == tx.caller.channel_id
+    row = (await tx.connection.execute(select(tables.rolls).where(*here, its.id == roll_id))).first()
     if row is None:
         raise Refusal("That roll is no longer on record. /roll makes a new one.")
     if row.secret and row.user_id != tx.caller.user_id and not tx.is_moderator:

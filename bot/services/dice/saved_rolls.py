@@ -9,12 +9,11 @@ from bot.referee.journal import Undoing, puts_back
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.characters.active_sheet import active_sheet
-from bot.services.dice import saved_roll_queries
-from bot.services.dice.names import Names
-from bot.services.dice.saved_roll_queries import MOST_SAVED, SavedRoll
+from bot.services.dice.names import Names, SavedRoll, saved_for
 from bot.store import characters
 from bot.store.changes import Change, Reversal
 from bot.store.characters import CharacterRow
+from bot.store.tables import saved_rolls
 from rules import codec
 from rules.dice import DiceError
 from rules.dice.parser import parse
@@ -23,6 +22,7 @@ from rules.refusal import Refusal
 
 #: Typed as the dice, it lists the saved rolls.
 LISTING = "saved"
+MOST_SAVED = 25
 _KIND = "saved roll"
 
 
@@ -46,12 +46,12 @@ async def of_active(tx: Transaction) -> Shelf:
             "Saved rolls belong to a character on a server, and you have no active one here. "
             "/character create makes one."
         )
-    return Shelf(row, await saved_roll_queries.of(tx.connection, row.id))
+    return Shelf(row, await saved_for(tx, row.id))
 
 
 async def of_character(tx: Transaction, character_id: int) -> Shelf:
     row = await roster.by_id(tx, character_id)
-    return Shelf(row, await saved_roll_queries.of(tx.connection, row.id))
+    return Shelf(row, await saved_for(tx, row.id))
 
 
 async def save(tx: Transaction, name: str, typed: str) -> Saving:
@@ -66,10 +66,10 @@ async def save(tx: Transaction, name: str, typed: str) -> Saving:
             f"A character can keep {MOST_SAVED} saved rolls. Roll “{LISTING}” to list them and delete one."
         )
     if earlier is None or earlier.expression == roll.expression:
-        await saved_roll_queries.put(tx.connection, row.id, roll)
+        await _put(tx, row.id, roll)
         return Saving(roll.name, None, None)
     with tx.reversible(undo := Reversal(f"the change to the saved roll {roll.name}")):
-        await saved_roll_queries.put(tx.connection, row.id, roll)
+        await _put(tx, row.id, roll)
         await tx.journal(Change(_KIND, f"{row.id}:{fold(roll.name)}", codec.dump(earlier), codec.dump(roll)))
     return Saving(roll.name, earlier, undo)
 
@@ -80,7 +80,7 @@ async def delete(tx: Transaction, character_id: int, marked: str) -> tuple[Saved
     if roll is None:
         raise Refusal(f"That saved roll has been changed or deleted. Roll “{LISTING}” for the list as it is.")
     with tx.reversible(reversal := Reversal(f"the deletion of the saved roll {roll.name}")):
-        await saved_roll_queries.remove(tx.connection, character_id, roll.name)
+        await _remove(tx, character_id, roll.name)
         await tx.journal(Change(_KIND, f"{character_id}:{fold(roll.name)}", codec.dump(roll), None))
     return roll, reversal
 
@@ -91,12 +91,12 @@ async def _restore(tx: Transaction, undoing: Undoing, made: Sequence[Change]) ->
         roll, owner = codec.load(SavedRoll, change.before or ""), int(change.key.partition(":")[0])
         if not await characters.find(tx.connection, tx.guild_id, ids=[owner]):
             raise undoing.refusal("The character has been deleted since")
-        held = {fold(it.name): it for it in await saved_roll_queries.of(tx.connection, owner)}
+        held = {fold(it.name): it for it in await saved_for(tx, owner)}
         now = held.get(fold(roll.name))
         undoing.require_unchanged(f"The saved roll {roll.name}", codec.dump(now) if now else None, change)
         if now is None and len(held) >= MOST_SAVED:
             raise Refusal(f"A character can keep {MOST_SAVED} saved rolls. Delete one first.")
-        await saved_roll_queries.put(tx.connection, owner, roll)
+        await _put(tx, owner, roll)
 
 
 def mark(roll: SavedRoll) -> str:
@@ -124,3 +124,15 @@ def _check_expression(names: Names, typed: str) -> None:
         if parse(typed, names.stats).root == with_saved.root:
             return
     raise Refusal("A saved roll cannot use another saved roll. Write out its dice.")
+
+
+async def _put(tx: Transaction, character_id: int, roll: SavedRoll) -> None:
+    """Store a roll, in the place of any that has its name."""
+    await _remove(tx, character_id, roll.name)
+    values = {"name_key": fold(roll.name), "name": roll.name, "expression": roll.expression}
+    await tx.connection.execute(saved_rolls.insert().values(character_id=character_id, **values))
+
+
+async def _remove(tx: Transaction, character_id: int, name: str) -> None:
+    which = saved_rolls.c.character_id == character_id, saved_rolls.c.name_key == fold(name)
+    await tx.connection.execute(saved_rolls.delete().where(*which))

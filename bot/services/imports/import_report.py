@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bot.services.imports import figures
 from bot.services.imports.dnd.updating import filled_notes, kept_notes
 from bot.services.imports.records import Record, by_note, first_few
 from bot.services.imports.spreadsheets.columns import Thing, kind_of
@@ -15,7 +14,8 @@ from bot.sheet_kinds import TITLES
 from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.enrolment import doubt
-from rules.sheet import Sheet
+from rules.names import signed
+from rules.sheet import Ability, Sheet
 
 AS_NPCS = (
     "A monster’s level is its challenge rating. It does not become your active character: "
@@ -54,7 +54,7 @@ class Change:
     def summary(self) -> list[str]:
         """A D&D sheet's figures, where they are news."""
         shown = self.worked_out or self.before is None
-        return figures.summary(self.after) if shown and isinstance(self.after, Sheet) else []
+        return _figures(self.after) if shown and isinstance(self.after, Sheet) else []
 
     @cached_property
     def details(self) -> list[str]:
@@ -71,7 +71,7 @@ class Change:
             if cell != before[header]
         }
         if isinstance(self.before, Sheet) and isinstance(self.after, Sheet):
-            details |= figures.list_changes(self.before, self.after)
+            details |= _list_changes(self.before, self.after)
         return list(details.values())
 
     def __str__(self) -> str:
@@ -121,11 +121,45 @@ def remarks(record: Record, before: Thing | None, after: Thing, catalog: Catalog
         had = {gear.name for gear in before.inventory} if isinstance(before, Character) else set()
         new = dict.fromkeys(gear.name for gear in after.inventory if gear.name not in had)
         if ordinary := [name for name in new if not catalog.find_gear(name)]:
-            notes = [
-                f"Not in the catalog, and taken as ordinary items with no effect: {first_few(ordinary)}."
-            ]
+            names = first_few(ordinary)
+            notes = [f"Not in the catalog, and taken as ordinary items with no effect: {names}."]
     elif isinstance(before, Sheet):
         notes = kept_notes(before, record) if record.whole else []
     elif isinstance(after, Sheet):
         notes = filled_notes(after, record)
     return [(record.name, note) for note in notes]
+
+
+def _figures(sheet: Sheet) -> list[str]:
+    """Lines that fit a phone."""
+    classes = ", ".join(map(str, sheet.classes))
+    single = "".join(f" {it.name}" + (f" ({it.subclass})" if it.subclass else "") for it in sheet.classes)
+    scores = [f"{ability.name} {sheet.score(ability)}" for ability in Ability]
+    return [
+        f"Level {sheet.level}" + (f" ({classes})" if sheet.classes[1:] else single),
+        f"AC {sheet.ac} · HP {sheet.hp} · {sheet.size.name.title()}",
+        " · ".join(scores[:3]),
+        " · ".join(scores[3:]),
+        *(f"{header}: {', '.join(items) or 'none'}" for header, items in _lists(sheet).items()),
+        *([f"Portrait: {sheet.portrait}"] if sheet.portrait else []),
+    ]
+
+
+def _lists(sheet: Sheet) -> dict[str, list[str]]:
+    """By the header of their column."""
+    return {
+        "Saves": [f"{Ability(name).name} {signed(bonus)}" for name, bonus in sheet.save_bonuses().items()],
+        "Skills": [f"{name} {signed(bonus)}" for name, bonus in sorted(sheet.skill_bonuses().items())],
+        "Features": list(sheet.features),
+    }
+
+
+def _list_changes(before: Sheet, after: Sheet) -> dict[str, str]:
+    """Of each list that comes out differently, only what goes and what comes."""
+    changes = {}
+    for (header, old), new in zip(_lists(before).items(), _lists(after).values(), strict=True):
+        gone, come = [item for item in old if item not in new], [item for item in new if item not in old]
+        news = [f"{verb} {', '.join(items)}" for verb, items in (("loses", gone), ("gains", come)) if items]
+        if news:
+            changes[header] = f"{header}: {' and '.join(news)}"
+    return changes

@@ -1,4 +1,4 @@
-"""Each player's wins, losses, medals and rating in one game, from a server's results."""
+"""Each player's wins, losses, medals and rating in one game, and each character's career."""
 
 import asyncio
 from collections import Counter
@@ -13,12 +13,15 @@ from bot.services.tournaments import queries
 from bot.services.tournaments.state import Entrant, Tournament
 from bot.store import results
 from bot.store.results import Placing, Result
+from rules.faceoff import FaceOff
+from rules.faceoff.roster import ROSTER
 
 #: With fewer rated matches than this, a rating says little.
 SETTLED = 5
 #: Ratings are shown on a scale where everyone starts at this, and a unit of the model's is so many points.
 START, _POINTS = 1000, 40
 _MODEL = PlackettLuce()
+FACE_OFF_NPCS = [npc.name for npc in ROSTER]
 
 
 @dataclass(slots=True)
@@ -121,3 +124,25 @@ def _rate(sides: Sequence[Sequence[tuple[Placing, Record]]]) -> None:
 
 def _rank(record: Record) -> tuple[int, ...]:
     return record.rated >= SETTLED, record.rated > 0, record.rating, record.against_npcs.wins
+
+
+@dataclass(slots=True)
+class Career:
+    #: By game.
+    records: dict[str, Record] = field(default_factory=dict)
+    #: The tournaments that they have won.
+    titles: list[str] = field(default_factory=list)
+    #: Of `FACE_OFF_NPCS`, in that order.
+    beaten: list[str] = field(default_factory=list)
+
+
+async def career(tx: Transaction, character_id: int, sight: Visibility) -> Career:
+    found, beaten = Career(), set[str | None]()
+    for result in seen(await results.find(tx.connection, tx.guild_id, character_id=character_id), sight):
+        own = next(placing for placing in result.placings if placing.character_id == character_id)
+        found.records.setdefault(result.game, Record()).count(result, own)
+        if result.game == FaceOff.key and own.won:
+            beaten.update(rival.npc for rival in opponents(result, own))
+    found.beaten = [name for name in FACE_OFF_NPCS if name in beaten]
+    found.titles = [it.name for it, winner in await titles(tx, sight) if winner.character_id == character_id]
+    return found

@@ -11,9 +11,9 @@ from bot.referee.match import Auto, Orders, Seat
 from bot.referee.match_action import MatchAction, NothingToDo
 from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries
-from bot.services.tournaments.entering import npc_seat, player_seat
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
+from bot.services.tournaments.starting import npc_seat, player_seat
 from bot.services.tournaments.state import Fixture, Tournament
 from rules import engine
 from rules.asks import Answer, Ask
@@ -108,14 +108,12 @@ async def _lobby(
         match.title, match.forfeits = title(tournament, pairing), True
         match.turn_limit, match.pace, match.seats = tournament.turn_limit, tournament.pace, seats
         for seat in seats:
-            match.orders[seat.name] = (
-                Orders(Auto.EVERYTHING, hidden=match.hide_npcs) if seat.npc else Orders()
-            )
+            orders = Orders(Auto.EVERYTHING, hidden=match.hide_npcs) if seat.npc else Orders()
+            match.orders[seat.name] = orders
         action.loaded.move_to(engine.peek(progress.game, match.position))
         fixture = Fixture(progress.draw.starters(pairing), is_heat=bool(pairing.qualifiers))
-        row = FixtureRow(
-            progress.row.id, pairing.next_key, _thread(tx, progress), action.loaded.row.id, fixture
-        )
+        match_id = action.loaded.row.id
+        row = FixtureRow(progress.row.id, pairing.next_key, _thread(tx, progress), match_id, fixture)
         await queries.save_fixture(tx.connection, row)
         yield action
 

@@ -45,17 +45,12 @@ def _rushes_on(progress: Progress) -> bool:
 def champions(progress: Progress) -> list[int]:
     """It has none if all have left or, of an Olympic Games, if nobody won a medal."""
     tournament = progress.tournament
-    return [
-        standing.entrant
-        for standing in progress.standings
-        if standing.place == 1
-        and not tournament.entrants[standing.entrant].disqualified
-        and (
-            standing.medals
-            if tournament.format is Format.GAMES
-            else standing.entrant not in tournament.withdrawn
-        )
+    first = [
+        it for it in progress.standings if it.place == 1 and not tournament.entrants[it.entrant].disqualified
     ]
+    if tournament.format is Format.GAMES:
+        return [it.entrant for it in first if it.medals]
+    return [it.entrant for it in first if it.entrant not in tournament.withdrawn]
 
 
 async def mark_told(tx: Transaction, progress: Progress, news: News) -> None:

@@ -55,9 +55,8 @@ async def award_medals(tx: Transaction, tournament: Tournament, rows: Iterable[F
 def _outcome(action: MatchAction, row: FixtureRow) -> Outcome:
     """Anyone whom a moderator has added to the match is left out."""
     placings = {placing.name: placing for placing in result_of(action.loaded, action.tx.now).placings}
-    seats = {
-        seed: placings[seat.name] for seed, seat in zip(row.fixture.seats, action.match.seats, strict=False)
-    }
+    seated = zip(row.fixture.seats, action.match.seats, strict=False)
+    seats = {seed: placings[seat.name] for seed, seat in seated}
     return Outcome(
         {seed: placing.place for seed, placing in seats.items()},
         [seed for seed, placing in seats.items() if placing.won],
@@ -111,7 +110,7 @@ async def retract(
             if progress.is_among_npcs(row):
                 void.append(row)
                 _note(tournament, Undone.VOID, before, row)
-            elif row.fixture.outcome or await _has_been_played_in(tx, row):
+            elif row.fixture.outcome or (await match_of(tx, row)).match.undoable is not None:
                 how = "has been played" if row.fixture.outcome else "is being played"
                 later = f"{stage(pairing, key)} ({listing(tournament.names(row.fixture.seats))})"
                 raise Refusal(f"That cannot be undone: a later match of {tournament.name} {how}, {later}.")
@@ -160,7 +159,3 @@ async def call_off(tx: Transaction, row: FixtureRow, why: str, *, quietly: bool 
         action.match.undoable = None
     await results.void(tx.connection, loaded.row.id)
     await queries.set_aside(tx.connection, row)
-
-
-async def _has_been_played_in(tx: Transaction, row: FixtureRow) -> bool:
-    return (await match_of(tx, row)).match.undoable is not None

@@ -49,22 +49,14 @@ def _brackets(progress: Progress, round_: int | None) -> list[Sketch]:
         if round_ is None or max(round_, 1) in rounds:
             caption, columns = _caption(progress, part, parts), _columns(part)
             index = {pairing.key: number for number, pairing in enumerate(part)}
-            boxes = [
-                Box(
-                    _lines(progress, pairing),
-                    _tag(progress, pairing),
-                    columns[pairing.key],
-                    [index[source] for source in pairing.sources if source in index],
-                )
-                for pairing in part
-            ]
+            boxes = []
+            for it in part:
+                sources = [index[source] for source in it.sources if source in index]
+                boxes.append(Box(_lines(progress, it), _tag(progress, it), columns[it.key], sources))
             told = [_in_words(progress, it) for it in sorted(part, key=lambda it: it.round) if it.known]
             description = f"{caption}. {' '.join(told) or 'Nobody has come this far yet.'}"
-            found.append(
-                Sketch(
-                    caption, description, partial(brackets.bracket, progress.tournament.name, caption, boxes)
-                )
-            )
+            draw = partial(brackets.bracket, progress.tournament.name, caption, boxes)
+            found.append(Sketch(caption, description, draw))
     return found
 
 
@@ -154,10 +146,8 @@ def _tables(progress: Progress) -> list[Sketch]:
         caption = "Medal table" if is_games else "Table"
         if len(rows) < len(progress.standings):
             caption += f", {first + 1} to {first + len(rows)} of {len(progress.standings)}"
-        told = (
-            f"{row.place}. {row.name}, {score(progress, it)}."
-            for row, it in zip(rows, table[first:], strict=False)
-        )
+        shown = zip(rows, table[first:], strict=False)
+        told = (f"{row.place}. {row.name}, {score(progress, it)}." for row, it in shown)
         draw = partial(brackets.table, tournament.name, caption, headings, rows)
         found.append(Sketch(caption, f"{caption}. {' '.join(told)}", draw))
     return found

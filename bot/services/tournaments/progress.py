@@ -1,5 +1,6 @@
-"""A tournament at one moment."""
+"""A tournament at one moment, and its record as JSON."""
 
+import json
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -9,7 +10,9 @@ from bot.services.tournaments import queries
 from bot.services.tournaments.queries import FixtureRow, TournamentRow
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.tournaments import Draw, Format, Pairing, Standing, draw, standings
+from rules.tournaments import MEDALS, Draw, Format, Pairing, Standing, draw, standings
+
+_RECORD_FORMAT = 1
 
 
 class Progress:
@@ -121,3 +124,31 @@ async def find(
     if row is None:
         raise Refusal("There is no tournament in this channel. A moderator opens one with /tournament start.")
     return await Progress.of(tx, row, about)
+
+
+def as_json(progress: Progress) -> str:
+    tournament = progress.tournament
+    medals = MEDALS if tournament.format is Format.GAMES else ()
+    record = {
+        "format": _RECORD_FORMAT,
+        "name": tournament.name,
+        "game": tournament.game,
+        "status": progress.status,
+        "ended_early": tournament.called_off,
+        "champions": tournament.names(tournament.champions),
+        "standings": [
+            {"name": tournament.entrants[it.entrant].name, "place": it.place, "wins": it.wins}
+            | {"losses": it.losses, **{medal: it.medals[medal] for medal in medals}}
+            for it in progress.standings
+        ],
+        "matches": [
+            {
+                "round": pairing.round,
+                "seats": tournament.names(progress.fixtures[key].fixture.seats),
+                "winners": tournament.names(outcome.winners),
+            }
+            for pairing in (progress.draw.pairings if tournament.begun else ())
+            for key, outcome in pairing.played.items()
+        ],
+    }
+    return json.dumps(record, ensure_ascii=False, indent=1)

@@ -13,6 +13,9 @@ from bot.store.tables import matches, tournament_matches, tournaments
 from rules import codec
 
 _each = tournament_matches.c
+_UPDATE_FIXTURE = update(tournament_matches).where(
+    _each.tournament_id == bindparam("of"), _each.pairing == bindparam("key")
+)
 
 
 @dataclass(slots=True)
@@ -113,23 +116,17 @@ async def _fixtures(connection: AsyncConnection, condition: ColumnElement[bool])
 
 async def save_fixture(connection: AsyncConnection, row: FixtureRow) -> None:
     values = {"tournament_id": row.tournament_id, "pairing": row.key, "state": codec.dump(row.fixture)}
-    await upsert(
-        connection, tournament_matches, values | {"thread_id": row.thread_id, "match_id": row.match_id}
-    )
+    values |= {"thread_id": row.thread_id, "match_id": row.match_id}
+    await upsert(connection, tournament_matches, values)
 
 
 async def save_states(connection: AsyncConnection, rows: Sequence[FixtureRow]) -> None:
-    which = (_each.tournament_id == bindparam("of"), _each.pairing == bindparam("key"))
-    if values := [
-        {"of": row.tournament_id, "key": row.key, "state": codec.dump(row.fixture)} for row in rows
-    ]:
-        await connection.execute(update(tournament_matches).where(*which), values)
+    values = [{"of": it.tournament_id, "key": it.key, "state": codec.dump(it.fixture)} for it in rows]
+    if values:
+        await connection.execute(_UPDATE_FIXTURE, values)
 
 
 async def set_aside(connection: AsyncConnection, *rows: FixtureRow) -> None:
     """Free their pairings for other matches. Their threads still belong to the tournament."""
-    which = (_each.tournament_id == bindparam("of"), _each.pairing == bindparam("key"))
     if values := [{"of": row.tournament_id, "key": row.key, "off": f"off {row.match_id}"} for row in rows]:
-        await connection.execute(
-            update(tournament_matches).where(*which).values(pairing=bindparam("off")), values
-        )
+        await connection.execute(_UPDATE_FIXTURE.values(pairing=bindparam("off")), values)

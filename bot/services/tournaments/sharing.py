@@ -25,13 +25,10 @@ async def earlier_match(tx: Transaction) -> MatchRow | None:
     if row is None or row.thread_id:
         return None
     progress = await find(tx, row.tournament_id)
-    played = [
-        it for it in progress.fixtures.values() if it.fixture.outcome and not progress.is_among_npcs(it)
-    ]
-    latest = max((it.match_id or 0 for it in played if it.thread_id is None), default=0)
-    if stored := await matches.by_id(tx.connection, tx.guild_id, latest):
-        return stored.row
-    return None
+    played = (it for it in progress.fixtures.values() if it.fixture.outcome and it.thread_id is None)
+    latest = max((it.match_id or 0 for it in played if not progress.is_among_npcs(it)), default=0)
+    stored = await matches.by_id(tx.connection, tx.guild_id, latest)
+    return stored.row if stored else None
 
 
 async def refuse_for_a_thread(tx: Transaction) -> None:

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
-from discord import ButtonStyle
-
-from bot.views.cards import Card, button, button_rows, cards
+from bot.views.cards import Card, button, button_rows, cards, highlight
 from bot.views.text import bold, escape
 from rules.asks import Option
 from rules.registry import GAMES
@@ -27,21 +25,16 @@ TOPICS = {
 
 
 def help_card(topic: str) -> Card:
-    tabs = [
-        button(label, "help", name, style=ButtonStyle.primary if name == topic else ButtonStyle.secondary)
-        for name, label in TOPICS.items()
-    ]
+    tabs = [button(label, "help", name, style=highlight(name == topic)) for name, label in TOPICS.items()]
     return Card([_page(topic)], button_rows(tabs))
 
 
 def choice_cards(game: str, explanation: str, options: Sequence[Option]) -> list[Card]:
     """Help with the open choice, and then the game's own page."""
     notes = [f"- {bold(option.label)}: {escape(option.note)}" for option in options if option.note]
-    choice = (
-        ["### This choice", *map(escape, explanation.splitlines()), *notes] if explanation or notes else []
-    )
+    lines = [*map(escape, explanation.splitlines()), *notes]
     more = button("Playing by post", "help", "pace")
-    return cards(choice, [_page(game)], rows=[[more]])
+    return cards(["### This choice", *lines] if lines else [], [_page(game)], rows=[[more]])
 
 
 def welcome() -> Card:

@@ -33,15 +33,14 @@ def is_beyond(document: Node) -> bool:
 
 def read_beyond(character: Node) -> Creature:
     creature = Creature.named(character["name"].text)
+    classes = sorted(character["classes"], key=lambda each: not each["isStartingClass"])
     creature.set_classes(
-        ClassLevels(
-            each["definition.name"].word, each["level"].number(), each["subclassDefinition.name"].word
-        )
-        for each in sorted(character["classes"], key=lambda each: not each["isStartingClass"])
+        ClassLevels(it["definition.name"].word, it["level"].number(), it["subclassDefinition.name"].word)
+        for it in classes
     )
     reader = _Reader(character, creature)
     reader.scores()
-    reader.proficiency()
+    creature.add_proficiency(reader.modifiers.bonus("proficiency-bonus"))
     creature.sheet.hp = character["overrideHitPoints"].number(0) or reader.hit_points()
     creature.sheet.ac = reader.armor_class()
     reader.size_and_type()
@@ -57,7 +56,7 @@ def read_beyond(character: Node) -> Creature:
 class _Reader:
     def __init__(self, character: Node, creature: Creature) -> None:
         self._character, self._creature, self._sheet = character, creature, creature.sheet
-        self._modifiers = Modifiers(character, creature)
+        self.modifiers = Modifiers(character, creature)
         self._by_hand: defaultdict[tuple[str, str], Node] = defaultdict(lambda: Node(None))
         for each in character["characterValues"]:
             self._by_hand[each["typeId"].text, each["valueId"].text] = each["value"]
@@ -73,11 +72,11 @@ class _Reader:
                 ability, base.get(ability, nothing).number(), added.get(ability, nothing).number(0)
             )
             setattr(self._sheet, ability.value, score)
-        if self._modifiers.all("bonus", "choose-an-ability-score"):
+        if self.modifiers.all("bonus", "choose-an-ability-score"):
             self._creature.notes.append("An increase to a score has not been chosen yet, and is left out.")
 
     def _score(self, ability: Ability, base: int, added: int) -> int:
-        modifiers, name = self._modifiers, f"{ability}-score"
+        modifiers, name = self.modifiers, f"{ability}-score"
         raised = base + sum(each["value"].number(0) for each in modifiers.all("bonus", name))
         most = _HIGHEST_SCORE + sum(
             each["value"].number(0)
@@ -89,11 +88,8 @@ class _Reader:
             raised = max(base, most)
         return max([raised + added, *(each["value"].number(0) for each in modifiers.all("set", name))])
 
-    def proficiency(self) -> None:
-        self._creature.add_proficiency(self._modifiers.bonus("proficiency-bonus"))
-
     def hit_points(self) -> int:
-        character, sheet, modifiers = self._character, self._sheet, self._modifiers
+        character, sheet, modifiers = self._character, self._sheet, self.modifiers
         total = character["baseHitPoints"].number() + character["bonusHitPoints"].number(0)
         for each in modifiers.steady("bonus", "hit-points-per-level"):
             owner = modifiers.owners.get(each["componentId"].text)
@@ -107,7 +103,7 @@ class _Reader:
         for item in self._character["inventory"]:
             if item["equipped"] and item["definition.armorTypeId"]:
                 worn[item["definition.armorTypeId"].number()].append(item["definition.armorClass"].number(0))
-        modifiers, dexterity = self._modifiers, self._sheet.modifier(Ability.DEX)
+        modifiers, dexterity = self.modifiers, self._sheet.modifier(Ability.DEX)
         most = max(map(modifiers.worth, modifiers.steady("set", "ac-max-dex-armored-modifier")), default=2)
         adds = {_LIGHT: dexterity, _MEDIUM: min(dexterity, most), _HEAVY: 0}
         suits = [armor + add for kind, add in adds.items() for armor in worn[kind]]
@@ -120,7 +116,7 @@ class _Reader:
         return base + shield + modifiers.bonus("armor-class") + self._hand_bonus(_AC)
 
     def _unarmored(self, shield: bool) -> int:
-        modifiers, dexterity = self._modifiers, self._sheet.modifier(Ability.DEX)
+        modifiers, dexterity = self.modifiers, self._sheet.modifier(Ability.DEX)
         most = map(modifiers.worth, modifiers.all("set", "ac-max-dex-modifier"))
         natural = 0 if modifiers.all("ignore", "unarmored-dex-ac-bonus") else min([dexterity, *most])
         ways = [10 + dexterity]
@@ -136,10 +132,9 @@ class _Reader:
 
     def size_and_type(self) -> None:
         race = self._character["race"]
-        chosen = [size.name for size in Size if self._modifiers.all("size", size.name.lower())]
-        self._creature.set_size(
-            chosen[0] if chosen else _SIZE_BY_ID.get(race["sizeId"].text, race["size"].text)
-        )
+        chosen = [size.name for size in Size if self.modifiers.all("size", size.name.lower())]
+        usual = _SIZE_BY_ID.get(race["sizeId"].text, race["size"].text)
+        self._creature.set_size(chosen[0] if chosen else usual)
         self._creature.set_type(_TYPE_BY_ID.get(race["creatureTypeId"].text, ""))
 
     def saves(self) -> None:
@@ -148,15 +143,14 @@ class _Reader:
             self._creature.work_out_save(ability, *self._bonus(_SAVE, id_, ability, names))
 
     def skills(self) -> None:
-        creature, modifiers = self._creature, self._modifiers
+        creature, modifiers = self._creature, self.modifiers
         for id_, skill in sorted(enumerate(_SKILLS, 2), key=lambda pair: pair[1]):
             ability = ABILITY_BY_ID.get(self._hand(_SKILL_ABILITY, str(id_)).text, SKILLS[skill])
             names = (skill.replace(" ", "-"), "ability-checks", f"{ability}-ability-checks")
             creature.work_out_skill(skill, ability, *self._bonus(_SKILL, str(id_), ability, names))
         names = (INITIATIVE, "ability-checks", "dexterity-ability-checks")
-        creature.work_out_skill(
-            INITIATIVE, Ability.DEX, modifiers.multiplier(*names), modifiers.bonus(*names)
-        )
+        multiplier = modifiers.multiplier(*names)
+        creature.work_out_skill(INITIATIVE, Ability.DEX, multiplier, modifiers.bonus(*names))
         for custom in self._character["customProficiencies"]:
             if custom["type"].value != _CUSTOM_SKILL:
                 continue
@@ -171,25 +165,23 @@ class _Reader:
                 creature.notes.append(f"The skill “{name}” rests on no ability, and is left out.")
 
     def features(self) -> None:
-        character, reached = self._character, self._modifiers.reached
+        character, reached = self._character, self.modifiers.reached
         options = [option for source in character["options"] for option in source]
         spells = [spell for source in character["spells"] for spell in source]
         spells += [spell for book in character["classSpells"] for spell in book["spells"]]
         named = (each["definition.name"].word for each in (*character["feats"], *options, *spells))
         self._creature.take_features([*reached.values(), *named])
         if favored := {id_ for id_, name in reached.items() if name.startswith("favored enemy")}:
-            enemies = [
-                each["definition.name"].word for each in options if each["componentId"].text in favored
-            ]
+            enemies = [it["definition.name"].word for it in options if it["componentId"].text in favored]
             self._creature.take_favored_enemies(" ".join(enemies))
 
     def _bonus(self, kind: int, id_: str, ability: Ability, names: tuple[str, ...]) -> tuple[float, int]:
         """How many times proficiency counts for a skill or a save, and what else is added."""
-        multiplier = _MULTIPLIERS.get(self._hand(kind + 3, id_).number(0), self._modifiers.multiplier(*names))
+        multiplier = _MULTIPLIERS.get(self._hand(kind + 3, id_).number(0), self.modifiers.multiplier(*names))
         if self._hand(kind, id_).given:
             usual = self._sheet.modifier(ability) + int(multiplier * self._creature.proficiency)
             return multiplier, self._hand(kind, id_).number() - usual
-        return multiplier, self._modifiers.bonus(*names) + self._hand_bonus(kind, id_)
+        return multiplier, self.modifiers.bonus(*names) + self._hand_bonus(kind, id_)
 
     def _hand(self, kind: int, id_: str = "") -> Node:
         return self._by_hand[str(kind), id_]

@@ -62,12 +62,8 @@ class Modifiers:
         multiclass = len(list(character["classes"])) > 1
         for source, modifiers in character["modifiers"].items():
             for modifier in modifiers if source not in ("item", "condition") else ():
-                feature = modifier["componentId"].text
-                if (
-                    source == "race"
-                    and scores_from_background
-                    and modifier["subType"].word.endswith("-score")
-                ):
+                feature, subtype = modifier["componentId"].text, modifier["subType"].word
+                if source == "race" and scores_from_background and subtype.endswith("-score"):
                     self._creature.notes.append(
                         "The species’ increases to scores are left out, as the background gives its own."
                     )
@@ -77,7 +73,7 @@ class Modifiers:
                     later = multiclass and not self.owners[feature]["isStartingClass"]
                     # Older files mark a later class's saves as available.
                     first_only = modifier["availableToMulticlass"].value is False or (
-                        self.reached[feature] == "proficiencies" and "saving" in modifier["subType"].word
+                        self.reached[feature] == "proficiencies" and "saving" in subtype
                     )
                     if not (later and first_only):
                         yield modifier

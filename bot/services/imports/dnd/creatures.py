@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from bot.services.imports.dnd.multiattack import attacks_in
 from rules.characters import derive
 from rules.characters.classes import CLASSES, has_known_classes
 from rules.characters.deriving import save_feature, subject
@@ -37,6 +36,19 @@ _NEED_MORE = (Feature.FAVORED_ENEMY, Feature.CREATURE_TYPE, Feature.INSPIRATION,
 _OF_A_CLASS = {fold(name): name.lower() for name in (*Feature, "Martial Arts") if name not in _NEED_MORE}
 _OF_A_CLASS["reckless"] = Feature.RECKLESS_ATTACK.lower()
 _OF_ANYONE = {fold(name): name.lower() for name in _CHOSEN}
+_COUNTS = {word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)}
+_COUNTS |= {"eight": 8, "nine": 9, "once": 1, "twice": 2} | {str(n): n for n in range(1, 10)}
+_COUNT = rf"(?:{'|'.join(_COUNTS)})\b"
+_SENTENCES = re.compile(rf"\b((?:makes?(?: either)?|attacks) {_COUNT}[^.]*)\.?([^.]*)")
+#: Where another choice begins, or more is said of the attacks already counted.
+_END = re.compile(
+    rf":|\bor (?:{_COUNT}|(?:(?!and )\w+ ){{0,3}}(?:makes?\b|attacks {_COUNT}))"
+    rf"|\b(?:only|each|replaces?|of which|of them)\b|(?<=attacks)[ ,(—–-]+(?={_COUNT} (?:with|to|using)\b)"
+)
+_NO_ATTACK = re.compile(rf"\b(?:uses?|casts?)\b.*?(?=\bmakes?\b|$)|\b(?:against|at|within|to) {_COUNT}")
+_FURTHER = re.compile(rf"\bmakes? (?:an?\b|another|{_COUNT})[^.]*\battack")
+_ADDS = re.compile(r"\b(?:if|also|then)\b")
+_SWAPS = re.compile(r"\b(?:instead|in place|replace|alternatively)")
 
 
 @dataclass(slots=True)
@@ -69,18 +81,17 @@ class Creature:
         return 0.5 + 0.75 / self.proficiency
 
     def set_classes(self, classes: Iterable[ClassLevels]) -> None:
-        self.sheet.classes = tuple(
-            ClassLevels(_words(each.name) or "unnamed", each.levels, _words(each.subclass))
-            for each in classes
+        taken = tuple(
+            ClassLevels(_words(it.name) or "unnamed", it.levels, _words(it.subclass)) for it in classes
         )
-        if not 0 < len(self.sheet.classes) <= _MOST_CLASSES or min(c.levels for c in self.sheet.classes) < 1:
+        if not 0 < len(taken) <= _MOST_CLASSES or min(each.levels for each in taken) < 1:
             raise Refusal("It needs a class, and at least one level in each that it has.")
-        self.sheet.level = sum(taken.levels for taken in self.sheet.classes)
+        self.sheet.classes, self.sheet.level = taken, sum(each.levels for each in taken)
         self.notes += [
-            f"The class “{taken.name}” is unknown here, so its spell slots are missing, and its features "
+            f"The class “{each.name}” is unknown here, so its spell slots are missing, and its features "
             "are only those whose names a game knows."
-            for taken in self.sheet.classes
-            if taken.name not in CLASSES
+            for each in taken
+            if each.name not in CLASSES
         ]
 
     def set_rating(self, rating: str, proficiency: int | None = None) -> None:
@@ -142,9 +153,8 @@ class Creature:
         known = _OF_ANYONE | ({} if has_known_classes(self.sheet) else _OF_A_CLASS)
         given = {subject(feature).removeprefix("fighter ") for feature in self._derived().features}
         bare = (fold(name[:60].partition("(")[0].rpartition(":")[2]) for name in names)
-        self._add(
-            *(known[key] for key in dict.fromkeys(bare) if key in known and subject(known[key]) not in given)
-        )
+        features = (known[key] for key in bare if key in known)
+        self._add(*(feature for feature in features if subject(feature) not in given))
 
     def take_favored_enemies(self, text: str) -> None:
         plain = text.lower().replace("monstrosities", "monstrosity")
@@ -218,3 +228,13 @@ def type_features(text: str) -> list[str]:
     """A sheet that names no type is a humanoid's."""
     found = re.search(rf"\b({TYPE_WORD})s?\b", text.lower())
     return [f"type {found[1]}"] if found and found[1] != "humanoid" else []
+
+
+def attacks_in(text: str) -> tuple[int, bool]:
+    """Those of the first choice that it offers, and whether the next sentence may add one."""
+    found = _SENTENCES.search(" ".join(text[:600].lower().split()))
+    if not found:
+        return 0, False
+    choice, after = _NO_ATTACK.sub("", _END.split(found[1])[0]), found[2]
+    attacks = sum(_COUNTS[word] for word in re.findall(rf"\b{_COUNT}", choice))
+    return attacks, bool(_FURTHER.search(after) and _ADDS.search(after) and not _SWAPS.search(after))

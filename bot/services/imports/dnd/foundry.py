@@ -55,7 +55,7 @@ def _description(item: Node) -> str:
 class _Reader:
     def __init__(self, actor: Node, creature: Creature) -> None:
         self._actor, self._system = actor, system_of(actor)
-        self._creature, self._sheet = creature, creature.sheet
+        self._creature, self._sheet, self._notes = creature, creature.sheet, creature.notes
         self._figures = Figures(actor, creature.notes)
         first = self._system["details.originalClass"].text
         self._classes = sorted(self._items("class"), key=lambda item: not first or item["_id"].text != first)
@@ -115,9 +115,7 @@ class _Reader:
         for level in range(1, min(system["levels"].number(1), _MOST_LEVELS) + 1):
             gain = taken[str(level)]
             if not gain.given:
-                self._creature.notes.append(
-                    "Some levels have no hit points recorded, and take the fixed amount."
-                )
+                self._notes.append("Some levels have no hit points recorded, and take the fixed amount.")
             fixed = usual["max" if first and level == 1 else "avg"]
             gains.append(usual.get(gain.word) or gain.number(fixed))
         return gains
@@ -133,14 +131,13 @@ class _Reader:
         formula = figures.text("attributes.ac.formula") if way == "custom" else _AC_FORMULAS.get(way)
         base = figures.worked_out(formula) if formula else None
         if base is None:
-            self._creature.notes.append(
+            self._notes.append(
                 f"The way to work out AC (“{(formula or way)[:60]}”) is unclear, so it is armor and DEX."
             )
             base = figures.worked_out(_AC_FORMULAS["default"]) or 0
         total = math.floor(base) + shield + figures.whole("attributes.ac.bonus")
-        return max(
-            figures.whole("attributes.ac.min"), math.floor(figures.number("attributes.ac.value", total))
-        )
+        least = figures.whole("attributes.ac.min")
+        return max(least, math.floor(figures.number("attributes.ac.value", total)))
 
     def _wear_armor(self) -> int:
         """Tell formulas of the armor, and give the shield's bonus. Foundry counts the first of each."""
@@ -158,16 +155,10 @@ class _Reader:
                 adds = 0 if kind == "heavy" else min(dexterity, system["armor.dex"].number(dexterity))
                 suits.append((system["armor.value"].number(10) + magic, adds))
         if len(suits) > 1 or len(shields) > 1:
-            self._creature.notes.append(
-                "Several suits of armor or shields are equipped, and the first counts."
-            )
+            self._notes.append("Several suits of armor or shields are equipped, and the first counts.")
         armor, adds = suits[0] if suits else (10, dexterity)
-        known = {
-            "armor": armor,
-            "base": armor,
-            "dex": adds,
-            "flat": self._figures.whole("attributes.ac.flat"),
-        }
+        flat = self._figures.whole("attributes.ac.flat")
+        known = {"armor": armor, "base": armor, "dex": adds, "flat": flat}
         self._figures.references |= {f"attributes.ac.{name}": value for name, value in known.items()}
         return shields[0] if shields else 0
 
@@ -184,16 +175,11 @@ class _Reader:
         for key, skill in _SKILLS.items():
             ability = ABILITY_WORDS.get(figures.text(f"skills.{key}.ability"), SKILLS[skill])
             multiplier = self._multiplier(f"skills.{key}.value") or self._untrained(ability)
-            bonus = figures.whole(f"skills.{key}.bonuses.check", "bonuses.abilities.skill") + self._checks(
-                ability
-            )
-            self._creature.work_out_skill(skill, ability, multiplier, bonus)
-        if others := [
-            key for key, skill in self._system["skills"].items() if key not in _SKILLS and skill["value"]
-        ]:
-            self._creature.notes.append(
-                f"Skills that the file does not name are left out: {', '.join(others[:9])}."
-            )
+            bonus = figures.whole(f"skills.{key}.bonuses.check", "bonuses.abilities.skill")
+            self._creature.work_out_skill(skill, ability, multiplier, bonus + self._checks(ability))
+        others = [key for key, it in self._system["skills"].items() if key not in _SKILLS and it["value"]]
+        if others:
+            self._notes.append(f"Skills that the file does not name are left out: {', '.join(others[:9])}.")
         ability = ABILITY_WORDS.get(figures.text("attributes.init.ability"), Ability.DEX)
         bonus = figures.whole("attributes.init.bonus") + self._checks(ability)
         multiplier = 0 if self._is_2024 else self._untrained(ability)
@@ -235,9 +221,8 @@ class _Reader:
 
     def _multiplier(self, path: str) -> float:
         stored = self._system[path]
-        return self._figures.number(
-            path, float(stored.value) if isinstance(stored.value, bool) else stored.amount(0)
-        )
+        times = float(stored.value) if isinstance(stored.value, bool) else stored.amount(0)
+        return self._figures.number(path, times)
 
     def _untrained(self, ability: Ability) -> float:
         if ability in _PHYSICAL and not self._is_2024 and self._figures.flag("remarkableAthlete"):
@@ -245,9 +230,8 @@ class _Reader:
         return 0.5 if self._figures.flag("jackOfAllTrades") else 0
 
     def _checks(self, ability: Ability) -> int:
-        return self._figures.whole(
-            f"abilities.{ability.name.lower()}.bonuses.check", "bonuses.abilities.check"
-        )
+        own = f"abilities.{ability.name.lower()}.bonuses.check"
+        return self._figures.whole(own, "bonuses.abilities.check")
 
     def _items(self, kind: str) -> list[Node]:
         return [item for item in self._actor["items"] if item["type"].word == kind]

@@ -18,9 +18,8 @@ def read_monster(document: Node) -> Creature:
         setattr(sheet, ability.value, (document["ability_scores"] or document)[ability.value].number())
     sheet.hp = document["hit_points"].number()
     _read_armor(document["armor_class"], creature)
-    rating = (
-        document["challenge_rating"].text or document["challenge_rating_text"].text or document["cr"].text
-    )
+    ratings = (document[key].text for key in ("challenge_rating", "challenge_rating_text", "cr"))
+    rating = next(filter(None, ratings), "")
     creature.set_rating(rating, document["proficiency_bonus"].number(0))
     creature.set_size(document["size.name"].text or document["size"].text)
     creature.set_type(document["type.name"].text or document["type"].text)

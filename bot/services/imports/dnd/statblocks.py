@@ -121,9 +121,7 @@ def read_stat_block(block: str) -> Creature:
 def _plain(written: str) -> list[str]:
     if not written.strip():
         return []
-    text = plain_minus(
-        unicodedata.normalize("NFKC", tidy(html.unescape(written) if "&" in written else written))
-    )
+    text = plain_minus(unicodedata.normalize("NFKC", tidy(html.unescape(written))))
     for markup, plain in _MARKUP:
         text = markup.sub(plain, text)
     return [line for part in text.split("\n") if (line := " ".join(part.split()))]
@@ -224,9 +222,8 @@ def _take_bonuses(block: str, creature: Creature) -> None:
 def _listed(block: str, label: str, what: str, creature: Creature) -> Iterator[tuple[str, int]]:
     """The bonuses after a label, however their lines are wrapped."""
     labelled = rf"\b(?:{label})\b:?(?={_BONUS.pattern})"
-    found = re.search(labelled, block, _FLAGS) or re.search(
-        rf"^(?=(?-i:[A-Z]))(?:{label})\b:?(?!:?\s(?:[0-9]|none|DC))", block, _FLAGS
-    )
+    opening_a_line = rf"^(?=(?-i:[A-Z]))(?:{label})\b:?(?!:?\s(?:[0-9]|none|DC))"
+    found = re.search(labelled, block, _FLAGS) or re.search(opening_a_line, block, _FLAGS)
     if not found:
         return
     text, at = _LABEL.split(block[found.end() : found.end() + _LONGEST_TABLE])[0], 0

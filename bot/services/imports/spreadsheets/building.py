@@ -172,10 +172,8 @@ def _ordinary_name(listed: Listed, catalog: Catalog) -> str:
         raise Refusal(f"“{name}” is no gear. Put the number in a column named Coins.")
     entries: dict[str, CatalogEntry] = {**catalog.weapons, **catalog.items}
     if near := get_close_matches(fold(name.partition("(")[0]), entries, cutoff=_ALIKE):
-        raise Refusal(
-            f"The catalog has no weapon or item “{name}”. "
-            f"Did you mean {listing((entries[key].name for key in near), 'or')}?"
-        )
+        meant = listing((entries[key].name for key in near), "or")
+        raise Refusal(f"The catalog has no weapon or item “{name}”. Did you mean {meant}?")
     return name
 
 
@@ -199,13 +197,9 @@ def _checked(record: Record, values: Values, make: Callable[[Values], T]) -> T:
     try:
         thing = make(values)
         thing.check()
+        return thing
     except Refusal as refusal:
         cause = str(refusal)
-    else:
-        return thing
-    suspects = (
-        field
-        for field in reversed(values)
-        if complaint({name: value for name, value in values.items() if name != field}) != cause
-    )
+    without = {field: {name: it for name, it in values.items() if name != field} for field in values}
+    suspects = (field for field in reversed(values) if complaint(without[field]) != cause)
     raise record.refusal(cause, next(suspects, None))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any, get_type_hints
 
 from bot.services.imports.dnd.creatures import INITIATIVE, level_for, sizes_in
-from bot.services.imports.spreadsheets import cells, dnd_cells
+from bot.services.imports.spreadsheets import cells, dnd_rows
 from bot.services.imports.spreadsheets.gear import read_gear
 from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
 from rules.freakfest.catalog import KINDS, SOCIAL, CatalogEntry, WeaponKind
@@ -99,9 +99,9 @@ _FORM_BY_FIELD = {
     "damage": Form(_damage),
     "damage_reduction": Form(cells.percentage, int),
     "features": Form(read_features, ", ".join, ()),
-    # `dnd_rows` makes a sheet's fields of these, and `dnd_cells` writes them.
-    "skills": Form(dnd_cells.skills, empty=dnd_cells.Bonuses()),
-    "saves": Form(dnd_cells.saves, empty=dnd_cells.Bonuses()),
+    # `dnd_rows` makes a sheet's fields of these, and writes them.
+    "skills": Form(dnd_rows.skills, empty=dnd_rows.Bonuses()),
+    "saves": Form(dnd_rows.saves, empty=dnd_rows.Bonuses()),
     "classes": Form(str, empty=""),
     "covers": Form(lambda cell: _names(cell.lower()), _join, ()),
     "hits_stat": _ROLL,
@@ -154,7 +154,7 @@ def _form(thing: type[Thing], field: str, hint: object) -> Form:
     if field == "disadvantage":
         return _ROLL if hint is str else _ROLLS
     if thing is Sheet and hint is int:
-        return Form(dnd_cells.figure, int)
+        return Form(dnd_rows.figure, int)
     return _FORM_BY_FIELD.get(field) or _FORM_BY_TYPE[hint]
 
 
@@ -171,7 +171,7 @@ def _save_headers(ability: Ability) -> str:
 
 #: By kind, then by field.
 COLUMNS = {kind: _columns(thing) for kind, thing in TYPES.items()}
-_SINGLE = Form(dnd_cells.bonus_or_mark, empty=None)
+_SINGLE = Form(dnd_rows.bonus_or_mark, empty=None)
 _OF_MONSTERS = (
     _column("rating", Form(level_for, empty=None), "CR, Challenge, Challenge rating"),
     _column("creature_type", Form(str), "Type, Creature type"),

@@ -1,22 +1,17 @@
-"""From the cells of a D&D roster's row to the fields of a sheet."""
+"""A D&D roster's cells, as players and tables of monsters write them, and the fields that they give."""
 
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bot.services.imports.dnd.creatures import (
-    INITIATIVE,
-    size_notes,
-    sizes_in,
-    type_features,
-)
+from bot.services.imports.dnd.creatures import INITIATIVE, size_notes, sizes_in, type_features
 from bot.services.imports.records import Record
-from bot.services.imports.spreadsheets.dnd_cells import Bonuses, figure
+from bot.services.imports.spreadsheets import cells
 from rules.characters.classes import CLASSES
 from rules.characters.deriving import save_feature
-from rules.characters.typed import read_classes
+from rules.characters.typed import read_classes, read_saves, read_trained_skills
 from rules.names import list_items, listing
 from rules.refusal import Refusal
 from rules.sheet import FIFTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels, Sheet, Training
@@ -27,12 +22,60 @@ _LONGEST_CLASSES = 400
 #: Few modifiers are higher, and nearly every creature has a score that is.
 _HIGH_MODIFIER = 7
 _MOST_INITIATIVE = 99
+_REMARKED = re.compile(r"([^()]{1,20})\([^()]*\)")
+_MARKS = dict.fromkeys(("yes", "y", "true", "x", "✓", "✔", "✅", "p", "proficient"), Training.PROFICIENT)
+_MARKS |= dict.fromkeys(("e", "expertise"), Training.EXPERTISE)
 
 
-def as_sheet_fields(record: Record, written: Mapping[str, str]) -> Record:
-    """`written` has the cells' text, by field."""
+@dataclass(frozen=True, slots=True)
+class Bonuses:
+    """Skills or saves: those with a number, and those that follow the level."""
+
+    fixed: dict[str, int] = field(default_factory=dict)
+    trained: dict[str, Training] = field(default_factory=dict)
+
+
+def figure(cell: str) -> int:
+    """From `150`, `150 (20d10 + 40)` or `17 (natural armor)`."""
+    remarked = _REMARKED.fullmatch(cell)
+    return cells.whole_number(remarked[1].strip() if remarked else cell)
+
+
+def bonus_or_mark(cell: str) -> int | Training | None:
+    """The cell of one skill or one save."""
+    key = cells.keyword(cell)
+    return None if key in ("no", "n", "false") else _MARKS.get(key) or cells.whole_number(cell)
+
+
+def skills(cell: str) -> Bonuses:
+    read = read_trained_skills(cell).items()
+    trained = {name: value for name, value in read if isinstance(value, Training)}
+    return Bonuses({name: value for name, value in read if name not in trained}, trained)
+
+
+def saves(cell: str) -> Bonuses:
+    read = read_saves(cell).items()
+    trained = {ability.value: Training.PROFICIENT for ability, bonus in read if bonus is None}
+    return Bonuses({ability.value: bonus for ability, bonus in read if bonus is not None}, trained)
+
+
+def written(sheet: Sheet) -> dict[str, str]:
+    """By field, the cells that stand for more than one. What the classes give is left to follow them."""
+    trained = [name + " expertise" * (level is Training.EXPERTISE) for name, level in sheet.training.items()]
+    classes = ", ".join(map(str, sheet.classes))
+    return {
+        "features": ", ".join([*sheet.own_features, *(f"-{feature}" for feature in sheet.declined)]),
+        "skills": ", ".join([*(f"{name} {bonus:+d}" for name, bonus in sheet.skills.items()), *trained]),
+        # A single class goes without its number, so that changing Level is enough.
+        "classes": classes if sheet.classes[1:] else classes.replace(f" {sheet.level}", "", 1),
+        "saves": ", ".join(f"{Ability(name).name.lower()} {bonus:+d}" for name, bonus in sheet.saves.items()),
+    }
+
+
+def as_sheet_fields(record: Record, typed: Mapping[str, str]) -> Record:
+    """`typed` has the cells' text, by field."""
     values = dict(record.values)
-    notes = _modifier_notes(values, written)
+    notes = _modifier_notes(values, typed)
     initiative = _initiative(values, notes)
     rating = values.pop("rating", 0)
     if rating:
@@ -50,16 +93,18 @@ def as_sheet_fields(record: Record, written: Mapping[str, str]) -> Record:
     _skills(values, plain)
     added = [*_saves(values, plain), *type_features(str(values.pop("creature_type", "")))]
     if "features" in values:
-        _features(values)
+        listed: Any = values["features"]
+        values["features"] = tuple(feature for feature in listed if not feature.startswith("-"))
+        values["declined"] = tuple(feature[1:].strip() for feature in listed if feature.startswith("-"))
     return replace(
         record, values=values, notes=tuple(notes), monster=monster, added=tuple(added), initiative=initiative
     )
 
 
-def _modifier_notes(values: Values, written: Mapping[str, str]) -> list[str]:
+def _modifier_notes(values: Values, typed: Mapping[str, str]) -> list[str]:
     """A workbook drops the sign of `+3`, so six low numbers are queried without one."""
     low = [ability for ability in Ability if values[ability] <= _HIGH_MODIFIER]
-    doubted = low if len(low) == len(Ability) else [a for a in low if written[a].lstrip("'").startswith("+")]
+    doubted = low if len(low) == len(Ability) else [a for a in low if typed[a].lstrip("'").startswith("+")]
     names = listing(ability.name for ability in doubted)
     return [f"Read as a score, but looks like a modifier: {names}. For +3, write 16."] if doubted else []
 
@@ -121,12 +166,12 @@ def _gathered(
     values: Values, field: str, singles: dict[str, Ability], column: str, plain: Sheet
 ) -> Bonuses | None:
     """The list's column together with any that are for one skill or save each."""
-    cells = {name: values.pop(column.format(name)) for name in singles if column.format(name) in values}
+    given = {name: values.pop(column.format(name)) for name in singles if column.format(name) in values}
     listed = values.pop(field, None)
-    if listed is None and not cells:
+    if listed is None and not given:
         return None
     fixed, trained = {}, {}
-    for name, cell in cells.items():
+    for name, cell in given.items():
         modifier = plain.modifier(singles[name])
         if isinstance(cell, Training):
             trained[name] = cell
@@ -134,9 +179,3 @@ def _gathered(
         elif cell not in (None, modifier) and (cell or modifier + plain.proficiency == 0):
             fixed[name] = cell
     return Bonuses(fixed | listed.fixed, trained | listed.trained) if listed else Bonuses(fixed, trained)
-
-
-def _features(values: Values) -> None:
-    listed = values["features"]
-    values["features"] = tuple(feature for feature in listed if not feature.startswith("-"))
-    values["declined"] = tuple(feature[1:].strip() for feature in listed if feature.startswith("-"))

@@ -57,10 +57,9 @@ def _named(written: str) -> Listed:
 
 def _read_one(part: str) -> Listed:
     """Brackets that hold anything but a state are part of the name."""
-    whole = _named(part)
     remarked = _REMARKED.fullmatch(part)
     if not remarked:
-        return whole
+        return _named(part)
     listed = _named(remarked["name"])
     for remark in map(fold, cells.parts(remarked["remarks"])):
         if remark in list(Wear):
@@ -70,7 +69,7 @@ def _read_one(part: str) -> Listed:
         elif charges := _CHARGES.fullmatch(remark):
             listed = replace(listed, charges=int(charges[1]))
         else:
-            return whole
+            return _named(part)
     return listed
 
 

@@ -9,8 +9,7 @@ from bot.services.imports.grid import Grid, Row, require_few_rows, require_small
 from bot.services.imports.records import Problems, Record, Spreadsheet, first_few, refusal_at
 from bot.services.imports.spreadsheets import cells
 from bot.services.imports.spreadsheets.columns import READ, REQUIRED, UNSAID
-from bot.services.imports.spreadsheets.decoding import decode
-from bot.services.imports.spreadsheets.delimited import has_header, read_delimited
+from bot.services.imports.spreadsheets.delimited import decode, has_header, read_delimited
 from bot.services.imports.spreadsheets.dnd_rows import as_sheet_fields
 from bot.services.imports.spreadsheets.headers import NO_HEADER, PLAYER_KEYS, NoTable, Table
 from bot.sheet_kinds import DND, FREAK_FEST
@@ -145,9 +144,8 @@ class _TableReader:
         used = {*self._fields, *self._types, *self._players}
         if unused := [cell[:30] for index, cell in table.header.cells.items() if index not in used]:
             self.notices.append(f"Columns ignored: {first_few(unused)}.")
-            if self._kind == FREAK_FEST and any(
-                cells.keyword(name).startswith(("weapon", "item")) for name in unused
-            ):
+            has_gear = any(cells.keyword(name).startswith(("weapon", "item")) for name in unused)
+            if self._kind == FREAK_FEST and has_gear:
                 self.notices.append("Weapons and items are read from one column, named Gear.")
         if self._ends_in_totals():
             self.notices.append(f"{table.grid.place(self.rows.pop())} holds totals, and is ignored.")
@@ -173,9 +171,8 @@ class _TableReader:
         record = Record(kind, str(values["name"]), values, player, self._table.grid.place(row), labels)
         if kind != DND:
             return record
-        return as_sheet_fields(
-            record, {field: row.cells.get(i, "") for field, i in self._layouts[kind].items()}
-        )
+        typed = {field: row.cells.get(index, "") for field, index in self._layouts[kind].items()}
+        return as_sheet_fields(record, typed)
 
     def _type_of(self, row: Row) -> str:
         """What a row of a mixed catalog is. It may fill only the columns of that kind."""

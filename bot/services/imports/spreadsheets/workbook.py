@@ -18,7 +18,7 @@ from bot.services.imports.grid import (
     require_few_columns,
     require_few_rows,
 )
-from bot.services.imports.spreadsheets.decoding import NOT_A_SPREADSHEET
+from bot.services.imports.spreadsheets.delimited import NOT_A_SPREADSHEET
 from rules.refusal import Refusal
 
 _MOST_CELLS = 2_000_000
@@ -125,9 +125,8 @@ class _Survey:
             case "worksheet" | "chartsheet" | "dialogsheet" | "macrosheet":
                 self.sheets += 1
             case "Relationship" if attributes.get("Type", "").endswith("/worksheet"):
-                self.targets.append(
-                    attributes.get("Target", "").lower().replace("\\", "/").rpartition("/")[2]
-                )
+                target = attributes.get("Target", "").lower().replace("\\", "/")
+                self.targets.append(target.rpartition("/")[2])
             case "si":
                 self._lengths.append(0)
 

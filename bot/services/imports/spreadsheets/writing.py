@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from bot.formulas import inert
 from bot.services.imports.grid import MOST_BYTES, MOST_ROWS
-from bot.services.imports.spreadsheets import dnd_cells
+from bot.services.imports.spreadsheets import dnd_rows
 from bot.services.imports.spreadsheets.columns import COLUMNS, Thing, kind_of
 from bot.services.imports.spreadsheets.gear import write_gear
 from rules.freakfest.catalog import KINDS, Catalog
@@ -72,7 +72,7 @@ def write_files(pages: Sequence[Page], format_: str, stem: str) -> dict[str, byt
 
 def cells_of(thing: Thing, catalog: Catalog) -> dict[str, Cell]:
     """Its row, by header."""
-    special = dnd_cells.written(thing) if isinstance(thing, Sheet) else {}
+    special = dnd_rows.written(thing) if isinstance(thing, Sheet) else {}
     if isinstance(thing, Character):
         special["inventory"] = write_gear(thing.inventory, catalog)
     return {

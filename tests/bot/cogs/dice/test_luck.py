@@ -67,7 +67,7 @@ async def test_secret_dice_npcs_dice_and_other_servers_never_count(server):
 
 async def test_a_long_record_is_read_from_the_newest_and_says_so(server, monkeypatch):
     monkeypatch.setattr(luck, "MOST_DICE", 2)
-    monkeypatch.setattr("bot.services.dice.luck_queries._ROLLS_PER_PAGE", 1)
+    monkeypatch.setattr("bot.services.dice.luck._ROLLS_PER_PAGE", 1)
     for dice in ("d4", "d6", "d8"):
         await server.ana.slash(server.channel, "roll", dice=dice)
     assert await counted(server, server.ana) == {6: 1, 8: 1}

@@ -6,7 +6,7 @@ import discord
 import pytest
 from pytest import approx
 
-from bot.cogs.simulations import commands
+from bot.cogs import simulations
 from bot.demo.reading import parts
 from tests.support.server import said, shown
 
@@ -15,9 +15,9 @@ from tests.support.server import said, shown
 def short_simulations(monkeypatch, server):
     # The worker gives way to everything else on a busy machine.
     server.env.settle_timeout = 60
-    monkeypatch.setattr(commands, "QUICK", 0.3)
-    monkeypatch.setattr(commands, "PRECISE", 0.3)
-    monkeypatch.setattr(commands, "PRECISE", 0.3)
+    monkeypatch.setattr(simulations, "QUICK", 0.3)
+    monkeypatch.setattr(simulations, "PRECISE", 0.3)
+    monkeypatch.setattr(simulations, "PRECISE", 0.3)
 
 
 async def alt_text(result):
@@ -76,7 +76,7 @@ async def test_faceoff_odds_use_the_sheets_and_ignore_size(server):
 
 async def test_faceoff_odds_follow_the_house_rules(server, monkeypatch):
     # Whoever strikes first all but always wins.
-    monkeypatch.setattr(commands, "PRECISE", 50)
+    monkeypatch.setattr(simulations, "PRECISE", 50)
     for player in (server.ana, server.ben):
         await server.dnd_sheet(player, strength=30, constitution=1)
     await server.slash(server.mod, "setup", house_rules="first: them")

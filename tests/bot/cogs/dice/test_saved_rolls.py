@@ -1,7 +1,7 @@
 import pytest
 
 from bot.demo.reading import labels_of
-from bot.services.dice.saved_roll_queries import MOST_SAVED
+from bot.services.dice.saved_rolls import MOST_SAVED
 from tests.bot.cogs.dice.test_roll import roll
 from tests.support.server import said, shown
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from bot.referee import lobby
-from bot.services.admin import moving
+from bot.services.admin import backups
 from rules.asks import Answer
 from tests.support.databases import contents, sql, with_a_match
 from tests.support.desk import ANA, Desk
@@ -70,8 +70,8 @@ async def test_a_move_that_fails_halfway_leaves_postgres_empty(dicewarden, sqlit
 
 async def test_rows_that_go_missing_are_noticed(dicewarden, sqlite_url, postgres_url, monkeypatch):
     await with_a_match(sqlite_url)
-    select = moving.select
-    monkeypatch.setattr(moving, "select", lambda what: select(what).limit(1))
+    select = backups.select
+    monkeypatch.setattr(backups, "select", lambda what: select(what).limit(1))
 
     assert "Of 2 rows of steps, 1 arrived" in (await dicewarden(*MOVE, url=postgres_url)).refusal
 

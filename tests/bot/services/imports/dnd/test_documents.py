@@ -72,6 +72,6 @@ def test_json_that_a_person_or_another_program_has_touched(old, new):
 
 
 def test_the_readers_wait_for_a_file():
-    code = "import sys, bot.cogs.imports.own, bot.cogs.imports.server, bot.cli; print(*sys.modules)"
+    code = "import sys, bot.cogs.imports.commands, bot.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not re.search(r"imports\.dnd\.(reading|beyond|foundry|monsters|statblocks|documents)", loaded)

@@ -6,18 +6,18 @@ import discord
 
 from bot.chat.request import Request
 from bot.cogs.base import GroupCog, command, route
-from bot.cogs.faceoff.messages import roster_cards
 from bot.cogs.laboratory import PRECISE, QUICK, LabCog
-from bot.cogs.simulations.messages import matchup_cards, roster_odds_card
+from bot.cogs.simulations import matchup_cards, roster_odds_card
 from bot.cogs.suggest import TurnLimit, among, game_option, npc_of
 from bot.referee import lobby, turns
 from bot.referee.match import Pause
 from bot.referee.match_action import MatchAction
 from bot.services import faceoff
-from bot.services.simulations.roster_charts import roster_bars, roster_chart
-from bot.views.charts import CHART
+from bot.services.simulations import roster_bars, roster_chart
+from bot.views.cards import CHART, Card, button, cards, highlight
+from bot.views.text import bold, escape, small
 from rules.edits import Call
-from rules.faceoff.roster import Tier
+from rules.faceoff.roster import ROSTER, Tier
 from rules.faceoff.rulings import AHEAD
 from rules.names import pick
 from rules.refusal import Refusal
@@ -177,7 +177,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             if opponent:
                 rivals = [await faceoff.competitor(tx, opponent.id, opponent.display_name)]
             else:
-                rivals = [await faceoff.npc_on_offer(tx, npc)] if npc else faceoff.npc_competitors(None)
+                rivals = [await faceoff.npc_on_offer(tx, npc)] if npc else faceoff.whole_roster()
         matchups, charted = faceoff.face_offs(tx, player, rivals), len(rivals) > 1
         async with self.lab(request) as lab:
             seconds = QUICK if charted and not precise else PRECISE
@@ -208,3 +208,13 @@ def _check_rival(opponent: discord.Member | None, npc: str | None) -> None:
         raise Refusal("Name either an opponent or an npc, not both.")
     if opponent and opponent.bot:
         raise Refusal("Bots don't play. To face this one, name an npc: /faceoff roster lists them.")
+
+
+def roster_cards(tier: Tier) -> list[Card]:
+    lines = [f"### {tier.title()} opponents"]
+    for npc in ROSTER:
+        if npc.tier is tier:
+            lines.append(f"{bold(npc.name)} · {escape(npc.summary)}")
+            lines.append(small(escape(npc.quirk or "No trait of their own.")))
+    tabs = [button(tab.title(), "roster", tab, style=highlight(tab is tier)) for tab in Tier]
+    return cards(lines, ["Take one on with `/faceoff challenge npc:`"], rows=[tabs])

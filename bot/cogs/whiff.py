@@ -2,21 +2,26 @@
 
 from typing import Annotated
 
+from discord import ButtonStyle
+
 from bot.chat.notices import announce
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
-from bot.cogs.whiff.messages import ended_cards, report_cards, status_cards
 from bot.referee.transaction import Transaction
-from bot.services.whiff import whiffs
+from bot.services import whiffs
 from bot.store.changes import Reversal
-from bot.views.cards import Card
-from rules.whiff import DICE, Fighter, Melee, read_die
+from bot.views.cards import Accent, Card, Row, button, cards
+from bot.views.entries import story
+from bot.views.text import bold, escape, role, small
+from rules.whiff import DICE, Fight, Fighter, Melee, Whiff, read_die
 from rules.whiff.melee import DAMAGE_DICE
+from rules.whiff.results import RESULTS
+from rules.whiff.state import Question, Topic
 
 
-class Whiff(Cog):
+class WhiffCommands(Cog):
     @command(public=True)
     async def whiff(
         self,
@@ -63,34 +68,22 @@ class Whiff(Cog):
             await request.private(status_cards(fight))
             return
         async with request.transaction() as tx:
-            melee = Melee(
-                Fighter(
-                    you or await whiffs.own_name(tx),
-                    your_helm,
-                    your_natural_weapons,
-                    your_magic,
-                    your_hit_dice,
-                    read_die(damage_die) if damage_die else None,
-                ),
-                Fighter(foe, foe_helm, foe_natural_weapons, foe_magic, foe_hit_dice),
-                ceiling,
-                tuple(filter(str.strip, bystanders.split(","))),
-            )
-            report = await whiffs.roll(tx, melee, read_die(die), post)
-            await _tell(request, tx, report)
+            name, weapon = you or await whiffs.own_name(tx), read_die(damage_die) if damage_die else None
+            own = Fighter(name, your_helm, your_natural_weapons, your_magic, your_hit_dice, weapon)
+            other = Fighter(foe, foe_helm, foe_natural_weapons, foe_magic, foe_hit_dice)
+            melee = Melee(own, other, ceiling, tuple(filter(str.strip, bystanders.split(","))))
+            await _tell(tx, await whiffs.roll(tx, melee, read_die(die), post))
 
     @route("whiff")
     async def answer(self, request: Request, number: int, key: str, choice: str) -> None:
         async with request.transaction() as tx:
-            report = await whiffs.answer(tx, number, key, choice)
-            await _tell(request, tx, report)
+            await _tell(tx, await whiffs.answer(tx, number, key, choice))
         await _retire_buttons(request)
 
     @route("whiff-round")
     async def next_round(self, request: Request, shown_round: int, shown_whiff: int) -> None:
         async with request.transaction() as tx:
-            report = await whiffs.next_round(tx, shown_round, shown_whiff)
-            await _tell(request, tx, report)
+            await _tell(tx, await whiffs.next_round(tx, shown_round, shown_whiff))
         await _retire_buttons(request)
 
     @route("whiff-end")
@@ -104,11 +97,59 @@ class Whiff(Cog):
         await _retire_buttons(request)
 
 
-async def _tell(request: Request, tx: Transaction, report: whiffs.Report) -> None:
-    await announce(tx, report_cards(report), roles=[report.called] if report.called else [])
+async def _tell(tx: Transaction, report: whiffs.Report) -> None:
+    called = [report.called] if report.called else []
+    news = [*story(report.entries), *map(role, called)]
+    await announce(tx, _cards(news, report.fight, report.whiff), roles=called)
 
 
 async def _retire_buttons(request: Request) -> None:
     """They move on to the news, which is answer enough if this edit fails."""
     await request.update(Card(request.pressed_blocks))
     request.refused = None
+
+
+def ended_cards(report: whiffs.Report, fight: Fight) -> list[Card]:
+    """`fight` is as it stood before."""
+    asked = [question.prompt for whiff in fight.whiffs for question in whiff.questions]
+    over = [small(f"Over: {escape(str(what))}") for what in (*fight.effects, *asked)]
+    return cards([*story(report.entries), *over])
+
+
+def status_cards(fight: Fight) -> list[Card]:
+    """Every open question on a card of its own, and then the effects."""
+    shown = []
+    for whiff in fight.whiffs:
+        prompts, rows = _questions(whiff)
+        if rows:
+            heading = f"{escape(whiff.melee.tell('{you} and {foe}'))}: {bold(RESULTS[whiff.face].title)}"
+            shown += cards([heading, *prompts], rows=rows, accent=Accent.WAITING)
+    return shown + (_cards([], fight, None) if fight.effects or fight.timed else [])
+
+
+def _cards(news: list[str], fight: Fight, whiff: Whiff | None) -> list[Card]:
+    prompts, rows = _questions(whiff) if whiff else ([], [])
+    accent = Accent.WAITING if rows else Accent.PLAIN
+    effects = [f"{'⏳' if e.rounds else '📌'} {escape(str(e))}" for e in fight.effects]
+    if effects:
+        effects.insert(0, bold("In effect"))
+    if effects or fight.timed:
+        next_round = button("Next round", "whiff-round", fight.round, whiff.number if whiff else 0)
+        end = button("End fight", "whiff-end", fight.round)
+        rows.append([next_round, end] if fight.timed else [end])
+    return cards(news, effects, prompts, rows=rows, accent=accent)
+
+
+def _questions(whiff: Whiff) -> tuple[list[str], list[Row]]:
+    """One question at a time, as two could have the same buttons. The reroll stands beside it."""
+    asked = [question for question in whiff.questions if question.topic is not Topic.REROLL][:1]
+    reroll = [question for question in whiff.questions if question.topic is Topic.REROLL]
+    prompts = [bold(question.prompt) for question in asked] + [small(escape(q.prompt)) for q in reroll]
+    rows = [_choices(whiff, question, ButtonStyle.primary) for question in asked]
+    rows += [_choices(whiff, question, ButtonStyle.secondary) for question in reroll]
+    return prompts, rows
+
+
+def _choices(whiff: Whiff, question: Question, style: ButtonStyle) -> Row:
+    about = (whiff.number, question.key)
+    return [button(choice.label, "whiff", *about, choice.value, style=style) for choice in question.choices]

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from sqlalchemy import select
+
 from bot.referee.journal import Undoing, puts_back
 from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
 from bot.services.characters.active_sheet import active_sheet
-from bot.services.dice import roll_queries, rolls
-from bot.services.whiff import queries
+from bot.services.dice import rolls
 from bot.store.changes import Change
+from bot.store.database import upsert
+from bot.store.tables import whiffs
 from rules import codec
 from rules.entries import Entry, Tone
 from rules.names import tidy_name
@@ -85,9 +88,8 @@ async def end_fight(tx: Transaction, shown_round: int) -> Report:
 @puts_back(_KIND)
 async def _restore(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
     for change in made:
-        there = tx.connection, tx.guild_id, int(change.key)
-        undoing.require_unchanged("This channel's fight", await queries.state(*there), change)
-        await queries.save(*there, change.before or codec.dump(ChannelWhiffs()))
+        undoing.require_unchanged("This channel's fight", await _state(tx, int(change.key)), change)
+        await _save(tx, int(change.key), change.before or codec.dump(ChannelWhiffs()))
 
 
 def _table(tx: Transaction) -> tuple[TapedTable, News]:
@@ -96,7 +98,7 @@ def _table(tx: Transaction) -> tuple[TapedTable, News]:
 
 
 async def _load(tx: Transaction) -> ChannelWhiffs:
-    state = await queries.state(tx.connection, tx.guild_id, tx.caller.channel_id)
+    state = await _state(tx, tx.caller.channel_id)
     return codec.load(ChannelWhiffs, state) if state else ChannelWhiffs()
 
 
@@ -113,11 +115,19 @@ async def _load_to_run(tx: Transaction, shown_round: int) -> ChannelWhiffs:
 
 async def _keep(tx: Transaction, stored: ChannelWhiffs, news: News, whiff: Whiff | None) -> Report:
     stored.rollers = {kept.number: stored.rollers[kept.number] for kept in stored.fight.whiffs}
-    here, state = (tx.connection, tx.guild_id, tx.caller.channel_id), codec.dump(stored)
-    await tx.journal(Change(_KIND, str(tx.caller.channel_id), await queries.state(*here), state))
-    await queries.save(*here, state)
+    channel_id, state = tx.caller.channel_id, codec.dump(stored)
+    await tx.journal(Change(_KIND, str(channel_id), await _state(tx, channel_id), state))
+    await _save(tx, channel_id, state)
     if news.dice:
-        row = rolls.row_for(tx, "whiff", codec.dump_list(Entry, news.entries), news.dice)
-        await roll_queries.add(tx.connection, row)
+        await rolls.add(tx, rolls.row_for(tx, "whiff", codec.dump_list(Entry, news.entries), news.dice))
     alert = any(entry.alert for entry in news.entries)
     return Report(news.entries, stored.fight, whiff, tx.settings.moderator_role if alert else None)
+
+
+async def _state(tx: Transaction, channel_id: int) -> str | None:
+    query = select(whiffs.c.state).where(whiffs.c.guild_id == tx.guild_id, whiffs.c.channel_id == channel_id)
+    return (await tx.connection.scalars(query)).first()
+
+
+async def _save(tx: Transaction, channel_id: int, state: str) -> None:
+    await upsert(tx.connection, whiffs, {"channel_id": channel_id, "guild_id": tx.guild_id, "state": state})

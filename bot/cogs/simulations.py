@@ -1,22 +1,38 @@
-"""What simulations found. Every figure comes with its margin."""
+"""/mod simulate, and what any simulation found. Every figure comes with its margin."""
 
 from collections.abc import Sequence
 from itertools import groupby
 
+from bot.chat.request import Request
+from bot.cogs.base import command
+from bot.cogs.laboratory import PRECISE, QUICK, LabCog
 from bot.lab.charts import Bar
-from bot.views.cards import Card, cards
-from bot.views.charts import chart
+from bot.services.simulations import of_lobby
+from bot.views.cards import Card, cards, chart
 from bot.views.text import bold, escape, small
 from rules.names import counted
 from rules.simulation import MOST_STEPS, Estimate, Study
 
 
+class Simulate(LabCog):
+    @command(moderators=True)
+    async def simulate(self, request: Request, quick: bool = False) -> None:
+        """Play this lobby many times to see who wins
+
+        Args:
+            quick: A rough answer in 3 seconds
+        """
+        async with request.read_match() as reader:
+            study = of_lobby(reader)
+        async with self.lab(request) as lab:
+            (study,) = await lab.simulate([study], QUICK if quick else PRECISE)
+        await request.private(lobby_cards(reader.loaded.title, study))
+
+
 def matchup_cards(study: Study) -> list[Card]:
     player, rival = study.sides
-    lines = [
-        f"### {escape(player)} against {escape(rival)}",
-        f"Chance of winning: {_chance(study.wins(player))}",
-    ]
+    lines = [f"### {escape(player)} against {escape(rival)}"]
+    lines.append(f"Chance of winning: {_chance(study.wins(player))}")
     if study.no_winner.value:
         lines.append(f"Drawn: {_chance(study.no_winner)}")
     return cards([*lines, _basis([study])])

@@ -1,20 +1,23 @@
 """/olympics"""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import GroupCog, command
-from bot.cogs.olympics.messages import deleted_cards, event_cards, programme_cards
 from bot.cogs.suggest import PaceName, SeatName, Suggestions, TurnLimit, among, from_server, move_detail
 from bot.referee import lobby, rulings
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
-from bot.services.olympics import events
+from bot.services import olympic_events
 from bot.store.changes import Reversal
+from bot.views.cards import Card, cards
+from bot.views.text import bold, escape, small
 from rules import olympics
 from rules.asks import Answer
 from rules.names import split_names
+from rules.olympics import Event
 from rules.olympics.skills import KNOWN_SKILLS
 from rules.refusal import Refusal
 from rules.registry import GAMES
@@ -141,13 +144,13 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             if name is None:
                 answer = programme_cards(olympics.events(await tx.world()).values())
             elif defining:
-                answer = event_cards(await events.save(tx, name, outline), "is saved")
+                answer = event_cards(await olympic_events.save(tx, name, outline), "is saved")
             elif delete:
                 with tx.reversible(reversal := Reversal(f"the deletion of {name}", ruling=True)):
-                    event = await events.delete(tx, name)
+                    event = await olympic_events.delete(tx, name)
                 answer = with_undo(deleted_cards(event), reversal)
             else:
-                answer = event_cards(await events.named(tx, name))
+                answer = event_cards(await olympic_events.named(tx, name))
         await request.private(answer)
 
     @command(moderators=True)
@@ -177,3 +180,17 @@ async def _rule(
         await rulings.call(action, seat, call, skill, amount, reason)
 
     await request.moderate(play)
+
+
+def event_cards(event: Event, news: str = "") -> list[Card]:
+    lines = [" ".join(filter(None, [bold(event.name), news])), *map(escape, event.summary)]
+    return cards([*lines, small("Run it with `/olympics start event:`")])
+
+
+def programme_cards(events: Iterable[Event]) -> list[Card]:
+    lines = [f"{bold(event.name)}\n{small(escape(event.terms))}" for event in events]
+    return cards(["### Olympic events", *lines], ["See one with `/olympics event name:`"])
+
+
+def deleted_cards(event: Event) -> list[Card]:
+    return cards([f"{bold(event.name)} is deleted.", *(small(escape(line)) for line in event.summary)])

@@ -1,1 +1,0 @@
-"""/mod simulate, and the messages of every simulation."""

@@ -1,1 +1,0 @@
-"""The Olympics outside a race."""

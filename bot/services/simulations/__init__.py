@@ -1,1 +1,0 @@
-"""Setting up simulations, and charting them."""

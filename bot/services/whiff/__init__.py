@@ -1,1 +1,0 @@
-"""Whiffs in a channel."""

@@ -1,4 +1,5 @@
 import logging
+import os
 
 import pytest
 
@@ -13,6 +14,11 @@ from tests.support.templates import migrated
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the test provokes a fault that is logged as an error")
     config.addinivalue_line("markers", "slow: left out of the quick run, `scripts/test -m 'not slow'`")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, as many tests wait for a process or a socket."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collection_modifyitems(items):

@@ -171,6 +171,7 @@ def tune_interpreter() -> None:
     # All that is loaded by now stays for good, so no collection need look at it.
     gc.freeze()
     # An interaction has hundreds of objects alive, so the usual 700 would start a collection for each.
-    gc.set_threshold(10_000)
+    # Each of the older generation's would look at all that long work has alive, so those stay small too.
+    gc.set_threshold(10_000, 1, 1000)
     # The loop waits this long for the interpreter after each statement, while a thread computes.
     sys.setswitchinterval(0.0002)

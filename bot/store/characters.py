@@ -38,7 +38,9 @@ async def find(
     ids: Collection[int] | None = None,
 ) -> list[CharacterRow]:
     """The server's characters, by name, narrowed by whatever is given."""
-    query = select(characters).where(characters.c.guild_id == guild_id).order_by(characters.c.name_key, "id")
+    # The sum keeps SQLite from walking the whole server's index for a few ids.
+    server = characters.c.guild_id if ids is None else characters.c.guild_id + 0
+    query = select(characters).where(server == guild_id).order_by(characters.c.name_key, "id")
     if owner_id is not None:
         query = query.where(characters.c.owner_id == owner_id)
     if kind is not None:

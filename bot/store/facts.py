@@ -103,7 +103,8 @@ async def last_to_change(
     """Return, by character, the latest standing fact that changed a field of its sheet."""
     changed = facts.c.character_id.in_(character_ids), STANDING, facts.c.effect.contains(f'"{name}":[')
     latest = select(func.max(facts.c.id)).where(*changed).group_by(facts.c.character_id).correlate(None)
-    return {it.character_id: it for it in await find(connection, guild_id, facts.c.id.in_(latest))}
+    theirs = facts.c.character_id.in_(character_ids), facts.c.id.in_(latest)
+    return {it.character_id: it for it in await find(connection, guild_id, *theirs)}
 
 
 async def mark_undone(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> None:

@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
+import pickle
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 import simcord
@@ -11,7 +13,16 @@ from bot.lab.lab import Lab
 from bot.store import database
 
 # After each act simcord looks every 50 ms whether the bot has gone to sleep.
-simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.003
+simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.005
+
+
+def _copied(payload):
+    return pickle.loads(pickle.dumps(payload))
+
+
+# It copies each payload several times over, which pickle does eight times as fast as `deepcopy`.
+simcord.components.deepcopy = simcord.results.deepcopy = simcord.backend.serializers.deepcopy = _copied
+simcord.gateway.copy = simcord.http.router.copy = SimpleNamespace(deepcopy=_copied)
 
 
 class _CompiledOnce(dict):

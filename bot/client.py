@@ -3,21 +3,20 @@
 from discord.app_commands import Command
 
 from bot.chat.base_bot import BaseBot
-from bot.cogs.admin.old_audiences import OldAudiences
 from bot.cogs.admin.setup import Setup
 from bot.cogs.admin.undo_button import Reversals
 from bot.cogs.base import Cog
 from bot.cogs.buttons import Buttons
-from bot.cogs.channels import Channels
+from bot.cogs.channels import Channels, OldAudiences
 from bot.cogs.characters import Characters
-from bot.cogs.checks import Checks
+from bot.cogs.checks.commands import Checks
 from bot.cogs.dice.commands import Dice
 from bot.cogs.dice.odds import OddsCommands
 from bot.cogs.duel import Duel
-from bot.cogs.events import Events
+from bot.cogs.events.commands import Events
 from bot.cogs.faceoff import FaceOff
 from bot.cogs.freakfest import FreakFest
-from bot.cogs.freakfest.sheet_rulings import SheetRulings
+from bot.cogs.freakfest.campaign import SheetRulings
 from bot.cogs.help import Help
 from bot.cogs.match import MatchCommands
 from bot.cogs.mod import Mod

@@ -2,9 +2,11 @@
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
+from contextlib import asynccontextmanager
 from types import UnionType
 from typing import Annotated, Any, Concatenate, Optional, ParamSpec, TypeVar, Union, get_args, get_origin
+from weakref import WeakKeyDictionary
 
 import discord
 from discord import app_commands
@@ -15,6 +17,7 @@ from bot.chat.mentions import in_words
 from bot.chat.request import Request
 from bot.cogs import bounds
 from bot.cogs.suggest import Suggest
+from bot.lab.lab import Lab
 from bot.referee.jobs import Job
 
 P = ParamSpec("P")
@@ -81,15 +84,11 @@ def command(
         own, sent, *rest = parameters.values()
         bounded = [it.replace(annotation=_bounded(it.name, it.annotation, suggests)) for it in rest]
         callback.__signature__ = signature.replace(parameters=[own, sent, *bounded])  # type: ignore[attr-defined]
-        common = {
-            key: text
-            for key, text in _COMMON.items()
-            if key in parameters and f" {key}: " not in (method.__doc__ or "")
-        }
+        doc = method.__doc__ or ""
+        common = {key: text for key, text in _COMMON.items() if key in parameters and f" {key}: " not in doc}
         described: Any = app_commands.describe(**common)(callback)
-        return app_commands.command(
-            name=name or method.__name__, extras={"public": public, "moderators": moderators}
-        )(described)
+        extras = {"public": public, "moderators": moderators}
+        return app_commands.command(name=name or method.__name__, extras=extras)(described)
 
     return decorate
 
@@ -153,3 +152,30 @@ async def _follow_route(
     await request.run(
         lambda: handler(request, *(kind(part) for kind, part in zip(kinds, parts, strict=True)))
     )
+
+
+#: The most seconds of the worker's time that a simulation gets: for a first look, and to be good to 1 point.
+QUICK, PRECISE = 3.0, 120.0
+
+_labs: WeakKeyDictionary[BaseBot, Lab] = WeakKeyDictionary()
+
+
+def lab_of(bot: BaseBot) -> Lab:
+    if bot not in _labs:
+        _labs[bot] = Lab()
+    return _labs[bot]
+
+
+class LabCog(Cog):
+    @asynccontextmanager
+    async def lab(self, request: Request, *, private: bool = True) -> AsyncIterator[Lab]:
+        """Take a place in the lab's queue, and defer."""
+        lab = lab_of(self.bot)
+        with lab.place(request.user_id):
+            await request.defer(private=private)
+            yield lab
+
+    async def cog_unload(self) -> None:
+        if lab := _labs.pop(self.bot, None):
+            await lab.close()
+        await super().cog_unload()

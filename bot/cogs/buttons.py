@@ -82,18 +82,15 @@ class Buttons(Cog):
         if asked > 0 and not turns.may_answer(reader, ask) and not reader.viewer.moderator:
             raise Refusal(f"The odds are for whoever is choosing. {turns.waiting_on(reader)}")
         chances = await asyncio.to_thread(reader.loaded.odds, ask, reader.viewer)
-        await request.private(
-            views.odds(chances) if chances else "There are no odds to show for this choice."
-        )
+        none = "There are no odds to show for this choice."
+        await request.private(views.odds(chances) if chances else none)
 
 
 def _ask_of(reader: MatchReader, asked: int) -> Ask:
-    """What a panel is for: the open ask, or a plan."""
-    return (
-        turns.own_ask(reader, asked)
-        if asked >= 0
-        else orders.coming_ask(reader, reader.seat_at(-1 - asked).name)
-    )
+    """Return what a panel is for: the open ask, or a plan."""
+    if asked >= 0:
+        return turns.own_ask(reader, asked)
+    return orders.coming_ask(reader, reader.seat_at(-1 - asked).name)
 
 
 def _picks(request: Request, changed: str | None = None) -> panel.Picks:

@@ -5,8 +5,7 @@ from typing import Annotated
 import discord
 
 from bot.chat.request import Request
-from bot.cogs.base import GroupCog, command, route
-from bot.cogs.laboratory import PRECISE, QUICK, LabCog
+from bot.cogs.base import PRECISE, QUICK, GroupCog, LabCog, command, route
 from bot.cogs.simulations import matchup_cards, roster_odds_card
 from bot.cogs.suggest import TurnLimit, among, game_option, npc_of
 from bot.referee import lobby, turns

@@ -25,7 +25,7 @@ from rules.registry import GAMES
 GAME = "olympics"
 
 
-async def _event_names(tx: Transaction) -> Suggestions:
+async def event_names(tx: Transaction) -> Suggestions:
     return olympics.events(await tx.world()).keys()
 
 
@@ -33,7 +33,7 @@ async def _npc_names(tx: Transaction) -> Suggestions:
     return list(await lobby.npcs_on_offer(tx, GAMES[GAME]))
 
 
-EventName = Annotated[str, from_server(_event_names)]
+EventName = Annotated[str, from_server(event_names)]
 Skill = Annotated[str, among(*KNOWN_SKILLS)]
 Skills = Annotated[str, among(*KNOWN_SKILLS, several=True)]
 
@@ -148,7 +148,8 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             elif delete:
                 with tx.reversible(reversal := Reversal(f"the deletion of {name}", ruling=True)):
                     event = await olympic_events.delete(tx, name)
-                answer = with_undo(deleted_cards(event), reversal)
+                summary = (small(escape(line)) for line in event.summary)
+                answer = with_undo(cards([f"{bold(event.name)} is deleted.", *summary]), reversal)
             else:
                 answer = event_cards(await olympic_events.named(tx, name))
         await request.private(answer)
@@ -190,7 +191,3 @@ def event_cards(event: Event, news: str = "") -> list[Card]:
 def programme_cards(events: Iterable[Event]) -> list[Card]:
     lines = [f"{bold(event.name)}\n{small(escape(event.terms))}" for event in events]
     return cards(["### Olympic events", *lines], ["See one with `/olympics event name:`"])
-
-
-def deleted_cards(event: Event) -> list[Card]:
-    return cards([f"{bold(event.name)} is deleted.", *(small(escape(line)) for line in event.summary)])

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bot.chat.request import Request
-from bot.cogs.base import command
-from bot.cogs.laboratory import PRECISE, QUICK, LabCog
+from bot.cogs.base import PRECISE, QUICK, LabCog, command
 from bot.lab.charts import Bar
 from bot.services.simulations import of_lobby
 from bot.views.cards import Card, cards, chart

@@ -19,7 +19,6 @@ from bot.referee.transaction import Transaction
 from bot.store.database import DATABASE_FAULTS
 from bot.views.text import clip, length
 from rules.asks import Ask
-from rules.game import AnyGame
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.registry import GAMES
@@ -99,11 +98,10 @@ class Suggest(app_commands.Transformer[BaseBot]):
 
     async def _offered(self, interaction: Interaction) -> list[tuple[str, str]]:
         try:
-            items = [
-                (item, item) if isinstance(item, str) else item for item in await self._source(interaction)
-            ]
+            offered = list(await self._source(interaction))
         except Refusal:
             return []
+        items = [(item, item) if isinstance(item, str) else item for item in offered]
         return items if self._labelled else [(value, value) for _, value in items]
 
 
@@ -111,9 +109,8 @@ def _best(
     offered: list[tuple[str, str]], before: str, key: str
 ) -> list[app_commands.Choice[int | float | str]]:
     """Return the suggestions that have what was typed in them, and first those that begin with it."""
-    matching = [
-        it for it in offered if key in fold(it[0]) + fold(it[1]) and 0 < length(before + it[1]) <= _LONGEST
-    ]
+    matching = [it for it in offered if key in fold(it[0]) + fold(it[1])]
+    matching = [it for it in matching if 0 < length(before + it[1]) <= _LONGEST]
     matching.sort(key=lambda item: not fold(item[0]).startswith(key))
     return [
         app_commands.Choice(name=clip(before + label, _LONGEST), value=before + value)
@@ -171,16 +168,12 @@ def npc_of(game: str | None = None) -> Suggest:
         referee, caller = interaction.client.referee, caller_of(interaction)
         if game:
             async with referee.read(caller) as tx:
-                return await _npcs(GAMES[game], tx)
+                return list(await lobby.npcs_on_offer(tx, GAMES[game]))
         async with referee.read_match(caller) as reader:
             may_add = reader.tx.is_moderator or caller.user_id == reader.match.starter_id
-            return await _npcs(reader.game, reader.tx) if may_add else []
+            return list(await lobby.npcs_on_offer(reader.tx, reader.game)) if may_add else []
 
     return Suggest(source)
-
-
-async def _npcs(game: AnyGame, tx: Transaction) -> Suggestions:
-    return list(await lobby.npcs_on_offer(tx, game))
 
 
 def move_option() -> Suggest:
@@ -194,9 +187,8 @@ def move_detail(field: str, option: str | None = None, several: bool = False) ->
     """The choices for one field of the caller's move, under one option or under any."""
 
     def offer(reader: MatchReader) -> Suggestions:
-        fields = [
-            f for o in _move(reader).options if option in (None, o.value) for f in o.fields if f.name == field
-        ]
+        options = [it for it in _move(reader).options if option in (None, it.value)]
+        fields = [found for it in options for found in it.fields if found.name == field]
         return dict.fromkeys((c.label or c.value, c.value) for found in fields for c in found.choices)
 
     return from_match(offer, several, labelled=True)
@@ -214,11 +206,7 @@ def _answers(reader: MatchReader) -> Suggestions:
     return spelled_answers(ask) if turns.may_answer(reader, ask) or reader.viewer.moderator else []
 
 
-def _seats(reader: MatchReader) -> Suggestions:
-    return [seat.name for seat in reader.match.seats]
-
-
-SeatName = Annotated[str, from_match(_seats)]
+SeatName = Annotated[str, from_match(lambda reader: [seat.name for seat in reader.match.seats])]
 OpenAnswer = Annotated[str, from_match(_answers)]
 PlannedAnswer = Annotated[
     str, from_match(lambda reader: [*spelled_answers(orders.coming_ask(reader)), "none"])

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from bot.referee.journal import Undoing, puts_back
 from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
-from bot.services.characters.active_sheet import active_sheet
+from bot.services.characters.roster import active_sheet
 from bot.services.dice import rolls
 from bot.store.changes import Change
 from bot.store.database import upsert

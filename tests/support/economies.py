@@ -56,7 +56,7 @@ def economies(worker_lab, monkeypatch):
         def _exchange(self, job):
             return worker_lab._queue.submit(worker_lab._exchange, job).result()
 
-    monkeypatch.setattr("bot.cogs.laboratory.Lab", Borrowing)
+    monkeypatch.setattr("bot.cogs.base.Lab", Borrowing)
     monkeypatch.setattr(
         database, "create_async_engine", partial(database.create_async_engine, execution_options=_STATEMENTS)
     )

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from bot.cogs.characters.dnd_sheet import dnd_lines
 from bot.referee.audience import Visibility
 from bot.referee.availability import SENT_BACK
 from bot.services.characters import approval
@@ -16,6 +15,7 @@ from bot.store.facts import Fact
 from bot.views.board import bar
 from bot.views.cards import Accent, Card, Picture, Row, button, cards, page_of
 from bot.views.text import bold, channel, clip, escape, listed, moment, number, small, user
+from rules.characters.deriving import class_features, class_remarks, subject
 from rules.freakfest.advancement import next_rank_at
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import WEEK, Character
@@ -24,7 +24,7 @@ from rules.freakfest.limits import STATS
 from rules.freakfest.loot import several
 from rules.game import World
 from rules.names import listing, signed
-from rules.sheet import Ability
+from rules.sheet import Ability, Sheet, Training, saves_named
 
 _QUEUE_SHOWN, _BRIEF = 5, 300
 
@@ -128,14 +128,10 @@ def history_page(row: CharacterRow, history: Sequence[Fact], sight: Visibility, 
     def line(fact: Fact) -> str:
         why = fact.why if sight.sees(fact.channel_id, fact.audience) else ""
         words = " ".join(filter(None, [fact.text, why, "(undone)" if fact.undone else ""]))
-        return f"{_stamp(fact)}\n{escape(words)}"
+        stamp = small(moment(fact.at) + (f" · {user(fact.user_id)}" if fact.user_id else ""))
+        return f"{stamp}\n{escape(words)}"
 
-    lines = map(line, history)
-    return page_of(f"{bold(row.name)} · history, newest first", lines, page, "history", row.id)
-
-
-def _stamp(line: Fact) -> str:
-    return small(moment(line.at) + (f" · {user(line.user_id)}" if line.user_id else ""))
+    return page_of(f"{bold(row.name)} · history, newest first", map(line, history), page, "history", row.id)
 
 
 def approval_queue(waiting: Sequence[Profile], owner_id: int | None = None) -> list[Card]:
@@ -168,3 +164,31 @@ def _in_brief(profile: Profile) -> str:
     warning = " ⚠️" if sheet_warnings(sheet) else ""
     brief = clip(" · ".join(filter(None, facts)), _BRIEF)
     return f"{bold(row.name)} · {user(row.owner_id)}{warning}\n{small(escape(brief))}"
+
+
+def dnd_lines(sheet: Sheet) -> list[str]:
+    scores = [f"{a.name} **{sheet.score(a)}** ({signed(sheet.modifier(a))})" for a in Ability]
+    marked = sheet.save_bonuses()
+    saves = [f"{a.name} {signed(sheet.save(a))}" for a in Ability]
+    saves = [f"**{save}**" if a.value in marked else save for a, save in zip(Ability, saves, strict=True)]
+    given = set(map(subject, class_features(sheet)))
+    granted = [feature for feature in sheet.granted if not saves_named(feature)]
+    return [
+        *([escape(", ".join(map(str, sheet.classes)).title())] if sheet.classes else []),
+        f"Level {sheet.level} · {sheet.size.name.title()} · AC {sheet.ac} · HP {sheet.hp}",
+        " · ".join(scores[:3]),
+        " · ".join(scores[3:]),
+        f"**Saves:** {', '.join(saves)}",
+        *listed(
+            **{"From the class": granted, "Taken away": [name for name in sheet.declined if name in given]},
+            Features=sheet.own_features,
+            Skills=[_skill(sheet, name, bonus) for name, bonus in sheet.skill_bonuses().items()],
+            Remembered=sheet.memories,
+        ),
+        *(small(escape(remark)) for remark in class_remarks(sheet)),
+    ]
+
+
+def _skill(sheet: Sheet, name: str, bonus: int) -> str:
+    is_expert = name not in sheet.skills and sheet.training[name] is Training.EXPERTISE
+    return f"{name} {signed(bonus)}" + (" (expertise)" if is_expert else "")

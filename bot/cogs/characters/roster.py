@@ -9,7 +9,7 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.characters import messages as views
-from bot.cogs.characters.naming import KindName, OwnName, read_kind
+from bot.cogs.characters.sheets import KindName, OwnName, read_kind
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.cogs.tournaments.standings import career_lines
 from bot.referee.transaction import Transaction
@@ -96,7 +96,8 @@ class Roster(Cog):
         """
         async with request.transaction() as tx:
             rows = await roster.named(tx, name, read_kind(kind))
-            await roster.activate(tx, rows)
+            for row in rows:
+                await characters.activate(tx.connection, row)
         kinds = listing(sorted(TITLES[row.kind] for row in rows))
         await request.private(f"{rows[0].name} is now your active {kinds} character.")
 

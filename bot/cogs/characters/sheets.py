@@ -9,16 +9,48 @@ from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command
 from bot.cogs.characters.messages import sheet_cards
-from bot.cogs.characters.naming import AnyClass, DndClasses, KindName, OwnName, read_kind
-from bot.cogs.suggest import among
+from bot.cogs.suggest import Suggest, Suggestions, among, from_server
 from bot.referee.transaction import Transaction
 from bot.services.characters import editing, roster, sheets, writing
-from bot.sheet_kinds import DND, TITLES, AnySheet
+from bot.sheet_kinds import DND, FREAK_FEST, TITLES, AnySheet
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
-from rules.names import clean_name, fold, listing
+from rules.characters.classes import CLASSES
+from rules.names import clean_name, find, fold, listing, pick
 from rules.refusal import Refusal
 from rules.sheet import Ability, Sheet, Size
+
+
+def own_character(kind: str | None = None) -> Suggest:
+    async def offer(tx: Transaction) -> Suggestions:
+        return dict.fromkeys(row.name for row in await roster.owned_by(tx, tx.caller.user_id, kind))
+
+    return from_server(offer)
+
+
+def read_kind(typed: str | None) -> str | None:
+    """A kind of sheet, by its key or its title."""
+    if not typed:
+        return None
+    kinds = {title: kind for kind, title in TITLES.items()}
+    return find(typed, TITLES) or kinds[pick(typed, kinds, "kind of sheet")]
+
+
+async def _classes(tx: Transaction) -> Suggestions:
+    return [entry.name for entry in (await editing.choosable(tx)).classes.values()]
+
+
+async def _classes_of_own_sheets(tx: Transaction) -> Suggestions:
+    kinds = {row.kind for row in await roster.owned_by(tx, tx.caller.user_id)} or {DND, FREAK_FEST}
+    return [*(await _classes(tx) if FREAK_FEST in kinds else ()), *(CLASSES if DND in kinds else ())]
+
+
+OwnName = Annotated[str, own_character()]
+KindName = Annotated[str, among(*TITLES.values())]
+ClassName = Annotated[str, from_server(_classes)]
+DndClasses = Annotated[str, among(*CLASSES, several=True)]
+AnyClass = Annotated[str, from_server(_classes_of_own_sheets, several=True)]
+
 
 SizeName = Annotated[str, among(*(size.name.lower() for size in Size))]
 
@@ -137,13 +169,8 @@ class Sheets(Cog):
             "portrait": portrait and _or_blank(portrait),
         }
         changes = {field: value for field, value in given.items() if value is not None}
-        written = {
-            "level": level,
-            "features": features or None,
-            "skills": skills or None,
-            "saves": saves or None,
-        }
-        named = [*changes, *(field for field, value in written.items() if value is not None)]
+        lists = {"features": features, "skills": skills, "saves": saves}
+        named = [*changes, *([] if level is None else ["level"]), *(field for field in lists if lists[field])]
         if not named and not class_name:
             raise Refusal("Give something to change, such as strength or portrait.")
         async with request.transaction() as tx:

@@ -1,5 +1,1 @@
 """/check"""
-
-from bot.cogs.checks.commands import Checks
-
-__all__ = ["Checks"]

@@ -11,7 +11,7 @@ from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.notices import Drawing, announce
 from bot.chat.request import Request, caller_of
 from bot.cogs.base import Cog, command, reports, route
-from bot.cogs.characters.naming import KindName, read_kind
+from bot.cogs.characters.sheets import KindName, read_kind
 from bot.cogs.checks import messages
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, TurnLimit, from_server
 from bot.referee.availability import is_approved
@@ -190,11 +190,9 @@ class Checks(Cog):
         if role_id := tx.settings.moderator_role:
             return role(role_id), [], [role_id]
         guild = self.bot.get_guild(tx.guild_id)
-        return (
-            (user(guild.owner_id), [guild.owner_id], [])
-            if guild and guild.owner_id
-            else ("Moderators:", [], [])
-        )
+        if guild and guild.owner_id:
+            return user(guild.owner_id), [guild.owner_id], []
+        return "Moderators:", [], []
 
     async def _deleted(self, guild_id: int, message_ids: set[int]) -> None:
         async with self.bot.referee.read(Caller(guild_id, 0)) as tx:

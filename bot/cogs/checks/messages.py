@@ -43,11 +43,8 @@ def card(check: Check, deadline: float | None, calling: str = "") -> Card:
         return Card([words], accent=Accent.STOPPED)
     post = _post(check)
     head = [*([] if _is_long(post) else post), *([] if check.is_own else [_heading(check)])]
-    foot = [
-        *_standing(check, deadline),
-        *([blind_alert(calling, check)] if calling else []),
-        *map(small, _notes(check)),
-    ]
+    alert = [blind_alert(calling, check)] if calling else []
+    foot = [*_standing(check, deadline), *alert, *map(small, _notes(check))]
     rolls, is_whole = _rolls(check, _ROOM - sum(length(line) + 1 for line in (*head, *foot)))
     blocks = [head, [*rolls, *foot]] if check.is_own else [head, rolls, foot]
     accent = Accent.WAITING if check.is_open else Accent.PLAIN
@@ -64,11 +61,8 @@ def details(check: Check, *, moderator: bool) -> list[Card]:
     ]
     head = [f"{bold(title_of(check))} · check {check.id}{' · undone' if check.undone else ''}"]
     head += [f"🔒 {escape(' · '.join(filter(None, terms)))}"] if moderator and any(terms) else []
-    lines = [
-        _line(check, part, not moderator, _Detail.SUMS, blind=check.blind and not moderator)
-        for part in check.everyone
-        if part.roll
-    ]
+    blind, rolled = check.blind and not moderator, [part for part in check.everyone if part.roll]
+    lines = [_line(check, part, not moderator, _Detail.SUMS, blind=blind) for part in rolled]
     return cards(head, lines or ["Nobody has rolled."])
 
 
@@ -84,9 +78,8 @@ def blind_alert(calling: str, check: Check) -> str:
 
 def no_room_alert(calling: str, parts: Sequence[Part]) -> str:
     names = escape(clip(listing(part.name for part in parts), 300))
-    return (
-        f"{calling} {names} had no room for all of a reward. **Details** says what is left for `/mod give`."
-    )
+    advice = "**Details** says what is left for `/mod give`."
+    return f"{calling} {names} had no room for all of a reward. {advice}"
 
 
 def moderators_buttons(check: Check) -> Row:
@@ -153,9 +146,8 @@ def _line(check: Check, part: Part, veil: bool, detail: _Detail, *, blind: bool)
     if detail is _Detail.TOTALS:
         return f"{icon} {escape(part.name)} {number(part.roll.total)}"
     verdict = f": {part.verdict}" if part.verdict and (detail is _Detail.SUMS) else ""
-    line = " · ".join(
-        [f"{icon} {bold(part.name)} rolls {total}{what}{verdict}", *_effects(check, part, veil)]
-    )
+    rolls = f"{icon} {bold(part.name)} rolls {total}{what}{verdict}"
+    line = " · ".join([rolls, *_effects(check, part, veil)])
     if detail is _Detail.OUTCOMES:
         return line
     fine = [

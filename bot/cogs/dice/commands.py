@@ -1,16 +1,64 @@
-"""/roll"""
+"""/roll, and the option that takes dice."""
+
+import re
+from typing import Annotated
 
 from discord import app_commands
 
 from bot.chat.notices import announce
-from bot.chat.request import Request
+from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
-from bot.cogs.dice.roll_messages import deletion, replacement, roll_message, saved_page, secret_stub
-from bot.cogs.dice.suggestions import DiceText
+from bot.cogs.dice.roll_messages import one_line, roll_message, saved_page, secret_stub
+from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.referee.transaction import Transaction
 from bot.services.dice import rolls, saved_rolls
+from bot.services.dice.offers import offers
+from bot.services.dice.saved_rolls import LISTING
+from bot.views.cards import cards
+from bot.views.text import bold, escape
 from rules.names import fold
+
+#: The end of a sum, up to the name that is being typed.
+_BEFORE_A_NAME = re.compile(r"(?:.*\+|\s*(?:adv|dis|[0-9]+x)\s)?\s*", re.IGNORECASE | re.DOTALL)
+_NOTATION = re.compile(r"[\W\d]|d[0-9%]|(?:df|adv|dis)$", re.IGNORECASE)
+#: How a suggestion's label ends, and a roll's parentheses seldom do.
+_LABEL_END = re.compile(r"[\w'’] \(.+\)$")
+
+
+class _DiceSuggest(Suggest):
+    async def read(self, interaction: Interaction, text: str) -> str:
+        return await super().read(interaction, text) if _LABEL_END.search(text) else text
+
+    async def autocomplete(
+        self, interaction: Interaction, value: int | float | str, /
+    ) -> list[app_commands.Choice[int | float | str]]:
+        """Enter picks the first suggestion, so it must never be another roll than the one that was typed."""
+        before, name = self._split(str(value))
+        if _NOTATION.match(name) or "#" in before:
+            return []
+        choices = await super().autocomplete(interaction, value)
+        if before.strip():
+            choices = [choice for choice in choices if choice.value != before + LISTING]
+        whole = (fold(before + name), fold(f"{before}{name} ("))
+        return sorted(
+            choices, key=lambda c: fold(str(c.value)) != whole[0] and not fold(c.name).startswith(whole[1])
+        )
+
+    def _split(self, text: str) -> tuple[str, str]:
+        # A label's own bonus, in parentheses, is no part of the sum.
+        bonus = _LABEL_END.search(text)
+        before = _BEFORE_A_NAME.match(text, 0, bonus.start() if bonus else len(text))
+        stop = before.end() if before else 0
+        return text[:stop], text[stop:].strip()
+
+
+async def _offers(interaction: Interaction) -> Suggestions:
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        return await offers(tx)
+
+
+DiceText = Annotated[str, _DiceSuggest(_offers, labelled=True)]
 
 
 class Dice(Cog):
@@ -44,9 +92,10 @@ class Dice(Cog):
             await _tell(request, tx, roll_id, throw, saved_as)
         if throw.secret:
             await request.private(*roll_message(roll_id, throw, saved_as))
-        if saving and saving.replaced:
+        if saving and (earlier := saving.replaced):
             await request.deliver()
-            await request.private(with_undo(replacement(saving.replaced), saving.reversal))
+            news = f"That replaces the earlier {bold(earlier.name)}, which was {escape(one_line(earlier))}"
+            await request.private(with_undo(cards([news]), saving.reversal))
 
     @route("saved_rolls")
     async def turn_saved(self, request: Request, character_id: int, page: int) -> None:
@@ -60,7 +109,8 @@ class Dice(Cog):
             gone, reversal = await saved_rolls.delete(tx, character_id, mark)
             shelf = await saved_rolls.of_character(tx, character_id)
         await request.update(saved_page(shelf, page))
-        await request.private(with_undo(deletion(gone), reversal))
+        news = f"{bold(gone.name)} is deleted. It was {escape(one_line(gone))}"
+        await request.private(with_undo(cards([news]), reversal))
 
     @route("reroll")
     async def roll_again(self, request: Request, earlier: int) -> None:

@@ -3,10 +3,9 @@
 import discord
 
 from bot.chat.request import Request
-from bot.cogs.base import command
+from bot.cogs.base import LabCog, command
+from bot.cogs.dice.commands import DiceText
 from bot.cogs.dice.roll_messages import reading_lines, sheet_line
-from bot.cogs.dice.suggestions import DiceText
-from bot.cogs.laboratory import LabCog
 from bot.lab import charts
 from bot.lab.jobs import dice_odds
 from bot.services.dice.luck import MOST_DICE, Luck, luck_of

@@ -69,9 +69,7 @@ def secret_stub(roll_id: int, throw: Throw) -> Card:
 
 def _result(working: str, result: Result) -> str:
     kept = Counter(p.face for p in result.pieces if isinstance(p, Face) and p.natural and not p.dropped)
-    naturals = [
-        mark if kept[face] == 1 else f"{mark} ×{kept[face]}" for face, mark in _NATURALS.items() if kept[face]
-    ]
+    naturals = [mark if kept[n] == 1 else f"{mark} ×{kept[n]}" for n, mark in _NATURALS.items() if kept[n]]
     outcome = f"= **{number(result.total)}**"
     if result.compared is not None:
         outcome = f"→ **{str(result.compared).replace('-', '−')}**, {result.verdict}"
@@ -105,7 +103,7 @@ def saved_page(shelf: Shelf, page: int = 0) -> Card:
     rolls = shelf.rolls[page * _PER_PAGE :][:_PER_PAGE]
     lines = [
         f"{bold(f'Saved rolls of {character.name}')} · {len(shelf.rolls)} of {MOST_SAVED}",
-        *(f"{bold(roll.name)} · {escape(clip(_one_line(roll), _SHOWN))}" for roll in rolls),
+        *(f"{bold(roll.name)} · {escape(clip(one_line(roll), _SHOWN))}" for roll in rolls),
         small("`/roll` with save\\_as keeps a roll. Type its name as the dice to roll it."),
     ]
     deletes = [button(f"Delete {roll.name}", "unsave_roll", character.id, page, mark(roll)) for roll in rolls]
@@ -114,13 +112,5 @@ def saved_page(shelf: Shelf, page: int = 0) -> Card:
     return Card(["\n".join(lines)], [*button_rows(deletes), *([paging] if paging else [])])
 
 
-def deletion(roll: SavedRoll) -> list[Card]:
-    return cards([f"{bold(roll.name)} is deleted. It was {escape(_one_line(roll))}"])
-
-
-def replacement(earlier: SavedRoll) -> list[Card]:
-    return cards([f"That replaces the earlier {bold(earlier.name)}, which was {escape(_one_line(earlier))}"])
-
-
-def _one_line(roll: SavedRoll) -> str:
+def one_line(roll: SavedRoll) -> str:
     return " ".join(roll.expression.split())

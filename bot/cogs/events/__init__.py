@@ -1,5 +1,1 @@
 """/event"""
-
-from bot.cogs.events.commands import Events
-
-__all__ = ["Events"]

@@ -11,7 +11,7 @@ from bot.cogs.events import messages
 from bot.cogs.suggest import Suggestions, from_server
 from bot.referee.transaction import Transaction
 from bot.services.checks.queries import open_by_user
-from bot.services.events import events, recaps, status
+from bot.services.events import events, recaps
 from bot.services.events.events import Ending
 from bot.store import events as stored_events
 from bot.store import matches
@@ -43,7 +43,7 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
     async def show_status(self, request: Request) -> None:
         """See every open fight and check, whom each awaits, and who is hurt or dead"""
         async with request.read() as tx:
-            now = await status.status(tx)
+            now = await events.status(tx)
         await request.private(await asyncio.to_thread(messages.status_cards, now, tx.guild_id))
 
     @command()
@@ -64,10 +64,8 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
     async def post_recap(self, request: Request, event_id: int) -> None:
         async with request.read() as tx:
             tx.require_moderator()
-            event = next(
-                (it for it in await stored_events.find(tx.connection, tx.guild_id) if it.id == event_id),
-                None,
-            )
+            stored = await stored_events.find(tx.connection, tx.guild_id)
+            event = next((it for it in stored if it.id == event_id), None)
             if event is None:
                 raise Refusal("That event is no longer on record.")
             pages = await recap_for_channel(tx, event)
@@ -86,12 +84,8 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
             pages = await recap_for_channel(tx, job.event)
             is_open = await matches.count_open(tx.connection, tx.guild_id) or await open_by_user(tx)
         await request.run_job(job, lambda tx: announce(tx, pages))
-        advice = (
-            ["The event is over. Some fights or checks are still open: see `/event status`."]
-            if is_open
-            else []
-        )
-        await passed_over(request, job, [*advice, *map(escape, job.remarks)])
+        advice = ["The event is over. Some fights or checks are still open: see `/event status`."]
+        await passed_over(request, job, [*(advice if is_open else []), *map(escape, job.remarks)])
 
     @reports(Ending)
     async def report_ending(self, tx: Transaction, job: Ending) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bot.cogs.checks.messages import open_line, tally, title_of
 from bot.services.checks.state import Check, Verdict
+from bot.services.events.events import Status
 from bot.services.events.recaps import Recap
-from bot.services.events.status import Status
 from bot.store.results import Result
 from bot.views.cards import Card, Row, button, button_rows, cards
 from bot.views.match import match_line
@@ -21,46 +21,30 @@ _MOST_NAMES = 100
 
 
 def status_cards(status: Status, guild_id: int) -> list[Card]:
-    event = status.event
-    heading = (
-        f"### {escape(event.name)}\n{small('Started ' + moment(event.start.at, 'R'))}"
-        if event
-        else "No event is going. A moderator begins one with `/event start`."
-    )
+    heading = "No event is going. A moderator begins one with `/event start`."
+    if event := status.event:
+        heading = f"### {escape(event.name)}\n{small('Started ' + moment(event.start.at, 'R'))}"
     lines = [*map(match_line, status.matches), *(open_line(check, guild_id) for check in status.checks)]
-    going = (
-        ["**Going on**", *_bullets(lines, "`/match list` shows all")]
-        if lines
-        else ["No fight or check is open."]
-    )
+    going = ["No fight or check is open."]
+    if lines:
+        going = ["**Going on**", *_bullets(lines, "`/match list` shows all")]
     copies = [button(f"{check.id}: {check.noun}", "checkcopy", check.id) for check in status.checks]
     return cards([heading], going, _health(status.characters), rows=button_rows(copies[-_MOST_BUTTONS:]))
 
 
 def recap_cards(recap: Recap, rows: Sequence[Row] = ()) -> list[Card]:
     event = recap.event
-    span = (
-        f"{moment(event.start.at)} to {moment(event.end.at)}"
-        if event.end
-        else f"Since {moment(event.start.at)}"
-    )
+    start = moment(event.start.at)
+    span = f"{start} to {moment(event.end.at)}" if event.end else f"Since {start}"
     head = [f"### {escape(event.name)}", small(span)]
     if recap.cast:
         head.append(f"**Took part:** {_names(recap.cast)}")
     own = [it for it in recap.happenings if isinstance(it, Check) and it.is_own]
-    lines = [
-        _result(it) if isinstance(it, Result) else _check(it)
-        for it in recap.happenings
-        if not (isinstance(it, Check) and it.is_own)
-    ]
+    shared = [it for it in recap.happenings if not (isinstance(it, Check) and it.is_own)]
+    lines = [_result(it) if isinstance(it, Result) else _check(it) for it in shared]
     lines = _bullets(lines) + ([f"- 🎲 {counted(len(own), 'check')} made alone."] if own else [])
-    happened = (
-        ["**What happened**", *lines]
-        if lines
-        else []
-        if recap.cast
-        else ["There is no fight or check to show."]
-    )
+    nothing = [] if recap.cast else ["There is no fight or check to show."]
+    happened = ["**What happened**", *lines] if lines else nothing
     return cards(head, happened, _fallen(recap), _finds(recap), rows=rows)
 
 
@@ -83,14 +67,12 @@ def _health(everyone: Sequence[Character]) -> Iterator[str]:
 def _result(result: Result) -> str:
     game = GAMES[result.game]
     title = bold(result.title or game.full_noun[:1].upper() + game.full_noun[1:] or game.title)
-    won = [seat for seat in result.placings if seat.won]
+    won = [seat.name for seat in result.placings if seat.won]
     lost = [seat.name for seat in result.placings if not seat.won]
     rounds = f" in {counted(result.rounds, 'round')}" if result.rounds else ""
     if not won:
         return f"⚔️ {title}: {_few(lost)} ended it with no winner{rounds}."
-    return (
-        f"⚔️ {title}: {_few([seat.name for seat in won])} {f'beat {_few(lost)}' if lost else 'won'}{rounds}."
-    )
+    return f"⚔️ {title}: {_few(won)} {f'beat {_few(lost)}' if lost else 'won'}{rounds}."
 
 
 def _check(check: Check) -> str:
@@ -105,17 +87,11 @@ def _check(check: Check) -> str:
 
 
 def _fallen(recap: Recap) -> list[str]:
-    dead = [
-        f"{name} (since revived)" if name in recap.revived else name
-        for name, state in recap.fallen.items()
-        if state is HealthState.DEAD
-    ]
+    died = [name for name, state in recap.fallen.items() if state is HealthState.DEAD]
+    dead = [f"{name} (since revived)" if name in recap.revived else name for name in died]
     out = [name for name, state in recap.fallen.items() if state is not HealthState.DEAD]
-    lines = [
-        f"- {label}: {_names(names)}"
-        for label, names in (("💀 Died", dead), ("🔻 Knocked out", out))
-        if names
-    ]
+    groups = {"💀 Died": dead, "🔻 Knocked out": out}
+    lines = [f"- {label}: {_names(names)}" for label, names in groups.items() if names]
     return ["**Who fell**", *lines] if lines else []
 
 

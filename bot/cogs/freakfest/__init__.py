@@ -1,9 +1,8 @@
 """/freakfest: one command group, put together from a part for each job."""
 
 from bot.cogs.base import GroupCog
-from bot.cogs.freakfest.combat import Combat
+from bot.cogs.freakfest.combat import Combat, Lobbies
 from bot.cogs.freakfest.gear import Gear
-from bot.cogs.freakfest.lobbies import Lobbies
 from bot.cogs.freakfest.sheets import Sheets
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from bot.chat.notices import announce
 from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
-from bot.cogs.characters.naming import own_character
+from bot.cogs.characters.sheets import own_character
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
@@ -64,16 +64,10 @@ def someone_else(offer: Callable[[Transaction], Awaitable[Suggestions]]) -> Sugg
 
 
 async def do(
-    request: Request,
-    character: str | None,
-    post: str | None,
-    deed: downtime.Deed,
-    on: str | None = None,
-    *,
-    is_loss: bool = False,
+    request: Request, character: str | None, post: str | None, deed: downtime.Deed, on: str | None = None
 ) -> None:
     """Have a character do something, and tell the channel."""
-    await perform(request, character, post, partial(downtime.act, deed=deed), on, is_loss=is_loss)
+    await perform(request, character, post, partial(downtime.act, deed=deed), on)
 
 
 async def perform(

@@ -1,5 +1,6 @@
 """/mod commands for the characters of a season."""
 
+from collections.abc import Awaitable, Callable
 from typing import Annotated
 
 import discord
@@ -9,27 +10,30 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import passed_over, with_undo
 from bot.cogs.base import Cog, command, reports, route
 from bot.cogs.characters.messages import approval_queue
-from bot.cogs.freakfest.sheet_rulings import issue
+from bot.cogs.on_sheets import SHEETS, ConditionRuling
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
 from bot.referee.transaction import Transaction
 from bot.services.characters import approval, roster
 from bot.services.characters.approval import Deciding
-from bot.services.freakfest import campaign, sheet_rulings, subjects
+from bot.services.freakfest import campaign, conditions, sheet_rulings
 from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, Change
 from bot.services.freakfest.days import DayChange
+from bot.services.freakfest.sheet_rulings import NAMED, SheetRuling
+from bot.sheet_kinds import FREAK_FEST
 from bot.store.changes import Reversal
 from bot.views.cards import Card, cards
 from bot.views.entries import story
-from bot.views.text import user
+from bot.views.text import channel, escape, small, user
 from rules.freakfest.catalog import Catalog
-from rules.names import find
+from rules.freakfest.character import Condition
+from rules.names import find, listing
 from rules.refusal import Refusal
 
 _MOST_CALLED = 100
 
 
 async def _subjects(tx: Transaction) -> Suggestions:
-    return list(await subjects.on_offer(tx))
+    return list(await sheet_rulings.subjects_on_offer(tx))
 
 
 async def _gear(tx: Transaction) -> Suggestions:
@@ -50,7 +54,9 @@ async def _things(interaction: Interaction) -> Suggestions:
             return await _gear(tx)
         if change == "add rank":
             return [rank.name for rank in Catalog.of(await tx.world()).ranks.values()]
-        character = await subjects.as_it_stands(tx, await subjects.named(tx, typed.character or ""))
+        character = await sheet_rulings.as_it_stands(
+            tx, await sheet_rulings.subject_named(tx, typed.character or "")
+        )
     return campaign.belongings(character, change)
 
 
@@ -162,7 +168,7 @@ class Campaign(Cog):
 
 async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
     async with request.read() as tx:
-        subject = await subjects.named(tx, typed)
+        subject = await sheet_rulings.subject_named(tx, typed)
     change = change.named()
     if change.name == "give":
         await issue(request, lambda tx: sheet_rulings.give(tx, typed, change.what, reason))
@@ -175,3 +181,60 @@ async def _change(request: Request, typed: str, change: Change, reason: str) -> 
         await issue(request, lambda tx: campaign.change_sheet(tx, row, change, reason))
     else:
         await request.moderate(lambda action: campaign.change_npc(action, subject.name, change, reason))
+
+
+class SheetRulings(Cog, name=SHEETS):
+    """Gives /mod's shared rulings their reach over Freak Fest's sheets. See `bot.cogs.on_sheets`."""
+
+    @reports(SheetRuling)
+    async def report_ruling(self, tx: Transaction, job: SheetRuling) -> None:
+        if not _has_news(job):
+            return
+        fights = [channel_id for channel_id, is_known in job.fights.items() if is_known]
+        notes = [
+            small(f"…and {job.changed - NAMED:,} more.") if job.entries and job.changed > NAMED else "",
+            small(f"For those in an encounter, see {_channels(fights)}.") if fights else "",
+            " ".join(map(user, job.bereaved[:NAMED])),
+        ]
+        pages = cards([*story([*job.heading, *job.entries]), *filter(None, notes)])
+        await announce(tx, with_undo(pages, job.reversal), users=job.bereaved)
+
+    async def names(self, tx: Transaction) -> Suggestions:
+        return [row.name for row in await roster.owned_by(tx, None, FREAK_FEST)]
+
+    async def conditions(self, tx: Transaction) -> Suggestions:
+        return await conditions.on_offer(tx)
+
+    async def are_meant(self, tx: Transaction, typed: str) -> bool:
+        return await sheet_rulings.is_for_sheets(tx, typed)
+
+    async def hurt(self, request: Request, typed: str, amount: str, reason: str, *, heals: bool) -> None:
+        await issue(request, lambda tx: sheet_rulings.hurt(tx, typed, amount, reason, heals=heals))
+
+    async def afflict(self, request: Request, typed: str, asked: ConditionRuling, *, on_sheets: bool) -> None:
+        condition = Condition(asked.name, asked.modifier, asked.damage, asked.turns)
+        terms = typed, condition, asked.on, asked.source, asked.reason
+        if on_sheets:
+            await issue(request, lambda tx: sheet_rulings.condition(tx, *terms))
+        else:
+            await request.moderate(lambda action: conditions.rule(action, *terms))
+
+
+async def issue(request: Request, decide: Callable[[Transaction], Awaitable[SheetRuling]]) -> None:
+    async with request.read() as tx:
+        job = await decide(tx)
+    await request.run_job(job)
+    untold = [it for it, is_known in job.fights.items() if not (is_known and _has_news(job))]
+    balances = " · ".join(f"{escape(name)} {coins:,}" for name, coins in job.balances.items())
+    remarks = [f"Done, in {_channels(untold)}."] if untold else []
+    remarks += [f"Coins now: {balances}"] if balances else []
+    await passed_over(request, job, [*remarks, *map(escape, job.remarks)])
+
+
+def _has_news(job: SheetRuling) -> bool:
+    """Return whether there is more to it than the fights that it went into have told."""
+    return bool(job.changed) or not job.fights
+
+
+def _channels(ids: list[int]) -> str:
+    return listing([*map(channel, ids[:NAMED]), *(["others"] if ids[NAMED:] else [])])

@@ -127,10 +127,8 @@ class CatalogCommands(Cog):
     @route("entry")
     async def save_entry(self, request: Request, kind: str, seal: int, opened_on: str) -> None:
         await request.require_moderator()
-        typed, whose = (
-            forms.filled_in(request.interaction.data or {}),
-            (request.caller.guild_id, request.user_id),
-        )
+        typed = forms.filled_in(request.interaction.data or {})
+        whose = request.caller.guild_id, request.user_id
         try:
             async with request.transaction() as tx:
                 pages = await _save_form(tx, kind, seal, opened_on, typed)

@@ -49,9 +49,8 @@ def boxes_of(entry: CatalogEntry) -> Boxes:
 def form(kind: str, boxes: Boxes, opened_on: CatalogEntry | None) -> ui.Modal:
     """`opened_on` is the entry that it edits, and None makes a new one."""
     about = route_id("entry", kind, seal(opened_on), opened_on.name if opened_on else "")
-    modal = ui.Modal(
-        title=f"{'Edit' if opened_on else 'New'} {'NPC' if kind == 'npc' else kind}", custom_id=about
-    )
+    title = f"{'Edit' if opened_on else 'New'} {'NPC' if kind == 'npc' else kind}"
+    modal = ui.Modal(title=title, custom_id=about)
     for name, text in boxes.items():
         label, hint, longest = _BOXES[name]
         if name == "figures":

@@ -1,21 +1,31 @@
-"""/freakfest commands for gear and wounds. In an encounter they are moves, and wait for the player's turn."""
+"""/freakfest commands for coins, gear and wounds. In an encounter most are moves, and wait for a turn."""
 
+from functools import partial
 from typing import Annotated
 
 from bot.chat.request import Request
-from bot.cogs.base import command
-from bot.cogs.freakfest.between_encounters import Actor, do, of_character, someone_else
-from bot.cogs.freakfest.trade import Trade
+from bot.cogs.base import Cog, command
+from bot.cogs.freakfest.between_encounters import Actor, do, of_character, perform, someone_else
 from bot.cogs.suggest import Suggestions, from_server
 from bot.referee.transaction import Transaction
 from bot.services.freakfest import downtime
+from bot.services.freakfest.downtime import Moment
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, matches
 from rules.asks import Answer
-from rules.freakfest import FreakFest, healing, inventory
+from rules.freakfest import FreakFest, coins, healing, inventory, shop
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.names import fold
+
+
+async def _wares(tx: Transaction) -> Suggestions:
+    wares = sorted(shop.for_sale(Catalog.of(await tx.world())), key=lambda ware: ware.name)
+    return [(f"{ware.name}: {coins.written(ware.price or 0)}", ware.name) for ware in wares]
+
+
+async def _payees(tx: Transaction) -> Suggestions:
+    return [row.name for row in await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)]
 
 
 async def _company(tx: Transaction) -> Suggestions:
@@ -24,11 +34,8 @@ async def _company(tx: Transaction) -> Suggestions:
     rows = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
     going = await matches.open_on_server(tx.connection, tx.guild_id)
     # A lobby awaits nobody.
-    fights = {
-        it.id
-        for it in going
-        if (it.awaited_user or it.awaits_moderator) and tx.sight.sees(it.channel_id, it.audience)
-    }
+    begun = [it for it in going if it.awaited_user or it.awaits_moderator]
+    fights = {it.id for it in begun if tx.sight.sees(it.channel_id, it.audience)}
     return [row.name for row in rows if row.held_by not in fights]
 
 
@@ -41,7 +48,43 @@ HeldGear = Annotated[str, of_character(lambda sheet, _: inventory.carried(sheet)
 HeldItem = Annotated[str, of_character(_items)]
 
 
-class Gear(Trade):
+class Gear(Cog):
+    @command(public=True)
+    async def buy(
+        self,
+        request: Request,
+        item: Annotated[str, from_server(_wares, labelled=True)],
+        count: int = 1,
+        character: Actor | None = None,
+        post: str | None = None,
+    ) -> None:
+        """Buy something that has a price in /freakfest catalog
+
+        Args:
+            item: A weapon, item or rank
+            count: How many
+            character: Which of yours; your active one if left out
+        """
+        await do(request, character, post, lambda at: shop.buy(at.actor, item, count, at.catalog, at.world))
+
+    @command(public=True)
+    async def pay(
+        self,
+        request: Request,
+        target: Annotated[str, someone_else(_payees)],
+        amount: int,
+        character: Actor | None = None,
+        post: str | None = None,
+    ) -> None:
+        """Pay coins to another character
+
+        Args:
+            target: To whom
+            amount: How many coins
+            character: Which of yours; your active one if left out
+        """
+        await perform(request, character, post, partial(downtime.pay, amount=amount), target)
+
     @command()
     async def use(
         self,
@@ -58,13 +101,11 @@ class Gear(Trade):
             target: Whom to heal; yourself if left out
             character: Which of yours; your active one if left out
         """
-        await _move_or_deed(
-            request,
-            character,
-            post,
-            Answer.of("use", item=item, target=target),
-            lambda at: healing.use_item(at.actor, at.other, item, at.catalog, at.world),
-        )
+
+        def use(at: Moment) -> str:
+            return healing.use_item(at.actor, at.other, item, at.catalog, at.world)
+
+        await _move_or_deed(request, character, post, Answer.of("use", item=item, target=target), use)
 
     @command(public=True, unless="weapon")
     async def repair(
@@ -80,13 +121,11 @@ class Gear(Trade):
             weapon: Which, if several are jammed
             character: Which of yours; your active one if left out
         """
-        await _move_or_deed(
-            request,
-            character,
-            post,
-            Answer.of("repair", weapon=weapon),
-            lambda at: inventory.attempt_repair(at.actor, weapon, at.catalog, at.world, at.die),
-        )
+
+        def repair(at: Moment) -> str:
+            return inventory.attempt_repair(at.actor, weapon, at.catalog, at.world, at.die)
+
+        await _move_or_deed(request, character, post, Answer.of("repair", weapon=weapon), repair)
 
     @command()
     async def drop(
@@ -98,11 +137,11 @@ class Gear(Trade):
             item: What to drop. Something broken is thrown away
             character: Which of yours; your active one if left out
         """
-        move = Answer.of("drop", item=item)
         if await _is_fighting(request, character):
-            await request.play(FreakFest.key, "action", move, post)
+            await request.play(FreakFest.key, "action", Answer.of("drop", item=item), post)
         else:
-            await do(request, character, post, lambda at: inventory.drop(at.actor, item), is_loss=True)
+            drop = partial(downtime.act, deed=lambda at: inventory.drop(at.actor, item))
+            await perform(request, character, post, drop, is_loss=True)
 
     @command()
     async def hand(
@@ -143,13 +182,11 @@ class Gear(Trade):
             item: What to use up, yours or the patient's; a kit's charge if left out
             character: Which of yours; your active one if left out
         """
-        await do(
-            request,
-            character,
-            post,
-            lambda at: healing.treat(at.actor, at.other, amount, item, at.catalog, at.world),
-            on=target,
-        )
+
+        def treat(at: Moment) -> str:
+            return healing.treat(at.actor, at.other, amount, item, at.catalog, at.world)
+
+        await do(request, character, post, treat, on=target)
 
 
 async def _move_or_deed(

@@ -115,12 +115,8 @@ def _entry(entry: CatalogEntry) -> str:
     name += "" if entry.price is None else f" · {coins.written(entry.price) if entry.price else 'free'}"
     told = wording.telling(entry).items()
     phrases = [_phrase(field, value) for field, value in told if field not in ("price", "secret")]
-    lines = [
-        name,
-        small(escape(" · ".join(phrases))) if phrases else "",
-        entry.note and small(escape(entry.note)),
-    ]
-    return "\n".join(filter(None, lines))
+    fine = [small(escape(text)) for text in (" · ".join(phrases), entry.note) if text]
+    return "\n".join([name, *fine])
 
 
 def _phrase(field: str, value: object) -> str:

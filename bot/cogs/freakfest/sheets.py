@@ -6,8 +6,7 @@ from discord import app_commands
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
-from bot.cogs.characters.naming import ClassName
-from bot.cogs.characters.sheets import enrol
+from bot.cogs.characters.sheets import ClassName, enrol
 from bot.cogs.freakfest import messages as views
 from bot.cogs.freakfest.between_encounters import Actor, do, of_character, perform
 from bot.cogs.suggest import among

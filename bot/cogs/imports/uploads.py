@@ -11,8 +11,8 @@ import discord
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import passed_over, with_undo
+from bot.cogs.base import lab_of
 from bot.cogs.imports import messages as views
-from bot.cogs.laboratory import lab_of
 from bot.services.imports.grid import require_small
 from bot.services.imports.import_plan import Plan
 from bot.services.imports.import_report import Report
@@ -167,6 +167,4 @@ def _going_by(name: str, members: list[discord.Member]) -> list[discord.Member]:
     if by_username := [member for member in members if member.name.casefold() == name.casefold()]:
         return by_username
     key = fold(name)
-    return [
-        member for member in members if key in (fold(member.display_name), fold(member.global_name or ""))
-    ]
+    return [it for it in members if key in (fold(it.display_name), fold(it.global_name or ""))]

@@ -53,9 +53,8 @@ class Seats(Cog):
             seats = reader.loaded.board(PUBLIC).seats
         taken = [view.side for view in seats if view.side not in ("", view.name)]
         sides = [button(it, "side", match_id, it) for it in list(dict.fromkeys([*taken, *_COLOURS]))[:15]]
-        await request.private(
-            Card(["Which side are you on? `/match join` takes any name."], button_rows(sides))
-        )
+        card = Card(["Which side are you on? `/match join` takes any name."], button_rows(sides))
+        await request.private(card)
 
     @route("side")
     async def take_side(self, request: Request, match_id: int, side: str) -> None:

@@ -7,13 +7,14 @@ from typing import Annotated
 from bot.chat.notices import announce
 from bot.chat.request import Request, caller_of
 from bot.cogs.base import GroupCog, command, route
+from bot.cogs.characters.sheets import own_character
+from bot.cogs.olympics import event_names
 from bot.cogs.suggest import Interaction, PaceName, Suggest, Suggestions, TurnLimit, among, from_server
 from bot.cogs.tournaments import messages
 from bot.cogs.tournaments.director import has_threads
 from bot.cogs.tournaments.events import Running
 from bot.referee import announcements, lobby
 from bot.referee.transaction import Transaction
-from bot.services.characters import roster
 from bot.services.tournaments import ladder, leaving, sharing, starting
 from bot.services.tournaments.pictures import sketches
 from bot.services.tournaments.progress import Progress, as_json, find
@@ -21,7 +22,6 @@ from bot.services.tournaments.state import Seeding
 from bot.sheet_kinds import DND
 from bot.views.cards import CHART, Accent, Card, button, cards
 from bot.views.text import bold, escape, small
-from rules import olympics
 from rules.names import counted, listing
 from rules.refusal import Refusal
 from rules.registry import GAMES
@@ -41,14 +41,6 @@ async def _entrants(interaction: Interaction) -> Suggestions:
         return [it.name for it in (await find(tx, None, _parent(interaction))).tournament.entrants]
 
 
-async def _characters(tx: Transaction) -> Suggestions:
-    return [row.name for row in await roster.owned_by(tx, tx.caller.user_id, DND)]
-
-
-async def _events(tx: Transaction) -> Suggestions:
-    return olympics.events(await tx.world()).keys()
-
-
 async def _options(interaction: Interaction) -> Suggestions:
     typed = getattr(interaction.namespace, "game", None)
     games = [starting.read_game(typed)] if typed else [GAMES[key] for key in starting.PLAYABLE]
@@ -64,7 +56,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
         name: str,
         game: Annotated[str, among(*starting.PLAYABLE)],
         format: Annotated[str, among(*starting.FORMATS)] | None = None,
-        events: Annotated[str, from_server(_events, several=True)] | None = None,
+        events: Annotated[str, from_server(event_names, several=True)] | None = None,
         turn_limit: TurnLimit | None = None,
         seeding: Annotated[str, among(*Seeding)] | None = None,
         options: Annotated[str, Suggest(_options, several=True)] | None = None,
@@ -86,7 +78,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
     @command(public=True)
     async def join(
-        self, request: Request, character: Annotated[str, from_server(_characters)] | None = None
+        self, request: Request, character: Annotated[str, own_character(DND)] | None = None
     ) -> None:
         """Enter this channel's tournament
 

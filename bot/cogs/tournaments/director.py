@@ -16,15 +16,14 @@ from bot.chat.audiences import audience_of
 from bot.chat.base_bot import BaseBot
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.notices import announce
-from bot.cogs.laboratory import lab_of
+from bot.cogs.base import lab_of
 from bot.cogs.tournaments import messages
 from bot.referee.caller import Caller
 from bot.referee.match_action import NothingToDo
 from bot.referee.transaction import Transaction
 from bot.services.tournaments import matches, queries, sharing
-from bot.services.tournaments.news import News, mark_told, news_of
 from bot.services.tournaments.pictures import Sketch, sketches
-from bot.services.tournaments.progress import Progress
+from bot.services.tournaments.progress import News, Progress, mark_told, news_of
 from bot.services.tournaments.state import TIMER
 from bot.store import matches as stored_matches
 from bot.store.database import DATABASE_FAULTS

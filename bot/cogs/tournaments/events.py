@@ -4,7 +4,7 @@ import discord
 from discord.ext import commands
 
 from bot.chat.base_bot import BaseBot
-from bot.cogs.laboratory import LabCog
+from bot.cogs.base import LabCog
 from bot.cogs.tournaments import messages
 from bot.cogs.tournaments.director import Director
 from bot.referee.caller import Caller

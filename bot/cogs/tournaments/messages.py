@@ -9,9 +9,8 @@ from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Pace
 from bot.services.tournaments.leaving import has_more_to_play
 from bot.services.tournaments.matches import stage
-from bot.services.tournaments.news import News
 from bot.services.tournaments.pictures import Sketch, score
-from bot.services.tournaments.progress import Progress
+from bot.services.tournaments.progress import News, Progress
 from bot.services.tournaments.queries import FixtureRow
 from bot.services.tournaments.state import Departure, Entrant, Retraction, Seeding, Undone
 from bot.views.cards import Accent, Card, Row, button, cards, chart

@@ -6,9 +6,10 @@ finishes what a fault cut short.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -26,10 +27,10 @@ from bot.services import whiffs
 from bot.services.admin import forget_queries
 from bot.services.admin.forget_queries import delete_rows, few_at_a_time
 from bot.services.characters.sheets import character_of
-from bot.services.checks import forgetting as checks
+from bot.services.checks import queries as checks
 from bot.services.dice import rolls
-from bot.services.events import forgetting as stored_events
-from bot.services.tournaments import forgetting as tournaments
+from bot.services.events import events as stored_events
+from bot.services.tournaments import leaving as tournaments
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, facts, interactions, matches, tables
 from bot.store.characters import CharacterRow
@@ -101,10 +102,8 @@ class _Forgetting:
             self._staying = await _things(tx, remaining) | {row.name for row in remaining}
             own = {row.id: row.name for row in everyone if row.owner_id == self._user_id}
             edits = await facts.find(tx.connection, self._guild_id, tables.facts.c.character_id.in_(own))
-            self._names |= {
-                *own.values(),
-                *(n for it in edits for n in it.effect.changes.get("name", ()) if n),
-            }
+            self._names.update(own.values())
+            self._names.update(name for it in edits for name in it.effect.changes.get("name", ()) if name)
             self._names |= await rolls.names_of_roller(tx, self._user_id)
             match_ids, check_ids, tournament_ids = [
                 await forget_queries.ids_on_server(tx.connection, table, self._guild_id)
@@ -117,7 +116,7 @@ class _Forgetting:
                 others |= redaction.others
         for tournament_id in tournament_ids:
             async with self._referee.transaction(self._caller) as tx:
-                await tournaments.withdraw(tx, self._user_id, tournament_id)
+                await tournaments.withdraw_user(tx, self._user_id, tournament_id)
         for match_id in match_ids:
             while not await self._forget_in_match(match_id):
                 pass
@@ -151,10 +150,7 @@ class _Forgetting:
             with suppress(ValidationError):
                 redaction.steps(loaded.game)
                 if loaded.row.open_in is not None:
-                    async with (
-                        self._referee.rehearsal(self._caller) as tx,
-                        tx.match(match_id) as action,
-                    ):
+                    async with self._referee.rehearsal(self._caller) as tx, tx.match(match_id) as action:
                         _withdraw(action, self._user_id)
         except Refusal as refusal:
             match = f"match {match_id} in channel {loaded.row.channel_id}"
@@ -170,10 +166,7 @@ class _Forgetting:
         with suppress(ValidationError):
             if loaded and redaction and redaction.people != {self._user_id}:
                 if loaded.row.open_in is not None and self._user_id in redaction.people:
-                    async with (
-                        self._referee.transaction(self._caller) as tx,
-                        tx.match(match_id) as action,
-                    ):
+                    async with self._referee.transaction(self._caller) as tx, tx.match(match_id) as action:
                         _withdraw(action, self._user_id)
                     self._report.closed += [loaded.row.channel_id] if action.match.position.over else []
                     loaded, redaction = await self._read(match_id)
@@ -182,9 +175,7 @@ class _Forgetting:
             # What cannot be read cannot be played either, and may hold anything.
             about = forget_queries.by_or_about(tables.steps, self._user_id, "snapshot", "entries")
             theirs = exists().where(tables.steps.c.match_id == match_id, about)
-            self._report.deleted["matches"] += await self._delete(
-                tables.matches, (tables.matches.c.id == match_id) & theirs
-            )
+            await self._delete(tables.matches, (tables.matches.c.id == match_id) & theirs)
             return True
         # Newest first, as it is the earlier steps that tell what in the later ones is theirs.
         for some in few_at_a_time(rewritten, 10):
@@ -193,10 +184,9 @@ class _Forgetting:
                     stored = await matches.by_id(connection, self._guild_id, match_id)
                     if stored is None or stored.row.last_step != some[0].number:
                         return stored is None
-                    await forget_queries.rename_result(
-                        connection, match_id, self._user_id, redaction.renamer.text
-                    )
-                    title = redaction.renamer.text(stored.row.title)
+                    rename = redaction.renamer.text
+                    await forget_queries.rename_result(connection, match_id, self._user_id, rename)
+                    title = rename(stored.row.title)
                     await matches.change(connection, match_id, prompt_text=None, title=title)
                 await forget_queries.rewrite_steps(connection, some)
         self._report.redacted += 1
@@ -207,36 +197,25 @@ class _Forgetting:
 
         def fact(row: Any) -> dict[str, object]:
             # What they did to another's character stands, without their words.
-            is_theirs = row.user_id == user_id
-            return (
-                {"text": "", "why": "", "user_id": None}
-                if is_theirs
-                else {"text": text(row.text), "why": text(row.why)}
-            )
+            if row.user_id == user_id:
+                return {"text": "", "why": "", "user_id": None}
+            return {"text": text(row.text), "why": text(row.why)}
 
-        rewordings: list[tuple[Table, Callable[[Any], dict[str, object]]]] = [
-            (tables.facts, fact),
-            (
-                tables.audit,
-                lambda it: {
-                    "act": text(it.act),
-                    "reason": text(it.reason),
-                    "entries": renamer.entries(it.entries),
-                },
-            ),
-            (tables.rolls, lambda it: {"expression": text(it.expression), "result": renamer.json(it.result)}),
-            (tables.whiffs, lambda it: {"state": _without_whiffs(user_id, renamer, it.state)}),
-        ]
-        for table in (
-            table for table in tables.metadata.sorted_tables if {"audience", "guild_id"} <= {*table.c.keys()}
-        ):
-            rewordings.append((table, lambda it: {"audience": re.sub(rf"\b{user_id}\b", "0", it.audience)}))
-        for table, reword in rewordings:
-            await forget_queries.rewrite(self._database, self._guild_id, table, reword)
-        steps, theirs = (
-            tables.steps,
-            select(tables.matches.c.id).where(tables.matches.c.guild_id == self._guild_id),
+        def act(row: Any) -> dict[str, object]:
+            return {"act": text(row.act), "reason": text(row.reason), "entries": renamer.entries(row.entries)}
+
+        rewrite = partial(forget_queries.rewrite, self._database, self._guild_id)
+        await rewrite(tables.facts, fact)
+        await rewrite(tables.audit, act)
+        await rewrite(
+            tables.rolls, lambda it: {"expression": text(it.expression), "result": renamer.json(it.result)}
         )
+        await rewrite(tables.whiffs, lambda it: {"state": _without_whiffs(user_id, renamer, it.state)})
+        for table in tables.metadata.sorted_tables:
+            if "audience" in table.c and "guild_id" in table.c:
+                await rewrite(table, lambda it: {"audience": re.sub(rf"\b{user_id}\b", "0", it.audience)})
+        steps = tables.steps
+        theirs = select(tables.matches.c.id).where(tables.matches.c.guild_id == self._guild_id)
         moved = update(steps).where(steps.c.match_id.in_(theirs), steps.c.audience.contains(str(user_id)))
         async with self._database.write(self._guild_id) as connection:
             await connection.execute(moved.values(audience=func.replace(steps.c.audience, str(user_id), "0")))
@@ -246,20 +225,15 @@ class _Forgetting:
         async with self._database.read() as connection:
             kept = await connection.execute(select(reversals).where(reversals.c.guild_id == self._guild_id))
             naming = [row.id for row in kept if renamer.json(row.change) != row.change]
-        theirs = {
-            reversals: forget_queries.reversals_of(user_id) | reversals.c.id.in_(naming),
-            tables.notices: forget_queries.by_or_about(tables.notices, user_id, "message"),
-            tables.audit: tables.audit.c.user_id == user_id,
-            tables.rolls: tables.rolls.c.user_id == user_id,
-            tables.characters: tables.characters.c.owner_id == user_id,
-        }
-        for table, condition in theirs.items():
-            self._report.deleted[table.name] += await self._delete(table, condition)
+        await self._delete(reversals, forget_queries.reversals_of(user_id) | reversals.c.id.in_(naming))
+        await self._delete(tables.notices, forget_queries.by_or_about(tables.notices, user_id, "message"))
+        await self._delete(tables.audit, tables.audit.c.user_id == user_id)
+        await self._delete(tables.rolls, tables.rolls.c.user_id == user_id)
+        await self._delete(tables.characters, tables.characters.c.owner_id == user_id)
 
-    async def _delete(self, table: Table, condition: ColumnElement[bool]) -> int:
-        return await delete_rows(
-            self._database, self._guild_id, table, condition & (table.c.guild_id == self._guild_id)
-        )
+    async def _delete(self, table: Table, condition: ColumnElement[bool]) -> None:
+        here = condition & (table.c.guild_id == self._guild_id)
+        self._report.deleted[table.name] += await delete_rows(self._database, self._guild_id, table, here)
 
 
 async def _things(tx: Transaction, remaining: list[CharacterRow]) -> set[str]:
@@ -280,9 +254,7 @@ async def _things(tx: Transaction, remaining: list[CharacterRow]) -> set[str]:
 def _without_whiffs(user_id: int, renamer: Renamer, state: str) -> str:
     stored = codec.load(whiffs.ChannelWhiffs, state)
     stored.rollers = {number: roller for number, roller in stored.rollers.items() if roller != user_id}
-    stored.fight.whiffs = [
-        renamer.within(whiff) for whiff in stored.fight.whiffs if whiff.number in stored.rollers
-    ]
+    stored.fight.whiffs = [renamer.within(it) for it in stored.fight.whiffs if it.number in stored.rollers]
     return codec.dump(stored)
 
 
@@ -293,9 +265,8 @@ def _withdraw(action: MatchAction, user_id: int) -> None:
     invited = match.invitation is not None and match.invitation.user_id == user_id
     disown(match, user_id)
     if invited or (seat and (match.position.begun or game.begins_when_full)):
-        action.say(
-            Entry(None, f"A player's data has been deleted, which ends this {game.noun}.", Tone.RULING)
-        )
+        news = f"A player's data has been deleted, which ends this {game.noun}."
+        action.say(Entry(None, news, Tone.RULING))
         match.invitation = match.pause = None
         action.play(End(), hurry=lambda ask: True)
     elif seat:

@@ -6,27 +6,10 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Table, bindparam, delete, or_, select, tuple_, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import tables
 from bot.store.database import Database
 from bot.store.matches import StepRow
-from bot.store.tables import (
-    audit,
-    changes,
-    characters,
-    checks,
-    events,
-    facts,
-    interactions,
-    matches,
-    metadata,
-    notices,
-    placings,
-    results,
-    reversals,
-    rolls,
-    steps,
-    tournaments,
-    whiffs,
-)
+from bot.store.tables import changes, matches, metadata, placings, results, reversals, steps
 
 T = TypeVar("T")
 _AT_ONCE = 100
@@ -39,21 +22,25 @@ def few_at_a_time(items: Sequence[T], size: int = _AT_ONCE) -> Iterator[Sequence
 async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
     """Return every server that may hold something of the user's."""
     digits = str(user_id)
+    texts = {
+        tables.interactions: (),
+        tables.facts: ("text", "why", "audience"),
+        tables.audit: ("act", "reason", "entries"),
+        tables.rolls: ("expression", "result", "audience"),
+        tables.notices: ("message",),
+        tables.checks: ("state", "audience"),
+    }
+    with_state = tables.whiffs, tables.events, tables.tournaments
+    with_audience = matches, tables.tournaments
+    in_steps = by_or_about(steps, user_id, "snapshot", "entries")
     query = union(
-        select(matches.c.guild_id)
-        .join_from(matches, steps)
-        .where(by_or_about(steps, user_id, "snapshot", "entries")),
-        select(characters.c.guild_id).where(characters.c.owner_id == user_id),
-        select(interactions.c.guild_id).where(interactions.c.user_id == user_id),
-        select(facts.c.guild_id).where(by_or_about(facts, user_id, "text", "why", "audience")),
-        select(audit.c.guild_id).where(by_or_about(audit, user_id, "act", "reason", "entries")),
-        select(rolls.c.guild_id).where(by_or_about(rolls, user_id, "expression", "result", "audience")),
-        select(notices.c.guild_id).where(by_or_about(notices, user_id, "message")),
+        select(matches.c.guild_id).join_from(matches, steps).where(in_steps),
+        select(tables.characters.c.guild_id).where(tables.characters.c.owner_id == user_id),
         select(reversals.c.guild_id).where(reversals_of(user_id)),
         select(results.c.guild_id).join_from(results, placings).where(placings.c.user_id == user_id),
-        select(checks.c.guild_id).where(by_or_about(checks, user_id, "state", "audience")),
-        *(select(it.c.guild_id).where(it.c.state.contains(digits)) for it in (whiffs, events, tournaments)),
-        *(select(it.c.guild_id).where(it.c.audience.contains(digits)) for it in (matches, tournaments)),
+        *(select(it.c.guild_id).where(by_or_about(it, user_id, *names)) for it, names in texts.items()),
+        *(select(it.c.guild_id).where(it.c.state.contains(digits)) for it in with_state),
+        *(select(it.c.guild_id).where(it.c.audience.contains(digits)) for it in with_audience),
     )
     return sorted(filter(None, await connection.scalars(query)))
 

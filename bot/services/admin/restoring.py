@@ -41,9 +41,8 @@ async def _steps(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> N
         where, caller = loaded.row, tx.caller
         fight = tx.sight_of(where.channel_id, where.audience)
         # The words of this channel, and what it was that they take back, stay with those who could read it.
-        is_told = (
-            fight.sees(caller.channel_id, caller.audience) and undoing.target.channel_id == caller.channel_id
-        )
+        is_here = undoing.target.channel_id == caller.channel_id
+        is_told = is_here and fight.sees(caller.channel_id, caller.audience)
         reason = (undoing.reason or f"It was part of {what}") if is_told else "A correction"
         there = replace(caller, channel_id=where.channel_id, audience=where.audience)
         async with tx.by(there).match(loaded) as action:
@@ -78,21 +77,17 @@ async def _characters(tx: Transaction, undoing: Undoing, made: Sequence[Change])
     then = {int(change.key): (loaded(change.before), loaded(change.after)) for change in made}
     await _require_entries(tx, undoing, [json.loads(old.sheet) for old, _ in then.values() if old])
     # What was changed in mid-fight, such as coins, is nothing that the fight has a copy of.
-    joined = [
-        row for row in (await as_stored()).values() if (old := then[row.id][0]) and old.held_by != row.held_by
-    ]
+    stored = await as_stored()
+    joined = [row for row in stored.values() if (old := then[row.id][0]) and old.held_by != row.held_by]
     await lobby.while_free(tx, joined, restore)
     its = tables.facts.c
     await facts.mark_undone(tx.connection, its.reversal_id == undoing.reversal_id, its.character_id.in_(then))
     target, kept = undoing.target, [id_ for id_, (before, _) in then.items() if before]
-    is_own = not (target.public or target.ruling)
-    text, why = (
-        (f"Undone: {target.what}", "") if is_own else ("A change was undone.", f"It was {target.what}.")
-    )
-    audience = EVERYONE if is_own else None
-    await sheet_record.note(
-        tx, *(Fact(Kind.UNDO, text, why, audience=audience, character_id=it) for it in kept)
-    )
+    if target.public or target.ruling:
+        fact = Fact(Kind.UNDO, "A change was undone.", f"It was {target.what}.", audience=None)
+    else:
+        fact = Fact(Kind.UNDO, f"Undone: {target.what}", "", audience=EVERYONE)
+    await sheet_record.note(tx, *(replace(fact, character_id=id_) for id_ in kept))
 
 
 @puts_back(BELONGINGS)
@@ -111,14 +106,9 @@ async def _entries(tx: Transaction, undoing: Undoing, made: Sequence[Change]) ->
     if new := [json.loads(change.after)["name"] for change in made if change.after and not change.before]:
         entry, own = tables.catalog.c, tables.changes.c
         going = select(own.key).where(own.reversal_id == undoing.reversal_id, own.kind == ENTRY)
-        names = (
-            func.lower(entry.body).contains(func.lower(json.dumps(it, ensure_ascii=False))) for it in new
-        )
-        others = (
-            entry.guild_id == tx.guild_id,
-            entry.kind == "npc",
-            ("npc:" + entry.name_key).not_in(going),
-        )
+        quoted = (json.dumps(name, ensure_ascii=False) for name in new)
+        names = (func.lower(entry.body).contains(func.lower(it)) for it in quoted)
+        others = entry.guild_id == tx.guild_id, entry.kind == "npc", ("npc:" + entry.name_key).not_in(going)
         if await tx.connection.scalar(select(entry.name_key).where(*others, or_(*names)).limit(1)):
             raise undoing.refusal("An NPC of the catalog has that now")
     await tx.write_entries({name: change.before for name, change in by_name.items()})
@@ -143,9 +133,8 @@ async def _require_entries(tx: Transaction, undoing: Undoing, restored: list[obj
     deletions = each.kind == ENTRY, each.after.is_(None), each.reversal_id > undoing.reversal_id
     for change in await changes.find(tx.connection, tx.guild_id, *deletions):
         key = change.key.partition(":")[2]
-        if key in map(fold, _strings(restored)) and not await servers.entries(
-            tx.connection, tx.guild_id, [key]
-        ):
+        is_named = key in map(fold, _strings(restored))
+        if is_named and not await servers.entries(tx.connection, tx.guild_id, [key]):
             raise Refusal(f"That would bring back “{key}”, which has been deleted since. Restore it first.")
 
 
@@ -178,9 +167,7 @@ async def _require_unchanged(
 async def _restored(
     tx: Transaction, before: CharacterRow, after: CharacterRow, now: CharacterRow
 ) -> CharacterRow:
-    changed = {
-        name: getattr(before, name) for name in _RESTORED if getattr(before, name) != getattr(after, name)
-    }
+    changed = {key: getattr(before, key) for key in _RESTORED if getattr(before, key) != getattr(after, key)}
     row, portrait = replace(now, sheet=before.sheet, **changed), json.loads(now.sheet).get("portrait")
     if portrait != json.loads(after.sheet).get("portrait"):
         row.sheet = json.dumps(json.loads(before.sheet) | {"portrait": portrait})

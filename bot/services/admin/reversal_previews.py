@@ -57,9 +57,8 @@ async def preview(tx: Transaction, below: int | None = None) -> Preview | None:
             return None
         found.match_id = loaded.row.id
     found.has_earlier = await _latest(tx, loaded, whole, reversal.id) is not None
-    made = sorted(
-        await journal.standing(tx, reversal), key=lambda it: (it.kind == STEP, it.kind == CHARACTER)
-    )
+    made = await journal.standing(tx, reversal)
+    made = sorted(made, key=lambda it: (it.kind == STEP, it.kind == CHARACTER))
     found.entries = [entry for change in made[:_DESCRIBED] for entry in await _described(tx, change)]
     found.untold = len(made[_DESCRIBED:])
     return found
@@ -81,9 +80,9 @@ async def _latest(
     whole = whole if whole and (not below or whole.id < below) else None
     each, below = tables.reversals.c, below or 2**31 - 1
     here = tx.connection, tx.guild_id, tx.now, each.channel_id == tx.caller.channel_id
-    while (reversal := await changes.latest(*here, each.id < below)) and not (
-        whole and whole.id >= reversal.id
-    ):
+    while reversal := await changes.latest(*here, each.id < below):
+        if whole and whole.id >= reversal.id:
+            break
         if await _is_offered(tx, reversal, loaded):
             return reversal
         below = reversal.id

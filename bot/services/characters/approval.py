@@ -141,10 +141,7 @@ class Deciding(Job):
             names = f": {listing(self.names)}" if len(self.names) <= _NAMED else ""
             act = f"{'approves' if self.approves else 'rejects'} {counted(len(self.names), 'sheet')}{names}"
             told = [announcement(tx, act, self.reason, own=tx.caller.user_id in self.owners)]
-        return [
-            *told,
-            *(Entry(None, f"Still waiting: {why}", Tone.CLOCK) for why in self.passed_over[:_NAMED]),
-        ]
+        return told + [Entry(None, f"Still waiting: {why}", Tone.CLOCK) for why in self.passed_over[:_NAMED]]
 
 
 async def _decide(tx: Transaction, row: CharacterRow, approves: bool, reason: str) -> Entry:
@@ -161,9 +158,8 @@ async def _decide(tx: Transaction, row: CharacterRow, approves: bool, reason: st
     told = act(proposal(row, Catalog.of(await tx.world(classes))))
     in_full = act(proposal(row))
     fact = Fact(Kind.EDITED, announcement(tx, in_full, reason, own).text, audience=EVERYONE)
-    decided = replace(
-        row, approved=was_approved or approves, proposed=None if was_approved or approves else SENT_BACK
-    )
+    approved = was_approved or approves
+    decided = replace(row, approved=approved, proposed=None if approved else SENT_BACK)
     if approves and row.proposed:
         await save(tx, row, sheet, fact)
         decided, fact = replace(row, approved=True, proposed=None), Fact(Kind.EDITED, "", audience=EVERYONE)

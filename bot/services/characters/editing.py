@@ -43,10 +43,8 @@ async def create(
         enrolment.admit(sheet, await tx.world())
     await _require_unused(tx, owner_id, kind, sheet.name)
     owned = await characters.find(tx.connection, tx.guild_id, owner_id=owner_id)
-    if len(owned) >= limits.CHARACTERS_PER_PLAYER:
-        raise Refusal(
-            f"A player can keep {limits.CHARACTERS_PER_PLAYER} characters on a server. Delete one first."
-        )
+    if len(owned) >= (most := limits.CHARACTERS_PER_PLAYER):
+        raise Refusal(f"A player can keep {most} characters on a server. Delete one first.")
     approved = tx.is_moderator or not tx.settings.approval
     row = CharacterRow(
         0, tx.guild_id, owner_id, kind, sheet.name, fold(sheet.name), not npc, approved, codec.dump(sheet)

@@ -17,11 +17,12 @@ from rules import codec
 from rules.board import MODERATOR
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
+from rules.freakfest.limits import STATS
 from rules.game import World
 from rules.names import find, fold, listing, pick, suggest
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.sheet import Sheet, saves_named, skill_warning
+from rules.sheet import ABILITY_WORDS, SKILLS, Sheet, saves_named, skill_warning
 
 #: The sheets of more characters than this may as well have the whole catalog read for them.
 _FEW = 100
@@ -120,9 +121,8 @@ async def as_shown(tx: Transaction, rows: list[CharacterRow], *, public: bool) -
             sheet.ranks = tuple(rank for rank in sheet.ranks if fold(rank) not in secret)
             sheet.class_name = "" if fold(sheet.class_name) in secret else sheet.class_name
         # An edit that waits could name a secret.
-        shown.append(
-            replace(profile, row=replace(row, proposed=None) if row.approved else row, has_belongings=is_own)
-        )
+        row = replace(row, proposed=None) if row.approved else row
+        shown.append(replace(profile, row=row, has_belongings=is_own))
     return shown
 
 
@@ -165,12 +165,9 @@ async def profiles(
         seated = {seat.name for seat in loaded.board(MODERATOR).seats}
         for seat in loaded.match.seats:
             if (row := by_id.get(seat.character_id or 0)) and row.held_by == loaded.row.id:
-                is_in = seat.name in seated
-                now = (
-                    loaded.game.carry(loaded.progress.state, seat.name, row.sheet, world)
-                    if is_in
-                    else row.sheet
-                )
+                now = row.sheet
+                if seat.name in seated:
+                    now = loaded.game.carry(loaded.progress.state, seat.name, now, world)
                 found[row.id] = now, loaded.row.channel_id
         return found
 
@@ -189,9 +186,7 @@ async def profiles(
 async def as_they_stand(tx: Transaction, rows: list[CharacterRow]) -> list[CharacterRow]:
     """Return the rows, with the sheet that each of those in an encounter has there."""
     live = {it.row.id: it.sheet for it in await profiles(tx, [row for row in rows if row.held_by])}
-    return await each(
-        lambda row: replace(row, sheet=codec.dump(live[row.id])) if row.id in live else row, rows
-    )
+    return await each(lambda it: replace(it, sheet=codec.dump(live[it.id])) if it.id in live else it, rows)
 
 
 def sheet_warnings(sheet: AnySheet) -> list[str]:
@@ -211,11 +206,6 @@ def sheet_warnings(sheet: AnySheet) -> list[str]:
     if unread:
         warnings.append(f"No game reads {', '.join(unread)}. That has no effect; /help lists the features.")
     return [*warnings, *filter(None, map(skill_warning, sheet.skills))]
-
-
-async def activate(tx: Transaction, rows: list[CharacterRow]) -> None:
-    for row in rows:
-        await characters.activate(tx.connection, row)
 
 
 def require_deletable(tx: Transaction, row: CharacterRow) -> None:
@@ -247,3 +237,36 @@ async def delete(tx: Transaction, row: CharacterRow) -> None:
         await characters.activate(tx.connection, successor)
         # Nobody chose it, so it must not displace a later choice of the other kind.
         await characters.change(tx.connection, successor, chosen=row.chosen)
+
+
+_SAVES = ("save", "saves", "saving", "savingthrow")
+
+
+async def active_sheet(tx: Transaction) -> CharacterRow | None:
+    """Return the character that the caller plays in this channel's match, else the one that they last chose."""
+    owned = await characters.find(tx.connection, tx.guild_id, owner_id=tx.caller.user_id)
+    active = [row for row in owned if row.active]
+    loaded = await tx.match_here() if len(owned) > 1 else None
+    playing = [row for row in owned if loaded and row.id in loaded.characters_played]
+    # Sheets that were stored before choices were counted are tied.
+    return max(playing or active, key=lambda row: (row.chosen, row.kind == DND), default=None)
+
+
+def modifiers(row: CharacterRow) -> dict[str, int]:
+    """Return what each name adds to a roll, by folded name.
+
+    Only whole names and the usual abbreviations count, or `1d20 - he ducks` would subtract Heal.
+    """
+    sheet = load(row)
+    if isinstance(sheet, Character):
+        stats = {stat: sheet.stat(stat).value for stat in STATS}
+        return stats | {name[:3]: value for name, value in stats.items()}
+    return {
+        "level": sheet.level,
+        "prof": sheet.proficiency,
+        "proficiency": sheet.proficiency,
+        **{fold(skill): sheet.skill(skill) for skill in (*SKILLS, *sheet.skill_bonuses())},
+        **dict.fromkeys(("init", "initiative"), sheet.initiative),
+        **{word: sheet.modifier(ability) for word, ability in ABILITY_WORDS.items()},
+        **{word + save: sheet.save(ability) for word, ability in ABILITY_WORDS.items() for save in _SAVES},
+    }

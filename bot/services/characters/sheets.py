@@ -101,9 +101,8 @@ def patched(sheet: AnySheet, stored_patch: str) -> AnySheet:
 
 
 def _written(value: object) -> str:
-    match value:
-        case Enum():
-            return value.name.lower()
-        case dict() | tuple() | list():
-            return ", ".join(_items(value)) or "none"
+    if isinstance(value, Enum):
+        return value.name.lower()
+    if isinstance(value, dict | tuple | list):
+        return ", ".join(_items(value)) or "none"
     return "none" if value in (None, "") else str(value)

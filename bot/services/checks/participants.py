@@ -37,11 +37,7 @@ class Cast:
         cast = cls([row for row in rows if is_known(tx, row)], check.kind)
         if loaded := await tx.match_here():
             cast.preferred, cast.seated = loaded.game.sheet_kind, loaded.characters_played
-        if (
-            check.damage
-            or check.reward
-            or (not cast.preferred and await events.current(tx.connection, tx.guild_id))
-        ):
+        if check.has_stakes or (not cast.preferred and await events.current(tx.connection, tx.guild_id)):
             cast.preferred = FREAK_FEST
         return cast
 
@@ -97,17 +93,11 @@ def is_known(tx: Transaction, row: CharacterRow) -> bool:
 
 async def parts_for(tx: Transaction, rows: Sequence[CharacterRow]) -> list[Part]:
     """Return parts whose excuses are those that the channel knows of."""
-    return [
-        Part(
-            it.row.name,
-            it.row.owner_id,
-            it.row.id,
-            it.row.kind,
-            excuse=stats.excuse(it),
-            is_hidden=it.row.npc,
-        )
-        for it in await roster.profiles(tx, list(rows), tx.channel_sight)
-    ]
+    parts = []
+    for profile in await roster.profiles(tx, list(rows), tx.channel_sight):
+        row, excuse = profile.row, stats.excuse(profile)
+        parts.append(Part(row.name, row.owner_id, row.id, row.kind, excuse=excuse, is_hidden=row.npc))
+    return parts
 
 
 def require_able(part: Part) -> Part:

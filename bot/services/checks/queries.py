@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, false, insert, select, update
+from sqlalchemy import ColumnElement, delete, false, insert, select, update
 
 from bot.referee.journal import Undoing, puts_back
+from bot.referee.redaction import FORGOTTEN, NOBODY, Renamer
 from bot.referee.transaction import Transaction
-from bot.services.checks.state import CHECK, Check
+from bot.services.checks.state import CHECK, Check, Part
+from bot.store import changes
 from bot.store.changes import Change
 from bot.store.database import each
 from bot.store.tables import UNREVEALED, checks, timers
@@ -82,6 +84,33 @@ async def deadline(tx: Transaction, check: Check) -> float | None:
 
 def _values(check: Check) -> dict[str, object]:
     columns = ("channel_id", "user_id", "at", "is_open", "message_id", "audience")
-    return {name: getattr(check, name) for name in columns} | {
-        "state": codec.dump(replace(check, audience=""))
-    }
+    state = codec.dump(replace(check, audience=""))
+    return {name: getattr(check, name) for name in columns} | {"state": state}
+
+
+async def forget(tx: Transaction, user_id: int, renamer: Renamer, ids: Sequence[int]) -> None:
+    """Delete the checks that were a user's alone. In others, their place stays as nobody's, with no roll."""
+    for check in await find(tx, checks.c.id.in_(ids)):
+        before, which = codec.dump(check), checks.c.id == check.id
+        people = {check.user_id, *(part.user_id for part in check.everyone)} - {None, NOBODY}
+        _take_out(check, user_id, renamer)
+        if codec.dump(check) == before:
+            continue
+        # What would undo it names them too.
+        await changes.remove(tx.connection, check.reversal_id or 0)
+        if people == {user_id} and not check.for_anyone:
+            await tx.connection.execute(delete(checks).where(which))
+            await tx.drop_timer(CHECK, check.id)
+        else:
+            await save(tx, check)
+
+
+def _take_out(check: Check, user_id: int, renamer: Renamer) -> None:
+    def without(part: Part) -> Part:
+        return Part(FORGOTTEN, NOBODY, 0, part.kind, excuse="gone") if part.user_id == user_id else part
+
+    check.parts, check.opponent = list(map(without, check.parts)), check.opponent and without(check.opponent)
+    if check.user_id == user_id:
+        check.user_id, check.post, check.author = None, "", check.author and FORGOTTEN
+    check.post, check.damage = renamer.text(check.post), renamer.text(check.damage)
+    check.is_open = check.is_open and (check.for_anyone or bool(check.awaited))

@@ -1,4 +1,4 @@
-"""Rolling for an open check, and closing it."""
+"""Rolling for an open check, dealing its damage and rewards, and closing it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,15 +9,20 @@ from bot.referee import jobs
 from bot.referee.jobs import Job
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.checks import outcomes, participants, queries, stats
+from bot.services.checks import participants, queries, stats
 from bot.services.checks.participants import Cast, require_able
 from bot.services.checks.state import CHECK, MOST_PARTS, Check, Part, Verdict
 from bot.services.dice import rolls
 from bot.services.freakfest import apply_change
+from bot.services.freakfest.alterations import Alteration, Giving, Hurting
+from bot.sheet_kinds import FREAK_FEST
 from bot.store import changes
 from bot.store.changes import Reversal
-from rules import codec
-from rules.entries import Entry, Tone
+from rules import codec, dice
+from rules.entries import Change, Entry, Sum, Term, Tone
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.limits import MOST_HEALTH
+from rules.freakfest.loot import Gift, is_secret
 from rules.names import few, listing
 from rules.refusal import Refusal
 from rules.table import SelfPlayingTable
@@ -80,9 +85,8 @@ class Rolling(Job):
         tx = in_channel_of(check, tx)
         if self.occasion is Occasion.MISSING:
             own = any(part.user_id == tx.caller.user_id for part in check.awaited)
-            await tx.audit(
-                f"rolls check {check.id} for {few([part.name for part in check.awaited])}", own=own
-            )
+            names = few([part.name for part in check.awaited])
+            await tx.audit(f"rolls check {check.id} for {names}", own=own)
         elif self.occasion is Occasion.REVEAL:
             await tx.audit(f"reveals check {check.id} ({check.noun})")
             check.blind = False
@@ -135,9 +139,8 @@ class Rolling(Job):
 
 
 def reversal_of(check: Check) -> Reversal:
-    return Reversal(
-        f"{f'{check.author}’s' if check.author else 'the'} {check.noun}", public=True, ruling=True
-    )
+    whose = f"{check.author}’s" if check.author else "the"
+    return Reversal(f"{whose} {check.noun}", public=True, ruling=True)
 
 
 async def stored(tx: Transaction, check_id: int) -> Check:
@@ -163,11 +166,10 @@ async def place_card(tx: Transaction, check: Check, message_id: int | None) -> N
         check.time_left = max(deadline - tx.now, _LEAST_TIME)
     elif message_id is not None:
         check.time_left = None
-        is_late = time_left is not None and (
-            deadline is None or abs(tx.now + time_left - deadline) > _USUAL_DELAY
-        )
+        due = tx.now + (time_left or 0)
+        is_late = deadline is None or abs(due - deadline) > _USUAL_DELAY
         if check.is_open and time_left is not None and is_late:
-            await tx.set_timer(CHECK, check.id, tx.now + time_left)
+            await tx.set_timer(CHECK, check.id, due)
             await tx.add_notice(check.channel_id, "", check.card)
     await queries.save(tx, check)
 
@@ -187,7 +189,7 @@ async def advance(
             part.verdict, part.is_owed = verdict, check.has_stakes
         if part.is_owed and not check.blind:
             judged.append(part)
-    await outcomes.settle(tx, check, judged)
+    await settle(tx, check, judged)
     check.reversal_id = await tx.reversal_id()
     check.is_open = check.is_open and (check.for_anyone or bool(check.awaited))
     if check.blind and rolled:
@@ -212,15 +214,10 @@ async def _open(tx: Transaction, check_id: int) -> Check:
 async def _roll(tx: Transaction, check: Check, parts: Sequence[Part], alone: bool) -> list[Part]:
     rows = await apply_change.rows_of(tx, (part.character_id for part in parts))
     profiles, rolled, records = {it.row.id: it for it in await roster.profiles(tx, rows)}, [], []
-    unable = {
-        part.character_id: stats.excuse(it) for part in parts if (it := profiles.get(part.character_id))
-    }
-    known = (
-        await participants.parts_for(tx, [row for row in rows if unable[row.id]])
-        if any(unable.values())
-        else []
-    )
-    if alone and not any(excuse == "" for excuse in unable.values()) and parts:
+    unable = {id_: stats.excuse(profile) for id_, profile in profiles.items()}
+    excused = [row for row in rows if unable[row.id]]
+    known = await participants.parts_for(tx, excused) if excused else []
+    if alone and parts and all(unable.values()):
         require_able(replace(parts[0], excuse=unable.get(parts[0].character_id, _GONE)))
     for part in parts:
         told = (it.excuse or "unable to roll" for it in known if it.character_id == part.character_id)
@@ -232,9 +229,8 @@ async def _roll(tx: Transaction, check: Check, parts: Sequence[Part], alone: boo
         part.by_proxy, secret = part.user_id != tx.caller.user_id, check.blind or part.is_hidden
         faces = [Rolled(20, face, secret=secret) for face in (*part.roll.faces, *part.roll.dropped)]
         # For /luck it is the owner's, whoever pressed the button.
-        records.append(
-            replace(rolls.row_for(tx, "check", codec.dump(part.roll), faces, secret), user_id=part.user_id)
-        )
+        record = rolls.row_for(tx, "check", codec.dump(part.roll), faces, secret)
+        records.append(replace(record, user_id=part.user_id))
         rolled.append(part)
     await rolls.add_many(tx.connection, records)
     return rolled
@@ -260,3 +256,39 @@ def _in_full(check: Check, part: Part) -> Entry:
     against = "" if check.dc is None else f" against DC {check.dc}"
     text = f"rolls for check {check.id} ({check.noun}){against}"
     return Entry(part.name, text, Tone.ROLL, part.roll, outcome=part.verdict or "", audience=())
+
+
+async def settle(tx: Transaction, check: Check, parts: Sequence[Part]) -> None:
+    """Deal what is owed. A D&D sheet keeps neither health nor gear, so the card is its only record."""
+    owed: dict[int, Alteration] = {}
+    if parts and (reward := check.reward):
+        # An entry may have been made secret since the check was called.
+        catalog = Catalog.of(await tx.world(reward.gear))
+        reward.secret = [name for name in reward.gear if name in reward.secret or is_secret(name, catalog)]
+    for part in parts:
+        part.is_owed, part.rewarded = False, part.verdict is Verdict.SUCCESS and bool(check.reward)
+        if part.rewarded and check.reward:
+            owed[part.character_id] = Giving(check.reward, as_fits=True)
+        elif part.verdict is Verdict.FAILURE and check.damage:
+            rolled = dice.roll(check.damage, tx.die)
+            amount = max(0, min(rolled.total, MOST_HEALTH))
+            part.damage = Sum.of(0, (), Term(amount, check.damage[:40] if rolled.dice else ""))
+            owed |= {part.character_id: Hurting(amount)} if amount else {}
+    if not owed:
+        return
+    changes = [(row, owed[row.id]) for row in await apply_change.rows_of(tx, owed) if row.kind == FREAK_FEST]
+    by_id = {part.character_id: part for part in parts}
+    why = f"The outcome of check {check.id} ({check.stat})."
+    for done in await apply_change.apply(tx, changes, why, lenient=True, at=check.at):
+        part, character, left = by_id[done.row.id], done.character, done.outcome.left
+        if done.refusal:
+            # The roll stands, and one character's trouble must not hold up the others'.
+            part.remark, part.rewarded = f"left for a moderator to apply: {done.refusal}", False
+        elif left:
+            earlier = part.left or Gift()
+            secret = left.secret or earlier.secret
+            part.left = Gift(earlier.gear | left.gear, earlier.coins + left.coins, secret)
+        elif part.damage and done.outcome.account:
+            part.change = Change(part.name, "Health", done.health, character.health, character.state.value)
+            if spared := part.damage.total - (done.health - character.health):
+                part.damage = part.damage.plus(Term(-spared, "for their class"))

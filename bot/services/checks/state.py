@@ -123,10 +123,5 @@ class Check:
     @property
     def noun(self) -> str:
         """`blind perception check`, `dexterity save`"""
-        words = [
-            "blind" if self.blind else "",
-            "opposed" if self.opponent else "",
-            self.stat,
-            "" if self.stat.endswith(" save") else "check",
-        ]
-        return " ".join(filter(None, words))
+        manner = ("blind " if self.blind else "") + ("opposed " if self.opponent else "")
+        return manner + (self.stat if self.stat.endswith(" save") else f"{self.stat} check")

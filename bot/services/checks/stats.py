@@ -48,11 +48,9 @@ def kinds_with(stat: str) -> set[str]:
 
 
 def lacking(row: CharacterRow, stat: str) -> Refusal:
-    advice = (
-        f"Its rolls are {listing(freak_fest.ROLLS)}."
-        if row.kind == FREAK_FEST
-        else "Name an ability, a skill or a save."
-    )
+    advice = "Name an ability, a skill or a save."
+    if row.kind == FREAK_FEST:
+        advice = f"Its rolls are {listing(freak_fest.ROLLS)}."
     return Refusal(f"{row.name} has a {TITLES[row.kind]} sheet, which has no {stat}. {advice}")
 
 

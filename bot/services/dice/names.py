@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from bot.referee.availability import require_approved
 from bot.referee.transaction import Transaction
-from bot.services.characters.active_sheet import active_sheet, modifiers
+from bot.services.characters.roster import active_sheet, modifiers
 from bot.sheet_kinds import TITLES
 from bot.store.characters import CharacterRow
 from bot.store.tables import saved_rolls

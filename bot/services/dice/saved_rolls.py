@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bot.referee.journal import Undoing, puts_back
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.characters.active_sheet import active_sheet
+from bot.services.characters.roster import active_sheet
 from bot.services.dice.names import Names, SavedRoll, saved_for
 from bot.store import characters
 from bot.store.changes import Change, Reversal

@@ -1,4 +1,4 @@
-"""Starting and ending the server's event."""
+"""Starting and ending the server's event, and how things stand in it."""
 
 import asyncio
 from collections.abc import Sequence
@@ -6,22 +6,28 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from bot.referee.announcements import record
+from bot.referee.availability import is_approved
 from bot.referee.jobs import Job, Part
 from bot.referee.journal import Undoing, puts_back
 from bot.referee.new_matches import checked_title
+from bot.referee.redaction import Renamer
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
+from bot.services.checks import queries as check_queries
+from bot.services.checks.state import Check
 from bot.services.events import recaps
 from bot.services.freakfest import apply_change
 from bot.services.freakfest.alterations import Giving
 from bot.services.freakfest.downtime import sheet_of
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, events
+from bot.store import characters, events, matches
 from bot.store.changes import Change, Reversal
 from bot.store.characters import CharacterRow
 from bot.store.events import Event
+from bot.store.matches import MatchRow
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
 from rules.freakfest.loot import Gift, read_gift
 from rules.names import counted, few, fold, pick
 from rules.refusal import Refusal
@@ -78,10 +84,8 @@ class Ending(Job):
         if reward:
             job.gift = await asyncio.to_thread(read_gift, reward, Catalog.of(await tx.world()))
             paid = await job._choose(tx)
-            job.parts, job.own = (
-                apply_change.parts(paid),
-                any(row.owner_id == tx.caller.user_id for row in paid),
-            )
+            job.parts = apply_change.parts(paid)
+            job.own = any(row.owner_id == tx.caller.user_id for row in paid)
             text = f"Reward: {job.gift.veiled()} for each who took part ({counted(len(paid), 'character')})."
             job.entries.insert(0, Entry(None, text, Tone.BOON))
         return job
@@ -119,15 +123,13 @@ class Ending(Job):
                 spare.append(profile.row.name)
         if not paid:
             raise Refusal("No living Freak Fest character has taken part, so there is nobody to reward.")
-        mourned = [
-            it.row.name for it in await roster.profiles(tx, dead, tx.channel_sight) if sheet_of(it).dead
-        ]
+        as_known = await roster.profiles(tx, dead, tx.channel_sight)
+        mourned = [it.row.name for it in as_known if sheet_of(it).dead]
         for reason, names in (("they are dead", mourned), ("each player is rewarded once", spare)):
             self.entries += [Entry(None, f"Not rewarded, as {reason}: {few(names)}.")] if names else []
         if unknown := sorted({row.name for row in dead} - {*mourned}):
-            self.remarks.append(
-                f"Not rewarded, as they are dead, which this channel does not know: {few(unknown)}."
-            )
+            why = "they are dead, which this channel does not know"
+            self.remarks.append(f"Not rewarded, as {why}: {few(unknown)}.")
         return list(paid.values())
 
 
@@ -137,3 +139,34 @@ async def _reopen(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> 
     if str(latest.id) != made[0].key:
         raise Refusal(f"“{latest.name}” has started since, so the event before it cannot be reopened.")
     await events.save(tx.connection, replace(latest, end=None))
+
+
+@dataclass(slots=True)
+class Status:
+    event: Event | None
+    matches: list[MatchRow]
+    checks: list[Check]
+    #: The Freak Fest characters in play, as they stand in any fight that has them.
+    characters: list[Character]
+
+
+async def status(tx: Transaction) -> Status:
+    """Return as much as the caller may know."""
+    rows, sight = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST), tx.sight
+    profiles = await roster.profiles(tx, [row for row in rows if is_approved(tx, row)], sight)
+    going = await matches.open_on_server(tx.connection, tx.guild_id)
+    return Status(
+        await events.current(tx.connection, tx.guild_id),
+        [it for it in going if sight.sees(it.channel_id, it.audience)],
+        await check_queries.unfinished(tx),
+        [profile.sheet for profile in profiles if isinstance(profile.sheet, Character)],
+    )
+
+
+async def forget(tx: Transaction, user_id: int, renamer: Renamer) -> None:
+    """Take a user out of the events, which hold only a name and who gave it: a recap is read elsewhere."""
+    for event in await events.find(tx.connection, tx.guild_id):
+        if event.user_id == user_id:
+            await events.save(tx.connection, replace(event, name=f"Event {event.id}", user_id=None))
+        elif (name := renamer.text(event.name)) != event.name:
+            await events.save(tx.connection, replace(event, name=name))

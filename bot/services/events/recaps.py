@@ -8,8 +8,8 @@ from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.checks import queries as check_queries
 from bot.services.checks.state import Check
+from bot.services.freakfest.apply_change import characters_in, open_encounters
 from bot.services.freakfest.downtime import sheet_of
-from bot.services.freakfest.encounters import characters_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, facts, results, tables
 from bot.store.characters import CharacterRow
@@ -41,9 +41,8 @@ class Recap:
 
 async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
     played = [it for it in await _results(tx, event) if sight.sees(it.channel_id, it.audience)]
-    rolled = [
-        it for it in await _checks(tx, event) if not it.blind and sight.sees(it.channel_id, it.audience)
-    ]
+    rolled = [it for it in await _checks(tx, event) if sight.sees(it.channel_id, it.audience)]
+    rolled = [check for check in rolled if not check.blind]
     known = [it for it in await _facts(tx, event) if sight.sees(it.channel_id, it.audience)]
     everyone = await characters.find(tx.connection, tx.guild_id)
     _use_present_names(played, rolled, {row.id: row.name for row in everyone})
@@ -82,10 +81,8 @@ def _finds(known: list[Fact], rows: dict[int, CharacterRow]) -> dict[str, str]:
     gifts: dict[str, Gift] = {}
     for fact in (fact for fact in known if fact.effect.gear or fact.effect.coins):
         gift = gifts.setdefault(rows[fact.character_id].name, Gift())
-        gift.gear = {
-            **gift.gear,
-            **{name: gift.gear.get(name, 0) + n for name, n in fact.effect.gear.items()},
-        }
+        for name, count in fact.effect.gear.items():
+            gift.gear[name] = gift.gear.get(name, 0) + count
         gift.coins += fact.effect.coins
     return {name: str(gifts[name]) for name in sorted(gifts)}
 

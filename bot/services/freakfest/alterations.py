@@ -88,12 +88,10 @@ class Giving(_Base):
             entry = replace(entry, secret=entry.secret or at.is_private or thing in taken.secret)
             edits.append(Call(at.seat, "give", wrapped(entry), count, private=at.is_private))
         balance = coins.move(character, taken.coins) if taken.coins else ""
-        parts = [
-            f"{name} receives {taken}." if taken else "",
-            balance,
-            f"{name} has no room for {left}." if left else "",
-        ]
-        return Outcome(" ".join(filter(None, parts)), "", edits, Effect({}, shown.gear, shown.coins), left)
+        received = f"{name} receives {taken}." if taken else ""
+        no_room = f"{name} has no room for {left}." if left else ""
+        account = " ".join(filter(None, [received, balance, no_room]))
+        return Outcome(account, "", edits, Effect({}, shown.gear, shown.coins), left)
 
 
 @dataclass(slots=True)
@@ -124,12 +122,9 @@ class Healing(_Base):
         character = at.character
         if character.dead:
             return _passed_over(character)
-        has_room = character.room_to_heal(healing.may_overheal(at.world))
-        account = (
-            healing.heal(character, self.amount, at.world)
-            if has_room
-            else f"{character.name} is at full health."
-        )
+        account = f"{character.name} is at full health."
+        if character.room_to_heal(healing.may_overheal(at.world)):
+            account = healing.heal(character, self.amount, at.world)
         return Outcome(account, account, [Heal(at.seat, self.amount)])
 
 
@@ -180,9 +175,8 @@ class Charging(_Base):
         return None, self
 
     def make(self, at: Patient) -> Outcome:
-        return Outcome(
-            coins.move(at.character, self.amount - at.character.coins if self.sets else -self.amount)
-        )
+        change = self.amount - at.character.coins if self.sets else -self.amount
+        return Outcome(coins.move(at.character, change))
 
 
 Alteration = Annotated[

@@ -1,5 +1,6 @@
 """Changing characters wherever they are: on the stored sheet, or as a ruling in the encounter that has them.
 
+An unfinished encounter has its own copies of sheets and catalog entries, which are read here too.
 Nothing here asks who the caller is, since a player's roll may set off what a moderator arranged.
 """
 
@@ -13,16 +14,20 @@ from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest.alterations import Alteration, Outcome, Patient
-from bot.services.freakfest.encounters import characters_in
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
+from bot.store.database import each
 from bot.store.facts import Fact
 from bot.store.matches import MatchRow
 from rules import codec
 from rules.board import PUBLIC
+from rules.edits import Call
 from rules.entries import Entry, Tone
+from rules.freakfest import FreakFest
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
+from rules.freakfest.encounter import Fighter
+from rules.freakfest.rulings import parcelled
 from rules.refusal import Refusal
 
 #: A fight is told this in the place of words that not all its readers may read.
@@ -42,13 +47,13 @@ class Applied:
     refusal: str = ""
 
 
-def parts(rows: Iterable[CharacterRow], cost: int = 1) -> list[Part]:
+def parts(rows: Iterable[CharacterRow]) -> list[Part]:
     """Return characters' ids as the parts of a job. Those of one encounter stay together, for one step."""
     groups: dict[int, list[CharacterRow]] = {}
     for row in rows:
         groups.setdefault(row.held_by or -row.id, []).append(row)
     return in_parts(
-        ([row.id for row in group], PART // 2 if group[0].held_by else cost + len(group[0].sheet) // 1500)
+        ([row.id for row in group], PART // 2 if group[0].held_by else 1 + len(group[0].sheet) // 1500)
         for group in groups.values()
     )
 
@@ -73,9 +78,7 @@ async def apply(
     If it is `lenient`, one who would be refused is left as they were, and holds up nobody else. `at`
     dates it back to its cause, so that it belongs to the same event.
     """
-    held = await matches.by_ids(
-        tx.connection, tx.guild_id, {row.held_by for row, _ in changes if row.held_by}
-    )
+    held = await matches.by_ids(tx.connection, tx.guild_id, {it.held_by for it, _ in changes if it.held_by})
     scenes = {stored.row.id: LoadedMatch.of(stored) for stored in held}
     fighters = {id_: it for loaded in scenes.values() for id_, it in characters_in(loaded).items()}
     stored = {row.id: character_of(row) for row, _ in changes}
@@ -91,9 +94,8 @@ async def apply(
             if fight and not fighter:
                 raise Refusal(f"{row.name} is just joining or leaving an encounter. Try again in a moment.")
             is_private = fight is not None and not _may_hear(tx, fight)
-            done.outcome = alteration.make(
-                Patient(character, fighter.name if fighter else "", catalog, world, is_private)
-            )
+            patient = Patient(character, fighter.name if fighter else "", catalog, world, is_private)
+            done.outcome = alteration.make(patient)
         except Refusal as refusal:
             if not lenient:
                 raise
@@ -106,11 +108,9 @@ async def apply(
             make(row, inside, scenes[row.held_by or 0].row)
         if outside:
             make(row, outside, None)
-    on_sheets = (it for it in applied if it.outcome.account and not it.fight)
-    await sheet_record.write(
-        tx,
-        *((it.row, replace(it.row, sheet=codec.dump(it.character)), _fact(it, why, at)) for it in on_sheets),
-    )
+    changed = (it for it in applied if it.outcome.account and not it.fight)
+    writes = [(it.row, replace(it.row, sheet=codec.dump(it.character)), _fact(it, why, at)) for it in changed]
+    await sheet_record.write(tx, *writes)
     for loaded in scenes.values():
         if inside_it := [it for it in applied if it.fight is loaded.row and it.outcome.edits]:
             await _rule(tx, loaded, inside_it, why, at)
@@ -139,6 +139,33 @@ def _may_hear(tx: Transaction, fight: MatchRow) -> bool:
 
 
 def _fact(done: Applied, why: str, at: float) -> Fact:
-    return Fact(
-        done.alteration.fact, done.outcome.account, why, done.outcome.effect, character_id=done.row.id, at=at
-    )
+    outcome = done.outcome
+    return Fact(done.alteration.fact, outcome.account, why, outcome.effect, character_id=done.row.id, at=at)
+
+
+async def open_encounters(tx: Transaction) -> list[LoadedMatch]:
+    def restored(stored: matches.Stored) -> LoadedMatch:
+        loaded = LoadedMatch.of(stored)
+        loaded.move_to(loaded.progress)
+        return loaded
+
+    rows = await matches.open_on_server(tx.connection, tx.guild_id)
+    ids = [row.id for row in rows if row.game == FreakFest.key]
+    return await each(restored, await matches.by_ids(tx.connection, tx.guild_id, ids), few=2)
+
+
+def characters_in(loaded: LoadedMatch) -> dict[int, Fighter]:
+    """The fighters that have a stored sheet, by its id."""
+    fighters: dict[str, Fighter] = loaded.progress.state.fighters
+    return {
+        seat.character_id: fighters[seat.name]
+        for seat in loaded.match.seats
+        if seat.character_id is not None and seat.name in fighters
+    }
+
+
+def catalogs_in(loaded: LoadedMatch) -> list[Catalog]:
+    """All that could come out on a sheet, through a handover, an undo or a gift that is queued."""
+    queued = [task.edit for task in loaded.match.position.agenda if isinstance(task.edit, Call)]
+    gifts = [parcelled(call.name, call.detail) for call in queued]
+    return [*gifts, *(fighter.catalog for fighter in loaded.progress.state.fighters.values())]

@@ -8,10 +8,9 @@ from bot.referee.announcements import record
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
 from bot.services.freakfest import catalog as shelves
-from bot.services.freakfest import subjects
+from bot.services.freakfest import sheet_rulings
 from bot.services.freakfest.alterations import Charging, Healing, Hurting, Ruling
-from bot.services.freakfest.sheet_rulings import SheetRuling, ruling_job
-from bot.services.freakfest.subjects import Subject
+from bot.services.freakfest.sheet_rulings import SheetRuling, Subject, ruling_job
 from bot.store.characters import CharacterRow
 from bot.store.facts import Fact, Kind
 from rules.edits import Call, Damage, Heal
@@ -79,10 +78,9 @@ class Change:
 
     def alteration(self) -> Hurting | Healing | Ruling:
         amount = self.amount or 0
-        ruling = Ruling(self.name, self.what, amount)
-        return (
-            Hurting(amount) if self.name == "damage" else Healing(amount) if self.name == "heal" else ruling
-        )
+        if self.name == "damage":
+            return Hurting(amount)
+        return Healing(amount) if self.name == "heal" else Ruling(self.name, self.what, amount)
 
     def act(self, who: str) -> str:
         return _ACTS[self.name].format(who=who, what=self.what, amount=self.amount)
@@ -123,13 +121,11 @@ async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reaso
             raise Refusal("Give the amount.")
         sets = change.name == SET_COINS
         within("The amount", amount, 0 if sets else 1, MOST_COINS)
-        act = (
-            f"sets {row.name}’s coins to {amount:,}"
-            if sets
-            else f"takes {coins.written(amount)} from {row.name}"
-        )
+        act = f"takes {coins.written(amount)} from {row.name}"
+        if sets:
+            act = f"sets {row.name}’s coins to {amount:,}"
         return ruling_job(tx, [row], Charging(amount, sets), what, act, reason)
-    character, world = await subjects.as_it_stands(tx, Subject(row.name, row)), await tx.world()
+    character, world = await sheet_rulings.as_it_stands(tx, Subject(row.name, row)), await tx.world()
     catalog = Catalog.of(world)
     change = change.settled(character, catalog)
     if change.name in ("damage", "heal"):
@@ -142,7 +138,7 @@ async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reaso
 
 async def make_weapon(tx: Transaction, subject: Subject, change: Change, reason: str) -> Entry:
     """Give the catalog a melee weapon of an item's name, which an encounter would not hear of."""
-    character, catalog = await subjects.as_it_stands(tx, subject), Catalog.of(await tx.world())
+    character, catalog = await sheet_rulings.as_it_stands(tx, subject), Catalog.of(await tx.world())
     if (row := subject.row) is None or row.held_by is not None:
         raise Refusal(f"{subject.name} is in an encounter. Use /mod weapon, and then /mod give it to them.")
     ordinary = [name for name in belongings(character, None) if not catalog.find_gear(name)]
@@ -155,9 +151,8 @@ async def make_weapon(tx: Transaction, subject: Subject, change: Change, reason:
     await shelves.revise(tx, "weapon", name, {"damage": str(change.amount)})
     act = f"makes {subject.name}’s {name} a weapon of {change.amount} damage"
     ruling = await record(tx, act, reason, own=row.owner_id == tx.caller.user_id)
-    await sheet_record.note(
-        tx, Fact(Kind.RULING, f"{name} is now a weapon.", ruling.text, character_id=row.id)
-    )
+    fact = Fact(Kind.RULING, f"{name} is now a weapon.", ruling.text, character_id=row.id)
+    await sheet_record.note(tx, fact)
     return ruling
 
 
@@ -166,7 +161,7 @@ async def change_npc(action: MatchAction, name: str, change: Change, reason: str
         raise Refusal(f"{name} is an NPC, and NPCs keep no coins.")
     action.require_game(FreakFest.key)
     catalog = Catalog.of(await action.tx.world())
-    change = change.settled(subjects.npc_in(action.loaded, name), catalog)
+    change = change.settled(sheet_rulings.npc_in(action.loaded, name), catalog)
     act, about, amount = change.act(name), [action.match.seat(name)], change.amount or 0
     if name in action.match.hidden and change.amount is None:
         action.rule(f"changes {name}’s sheet", reason, about, secret=f"({act})")

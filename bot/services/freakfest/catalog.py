@@ -12,7 +12,7 @@ from bot.referee.jobs import Job, Part
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import lobbies
-from bot.services.freakfest.encounters import catalogs_in, open_encounters
+from bot.services.freakfest.apply_change import catalogs_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, tables
 from bot.store.changes import Reversal
@@ -88,7 +88,8 @@ class Deleting(Job):
 
 
 async def _require_unused(tx: Transaction, entry: CatalogEntry, holders: list[str]) -> None:
-    if await _in_an_encounter(tx, entry):
+    in_play = [it for loaded in await open_encounters(tx) for known in catalogs_in(loaded) for it in known]
+    if any(type(it) is type(entry) and fold(it.name) == fold(entry.name) for it in in_play):
         raise Refusal(f"{entry.name} is in use in an encounter, so that must wait until it ends.")
     if isinstance(entry, Npc) and (seating := await lobbies.seating(tx, entry.name)):
         raise Refusal(
@@ -109,15 +110,6 @@ async def _sheets(tx: Transaction) -> list[Character]:
     """The caller's own."""
     rows = await characters.find(tx.connection, tx.guild_id, owner_id=tx.caller.user_id or 0, kind=FREAK_FEST)
     return list(map(character_of, rows))
-
-
-async def _in_an_encounter(tx: Transaction, entry: CatalogEntry) -> bool:
-    return any(
-        type(known) is type(entry) and fold(known.name) == fold(entry.name)
-        for loaded in await open_encounters(tx)
-        for catalog in catalogs_in(loaded)
-        for known in catalog
-    )
 
 
 async def _users(tx: Transaction, kind: str, entry: CatalogEntry) -> list[tuple[int, str]]:

@@ -10,7 +10,7 @@ from bot.referee.jobs import PART, Job, Part, in_parts
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import apply_change
-from bot.services.freakfest.encounters import characters_in, open_encounters
+from bot.services.freakfest.apply_change import characters_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, facts
 from bot.store.changes import Reversal
@@ -60,9 +60,8 @@ class DayChange(Job):
         tx.require_moderator()
         within("The number of days", self.days, 1, healing.MOST_DAYS)
         self.reason, world = checked_reason(self.reason), await tx.world(())
-        self.reversal = Reversal(
-            f"the passing of {counted(self.days, 'story day')}", public=True, ruling=True
-        )
+        what = f"the passing of {counted(self.days, 'story day')}"
+        self.reversal = Reversal(what, public=True, ruling=True)
         rows = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
         gains = await each(
             lambda it: not it.held_by and healing.pass_days(character_of(it), world, self.days), rows
@@ -108,9 +107,8 @@ class DayChange(Job):
             return
         fighters, writes = characters_in(loaded), []
         # A Final Push that is under way belongs to the day that is ending, whenever its encounter ends.
-        for row in await apply_change.rows_of(
-            tx, (id_ for id_, it in fighters.items() if it.final_push == Use.USED)
-        ):
+        pushing = (id_ for id_, it in fighters.items() if it.final_push == Use.USED)
+        for row in await apply_change.rows_of(tx, pushing):
             if (character := character_of(row)).open_push_day is None:
                 dated = codec.dump(replace(character, open_push_day=self.first_day))
                 writes.append((row, replace(row, sheet=dated), Fact(Kind.REST, "")))

@@ -57,12 +57,9 @@ async def fighting_here(tx: Transaction, typed: str | None = None) -> MatchReade
     reader = MatchReader(tx, loaded)
     if typed and (await own(tx, typed)).held_by != loaded.row.id:
         return None
-    is_up = reader.match.played_by(tx.caller.user_id) - _out_of_play(loaded)
+    out_of_play = {view.name for view in loaded.board(MODERATOR).seats if view.fate is not Fate.PLAYING}
+    is_up = reader.match.played_by(tx.caller.user_id) - out_of_play
     return reader if is_up or (loaded.ask and may_answer(reader, loaded.ask)) else None
-
-
-def _out_of_play(loaded: LoadedMatch) -> set[str]:
-    return {view.name for view in loaded.board(MODERATOR).seats if view.fate is not Fate.PLAYING}
 
 
 async def own(tx: Transaction, typed: str | None) -> CharacterRow:
@@ -115,10 +112,8 @@ async def act(tx: Transaction, row: CharacterRow, other: CharacterRow, deed: Dee
         for (each, character), was in zip(involved.values(), before, strict=True):
             character.check()
             held = [gear.name for gear in (*was.inventory, *character.inventory)]
-            fact = Fact(
-                Kind.DEED, _with_balance(veil(whole, before, catalog, held), was.coins, character.coins)
-            )
-            writes.append((each, replace(each, sheet=codec.dump(character)), fact))
+            told = _with_balance(veil(whole, before, catalog, held), was.coins, character.coins)
+            writes.append((each, replace(each, sheet=codec.dump(character)), Fact(Kind.DEED, told)))
         await sheet_record.write(tx, *writes)
 
     await lobby.while_free(tx, await apply_change.rows_of(tx, [row.id, other.id]), do)

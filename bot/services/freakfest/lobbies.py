@@ -102,18 +102,13 @@ async def seating(tx: Transaction, template: str) -> list[str]:
 
 def _npcs(loaded: LoadedMatch) -> list[SavedNpc]:
     sides = {seat.name: seat.side for seat in loaded.board(MODERATOR).seats}
-    seats = [(seat, loaded.match.orders[seat.name]) for seat in loaded.match.seats if seat.npc]
-    return [
-        SavedNpc(
-            seat.template or seat.name,
-            seat.name,
-            sides[seat.name],
-            orders.auto is Auto.EVERYTHING,
-            orders.hidden,
-        )
-        for seat, orders in seats
-        if seat.name in sides
-    ]
+    npcs = []
+    for seat in loaded.match.seats:
+        if seat.npc and seat.name in sides:
+            template, orders = seat.template or seat.name, loaded.match.orders[seat.name]
+            automatic = orders.auto is Auto.EVERYTHING
+            npcs.append(SavedNpc(template, seat.name, sides[seat.name], automatic, orders.hidden))
+    return npcs
 
 
 def _recruits(kept: SavedLobby, offered: Mapping[str, object]) -> list[object]:

@@ -9,9 +9,10 @@ from bot.referee import rulings
 from bot.referee.announcements import announcement, checked_reason
 from bot.referee.availability import is_approved
 from bot.referee.jobs import Job, Part
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.freakfest import apply_change, conditions, downtime, subjects
+from bot.services.freakfest import apply_change, conditions, downtime
 from bot.services.freakfest.alterations import (
     Afflicting,
     Alteration,
@@ -72,10 +73,8 @@ class SheetRuling(Job):
     async def apply(self, tx: Transaction, items: Part) -> None:
         changes = [(row, self.alteration) for row in await apply_change.rows_of(tx, items)]
         for done in await apply_change.apply(tx, changes, self.heading[-1].text):
-            if done.fight and done.outcome.edits:
-                self.fights[done.fight.channel_id] = tx.channel_sight.sees(
-                    done.fight.channel_id, done.fight.audience
-                )
+            if (fight := done.fight) and done.outcome.edits:
+                self.fights[fight.channel_id] = tx.channel_sight.sees(fight.channel_id, fight.audience)
                 continue
             self.changed += 1
             if done.outcome.told and self.changed <= NAMED:
@@ -95,9 +94,8 @@ class SheetRuling(Job):
                 else:
                     action.rule(act, self.reason, [seat])
                 action.fate_of(seat)
-                action.play(
-                    *giving.make(Patient(Character(seat.name), seat.name, Catalog.of(world), world)).edits
-                )
+                patient = Patient(Character(seat.name), seat.name, Catalog.of(world), world)
+                action.play(*giving.make(patient).edits)
         self.fights[tx.caller.channel_id] = True
 
 
@@ -136,7 +134,7 @@ async def is_for_sheets(tx: Transaction, typed: str) -> bool:
 
 async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRuling:
     """The names may also be those of NPCs in the channel's encounter."""
-    known = await subjects.on_offer(tx)
+    known = await subjects_on_offer(tx)
     named = [known[name] for name in await _names(tx, typed, {n: it.row for n, it in known.items()})]
     rows, npcs = [it.row for it in named if it.row], [it.name for it in named if not it.row]
     catalog = Catalog.of(await tx.world())
@@ -146,9 +144,8 @@ async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRu
         raise Refusal(f"{npcs[0]} is an NPC, and NPCs keep no coins.")
     who, shown = few([row.name for row in rows]), gift.veiled()
     what = f"the gift of {shown} to {who}" if rows else f"the gift to {few(npcs)}"
-    job = ruling_job(
-        tx, rows, Giving(gift), what, f"gives {shown} to {who}", reason, f"gives {gift} to {who}"
-    )
+    act, in_full = f"gives {shown} to {who}", f"gives {gift} to {who}"
+    job = ruling_job(tx, rows, Giving(gift), what, act, reason, in_full)
     job.npcs, job.act = npcs, job.act if rows else ""
     if whole:
         job.remarks.append(
@@ -159,21 +156,18 @@ async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRu
     return job
 
 
-async def damage(tx: Transaction, typed: str, amount: str, reason: str) -> SheetRuling:
+async def hurt(tx: Transaction, typed: str, amount: str, reason: str, *, heals: bool) -> SheetRuling:
+    """Return the job that deals damage or, if it `heals`, gives health back."""
     rows, who = await _targets(tx, typed)
-    total, rolled = _amount(tx, amount)
-    job = ruling_job(
-        tx, rows, Hurting(total), f"the {total} damage to {who}", f"deals {total} damage to {who}", reason
-    )
-    job.heading[:0] = rolled
-    return job
-
-
-async def heal(tx: Transaction, typed: str, amount: str, reason: str) -> SheetRuling:
-    rows, who = await _targets(tx, typed)
-    total, rolled = _amount(tx, amount)
-    job = ruling_job(tx, rows, Healing(total), f"the healing of {who}", f"heals {who} by {total}", reason)
-    job.heading[:0] = rolled
+    roll = rulings.roll_amount(amount, tx.die)
+    total = roll.total
+    if heals:
+        job = ruling_job(tx, rows, Healing(total), f"the healing of {who}", f"heals {who} by {total}", reason)
+    else:
+        damage = f"{total} damage to {who}"
+        job = ruling_job(tx, rows, Hurting(total), f"the {damage}", f"deals {damage}", reason)
+    if roll.dice or roll.readings:
+        job.heading.insert(0, Entry(None, str(roll), Tone.ROLL))
     return job
 
 
@@ -208,18 +202,46 @@ async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow |
     names = await asyncio.to_thread(
         lambda: list(map(meant, dict.fromkeys(split_names(typed, known) or [typed])))
     )
-    admitted = (
-        {row.id: name for name, row in known.items() if row and is_approved(tx, row)} if None in names else {}
-    )
+    admitted = {row.id: name for name, row in known.items() if None in names and row and is_approved(tx, row)}
     profiles = await roster.profiles(tx, [row for name in admitted.values() if (row := known[name])])
     living = [admitted[it.row.id] for it in profiles if not downtime.sheet_of(it).dead]
-    if found := list(
-        dict.fromkeys(each for name in dict.fromkeys(names) for each in ([name] if name else living))
-    ):
-        return found
+    if found := [each for name in dict.fromkeys(names) for each in ([name] if name else living)]:
+        return list(dict.fromkeys(found))
     raise Refusal("This server has no living Freak Fest character.")
 
 
-def _amount(tx: Transaction, typed: str) -> tuple[int, list[Entry]]:
-    roll = rulings.roll_amount(typed, tx.die)
-    return roll.total, [Entry(None, str(roll), Tone.ROLL)] if roll.dice or roll.readings else []
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """Whom a moderator can name: a stored character, or an NPC in the channel's encounter."""
+
+    name: str
+    #: None for an NPC.
+    row: CharacterRow | None
+
+
+async def subjects_on_offer(tx: Transaction) -> dict[str, Subject]:
+    """Return everyone, by name. Seats in this channel's encounter come first."""
+    rows, found = {row.id: row for row in await roster.owned_by(tx, None, FREAK_FEST)}, {}
+    if loaded := await downtime.encounter_here(tx):
+        found = {it.name: Subject(it.name, rows.get(it.character_id or 0)) for it in loaded.match.seats}
+    for row in rows.values():
+        found.setdefault(row.name, Subject(row.name, row))
+    return found
+
+
+async def subject_named(tx: Transaction, typed: str) -> Subject:
+    known = await subjects_on_offer(tx)
+    return known[await asyncio.to_thread(pick, typed, known, "Freak Fest character")]
+
+
+async def as_it_stands(tx: Transaction, subject: Subject) -> Character:
+    if subject.row:
+        return downtime.sheet_of(await roster.profile_of(tx, subject.row))
+    return npc_in(await downtime.encounter_here(tx), subject.name)
+
+
+def npc_in(loaded: LoadedMatch | None, name: str) -> Character:
+    if loaded is None or name not in loaded.progress.state.fighters:
+        raise Refusal(f"{name} is just joining or leaving the encounter. Try again in a moment.")
+    character: Character = loaded.progress.state.fighters[name].character
+    return character

@@ -106,20 +106,18 @@ def _tag(progress: Progress, pairing: Pairing) -> str:
 def _lines(progress: Progress, pairing: Pairing) -> list[Line]:
     tournament, draw = progress.tournament, progress.draw
     stages = {it.key: _tag(progress, it) for it in draw.pairings if it.key in pairing.sources}
-    return [
-        Line(f"winner of {stages[source]}" if source else "from the winners' bracket")
-        if seed is None
-        else Line("nobody")
-        if seed == NOBODY
-        else Line(
-            tournament.entrants[seed].name,
-            seed + 1,
-            won=seed in pairing.winners,
-            lost=bool(pairing.decided) and seed not in pairing.winners,
-            champion=seed in pairing.winners and pairing is draw.pairings[-1] and seed not in draw.withdrawn,
-        )
-        for seed, source in zip(pairing.entrants, pairing.sources, strict=True)
-    ]
+    lines = []
+    for seed, source in zip(pairing.entrants, pairing.sources, strict=True):
+        if seed is None:
+            lines.append(Line(f"winner of {stages[source]}" if source else "from the winners' bracket"))
+        elif seed == NOBODY:
+            lines.append(Line("nobody"))
+        else:
+            name, won = tournament.entrants[seed].name, seed in pairing.winners
+            lost = bool(pairing.decided) and not won
+            champion = won and pairing is draw.pairings[-1] and seed not in draw.withdrawn
+            lines.append(Line(name, seed + 1, won=won, lost=lost, champion=champion))
+    return lines
 
 
 def _in_words(progress: Progress, pairing: Pairing) -> str:

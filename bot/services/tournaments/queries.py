@@ -72,11 +72,9 @@ async def in_channel(connection: AsyncConnection, guild_id: int, channel_id: int
     return TournamentRow(*found) if found else None
 
 
-async def on_server(
-    connection: AsyncConnection, guild_id: int, *, is_open: bool | None = None
-) -> list[TournamentRow]:
-    wanted = [] if is_open is None else [tournaments.c.open_in.is_not(None) == is_open]
-    return await _rows(connection, tournaments.c.guild_id == guild_id, *wanted)
+async def on_server(connection: AsyncConnection, guild_id: int, *, is_open: bool) -> list[TournamentRow]:
+    wanted = tournaments.c.open_in.is_not(None) == is_open
+    return await _rows(connection, tournaments.c.guild_id == guild_id, wanted)
 
 
 async def all_open(connection: AsyncConnection, shards: Shards) -> list[tuple[int, int]]:

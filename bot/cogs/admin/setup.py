@@ -121,11 +121,9 @@ def _missing(held: discord.Permissions, needed: discord.Permissions) -> str:
     return listing(_PERMISSION_NAMES.get(name, name.replace("_", " ").title()) for name in names)
 
 
-def settings_cards(
-    settings: ServerSettings, problems: Sequence[str], before: ServerSettings | None = None
-) -> list[Card]:
-    """What differs from `before` also says what it was."""
-    now, then = _values(settings), _values(before or settings)
+def settings_cards(settings: ServerSettings, problems: Sequence[str], before: ServerSettings) -> list[Card]:
+    """Return the settings. What differs from `before` also says what it was."""
+    now, then = _values(settings), _values(before)
     lines = [
         f"**{label}:** {value}" + ("" if value == then[label] else "\n" + small(f"It was: {then[label]}"))
         for label, value in now.items()

@@ -93,11 +93,6 @@ def _standing(profile: Profile) -> list[str]:
     return lines
 
 
-def confirm_deletion(profile: Profile) -> list[Card]:
-    confirm = button("Delete", "delete_character", profile.row.id, style=ButtonStyle.danger)
-    return sheet_cards(profile, [f"Delete {profile.row.name}? All of this goes with it."], [[confirm]])
-
-
 def roster_page(profiles: Sequence[Profile], owner_id: int | None, page: int) -> Card:
     """One player's characters or, with no owner, the whole server's."""
     whose = user(owner_id) if owner_id else "this server"

@@ -18,7 +18,7 @@ from bot.services.tournaments.ladder import Career, career
 from bot.sheet_kinds import TITLES
 from bot.store import characters, facts
 from bot.store.changes import Reversal
-from bot.views.cards import Card, cards
+from bot.views.cards import Card, button, cards
 from bot.views.text import escape
 from rules.names import fold, listing
 from rules.refusal import Refusal
@@ -146,7 +146,9 @@ class Roster(Cog):
             roster.require_deletable(tx, row)
             profile = await roster.profile_of(tx, row)
             if roster.has_belongings(row):
-                pages = views.confirm_deletion(profile)
+                confirm = button("Delete", "delete_character", row.id, style=discord.ButtonStyle.danger)
+                question = f"Delete {row.name}? All of this goes with it."
+                pages = views.sheet_cards(profile, [question], [[confirm]])
             else:
                 gone = views.sheet_cards(profile, [f"{row.name} is deleted. This was the sheet:"])
                 pages = with_undo(gone, await _delete(tx, row))

@@ -67,7 +67,7 @@ def details(check: Check, *, moderator: bool) -> list[Card]:
 
 
 def own_results(check: Check, parts: Sequence[Part]) -> list[Card]:
-    """For those who rolled, who may know what they now hold."""
+    """Return the rolls for those who made them, who may know what they now hold."""
     return cards([_line(check, part, False, _Detail.SUMS, blind=check.blind) for part in parts])
 
 

@@ -26,14 +26,8 @@ from rules.freakfest.character import Character
 from rules.refusal import Refusal
 
 #: What an undo calls each command's deed.
-_NOUNS = {
-    "buy": "purchase",
-    "pay": "payment",
-    "hand": "handover",
-    "treat": "treatment",
-    "use": "use of an item",
-}
-_NOUNS |= {"drop": "drop", "repair": "repair", "rank": "new rank", "disadvantage": "choice"}
+_NOUNS = {"buy": "purchase", "pay": "payment", "hand": "handover", "drop": "drop", "use": "use of an item"}
+_NOUNS |= {"treat": "treatment", "repair": "repair", "rank": "new rank", "disadvantage": "choice"}
 
 Actor = Annotated[str, own_character(FREAK_FEST)]
 

@@ -54,9 +54,8 @@ async def _things(interaction: Interaction) -> Suggestions:
             return await _gear(tx)
         if change == "add rank":
             return [rank.name for rank in Catalog.of(await tx.world()).ranks.values()]
-        character = await sheet_rulings.as_it_stands(
-            tx, await sheet_rulings.subject_named(tx, typed.character or "")
-        )
+        subject = await sheet_rulings.subject_named(tx, typed.character or "")
+        character = await sheet_rulings.as_it_stands(tx, subject)
     return campaign.belongings(character, change)
 
 

@@ -60,14 +60,12 @@ _PHRASES = {
 def shelf_page(kind: str, entries: Iterable[CatalogEntry], page: int) -> Card:
     """What is for sale comes first."""
     shelf = sorted(entries, key=lambda entry: (entry.price is None, entry.name))
-    notes = [
-        _PAYING.get(kind, "") if any(entry.price is not None for entry in shelf) else "",
-        "🔒 is secret: only moderators, and whoever holds it, see it."
-        if any(e.secret for e in shelf)
-        else "",
-        "An example is the bot’s own, not an official figure." if any(e.example for e in shelf) else "",
-    ]
-    heading = "\n".join([f"**{_SHELVES[kind]}**", *map(small, filter(None, notes))])
+    notes = [_PAYING[kind]] if kind in _PAYING and any(entry.price is not None for entry in shelf) else []
+    if any(entry.secret for entry in shelf):
+        notes.append("🔒 is secret: only moderators, and whoever holds it, see it.")
+    if any(entry.example for entry in shelf):
+        notes.append("An example is the bot’s own, not an official figure.")
+    heading = "\n".join([f"**{_SHELVES[kind]}**", *map(small, notes)])
     return page_of(heading, map(_entry, shelf), page, "catalog", kind)
 
 

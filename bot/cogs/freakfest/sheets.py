@@ -14,14 +14,12 @@ from bot.services.characters import editing
 from bot.services.freakfest import catalog, downtime
 from bot.sheet_kinds import FREAK_FEST
 from bot.views.cards import Card
-from rules.freakfest import advancement
+from rules.freakfest.advancement import choose_disadvantage, open_ranks, take_rank
 from rules.freakfest.catalog import KINDS
 from rules.freakfest.character import new_character
 from rules.names import pick
 
-OpenRank = Annotated[
-    str, of_character(lambda sheet, known: [rank.name for rank in advancement.open_ranks(sheet, known)])
-]
+OpenRank = Annotated[str, of_character(lambda sheet, known: [rank.name for rank in open_ranks(sheet, known)])]
 OpenDisadvantage = Annotated[
     str, of_character(lambda sheet, known: sheet.class_in(known).disadvantage_choice)
 ]
@@ -73,12 +71,7 @@ class Sheets(Cog):
             character: Which of yours; your active one if left out
         """
         if name:
-            await do(
-                request,
-                character,
-                post,
-                lambda at: advancement.take_rank(at.actor, name, at.catalog, at.world),
-            )
+            await do(request, character, post, lambda at: take_rank(at.actor, name, at.catalog, at.world))
             return
         async with request.read() as tx:
             pages = views.open_ranks(await downtime.as_it_stands(tx, character), await tx.world())
@@ -94,9 +87,7 @@ class Sheets(Cog):
             stat: For a Nerd, strength or dexterity
             character: Which of yours; your active one if left out
         """
-        await do(
-            request, character, None, lambda at: advancement.choose_disadvantage(at.actor, stat, at.catalog)
-        )
+        await do(request, character, None, lambda at: choose_disadvantage(at.actor, stat, at.catalog))
 
     @command(public=True)
     async def puzzle(self, request: Request, character: Actor | None = None, post: str | None = None) -> None:

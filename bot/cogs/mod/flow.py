@@ -24,7 +24,7 @@ from bot.referee.match_action import MatchAction
 from bot.referee.transaction import NoMatch
 from bot.services.admin import reversal_previews
 from bot.services.admin.reversal_previews import Preview
-from bot.services.tournaments import sharing
+from bot.services.tournaments import outcomes
 from bot.store import matches
 from bot.views import match as views
 from bot.views.cards import Card
@@ -192,7 +192,7 @@ class Flow(Cog):
         """Preview the last action, then take it back"""
         reason = undo.needed_reason(reason)
         async with request.read() as tx:
-            earlier = await sharing.earlier_match(tx)
+            earlier = await outcomes.earlier_match(tx)
         preview = await self._outside_match(request)
         if preview and not (earlier and earlier.updated_at > preview.reversal.at):
             preview.match_id = earlier.id if earlier else preview.match_id
@@ -222,7 +222,7 @@ class Flow(Cog):
 
         async def play(action: MatchAction) -> None:
             action.tx.require_moderator()
-            await sharing.make_way(action)
+            await outcomes.make_way(action)
             await undo.undo(action, reason, number)
 
         await request.act(play, match_id)
@@ -241,9 +241,9 @@ class Flow(Cog):
 async def _match_preview(request: Request, reason: str, match_id: int | None = None) -> Card:
     async with request.read_match(match_id) as reader:
         if match_id is None:
-            await sharing.refuse_for_a_thread(reader.tx)
+            await outcomes.refuse_for_a_thread(reader.tx)
         action = await undo.preview(reader)
-        earlier = await sharing.earlier_match(reader.tx) if match_id else None
+        earlier = await outcomes.earlier_match(reader.tx) if match_id else None
     card = views.undo_preview(reader.loaded, action, reason)
     if earlier is None or earlier.id != match_id:
         return card

@@ -11,11 +11,10 @@ from bot.cogs.characters.sheets import own_character
 from bot.cogs.olympics import event_names
 from bot.cogs.suggest import Interaction, PaceName, Suggest, Suggestions, TurnLimit, among, from_server
 from bot.cogs.tournaments import messages
-from bot.cogs.tournaments.director import has_threads
-from bot.cogs.tournaments.events import Running
+from bot.cogs.tournaments.director import Running, has_threads
 from bot.referee import announcements, lobby
 from bot.referee.transaction import Transaction
-from bot.services.tournaments import ladder, leaving, sharing, starting
+from bot.services.tournaments import ladder, leaving, outcomes, starting
 from bot.services.tournaments.pictures import sketches
 from bot.services.tournaments.progress import Progress, as_json, find
 from bot.services.tournaments.state import Seeding
@@ -140,7 +139,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
     async def show_status(self, request: Request, tournament_id: int) -> None:
         async with request.read() as tx:
             progress = await _find(request, tx, tournament_id or None)
-            intruder = await sharing.intruder(tx, progress)
+            intruder = await outcomes.intruder(tx, progress)
         await request.private(messages.status(progress, intruder))
         if progress.status == "open":
             self.director.wake(progress.row.guild_id, progress.row.id)

@@ -155,11 +155,6 @@ def podium(progress: Progress) -> list[Card]:
     return cards([_verdict(progress), *lines], rows=[[more]], accent=Accent.DONE)
 
 
-def winning_users(progress: Progress) -> list[int]:
-    entrants = progress.tournament.entrants
-    return [entrants[seed].user_id for seed in progress.tournament.champions if entrants[seed].user_id]
-
-
 def status(progress: Progress, intruder: LoadedMatch | None) -> list[Card]:
     tournament = progress.tournament
     if progress.status == "signup":

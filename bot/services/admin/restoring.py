@@ -61,7 +61,8 @@ async def _characters(tx: Transaction, undoing: Undoing, made: Sequence[Change])
         now, rewritten = await as_stored(), []
         for id_, (before, after) in then.items():
             current = now.get(id_)
-            await _require_unchanged(tx, undoing, before or after, current, after)
+            if known := before or after:
+                await _require_unchanged(tx, undoing, known, current, after)
             if before and current and after:
                 rewritten.append(await _restored(tx, before, after, current))
             elif before:
@@ -147,15 +148,11 @@ def _strings(value: object) -> Iterator[str]:
 
 
 async def _require_unchanged(
-    tx: Transaction,
-    undoing: Undoing,
-    row: CharacterRow | None,
-    now: CharacterRow | None,
-    left: CharacterRow | None,
+    tx: Transaction, undoing: Undoing, row: CharacterRow, now: CharacterRow | None, left: CharacterRow | None
 ) -> None:
     """Nothing rests on a portrait, so a new one holds up no undo."""
     one, other = (it and json.loads(it.sheet) | {"portrait": ""} for it in (now, left))
-    if row is None or one == other:
+    if one == other:
         return
     history = await facts.history(tx.connection, tx.guild_id, row.id)
     standing = (it.text for it in history if it.kind is not Kind.UNDO and not it.undone)

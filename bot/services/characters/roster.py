@@ -243,7 +243,7 @@ _SAVES = ("save", "saves", "saving", "savingthrow")
 
 
 async def active_sheet(tx: Transaction) -> CharacterRow | None:
-    """Return the character that the caller plays in this channel's match, else the one that they last chose."""
+    """Return the character that the caller plays in this channel's match, else the one last chosen."""
     owned = await characters.find(tx.connection, tx.guild_id, owner_id=tx.caller.user_id)
     active = [row for row in owned if row.active]
     loaded = await tx.match_here() if len(owned) > 1 else None

@@ -148,10 +148,9 @@ def _checked_damage(typed: str) -> str:
 
 def _act(check: Check) -> str:
     names = ANYONE if check.for_anyone else listing(part.name for part in check.parts)
-    terms = [
-        f"against {check.opponent.name}" if check.opponent else "",
-        "" if check.dc is None else f"DC {check.dc}",
-        f"damage {check.damage}" if check.damage else "",
-        f"reward {check.reward}" if check.reward else "",
-    ]
-    return "; ".join(filter(None, [f"calls for check {check.id} ({check.noun}) from {names}", *terms]))
+    terms = [f"calls for check {check.id} ({check.noun}) from {names}"]
+    terms += [f"against {check.opponent.name}"] if check.opponent else []
+    terms += [] if check.dc is None else [f"DC {check.dc}"]
+    terms += [f"damage {check.damage}"] if check.damage else []
+    terms += [f"reward {check.reward}"] if check.reward else []
+    return "; ".join(terms)

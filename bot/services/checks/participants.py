@@ -79,10 +79,8 @@ class Cast:
         able = [row for row in rows if row.kind in stats.kinds_with(stat)]
         if not able:
             raise stats.lacking(rows[0], stat)
-        return max(
-            able,
-            key=lambda row: (row.kind == self.preferred, row.id in self.seated, row.chosen, row.kind == DND),
-        )
+        preferred, seated = self.preferred, self.seated
+        return max(able, key=lambda it: (it.kind == preferred, it.id in seated, it.chosen, it.kind == DND))
 
 
 def is_known(tx: Transaction, row: CharacterRow) -> bool:

@@ -49,12 +49,10 @@ async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
     found = Recap(event, sorted([*rolled, *played], key=lambda happening: happening.at))
     rows = {row.id: row for row in everyone if row.kind == FREAK_FEST}
     falls = [(rows[it.character_id].name, HealthState(it.effect.fell)) for it in known if it.effect.fell]
-    falls += [
-        (rows[seat.character_id].name if seat.character_id in rows else seat.name, _FALLS[seat.fate])
-        for result in played
-        for seat in result.placings
-        if result.game == FreakFest.key and seat.npc is None and seat.fate in _FALLS
-    ]
+    for result in (it for it in played if it.game == FreakFest.key):
+        for seat in (it for it in result.placings if it.npc is None and it.fate in _FALLS):
+            name = rows[seat.character_id].name if seat.character_id in rows else seat.name
+            falls.append((name, _FALLS[seat.fate]))
     for name, fall in falls:
         if found.fallen.get(name) is not HealthState.DEAD:
             found.fallen[name] = fall

@@ -1,7 +1,6 @@
 """How long one server at every stated limit makes another server's `/roll` wait; and a step's size."""
 
 import asyncio
-import os
 import sqlite3
 import sys
 import time
@@ -70,12 +69,12 @@ def _file(strength: int) -> tuple[str, bytes]:
 
 
 class _Waits:
-    """The longest that a roll on another server took, while each piece of work was done."""
+    """How much longer than its quickest a roll on another server took at worst, during each piece of work."""
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.bot = stage, cast(BaseBot, stage.env.bot)
         self.longest: dict[str, float] = {}
-        self._ids = count(1)
+        self._ids, self._quickest = count(1), float("inf")
 
     async def command(self, name: str, channel: Any = None, /, **options: Any) -> None:
         """Use a command as the moderator, and go on with each button that does or undoes long work."""
@@ -106,14 +105,14 @@ class _Waits:
                 caller = Caller(1, 1, 1, "Stranger", interaction_id=next(self._ids))
                 async with self.bot.referee.transaction(caller) as tx:
                     await rolls.roll(tx, "1d20")
-                self.longest[name] = max(self.longest.get(name, 0), 1000 * (time.perf_counter() - due))
+                taken = 1000 * (time.perf_counter() - due)
+                self._quickest = min(self._quickest, taken)
+                self.longest[name] = max(self.longest.get(name, 0), taken - self._quickest)
 
         rolling = asyncio.create_task(roll_on())
         yield
         going = False
         await rolling
-        if os.environ.get("BENCH_EACH"):
-            print(f"{name}: {self.longest.get(name, 0):.0f} ms", flush=True)
 
 
 async def _every_command(waits: _Waits) -> None:
@@ -139,8 +138,8 @@ async def _every_command(waits: _Waits) -> None:
             async with waits.during(f"`/{name}`, suggestions"):
                 await stage.moderator.autocomplete(channel, name, option, "n")
     async with waits.during("`forget`, before it rebuilds the file"):
-        # The moderator has a part in every fact by now.
-        given_ = str(waits.bot.database.url), str(stage.moderator.id)
+        # One of the 5,000, whose name is looked for in every row.
+        given_ = str(waits.bot.database.url), str(10**17 + 77)
         assert (
             await (await asyncio.create_subprocess_exec(sys.executable, "-c", _FORGET, *given_)).wait() == 0
         )

@@ -4,6 +4,7 @@ Each write records what it changed, and whatever owns a kind of thing says here 
 applies only while everything still stands as the command left it, so it never takes back what came later.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -55,7 +56,7 @@ class Undoing(Job):
             raise Refusal(
                 "Edits now wait for a moderator's approval, so change it back with /character edit."
             )
-        return in_parts(_grouped(made))
+        return await asyncio.to_thread(in_parts, _grouped(made))
 
     async def apply(self, tx: Transaction, items: Part) -> None:
         ids = [int(id_) for item in items for id_ in item.split()]

@@ -67,7 +67,8 @@ async def delete(tx: "Transaction", row: CharacterRow) -> None:
 async def as_known(tx: "Transaction", rows: Sequence[CharacterRow], sight: Visibility) -> list[CharacterRow]:
     """Return stored characters as they would be without the facts that `sight` may not see."""
     places = [] if sight.is_moderator else await facts.places(tx.connection, [row.id for row in rows])
-    concealed: dict[int, list[Fact]] = {id_: [] for id_, where, who in places if not sight.sees(where, who)}
+    unseen = {it for it in {(where, who) for _, where, who in places} if not sight.sees(*it)}
+    concealed: dict[int, list[Fact]] = {id_: [] for id_, where, who in places if (where, who) in unseen}
     if not concealed:
         return list(rows)
     theirs = tables.facts.c.character_id.in_(concealed), facts.STANDING

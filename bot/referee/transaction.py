@@ -172,8 +172,7 @@ class Transaction:
         before = {(kind, key): stored.get(kind, {}).get(key) for kind, key in bodies}
         await self.require_room(sum(bool(body) - bool(before[name]) for name, body in bodies.items()))
         await servers.save_entries(self.connection, self.guild_id, {n: it for n, it in bodies.items() if it})
-        for name in (name for name, body in bodies.items() if body is None):
-            await servers.delete_entry(self.connection, self.guild_id, *name)
+        await servers.delete_entries(self.connection, self.guild_id, [n for n in bodies if not bodies[n]])
         self.touched.catalog = None
         await self.journal(*(Change(ENTRY, ":".join(name), before[name], it) for name, it in bodies.items()))
 

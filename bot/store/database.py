@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -27,6 +28,8 @@ PATIENCE = 10.0
 #: Transactions in one commit on SQLite. The first of them waits for all the others.
 _MOST_SHARING = 50
 PRAGMAS = ("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+#: As many rows as may be worked on without leaving the event loop.
+_FEW = 100
 T = TypeVar("T")
 
 
@@ -94,11 +97,13 @@ class Database:
 
 async def loaded(connection: AsyncConnection, query: Executable, make: Callable[[Any], T]) -> list[T]:
     """Return what `make` makes of each row of a query. Many rows are made off the event loop."""
-    rows = (await connection.execute(query)).all()
-    return await each(make, rows)
+    result = await connection.execute(query)
+    if len(first := result.fetchmany(_FEW)) < _FEW:
+        return list(map(make, first))
+    return await asyncio.to_thread(lambda: list(map(make, chain(first, result))))
 
 
-async def each(make: Callable[[Any], T], items: Sequence[Any], few: int = 100) -> list[T]:
+async def each(make: Callable[[Any], T], items: Sequence[Any], few: int = _FEW) -> list[T]:
     """Return what `make` makes of each item, without holding up the event loop if they are many."""
     if len(items) <= few:
         return [make(item) for item in items]

@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import prepared
-from bot.store.database import upsert
+from bot.store.database import loaded, upsert
 from bot.store.tables import catalog, servers
 
 _SETTINGS = select(servers.c.settings).where(servers.c.guild_id == bindparam("guild"))
@@ -28,7 +28,7 @@ async def entries(
     found: dict[str, dict[str, str]] = {}
     query = select(catalog.c.kind, catalog.c.name_key, catalog.c.body).where(catalog.c.guild_id == guild_id)
     query = query if keys is None else query.where(catalog.c.name_key.in_(keys))
-    for kind, key, body in (await connection.execute(query.order_by(catalog.c.name_key))).all():
+    for kind, key, body in await loaded(connection, query.order_by(catalog.c.name_key), tuple):
         found.setdefault(kind, {})[key] = body
     return found
 
@@ -49,6 +49,9 @@ async def save_entries(
         await upsert(connection, catalog, *rows)
 
 
-async def delete_entry(connection: AsyncConnection, guild_id: int, kind: str, name_key: str) -> None:
-    entry = (catalog.c.guild_id == guild_id, catalog.c.kind == kind, catalog.c.name_key == name_key)
-    await connection.execute(delete(catalog).where(*entry))
+async def delete_entries(
+    connection: AsyncConnection, guild_id: int, names: Collection[tuple[str, str]]
+) -> None:
+    which = catalog.c.kind == bindparam("shelf"), catalog.c.name_key == bindparam("key")
+    if rows := [{"shelf": kind, "key": key} for kind, key in names]:
+        await connection.execute(delete(catalog).where(catalog.c.guild_id == guild_id, *which), rows)

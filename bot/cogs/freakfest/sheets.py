@@ -1,5 +1,6 @@
 """/freakfest commands for a character's sheet, class and ranks."""
 
+import asyncio
 from typing import Annotated
 
 from discord import app_commands
@@ -117,4 +118,5 @@ class Sheets(Cog):
 async def shelf_page(request: Request, typed: str, page: int) -> Card:
     kind = pick(typed, KINDS, "kind of entry")
     async with request.read() as tx:
-        return views.shelf_page(kind, (await catalog.shelf(tx, kind)).values(), page)
+        entries = await catalog.shelf(tx, kind)
+    return await asyncio.to_thread(views.shelf_page, kind, entries.values(), page)

@@ -180,7 +180,8 @@ async def profiles(
     names = (name for sheet, _ in sheets if isinstance(sheet, Character) for name in sheet.entry_names)
     world = await tx.world(names if len(rows) <= _FEW else None)
     approval = tx.settings.approval
-    return [Profile(row, sheet, world, approval, at) for row, (sheet, at) in zip(rows, sheets, strict=True)]
+    placed = [(row, sheet, world, approval, at) for row, (sheet, at) in zip(rows, sheets, strict=True)]
+    return await each(lambda it: Profile(*it), placed)
 
 
 async def as_they_stand(tx: Transaction, rows: list[CharacterRow]) -> list[CharacterRow]:

@@ -82,9 +82,10 @@ class Ending(Job):
         what = f"the end of “{event.name}”{', and its reward' if reward else ''}"
         job = cls(event=event, reversal=Reversal(what, public=True, ruling=True))
         if reward:
-            job.gift = await asyncio.to_thread(read_gift, reward, Catalog.of(await tx.world()))
+            world = await tx.world()
+            job.gift = await asyncio.to_thread(lambda: read_gift(reward, Catalog.of(world)))
             paid = await job._choose(tx)
-            job.parts = apply_change.parts(paid)
+            job.parts = await asyncio.to_thread(apply_change.parts, paid)
             job.own = any(row.owner_id == tx.caller.user_id for row in paid)
             text = f"Reward: {job.gift.veiled()} for each who took part ({counted(len(paid), 'character')})."
             job.entries.insert(0, Entry(None, text, Tone.BOON))

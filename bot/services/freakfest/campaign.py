@@ -124,7 +124,7 @@ async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reaso
         act = f"takes {coins.written(amount)} from {row.name}"
         if sets:
             act = f"sets {row.name}’s coins to {amount:,}"
-        return ruling_job(tx, [row], Charging(amount, sets), what, act, reason)
+        return await ruling_job(tx, [row], Charging(amount, sets), what, act, reason)
     character, world = await sheet_rulings.as_it_stands(tx, Subject(row.name, row)), await tx.world()
     catalog = Catalog.of(world)
     change = change.settled(character, catalog)
@@ -133,7 +133,7 @@ async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reaso
     if change.name == "heal" and row.held_by is None:
         healing.room_to_heal(character, healing.may_overheal(world))
     acts = change.veiled(catalog).act(row.name), reason, change.act(row.name)
-    return ruling_job(tx, [row], change.alteration(), what, *acts)
+    return await ruling_job(tx, [row], change.alteration(), what, *acts)
 
 
 async def make_weapon(tx: Transaction, subject: Subject, change: Change, reason: str) -> Entry:

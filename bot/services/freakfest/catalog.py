@@ -1,5 +1,6 @@
 """A server's Freak Fest catalog, as its moderators keep it."""
 
+import asyncio
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -29,7 +30,7 @@ async def shelf(tx: Transaction, kind: str) -> dict[str, CatalogEntry]:
     """One kind's entries, by folded name. Players see no NPC, and no secret that they do not hold."""
     if kind == "npc":
         tx.require_moderator()
-    entries = Catalog.of(await tx.world())
+    entries = await asyncio.to_thread(Catalog.of, await tx.world())
     if not tx.is_moderator:
         entries = entries.public([entry for sheet in await _sheets(tx) for entry in sheet.excerpt(entries)])
     return {fold(entry.name): entry for entry in entries if isinstance(entry, KINDS[kind])}

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import ClassVar
 
 from bot.referee import rulings
@@ -26,6 +27,7 @@ from bot.services.freakfest.alterations import (
 from bot.sheet_kinds import FREAK_FEST
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
+from bot.store.database import each
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character, Condition
@@ -99,7 +101,7 @@ class SheetRuling(Job):
         self.fights[tx.caller.channel_id] = True
 
 
-def ruling_job(
+async def ruling_job(
     tx: Transaction,
     rows: list[CharacterRow],
     alteration: Alteration,
@@ -111,7 +113,7 @@ def ruling_job(
     """Return the job. `what` names it for an undo, and `in_full` is the `act` with its secrets."""
     reason, own = checked_reason(reason), any(row.owner_id == tx.caller.user_id for row in rows)
     return SheetRuling(
-        parts=apply_change.parts(rows),
+        parts=await asyncio.to_thread(apply_change.parts, rows),
         reversal=Reversal(what, public=True, ruling=True),
         alteration=alteration,
         act=in_full or act,
@@ -137,7 +139,7 @@ async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRu
     known = await subjects_on_offer(tx)
     named = [known[name] for name in await _names(tx, typed, {n: it.row for n, it in known.items()})]
     rows, npcs = [it.row for it in named if it.row], [it.name for it in named if not it.row]
-    catalog = Catalog.of(await tx.world())
+    catalog = await asyncio.to_thread(Catalog.of, await tx.world())
     whole = await asyncio.to_thread(shortened, things, catalog)
     gift = await asyncio.to_thread(read_gift, whole or things, catalog)
     if npcs and gift.coins:
@@ -145,7 +147,7 @@ async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRu
     who, shown = few([row.name for row in rows]), gift.veiled()
     what = f"the gift of {shown} to {who}" if rows else f"the gift to {few(npcs)}"
     act, in_full = f"gives {shown} to {who}", f"gives {gift} to {who}"
-    job = ruling_job(tx, rows, Giving(gift), what, act, reason, in_full)
+    job = await ruling_job(tx, rows, Giving(gift), what, act, reason, in_full)
     job.npcs, job.act = npcs, job.act if rows else ""
     if whole:
         job.remarks.append(
@@ -162,10 +164,12 @@ async def hurt(tx: Transaction, typed: str, amount: str, reason: str, *, heals: 
     roll = rulings.roll_amount(amount, tx.die)
     total = roll.total
     if heals:
-        job = ruling_job(tx, rows, Healing(total), f"the healing of {who}", f"heals {who} by {total}", reason)
+        job = await ruling_job(
+            tx, rows, Healing(total), f"the healing of {who}", f"heals {who} by {total}", reason
+        )
     else:
         damage = f"{total} damage to {who}"
-        job = ruling_job(tx, rows, Hurting(total), f"the {damage}", f"deals {damage}", reason)
+        job = await ruling_job(tx, rows, Hurting(total), f"the {damage}", f"deals {damage}", reason)
     if roll.dice or roll.readings:
         job.heading.insert(0, Entry(None, str(roll), Tone.ROLL))
     return job
@@ -180,15 +184,15 @@ async def condition(
     rows, who = await _targets(tx, typed, alive=on)
     alteration = Afflicting(condition) if on else Ruling(LIFT_CONDITION, condition.name)
     what = f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}"
-    return ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
+    return await ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
 
 
 async def _targets(tx: Transaction, typed: str, alive: bool = True) -> tuple[list[CharacterRow], str]:
     """Return the characters, and what to call them together."""
     rows = {row.name: row for row in await roster.owned_by(tx, None, FREAK_FEST)}
     chosen = [rows[name] for name in await _names(tx, typed, rows)]
-    for profile in await roster.profiles(tx, chosen) if alive else ():
-        downtime.sheet_of(profile).require_alive()
+    if alive:
+        await each(lambda it: downtime.sheet_of(it).require_alive(), await roster.profiles(tx, chosen))
     return chosen, few([row.name for row in chosen])
 
 
@@ -204,8 +208,9 @@ async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow |
     )
     admitted = {row.id: name for name, row in known.items() if None in names and row and is_approved(tx, row)}
     profiles = await roster.profiles(tx, [row for name in admitted.values() if (row := known[name])])
-    living = [admitted[it.row.id] for it in profiles if not downtime.sheet_of(it).dead]
-    if found := [each for name in dict.fromkeys(names) for each in ([name] if name else living)]:
+    are_alive = await each(lambda it: not downtime.sheet_of(it).dead, profiles)
+    living = list(compress(admitted.values(), are_alive))
+    if found := [it for name in dict.fromkeys(names) for it in ([name] if name else living)]:
         return list(dict.fromkeys(found))
     raise Refusal("This server has no living Freak Fest character.")
 
@@ -224,8 +229,7 @@ async def subjects_on_offer(tx: Transaction) -> dict[str, Subject]:
     rows, found = {row.id: row for row in await roster.owned_by(tx, None, FREAK_FEST)}, {}
     if loaded := await downtime.encounter_here(tx):
         found = {it.name: Subject(it.name, rows.get(it.character_id or 0)) for it in loaded.match.seats}
-    for row in rows.values():
-        found.setdefault(row.name, Subject(row.name, row))
+    await each(lambda row: found.setdefault(row.name, Subject(row.name, row)), list(rows.values()))
     return found
 
 

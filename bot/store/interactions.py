@@ -17,14 +17,19 @@ class AlreadyHandled(Exception):
 async def add(connection: AsyncConnection, id_: int, guild_id: int, user_id: int | None, names: str) -> None:
     try:
         await prepared.run(
-            connection, _ADD, {"id": id_, "guild_id": guild_id, "user_id": user_id, "names": names}
+            connection,
+            _ADD,
+            {"interaction_id": id_, "guild_id": guild_id, "user_id": user_id, "names": names},
         )
     except IntegrityError as error:
         raise AlreadyHandled from error
 
 
 async def has(connection: AsyncConnection, id_: int) -> bool:
-    return await connection.scalar(select(interactions.c.id).where(interactions.c.id == id_)) is not None
+    return (
+        await connection.scalar(select(interactions.c.names).where(interactions.c.interaction_id == id_))
+        is not None
+    )
 
 
 async def names_of(connection: AsyncConnection, user_id: int) -> set[str]:

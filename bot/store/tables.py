@@ -111,11 +111,12 @@ steps = Table(
 interactions = Table(
     "interactions",
     metadata,
-    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    Column("interaction_id", BigInteger, primary_key=True, autoincrement=False),
     Column("guild_id", BigInteger, nullable=False),
     Column("user_id", BigInteger),
     # What they went by then, a name to a line, for `forget` to look for in other people's words.
     Column("names", Text, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # News of what was stored outside any match. A row lasts until its channel has been told.

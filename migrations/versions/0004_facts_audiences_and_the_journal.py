@@ -74,13 +74,12 @@ def _change_tables() -> None:
 
     op.create_table(
         "interactions",
-        sa.Column(
-            "id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False
-        ),
+        sa.Column("interaction_id", sa.BigInteger(), autoincrement=False, nullable=False),
         *needed(sa.BigInteger(), "guild_id"),
         sa.Column("user_id", sa.BigInteger()),
         *needed(sa.Text(), "names"),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_interactions")),
+        sa.PrimaryKeyConstraint("interaction_id", name=op.f("pk_interactions")),
+        sqlite_with_rowid=False,
     )
     _run(
         "INSERT INTO interactions SELECT interaction_id, max(guild_id), max(user_id), '' FROM ("

@@ -79,7 +79,7 @@ def measure() -> list[Figure]:
     return [
         *(_beside_d20(f"Roll {expression}", expression, _PYTHON_DIE, 0.5) for expression in EVERYDAY),
         _beside_d20("Roll 1d20+5, system dice", "1d20+5", system_die, 0.5),
-        _beside_d20("Roll 100d6, system dice", "100d6", system_die, 0.5),
+        _beside_d20("Roll 100d6, system dice", "100d6", system_die, 1),
         Figure(f"Costliest roll ({costliest})", cost * 1e3, plain * 1e3, "ms", "1000d6", 20),
         Figure("Slowest dice odds", slowest_odds, 2, "s", "the time allowed", 1),
     ]

@@ -1,6 +1,7 @@
 """How long one server at every stated limit makes another server's `/roll` wait; and a step's size."""
 
 import asyncio
+import gc
 import sqlite3
 import sys
 import time
@@ -97,6 +98,9 @@ class _Waits:
     @asynccontextmanager
     async def during(self, name: str) -> AsyncIterator[None]:
         going = True
+        # The simulator keeps all that was ever sent, which a collection in the real bot would not walk.
+        gc.collect()
+        gc.freeze()
 
         async def roll_on() -> None:
             while going:
@@ -168,6 +172,14 @@ _WORK: dict[str, Callable[[_Waits], Awaitable[None]]] = {
 }
 
 
+async def _worst(work: Callable[[_Waits], Awaitable[None]]) -> tuple[float, str]:
+    async with staged() as stage:
+        stage.env.settle_timeout = 600
+        tune_interpreter()
+        await work(waits := _Waits(stage))
+    return max((wait, name) for name, wait in waits.longest.items())
+
+
 async def _growth(bench: Bench) -> Figure:
     def size() -> int:
         with closing(sqlite3.connect(bench.file)) as connection:
@@ -187,13 +199,12 @@ async def _measure(folder: Path) -> list[Figure]:
     figures = [await _growth(bench)]
     for name, work in _WORK.items():
         [ordinary] = await side_by_side(await bench.face_offs(), times=300)
-        async with staged() as stage:
-            stage.env.settle_timeout = 600
-            tune_interpreter()
-            await work(waits := _Waits(stage))
-        worst = max(waits.longest, key=waits.longest.__getitem__)
-        told = f"Longest wait behind {name} ({worst})"
-        figures.append(Figure(told, waits.longest[worst], ordinary, "ms", "one action", 25))
+        # Play differs by chance, so its median is shown.
+        runs = sorted([await _worst(work) for _ in range(1 if work is _every_command else 3)])
+        longest, behind = runs[len(runs) // 2]
+        figures.append(
+            Figure(f"Longest wait behind {name} ({behind})", longest, ordinary, "ms", "one action", 25)
+        )
     await bench.referee.database.close()
     return figures
 

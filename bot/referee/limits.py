@@ -6,7 +6,7 @@ CATALOG_ENTRIES_PER_SERVER = 2000
 #: Answers that the bot gives in a row for NPCs and standing orders before it stops for a person.
 AUTOMATIC_ANSWERS = 500
 #: What one step may play without holding others up: automatic answers times seats times `Game.effort`.
-AUTOMATIC_WORK = 360
+AUTOMATIC_WORK = 140
 POST_LENGTH = 4000
 REASON_LENGTH = 500
 TITLE_LENGTH = 60

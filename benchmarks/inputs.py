@@ -106,7 +106,7 @@ def _lengthen(stage: Stage, channel_id: int, steps: int) -> None:
         match_id, last = connection.execute(query, [channel_id]).fetchone()
         connection.executemany(
             "INSERT INTO steps SELECT match_id, ?1, NULL, user_id, at, announced, voids, dice, entries,"
-            " (SELECT snapshot, NULL, NULL FROM steps WHERE match_id = ?2 AND number = ?3), NULL, NULL"
+            " (SELECT snapshot FROM steps WHERE match_id = ?2 AND number = ?3), NULL, NULL"
             " FROM steps WHERE match_id = ?2 AND number = (?1 - 1) % ?3 + 1",
             ((number, match_id, last) for number in range(last + 1, steps + 1)),
         )

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 #: What one transaction may do, in changes to one ordinary sheet.
 PART = 24
+#: What a step in a match costs.
+STEP_COST = PART // 2
 _KINDS: dict[str, type["Job"]] = {}
 
 Part = list[str]
@@ -78,6 +80,11 @@ class _Stored:
     state: str
     #: Parts after the one that holds this.
     more: int
+
+
+def cost_of(stored: str) -> int:
+    """Return what a change to this JSON costs. That to an ordinary sheet costs 1."""
+    return 1 + len(stored) // 1500
 
 
 def in_parts(groups: Iterable[tuple[Sequence[object], int]]) -> list[Part]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import ClassVar
 
-from bot.referee.jobs import PART, Job, Part, in_parts
+from bot.referee.jobs import STEP_COST, Job, Part, cost_of, in_parts
 from bot.referee.sheet_record import BELONGINGS, CHARACTER
 from bot.referee.transaction import STEP, Transaction
 from bot.store import changes, facts, matches, tables
@@ -111,5 +111,5 @@ def _grouped(made: list[Change]) -> Iterator[tuple[list[str], int]]:
         kind = CHARACTER if change.kind == BELONGINGS else change.kind
         groups.setdefault((kind, step_of(change)[0] if kind == STEP else change.key), []).append(change)
     for group in groups.values():
-        cost = PART // 2 if group[0].kind == STEP else 1 + len(group[0].before or "") // 1500
+        cost = STEP_COST if group[0].kind == STEP else cost_of(group[0].before or "")
         yield [" ".join(str(change.id) for change in group)], cost

@@ -21,6 +21,11 @@ def move(character: Character, by: int) -> str:
     if after > MOST_COINS:
         raise Refusal(f"{character.name} can hold {written(MOST_COINS)} at most, and has {before:,}.")
     character.coins = after
+    return moved(before, after)
+
+
+def moved(before: int, after: int) -> str:
+    """`Coins 10 → 4.`"""
     return f"Coins {before:,} → {after:,}."
 
 

@@ -9,7 +9,7 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 
 from bot.referee import sheet_record
-from bot.referee.jobs import PART, Part, in_parts
+from bot.referee.jobs import STEP_COST, Part, cost_of, in_parts
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
@@ -53,7 +53,7 @@ def parts(rows: Iterable[CharacterRow]) -> list[Part]:
     for row in rows:
         groups.setdefault(row.held_by or -row.id, []).append(row)
     return in_parts(
-        ([row.id for row in group], PART // 2 if group[0].held_by else 1 + len(group[0].sheet) // 1500)
+        ([row.id for row in group], STEP_COST if group[0].held_by else cost_of(group[0].sheet))
         for group in groups.values()
     )
 

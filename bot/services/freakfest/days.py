@@ -6,7 +6,7 @@ from typing import ClassVar
 from bot.referee import sheet_record
 from bot.referee.announcements import checked_reason, record
 from bot.referee.audience import EVERYONE
-from bot.referee.jobs import PART, Job, Part, in_parts
+from bot.referee.jobs import STEP_COST, Job, Part, cost_of, in_parts
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import apply_change
@@ -72,8 +72,8 @@ class DayChange(Job):
             fighters = characters_in(loaded).values()
             self.busy += len(fighters) * tx.channel_sight.sees(loaded.row.channel_id, loaded.row.audience)
             if any(it.push_spent or it.final_push == Use.USED for it in fighters):
-                pushing.append(([f"{_MATCH}{loaded.row.id}"], PART // 2))
-        return in_parts([*pushing, *(([row.id], 1 + len(row.sheet) // 1500) for row in resting)])
+                pushing.append(([f"{_MATCH}{loaded.row.id}"], STEP_COST))
+        return in_parts([*pushing, *(([row.id], cost_of(row.sheet)) for row in resting)])
 
     async def begin(self, tx: Transaction) -> None:
         self.first_day = tx.settings.story_day

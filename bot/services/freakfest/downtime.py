@@ -153,4 +153,4 @@ async def _involved(tx: Transaction, *rows: CharacterRow) -> dict[int, tuple[Cha
 
 
 def _with_balance(account: str, before: int, after: int) -> str:
-    return account if before == after else f"{account} Coins {before:,} → {after:,}."
+    return account if before == after else f"{account} {coins.moved(before, after)}"

@@ -12,7 +12,7 @@ from statistics import median
 
 from benchmarks.figures import Figure, disk_folder
 from tests.loopback.api import INTERACTION_TOKEN, Interaction, MockDiscord
-from tests.loopback.process import Process, until
+from tests.loopback.process import SERVE, Process, until
 from tests.loopback.table import Table
 
 CLICKS = 500
@@ -88,7 +88,7 @@ async def _measure(folder: Path) -> list[Figure]:
 
 
 async def _our_burst(folder: Path) -> Burst:
-    async with MockDiscord(_GUILDS) as discord, Process(discord, folder) as bot:
+    async with MockDiscord(_GUILDS) as discord, Process(discord, folder, SERVE) as bot:
         first, *tables = await _open_matches(discord, bot)
         # A new process, so that the burst finds few connections open.
         await bot.start()

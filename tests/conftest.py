@@ -6,7 +6,7 @@ import pytest
 from bot.client import create_bot
 from tests.support import postgres
 from tests.support.dice import seeded_die
-from tests.support.economies import economies, worker_lab  # noqa: F401
+from tests.support.economies import economies, without_threads, worker_lab  # noqa: F401
 from tests.support.server import Server
 from tests.support.templates import migrated
 
@@ -55,7 +55,7 @@ def die():
 
 
 @pytest.fixture
-def simcord_bot(database_url, die):
+def simcord_bot(database_url, die, without_threads):  # noqa: F811
     # The simulated clock stands still, so every test would look like a flood.
     return create_bot(migrated(database_url), die=die, commands_per_minute=0)
 

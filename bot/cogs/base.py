@@ -39,10 +39,12 @@ class Cog(commands.Cog):
         self.bot = bot
 
     async def cog_load(self) -> None:
-        for _, handler in inspect.getmembers(self, lambda member: hasattr(member, "route_name")):
-            self.bot.routes[handler.route_name] = functools.partial(_follow_route, handler)
-        for _, handler in inspect.getmembers(self, lambda member: hasattr(member, "job_kind")):
-            self.bot.jobs.reporters[handler.job_kind] = handler
+        for owner in reversed(type(self).__mro__):
+            for name, member in vars(owner).items():
+                if route_name := getattr(member, "route_name", None):
+                    self.bot.routes[route_name] = functools.partial(_follow_route, getattr(self, name))
+                if job_kind := getattr(member, "job_kind", None):
+                    self.bot.jobs.reporters[job_kind] = getattr(self, name)
 
 
 class GroupCog(Cog, commands.GroupCog):

@@ -17,6 +17,8 @@ from tests.support.desk import CHANNEL, GUILD, MOD, Desk
 from tests.support.dice import seeded_die
 from tests.support.random_play import lineup, random_answer
 
+pytestmark = pytest.mark.usefixtures("without_threads")
+
 
 async def begin(desk, game, seed, pace):
     """In turns a person answers for every seat, so that the test can give each answer."""

@@ -18,6 +18,8 @@ from tests.support.server import Server, shown
 from tests.support.templates import migrated
 from tests.support.tree import buttons, each_use
 
+pytestmark = pytest.mark.usefixtures("without_threads")
+
 #: What is public by design, and so is left out: commands, or a command and an option.
 BY_DESIGN = {
     "freakfest treat target": "Treating someone tells the channel of the health that it changes.",

@@ -1,6 +1,7 @@
 """The real `dicewarden serve`, as a child process that knows no Discord but the mock."""
 
 import asyncio
+import multiprocessing
 import os
 import socket
 import sqlite3
@@ -16,6 +17,9 @@ from tests.loopback.api import TOKEN
 
 _ROOT = Path(__file__).parents[2]
 _PATIENCE = 90
+SERVE = "from bot.cli import main; main()"
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload([__name__, "bot.cli", "bot.hosting.process", "bot.hosting.health"])
 
 
 async def until(condition):
@@ -33,9 +37,23 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def _serve(folder, environment, output, program):
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment, PYTHONPATH=str(_ROOT))
+    with output:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(output.fileno(), stream.fileno())
+    if program:
+        os.execv(sys.executable, [sys.executable, "-c", program, "serve"])
+    sys.argv = ["dicewarden", "serve"]
+    exec(SERVE)
+
+
 class Process:
-    def __init__(self, discord, folder, program="from bot.cli import main; main()", **settings):
-        self.folder, self.database, self._program = folder, folder / "dicewarden.db", program
+    def __init__(self, discord, folder, program=None, **settings):
+        """Given a `program`, it is a new interpreter. Otherwise it is forked, with its imports done."""
+        self.folder, self.database, self.program = folder, folder / "dicewarden.db", program
         self.settings = {
             "DISCORD_TOKEN": TOKEN,
             "DISCORD_API_URL": discord.api_url,
@@ -57,21 +75,14 @@ class Process:
             print(self.log[-6000:])
 
     async def spawn(self):
-        # Without cached bytecode, every start would compile every library again.
-        unwanted = {*map(str.upper, Settings.model_fields), "PYTHONDONTWRITEBYTECODE"}
+        unwanted = set(map(str.upper, Settings.model_fields))
         environment = {name: value for name, value in os.environ.items() if name.upper() not in unwanted}
-        environment |= {
-            "PYTHONPATH": str(_ROOT),
-            **{name: str(value) for name, value in self.settings.items()},
-        }
-        self.child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-c", self._program, "serve"),
-            cwd=self.folder,
-            env=environment,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-        )
-        self._reading = asyncio.create_task(self._read(self.child.stdout))
+        environment |= {name: str(value) for name, value in self.settings.items()}
+        output, end = _FORKS.Pipe(duplex=False)
+        self.child = _FORKS.Process(target=_serve, args=(self.folder, environment, end, self.program))
+        with end:
+            self.child.start()
+        self._reading = asyncio.create_task(self._read(output))
 
     async def start(self):
         await self.spawn()
@@ -80,7 +91,7 @@ class Process:
     async def healthy(self):
         async with asyncio.timeout(_PATIENCE):
             while (await self.get("/health"))[0] != 200:
-                assert self.child.returncode is None, self.log
+                assert self.child.is_alive(), self.log
                 await asyncio.sleep(0.05)
 
     async def get(self, path):
@@ -92,14 +103,12 @@ class Process:
             return None, ""
 
     async def kill(self):
-        if self.child.returncode is None:
-            self.child.kill()
+        self.child.kill()
         await self.exit_code()
 
     async def exit_code(self):
-        async with asyncio.timeout(_PATIENCE):
-            await self._reading
-            return await self.child.wait()
+        await until(lambda: self._reading.done() and not self.child.is_alive())
+        return self.child.exitcode
 
     def sql(self, statement, *parameters):
         with closing(sqlite3.connect(self.database, timeout=30)) as connection, connection:
@@ -110,5 +119,8 @@ class Process:
         await until(lambda: not self.sql("SELECT id FROM matches WHERE posted < last_step"))
 
     async def _read(self, output):
-        while chunk := await output.read(65536):
+        reader = asyncio.StreamReader()
+        protocol = asyncio.StreamReaderProtocol(reader)
+        await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, output)
+        while chunk := await reader.read(65536):
             self.log += chunk.decode(errors="replace")

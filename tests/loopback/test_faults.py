@@ -3,7 +3,6 @@
 import asyncio
 import math
 import re
-import signal
 import sys
 
 import pytest
@@ -195,7 +194,7 @@ async def test_sigterm_finishes_what_is_in_flight_and_takes_nothing_new(discord,
     in_flight = await discord.send(table.press())
     await until(lambda: slow.hits)
 
-    bot.child.send_signal(signal.SIGTERM)
+    bot.child.terminate()
     await until(lambda: "Stopping" in bot.log)
     late = await discord.send(other.press())
     await until(lambda: "shutting down, so that did not happen" in late.told)

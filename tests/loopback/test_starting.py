@@ -8,10 +8,8 @@ import pytest
 
 from bot.chat.base_bot import PERMISSIONS
 from bot.hosting.crashes import Crashes
-from bot.store.database import Database
-from bot.store.schema import migrate
 from tests.loopback.api import TOKEN
-from tests.loopback.process import until
+from tests.loopback.process import SERVE, until
 
 
 async def last_words(bot):
@@ -21,12 +19,6 @@ async def last_words(bot):
     assert sentence.endswith(".")
     assert not list(bot.folder.glob("*.starts"))
     return sentence
-
-
-async def migrated(bot):
-    database = Database(bot.settings["DATABASE_URL"])
-    await migrate(database)
-    await database.close()
 
 
 @pytest.fixture
@@ -56,7 +48,6 @@ async def test_a_wrong_setting_gets_one_sentence(bot, dead_port, name, value, wo
 
 
 async def test_a_database_that_takes_no_writes_is_found_out_before_logging_in(discord, bot):
-    await migrated(bot)
     # File permissions would not stop a test that runs as root.
     bot.sql("CREATE TRIGGER readonly BEFORE INSERT ON heartbeats BEGIN SELECT RAISE(FAIL, 'read-only'); END")
     assert await last_words(bot) == "The database cannot be used: read-only."
@@ -64,7 +55,6 @@ async def test_a_database_that_takes_no_writes_is_found_out_before_logging_in(di
 
 
 async def test_a_newer_database_is_refused_untouched_before_logging_in(discord, bot):
-    await migrated(bot)
     bot.sql("UPDATE alembic_version SET version_num = 'future'")
     before = bot.database.read_bytes()
     assert "from a newer Dicewarden" in await last_words(bot)
@@ -78,6 +68,8 @@ async def test_too_few_shards_gets_one_sentence(discord, bot):
 
 
 async def test_it_syncs_and_logs_its_invite_link_and_after_a_run_of_crashes_waits(discord, bot):
+    bot.database.unlink()
+    bot.program = SERVE
     (bot.folder / ".env").write_text(f"DISCORD_TOKEN={bot.settings.pop('DISCORD_TOKEN')}\n")
     await bot.start()
     assert {"faceoff", "match", "mod"} <= {command["name"] for command in discord.commands}
@@ -85,6 +77,7 @@ async def test_it_syncs_and_logs_its_invite_link_and_after_a_run_of_crashes_wait
     assert TOKEN not in bot.log
 
     await bot.kill()
+    bot.program = None
     crashes = Crashes(bot.folder / "dicewarden.db.0.starts")
     for _ in range(8):
         crashes.started(time.time())

@@ -38,6 +38,28 @@ class _CompiledOnce(dict):
 _STATEMENTS = {"compiled_cache": _CompiledOnce()}
 
 
+async def _on_the_loop(function, *args, **options):
+    if function.__name__ not in ("cursor", "fetchall", "close"):
+        await asyncio.sleep(0)
+    return function(*args, **options)
+
+
+@pytest.fixture
+def without_threads(monkeypatch):
+    """Run SQLite on the event loop. Each statement still lets other tasks run first.
+
+    aiosqlite crosses to its thread and back four times for one, and simcord keeps a record of each crossing.
+    The tests of the store, of races and of the real process keep their threads.
+    """
+    prepare = database._prepare_sqlite
+
+    def prepare_for_the_loop(connection, record):
+        prepare(connection, record)
+        connection.driver_connection._execute = _on_the_loop
+
+    monkeypatch.setattr(database, "_prepare_sqlite", prepare_for_the_loop)
+
+
 @pytest.fixture(scope="session")
 def worker_lab():
     # By now every module and test is loaded, and each full collection would walk them all.

@@ -10,6 +10,7 @@ from tests.support.dice import seeded_die
 from tests.support.server import Server, shown
 from tests.support.templates import migrated
 
+pytestmark = pytest.mark.usefixtures("without_threads")
 LOOKS = [("match status", {}), ("match log", {}), ("match list", {})]
 LOOKS += [("match export", {"format": kind}) for kind in ("markdown", "json", "csv")]
 NPCS = {"faceoff": "Yzura", "freakfest": "Security Guard", "duel": None, "olympics": None}

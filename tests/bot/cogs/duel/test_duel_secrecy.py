@@ -11,6 +11,8 @@ from tests.bot.cogs.duel.duels import open_duel
 from tests.support.dice import seeded_die
 from tests.support.server import Server, said, shown
 
+pytestmark = pytest.mark.usefixtures("without_threads")
+
 ARSENAL = "action surge, rage, slots 4/3, heightened spell, wild shape, lay on hands"
 FURY = {"maneuver": "all-out attack", "targets": "Ana", "using": "action surge, rage, spell 2 heightened"}
 GUILE = {"maneuver": "evaluate", "offense": 1, "targets": "Ben 1", "using": "wild shape", "stance": "none"}

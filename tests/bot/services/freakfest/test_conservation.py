@@ -24,6 +24,8 @@ from rules.refusal import Refusal
 from tests.support.desk import ANA, BEN, MOD, Desk
 from tests.support.dice import seeded_die
 
+pytestmark = pytest.mark.usefixtures("without_threads")
+
 PLAYERS = (ANA, BEN, replace(BEN, user_id=BEN.user_id + 1, name="Cy"))
 PRICE, PURSE, GIFT = 3, 20, 5
 

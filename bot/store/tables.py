@@ -346,6 +346,8 @@ checks = Table(
     Column("message_id", BigInteger),
     Column("state", Text, nullable=False),
     _audience(),
+    # It is blind, and owes someone its damage or reward until a moderator reveals it.
+    Column("is_owing", Boolean, nullable=False, server_default=false()),
     sqlite_autoincrement=True,
 )
 
@@ -397,7 +399,3 @@ saved_rolls = Table(
     Column("name", Text, nullable=False),
     Column("expression", Text, nullable=False),
 )
-
-
-#: A blind check that was not undone, and still owes someone its damage or reward.
-UNREVEALED = checks.c.state.contains('"is_owed":true') & ~checks.c.state.contains('"undone":true')

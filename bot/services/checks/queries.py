@@ -12,7 +12,7 @@ from bot.services.checks.state import CHECK, Check, Part
 from bot.store import changes
 from bot.store.changes import Change
 from bot.store.database import each
-from bot.store.tables import UNREVEALED, checks, timers
+from bot.store.tables import checks, timers
 from rules import codec
 
 
@@ -63,8 +63,8 @@ async def still_open(tx: Transaction) -> list[Check]:
 
 async def unfinished(tx: Transaction) -> list[Check]:
     """Return the open checks that the caller may see and, for a moderator, those that wait for a reveal."""
-    found = await find(tx, checks.c.is_open | (UNREVEALED if tx.is_moderator else false()))
-    return [it for it in found if (it.is_open or it.is_owing) and tx.sight.sees(it.channel_id, it.audience)]
+    found = await find(tx, checks.c.is_open | (checks.c.is_owing if tx.is_moderator else false()))
+    return [it for it in found if tx.sight.sees(it.channel_id, it.audience)]
 
 
 async def find(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Check]:
@@ -83,7 +83,7 @@ async def deadline(tx: Transaction, check: Check) -> float | None:
 
 
 def _values(check: Check) -> dict[str, object]:
-    columns = ("channel_id", "user_id", "at", "is_open", "message_id", "audience")
+    columns = ("channel_id", "user_id", "at", "is_open", "is_owing", "message_id", "audience")
     state = codec.dump(replace(check, audience=""))
     return {name: getattr(check, name) for name in columns} | {"state": state}
 

@@ -97,7 +97,7 @@ async def _require_unused(tx: Transaction, entry: CatalogEntry, holders: list[st
             f"{entry.name} is in the saved lobby {seating[0]}. Delete that first, with /freakfest save."
         )
     checks, named = tables.checks, json.dumps(entry.name, ensure_ascii=False) + ":"
-    promising = checks.c.guild_id == tx.guild_id, checks.c.is_open | tables.UNREVEALED
+    promising = checks.c.guild_id == tx.guild_id, checks.c.is_open | checks.c.is_owing
     if entry.secret and await tx.connection.scalar(
         select(checks.c.id).where(*promising, checks.c.state.contains(named, autoescape=True))
     ):

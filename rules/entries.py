@@ -140,3 +140,5 @@ class Entry:
     passing: bool = False
     #: Even its total and outcome are the seat's own figures, so all of it goes when those are hidden.
     own_figures: bool = False
+    #: It tells of the whole match, so it is kept from a channel whose readers could not follow all of that.
+    looks_back: bool = False

@@ -38,6 +38,14 @@ def audience_of(channel: object) -> str:
     return str(Audience(everyone, tuple(base), roles_out, roles_in, users_out, users_in, is_private))
 
 
+async def member_of(guild: discord.Guild, user_id: int) -> discord.Member | None:
+    """Ask Discord for a member as they are now, which the bot is not otherwise told. None has left."""
+    try:
+        return await guild.fetch_member(user_id)
+    except discord.NotFound:
+        return None
+
+
 def _is_for_players(guild: discord.Guild, id_: int) -> bool:
     """Return whether a role or a member could be a player's: not a bot's, and not a moderator's."""
     if role := guild.get_role(id_):

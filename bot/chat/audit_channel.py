@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import discord
 
-from bot.chat.audiences import audience_of
+from bot.chat.audiences import audience_of, member_of
 from bot.chat.reply import Reply
 from bot.chat.sending import Backlog, Source, or_a_note, send, tell_directly
 from bot.referee import audience, delivery
@@ -22,11 +22,20 @@ if TYPE_CHECKING:
     from bot.chat.outbox import Outbox
 
 
-def is_read_by_players(log_channel: object, settings: ServerSettings) -> bool:
-    """Return whether @everyone, or a role that does not moderate, can read a channel that the bot knows."""
+async def is_read_by_players(log_channel: object, moderator_role: int | None) -> bool:
+    """Return whether anyone who does not moderate is let into a channel that the bot knows."""
     readers = audience.read(audience_of(log_channel))
-    roles = {*readers.roles, *readers.allowed_roles} - {*readers.denied_roles, settings.moderator_role}
-    return not readers.partial and (readers.everyone or bool(roles))
+    if readers.partial or not isinstance(log_channel, discord.abc.GuildChannel):
+        return False
+    if readers.everyone or {*readers.roles, *readers.allowed_roles} - {*readers.denied_roles, moderator_role}:
+        return True
+    for user_id in readers.allowed_users:
+        member = await member_of(log_channel.guild, user_id)
+        if member and not (
+            member.bot or member.guild_permissions.manage_guild or member.get_role(moderator_role or 0)
+        ):
+            return True
+    return False
 
 
 class AuditChannel(Source):
@@ -60,7 +69,7 @@ class AuditChannel(Source):
     async def is_held_back(self, guild_id: int, settings: ServerSettings, reply: Reply | None = None) -> bool:
         """Return whether players can read the log channel. If so, tell the moderators."""
         channel_id = settings.log_channel or 0
-        if not is_read_by_players(self._client.get_channel(channel_id), settings):
+        if not await is_read_by_players(self._client.get_channel(channel_id), settings.moderator_role):
             self._open.discard(channel_id)
             return False
         words = (

@@ -1,11 +1,14 @@
 """Changes to channels that a match has to live through, and channels' audiences."""
 
+from contextlib import suppress
+
 import discord
 from discord.ext import commands
 from sqlalchemy import select, update
 
 from bot.chat import faults
 from bot.chat.audiences import audience_of
+from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.sending import Backlog
 from bot.cogs.base import Cog
 from bot.referee import delivery
@@ -79,7 +82,8 @@ class Channels(Cog):
         await self.bot.outbox.catch_up(guild_id, lambda row: row.fault not in (None, faults.DELETED))
         async with self.bot.referee.read(Caller(guild_id, 0)) as tx:
             settings = tx.settings
-        await self.bot.outbox.log.is_held_back(guild_id, settings)
+        with suppress(*DISCORD_FAULTS):
+            await self.bot.outbox.log.is_held_back(guild_id, settings)
 
     async def _match_in(self, guild_id: int | None, channel_id: int) -> matches.MatchRow | None:
         async with self.bot.database.read() as connection:

@@ -210,6 +210,8 @@ class Match:
     run: Run | None = None
     #: The last step of the `undoable` action, where a run of automatic play gave it several.
     undoable_to: int = 0
+    #: It has been moved to a channel that has readers who could not follow it before.
+    opened_up: bool = False
 
     @property
     def status(self) -> Status:

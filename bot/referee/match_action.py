@@ -216,6 +216,8 @@ class MatchAction(MatchReader):
             match.lapsed = []
         if self.settles and match.position.over:
             self.news.entries += prose.last_words(match)
+        for entry in self.news.entries if match.opened_up else ():
+            entry.audience = () if entry.looks_back else entry.audience
         if self.caller.channel_id == row.channel_id:
             row.audience = self.caller.audience or row.audience
         await held_characters.settle(tx, self._before, loaded, self.voids)

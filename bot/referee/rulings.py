@@ -156,6 +156,7 @@ async def move_here(action: MatchAction, reason: str) -> None:
 async def bring_here(action: MatchAction) -> None:
     await require_free_channel(action.tx)
     row = action.loaded.row
+    action.match.opened_up |= not action.tx.channel_sight.sees(row.channel_id, row.audience)
     await matches.fix_audience(action.tx.connection, row)
     row.channel_id, row.prompt_id, row.prompt_text = action.caller.channel_id, None, None
     row.arrival = await matches.next_arrival(action.tx.connection, row.channel_id)

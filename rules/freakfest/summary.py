@@ -12,6 +12,7 @@ from rules.freakfest.turns import outcome
 from rules.names import counted
 
 _NAMED = 8
+_LOOKING_BACK = ("Damage dealt", "Gained", "Lost or used up")
 
 
 def summary(encounter: Encounter) -> list[Entry]:
@@ -64,7 +65,7 @@ def gear_changes(before: Character, after: Character) -> list[str]:
 def _line(label: str, named: list[str]) -> Entry:
     more = f" and {len(named) - _NAMED} more" if len(named) > _NAMED else ""
     rest = f": {', '.join(named[:_NAMED])}{more}"
-    return Entry(None, label + rest, told=Told(lead=label, rest=rest))
+    return Entry(None, label + rest, told=Told(lead=label, rest=rest), looks_back=label in _LOOKING_BACK)
 
 
 def _standing(fighter: Fighter) -> str:

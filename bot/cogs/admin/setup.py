@@ -56,6 +56,15 @@ class Setup(Cog):
         """
         cleared = pick(clear, _CLEARABLE, "setting") if clear else None
         given = listing(name.replace("_", " ") for name, _ in request.interaction.namespace)
+        if log_channel:
+            async with request.read() as tx:
+                kept = None if cleared == "moderator role" else tx.settings.moderator_role
+            role_id = moderator_role.id if moderator_role else kept
+            if await is_read_by_players(self.bot.get_channel(log_channel.id), role_id):
+                raise Refusal(
+                    f"Players can read #{log_channel.name}, and the log shows hidden DCs and secret rolls. "
+                    "Choose a channel that only moderators can view, and name their role as moderator_role."
+                )
         reversal = Reversal("that change of the settings", ruling=True)
         async with request.transaction(reversal) as tx:
             settings, before = tx.settings, deepcopy(tx.settings)
@@ -66,11 +75,6 @@ class Setup(Cog):
                 settings.moderator_role = moderator_role.id if moderator_role else None
             if log_channel or cleared == "log channel":
                 settings.log_channel = log_channel.id if log_channel else None
-            if log_channel and is_read_by_players(self.bot.get_channel(log_channel.id), settings):
-                raise Refusal(
-                    f"Players can read #{log_channel.name}, and the log shows hidden DCs and secret rolls. "
-                    "Choose a channel that only moderators can view, and name their role as moderator_role."
-                )
             if approval is not None:
                 settings.approval = approval
             if turn_limit is not None:
@@ -83,11 +87,11 @@ class Setup(Cog):
             if settings != before:
                 await tx.save_settings()
                 await tx.audit(f"changes the server's settings: {given}")
-        pages = settings_cards(settings, _problems(request.interaction, settings), before)
+        pages = settings_cards(settings, await _problems(request.interaction, settings), before)
         await request.private(with_undo(pages, reversal))
 
 
-def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
+async def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
     guild, problems = interaction.guild, []
     if missing := _missing(interaction.app_permissions, PERMISSIONS & ~_THREADS):
         problems.append(f"In this channel the bot lacks {missing}.")
@@ -103,7 +107,7 @@ def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
             problems.append("The log channel no longer exists.")
         elif missing := _missing(log.permissions_for(guild.me), needed):
             problems.append(f"In the log channel the bot lacks {missing}.")
-        if is_read_by_players(log, settings):
+        if await is_read_by_players(log, settings.moderator_role):
             problems.append(
                 "Players can read the log channel, so the bot posts nothing there until it is private."
             )

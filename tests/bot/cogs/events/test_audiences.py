@@ -170,6 +170,24 @@ async def test_a_fight_that_is_moved_into_the_open_keeps_its_earlier_steps_priva
     assert "mole" in said(await server.slash(server.ben, "match log"))
 
 
+async def test_gear_gained_before_a_move_into_the_open_is_not_in_the_summary(server, den):
+    await server.slash(server.mod, "freakfest start", channel=den)
+    await server.slash(server.ben, "match join", channel=den)
+    await server.slash(server.mod, "mod add", npc="Slasher", auto=False, channel=den)
+    await server.slash(server.mod, "match begin", channel=den)
+    await server.slash(server.mod, "mod give", character="Ben", item="Pistol", channel=den)
+    await server.slash(server.mod, "mod move", match="1")
+    await server.slash(server.mod, "mod end")
+    assert "Summary" in server.last and "Pistol" not in server.last + str(await server.export(server.ana))
+    assert "Ben’s Pistol" in said(await server.slash(server.mod, "match log"))
+
+
+async def test_a_log_channel_that_lets_in_one_player_is_refused(server):
+    shared, staff = server.private_channel("shared", server.ben), server.private_channel("log", server.mod)
+    assert "Players can read" in await server.refused(server.mod, "setup", log_channel=shared)
+    assert staff.mention in said(await server.slash(server.mod, "setup", log_channel=staff))
+
+
 async def test_gear_that_is_taken_from_a_staff_channel_is_not_in_a_public_fights_summary(server):
     await encounter(server)
     staff = server.private_channel("staff")

@@ -1,9 +1,10 @@
 """Advantage and disadvantage, and telling an `adv` or `dis` that asks for them from one in a sentence."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from rules.dice.limits import DiceError, quoted
+from rules.dice.errors import DiceError, Example, Suggestion
+from rules.dice.scanner import EDGE, EDGE_WORD, Scanner
 from rules.dice.syntax import Action, Dice, Operation, Selector
 from rules.sheet import ABILITY_WORDS, SKILLS
 
@@ -17,11 +18,27 @@ def give_edge(d20: Dice, edge: str) -> Dice:
     return d20
 
 
-def apply_edges(edges: Sequence[str], terms: Sequence[Dice]) -> None:
-    """Give the first lone d20, else the first pair, what words elsewhere in the roll asked for."""
-    edge = edges[0]
+def take_edge(scanner: Scanner) -> str:
+    """Take an `adv` or `dis` that follows a roll, unless it starts a name: `Dis Pater`, `dis-engage`."""
+    match = scanner.peek(EDGE)
+    if not match:
+        return ""
+    if match[1] == "dis" and match[0] != "dis":
+        following = _NEXT_WORD.match(scanner.text, match.end())
+        is_proper = scanner.as_typed(*match.span(1)) == _PROPER_NAME
+        if (is_proper and following and following[1] not in _KINDS_OF_ROLL) or _SYLLABLE.match(
+            scanner.text, match.end()
+        ):
+            return ""
+    scanner.at = scanner.edge_stop = match.end()
+    return match[1]
+
+
+def apply_edges(edges: Sequence[str], scanner: Scanner, stop: int) -> None:
+    """Give the first lone d20, else the first pair, what words asked for. The expression ends at `stop`."""
+    edge, terms = edges[0], scanner.terms
     if len(edges) > 1 and any(other[0] != edge[0] for other in edges):
-        raise _both()
+        raise _both(scanner, stop)
     if terms and terms[0].sides == 20 and terms[0].count == 1 and not terms[0].operations:
         give_edge(terms[0], edge)
         return
@@ -30,11 +47,14 @@ def apply_edges(edges: Sequence[str], terms: Sequence[Dice]) -> None:
     if free:
         give_edge(min(free, key=lambda dice: dice.count), edge)
     elif any(_keep("dis" if edge.startswith("adv") else "adv") in dice.operations for dice in d20s):
-        raise _both()
+        raise _both(scanner, stop)
     elif not any(_keep(edge) in dice.operations for dice in d20s):
+        roll, lead = _without_edges(scanner, stop), scanner.lead()
+        better = Suggestion(f"{lead}({roll}, {roll}){_keep(edge)}", "for one of two such rolls")
+        check = Suggestion(f"{lead}1d20+{roll} {edge}", "for a d20 roll")
+        label = Suggestion(f"{lead}{roll} # {edge}", "for a label")
         raise DiceError(
-            f"“{edge}” needs a plain d20 to roll twice. Try 1d20+5 {edge}, "
-            "or (2d6, 2d6)kh1 for the better of two other rolls. For a label, put # before it."
+            f"“{edge}” needs a plain d20 to roll twice.", *((better, label) if terms else (label, check))
         )
 
 
@@ -42,11 +62,22 @@ def _keep(edge: str) -> Operation:
     return Operation(Action.KEEP, [Selector("h" if edge.startswith("adv") else "l", 1)])
 
 
-def _both() -> DiceError:
-    return DiceError("That asks for both advantage and disadvantage, which cancel out. Try it with neither.")
+def _both(scanner: Scanner, stop: int) -> DiceError:
+    return DiceError(
+        "That asks for both advantage and disadvantage, which cancel out.",
+        Suggestion(scanner.lead() + _TWO_D20S.sub("1d20", _without_edges(scanner, stop)), "for neither"),
+        Example("1d20+5"),
+    )
 
 
-EDGE_WORD = r"(adv(?:antage)?|dis(?:ad(?:v(?:antage)?)?)?)(?![\w'’])"
+def _without_edges(scanner: Scanner, stop: int) -> str:
+    roll = _EDGE_AS_A_DIE.sub(r"\1 1d20", scanner.spelt_out(scanner.start, stop))
+    return _EDGE_AS_A_WORD.sub("", roll).strip()
+
+
+_TWO_D20S = re.compile(r"2d20k[hl]1?")
+_EDGE_AS_A_DIE = re.compile(rf"(^|[-+(,])\s*+{EDGE_WORD}")
+_EDGE_AS_A_WORD = re.compile(rf"\[{EDGE_WORD}\]|(?<![a-z])(?:with\s++)?{EDGE_WORD}")
 #: Dis is also a city, a god and a syllable.
 _PROPER_NAME = "Dis"
 
@@ -70,9 +101,10 @@ _NEXT_WORD = re.compile(r"\s++([^\W\d]++)")
 _AROUND_AN_EDGE = " \t\n,;:.!+-*()[]"
 
 
-def find_edges(words: str, typed: Callable[[int, int], str], has_d20: bool) -> list[tuple[str, int, int]]:
-    """Each `adv` or `dis` that asks for a second d20, and where it starts and stops."""
-    edges = []
+def find_edges(
+    words: str, typed: Callable[[int, int], str], has_d20: bool
+) -> Iterator[tuple[str, int, int, bool]]:
+    """Yield each `adv` or `dis` that may ask for a second d20, its start and stop, and whether it does."""
     end = len(words.rstrip(_AROUND_AN_EDGE))
     before, before_at, after_verb = "", 0, False
     for part in _PART.finditer(words):
@@ -90,28 +122,10 @@ def find_edges(words: str, typed: Callable[[int, int], str], has_d20: bool) -> l
                 is_meant = not before or before in _KINDS_OF_ROLL or "antage" not in edge
             else:
                 is_meant = has_d20 and is_short
-            if is_meant:
-                edges.append((edge, before_at if is_asked else part.start(), part.end()))
-            elif has_d20:
-                raise _doubt(edge)
+            if is_meant or has_d20:
+                yield edge, before_at if is_asked else part.start(), part.end(), is_meant
         before, before_at = word or "", part.start()
         after_verb = bool(word) and (after_verb or _VERB.fullmatch(word) is not None)
-    return edges
-
-
-def refuse_name(typed: str, text: str, stop: int) -> None:
-    """For a `dis` that stops there, right after a roll: `1d20 Dis Pater`, `1d20 dis-engage`."""
-    following = _NEXT_WORD.match(text, stop)
-    starts_a_name = typed == _PROPER_NAME and following and following[1] not in _KINDS_OF_ROLL
-    if starts_a_name or _SYLLABLE.match(text, stop):
-        raise _doubt("dis")
-
-
-def _doubt(edge: str) -> DiceError:
-    return DiceError(
-        f"{quoted(edge)} may be part of the roll or of its label. "
-        f"Try 1d20+5 {edge[:3]} # words to roll twice, or 1d20+5 # words to roll once."
-    )
 
 
 def joined(parts: Sequence[str]) -> str:

@@ -8,7 +8,8 @@ from typing import Any
 import icepool  # type: ignore[import-untyped]
 
 from rules.dice import limits
-from rules.dice.limits import DiceError, finite
+from rules.dice.errors import DiceError
+from rules.dice.limits import finite
 from rules.dice.syntax import ARITHMETIC, Action, Chain, Dice, Group, Node, Noted, Number, Operation, Signed
 
 #: In steps, a step being one pair of outcomes combined. This many take about half a second.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from rules.chances import chance_of_at_least, mean
 from rules.dice import limits
-from rules.dice.limits import DiceError
+from rules.dice.errors import DiceError
 from rules.dice.parser import Saved, Stats, parse
 from rules.dice.rolling import Roller
 from rules.dice.syntax import Expression, is_comparison
@@ -30,8 +30,6 @@ class Odds:
     trials: int | None = None
     #: The share of simulated rolls that divided by zero or passed a limit. The chances leave them out.
     refused: float = 0.0
-    #: How it was read, where its author may have meant something else.
-    readings: tuple[str, ...] = ()
     #: Whether it is one comparison, whose total is 1 for a success and 0 for a failure.
     is_comparison: bool = False
 
@@ -74,7 +72,7 @@ def odds(expression: str, *, stats: Stats | None = None, seed: int = 0, saved: S
     found = simulate(parsed, seed) if chances is None else Odds(str(parsed.root), chances)
     if max(map(abs, found.chances)) > _LARGEST_TOTAL:
         raise limits.too_large()
-    return replace(found, readings=parsed.readings, is_comparison=is_comparison(parsed.root))
+    return replace(found, is_comparison=is_comparison(parsed.root))
 
 
 def simulate(parsed: Expression, seed: int) -> Odds:

@@ -1,118 +1,130 @@
 """Reads dice notation, and refuses all that can be refused before a die is rolled."""
 
-from rules.dice import labels, limits
+from enum import Enum, auto
+
+from rules.dice import doubts, labels, limits, sums
 from rules.dice import scanner as patterns
-from rules.dice.edges import apply_edges, give_edge
-from rules.dice.limits import DiceError, finite, quoted
-from rules.dice.readings import readings
-from rules.dice.stats import ONLY_ADDED, StatReader
-from rules.dice.syntax import COMPARISONS, Chain, Dice, Expression, Group, Node, Noted, Number, Signed
+from rules.dice.checks import CheckReader
+from rules.dice.edges import apply_edges, give_edge, take_edge
+from rules.dice.errors import DiceError, Example, Suggestion, quoted
+from rules.dice.limits import finite
+from rules.dice.suggesting import keep_working
+from rules.dice.syntax import Chain, Dice, Expression, Group, Node, Noted, Number, is_comparison
 from rules.dice.terms import read_dice, read_operations
 from rules.dice.words import Saved, Stats
 from rules.sheet import ABILITY_WORDS
 
-__all__ = ["Saved", "Stats", "parse"]
+__all__ = ["Saved", "Stats", "Wanted", "parse"]
 
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2}
-_MOST_READINGS = 3
 
 
-def parse(typed: str, stats: Stats | None = None, saved: Saved | None = None) -> Expression:
+class Wanted(Enum):
+    """What the text was asked for as, which decides what a roll without dice means."""
+
+    #: Even `20` lacks its die.
+    DICE = auto()
+    #: `20` is a number, but `+5` lacks its d20.
+    ANY = auto()
+    #: `+5` is a number too.
+    AMOUNT = auto()
+
+
+def parse(
+    typed: str, stats: Stats | None = None, saved: Saved | None = None, wanted: Wanted = Wanted.ANY
+) -> Expression:
+    """Return what was typed as it is understood, or raise a `DiceError` whose suggestions all work."""
+    try:
+        return _parse(typed, stats, saved, wanted)
+    except DiceError as error:
+        keep_working(error, typed, lambda text: _parse(text, stats, saved, wanted))
+        raise
+
+
+def _parse(typed: str, stats: Stats | None, saved: Saved | None, wanted: Wanted) -> Expression:
     if len(typed) > limits.MOST_CHARACTERS:
         raise DiceError(f"A roll can have {limits.MOST_CHARACTERS} characters at most, not {len(typed):,}.")
     parser = _Parser(typed, stats, saved)
-    root, label = parser.read()
+    root, label = parser.read(wanted)
     dice = 0
     for term in parser.terms:
         dice += term.count
     if parser.repeats * dice > limits.MOST_DICE:
         raise limits.too_many_dice()
-    remarks = readings(root, parser.terms) + parser.remarks
-    shown = tuple(dict.fromkeys(remarks))[:_MOST_READINGS] if remarks else ()
-    return Expression(root, parser.repeats, dice, label, shown)
+    return Expression(root, parser.repeats, dice, label)
 
 
-class _Parser(StatReader):
-    repeats = 1
+class _Parser(CheckReader):
     _depth = _outer_depth = 0
-    #: Where the expression starts, after any repeats or `adv`.
-    _start = 0
-    #: The stat that the expression starts with.
-    _check = ""
-    #: Whether that stat is multiplied or divided, which makes it no check.
-    _is_factor = False
-    #: Such as the "3 d6" of `1d20+3 d6`.
-    _split_term = ""
+    #: Whether a term may be negative in itself.
+    _has_signs = False
     #: The names and labels of the saved rolls that it uses, and their length in all.
     _titles: tuple[str, ...] = ()
     _recalled = 0
     #: The parentheses around a saved roll, which it does not need if it stands alone.
     _whole: Group | None = None
+    #: Whether it is a saved roll that is added to a d20, so that a check in it needs no other.
+    _borrows_d20 = False
+    #: The saved rolls that are comparisons.
+    _tests: tuple[Node, ...] = ()
 
-    def read(self) -> tuple[Node, str]:
+    def read(self, wanted: Wanted) -> tuple[Node, str]:
         """The expression and its label."""
         if "x" in self.text:
             self._repeats()
         edge = patterns.LEADING_EDGE.match(self.text, self.at)
         if edge and (edge[2] or self.known_name(edge.end())):
             self.edges.append(edge[1])
-            self.at = edge.end()
-        self._start = self.at
+            self.at, self.leading_edge = edge.end(), edge[1]
+        self.start = self.at
         root = self._chain(0)
+        stop = self.at
+        if self._tests:
+            root = sums.into_tests(root, self._tests)
+        if self.stat_terms and not self.has_d20:
+            root = self.as_check(root)
+        if not self.terms and not self.names:
+            self._refuse_no_dice(root, wanted)
+        if self._has_signs or self.compared_at or "/" in self.text:
+            doubts.refuse_doubtful(self, root)
         if self._whole and root is self._whole:
             root = self._whole.members[0]
-        if self._check and not self.has_d20:
-            root = self._as_check(root)
-        if not self.terms:
-            self._doubt_no_dice(root)
         label = self._ending() if self.at < len(self.text) else ""
-        if self._split_term:
-            self._doubt_split_term()
-        if self.edges:
-            apply_edges(self.edges, self.terms)
+        if self.edges and not (self._borrows_d20 and all(dice.sides != 20 for dice in self.terms)):
+            apply_edges(self.edges, self, stop)
+            self.edges = []
         for note in self.bracket_notes:
-            self.remarks += labels.idle_note(note)
+            if asked := labels.check_note(note):
+                apply_edges([asked], self, stop)
         if self.names:
-            self.doubt_idle_names()
+            self.refuse_idle_names()
+        elif self.wordings and self.has_d20:
+            self.refuse_lost_bonus(stop)
         if self._titles:
             label = " · ".join(filter(None, dict.fromkeys([*self._titles, label])))
         return root, label
 
     def _ending(self) -> str:
-        if self.has_d20 and (edge := self.take_edge()):
+        if self.has_d20 and (edge := take_edge(self)):
             self.edges.append(edge)
         return self.label()
 
-    def _doubt_no_dice(self, root: Node) -> None:
-        """A plain number gets no remark, since it is how a flat amount is given."""
-        if self.peek(patterns.MARKED_DICE):
-            advice = f"For repeats, write “{self.as_repeats()}”."
-            self.remarks.append(f"No dice were rolled: those that follow are a label. {advice}")
-        elif not self._check and (not isinstance(root, Number) or patterns.DICE.search(self.text, self.at)):
-            self.remarks.append("No dice were rolled. For a d20 with a bonus, write “1d20+5”.")
+    def _refuse_no_dice(self, root: Node, wanted: Wanted) -> None:
+        if isinstance(root, Number) and self.peek(patterns.MARKED_DICE):
+            raise self.fault("The dice after {} would only be a label", Example("3x 1d20", "for repeats"))
+        if wanted is not Wanted.AMOUNT:
+            doubts.refuse_lone_bonus(self, root)
+        if wanted is Wanted.DICE and isinstance(root, Number):
+            stop = self.at
+            self.label()  # Its words may hold the dice, as in `4 3d6`.
+            self.at = stop
+            raise doubts.lone_number(self, root)
 
     def _repeats(self) -> None:
         if match := self.take(patterns.REPEATS):
             self.repeats = int(match[1])
         if not 1 <= self.repeats <= limits.MOST_REPEATS:
-            raise DiceError(f"A roll can have 1 to {limits.MOST_REPEATS} repeats, as in 6x 4d6kh3.")
-
-    def _as_check(self, root: Node) -> Node:
-        """`athletics` is a d20 and that bonus. `str+1d8` is damage."""
-        if self._is_factor or (self.terms and self._check in ABILITY_WORDS):
-            missing = "No d20 was" if self.terms else "No dice were"
-            self.remarks.append(f"{missing} rolled. For a check, start with “1d20+{self._check}”.")
-            return root
-        self.terms.insert(0, d20 := Dice(1, 20))
-        self.has_d20 = True
-        return _after(d20, root)
-
-    def _doubt_split_term(self) -> None:
-        count, die = self._split_term.split(maxsplit=1)
-        advice = f"Try {count}{die[:9]} for that many dice, or {count}+{die[:9]} to add one."
-        if self.has_bare_words:
-            raise DiceError(f"{quoted(self._split_term)} could be one term or two. {advice}")
-        self.remarks.append(f"{quoted(self._split_term)} is read as one term. {advice}")
+            raise DiceError(f"A roll can have 1 to {limits.MOST_REPEATS} repeats.", Example("6x 4d6kh3"))
 
     def _chain(self, loosest: int) -> Node:
         """Operands joined by operators that bind at least this tightly."""
@@ -123,12 +135,15 @@ class _Parser(StatReader):
             precedence = _PRECEDENCE.get(symbol, 0)
             if precedence < loosest or (symbol == "*" and self._at_emphasis()):
                 break
+            if not precedence and not self._depth and not self.compared_at:
+                self.compared_at = self.at
             self.at = match.end()
             if chain is None or precedence != level:
                 node = chain = Chain(node, [])
                 level = precedence
             operand = self._chain(precedence + 1)
-            chain.rest.append(_term(symbol, operand) if self.names and precedence == 1 else (symbol, operand))
+            has_two_signs = self._has_signs and precedence == 1
+            chain.rest.append(sums.term(symbol, operand) if has_two_signs else (symbol, operand))
         return node
 
     def _at_emphasis(self) -> bool:
@@ -146,7 +161,7 @@ class _Parser(StatReader):
                 return node
         else:
             if signs := patterns.SIGNS.match(self.text, self.at):
-                self.at = signs.end()
+                self.at, self._has_signs = signs.end(), True
             node = self._atom()
         if "[" in self.text and (notes := patterns.NOTES.match(self.text, self.at)):
             self.at = notes.end()
@@ -155,7 +170,7 @@ class _Parser(StatReader):
             note := self.note(self._depth > 0)
         ):
             node = Noted(node, f"[{note}]")
-        return Signed("-" if signs[0].count("-") % 2 else "+", node) if signs else node
+        return sums.signed("-" if signs[0].count("-") % 2 else "+", node) if signs else node
 
     def _counted(self, dice: Dice) -> Dice:
         self.terms.append(dice)
@@ -166,11 +181,11 @@ class _Parser(StatReader):
     def _atom(self) -> Node:
         if match := patterns.DICE.match(self.text, self.at):
             self.at = match.end()
-            if match[2] and self.terms:
-                self._split_term = match[0].strip()
+            if match[1] and match[2] and self.terms and not self.text[match.start(3) - 1].isspace():
+                raise doubts.split_term(self, match)
             return self._counted(read_dice(self, match[1], match[3]))
         if self.take(patterns.NO_SIDES):
-            raise self.fault("The number of sides is missing after {}", "2d6")
+            raise self.fault("The number of sides is missing after {}", Example("2d6"))
         if match := self.take(patterns.NUMBER):
             return Number(finite(float(match[1])) if "." in match[1] else int(match[1]), match[1])
         if self.take(patterns.OPEN):
@@ -178,36 +193,36 @@ class _Parser(StatReader):
         if match := self.take(patterns.EDGE):
             sign = self.text[: match.start()].rstrip()[-1:]
             if (sign == "+" and self.has_d20) or (sign == "-" and (self.has_d20 or self.names)):
-                self.remarks.append(f"“{match[1]}” after a sign is a d20 of its own. Try 1d20+5 {match[1]}.")
+                raise doubts.signed_edge(self, match, sign)
             return self._counted(give_edge(Dice(1, 20), match[1]))
         if match := self.peek(patterns.NAME):
             return self._named(match[1], match.start(1))
         if self.text[: self.at].strip():
-            raise self.fault("A number or a die is missing after {}", "1d20+5")
+            raise self.fault("A number or a die is missing after {}", Example("1d20+5"))
         if self.text.strip():
             first = quoted(self.typed.split()[0])
-            raise DiceError(f"A roll starts with a die or a number, not {first}. Try 1d20+5.")
-        raise DiceError("There is nothing to roll. Try 1d20+5.")
+            raise DiceError(f"A roll starts with a die or a number, not {first}.", Example("1d20+5"))
+        raise DiceError("There is nothing to roll.", Example("1d20+5"))
 
     def _named(self, word: str, start: int) -> Node:
         known = self.known_name(start)
         if known is None:
             raise self.unknown(word, start)
-        is_first = not self.names and not self.text[self._start : start].strip()
+        is_first = not self.names and not self.text[self.start : start].strip()
         meaning, self.at = known
         name = self.name_at(start, self.at)
-        if is_first and name in ABILITY_WORDS and (skill := self.skill_after(name)):
+        if is_first and name in ABILITY_WORDS and (skill := self.skill_after(name, start)):
             name, meaning = skill
         self.names += (name,)
+        self.name_span, self._has_signs = (start, self.at), True
         if not is_first:
-            self.doubt_dash(start, name, isinstance(meaning, str))
+            self.refuse_dash(start, name, isinstance(meaning, str))
         if isinstance(meaning, str):
-            return self._recall(self.as_typed(start, self.at), meaning, is_first)
-        if is_first and name not in ONLY_ADDED:
-            following = self.peek(patterns.OPERATOR)
-            self._check = name
-            multiplies = following is not None and _PRECEDENCE.get(following[1]) == 2
-            self._is_factor = multiplies and not self._at_emphasis()
+            node = self._recall(self.as_typed(start, self.at), meaning, is_first)
+            self.recalls += ((start, self.at, node),)
+            return node
+        if not self.compared_at or not (self.terms or self.stat_terms):
+            self.stat_terms += (name,)
         return Noted(Number(meaning, str(meaning)), f"[{name}]")
 
     def _recall(self, name: str, typed: str, is_first: bool) -> Node:
@@ -219,21 +234,27 @@ class _Parser(StatReader):
             )
         inner = _Parser(typed, self.stats, None)
         inner._outer_depth = self._depth
+        is_added = self.text[: self.name_span[0]].rstrip().endswith("+")
+        inner.has_d20 = inner._borrows_d20 = self.has_d20 and is_added
         try:
-            root, label = inner.read()
+            root, label = inner.read(Wanted.AMOUNT)
         except DiceError as error:
-            raise DiceError(f"The saved roll {quoted(name)} cannot be rolled. {error}") from None
+            keep_working(error, typed, lambda text: _parse(text, self.stats, None, Wanted.ANY))
+            problem = f"The saved roll {quoted(name)} must be saved again in another form. {error.problem}"
+            raise DiceError(problem, *error.suggestions) from None
         if inner.repeats > 1:
             if not is_first or self.repeats > 1:
                 raise DiceError(f"The saved roll {quoted(name)} has repeats, so it must come first.")
             self.repeats = inner.repeats
         self.terms += inner.terms
+        self.edges += inner.edges
         self.has_d20 = self.has_d20 or inner.has_d20
-        self.remarks += inner.remarks
         self._titles += (name, label) if label.casefold() != name.casefold() else (name,)
         if not isinstance(root, Chain):
             return root
         self._whole = Group([root], False, [])
+        if is_comparison(root):
+            self._tests += (self._whole,)
         return self._whole
 
     def _group(self) -> Group:
@@ -247,28 +268,12 @@ class _Parser(StatReader):
             if self.take(patterns.COMMA):
                 is_set = True
             elif not self.peek(patterns.CLOSE):
-                raise self.fault("A closing parenthesis is missing after {}", "(1d6+2)*3")
+                raise self.fault(
+                    "A closing parenthesis is missing after {}",
+                    Suggestion(self.rewritten(self.at, self.at, ")")),
+                    Example("(1d6+2)*3"),
+                )
         self._depth -= 1
-        return Group(members, is_set or not members, read_operations(self, None))
-
-
-def _term(symbol: str, operand: Node) -> tuple[str, Node]:
-    """A negative stat is subtracted: `- 1`, not `+ -1`."""
-    stat = operand
-    while isinstance(stat, Noted):
-        stat = stat.operand
-    if not isinstance(stat, Number) or stat.value >= 0:
-        return symbol, operand
-    stat.value, stat.text = -stat.value, stat.text.removeprefix("-")
-    return "-" if symbol == "+" else "+", operand
-
-
-def _after(d20: Dice, node: Node) -> Node:
-    """The sum that starts with a stat, with a d20 before it."""
-    if not isinstance(node, Chain):
-        return Chain(d20, [_term("+", node)])
-    if node.rest[0][0] in COMPARISONS:
-        return Chain(_after(d20, node.first), node.rest)
-    if node.rest[0][0] in "+-":
-        return Chain(d20, [_term("+", node.first), *node.rest])
-    return Chain(d20, [("+", node)])
+        inside = sums.bare(members[0]) if members and not is_set else None
+        size = inside.count if isinstance(inside, Dice) else len(members)
+        return Group(members, is_set or not members, read_operations(self, None, size))

@@ -51,6 +51,8 @@ class Result:
     pieces: tuple[Piece, ...]
     #: If the whole roll is one comparison, what its left side came to. The total is then 1 or 0.
     compared: int | float | None = None
+    #: What the working came to, if that was no whole number.
+    unrounded: float | None = None
 
     @property
     def verdict(self) -> str:
@@ -65,6 +67,8 @@ class Result:
             in_dropped = piece.dropped
         if self.compared is not None:
             return f"{working} → {self.compared}, {self.verdict}, which counts as {self.total}"
+        if self.unrounded is not None:
+            return f"{working} = {self.unrounded}, which counts as {self.total}"
         return f"{working} = {self.total}"
 
 
@@ -77,7 +81,7 @@ class Roll:
     results: tuple[Result, ...]
     #: Every die as (sides, face), in the order rolled.
     dice: tuple[tuple[int, int], ...]
-    #: How it was read, where its author may have meant something else.
+    #: The warnings of a roll that an earlier release stored. A new roll has none.
     readings: tuple[str, ...] = ()
 
     @property

@@ -1,8 +1,9 @@
 """Works out an expression, a die at a time."""
 
 from rules.dice import limits
-from rules.dice.limits import DiceError, finite, quoted
-from rules.dice.parser import Saved, Stats, parse
+from rules.dice.errors import DiceError, Example, quoted
+from rules.dice.limits import finite
+from rules.dice.parser import Saved, Stats, Wanted, parse
 from rules.dice.pool import DicePool, Member, Pool
 from rules.dice.results import Face, Piece, Result, Roll, Text
 from rules.dice.syntax import ARITHMETIC, Chain, Dice, Group, Node, Noted, Number, is_comparison
@@ -10,16 +11,24 @@ from rules.table import Die, system_die
 
 
 def roll(
-    expression: str, die: Die | None = None, *, stats: Stats | None = None, saved: Saved | None = None
+    expression: str,
+    die: Die | None = None,
+    *,
+    stats: Stats | None = None,
+    saved: Saved | None = None,
+    amount: bool = False,
 ) -> Roll:
-    """Rolls what was typed, or raises `DiceError`. `stats` gives names such as `dex` their values."""
-    parsed = parse(expression, stats, saved)
+    """Rolls what was typed, or raises `DiceError`. `stats` gives names such as `dex` their values.
+
+    An `amount` of damage or healing needs no dice, so `+5` is then 5 and not a bonus that lacks its d20.
+    """
+    parsed = parse(expression, stats, saved, Wanted.AMOUNT if amount else Wanted.ANY)
     roller = Roller(die or system_die)
     results: tuple[Result, ...] = (roller.result(parsed.root),)
     for _ in range(1, parsed.repeats):
         results += (roller.result(parsed.root),)
     dice = tuple([(face.sides, face.face) for face in roller.faces])
-    return Roll(str(parsed), parsed.label, results, dice, parsed.readings)
+    return Roll(str(parsed), parsed.label, results, dice)
 
 
 class Roller:
@@ -32,17 +41,21 @@ class Roller:
         self._members: list[Member] = []
         #: The left side of the latest operation.
         self._left: float = 0
+        self._unrounded: float = 0
 
     def result(self, root: Node) -> Result:
         result = Result(self.total(root), self.pieces())
         if is_comparison(root):
             result.compared = int(self._left) if self._left == int(self._left) else round(self._left, 4)
+        elif self._unrounded != result.total:
+            result.unrounded = round(self._unrounded, 4)
         return result
 
     def total(self, root: Node) -> int:
         self._working, self._members = [], []
         try:
-            return int(self._value(root))
+            self._unrounded = self._value(root)
+            return int(self._unrounded)
         except OverflowError:
             raise limits.too_large() from None
 
@@ -90,7 +103,7 @@ class Roller:
             right = self._value(operand)
             if right == 0 and symbol in ("/", "//", "%"):
                 fault = quoted(f"{symbol} {operand}")
-                raise DiceError(f"{fault} would divide by zero. Try another divisor, as in 1d20/2.")
+                raise DiceError(f"{fault} would divide by zero.", Example("1d20/2"))
             self._left, value = value, ARITHMETIC[symbol](value, right)
             if isinstance(value, float):
                 finite(value)

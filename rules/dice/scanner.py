@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from rules.dice.edges import EDGE_WORD, refuse_name
-from rules.dice.limits import DiceError, quoted
+from rules.dice.errors import DiceError, Suggestion, quoted
+from rules.dice.syntax import Dice, Group, Node
 from rules.names import MINUS_SIGNS
 
+EDGE_WORD = r"(adv(?:antage)?|dis(?:ad(?:v(?:antage)?)?)?)(?![\w'’])"
 _WORD_ENDS = r"(?![^\W\d])"
 _ACTION = r"rr|ro|ra|mi|ma|k|p|e|d(?=[hl])"
 _COMPARISON = r"[<>]=?"
@@ -32,7 +33,9 @@ EDGE = re.compile(rf"\s*(?:with\s+)?{EDGE_WORD}")
 LEADING_EDGE = re.compile(rf"\s*{EDGE_WORD}\s+(?=([12]?d20(?![0-9]))|[^\W\d])")
 OPEN, COMMA, CLOSE = re.compile(r"\s*\("), re.compile(r"\s*,"), re.compile(r"\s*\)")
 NOTES = re.compile(r"\s*(\[[^\]]*\](?:\s*\[[^\]]*\])*)")
-OPERATION = re.compile(rf"\s*({_ACTION})\s*+(?:([hl]|{_COMPARISON}|)\s*([0-9]+)|([hl]){_WORD_ENDS})")
+OPERATION = re.compile(rf"\s*({_ACTION})\s*+(?:([hl=]|{_COMPARISON}|)\s*([0-9]+)|([hl]){_WORD_ENDS})")
+#: The "d1" of 4d6d1.
+DROP_LOWEST = re.compile(r"d([0-9]++)")
 WORD_OR_BANG = re.compile(r"\s*[a-z]|!")
 # In 1d6!=3 the "!" belongs to the comparison. In 1d6!==3 it explodes.
 BANG = re.compile(r"!(?!=(?!=))")
@@ -61,7 +64,6 @@ MISTYPED = re.compile(
 LABEL_MARK = re.compile(r"\s*[#!]")
 LATER_MARK = re.compile(r"#|\s!\s|$")
 LOST_BANG = re.compile(r"!|\s+!(?:\s*$|[!<>=0-9]|\s*[-+]\s*[0-9d]|p\b)")
-HASH_REPEATS = re.compile(rf"#\s*[0-9]*{_DICE_START}")
 MARKED_DICE = re.compile(rf"\s*+[#!]\s*+[0-9]*+{_DICE_START}")
 NOTE = re.compile(r"\[([^\]]*+)\]")
 PUNCTUATION = re.compile(r"[.,;:]++(?!\S)")
@@ -70,11 +72,27 @@ PUNCTUATION = re.compile(r"[.,;:]++(?!\S)")
 class Scanner:
     #: Where the latest `adv` or `dis` that followed a roll stops.
     edge_stop = -1
+    repeats = 1
+    #: Where the expression starts, after any repeats or `adv`.
+    start = 0
+    #: That `adv` or `dis`.
+    leading_edge = ""
+    #: Where the first comparison outside parentheses starts, or 0.
+    compared_at = 0
+    #: Where the name of each saved roll starts and stops, and what it stands for.
+    recalls: tuple[tuple[int, int, Node], ...] = ()
 
     def __init__(self, typed: str) -> None:
         self.typed = typed
         self.text, self._origins = plain(typed)
         self.at = 0
+        #: The dice that have been read so far.
+        self.terms: list[Dice] = []
+
+    @property
+    def sum_stop(self) -> int:
+        """Return where the sum that has just been read stops, which is before any comparison."""
+        return self.compared_at or self.at
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.text, self.at)
@@ -92,23 +110,39 @@ class Scanner:
         self.at = match.end()
         return match
 
-    def take_edge(self) -> str:
-        """An `adv` or `dis` that follows a roll."""
-        match = EDGE.match(self.text, self.at)
-        if not match:
-            return ""
-        self.at = match.end()
-        if match[1] == "dis" and match[0] != "dis":
-            refuse_name(self.as_typed(*match.span(1)), self.text, self.at)
-        self.edge_stop = self.at
-        return match[1]
-
     def as_typed(self, start: int, stop: int) -> str:
         return self.typed[self._origins[start] : self._origins[stop]]
 
-    def fault(self, problem: str, example: str) -> DiceError:
+    def rewritten(self, start: int, stop: int, text: str) -> str:
+        """Return all that was typed, with this text in the place of a part of it."""
+        gap = " " if self.text[stop - 1 : stop].isspace() else ""
+        lead = " " if start and start == self.start else ""
+        return f"{self.as_typed(0, start)}{lead}{text}{gap}{self.as_typed(stop, len(self.text))}"
+
+    def lead(self, repeats: int = 0) -> str:
+        """Return the repeats that go before the expression: these, or else its own."""
+        repeats = repeats or self.repeats
+        return f"{repeats}x " if repeats > 1 else ""
+
+    def spelt_out(self, start: int, stop: int) -> str:
+        """Return a part of the plain text, with the dice of saved rolls in the place of their names."""
+        text, whole = "", self.text[start:stop].strip()
+        for first, past, node in self.recalls:
+            if start <= first and past <= stop:
+                if (
+                    isinstance(node, Group)
+                    and node.closing == ")"
+                    and not node.is_set
+                    and self.text[first:past] == whole
+                ):
+                    node = node.members[0]
+                text += f"{self.text[start:first]}{node}"
+                start = past
+        return text + self.text[start:stop]
+
+    def fault(self, problem: str, *suggestions: Suggestion) -> DiceError:
         """`problem` has a place for the text up to the fault."""
-        return DiceError(f"{problem.format(quoted(self.as_typed(0, self.at)))}. Try {example}.")
+        return DiceError(f"{problem.format(quoted(self.as_typed(0, self.at)))}.", *suggestions)
 
 
 #: What phones and web pages produce in the place of the plain characters of the notation.

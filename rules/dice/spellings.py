@@ -1,149 +1,131 @@
-"""How to write, with the player's own dice, what their words asked for."""
+"""How to write, with the player's own roll, what their words asked for."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from rules.dice.syntax import Action, Dice
+from rules.dice.attempts import DICE, NUMBERS, Attempt
+from rules.dice.errors import Example, Suggestion
 
-AS_LABEL = "For a label, put # before it."
+Spelling = Callable[[Attempt], list[Suggestion]]
 
-#: Short, and with no repeats, comparison or leading `adv`, which would be out of place inside a longer roll.
-_REUSABLE = re.compile(r"(?![0-9]++\s*+x|(?:adv|dis)\w*+\s)[\w +*/%-]{1,24}")
-_FIGURE = re.compile(r"(?<![0-9])[1-9][0-9]{0,2}(?![0-9])")
-_DICE = re.compile(r"([0-9]{0,4})(d(?:[0-9]{1,7}|%|f)(?:[-+][0-9]{1,3}(?!\w))?)")
 _DROPPING = re.compile(r"\b(?:[dp][hl]?(?![a-z])|drop|discard|remov|ignor|minus|without)")
-_FLAG = re.compile(r"(?<!\S)-(b|rr|dc|mc|phrase)\s++([^\s#]{1,12})")
+_LOW = re.compile(r"low|wors|bottom|small|\b(?:[kdp]l|w)(?![a-z])")
+_HIGH = re.compile(r"high|be[st]t|top|larg|bigg|\b(?:[kdp]h|b)(?![a-z])")
+_OUT_OF = re.compile(r"\bof\s++\w++$")
+_ONES_AND_TWOS = re.compile(r"gwf|great|(?:1|one)\D++(?:2|two)")
+_TEST = re.compile(r"[<>]=?")
+_JOINING = re.compile(r"\b(?:plus|minus)\s*+$")
+_D20 = re.compile(r"(?<![0-9])[12]?d20(?:kh1)?")
+_EDGE = re.compile(r"\badv(?:antage)?\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    """Some words, and the roll that came before them. All is plain and in lower case."""
-
-    before: str
-    words: str
-    terms: Sequence[Dice]
-
-    @property
-    def dice(self) -> Dice:
-        """Return the latest dice, without their operators."""
-        last = self.terms[-1] if self.terms else Dice(1, 6)
-        return Dice(last.count, last.sides, last.shift)
-
-    @property
-    def roll(self) -> str:
-        before = self.before.strip()
-        return before if _REUSABLE.fullmatch(before) else str(self.dice)
-
-    @property
-    def is_thinned(self) -> bool:
-        return any(op.action in (Action.KEEP, Action.DROP) for dice in self.terms for op in dice.operations)
-
-    def figure(self, default: int) -> int:
-        found = _FIGURE.search(self.words)
-        return int(found[0]) if found else default
+def keep(attempt: Attempt) -> list[Suggestion]:
+    asking = _OUT_OF.sub("", attempt.asking)
+    most = max([2, *(dice.count for dice in attempt.terms)])
+    many = attempt.figure(1) if asking == attempt.asking or re.search("[0-9]", asking) else 1
+    many = many if many < most else 1
+    verb = "drop" if _DROPPING.search(asking) else "keep"
+    is_low = _LOW.search(asking) or (verb == "drop" and not _HIGH.search(asking))
+    end = "lowest" if is_low else "highest"
+    roll = attempt.with_operator(f"{verb[0]}{end[0]}{many}", chooses=True)
+    return [Suggestion(roll, f"to {verb} the {end} {many}")]
 
 
-Spelling = Callable[[Attempt], str]
+def explode(attempt: Attempt) -> list[Suggestion]:
+    face = attempt.figure(0)
+    return [Suggestion(attempt.with_operator(f"e{_test(attempt)}{face}" if face else "!"), "to explode")]
 
 
-def keep(attempt: Attempt) -> str:
-    dice = attempt.dice
-    dice.count = max(dice.count, 2)
-    many = figure if (figure := attempt.figure(1)) < dice.count else 1
-    if _DROPPING.search(attempt.words):
-        return f"Try {dice}dl{many} to drop the lowest {many}, or {dice}dh{many} for the highest."
-    return f"Try {dice}kh{many} to keep the highest {many}, or {dice}kl{many} for the lowest."
+def reroll(attempt: Attempt) -> list[Suggestion]:
+    faces = "<=2" if _ONES_AND_TWOS.search(attempt.asking) else f"{_test(attempt)}{attempt.figure(1)}"
+    return [
+        Suggestion(attempt.with_operator(f"ro{faces}"), "to reroll once"),
+        Suggestion(attempt.with_operator(f"rr{faces}"), "to reroll until none is left"),
+    ]
 
 
-def explode(attempt: Attempt) -> str:
-    dice = attempt.dice
-    return f"Try {dice}e{attempt.figure(dice.sides)} or {dice}!, with no space, to explode."
-
-
-def reroll(attempt: Attempt) -> str:
-    dice, face = attempt.dice, attempt.figure(1)
-    return f"Try {dice}ro{face} to reroll each {face} once, or {dice}rr{face} until none is left."
-
-
-def count(attempt: Attempt) -> str:
+def count(attempt: Attempt) -> list[Suggestion]:
     dice = attempt.dice
     target = attempt.figure(dice.sides // 2 + 1)
-    return (
-        f"Try {attempt.roll}>={target} to test the total, or {dice}cs>={target} to count the dice that pass."
-    )
+    test = f"{_test(attempt) or '>='}{target}"
+    total = Suggestion(attempt.written(f"{attempt.sum}{test}"), "to test the total")
+    if dice.count < 2 or target > dice.sides:
+        return [total]
+    return [
+        Suggestion(attempt.written(f"({attempt.sum}){test}"), total.purpose),
+        Suggestion(attempt.with_operator(f"cs{test}", chooses=True), "to count the dice that pass"),
+    ]
 
 
-def multiply(attempt: Attempt) -> str:
+def multiply(attempt: Attempt) -> list[Suggestion]:
     times = attempt.figure(2)
-    return f"Try {_whole(attempt)}*{times} to multiply it, or {times}x {attempt.roll} for repeats."
+    product = Suggestion(attempt.written(f"{attempt.factor}*{times}"), "to multiply it")
+    if attempt.asking.startswith(("vuln", "doubled", "tripled")):
+        return [product]
+    return [product, Suggestion(attempt.written(attempt.sum, repeats=times), "for repeats")]
 
 
-def divide(attempt: Attempt) -> str:
-    return f"Try {_whole(attempt)}/2 to halve it."
+def divide(attempt: Attempt) -> list[Suggestion]:
+    by = attempt.figure(4 if "quarter" in attempt.asking else 2)
+    return [
+        Suggestion(attempt.written(f"{attempt.factor}/{by}"), "to halve it" if by == 2 else "to divide it")
+    ]
 
 
-def critical(attempt: Attempt) -> str:
-    dice = attempt.dice
-    return f"If the dice are not doubled yet, try {Dice(2 * dice.count, dice.sides, dice.shift)} for {dice}."
+def critical(attempt: Attempt) -> list[Suggestion]:
+    def doubled(term: re.Match[str]) -> str:
+        return f"{2 * int(term['count'] or 1)}{term['die']}{term['operators']}" if term["die"] else term[0]
+
+    return [Suggestion(attempt.written(DICE.sub(doubled, attempt.spelt_out)), "to double the dice")]
 
 
-def best_of_three(_: Attempt) -> str:
-    return "Try 3d20kh1 for the best of three d20s."
+def best_of_three(attempt: Attempt) -> list[Suggestion]:
+    roll = _EDGE.sub("", attempt.written(_D20.sub("3d20kh1", attempt.spelt_out, 1)))
+    own = [Suggestion(roll, "for the best of three")] if "3d20kh1" in roll else []
+    return [*own, Example("3d20kh1+5", "for the best of three")]
 
 
-def edge(attempt: Attempt) -> str:
-    roll = attempt.roll if attempt.dice.sides == 20 else "1d20+5"
-    return f"Try {roll} {'dis' if 'dis' in attempt.words else 'adv'} to roll the d20 twice."
+def edge(attempt: Attempt) -> list[Suggestion]:
+    word, name = (
+        ("dis", "disadvantage")
+        if attempt.asking.startswith("d") or " dis" in attempt.asking
+        else ("adv", "advantage")
+    )
+    return [Suggestion(attempt.written(f"{attempt.sum} {word}"), f"for {name}")]
 
 
-def clamp(attempt: Attempt) -> str:
-    dice, face = attempt.dice, attempt.figure(2)
-    return f"Try {dice}mi{face} or {dice}ma{face} to set each die’s least or most."
+def clamp(attempt: Attempt) -> list[Suggestion]:
+    if "ma" in attempt.asking and not attempt.figure(0):
+        return [Suggestion(attempt.with_operator(f"mi{attempt.dice.sides}"), "for the highest faces")]
+    operator, end = ("ma", "most") if "ma" in attempt.asking else ("mi", "least")
+    face = attempt.figure(10 if "reliable" in attempt.asking else 2)
+    return [Suggestion(attempt.with_operator(f"{operator}{face}"), f"for at {end} {face} on each die")]
 
 
-def add(attempt: Attempt) -> str:
-    if "minus" in attempt.words:
-        return f"Try {attempt.roll}-{attempt.figure(1)} to subtract it."
-    return f"Try {attempt.roll}+{attempt.figure(1)} to add it."
+def add(attempt: Attempt) -> list[Suggestion]:
+    sign, verb = ("-", "subtract") if re.search("minus|-", attempt.asking) else ("+", "add")
+    amount = attempt.asking.split()[-1].lstrip("+-").removeprefix("plus").removeprefix("minus") or "1"
+    return [Suggestion(attempt.written(f"{attempt.sum}{sign}{NUMBERS.get(amount, amount)}"), f"to {verb} it")]
 
 
-def second_roll(attempt: Attempt) -> str:
-    roll, second = attempt.roll, dice_in(attempt.words)
+def spell_die(attempt: Attempt) -> list[Suggestion]:
+    sign = "-" if attempt.asking == "bane" else "+"
+    return [Suggestion(attempt.written(f"{attempt.sum}{sign}1d4[{attempt.asking}]"), "to count its d4")]
+
+
+def second_roll(attempt: Attempt) -> list[Suggestion]:
+    roll, second = attempt.sum, attempt.asking
+    words = _JOINING.search(attempt.words, 0, attempt.cut[0] - attempt.start)
+    sign = "-" if words and "minus" in words[0] else "+"
+    if words:
+        attempt = attempt.about(words.start(), attempt.cut[1] - attempt.start)
+    both = Suggestion(attempt.written(f"{roll}{sign}{second}"), "for one total")
     if roll.isdecimal():
-        return f"Try {roll}x {second} for repeats, or {roll}+{second} for a sum."
-    return f"Try one roll at a time, or a sum such as {roll}+{second}."
+        return [Suggestion(attempt.written(second, repeats=int(roll)), "for repeats"), both]
+    if words:
+        return [both]
+    return [both, Suggestion(attempt.scanner.as_typed(0, attempt.after), "and then the other roll")]
 
 
-def bang(attempt: Attempt) -> str:
-    """For a `!` that stands apart from its dice."""
-    dice = attempt.dice
-    rest = attempt.roll.replace(" ", "").partition(f"d{dice.sides}")[2]
-    if test := re.search(r"[<>]=?[0-9]{1,7}$", attempt.before.replace(" ", "")):
-        rest = f"cs{test[0]}" if dice.count > 1 else test[0]
-    return f"{dice}!{rest} to explode the dice, or leave it out"
-
-
-def avrae_flag(text: str) -> str:
-    """What to say of the first of Avrae's arguments in the text, if it has one."""
-    flag = _FLAG.search(text)
-    if not flag:
-        return ""
-    name, value = flag.groups()
-    ours = {
-        "b": f"+{value} after the roll",
-        "rr": f"{value}x before the roll",
-        "dc": f">={value} after the roll",
-        "mc": f"1d20mi{value} as the die",
-        "phrase": "# before the words",
-    }
-    return f"“-{name}” is an argument of Avrae’s. Try {ours[name]}."
-
-
-def dice_in(words: str) -> str:
-    found = _DICE.search(words)
-    return f"{found[1] or 1}{found[2]}" if found else "1d6"
-
-
-def _whole(attempt: Attempt) -> str:
-    return attempt.roll if attempt.roll.isalnum() else f"({attempt.roll})"
+def _test(attempt: Attempt) -> str:
+    return found[0] if (found := _TEST.search(attempt.asking)) else ""

@@ -1,9 +1,11 @@
-"""Reads the name of a stat or a saved roll, and doubts one that may have been meant otherwise."""
+"""Reads the name of a stat or a saved roll, and refuses one that may have been meant otherwise."""
 
 import re
 
-from rules.dice import spellings
-from rules.dice.limits import DiceError, UnknownName, quoted
+from rules.dice import labels
+from rules.dice.attempts import NUMBERS, Attempt
+from rules.dice.errors import DiceError, Example, Suggestion, UnknownName, quoted
+from rules.dice.scanner import EDGE_WORD
 from rules.dice.words import WordReader
 from rules.names import fold
 from rules.sheet import ABILITY_WORDS, SKILLS, Ability
@@ -21,18 +23,29 @@ _SAVE = ("save", "saving", "st")
 #: As typed, what may set off a label, though it is also an operator.
 _SETS_OFF = re.compile(r"[—―–]|[·∙]|\s[-/]|[-/]\s|--")
 _KIND_FIRST = re.compile(r"(?:(save|saving throw)|check|skill|roll)\s++(?=[^\W\d])")
-_LABEL_FIRST = re.compile(r"([^\W\d][^\W\d ]*+(?: [^\W\d]{2,}+)*+):?\s++([0-9]*+d[0-9%][^\s#]*+)\s*+$")
+_LABEL_FIRST = re.compile(r"([^\W\d][^\W\d ]*+(?: [^\W\d]{2,}+)*+):?\s++([0-9]*+d[0-9%][^#]*+)$")
+_FLAT_BONUS = re.compile(r"[-+]\s*+[0-9]++(?!\s*+d[0-9])")
+#: Each adds a d4 to a d20, or takes one from it.
+D4_SPELLS = ("guidance", "bless", "bane")
+_EDGE = re.compile(rf"\b{EDGE_WORD}")
+_LONE_D20 = re.compile(rf"\s*+(?:1?d20|(?:1?d20\s*+)?{EDGE_WORD})\s*+")
+_A_CHECK = re.compile(
+    rf"[\s(]*+((?:{'|'.join(ABILITY_WORDS)})(?: save)?|{'|'.join(SKILLS)}|init|initiative)"
+    rf"(?: check)?[\s)]*+(?:{EDGE_WORD}\s*+)?"
+)
 _SUFFIXED = re.compile(r"(\w+?)_?(?:mod|modifier|bonus)")
 
 
 class StatReader(WordReader):
     #: The stats and saved rolls that have been read so far.
     names: tuple[str, ...] = ()
+    #: Where the latest of them starts and stops.
+    name_span = (0, 0)
 
     def name_at(self, start: int, stop: int) -> str:
         return " ".join(self.text[start:stop].split())
 
-    def skill_after(self, ability: str) -> tuple[str, int] | None:
+    def skill_after(self, ability: str, start: int) -> tuple[str, int] | None:
         """Takes the rest of `Strength (Athletics)`, which is a check of the skill. Gives it and its bonus."""
         gap = self.peek(_BEFORE_A_SKILL)
         known = self.known_name(gap.end()) if gap else None
@@ -41,15 +54,18 @@ class StatReader(WordReader):
         skill, closing = self.name_at(gap.end(), known[1]), _AFTER_A_SKILL.match(self.text, known[1])
         if skill in ONLY_ADDED or skill in ABILITY_WORDS or (gap[1] and not closing):
             return None
+        stop = closing.end() if gap[1] and closing else known[1]
         if _CHECKS.get(fold(skill)) is not ABILITY_WORDS[ability]:
+            proficient = self.rewritten(start, stop, f"{ability}+prof [{skill}]")
             raise DiceError(
-                f"{quoted(ability)} and {quoted(skill)} are different bonuses. Try {skill} for its own, "
-                f"or {ability}+prof # {skill} for {ability} with proficiency."
+                f"{quoted(ability)} and {quoted(skill)} are different bonuses.",
+                Suggestion(self.rewritten(start, stop, skill), "for its own"),
+                Suggestion(proficient, f"for {ability} with proficiency"),
             )
-        self.at = closing.end() if gap[1] and closing else known[1]
+        self.at = stop
         return skill, bonus
 
-    def doubt_dash(self, start: int, name: str, is_saved: bool) -> None:
+    def refuse_dash(self, start: int, name: str, is_saved: bool) -> None:
         """`1d20+5 - Perception` is more often a label than a subtraction."""
         first = start
         while first and (self.text[first - 1] in "-/*(" or self.text[first - 1].isspace()):
@@ -58,41 +74,70 @@ class StatReader(WordReader):
         if not first or self.text[first - 1] in "+<>=,":
             return
         is_set_off = _SETS_OFF.search(typed) or ("-" in symbols and " " in symbols)
-        is_modifier = name in ABILITY_WORDS or name in ONLY_ADDED
         symbol = next((symbol for symbol in symbols if symbol in "-/*"), "")
-        if is_set_off and not is_modifier:
-            raise DiceError(
-                f"{quoted(typed + self.as_typed(start, self.at))} may be part of the roll or its label. "
-                f"Try # {name} for a label, or {symbol}{name}, with no spaces, to count it."
-            )
-        if symbol and (is_set_off or (symbol == "-" and not is_modifier and not is_saved)):
-            self.remarks.append(f"{quoted(symbol + name)} is part of the sum. For a label, write “# {name}”.")
+        is_check = not is_saved and name not in ABILITY_WORDS
+        if name in ONLY_ADDED or not (is_set_off or (is_check and symbols == "-")):
+            return
+        opening, counted = "(" * symbols.count("("), self.as_typed(start, self.at)
+        counted = f"({counted})" if is_check and symbol == "-" and not opening else counted
+        raise DiceError(
+            f"{quoted(typed + self.as_typed(start, self.at))} may be part of the roll or its label.",
+            Suggestion(
+                f"{self.as_typed(0, first)} # {opening}{self.as_typed(start, len(self.text))}", "for a label"
+            ),
+            Suggestion(self.rewritten(first, self.at, f"{symbol}{opening}{counted}"), "to count it"),
+        )
 
-    def doubt_idle_names(self) -> None:
-        """Remarks on a name in a label or a note that reads as if it had been added.
+    def refuse_idle_names(self) -> None:
+        """Refuse a name in a label or a note that reads as if it had been added.
 
         Only for a roll that has used a name, since looking one up counts as using the sheet.
         """
-        abilities = [name for name in self.names if name in ABILITY_WORDS]
-        is_raw_check = self.has_d20 and len(abilities) == len(self.names) == 1
-        for start, stop in self.wordings:
+        for after, start, stop in self.wordings:
             for word in _WORD.finditer(self.text, start, stop):
                 meaning, past = self.known_name(word.start()) or (None, word.end())
                 name = self.name_at(word.start(), past)
-                if name in self.names:
+                if name in self.names or self._is_written_out(meaning):
                     continue
-                if isinstance(meaning, str) or (name in ONLY_ADDED[1:] and meaning is not None):
-                    advice = f"To add it, write “+ {name}”."
-                elif is_raw_check and meaning is not None and name not in (*ABILITY_WORDS, *ONLY_ADDED):
-                    advice = f"For its bonus, write it in place of “{abilities[0]}”."
-                elif is_raw_check and name in _SAVE and self.stats and self.stats("con save") is not None:
-                    advice = f"For the save’s bonus, write “{abilities[0]} save”."
-                elif self._is_other_ability(name) and not self.text[start : word.start()].strip(" (["):
-                    advice = f"To use it with proficiency, write “{name}+prof”."
-                else:
-                    continue
-                self.remarks.append(f"{quoted(name)} is only a label, and adds nothing. {advice}")
-                return
+                attempt = self.attempt(after, start, stop).about(word.start() - start, past - start)
+                if meant := self._counting(name, meaning, attempt):
+                    raise attempt.refusal(f"{quoted(name)} would only be a label, and add nothing.", meant)
+
+    def _is_written_out(self, meaning: int | str | None) -> bool:
+        """Whether a saved roll's text is in this one, so that its name only describes it: `1d4 guidance`."""
+        return isinstance(meaning, str) and "".join(meaning.lower().split()) in "".join(
+            self.typed.lower().split()
+        )
+
+    def refuse_lost_bonus(self, stop: int) -> None:
+        """Refuse `1d20 stealth`, whose expression ends at `stop`, if the sheet has that bonus."""
+        if not self.stats or not _LONE_D20.fullmatch(self.text, self.start, stop):
+            return
+        after, start, end = self.wordings[0]
+        words = _A_CHECK.fullmatch(self.text, start, end)
+        if words and self.stats(name := " ".join(words[1].split())) is not None:
+            attempt = self.attempt(after, start, end).about(words.start(1) - start, words.end(1) - start)
+            adding = Suggestion(attempt.written(f"{attempt.sum}+{name}"), "to add it")
+            raise attempt.refusal(f"{quoted(name)} would only be a label, and add nothing.", adding)
+
+    def _counting(self, name: str, meaning: int | str | None, attempt: Attempt) -> Suggestion | None:
+        """Return the roll in which a name among the words counts, if it reads as if it did."""
+        if isinstance(meaning, str) or (name in ONLY_ADDED[1:] and meaning is not None):
+            return Suggestion(attempt.written(f"{attempt.sum}+{name}"), "to add it")
+        ability = self.names[0]
+        is_raw = self.has_d20 and len(self.names) == 1 and ability in ABILITY_WORDS
+        if is_raw and not _FLAT_BONUS.search(self.text, 0, attempt.after):
+            if meaning is not None and name not in (*ABILITY_WORDS, *ONLY_ADDED):
+                return Suggestion(self._in_place_of_name(name, attempt), "for its bonus")
+            if name in _SAVE and self.stats and self.stats("con save") is not None:
+                return Suggestion(self._in_place_of_name(f"{ability} save", attempt), "for the save")
+        if self._is_other_ability(name) and not self.text[attempt.start : attempt.cut[0]].strip(" (["):
+            return Suggestion(self._in_place_of_name(f"{name}+prof", attempt), f"for {name} with proficiency")
+        return None
+
+    def _in_place_of_name(self, text: str, attempt: Attempt) -> str:
+        name = re.escape(self.as_typed(*self.name_span))
+        return attempt.written(re.sub(rf"(?<![^\W\d]){name}(?!\w)", lambda _: text, attempt.sum, count=1))
 
     def _is_other_ability(self, name: str) -> bool:
         """As in `Intimidation (Strength)`."""
@@ -100,23 +145,37 @@ class StatReader(WordReader):
         return own is not None and ABILITY_WORDS.get(name, own) is not own
 
     def unknown(self, word: str, start: int) -> DiceError:
-        if advice := spellings.avrae_flag(self.text[max(start - 2, 0) :]) if start else "":
-            return DiceError(advice)
+        example, stop = Example("1d20+5 # a label"), start + len(word)
+        if start and (problem := labels.avrae_flag(self.text[max(start - 2, 0) :])):
+            return DiceError(problem, example)
         problem = "is not dice, and a stat by name needs a character sheet"
         if self.stats:
             problem = "is neither dice nor a stat on the sheet" + (", nor a saved roll" if self.saved else "")
         if meant := self._meant(word, start):
-            return DiceError(f"{quoted(word)} {problem}. Try {meant}.")
-        return UnknownName(f"{quoted(word)} {problem}. Try 1d20+5, or 1d20+5 # words for a label.", word)
+            return DiceError(f"{quoted(word)} {problem}.", meant, example)
+        error = UnknownName(f"{quoted(word)} {problem}.", example)
+        error.parts = self.as_typed(0, start), word, self.as_typed(stop, len(self.text))
+        return error
 
-    def _meant(self, word: str, start: int) -> str:
-        """Our spelling of a habit from Avrae or from speech."""
-        if self.text.startswith("death sav", start):
-            return "1d20>=10 # death save"
+    def _meant(self, word: str, start: int) -> Suggestion | None:
+        """Return our spelling of a name from Avrae or from speech."""
+        stop, before = start + len(word), self.text[:start].rstrip()
+        if word in D4_SPELLS and (before or self.text[stop:].lstrip().startswith("+")):
+            if word == "bane" and before.endswith("+"):
+                return Suggestion(self.rewritten(len(before) - 1, stop, "-1d4[bane]"))
+            return Suggestion(self.rewritten(start, stop, f"1d4[{word}]"))
         if (kind := _KIND_FIRST.match(self.text, start)) and (known := self.known_name(kind.end())):
             name = self.name_at(kind.end(), known[1])
-            return f"{name} save" if kind[1] and name in ABILITY_WORDS else name
+            name = f"{name} save" if kind[1] and name in ABILITY_WORDS else name
+            return Suggestion(self.rewritten(start, known[1], name))
         if (stem := _SUFFIXED.fullmatch(word)) and self.stats and self.stats(stem[1]) is not None:
-            return stem[1]
-        turned = None if self.text[:start].strip() else _LABEL_FIRST.match(self.text, start)
-        return f"{turned[2]} # {turned[1]}, with the dice first" if turned and len(turned[0]) <= 60 else ""
+            return Suggestion(self.rewritten(start, stop, stem[1]))
+        if before.endswith("-") and self.text[start - 1] != "-" and self.terms:
+            return Suggestion(self.rewritten(len(before) - 1, start, " # "), "for a label")
+        if word in NUMBERS:
+            return Suggestion(self.rewritten(start, stop, str(NUMBERS[word])))
+        if not before and (turned := _LABEL_FIRST.match(self.text, start)):
+            dice, label = self.as_typed(*turned.span(2)), self.as_typed(*turned.span(1))
+            edge = found[1] if (found := _EDGE.search(turned[1])) else ""
+            return Suggestion(f"{dice} {edge} # {label}", "with the dice first")
+        return None

@@ -36,6 +36,7 @@ class Action(StrEnum):
 
 
 REPEATING = (Action.REROLL, Action.EXPLODE)
+THINNING = (Action.KEEP, Action.DROP)
 
 
 @dataclass(slots=True)
@@ -109,6 +110,8 @@ class Operation:
         return reach.values.issuperset(between)
 
     def __str__(self) -> str:
+        if len(self.selectors) == 1 and not self.selectors[0].kind and self.action in THINNING:
+            return f"{self.action!s}={self.selectors[0].number}"
         text = ""
         for selector in self.selectors:
             text += f"{self.action!s}{selector.kind}{selector.number}"
@@ -212,8 +215,6 @@ class Expression:
     #: In one repeat, before any reroll or explosion.
     dice: int
     label: str
-    #: How it was read, where its author may have meant something else.
-    readings: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.repeats}x {self.root}" if self.repeats > 1 else str(self.root)

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable
 
-from rules.dice import edges, labels, spellings
+from rules.dice import edges, labels
 from rules.dice import scanner as patterns
-from rules.dice.limits import DiceError, quoted
+from rules.dice.attempts import Attempt
+from rules.dice.errors import DiceError, Example, Suggestion, quoted
 from rules.dice.scanner import Scanner
-from rules.dice.spellings import Attempt
-from rules.dice.syntax import Dice
 from rules.names import NAME_LIMIT
 from rules.sheet import ABILITY_WORDS
 
@@ -19,7 +18,7 @@ Saved = Callable[[str], str | None]
 
 _MOST_NAME_WORDS = NAME_LIMIT // 2
 _LONGEST_LAST_NOTE = 2
-_RECALLED_CHARACTERS, _RECALLED_TERMS = 80, 10
+_RECALLED_TERMS = 10
 
 
 class WordReader(Scanner):
@@ -28,15 +27,12 @@ class WordReader(Scanner):
     def __init__(self, typed: str, stats: Stats | None, saved: Saved | None) -> None:
         super().__init__(typed)
         self.stats, self.saved = stats, saved
-        #: The dice that have been read so far.
-        self.terms: list[Dice] = []
         #: Each `adv` or `dis` that stood apart from its d20.
         self.edges: list[str] = []
-        self.remarks: list[str] = []
         #: Whether there were words with no `#` or brackets to set them off.
         self.has_bare_words = False
-        #: Where each note and the bare part of the label start and stop.
-        self.wordings: list[tuple[int, int]] = []
+        #: For each note and the bare part of the label: where the roll before it stops, its start and stop.
+        self.wordings: list[tuple[int, int, int]] = []
         #: Judged at the end, since an `adv` may yet do what one of them says.
         self.bracket_notes: list[Attempt] = []
 
@@ -58,10 +54,10 @@ class WordReader(Scanner):
     def bracketed(self, notes: re.Match[str]) -> str:
         """Notes in brackets, as typed."""
         start, stop = notes.span(1)
-        self.wordings.append((start, stop))
+        self.wordings.append((notes.start(), start + 1, stop - 1))
         if not labels.is_plain(notes[1][1:-1]):
             found = patterns.NOTE.finditer(self.text, start, stop)
-            self.bracket_notes += [self._attempt(*note.span(1), after=notes.start()) for note in found]
+            self.bracket_notes += [self.attempt(notes.start(), *note.span(1)) for note in found]
         return self.as_typed(start, stop)
 
     def note(self, in_parentheses: bool) -> str:
@@ -70,7 +66,7 @@ class WordReader(Scanner):
         if not match or not self._is_note(match, in_parentheses):
             return ""
         self.at = match.end()
-        note = self._bare_words(*match.span(2))
+        note = self._bare_words(match.start(), *match.span(2))
         self.has_bare_words = self.has_bare_words or bool(note)
         return note
 
@@ -111,60 +107,60 @@ class WordReader(Scanner):
         if rest.startswith(("#", " #")) and self.terms:
             return self.as_typed(start + rest.index("#") + 1, end).strip()
         if rest[0] == " " and labels.is_plain(rest) and not rest.isspace():
-            self.wordings.append((start, end))
+            self.wordings.append((start, start, end))
             self.has_bare_words = True
             return self.as_typed(start, end).strip()
         if self.peek(patterns.LOST_BANG):
-            advice = (
-                "it without the “!”" if start == self.edge_stop else spellings.bang(self._attempt(start, end))
-            )
-            raise self.fault("The “!” after {} explodes nothing", advice)
-        if not self.terms and self.peek(patterns.HASH_REPEATS):
-            raise self.fault("No dice come before the “#” after {}", f"{self.as_repeats()} for repeats")
+            raise self._lost_bang()
         if self.take(patterns.LABEL_MARK):
             return self.as_typed(self.at, end).strip()
         first = self.text[start]
         if self.take(patterns.MISTYPED) or first.isnumeric() or (first.isalpha() and not self.terms):
             fault = quoted(self.as_typed(start, max(self.at, start + 1)))
-            raise DiceError(
-                f"{fault} makes no sense after {quoted(self.as_typed(0, start))}. "
-                "Try 4d6kh3+2, with a space before any label."
-            )
+            problem = f"{fault} makes no sense after {quoted(self.as_typed(0, start))}."
+            raise DiceError(problem, Example("4d6kh3+2 stats", "with a space before any label"))
         mark = patterns.LATER_MARK.search(self.text, start)
         stop = mark.start() if mark else end
-        words = self._bare_words(start, stop)
-        self.remarks += labels.check_signs(self._attempt(start, stop), self.as_typed(start, stop))
+        words = self._bare_words(start, start, stop)
+        labels.refuse_signs(self.attempt(start, start, stop))
         self.has_bare_words = self.has_bare_words or bool(words)
         if not words:
             return self.as_typed(mark.end() if mark else end, end).strip()
         gap = " " if self.text[stop - 1].isspace() else ""
         return f"{words}{gap}{self.as_typed(stop, end)}".strip()
 
-    def as_repeats(self) -> str:
-        """Our spelling of `3#1d20`, read as far as its mark."""
-        times = self.text[: self.at].strip()
-        times = times if times.isdecimal() and len(times) <= 2 else "3"
-        return f"{times}x {spellings.dice_in(self.text[self.at :])}"
+    def _lost_bang(self) -> DiceError:
+        """Return the refusal of a `!` that stands apart from its dice."""
+        bang = self.text.index("!", self.at)
+        without = self.rewritten(bang, bang + 1, " ")
+        meanings = [Suggestion(without, "for no explosion")]
+        if self.at != self.edge_stop and not self.has_d20:
+            attempt = self.attempt(self.at, bang, bang + 1)
+            meanings.insert(0, Suggestion(attempt.with_operator("!"), "to explode the dice"))
+        return self.fault("The “!” after {} explodes nothing", *meanings)
 
-    def _attempt(self, start: int, stop: int, after: int | None = None) -> Attempt:
+    def attempt(self, after: int, start: int, stop: int) -> Attempt:
         """Words speak of what comes just before them, and looking no further back keeps reading linear."""
-        after = start if after is None else after
-        before = self.text[max(after - _RECALLED_CHARACTERS, 0) : after]
-        return Attempt(before, self.text[start:stop], self.terms[-_RECALLED_TERMS:])
+        return Attempt(self, after, start, stop, self.terms[-_RECALLED_TERMS:], (start, stop))
 
-    def _bare_words(self, start: int, stop: int) -> str:
+    def _bare_words(self, after: int, start: int, stop: int) -> str:
         """As typed, less any `adv` or `dis`, which is kept for the d20."""
-        self.wordings.append((start, stop))
+        self.wordings.append((after, start, stop))
         if labels.is_plain(self.text[start:stop]):
             return self.as_typed(start, stop).strip()
-        attempt = self._attempt(start, stop)
-        labels.refuse_notation(attempt, self.as_typed(start, stop))
-        self.remarks += labels.idle_word(attempt)
+        attempt = self.attempt(after, start, stop)
+        labels.refuse_changes(attempt)
         parts, at = [], start
         found = edges.find_edges(
             attempt.words, lambda first, past: self.as_typed(start + first, start + past), self.has_d20
         )
-        for edge, first, past in found:
+        for edge, first, past, is_meant in found:
+            if not is_meant:
+                raise DiceError(
+                    f"{quoted(edge)} may be part of the roll or of its label.",
+                    Suggestion(attempt.labelled(edge[:3]), "to roll twice"),
+                    Suggestion(attempt.labelled(), "to roll once"),
+                )
             self.edges.append(edge)
             parts.append(self.as_typed(at, start + first))
             at = start + past

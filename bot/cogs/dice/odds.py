@@ -5,7 +5,7 @@ import discord
 from bot.chat.request import Request
 from bot.cogs.base import LabCog, command
 from bot.cogs.dice.commands import DiceText
-from bot.cogs.dice.roll_messages import reading_lines, sheet_line
+from bot.cogs.dice.roll_messages import sheet_line
 from bot.lab import charts
 from bot.lab.jobs import dice_odds
 from bot.services.dice.luck import MOST_DICE, Luck, luck_of
@@ -15,7 +15,6 @@ from bot.views.cards import CHART, Card, chart
 from bot.views.text import bold, clip, escape, number, percent, small
 from rules.dice.fairness import DieTest, Fairness
 from rules.dice.odds import Odds
-from rules.dice.parser import parse
 from rules.refusal import Refusal
 
 _CHARTED_SIZES = 3
@@ -37,8 +36,7 @@ class OddsCommands(LabCog):
         async with request.read() as tx:
             names = await names_of(tx)
         # Here, to learn whether it uses the sheet, and to refuse bad dice without waiting for the worker.
-        with names.explained():
-            parse(dice, names.stats, names.saved)
+        names.parse(dice)
         async with self.lab(request, private=not share) as lab:
             odds = await lab.run(dice_odds, dice, names.modifiers, names.rolls)
             caption = dice_caption(odds, target)
@@ -104,7 +102,6 @@ def dice_card(odds: Odds, target: int | None, character: CharacterRow | None) ->
         ]
     if odds.refused:
         lines.append(small(f"Left out: {percent(odds.refused)} of rolls divide by zero or pass a limit."))
-    lines += reading_lines(odds.readings)
     if character:
         lines.append(sheet_line(character.name, character.kind))
     likeliest = max(odds.chances, key=odds.chances.__getitem__)

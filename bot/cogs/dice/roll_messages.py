@@ -41,7 +41,7 @@ def roll_message(roll_id: int, throw: Throw, saved_as: str = "") -> tuple[list[C
         lines.append(f"Successes: **{roll.total}** of {len(roll.results)}")
     elif len(roll.results) > 1:
         lines.append(f"Total: **{number(roll.total)}**")
-    lines += reading_lines(roll.readings or (() if roll.dice else ["No dice were rolled."]))
+    lines += [small(f"⚠️ {escape(reading)}") for reading in roll.readings]
     if throw.character:
         lines.append(sheet_line(throw.character, throw.kind))
     if saved_as:
@@ -50,10 +50,6 @@ def roll_message(roll_id: int, throw: Throw, saved_as: str = "") -> tuple[list[C
         lines.append(small("Too long to show: the file has it all."))
     prose = story([Entry(throw.roller, throw.post, Tone.PROSE)] if throw.post else [])
     return cards(prose, lines, rows=[[button("Roll again", "reroll", roll_id)]]), files
-
-
-def reading_lines(readings: Iterable[str]) -> list[str]:
-    return [small(f"⚠️ {escape(reading)}") for reading in readings]
 
 
 def sheet_line(character: str, kind: str) -> str:
@@ -71,6 +67,8 @@ def _result(working: str, result: Result) -> str:
     kept = Counter(p.face for p in result.pieces if isinstance(p, Face) and p.natural and not p.dropped)
     naturals = [mark if kept[n] == 1 else f"{mark} ×{kept[n]}" for n, mark in _NATURALS.items() if kept[n]]
     outcome = f"= **{number(result.total)}**"
+    if result.unrounded is not None:
+        outcome = f"= {str(result.unrounded).replace('-', '−')} → **{number(result.total)}**"
     if result.compared is not None:
         outcome = f"→ **{str(result.compared).replace('-', '−')}**, {result.verdict}"
     return " · ".join([f"{working} {outcome}", *naturals])

@@ -1,7 +1,5 @@
 """What the names in a roll stand for: a character's stats and saved rolls."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -15,9 +13,12 @@ from bot.services.characters.roster import active_sheet, modifiers
 from bot.sheet_kinds import TITLES
 from bot.store.characters import CharacterRow
 from bot.store.tables import saved_rolls
-from rules.dice import DiceError, Saved, Stats
-from rules.dice.limits import UnknownName
-from rules.names import NAME_LIMIT, fold, listing
+from rules.dice import DiceError, Saved, Stats, Suggestion
+from rules.dice.errors import UnknownName
+from rules.dice.parser import Wanted, parse
+from rules.dice.suggesting import keep_working
+from rules.dice.syntax import Expression
+from rules.names import NAME_LIMIT, fold
 from rules.sheet import FIFTH_EDITION_SKILLS, Ability
 
 T = TypeVar("T")
@@ -49,23 +50,28 @@ class Names:
     def modifiers(self) -> dict[str, int] | None:
         return modifiers(self._row) if self._row else None
 
-    @contextmanager
-    def explained(self) -> Iterator[None]:
-        """Adds to the refusal of an unknown name which sheet was tried, and what it has that is like it."""
+    def parse(self, typed: str) -> Expression:
+        """Read what a player gave as dice. An unknown name's refusal has the sheet, and its nearest names."""
         try:
-            yield
-        except UnknownName as error:
+            return self._parse(typed)
+        except UnknownName as unknown:
+            before, word, after = unknown.parts
             advice = "On a server, /character import or /character create makes a sheet."
             if row := self._row:
-                advice = f"{self._nearest(error.word)}The sheet is {row.name}’s ({TITLES[row.kind]})."
-            raise DiceError(f"{error} {advice}") from None
+                advice = f"The sheet is {row.name}’s ({TITLES[row.kind]})."
+            near = [Suggestion(f"{before}{name}{after}") for name in self._nearest(word)]
+            error = DiceError(f"{unknown.problem} {advice}", *near, *unknown.suggestions)
+            keep_working(error, typed, self._parse)
+            raise error from None
 
-    def _nearest(self, word: str) -> str:
+    def _parse(self, typed: str) -> Expression:
+        return parse(typed, self.stats, self.saved, Wanted.DICE)
+
+    def _nearest(self, word: str) -> list[str]:
         names = [*(name for name in _STATS if fold(name) in (self.modifiers or ())), *self.rolls]
         key = fold(word)[:NAME_LIMIT]
         begun = [name for name in names if name.startswith(key)]
-        near = begun[:3] or get_close_matches(key, names, cutoff=0.75)
-        return f"Did you mean {listing(near, 'or')}? " if near else ""
+        return begun[:3] or get_close_matches(key, names, cutoff=0.75)
 
     def _read(self, meanings: dict[str, T] | None, name: str) -> T | None:
         meaning = meanings.get(fold(name)) if meanings else None

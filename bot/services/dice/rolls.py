@@ -60,8 +60,8 @@ async def roll(
     typed, prose = typed.replace("\0", ""), checked_post(post)
     secret = secret and tx.guild_id != NO_SERVER
     names = await names_of(tx, must_be_approved=True)
-    with names.explained():
-        rolled = dice.roll(typed, tx.die, stats=names.stats, saved=names.saved)
+    names.parse(typed)
+    rolled = dice.roll(typed, tx.die, stats=names.stats, saved=names.saved)
     throw = Throw(tidy_name(tx.caller.name), rolled, secret, prose)
     if names.used:
         throw.character, throw.kind = names.used.name, names.used.kind

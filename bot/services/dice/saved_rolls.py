@@ -118,8 +118,7 @@ def _check_name(row: CharacterRow, name: str) -> None:
 
 
 def _check_expression(names: Names, typed: str) -> None:
-    with names.explained():
-        with_saved = parse(typed, names.stats, names.saved)
+    with_saved = names.parse(typed)
     with suppress(DiceError):
         if parse(typed, names.stats).root == with_saved.root:
             return

@@ -12,6 +12,7 @@ STATS = {
     **{"strength": 3, "wis": 1, "dexterity": -1, "intimidation": 0},
 }
 SAVED = {"sword": "1d8+str", "big swing": "1d20+7 # to hit", "scores": "2x 2d6", "spot": "perception adv"}
+SAVED |= {"hit": "1d20+5>=15", "guidance": "1d4", "curse": "-1d4", "old": "8d6 half"}
 NAMES = {"stats": STATS.get, "saved": SAVED.get}
 
 
@@ -78,11 +79,40 @@ def rolled(typed, *faces):
         ("2d6/2 half", [2, 2], 2, "half"),
         ("1d8 half-orc", [2], 2, "half-orc"),
         ("3 fire", [], 3, "fire"),
+        ("347/4", [], 86, ""),
+        ("1d4 + con save", [10, 2], 17, ""),
+        ("1d4 + con save adv", [5, 18, 2], 25, ""),
+        ("guidance + perception", [10, 2], 16, "guidance"),
+        ("2+athletics", [10], 18, ""),
+        ("1d4+perception>=16", [10, 2], 1, ""),
+        ("1d20+spot", [5, 18], 22, "spot"),
+        ("prof+str", [10], 16, ""),
+        ("str+1d8", [5], 8, ""),
+        ("1d4+dex", [3], 2, ""),
+        ("(8+prof+wis)", [], 12, ""),
+        *((typed, [8], 1, "hit") for typed in ("hit+2", "2+hit")),
+        ("hit+2", [7], 0, "hit"),
+        ("hit-1d4", [10, 1], 0, "hit"),
+        ("hit+guidance adv", [2, 8, 2], 1, "hit · guidance"),
+        ("hit+hit", [10, 20], 2, "hit"),
+        ("(hit+2)*sword", [8, 5], 8, "hit · sword"),
+        ("1d20 [adv]", [5, 18], 18, ""),
+        ("1d20+5 [Disadvantage]", [5, 18], 10, ""),
+        ("2d6 [adv]", [1, 2], 3, ""),
+        ("(1d20, 1d20)kh1 [adv]", [5, 18], 18, ""),
+        ("2d20k1", [5, 18], 18, ""),
+        ("4d6e6k2", [2, 3, 4, 5], 9, ""),
+        ("(1d4, 1d6)k1", [2, 5], 5, ""),
+        ("4d6d1", [2, 3, 4, 5], 12, ""),
+        ("2d6>=7", [3, 4], 1, ""),
+        ("2d6 dex save for half", [3, 4], 7, "dex save for half"),
+        ("1d20+5 crit", [10], 15, "crit"),
+        ("1d20+str+2 athletics", [10], 15, "athletics"),
     ],
 )
 def test_it_gives_what_was_meant(typed, faces, total, label):
     result = rolled(typed, *faces)
-    assert (result.total, result.label, result.readings) == (total, label, ())
+    assert (result.total, result.label) == (total, label)
 
 
 @pytest.mark.parametrize(
@@ -103,43 +133,43 @@ def test_it_gives_what_was_meant(typed, faces, total, label):
 )
 def test_other_words_stay_a_label(label):
     result = rolled(f"1d20+5 {label}", 10)
-    assert (result.total, result.label, result.readings) == (15, label, ())
+    assert (result.total, result.label) == (15, label)
 
 
 @pytest.mark.parametrize("label", ["adv", "+ 2d6 fire", "k3", "x 2", "drop lowest", "; 1d8"])
 def test_anything_after_a_hash_is_a_label(label):
-    assert (rolled(f"2d20 # {label}", 3, 4).total, rolled(f"2d20 hit # {label}", 3, 4).total) == (7, 7)
+    assert (rolled(f"2d20 # {label}", 3, 4).total, rolled(f"2d20 stab # {label}", 3, 4).total) == (7, 7)
 
 
 @pytest.mark.parametrize(
     ("typed", "spelling"),
     [
         ("1d20+3 d6 bless", "3+d6"),
-        ("4#d12", "4x 1d12"),
+        ("4#d12", "4x d12"),
         ("4 3d6", "4x 3d6"),
         ("6 2d4", "6x 2d4"),
         ("3cod ! sneak", "“cod” makes no sense"),
         ("4d6 k3", "4d6kh3"),
         ("4d6 d1", "4d6dl1"),
         ("4d6 p", "4d6dl1"),
-        ("2d20 kh + 3", "2d20kh1"),
+        ("2d20 kh + 3", "2d20kh1 + 3"),
         ("4d6 stats kh3", "4d6kh3"),
         ("1d8 e8 + 1d6 e6", "1d8e8"),
         ("2d6 reroll 1s", "2d6ro1"),
         ("1d20+3 t12", "1d20+3>=12"),
         ("1d8 x 2", "1d8*2"),
         ("1d20 plus 5", "1d20+5"),
-        ("1d20+2; 1d8+2", "one roll at a time"),
-        ("1d20+2 1d8+2", "one roll at a time"),
-        ("1d20+2 and 1d8+2", "one roll at a time"),
+        ("1d20+2; 1d8+2", "and then the other"),
+        ("1d20+2 1d8+2", "and then the other"),
+        ("1d20+2 and 1d8+2", "and then the other"),
         ("4d10>=7!", "4d10!cs>=7"),
         ("3d6 !", "3d6!"),
         ("1d20+7 longsword +1", "1d20+7+1"),
         ("2d6 adv", "needs a plain d20"),
         ("1d20 adv dis", "cancel out"),
         ("1+scores", "must come first"),
-        ("Strength (Intimidation)", "strength+prof # intimidation"),
-        *((f"1d20+5{dash}Perception", "# perception") for dash in (" — ", "—", " - ", " -- ", " · ", " / ")),
+        ("Strength (Intimidation)", "strength+prof [intimidation]"),
+        *((f"1d20+5{dash}Perception", "# Perception") for dash in (" — ", "—", " - ", " -- ", " · ", " / ")),
         ("1d20 - con save vs poison", "# con save"),
         ("1d20+5 - sword", "-sword"),
         *((f"2d20 {words}", "2d20kh1") for words in ("take highest", "highest", "pick higher", "(best)")),
@@ -158,14 +188,14 @@ def test_anything_after_a_hash_is_a_label(label):
         ("3#1d20+5", "3x 1d20+5"),
         ("1d20 minus 1", "1d20-1"),
         ("3d6+2!", "3d6!+2"),
-        ("1d20+5 adv!", "without the “!”"),
-        ("athletics -b 1d4", "+1d4 after"),
-        ("1d20+5 -rr 3", "3x before"),
-        ("1d20+5 to hit -dc 15", ">=15 after"),
-        ("save con", "Try con save"),
-        ("check athletics", "Try athletics"),
+        ("1d20+5 adv!", "“1d20+5 adv”"),
+        ("athletics -b 1d4", "athletics + 1d4"),
+        ("1d20+5 -rr 3", "3x 1d20+5"),
+        ("1d20+5 to hit -dc 15", "1d20+5 to hit >= 15"),
+        ("save con", "“con save”"),
+        ("check athletics", "“athletics”"),
         ("death save", "1d20>=10"),
-        ("1d20+dexterityMod", "Try dexterity"),
+        ("1d20+dexterityMod", "“1d20+dexterity”"),
         ("fire bolt 1d20+5", "1d20+5 # fire bolt"),
     ],
 )
@@ -176,60 +206,44 @@ def test_it_is_refused_with_our_spelling_by_rolls_and_odds(typed, spelling):
         assert spelling in str(refusal.value)
 
 
-@pytest.mark.parametrize(
-    ("typed", "faces", "total", "other"),
-    [
-        ("2d20k1", [5, 18], 0, "2d20kh1"),
-        ("4d6e6k2", [2, 3, 4, 5], 2, "4d6e6kh2"),
-        ("4d10>=7", [1, 2, 3, 4], 1, "4d10cs>=7"),
-        ("3d6!>4", [5, 1, 1], 1, "3d6e>4"),
-        ("+d20+2", [9], 11, "2d20kh1"),
-        ("-d20+2", [9], -7, "2d20kl1"),
-        ("1d20+3 d6", [9, 1, 1, 1], 12, "3+d6"),
-        ("str+1d8", [5], 8, "1d20+str"),
-        ("prof", [], 3, "No dice"),
-        ("3 # 1d20", [], 3, "3x 1d20"),
-        ("athletics*2", [], 12, "No dice"),
-        ("2*athletics", [], 12, "No dice"),
-        ("1d20+str (athletics)", [10], 13, "“athletics” is only a label"),
-        ("wis adv perception", [5, 18], 19, "“perception” is only a label"),
-        ("con (save)", [10], 12, "“con save”"),
-        ("intimidation (str)", [10], 10, "str+prof"),
-        ("1d20+5 - Strength check", [10], 12, "# strength"),
-        ("1d20+5-perception", [10], 11, "# perception"),
-        ("1d20+5 [adv]", [10], 15, "1d20+5 adv"),
-        ("1d20+5 advantge", [10], 15, "1d20+5 adv"),
-        ("2d20 [highest]", [5, 18], 23, "2d20kh1"),
-        ("2d6+3 crit", [1, 2], 6, "4d6"),
-        ("2d4 half", [1, 4], 5, "2d4/2"),
-        ("1d20+5 ea", [10], 15, "3d20kh1"),
-        ("1d20+5 twice", [10], 15, "2x 1d20+5"),
-        ("sword and a big swing", [5], 8, "+ big swing"),
-    ],
-)
-def test_notation_with_another_meaning_elsewhere_keeps_its_total_and_says_so(typed, faces, total, other):
-    result = rolled(typed, *faces)
-    (reading,) = result.readings
-    assert (result.total, other in reading, reading in str(result)) == (total, True, True)
-
-
 def test_words_between_terms_are_notes():
     assert rolled("1d8 Slashing + 2d6 fire", 5, 2, 3).expression == "1d8 [Slashing] + 2d6 [fire]"
 
 
 def test_a_comparison_names_its_sum_and_outcome():
     result = rolled("1d20+7>=15", 2)
-    assert (result.total, "9, a failure" in str(result), result.readings) == (0, True, ())
+    assert (result.total, "9, a failure" in str(result)) == (0, True)
 
 
 def test_a_negative_stat_is_subtracted():
     assert [rolled(typed, 9).expression for typed in ("1d20+dex", "dex")] == ["1d20 - 1 [dex]"] * 2
 
 
+@pytest.mark.parametrize(
+    ("typed", "faces", "text"),
+    [
+        ("1d20+-1", [9], "1d20 (9) - 1 = 8"),
+        ("1d20--1", [9], "1d20 (9) + 1 = 10"),
+        ("1d20++1", [9], "1d20 (9) + 1 = 10"),
+        ("1d20+-dex", [9], "1d20 (9) + 1 [dex] = 10"),
+        ("1d20+dex*2", [9], "1d20 (9) - 1 [dex] * 2 = 7"),
+        ("1d20+curse", [9, 2], "curse: 1d20 (9) - 1d4 (2) = 7"),
+        ("2d6/2", [3, 4], "2d6 (3, 4) / 2 = 3.5, which counts as 3"),
+    ],
+)
+def test_a_sum_adds_up_as_it_is_written(typed, faces, text):
+    assert str(rolled(typed, *faces)) == text
+
+
+def test_an_amount_needs_no_dice():
+    assert [roll(typed, amount=True).total for typed in ("+5", "20+5")] == [5, 25]
+
+
 def test_odds_read_the_same_text_the_same_way():
     assert odds("1d8 slashing + 2d6 fire").mean == pytest.approx(11.5)
     assert odds("spot", **NAMES).at_least(14) == pytest.approx(1 - 0.45**2)
-    assert odds("2d20k1").readings == rolled("2d20k1", 1, 1).readings
+    assert odds("2d20k1").at_least(11) == pytest.approx(0.75)
+    assert odds("hit+2", **NAMES).at_least(1) == pytest.approx(0.65)
 
 
 def test_saved_rolls_cannot_multiply_the_length_of_a_roll():

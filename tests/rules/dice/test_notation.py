@@ -27,7 +27,9 @@ def rolled(expression, *faces, stats=None):
         ("0d6", [], 0),
         ("d%", [100], 100),
         ("4d6kh3", [1, 5, 3, 5], 13),
-        ("4d6k3", [3, 5, 3, 6], 6),
+        ("4d6k3", [3, 5, 3, 6], 14),
+        ("4d6k=3", [3, 5, 3, 6], 6),
+        ("4d6p=3", [3, 5, 3, 6], 11),
         ("4d6p<3", [1, 2, 3, 4], 7),
         ("4d6k>=3", [1, 2, 3, 4], 7),
         ("4d6kh1kl1", [2, 6, 1, 3], 7),
@@ -118,7 +120,7 @@ def test_a_label_never_changes_the_roll(expression, total, label):
 @pytest.mark.parametrize(
     ("typed", "total", "label"),
     [
-        ("+d20+3 ! it’s fine", 14, "it’s fine"),
+        ("d20+3 ! it’s fine", 14, "it’s fine"),
         ("1d20 # @everyone **hi**", 11, "@everyone **hi**"),
         ("1d20#+5 adv", 11, "+5 adv"),
         ("1d20 ! kh1 # 2", 11, "kh1 # 2"),
@@ -208,7 +210,7 @@ def test_refused_before_any_die_is_rolled(expression, named):
         ("(" * 50 + "1d1" + ")" * 50, 1),
         ("1+2*-(" * 50 + "0" + ")" * 50, (1 - 2**50) // 3),
         ("1" + "+1" * 249, 250),
-        ("-" * 499 + "1", -1),
+        ("1" + "-" * 498 + "1", 2),
     ],
 )
 def test_the_limits_themselves_are_allowed(expression, total):
@@ -260,5 +262,5 @@ def test_a_refusal_points_at_the_fault_and_shows_an_example(expression, fault):
 
 
 def test_a_long_label_that_is_almost_operators_is_a_label():
-    label = "kh1" + "k 1" * 160 + "x"
+    label = "kh1" + "k 1" * 160 + "y"
     assert rolled(f"1d6 {label}", 4).label == label

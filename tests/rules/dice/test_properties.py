@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.dice import DiceError, Face, roll
+from rules.dice.parser import parse
 from tests.support.dice import ScriptedDie, seeded_die
 
 OPERATORS = ["+", "-", "*", "/", "//", "%", "<", ">", "<=", ">=", "==", "!="]
@@ -18,7 +19,9 @@ def operations(rng, actions):
         kind = "" if action in ("mi", "ma") else rng.choice(["", "h", "l", "<", ">"])
         if action == "rr" and kind in "hl":
             kind = ""
-        text += f"{action}{kind}{rng.randint(0, 6)}"
+        if not kind and action in "kp":
+            kind = "="
+        text += f"{action}{kind}{rng.randint(0, 6)}".replace("ro<2", "ro1")
     return text
 
 
@@ -49,11 +52,11 @@ def test_totals_agree_with_the_d20_package(seed, monkeypatch):
     rng = random.Random(seed)
     agreed = 0
     for number in range(500):
-        text = expression(rng, 2)
+        text = f"({expression(rng, 2)})"  # In parentheses, a doubtful sum is taken as it is written.
         theirs = seeded_die(number)
         monkeypatch.setattr(random, "randrange", lambda sides, die=theirs: die(sides) - 1)
         try:
-            total = d20.roll(text).total
+            total = d20.roll(text.replace("k=", "k").replace("p=", "p")).total
         except d20.RollError:
             with pytest.raises(DiceError):
                 roll(text, seeded_die(number))
@@ -132,7 +135,10 @@ def test_any_text_gives_a_roll_or_a_dice_error(text):
     try:
         result = roll(text, seeded_die(0), stats=stats)
     except DiceError as error:
-        assert 0 < len(str(error)) < 250
+        assert 0 < len(error.problem) < 250
+        assert len(str(error)) < 2000
+        for suggestion in error.suggestions:
+            parse(suggestion.roll, stats)
         return
     assert type(result.total) is int
     assert str(result).endswith(str(result.total))

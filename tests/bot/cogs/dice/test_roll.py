@@ -2,12 +2,14 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
+from bot.cogs.dice.roll_messages import roll_message
 from bot.demo.reading import text_of
 from bot.referee.caller import Caller
 from bot.services.dice import rolls
 from bot.store.interactions import AlreadyHandled
 from bot.views.text import length
-from rules.dice import DiceError
+from rules import codec
+from rules.dice import DiceError, Result, Roll
 from rules.tape import Rolled
 from tests.support.server import plain, said, shown
 from tests.support.stored import recorded
@@ -45,10 +47,10 @@ async def test_inputs_that_have_broken_other_bots_roll_as_meant(server):
         ("１ｄ１２–3", 10, "1d12 - 3", 7),
         ("D8 + 1", 5, "1d8 + 1", 6),
         ("1d12 -4", 10, "1d12 - 4", 6),
-        ("1d12+-4", 10, "1d12 + -4", 6),
+        ("1d12+-4", 10, "1d12 - 4", 6),
         ("1d20+2 dagger throw", 10, "1d20 + 2 · dagger throw", 12),
         ("1d20 pls be kind", 10, "1d20 · pls be kind", 10),
-        ("+d20+3 ! it’s fine", 10, "+1d20 + 3 · it’s fine", 13),
+        ("d20+3 ! it’s fine", 10, "1d20 + 3 · it’s fine", 13),
     ]:
         heading, working = said(await roll(server, text, face)).splitlines()[:2]
         assert heading == f"🎲 Ana rolls {understood}"
@@ -143,7 +145,14 @@ async def test_with_both_kinds_of_sheet_the_latest_choice_decides_except_in_ones
 async def test_a_comparison_and_a_doubtful_notation_are_put_in_words(server):
     assert said(await roll(server, "1d20+7>=15", 2)).endswith("1d20 (2) + 7 >= 15 → 9, a failure")
     assert said(await roll(server, "2x 1d20>10", 2, 11)).endswith("11, a success\nSuccesses: 1 of 2")
-    assert "write “2d20kh1”" in said(await roll(server, "2d20k1", 5, 18))
+    assert said(await roll(server, "2d6/2", 3, 4)).endswith("2d6 (3, 4) / 2 = 3.5 → 3")
+    assert "Try “8d6/2” to halve it, or “8d6 # half” for a label." in await refusal(server, "8d6 half")
+
+
+def test_a_roll_that_was_stored_with_a_warning_still_shows_it():
+    stored = Roll("8d6", "half", (Result(28, ()),), (), ("“half” is only a label.",))
+    throw = codec.load(rolls.Throw, codec.dump(rolls.Throw("Ana", stored)))
+    assert "“half” is only a label." in str(roll_message(1, throw))
 
 
 async def test_mentions_and_emoji_in_a_label_are_names(server):

@@ -1,7 +1,12 @@
 import pytest
 
 from bot.demo.reading import labels_of
+from bot.referee.caller import Caller
+from bot.services.dice import saved_rolls
+from bot.services.dice.names import names_of
+from bot.services.dice.offers import offers
 from bot.services.dice.saved_rolls import MOST_SAVED
+from rules import dice
 from tests.bot.cogs.dice.test_roll import roll
 from tests.support.server import said, shown
 
@@ -92,10 +97,42 @@ async def test_an_unknown_name_points_to_the_sheet_and_its_nearest_name(server, 
     assert "/character import" in await server.refused(server.ana, command, dice="athletics")
     await server.dnd_sheet(server.ana, "Mara")
     words = await server.refused(server.ana, command, dice="perc")
-    assert "Did you mean perception? The sheet is Mara’s (D&D)." in words
+    assert "The sheet is Mara’s (D&D). Try “perception”." in words
+    assert "Try “1d20”" in await server.refused(server.ana, command, dice="20")
 
 
-async def test_a_roll_says_when_it_has_no_dice_and_signs_a_leading_penalty(server):
+async def test_a_leading_penalty_has_its_sign(server):
     await server.dnd_sheet(server.ana, dexterity=8)
-    assert "No dice were rolled" in said(await roll(server, "20"))
-    assert "−1 [dex] + 1d4 (3) = 2" in said(await roll(server, "dex+1d4", 3))
+    assert "−1 [dex] + 1d6 (3) = 2" in said(await roll(server, "dex+1d6", 3))
+
+
+async def test_a_roll_may_have_the_name_that_it_is_saved_under_as_its_label(server):
+    await server.dnd_sheet(server.ana, strength=16)
+    assert "= 8" in said(await roll(server, "1d8+str axe", 5, save_as="axe"))
+
+
+async def test_a_stored_roll_that_is_now_refused_is_listed_and_says_how_to_save_it_again(server, monkeypatch):
+    await server.dnd_sheet(server.ana)
+    save = saved_rolls.save
+    with monkeypatch.context() as patch:
+        patch.setattr(saved_rolls, "_check_expression", lambda *_: None)
+        patch.setattr(saved_rolls, "save", lambda tx, name, _: save(tx, name, "2d6 half"))
+        await roll(server, "1d6", 1, save_as="burn")
+    assert "burn · 2d6 half" in said(await roll(server, "saved"))
+    assert (await server.ana.autocomplete(server.channel, "roll", "dice", "bu"))[0]["value"] == "burn"
+    words = await server.refused(server.ana, "roll", dice="burn")
+    assert "“burn” must be saved again" in words
+    assert "Try “2d6/2” to halve it" in words
+    await roll(server, "2d6/2", 1, 1, save_as="burn")
+    assert "= 4" in said(await roll(server, "burn", 3, 5))
+
+
+async def test_every_name_that_is_suggested_as_one_types_can_be_rolled(server):
+    await server.dnd_sheet(server.ana, skills="rope use +2")
+    await roll(server, "1d8+str", 1, save_as="Long Sword")
+    caller = Caller(server.guild.id, server.channel.id, server.ana.id, "Ana")
+    async with server.env.bot.referee.read(caller) as tx:
+        names, offered = await names_of(tx), {value for _, value in await offers(tx)} - {saved_rolls.LISTING}
+    assert len(offered) > 30
+    for name in offered:
+        assert dice.roll(name, stats=names.stats, saved=names.saved).dice

@@ -206,7 +206,7 @@ def targets(action: MatchAction, typed: str, kind: type[Damage | Heal]) -> list[
 
 def roll_amount(typed: str, die: Die) -> dice.Roll:
     """A number, or dice that are rolled once, in the open, for all the targets."""
-    roll = dice.roll(typed, die)
+    roll = dice.roll(typed, die, amount=True)
     if not 0 <= roll.total <= _LARGEST:
         raise Refusal(f"The amount must be from 0 to {_LARGEST}, and that came to {roll.total}.")
     return roll
@@ -214,7 +214,7 @@ def roll_amount(typed: str, die: Die) -> dice.Roll:
 
 def _amount(action: MatchAction, typed: str) -> int:
     roll = roll_amount(typed, action.tx.die)
-    if roll.dice or roll.readings:
+    if roll.dice:
         action.news.dice += [Rolled(sides, face) for sides, face in roll.dice]
         action.say(Entry(None, str(roll), Tone.ROLL))
     return roll.total

@@ -141,8 +141,6 @@ def _checked_damage(typed: str) -> str:
     trial = dice.roll(typed, partial(random.Random(0).randint, 1))
     if not trial.dice:
         within("Damage", trial.total, 1, MOST_HEALTH)
-    if trial.readings:
-        raise Refusal(f"That damage may not be what you meant. {trial.readings[0]}")
     return " ".join(typed.split())
 
 

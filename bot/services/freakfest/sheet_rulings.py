@@ -170,7 +170,7 @@ async def hurt(tx: Transaction, typed: str, amount: str, reason: str, *, heals: 
     else:
         damage = f"{total} damage to {who}"
         job = await ruling_job(tx, rows, Hurting(total), f"the {damage}", f"deals {damage}", reason)
-    if roll.dice or roll.readings:
+    if roll.dice:
         job.heading.insert(0, Entry(None, str(roll), Tone.ROLL))
     return job
 

@@ -294,9 +294,8 @@ async def test_a_press_makes_at_most_one_request_that_counts_against_the_global_
 
 
 @pytest.mark.parametrize("in_a_fight", [False, True])
-async def test_dice_that_were_read_as_a_label_never_pass_for_damage_unremarked(server, in_a_fight):
+async def test_dice_that_would_be_a_label_never_pass_for_damage(server, in_a_fight):
     await (encounter if in_a_fight else party)(server)
-    await server.slash(server.mod, "mod damage", targets="Ben", amount="3 # 1d4")
-    assert "No dice were rolled" in server.last
+    assert "3x 1d4" in await server.refused(server.mod, "mod damage", targets="Ben", amount="3 # 1d4")
     terms = {"stat": "dex", "who": "Ben", "dc": 10, "damage": "3 # 1d4"}
-    assert "No dice were rolled" in await server.refused(server.mod, "check", **terms)
+    assert "3x 1d4" in await server.refused(server.mod, "check", **terms)

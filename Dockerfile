@@ -17,5 +17,6 @@ USER 10001:10001
 WORKDIR /data
 VOLUME /data
 HEALTHCHECK --interval=30s --timeout=10s --start-period=2m \
-    CMD ["python", "-c", "import http.client, os, sys; bot = http.client.HTTPConnection('127.0.0.1', int(os.environ['HEALTH_PORT']), timeout=8); bot.request('GET', '/health'); sys.exit(bot.getresponse().status != 200)"]
-CMD ["dicewarden", "serve"]
+    CMD ["python", "-c", "import http.client, os, sys; host = os.getenv('HEALTH_HOST') or '0.0.0.0'; bot = http.client.HTTPConnection({'0.0.0.0': '127.0.0.1', '::': '::1'}.get(host, host), int(os.getenv('HEALTH_PORT') or 8080), timeout=8); bot.request('GET', '/health'); sys.exit(bot.getresponse().status != 200)"]
+# An empty HEALTH_PORT in .env replaces the one above, and would leave the check with nothing to ask.
+CMD ["sh", "-c", "HEALTH_PORT=${HEALTH_PORT:-8080} exec dicewarden serve"]

@@ -15,6 +15,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.pool import AsyncAdaptedQueuePool
 
+from bot.store import files
 from bot.store.shared_commits import SharedCommits
 
 _DRIVERS = {
@@ -27,6 +28,8 @@ DATABASE_FAULTS = (SQLAlchemyError, OSError)
 PATIENCE = 10.0
 #: Transactions in one commit on SQLite. The first of them waits for all the others.
 _MOST_SHARING = 50
+#: About as often as SQLite would make a checkpoint by itself.
+_COMMITS_PER_CHECKPOINT = 100
 PRAGMAS = ("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
 #: As many rows as may be worked on without leaving the event loop.
 _FEW = 100
@@ -41,9 +44,14 @@ def async_url(text: str) -> URL:
 
 
 class Database:
-    def __init__(self, url: str, *, gives_way: bool = False) -> None:
-        """One that `gives_way` rests after each write, so that a bot on the same file gets its turn."""
-        self._gives_way = gives_way
+    def __init__(self, url: str, *, gives_way: bool = False, is_shared: bool = False) -> None:
+        """Open a database, which `is_shared` if other bots serve from it too.
+
+        One that `gives_way` rests after each write, so that a bot on the same file gets its turn, and leaves
+        checkpoints to that bot.
+        """
+        self._gives_way, self._is_shared = gives_way, is_shared
+        self._commits_since_checkpoint = 0
         self.url = async_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         #: Transactions that are running or waiting for their turn.
@@ -52,6 +60,8 @@ class Database:
             self._writer = _sqlite_engine(self.url, connections=1)
             event.listen(self._writer.sync_engine, "begin", _begin_immediate)
             event.listen(self._writer.sync_engine, "handle_error", _keep_shared_connection)
+            if gives_way or is_shared:
+                event.listen(self._writer.sync_engine, "connect", _stop_automatic_checkpoints)
             self._reader = _sqlite_engine(self.url, connections=2) if self.file else self._writer
         else:
             self._writer = self._reader = create_async_engine(
@@ -62,7 +72,11 @@ class Database:
                 connect_args={"timeout": PATIENCE, "command_timeout": PATIENCE},
             )
             event.listen(self._writer.sync_engine, "handle_error", _drop_silent_connection)
-        self._transaction = SharedCommits(self._writer).transaction if self.is_sqlite else self._writer.begin
+        self._transaction = (
+            SharedCommits(self._writer, self._checkpoint).transaction
+            if self.is_sqlite
+            else self._writer.begin
+        )
         self._turns = asyncio.Semaphore(_MOST_SHARING if self.is_sqlite else 8)
 
     @property
@@ -85,6 +99,13 @@ class Database:
         if self._gives_way and self.is_sqlite:
             # SQLite has no queue: whoever waits tries again after about as long as they have waited.
             await asyncio.sleep(min(1.5 * (time.perf_counter() - started), 0.1))
+
+    async def _checkpoint(self) -> None:
+        """Count a commit, and make the checkpoint that a shared file is due."""
+        self._commits_since_checkpoint += self._is_shared
+        is_due = self._commits_since_checkpoint >= _COMMITS_PER_CHECKPOINT
+        if is_due and self.file and await asyncio.to_thread(files.checkpoint, self.file):
+            self._commits_since_checkpoint = 0
 
     def read(self) -> AsyncConnection:
         """A connection that holds up no writer. Use it with `async with`."""
@@ -136,6 +157,12 @@ def _prepare_sqlite(connection: Any, _record: object) -> None:
     cursor = connection.cursor()
     for pragma in PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _stop_automatic_checkpoints(connection: Any, _record: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute(files.NO_AUTOMATIC_CHECKPOINTS)
     cursor.close()
 
 

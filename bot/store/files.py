@@ -12,6 +12,11 @@ from sqlalchemy import URL
 
 from rules.refusal import Refusal
 
+#: Before 3.51.3, SQLite can lose a commit that one connection makes while another starts a checkpoint. So
+#: only a bot that serves every shard leaves checkpoints to SQLite. Anything else makes them under the write
+#: lock, or not at all.
+NO_AUTOMATIC_CHECKPOINTS = "PRAGMA wal_autocheckpoint=0"
+
 
 def url_of(file: Path) -> URL:
     return URL.create("sqlite+aiosqlite", database=str(file))
@@ -114,9 +119,24 @@ def match_owner(model: Path, file: Path) -> None:
             os.chown(file, model.stat().st_uid, model.stat().st_gid)
 
 
+def checkpoint(file: Path) -> bool:
+    """Fold the log into the database while nobody can write. Return False if somebody is writing."""
+    try:
+        with (
+            closing(sqlite3.connect(file, timeout=0.1, isolation_level=None)) as guard,
+            closing(sqlite3.connect(file)) as connection,
+        ):
+            guard.execute("BEGIN IMMEDIATE")
+            connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+    except sqlite3.Error:
+        return False
+    return True
+
+
 def scrub(file: Path) -> None:
     """Rebuild the file and empty its log, so that nothing which was deleted lingers in either."""
     with closing(sqlite3.connect(file, timeout=30, isolation_level=None)) as connection:
+        connection.execute(NO_AUTOMATIC_CHECKPOINTS)
         connection.execute("VACUUM")
         blocked, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     if blocked:

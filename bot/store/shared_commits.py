@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 
@@ -34,8 +34,8 @@ class SharedCommits:
     One that raises is taken back alone. It too waits for the batch, since it has read what the others wrote.
     """
 
-    def __init__(self, engine: AsyncEngine) -> None:
-        self._engine = engine
+    def __init__(self, engine: AsyncEngine, after_commit: Callable[[], Awaitable[None]]) -> None:
+        self._engine, self._after_commit = engine, after_commit
         self._turn = asyncio.Lock()
         self._batch: _Batch | None = None
 
@@ -70,7 +70,9 @@ class SharedCommits:
 
     async def _commit(self, batch: _Batch, opened: AsyncExitStack) -> None:
         """It takes its turn like any other, so the batch is whoever was already waiting."""
-        async with self._turn, opened:
-            self._batch = None
-            if batch.fault:
-                raise batch.fault
+        async with self._turn:
+            async with opened:
+                self._batch = None
+                if batch.fault:
+                    raise batch.fault
+            await self._after_commit()

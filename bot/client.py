@@ -1,7 +1,10 @@
 """Puts the bot together."""
 
+import logging
+
 from discord.app_commands import Command
 
+from bot.chat import faults
 from bot.chat.base_bot import BaseBot
 from bot.cogs.admin.setup import Setup
 from bot.cogs.admin.undo_button import Reversals
@@ -28,7 +31,10 @@ from bot.settings import COMMANDS_PER_MINUTE
 from bot.store.database import Database
 from bot.store.schema import migrate
 from bot.store.shards import Shards
+from rules.refusal import Refusal
 from rules.table import Die, system_die
+
+log = logging.getLogger(__name__)
 
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, WhiffCommands, Dice, OddsCommands]
 COGS += [Checks, Events, Tournaments, Standings]
@@ -41,8 +47,24 @@ class Dicewarden(BaseBot):
         await migrate(self.database)
         for cog in COGS:
             await self.add_cog(cog(self), override=True)
-        # Commands belong to the application, so one process syncs them for all.
-        known = await (self.tree.sync() if 0 in self.own_shards.ids else self.tree.fetch_commands())
+        await self._register_commands()
+
+    async def _register_commands(self, tries: int = 0) -> None:
+        """Sync the commands and learn their ids. While Discord fails at that, the old ones go on working."""
+        try:
+            # Commands belong to the application, so one process syncs them for all.
+            known = await (self.tree.sync() if 0 in self.own_shards.ids else self.tree.fetch_commands())
+        except faults.DISCORD_FAULTS as fault:
+            reason = faults.in_full(fault)
+            if faults.will_pass(fault):
+                log.warning("The commands could not be synced yet, so Discord keeps its old ones: %s", reason)
+                wait = min(tries, len(faults.RETRIES) - 1)
+                self.in_flight.retry("commands", wait, lambda: self._register_commands(tries + 1))
+            elif tries:
+                log.error("Discord refused the bot's commands: %s", reason)
+            else:
+                raise Refusal(f"Discord refused the bot's commands: {reason}.") from None
+            return
         ids = {command.name: command.id for command in known}
         self.command_ids = {
             command.qualified_name: ids[top]
@@ -59,4 +81,6 @@ def create_bot(
     commands_per_minute: int = COMMANDS_PER_MINUTE,
 ) -> Dicewarden:
     """A bot that migrates its database and syncs its commands as it starts. `die` rolls every die."""
-    return Dicewarden(Database(database_url), die or system_die, shards or Shards(), commands_per_minute)
+    shards = shards or Shards()
+    database = Database(database_url, is_shared=len(shards.ids) < shards.count)
+    return Dicewarden(database, die or system_die, shards, commands_per_minute)

@@ -15,6 +15,7 @@ from bot.chat import faults
 from bot.chat.background import BackgroundTasks
 from bot.chat.clock import Clock
 from bot.chat.flood import FloodGuard
+from bot.chat.hidden_channels import accept_bare_channels
 from bot.chat.outbox import Outbox
 from bot.chat.reply import Reply
 from bot.referee import deadlines
@@ -75,6 +76,7 @@ class BaseBot(commands.AutoShardedBot):
             shard_count=shards.count,
             shard_ids=list(shards.ids),
         )
+        accept_bare_channels(self)
         self.database, self.own_shards = database, shards
         self.referee = Referee(database, die, lambda: discord.utils.utcnow().timestamp())
         self.referee.in_parts = True

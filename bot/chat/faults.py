@@ -62,3 +62,10 @@ def in_brief(fault: BaseException) -> str:
     """One line for the host, without the statement that a database failed on."""
     cause = fault.orig if isinstance(fault, DBAPIError) else fault
     return str(cause).partition("\n")[0].rstrip(".") or type(cause).__name__
+
+
+def in_full(fault: BaseException) -> str:
+    """Return all of Discord's reason on one line, but not the page that an outage comes with."""
+    if isinstance(fault, discord.DiscordServerError):
+        return f"status {fault.status}"
+    return " ".join(str(fault).split()).rstrip(".") or type(fault).__name__

@@ -16,7 +16,7 @@ from discord.http import Route
 from yarl import URL
 
 from bot.chat.base_bot import PERMISSIONS, BaseBot
-from bot.chat.faults import DISCORD_FAULTS, in_brief
+from bot.chat.faults import DISCORD_FAULTS, in_brief, in_full, will_pass
 from bot.client import create_bot
 from bot.hosting.crashes import Crashes
 from bot.hosting.logs import start_logging
@@ -139,8 +139,8 @@ async def _log_in(bot: BaseBot, token: str) -> None:
     except discord.LoginFailure:
         raise Refusal(_REJECTED) from None
     except discord.HTTPException as fault:
-        answer = f"status {fault.status}, error {fault.code}"
-        raise Refusal(f"Discord's API would not let the bot start ({answer}): try again later.") from None
+        advice = " Try again later." if will_pass(fault) else ""
+        raise Refusal(f"Discord's API would not let the bot start: {in_full(fault)}.{advice}") from None
     except DISCORD_FAULTS as fault:
         raise Refusal(f"Discord's API cannot be reached: {in_brief(fault)}.") from None
     assert bot.application_id is not None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
+from urllib.parse import urlsplit
 
 import discord
 from discord import ui
@@ -26,6 +27,10 @@ CHART = "chart.png"
 _LINES = 20
 #: Leaves room for the heading and the page number.
 _TEXT = 3500
+_ATTACHMENT = re.compile(
+    r"https://(cdn\.discordapp\.com|media\.discordapp\.net)/(ephemeral-)?attachments/", re.I
+)
+_EXPIRING = ("ex", "is", "hm")
 
 
 class Accent(IntEnum):
@@ -79,10 +84,10 @@ class Card:
                 container.add_item(ui.Separator())
             url = self.portraits.get(index)
             container.add_item(
-                ui.Section(block, accessory=ui.Thumbnail(url)) if url else ui.TextDisplay(block)
+                ui.Section(block, accessory=ui.Thumbnail(lasting(url))) if url else ui.TextDisplay(block)
             )
         if picture := self.picture:
-            item = discord.MediaGalleryItem(picture.url, description=clip(picture.description, 1024))
+            item = discord.MediaGalleryItem(lasting(picture.url), description=clip(picture.description, 1024))
             container.add_item(ui.MediaGallery(item))
         for name in self.files:
             container.add_item(ui.File(f"attachment://{name}"))
@@ -93,6 +98,15 @@ class Card:
         # Controls are routed by their ids, so discord.py has nothing to remember about a message.
         view.stop()
         return view
+
+
+def lasting(address: str) -> str:
+    """Return an attachment's address without the signature that expires, so that Discord renews it."""
+    if not _ATTACHMENT.match(address):
+        return address
+    parts = urlsplit(address)
+    kept = [pair for pair in parts.query.split("&") if pair and pair.partition("=")[0] not in _EXPIRING]
+    return parts._replace(query="&".join(kept)).geturl()
 
 
 class BesidePortrait(list[str]):

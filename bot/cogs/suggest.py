@@ -68,10 +68,7 @@ class Suggest(app_commands.Transformer[BaseBot]):
     async def read(self, interaction: Interaction, text: str) -> str:
         """The text with a label taken for its value, and an @mention for that player's seat."""
         if self._labelled:
-            before, last = self._split(text)
-            for label, value in await self._offered(interaction):
-                if text == clip(before + label, _LONGEST) or last == label:
-                    return before + value
+            text = self._unlabelled(text, await self._offered(interaction))
         if _MENTION.search(text) and not self.keeps_mentions:
             with suppress(Refusal):
                 async with interaction.client.referee.read_match(caller_of(interaction)) as reader:
@@ -90,6 +87,14 @@ class Suggest(app_commands.Transformer[BaseBot]):
         except DATABASE_FAULTS:
             return []
         return await asyncio.to_thread(_best, offered, before, fold(typed))
+
+    def _unlabelled(self, text: str, offered: list[tuple[str, str]]) -> str:
+        """Return the text with values for labels, in each item of a list."""
+        before, last = self._split(text)
+        cut = (value for label, value in offered if text == clip(before + label, _LONGEST))
+        values, last = dict(offered), next(cut, last)
+        items = [item.strip() for item in before.split(",")[:-1]]
+        return ", ".join(values.get(item, item) for item in [*items, last])
 
     def _split(self, text: str) -> tuple[str, str]:
         """The items of a list that are done, and the one that is being typed."""

@@ -5,6 +5,7 @@ import pytest
 from simcord import ChannelHandle
 from simcord.backend import serializers
 
+from bot.cogs.suggest import Suggest
 from tests.support.awkward import commands
 from tests.support.channels import refuse
 from tests.support.scenes import encounter, face_off, log_channel
@@ -188,3 +189,12 @@ async def test_coming_back_ends_standing_orders_for_everything(server):
     await server.slash(server.ben, "match back")
     await server.click(server.ana, "Strike", dice=[10, 10])
     assert await server.waiting() == ("Ben", "strike")
+
+
+async def test_every_label_in_a_list_is_taken_for_its_value():
+    async def source(interaction):
+        return [("Level 1 hostile spell", "spell 1 hostile"), ("Rage (offence)", "rage offense")]
+
+    typed = "Level 1 hostile spell, flurry, Rage (offence)"
+    read = await Suggest(source, several=True, labelled=True).read(None, typed)
+    assert read == "spell 1 hostile, flurry, rage offense"

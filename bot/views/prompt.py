@@ -48,7 +48,7 @@ def prompt_lines(loaded: LoadedMatch, moderators: str = "Moderators") -> list[st
         lines.append("Your plan could not be played. **My view** says why.")
     if not (ask.routine or loaded.is_secret(ask, PUBLIC)) and len(ask.options) <= _MOST_EXPLAINED:
         lines += [small(f"{bold(it.label)}: {escape(it.note)}") for it in ask.options if it.note]
-    return lines + _deadline(loaded)
+    return lines + (_turn_limit(loaded) if match.invitation else []) + _deadline(loaded)
 
 
 def _round_lines(loaded: LoadedMatch, ask: Ask, moderators: str) -> list[str]:
@@ -85,7 +85,12 @@ def _lobby_lines(loaded: LoadedMatch) -> list[str]:
             f"Press Join to take part. {host} begins the {game.noun} when all are in.",
             small(f"{len(match.seats)} of {game.most_seats} places taken. `/mod add` brings in NPCs."),
         ]
-    return lines + ([small(f"Turn limit: {write_limit(match.turn_limit)}")] if match.turn_limit else [])
+    return lines + _turn_limit(loaded)
+
+
+def _turn_limit(loaded: LoadedMatch) -> list[str]:
+    limit = loaded.match.turn_limit
+    return [small(f"Turn limit: {write_limit(limit)}")] if limit else []
 
 
 def controls(loaded: LoadedMatch, board: Board) -> list[Row]:

@@ -1,6 +1,8 @@
 """/faceoff"""
 
-from typing import Annotated
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, NamedTuple
 
 import discord
 
@@ -26,6 +28,17 @@ Npc = Annotated[str, npc_of(GAME)]
 ToughCookie = Annotated[str, game_option(GAME, "tough_cookie")]
 EnduranceCap = Annotated[str, game_option(GAME, "endurance_cap")]
 Magic = Annotated[str, game_option(GAME, "magic")]
+
+
+class _Terms(NamedTuple):
+    """The game's options, by their names. None is the server's default."""
+
+    best_of: int | None
+    tough_cookie: str | None
+    endurance_cap: str | None
+    bonus_endurance: int | None
+    magic: str | None
+    first: str | None = None
 
 
 class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns slapping until one gives out"):
@@ -64,22 +77,8 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
         _check_rival(opponent, None)
         if opponent and npc and flinch:
             raise Refusal("That challenge is the NPC's, and NPCs never flinch.")
-        if ignore_size:
-            await request.require_moderator()
-        async with request.new_match(
-            GAME,
-            turn_limit,
-            title=title,
-            first=first,
-            best_of=best_of,
-            tough_cookie=tough_cookie,
-            endurance_cap=endurance_cap,
-            bonus_endurance=bonus_endurance,
-            magic=magic,
-            size_limit="off" if ignore_size else None,
-        ) as action:
-            if ignore_size:
-                action.rule("waives the size limit")
+        terms = _Terms(best_of, tough_cookie, endurance_cap, bonus_endurance, magic, first)
+        async with _new_match(request, terms, turn_limit, title, ignore_size) as action:
             if opponent and npc and action.tx.is_moderator:
                 await faceoff.challenge_as_npc(action, npc, opponent.id, opponent.display_name, post)
                 return
@@ -120,21 +119,8 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             magic: banned or allowed
             ignore_size: For moderators: let someone smaller than Large face Thurais
         """
-        if ignore_size:
-            await request.require_moderator()
-        async with request.new_match(
-            GAME,
-            turn_limit,
-            title=title,
-            best_of=best_of,
-            tough_cookie=tough_cookie,
-            endurance_cap=endurance_cap,
-            bonus_endurance=bonus_endurance,
-            magic=magic,
-            size_limit="off" if ignore_size else None,
-        ) as action:
-            if ignore_size:
-                action.rule("waives the size limit")
+        terms = _Terms(best_of, tough_cookie, endurance_cap, bonus_endurance, magic)
+        async with _new_match(request, terms, turn_limit, title, ignore_size) as action:
             await lobby.add_npc(action, npc)
             await lobby.add_npc(action, rival)
 
@@ -200,6 +186,22 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
     @route("roster")
     async def turn_to_tier(self, request: Request, tier: str) -> None:
         await request.update(roster_cards(Tier(tier))[-1])
+
+
+@asynccontextmanager
+async def _new_match(
+    request: Request, terms: _Terms, turn_limit: str | None, title: str | None, ignore_size: bool
+) -> AsyncIterator[MatchAction]:
+    """Open a lobby. Only a moderator may waive the size limit, and that is recorded."""
+    if ignore_size:
+        await request.require_moderator()
+    size_limit = "off" if ignore_size else None
+    async with request.new_match(
+        GAME, turn_limit, title=title, size_limit=size_limit, **terms._asdict()
+    ) as action:
+        if ignore_size:
+            action.rule("waives the size limit")
+        yield action
 
 
 def _check_rival(opponent: discord.Member | None, npc: str | None) -> None:

@@ -6,7 +6,7 @@ from rules.board import Board, Fate, Meter, SeatView
 from rules.faceoff.blows import FOUL_LINE, FOULS_TO_LOSE
 from rules.faceoff.bouts import heading
 from rules.faceoff.competitor import Trait
-from rules.faceoff.match import Fighter, Match, Options, Stage, ToughCookie
+from rules.faceoff.match import Fighter, First, Match, Stage, ToughCookie
 from rules.faceoff.roster import NPCS
 from rules.names import counted, listing
 
@@ -17,7 +17,7 @@ _HOW_TO_LOSE = f"You lose at 0 Endurance or {FOULS_TO_LOSE} fouls. A strike of {
 def board(match: Match) -> Board:
     seats = tuple(_seat(fighter, match) for fighter in match.fighters)
     traits = (line for fighter in match.fighters if fighter.npc for line in _npc_traits(fighter))
-    key = tuple(filter(None, [_HOW_TO_LOSE, " · ".join(_unusual(match.options)), *traits]))
+    key = tuple(filter(None, [_HOW_TO_LOSE, " · ".join(_unusual(match)), *traits]))
     if match.stage in _BEFORE_STRIKES:
         return Board(_BEFORE_STRIKES[match.stage], seats, key=key)
     return Board(heading(match), seats, match.earlier_rounds + match.round, key=key)
@@ -33,12 +33,19 @@ def _npc_traits(fighter: Fighter) -> Iterator[str]:
         yield f"{fighter.name}’s {npc.quirk}"
 
 
-def _unusual(options: Options) -> tuple[str, ...]:
+def _unusual(match: Match) -> tuple[str, ...]:
+    """Return every term that is not the usual one, so that whoever accepts has agreed to it."""
+    options = match.options
+    challenger = match.fighters[0].name if match.fighters else "the challenger"
+    place = "first" if options.first is First.CHALLENGER else "second"
     notes = {
+        f"No coin toss: {challenger} strikes {place}": options.first is not First.TOSS and match.bout == 1,
         f"Best of {options.best_of}": options.best_of > 1,
         f"{Trait.TOUGH_COOKIE.label}: {options.tough_cookie}": options.tough_cookie is not ToughCookie.REDUCE,
         "No Endurance cap": not options.endurance_cap,
+        f"+{options.bonus_endurance} Endurance for both": options.bonus_endurance > 0,
         "Magic allowed": options.magic,
+        "No size limit": not options.size_limit,
     }
     return tuple(note for note, applies in notes.items() if applies)
 

@@ -68,7 +68,9 @@ def say_blow(
         moves = "loses Endurance" if blow.hits else "regains Endurance"
         table.say(Entry(defender, moves, change=change, told=Told(told.exchange)))
         return
-    if blow.hits:
+    if blow.hits and blow.loss == softened:
+        told.rest = ", who toughs it out and loses no Endurance"
+    elif blow.hits:
         told.rest, told.amount, told.unit = f"{told.rest} for".strip(), blow.loss - softened, "Endurance"
     elif change:
         told.rest += f", and {defender} regains Endurance"

@@ -80,3 +80,14 @@ def test_every_choice_is_explained():
 def test_two_fouls_that_move_the_count_by_one_say_why():
     line = story(bout(ana(), ben()).with_fouls("Ana", 2).strike(1, 10).latest)[0]
     assert "Fouls 2 → 3" in line and "a natural 1 is 2 fouls, and the count stops at 3" in line
+
+
+def test_a_hit_that_tough_cookie_takes_all_of_is_not_for_0():
+    (line,) = story(bout(ana(), ben("tough cookie")).strike(12, 8).answer("tough cookie").latest)
+    assert "**Ana hits Ben**, who toughs it out and loses no Endurance\n" in line
+
+
+@pytest.mark.parametrize("option", GAME.options, ids=lambda option: option.name)
+def test_a_challenge_shows_every_unusual_term(option):
+    keys = {lobby(ana(), **{"first": "toss", option.name: it.value}).board().key for it in option.choices}
+    assert len(keys) == len(option.choices)

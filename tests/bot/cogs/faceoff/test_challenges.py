@@ -162,3 +162,9 @@ async def test_a_moderators_sheet_is_an_npc_and_their_active_character_stays(ser
 
     await server.slash(mod, "faceoff challenge", npc="Bouncer")
     assert list(await server.seats()) == ["Hero", "Bouncer"]
+
+
+async def test_whoever_is_challenged_reads_the_terms_before_accepting(server):
+    await server.slash(server.ana, "faceoff challenge", opponent=server.ben, first="me", turn_limit="10m")
+    assert "No coin toss: Ana strikes first" in server.last and "Turn limit: 10" in server.last
+    assert "Accept" in server.buttons

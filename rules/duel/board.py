@@ -22,6 +22,8 @@ _FATES = {Fate.DOWN: "Defeated", Fate.DEAD: "Slain"}
 def board(bout: Bout, viewer: Viewer) -> Board:
     faces = f"A die of 9–10 scores 2, 6–8 scores 1, 3–5 nothing, and 1–2 is a fumble: −{bout.fumble}."
     key = [faces, f"Damage is hits − dodges. {_ENDINGS[bout.ending]}"]
+    if terms := _unusual(bout):
+        key.append(" · ".join(terms))
     notes: list[str] = []
     if bout.order and bout.stage is not Stage.OVER:
         names = ", ".join(duelist.name for duelist in bout.standing)
@@ -32,6 +34,15 @@ def board(bout: Bout, viewer: Viewer) -> Board:
     return Board(
         f"Round {bout.round}" if bout.round else unbegun, seats, bout.round, tuple(notes), key=tuple(key)
     )
+
+
+def _unusual(bout: Bout) -> list[str]:
+    """Return every term that is not the usual one, so that whoever joins has agreed to it."""
+    terms = {
+        "A short duel: Vigor counts the Constitution modifier, not the score": bout.short,
+        f"Fumbles cost {bout.fumble}, not 1": bout.fumble != 1,
+    }
+    return [term for term, applies in terms.items() if applies]
 
 
 def _seat(bout: Bout, duelist: Duelist, viewer: Viewer) -> SeatView:

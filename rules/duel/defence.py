@@ -10,9 +10,9 @@ from rules.duel.features import Feature
 from rules.duel.maneuvers import Reaction, Stance
 from rules.duel.pools import Dice, bonuses, defense_dice, offense_dice
 from rules.duel.previews import pool_lines
-from rules.duel.round_state import Attack, Hand
+from rules.duel.round_state import Attack, Edge, Hand
 from rules.entries import Term
-from rules.names import counted
+from rules.names import counted, listing
 from rules.refusal import Refusal
 from rules.table import Table
 
@@ -89,6 +89,8 @@ class _Dilemma:
     def _preview(self, answer: Answer) -> str:
         reply = self.read(answer)
         left = f"Offence left: {counted(self.defender.hand.unrolled - reply.moved, 'die', 'dice')}"
+        if causes := self.defender.halvings(Edge.OFFENSE):
+            left += f", before halving for being {listing(causes)}"
         return "\n".join([*pool_lines("Defence", self._defense(reply)), left])
 
 

@@ -133,7 +133,7 @@ def _halved(terms: list[Term], causes: list[str]) -> list[Term]:
     terms = at_least(0, terms)
     for cause in causes:
         if total(terms):
-            terms.append(halving(terms, cause))
+            terms.append(halving(terms, f"{cause} (halved)"))
     return terms
 
 

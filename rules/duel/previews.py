@@ -6,7 +6,7 @@ from rules.duel.duelist import Duelist
 from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver
 from rules.duel.pools import Dice, defense_dice, offense_dice
-from rules.duel.round_state import Declaration, spelled_out, total
+from rules.duel.round_state import Declaration, Edge, halved, spelled_out, total
 from rules.entries import Sum, Term
 from rules.names import counted, listing
 
@@ -61,9 +61,14 @@ def headline(declared: Declaration) -> str:
 
 
 def allotment(bout: Bout, duelist: Duelist, declared: Declaration, *, brief: bool = False) -> Sum:
-    """A declaration's figures: where its dice go. `brief` leaves a lone target to the headline."""
-    hand = hands.alone(bout, duelist, declared)
-    unnamed = brief and len(hand.attacks) == 1
-    terms = [Term(it.dice, "offence" if unnamed else f"offence on {it.target}") for it in hand.attacks]
-    terms.append(Term(total(hand.defense), "defence"))
-    return Sum.of(0, (), *terms, *(Term(loan.dice, f"lent to {loan.taker}") for loan in declared.loans))
+    """Return the dice that a declaration would roll. `brief` leaves a lone target to the headline."""
+    dealt = hands.as_dealt(bout, {duelist.name: declared})[duelist.name]
+    attacks, halvings = dealt.hand.attacks, len(duelist.halvings(Edge.DEFENSE))
+    unnamed = brief and len(attacks) == 1
+    terms = [
+        Term(offense_dice(bout, dealt, it).count, "offence" if unnamed else f"offence on {it.target}")
+        for it in attacks
+    ]
+    terms.append(Term(defense_dice(bout, dealt).count, "defence"))
+    terms += [Term(halved(loan.dice, halvings), f"lent to {loan.taker}") for loan in declared.loans]
+    return Sum.of(0, (), *terms)

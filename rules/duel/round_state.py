@@ -140,8 +140,21 @@ def total(terms: Iterable[Term]) -> int:
 
 
 def at_least(least: int, terms: list[Term]) -> list[Term]:
+    """Return terms that come to no less than `least`. A penalty takes only the dice that there are."""
     short = least - total(terms)
-    return [*terms, Term(short, "minimum")] if short > 0 else terms
+    if short <= 0:
+        return terms
+    if least:
+        return [*terms, Term(short, f"to reach the minimum of {least}")]
+    kept: list[Term] = []
+    for term in reversed(terms):
+        spared = min(short, max(0, -term.value))
+        short -= spared
+        if not spared:
+            kept.append(term)
+        elif term.value + spared:
+            kept.append(Term(term.value + spared, f"{term.label} (all there is)"))
+    return kept[::-1]
 
 
 def itemised(terms: Sequence[Term]) -> str:

@@ -16,9 +16,10 @@ from rules.duel.maneuvers import Maneuver
 from rules.duel.menu import maneuver_ask
 from rules.duel.opening import flinch
 from rules.duel.previews import allotment, headline
-from rules.duel.round_state import Declaration, Gift
+from rules.duel.round_state import Declaration, Edge, Gift
 from rules.duel.vigor import check_sides, check_vigor, finish, lose_vigor, vigor_change
 from rules.entries import Entry, Sum, Told, Tone
+from rules.names import listing
 from rules.table import Table
 
 LAST_ROUND = 50
@@ -75,7 +76,8 @@ def _announce(bout: Bout, duelist: Duelist, declared: Declaration, verb: str, ta
     dice = allotment(bout, duelist, declared, brief=True)
     # The small print goes when a seat's figures are hidden, so it may hold them.
     slots = [f"level {use.level} slot · " for use in declared.uses if use.level]
-    working = "".join(slots) + "dice:"
+    causes = duelist.halvings(Edge.DEFENSE)
+    working = "".join(slots) + (f"after halving for being {listing(causes)}, " if causes else "") + "dice:"
     if len(dice.terms) == 1:
         working, dice = working.replace("dice:", f"dice on {dice.terms[0].label}:"), replace(dice, terms=())
     # After a reveal the attacks follow, and show where every die went.

@@ -86,7 +86,7 @@ def maneuver(bout: Bout, duelist: Duelist, *, cautious: bool = False) -> Answer:
         countered = _risk_of_counter(bout, duelist, foes[0], guesses[foes[0].name])
         if not _is_worth_a_surge(play, outlook, countered):
             using.remove(Feature.ACTION_SURGE)
-    targets = _shares(bout, foes, guesses, play.offense)
+    targets = _shares(bout, foes, guesses, play.offense, outlook.halvings[0])
     if not targets and duelist.sides_with(foes[0]):
         targets = [foes[0].name]
     if peril and Feature.RECKLESS_ATTACK not in using and (lent := best_loan(play, outlook)[1]):
@@ -213,14 +213,14 @@ def _boosts(bout: Bout, duelist: Duelist, foe: Duelist, guess: Guess) -> tuple[i
     return ours, theirs and round(theirs * counter_chance(bout, duelist, foe))
 
 
-def _shares(bout: Bout, foes: list[Duelist], guesses: Guesses, offense: int) -> list[str]:
-    """Offence goes to the first foe, but for dice that do more harm to the second."""
+def _shares(bout: Bout, foes: list[Duelist], guesses: Guesses, offense: int, halvings: int) -> list[str]:
+    """Offence goes to the first foe, but for dice that do more harm to the second, after any halving."""
     if len(foes) < 2 or not offense:
         return [foes[0].name] if offense else []
     first, second = foes[:2]
 
     def harm(foe: Duelist, dice: int) -> float:
-        return blow(dice, guesses[foe.name].guard, stake(bout, foe), bout.fumble).harm
+        return blow(halved(dice, halvings), guesses[foe.name].guard, stake(bout, foe), bout.fumble).harm
 
     spare = max(range(offense), key=lambda dice: harm(first, offense - dice) + harm(second, dice))
     return [first.name, f"{second.name}: {spare}"] if spare else [first.name]

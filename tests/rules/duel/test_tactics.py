@@ -7,6 +7,7 @@ from benchmarks.opponents import Arena, Pairing
 from bot.cli.lineups import STOCK
 from rules import codec
 from rules.duel import Duel, hands
+from rules.duel.autoplay import tactics
 from rules.duel.autoplay.estimates import Stamina, endurance, stun_chance
 from rules.duel.autoplay.maneuver_choice import dice_of
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
@@ -149,3 +150,12 @@ def test_a_simulation_plays_the_same_duel_as_a_channel(seed):
     while not match.game.is_over(state):
         match.game.step(state, table)
     assert codec.dump(state) == match.begin().position.state
+
+
+@pytest.mark.parametrize("offense", [2, 3, 4, 5])
+def test_a_paralyzed_npc_loses_no_die_by_splitting_its_offence(offense):
+    bout = duel(Cy="").set_vigor("Ben", 1).set_vigor("Cy", 1).state
+    guesses = dict.fromkeys(["Ben", "Cy"], tactics.Guess({}, 0, certain=True))
+    _, *second = tactics._shares(bout, [bout["Ben"], bout["Cy"]], guesses, offense, halvings=1)
+    spare = int(second[0].removeprefix("Cy: ")) if second else 0
+    assert (offense - spare) // 2 + spare // 2 == offense // 2

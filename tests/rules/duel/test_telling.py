@@ -7,9 +7,11 @@ import pytest
 from bot.views.entries import story
 from rules.board import MODERATOR, PUBLIC
 from rules.duel import Duel
+from rules.duel.round_state import at_least, itemised
 from rules.duel.telling import EXPLANATIONS
 from rules.edits import Call, Remove
-from tests.rules.duel.ring import CRIT, FUMBLE, HIT, MISS, duel, move, pair
+from rules.entries import Term
+from tests.rules.duel.ring import CRIT, FUMBLE, HIT, MISS, Ring, duel, move, pair
 from tests.support.random_play import lobby, random_answer
 
 TWO_DICE = move(offense=2)
@@ -160,3 +162,42 @@ def test_every_kind_of_ask_is_explained_and_no_exchange_is_told_twice():
         ]
         assert len(leads) == len(set(leads))
     assert keys | {"countercharm", "inspiration"} == set(EXPLANATIONS)
+
+
+@pytest.mark.parametrize("option", Duel.options, ids=lambda option: option.name)
+def test_a_lobby_shows_every_unusual_term(option):
+    keys = {Ring(options={option.name: it.value}).board().key for it in option.choices}
+    assert len(keys) == len(option.choices)
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("stunned", "after halving for being stunned, dice: 2 offence + 3 defence = 5"),
+        ("restrained", "after halving for being restrained, dice: 4 offence + 3 defence = 7"),
+        ("blinded", "dice: 4 offence + 6 defence = 10"),
+    ],
+)
+def test_a_declaration_counts_the_dice_that_will_be_rolled(condition, words):
+    assert told(duel().afflict("Ben", condition).answer("attack")).endswith(f"-# {words}")
+
+
+def test_a_halved_pool_says_so():
+    assert "2d10 = 4 Dueling − 2 stunned (halved)" in told(duel().afflict("Ana", "stunned").play(Ana=move()))
+
+
+def test_a_defence_of_no_dice_is_not_worn_down():
+    words = told(duel(Cy="").play(Ana=move(targets="Cy"), Ben=move(targets="Cy"), Cy=move("all-out attack")))
+    assert words.count("0 dodges (no dice)") == 2 and "worn down" not in words and "minimum" not in words
+
+
+@pytest.mark.parametrize(
+    ("least", "terms", "words"),
+    [
+        (0, [(1, "AC"), (-3, "worn down"), (-1, "blinded")], "0 (1 AC − 1 worn down (all there is))"),
+        (0, [(1, "AC"), (-1, "worn down"), (-1, "blinded")], "0 (1 AC − 1 worn down)"),
+        (1, [(2, "proficiency"), (-3, "CON")], "1 (2 proficiency − 3 CON + 2 to reach the minimum of 1)"),
+    ],
+)
+def test_a_sum_that_meets_its_floor_adds_up(least, terms, words):
+    assert itemised(at_least(least, [Term(*term) for term in terms])) == words

@@ -10,6 +10,7 @@ import discord
 
 from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.pings import calls_for
 from bot.chat.reply import Files, Reply, command_ids, messages_of
 from bot.views.cards import Card
 
@@ -55,19 +56,32 @@ async def send(
     mentions: discord.AllowedMentions | None = None,
     reply: Reply | None = None,
 ) -> int | None:
-    """Post pages, and return the last one's id. The files go with that one."""
-    message_id, mentions = None, mentions or pinging()
+    """Post pages, and return the last one's id. The files go with that one.
+
+    Those whom a card would ping are pinged by a plain message before it, unless the channel takes none.
+    """
+    message_id, mentions, channel = None, mentions or pinging(), client.get_partial_messageable(channel_id)
+
+    async def post(
+        card: Card, part: str, pings: discord.AllowedMentions, attached: Files | None = None
+    ) -> int:
+        (message,) = messages_of(card, attached, command_ids(client))
+        return (await channel.send(**message, nonce=f"{nonce}-{part}", allowed_mentions=pings)).id
+
+    in_cards = mentions
+    # A response needs no permission, so the cards may get through where these did not.
+    with suppress(*DISCORD_FAULTS):
+        for number, call in enumerate(calls_for(pages, mentions)):
+            await post(call, f"p{number}", mentions)
+        in_cards = pinging()
     for number, card in enumerate(pages, 1):
         message_id, attached = None, files if number == len(pages) else None
+        pings = mentions if card.plain else in_cards
         if reply and reply.in_the_open:
             with suppress(*DISCORD_FAULTS):
-                message_id = await reply.public(card, attached, mentions)
+                message_id = await reply.public(card, attached, pings)
         if message_id is None:
-            (message,) = messages_of(card, attached, command_ids(client))
-            channel = client.get_partial_messageable(channel_id)
-            message_id = (
-                await channel.send(**message, nonce=f"{nonce}-{number:x}", allowed_mentions=mentions)
-            ).id
+            message_id = await post(card, f"{number:x}", pings, attached)
     return message_id
 
 

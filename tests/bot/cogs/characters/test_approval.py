@@ -90,7 +90,8 @@ async def test_one_press_approves_the_list_that_was_shown_in_one_message(server)
     before = len(server.public())
     assert "Only a moderator" in await server.refused(server.ben, "mod approve", character="all")
     await server.click(server.mod, "Approve all 7", listed)
-    assert len(server.public()) == before + 1
+    call, _ = server.public()[before:]
+    assert "approves 7 sheets" in call.content and server.ben.mention in call.content
     assert "approves 7 sheets: Ana, Extra 0" in server.last
     assert await server.suggestions(server.mod, "mod approve", "character") == ["Latecomer"]
 

@@ -62,7 +62,7 @@ async def test_a_group_check_is_one_card_that_fills_in_across_a_restart(server):
     )
     card, count = server.public()[-1], len(server.public())
     assert all(message.flags.ephemeral for message in shown(called)) and card.interaction_metadata is None
-    assert set(map(int, messages_sent(server)[-1]["allowed_mentions"]["users"])) == {
+    assert set(map(int, messages_sent(server)[-2]["allowed_mentions"]["users"])) == {
         server.ana.id,
         server.ben.id,
     }
@@ -169,7 +169,7 @@ async def test_a_blind_result_reaches_a_moderator_and_nobody_else(server, has_lo
         assert f"<@{server.mod.id}> A blind check is in" in server.last
         assert "Ana rolls 19: success" in said(await server.click(server.mod, "Details"))
         await server.slash(server.ben, "check", stat="dex", blind=True, dice=[5])
-        assert "A blind check is in" in server.last and messages_sent(server)[-1]["allowed_mentions"]["users"]
+        assert "A blind check is in" in server.last and messages_sent(server)[-2]["allowed_mentions"]["users"]
 
 
 @pytest.mark.parametrize(("size", "name"), [(25, "Player"), (25, "_" * 30), (100, "😀" * 30)])

@@ -2,7 +2,7 @@
 
 from rules.asks import Choice
 from rules.entries import Entry, Told, Tone
-from rules.names import listing
+from rules.names import fold, listing
 from rules.refusal import Refusal
 from rules.table import Table
 from rules.whiff.melee import Fighter, Melee, Role
@@ -12,7 +12,7 @@ from rules.whiff.state import Effect, Fight, Question, Topic, Whiff
 
 DICE = (6, 12, 20)
 _MOST_REMEMBERED = 20
-#: The chances that pass: the whiff's age at which each is too late, and what is said then.
+#: The chances that pass: the rounds after which each is too late, and what is said then.
 _FLEETING = {
     Topic.OPENING: (1, "The opening has passed, and {you} keeps the weapon."),
     Topic.TOOTH: (2, "It is too late for {you} to spit the tooth at {foe}."),
@@ -24,6 +24,14 @@ def roll_whiff(fight: Fight, melee: Melee, table: Table, sides: int = 20) -> Whi
     if sides not in DICE:
         raise Refusal(f"The whiff table takes a d6, a d12 or a d20, not a d{sides}.")
     melee = melee.checked()
+    for earlier in fight.whiffs:
+        if _pair(earlier.melee) == _pair(melee):
+            earlier.repeats += 1
+            _move_on(earlier, table)
+    return _roll(fight, melee, table, sides)
+
+
+def _roll(fight: Fight, melee: Melee, table: Table, sides: int) -> Whiff:
     roll = roll_die(sides, melee.you, table)
     result = RESULTS[roll.total]
     fight.rolled += 1
@@ -57,7 +65,7 @@ def resolve(fight: Fight, number: int, key: str, choice: str, table: Table) -> W
     if question.topic is Topic.REROLL:
         fight.whiffs.remove(whiff)
         table.say(Entry(None, f"“{RESULTS[whiff.face].title}” is set aside and rerolled.", Tone.RULING))
-        return roll_whiff(fight, whiff.melee, table, whiff.sides)
+        return _roll(fight, whiff.melee, table, whiff.sides)
     whiff.questions.remove(question)
     _accept(whiff)
     settle(whiff, question.topic, question.about, choice, table)
@@ -66,22 +74,24 @@ def resolve(fight: Fight, number: int, key: str, choice: str, table: Table) -> W
 
 
 def next_round(fight: Fight, table: Table) -> list[Effect]:
-    """Begin a round: count every timed effect down. Says which end, and returns them."""
+    """Begin a round: count every timed effect down. Say which end with it, and return them."""
     if not fight.timed:
         raise Refusal("No whiff effect is counting down in this channel.")
     table.say(Entry(None, "Next round", Tone.HEADING))
     fight.round += 1
     ended = []
     for whiff in fight.whiffs:
-        _accept(whiff)
-        _age(whiff, table)
+        whiff.age += 1
+        _move_on(whiff, table)
         effect = whiff.effect
         if effect is None or effect.rounds is None:
             continue
         effect.rounds -= 1
-        if effect.rounds == 0:
+        if effect.rounds < 0:
+            whiff.effect = None
+        elif effect.rounds == 0:
             table.say(Entry(None, effect.ending, Tone.CLOCK))
-            whiff.effect, whiff.questions = None, []
+            whiff.questions = []
             ended.append(effect)
     _forget_the_settled(fight)
     return ended
@@ -114,11 +124,16 @@ def _accept(whiff: Whiff) -> None:
     whiff.questions = [question for question in whiff.questions if question.topic is not Topic.REROLL]
 
 
-def _age(whiff: Whiff, table: Table) -> None:
-    whiff.age += 1
+def _pair(melee: Melee) -> set[str]:
+    return {fold(melee.you.name), fold(melee.foe.name)}
+
+
+def _move_on(whiff: Whiff, table: Table) -> None:
+    """Close what a later round is too late for."""
+    _accept(whiff)
     for question in [question for question in whiff.questions if question.topic in _FLEETING]:
         too_late, text = _FLEETING[question.topic]
-        if whiff.age >= too_late:
+        if whiff.rounds_past >= too_late:
             whiff.questions.remove(question)
             table.say(Entry(None, whiff.melee.tell(text), Tone.CLOCK))
 

@@ -89,9 +89,11 @@ def _tooth(whiff: Whiff, you: Fighter, choice: str, table: Table) -> None:
         table.say(Entry(you.name, "holds the tooth in place, and hopes for a healer"))
         return
     text = whiff.melee.tell("spits the tooth at {foe}")
-    table.say(Entry(you.name, text, Tone.BOON, outcome=f"+4 to hit {'this' if whiff.age else 'next'} round"))
-    if not whiff.age:
-        whiff.leave("{you} has +4 to hit {foe}", 1, "{you} has +4 to hit {foe} this round, and then it ends.")
+    when, rounds = ("this", 0) if whiff.rounds_past else ("next", 1)
+    table.say(Entry(you.name, text, Tone.BOON, outcome=f"+4 to hit {when} round"))
+    whiff.leave(
+        "{you} has +4 to hit {foe}", rounds, "{you} has +4 to hit {foe} this round, and then it ends."
+    )
 
 
 def _opening(whiff: Whiff, you: Fighter, choice: str, table: Table) -> None:

@@ -40,13 +40,15 @@ class Question:
 @dataclass(slots=True)
 class Effect:
     text: str
-    #: How many more rounds it lasts. None does not wear off.
+    #: How many more rounds it lasts after this one. None does not wear off.
     rounds: int | None = None
     #: What is said when its last round begins.
     ending: str = ""
 
     def __str__(self) -> str:
-        return self.text if self.rounds is None else f"{self.text} ({counted(self.rounds, 'more round')})"
+        if self.rounds is None:
+            return self.text
+        return f"{self.text} ({counted(self.rounds, 'more round') if self.rounds else 'ends this round'})"
 
 
 @dataclass(slots=True)
@@ -60,6 +62,13 @@ class Whiff:
     effect: Effect | None = None
     #: How many rounds have begun since it was rolled.
     age: int = 0
+    #: How many times the same pair has whiffed since.
+    repeats: int = 0
+
+    @property
+    def rounds_past(self) -> int:
+        """Return how many rounds are known to have begun since. A pair whiffs once a round at most."""
+        return max(self.age, self.repeats)
 
     @property
     def timed(self) -> bool:

@@ -1,7 +1,10 @@
 import pytest
 
 from rules.refusal import Refusal
+from rules.whiff import Fighter, Melee
 from tests.rules.whiff.channel import Channel
+
+LAST_SPIT = "Ana has +4 to hit Orc (ends this round)"
 
 
 @pytest.mark.parametrize(
@@ -19,13 +22,14 @@ def test_a_timed_effect_ends_in_its_last_round(dice, sides, rounds, ending):
     assert channel.sides == sides
     assert [len(channel.next_round()) for _ in range(rounds)] == [0] * (rounds - 1) + [1]
     assert channel.said(ending)
-    assert channel.fight.whiffs == []
+    assert [effect.endswith("(ends this round)") for effect in channel.effects] == [True]
+    assert (channel.next_round(), channel.fight.whiffs) == ([], [])
 
 
 def test_effects_count_down_side_by_side():
     channel = Channel().roll(17, 2).roll(7).press("tooth-you", "spit")
     assert channel.next_round() == ["Ana has +4 to hit Orc this round, and then it ends."]
-    assert channel.effects == ["Ana and Orc glow: AC 4 worse (1 more round)"]
+    assert channel.effects == ["Ana and Orc glow: AC 4 worse (1 more round)", LAST_SPIT]
 
 
 def test_under_open_sky_the_weapon_falls_at_someone_nearby_after_the_same_delay():
@@ -38,8 +42,10 @@ def test_under_open_sky_the_weapon_falls_at_someone_nearby_after_the_same_delay(
 def test_grit_stays_until_a_round_is_spent_on_it():
     channel = Channel().roll(17, 1).roll(11)
     channel.next_round()
+    channel.next_round()
     assert channel.effects == ["Ana is half blind with grit: AC 4 worse"]
     channel.press("grit-you", "wipe").next_round()
+    channel.next_round()
     assert channel.effects == []
 
 
@@ -68,7 +74,7 @@ def test_a_tooth_spat_in_the_next_round_counts_in_that_round_only():
     channel = Channel().roll(7)
     channel.next_round()
     channel.press("tooth-you", "spit")
-    assert (channel.outcomes, channel.effects) == ([("Ana", "+4 to hit this round")], [])
+    assert (channel.outcomes, channel.effects) == ([("Ana", "+4 to hit this round")], [LAST_SPIT])
 
 
 @pytest.mark.parametrize(
@@ -86,3 +92,25 @@ def test_a_chance_passes_with_its_round(face, rounds, key, choice, news):
 
 def test_the_wandering_monster_check_is_a_labelled_house_rule():
     assert Channel().roll(12, 1).said("1 in 6, house rule")
+
+
+@pytest.mark.parametrize("pair", [("Ana", "Orc"), ("orc", "ANA")])
+@pytest.mark.parametrize(("key", "choice"), [("opening-you", "swing"), ("reroll-you", "reroll")])
+def test_an_opening_has_passed_once_the_pair_whiffs_again(pair, key, choice):
+    channel = Channel().roll(10).roll(4, between=Melee(*map(Fighter, pair)))
+    assert channel.said("The opening has passed")
+    with pytest.raises(Refusal, match="closed"):
+        channel.press(key, choice, number=1)
+
+
+def test_an_opening_outlasts_another_pairs_whiff():
+    channel = Channel().roll(10).roll(4, between=Melee(Fighter("Ben"), Fighter("Orc")))
+    assert channel.press("opening-you", "swing", number=1).said("buries the weapon")
+
+
+def test_a_round_counts_once_for_a_tooth_though_it_has_a_press_a_whiff_and_a_reroll():
+    channel = Channel().roll(7)
+    channel.next_round()
+    channel.roll(3).press("reroll-you", "reroll", 4).press("tooth-you", "spit", number=1)
+    assert channel.effects == [LAST_SPIT]
+    assert Channel().roll(7).roll(4).roll(4).said("too late")

@@ -49,7 +49,7 @@ def test_an_old_button_answers_its_own_whiff_and_never_a_later_fights():
 def test_unanswered_questions_do_not_pile_up_or_push_out_a_countdown():
     channel = Channel().roll(17, 6)
     for _ in range(30):
-        channel.roll(7)
+        channel.roll(1)
     assert len(channel.fight.whiffs) == 20
     assert channel.effects == ["Ana and Orc glow: AC 4 worse (6 more rounds)"]
-    assert channel.press("tooth-you", "keep").said("holds the tooth")
+    assert channel.press("helm-you", "yes").said("without a helm")

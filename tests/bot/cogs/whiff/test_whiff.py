@@ -1,5 +1,6 @@
 from bot.demo.reading import labels_of, text_of
 from rules.tape import Rolled
+from tests.support.channels import messages_sent
 from tests.support.server import said, shown
 from tests.support.stored import recorded
 
@@ -101,6 +102,8 @@ async def test_effects_count_down_in_their_own_channel_and_each_round_counts_onc
     await server.restart()
     await server.click(server.mod, "Next round")
     assert "The glow fades" in server.last
+    assert "AC 4 worse (ends this round)" in said(await server.slash(server.ana, "whiff", status=True))
+    await server.click(server.mod, "Next round")
     assert server.buttons == []
 
 
@@ -136,7 +139,8 @@ async def test_sparks_after_oil_call_the_moderators(server):
     await server.slash(server.mod, "setup", moderator_role=judges)
     await whiff(server, 9)
     assert f"<@&{judges.id}>" in text_of(shown(await whiff(server, 8))[0])
-    assert server.env.http_requests[-1].json["data"]["allowed_mentions"]["roles"] == [judges.id]
+    (call,) = messages_sent(server)
+    assert call["allowed_mentions"]["roles"] == [judges.id] and "Sparks" in call["content"]
 
 
 async def test_a_freak_fest_encounter_whiffs_only_if_it_opts_in(server):

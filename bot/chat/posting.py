@@ -100,7 +100,7 @@ class Posting:
             match, mentions = loaded.match, self._mentions(unposted)
             calling = (
                 self._is_for_moderators(unposted)
-                or bool(notified(loaded, entries))
+                or bool(mentions.users or notified(loaded, entries))
                 or match.reminded == unposted.number
                 or (loaded.in_round and match.round_called > self._heard)
             )

@@ -50,22 +50,29 @@ def announcement(
     shown = standing(loaded, board, key=opening or not loaded.match.position.begun)
     asking, rows = prompt.prompt_lines(loaded, moderators), prompt.controls(loaded, board)
     accent = prompt.accent(loaded)
+    key = key_lines(board) if opening else []
+    # The board names the new round, so the story's heading for it can wait until the board has gone.
+    heading = told[-1].pop() if not calls and _ends_in_heading(entries, told, board) else ""
     if calling:
         has_prose = any(entry.tone is Tone.PROSE for entry in entries)
         opens_round = loaded.in_round and loaded.match.round_called == loaded.match.called
         together = [*(line for block in told for line in block), *calls]
-        if not (has_prose or opens_round) and _fits(together, shown, asking):
-            kept = Kept(_block_of(together or shown), plain=True, story=bool(together))
+        if not (has_prose or opens_round) and _fits(together, [heading], shown, asking):
+            kept = Kept(_block_of(shown), plain=True, story=False)
+            if together:
+                kept = Kept(_block_of([*together, heading]), plain=True, key=key)
             return [_plain(together, shown, asking, rows=rows)], kept
         # The story is in an earlier message, and this one is all that a notification shows.
+        if heading:
+            told[-1].append(heading)
         calls = [*calls, *_reasons(entries)]
         with_board = _fits(calls, asking, shown)
         last = _plain(calls, asking, shown if with_board else _moved_line(loaded), rows=rows)
         earlier = cards(*told, [] if with_board else shown, accent=accent)
-        kept = Kept(last.blocks[:1], plain=True, call=loaded.in_round, story=False)
+        kept = Kept(
+            last.blocks[:1], plain=True, call=loaded.in_round, story=False, key=key if with_board else []
+        )
         return [*(card for card in earlier if card.blocks), last], kept
-    # The board names the new round, so the story's heading for it can wait until the board has gone.
-    heading = told[-1].pop() if not calls and _ends_in_heading(entries, told, board) else ""
     told = [*told, calls] if calls else told
     pages = cards(*told, shown, asking, rows=rows, accent=accent)
     last = pages[-1]
@@ -74,8 +81,7 @@ def announcement(
     if heading and of_story:
         of_story[-1] += f"\n{heading}"
     blocks = of_story or last.blocks[:-1] or last.blocks
-    key = key_lines(board) if opening and of_story else []
-    return pages, Kept(blocks, last.portraits, story=bool(of_story), key=key)
+    return pages, Kept(blocks, last.portraits, story=bool(of_story), key=key if of_story else [])
 
 
 def refreshed(loaded: LoadedMatch, kept: Kept, moderators: str) -> Card | None:

@@ -21,11 +21,11 @@ async def test_after_a_restart_unposted_steps_go_out_in_order_with_their_nonces(
 
     posted = messages_sent(server)[tried:]
     assert [(sent["nonce"], sent["enforce_nonce"]) for sent in posted] == [
-        (f"1-{step}-0-1", True) for step in (3, 4, 5)
+        (f"1-{page}-1", True) for page in ("3-0", "4-0", "5-0", "5-1")
     ]
-    assert [sent["allowed_mentions"].get("users", []) for sent in posted] == [[], [], [server.ben.id]]
-    assert ["Second" in plain(server.public()[-2]), "Third" in server.last] == [True, True]
-    assert [bool(labels_of(message)) for message in server.public()] == [False] * 4 + [True]
+    assert [sent["allowed_mentions"].get("users", []) for sent in posted] == [[], [], [], [server.ben.id]]
+    assert ["Second" in plain(server.public()[-3]), "Third" in plain(server.public()[-2])] == [True, True]
+    assert [bool(labels_of(message)) for message in server.public()] == [False] * 5 + [True]
 
 
 async def test_matches_that_are_posted_together_each_keep_their_own_place(server, monkeypatch):
@@ -62,7 +62,8 @@ async def test_only_the_awaited_player_is_pinged_whatever_a_post_says(server):
     await server.env.advance_time(46 * 60)
 
     to_ana, to_ben = ({"parse": [], "users": [player.id]} for player in (server.ana, server.ben))
-    assert [sent["allowed_mentions"] for sent in messages_sent(server)] == [to_ana, to_ben, to_ana, to_ana]
+    allowed = [sent["allowed_mentions"] for sent in messages_sent(server)]
+    assert allowed == [to_ana, {"parse": []}, to_ben, to_ana, to_ana]
 
 
 async def test_an_outage_is_tried_for_a_while_and_then_reported(server):

@@ -49,7 +49,7 @@ async def test_a_draft_goes_out_with_the_move_that_the_bot_plays(server):
     await face_off(server)
     await write(server, server.ana, "Back soon")
     await server.slash(server.ana, "match away", dice=[10, 10])
-    assert "Back soon" in server.last
+    assert "Back soon" in plain(server.latest(2)[0])
 
 
 async def test_the_post_of_a_refused_move_becomes_the_draft_and_is_not_doubled_by_a_retry(server):
@@ -97,7 +97,8 @@ async def test_a_stand_in_can_neither_read_nor_overwrite_the_players_draft(serve
     assert await draft(server, cy) == ""
     await write(server, cy, "Theirs")
     await server.click(cy, "Strike", dice=[10, 10])
-    assert "Mine" in server.last and "Theirs" in server.last
+    story = plain(server.latest(2)[0])
+    assert "Mine" in story and "Theirs" in story
 
 
 async def test_a_form_does_not_overwrite_what_was_kept_after_it_opened(server):

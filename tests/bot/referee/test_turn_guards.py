@@ -1,6 +1,6 @@
 from bot.demo.reading import labels_of, text_of
 from tests.support.scenes import encounter, face_off, health
-from tests.support.server import Server, said
+from tests.support.server import Server, plain, said
 
 
 async def test_acting_out_of_turn_or_for_someone_else_changes_nothing(server):
@@ -129,7 +129,7 @@ async def test_names_and_prose_stay_text(server):
         server.ana, "faceoff challenge", opponent=server.ben, post="# Big\n[x](http://a.b) ||s||"
     )
 
-    text = text_of(server.public()[-1])
+    text = text_of(server.public()[-2])
     assert r"\*\*@everyone\*\* @someone" in text
     assert r"> \# Big" in text and r"> \[x\](http://a.b) ||s||" in text
 
@@ -144,7 +144,8 @@ async def test_a_long_post_from_the_form_goes_out_with_the_next_move(server):
 
     await server.click(server.ana, "Strike", dice=[10, 10])
 
-    assert "The end." in server.last and "-# strike d20" in server.last
+    story = plain(server.latest(2)[0])
+    assert "The end." in story and "-# strike d20" in story
     last_page = await server.slash(server.ben, "match log")
     assert "The end." in said(last_page)
     assert "The end." not in said(await server.click(server.ben, "Previous", last_page))

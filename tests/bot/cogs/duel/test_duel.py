@@ -55,7 +55,7 @@ async def test_an_exchange_shows_both_pools_and_the_result(server):
     await server.slash(server.ben, "duel declare", maneuver="All out defense")
     dice = [CRIT, CRIT, HIT, MISS, FUMBLE, HIT, *[MISS] * 14]
     await server.slash(server.ana, "duel declare", maneuver="attack", offense=3, post="En garde!", dice=dice)
-    faces = server.last.replace("__", "").replace("~~", "")
+    faces = plain(server.latest(2)[0]).replace("__", "").replace("~~", "")
     for words in ("En garde!", "3 Dueling + 2 Extra Attack", "9 9 6 3 1", "4 hits", "6 3 3 3", "for 3 Vigor"):
         assert words in faces
     assert "8 Dueling + 3 armour + 4 All-Out Defense" in faces

@@ -5,7 +5,7 @@ import discord
 from bot.demo.reading import parts, text_of
 from tests.support.channels import messages_sent
 from tests.support.scenes import encounter, face_off
-from tests.support.server import said
+from tests.support.server import plain, said
 
 
 async def use(server, actor, message):
@@ -19,7 +19,8 @@ async def test_a_proxied_message_is_linked_and_not_repeated_and_the_export_has_i
 
     await server.slash(server.ana, "freakfest pass")
 
-    assert f"/{server.channel.id}/{message.id})" in server.last and "steps back" not in server.last
+    story = plain(server.latest(2)[0])
+    assert f"/{server.channel.id}/{message.id})" in story and "steps back" not in story
     assert "*She steps back.*" in str(await server.export())
     assert "> *She steps back.*" in (await server.file(server.ana, "match export")).decode()
 
@@ -39,7 +40,7 @@ async def test_mentions_are_names_and_emoji_stay_only_in_a_post(server):
     await face_off(server)
     words = f"{server.mod.mention} <:axe:123456789012345678>"
     await server.slash(server.ana, "match answer", choice="strike", post=words, dice=[10, 10])
-    assert "> @Mod <:axe:123456789012345678>" in server.last
+    assert "> @Mod <:axe:123456789012345678>" in plain(server.latest(2)[0])
     assert messages_sent(server)[-1]["allowed_mentions"]["users"] == [server.ben.id]
     assert "@Mod :axe:" in said(await server.slash(server.ana, "roll", dice=f"1d6 for {words}"))
 

@@ -78,8 +78,9 @@ async def test_a_check_is_optional_unless_declared_and_takes_either_editions_nam
         server.ana, "olympics check", skill="bluff", required=True
     )
     await server.slash(server.ana, "olympics check", skill="deception", dice=[16], post="Look, a dragon!")
-    assert "> Look, a dragon!" in server.last
-    assert "Ana scores 2 on Bluff · 0 → 2\n-# optional, Moderate" in server.last
+    story = plain(server.latest(2)[0])
+    assert "> Look, a dragon!" in story
+    assert "Ana scores 2 on Bluff · 0 → 2\n-# optional, Moderate" in story
     await server.slash(server.ben, "olympics distract", skill="intimidation", target="ana", dice=[11])
     assert "Ben distracts Ana: −3 on their next check" in server.last
 

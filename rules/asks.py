@@ -14,6 +14,10 @@ from rules.refusal import Refusal
 
 #: Words that stand for each other, where one of them is on offer.
 _ALIKE = (("yes", "on", "true"), ("no", "off", "false"))
+#: The value of a choice made ahead by which a player asks to be asked.
+ASK_ME = "ask"
+#: Counts as a choice made ahead, when a player has confirmed their move in spite of its `Ask.caution`.
+CONFIRMED = ("confirmed", "yes")
 
 
 class Incomplete(Refusal):
@@ -82,6 +86,16 @@ class Field:
     #: Of a target's choices, the foes who are still up. A plan against one who has since dropped does not
     #: play.
     foes: tuple[str, ...] = ()
+    #: Those of the `foes` to whom such a plan goes instead, unless its player has said not to.
+    others: tuple[str, ...] = ()
+    #: It answers a later ask ahead of time, through `Ask.by_order`. The rules themselves never read it.
+    ahead: bool = False
+
+    @classmethod
+    def order(cls, name: str, label: str, *choices: Choice) -> Field:
+        """Return a choice that can be made ahead, as part of a move or as a standing order."""
+        ask_me = Choice(ASK_ME, "ask me", "Everyone waits for your answer")
+        return cls(name, label, [*choices, ask_me], default=(), ahead=True)
 
     @classmethod
     def among(cls, name: str, label: str, values: Iterable[str], default: str | None = None) -> Field:
@@ -131,8 +145,8 @@ class Option:
     fields: Sequence[Field] = ()
     #: It does not use the seat's move, so the move is asked for again.
     free: bool = False
-    #: In rounds, a seat that has several moves in a turn makes this one again.
-    repeats: bool = False
+    #: In a `Game.next_move`, it answers the reaction that opens the turn.
+    reaction: bool = False
 
 
 @dataclass(slots=True)
@@ -162,10 +176,24 @@ class Ask:
     check: Callable[[Answer], str] | None = None
     #: For the character of a player who is not there, where the suggested answer risks too much.
     cautious: Answer | None = None
-    #: The round of a main move, in a game that can be played in rounds.
+    #: In a game that can be played in rounds, the round of a move or of a reaction that waits for one.
     round: int = 0
-    #: A main move that chance has added to the turn. In rounds the bot makes it, and the plan waits.
+    #: A main ask that chance has added to the turn, and one that comes after the turn's move.
     extra: bool = False
+    follows: bool = False
+    #: The turn has room for a second action, which can be planned too.
+    has_second: bool = False
+    #: What each choice made ahead comes to here, by its name and value. The first that was made counts.
+    #: With None the player is asked.
+    by_order: Mapping[tuple[str, str], Answer | None] = field(default_factory=dict)
+    #: What stands in rounds where the player has said nothing. With None they are asked.
+    unasked: Answer | None = None
+    #: Says what a settled answer risks that its player may not know of. A move made ahead confirms that.
+    caution: Callable[[Answer], str] | None = None
+    #: What whoever plans this move should know first.
+    notice: str = ""
+    #: Play has come to rest: nobody is called or timed, and any seat may act through `edits.Act`.
+    resting: bool = False
     #: It comes up all the time, so its options' notes are left to Help and not printed under the prompt.
     routine: bool = False
 
@@ -207,6 +235,9 @@ class Ask:
             and field.name not in answer.details
         )
 
+    def warning(self, answer: Answer) -> str:
+        return self.caution(self.settle(answer)) if self.caution else ""
+
     def preview(self, answer: Answer) -> str:
         settled = self.settle(answer)
         return self.check(settled) if self.check else ""
@@ -225,13 +256,14 @@ def _match(
     values = {fold(item.label): item.value for item in offered if item.label}
     values |= {fold(item.value): item.value for item in offered}
     reasons = {fold(name): reason for name, reason in barred.items()}
-    key = _key_meant(typed, values, reasons, whole)
+    spelled = [*(name for item in offered for name in (item.label, item.value) if name), *barred]
+    key = _key_meant(typed, values, spelled, whole)
     if key in reasons and key not in values:
         raise Refusal(reasons[key])
     return values.get(key) if key else None
 
 
-def _key_meant(typed: str, values: Mapping[str, str], reasons: Mapping[str, str], whole: bool) -> str:
+def _key_meant(typed: str, values: Mapping[str, str], spelled: Sequence[str], whole: bool) -> str:
     """The folded name, of something offered or barred, that the text stands for."""
     key = fold(typed)
     for word in next((words for words in _ALIKE if key in words), ()):
@@ -241,8 +273,8 @@ def _key_meant(typed: str, values: Mapping[str, str], reasons: Mapping[str, str]
         return typed.strip()  # folding drops a minus sign
     if whole or not key:
         return key
-    if found := find(typed, {**values, **reasons}):
-        return found
+    if found := find(typed, {fold(name): name for name in spelled}.values()):
+        return fold(found)
     # A beginning that fits several names will do if all that are on offer are names of one value.
     starting = [name for name in values if name.startswith(key)]
     return starting[0] if len({values[name] for name in starting}) == 1 else ""

@@ -53,6 +53,8 @@ class SeatView:
     details: tuple[str, ...] = ()
     #: An emoji in the place of its fate's, such as a finisher's flag.
     mark: str = ""
+    #: Whether it has a move to make before the round is out, as things stand.
+    has_move: bool = True
 
 
 @dataclass(slots=True)

@@ -42,6 +42,21 @@ class Begin:
 
 
 @dataclass(slots=True)
+class Act:
+    """A seat is about to make a move while play is at rest."""
+
+    seat: str
+    kind: Literal["act"] = "act"
+
+    def apply(self, game: AnyGame, state: Any, table: Table) -> None:
+        game.give_move(state, self.seat)
+
+
+#: How a seat goes that a moderator takes out of play, and nobody has beaten.
+REMOVED = "is removed"
+
+
+@dataclass(slots=True)
 class Remove:
     seat: str
     how: str
@@ -178,7 +193,10 @@ class Check:
         roll = Answer("roll")
         prompt = f"The moderator calls for a{' blind' if self.blind else ''} check: {self.stat}."
         options = [Option("roll", "Roll"), Option("decline", "Decline")]
-        if table.ask(Ask(self.seat, "roll", prompt, options, roll, roll, reaction=True)) == roll:
+        if (
+            table.ask(Ask(self.seat, "roll", prompt, options, roll, roll, reaction=True, unasked=roll))
+            == roll
+        ):
             text = f"makes a check ({self.stat})"
             hampered = game.has_disadvantage(state, self.seat, self.stat)
             make_check(self.seat, text, terms, table, self.dc, self.blind, disadvantage=hampered)
@@ -195,4 +213,4 @@ class End:
 
 
 SeatEdit = Remove | Adjust | Damage | Heal | Condition | Call | Check
-Edit = Annotated[Join | Begin | End | SeatEdit, Field(discriminator="kind")]
+Edit = Annotated[Join | Begin | Act | End | SeatEdit, Field(discriminator="kind")]

@@ -112,6 +112,8 @@ class Told:
     state: str = ""
     #: The board shows its change well enough, so the line leaves that out.
     quiet: bool = False
+    #: The seat and the meter of a change that the reader may not see, which still fixes the line's place.
+    moved: tuple[str, str] | None = None
 
 
 @dataclass(slots=True)

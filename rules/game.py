@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -91,10 +91,14 @@ class Game(ABC, Generic[State, Recruit]):
     keeps_secrets: ClassVar[bool] = False
     #: Everyone has one main move a round, so all can be asked for it at once. Its asks give their `round`.
     has_rounds: ClassVar[bool] = False
+    #: The choices that a player can leave as standing orders. See `Field.order`.
+    orders: ClassVar[Sequence[Field]] = ()
     #: Roughly what a suggested answer costs to work out, beside one of Freak Fest's.
     effort: ClassVar[int] = 1
     #: Seats can team up.
     has_sides: ClassVar[bool] = False
+    #: The sides that a lobby offers, besides those that someone is on.
+    sides: ClassVar[Sequence[str]] = ("Red", "Blue", "Green")
     #: Someone who has left in mid-match can `join` again under the same name.
     readmits: ClassVar[bool] = False
     #: What `adjust` can change. Damage and healing go to the first.
@@ -159,6 +163,14 @@ class Game(ABC, Generic[State, Recruit]):
 
         Nothing in them may rest on the figures of a `hidden` seat.
         """
+
+    def give_move(self, state: State, seat: str) -> None:
+        """Let a seat make one move while play is at rest."""
+        raise Refusal(f"{seat} has no move to make now.")
+
+    def departed(self, state: State) -> Collection[str]:
+        """Return the seats that have left a match which `holds_sheets`, and whose characters are free."""
+        return ()
 
     def places(self, state: State) -> Mapping[str, int]:
         """Where each seat came in a match that has ended, from 1. Seats may share a place."""

@@ -143,19 +143,21 @@ class Posting:
         return pinging(sorted(users), [role_id] if role_id and for_moderators else [])
 
     def _called(self, unposted: UnpostedStep) -> list[int]:
-        """A round calls everyone as it opens and with its reminder. In between, only for a failed move."""
+        """A round calls everyone as it opens and with its reminder. In between, whoever it comes to need."""
         loaded, match = unposted.loaded, unposted.loaded.match
         if not loaded.in_round:
             return [loaded.awaited_user or 0] if self._is_new(loaded) else []
         if max(match.round_called, match.reminded) > self._heard or self.row.fault is not None:
             return loaded.called_users
-        return [match.player_of(seat) for seat in loaded.failed_since(self._heard)]
+        late = [seat for seat in loaded.yet_to_move if match.orders[seat.name].called_in > self._heard]
+        return [match.player_of(seat) for seat in (*late, *loaded.failed_since(self._heard))]
 
     def _is_new(self, loaded: LoadedMatch) -> bool:
         return loaded.ask is not None and (loaded.match.called > self._heard or self.row.fault is not None)
 
     def _is_for_moderators(self, unposted: UnpostedStep) -> bool:
-        asks_them = self._is_new(unposted.loaded) and unposted.loaded.awaited_user is None
+        loaded = unposted.loaded
+        asks_them = self._is_new(loaded) and loaded.awaited_user is None and not loaded.at_rest
         return asks_them or any(entry.alert for entry in unposted.entries)
 
     def _address(self, unposted: UnpostedStep) -> str:

@@ -17,16 +17,18 @@ from bot.chat.reply import Reply
 from bot.referee import orders
 from bot.referee.caller import Caller
 from bot.referee.jobs import First, Job
+from bot.referee.match import Pace
 from bot.referee.match_action import MatchAction, MatchReader
 from bot.referee.referee import Uncertain
 from bot.referee.transaction import Touched, Transaction
 from bot.store.changes import Reversal
 from bot.store.database import DATABASE_FAULTS
 from bot.store.interactions import AlreadyHandled
+from bot.views import panel
 from bot.views.cards import Card, cards
 from bot.views.entries import story
-from bot.views.match import planned, unshown
-from bot.views.text import escape
+from bot.views.match import own_result, planned, unshown
+from bot.views.text import escape, small, unescape
 from rules.asks import Answer, Ask
 from rules.board import PUBLIC
 from rules.refusal import Refusal
@@ -34,6 +36,9 @@ from rules.refusal import Refusal
 log = logging.getLogger(__name__)
 
 _KEPT = "Your post is kept, and goes out with your next move. /match write edits it."
+
+#: The lines of others' news that leave a move's own on a phone's screen, and the most of those to repeat.
+_IN_SIGHT, _MOST_OWN = 3, 12
 
 #: What only the caller is told, if anything.
 Aside = str | Card | Sequence[Card] | None
@@ -57,17 +62,20 @@ def caller_of(interaction: discord.Interaction[BaseBot]) -> Caller:
         raise Refusal("That works only in a server's channel.")
     if interaction.is_user_integration() and not interaction.is_guild_integration():
         raise Refusal("The bot is not in this server, so it cannot post here. Its host has an invite link.")
+    rights, is_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
     return Caller(
         interaction.guild_id,
         interaction.channel_id,
         member.id,
         member.display_name,
-        interaction.permissions.manage_guild or interaction.permissions.administrator,
+        rights.manage_guild or rights.administrator,
         # `member.roles` leaves out the roles that the cache has yet to hear of.
         frozenset(member._roles),
         interaction.id,
         audience_of(interaction.client.get_channel(interaction.channel_id) or interaction.channel),
         member.name,
+        may_speak=rights.administrator
+        or (rights.send_messages_in_threads if is_thread else rights.send_messages),
     )
 
 
@@ -168,12 +176,36 @@ class Request(Reply):
 
         await self.act(move)
 
-    async def move(self, action: MatchAction, ask: Ask, answer: Answer, post: str | None = None) -> Aside:
-        """Play an answer to `orders.ask_to_move`, or in rounds queue it."""
+    async def move(
+        self, action: MatchAction, ask: Ask, answer: Answer, post: str | None = None, *, is_plan: bool = False
+    ) -> Aside:
+        """Play an answer to `orders.ask_to_move`, or queue it. One that `is_plan` is from a plan's panel."""
         # The options of a move that has yet to play are a secret.
-        self.in_the_open = self.in_the_open and ask is action.loaded.ask
-        plan = await orders.move(action, ask, answer, post)
+        self.in_the_open = self.in_the_open and action.loaded.plays_at_once(ask)
+        confirmed = is_plan and self.has_read(ask.warning(answer))
+        if not confirmed and (card := self.ask_first(action, ask, answer, post, is_plan=is_plan)):
+            return card
+        plan = await orders.move(action, ask, answer, post, confirmed)
         return planned(action.loaded, ask, plan) if plan and orders.is_waiting(action, plan) else None
+
+    def ask_first(
+        self, action: MatchAction, ask: Ask, answer: Answer, post: str | None, *, is_plan: bool = False
+    ) -> Card | None:
+        """Return a panel on which to confirm a move that risks something, where nobody will ask later."""
+        is_ahead = is_plan or (action.match.pace is Pace.ROUNDS and not ask.extra)
+        if not (is_ahead and ask.warning(answer)):
+            return None
+        self.in_the_open = False
+        orders.keep_post(action, action.match.seat(ask.seat or ""), post)
+        return panel.plan_panel(action.loaded, ask, panel.picks_of(ask.settle(answer)))
+
+    def has_read(self, words: str) -> bool:
+        """Return whether the message that was pressed shows some words."""
+        return bool(words) and any(words in unescape(block) for block in self.pressed_blocks)
+
+    def require_voice(self) -> None:
+        if not self.caller.may_speak:
+            raise Refusal("You may not send messages in this channel, so the bot posts no prose for you.")
 
     @asynccontextmanager
     async def new_match(
@@ -260,11 +292,12 @@ class Request(Reply):
 
     async def _refuse(self, why: str) -> None:
         """A refused move's prose becomes its player's draft."""
-        if self.post and self._is_move and not self._saved:
+        if self.post and self._is_move and not self._saved and self.caller.may_speak:
             with suppress(Refusal, AlreadyHandled, *DATABASE_FAULTS):
                 async with self.bot.referee.act_on_match(self.caller) as action:
-                    orders.add_to_draft(action, self.post)
+                    orders.keep_refused_post(action, self.post)
                 await self.private(f"{why}\n{_KEPT}")
+                await self._return_replaced(action)
                 await self.bot.outbox.send(action.tx.touched)
                 return
         await self._hand_back(why)
@@ -296,8 +329,28 @@ class Request(Reply):
             await self.update(shown)
         await self.deliver()
         await self._tell_secrets(action)
+        await self._tell_own_result(action, has_more=bool(aside))
         if aside:
             await self.private(aside)
+        await self._return_replaced(action)
+
+    async def _tell_own_result(self, action: MatchAction, has_more: bool) -> None:
+        """Repeat what came of the caller's move, if nothing else answers them or other news has buried it."""
+        match = action.match
+        moved = [seat for seat in action.viewer.seats if match.orders[seat].last_move == action.number]
+        if not (moved and self._is_move and action.announced):
+            return
+        public = action.loaded.visible(action.news.entries, PUBLIC)
+        own = story(own_result(public, moved, match.orders))
+        is_buried = len(story(public)) > len(own) + _IN_SIGHT
+        if own and (is_buried or not (self.answered or has_more)):
+            await self.private(cards([small("Your move"), *own[:_MOST_OWN]]))
+
+    async def _return_replaced(self, action: MatchAction) -> None:
+        for post in action.handed_back:
+            await self.private(
+                cards(unshown(post, "Your new post replaces this one, which is here to copy:"))
+            )
 
     async def _tell_secrets(self, action: MatchAction) -> None:
         """Show the caller whatever their action told them that the channel may not see."""

@@ -30,6 +30,7 @@ _COMMON = {
     "reason": "Why: it is announced and recorded",
     "title": "Names it in lists, results and recaps",
     "pace": "turns, or rounds: everyone is called at once, for one move a round",
+    "surge": "When to spend your surge bonus on this roll: rescue, spend or keep",
     "seat": "Who, in this channel's match",
 }
 
@@ -77,6 +78,8 @@ def command(
             async def work() -> None:
                 if moderators:
                     await request.require_moderator()
+                if request.post:
+                    request.require_voice()
                 await method(cog, request, *args, **await _read_options(suggests, interaction, options))
 
             await request.run(work)

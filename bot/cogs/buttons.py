@@ -10,6 +10,7 @@ from bot.referee import deadlines, lobby, orders, rulings, turns
 from bot.referee.match_action import MatchAction, MatchReader
 from bot.views import match as views
 from bot.views import panel
+from bot.views.cards import Card
 from rules.asks import Answer, Ask
 from rules.board import PUBLIC
 from rules.refusal import Refusal
@@ -69,9 +70,11 @@ class Buttons(Cog):
         async def play(action: MatchAction) -> Aside:
             ask = _ask_of(action, asked)
             answer = panel.drafted(ask, option, _picks(request))
-            if asked < 0 and ask is action.loaded.ask:
+            if option == panel.SECOND:
+                return _plan_second(request, action, ask, answer)
+            if asked < 0 and action.loaded.plays_at_once(ask):
                 action.require_unpaused()
-            return await request.move(action, ask, answer)
+            return await request.move(action, ask, answer, is_plan=asked < 0)
 
         await request.act(play, match_id)
 
@@ -84,6 +87,14 @@ class Buttons(Cog):
         chances = await asyncio.to_thread(reader.loaded.odds, ask, reader.viewer)
         none = "There are no odds to show for this choice."
         await request.private(views.odds(chances) if chances else none)
+
+
+def _plan_second(request: Request, action: MatchAction, ask: Ask, answer: Answer) -> Card:
+    caution = ask.warning(answer)
+    if caution and not request.has_read(caution):
+        return panel.plan_panel(action.loaded, ask, panel.picks_of(answer), panel.SECOND)
+    plan = orders.queue_second(action, ask, answer, confirmed=bool(caution))
+    return views.second_planned(action.loaded, action.match.seat(ask.seat or ""), plan)
 
 
 def _ask_of(reader: MatchReader, asked: int) -> Ask:

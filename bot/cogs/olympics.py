@@ -6,7 +6,16 @@ from typing import Annotated
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import GroupCog, command
-from bot.cogs.suggest import PaceName, SeatName, Suggestions, TurnLimit, among, from_server, move_detail
+from bot.cogs.suggest import (
+    PaceName,
+    SeatName,
+    Suggestions,
+    TurnLimit,
+    among,
+    from_server,
+    move_detail,
+    order_of,
+)
 from bot.referee import lobby, rulings
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
@@ -19,6 +28,7 @@ from rules.asks import Answer
 from rules.names import split_names
 from rules.olympics import Event
 from rules.olympics.skills import KNOWN_SKILLS
+from rules.olympics.surge import SURGE
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
@@ -35,6 +45,7 @@ async def _npc_names(tx: Transaction) -> Suggestions:
 
 EventName = Annotated[str, from_server(event_names)]
 Skill = Annotated[str, among(*KNOWN_SKILLS)]
+Surge = Annotated[str, order_of(SURGE)]
 Skills = Annotated[str, among(*KNOWN_SKILLS, several=True)]
 
 
@@ -70,6 +81,7 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
         skill: Annotated[str, move_detail("skill", "check")],
         required: bool | None = None,
         post: str | None = None,
+        surge: Surge | None = None,
     ) -> None:
         """Make a check toward the finish
 
@@ -78,18 +90,24 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             required: True declares one of the event's required checks: up to 6 points instead of 3
         """
         declared = None if required is None else "yes" if required else "no"
-        await request.play(GAME, "check", Answer.of("check", skill=skill, required=declared), post)
+        await request.play(
+            GAME, "check", Answer.of("check", skill=skill, required=declared, surge=surge), post
+        )
 
     @command(public=True)
     async def assist(
-        self, request: Request, skill: Annotated[str, move_detail("skill", "assist")], post: str | None = None
+        self,
+        request: Request,
+        skill: Annotated[str, move_detail("skill", "assist")],
+        post: str | None = None,
+        surge: Surge | None = None,
     ) -> None:
         """Spend your turn on +3 to +5 for your next check, once a race
 
         Args:
             skill: The skill that finds you an edge
         """
-        await request.play(GAME, "check", Answer.of("assist", skill=skill), post)
+        await request.play(GAME, "check", Answer.of("assist", skill=skill, surge=surge), post)
 
     @command(public=True)
     async def distract(
@@ -98,6 +116,7 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
         skill: Annotated[str, move_detail("skill", "distract")],
         target: Annotated[str, move_detail("target", "distract")],
         post: str | None = None,
+        surge: Surge | None = None,
     ) -> None:
         """Spend your turn on −3 to −5 for a rival's next check, once per rival
 
@@ -105,7 +124,9 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
             skill: The skill that puts them off
             target: Which rival
         """
-        await request.play(GAME, "check", Answer.of("distract", skill=skill, target=target), post)
+        await request.play(
+            GAME, "check", Answer.of("distract", skill=skill, target=target, surge=surge), post
+        )
 
     @command()
     async def event(

@@ -18,7 +18,7 @@ from bot.referee.match_action import MatchReader
 from bot.referee.transaction import Transaction
 from bot.store.database import DATABASE_FAULTS
 from bot.views.text import clip, length
-from rules.asks import Ask
+from rules.asks import Ask, Field
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.registry import GAMES
@@ -166,6 +166,11 @@ def game_option(game: str, name: str) -> Suggest:
     return among(*(choice.value for choice in option.choices))
 
 
+def order_of(order: Field) -> Suggest:
+    """The values of a choice that can be made ahead."""
+    return among(*(choice.value for choice in order.choices))
+
+
 def npc_of(game: str | None = None) -> Suggest:
     """A game's NPCs or, with none named, those of the channel's match."""
 
@@ -201,11 +206,14 @@ def move_detail(field: str, option: str | None = None, several: bool = False) ->
 
 def _move(reader: MatchReader) -> Ask:
     ask = reader.loaded.ask
-    return ask if ask and turns.may_answer(reader, ask) else orders.coming_ask(reader)
+    is_open = (
+        ask and turns.may_answer(reader, ask) and not ask.resting and (ask.main or not reader.loaded.in_round)
+    )
+    return ask if ask and is_open else orders.coming_ask(reader)
 
 
 def _answers(reader: MatchReader) -> Suggestions:
-    if reader.loaded.in_round and orders.seats_to_plan_for(reader):
+    if (reader.loaded.in_round or reader.loaded.at_rest) and orders.seats_to_plan_for(reader):
         return spelled_answers(orders.ask_to_move(reader))
     ask = turns.open_ask(reader)
     return spelled_answers(ask) if turns.may_answer(reader, ask) or reader.viewer.moderator else []
@@ -214,7 +222,7 @@ def _answers(reader: MatchReader) -> Suggestions:
 SeatName = Annotated[str, from_match(lambda reader: [seat.name for seat in reader.match.seats])]
 OpenAnswer = Annotated[str, from_match(_answers)]
 PlannedAnswer = Annotated[
-    str, from_match(lambda reader: [*spelled_answers(orders.coming_ask(reader)), "none"])
+    str, from_match(lambda reader: dict.fromkeys([*spelled_answers(orders.coming_ask(reader)), "none"]))
 ]
 TurnLimit = Annotated[str, among("10m", "1h", "8h", "24h", "3d", "off")]
 PaceName = Annotated[str, among(*Pace)]

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 
-from bot.referee import limits, prose
+from bot.referee import limits, plans, prose
 from bot.referee.match import Match, Orders, Pace, Pause, Plan, Run
-from rules.asks import Answer, Ask
+from rules.asks import CONFIRMED, Answer, Ask
 from rules.entries import Entry, Tone
 from rules.refusal import Refusal
 
@@ -32,43 +33,91 @@ class Autoplay:
     #: After this many answers it stops between two moves, and leaves the `rest` to another step.
     share: float = math.inf
     rest: Run | None = None
+    #: Whether the latest move was confirmed in spite of its caution.
+    confirmed: bool = False
 
     def __call__(self, ask: Ask) -> Answer | None:
         answer = self._choose(ask)
         if answer is not None:
             self.answered += 1
-            if ask.main and ask.seat:
-                self._note_move(ask, answer, self.match.orders[ask.seat])
+            if ask.seat:
+                _note(ask, answer, self.match.orders[ask.seat])
         return answer
 
     def _choose(self, ask: Ask) -> Answer | None:
         if self.first is not None:
             first, self.first = self.first, None
             return first
-        if self.hurry and self.hurry(ask):
-            return ask.safe
-        if ask.seat is None or self.match.pause is Pause.MODERATOR:
-            return None
+        if ask.seat is None:
+            return ask.safe if self.hurry and self.hurry(ask) else None
+        self.confirmed &= not ask.main
         orders = self.match.orders[ask.seat]
+        order = self._order_for(ask, orders)
+        ordered = ask.by_order[order] if order else None
+        if self.hurry and self.hurry(ask):
+            return ordered or ask.safe
+        if self.match.pause is Pause.MODERATOR:
+            return None
         if self.earlier + self.answered >= limits.AUTOMATIC_ANSWERS:
             self.exhausted = True
             return None
         if self.answered >= self.share and ask.main and ask.suggested and orders.left_to_bot:
             self.rest = Run(self.earlier + self.answered, self.passed)
             return None
-        if self._follows_a_move(ask, orders):
-            return _again(ask, orders) or self._by_the_bot(ask) or ask.safe
-        if answer := _prelude(ask, orders):
-            return answer
-        answer = _planned(ask, orders) or (self._by_the_bot(ask) if orders.covers(ask) else None)
-        if answer and ask.main:
-            self.entries += prose.show(ask.seat, orders)
-        return answer or self._for_the_absent(ask, ask.seat, orders)
+        return (
+            self._planned(ask, ask.seat, orders)
+            or ordered
+            or self._unasked(ask, ask.seat, orders, wants_asking=order is not None)
+            or self._for_the_absent(ask, ask.seat, orders)
+        )
 
-    def _follows_a_move(self, ask: Ask, orders: Orders) -> bool:
-        """In rounds a person is asked for one move, and all else in the round is left to the bot."""
-        in_rounds = self.match.pace is Pace.ROUNDS and not orders.left_to_bot
-        return in_rounds and (not ask.main or ask.extra or orders.moved_in == ask.round)
+    def _order_for(self, ask: Ask, orders: Orders) -> tuple[str, str] | None:
+        """Return the choice made ahead for this ask: with the move, or else as a standing order."""
+        made = orders.standing | orders.stated | dict([CONFIRMED] if self.confirmed else [])
+        return next(((name, value) for name, value in ask.by_order if made.get(name) == value), None)
+
+    def _planned(self, ask: Ask, seat: str, orders: Orders) -> Answer | None:
+        """What costs no move is dropped if it no longer fits."""
+        if ask.reaction and orders.reaction:
+            with suppress(Refusal):
+                answer, orders.reaction = ask.settle(orders.reaction), None
+                return answer
+        if not ask.main or ask.extra:
+            return None
+        if ask.follows and orders.second_due:
+            second, orders.second_due = orders.second_due, None
+            with suppress(Refusal):
+                return self._answer_of(second, ask, orders)
+            return ask.safe if self.match.pace is Pace.ROUNDS else None
+        while orders.preludes:
+            with suppress(Refusal):
+                return ask.settle(orders.preludes.pop(0))
+        if (plan := orders.plan_for(ask)) is None:
+            return None
+        try:
+            answer = self._answer_of(plan, ask, orders)
+        except Refusal as refusal:
+            orders.plan_failed = str(refusal)
+            return None
+        self.entries += prose.show(seat, orders)
+        return answer
+
+    def _answer_of(self, plan: Plan, ask: Ask, orders: Orders) -> Answer:
+        answer, self.confirmed = plans.answer_of(plan, ask, self.match, orders), plan.confirmed
+        return answer
+
+    def _unasked(self, ask: Ask, seat: str, orders: Orders, wants_asking: bool) -> Answer | None:
+        """Return what the bot is told to play for the seat or, in rounds, what stands without a word."""
+        if orders.left_to_bot or (orders.covers(ask) and not wants_asking):
+            answer = self._by_the_bot(ask)
+            self.entries += prose.show(seat, orders) if answer and ask.main else []
+            return answer
+        if self.match.pace is Pace.TURNS or wants_asking or orders.is_awaited_for_round(ask):
+            return None
+        # A choice that comes before a move which is not yet in takes no visit of its own.
+        comes_first = ask.by_order and (ask.extra or ask.opens_turn)
+        is_expected = not (orders.is_planned or orders.passed or self.match.overdue == self.match.round)
+        return None if comes_first and is_expected else ask.unasked
 
     def _by_the_bot(self, ask: Ask) -> Answer | None:
         is_players = ask.cautious and any(seat.name == ask.seat and not seat.npc for seat in self.match.seats)
@@ -84,60 +133,19 @@ class Autoplay:
             self.entries.append(Entry(seat, "is still away, so the bot takes no risks for them", Tone.CLOCK))
         return ask.safe
 
-    def _note_move(self, ask: Ask, answer: Answer, orders: Orders) -> None:
-        if ask.option(answer.choice).free and not (
-            orders.plan and orders.plan.answer.choice == answer.choice
-        ):
-            return
-        if self.match.pace is Pace.ROUNDS:
-            if ask.extra or orders.moved_in == ask.round:
-                return
-            orders.moved_in, orders.made = ask.round, plan_of(ask, answer)
-        orders.plan, orders.plan_failed, orders.preludes = None, "", []
+
+def would_answer(match: Match, ask: Ask) -> bool:
+    """Return whether the bot would answer the ask by itself."""
+    return Autoplay(replace(match, orders=deepcopy(match.orders)), [])(ask) is not None
 
 
-def plan_of(ask: Ask, answer: Answer) -> Plan:
-    fields = ask.option(answer.choice).fields
-    return Plan(
-        ask.key, answer, foes=tuple(foe for f in fields for foe in answer.many(f.name) if foe in f.foes)
-    )
-
-
-def _prelude(ask: Ask, orders: Orders) -> Answer | None:
-    """One that no longer fits is dropped: it cost nothing."""
-    while ask.main and orders.preludes:
-        with suppress(Refusal):
-            return ask.settle(orders.preludes.pop(0))
-    return None
-
-
-def _planned(ask: Ask, orders: Orders) -> Answer | None:
-    plan = orders.plan_for(ask)
-    try:
-        return ask.settle(_aimed(ask, plan, orders.retarget)) if plan else None
-    except Refusal as refusal:
-        orders.plan_failed = str(refusal)
-        return None
-
-
-def _again(ask: Ask, orders: Orders) -> Answer | None:
-    if ask.main and not ask.extra and orders.made:
-        with suppress(Refusal):
-            if ask.option(orders.made.answer.choice).repeats:
-                return ask.settle(_aimed(ask, orders.made, retarget=True))
-    return None
-
-
-def _aimed(ask: Ask, plan: Plan, retarget: bool) -> Answer:
-    """The plan's answer, with other foes for any that have dropped since it was made."""
-    details = dict(plan.answer.details)
-    for detail in ask.option(plan.answer.choice).fields:
-        named = details.get(detail.name, ())
-        if dropped := [foe for foe in named if foe in plan.foes and foe not in detail.foes]:
-            spare = [foe for foe in detail.foes if foe not in named][: len(dropped)]
-            details[detail.name] = (*(foe for foe in named if foe not in dropped), *spare)
-            if not (retarget and details[detail.name]):
-                raise Refusal(
-                    detail.barred.get(dropped[0]) or f"{dropped[0]} is down, so your move waits for you."
-                )
-    return Answer(plan.answer.choice, details)
+def _note(ask: Ask, answer: Answer, orders: Orders) -> None:
+    """Keep the choices that come with an answer, and let a move use up what was planned for it."""
+    option = ask.option(answer.choice)
+    for name in (it.name for it in option.fields if it.ahead):
+        orders.stated.pop(name, None)
+        orders.stated.update({name: answer.one(name)} if answer.one(name) else {})
+    is_planned = orders.plan and orders.plan.answer.choice == answer.choice
+    if ask.main and not ask.extra and (is_planned or not option.free):
+        orders.second_due = None if ask.follows else orders.second
+        orders.drop_plan()

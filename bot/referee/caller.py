@@ -18,3 +18,5 @@ class Caller:
     username: str = ""
     #: Whether an earlier transaction has already stored the interaction's id.
     is_recorded: bool = False
+    #: Whether they may send messages in the channel.
+    may_speak: bool = True

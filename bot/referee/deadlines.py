@@ -1,7 +1,7 @@
 """What happens when a player's time runs short, and when it runs out."""
 
 from bot.referee import limits, lobby, turns
-from bot.referee.match import Match, Pause
+from bot.referee.match import Match, Pace, Pause
 from bot.referee.match_action import MatchAction, NothingToDo
 from rules.asks import Ask
 from rules.board import PUBLIC
@@ -22,6 +22,8 @@ async def tick(action: MatchAction) -> None:
     if ask is None:
         action.restart_clock()
         action.play()
+    elif ask.resting:
+        action.loaded.wind_clock(now)
     elif row.due < row.deadline:
         # However late the reminder is, the player gets the time that should follow it.
         row.deadline = row.due = max(row.deadline, now + (row.deadline - row.due))
@@ -51,7 +53,8 @@ async def _time_out(action: MatchAction, ask: Ask) -> None:
     elif _is_abandoned(action, who):
         action.pause(Pause.IDLE, f"Nobody has moved since {who} last ran out of time.", alert=match.forfeits)
     else:
-        match.lapsed.append(who)
+        # In rounds it is a whole round that counts as let go by.
+        match.lapsed += [] if match.pace is Pace.ROUNDS and ask.seat else [who]
         shown = "" if action.loaded.is_secret(ask, PUBLIC) else f": {ask.option(ask.safe.choice).label}"
         action.say(Entry(None, f"{who} is out of time, so the bot plays it safe{shown}.", Tone.CLOCK))
         if ask.seat:

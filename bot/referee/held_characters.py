@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 
 async def settle(tx: "Transaction", before: LoadedMatch, after: LoadedMatch, voided: range) -> None:
     """Bring the stored characters into line with what an action did to the match."""
+    if after.game.holds_sheets and after.match.position.begun:
+        gone = after.game.departed(after.progress.state)
+        after.match.seats = [
+            replace(seat, released=seat.name in gone and not seat.npc) for seat in after.match.seats
+        ]
     was_in, is_in = _in_play(before), _in_play(after)
     if voided:
         its = tables.facts.c
@@ -29,24 +34,27 @@ async def settle(tx: "Transaction", before: LoadedMatch, after: LoadedMatch, voi
         await _take_back(tx, after, is_in - was_in, voided)
     else:
         # Whoever steps out of a lobby is forgotten by the game, and so is carried from the moment before.
-        source = after if after.match.position.over else before
+        source = after if after.match.position.over or after.match.position.begun else before
         after.match.carried += await write_back(tx, source, was_in - is_in)
     if after.game.holds_sheets:
-        await _hold(tx, after, was_in, is_in)
+        await _hold(tx, after, was_in, is_in, bool(voided))
 
 
 def _in_play(loaded: LoadedMatch) -> set[int]:
     seats = [] if loaded.match.position.over else loaded.match.seats
-    return {seat.character_id for seat in seats if seat.character_id is not None}
+    return {seat.character_id for seat in seats if seat.character_id is not None and not seat.released}
 
 
-async def _hold(tx: "Transaction", loaded: LoadedMatch, was_in: set[int], is_in: set[int]) -> None:
+async def _hold(
+    tx: "Transaction", loaded: LoadedMatch, was_in: set[int], is_in: set[int], is_undo: bool
+) -> None:
     rows = await characters.find(tx.connection, tx.guild_id, ids=was_in ^ is_in)
     if is_in - was_in - {row.id for row in rows}:
         raise Refusal(f"A character of that {loaded.game.noun} has since been deleted.")
     for row in rows:
         if row.id in is_in and row.held_by not in (None, loaded.row.id):
-            raise Refusal(f"{row.name} is already in another {loaded.game.noun}, and can be in only one.")
+            since = "has since joined" if is_undo else "is already in"
+            raise Refusal(f"{row.name} {since} another {loaded.game.noun}, and can be in only one.")
     for ids, match_id in ((is_in - was_in, loaded.row.id), (was_in - is_in, None)):
         await characters.hold(tx.connection, ids, match_id)
 

@@ -68,8 +68,19 @@ class LoadedMatch:
     @property
     def in_round(self) -> bool:
         """Whether everyone is being asked at once."""
-        ask = self.ask
-        return self.match.pace is Pace.ROUNDS and ask is not None and ask.main and not self.match.invitation
+        ask, match = self.ask, self.match
+        if match.pace is Pace.TURNS or ask is None or ask.seat is None or match.invitation:
+            return False
+        return match.orders[ask.seat].is_awaited_for_round(ask)
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether nobody is called or timed, and anyone may act."""
+        return self.ask is not None and self.ask.resting
+
+    def plays_at_once(self, ask: Ask) -> bool:
+        """Whether an answer to the open ask, or to a seat's coming move, need not wait for its turn."""
+        return ask is self.ask or self.at_rest or self.match.invitation is not None
 
     @property
     def movers(self) -> list[Seat]:
@@ -88,11 +99,14 @@ class LoadedMatch:
         if ask is None or not self.in_round:
             return []
 
-        def has_moved(seat: Seat) -> bool:
-            orders = match.orders[seat.name]
-            return orders.passed or orders.moved_in == ask.round or bool(orders.plan_for(ask))
+        board = self.board(MODERATOR)
+        to_come = {view.name for view in board.seats if view.has_move}
 
-        return [seat for seat in self.movers if seat.name == ask.seat or not has_moved(seat)]
+        def is_awaited(seat: Seat) -> bool:
+            orders = match.orders[seat.name]
+            return seat.name in to_come and not (orders.passed or orders.is_planned)
+
+        return [seat for seat in self.movers_on(board) if seat.name == ask.seat or is_awaited(seat)]
 
     def failed_since(self, step: int) -> list[Seat]:
         """The `movers` whose plans have failed after that step."""
@@ -128,7 +142,7 @@ class LoadedMatch:
     def wind_clock(self, now: float) -> None:
         """Stop the clock if it should not run, and start it if it should and does not."""
         row, limit = self.row, self.match.turn_limit
-        if self.match.pause or self.ask is None:
+        if self.match.pause or self.ask is None or self.ask.resting:
             row.deadline = row.due = None
         elif limit is None:
             row.deadline, row.due = None, now + _SILENCE if self.awaited_user else None
@@ -183,7 +197,9 @@ def _masked(entry: Entry, hidden: frozenset[str]) -> Entry | None:
     if entry.change and entry.change.seat in hidden:
         words = [entry.outcome, _in_words(entry.change, entry.seat)]
         told = entry.told and replace(
-            entry.told, state=_in_words(entry.change, entry.change.seat if entry.told.lead else None)
+            entry.told,
+            state=_in_words(entry.change, entry.change.seat if entry.told.lead else None),
+            moved=(entry.change.seat, entry.change.meter),
         )
         entry = replace(entry, told=told, change=None, outcome=" · ".join(dict.fromkeys(filter(None, words))))
     return entry

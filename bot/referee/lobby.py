@@ -136,6 +136,8 @@ async def _readmitted(action: MatchAction, seat: Seat, character: str | None) ->
         return False
     if action.fate_of(seat) is Fate.DEAD or not action.game.readmits:
         raise Refusal(f"{seat.name} is {action.fate_of(seat)}. Name another of that player's characters.")
+    if row.held_by not in (None, action.loaded.row.id):
+        raise Refusal(f"{row.name} is already in another {action.game.noun}, and can be in only one.")
     recruit = action.game.recruit(row.sheet, await action.tx.world())
     action.play(Join(seat.name, codec.dump(recruit)))
     return True

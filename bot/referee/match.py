@@ -57,6 +57,8 @@ class Seat:
     template: str = ""
     #: Its player has come back as someone else.
     retired: bool = False
+    #: It has left the match, and its character is free.
+    released: bool = False
 
 
 @dataclass(slots=True)
@@ -76,6 +78,11 @@ class Plan:
     post: str = ""
     #: Those of its targets who were standing foes when it was made.
     foes: tuple[str, ...] = ()
+    #: Whether those are of a kind that it can go to others of. See `Field.others`.
+    roams: bool = False
+    #: What it was known to risk when it was made, and whether its player confirmed it all the same.
+    caution: str = ""
+    confirmed: bool = False
 
 
 @dataclass(slots=True)
@@ -102,17 +109,32 @@ class Orders:
     linked: list[Linked] = field(default_factory=list)
     #: What is planned that costs no move, to be played ahead of the plan.
     preludes: list[Answer] = field(default_factory=list)
-    #: A plan whose target has dropped goes to another foe.
+    #: A plan whose target has dropped goes to any other foe.
     retarget: bool = False
-    #: In rounds, the last in which the seat made its move, and that move.
-    moved_in: int = 0
-    made: Plan | None = None
     #: Timeouts in a row.
     missed: int = 0
     #: The step in which the plan failed.
     failed_in: int = 0
     #: Its player has done something in the match, if not yet moved.
     seen: bool = False
+    #: A plan whose target has dropped goes to nobody else, even in rounds.
+    waits: bool = False
+    #: What is planned for the reaction that opens the next turn, and for that turn's second action.
+    reaction: Answer | None = None
+    second: Plan | None = None
+    #: The `second`, once the first action of its turn has been played.
+    second_due: Plan | None = None
+    #: Choices made ahead, by name: those that stand for the match, and those of the latest moves.
+    standing: dict[str, str] = field(default_factory=dict)
+    stated: dict[str, str] = field(default_factory=dict)
+    #: The step in which a round that was under way came to need its move.
+    called_in: int = 0
+    #: By author, the part of a draft that came with a move which has not been played.
+    move_posts: dict[int, str] = field(default_factory=dict)
+    #: The seals of the last few drafts that were shown or replaced.
+    gone_out: list[int] = field(default_factory=list)
+    #: Its player may not send messages in the channel, so none of their prose is posted.
+    muted: bool = False
 
     def __post_init__(self) -> None:
         if self.plan and self.plan.post:
@@ -140,9 +162,22 @@ class Orders:
         """What has been written for the next move."""
         return "\n".join(filter(None, [self.draft, *self.guest_drafts.values()]))
 
+    @property
+    def is_planned(self) -> bool:
+        return self.plan is not None and not self.plan_failed
+
     def plan_for(self, ask: Ask) -> Plan | None:
-        fits = self.plan and ask.main and self.plan.key == ask.key and not self.plan_failed
+        fits = self.plan and self.is_planned and ask.main and not ask.extra and self.plan.key == ask.key
         return self.plan if fits else None
+
+    def is_awaited_for_round(self, ask: Ask) -> bool:
+        """In rounds, whether the ask is the seat's move, or a reaction that waits until that is in."""
+        if ask.main:
+            return not (ask.extra or ask.follows)
+        return bool(ask.round) and not (self.is_planned or self.passed)
+
+    def drop_plan(self) -> None:
+        self.plan, self.plan_failed, self.preludes, self.reaction, self.second = None, "", [], None, None
 
 
 @dataclass(slots=True)
@@ -224,6 +259,10 @@ class Match:
     @property
     def hidden(self) -> frozenset[str]:
         return frozenset(name for name, orders in self.orders.items() if orders.hidden)
+
+    def retargets(self, orders: Orders, plan: Plan) -> bool:
+        """Whether a plan goes to another foe if its target drops first."""
+        return orders.retarget or (self.pace is Pace.ROUNDS and plan.roams and not orders.waits)
 
     def seat(self, typed: str) -> Seat:
         name = pick(typed, (seat.name for seat in self.seats), "seat")

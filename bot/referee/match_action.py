@@ -1,5 +1,6 @@
 """One action on one match: everything that it changes is stored as one step, or not at all."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -102,6 +103,8 @@ class MatchAction(MatchReader):
         self.announced = False
         #: Whether the channel is told nothing, whatever was said.
         self.aside = False
+        #: Prose of the caller's that a new post has replaced.
+        self.handed_back: list[str] = []
         # Only one step can carry it, and be posted as its response.
         is_taken = tx.touched.interaction_has_step or tx.caller.is_recorded
         self.interaction_id = None if is_taken else tx.caller.interaction_id
@@ -137,18 +140,22 @@ class MatchAction(MatchReader):
         self._rulings.append(_Ruling(f"{act} {secret}".strip(), reason, own))
 
     def play(
-        self, *edits: Edit, answer: Answer | None = None, hurry: Callable[[Ask], bool] | None = None
+        self,
+        *edits: Edit,
+        answer: Answer | None = None,
+        hurry: Callable[[Ask], bool] | None = None,
+        confirmed: bool = False,
     ) -> None:
         """Apply edits, answer the open ask, and go on with whatever needs no person."""
         match, before = self.match, self.loaded.ask
-        autoplay = Autoplay(match, self.news.entries, answer, hurry)
+        autoplay = Autoplay(match, self.news.entries, answer, hurry, confirmed=confirmed)
         if self.tx.in_parts and match.seats:
             autoplay.share = max(1, limits.AUTOMATIC_WORK / (len(match.seats) * self.game.effort))
         # The later steps of a run belong to the action that began it.
         goes_on = match.run and not (edits or answer)
         if match.run:
             autoplay.earlier, autoplay.passed = match.run.answered, match.run.passed
-        sound = [orders for orders in match.orders.values() if orders.plan and not orders.plan_failed]
+        sound = [orders for orders in match.orders.values() if orders.is_planned]
         progress = advance(self.game, match.position, self.tx.die, autoplay, self.news, edits)
         match.run = autoplay.rest
         has_moved = progress.position != match.position or edits or autoplay.answered
@@ -173,7 +180,8 @@ class MatchAction(MatchReader):
 
     def _note_failures(self, sound: Sequence[Orders]) -> None:
         """A plan fails as soon as its target drops, and not when its turn comes, which may be too late."""
-        if aimed := [(it, it.plan.foes) for it in sound if it.plan and it.plan.foes and not it.retarget]:
+        fixed = [(it, it.plan.foes) for it in sound if it.plan and not self.match.retargets(it, it.plan)]
+        if (aimed := [(it, foes) for it, foes in fixed if foes]) and not self.loaded.at_rest:
             fates = {view.name: view.fate for view in self.loaded.board(MODERATOR).seats}
             for orders, foes in aimed:
                 for foe in (foe for foe in foes if fates.get(foe) is not Fate.PLAYING):
@@ -186,7 +194,8 @@ class MatchAction(MatchReader):
     def _ask_next(self, before: Ask | None) -> None:
         """A round has one deadline, however many of its moves are played."""
         match, ask = self.match, self.loaded.ask
-        if ask and self.loaded.in_round and ask.round == match.round and before and before.seat:
+        has_time = (self.loaded.row.deadline or math.inf) > self.tx.now
+        if ask and self.loaded.in_round and ask.round == match.round and before and before.seat and has_time:
             match.asked = match.called = self.number
         else:
             self.ask_afresh()
@@ -223,6 +232,7 @@ class MatchAction(MatchReader):
         await held_characters.settle(tx, self._before, loaded, self.voids)
         await self._audit()
         loaded.wind_clock(tx.now)
+        self._note_calls()
         is_public = any(entry.audience is None for entry in self.news.entries)
         self.announced = not self.aside and (self.announced or is_public)
         step = matches.StepRow(
@@ -242,12 +252,21 @@ class MatchAction(MatchReader):
         row.open_in = None if match.position.over else row.channel_id
         row.last_step, row.updated_at = self.number, tx.now
         row.awaited_user, row.awaits_moderator = loaded.awaited_user, loaded.awaits_moderator
-        row.title, row.called_users = match.title, "".join(f",{user_id}," for user_id in loaded.called_users)
+        row.title = match.title
         if (match.round_called if loaded.in_round else match.asked) == self.number:
             row.asked_at = tx.now
         await matches.save(tx.connection, row, self._before.row)
         if self.settles:
             await self._settle()
+
+    def _note_calls(self) -> None:
+        """Someone may come to have a move in mid-round, as a runner who is caught does."""
+        match, row = self.match, self.loaded.row
+        players = {seat.name: match.player_of(seat) for seat in self.loaded.yet_to_move}
+        for name, user_id in players.items():
+            if row.called_users and f",{user_id}," not in row.called_users:
+                match.orders[name].called_in = self.number
+        row.called_users = "".join(f",{user_id}," for user_id in dict.fromkeys(players.values()) if user_id)
 
     async def _settle(self) -> None:
         if not self.match.position.over:
@@ -266,6 +285,8 @@ class MatchAction(MatchReader):
             if orders.passed:
                 self.say(Entry(seat.name, "is back", Tone.CLOCK))
             orders.missed, orders.seen = 0, True
+            if self.caller.channel_id == self.loaded.row.channel_id:
+                orders.muted = not self.caller.may_speak
 
     async def _audit(self) -> None:
         for ruling in self._rulings:

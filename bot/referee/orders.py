@@ -1,14 +1,14 @@
 """What a player arranges ahead of time, so that nobody waits for them."""
 
 from bot.referee import prose, turns
-from bot.referee.autoplay import plan_of
 from bot.referee.match import Auto, Pace, Pause, Plan, Seat
 from bot.referee.match_action import MatchAction, MatchReader
+from bot.referee.plans import plan_of
 from rules.asks import Answer, Ask
+from rules.board import MODERATOR, Fate
 from rules.entries import Entry, Tone
 from rules.names import fold, pick
 from rules.refusal import Refusal
-from rules.typed_answers import read_answer
 
 _NO_PLAN = {"none", "clear", "cancel", "off"}
 
@@ -21,6 +21,8 @@ def seats_to_plan_for(reader: MatchReader) -> list[Seat]:
     seats.sort(key=lambda seat: seat.user_id != reader.caller.user_id)
     if reader.viewer.moderator:
         up = {seat.name for seat in reader.loaded.movers}
+        if reader.loaded.at_rest:
+            up = {view.name for view in reader.loaded.board(MODERATOR).seats if view.fate is Fate.PLAYING}
         npcs = [seat for seat in match.seats if seat.npc and seat.name in up]
         waiting = reader.loaded.yet_to_move
         seats += sorted(
@@ -52,7 +54,7 @@ def seat_to_write_for(reader: MatchReader, typed: str | None = None) -> Seat:
 def coming_ask(reader: MatchReader, typed: str | None = None) -> Ask:
     """The main ask that the caller's plan is for."""
     seat, ask = seat_to_plan_for(reader, typed), reader.loaded.ask
-    if ask and ask.main and ask.seat == seat.name:
+    if ask and ask.main and not ask.extra and ask.seat == seat.name:
         return ask
     if not reader.match.position.begun:
         raise Refusal(f"This {reader.game.noun} has not begun, so there is no move to plan yet.")
@@ -67,33 +69,28 @@ def is_no_plan(typed: str) -> bool:
     return fold(typed) in _NO_PLAN
 
 
-def plan(action: MatchAction, typed: str, post: str | None, seat: str | None = None) -> Plan | None:
-    """Queue the next move, or with `none` drop it. On the caller's own turn it plays at once."""
-    if not is_no_plan(typed):
-        ask = coming_ask(action, seat)
-        return queue(action, ask, read_answer(ask, typed), post)
-    planner = seat_to_plan_for(action, seat)
-    prose.extend(action.match, planner, action.user_id, prose.checked_post(post))
-    orders = action.match.orders[planner.name]
-    orders.plan, orders.plan_failed, orders.preludes = None, "", []
-    return None
-
-
-def queue(action: MatchAction, ask: Ask, answer: Answer, post: str | None = None) -> Plan:
-    """Plan an answer to a `coming_ask`.
-
-    What costs no move goes ahead of the plan, and does not replace it.
-    """
-    seat = action.match.seat(ask.seat or "")
-    orders, settled = action.match.orders[seat.name], ask.settle(answer)
+def drop_plan(action: MatchAction, seat: Seat, post: str | None) -> None:
     prose.extend(action.match, seat, action.user_id, prose.checked_post(post))
-    # A lone target stays the target: a default that changed with the field could strike someone else.
-    option = ask.option(settled.choice)
-    kept = {field.name for field in option.fields if field.default is None} | answer.details.keys()
-    planned = plan_of(ask, Answer(settled.choice, {n: v for n, v in settled.details.items() if n in kept}))
-    if not option.free:
+    action.match.orders[seat.name].drop_plan()
+
+
+def queue(
+    action: MatchAction, ask: Ask, answer: Answer, post: str | None = None, confirmed: bool = False
+) -> Plan:
+    """Plan an answer to a `coming_ask`. On the seat's own turn it plays at once.
+
+    A reaction, or anything else that costs no move, goes ahead of the plan and does not replace it.
+    """
+    seat, planned = action.match.seat(ask.seat or ""), plan_of(ask, answer, confirmed)
+    orders, option = action.match.orders[seat.name], ask.option(planned.answer.choice)
+    if option.free:
+        prose.extend(action.match, seat, action.user_id, prose.checked_post(post))
+    else:
+        keep_post(action, seat, post)
         orders.plan, orders.plan_failed = planned, ""
-    elif planned.answer not in orders.preludes:
+    if option.reaction:
+        orders.reaction = planned.answer
+    elif option.free and planned.answer not in orders.preludes:
         orders.preludes.append(planned.answer)
     if action.loaded.in_round:
         orders.last_move = action.number
@@ -101,36 +98,74 @@ def queue(action: MatchAction, ask: Ask, answer: Answer, post: str | None = None
     return planned
 
 
+def queue_second(action: MatchAction, ask: Ask, answer: Answer, confirmed: bool = False) -> Plan:
+    """Plan the second action of the turn that a `coming_ask` opens."""
+    planned = plan_of(ask, answer, confirmed)
+    if not ask.has_second:
+        raise Refusal(f"{ask.seat} has only one action in a turn.")
+    if (option := ask.option(planned.answer.choice)).free:
+        raise Refusal(f"{option.label} costs no action, so plan it by itself.")
+    action.match.orders[ask.seat or ""].second = planned
+    return planned
+
+
+def keep_post(action: MatchAction, seat: Seat, post: str | None) -> None:
+    """Keep the post of a move that has yet to play, in the place of an earlier move's."""
+    action.handed_back += prose.keep_for_move(action.match, seat, action.user_id, prose.checked_post(post))
+
+
+def keep_refused_post(action: MatchAction, post: str) -> None:
+    """Refuses where a move is waiting, as the post would go out with that one."""
+    seat = seat_to_write_for(action)
+    if action.match.orders[seat.name].is_planned:
+        raise Refusal("Your earlier move stands.")
+    keep_post(action, seat, post)
+
+
 def is_waiting(action: MatchAction, planned: Plan) -> bool:
     """Whether what has just been queued has yet to play."""
     return any(
-        kept.plan is planned or planned.answer in kept.preludes for kept in action.match.orders.values()
+        kept.plan is planned or planned.answer in (kept.reaction, *kept.preludes)
+        for kept in action.match.orders.values()
     )
 
 
 def ask_to_move(reader: MatchReader, key: str | None = None) -> Ask:
     """What a game's own command answers: the open ask or, in rounds, the caller's move for the round."""
-    ask = turns.open_ask(reader)
-    if reader.match.pace is Pace.TURNS or turns.may_answer(reader, ask) or not seats_to_plan_for(reader):
+    ask, loaded = turns.open_ask(reader), reader.loaded
+    if reader.match.pace is Pace.TURNS or loaded.at_rest or not seats_to_plan_for(reader):
         return turns.own_ask(reader, key=key)
-    coming = coming_ask(reader)
-    if key not in (None, coming.key):
-        raise Refusal(f"In rounds the bot plays each {key} for you, so that nobody waits. Make your move.")
-    return coming
+    if not turns.may_answer(reader, ask):
+        return coming_ask(reader)
+    is_behind_a_reaction = loaded.in_round and not ask.main and key != ask.key
+    return coming_ask(reader, ask.seat) if is_behind_a_reaction else turns.own_ask(reader, key=key)
 
 
-async def move(action: MatchAction, ask: Ask, answer: Answer, post: str | None = None) -> Plan | None:
+async def move(
+    action: MatchAction, ask: Ask, answer: Answer, post: str | None = None, confirmed: bool = False
+) -> Plan | None:
     """Answer an `ask_to_move`. Gives the plan, if it has to wait."""
-    if ask is not action.loaded.ask and not action.match.invitation:
-        return queue(action, ask, answer, post)
-    await turns.answer(action, ask, answer, post)
+    if not action.loaded.plays_at_once(ask):
+        return queue(action, ask, answer, post, confirmed)
+    await turns.answer(action, ask, answer, post, confirmed=confirmed)
     return None
+
+
+def set_order(action: MatchAction, seat: Seat, name: str, value: str) -> None:
+    """Make one of the game's choices for the rest of the match or, with no value, take that back."""
+    order = next((it for it in action.game.orders if it.name == name), None)
+    if order is None:
+        raise Refusal(f"{action.game.title} has no such standing order.")
+    standing = action.match.orders[seat.name].standing
+    standing.pop(name, None)
+    standing.update({name: order.settle((value,))[0]} if value else {})
+    action.play()
 
 
 def set_retarget(action: MatchAction, allowed: bool, seat: str | None = None) -> None:
     """Whether a plan whose target has dropped goes to another foe, for the rest of the match."""
     orders = action.match.orders[seat_to_plan_for(action, seat).name]
-    orders.retarget = allowed
+    orders.retarget, orders.waits = allowed, not allowed
     if allowed and orders.plan_failed:
         orders.plan_failed = ""
         action.play()

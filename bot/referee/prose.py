@@ -1,9 +1,19 @@
 """What players write. It waits in its author's draft, until it is shown or that author discards it."""
 
+from collections.abc import Sequence
+from zlib import crc32
+
 from bot.referee import limits
 from bot.referee.match import Linked, Match, Orders, Seat
 from rules.entries import Entry, Tone
 from rules.refusal import Refusal
+
+_SEALS_KEPT = 4
+
+
+def seal(draft: str) -> int:
+    """Return a number by which a form knows the draft that it opened on."""
+    return crc32(draft.encode())
 
 
 def checked_post(post: str | None) -> str:
@@ -42,6 +52,28 @@ def extend(match: Match, seat: Seat, author: int, post: str) -> None:
     rewrite(match, seat, author, together)
 
 
+def make_way(match: Match, seat: Seat, author: int, post: str) -> list[str]:
+    """Take out of the author's draft what was for a move that a new one replaces, and return that."""
+    orders, draft = match.orders[seat.name], draft_of(match, seat, author)
+    old = orders.move_posts.get(author, "")
+    if not (old and _holds(draft, old)):
+        old = draft if orders.plan else ""
+    if not (post and old) or _holds(post, old) or _holds(old, post):
+        return []
+    _note_gone(orders, [draft])
+    rewrite(match, seat, author, f"\n{draft}\n".replace(f"\n{old}\n", "\n", 1).strip())
+    return [old]
+
+
+def keep_for_move(match: Match, seat: Seat, author: int, post: str) -> list[str]:
+    """Put a move's post into the draft, and return whatever it replaces there."""
+    replaced = make_way(match, seat, author, post)
+    extend(match, seat, author, post)
+    if post:
+        match.orders[seat.name].move_posts[author] = post
+    return replaced
+
+
 def link(orders: Orders, message: Linked) -> None:
     """Take a message that is already in a channel as prose for the seat's next move."""
     others = [other for other in orders.linked if other.url != message.url]
@@ -61,8 +93,11 @@ def unlink(match: Match, author: int, message_id: int) -> Linked | None:
 
 def show(seat: str, orders: Orders, post: str = "") -> list[Entry]:
     """Empty the seat's drafts into entries, with the post that came with its move."""
+    if orders.muted:
+        return []
     texts = [text for text in (orders.draft, *orders.guest_drafts.values()) if text]
-    orders.draft, orders.guest_drafts = "", {}
+    _note_gone(orders, texts)
+    orders.draft, orders.guest_drafts, orders.move_posts = "", {}, {}
     if not any(_holds(text, post) for text in texts):
         together = _joined(texts[-1], post) if texts else post
         texts = [*texts[:-1], together] if len(together) <= limits.POST_LENGTH else [*texts, post]
@@ -91,6 +126,20 @@ def give_back(match: Match, before: Match, after: Match) -> None:
                     rewrite(match, seat, author, together)
 
 
+def give_back_posts(match: Match, seats: Sequence[Seat], author: int | None, shown: list[Entry]) -> None:
+    """For an undo, after `give_back`: a post that was typed with its move becomes its author's draft."""
+    by_name = {seat.name: seat for seat in seats}
+    for entry in shown:
+        if not (author and entry.tone is Tone.PROSE and not entry.link and entry.seat in by_name):
+            continue
+        seat, orders = by_name[entry.seat], match.orders[entry.seat]
+        if any(_holds(draft, entry.text) for draft in (orders.draft, *orders.guest_drafts.values())):
+            continue
+        if len(together := _joined(entry.text, draft_of(match, seat, author))) <= limits.POST_LENGTH:
+            rewrite(match, seat, author, together)
+            orders.move_posts[author] = entry.text
+
+
 def set_aside(match: Match, seat: Seat) -> None:
     """A seat is given up. Its draft is kept under its author's id, as another may take the name."""
     orders = match.orders[seat.name]
@@ -110,6 +159,10 @@ def unshown(match: Match, author: int) -> list[str]:
     own = [match.orders[seat.name].draft for seat in match.seats if seat.user_id == author]
     others = [orders.guest_drafts.get(author, "") for orders in match.orders.values()]
     return [text for text in (*own, *others) if text]
+
+
+def _note_gone(orders: Orders, drafts: list[str]) -> None:
+    orders.gone_out = [*orders.gone_out, *map(seal, drafts)][-_SEALS_KEPT:]
 
 
 def _holds(draft: str, post: str) -> bool:

@@ -166,7 +166,7 @@ class Redaction:
         disown(match, self._user_id)
         match.title = self.renamer.text(match.title)
         for name, orders in match.orders.items():
-            orders.draft = self._prose(name, orders.draft)
+            orders.draft, orders.move_posts = self._prose(name, orders.draft), {}
             linked = (it for it in orders.linked if it.author != self._user_id)
             orders.linked = [replace(it, text=self.renamer.text(it.text)) for it in linked]
             guests = orders.guest_drafts.items()

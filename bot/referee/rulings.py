@@ -11,7 +11,7 @@ from bot.store import matches
 from rules import dice
 from rules.asks import Ask
 from rules.board import MODERATOR, Fate
-from rules.edits import Adjust, Call, Check, Condition, Damage, End, Heal, SeatEdit
+from rules.edits import REMOVED, Adjust, Call, Check, Condition, Damage, End, Heal, SeatEdit
 from rules.engine import is_possible
 from rules.entries import Entry, Tone
 from rules.names import find, fold, listing, pick, signed, split_names
@@ -59,13 +59,17 @@ def heal(action: MatchAction, seats: str, amount: str, reason: str) -> None:
     _apply(action, f"heals {listing(names)} by {total}", reason, *(Heal(t, total) for t in names))
 
 
-def condition(action: MatchAction, seat: str, name: str, on: bool, source: str | None, reason: str) -> None:
-    target, game = _in_play(action, seat), action.game
+def condition(action: MatchAction, seats: str, name: str, on: bool, source: str | None, reason: str) -> None:
+    """Of several seats, those that it would change."""
+    game = action.game
     if not game.conditions:
         raise Refusal(f"{game.title} has no conditions.")
-    name = pick(name, game.conditions, "condition")
-    edit = Condition(target.name, name, on, _in_play(action, source).name if source else "")
-    _apply(action, f"rules {target.name} {'' if on else 'no longer '}{name}", reason, edit)
+    name, cause = pick(name, game.conditions, "condition"), _in_play(action, source).name if source else ""
+    edits = [Condition(seat, name, on, cause) for seat in targets(action, seats, Damage)]
+    edits = [it for it in edits if is_possible(game, action.match.position, it)] or edits
+    _apply(
+        action, f"rules {listing(it.seat for it in edits)} {'' if on else 'no longer '}{name}", reason, *edits
+    )
 
 
 async def call(action: MatchAction, seat: str, name: str, detail: str, amount: int, reason: str) -> None:
@@ -99,7 +103,7 @@ def check(action: MatchAction, seat: str, stat: str, dc: int | None, blind: bool
 def remove(action: MatchAction, seat: str, reason: str) -> None:
     target = _in_play(action, seat)
     action.rule(f"removes {target.name}", reason, [target])
-    lobby.remove(action, target, "is removed")
+    lobby.remove(action, target, REMOVED)
 
 
 def pause(action: MatchAction, reason: str) -> None:
@@ -119,10 +123,12 @@ def resume(action: MatchAction, reason: str) -> None:
 
 
 def end(action: MatchAction, reason: str) -> None:
+    if any(isinstance(task.edit, End) for task in action.match.position.agenda):
+        raise Refusal(f"This {action.game.noun} ends once this is answered. {turns.waiting_on(action)}")
     action.rule(f"ends the {action.game.noun}", reason)
     action.match.invitation = action.match.pause = None
-    # A roll that is on show is first played out on safe answers.
-    action.play(End(), hurry=lambda ask: True)
+    # A roll that is on show is first played out on safe answers. A death stays the moderators' to decide.
+    action.play(End(), hurry=lambda ask: ask.seat is not None or not ask.lethal)
 
 
 def set_turn_limit(action: MatchAction, typed: str, reason: str) -> None:
@@ -183,19 +189,26 @@ def _asked(action: MatchAction, ask: Ask) -> Sequence[Seat]:
 def _in_play(action: MatchAction, typed: str) -> Seat:
     seat = action.match.seat(typed)
     action.fate_of(seat)
+    if seat.released:
+        raise Refusal(f"{seat.name} is already out of this {action.game.noun}. /mod sheet changes them now.")
     return seat
 
 
 def targets(action: MatchAction, typed: str, kind: type[Damage | Heal]) -> list[str]:
     """Seats from a list with commas. A side's name, or `all`, is those of them who can be reached."""
     board = action.loaded.board(MODERATOR).seats
+    gone = {seat.name for seat in action.match.seats if seat.released}
     names, found = {fold(seat.name): seat.name for seat in board}, []
     for part in {fold(part): part for part in split_names(typed, names) or [typed]}.values():
         group = [seat for seat in board if fold(part) in ("all", fold(seat.side) or "all")]
         if fold(part) in names or not group:
             found.append(_in_play(action, part).name)
         else:
-            present = (seat.name for seat in group if seat.fate not in (Fate.LEFT, Fate.DEAD))
+            present = (
+                seat.name
+                for seat in group
+                if seat.fate not in (Fate.LEFT, Fate.DEAD) and seat.name not in gone
+            )
             found += [
                 name for name in present if is_possible(action.game, action.match.position, kind(name, 1))
             ]

@@ -6,6 +6,7 @@ from bot.referee.match import Pause, Seat, Status
 from bot.referee.match_action import MatchAction, MatchReader
 from bot.referee.prose import checked_post
 from rules.asks import Answer, Ask
+from rules.edits import Act
 from rules.entries import Entry, Tone
 from rules.names import listing, named_in
 from rules.refusal import Refusal
@@ -32,6 +33,8 @@ def own_ask(reader: MatchReader, asked: int | None = None, key: str | None = Non
     """The open ask, if it is the caller's to answer now and, given a `key`, of that kind."""
     ask = open_ask(reader, asked)
     reader.require_unpaused()
+    if ask.resting:
+        ask = _move_at_rest(reader) or ask
     if not may_answer(reader, ask):
         raise Refusal(f"It is not your turn. {waiting_on(reader)}{_advice(reader, ask)}")
     if key not in (None, ask.key):
@@ -39,6 +42,14 @@ def own_ask(reader: MatchReader, asked: int | None = None, key: str | None = Non
         state = f"There is no {key} to make now." if ask.main else "Something else comes first."
         raise Refusal(f"{state} {ask.prompt} Use the buttons or /match answer: {choices}.")
     return ask
+
+
+def _move_at_rest(reader: MatchReader) -> Ask | None:
+    """Return the move of the first of the caller's seats that has one. A moderator's are the NPCs too."""
+    match = reader.match
+    npcs = [seat.name for seat in match.seats if seat.npc and reader.tx.is_moderator]
+    seats = [*sorted(match.played_by(reader.caller.user_id)), *npcs]
+    return next(filter(None, (reader.game.next_move(reader.loaded.progress.state, it) for it in seats)), None)
 
 
 def may_answer(reader: MatchReader, ask: Ask) -> bool:
@@ -68,7 +79,9 @@ def _advice(reader: MatchReader, ask: Ask) -> str:
     return " To answer for them, use /mod answer." if reader.tx.is_moderator else ""
 
 
-async def answer(action: MatchAction, ask: Ask, given: Answer, post: str | None = None) -> None:
+async def answer(
+    action: MatchAction, ask: Ask, given: Answer, post: str | None = None, *, confirmed: bool = False
+) -> None:
     """Play an answer to the open ask, with the player's prose."""
     given = ask.settle(given)
     match = action.match
@@ -78,8 +91,11 @@ async def answer(action: MatchAction, ask: Ask, given: Answer, post: str | None 
         orders = match.orders[ask.seat]
         if may_answer(action, ask):
             orders.gone = False
-            # What was written for a plan waits for that move, and does not go out beside another's post.
-            if not orders.plan or (ask.main and not (post and orders.plan_failed)):
+            is_move = ask.main and not (ask.extra or ask.option(given.choice).free)
+            if is_move and action.caller.user_id:
+                action.handed_back += prose.make_way(match, match.seat(ask.seat or ""), action.user_id, post)
+            # What was written for a plan waits for that move.
+            if is_move or not orders.plan:
                 shown = prose.show(ask.seat, orders, post)
         orders.last_move = action.number
     if ask.seat is None and action.caller.user_id and not action.has_ruled:
@@ -88,7 +104,8 @@ async def answer(action: MatchAction, ask: Ask, given: Answer, post: str | None 
         action.rule(f"decides: {ask.option(given.choice).label}", about=about, secret=f"({ask.prompt})")
     action.news.entries += shown
     if not match.invitation:
-        action.play(answer=given)
+        edits = [Act(ask.seat)] if ask.seat and action.loaded.at_rest else []
+        action.play(*edits, answer=given, confirmed=confirmed)
     elif given == ACCEPT:
         await lobby.seat_player(action, match.invitation.user_id, match.invitation.name, None, None)
     else:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from bot.referee import prose
 from bot.referee.announcements import checked_reason
-from bot.referee.match import Match, Pace, Pause
+from bot.referee.autoplay import would_answer
+from bot.referee.match import Match, Pause
 from bot.referee.match_action import MatchAction, MatchReader
 from bot.referee.new_matches import require_free_channel
 from bot.store import matches
 from rules import codec
-from rules.asks import Ask
 from rules.board import PUBLIC
 from rules.engine import peek
 from rules.entries import Entry, Tone
@@ -59,13 +59,16 @@ async def undo(action: MatchAction, reason: str, number: int | None = None, sinc
     action.voids = range(first, last + 1)
     _restore_orders(match, before, after)
     _restore_prose(match, before, after)
+    for step in steps:
+        prose.give_back_posts(match, before.seats, step.user_id, codec.load_list(Entry, step.entries))
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
     match.undoable_to = before.undoable_to
     match.overdue, match.began, match.run = before.overdue, before.began, None
     action.loaded.move_to(peek(action.game, before.position))
     if match.pause in (None, Pause.IDLE):
         # Playing on by itself would roll the very move again before the moderator could mend anything.
-        match.pause = Pause.IDLE if _answers_itself(match, action.loaded.ask) else None
+        ask = None if match.invitation else action.loaded.ask
+        match.pause = Pause.IDLE if ask and would_answer(match, ask) else None
     action.ask_afresh()
 
 
@@ -77,14 +80,6 @@ def _in_brief(entries: list[Entry]) -> str:
     first = " ".join(filter(None, [told[0].seat, told[0].text.partition(" Reason: ")[0].rstrip(".")]))
     first = first.replace(" (moderator)", "")
     return f" ({first[:100]}{', and all that followed' if len(told) > 1 else ''})"
-
-
-def _answers_itself(match: Match, ask: Ask | None) -> bool:
-    if ask is None or ask.seat is None or match.invitation:
-        return False
-    orders = match.orders[ask.seat]
-    in_rounds = match.pace is Pace.ROUNDS and not ask.main
-    return bool(in_rounds or orders.plan_for(ask) or (ask.suggested and orders.covers(ask)))
 
 
 async def _last_action(reader: MatchReader, since: int | None = None) -> list[matches.StepRow]:
@@ -103,9 +98,13 @@ def _restore_orders(match: Match, before: Match, after: Match) -> None:
     """Keep the players' orders as they are now, and give back the plans that the action used up."""
     for name, then in before.orders.items():
         orders, since = match.orders.setdefault(name, then), after.orders.get(name)
-        orders.last_move, orders.moved_in, orders.made = then.last_move, then.moved_in, then.made
+        orders.last_move, orders.stated, orders.second_due = then.last_move, then.stated, then.second_due
         if since and not since.preludes:
             orders.preludes = orders.preludes or then.preludes
+        if since and since.reaction is None:
+            orders.reaction = orders.reaction or then.reaction
+        if since and since.second is None:
+            orders.second = orders.second or then.second
         if since and since.missed > then.missed:
             orders.missed = min(orders.missed, then.missed)
         if since and since.plan is None:

@@ -29,6 +29,8 @@ class Event:
     #: Who named it. None once they have been forgotten.
     user_id: int | None = None
     id: int = 0
+    #: The matches that were being played as it ended, and so belong to it.
+    unfinished: tuple[int, ...] = ()
 
     def covers(self, table: Table) -> ColumnElement[bool]:
         since = self.start.precedes(table)

@@ -111,6 +111,7 @@ def standing(loaded: LoadedMatch, board: Board, *, key: bool) -> list[str]:
 
 
 def _moved(loaded: LoadedMatch) -> list[str]:
+    """Return those from whom the round needs nothing more."""
     waiting, orders = loaded.yet_to_move, loaded.match.orders
     return [seat.name for seat in loaded.movers if seat not in waiting and not orders[seat.name].passed]
 

@@ -51,8 +51,8 @@ def _exchanges(entries: Iterable[Entry]) -> list[list[Entry]]:
         key = (entry.told.exchange, entry.audience) if entry.told and entry.told.exchange else index
         exchanges.setdefault(key, []).append(entry)
         places.setdefault(key, index)
-        if entry.change:
-            meter = entry.change.seat, entry.change.meter
+        hidden = entry.told.moved if entry.told else None
+        if meter := (entry.change.seat, entry.change.meter) if entry.change else hidden:
             if places[key] < last_moved.get(meter, 0):
                 places[key] = index
             last_moved[meter] = places[key]

@@ -1,6 +1,6 @@
 """Whole messages about a match: the channel's posts, and what a player is shown privately."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from discord import ButtonStyle
 
@@ -15,9 +15,10 @@ from bot.views.cards import Card, button, cards
 from bot.views.entries import story
 from bot.views.prose import prose_pieces, quoted
 from bot.views.text import address, bold, channel, clip, escape, moment, percent, small, user
-from rules.asks import Ask
-from rules.board import Odds, Viewer
-from rules.entries import Entry
+from rules.asks import Answer, Ask
+from rules.board import MODERATOR, Odds, Viewer
+from rules.entries import Entry, Tone
+from rules.names import named_in
 from rules.registry import GAMES
 
 _RECENT = 15
@@ -78,9 +79,11 @@ def _opening(post: str) -> str:
 
 def _orders(orders: Orders, own: bool) -> list[str]:
     notes = []
-    if own and (orders.plan or orders.preludes):
-        planned = [*orders.preludes, *([orders.plan.answer] if orders.plan else [])]
-        notes.append(f"Planned: {', then '.join(map(str, planned))}")
+    moves = (plan.answer for plan in (orders.plan, orders.second) if plan)
+    if own and (planned := [*filter(None, [orders.reaction]), *orders.preludes, *moves]):
+        notes.append(f"Planned: {', then '.join(map(_spelled, planned))}")
+    if own and orders.standing:
+        notes.append(f"Chosen ahead: {', '.join(map(': '.join, orders.standing.items()))}")
     if own and orders.plan_failed:
         notes.append(f"It could not be played. {orders.plan_failed}")
     if orders.auto is not Auto.OFF:
@@ -88,6 +91,24 @@ def _orders(orders: Orders, own: bool) -> list[str]:
     if orders.away:
         notes.append("Away. /match back takes over again.")
     return [small(escape(note)) for note in notes]
+
+
+def _spelled(answer: Answer) -> str:
+    return "no reaction" if answer.choice == "none" else str(answer)
+
+
+def own_result(entries: Sequence[Entry], seats: Collection[str], everyone: Collection[str]) -> list[Entry]:
+    """Return what of a step tells of some seats' own moves."""
+    openers: dict[object, Entry] = {}
+    for entry in entries:
+        openers.setdefault((entry.told and entry.told.exchange) or id(entry), entry)
+
+    def is_theirs(entry: Entry) -> bool:
+        if entry.told and entry.told.exchange:
+            return openers[entry.told.exchange].seat in seats
+        return entry.seat in seats or not named_in(entry.text, everyone).isdisjoint(seats)
+
+    return [entry for entry in entries if entry.tone not in (Tone.PROSE, Tone.RESULT) and is_theirs(entry)]
 
 
 def awaiting(rows: Sequence[MatchRow]) -> list[Card]:
@@ -129,23 +150,36 @@ def planned(loaded: LoadedMatch, ask: Ask, plan: Plan) -> Card:
     seat, match = loaded.match.seat(ask.seat or ""), loaded.match
     orders, when = match.orders[seat.name], "on your turn"
     if loaded.in_round:
-        has_moved = orders.moved_in == match.round
-        when = "next round, as you have moved in this one" if has_moved else "in its turn this round"
+        has_move = any(it.name == seat.name and it.has_move for it in loaded.board(MODERATOR).seats)
+        when = "in its turn this round" if has_move else "next round, as you have no move left in this one"
     whose = f" for {seat.name}" if seat.npc else ""
-    lines = [f"Planned{whose}: {plan.answer}. It plays {when}, if it is still legal then."]
-    if ask.option(plan.answer.choice).free:
-        lines.append("That costs no move, so choose your move as well.")
+    lines = [f"Planned{whose}: {_spelled(plan.answer)}. It plays {when}, if it is still legal then."]
+    needs_move = ask.option(plan.answer.choice).free and not orders.is_planned
+    lines += ["That costs no move, so choose your move as well."] if needs_move else []
+    lines += [f"Second action: {orders.second.answer}."] if orders.second else []
     about = (loaded.row.id, match.seats.index(seat))
-    buttons = [button("Change", "planfor", *about)]
+    buttons = [button("Move" if needs_move else "Change", "planfor", *about)]
     if orders.prose:
         lines.append("All that you have written for this move goes out with it.")
         buttons.append(button("Edit post", "writefor", *about))
     if plan.foes:
-        then = "goes to another foe" if orders.retarget else "waits for you"
-        instead = "Wait for me instead" if orders.retarget else "Go to another foe"
-        lines.append(f"If your target drops first, it {then}.")
-        buttons.append(button(instead, "retarget", *about, int(not orders.retarget)))
+        goes_on = match.retargets(orders, plan)
+        lines.append(
+            f"If your target drops first, it {'goes to another foe' if goes_on else 'waits for you'}."
+        )
+        instead = "Wait for me instead" if goes_on else "Go to another foe"
+        buttons.append(button(instead, "retarget", *about, int(not goes_on)))
     return Card([escape("\n".join(filter(None, [*lines, ask.passed_over(plan.answer)])))], [buttons])
+
+
+def second_planned(loaded: LoadedMatch, seat: Seat, plan: Plan) -> Card:
+    is_planned = loaded.match.orders[seat.name].is_planned
+    lines = [f"Second action: {plan.answer}. It plays if your turn has one, as with Final Push."]
+    lines += [] if is_planned else ["Choose your move as well."]
+    move = button(
+        "Change move" if is_planned else "Move", "planfor", loaded.row.id, loaded.match.seats.index(seat)
+    )
+    return Card([escape("\n".join(lines))], [[move]])
 
 
 def dropped_plan(loaded: LoadedMatch, plan: Plan, seat: int) -> Card:

@@ -10,16 +10,18 @@ from typing import Any
 from discord import ButtonStyle, SelectOption, ui
 
 from bot.referee.loaded_match import LoadedMatch
-from bot.views.cards import Card, Row, button, route_id
+from bot.referee.match import Seat
+from bot.views.cards import Card, Row, button, button_rows, route_id
 from bot.views.prompt import open_fields
-from bot.views.text import bold, clip, escape, small
+from bot.views.text import bold, clip, escape, joined, small
 from rules.asks import Answer, Ask, Choice, Field, Incomplete, Option
 from rules.refusal import Refusal
 
 #: The name under which the option itself is picked, on a panel that is not tied to one.
 OPTION = "*"
+#: In the place of the option that a panel is tied to: it is for the turn's second action.
+SECOND = "+"
 _SELECT_SIZE = 25
-
 Picks = Mapping[str, Sequence[str]]
 
 
@@ -30,7 +32,7 @@ def plan_for(seat: int) -> int:
 
 def drafted(ask: Ask, tied_to: str, picks: Picks) -> Answer:
     """The answer that the picks amount to. Those that belong to another option are dropped."""
-    chosen = tied_to or next(iter(picks.get(OPTION, ())), "") or ask.options[0].value
+    chosen = (tied_to != SECOND and tied_to) or next(iter(picks.get(OPTION, ())), "") or ask.options[0].value
     option = ask.option(chosen)
     details = {}
     for field in option.fields:
@@ -38,6 +40,10 @@ def drafted(ask: Ask, tied_to: str, picks: Picks) -> Answer:
         if values := tuple(value for value in picks.get(field.name, field.opening) if value in offered):
             details[field.name] = values[: field.most]
     return Answer(option.value, details)
+
+
+def picks_of(answer: Answer) -> Picks:
+    return {OPTION: (answer.choice,), **{name: values for name, values in answer.details.items() if values}}
 
 
 def unused(picks: Picks, draft: Answer) -> list[str]:
@@ -60,24 +66,57 @@ def panel(
 ) -> Card:
     """`asked` is what its controls name in the place of the open ask: see `plan_for`."""
     about = (loaded.row.id, loaded.match.asked if asked is None else asked, tied_to)
-    option = ask.option(draft.choice)
+    option, is_plan, is_second = ask.option(draft.choice), asked is not None and asked < 0, tied_to == SECOND
     rows: list[Row] = []
-    if not tied_to:
-        choices = [Choice(item.value, item.label, item.note) for item in ask.options]
-        rows += _selects(about, Field(OPTION, "", choices), (option.value,))
-    for field in open_fields(option):
-        rows += _selects(about, field, draft.details.get(field.name, field.fallback or ()))
+    if is_second or not tied_to:
+        choices = [Choice(it.value, it.label, it.note) for it in ask.options if not (is_second and it.free)]
+        rows += _selects(("pick", *about), Field(OPTION, "", choices), (option.value,))
+    for field in open_fields(option, ahead=is_plan):
+        rows += _selects(("pick", *about), field, draft.details.get(field.name, field.fallback or ()))
     verdict, legal = _verdict(ask, option, draft)
-    confirm = button(option.label if tied_to else "Confirm", "confirm", *about, style=ButtonStyle.success)
+    label = option.label if tied_to and not is_second else "Confirm"
+    confirm = button(label, "confirm", *about, style=ButtonStyle.success)
     confirm.disabled = not legal
-    lines = [f"{bold(ask.seat or 'Moderator')} · {escape(option.label)}"]
+    lines = [
+        joined(bold(ask.seat or "Moderator"), "Second action" if is_second else "", escape(option.label))
+    ]
     lines += [small(escape(option.note))] if option.note else []
+    lines += [escape(ask.notice)] if ask.notice and not is_second else []
     if dropped:
         lines.append(escape(f"⚠️ Dropped, as this has no use for them: {clip(', '.join(dropped), 300)}"))
-    buttons = [confirm]
-    if asked is not None and asked <= 0:
-        buttons += [button("Odds", "odds", *about[:2]), button("Write", "writefor", about[0], -1 - asked)]
-    return Card(["\n".join(lines), *([clip(verdict, 3000)] if verdict else [])], [*rows, buttons])
+    buttons = [confirm, *(_planning_buttons(loaded, ask, is_second) if is_plan else [])]
+    return Card(
+        ["\n".join(lines), *([clip(verdict, 3000)] if verdict else [])], [*rows, *button_rows(buttons)]
+    )
+
+
+def _planning_buttons(loaded: LoadedMatch, ask: Ask, is_second: bool) -> list[ui.Button[Any]]:
+    match_id, seat = loaded.row.id, loaded.match.seats.index(loaded.match.seat(ask.seat or ""))
+    buttons = [button("Odds", "odds", match_id, plan_for(seat)), button("Write", "writefor", match_id, seat)]
+    if ask.has_second and not (is_second or ask.follows or loaded.at_rest):
+        buttons.append(button("Second action", "second", match_id, seat))
+    return buttons + ([button("Standing orders", "orders", match_id, seat)] if loaded.game.orders else [])
+
+
+def plan_panel(loaded: LoadedMatch, ask: Ask, picks: Picks, tied_to: str = "") -> Card:
+    """Return the panel of a seat's coming move."""
+    seat = loaded.match.seats.index(loaded.match.seat(ask.seat or ""))
+    return panel(loaded, ask, tied_to, drafted(ask, tied_to, picks), asked=plan_for(seat))
+
+
+def orders_panel(loaded: LoadedMatch, seat: Seat) -> Card:
+    """Return a select for each standing order. A pick is kept at once."""
+    standing, about = loaded.match.orders[seat.name].standing, (loaded.row.id, loaded.match.seats.index(seat))
+    rows = [
+        row
+        for it in loaded.game.orders
+        for row in _selects(("order", *about), it, [standing.get(it.name, "")])
+    ]
+    advice = (
+        f"They hold for this {loaded.game.noun}, and a choice made with a move comes first. "
+        "With none, the bot spends nothing, starts nothing and asks you before a kill."
+    )
+    return Card([f"{bold(seat.name)} · Standing orders\n{small(advice)}"], rows)
 
 
 def _verdict(ask: Ask, option: Option, draft: Answer) -> tuple[str, bool]:
@@ -99,14 +138,18 @@ def _preview(text: str) -> str:
     )
 
 
-def _selects(about: tuple[object, ...], field: Field, picked: Sequence[str]) -> list[Row]:
-    """A select for the field, or several where it has more choices than one can hold."""
+def _selects(control: tuple[str, *tuple[object, ...]], field: Field, picked: Sequence[str]) -> list[Row]:
+    """A select for the field, or several where it has more choices than one can hold.
+
+    `control` is the route of its picks, and what they are about.
+    """
+    route, *about = control
     rows: list[Row] = []
     for part, start in enumerate(range(0, min(len(field.choices), 2 * _SELECT_SIZE), _SELECT_SIZE)):
         choices = field.choices[start : start + _SELECT_SIZE]
         optional = field.default == () or len(field.choices) > _SELECT_SIZE
         select: ui.Select[Any] = ui.Select(
-            custom_id=route_id("pick", *about, part, field.name),
+            custom_id=route_id(route, *about, part, field.name),
             placeholder=f"{field.label} (more)" if part else field.label or None,
             min_values=0 if optional else 1,
             required=not optional,

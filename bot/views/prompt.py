@@ -39,6 +39,8 @@ def prompt_lines(loaded: LoadedMatch, moderators: str = "Moderators") -> list[st
     lines = [_PAUSES[match.pause]] if match.pause else []
     if ask is None:
         return lines if match.position.begun else lines + _lobby_lines(loaded)
+    if ask.resting:
+        return [*lines, escape(ask.prompt)]
     if loaded.in_round:
         return lines + _round_lines(loaded, ask, moderators)
     awaited = loaded.awaited_user
@@ -99,13 +101,13 @@ def controls(loaded: LoadedMatch, board: Board) -> list[Row]:
         return []
     if ask is None and not match.position.begun:
         return button_rows([*_lobby_buttons(loaded), button("Help", "explain", match_id)])
-    options = _option_buttons(loaded, ask) if ask and not loaded.in_round else []
+    options = _option_buttons(loaded, ask) if ask and not (loaded.in_round or ask.resting) else []
     aids = []
     if ask is None or match.pause is Pause.IDLE:
         aids.append(button("Play on", "wake", match_id, style=ButtonStyle.success))
     if loaded.no_show:
         aids.append(button("I’m here", "here", match_id, style=ButtonStyle.success))
-    if loaded.in_round:
+    if loaded.in_round or loaded.at_rest:
         aids.append(move_button(match_id))
         aids += [button("Write", "write", match_id), button("My view", "status", match_id)]
     elif ask and not match.invitation:
@@ -121,7 +123,7 @@ def controls(loaded: LoadedMatch, board: Board) -> list[Row]:
     if board.endable and not match.position.mid_roll:
         aids.append(button(f"End {loaded.game.noun}", "end", match_id, style=ButtonStyle.danger))
     # An ordinary message holds five rows, and Discord's phone app wraps a row that is too wide.
-    return button_rows(options) + button_rows(aids, most_rows=1)
+    return button_rows(options) + button_rows(aids, most_rows=1 if options else 2)
 
 
 def _lobby_buttons(loaded: LoadedMatch) -> list[ui.Button[Any]]:
@@ -144,7 +146,7 @@ def _option_buttons(loaded: LoadedMatch, ask: Ask) -> list[ui.Button[Any]]:
     ]
 
 
-def open_fields(option: Option) -> list[Field]:
-    """The fields that leave something to choose."""
-    offering = (field for field in option.fields if field.choices)
+def open_fields(option: Option, ahead: bool = False) -> list[Field]:
+    """The fields that leave something to choose. Those for later asks count only in a move made `ahead`."""
+    offering = (field for field in option.fields if field.choices and (ahead or not field.ahead))
     return [it for it in offering if len(it.choices) > 1 or it.fallback != (it.choices[0].value,)]

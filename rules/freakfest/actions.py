@@ -21,7 +21,7 @@ def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     quarry = encounter.fighters[fighter.caught[0]] if fighter.caught else None
     arms = fighter.arms()
     answer = table.ask_lazily(
-        lambda: action_ask(encounter, fighter, quarry, arms),
+        lambda: action_ask(encounter, fighter, quarry, arms, encounter.last_action),
         lambda: None if encounter.decided else suggest_action(encounter, fighter, arms, quarry),
     )
     match answer.choice:
@@ -38,7 +38,7 @@ def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
             return
         case "flee":
             flee(encounter, fighter, table)
-            encounter.actions_left = 0
+            encounter.actions_left, encounter.last_action = 0, answer
             return
         case "attack":
             if not make_attack(encounter, Attack.read(encounter, fighter, answer, arms), table):
@@ -59,12 +59,13 @@ def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
             table.say(Entry(fighter.name, "passes"))
             # Passing gives up a Final Push's second action too, so that an absent player is awaited once.
             if not quarry:
-                encounter.actions_left = 0
+                encounter.actions_left, encounter.last_action = 0, answer
                 return
     if quarry:
         del fighter.caught[:1]
     else:
         encounter.actions_left -= 1
+        encounter.last_action = answer
 
 
 def _grapple(encounter: Encounter, fighter: Fighter, target: Fighter, table: Table) -> None:

@@ -4,20 +4,22 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import cycle, islice
 
-from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.asks import ASK_ME, CONFIRMED, Answer, Ask, Choice, Field, Option
 from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Gear, Place, Wear
 from rules.freakfest.encounter import Arms, Encounter, Fighter, Finish, Hit, Use
+from rules.freakfest.orders import FORCE, KNOCKOUT
 from rules.freakfest.swing import VEILED_WEAPON, Swing, backfire
 from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap, Row
 from rules.freakfest.telling import a_weapon, wielding
-from rules.freakfest.wounds import is_worked, land, would_kill, wound
+from rules.freakfest.wounds import is_worked, land, room_to_live, would_kill, wound
 from rules.names import counted, listing, signed
 from rules.refusal import Refusal
 from rules.table import Table
 
 ALL_HITS = "all"
+_KNOCK_OUT = Answer(Finish.KNOCKOUT.value)
 _WHAT_NOW = {
     Mishap.DROP: "a moderator can give it back, even in mid-fight: /mod sheet change:recover",
     Mishap.JAM: "until it is repaired, firing it backfires",
@@ -69,10 +71,17 @@ class Attack:
     @property
     def preview(self) -> str:
         if self.jammed:
-            return f"{self.swing.name} is jammed. Firing it backfires for {BACKFIRE_DAMAGE} damage."
+            return self.caution
         terms = tuple([(term.value, term.label) for term in self.swing.terms])
         rolls = _rolls(terms, tuple([target.name for target in self.targets]))
-        return f"{rolls} {self.warning}" if self.swing.above_rank else rolls
+        return f"{rolls} {self.caution}".strip()
+
+    @property
+    def caution(self) -> str:
+        if self.jammed:
+            return f"{self.swing.name} is jammed. Firing it backfires for {BACKFIRE_DAMAGE} damage."
+        fallen = [f"{it.name} is already unconscious." for it in self.targets if not it.standing]
+        return " ".join(dict.fromkeys([*([self.warning] if self.swing.above_rank else []), *fallen]))
 
     @property
     def warning(self) -> str:
@@ -119,6 +128,7 @@ def make_attack(encounter: Encounter, attack: Attack, table: Table) -> bool:
 def _goes_ahead(attack: Attack, table: Table) -> bool:
     options = [Option("yes", "Use it once"), Option("no", "Choose again")]
     ask = Ask(attack.attacker.name, "warning", attack.warning, options, Answer("no"), Answer("yes"))
+    ask.by_order = {CONFIRMED: Answer("yes")}
     return table.ask(ask).choice == "yes"
 
 
@@ -196,7 +206,10 @@ def _hurt_self(
     attacker.self_harm += damage.total
     if told:
         told.working = "self-damage"
-    wound(encounter, attacker, damage, text, table, told=told, harm=Tone.MISHAP)
+    # A line of its own tells of nothing but the self-damage.
+    unhurt = (told.lead, "and shrugs off the self-damage") if told and told.exchange else None
+    unhurt = unhurt or (f"{attacker.name} shrugs off", "the self-damage")
+    wound(encounter, attacker, damage, text, table, told=told, harm=Tone.MISHAP, unhurt=unhurt)
 
 
 def _unless_dodged(hit: Hit) -> str:
@@ -240,38 +253,67 @@ def choose_force(
     natural_20, training = roll.natural == 20, swing.training
     least = training.knockout_from
     knocks_out = least is not None and roll.total >= least and target.standing
-    if knocks_out and knockout:
-        hit.finish = Finish.KNOCKOUT
-        return
     if not (natural_20 or knocks_out):
         return
-    full = Answer(str(hit.damage))
-    options = [Option(full.choice, f"Full damage: {hit.damage}")]
-    approval = "" if target.npc else "A moderator must allow it"
-    suggested = full
-    if natural_20 and swing.weapon and hit.damage:
-        amounts = [Choice(str(amount)) for amount in range(0, hit.damage, hit.damage // 25 + 1)]
-        options.append(Option("less", "Less damage", fields=[Field("damage", "Damage", amounts, free=True)]))
-    if knocks_out and knockout is None:
-        options.append(Option(Finish.KNOCKOUT.value, "Knock out", approval))
-        suggested = Answer(Finish.KNOCKOUT.value) if target.npc else full
-    if natural_20 and (swing.kind == WeaponKind.RANGED or training.natural_20_kills):
-        options.append(Option(Finish.FATAL.value, "Fatal", approval))
-    if len(options) == 1:
+    holds_back = natural_20 and swing.weapon is not None and hit.damage > 0
+    kills = natural_20 and (swing.kind == WeaponKind.RANGED or training.natural_20_kills)
+    sparing = room_to_live(target, hit.damage) if holds_back else hit.damage
+    if knocks_out and knockout:
+        answer = _KNOCK_OUT
+    elif holds_back or kills or (knocks_out and knockout is None):
+        ask = _force_ask(hit, target, sparing, holds_back, knocks_out and knockout is None, kills)
+        ask.lethal = at_once and would_kill(target, [hit if target.npc else replace(hit, damage=sparing)])
+        answer = table.ask(ask)
+    else:
         return
+    damage = int(answer.one("damage") or hit.damage)
+    if answer.choice in tuple(Finish):
+        hit.finish = Finish(answer.choice)
+        damage = sparing if hit.finish == Finish.KNOCKOUT and not target.npc else damage
+    if damage < hit.damage:
+        hit.damage, told = damage, Told(hit.exchange, working=f"held back to {damage}")
+        table.say(Entry(hit.attacker, f"holds back, for {damage} damage", told=told))
+
+
+def _force_ask(
+    hit: Hit, target: Fighter, sparing: int, holds_back: bool, knocks_out: bool, kills: bool
+) -> Ask:
+    """`sparing` is the most damage that is sure to leave the target alive."""
+    full, fatal = Answer(str(hit.damage)), Answer(Finish.FATAL.value)
+    spare = Answer.of("less", damage=sparing) if sparing < hit.damage else full
+    is_deadly = spare is not full and not target.npc
+    approval = "" if target.npc else "A moderator must allow it"
+    options = [Option(full.choice, f"Full damage: {hit.damage}", "It can kill them" if is_deadly else "")]
+    by_order: dict[tuple[str, str], Answer | None] = {(FORCE.name, "fatal"): fatal} if kills else {}
+    if holds_back:
+        amounts = sorted({*range(0, hit.damage, hit.damage // 24 + 1), sparing} - {hit.damage})
+        amount = Field("damage", "Damage", [Choice(str(it)) for it in amounts], free=True)
+        amount.opening = (str(sparing),) if is_deadly else ()
+        note = f"{sparing} or less leaves them alive" if is_deadly else ""
+        options.append(Option("less", "Less damage", note, [amount]))
+    if knocks_out:
+        options.append(Option(Finish.KNOCKOUT.value, "Knock out", approval))
+        by_order |= {(KNOCKOUT.name, "yes"): _KNOCK_OUT, (KNOCKOUT.name, ASK_ME): None}
+    if kills:
+        options.append(Option(fatal.choice, "Fatal", approval))
+    if holds_back or kills:
+        by_order |= {(FORCE.name, "spare"): spare, (FORCE.name, "full"): full, (FORCE.name, ASK_ME): None}
+        by_order.setdefault((FORCE.name, "fatal"), full)
 
     def check(answer: Answer) -> str:
         if answer.choice == "less" and answer.one("damage") not in map(str, range(hit.damage)):
             raise Refusal(f"Less damage is a whole number from 0 to {hit.damage - 1}.")
         return ""
 
-    prompt = f"How hard do you hit {target.name}?"
-    lethal = at_once and would_kill(target, [hit])
-    ask = Ask(hit.attacker, "force", prompt, options, full, suggested, lethal=lethal, check=check)
-    answer = table.ask(ask)
-    if answer.choice == "less":
-        hit.damage = int(answer.one("damage"))
-        told = Told(hit.exchange, working=f"held back to {hit.damage}")
-        table.say(Entry(hit.attacker, f"holds back, for {hit.damage} damage", told=told))
-    elif answer.choice != full.choice:
-        hit.finish = Finish(answer.choice)
+    return Ask(
+        hit.attacker,
+        "force",
+        f"How hard do you hit {target.name}?",
+        options,
+        safe=full if target.npc else spare,
+        suggested=_KNOCK_OUT if knocks_out and target.npc else full,
+        cautious=spare if is_deadly else None,
+        check=check,
+        by_order=by_order,
+        unasked=None if kills or is_deadly else full,
+    )

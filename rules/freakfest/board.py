@@ -18,7 +18,7 @@ def board(encounter: Encounter) -> Board:
     names = dict.fromkeys([*encounter.order, *encounter.fighters])
     return Board(
         f"Round {encounter.round}" if encounter.round else "Lobby",
-        tuple(_seat(encounter.fighters[name]) for name in names),
+        tuple(_seat(encounter, encounter.fighters[name]) for name in names),
         encounter.round,
         (outcome(encounter).text,) if encounter.decided and not encounter.one_sided else (),
         endable=encounter.decided,
@@ -32,7 +32,7 @@ def _key(encounter: Encounter) -> tuple[str, ...]:
     return (_HEALTH, _DISADVANTAGE) if hindered else (_HEALTH,)
 
 
-def _seat(fighter: Fighter) -> SeatView:
+def _seat(encounter: Encounter, fighter: Fighter) -> SeatView:
     character = fighter.character
     return SeatView(
         fighter.name,
@@ -42,6 +42,7 @@ def _seat(fighter: Fighter) -> SeatView:
         character.state.value,
         _notes(fighter),
         _details(fighter),
+        has_move=encounter.has_move(fighter),
     )
 
 

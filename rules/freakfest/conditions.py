@@ -38,7 +38,8 @@ def suffer(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     for condition in list(fighter.character.conditions):
         if condition.damage and not fighter.character.dead:
             told = Told(lead=f"{fighter.name} is {condition.name}", rest="and takes")
-            wound(encounter, fighter, flat(condition.damage), f"is {condition.name}", table, told=told)
+            text, unhurt = f"is {condition.name}", (told.lead, "but takes no damage")
+            wound(encounter, fighter, flat(condition.damage), text, table, told=told, unhurt=unhurt)
         if condition.turns is None:
             continue
         condition.turns -= 1

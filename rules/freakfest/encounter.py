@@ -1,8 +1,10 @@
 """The state of an encounter."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from rules.asks import Answer
 from rules.entries import Sum, Term
 from rules.freakfest.catalog import SOCIAL, Catalog, CatalogEntry, Item, Rank, WeaponKind
 from rules.freakfest.character import Character, Gear, Wear
@@ -13,6 +15,8 @@ from rules.names import fold
 from rules.table import Table
 
 OBSERVE, PERCEPTION = "observe", "perception"
+#: Why someone is gone whom a moderator has taken out.
+TAKEN_OUT = "removed"
 CHECKS = (*STATS, OBSERVE, SOCIAL, PERCEPTION)
 #: Bare hands and each weapon at hand, by name.
 Arms = dict[str, tuple[Swing, Gear | None]]
@@ -146,6 +150,13 @@ class Fighter:
         gear = (self.catalog.find_gear(gear.name) for gear in self.character.inventory)
         return self.secret or any(entry and entry.secret for entry in gear)
 
+    def count_as_brought(self, had: tuple[str, ...]) -> None:
+        """Keep out of the summary whatever has changed since they `had` that working gear."""
+        if self.brought is not None:
+            self.brought = tuple(
+                (Counter(self.brought) + Counter(self.working_gear) - Counter(had)).elements()
+            )
+
     def is_ally(self, other: "Fighter") -> bool:
         return other.side == self.side
 
@@ -218,6 +229,12 @@ class Encounter:
     #: The conditions of whoever has the turn have taken their toll.
     suffered: bool = False
     exchanges: int = 0
+    #: The latest action of whoever has the turn.
+    last_action: Answer | None = field(default=None, compare=False)
+    #: At most one side is standing, though hits may still be coming.
+    one_side_left: bool = False
+    #: Who is making a move after the fight has been decided.
+    acting: str = ""
 
     def next_exchange(self) -> str:
         self.exchanges += 1
@@ -232,6 +249,26 @@ class Encounter:
         """Nobody ever joined a second side."""
         return len({fighter.side for fighter in self.fighters.values()}) == 1
 
+    @property
+    def at_rest(self) -> bool:
+        """Whether the turns have stopped, as there is nobody left to fight."""
+        return (self.one_side_left or self.decided) and not self.one_sided
+
+    @property
+    def winning_side(self) -> str | None:
+        """The one side that stands, if it has beaten or seen off anyone."""
+        sides = self.sides_standing
+        rivals = (fighter for fighter in self.fighters.values() if fighter.side not in sides)
+        beaten = any(rival.gone != TAKEN_OUT or rival.character.health <= 0 for rival in rivals)
+        return sides[0] if self.round and len(sides) == 1 and beaten else None
+
+    def has_move(self, fighter: Fighter) -> bool:
+        """Whether the fighter has a move to make before the round is out, as things stand."""
+        if not fighter.can_act or fighter.flight or fighter.name not in self.order or not self.turn:
+            return False
+        ahead = self.order.index(fighter.name) - self.order.index(self.turn)
+        return ahead > 0 or (ahead == 0 and self.last_action is None)
+
     def others(self, fighter: Fighter) -> list[Fighter]:
         return [other for other in self.fighters.values() if other is not fighter]
 
@@ -240,7 +277,7 @@ class Encounter:
         return [other for other in everyone if other.grapple and other.grapple.by == fighter.name]
 
     def left_to_people(self, fighter: Fighter) -> bool:
-        """Once the fight is decided, play goes on only at the pace of a person."""
+        """With no foe, play goes on only at the pace of a person."""
         if not self.decided:
             return False
         player_standing = any(other.standing and not other.npc for other in self.fighters.values())

@@ -1,8 +1,9 @@
 """Fleeing, pursuit and the chase."""
 
-from rules.asks import Answer, Ask, Option
+from rules.asks import ASK_ME, Answer, Ask, Option
 from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.encounter import Encounter, Fighter, Flight
+from rules.freakfest.orders import CHASE
 from rules.freakfest.tables import CHASE_ROUNDS, catches
 from rules.freakfest.telling import working
 from rules.freakfest.wounds import disengage, let_go
@@ -56,7 +57,15 @@ def offer_chase(pursuer: Fighter, runner: Fighter, table: Table) -> None:
     prompt = f"{runner.name} is getting away. A chase lasts up to {CHASE_ROUNDS} rounds (house rule)."
     options = [Option("chase", "Give chase"), Option("let go", "Let them go")]
     suggested = Answer("let go" if pursuer.is_ally(runner) else "chase")
-    ask = Ask(pursuer.name, "chase", prompt, options, Answer("let go"), suggested, reaction=True)
+    ask = Ask(
+        pursuer.name, "chase", prompt, options, Answer("let go"), suggested, reaction=True, opens_turn=True
+    )
+    ask.by_order = {
+        (CHASE.name, "yes"): Answer("chase"),
+        (CHASE.name, "no"): ask.safe,
+        (CHASE.name, ASK_ME): None,
+    }
+    ask.unasked = suggested if pursuer.npc else ask.safe
     if table.ask(ask).choice == "chase":
         runner.flight.chasers.append(pursuer.name)
         table.say(Entry(pursuer.name, f"gives chase to {runner.name}"))

@@ -1,6 +1,6 @@
 """Freak Fest as the referee sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import ClassVar
@@ -8,16 +8,19 @@ from typing import ClassVar
 from rules import codec
 from rules.asks import Ask
 from rules.board import Board, Odds, Viewer
+from rules.edits import REMOVED
 from rules.entries import Entry, Term, Told, Tone
 from rules.freakfest.board import board
 from rules.freakfest.catalog import Catalog, Npc
 from rules.freakfest.character import Character, Gear
 from rules.freakfest.checks import ROLLS, resolve
-from rules.freakfest.encounter import Encounter, Fighter, Use
+from rules.freakfest.encounter import TAKEN_OUT, Encounter, Fighter, Use
 from rules.freakfest.healing import require_amount
 from rules.freakfest.limits import OVERHEAL, STARTING_RANKS, WHIFF
 from rules.freakfest.menu import action_ask
 from rules.freakfest.odds import odds_of
+from rules.freakfest.orders import STANDING_ORDERS
+from rules.freakfest.reactions import answer_last_hits, with_reactions
 from rules.freakfest.rulings import (
     CALLS,
     CANCEL_HIT,
@@ -30,7 +33,7 @@ from rules.freakfest.rulings import (
 from rules.freakfest.summary import gear_changes, summary
 from rules.freakfest.telling import EXPLANATIONS, healed
 from rules.freakfest.turns import OnWhiff, join_fight, open_fight, play_step, take_stock
-from rules.freakfest.wounds import disengage, flat, land_pending, move_health, wound
+from rules.freakfest.wounds import disengage, flat, move_health, wound
 from rules.game import Entrant, Game, World
 from rules.names import clean_name, fold
 from rules.refusal import Refusal
@@ -72,6 +75,20 @@ class Recruit:
         return recruit
 
 
+def _readmit(fighter: Fighter, recruit: Recruit) -> None:
+    """Bring a fighter back as their sheet stands now, since they were free meanwhile."""
+    had = fighter.working_gear
+    fighter.gone, fighter.character, fighter.catalog, fighter.landed = (
+        "",
+        recruit.character,
+        recruit.catalog,
+        [],
+    )
+    fighter.final_push = Use.USED if fighter.final_push == Use.USED else recruit.final_push
+    fighter.trick_shot = recruit.trick_shot
+    fighter.count_as_brought(had)
+
+
 class FreakFest(Game[Encounter, Recruit]):
     key = "freakfest"
     title = "Freak Fest"
@@ -85,7 +102,9 @@ class FreakFest(Game[Encounter, Recruit]):
     sheet_kind = "freakfest"
     holds_sheets = True
     has_rounds = True
+    orders = STANDING_ORDERS
     has_sides = True
+    sides = ("Players", "NPCs", "Rivals")
     readmits = True
     adjustable = ("health",)
     conditions = CONDITIONS
@@ -114,14 +133,14 @@ class FreakFest(Game[Encounter, Recruit]):
         return {npc.name: Recruit.npc(npc, catalog, world) for npc in catalog.npcs.values()}
 
     def join(self, state: Encounter, entrant: Entrant[Recruit], table: Table) -> None:
-        if returning := state.fighters.get(entrant.name):
-            returning.gone = ""
-            table.say(Entry(returning.name, f"is back in the fight, on the side of {returning.side}"))
-            take_stock(state, table)
-            return
         recruit = deepcopy(entrant.recruit)
         recruit.character.name = entrant.name
         recruit.character.require_alive()
+        if returning := state.fighters.get(entrant.name):
+            _readmit(returning, recruit)
+            table.say(Entry(returning.name, f"is back in the fight, on the side of {returning.side}"))
+            take_stock(state, table)
+            return
         side = clean_name(entrant.side or ("NPCs" if entrant.npc else "Players"))
         side = next((other.side for other in state.fighters.values() if fold(other.side) == fold(side)), side)
         uses = (recruit.final_push, recruit.trick_shot)
@@ -148,17 +167,26 @@ class FreakFest(Game[Encounter, Recruit]):
         return False
 
     def winners(self, state: Encounter) -> Sequence[str]:
-        sides = state.sides_standing
-        if not state.round or len(sides) != 1 or state.one_sided:
-            return []
-        return [fighter.name for fighter in state.fighters.values() if fighter.side == sides[0]]
+        side = state.winning_side
+        return [
+            fighter.name for fighter in state.fighters.values() if fighter.side == side and not fighter.gone
+        ]
 
     def view(self, state: Encounter, viewer: Viewer) -> Board:
         return board(state)
 
     def next_move(self, state: Encounter, seat: str) -> Ask | None:
         fighter = state.fighters[seat]
-        return action_ask(state, fighter) if state.round and fighter.standing else None
+        if not (state.round and fighter.standing):
+            return None
+        move = action_ask(state, fighter)
+        return move if state.at_rest and not fighter.pending else with_reactions(move, state, fighter)
+
+    def give_move(self, state: Encounter, seat: str) -> None:
+        state.acting = seat
+
+    def departed(self, state: Encounter) -> Collection[str]:
+        return [fighter.name for fighter in state.fighters.values() if fighter.gone]
 
     def odds(self, state: Encounter, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
         return odds_of(state, ask, hidden)
@@ -170,9 +198,8 @@ class FreakFest(Game[Encounter, Recruit]):
         fighter = state.fighters[seat]
         if fighter.gone:
             raise Refusal(f"{seat} has already left the encounter.")
-        # Walking out is no way to dodge.
-        land_pending(state, fighter, table)
-        fighter.gone = "left"
+        answer_last_hits(state, fighter, table)
+        fighter.gone = TAKEN_OUT if how == REMOVED else "left"
         table.say(Entry(seat, how, Tone.RULING))
         disengage(state, fighter, table)
         if not state.round:
@@ -225,7 +252,7 @@ class FreakFest(Game[Encounter, Recruit]):
 
     def end(self, state: Encounter, table: Table) -> None:
         for fighter in state.fighters.values():
-            land_pending(state, fighter, table)
+            answer_last_hits(state, fighter, table)
         state.verdicts.clear()
         for entry in table.narrate(lambda: summary(state) if state.round else []) or ():
             table.say(entry)

@@ -3,7 +3,7 @@
 Simulations build this ask at every turn, so whatever its options share is worked out once.
 """
 
-from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.asks import ASK_ME, Answer, Ask, Choice, Field, Option
 from rules.freakfest.attack import ALL_HITS, Attack
 from rules.freakfest.catalog import UNARMED, WeaponKind
 from rules.freakfest.character import Gear, Wear
@@ -11,8 +11,15 @@ from rules.freakfest.encounter import CHECKS, OBSERVE, Arms, Encounter, Fighter,
 from rules.freakfest.healing import room_to_heal
 from rules.freakfest.inventory import carried, jams, repair_roll, require_room
 from rules.freakfest.loot import is_secret
+from rules.freakfest.orders import CAUGHT, FORCE, KNOCKOUT_NOW
 from rules.freakfest.swing import Swing
-from rules.freakfest.tactics import cautious_action, suggest_action, usable_weapons
+from rules.freakfest.tactics import (
+    attack_again,
+    bearable_attack,
+    cautious_action,
+    suggest_action,
+    usable_weapons,
+)
 from rules.freakfest.targeting import Crowd, only_against, seat_choice
 from rules.names import fold, listing, split_names, suggest
 from rules.refusal import Refusal
@@ -24,8 +31,6 @@ _OBSERVE = Option("observe", "Observe", "d20 − 3 + INT; a moderator narrates")
 _ROLL = Field.among("stat", "Roll", [NO_ROLL, *(check for check in CHECKS if check != OBSERVE)], NO_ROLL)
 _OTHER = Option("other", "Other", "Anything else; a moderator rules on it", [_ROLL])
 _PASS = Option("pass", "Pass")
-_KNOCK_OUT = Choice("yes", note="If the roll allows. On a player’s character, a moderator must allow it")
-_KNOCKOUT = Field("knockout", "Knockout", [_KNOCK_OUT, Choice("no", note="Only the damage")], default=())
 _EMPTY_HANDED = "You are carrying nothing."
 _BARE_HANDS = ("fist", "fists", "hands", "barehands", "punch", "kick", "none")
 
@@ -45,11 +50,15 @@ class _WeaponField(Field):
 
 
 def action_ask(
-    encounter: Encounter, fighter: Fighter, quarry: Fighter | None = None, arms: Arms | None = None
+    encounter: Encounter,
+    fighter: Fighter,
+    quarry: Fighter | None = None,
+    arms: Arms | None = None,
+    after: Answer | None = None,
 ) -> Ask:
     """`quarry` is a runner just caught, against whom this is the extra action.
 
-    `arms` are the fighter's, if they have already been worked out.
+    `arms` are the fighter's, if they have already been worked out, and `after` their last action this turn.
     """
     crowd, arms = Crowd.around(encounter, fighter, quarry), arms or fighter.arms()
     item = _item(fighter)
@@ -90,9 +99,13 @@ def action_ask(
                 return "This costs no action. Only a moderator can give it back."
         return ""
 
+    def caution(answer: Answer) -> str:
+        return Attack.read(encounter, fighter, answer, arms).caution if answer.choice == "attack" else ""
+
     automatic = not encounter.left_to_people(fighter)
     suggested = suggest_action(encounter, fighter, arms, quarry) if automatic else None
     cautious = cautious_action(encounter, fighter, arms, quarry) if suggested and not fighter.npc else None
+    again = attack_again(encounter, fighter, arms, after) if after and not quarry else None
     return Ask(
         fighter.name,
         "action",
@@ -105,9 +118,27 @@ def action_ask(
         main=True,
         round=encounter.round,
         extra=quarry is not None,
+        follows=after is not None and not quarry,
+        has_second=fighter.actions > 1 or fighter.final_push != Use.UNAVAILABLE,
+        by_order=_with_a_runner(encounter, fighter, arms, quarry) if quarry else {},
+        unasked=(again or (fighter.npc and suggested) or Answer("pass")) if after or quarry else None,
+        caution=caution,
         barred={name: offer for name, offer in offers.items() if isinstance(offer, str)},
         check=check,
     )
+
+
+def _with_a_runner(
+    encounter: Encounter, fighter: Fighter, arms: Arms, quarry: Fighter
+) -> dict[tuple[str, str], Answer | None]:
+    return {
+        (CAUGHT.name, "attack"): bearable_attack(encounter, fighter, arms, quarry),
+        (CAUGHT.name, "grapple"): Answer("pass")
+        if quarry.grapple
+        else Answer.of("grapple", target=quarry.name),
+        (CAUGHT.name, "nothing"): Answer("pass"),
+        (CAUGHT.name, ASK_ME): None,
+    }
 
 
 def repairable(fighter: Fighter) -> dict[str, int]:
@@ -135,8 +166,10 @@ def _attack(fighter: Fighter, arms: Arms, crowd: Crowd) -> Option | str:
     if any(swing.training.trick_shot for swing in swings):
         fields.append(_trick_shot(fighter))
     if any(swing.training.knockout_from is not None for swing in swings):
-        fields.append(_KNOCKOUT)
-    return Option("attack", "Attack", fields=fields, repeats=True)
+        fields.append(KNOCKOUT_NOW)
+    if any(swing.weapon or swing.training.natural_20_kills for swing in swings):
+        fields.append(FORCE)
+    return Option("attack", "Attack", fields=fields)
 
 
 def _gear(name: str, holder: Fighter, note: str = "") -> Choice:
@@ -218,7 +251,13 @@ def _final_push(fighter: Fighter) -> Option | str:
 
 
 def typed_attack(
-    ask: Ask, targets: str, weapon: str | None, hits: int | None, trick: bool, knockout: bool | None = None
+    ask: Ask,
+    targets: str,
+    weapon: str | None,
+    hits: int | None,
+    trick: bool,
+    knockout: bool | None = None,
+    force: str | None = None,
 ) -> Answer:
     """`targets` has commas between names. The ask judges whether the answer is legal."""
     fields = {field.name: field for field in ask.option("attack").fields}
@@ -228,6 +267,8 @@ def typed_attack(
         if knockout:
             raise Refusal("A knockout needs a rank that gives one.")
         knockout = None
+    if force and FORCE.name not in fields:
+        raise Refusal("Bare hands leave nothing to choose on a natural 20, so leave out force.")
     if "hits" not in fields:
         if hits not in (None, 1):
             raise Refusal(f"Your attacks have 1 hit, not {hits}.")
@@ -236,7 +277,13 @@ def typed_attack(
     names = split_names(targets, [*(choice.value for choice in target.choices), *target.barred])
     finish = None if knockout is None else "yes" if knockout else "no"
     return Answer.of(
-        "attack", target=names, weapon=weapon, hits=hits, trick="yes" if trick else None, knockout=finish
+        "attack",
+        target=names,
+        weapon=weapon,
+        hits=hits,
+        trick="yes" if trick else None,
+        knockout=finish,
+        force=force,
     )
 
 

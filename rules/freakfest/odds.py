@@ -9,7 +9,6 @@ from rules.chances import D20_PAIRS, pairs_keeping
 from rules.entries import Sum
 from rules.freakfest import tables
 from rules.freakfest.attack import threat
-from rules.freakfest.catalog import WeaponKind
 from rules.freakfest.character import Wear
 from rules.freakfest.encounter import Encounter, Fighter, Grapple, Hit, Use
 from rules.freakfest.flight import runners_before
@@ -24,11 +23,7 @@ def odds_of(encounter: Encounter, ask: Ask, hidden: frozenset[str]) -> list[Odds
         return []
     fighter = encounter.fighters[ask.seat]
     offered = {option.value for option in ask.options}
-    if ask.key == "action":
-        return list(_action_odds(fighter, offered))
-    if ask.key == "reaction":
-        return list(_reaction_odds(encounter, fighter, offered, hidden))
-    return []
+    return [*_reaction_odds(encounter, fighter, offered), *_action_odds(fighter, offered)]
 
 
 def swing_odds(swing: Swing, trick: bool = False) -> Odds:
@@ -65,20 +60,14 @@ def _attack_odds(fighter: Fighter) -> Iterator[Odds]:
             yield swing_odds(swing, trick=True)
 
 
-def _reaction_odds(
-    encounter: Encounter, fighter: Fighter, offered: set[str], hidden: frozenset[str]
-) -> Iterator[Odds]:
-    if "dodge" in offered:
-        for name, hit in dodgeable(fighter).items():
-            # Dodging a shot does not depend on the shooter's roll.
-            unknown = hit.attacker in hidden and hit.kind != WeaponKind.RANGED
-            yield _unknown(f"Dodge: {name}") if unknown else _dodge_odds(fighter, name, hit)
-    if "pursue" in offered:
-        for runner in runners_before(encounter, fighter):
-            unknown = runner.name in hidden
-            yield _unknown(f"Pursue: {runner.name}") if unknown else _pursuit_odds(fighter, runner)
-    if grapple := fighter.grapple:
-        yield _unknown("Break grapple") if grapple.by in hidden else _break_odds(fighter, grapple)
+def _reaction_odds(encounter: Encounter, fighter: Fighter, offered: set[str]) -> Iterator[Odds]:
+    """The totals to beat are public, even a hidden NPC's."""
+    if "dodge" in offered and not fighter.grapple:
+        yield from (_dodge_odds(fighter, name, hit) for name, hit in dodgeable(fighter).items())
+    if "pursue" in offered and not fighter.grapple:
+        yield from (_pursuit_odds(fighter, runner) for runner in runners_before(encounter, fighter))
+    if "break grapple" in offered and fighter.grapple:
+        yield _break_odds(fighter, fighter.grapple)
 
 
 def _break_odds(fighter: Fighter, grapple: Grapple) -> Odds:
@@ -98,10 +87,6 @@ def _pursuit_odds(fighter: Fighter, runner: Fighter) -> Odds:
     to_beat = runner.flight.total
     chances = _chances(fighter, "dexterity", lambda roll: "caught" if catches(roll, to_beat) else "outrun")
     return Odds(f"Pursue: {runner.name}", chances)
-
-
-def _unknown(label: str) -> Odds:
-    return Odds(label, (), "Their roll is hidden, so the chance is unknown.")
 
 
 def _chances(fighter: Fighter, check: str, result: Callable[[Sum], str]) -> tuple[tuple[str, float], ...]:

@@ -1,13 +1,16 @@
 """The first step of a turn: dodge, pursue or break a grapple. Then the hits that were waiting land."""
 
+from dataclasses import replace
 from itertools import count
 
-from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.asks import ASK_ME, Answer, Ask, Choice, Field, Option
 from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.attack import threat
 from rules.freakfest.catalog import WeaponKind
-from rules.freakfest.encounter import Encounter, Fighter, Finish, Grapple, Hit
+from rules.freakfest.dodging import badness, best_dodge
+from rules.freakfest.encounter import Encounter, Fighter, Grapple, Hit
 from rules.freakfest.flight import catch_on, offer_chase, pursue, runners_before
+from rules.freakfest.orders import CAUGHT, CHASE, PURSUE
 from rules.freakfest.tables import Dodge, breaks_grapple, dodge_needs, dodge_result
 from rules.freakfest.targeting import NamedField
 from rules.freakfest.telling import working
@@ -27,7 +30,7 @@ def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     if asked:
         answer = table.ask_lazily(
             lambda: _reaction_ask(encounter, fighter, quarries),
-            lambda: None if encounter.decided else _best_reaction(fighter, quarries),
+            lambda: _best_reaction(fighter, quarries),
         )
     for runner in runners:
         assert runner.flight is not None
@@ -37,7 +40,7 @@ def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     match answer.choice:
         case "dodge":
             against = answer.one("against")
-            hit = dodgeable(fighter)[against] if against else max(fighter.pending, key=_badness)
+            hit = dodgeable(fighter)[against] if against else best_dodge(fighter)
             _dodge(encounter, fighter, hit, table)
         case "break grapple":
             _break_grapple(fighter, table)
@@ -57,18 +60,14 @@ def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
 def dodgeable(fighter: Fighter) -> dict[str, Hit]:
     """Pending hits, worst first, under their attackers' names: Ana, then Ana #2."""
     hits: dict[str, Hit] = {}
-    for hit in sorted(fighter.pending, key=_badness, reverse=True):
+    for hit in sorted(fighter.pending, key=badness, reverse=True):
         names = (hit.attacker if number == 1 else f"{hit.attacker} #{number}" for number in count(1))
         hits[next(name for name in names if name not in hits)] = hit
     return hits
 
 
-def _badness(hit: Hit) -> tuple[bool, bool, int, bool]:
-    return hit.finish == Finish.FATAL, hit.finish == Finish.KNOCKOUT, hit.damage, hit.stuns
-
-
 def _best_reaction(fighter: Fighter, runners: list[Fighter]) -> Answer:
-    """It names nobody, so it goes against the worst hit or the first runner."""
+    """It names nobody, so it is the best dodge, or goes against the first runner."""
     if fighter.grapple:
         return Answer("break grapple")
     if fighter.pending:
@@ -93,28 +92,105 @@ def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]
         barred["dodge"] = barred["pursue"] = "While you are grappled, your only reaction is to break free."
     else:
         if fighter.pending:
-            hits = [Choice(who, note=f"{threat(it)}: dodge on {_dodge_on(it)}") for who, it in coming.items()]
-            options.append(Option("dodge", "Dodge", "d20 + DEX, against one hit", [_against("Hit", hits)]))
+            # The default would tell of the health of an NPC, which may be hidden, so the rules find it later.
+            against = Field("against", "Hit", _hit_choices(coming), default=() if len(coming) > 1 else None)
+            against.opening = () if fighter.npc else (_name_of(best_dodge(fighter), coming),)
+            options.append(Option("dodge", "Dodge", "d20 + DEX, against one hit", [against]))
         if runners:
-            running = listing(f"{runner.name} (caught on {catch_on(runner)})" for runner in runners)
-            news.append(f"On the run: {running}.")
+            news.append(_on_the_run(runners))
             names = [Choice(runner.name) for runner in runners]
             against = NamedField("against", "Runner", names) if only_allies else _against("Runner", names)
-            options.append(Option("pursue", "Pursue", "d20 + DEX, for an extra action", [against]))
+            options.append(
+                Option("pursue", "Pursue", "d20 + DEX, for an extra action", [against, CAUGHT, CHASE])
+            )
     best = _best_reaction(fighter, runners)
+    # A dodge or a break costs nothing, so the absent get one. Whether to run after someone is a choice.
+    safe = _NONE if best.choice == "pursue" else best
+    can_pursue = bool(runners) and not fighter.grapple
+    has_choice = can_pursue or (len(coming) > 1 and not fighter.grapple)
+    by_order = {(PURSUE.name, "yes"): best, (PURSUE.name, "no"): safe} if len(coming) < 2 else {}
     return Ask(
         fighter.name,
         "reaction",
         " ".join([*news, "React?"]),
         [*options, Option("none", "No reaction")],
-        # A dodge or a break costs nothing, so the absent get one. Whether to run after someone is a choice.
-        safe=_NONE if best.choice == "pursue" else best,
-        suggested=None if encounter.left_to_people(fighter) else best,
+        safe=safe,
+        suggested=best,
+        unasked=best if fighter.npc else safe,
+        by_order={**by_order, (PURSUE.name, ASK_ME): None} if can_pursue else {},
+        round=encounter.round if has_choice and not (fighter.flight or encounter.at_rest) else 0,
         reaction=True,
-        opens_turn=True,
+        opens_turn=not encounter.at_rest,
         lethal=would_kill(fighter, fighter.pending),
         barred=barred,
     )
+
+
+def with_reactions(move: Ask, encounter: Encounter, fighter: Fighter) -> Ask:
+    """Return the ask of a move that is yet to come, with the reactions that can be queued ahead of it."""
+    coming, runners = dodgeable(fighter), runners_before(encounter, fighter)
+    others = [Choice(it.name) for it in encounter.others(fighter) if it.standing]
+    hits = [*_hit_choices(coming), *(it for it in others if it.value not in coming)]
+    whose, whom = Field("against", "Hit", hits, default=()), Field("against", "Runner", others, default=())
+    reactions = [
+        ("dodge", "Dodge", "Choose the hit, or leave that to the bot", [whose]),
+        ("pursue", "Pursue", "If someone is running by then, in the place of a dodge", [whom, CAUGHT, CHASE]),
+        *([("break grapple", "Break grapple", "d20 + STR", [])] if fighter.grapple else []),
+        ("none", "No reaction", "Hits land, and runners get away", []),
+    ]
+    options = [
+        Option(it, label, f"Reaction · {note}", fields, True, True) for it, label, note, fields in reactions
+    ]
+    news = _hits_coming(list(coming.values()), can_dodge=not fighter.grapple)
+    if len(coming) > 1 and not fighter.grapple:
+        news.append(
+            f"Unless you pick Dodge and another hit, you dodge {_name_of(best_dodge(fighter), coming)}."
+        )
+    if runners and fighter.free:
+        news.append(f"{_on_the_run(runners)} Pick Pursue to go after them.")
+    barred = {**move.barred, "break grapple": "Nobody is holding you."}
+    return replace(move, options=[*move.options, *options], notice=" ".join(news), barred=barred)
+
+
+def answer_last_hits(encounter: Encounter, fighter: Fighter, table: Table) -> None:
+    """For someone whose turn will never come: the dodge that is due, and a moderator's word on a death."""
+    dodged, result = best_dodge(fighter) if fighter.pending and fighter.free else None, Dodge.FAILED
+    if dodged:
+        roll = fighter.roll("dexterity", table)
+        result = dodge_result(roll, dodged.kind, dodged.total)
+        table.say(_dodge_told(fighter, dodged, roll, result))
+    while fighter.pending:
+        hit = fighter.pending.pop(0)
+        if hit is dodged and result == Dodge.CLEAN:
+            continue
+        halved = hit is dodged and result == Dodge.HALF
+        landing = replace(hit, damage=hit.damage - hit.damage // 2) if halved else hit
+        if fighter.npc or not would_kill(fighter, [landing]) or _is_let_land(fighter, landing, table):
+            land(encounter, fighter, hit, table, halved)
+        else:
+            told = Told(hit.exchange, f"{hit.attacker}’s hit on {fighter.name} is cancelled")
+            table.say(Entry(fighter.name, f"is spared {hit.attacker}’s hit", Tone.RULING, told=told))
+
+
+def _is_let_land(fighter: Fighter, hit: Hit, table: Table) -> bool:
+    prompt = f"{hit.attacker}’s last hit, for {hit.damage}, would kill {fighter.name}. Does it land?"
+    options = [Option("cancel", "Cancel the hit"), Option("land", "Let it land")]
+    return (
+        table.ask(Ask(None, "last hit", prompt, options, Answer("cancel"), None, lethal=True)).choice
+        == "land"
+    )
+
+
+def _hit_choices(coming: dict[str, Hit]) -> list[Choice]:
+    return [Choice(who, note=f"{threat(it)}: dodge on {_dodge_on(it)}") for who, it in coming.items()]
+
+
+def _name_of(hit: Hit, coming: dict[str, Hit]) -> str:
+    return next(name for name, it in coming.items() if it is hit)
+
+
+def _on_the_run(runners: list[Fighter]) -> str:
+    return f"On the run: {listing(f'{runner.name} (caught on {catch_on(runner)})' for runner in runners)}."
 
 
 def _hits_coming(hits: list[Hit], can_dodge: bool) -> list[str]:
@@ -146,7 +222,7 @@ def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> No
     result = dodge_result(roll, hit.kind, hit.total)
     table.narrate(lambda: table.say(_dodge_told(fighter, hit, roll, result)))
     # Hits land in the order in which they are told, so that the health on each line follows from the last.
-    place = fighter.pending.index(hit)
+    place = next(place for place, it in enumerate(fighter.pending) if it is hit)
     earlier, fighter.pending = fighter.pending[:place], fighter.pending[place + 1 :]
     for other in earlier:
         _land_unanswered(encounter, fighter, other, table)

@@ -1,7 +1,5 @@
 """What moderators can rule on a sheet or on a hit, in a running encounter or between two."""
 
-from collections import Counter
-
 from rules import codec
 from rules.entries import Entry, Told, Tone
 from rules.freakfest import advancement, conditions, healing, inventory
@@ -121,11 +119,10 @@ def make_call(
         audience = None
     elif audience is None and _names_a_secret(detail, fighter):
         audience = (fighter.name,)
-    had = Counter(fighter.working_gear)
+    had = fighter.working_gear
     account = rule_on_sheet(character, name, detail, amount, fighter.catalog, World())
-    if table.is_private and fighter.brought is not None:
-        # The summary tells all of what has changed since they came, so this counts as before that.
-        fighter.brought = tuple((Counter(fighter.brought) + Counter(fighter.working_gear) - had).elements())
+    if table.is_private:
+        fighter.count_as_brought(had)
     table.say(_ruled(account, audience))
     if character.trick_shot_at is None and fighter.trick_shot != Use.USED:
         fighter.trick_shot = Use.ready_if(character.has_trick_shot(fighter.catalog))

@@ -25,7 +25,7 @@ def summary(encounter: Encounter) -> list[Entry]:
         "Unconscious": (f.name for f in everyone if f.character.health <= 0 and not f.character.dead),
         "Dead": (fighter.name for fighter in everyone if fighter.character.dead),
         "Gone": (f"{f.name} ({f.gone})" for f in everyone if f.gone and f.character.health > 0),
-        "Damage dealt": (f"{fighter.name} {fighter.dealt}" for fighter in hitters),
+        "Damage dealt": (f"{fighter.dealt} by {fighter.name}" for fighter in hitters),
         "Gained": (words for fighter in players for words in _gained(fighter)),
         "Lost or used up": (words for fighter in players for words in _lost(fighter)),
         "Still": (
@@ -70,8 +70,8 @@ def _line(label: str, named: list[str]) -> Entry:
 
 def _standing(fighter: Fighter) -> str:
     character = fighter.character
-    health = f"({character.state})" if fighter.npc else f"{character.health}/{character.base_health}"
-    return f"{fighter.name} {health}"
+    health = character.state if fighter.npc else f"{character.health}/{character.base_health}"
+    return f"{fighter.name} ({health})"
 
 
 def _gained(fighter: Fighter) -> Iterator[str]:

@@ -152,8 +152,10 @@ class Swing:
             return Damage.written(self.weapon.damage, self.name)
         if self.kind == WeaponKind.RANGED:
             return Damage((Term(power, row_name),))
-        label = "STR" if power == 1 else f"STR × {power}"
-        return Damage.written(self.weapon.damage, self.public_name).plus(self.strength * power, label)
+        damage = Damage.written(self.weapon.damage, self.public_name)
+        for label in ("STR", "STR again")[:power]:
+            damage = damage.plus(self.strength, label)
+        return damage
 
 
 def _modifiers(character: Character) -> tuple[tuple[int, str], ...]:

@@ -1,5 +1,6 @@
 """The main action of someone who plays themselves. Nothing here reads a foe's figures."""
 
+from dataclasses import replace
 from math import lcm
 
 from rules.asks import Answer
@@ -8,6 +9,7 @@ from rules.freakfest.character import HealthState, Wear
 from rules.freakfest.encounter import Arms, Encounter, Fighter, Use
 from rules.freakfest.inventory import jams, repair_roll
 from rules.freakfest.swing import Prospect, Swing, prospect
+from rules.freakfest.wounds import room_to_live
 
 _PASS = Answer("pass")
 _FAILING = (HealthState.WEAKENED, HealthState.STRUGGLING)
@@ -37,6 +39,32 @@ def cautious_action(encounter: Encounter, fighter: Fighter, arms: Arms, quarry: 
         return remedy
     safe = next((way for way in _best_first(swings) if _is_safe(fighter, way)), None)
     return _attack(encounter, fighter, safe[0], foes) if safe else _PASS
+
+
+def attack_again(encounter: Encounter, fighter: Fighter, arms: Arms, last: Answer) -> Answer | None:
+    """Return an attack once more, if it can neither drop its maker nor kill a player's character."""
+    swing = next((it for it in _usable(arms) if it.name == last.one("weapon")), None)
+    if last.choice != "attack" or swing is None:
+        return None
+    targets = [encounter.fighters[name] for name in last.many("target")]
+    worst = swing.damage(swing.table.natural_20)
+    most = swing.hits * (worst.most if worst else 0)
+    if not _cannot_drop(fighter, swing, len(targets)) or any(
+        not it.standing or it.flight or (not it.npc and room_to_live(it, most) < most) for it in targets
+    ):
+        return None
+    return replace(last, details={name: it for name, it in last.details.items() if name != "trick"})
+
+
+def bearable_attack(encounter: Encounter, fighter: Fighter, arms: Arms, target: Fighter) -> Answer:
+    """Return the best attack that cannot drop its maker, or a pass."""
+    swing = next((way[0] for way in _best_first(_usable(arms)) if _cannot_drop(fighter, way[0])), None)
+    return _attack(encounter, fighter, swing, [target]) if swing else _PASS
+
+
+def _cannot_drop(fighter: Fighter, swing: Swing, targets: int = 1) -> bool:
+    chances = prospect(swing)
+    return max(chances.usual_cost, chances.fumble_cost) * max(swing.hits, targets) < fighter.character.health
 
 
 def _foes(encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> list[Fighter]:

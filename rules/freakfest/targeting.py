@@ -9,7 +9,7 @@ from rules.freakfest.encounter import Encounter, Fighter
 
 
 class NamedField(Field):
-    """Even a lone choice has to be named: for a move that could only go against an ally."""
+    """Even a lone choice has to be named: for a move that could only go against an ally or the fallen."""
 
     @property
     def fallback(self) -> None:
@@ -63,11 +63,15 @@ class Crowd:
         return Field("target", "Target", choices, barred=barred)
 
     def _against(self, choices: list[Choice], barred: dict[str, str], most: int = 1) -> Field:
-        kind = NamedField if choices and choices[0].value in self.allies else Field
-        up = {other.name for other in self.fighters if other.standing and other.name not in self.allies}
+        up = {
+            other.name: other for other in self.fighters if other.standing and other.name not in self.allies
+        }
         foes = tuple(choice.value for choice in choices if choice.value in up)
-        opening = foes if len(foes) == 1 else ()
-        return kind("target", "Target", choices, most=most, barred=barred, opening=opening, foes=foes)
+        kind, opening = Field if foes else NamedField, foes if len(foes) == 1 else ()
+        others = tuple(name for name in foes if up[name].npc)
+        return kind(
+            "target", "Target", choices, most=most, barred=barred, opening=opening, foes=foes, others=others
+        )
 
 
 @lru_cache(maxsize=4096)

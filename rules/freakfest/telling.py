@@ -43,9 +43,14 @@ EXPLANATIONS = {
         "An attacker has earned a knockout or a kill against a player’s character, and a moderator has the "
         "last word. The damage has landed already. A knockout leaves them at 0 health, and a kill at −10."
     ),
+    "last hit": (
+        "Someone is leaving, or the encounter is ending, with a hit still coming. The bot has rolled the "
+        "dodge that was due. As the hit would kill a player’s character, a moderator has the last word."
+    ),
     "lull": (
-        "Everyone is unconscious, dead or gone. A moderator can heal someone with /mod heal, bring someone "
-        "in with /mod add, or finish with /mod end."
+        "There is nobody left to fight, so there are no turns and no deadline, and conditions hurt only "
+        "whoever acts. A moderator can heal someone with /mod heal, bring someone in with /mod add, or "
+        "finish with /mod end."
     ),
     "roll": (
         "A moderator wants a d20 roll, with what your sheet adds to it. Higher is better. It does not use "

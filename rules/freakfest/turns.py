@@ -17,14 +17,9 @@ from rules.table import Table
 OnWhiff = Callable[[str, str, Table], None]
 """Rolls and says a whiff between `you` and `foe`."""
 
-_NOBODY_STANDING = Ask(
-    None,
-    "lull",
-    "Nobody can act. End the encounter, heal someone or add a newcomer.",
-    [Option("wait", "Keep it open")],
-    safe=Answer("wait"),
-    suggested=None,
-)
+_WAIT = Option("wait", "Keep it open")
+_NOBODY_STANDING = "Nobody can act. End the encounter, heal someone or add a newcomer."
+_WON = "The fight is over, and nobody is waited for. Whoever is up may still act, until a moderator ends it."
 
 
 def open_fight(encounter: Encounter, table: Table) -> None:
@@ -48,6 +43,8 @@ def play_step(encounter: Encounter, table: Table, on_whiff: OnWhiff | None) -> N
         fighter.caught = [name for name in fighter.caught if encounter.fighters[name].standing]
     if encounter.verdicts:
         hear_verdict(encounter, table)
+    elif encounter.at_rest:
+        _after_the_fight(encounter, table)
     elif not encounter.reacted:
         react(encounter, fighter, table)
         encounter.reacted = True
@@ -63,7 +60,7 @@ def play_step(encounter: Encounter, table: Table, on_whiff: OnWhiff | None) -> N
         _next_turn(encounter, table)
         return
     else:
-        table.ask(_NOBODY_STANDING)
+        table.ask(_lull(encounter))
     take_stock(encounter, table)
 
 
@@ -73,6 +70,7 @@ def take_stock(encounter: Encounter, table: Table) -> None:
         return
     let_runners_escape(encounter, table)
     sides = encounter.sides_standing
+    encounter.one_side_left = len(sides) <= 1
     if len(sides) > 1:
         encounter.decided = False
     elif not encounter.decided and not any(other.pending for other in encounter.fighters.values()):
@@ -85,11 +83,33 @@ def outcome(encounter: Encounter) -> Entry:
     sides = encounter.sides_standing
     if not sides:
         return Entry(None, "Nobody is left standing.")
-    if len(sides) > 1 or encounter.one_sided:
+    if encounter.winning_side is None:
         return Entry(None, "No side has won.")
     names = [fighter.name for fighter in encounter.fighters.values() if fighter.standing]
     roll_call = listing(names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"])
     return Entry(None, f"One side is left standing: {sides[0]} ({roll_call}).", Tone.RESULT)
+
+
+def _after_the_fight(encounter: Encounter, table: Table) -> None:
+    """Only hits that are coming are answered, and only whoever chooses to act has a turn."""
+    fighters = (encounter.fighters[name] for name in encounter.order)
+    if threatened := next((fighter for fighter in fighters if fighter.pending), None):
+        react(encounter, threatened, table)
+    elif actor := encounter.fighters.get(encounter.acting):
+        # The turn that was under way goes on if a foe arrives.
+        turn = encounter.actions_left, encounter.last_action
+        actor.stunned, actor.caught, encounter.last_action = False, [], None
+        act(encounter, actor, table)
+        if encounter.last_action and actor.standing:
+            suffer(encounter, actor, table)
+        (encounter.actions_left, encounter.last_action), encounter.acting = turn, ""
+    else:
+        table.ask(_lull(encounter))
+
+
+def _lull(encounter: Encounter) -> Ask:
+    prompt = _WON if encounter.sides_standing else _NOBODY_STANDING
+    return Ask(None, "lull", prompt, [_WAIT], Answer(_WAIT.value), None, resting=encounter.at_rest)
 
 
 def _take_turn(encounter: Encounter, fighter: Fighter, table: Table) -> None:
@@ -118,7 +138,7 @@ def _next_turn(encounter: Encounter, table: Table) -> None:
             fighter.missed.clear()
         table.say(Entry(None, f"Round {encounter.round}", Tone.HEADING))
     encounter.turn, encounter.reacted, encounter.actions_left = name, False, 0
-    encounter.suffered = False
+    encounter.suffered, encounter.last_action = False, None
 
 
 def _call_whiffs(encounter: Encounter, fighter: Fighter, table: Table, on_whiff: OnWhiff) -> None:

@@ -1,5 +1,7 @@
 """Damage and healing in an encounter, and all that follows from them."""
 
+from bisect import bisect_left
+
 from rules.asks import Answer, Ask, Option
 from rules.entries import Change, Entry, Sum, Term, Told, Tone
 from rules.freakfest.character import DEATH, HealthState
@@ -61,8 +63,12 @@ def wound(
     told: Told | None = None,
     armour: int = 0,
     harm: Tone = Tone.HIT,
+    unhurt: tuple[str, str] | None = None,
 ) -> None:
-    """Deal damage, less what armour and the fighter's class spare them. The amount is added to `told`."""
+    """Deal damage, less what armour and the fighter's class spare them.
+
+    The amount is added to `told`. If it is none, `unhurt` has the lead and the rest to tell instead.
+    """
     dealt = damage.total
     if armour and dealt:
         damage = damage.plus(Term(-min(armour, dealt), "armour"))
@@ -75,6 +81,8 @@ def wound(
         # What an NPC is spared may be hidden, so it shows only in the sum.
         told.amount = dealt if fighter.npc and not damage.faces else damage.total
         told.working = (told.working or "taken") if roll else ""
+        if not told.amount:
+            told.amount, (told.lead, told.rest) = None, unhurt or (f"{fighter.name} is unhurt", "")
     move_health(encounter, fighter, -damage.total, text, table, roll, ruled=ruled, told=told, harm=harm)
 
 
@@ -96,7 +104,9 @@ def land(encounter: Encounter, target: Fighter, hit: Hit, table: Table, halved: 
     how = [wielding(hit.weapon) if hit.exchange else "", "through half a dodge" if halved else "", "for"]
     told = Told(hit.exchange, f"{hit.attacker} hits {target.name}", " ".join(filter(None, how)))
     before = target.character.health
-    wound(encounter, target, damage, f"takes {hit.attacker}’s hit", table, told=told, armour=target.armour)
+    unhurt = told.lead, f"{how[0]} but does no damage".strip()
+    text = f"takes {hit.attacker}’s hit"
+    wound(encounter, target, damage, text, table, told=told, armour=target.armour, unhurt=unhurt)
     # What an NPC is spared may be hidden, so the tally is of what was told.
     hit.damage, hit.cost = told.amount or 0, before - target.character.health
     encounter.fighters[hit.attacker].dealt += hit.damage
@@ -117,15 +127,25 @@ def land_pending(encounter: Encounter, target: Fighter, table: Table) -> None:
 
 
 def would_kill(target: Fighter, hits: list[Hit]) -> bool:
-    """Whether these hits can kill with no further word from a moderator.
+    """Whether these hits can kill with no further word from a moderator."""
+    fatal = target.npc and any(hit.finish == Finish.FATAL for hit in hits)
+    return fatal or _kills(target, [hit.damage for hit in hits])
 
-    An NPC's figures may be hidden, so it is judged by the worst that its state allows.
-    """
+
+def room_to_live(target: Fighter, damage: int) -> int:
+    """Return as much of a hit's damage as leaves the target alive, with the hits that they have coming."""
+    coming = [hit.damage for hit in target.pending]
+    return max(0, bisect_left(range(damage + 1), True, key=lambda it: _kills(target, [*coming, it])) - 1)
+
+
+def _kills(target: Fighter, amounts: list[int]) -> bool:
+    """An NPC's figures may be hidden, so it is judged by the worst that its state allows."""
     if target.npc:
-        fatal = any(hit.finish == Finish.FATAL for hit in hits)
-        return fatal or target.character.state.least - sum(hit.damage for hit in hits) <= DEATH
-    taken = sum(target.character.damage_taken(hit.damage, target.catalog) for hit in hits)
-    return target.character.health - taken <= DEATH
+        return target.character.state.least - sum(amounts) <= DEATH
+    return (
+        target.character.health - sum(target.character.damage_taken(it, target.catalog) for it in amounts)
+        <= DEATH
+    )
 
 
 def hear_verdict(encounter: Encounter, table: Table) -> None:

@@ -13,7 +13,7 @@ from rules.olympics.leaderboard import leaderboard
 from rules.olympics.programme import OBSTACLE_RACE, SHIPPED, events, stock_athletes
 from rules.olympics.race import Athlete, Race
 from rules.olympics.standings import champions, close, medal, standings
-from rules.olympics.surge import NO_SURGES, surge_check
+from rules.olympics.surge import NO_SURGES, SURGE, surge_check
 from rules.olympics.telling import EXPLANATIONS
 from rules.olympics.turn import Turn, turn_odds
 from rules.refusal import Refusal
@@ -32,6 +32,7 @@ class Olympics(Game[Race, Sheet]):
     fewest_seats = 1
     most_seats = 12
     has_rounds = True
+    orders = (SURGE,)
     options = (Field("event", "Event", _EVENTS, default=(OBSTACLE_RACE.name,), free=True),)
     adjustable = ("points", "successes", "failures", "surge")
     calls: ClassVar[Mapping[str, str]] = {

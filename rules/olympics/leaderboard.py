@@ -47,6 +47,7 @@ def _seat(race: Race, place: int, athlete: Athlete) -> SeatView:
         condition=_condition(race, place, athlete),
         details=_details(race, athlete),
         mark="🏁" if athlete.status is Status.FINISHED else "",
+        has_move=athlete in race.athletes[race.turn :],
     )
 
 

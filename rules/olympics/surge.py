@@ -1,9 +1,9 @@
 """The healing surge: a check before the start, and a bonus to spend once, after seeing a roll."""
 
-from rules.asks import Answer, Ask, Option
+from rules.asks import ASK_ME, Answer, Ask, Choice, Field, Option
 from rules.entries import Entry, Sum, Term, Told, Tone
 from rules.names import counted, signed
-from rules.olympics.event import BEST, FAILED, most_points, sway
+from rules.olympics.event import BEST, FAILED, FAILURES, most_points, sway
 from rules.olympics.race import Athlete, Check, Move, Race, Status, is_required
 from rules.olympics.tactics import keeps_for_a_rescue, worth_the_surge
 from rules.table import Table
@@ -12,6 +12,15 @@ from rules.table import Table
 NO_SURGES = ("no surges", "no hit dice")
 _SPEND, _KEEP = Answer("spend"), Answer("keep")
 _OPTIONS = (Option("spend", "Spend the surge bonus", "Once a race"), Option("keep", "Keep it"))
+
+
+SURGE = Field.order(
+    "surge",
+    "Surge bonus",
+    Choice("rescue", "only to save a failure", "If it turns this roll into a success"),
+    Choice("spend", "whenever it helps", "If it raises the score or could win a tie"),
+    Choice("keep", "keep it", "Whatever the roll"),
+)
 
 
 def announce_surges(race: Race, table: Table) -> None:
@@ -55,6 +64,11 @@ def offer_surge(race: Race, athlete: Athlete, move: Move, roll: Sum, table: Tabl
     idle = "It could win a tie at the finish." if helps else "It would change nothing."
     gain = _gain(move, score, lifted) if lifted > score else idle
     spends = helps and worth_the_surge(race, athlete, move, score)
+    rescues = score == FAILED and lifted > score
+    # Whoever finishes or drops out here would only lose the bonus by keeping it.
+    is_last_roll = isinstance(move, Check) and (
+        rescues and athlete.failures + 1 >= FAILURES if score == FAILED else race.to_go(athlete) == 1
+    )
     ask = Ask(
         athlete.name,
         "surge",
@@ -65,6 +79,13 @@ def offer_surge(race: Race, athlete: Athlete, move: Move, roll: Sum, table: Tabl
         reaction=True,
         check=lambda answer: gain if answer == _SPEND else "",
         cautious=_KEEP if keeps_for_a_rescue(race, athlete, score) else None,
+        by_order={
+            (SURGE.name, "rescue"): _SPEND if rescues else _KEEP,
+            (SURGE.name, "spend"): _SPEND if helps else _KEEP,
+            (SURGE.name, "keep"): _KEEP,
+            (SURGE.name, ASK_ME): None,
+        },
+        unasked=_SPEND if (spends if athlete.npc else is_last_roll) else _KEEP,
     )
     if table.ask(ask) == _KEEP:
         return None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
@@ -12,6 +12,7 @@ from rules.olympics.event import BEST, FAILED, HARD, Event, most_points, sway
 from rules.olympics.legality import check_skills, judge_checks, judge_targets, trick_skills
 from rules.olympics.race import Assist, Athlete, Check, Distraction, Move, Race
 from rules.olympics.skills import KNOWN_SKILLS, Edition, other_name
+from rules.olympics.surge import SURGE
 from rules.olympics.tactics import best_check, best_move, best_trick
 from rules.refusal import Refusal
 
@@ -19,12 +20,18 @@ from rules.refusal import Refusal
 _Bonuses = tuple[tuple[str, int], ...]
 _KINDS = [Choice("yes", "Required", f"Up to {BEST} points"), Choice("no", "Optional", f"Up to {HARD} points")]
 _REQUIRED = Field("required", "Required check", _KINDS, default=())
+_NO_SURGE = replace(
+    SURGE, choices=(), barred={it.value: "You have no surge bonus to spend." for it in SURGE.choices}
+)
 
 
 class _Checks:
     """The checks that are open after some successes, and how they are offered."""
 
-    def __init__(self, event: Event, bonuses: _Bonuses, successes: tuple[Check, ...]) -> None:
+    def __init__(
+        self, event: Event, bonuses: _Bonuses, successes: tuple[Check, ...], has_surge: bool
+    ) -> None:
+        self.surge = SURGE if has_surge else _NO_SURGE
         skills = [skill for skill, _ in bonuses]
         self.against = judge_checks(event, skills, successes)
         self.legal = [check for check, reason in self.against.items() if not reason]
@@ -32,7 +39,7 @@ class _Checks:
             f"{'required' if check.required else 'optional'} {check.skill}": check for check in self.against
         }
         self.ready_made = {
-            check: Option(value, str(check), f"Up to {most_points(check.required)} points")
+            check: Option(value, str(check), f"Up to {most_points(check.required)} points", [self.surge])
             for value, check in self.by_value.items()
             if check in self.legal
         }
@@ -41,7 +48,7 @@ class _Checks:
         spent = tuple((skill, self.against[Check(skill)]) for skill in skills if skill not in offered)
         usable = tuple((skill, dict(bonuses)[skill]) for skill in offered)
         self.skill = _skill_field(event.edition, usable, spent)
-        self.option = Option("check", "Check…", "Choose the skill", [self.skill, _REQUIRED])
+        self.option = Option("check", "Check…", "Choose the skill", [self.skill, _REQUIRED, self.surge])
 
 
 # Simulations meet the same few positions again and again.
@@ -79,7 +86,7 @@ class Turn:
     def __init__(self, race: Race, athlete: Athlete) -> None:
         self.race, self.athlete = race, athlete
         bonuses = self._bonuses(check_skills(race, athlete))
-        self._checks = _checks(race.event, bonuses, tuple(athlete.successes))
+        self._checks = _checks(race.event, bonuses, tuple(athlete.successes), athlete.surge > 0)
         self._against_target = judge_targets(race, athlete)
         self.checks = self._checks.legal
         self.targets = [name for name, reason in self._against_target.items() if not reason]
@@ -147,11 +154,17 @@ class Turn:
         if self.athlete.has_assisted:
             barred["assist"] = f"{self.athlete.name} has had the one assist of this race."
         else:
-            options.append(Option("assist", "Assist", "Once: +3 to +5 on your next check", [skill]))
+            options.append(
+                Option("assist", "Assist", "Once: +3 to +5 on your next check", [skill, self._checks.surge])
+            )
         if self.targets:
             target = Field.among("target", "Target", self.targets)
             target.barred, target.foes = self._against_target, tuple(self.targets)
-            options.append(Option("distract", "Distract", "Once per rival: −3 to −5", [skill, target]))
+            options.append(
+                Option(
+                    "distract", "Distract", "Once per rival: −3 to −5", [skill, target, self._checks.surge]
+                )
+            )
         else:
             barred["distract"] = "No rival is left to distract: it is one try each, while they are racing."
         return options, barred

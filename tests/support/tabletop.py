@@ -19,10 +19,13 @@ class Tabletop:
         self.state = self.ask = None
         #: Seats that play their suggested answers unasked.
         self.automatic = set()
+        self.npcs = set()
         #: Every entry so far, and those of the latest call.
         self.entries, self.latest = [], []
 
     def join(self, name, recruit, side="", npc=False, automatic=False, dice=()):
+        if npc:
+            self.npcs.add(name)
         if automatic:
             self.automatic.add(name)
         return self.edit(Join(name, codec.dump(recruit), side, npc), dice=dice)

@@ -9,6 +9,7 @@ from bot.cogs.admin.undo_button import passed_over, with_undo
 from bot.cogs.base import GroupCog, command, reports, route
 from bot.cogs.events import messages
 from bot.cogs.suggest import Suggestions, from_server
+from bot.referee import rulings
 from bot.referee.transaction import Transaction
 from bot.services.checks.queries import open_by_user
 from bot.services.events import events, recaps
@@ -80,16 +81,40 @@ class Events(GroupCog, name="event", description="An evening or a chapter of Fre
             reward: For each of them, such as 50 coins, Bandage x2
         """
         async with request.read() as tx:
-            job = await Ending.of(tx, reward)
-            pages = await recap_for_channel(tx, job.event)
-            is_open = await matches.count_open(tx.connection, tx.guild_id) or await open_by_user(tx)
-        await request.run_job(job, lambda tx: announce(tx, pages))
-        advice = ["The event is over. Some fights or checks are still open: see `/event status`."]
-        await passed_over(request, job, [*(advice if is_open else []), *map(escape, job.remarks)])
+            event, won = (await Ending.of(tx, reward)).event, await events.won_fights(tx)
+        if won:
+            await request.private(messages.won_fights_card(event, won, reward))
+        else:
+            await _end(request, reward)
+
+    @route("endevent")
+    async def confirm_end(self, request: Request, event_id: int, with_fights: int) -> None:
+        reward = messages.reward_on(request.pressed_blocks)
+        async with request.read() as tx:
+            tx.require_moderator()
+            if (await Ending.of(tx, reward)).event.id != event_id:
+                raise Refusal("That event is over, and another has begun.")
+            won = await events.won_fights(tx) if with_fights else []
+        for row in won:
+            async with request.transaction() as tx, tx.match(row.id) as action:
+                if action.loaded.at_rest:
+                    rulings.end(action, "")
+        await request.update(Card(["Ending the event."]))
+        await _end(request, reward)
 
     @reports(Ending)
     async def report_ending(self, tx: Transaction, job: Ending) -> None:
         await announce(tx, with_undo(cards(story(job.entries)), job.reversal))
+
+
+async def _end(request: Request, reward: str | None) -> None:
+    async with request.read() as tx:
+        job = await Ending.of(tx, reward)
+        pages = await recap_for_channel(tx, job.event)
+        is_open = await matches.count_open(tx.connection, tx.guild_id) or await open_by_user(tx)
+    await request.run_job(job, lambda tx: announce(tx, pages))
+    advice = ["The event is over. Some fights or checks are still open: see `/event status`."]
+    await passed_over(request, job, [*(advice if is_open else []), *map(escape, job.remarks)])
 
 
 async def recap_for_channel(tx: Transaction, event: Event) -> list[Card]:

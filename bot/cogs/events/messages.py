@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from discord import ButtonStyle
+
 from bot.cogs.checks.messages import open_line, tally, title_of
 from bot.services.checks.state import Check, Verdict
 from bot.services.events.events import Status
 from bot.services.events.recaps import Recap
+from bot.store.events import Event
+from bot.store.matches import MatchRow
 from bot.store.results import Result
 from bot.views.cards import Card, Row, button, button_rows, cards
 from bot.views.match import match_line
-from bot.views.text import bold, clip, escape, moment, number, small
+from bot.views.text import bold, clip, escape, moment, number, small, unescape
 from rules.freakfest.character import Character, HealthState
 from rules.names import counted, listing
 from rules.registry import GAMES
@@ -18,6 +22,7 @@ _MOST_BUTTONS = 9
 #: Of each kind of line, which keeps a status or a recap to a few messages on any server.
 _MOST_LINES = 40
 _MOST_NAMES = 100
+_REWARD = "Reward: "
 
 
 def status_cards(status: Status, guild_id: int) -> list[Card]:
@@ -46,6 +51,23 @@ def recap_cards(recap: Recap, rows: Sequence[Row] = ()) -> list[Card]:
     nothing = [] if recap.cast else ["There is no fight or check to show."]
     happened = ["**What happened**", *lines] if lines else nothing
     return cards(head, happened, _fallen(recap), _finds(recap), rows=rows)
+
+
+def won_fights_card(event: Event, won: Sequence[MatchRow], reward: str | None) -> Card:
+    """Return the question that comes before the end of an event, where fights are won and not ended."""
+    heading = f"**{counted(len(won), 'fight is', 'fights are')} over, and not yet ended.** End that first?"
+    advice = small("Either way it belongs to this event, but only a fight that has ended is in the recap.")
+    both = button("End fights and event", "endevent", event.id, 1, style=ButtonStyle.success)
+    # The buttons read the reward back from the last block, so it needs no storing.
+    blocks = [
+        "\n".join([heading, *map(match_line, won[:8]), advice]),
+        *([_REWARD + escape(reward)] if reward else []),
+    ]
+    return Card(blocks, [[both, button("End only the event", "endevent", event.id, 0)]])
+
+
+def reward_on(blocks: Sequence[str]) -> str | None:
+    return unescape(blocks[-1].removeprefix(_REWARD)) if len(blocks) > 1 else None
 
 
 def _health(everyone: Sequence[Character]) -> Iterator[str]:

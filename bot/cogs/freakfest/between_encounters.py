@@ -81,12 +81,13 @@ async def perform(
     command = request.interaction.command
     what = f"{row.name}’s {_NOUNS.get(command.name if command else '', 'deed')}"
     async with request.transaction(reversal := Reversal(what, public=True, ruling=not is_loss)) as tx:
-        told = [Entry(row.name, prose, Tone.PROSE)] if prose else []
-        pages = cards(story([*told, Entry(None, await act(tx, row, other))]))
-        await announce(tx, with_undo(pages, reversal if is_loss else None))
-
-    async with request.read() as tx:
-        balances = [character_of(it).coins for it in (row, *await apply_change.rows_of(tx, [row.id]))]
-    if balances[0] != balances[-1]:
-        await request.deliver()
-        await request.private(f"{row.name} has {coins.written(balances[-1])} left.")
+        told, account = [Entry(row.name, prose, Tone.PROSE)] if prose else [], await act(tx, row, other)
+        await announce(
+            tx, with_undo(cards(story([*told, Entry(None, account)])), reversal if is_loss else None)
+        )
+        before, after = (character_of(it).coins for it in (row, *await apply_change.rows_of(tx, [row.id])))
+    await request.deliver()
+    if before != after:
+        await request.private(f"{row.name} has {coins.written(after)} left.")
+    elif not request.answered:
+        await request.private(account)

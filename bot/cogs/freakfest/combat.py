@@ -6,7 +6,16 @@ from typing import Annotated
 from bot.chat.request import Aside, Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
-from bot.cogs.suggest import PaceName, Suggestions, TurnLimit, among, from_server, game_option, move_detail
+from bot.cogs.suggest import (
+    PaceName,
+    Suggestions,
+    TurnLimit,
+    among,
+    from_server,
+    game_option,
+    move_detail,
+    order_of,
+)
 from bot.referee import orders
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
@@ -18,6 +27,7 @@ from bot.views.text import bold, escape, small
 from rules.asks import Answer
 from rules.freakfest.loot import several
 from rules.freakfest.menu import typed_attack, weapon_reminder
+from rules.freakfest.orders import CAUGHT, CHASE, FORCE
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -143,14 +153,20 @@ class Combat(Cog):
         choice: Annotated[str, among("dodge", "pursue", "break grapple", "none")],
         against: Annotated[str, move_detail("against")] | None = None,
         post: str | None = None,
+        caught: Annotated[str, order_of(CAUGHT)] | None = None,
+        chase: Annotated[str, order_of(CHASE)] | None = None,
     ) -> None:
-        """React, at the start of your turn
+        """React, at the start of your turn. In rounds, this queues your reaction
 
         Args:
             choice: dodge, pursue, break grapple or none
             against: Which hit or runner, if there are several
+            caught: With pursue: what you do to a runner whom you catch
+            chase: With pursue: whether you give chase if they outrun you
         """
-        await request.play(GAME, "reaction", Answer.of(choice, against=against), post)
+        await request.play(
+            GAME, "reaction", Answer.of(choice, against=against, caught=caught, chase=chase), post
+        )
 
     @command(public=True, unless="weapon")
     async def attack(
@@ -162,6 +178,7 @@ class Combat(Cog):
         trick_shot: bool = False,
         post: str | None = None,
         knockout: bool | None = None,
+        force: Annotated[str, order_of(FORCE)] | None = None,
     ) -> None:
         """Attack, with a weapon or your hands
 
@@ -170,13 +187,14 @@ class Combat(Cog):
             weapon: What with; unarmed if left out
             hits: How many of your hits to throw; all if left out
             trick_shot: True spends this week's Trick Shot
-            knockout: Whether to knock them out if the roll allows; asked then if left out
+            knockout: Whether to knock them out if the roll allows
+            force: How hard you hit on a natural 20: spare, full or fatal
         """
 
         async def play(action: MatchAction) -> Aside:
             action.require_game(GAME)
             ask = orders.ask_to_move(action, "action")
-            move = typed_attack(ask, target, weapon, hits, trick_shot, knockout)
+            move = typed_attack(ask, target, weapon, hits, trick_shot, knockout, force)
             reminder = "" if weapon else weapon_reminder(action.loaded.progress.state.fighters[ask.seat])
             return await request.move(action, ask, move, post) or reminder
 

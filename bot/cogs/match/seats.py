@@ -10,13 +10,13 @@ from bot.cogs.suggest import Interaction, SeatName, Suggest, Suggestions, among
 from bot.referee import lobby, orders
 from bot.referee.match import Auto
 from bot.store import characters
+from bot.views import panel
 from bot.views.cards import Card, button, button_rows
 from rules.board import PUBLIC
 from rules.refusal import Refusal
 
-_COLOURS = ("Red", "Blue", "Green")
 _ORDERS = {
-    Auto.OFF: "Standing orders are off: you will be asked for everything.",
+    Auto.OFF: "The bot no longer plays your reactions or your moves.",
     Auto.REACTIONS: "The bot now plays the reactions, such as dodges and rerolls. Main moves still wait.",
     Auto.EVERYTHING: "The bot now plays every move, and will spend limited abilities where that helps.",
 }
@@ -52,7 +52,9 @@ class Seats(Cog):
                 raise Refusal(f"This {reader.game.noun} has begun, so its sides are set.")
             seats = reader.loaded.board(PUBLIC).seats
         taken = [view.side for view in seats if view.side not in ("", view.name)]
-        sides = [button(it, "side", match_id, it) for it in list(dict.fromkeys([*taken, *_COLOURS]))[:15]]
+        sides = [
+            button(it, "side", match_id, it) for it in list(dict.fromkeys([*taken, *reader.game.sides]))[:15]
+        ]
         card = Card(["Which side are you on? `/match join` takes any name."], button_rows(sides))
         await request.private(card)
 
@@ -72,15 +74,22 @@ class Seats(Cog):
 
     @command()
     async def auto(
-        self, request: Request, mode: Annotated[str, among(*Auto)], seat: SeatName | None = None
+        self, request: Request, mode: Annotated[str, among(*Auto)] | None = None, seat: SeatName | None = None
     ) -> None:
         """Let the bot answer for you, so that nobody waits
 
         Args:
-            mode: reactions, everything or off
+            mode: reactions, everything or off. Leave it out to make single choices ahead
             seat: For moderators: an NPC to set it for
         """
-        await request.act(lambda action: _ORDERS[orders.set_auto(action, mode, seat)])
+        if mode:
+            await request.act(lambda action: _ORDERS[orders.set_auto(action, mode, seat)])
+            return
+        async with request.read_match() as reader:
+            own = orders.seat_to_plan_for(reader, seat)
+        if not reader.game.orders:
+            raise Refusal(f"{reader.game.title} has no single choices to make ahead, so give a mode.")
+        await request.private(panel.orders_panel(reader.loaded, own))
 
     @command(public=True)
     async def away(

@@ -5,16 +5,13 @@ from typing import Annotated
 
 import discord
 
-from bot.chat.request import Aside, Request, caller_of
+from bot.chat.request import Aside, Request
 from bot.cogs.admin.undo_button import pressed_reason, preview_card
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import (
-    Interaction,
     OpenAnswer,
     PaceName,
     SeatName,
-    Suggest,
-    Suggestions,
     TurnLimit,
     npc_of,
 )
@@ -25,28 +22,11 @@ from bot.referee.transaction import NoMatch
 from bot.services.admin import reversal_previews
 from bot.services.admin.reversal_previews import Preview
 from bot.services.tournaments import outcomes
-from bot.store import matches
 from bot.views import match as views
 from bot.views.cards import Card
 from bot.views.text import bold, small
+from rules.edits import REMOVED
 from rules.refusal import Refusal
-from rules.registry import GAMES
-
-
-async def _stranded_first(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as tx:
-        tx.require_moderator()
-        rows = await matches.open_on_server(tx.connection, tx.guild_id)
-
-    def label(row: matches.MatchRow) -> str:
-        channel = interaction.guild.get_channel_or_thread(row.channel_id) if interaction.guild else None
-        where = f"#{channel.name}" if channel else "a channel that is gone or archived"
-        return f"{row.id}: {row.title or GAMES[row.game].title} in {where}{', stranded' if row.fault else ''}"
-
-    return [(label(row), str(row.id)) for row in sorted(rows, key=lambda row: not row.fault)]
-
-
-OpenMatch = Annotated[str, Suggest(_stranded_first, labelled=True)]
 
 
 class Flow(Cog):
@@ -101,7 +81,7 @@ class Flow(Cog):
             lobby.require_host(action)
             # Whoever started a duel or a race may take NPCs out of its lobby again.
             if not (action.tx.is_moderator or action.match.position.begun) and action.match.seat(seat).npc:
-                lobby.remove(action, action.match.seat(seat), "is removed")
+                lobby.remove(action, action.match.seat(seat), REMOVED)
                 return None
             action.tx.require_moderator()
             rulings.remove(action, seat, reason)
@@ -171,21 +151,6 @@ class Flow(Cog):
                 rulings.hide_npcs(action, hide_npcs, reason)
 
         await request.moderate(play)
-
-    @command(public=True, moderators=True)
-    async def move(self, request: Request, match: OpenMatch, reason: str = "") -> None:
-        """Bring a match to this channel
-
-        Args:
-            match: Its number, from the suggestions
-        """
-        async with request.read() as tx:
-            ids = {str(row.id): row.id for row in await matches.open_on_server(tx.connection, tx.guild_id)}
-        # A label that was pasted may be of a match that has been stranded or mended since.
-        number = match.partition(":")[0].strip()
-        if number not in ids:
-            raise Refusal(f"This server has no open match “{match[:40]}”. Pick one from the suggestions.")
-        await request.moderate(lambda action: rulings.move_here(action, reason), ids[number])
 
     @command("undo", moderators=True)
     async def preview_undo(self, request: Request, reason: str) -> None:

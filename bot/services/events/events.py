@@ -18,6 +18,7 @@ from bot.services.checks.state import Check
 from bot.services.events import recaps
 from bot.services.freakfest import apply_change
 from bot.services.freakfest.alterations import Giving
+from bot.services.freakfest.apply_change import open_encounters
 from bot.services.freakfest.downtime import sheet_of
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, events, matches
@@ -25,6 +26,7 @@ from bot.store.changes import Change, Reversal
 from bot.store.characters import CharacterRow
 from bot.store.events import Event
 from bot.store.matches import MatchRow
+from rules.board import PUBLIC
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
@@ -55,6 +57,11 @@ async def named(tx: Transaction, typed: str | None) -> Event:
     return next(event for event in found if event.name == name)
 
 
+async def won_fights(tx: Transaction) -> list[MatchRow]:
+    """Return the encounters that are decided, and that nobody has ended."""
+    return [it.row for it in await open_encounters(tx) if it.at_rest and it.board(PUBLIC).endable]
+
+
 @dataclass(kw_only=True)
 class Ending(Job):
     """Ends the event, and rewards those who took part."""
@@ -79,6 +86,8 @@ class Ending(Job):
             raise Refusal("No event is going on this server. /event start begins one.")
         # Marked first, so that the recap does not take the reward for something found.
         event.end = await events.mark(tx.connection, tx.now)
+        fights = await open_encounters(tx)
+        event.unfinished = tuple(it.row.id for it in fights if it.match.position.begun)
         what = f"the end of “{event.name}”{', and its reward' if reward else ''}"
         job = cls(event=event, reversal=Reversal(what, public=True, ruling=True))
         if reward:
@@ -139,7 +148,7 @@ async def _reopen(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> 
     latest, *_ = await events.find(tx.connection, tx.guild_id)
     if str(latest.id) != made[0].key:
         raise Refusal(f"“{latest.name}” has started since, so the event before it cannot be reopened.")
-    await events.save(tx.connection, replace(latest, end=None))
+    await events.save(tx.connection, replace(latest, end=None, unfinished=()))
 
 
 @dataclass(slots=True)

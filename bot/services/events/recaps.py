@@ -8,7 +8,7 @@ from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.checks import queries as check_queries
 from bot.services.checks.state import Check
-from bot.services.freakfest.apply_change import characters_in, open_encounters
+from bot.services.freakfest.apply_change import open_encounters
 from bot.services.freakfest.downtime import sheet_of
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, facts, results, tables
@@ -71,7 +71,7 @@ async def participants(tx: Transaction, event: Event) -> set[int]:
     ids |= {part.character_id for check in await _checks(tx, event) for part in check.everyone if part.roll}
     for loaded in await open_encounters(tx):
         if loaded.match.position.begun and loaded.row.updated_at >= event.start.at:
-            ids.update(characters_in(loaded))
+            ids.update(seat.character_id or 0 for seat in loaded.match.seats)
     return (ids | {fact.character_id for fact in await _facts(tx, event)}) - {0}
 
 
@@ -96,7 +96,8 @@ def _use_present_names(played: list[Result], rolled: list[Check], names: dict[in
 
 
 async def _results(tx: Transaction, event: Event) -> list[Result]:
-    return await results.find(tx.connection, tx.guild_id, during=event.covers(tables.results))
+    during = event.covers(tables.results) | tables.results.c.match_id.in_(event.unfinished)
+    return await results.find(tx.connection, tx.guild_id, during=during)
 
 
 async def _checks(tx: Transaction, event: Event) -> list[Check]:

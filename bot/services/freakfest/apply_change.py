@@ -160,7 +160,7 @@ def characters_in(loaded: LoadedMatch) -> dict[int, Fighter]:
     return {
         seat.character_id: fighters[seat.name]
         for seat in loaded.match.seats
-        if seat.character_id is not None and seat.name in fighters
+        if seat.character_id is not None and seat.name in fighters and not seat.released
     }
 
 

@@ -11,7 +11,7 @@ from bot.sheet_kinds import FREAK_FEST
 from rules import codec
 from rules.edits import Call, Damage
 from rules.freakfest import FreakFest
-from rules.freakfest.character import Condition
+from rules.freakfest.character import Character, Condition
 from rules.freakfest.rulings import CONDITIONS, LIFT_CONDITION, SET_CONDITION
 from rules.names import clean_name, find, fold, listing
 from rules.refusal import Refusal
@@ -51,6 +51,10 @@ def checked(condition: Condition, on: bool, source: str | None) -> Condition:
     return condition
 
 
+def has(character: Character, typed: str) -> bool:
+    return find(typed, (it.name for it in character.conditions)) is not None
+
+
 def act(who: str, condition: Condition, on: bool) -> str:
     return f"rules {who} {'' if on else 'no longer '}{condition.name}"
 
@@ -65,6 +69,10 @@ def rule(
         rulings.condition(action, seats, condition.name, on, source, reason)
         return
     condition, names = checked(condition, on, source), rulings.targets(action, seats, Damage)
+    if not on and len(names) > 1:
+        fighters = action.loaded.progress.state.fighters
+        if not (names := [name for name in names if has(fighters[name].character, condition.name)]):
+            raise Refusal(f"None of them is {condition.name}.")
     action.rule(act(listing(names), condition, on), reason, [action.match.seat(name) for name in names])
     call, detail = (SET_CONDITION, codec.dump(condition)) if on else (LIFT_CONDITION, condition.name)
     action.play(*(Call(name, call, detail) for name in names))

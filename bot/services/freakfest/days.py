@@ -1,9 +1,10 @@
 """The passing of story days."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import ClassVar
 
-from bot.referee import sheet_record
+from bot.referee import lobby, sheet_record
 from bot.referee.announcements import checked_reason, record
 from bot.referee.audience import EVERYONE
 from bot.referee.jobs import STEP_COST, Job, Part, cost_of, in_parts
@@ -26,8 +27,8 @@ from rules.freakfest.rulings import RESTORE_PUSH
 from rules.names import counted
 
 _NAMED = 30
-#: Begins an item that is an encounter. Any other is a character.
-_MATCH = "match "
+#: What begins an item that is an encounter, or a character in a lobby. Any other is a free character.
+_MATCH, _LOBBY = "match ", "waiting "
 
 
 @dataclass(kw_only=True)
@@ -67,13 +68,22 @@ class DayChange(Job):
             lambda it: not it.held_by and healing.pass_days(character_of(it), world, self.days), rows
         )
         resting = [row for row, gain in zip(rows, gains, strict=True) if gain]
-        self.own, pushing = any(row.owner_id == tx.caller.user_id for row in resting), []
+        self.own, in_matches = any(row.owner_id == tx.caller.user_id for row in resting), []
         for loaded in await open_encounters(tx):
+            if not loaded.match.position.begun:
+                waiting = characters_in(loaded).items()
+                gaining = (
+                    id_
+                    for id_, it in waiting
+                    if it.push_spent or healing.pass_days(it.character, world, self.days)
+                )
+                in_matches += [([f"{_LOBBY}{id_}"], STEP_COST) for id_ in gaining]
+                continue
             fighters = characters_in(loaded).values()
             self.busy += len(fighters) * tx.channel_sight.sees(loaded.row.channel_id, loaded.row.audience)
             if any(it.push_spent or it.final_push == Use.USED for it in fighters):
-                pushing.append(([f"{_MATCH}{loaded.row.id}"], STEP_COST))
-        return in_parts([*pushing, *(([row.id], cost_of(row.sheet)) for row in resting)])
+                in_matches.append(([f"{_MATCH}{loaded.row.id}"], STEP_COST))
+        return in_parts([*in_matches, *(([row.id], cost_of(row.sheet)) for row in resting)])
 
     async def begin(self, tx: Transaction) -> None:
         self.first_day = tx.settings.story_day
@@ -85,7 +95,15 @@ class DayChange(Job):
     async def apply(self, tx: Transaction, items: Part) -> None:
         for item in (item for item in items if item.startswith(_MATCH)):
             await self._renew_pushes(tx, int(item.removeprefix(_MATCH)))
-        rows = await apply_change.rows_of(tx, (item for item in items if not item.startswith(_MATCH)))
+        for item in (item.removeprefix(_LOBBY) for item in items if item.startswith(_LOBBY)):
+            for row in await apply_change.rows_of(tx, [item]):
+                loaded = await tx.load_match(row.held_by) if row.held_by else None
+                if not (loaded and loaded.match.position.begun):
+                    await lobby.while_free(tx, [row], partial(self._rest, tx, [item]))
+        await self._rest(tx, [item for item in items if item.isdecimal()])
+
+    async def _rest(self, tx: Transaction, ids: list[str]) -> None:
+        rows = await apply_change.rows_of(tx, ids)
         wounds = await facts.last_to_change(tx.connection, tx.guild_id, [row.id for row in rows], "health")
         world, writes = replace(await tx.world(()), story_day=self.first_day), []
         for row in rows:

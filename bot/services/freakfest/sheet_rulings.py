@@ -129,7 +129,7 @@ async def is_for_sheets(tx: Transaction, typed: str) -> bool:
     loaded = await tx.match_here()
     if loaded is None or not loaded.game.holds_sheets:
         return loaded is None and bool(names)
-    seats = [seat.name for seat in loaded.match.seats]
+    seats = [seat.name for seat in loaded.match.seats if not seat.released]
     absent = {*map(fold, names)} - {*map(fold, seats), ALL}
     return any(fold(part) in absent for part in split_names(typed, [*names, *seats]))
 
@@ -182,6 +182,12 @@ async def condition(
         raise Refusal("Stunned and grappled exist only in a fight, so rule them in the encounter’s channel.")
     condition = conditions.checked(condition, on, source)
     rows, who = await _targets(tx, typed, alive=on)
+    if not on and len(rows) > 1:
+        sheets = await each(downtime.sheet_of, await roster.profiles(tx, rows))
+        rows = [row for row, sheet in zip(rows, sheets, strict=True) if conditions.has(sheet, condition.name)]
+        if not rows:
+            raise Refusal(f"None of them is {condition.name}.")
+        who = few([row.name for row in rows])
     alteration = Afflicting(condition) if on else Ruling(LIFT_CONDITION, condition.name)
     what = f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}"
     return await ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)

@@ -82,7 +82,7 @@ async def test_removing_the_current_and_the_last_combatant_keeps_the_order(serve
     await server.click(server.ben, "Pass")
     assert "not your turn" in said(await server.click(server.ben, "Pass"))
     await server.slash(server.mod, "mod remove", seat="Security Guard")
-    assert await server.waiting() == ("Ben", "action")
+    assert await server.waiting() == (None, "lull")
 
     await server.click(server.mod, "End encounter")
     assert (await server.export())["winners"] == ["Ben"]

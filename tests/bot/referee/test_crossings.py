@@ -50,9 +50,9 @@ async def test_a_failed_plan_stays_private_and_its_prose_is_not_posted_with_anot
     await server.slash(server.ben, "freakfest react", choice="none")
     assert "I bolt." in str((await server.click(server.ben, "Write")).modal)
 
-    await server.slash(server.ben, "freakfest observe", post="I look about.")
+    assert "I bolt." in said(await server.slash(server.ben, "freakfest observe", post="I look about."))
     assert not any("I bolt." in plain(message) for message in server.public())
-    assert "I bolt." in said(await server.slash(server.ben, "match status"))
+    assert "I bolt." not in said(await server.slash(server.ben, "match status"))
 
 
 async def test_a_playing_moderators_plan_is_for_their_own_seat(server):
@@ -121,7 +121,7 @@ async def test_all_means_those_who_are_still_there(server):
     await server.slash(server.mod, "mod heal", targets="all", amount="1")
 
     assert await health(server) == {"Ana": 16, "Ben": 20, "Rowdy Fan": -30}
-    assert "makes no checks" in await server.refused(server.mod, "mod check", seat="Ben", stat="dex")
+    assert "already out" in await server.refused(server.mod, "mod check", seat="Ben", stat="dex")
 
 
 async def test_a_challenge_keeps_its_seat_and_its_pause(server):

@@ -102,8 +102,8 @@ async def test_a_final_push_takes_no_second_visit(server):
 async def test_a_move_whose_target_has_dropped(server, allowed):
     await fight(server, "Prankster", "Security Guard")
     queued = await server.slash(server.ben, "freakfest attack", target="Prankster")
-    if allowed:
-        await server.click(server.ben, "Go to another foe", queued)
+    if not allowed:
+        await server.click(server.ben, "Wait for me instead", queued)
     health = (await server.seats())["Prankster"]["health"]
     await server.slash(server.mod, "mod damage", targets="Prankster", amount=str(health))
 
@@ -114,6 +114,7 @@ async def test_a_move_whose_target_has_dropped(server, allowed):
     if not allowed:
         assert await server.waiting() == ("Ben", "action") and "is down" not in story(server)
         assert "Prankster is out of the fight" in server.ben.user.dm_channel.last_message.content
+        assert "Prankster" not in said(await server.click(server.ben, "Move"))
 
 
 async def test_one_deadline_covers_everyone_and_two_misses_end_the_waiting(server):
@@ -196,7 +197,7 @@ async def test_players_who_each_look_in_once_a_day_finish_a_round_a_day(server, 
             panel = await server.click(player, "Move")
             if game == "freakfest":
                 target = (await server.suggestions(player, "freakfest attack", "target"))[0]
-                await server.slash(player, "match plan", choice=f"attack {target}", retarget=True)
+                await server.slash(player, "match plan", choice=f"attack {target}")
             else:
                 await server.click(player, "Confirm", panel)
             await server.env.advance_time(DAY / count)
@@ -205,7 +206,7 @@ async def test_players_who_each_look_in_once_a_day_finish_a_round_a_day(server, 
 
 async def test_a_player_is_told_once_and_at_once_when_their_target_drops(server):
     await fight(server, "Prankster", "Security Guard")
-    await server.slash(server.ben, "freakfest attack", target="Prankster")
+    await server.slash(server.ben, "match plan", choice="attack Prankster", retarget=False)
     await server.slash(server.mod, "mod damage", targets="Prankster", amount="12")
     assert "Ben ✅" not in server.last and "Ben’s move could not be played" in server.last
     call = next(sent.json for sent in reversed(server.env.http_requests) if "Ben**’s move" in str(sent.json))
@@ -229,3 +230,54 @@ async def test_a_board_too_long_for_the_call_still_shows_who_has_moved(server):
     mover = next(player for player in players if player.name != awaited)
     await server.slash(mover, "freakfest pass")
     assert f"✅ {mover.name}" in server.last
+
+
+async def test_a_weapon_above_rank_is_confirmed_first_and_its_post_waits(server):
+    await fight(server, "Security Guard")
+    await server.slash(server.mod, "mod give", character="Ben", item="Pistol")
+    asked = await server.slash(server.ben, "freakfest attack", target="Guard", weapon="Pistol", post="Bang")
+    assert "above your rank" in said(asked) and "Ben ✅" not in server.last
+    await server.click(server.ben, "Confirm", asked)
+    await server.slash(server.ana, "freakfest pass", dice=[10])
+    assert any(line.startswith("Ben breaks Pistol") for line in await told(server)) and "Bang" in story(
+        server
+    )
+
+
+async def test_a_panel_whose_target_has_dropped_since_it_opened_asks_again(server):
+    await fight(server, "Prankster", "Security Guard")
+    panel = await server.pick(server.ben, await server.click(server.ben, "Move"), "target", "Prankster")
+    await server.slash(server.mod, "mod damage", targets="Prankster", amount="12")
+    assert "already unconscious" in said(await server.click(server.ben, "Confirm", panel))
+    assert "Ben ✅" not in server.last
+
+
+async def test_a_reaction_a_second_action_and_standing_orders_by_command_and_panel(server):
+    await server.slash(server.mod, "freakfest start", pace="rounds")
+    await server.freak_sheet(server.ana)
+    await server.freak_sheet(server.ben, **{"class": "Jock"})
+    for player in (server.ana, server.ben):
+        await server.slash(player, "match join", side=player.name)
+    await server.slash(server.mod, "match begin", dice=[19, 2])
+    assert "Planned: pursue" in said(await server.slash(server.ben, "freakfest react", choice="pursue"))
+    await server.pick(server.ben, await server.slash(server.ben, "match auto"), "caught", "grapple")
+    second = await server.click(server.ben, "Second action", await server.click(server.ben, "Move"))
+    await server.click(server.ben, "Confirm", await server.pick(server.ben, second, "*", "observe"))
+    await server.slash(server.ben, "freakfest push")
+    await server.slash(server.ben, "freakfest other")
+    await server.restart()
+
+    await server.slash(server.ana, "freakfest flee", dice=[2, 15, 3, 10])
+
+    done = [line.split()[1] for line in await told(server) if line.startswith("Ben ")]
+    assert done[-5:] == ["pursues", "grabs", "makes", "tries", "looks"]
+
+
+async def test_a_grave_choice_has_a_deadline_of_its_own_and_the_round_then_goes_on(server):
+    await fight(server, "Security Guard")
+    await server.slash(server.mod, "mod give", character="Ben", item="BB Gun")
+    await server.slash(server.ben, "freakfest attack", target="Guard", weapon="BB Gun")
+    await server.slash(server.ana, "freakfest pass", dice=[20])
+    assert "Fatal" in server.buttons and server.ben.mention in server.last
+    await server.env.advance_time(DAY + 1)
+    assert round_of(server) == 2 and (await server.seats())["Security Guard"]["fate"] == "playing"

@@ -155,6 +155,6 @@ def test_an_area_weapon_rolls_once_for_each_target():
     assert (fight.coming("Ben"), fight.coming("Cleo")) == ([4], [2])
 
 
-def test_a_natural_20_that_would_kill_at_once_is_marked_lethal():
+def test_a_natural_20_that_would_kill_at_once_is_held_back_on_a_timeout():
     fight = encounter(ana(strength=4, gear=["Club"]), ben(health=3)).edit(Condition("Ben", "stunned"))
-    assert fight.attack("Ben", "Club", dice=[20]).ask.lethal
+    assert fight.answer(fight.attack("Ben", "Club", dice=[20]).ask.safe).health("Ben") == -9

@@ -1,5 +1,6 @@
 """Conditions of a moderator's own naming, in a fight."""
 
+from rules.edits import Act
 from rules.freakfest.character import Condition
 from tests.rules.freakfest.fights import ana, ben, encounter
 
@@ -30,7 +31,7 @@ def test_what_is_left_goes_back_to_the_sheet():
     assert fight.carried(sheet).conditions == [Condition("burning", 0, 1, 2), Condition("cursed")]
 
 
-def test_the_last_one_standing_can_bleed_out_and_then_bleeds_no_more():
+def test_the_last_one_standing_can_bleed_out_by_acting_and_then_bleeds_no_more():
     fight = encounter(ana(health=2, conditions=[Condition("bleeding", damage=2)]), ben(health=0))
-    assert fight.answer("pass").waiting == (None, "lull")
+    assert fight.edit(Act("Ana")).answer("pass").waiting == (None, "lull")
     assert fight.answer("wait").health("Ana") == 0

@@ -2,14 +2,14 @@ import pytest
 
 from rules import codec
 from rules.board import Fate
-from rules.edits import Adjust, Call, Check, Condition, Damage, End, Heal, Remove
+from rules.edits import Act, Adjust, Call, Check, Condition, Damage, End, Heal, Remove
 from rules.entries import Tone
 from rules.freakfest import FreakFest
 from rules.freakfest.catalog import Catalog, Weapon
 from rules.freakfest.character import Gear, Place, Wear
 from rules.freakfest.rulings import parcel
 from rules.refusal import Refusal
-from tests.rules.freakfest.fights import WORLD, ana, ben, cleo, encounter, lobby, world_with
+from tests.rules.freakfest.fights import WORLD, ana, ben, cleo, encounter, lobby, sheet, world_with
 
 
 def test_joining_takes_a_living_character():
@@ -69,24 +69,24 @@ def test_one_side_standing_is_announced_once_and_play_stays_open():
     fight = encounter(ana(), ben(), cleo(), npcs=["Ben", "Cleo"], sides=["Red", "Red", "Blue"])
     fight.edit(Damage("Cleo", 20))
     assert (fight.board().endable, fight.winners, fight.ask.suggested) == (True, ["Ana", "Ben"], None)
-    assert fight.answer("pass").ask.suggested.choice == "pass"
-    assert sum(entry.tone == Tone.RESULT for entry in fight.answer("pass").entries) == 1
+    assert sum(entry.tone == Tone.RESULT for entry in fight.edit(Act("Ana")).answer("pass").entries) == 1
     assert not fight.edit(Heal("Cleo", 1)).board().endable
 
 
 def test_npcs_stop_once_no_player_can_act():
     fight = encounter(ana(), ben(), npcs=["Ben"]).edit(Damage("Ana", 20))
-    assert (fight.waiting, fight.ask.suggested) == (("Ben", "action"), None)
+    assert (fight.waiting, fight.ask.suggested) == ((None, "lull"), None)
 
 
 def test_with_nobody_standing_the_moderators_are_asked():
     fight = encounter(ana(), ben()).edit(Damage("Ana", 20), Damage("Ben", 20))
     assert (fight.answer("wait").ask.seat, fight.winners) == (None, [])
-    assert fight.edit(Heal("Ben", 5)).waiting == ("Ben", "action")
+    assert fight.edit(Heal("Ben", 5), Heal("Ana", 5)).waiting == ("Ana", "action")
 
 
 def test_removing_the_current_and_the_last_seat_keeps_the_order():
-    fight = encounter(ana(), ben(), cleo()).edit(Remove("Ana", "yields"), Remove("Cleo", "yields"))
+    fight = encounter(ana(), ben(), sheet("Dev"), cleo(), sides=["Red", "Blue", "Red", "Blue"])
+    fight.edit(Remove("Ana", "yields"), Remove("Cleo", "yields")).answer("pass")
     assert (fight.answer("pass").waiting, fight.board().round) == (("Ben", "action"), 2)
 
 
@@ -103,7 +103,7 @@ def test_healing_stops_at_base_health_unless_overheal_is_on(overheal, health):
 
 
 def test_an_item_wakes_the_unconscious():
-    fight = encounter(ana(gear=["Salve"]), ben(health=-3)).answer("use", target="Ben")
+    fight = encounter(ana(gear=["Salve"]), ben(health=-3), cleo()).answer("use", target="Ben")
     assert (fight.health("Ben"), fight.waiting) == (1, ("Ben", "action"))
 
 

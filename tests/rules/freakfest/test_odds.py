@@ -31,14 +31,14 @@ def test_mean_damage_counts_nothing_below_zero():
     assert Damage((Term(-2, "STR"),), 1, 4).mean == 0.75
 
 
-def test_a_dodge_and_its_secrecy():
+def test_a_dodge_whose_total_to_beat_is_public():
     fight = encounter(ana(gear=["Club"]), ben(dexterity=2)).attack("Ben", "Club", dice=[12])
     assert dict(odds(fight)["Dodge: Ana"].chances) == {
         "not dodged": 0.3,
         "tie, half damage": 0.05,
         "dodged": 0.65,
     }
-    assert odds(fight, hidden=["Ana"])["Dodge: Ana"].chances == ()
+    assert odds(fight, hidden=["Ana"])["Dodge: Ana"] == odds(fight)["Dodge: Ana"]
 
 
 def test_disadvantage_squares_the_chance():

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.edits import Condition, Damage, End, Remove
+from rules.edits import Condition, Damage
 from rules.refusal import Refusal
 from tests.rules.freakfest.fights import ana, ben, cleo, encounter
 
@@ -48,17 +48,12 @@ def test_a_hit_lands_after_its_attacker_drops():
 
 
 def test_a_target_who_drops_loses_the_action():
-    assert struck(health=5).answer("none").waiting == ("Ana", "action")
+    assert struck(health=5).answer("none").waiting == (None, "lull")
 
 
 def test_a_hit_on_the_stunned_lands_at_once():
     fight = encounter(ana(gear=["Club"]), ben()).edit(Condition("Ben", "stunned"))
     assert (fight.attack("Ben", "Club", dice=[12]).health("Ben"), fight.waiting) == (15, ("Ana", "action"))
-
-
-@pytest.mark.parametrize("edit", [End(), Remove("Ben", "yields")])
-def test_leaving_or_ending_lands_what_is_pending(edit):
-    assert struck().edit(edit).health("Ben") == 15
 
 
 @pytest.mark.parametrize(("health", "lethal"), [(1, True), (2, False)])
@@ -107,7 +102,7 @@ def test_releasing_keeps_the_action():
 
 
 def test_a_grappler_who_drops_lets_go():
-    assert grappled(10).edit(Damage("Ana", 20)).waiting == ("Ben", "action")
+    assert grappled(10).edit(Damage("Ana", 20)).state.fighters["Ben"].grapple is None
 
 
 @pytest.mark.parametrize(

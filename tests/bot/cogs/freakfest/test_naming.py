@@ -56,7 +56,7 @@ async def test_someone_who_is_out_of_a_fight_is_not_told_to_wait_for_a_turn(serv
         await server.freak_sheet(player)
     await give(server, "Ben", "Bandage")
     await fight(server, server.ana, server.ben, cy)
-    await server.slash(server.mod, "mod remove", seat="Ben")
+    await server.slash(server.mod, "mod damage", targets="Ben", amount="20")
     for options in {}, {"character": "Ben"}:
         refusal = await server.refused(server.ben, "freakfest hand", item="Bandage", target="Ana", **options)
         assert "Ben is out of the fight" in refusal

@@ -189,7 +189,7 @@ async def test_a_brawler_deals_hits_to_several_targets(server):
         server.ana, "freakfest attack", target="ben, the elder, Ben", hits=2, dice=[9, 1, 9, 3]
     )
 
-    await server.slash(server.mod, "mod end")
+    await server.slash(server.mod, "mod end", dice=[1, 1])
     assert [await health(server, name) for name in ("Ben, the Elder", "Ben")] == [17, 15]
 
 
@@ -231,7 +231,6 @@ async def test_a_new_day_brings_a_spent_push_back_in_a_lobby(server):
     await server.slash(jock, "match join", side="Red")
     await server.slash(server.ben, "match join")
     await server.slash(server.mod, "mod day", channel=server.guild.create_text_channel("office"))
-    assert "Brock has Final Push back" in server.last
     await server.slash(server.mod, "match begin", dice=[20, 2])
     assert "makes a Final Push" in said(await server.slash(jock, "freakfest push"))
 

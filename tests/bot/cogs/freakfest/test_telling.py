@@ -86,19 +86,19 @@ def test_the_summary_names_no_secret_and_no_figure_of_an_npc():
     for item in Item("Rope"), Item("Black Key", secret=True):
         fight.edit(Call("Ana", "give", wrapped(item)))
     fight.answer("use", item="Salve").answer("pass").answer("pass").attack("Ben", "Club", dice=[12])
-    assert lines(fight.edit(Damage("Cleo", 30), End()).latest)[-7:] == [
+    assert lines(fight.edit(Damage("Cleo", 30), End(), dice=[1]).latest)[-7:] == [
         "Summary of 2 rounds",
         "No side has won.",
-        "Standing: Ana 13/20, Ben (Peak)",
+        "Standing: Ana (13/20), Ben (Peak)",
         "Dead: Cleo",
-        "Damage dealt: Ana 5",
+        "Damage dealt: 5 by Ana",
         "Gained: Ana’s Rope",
         "Lost or used up: Ana’s Salve",
     ]
 
 
 def test_every_kind_of_ask_is_explained():
-    asked = {"action", "reaction", "force", "warning", "chase", "verdict", "lull", "roll"}
+    asked = {"action", "reaction", "force", "warning", "chase", "verdict", "last hit", "lull", "roll"}
     assert asked == EXPLANATIONS.keys()
     fight = encounter(ana(), ben())
     assert "d20 − 3" in fight.game.explain(fight.ask)
@@ -112,3 +112,10 @@ async def test_a_player_is_called_when_their_character_dies(server):
     await server.slash(server.mod, "mod damage", targets="Ben", amount="30")
     told = "\n".join(map(plain, server.public()[before:]))
     assert "20 → −10, Dead" in told and f"<@{server.ben.id}>, this concerns you" in told
+
+
+def test_a_sum_adds_up_from_left_to_right_and_nobody_is_hurt_for_nothing():
+    fight = encounter(ana(strength=6, gear=["Club"]), ben()).attack("Ben", "Club", dice=[20])
+    assert "5 Club + 6 STR + 6 STR again = 17" in lines(fight.latest)[1]
+    fight = encounter(ana(class_name="Jock"), ben()).attack("Ben", dice=[2, 1])
+    assert "Ana misses Ben and shrugs off the self-damage" in lines(fight.latest)[0]

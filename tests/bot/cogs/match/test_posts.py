@@ -4,7 +4,7 @@ import discord
 
 from bot.demo.reading import parts, text_of
 from tests.support.channels import messages_sent
-from tests.support.scenes import encounter, face_off
+from tests.support.scenes import encounter, face_off, undo
 from tests.support.server import plain, said
 
 
@@ -97,3 +97,65 @@ async def test_the_story_has_no_reminder_and_no_tag_behind_an_address(server):
     await server.slash(server.ana, "freakfest pass", post="https://example.org/<img src=x> at <t:0:f>")
     story = (await server.file(server.ana, "match export")).decode()
     assert "https://example.org/&lt;img src=x> at 1970-01-01 00:00 UTC" in story and "Reminder" not in story
+
+
+async def test_a_proxy_is_known_by_the_name_before_its_tag_and_is_nobody_elses_to_claim(server):
+    await encounter(server, "Prankster", auto=False)
+    await server.slash(server.mod, "mod add", npc="Masked Slasher")
+    await server.freak_sheet(server.member("Cy"), "Ana Banana")
+    hook = server.guild.create_webhook(server.channel)
+    slasher, bens, cys = [
+        await hook.send("Boo.", username=f"{name} | Hollow Co")
+        for name in ("Masked Slasher", "Ben", "Ana Banana")
+    ]
+    assert "Slasher’s next move" in said(await use(server, server.mod, slasher))
+    assert "Ben’s next move" in said(await use(server, server.ben, bens))
+    for message in (slasher, bens, cys):
+        assert "not yours to play" in said(await use(server, server.ana, message))
+
+
+async def draft(server, player):
+    return str((await server.slash(player, "match write")).modal)
+
+
+async def test_a_post_typed_with_a_move_is_the_draft_again_once_that_is_undone(server):
+    await encounter(server)
+    await server.slash(server.ana, "freakfest pass", post="I wait.")
+    await undo(server)
+    assert "I wait." in await draft(server, server.ana)
+
+
+async def test_a_new_post_replaces_that_of_a_queued_or_refused_move_which_is_handed_back(server):
+    await encounter(server)
+    await server.slash(server.ben, "match plan", choice="attack Zed", post="First")
+    assert "First" in said(await server.slash(server.ben, "match plan", choice="flee", post="Second"))
+    assert "Third" in said(await server.slash(server.ben, "match plan", choice="attack Zed", post="Third"))
+    assert "Second" in said(await server.slash(server.ben, "match plan", choice="pass", post="Fourth"))
+    await server.slash(server.ana, "freakfest pass")
+    posts = [
+        it["text"]
+        for step in (await server.export())["steps"]
+        for it in step["entries"]
+        if it["tone"] == "prose"
+    ]
+    assert posts == ["Fourth"]
+
+
+async def test_a_form_that_is_saved_after_its_move_has_played_queues_nothing(server):
+    await encounter(server)
+    await server.slash(server.ben, "match plan", choice="pass", post="I wait.")
+    form = await server.slash(server.ben, "match write")
+    await server.slash(server.ana, "freakfest pass")
+    assert "I wait, bored." in said(await server.ben.submit_modal(form, {"post": "I wait, bored."}))
+    assert "I wait" not in await draft(server, server.ben)
+
+
+async def test_no_prose_is_posted_for_someone_who_may_not_send_messages(server):
+    await encounter(server)
+    await server.slash(server.ana, "match plan", choice="none", post="Drafted in time")
+    channel = server.env.bot.get_channel(server.channel.id)
+    await channel.set_permissions(channel.guild.default_role, send_messages=False)
+    await channel.set_permissions(channel.guild.me, send_messages=True)
+    assert "may not send messages" in said(await server.click(server.ana, "Write"))
+    await server.click(server.ana, "Pass")
+    assert await server.waiting() == ("Ben", "action") and "Drafted" not in str(await server.export())

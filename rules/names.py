@@ -12,6 +12,8 @@ from rules.refusal import Refusal
 NAME_LIMIT = 32
 _IGNORED = re.compile(r"[\s\-_'’‐-―]+")
 _LISTED = 12
+#: Letters and symbols that are drawn as nothing: Hangul's fillers, and Braille's and music's blanks.
+_BLANKS = "\u115f\u1160\u2800\U0001d159"
 #: What phones, word processors and web pages put in the place of a minus sign.
 MINUS_SIGNS = "−‐‑‒–—―﹣－˗⁃➖─"
 _PLAIN_MINUS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-"))
@@ -61,7 +63,12 @@ def _visible(text: str) -> str:
     # The joiner holds compound emoji together.
     joiner = "\N{ZERO WIDTH JOINER}"
     name = " ".join("".join(c for c in " ".join(text.split()) if c.isprintable() or c == joiner).split())
-    return name if fold(name).strip(joiner) else ""
+    return name if is_visible(name) else ""
+
+
+def is_visible(name: str) -> bool:
+    """Return whether a name has a letter, digit or symbol, and not only marks that take no room."""
+    return any(unicodedata.category(c)[0] not in "MC" and c not in _BLANKS for c in fold(name))
 
 
 def find(typed: str, names: Iterable[str]) -> str | None:

@@ -12,10 +12,11 @@ _MEND = "The match is safe and its clock is stopped"
 DELETED = f"The channel no longer exists. {_MEND}: a moderator can bring it to another with /mod move."
 UNREACHABLE = f"Discord is not taking the bot's messages. {_MEND}: /match status tries again."
 PRIVATE_THREAD = f"The bot is not in this private thread. {_MEND}: @mention the bot there, which adds it."
+LOCKED = f"The thread is locked. {_MEND}: unlock it and use /mod resume, or go elsewhere with /mod move."
 _NO_ACCESS = 50001
 _BY_CODE = {
     10003: DELETED,
-    160005: f"The thread is locked. {_MEND}: unlock it and use /mod resume, or go elsewhere with /mod move.",
+    160005: LOCKED,
     50083: f"The thread is archived. {_MEND}: reopen it and use /mod resume.",
     _NO_ACCESS: f"The bot cannot see the channel. {_MEND}: give it View Channel and use /mod resume.",
 }

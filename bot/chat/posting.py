@@ -70,7 +70,7 @@ class Posting:
         if self._old is None or not self.complete:
             return
         (message_id, kept), latest = self._old, self.backlog[-1]
-        if self._prompt:
+        if self._prompt or latest.loaded.match.position.over:
             card: Card | None = kept.card(self.row.id)
         else:
             card = refreshed(latest.loaded, kept, self._address(latest)) if latest.loaded.in_round else None

@@ -3,8 +3,9 @@
 import logging
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, Protocol
 
 import discord
@@ -18,7 +19,8 @@ from bot.referee.caller import Caller
 from bot.referee.transaction import Transaction
 from bot.store import notices
 from bot.store.notices import NoticeRow
-from bot.views.cards import Accent, Card, Picture
+from bot.views.cards import TEXT_LIMIT, Accent, Card, Picture
+from bot.views.text import clip, escape, length, small
 from rules import codec
 
 if TYPE_CHECKING:
@@ -69,6 +71,13 @@ class _Page:
 def _described(item: ui.Item[Any]) -> tuple[str, str, int]:
     assert isinstance(item, ui.Button) and item.label and item.custom_id
     return item.label, item.custom_id, item.style.value
+
+
+def _in_words(card: Card) -> Card:
+    """Return a card with its picture's description, as far as there is room, in the place of the picture."""
+    words = small(escape(clip(card.picture.description, 1024))) if card.picture else ""
+    fits = words and sum(map(length, [*card.blocks, words])) <= TEXT_LIMIT
+    return replace(card, blocks=[*card.blocks, words] if fits else card.blocks, picture=None)
 
 
 @dataclass(slots=True)
@@ -177,10 +186,19 @@ class Notices(Source):
         files = {name: b64decode(text) for name, text in notice.files.items()}
         pages, mentions = [page.card() for page in notice.pages], pinging(notice.users, notice.roles)
         post = partial(send, self._client, row.channel_id, reply=reply)
-        return await or_a_note(
-            lambda: post(pages, f"n{row.id:x}", files=files, mentions=mentions),
-            lambda: post([Card([_FILTERED])], f"n{row.id:x}n"),
-        )
+
+        async def with_files_if_allowed() -> int | None:
+            try:
+                return await post(pages, f"n{row.id:x}", files=files, mentions=mentions)
+            except discord.HTTPException as fault:
+                if not files or fault.status not in (
+                    HTTPStatus.FORBIDDEN,
+                    HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+                ):
+                    raise
+            return await post([*pages[:-1], _in_words(pages[-1])], f"n{row.id:x}", mentions=mentions)
+
+        return await or_a_note(with_files_if_allowed, lambda: post([Card([_FILTERED])], f"n{row.id:x}n"))
 
     async def _redraw(self, row: NoticeRow, pressed: Reply | None) -> int | None:
         """Edit a live card, or post it again if it has gone or takes no edit. Return a new message's id."""

@@ -56,7 +56,8 @@ class _Bracket:
 def knockout(size: int, outcomes: Mapping[str, Outcome], left: Mapping[int, int]) -> list[Pairing]:
     bracket, slots, rounds = _Bracket(outcomes), _seeded(size, left), _rounds(size)
     for number in range(1, rounds + 1):
-        stage = _LAST_STAGES[rounds - number] if rounds - number < len(_LAST_STAGES) else f"Round {number}"
+        to_come = rounds - number
+        stage = _LAST_STAGES[to_come] if to_come < len(_LAST_STAGES) else f"Last {min(size, len(slots))}"
         slots, _ = bracket.play(f"W{number}", number, stage, slots, eliminates=True)
     return bracket.pairings
 

@@ -95,7 +95,7 @@ def round_robin(
         for index in range(len(circle) // 2):
             first, second = sorted((circle[index], circle[-1 - index]))
             if second < size and (not only or first in only or second in only):
-                pairing = Pairing(f"R{number}.{index + 1}", number, f"Round {number}", (first, second))
+                pairing = Pairing(f"R{number}.{index + 1}", number, f"Matchday {number}", (first, second))
                 decide(pairing, outcomes, (left.get(first, NEVER), left.get(second, NEVER)), replayed=False)
                 pairings.append(pairing)
         circle.insert(1, circle.pop())

@@ -39,6 +39,8 @@ class Outcome:
     places: dict[int, int] = field(default_factory=dict)
     winners: list[int] = field(default_factory=list)
     medals: dict[int, str] = field(default_factory=dict)
+    #: Those who lost it without playing.
+    forfeited: list[int] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -70,6 +72,11 @@ class Pairing:
     @property
     def is_ready(self) -> bool:
         return not (self.decided or self.held or None in self.entrants)
+
+    @property
+    def is_unplayed(self) -> bool:
+        """Whether a pairing of two was decided by a walkover or a forfeit."""
+        return self.decided is Decided.WALKOVER or any(it.forfeited for it in self.played.values())
 
     @property
     def next_key(self) -> str:

@@ -8,6 +8,7 @@ import pytest
 
 from rules.tournaments import MEDALS, Decided, Format, Outcome, draw, standings
 from rules.tournaments.draw import seeding
+from rules.tournaments.standings import TieBreak
 
 SIZES = range(2, 65)
 EVENTS = ("Swim", "Climb")
@@ -170,3 +171,51 @@ def test_the_losers_rounds_are_counted_from_one_in_spite_of_byes():
 def test_seeding_is_by_rating_and_then_by_lot():
     orders = {tuple(seeding([0, 5, 0, -1], lambda sides, n=n: n % sides + 1)) for n in range(12)}
     assert orders == {(1, 0, 2, 3), (1, 2, 0, 3)}
+
+
+def test_a_beaten_semi_finalist_is_third_while_a_quarter_final_is_open():
+    outcomes = {"W1.1": won(0, 7), "W1.2": won(3, 4), "W1.3": won(1, 6), "W2.1": won(0, 3)}
+    places = {it.entrant: it.place for it in standings(draw(KNOCKOUT, 8, outcomes))}
+    assert places == {0: 1, 1: 1, 2: 1, 5: 1, 3: 3, 4: 5, 6: 5, 7: 5}
+
+
+@pytest.mark.parametrize("format", [KNOCKOUT, DOUBLE])
+def test_whoever_is_out_of_a_bracket_has_at_once_the_place_that_they_end_with(format):
+    for size in SIZES[:16]:
+        chance, outcomes, given = random.Random(size), {}, set()
+        while not (now := draw(format, size, outcomes)).is_over:
+            given |= {(it.entrant, it.place) for it in standings(now) if it.place > 1}
+            pairing = chance.choice(now.to_open(set()))
+            outcomes[pairing.next_key] = won(*chance.sample(pairing.known, 2))
+        assert given <= {(it.entrant, it.place) for it in standings(now)}
+
+
+def round_robin_of(size, beats):
+    """Played out. `beats` has each match's winner and loser, and the rest are drawn."""
+    decided = {tuple(sorted(pair)): won(*pair) for pair in beats}
+    pairings = draw(ROBIN, size, {}).pairings
+    return draw(ROBIN, size, {it.key: decided.get(it.entrants, drawn(*it.entrants)) for it in pairings})
+
+
+@pytest.mark.parametrize(
+    ("beats", "first", "tie_break"),
+    [
+        ([(1, 0), (0, 2), (0, 3), (1, 2), (3, 1), (2, 3)], 1, TieBreak.AMONG_LEVEL),
+        # Both have 2 points and drew. 1 beat 2, who has 1½, and 0 beat 3, who has ½.
+        ([(1, 2), (0, 3), (2, 3)], 1, TieBreak.STRENGTH),
+        ([], 0, TieBreak.SEED),
+        ([(3, 0), (3, 1)], 3, None),
+    ],
+)
+def test_a_round_robin_says_which_tie_break_decided(beats, first, tie_break):
+    leader = standings(round_robin_of(4, beats))[0]
+    assert (leader.entrant, leader.tie_break) == (first, tie_break)
+
+
+@pytest.mark.parametrize("format", [KNOCKOUT, DOUBLE, ROBIN])
+def test_of_two_who_leave_one_by_one_without_playing_neither_has_a_win(format):
+    key = next(it.key for it in draw(format, 3, {}).pairings if it.entrants == (1, 2))
+    forfeit = Outcome({2: 1, 1: 2}, [2], forfeited=[1])
+    for outcomes in ({}, {key: forfeit}):
+        assert {it.entrant: it.wins for it in standings(draw(format, 3, outcomes, [1]))}[2] >= 1
+        assert {it.entrant: it.wins for it in standings(draw(format, 3, outcomes, [1, 2]))}[2] == 0

@@ -4,11 +4,24 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, case, delete, exists, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.database import loaded
-from bot.store.tables import matches, placings, results
+from bot.store.tables import matches, placings, results, steps, tournament_matches
+
+#: The fate of someone who lost a tournament's match without playing in it.
+FORFEITED = "forfeited"
+#: Release 1.1 stored them as having left. They are the players who have no step of their own.
+_NEVER_CAME = (
+    (placings.c.fate == "left")
+    & ~placings.c.won
+    & (placings.c.medal == "")
+    & placings.c.user_id.is_not(None)
+    & exists().where(tournament_matches.c.match_id == results.c.match_id)
+    & ~exists().where(steps.c.match_id == results.c.match_id, steps.c.user_id == placings.c.user_id)
+)
+_FATE = case((_NEVER_CAME, FORFEITED), else_=placings.c.fate)
 
 
 @dataclass(slots=True)
@@ -105,7 +118,8 @@ async def find(
     if with_players:
         seat = placings.alias()
         wanted.append(exists().where(seat.c.result_id == results.c.id, seat.c.user_id.is_not(None)))
-    query = select(results, placings, matches.c.audience).join_from(results, placings).join(matches)
+    seats = (_FATE if column is placings.c.fate else column for column in placings.columns)
+    query = select(results, *seats, matches.c.audience).join_from(results, placings).join(matches)
     found: dict[int, Result] = {}
     width = len(results.columns)
 

@@ -16,7 +16,7 @@ from rules.registry import GAMES
 _LEADERS = 5
 _KEY = small(
     f"Ratings start at {START}, and only matches between players move them. "
-    f"One marked ? is provisional: it rests on fewer than {SETTLED} matches."
+    f"The order is by rating less its ±. One marked ? rests on fewer than {SETTLED} matches."
 )
 #: The latest of a character's titles that are named.
 _TITLES = 10

@@ -3,7 +3,8 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
@@ -12,7 +13,7 @@ from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries
 from bot.services.tournaments.state import Entrant, Tournament
 from bot.store import results
-from bot.store.results import Placing, Result
+from bot.store.results import FORFEITED, Placing, Result
 from rules.faceoff import FaceOff
 from rules.faceoff.roster import ROSTER
 
@@ -73,21 +74,30 @@ def opponents(result: Result, own: Placing) -> list[Placing]:
 
 
 async def ladder(tx: Transaction, game: str, sight: Visibility) -> dict[int, Record]:
-    """By user, best first. Those with a settled rating come before the others."""
+    """Return the players' records by user, best first."""
     found = await results.find(tx.connection, tx.guild_id, game=game, with_players=True)
     records = await asyncio.to_thread(tally, seen(found, sight))
     for tournament, champion in await titles(tx, sight):
         if tournament.game == game and champion.user_id:
             records.setdefault(champion.user_id, Record(champion.name)).titles += 1
-    return dict(sorted(records.items(), key=lambda item: _rank(item[1]), reverse=True))
+    return in_order(records)
+
+
+def in_order(records: dict[int, Record]) -> dict[int, Record]:
+    """Order records by their rating less its doubt, so that a few lucky matches count for less than many."""
+
+    def rank(record: Record) -> tuple[float, ...]:
+        return record.rated > 0, record.skill.ordinal(z=1), record.against_npcs.wins
+
+    return dict(sorted(records.items(), key=lambda item: rank(item[1]), reverse=True))
 
 
 def seen(found: Iterable[Result], sight: Visibility) -> Iterator[Result]:
-    """Yield the results that may be shown. A player always knows of their own."""
+    """Yield the results that may be shown, without those who forfeited. A player knows of their own."""
     for result in found:
         is_own = sight.user_id and any(placing.user_id == sight.user_id for placing in result.placings)
         if is_own or sight.sees(result.channel_id, result.audience):
-            yield result
+            yield replace(result, placings=[it for it in result.placings if it.fate != FORFEITED])
 
 
 async def titles(tx: Transaction, sight: Visibility) -> list[tuple[Tournament, Entrant]]:
@@ -112,18 +122,29 @@ def tally(found: Iterable[Result]) -> dict[int, Record]:
 
 
 def _rate(sides: Sequence[Sequence[tuple[Placing, Record]]]) -> None:
-    places: list[float] = [min(placing.place for placing, _ in side) for side in sides]
-    if len(set(places)) < 2:
+    """Rate one match. Sides that share a place take turns at the places that they span, and get the mean.
+
+    The model's own rule for a tie divides a gain among those who share it, which puts a shared gold below
+    the bronze.
+    """
+    by_place: dict[int, list[list[Record]]] = {}
+    for side in sides:
+        by_place.setdefault(min(placing.place for placing, _ in side), []).append([it for _, it in side])
+    ties = [by_place[place] for place in sorted(by_place)]
+    if len(ties) < 2:
         # Players who are all level, such as two who left a race to an NPC, have drawn.
         return
-    rated = _MODEL.rate([[record.skill for _, record in side] for side in sides], ranks=places)
-    for side, skills in zip(sides, rated, strict=True):
-        for (_, record), skill in zip(side, skills, strict=True):
-            record.skill, record.rated = skill, record.rated + 1
-
-
-def _rank(record: Record) -> tuple[int, ...]:
-    return record.rated >= SETTLED, record.rated > 0, record.rating, record.against_npcs.wins
+    skills: dict[int, list[PlackettLuceRating]] = {}
+    for turn in range(max(map(len, ties))):
+        order = [(side, len(tie)) for tie in ties for side in (*tie[turn:], *tie[:turn])]
+        rated = _MODEL.rate([[record.skill for record in side] for side, _ in order])
+        for (side, turns), found in zip(order, rated, strict=True):
+            for record, skill in zip(side, found, strict=True) if turn < turns else ():
+                skills.setdefault(id(record), []).append(skill)
+    for record in (record for side in sides for _, record in side):
+        own = skills[id(record)]
+        record.skill = _MODEL.rating(fmean(it.mu for it in own), fmean(it.sigma for it in own))
+        record.rated += 1
 
 
 @dataclass(slots=True)
@@ -139,7 +160,9 @@ class Career:
 async def career(tx: Transaction, character_id: int, sight: Visibility) -> Career:
     found, beaten = Career(), set[str | None]()
     for result in seen(await results.find(tx.connection, tx.guild_id, character_id=character_id), sight):
-        own = next(placing for placing in result.placings if placing.character_id == character_id)
+        own = next((placing for placing in result.placings if placing.character_id == character_id), None)
+        if own is None:
+            continue
         found.records.setdefault(result.game, Record()).count(result, own)
         if result.game == FaceOff.key and own.won:
             beaten.update(rival.npc for rival in opponents(result, own))

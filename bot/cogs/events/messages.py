@@ -10,7 +10,7 @@ from bot.services.events.events import Status
 from bot.services.events.recaps import Recap
 from bot.store.events import Event
 from bot.store.matches import MatchRow
-from bot.store.results import Result
+from bot.store.results import FORFEITED, Result
 from bot.views.cards import Card, Row, button, button_rows, cards
 from bot.views.match import match_line
 from bot.views.text import bold, clip, escape, moment, number, small, unescape
@@ -94,6 +94,8 @@ def _result(result: Result) -> str:
     rounds = f" in {counted(result.rounds, 'round')}" if result.rounds else ""
     if not won:
         return f"⚔️ {title}: {_few(lost)} ended it with no winner{rounds}."
+    if lost and all(seat.won or seat.fate == FORFEITED for seat in result.placings):
+        return f"⚔️ {title}: {_few(lost)} forfeited to {_few(won)}."
     return f"⚔️ {title}: {_few(won)} {f'beat {_few(lost)}' if lost else 'won'}{rounds}."
 
 

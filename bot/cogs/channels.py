@@ -13,12 +13,45 @@ from bot.chat.sending import Backlog
 from bot.cogs.base import Cog
 from bot.referee import delivery
 from bot.referee.caller import Caller
+from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
+from bot.services.tournaments import queries as tournaments
 from bot.store import matches
 from bot.store.tables import metadata
 
 
 class Channels(Cog):
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        for guild in self.bot.guilds:
+            if not (guild.unavailable or self.bot.stopping):
+                await self._look_over(guild)
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        if self.bot.is_ready() and not self.bot.stopping:
+            await self._look_over(guild)
+
+    async def _look_over(self, guild: discord.Guild) -> None:
+        """Look for channels in use that were deleted or locked while the bot was away."""
+        self.bot.in_flight.adopt()
+        async with self.bot.database.read() as connection:
+            cups = await tournaments.on_server(connection, guild.id, is_open=True)
+            playing = await matches.open_on_server(connection, guild.id)
+        in_use = [it.channel_id for it in playing if it.fault in (None, faults.LOCKED)]
+        for channel_id in dict.fromkeys([*(it.channel_id for it in cups), *in_use]):
+            if self.bot.stopping:
+                return
+            try:
+                # An archived thread is not among those that a server arrives with.
+                found = guild.get_channel_or_thread(channel_id) or await self.bot.fetch_channel(channel_id)
+            except DISCORD_FAULTS as fault:
+                if faults.describe(fault) == faults.DELETED:
+                    await self._channel_deleted(guild.id, channel_id)
+            else:
+                if isinstance(found, discord.Thread):
+                    await self._note_lock(guild.id, channel_id, found.locked)
+
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         await self._messages_deleted(event.guild_id, event.channel_id, {event.message_id})
@@ -54,17 +87,35 @@ class Channels(Cog):
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        await self._thread_changed(event.guild_id, event.thread_id)
+        await self._thread_changed(
+            event.guild_id, event.thread_id, event.data["thread_metadata"].get("locked", False)
+        )
 
     @commands.Cog.listener()
     async def on_thread_join(self, thread: discord.Thread) -> None:
-        await self._thread_changed(thread.guild.id, thread.id)
+        await self._thread_changed(thread.guild.id, thread.id, thread.locked)
 
-    async def _thread_changed(self, guild_id: int, thread_id: int) -> None:
+    async def _thread_changed(self, guild_id: int, thread_id: int, is_locked: bool) -> None:
+        if not is_locked:
+            row = await self._match_in(guild_id, thread_id)
+            await self.bot.outbox.deliver(Backlog(self.bot.outbox.notices, guild_id, thread_id))
+            if row and row.fault:
+                await self.bot.outbox.deliver_match(row)
+        await self._note_lock(guild_id, thread_id, is_locked)
+
+    async def _note_lock(self, guild_id: int, thread_id: int, is_locked: bool) -> None:
+        """Stop the clock of a match whose thread is locked and tell the moderators, or start it again."""
         row = await self._match_in(guild_id, thread_id)
-        await self.bot.outbox.deliver(Backlog(self.bot.outbox.notices, guild_id, thread_id))
-        if row and row.fault:
-            await self.bot.outbox.deliver_match(row)
+        if row is None or row.open_in is None or is_locked == (row.fault == faults.LOCKED):
+            return
+        if not is_locked:
+            await self.bot.outbox.officiate(delivery.official(row), row.id, MatchAction.restart_clock)
+            return
+        async with self.bot.transaction(delivery.official(row)) as tx:
+            await matches.change(tx.connection, row.id, fault=faults.LOCKED, deadline=None, due=None)
+            loaded = await tx.load_match(row.id)
+        if loaded:
+            await self.bot.outbox.log.report(loaded, faults.LOCKED)
 
     async def _messages_deleted(self, guild_id: int | None, channel_id: int, message_ids: set[int]) -> None:
         row = await self._match_in(guild_id, channel_id)
@@ -74,6 +125,7 @@ class Channels(Cog):
             )
 
     async def _channel_deleted(self, guild_id: int, channel_id: int) -> None:
+        self.bot.dispatch("channel_gone", guild_id, channel_id)
         # The note of it cannot be posted, which stops the clock and tells the moderators.
         await self.bot.outbox.officiate(Caller(guild_id, channel_id), None, delivery.channel_deleted)
 

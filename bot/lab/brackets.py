@@ -36,7 +36,7 @@ class Box:
     lines: Sequence[Line]
     tag: str
     column: int
-    #: The indexes of the boxes whose winners come here.
+    #: The indexes of the boxes above whose winners come here.
     sources: Sequence[int]
 
 
@@ -51,7 +51,7 @@ class TableRow:
 
 
 def bracket(title: str, caption: str, boxes: Sequence[Box]) -> bytes:
-    """Each match has rows of its own, so that the rounds can overlap and still leave room for names."""
+    """Draw matches from top to bottom. Each has rows of its own, which leaves room for names on a phone."""
     pitch, steps = 2 * _LINE + _GAP, max(box.column for box in boxes)
     step = min(0.55, 1.4 / steps) if steps else 0
     width = WIDTH - 2 * _MARGIN - step * steps
@@ -67,7 +67,7 @@ def bracket(title: str, caption: str, boxes: Sequence[Box]) -> bytes:
             for source in box.sources:
                 edge, middle = left - step + width, _TOP + pitch * source + _LINE
                 across = [edge, edge + step / 2, edge + step / 2]
-                down = [middle, middle, top if source < number else top + 2 * _LINE]
+                down = [middle, middle, top]
                 axes.plot(across, down, color=FAINT, linewidth=1, solid_capstyle="butt")
         return png(figure)
 

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from rules.names import is_visible
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -65,8 +67,9 @@ def png(figure: "Figure") -> bytes:
 
 
 def drawable(text: str) -> str:
-    """Without what the font would draw as boxes, such as Chinese and most emoji."""
-    return " ".join("".join(letter for letter in text if ord(letter) in _letters()).split())
+    """Return the text without what the font would draw as boxes, or "" if none of the rest would show."""
+    kept = " ".join("".join(letter for letter in text if ord(letter) in _letters()).split())
+    return kept if is_visible(kept) else ""
 
 
 @cache

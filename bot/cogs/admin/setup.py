@@ -12,6 +12,7 @@ from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command
 from bot.cogs.suggest import Interaction, TurnLimit, among
+from bot.cogs.tournaments.threads import keeps_players_out_of_threads
 from bot.referee.durations import read_limit, write_limit
 from bot.referee.match import Pace
 from bot.referee.new_matches import require_playable
@@ -97,6 +98,11 @@ async def _problems(interaction: Interaction, settings: ServerSettings) -> list[
         problems.append(f"In this channel the bot lacks {missing}.")
     if missing := _missing(interaction.app_permissions, _THREADS):
         problems.append(f"Without {missing}, a tournament's matches are played here, one after another.")
+    if guild and keeps_players_out_of_threads(guild.get_channel(interaction.channel_id or 0)):
+        problems.append(
+            "Not all players have Send Messages in Threads, so a tournament's matches are played here, "
+            "one after another."
+        )
     here = interaction.channel
     if guild and isinstance(here, discord.Thread) and here.is_private() and not guild.get_thread(here.id):
         problems.append("The bot is not in this private thread: @mention it here, which adds it.")

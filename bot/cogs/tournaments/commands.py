@@ -11,7 +11,8 @@ from bot.cogs.characters.sheets import own_character
 from bot.cogs.olympics import event_names
 from bot.cogs.suggest import Interaction, PaceName, Suggest, Suggestions, TurnLimit, among, from_server
 from bot.cogs.tournaments import messages
-from bot.cogs.tournaments.director import Running, has_threads
+from bot.cogs.tournaments.director import Running
+from bot.cogs.tournaments.threads import why_no_threads
 from bot.referee import announcements, lobby
 from bot.referee.transaction import Transaction
 from bot.services.tournaments import ladder, leaving, outcomes, starting
@@ -124,11 +125,11 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
             sight = tx.sight_of(progress.row.channel_id, progress.row.audience)
             records = await ladder.ladder(tx, progress.game.key, sight)
         ratings = {user_id: record.rating - ladder.START for user_id, record in records.items()}
-        in_threads = has_threads(self.bot, progress.row.channel_id)
+        why_not = why_no_threads(self.bot, progress.row.channel_id)
         async with request.transaction() as tx:
             progress = await find(tx, progress.row.id)
             await starting.begin(tx, progress, ratings)
-            await _tell(tx, progress, messages.begun(progress, has_threads=in_threads))
+            await _tell(tx, progress, messages.begun(progress, why_not))
 
     @command()
     async def status(self, request: Request) -> None:
@@ -140,7 +141,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
         async with request.read() as tx:
             progress = await _find(request, tx, tournament_id or None)
             intruder = await outcomes.intruder(tx, progress)
-        await request.private(messages.status(progress, intruder))
+        await request.private(messages.status(progress, intruder, for_moderator=tx.is_moderator))
         if progress.status == "open":
             self.director.wake(progress.row.guild_id, progress.row.id)
         if progress.tournament.begun:
@@ -200,10 +201,11 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
             seen = await find(tx, tournament_id)
         async with request.transaction() as tx:
             progress = await seen.again(tx, seen.tournament.departures[departure].seeds)
+            champions = list(progress.tournament.champions)
             undone, tournament = await leaving.reinstate(tx, progress, departure), progress.tournament
             names = listing(tournament.names(undone.seeds))
             await tx.audit(f"brings {names} back into {tournament.name}")
-            lines = messages.returned(progress, undone)
+            lines = messages.returned(progress, undone, champions)
             podium = messages.podium(progress) if progress.status == "finished" else []
             await _tell(tx, progress, [*cards(lines), *podium], answer=False)
         await request.update(cards(lines)[0])

@@ -8,9 +8,8 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import Final
+from functools import partial
 
-import discord
 from discord.ext import commands
 
 from bot.chat import faults
@@ -20,18 +19,18 @@ from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.notices import announce
 from bot.cogs.base import LabCog, lab_of
 from bot.cogs.tournaments import messages
+from bot.cogs.tournaments.threads import archive_when_told, may, new_thread, why_no_threads
 from bot.referee.caller import Caller
 from bot.referee.match_action import MatchAction, NothingToDo
 from bot.referee.transaction import Transaction
 from bot.services.tournaments import leaving, matches, outcomes, queries
-from bot.services.tournaments.pictures import Sketch, sketches
+from bot.services.tournaments.pictures import Sketch, last_sketch, sketches
 from bot.services.tournaments.progress import News, Progress, find, mark_told, news_of
 from bot.services.tournaments.queries import TournamentRow
-from bot.services.tournaments.state import TIMER
+from bot.services.tournaments.state import ARCHIVE_TIMER, TIMER
 from bot.store import matches as stored_matches
 from bot.store.database import DATABASE_FAULTS
 from bot.views.cards import CHART, Accent, cards
-from bot.views.text import clip
 from rules.refusal import Refusal
 from rules.tournaments import Pairing
 
@@ -39,8 +38,6 @@ log = logging.getLogger(__name__)
 
 #: Seconds between looks at a tournament that nothing wakes, for what the bot was not there to hear of.
 _LOOK_AGAIN = 3600
-
-_WEEK_IN_MINUTES: Final = 10080
 
 
 class Director:
@@ -102,7 +99,8 @@ class Director:
         row, drawn = progress.row, []
         if news.round is not None and may(self._bot, row.channel_id, attach_files=True):
             try:
-                drawn = await self.pictures(sketches(progress, None if news.is_last else news.round))
+                wanted = [last_sketch(progress)] if news.is_last else sketches(progress, news.round)
+                drawn = await self.pictures(wanted)
             except (Refusal, RuntimeError) as fault:
                 if self._bot.stopping:
                     raise NothingToDo from None
@@ -171,7 +169,7 @@ class Director:
     async def _venue(self, progress: Progress, pairing: Pairing) -> int | None:
         """A new thread, else the tournament's own channel if that is free."""
         row = progress.row
-        if has_threads(self._bot, row.channel_id):
+        if not why_no_threads(self._bot, row.channel_id):
             taken = {fixture.thread_id for fixture in progress.fixtures.values()}
             name = messages.thread_name(progress, pairing)
             if thread_id := await new_thread(self._bot, row.channel_id, name, taken):
@@ -196,45 +194,6 @@ async def _keep_call(tx: Transaction, progress: Progress, pairing: Pairing) -> N
     await announce(tx, [messages.call(progress, pairing, users)], users=users)
 
 
-def may(client: discord.Client, channel_id: int, **needed: bool) -> bool:
-    """As far as the cache knows. Refused requests count against the bot, so they are not tried."""
-    channel = client.get_channel(channel_id)
-    if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or channel.guild.me is None:
-        return True
-    return channel.permissions_for(channel.guild.me) >= discord.Permissions(**needed)
-
-
-def has_threads(client: discord.Client, channel_id: int) -> bool:
-    is_text = isinstance(client.get_channel(channel_id), discord.TextChannel | None)
-    return is_text and may(client, channel_id, create_public_threads=True, send_messages_in_threads=True)
-
-
-async def new_thread(
-    client: discord.Client, channel_id: int, name: str, taken: set[int | None]
-) -> int | None:
-    """None if Discord will not allow one. An outage is raised, to be waited out."""
-    name, channel = clip(name, 100), client.get_channel(channel_id)
-    for thread in channel.threads if isinstance(channel, discord.TextChannel) else ():
-        # One that was made just before a crash, or before its match turned out to be needless.
-        is_own = client.user is not None and thread.owner_id == client.user.id
-        is_unused = not (thread.id in taken or thread.last_message_id or thread.locked)
-        if is_own and is_unused and thread.name == name:
-            return thread.id
-    try:
-        made = await client.http.start_thread_without_message(
-            channel_id,
-            name=name,
-            auto_archive_duration=_WEEK_IN_MINUTES,
-            type=discord.ChannelType.public_thread.value,
-        )
-    except discord.HTTPException as fault:
-        if faults.describe(fault) == faults.UNREACHABLE:
-            raise
-        log.warning("A thread could not be made: %s", faults.in_brief(fault))
-        return None
-    return int(made["id"])
-
-
 class Running(LabCog):
     def __init__(self, bot: BaseBot) -> None:
         super().__init__(bot)
@@ -243,6 +202,7 @@ class Running(LabCog):
     async def cog_load(self) -> None:
         await super().cog_load()
         self.bot.clock.timers[TIMER] = self.director.on_timer
+        self.bot.clock.timers[ARCHIVE_TIMER] = partial(archive_when_told, self.bot)
         if outcomes.watch not in self.bot.referee.watchers:
             self.bot.referee.watchers.append(outcomes.watch)
             self.bot.also_open.append(_open_lines)
@@ -262,14 +222,7 @@ class Running(LabCog):
             self.director.wake(row.guild_id, row.id)
 
     @commands.Cog.listener()
-    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._channel_deleted(event.guild_id, event.thread_id)
-
-    @commands.Cog.listener()
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._channel_deleted(channel.guild.id, channel.id)
-
-    async def _channel_deleted(self, guild_id: int, channel_id: int) -> None:
+    async def on_channel_gone(self, guild_id: int, channel_id: int) -> None:
         row = await self._open_in(guild_id, channel_id)
         if row and row.channel_id != channel_id:
             self.director.deleted.add(channel_id)

@@ -13,7 +13,7 @@ from bot.services.tournaments.pictures import Sketch, score
 from bot.services.tournaments.progress import News, Progress
 from bot.services.tournaments.queries import FixtureRow
 from bot.services.tournaments.state import Departure, Entrant, Retraction, Seeding, Undone
-from bot.views.cards import Accent, Card, Row, button, cards, chart
+from bot.views.cards import Accent, Card, Row, button, button_rows, cards, chart
 from bot.views.text import bold, channel, escape, small, user
 from rules.names import counted, listing
 from rules.tournaments import MEDALS, MOST_ENTRANTS, REPLAYS, Decided, Format, Pairing, Standing
@@ -23,6 +23,8 @@ _DRAWS = f"A draw is replayed, {counted(REPLAYS, 'time')} at most; then the bett
 _SIDES = "W rounds are for the unbeaten, and L rounds for those who have lost once. DF is a deciding final."
 #: The most matches of one kind that the news of an undo names.
 _NAMED = 4
+#: The most departures that a moderator's status offers to take back.
+_BROUGHT_BACK = 9
 _UNDONE = {
     Undone.REOPENED: "↩️ A result is undone, and play goes on",
     Undone.CALLED_OFF: "Called off for now",
@@ -66,7 +68,8 @@ def left(progress: Progress, entrants: Sequence[Entrant], ruling: str) -> list[C
     return cards([line, small(after)], accent=Accent.STOPPED)
 
 
-def returned(progress: Progress, undone: Departure) -> list[str]:
+def returned(progress: Progress, undone: Departure, champions: Sequence[int]) -> list[str]:
+    """Return the news that entrants are back. `champions` are those who held the title before it."""
     tournament, seeds = progress.tournament, undone.seeds
     is_back = undone.left == seeds and has_more_to_play(progress.draw, *seeds)
     who = f"{listing(map(bold, tournament.names(seeds)))} {'is' if len(seeds) == 1 else 'are'}"
@@ -74,7 +77,13 @@ def returned(progress: Progress, undone: Departure) -> list[str]:
     if not (is_back or undone.disqualified):
         line = f"{who} no longer listed as having left {escape(tournament.name)}."
     lost = "The match that they left in mid-play stays lost, unless a moderator uses `/mod undo` there."
-    return [line, *([small(lost)] if undone.steps else [])]
+    lines = [line]
+    if uncrowned := [seed for seed in champions if seed not in tournament.champions]:
+        goes_on = ", and play goes on" if progress.status == "open" else ""
+        lines.append(
+            f"↩️ The title is taken back from {listing(map(bold, tournament.names(uncrowned)))}{goes_on}."
+        )
+    return [*lines, *([small(lost)] if undone.steps else [])]
 
 
 def retractions(progress: Progress, news: News) -> list[Card]:
@@ -96,14 +105,13 @@ def retractions(progress: Progress, news: News) -> list[Card]:
 def waiting(progress: Progress, intruder: LoadedMatch) -> str:
     return (
         f"⏳ {bold(progress.tournament.name)} waits for the {escape(intruder.title)} in "
-        f"{channel(progress.row.channel_id)}, as the bot cannot make threads. Finish it, or use `/mod end`."
+        f"{channel(progress.row.channel_id)}, as it cannot use threads. Finish it, or use `/mod end`."
     )
 
 
-def begun(progress: Progress, *, has_threads: bool) -> list[Card]:
+def begun(progress: Progress, why_no_threads: str) -> list[Card]:
     tournament = progress.tournament
-    here = "here, one after another, as the bot cannot make threads"
-    where = "in a thread of its own" if has_threads else here
+    where = f"here, one after another, as {why_no_threads}" if why_no_threads else "in a thread of its own"
     lines = [f"🏆 {bold(tournament.name)} begins, with {len(tournament.entrants)} entrants."]
     if not all(entrant.npc for entrant in tournament.entrants):
         lines.append(f"You are called when your match opens. Each is played {where}.")
@@ -141,7 +149,8 @@ def results(progress: Progress, news: News) -> list[Card]:
 def picture(progress: Progress, sketch: Sketch, round_: int | None = None) -> Card:
     tournament, when = progress.tournament, ""
     if round_ and not progress.draw.is_over:
-        when = f" after {escape(tournament.events[round_ - 1]) if tournament.events else f'round {round_}'}"
+        unit = "matchday" if tournament.format is Format.ROUND_ROBIN else "round"
+        when = f" after {escape(tournament.events[round_ - 1]) if tournament.events else f'{unit} {round_}'}"
         if any(pairing.played for pairing in progress.draw.pairings if pairing.round > round_):
             when += " and some later matches"
     key = f"\n{small(_SIDES)}" if tournament.format is Format.DOUBLE_KNOCKOUT else ""
@@ -155,7 +164,7 @@ def podium(progress: Progress) -> list[Card]:
     return cards([_verdict(progress), *lines], rows=[[more]], accent=Accent.DONE)
 
 
-def status(progress: Progress, intruder: LoadedMatch | None) -> list[Card]:
+def status(progress: Progress, intruder: LoadedMatch | None, *, for_moderator: bool) -> list[Card]:
     tournament = progress.tournament
     if progress.status == "signup":
         names = escape(", ".join(it.name for it in tournament.entrants)) or "Nobody has entered yet."
@@ -164,14 +173,30 @@ def status(progress: Progress, intruder: LoadedMatch | None) -> list[Card]:
     is_over = progress.status == "finished"
     heading = _verdict(progress) if is_over else f"🏆 {bold(tournament.name)} is under way."
     pairings = {it.next_key: it for it in progress.draw.pairings} if progress.running else {}
-    playing = [
-        f"▶️ {escape(thread_name(progress, pairings[row.key]))} · {channel(row.open_in or 0)}"
-        for row in progress.running
-    ]
+    playing = [_running(progress, pairings[row.key], row) for row in progress.running]
     if intruder and intruder.row.id == tournament.waits_for and progress.status == "open":
         playing.append(waiting(progress, intruder))
     places = [_standing(progress, it) for it in progress.standings]
-    return cards([heading, *_terms(progress)], playing, places, [_seeds(progress)])
+    rows = _bring_back_buttons(progress) if for_moderator and not tournament.called_off else []
+    return cards([heading, *_terms(progress)], playing, places, [_seeds(progress)], rows=rows)
+
+
+def _running(progress: Progress, pairing: Pairing, row: FixtureRow) -> str:
+    line = f"{escape(thread_name(progress, pairing))} · {channel(row.open_in or 0)}"
+    return f"⏸️ {line}\n{small(escape(row.fault))}" if row.fault else f"▶️ {line}"
+
+
+def _bring_back_buttons(progress: Progress) -> list[Row]:
+    """Return a button for each of the latest departures. The Undo that came with one is its maker's alone."""
+    tournament = progress.tournament
+    buttons = [
+        button(
+            f"Bring back {listing(tournament.names(it.seeds))}", "tournament_back", progress.row.id, number
+        )
+        for number, it in enumerate(tournament.departures)
+        if it.seeds
+    ]
+    return button_rows(buttons[-_BROUGHT_BACK:])
 
 
 def open_line(progress: Progress) -> str:
@@ -222,7 +247,9 @@ def _standing(progress: Progress, standing: Standing) -> str:
     place = f"{standing.place}\\."
     if tournament.format.is_bracket and standing.place == 1 and not tournament.champions:
         place = "Still in:" if progress.status == "open" and not gone else "No place:"
-    return " · ".join(filter(None, [f"{place} {bold(entrant.name)}", score(progress, standing), gone]))
+    tie_break = standing.tie_break and f"ahead on {standing.tie_break}"
+    parts = [f"{place} {bold(entrant.name)}", score(progress, standing), tie_break, gone]
+    return " · ".join(filter(None, parts))
 
 
 def _result(progress: Progress, pairing: Pairing, row: FixtureRow) -> str:
@@ -237,7 +264,8 @@ def _result(progress: Progress, pairing: Pairing, row: FixtureRow) -> str:
         line = " ".join(medals) or "Nobody finishes"
     elif len(outcome.winners) == 1:
         winner = names.pop(outcome.winners[0])
-        line = f"{bold(winner)} beats {escape(listing(names.values()))}"
+        loser = escape(listing(names.values()))
+        line = f"{loser} forfeits to {bold(winner)}" if outcome.forfeited else f"{bold(winner)} beats {loser}"
     else:
         line = f"{escape(listing(names.values()))} draw"
         if pairing.decided is Decided.BY_SEED and row.key == list(pairing.played)[-1]:

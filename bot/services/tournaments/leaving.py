@@ -15,7 +15,7 @@ from bot.services.tournaments.state import TIMER, Departure, Entrant
 from rules.board import Fate
 from rules.names import listing, pick, split_names
 from rules.refusal import Refusal
-from rules.tournaments import Draw
+from rules.tournaments import Draw, Format
 
 
 def named(tx: Transaction, progress: Progress, typed: str | None) -> list[int]:
@@ -37,7 +37,8 @@ async def withdraw(
     tx: Transaction, progress: Progress, seeds: Sequence[int], *, disqualify: bool = False
 ) -> None:
     tournament = progress.tournament
-    if not disqualify or tournament.called_off:
+    is_title_unplayed = _hold_an_unplayed_title(progress, seeds)
+    if not (disqualify or is_title_unplayed) or tournament.called_off:
         progress.require_unfinished()
     if not tournament.begun:
         tournament.entrants = [it for seed, it in enumerate(tournament.entrants) if seed not in seeds]
@@ -47,7 +48,7 @@ async def withdraw(
         entrant = tournament.entrants[seed]
         if entrant.disqualified or (seed in tournament.withdrawn and not disqualify):
             raise Refusal(f"{entrant.name} has already left {tournament.name}.")
-        if not (disqualify or has_more_to_play(progress.draw, seed)):
+        if not (disqualify or is_title_unplayed or has_more_to_play(progress.draw, seed)):
             raise Refusal(f"{entrant.name} has no more matches in {tournament.name}.")
         entrant.disqualified = disqualify
     left = [seed for seed in seeds if seed not in tournament.withdrawn]
@@ -67,6 +68,14 @@ async def withdraw(
     await progress.save(tx)
 
 
+def _hold_an_unplayed_title(progress: Progress, seeds: Sequence[int]) -> bool:
+    """Return whether these are champions who got their last match by a walkover, as a second no-show may."""
+    tournament = progress.tournament
+    if tournament.format is Format.GAMES or list(seeds) != tournament.champions:
+        return False
+    return [it for it in progress.draw.pairings if seeds[0] in it.entrants][-1].is_unplayed
+
+
 async def _take_out(tx: Transaction, row: FixtureRow, seeds: Sequence[int], departure: Departure) -> None:
     loaded = await match_of(tx, row)
     seats = [seat for seed, seat in zip(row.fixture.seats, loaded.match.seats, strict=False) if seed in seeds]
@@ -77,7 +86,11 @@ async def _take_out(tx: Transaction, row: FixtureRow, seeds: Sequence[int], depa
     elif leaving:
         how = "is disqualified" if departure.disqualified else "withdraws from the tournament"
         async with tx.by(official(loaded.row)).match(loaded) as action:
+            is_untouched = action.match.undoable is None
             for seat in leaving:
+                if is_untouched:
+                    # Whatever else they did there, it is a forfeit.
+                    action.match.orders[seat.name].seen = False
                 if not action.match.position.over and action.fate_of(seat) is not Fate.LEFT:
                     lobby.remove(action, seat, how)
         departure.steps[loaded.row.id] = action.number
@@ -110,6 +123,10 @@ async def reinstate(tx: Transaction, progress: Progress, number: int) -> Departu
         raise Refusal(
             f"Leaving cost {names} the match that was being played, and there is no other to come back to. "
             "A moderator can take it all back with /mod undo where that match was played."
+        )
+    if progress.status == "finished" and not tx.is_moderator:
+        raise Refusal(
+            f"{tournament.name} is over, so only a moderator can bring you back, from /tournament status."
         )
     await outcomes.award_medals(tx, tournament, progress.fixtures.values() if undone.disqualified else ())
     if progress.status == "finished" and now.is_over:

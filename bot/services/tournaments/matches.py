@@ -1,6 +1,7 @@
 """Opening a pairing's match, playing one that needs nobody, and taking one to a new thread."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
@@ -40,6 +41,8 @@ def title(tournament: Tournament, pairing: Pairing) -> str:
     if tournament.events:
         # A race's board goes on with the name of its event.
         label = label.replace(tournament.events[pairing.round - 1], f"Event {pairing.round}", 1)
+    # The board goes on with the match's own round.
+    label = re.sub(r"(?<=' )round \d+", "bracket", label)
     return f"{tournament.name} · {label}"
 
 

@@ -15,7 +15,7 @@ from bot.services.tournaments import queries
 from bot.services.tournaments.matches import match_of, stage
 from bot.services.tournaments.progress import Progress, find
 from bot.services.tournaments.queries import FixtureRow
-from bot.services.tournaments.state import TIMER, Retraction, Tournament, Undone
+from bot.services.tournaments.state import ARCHIVE_TIMER, TIMER, Retraction, Tournament, Undone
 from bot.store import matches, results
 from bot.store.matches import MatchRow
 from rules.edits import End
@@ -23,6 +23,9 @@ from rules.entries import Entry, Tone
 from rules.names import listing
 from rules.refusal import Refusal
 from rules.tournaments import Draw, Format, Outcome
+
+#: Seconds. An archived thread takes no edit or command, so a slip needs this long to be undone at once.
+ARCHIVE_AFTER = 600
 
 
 async def watch(action: MatchAction) -> None:
@@ -33,6 +36,7 @@ async def watch(action: MatchAction) -> None:
         return
     if action.match.position.over:
         row.fixture.outcome = _outcome(action, row)
+        await _archive_soon(action, row)
         if row.fixture.is_heat:
             await results.strip_medals(tx.connection, action.loaded.row.id)
         elif row.fixture.outcome.medals:
@@ -44,6 +48,12 @@ async def watch(action: MatchAction) -> None:
     await queries.save_states(tx.connection, [row])
     if not action.aside:
         await tx.set_timer(TIMER, row.tournament_id, tx.now)
+
+
+async def _archive_soon(action: MatchAction, row: FixtureRow) -> None:
+    """Have a finished match's thread archived, unless the match has been moved out of it."""
+    if action.loaded.row.channel_id == row.thread_id:
+        await action.tx.set_timer(ARCHIVE_TIMER, action.loaded.row.id, action.tx.now + ARCHIVE_AFTER)
 
 
 async def award_medals(tx: Transaction, tournament: Tournament, rows: Iterable[FixtureRow]) -> None:
@@ -66,6 +76,7 @@ def _outcome(action: MatchAction, row: FixtureRow) -> Outcome:
         {seed: placing.place for seed, placing in seats.items()},
         [seed for seed, placing in seats.items() if placing.won],
         {seed: placing.medal for seed, placing in seats.items() if placing.medal},
+        [seed for seed, placing in seats.items() if placing.fate == results.FORFEITED],
     )
 
 
@@ -100,6 +111,7 @@ async def retract(
     """Store a tournament from which a result or a withdrawal has been taken back.
 
     A match that rested on it goes too, if it is untouched or was among NPCs. Otherwise it is refused.
+    One that does not rest on it only makes way, if it is untouched and shares an entrant with `reopened`.
     """
     tournament, now = progress.tournament, progress.draw_afresh()
     still = {key: it for it in now.pairings if None not in it.entrants for key in (*it.played, it.next_key)}
@@ -115,12 +127,12 @@ async def retract(
             if progress.is_among_npcs(row):
                 void.append(row)
                 _note(tournament, Undone.VOID, before, row)
-            elif row.fixture.outcome or (await match_of(tx, row)).match.undoable is not None:
+            elif not row.fixture.outcome and (await match_of(tx, row)).match.undoable is None:
+                await postpone(tx, tournament, before, row)
+            elif not stands:
                 how = "has been played" if row.fixture.outcome else "is being played"
                 later = f"{stage(pairing, key)} ({listing(tournament.names(row.fixture.seats))})"
                 raise Refusal(f"That cannot be undone: a later match of {tournament.name} {how}, {later}.")
-            else:
-                await postpone(tx, tournament, before, row)
     await results.void(tx.connection, *(row.match_id for row in void if row.match_id))
     await queries.set_aside(tx.connection, *void)
     tournament.undos += 1
@@ -162,6 +174,7 @@ async def call_off(tx: Transaction, row: FixtureRow, why: str, *, quietly: bool 
         action.match.position.agenda = []
         action.play(End())
         action.match.undoable = None
+    await _archive_soon(action, row)
     await results.void(tx.connection, loaded.row.id)
     await queries.set_aside(tx.connection, row)
 
@@ -192,7 +205,7 @@ async def refuse_for_a_thread(tx: Transaction) -> None:
     if row and row.fixture.outcome and row.thread_id is None:
         raise Refusal(
             "There is nothing to undo in this channel. To undo a tournament's result, use /mod undo in the "
-            "thread of its match. Later matches among NPCs go with it."
+            "thread of its match, which any message reopens. Later matches among NPCs go with it."
         )
 
 

@@ -42,6 +42,11 @@ def sketches(progress: Progress, round_: int | None = None) -> list[Sketch]:
     return _tables(progress)[: 1 if round_ and progress.tournament.format is Format.ROUND_ROBIN else None]
 
 
+def last_sketch(progress: Progress) -> Sketch:
+    """Return the one part that shows who has won: the end of a bracket, or the top of a table."""
+    return sketches(progress)[-1 if progress.tournament.format.is_bracket else 0]
+
+
 def _brackets(progress: Progress, round_: int | None) -> list[Sketch]:
     parts, found = _parts(progress.draw.pairings), []
     for part in parts:
@@ -61,12 +66,12 @@ def _brackets(progress: Progress, round_: int | None) -> list[Sketch]:
 
 
 def _parts(pairings: list[Pairing]) -> list[list[Pairing]]:
-    """The bracket cut into trees that each fit a picture, every one in order from top to bottom."""
+    """The bracket cut into trees that each fit a picture, with a match below those that lead to it."""
     parts: list[list[Pairing]] = []
     trees: dict[str, list[Pairing]] = {}
     for pairing in pairings:
         upper, lower = (trees.pop(source, []) for source in pairing.sources)
-        tree = [*upper, pairing, *lower]
+        tree = [*upper, *lower, pairing]
         if len(tree) > _BOXES or _columns(tree)[pairing.key] >= _COLUMNS:
             parts += filter(None, [upper, lower])
             tree = [pairing]
@@ -99,8 +104,9 @@ def _caption(progress: Progress, part: list[Pairing], parts: list[list[Pairing]]
 
 
 def _tag(progress: Progress, pairing: Pairing) -> str:
-    is_double = progress.tournament.format is Format.DOUBLE_KNOCKOUT
-    return _TAGS.get(pairing.stage) or f"{pairing.key[0] if is_double else 'R'}{pairing.stage.split()[-1]}"
+    if progress.tournament.format is Format.KNOCKOUT:
+        return _TAGS.get(pairing.stage) or f"R{pairing.round}"
+    return _TAGS.get(pairing.stage) or f"{pairing.key[0]}{pairing.stage.split()[-1]}"
 
 
 def _lines(progress: Progress, pairing: Pairing) -> list[Line]:
@@ -129,6 +135,8 @@ def _in_words(progress: Progress, pairing: Pairing) -> str:
     if len(names) == 1:
         return f"{tag}: {names[0]} had a walkover."
     winner, loser = names if pairing.winners[0] == pairing.entrants[0] else names[::-1]
+    if pairing.is_unplayed:
+        return f"{tag}: {loser} forfeited to {winner}."
     return f"{tag}: {winner} {'beat' if pairing.decided is Decided.PLAYED else 'went past'} {loser}."
 
 

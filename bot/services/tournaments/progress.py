@@ -149,6 +149,7 @@ def as_json(progress: Progress) -> str:
                 "seats": tournament.names(progress.fixtures[key].fixture.seats),
                 "winners": tournament.names(outcome.winners),
             }
+            | ({"forfeited": tournament.names(outcome.forfeited)} if outcome.forfeited else {})
             for pairing in (progress.draw.pairings if tournament.begun else ())
             for key, outcome in pairing.played.items()
         ],

@@ -12,6 +12,8 @@ from rules.tournaments import Format, Outcome
 
 #: The clock's name for a tournament's timer.
 TIMER = "tournament"
+#: And for that of a finished match whose thread is to be archived.
+ARCHIVE_TIMER = "archive"
 
 
 class Seeding(StrEnum):

@@ -4,8 +4,8 @@ import struct
 
 import pytest
 
-from bot.lab.brackets import TableRow, table
-from bot.services.tournaments.pictures import sketches
+from bot.lab.brackets import Box, Line, TableRow, bracket, table
+from bot.services.tournaments.pictures import last_sketch, sketches
 from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import TournamentRow
 from bot.services.tournaments.state import Entrant, Tournament
@@ -45,3 +45,19 @@ def test_a_name_that_cannot_be_drawn_is_told_apart_by_its_seed():
 @pytest.mark.parametrize("format", [Format.ROUND_ROBIN, Format.GAMES])
 def test_nobody_leads_before_anything_is_played(format):
     assert not any(row.leads for row in sketches(drawn(format, 5))[0].draw.args[-1])
+
+
+def test_a_stored_name_of_marks_that_take_no_room_is_drawn_as_its_seed():
+    def picture(name):
+        return bracket("Cup", "Bracket", [Box([Line(name, 1), Line("Ana", 2)], "Final", 0, [])])
+
+    assert picture("\u034f\ufe0f") == picture("\u0301") == picture("Seed #1")
+
+
+@pytest.mark.parametrize("format", [Format.KNOCKOUT, Format.DOUBLE_KNOCKOUT])
+def test_a_match_is_drawn_below_those_that_lead_to_it_and_the_final_last(format):
+    for size in (2, 5, 8, 16, 64):
+        progress = drawn(format, size)
+        for boxes in (sketch.draw.args[-1] for sketch in sketches(progress)):
+            assert all(source < number for number, box in enumerate(boxes) for source in box.sources)
+        assert last_sketch(progress).draw.args[-1][-1].tag == "Final"

@@ -2,11 +2,12 @@
 
 import pytest
 
+from bot.demo.reading import labels_of
 from bot.referee.referee import Referee
 from bot.services.admin.forget import forget_user
 from tests.bot.cogs.tournaments.cups import begin, forbid_threads, heard, lose, record, thread_of, threads
-from tests.support.databases import contents
-from tests.support.server import said
+from tests.support.databases import contents, sql
+from tests.support.server import said, shown
 
 HOUR = 3601
 
@@ -60,6 +61,9 @@ async def test_a_no_show_who_is_asked_first_makes_no_move_and_loses_once_the_oth
     await server.click(present, "I’m here", server.public(thread)[-1])
     assert await winners(server) == [present.name] and "strikes" not in heard(server, thread)
     assert "this needs you" not in heard(server, thread)
+    assert f"forfeits to {present.name}" in heard(server) and " beats " not in heard(server)
+    ladder = said(await server.slash(server.ana, "standings"))
+    assert "unrated" in ladder and "won" not in ladder
 
 
 async def test_two_no_shows_call_the_moderators(server):
@@ -70,6 +74,11 @@ async def test_two_no_shows_call_the_moderators(server):
     )
     await server.slash(server.mod, "tournament withdraw", entrant=first.name, channel=thread)
     assert await winners(server) == [second.name]
+    await server.slash(server.mod, "tournament withdraw", entrant=second.name)
+    exported = await record(server)
+    assert exported["champions"] == [] and [it["wins"] for it in exported["standings"]] == [0, 0]
+    assert "is over, with no winner" in server.last
+    assert "No player has finished" in said(await server.slash(server.ana, "standings"))
 
 
 @pytest.mark.parametrize("pace", ["turns", "rounds"])
@@ -167,6 +176,7 @@ async def test_without_threads_an_undo_calls_off_the_untouched_match_that_has_th
     await undo(server, server.channel)
     assert list(await server.seats()) == [first, second] and not (await contents(server.url))["results"]
     assert "Called off for now: Semi-final" in server.last
+    assert sum("Help" in labels_of(message) for message in server.public()) == 1
     await lose(server, players[second], server.channel)
     for _ in range(2):
         await lose(server, players[next(it for it in await server.seats() if it != first)], server.channel)
@@ -265,3 +275,70 @@ async def test_a_match_is_still_listed_once_its_thread_is_gone(server):
     for reader in (server.ana, cy):
         assert "Harvest Cup" in said(await server.slash(reader, "match list", show="finished"))
         assert "Ben" in said(await server.slash(reader, "match log", match="1"))
+
+
+@pytest.mark.parametrize("stored_by", ["this release", "release 1.1"])
+async def test_a_withdrawal_before_any_move_is_a_forfeit_and_unrated(server, stored_by):
+    await server.slash(server.mod, "event start", name="Fair")
+    await begin(server, server.ana, server.ben)
+    await server.slash(server.ben, "tournament withdraw")
+    assert "Ben forfeits to Ana" in heard(server) and " beats " not in heard(server)
+    assert (await record(server))["matches"][0]["forfeited"] == ["Ben"]
+    if stored_by == "release 1.1":
+        await sql(server.url, "UPDATE placings SET fate = 'left' WHERE fate = 'forfeited'")
+    ladder = said(await server.slash(server.ana, "standings"))
+    assert "unrated\n-# 🏆1" in ladder and "Ben" not in ladder
+    assert "Ben forfeited to Ana" in said(await server.slash(server.mod, "event recap"))
+
+
+@pytest.mark.parametrize("has_struck", [False, True])
+async def test_a_withdrawal_is_rated_once_its_player_has_moved_and_not_for_less(server, has_struck):
+    thread, first, second = await face_off(server, 20)
+    if has_struck:
+        await server.slash(first, "match answer", choice="strike", channel=thread)
+    else:
+        await server.slash(first, "match auto", mode="reactions", channel=thread)
+    await server.slash(first, "tournament withdraw")
+    assert (f"{second.name} beats {first.name}" in heard(server)) == has_struck
+    assert ("1 won, 0 lost" in said(await server.slash(server.ana, "standings"))) == has_struck
+
+
+async def test_an_npc_that_is_withdrawn_before_play_is_not_beaten(server):
+    await server.dnd_sheet(server.ana, "Mara")
+    await begin(server, server.ana, npcs="Mudrok", options="bonus_endurance: 20")
+    await server.slash(server.mod, "tournament withdraw", entrant="Mudrok")
+    assert "Mudrok forfeits to Mara" in heard(server)
+    assert "NPCs beaten: 0 of 26" in said(await server.slash(server.ana, "character show"))
+
+
+async def test_once_a_champion_is_named_only_a_moderator_undoes_a_withdrawal_and_all_are_told(server):
+    players = [server.ana, server.ben, server.member("Cy")]
+    await begin(server, *players)
+    loser, champion = (it for it in players if it.name in threads(server)[0].name)
+    (leaver,) = (it for it in players if it not in (loser, champion))
+    left = await server.slash(leaver, "tournament withdraw")
+    await lose(server, loser)
+    assert "only a moderator" in said(await server.click(leaver, "Undo", left))
+    assert (await record(server))["champions"] == [champion.name]
+    assert not labels_of(shown(await server.slash(leaver, "tournament status"))[0])
+
+    status = shown(await server.slash(server.mod, "tournament status"))[0]
+    await server.click(server.mod, f"Bring back {leaver.name}", status)
+    assert f"The title is taken back from {champion.name}, and play goes on" in heard(server)
+    assert (await record(server))["champions"] == [] and thread_of(server, leaver.name, champion.name)
+
+
+async def test_a_round_robins_match_is_undone_while_the_next_is_being_played(server):
+    await begin(
+        server, server.ana, npcs="Mudrok, Mudrok", format="round robin", options="bonus_endurance: 20"
+    )
+    await lose(server, server.ana)
+    first, second = threads(server)
+    waiting = (await server.export(channel=second))["waiting"]
+    await server.slash(server.ana, "match answer", choice=waiting["options"][0], channel=second)
+    await undo(server, first)
+    assert said(await server.slash(server.ana, "tournament status")).count("▶️") == 2
+    for thread in (second, first):
+        await lose(server, server.ana, thread)
+    exported = await record(server)
+    assert (exported["status"], len(exported["matches"])) == ("finished", 3)

@@ -192,3 +192,25 @@ async def test_bad_terms_and_entries_are_refused_with_their_cause(server):
     await server.click(server.ana, "Leave")
     exported = await record(server)
     assert (exported["status"], exported["standings"], exported["matches"]) == ("signup", [], [])
+
+
+@pytest.mark.parametrize(
+    ("format", "stage"),
+    [("knockout", "Last 16"), ("double knockout", "Winners' bracket"), ("round robin", "Matchday 1")],
+)
+async def test_a_board_names_no_round_but_its_own(server, format, stage):
+    await begin(
+        server, server.ana, npcs=", ".join(["Mudrok"] * (15 if format == "knockout" else 3)), format=format
+    )
+    assert f"Harvest Cup · {stage} · " in heard(server, threads(server)[0])
+
+
+async def test_the_podium_names_the_tie_break_that_decided(server):
+    await begin(server, server.ana, server.ben, game="duel", format="round robin")
+    await server.slash(server.mod, "mod end", channel=threads(server)[0])
+    assert heard(server).count("0.5 points · ahead on seed") == 1
+
+
+async def test_the_end_of_a_large_bracket_gets_one_picture(server):
+    await begin(server, npcs=", ".join(["Mudrok"] * 17), game="faceoff")
+    assert captions(server) == ["Harvest Cup · Finals"]

@@ -22,18 +22,17 @@ async def transcript() -> AsyncIterator[str]:
         told = 0
         for title, play in _GAMES.items():
             await play(stage)
-            threads = {thread.id: str(thread.name) for thread in stage.channel.threads}
             yield f"══════ {title} ══════"
             messages = [message for message in stage.channel.history() if not message.flags.ephemeral]
             for message in messages[told:]:
                 buttons = " ".join(f"[{label}]" for label in labels_of(message))
-                yield "\n".join(filter(None, [_plain(text_of(message), names | threads), buttons]))
+                yield "\n".join(filter(None, [_plain(text_of(message), names), buttons]))
             told = len(messages)
 
 
 def _plain(markdown: str, names: dict[int, str]) -> str:
     text = re.sub(r"<@&?(\d+)>", lambda found: f"@{names.get(int(found[1]), 'Moderators')}", markdown)
-    text = re.sub(r"<#(\d+)>", lambda found: f"#{names.get(int(found[1]), 'arena')}", text)
+    text = re.sub(r"<#\d+>", "#arena", text)
     text = re.sub(r"<(/[a-z ]+):\d+>", r"\1", text)
     text = re.sub(r"~~(.+?)~~", r"(\1)", text)
     return unescape(re.sub(r"(?<!\\)(\*\*|__|`)|^-# |^### ", "", text, flags=re.MULTILINE))
@@ -68,17 +67,15 @@ async def _dice(stage: Stage) -> None:
 
 
 async def _tournament(stage: Stage) -> None:
-    """Ana and Ben leave their matches, each in a thread, to standing orders."""
+    """Ana and Ben leave their matches to standing orders."""
     await stage.moderator.slash(stage.channel, "tournament start", name="Harvest Cup", game="faceoff")
     for player in (stage.ana, stage.ben):
         await player.slash(stage.channel, "tournament join")
     await stage.moderator.slash(stage.channel, "tournament add", npc="Trent Fischman, Granny Smith, Mudrok")
     await stage.moderator.slash(stage.channel, "tournament begin")
-    played = 0
-    while played < len(stage.channel.threads):
+    while (await _record(stage))["status"] != "finished":
         for player in (stage.ana, stage.ben):
-            await player.slash(stage.channel.threads[played], "match auto", mode="everything")
-        played += 1
+            await player.slash(stage.channel, "match auto", mode="everything")
     await stage.ana.slash(stage.channel, "standings", game="faceoff", public=True)
 
 

@@ -84,7 +84,9 @@ async def _set_up(env: simcord.Env) -> Stage:
     for name, weapon, rank in (("Ana", "Baseball Bat", "Self Defense"), ("Ben", "BB Gun", "Target Practice")):
         await moderator.slash(backstage, "mod sheet", character=name, change="add rank", what=rank)
         await moderator.slash(backstage, "mod give", character=name, item=weapon)
-    return Stage(env, guild.create_text_channel("arena"), moderator, ana, ben)
+    # The page shows one channel, so a tournament has to play its matches there.
+    no_threads = {guild.default_role: discord.PermissionOverwrite(create_public_threads=False)}
+    return Stage(env, guild.create_text_channel("arena", overwrites=no_threads), moderator, ana, ben)
 
 
 async def serve_demo(port: int | None, open_browser: bool) -> None:

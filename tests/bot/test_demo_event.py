@@ -32,3 +32,14 @@ async def test_a_newcomer_plays_the_ready_made_event_as_ana_alone(caplog):
         assert "50 coins for each who took part (2 characters)" in plain(public()[-2])
         assert "No fight or check is open" in said(await stage.ana.slash(stage.channel, "event status"))
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+
+async def test_a_tournament_is_played_to_its_champion_in_the_one_channel_that_the_page_shows():
+    async with staged(seeded_die(1)) as stage:
+        await stage.moderator.slash(stage.channel, "tournament start", name="Cup", game="faceoff")
+        for player in (stage.ana, stage.ben):
+            await player.slash(stage.channel, "tournament join")
+        await stage.moderator.slash(stage.channel, "tournament begin")
+        await stage.ben.slash(stage.channel, "match yield")
+        assert not stage.channel.threads
+        assert any("wins Cup!" in plain(message) for message in stage.channel.history())

@@ -19,12 +19,17 @@ from bot.services.checks import opening, queries
 from bot.services.checks.opening import CheckOptions
 from bot.services.checks.rolling import Occasion, Rolling
 from bot.services.events import events
+from bot.services.freakfest.campaign import Change, change_sheet
+from bot.sheet_kinds import FREAK_FEST
+from bot.store import characters
 from bot.views.cards import Card, button, cards
 from bot.views.entries import story
 from bot.views.help import welcome
 from bot.views.text import small
+from rules import codec
 from rules.freakfest import FreakFest
 from rules.freakfest.catalog import Npc
+from rules.freakfest.character import Character
 from rules.refusal import Refusal
 
 NAME = "Night at the Carnival"
@@ -134,9 +139,23 @@ class ReadyMadeEvent(Cog):
         async with self.bot.referee.read(self._moderator) as tx:
             job = await events.Ending.of(tx, "50 coins")
             pages = await recap_for_channel(tx, job.event)
+        await self._raise_the_fallen()
         await self.bot.run_job(self._moderator, job, lambda tx: announce(tx, pages))
         after = "That was `/event end`. View as the Moderator to run one yourself: `/help` has the steps."
         await self._say(cards([small(after)]))
+
+    async def _raise_the_fallen(self) -> None:
+        """Bring back whoever the boss has felled, as the demo's other fights need them standing."""
+        async with self.bot.referee.read(self._moderator) as tx:
+            jobs = []
+            for row in await characters.find(tx.connection, tx.guild_id):
+                if row.kind == FREAK_FEST and (sheet := codec.load(Character, row.sheet)).health <= 0:
+                    change = Change(
+                        "revive" if sheet.dead else "heal", amount=sheet.base_health - sheet.health
+                    )
+                    jobs.append(await change_sheet(tx, row, change, "So that you can play on"))
+        for job in jobs:
+            await self.bot.run_job(self._moderator, job)
 
     async def _call_for(self, asked: CheckOptions, scene: int) -> None:
         async with self.bot.transaction(self._moderator) as tx:

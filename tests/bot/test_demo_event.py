@@ -43,3 +43,21 @@ async def test_a_tournament_is_played_to_its_champion_in_the_one_channel_that_th
         await stage.ben.slash(stage.channel, "match yield")
         assert not stage.channel.threads
         assert any("wins Cup!" in plain(message) for message in stage.channel.history())
+
+
+async def test_those_who_fall_in_the_event_are_on_their_feet_for_the_next_fight():
+    async with staged(seeded_die(1)) as stage:
+
+        async def press(label):
+            message = next(it for it in reversed(stage.channel.history()) if label in labels_of(it))
+            await stage.ana.click(message, label=label)
+
+        await greet(stage)
+        for label in ("Play a short event", "Next: the trap", "Next: the boss"):
+            await press(label)
+        for name, amount in (("Ana", "26"), ("Ben", "99")):
+            await stage.moderator.slash(stage.channel, "mod damage", targets=name, amount=amount)
+        await press("End the event")
+        for player, health in ((stage.ana, "20/20"), (stage.ben, "15/15")):
+            sheet = said(await player.slash(stage.channel, "character show"))
+            assert health in sheet

@@ -8,6 +8,7 @@ from sqlalchemy import select, update
 
 from bot.chat import faults
 from bot.chat.audiences import audience_of
+from bot.chat.base_bot import BaseBot
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.sending import Backlog
 from bot.cogs.base import Cog
@@ -21,15 +22,26 @@ from bot.store.tables import metadata
 
 
 class Channels(Cog):
+    def __init__(self, bot: BaseBot) -> None:
+        super().__init__(bot)
+        #: The servers that are late or in an outage, whose channels are looked over once they arrive.
+        self._awaited: set[int] = set()
+
     @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        for guild in self.bot.guilds:
-            if not (guild.unavailable or self.bot.stopping):
-                await self._look_over(guild)
+    async def on_shard_ready(self, shard_id: int) -> None:
+        guilds = [guild for guild in self.bot.guilds if guild.shard_id == shard_id]
+        self._awaited.update(guild.id for guild in guilds)
+        for guild in guilds:
+            await self.on_guild_available(guild)
+
+    @commands.Cog.listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._awaited.add(guild.id)
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        if self.bot.is_ready() and not self.bot.stopping:
+        if guild.id in self._awaited and not (guild.unavailable or self.bot.stopping):
+            self._awaited.remove(guild.id)
             await self._look_over(guild)
 
     async def _look_over(self, guild: discord.Guild) -> None:

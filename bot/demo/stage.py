@@ -85,8 +85,9 @@ async def _set_up(env: simcord.Env) -> Stage:
         await moderator.slash(backstage, "mod sheet", character=name, change="add rank", what=rank)
         await moderator.slash(backstage, "mod give", character=name, item=weapon)
     # The page shows one channel, so a tournament has to play its matches there.
-    no_threads = {guild.default_role: discord.PermissionOverwrite(create_public_threads=False)}
-    return Stage(env, guild.create_text_channel("arena", overwrites=no_threads), moderator, ana, ben)
+    no_threads = discord.PermissionOverwrite(create_public_threads=False)
+    arena = guild.create_text_channel("arena", overwrites={guild.default_role: no_threads})
+    return Stage(env, arena, moderator, ana, ben)
 
 
 async def serve_demo(port: int | None, open_browser: bool) -> None:

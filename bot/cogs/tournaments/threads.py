@@ -18,6 +18,8 @@ from bot.views.text import clip
 log = logging.getLogger(__name__)
 
 _WEEK_IN_MINUTES: Final = 10080
+_ANNOUNCEMENT_THREAD: Final = 10
+_PUBLIC_THREAD: Final = 11
 
 
 def may(client: discord.Client, channel_id: int, **needed: bool) -> bool:
@@ -72,13 +74,12 @@ async def new_thread(
         if is_own and is_unused and thread.name == name:
             return thread.id
     is_news = isinstance(channel, discord.TextChannel) and channel.is_news()
-    kind = discord.ChannelType.news_thread if is_news else discord.ChannelType.public_thread
     try:
         made = await client.http.start_thread_without_message(
             channel_id,
             name=name,
             auto_archive_duration=_WEEK_IN_MINUTES,
-            type=kind.value,
+            type=_ANNOUNCEMENT_THREAD if is_news else _PUBLIC_THREAD,
         )
     except discord.HTTPException as fault:
         if faults.describe(fault) == faults.UNREACHABLE:

@@ -136,11 +136,12 @@ def _rate(sides: Sequence[Sequence[tuple[Placing, Record]]]) -> None:
         return
     skills: dict[int, list[PlackettLuceRating]] = {}
     for turn in range(max(map(len, ties))):
-        order = [(side, len(tie)) for tie in ties for side in (*tie[turn:], *tie[:turn])]
-        rated = _MODEL.rate([[record.skill for record in side] for side, _ in order])
-        for (side, turns), found in zip(order, rated, strict=True):
-            for record, skill in zip(side, found, strict=True) if turn < turns else ():
-                skills.setdefault(id(record), []).append(skill)
+        order = [(team, len(tie)) for tie in ties for team in (*tie[turn:], *tie[:turn])]
+        rated = _MODEL.rate([[record.skill for record in team] for team, _ in order])
+        for (team, turns), found in zip(order, rated, strict=True):
+            if turn < turns:
+                for record, skill in zip(team, found, strict=True):
+                    skills.setdefault(id(record), []).append(skill)
     for record in (record for side in sides for _, record in side):
         own = skills[id(record)]
         record.skill = _MODEL.rating(fmean(it.mu for it in own), fmean(it.sigma for it in own))

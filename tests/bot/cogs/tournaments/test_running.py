@@ -40,6 +40,7 @@ async def test_winners_move_on_in_threads_of_their_own_across_a_restart(server):
     assert [standing["place"] for standing in exported["standings"]] == [1, 2, 3, 3]
     assert [match["round"] for match in exported["matches"]] == [1, 1, 2]
     assert f"{winner.name} (<@{winner.id}>) wins Harvest Cup" in server.last
+    assert any(f"(<@{winner.id}>) wins" in message.content for message in server.latest(2))
 
 
 async def test_npcs_play_at_once_and_are_told_in_brief_with_pictures(server):

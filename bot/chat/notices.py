@@ -88,6 +88,8 @@ class _Notice:
     #: Who is pinged.
     users: list[int] = field(default_factory=list)
     roles: list[int] = field(default_factory=list)
+    #: It is a direct message, and its row has the user's id for a channel's.
+    direct: bool = False
 
 
 async def announce(
@@ -108,6 +110,11 @@ async def announce(
     texts = {name: b64encode(data).decode() for name, data in (files or {}).items()}
     notice = _Notice([_Page.of(page) for page in pages], texts, list(users)[:_MOST_PINGS], list(roles))
     await tx.add_notice(channel_id or tx.caller.channel_id, codec.dump(notice), card, as_reply=as_reply)
+
+
+async def write_to(tx: Transaction, user_id: int, pages: Sequence[Card]) -> None:
+    """Like `announce`, for a direct message. It is dropped if the user takes none."""
+    await tx.add_notice(user_id, codec.dump(_Notice([_Page.of(page) for page in pages], direct=True)))
 
 
 @dataclass(slots=True)
@@ -185,6 +192,8 @@ class Notices(Source):
         notice = notice or codec.load(_Notice, row.message)
         files = {name: b64decode(text) for name, text in notice.files.items()}
         pages, mentions = [page.card() for page in notice.pages], pinging(notice.users, notice.roles)
+        if notice.direct:
+            return await self._send_directly(row, pages)
         post = partial(send, self._client, row.channel_id, reply=reply)
 
         async def with_files_if_allowed() -> int | None:
@@ -199,6 +208,14 @@ class Notices(Source):
             return await post([*pages[:-1], _in_words(pages[-1])], f"n{row.id:x}", mentions=mentions)
 
         return await or_a_note(with_files_if_allowed, lambda: post([Card([_FILTERED])], f"n{row.id:x}n"))
+
+    async def _send_directly(self, row: NoticeRow, pages: list[Card]) -> None:
+        try:
+            channel = await self._client.create_dm(discord.Object(row.channel_id))
+            await send(self._client, channel.id, pages, f"n{row.id:x}")
+        except DISCORD_FAULTS as fault:
+            if faults.will_pass(fault):
+                raise
 
     async def _redraw(self, row: NoticeRow, pressed: Reply | None) -> int | None:
         """Edit a live card, or post it again if it has gone or takes no edit. Return a new message's id."""

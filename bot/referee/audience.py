@@ -36,6 +36,10 @@ class Audience:
                 return verdict
         return self.everyone or any(role_id in role_ids for role_id in self.roles)
 
+    def surely_admits(self, user_id: int) -> bool:
+        """Return whether it admits someone, whatever their roles may be."""
+        return not self.partial and self.admits(user_id, ()) and self.admits(user_id, self.denied_roles)
+
     def lies_within(self, other: "Audience", moderator_role: int | None) -> bool:
         """Return whether `other` admits every player whom this admits, whatever their roles may be."""
         # Someone who gets in here and not there needs one role to let them in, and one to keep them out.

@@ -33,7 +33,9 @@ def require_approved(tx: Transaction, row: CharacterRow) -> None:
     if is_approved(tx, row):
         return
     if row.proposed == SENT_BACK:
-        raise Refusal(f"A moderator rejected {row.name}. /character edit changes the sheet and asks again.")
+        raise Refusal(
+            f"A moderator rejected {row.name}. /character history says why, and /character edit asks again."
+        )
     raise Refusal(f"{row.name} is waiting for a moderator's approval.")
 
 

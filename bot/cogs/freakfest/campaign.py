@@ -5,13 +5,14 @@ from typing import Annotated
 
 import discord
 
-from bot.chat.notices import announce
+from bot.chat.notices import announce, write_to
 from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import passed_over, with_undo
 from bot.cogs.base import Cog, command, reports, route
 from bot.cogs.characters.messages import approval_queue
 from bot.cogs.on_sheets import SHEETS, ConditionRuling
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, from_server
+from bot.referee import audience
 from bot.referee.transaction import Transaction
 from bot.services.characters import approval, roster
 from bot.services.characters.approval import Deciding
@@ -83,8 +84,14 @@ class Campaign(Cog):
 
     @reports(Deciding)
     async def report_approvals(self, tx: Transaction, job: Deciding) -> None:
-        pages = cards([*story(job.news(tx)), " ".join(map(user, job.owners[:_MOST_CALLED]))])
-        await announce(tx, pages, users=job.owners)
+        readers = audience.read(tx.caller.audience)
+        # Nobody's roles are known here, so whoever the channel may be closed to gets a direct message.
+        called = [it for it in job.owners[:_MOST_CALLED] if readers.surely_admits(it)]
+        await announce(tx, cards([*story(job.news(tx)), " ".join(map(user, called))]), users=called)
+        for owner_id in job.letters.keys() - {*called, tx.caller.user_id}:
+            guild = self.bot.get_guild(tx.guild_id)
+            where = [small(f"On {escape(guild.name)}")] if guild else []
+            await write_to(tx, owner_id, cards([*story(job.letters[owner_id]), *where]))
 
     @command(moderators=True)
     async def give(

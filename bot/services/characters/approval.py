@@ -106,6 +106,8 @@ class Deciding(Job):
     first: Entry | None = None
     names: list[str] = field(default_factory=list)
     owners: list[int] = field(default_factory=list)
+    #: What each of the first players is told, if the channel may be closed to them.
+    letters: dict[int, list[Entry]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rows: Sequence[CharacterRow], approves: bool, reason: str = "") -> "Deciding":
@@ -129,6 +131,8 @@ class Deciding(Job):
                 continue
             self.first = self.first or told
             self.names.append(name)
+            if row.owner_id in self.letters or len(self.letters) < _NAMED:
+                self.letters.setdefault(row.owner_id, []).append(told)
             self.owners += [] if row.owner_id in self.owners else [row.owner_id]
 
     async def finish(self, tx: Transaction) -> None:

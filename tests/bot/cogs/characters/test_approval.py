@@ -1,5 +1,6 @@
 import pytest
 
+from bot.demo.reading import text_of
 from tests.bot.cogs.freakfest.season import fight, gear, give, rule
 from tests.support.server import said
 from tests.support.stored import audit, stored
@@ -106,3 +107,12 @@ async def test_an_edit_that_must_wait_holds_up_no_other_approval(server):
     assert "Still waiting: Ana is in an encounter" in server.last
     assert await server.suggestions(server.mod, "mod approve", "character") == ["Ana"]
     assert not any("an edit" in act for act, _, _ in await audit(server) if act.startswith("approves"))
+
+
+async def test_a_decision_in_a_staff_channel_reaches_its_player_and_pings_nobody_there(server):
+    staff = server.private_channel("staff")
+    await server.slash(
+        server.mod, "mod approve", character="Ana", reject=True, reason="Too strong", channel=staff
+    )
+    assert "Too strong" in text_of(server.ana.user.dm_channel.last_message)
+    assert not any(server.ana.mention in text_of(message) for message in server.public(staff))

@@ -21,6 +21,8 @@ from bot.cogs.faceoff import FaceOff
 from bot.cogs.freakfest import FreakFest
 from bot.cogs.freakfest.campaign import SheetRulings
 from bot.cogs.help import Help
+from bot.cogs.inbox.commands import Inbox
+from bot.cogs.inbox.replies import Replies
 from bot.cogs.match import MatchCommands
 from bot.cogs.mod import Mod
 from bot.cogs.olympics import Olympics
@@ -39,7 +41,7 @@ log = logging.getLogger(__name__)
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, WhiffCommands, Dice, OddsCommands]
 COGS += [Checks, Events, Tournaments, Standings]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
-COGS += [SheetRulings, OldAudiences]
+COGS += [Inbox, Replies, SheetRulings, OldAudiences]
 
 
 class Dicewarden(BaseBot):

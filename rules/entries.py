@@ -144,3 +144,8 @@ class Entry:
     own_figures: bool = False
     #: It tells of the whole match, so it is kept from a channel whose readers could not follow all of that.
     looks_back: bool = False
+    #: Of an `alert`: the seat that it concerns, if not its own, and whether that seat is owed an answer.
+    about: str = ""
+    owed: bool = False
+    #: Of an `alert`: how the match stands shows what is needed, so the inbox keeps no copy of it.
+    on_board: bool = False

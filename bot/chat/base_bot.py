@@ -16,6 +16,7 @@ from bot.chat.background import BackgroundTasks
 from bot.chat.clock import Clock
 from bot.chat.flood import FloodGuard
 from bot.chat.hidden_channels import accept_bare_channels
+from bot.chat.inbox_items import Source
 from bot.chat.outbox import Outbox
 from bot.chat.reply import Reply
 from bot.referee import deadlines
@@ -88,10 +89,14 @@ class BaseBot(commands.AutoShardedBot):
         #: The latest interactions. One that Discord sends again, as it may on resuming, takes no answer.
         self.seen: LRUCache[int, None] = LRUCache(5000)
         self.routes: dict[str, Route] = {}
+        #: The same handlers, for a control that is pressed by way of another. Each is given a Request.
+        self.handlers: dict[str, Callable[..., Awaitable[None]]] = {}
         #: For clickable mentions: the id of each command's top level, by its whole name.
         self.command_ids: dict[str, int] = {}
         #: What else `/match list all` shows: each gives lines, of what the caller may see.
         self.also_open: list[Callable[[Transaction], Awaitable[list[str]]]] = []
+        #: What `/inbox` lists, by feature.
+        self.inbox_sources: dict[str, Source] = {}
         #: How the interactions so far have ended.
         self.outcomes: Counter[str] = Counter()
         self.stopping = False

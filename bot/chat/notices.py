@@ -193,7 +193,8 @@ class Notices(Source):
         files = {name: b64decode(text) for name, text in notice.files.items()}
         pages, mentions = [page.card() for page in notice.pages], pinging(notice.users, notice.roles)
         if notice.direct:
-            return await self._send_directly(row, pages)
+            await self._send_directly(row, pages)
+            return None
         post = partial(send, self._client, row.channel_id, reply=reply)
 
         async def with_files_if_allowed() -> int | None:

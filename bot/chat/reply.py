@@ -36,6 +36,8 @@ class Reply:
         self.answered = False
         #: Known once a transaction has been made for it.
         self.is_from_moderator = False
+        #: While this is set, `update` does nothing, as the pressed message is a list that outlasts the press.
+        self.keeps_message = False
         self._lock = asyncio.Lock()
         #: A deferred command's placeholder that has yet to be filled, and whether it is private.
         self._placeholder: bool | None = None
@@ -126,6 +128,8 @@ class Reply:
 
     async def update(self, card: Card) -> bool:
         """Rewrite the message whose control was used. False if Discord will not take it."""
+        if self.keeps_message:
+            return False
         message = card.message(self._command_ids)
         message["allowed_mentions"] = _NO_PINGS
         try:

@@ -107,6 +107,14 @@ class Request(Reply):
         if sent.guild_id is None and sent.channel_id:
             self._caller = Caller(0, sent.channel_id, user.id, user.display_name, interaction_id=sent.id)
 
+    async def act_from_afar(self, channel_id: int) -> None:
+        """From here on, act as if in another channel, and leave the pressed message as it is."""
+        self.in_the_open, self.keeps_message = False, True
+        if channel_id and channel_id != self.caller.channel_id:
+            audience = audience_of(self.bot.get_channel(channel_id))
+            self._caller = replace(self.caller, channel_id=channel_id, audience=audience)
+        await self.defer()
+
     @property
     def user_id(self) -> int:
         return self.interaction.user.id
@@ -324,7 +332,7 @@ class Request(Reply):
         if action.match.asked == action.number > 1:
             self.bot.flood.refund(self.user_id)
         pressed = self.interaction.message
-        if self.message_id and pressed and pressed.flags.ephemeral:
+        if self.message_id and pressed and pressed.flags.ephemeral and not self.keeps_message:
             shown, aside = (aside, None) if isinstance(aside, Card) else (Card(["Done."]), aside)
             await self.update(shown)
         await self.deliver()

@@ -43,7 +43,8 @@ class Cog(commands.Cog):
         for owner in reversed(type(self).__mro__):
             for name, member in vars(owner).items():
                 if route_name := getattr(member, "route_name", None):
-                    self.bot.routes[route_name] = functools.partial(_follow_route, getattr(self, name))
+                    handler = self.bot.handlers[route_name] = getattr(self, name)
+                    self.bot.routes[route_name] = functools.partial(_follow_route, handler)
                 if job_kind := getattr(member, "job_kind", None):
                     self.bot.jobs.reporters[job_kind] = getattr(self, name)
 
@@ -152,11 +153,14 @@ async def _follow_route(
     handler: Callable[..., Awaitable[None]], interaction: discord.Interaction[BaseBot], rest: str
 ) -> None:
     request = Request(interaction)
+    await request.run(lambda: follow(handler, request, rest))
+
+
+async def follow(handler: Callable[..., Awaitable[None]], request: Request, rest: str) -> None:
+    """Call a route's handler with what follows the route's name in a control's id."""
     kinds = [parameter.annotation for parameter in inspect.signature(handler).parameters.values()][1:]
     parts = rest.split(":", len(kinds) - 1) if kinds else []
-    await request.run(
-        lambda: handler(request, *(kind(part) for kind, part in zip(kinds, parts, strict=True)))
-    )
+    await handler(request, *(kind(part) for kind, part in zip(kinds, parts, strict=True)))
 
 
 #: The most seconds of the worker's time that a simulation gets: for a first look, and to be good to 1 point.

@@ -19,6 +19,7 @@ from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries as tournaments
 from bot.store import matches
 from bot.store.tables import metadata
+from rules.refusal import Refusal
 
 
 class Channels(Cog):
@@ -179,3 +180,8 @@ class OldAudiences(Cog):
                 now = audience_of(guild.get_channel_or_thread(int(stored[len(_PENDING) : -1])))
                 filled = update(table).where(here, audience == stored).values(audience=now)
                 await tx.connection.execute(filled)
+        # Earlier releases did not mark a won or an idle match as one for the moderators.
+        for row in await matches.open_on_server(tx.connection, guild.id):
+            with suppress(Refusal, ValueError):
+                if (loaded := await tx.load_match(row.id)) and loaded.awaits_moderator:
+                    await matches.change(tx.connection, row.id, awaits_moderator=True)

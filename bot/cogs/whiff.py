@@ -12,6 +12,7 @@ from bot.cogs.suggest import among
 from bot.referee.transaction import Transaction
 from bot.services import whiffs
 from bot.store.changes import Reversal
+from bot.store.memos import Memo, Need
 from bot.views.cards import Accent, Card, Row, button, cards
 from bot.views.entries import story
 from bot.views.text import bold, escape, role, small
@@ -99,6 +100,8 @@ class WhiffCommands(Cog):
 
 async def _tell(tx: Transaction, report: whiffs.Report) -> None:
     called = [report.called] if report.called else []
+    for entry in (entry for entry in report.entries if entry.alert):
+        await tx.tell_moderators(Memo(Need.NEWS, f"A whiff: {entry.text}"))
     news = [*story(report.entries), *map(role, called)]
     await announce(tx, _cards(news, report.fight, report.whiff), roles=called)
 

@@ -110,7 +110,7 @@ def _note_missed(action: MatchAction, seat: str) -> None:
     if orders.missed == limits.MISSED_TURNS and _is_anyone_there(action, seat):
         news = f"{seat} has missed {orders.missed} turns in a row, and is not waited for until they are back."
         advice = "Any move, or /match back, returns them."
-        action.say(Entry(None, news, Tone.CLOCK, alert=True, advice=advice))
+        action.say(Entry(None, news, Tone.CLOCK, alert=True, advice=advice, about=seat))
     elif orders.missed == limits.MISSED_TURNS:
         orders.missed -= 1
 

@@ -119,4 +119,4 @@ def player_left(action: MatchAction, user_id: int) -> None:
             f"{seat.name}'s player has left the server.",
             f"A moderator can use {remedy} or /mod remove.",
         )
-        action.say(Entry(None, news, Tone.CLOCK, alert=True, advice=advice))
+        action.say(Entry(None, news, Tone.CLOCK, alert=True, advice=advice, about=seat.name))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from bot.referee.match import Match, Pace, Pause, Seat, Status
+from bot.referee.match import Match, Pace, Seat, Status
 from bot.store.matches import MatchRow, Stored
 from rules import codec
 from rules.asks import Answer, Ask, Option
@@ -127,12 +127,21 @@ class LoadedMatch:
 
     @property
     def awaits_moderator(self) -> bool:
-        if self.match.pause in (Pause.MODERATOR, Pause.DISPUTE):
+        if self.match.pause and not self.match.position.over:
             return True
         if self.ask is None or self.match.invitation:
             return False
-        held_back = self.ask.lethal and self.match.pause is Pause.IDLE
-        return held_back or self.ask.seat is None or self.match.seat(self.ask.seat).npc
+        return self.ask.seat is None or bool(self.npcs_awaited)
+
+    @property
+    def npcs_awaited(self) -> list[Seat]:
+        """The NPCs that wait for a moderator to play them."""
+        ask, match = self.ask, self.match
+        if ask is None or match.invitation or not any(seat.npc for seat in match.seats):
+            return []
+        has_runner = any(seat.npc and not match.orders[seat.name].left_to_bot for seat in match.seats)
+        asked = (seat for seat in match.seats if seat.name == ask.seat)
+        return [seat for seat in (has_runner and self.yet_to_move) or asked if seat.npc and not match.run]
 
     @property
     def winners(self) -> list[str]:

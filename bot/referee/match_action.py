@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from bot.referee import announcements, held_characters, limits, prose
+from bot.referee import alerts, announcements, held_characters, limits, prose
 from bot.referee.autoplay import Autoplay
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Orders, Pause, Seat, Status
@@ -110,6 +110,8 @@ class MatchAction(MatchReader):
         self.interaction_id = None if is_taken else tx.caller.interaction_id
         tx.touched.interaction_has_step |= bool(self.interaction_id)
         self._rulings: list[_Ruling] = []
+        #: The seats that a moderator has ruled on, or whose players are back.
+        self.seen_to: set[str] = set()
         self._before = LoadedMatch(replace(loaded.row), replace(self.match, seats=list(self.match.seats)))
         if self.match.status is not Status.FINISHED:
             self._welcome_back()
@@ -137,6 +139,7 @@ class MatchAction(MatchReader):
         self.tx.require_moderator()
         reason, own = announcements.checked_reason(reason), self.match.own_seat(self.caller.user_id) in about
         self.say(announcements.announcement(self.tx, act, reason, own))
+        self.seen_to.update(seat.name for seat in about)
         self._rulings.append(_Ruling(f"{act} {secret}".strip(), reason, own))
 
     def play(
@@ -203,7 +206,7 @@ class MatchAction(MatchReader):
     def pause(self, why: Pause, news: str = "", alert: bool = False, advice: str = "") -> None:
         self.match.pause = self.match.pause if why is Pause.IDLE and self.match.pause else why
         if news:
-            self.say(Entry(None, news, Tone.CLOCK, alert=alert, advice=advice))
+            self.say(Entry(None, news, Tone.CLOCK, alert=alert, advice=advice, on_board=True))
 
     def ask_afresh(self) -> None:
         """The open ask is a new one: old buttons stop working."""
@@ -231,6 +234,7 @@ class MatchAction(MatchReader):
             row.audience = self.caller.audience or row.audience
         await held_characters.settle(tx, self._before, loaded, self.voids)
         await self._audit()
+        await alerts.file(self, self._before.match.pause)
         loaded.wind_clock(tx.now)
         self._note_calls()
         is_public = any(entry.audience is None for entry in self.news.entries)
@@ -284,13 +288,15 @@ class MatchAction(MatchReader):
                 continue
             if orders.passed:
                 self.say(Entry(seat.name, "is back", Tone.CLOCK))
+                self.seen_to.add(seat.name)
             orders.missed, orders.seen = 0, True
             if self.caller.channel_id == self.loaded.row.channel_id:
                 orders.muted = not self.caller.may_speak
 
     async def _audit(self) -> None:
+        title = self.match.title and f", in “{self.match.title}”"
         for ruling in self._rulings:
-            await self.tx.audit(ruling.act, ruling.reason, own=ruling.own)
+            await self.tx.audit(ruling.act + title, ruling.reason, own=ruling.own)
         unseen = [entry for entry in self.news.entries if entry.audience == ()]
         if unseen:
             await self.tx.audit("", entries=unseen)

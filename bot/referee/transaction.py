@@ -13,8 +13,9 @@ from bot.referee.caller import Caller
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match_action import MatchAction
 from bot.referee.server import ServerSettings
-from bot.store import audit, changes, deadlines, matches, notices, servers
+from bot.store import audit, changes, deadlines, matches, memos, notices, servers
 from bot.store.changes import Change, Reversal
+from bot.store.memos import Memo
 from rules import codec
 from rules.entries import Entry
 from rules.game import World
@@ -238,6 +239,12 @@ class Transaction:
         row = notices.NoticeRow(0, caller.guild_id, channel_id, caller.user_id, sent, message, card)
         await notices.add(self.connection, row)
         self.touched.channels.append(channel_id)
+
+    async def tell_moderators(self, memo: Memo) -> None:
+        """Put something into the inbox, as having come up in the caller's channel just now."""
+        memo.guild_id, memo.at = self.guild_id, self.now
+        memo.channel_id, memo.audience = self.caller.channel_id, self.caller.audience
+        await memos.add(self.connection, memo)
 
     async def audit(
         self, act: str, reason: str = "", *, own: bool = False, entries: Sequence[Entry] = ()

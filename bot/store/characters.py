@@ -57,6 +57,13 @@ async def with_names(connection: AsyncConnection, guild_id: int, keys: Collectio
     return await loaded(connection, query, lambda row: CharacterRow(*row))
 
 
+async def unsettled(connection: AsyncConnection, guild_id: int) -> list[CharacterRow]:
+    """Return those that are not approved or have an edit proposed, by name."""
+    pending = characters.c.guild_id == guild_id, ~characters.c.approved | characters.c.proposed.is_not(None)
+    query = select(characters).where(*pending).order_by(characters.c.name_key, "id")
+    return await loaded(connection, query, lambda row: CharacterRow(*row))
+
+
 async def change(connection: AsyncConnection, row: CharacterRow, **values: object) -> None:
     await connection.execute(
         update(characters)

@@ -97,6 +97,12 @@ async def places(connection: AsyncConnection, character_ids: Collection[int]) ->
     return await loaded(connection, query.where(facts.c.character_id.in_(character_ids), STANDING), tuple)
 
 
+async def latest_times(connection: AsyncConnection, character_ids: Collection[int]) -> dict[int, float]:
+    """Return when something last happened to each character."""
+    query = select(facts.c.character_id, func.max(facts.c.at)).group_by(facts.c.character_id)
+    return dict(await loaded(connection, query.where(facts.c.character_id.in_(character_ids)), tuple))
+
+
 async def last_to_change(
     connection: AsyncConnection, guild_id: int, character_ids: Collection[int], name: str
 ) -> dict[int, Fact]:

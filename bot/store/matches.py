@@ -239,6 +239,11 @@ async def awaiting(
     return await _rows(connection, matches.c.guild_id == guild_id, matches.c.open_in.is_not(None), mine)
 
 
+async def needing_moderators(connection: AsyncConnection, guild_id: int) -> list[MatchRow]:
+    needy = matches.c.awaits_moderator | matches.c.fault.is_not(None)
+    return await _rows(connection, matches.c.guild_id == guild_id, matches.c.open_in.is_not(None), needy)
+
+
 async def behind(connection: AsyncConnection, servers: Shards | int) -> list[MatchRow]:
     """Return the matches with steps that were stored and never told."""
     return await _rows(connection, among(servers, matches.c.guild_id), matches.c.posted < matches.c.last_step)

@@ -249,6 +249,37 @@ audit = Table(
     sqlite_autoincrement=True,
 )
 
+# What moderators must see or answer, and has no other home. See `bot.store.memos`.
+memos = Table(
+    "memos",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("channel_id", BigInteger, nullable=False),
+    _audience(),
+    Column("user_id", BigInteger),
+    Column("at", Double, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("post", Text, nullable=False),
+    Column("match_id", ForeignKey("matches.id", ondelete="CASCADE"), index=True),
+    Column("step", Integer),
+    Column("seat", Text, nullable=False),
+    Column("answer", Text, nullable=False),
+    # Buttons name it.
+    sqlite_autoincrement=True,
+)
+
+# Which moderator has taken on an item of the inbox.
+claims = Table(
+    "claims",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("key", Text, primary_key=True),
+    Column("user_id", BigInteger, nullable=False),
+    Column("at", Double, nullable=False),
+)
+
 # Dice rolled outside matches. Those in direct messages have no server.
 rolls = Table(
     "rolls",

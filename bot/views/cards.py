@@ -61,6 +61,8 @@ class Card:
     #: Sent as an ordinary message, whose words a phone's notification shows. It holds PLAIN_LIMIT, and no
     #: picture.
     plain: bool = False
+    #: Buttons to stand right under a block, by the block's index.
+    under: dict[int, Row] = field(default_factory=dict)
 
     def message(self, command_ids: Mapping[str, int] | None = None) -> dict[str, Any]:
         """The arguments that send it, or edit a message into it. Commands become links if there is room."""
@@ -80,12 +82,14 @@ class Card:
     def view(self) -> ui.LayoutView:
         container: ui.Container[ui.LayoutView] = ui.Container(accent_colour=int(self.accent))
         for index, block in enumerate(self.blocks):
-            if index and not self.portraits.keys() & {index - 1, index}:
+            if index and not self.portraits.keys() & {index - 1, index} and index - 1 not in self.under:
                 container.add_item(ui.Separator())
             url = self.portraits.get(index)
             container.add_item(
                 ui.Section(block, accessory=ui.Thumbnail(lasting(url))) if url else ui.TextDisplay(block)
             )
+            if buttons := self.under.get(index):
+                container.add_item(ui.ActionRow(*buttons))
         if picture := self.picture:
             item = discord.MediaGalleryItem(lasting(picture.url), description=clip(picture.description, 1024))
             container.add_item(ui.MediaGallery(item))

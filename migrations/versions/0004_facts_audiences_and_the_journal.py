@@ -127,7 +127,6 @@ def _change_tables() -> None:
             _run("INSERT INTO sqlite_sequence VALUES (:name, :last)", name=name, last=last)
     for name in ("matches", "rolls", "checks", "tournaments"):
         op.add_column(name, audience())
-    op.add_column("checks", sa.Column("is_owing", sa.Boolean(), nullable=False, server_default=sa.false()))
     # A D&D sheet that has never been active or played. Making it active shows that it is no NPC.
     _run(
         "UPDATE characters SET npc = true WHERE kind = 'dnd' AND NOT active AND chosen = 0"

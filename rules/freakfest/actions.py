@@ -85,12 +85,13 @@ def _grapple(encounter: Encounter, fighter: Fighter, target: Fighter, table: Tab
 
 def _improvise(fighter: Fighter, text: str, check: str, table: Table) -> None:
     if check == NO_ROLL:
-        table.say(Entry(fighter.name, f"{text}, for a moderator to rule on", alert=True))
+        table.say(Entry(fighter.name, f"{text}, for a moderator to rule on", alert=True, owed=True))
         return
     roll = fighter.roll(check, table)
     told = Told("", f"{fighter.name} {text}", "and rolls", roll.total, working=working(check, roll, fighter))
     table.say(Entry(fighter.name, text, Tone.ROLL, roll, told=told))
-    table.say(Entry(None, f"A moderator will say what comes of {fighter.name}’s roll.", alert=True))
+    waits = f"A moderator will say what comes of {fighter.name}’s roll."
+    table.say(Entry(None, waits, alert=True, about=fighter.name, owed=True))
 
 
 def _use(encounter: Encounter, user: Fighter, name: str, patient: Fighter, table: Table) -> None:

@@ -76,7 +76,11 @@ def take_stock(encounter: Encounter, table: Table) -> None:
     elif not encounter.decided and not any(other.pending for other in encounter.fighters.values()):
         encounter.decided = True
         news = outcome(encounter)
-        table.say(Entry(None, f"{news.text} A moderator can end the encounter.", news.tone, alert=True))
+        table.say(
+            Entry(
+                None, f"{news.text} A moderator can end the encounter.", news.tone, alert=True, on_board=True
+            )
+        )
 
 
 def outcome(encounter: Encounter) -> Entry:

@@ -141,11 +141,11 @@ def approval_queue(waiting: Sequence[Profile], owner_id: int | None = None) -> l
         whole = (owner_id or 0, max(row.id for row in rows), approval.seal_all(rows))
         approve = button(f"Approve all {len(rows)}", "approveall", *whole, style=ButtonStyle.success)
         heading = f"{len(more)} more are waiting" if more else f"Those {len(rows)} are waiting"
-        pages += cards([f"**{heading}**", *map(_in_brief, more)], rows=[[approve]], accent=Accent.WAITING)
+        pages += cards([f"**{heading}**", *map(in_brief, more)], rows=[[approve]], accent=Accent.WAITING)
     return pages or cards(["Nothing is waiting for approval."])
 
 
-def _in_brief(profile: Profile) -> str:
+def in_brief(profile: Profile) -> str:
     """Enough of a waiting sheet to approve it by."""
     row, sheet = profile.row, profile.sheet
     if row.approved:

@@ -1,6 +1,8 @@
 """/check, its card's buttons, and its time limit."""
 
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 import discord
@@ -8,6 +10,7 @@ from discord.ext import commands
 
 from bot.chat.base_bot import BaseBot
 from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.inbox_items import Drawn, Item
 from bot.chat.notices import Drawing, announce
 from bot.chat.request import Request, caller_of
 from bot.cogs.base import Cog, command, reports, route
@@ -24,8 +27,11 @@ from bot.services.checks.rolling import Occasion, Rolling
 from bot.services.checks.state import CHECK, Check
 from bot.store import characters
 from bot.store.characters import CharacterRow
+from bot.store.memos import Memo, Need
+from bot.store.tables import checks as stored_checks
 from bot.views.cards import Card
-from bot.views.text import role, user
+from bot.views.text import bold, clip, escape, role, user
+from rules.names import few
 from rules.refusal import Refusal
 
 #: Whom a message calls: the mention, the users and the roles.
@@ -62,6 +68,7 @@ class Checks(Cog):
         super().__init__(bot)
         bot.clock.timers[CHECK], bot.outbox.notices.live_cards[CHECK] = self._time_out, self
         bot.also_open.append(_open_lines)
+        bot.inbox_sources[CHECK] = _unrevealed
 
     @command()
     async def check(
@@ -100,7 +107,9 @@ class Checks(Cog):
             check = await opening.prepare(tx, options)
         async with request.transaction() as tx:
             await opening.open_check(tx, check)
-            await announce_check(tx, check, self._call(tx, check, 0 if check.is_group else 1))
+            await announce_check(tx, check, call := self._call(tx, check, 0 if check.is_group else 1))
+            if call[0]:
+                await _file_blind_result(tx, check)
         await request.deliver()
         if check.blind and tx.is_moderator and not check.is_group:
             await request.private(messages.details(check, moderator=True))
@@ -167,8 +176,11 @@ class Checks(Cog):
         short = [part for part in check.everyone if part.left and part.character_id in job.judged]
         if calling:
             words = messages.blind_alert(calling, check)
+            await _file_blind_result(tx, check)
         elif short and check.user_id:
             words, users = messages.no_room_alert(user(check.user_id), short), [check.user_id]
+            left = "; ".join(f"{part.name}: {part.left}" for part in short)
+            await _file(tx, check, f"There was no room for all of a reward. Left for /mod give: {left}")
         else:
             return
         card = Card([words], [messages.moderators_buttons(check)], plain=True)
@@ -259,3 +271,25 @@ async def _seen(tx: Transaction, check_id: int) -> Check:
 
 async def _open_lines(tx: Transaction) -> list[str]:
     return [messages.open_line(check, tx.guild_id) for check in await queries.unfinished(tx)]
+
+
+async def _file_blind_result(tx: Transaction, check: Check) -> None:
+    """One that waits for its reveal is in the inbox already."""
+    if not check.is_owing:
+        rolls = ", ".join(f"{part.name} {part.roll.total}" for part in check.everyone if part.roll)
+        await _file(tx, check, f"{messages.title_of(check)}: {rolls}")
+
+
+async def _file(tx: Transaction, check: Check, news: str) -> None:
+    there = replace(tx.caller, channel_id=check.channel_id, audience=check.audience)
+    await tx.by(there).tell_moderators(Memo(Need.NEWS, news))
+
+
+async def _unrevealed(tx: Transaction) -> list[Item]:
+    async def draw(check: Check) -> Drawn:
+        who = few([part.name for part in check.everyone if part.is_owed])
+        words = f"🎲 {bold(messages.title_of(check))} waits to be revealed, for {escape(clip(who, 200))}."
+        return words, messages.moderators_buttons(check)[::-1]
+
+    owing = await queries.find(tx, stored_checks.c.is_owing)
+    return [Item(f"c{it.id}", it.at, it.channel_id, partial(draw, it), it.message_id) for it in owing]

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from typing import Any
 
-from discord import ButtonStyle
+from discord import ButtonStyle, ui
 
 from bot.services.checks.state import Check, Part, Verdict
 from bot.sheet_kinds import DND, FREAK_FEST
@@ -82,7 +83,7 @@ def no_room_alert(calling: str, parts: Sequence[Part]) -> str:
     return f"{calling} {names} had no room for all of a reward. {advice}"
 
 
-def moderators_buttons(check: Check) -> Row:
+def moderators_buttons(check: Check) -> list[ui.Button[Any]]:
     reveal = [button("Reveal", "checkreveal", check.id)] if check.blind else []
     return [button("Details", "checkdetails", check.id), *reveal]
 

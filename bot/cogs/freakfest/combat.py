@@ -1,8 +1,10 @@
 """/freakfest commands for an encounter, and for lobbies that are set up ahead of time."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Annotated
 
+from bot.chat.notices import announce
 from bot.chat.request import Aside, Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
@@ -19,12 +21,15 @@ from bot.cogs.suggest import (
 from bot.referee import orders
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
-from bot.services.freakfest import lobbies
+from bot.services.freakfest import downtime, lobbies
 from bot.services.freakfest.lobbies import SavedLobby, SavedNpc
+from bot.services.inbox import questions
 from bot.store.changes import Reversal
 from bot.views.cards import Card, cards, page_of
-from bot.views.text import bold, escape, small
+from bot.views.entries import story
+from bot.views.text import bold, escape, role, small
 from rules.asks import Answer
+from rules.entries import Entry, Tone
 from rules.freakfest.loot import several
 from rules.freakfest.menu import typed_attack, weapon_reminder
 from rules.freakfest.orders import CAUGHT, CHASE, FORCE
@@ -246,9 +251,25 @@ class Combat(Cog):
         stat: Annotated[str, move_detail("stat", "other")] | None = None,
         post: str | None = None,
     ) -> None:
-        """Try something else; a moderator rules on it
+        """Try something else; a moderator rules on it. With no fight, ask the moderators
 
         Args:
             stat: A stat to roll with, if it needs a roll
         """
-        await request.play(GAME, "action", Answer.of("other", stat=stat), post)
+        async with request.read() as tx:
+            is_fighting = await downtime.fighting_here(tx) is not None
+        if is_fighting:
+            await request.play(GAME, "action", Answer.of("other", stat=stat), post)
+            return
+        if stat:
+            raise Refusal("With no fight here, leave out stat. /check makes a roll.")
+        async with request.transaction() as tx:
+            name = tx.caller.name
+            with suppress(Refusal):
+                name = (await downtime.own(tx, None)).name
+            memo = await questions.ask(tx, name, post)
+            called = [tx.settings.moderator_role] if tx.settings.moderator_role else []
+            told = story(
+                [Entry(name, memo.post, Tone.PROSE), Entry(None, "That is with the moderators now.")]
+            )
+            await announce(tx, cards([*told, *map(role, called)]), roles=called)

@@ -15,8 +15,9 @@ from bot.cogs.suggest import (
     TurnLimit,
     npc_of,
 )
-from bot.referee import lobby, rulings, undo
+from bot.referee import lobby, orders, rulings, turns, undo
 from bot.referee.journal import Undoing
+from bot.referee.match import Auto
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import NoMatch
 from bot.services.admin import reversal_previews
@@ -124,6 +125,40 @@ class Flow(Cog):
             return views.undo_offer(action.loaded, action.number, "Ended by mistake")
 
         await request.moderate(play)
+
+    @route("resume")
+    async def press_resume(self, request: Request, match_id: int) -> None:
+        await request.moderate(lambda action: rulings.resume(action, ""), match_id)
+
+    @route("skip")
+    async def press_skip(self, request: Request, match_id: int, asked: int) -> None:
+        async def play(action: MatchAction) -> None:
+            turns.open_ask(action, asked)
+            await rulings.skip(action, "")
+
+        await request.moderate(play, match_id)
+
+    @route("endnow")
+    async def press_end(self, request: Request, match_id: int, asked: int) -> None:
+        def play(action: MatchAction) -> Aside:
+            if asked != action.match.asked:
+                raise Refusal(
+                    f"That {action.game.noun} has been played on since. /mod end ends it all the same."
+                )
+            rulings.end(action, "")
+            return [views.undo_offer(action.loaded, action.number, "Ended by mistake")]
+
+        await request.moderate(play, match_id)
+
+    @route("npcsauto")
+    async def press_auto(self, request: Request, match_id: int) -> None:
+        def play(action: MatchAction) -> None:
+            if not (npcs := action.loaded.npcs_awaited):
+                raise Refusal("No NPC is waiting to be played there now.")
+            for seat in npcs:
+                orders.set_auto(action, Auto.EVERYTHING, seat.name)
+
+        await request.moderate(play, match_id)
 
     @command("set", public=True, moderators=True)
     async def set_options(

@@ -7,7 +7,7 @@ import discord
 from bot.chat.audiences import member_of
 from bot.chat.notices import announce
 from bot.chat.request import Request, caller_of
-from bot.cogs.base import Cog, command
+from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.referee import rulings
 from bot.referee.loaded_match import LoadedMatch
@@ -53,6 +53,12 @@ class Moving(Cog):
         if loaded is None or loaded.match.position.over:
             raise Refusal(f"This server has no open match “{match[:40]}”. Pick one from the suggestions.")
         await move_here(request, loaded, reason)
+
+    @route("bring")
+    async def press_bring(self, request: Request, match_id: int) -> None:
+        async with request.read_match(match_id) as reader:
+            reader.tx.require_moderator()
+        await move_here(request, reader.loaded, "")
 
 
 async def move_here(request: Request, loaded: LoadedMatch, reason: str) -> None:

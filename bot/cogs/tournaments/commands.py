@@ -171,6 +171,16 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
     async def press_leave(self, request: Request, tournament_id: int) -> None:
         await self._withdraw(request, tournament_id, None, False, "")
 
+    @route("noshows")
+    async def press_withdraw_no_shows(self, request: Request, match_id: int) -> None:
+        async with request.read_match(match_id) as reader:
+            reader.tx.require_moderator()
+            reader.require_unfinished()
+        absent = [seat.name for seat in reader.loaded.movers if not reader.match.orders[seat.name].turned_up]
+        if not absent:
+            raise Refusal("They have all turned up since.")
+        await self._withdraw(request, None, ", ".join(absent), False, "They did not turn up")
+
     async def _withdraw(
         self, request: Request, pressed_in: int | None, typed: str | None, disqualify: bool, reason: str
     ) -> None:

@@ -16,11 +16,13 @@ from bot.chat import faults
 from bot.chat.audiences import audience_of
 from bot.chat.base_bot import BaseBot
 from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.inbox_items import Drawn, Item
 from bot.chat.notices import announce
 from bot.cogs.base import LabCog, lab_of
 from bot.cogs.tournaments import messages
 from bot.cogs.tournaments.threads import archive_when_told, may, new_thread, why_no_threads
 from bot.referee.caller import Caller
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match_action import MatchAction, NothingToDo
 from bot.referee.transaction import Transaction
 from bot.services.tournaments import leaving, matches, outcomes, queries
@@ -30,7 +32,7 @@ from bot.services.tournaments.queries import TournamentRow
 from bot.services.tournaments.state import ARCHIVE_TIMER, TIMER
 from bot.store import matches as stored_matches
 from bot.store.database import DATABASE_FAULTS
-from bot.views.cards import CHART, Accent, cards
+from bot.views.cards import CHART, Accent, button, cards
 from rules.refusal import Refusal
 from rules.tournaments import Pairing
 
@@ -201,6 +203,7 @@ class Running(LabCog):
 
     async def cog_load(self) -> None:
         await super().cog_load()
+        self.bot.inbox_sources[TIMER] = _held_up
         self.bot.clock.timers[TIMER] = self.director.on_timer
         self.bot.clock.timers[ARCHIVE_TIMER] = partial(archive_when_told, self.bot)
         if outcomes.watch not in self.bot.referee.watchers:
@@ -246,3 +249,20 @@ class Running(LabCog):
 async def _open_lines(tx: Transaction) -> list[str]:
     rows = await queries.on_server(tx.connection, tx.guild_id, is_open=True)
     return [messages.open_line(Progress(row)) for row in rows if tx.sight.sees(row.channel_id, row.audience)]
+
+
+async def _held_up(tx: Transaction) -> list[Item]:
+    """Return the tournaments that wait for another match to leave their channel."""
+
+    async def draw(progress: Progress, intruder: LoadedMatch) -> Drawn:
+        end = button("End that match", "endnow", intruder.row.id, intruder.match.asked)
+        return messages.waiting(progress, intruder), [end]
+
+    items = []
+    for row in await queries.on_server(tx.connection, tx.guild_id, is_open=True):
+        progress = Progress(row)
+        intruder = await tx.load_match(waits_for) if (waits_for := progress.tournament.waits_for) else None
+        if intruder and intruder.row.open_in == row.channel_id:
+            key, at = f"t{row.id}-{waits_for}", intruder.row.asked_at or row.at
+            items.append(Item(key, at, row.channel_id, partial(draw, progress, intruder)))
+    return items

@@ -43,6 +43,8 @@ from rules.olympics import events
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
+_MEMO_WORDS = ("text", "post", "seat", "answer")
+
 
 @dataclass(slots=True)
 class Forgotten:
@@ -207,6 +209,7 @@ class _Forgetting:
         rewrite = partial(forget_queries.rewrite, self._database, self._guild_id)
         await rewrite(tables.facts, fact)
         await rewrite(tables.audit, act)
+        await rewrite(tables.memos, lambda it: {name: text(getattr(it, name)) for name in _MEMO_WORDS})
         await rewrite(
             tables.rolls, lambda it: {"expression": text(it.expression), "result": renamer.json(it.result)}
         )
@@ -226,7 +229,13 @@ class _Forgetting:
             kept = await connection.execute(select(reversals).where(reversals.c.guild_id == self._guild_id))
             naming = [row.id for row in kept if renamer.json(row.change) != row.change]
         await self._delete(reversals, forget_queries.reversals_of(user_id) | reversals.c.id.in_(naming))
-        await self._delete(tables.notices, forget_queries.by_or_about(tables.notices, user_id, "message"))
+        await self._delete(
+            tables.notices,
+            forget_queries.by_or_about(tables.notices, user_id, "message")
+            | (tables.notices.c.channel_id == user_id),
+        )
+        for table in (tables.memos, tables.claims):
+            await self._delete(table, table.c.user_id == user_id)
         await self._delete(tables.audit, tables.audit.c.user_id == user_id)
         await self._delete(tables.rolls, tables.rolls.c.user_id == user_id)
         await self._delete(tables.characters, tables.characters.c.owner_id == user_id)

@@ -28,6 +28,8 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
         tables.audit: ("act", "reason", "entries"),
         tables.rolls: ("expression", "result", "audience"),
         tables.notices: ("message",),
+        tables.memos: ("text", "post", "answer", "audience"),
+        tables.claims: (),
         tables.checks: ("state", "audience"),
     }
     with_state = tables.whiffs, tables.events, tables.tournaments

@@ -30,8 +30,8 @@ _NAMED = 100
 
 async def queue(tx: Transaction, owner_id: int | None = None) -> list[CharacterRow]:
     tx.require_moderator()
-    rows = await characters.find(tx.connection, tx.guild_id, owner_id=owner_id)
-    return list(filter(_waits, rows))
+    rows = await characters.unsettled(tx.connection, tx.guild_id)
+    return [row for row in rows if _waits(row) and owner_id in (None, row.owner_id)]
 
 
 def _waits(row: CharacterRow) -> bool:

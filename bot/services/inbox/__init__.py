@@ -1,0 +1,1 @@
+"""What players ask of moderators, and what moderators leave for each other."""

@@ -1,5 +1,1 @@
-"""What a D&D character's classes give."""
-
-from rules.characters.deriving import derive
-
-__all__ = ["derive"]
+"""A D&D character: what it is made of, and the figures that follow from that."""

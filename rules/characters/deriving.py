@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from rules.characters.classes import CLASSES, FEATURES, Subclass, spell_slots, subclass_of
-from rules.duel.features import SPELLINGS, Feature, opening
+from rules.characters.features import SPELLINGS, Feature, opening
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import FIFTH_EDITION_SKILLS, Ability, ClassLevels, Sheet, saves_named

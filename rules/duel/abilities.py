@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from rules.characters.features import Feature
 from rules.duel.duelist import Condition, Duelist
-from rules.duel.features import Feature
 from rules.duel.round_state import Use
 from rules.names import counted, listing
 from rules.refusal import Refusal

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rules.characters.features import Feature
 from rules.duel import hands, reactions, statistics
 from rules.duel.bout import Bout, Stage
 from rules.duel.contests import Contest, opposed
 from rules.duel.defence import dodge_or_parry, moved_to
 from rules.duel.duelist import Condition, Duelist, off_limits
-from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver, Reaction
 from rules.duel.pools import Dice, contest_dice, damage, defense_dice, missing_base, offense_dice
 from rules.duel.round_state import Attack, Edge

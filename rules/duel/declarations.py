@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rules.asks import Answer
+from rules.characters.features import Feature
 from rules.duel import hands
 from rules.duel.abilities import ACTIVATED
 from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist, off_limits
-from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Stance, even_split, offense_range
 from rules.duel.round_state import Declaration, Gift, Share, total
 from rules.duel.typed_abilities import read_uses, unnamed_ally

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.characters.features import Feature
 from rules.duel.autoplay import tactics
 from rules.duel.bout import Bout, Clash, Ending
 from rules.duel.duelist import Duelist, off_limits
-from rules.duel.features import Feature
 from rules.duel.maneuvers import Reaction, Stance
 from rules.duel.pools import Dice, bonuses, defense_dice, offense_dice
 from rules.duel.previews import pool_lines

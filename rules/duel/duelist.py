@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from rules.board import Fate
-from rules.duel.features import Feature
+from rules.characters.features import Feature
 from rules.duel.kit import Kit
 from rules.duel.round_state import Declaration, Edge, Gift, Hand
 from rules.entries import Term

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from rules.characters.features import Feature
 from rules.duel import statistics
 from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist, off_limits
-from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, even_split, within_limit
 from rules.duel.round_state import Attack, Declaration, Edge, Gift, Hand, Share, Use, halved, halving, total
 from rules.entries import Term

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from rules.duel.features import SPELLINGS, Feature, opening
+from rules.characters.features import SPELLINGS, Feature, opening
 from rules.refusal import Refusal
 from rules.sheet import Ability, Sheet
 

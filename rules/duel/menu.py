@@ -3,13 +3,13 @@
 from functools import cache, lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
+from rules.characters.features import Feature
 from rules.duel import hands
 from rules.duel.abilities import ACTIVATED, METAMAGIC, Aim, unusable
 from rules.duel.autoplay import tactics
 from rules.duel.bout import Bout, Ending
 from rules.duel.declarations import MOST_TARGETS, read_declaration
 from rules.duel.duelist import Duelist
-from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance, offense_range
 from rules.duel.previews import preview
 from rules.duel.round_state import Declaration, Use, total

@@ -9,10 +9,10 @@ from operator import mul
 from typing import NamedTuple
 
 from rules.chances import Chances
+from rules.characters.features import Feature
 from rules.duel import statistics
 from rules.duel.bout import Bout
 from rules.duel.duelist import Condition, Duelist, is_favored
-from rules.duel.features import Feature
 from rules.duel.hands import SEEN_FEINT, gift_terms
 from rules.duel.maneuvers import Maneuver
 from rules.duel.round_state import Attack, Edge, at_least, halving, total

@@ -1,9 +1,9 @@
 """A declaration in words and figures."""
 
+from rules.characters.features import Feature
 from rules.duel import abilities, hands
 from rules.duel.bout import Bout, Ending
 from rules.duel.duelist import Duelist
-from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver
 from rules.duel.pools import Dice, defense_dice, offense_dice
 from rules.duel.round_state import Declaration, Edge, halved, spelled_out, total

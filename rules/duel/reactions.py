@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from rules.asks import Answer, Ask, Option
+from rules.characters.features import Feature
 from rules.duel import statistics
 from rules.duel.abilities import ACTIVATED, name_of, unusable
 from rules.duel.bout import Bout
 from rules.duel.contests import Contest, opposed
 from rules.duel.duelist import Duelist
-from rules.duel.features import Feature
 from rules.duel.hands import BOOSTS, RECKLESS_PRICE
 from rules.duel.maneuvers import Maneuver, Reaction, Stance
 from rules.duel.pools import base_defense_dice, contest_dice

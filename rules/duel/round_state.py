@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from rules.duel.features import Feature
+from rules.characters.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
 from rules.entries import Term
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from rules.asks import Answer
+from rules.characters.features import Feature
 from rules.duel import abilities, hands, reactions
 from rules.duel.attacks import make_attack
 from rules.duel.autoplay import tactics
@@ -11,7 +12,6 @@ from rules.duel.bout import Bout, Stage
 from rules.duel.contests import feint, hide
 from rules.duel.declarations import read_declaration
 from rules.duel.duelist import Condition, Duelist
-from rules.duel.features import Feature
 from rules.duel.maneuvers import Maneuver
 from rules.duel.menu import maneuver_ask
 from rules.duel.opening import flinch

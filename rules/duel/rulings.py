@@ -2,11 +2,11 @@
 
 from rules.asks import Option
 from rules.board import Fate
+from rules.characters.features import Feature
 from rules.duel import statistics
 from rules.duel.attacks import no_reaction_attack, reaction_attack, take_guard
 from rules.duel.bout import Bout, Ending, Stage
 from rules.duel.duelist import Condition, Duelist, Statistic
-from rules.duel.features import Feature
 from rules.duel.reactions import agrees
 from rules.duel.vigor import check_sides, check_vigor, leave, lose_vigor, resolve, vigor_change
 from rules.entries import Entry, Sum, Tone

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from rules.characters.features import Feature
 from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist, Statistic
-from rules.duel.features import Feature
 from rules.duel.kit import Kit, read_kit
 from rules.duel.round_state import at_least, total
 from rules.entries import Term

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from rules.characters.features import Feature
 from rules.duel.bout import Bout
 from rules.duel.duelist import Condition, Duelist
-from rules.duel.features import Feature
 from rules.duel.maneuvers import Reaction
 from rules.duel.pools import Scoring, scoring_of
 from rules.duel.round_state import Edge

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from rules.characters.features import SPELLINGS, Feature, opening
 from rules.duel.abilities import ACTIVATED, METAMAGIC, SPELL_EXAMPLE, Aim, check_price, name_of, unusable
 from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist, off_limits
-from rules.duel.features import SPELLINGS, Feature, opening
 from rules.duel.maneuvers import RULES, Maneuver
 from rules.duel.round_state import Edge, Use
 from rules.duel.statistics import aura_reach

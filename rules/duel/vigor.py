@@ -1,9 +1,9 @@
 """Losing Vigor, clinging on at 0, and leaving the duel."""
 
 from rules.board import Fate
+from rules.characters.features import Feature
 from rules.duel.bout import Bout, Ending, Stage
 from rules.duel.duelist import HOLDS, Duelist
-from rules.duel.features import Feature
 from rules.duel.maneuvers import Reaction, resolve_needs
 from rules.duel.pools import RELENTLESS_DICE, base_defense_dice, bonuses
 from rules.duel.round_state import Edge

@@ -15,7 +15,7 @@ from bot.store import characters
 from bot.store.characters import CharacterRow
 from bot.store.facts import Fact, Kind
 from rules import codec
-from rules.characters import derive
+from rules.characters.deriving import derive
 from rules.freakfest import enrolment
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character

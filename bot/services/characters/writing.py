@@ -8,10 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.sheet_kinds import AnySheet
-from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp, usual_scores
 from rules.characters.classes import CLASSES, has_known_classes
-from rules.characters.deriving import class_features, save_feature, subject
+from rules.characters.deriving import class_features, derive, save_feature, subject
 from rules.characters.typed import read_classes, read_saves, read_trained_skills
 from rules.duel.kit import read_kit
 from rules.names import fold, list_items, listing, plain_minus

@@ -1,11 +1,11 @@
 """The abilities that automatic play adds to its maneuver."""
 
+from rules.characters.features import Feature
 from rules.duel import hands
 from rules.duel.abilities import ACTIVATED, unusable
 from rules.duel.autoplay.maneuver_choice import is_pressing
 from rules.duel.bout import Bout
 from rules.duel.duelist import Condition, Duelist
-from rules.duel.features import Feature
 
 #: Rage adds no dice, but makes a pool score a fifth more.
 _WORTH_IN_DICE = {

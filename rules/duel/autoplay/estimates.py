@@ -10,11 +10,11 @@ from operator import mul, sub
 from typing import NamedTuple
 
 from rules.chances import chance_of_at_least
+from rules.characters.features import Feature
 from rules.duel import statistics
 from rules.duel.abilities import unusable
 from rules.duel.bout import Bout, Ending
 from rules.duel.duelist import Condition, Duelist
-from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, resolve_needs
 from rules.duel.pools import RELENTLESS_DICE, Losses, Scoring, net_chances, wound_chances
 from rules.duel.round_state import total

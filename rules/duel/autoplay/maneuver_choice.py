@@ -7,9 +7,9 @@ from math import exp
 from typing import NamedTuple
 from zlib import crc32
 
+from rules.characters.features import Feature
 from rules.duel.autoplay.estimates import Attacks, Endurance, Stamina, blows, endurance, lead, losses
 from rules.duel.duelist import Duelist
-from rules.duel.features import Feature
 from rules.duel.hands import BOOSTS, RECKLESS_PRICE
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, even_split, offense_range
 from rules.duel.round_state import halved

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rules.asks import Answer
+from rules.characters.features import Feature
 from rules.duel import hands, statistics
 from rules.duel.autoplay.ability_choice import abilities_for, ability_dice
 from rules.duel.autoplay.estimates import (
@@ -30,7 +31,6 @@ from rules.duel.autoplay.maneuver_choice import (
 from rules.duel.bout import Bout
 from rules.duel.contests import feint_chances
 from rules.duel.duelist import Duelist, known_declaration
-from rules.duel.features import Feature
 from rules.duel.maneuvers import RULES, Maneuver, Reaction, Stance
 from rules.duel.round_state import Declaration, Edge, halved, total
 

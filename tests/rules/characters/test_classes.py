@@ -1,12 +1,11 @@
 import pytest
 
 from rules import codec
-from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp
 from rules.characters.classes import CLASSES
-from rules.characters.deriving import class_remarks
+from rules.characters.deriving import class_remarks, derive
+from rules.characters.features import Feature
 from rules.characters.typed import read_classes, read_trained_skills
-from rules.duel.features import Feature
 from rules.duel.kit import read_kit
 from rules.faceoff.competitor import Competitor, Trait, features_used
 from rules.refusal import Refusal

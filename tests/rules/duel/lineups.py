@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from rules.duel.features import Feature
+from rules.characters.features import Feature
 from rules.duel.roster import ROSTER
 from rules.game import Entrant
 

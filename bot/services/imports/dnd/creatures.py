@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from rules.characters import derive
 from rules.characters.classes import CLASSES, has_known_classes
-from rules.characters.deriving import save_feature, subject
-from rules.duel.features import Feature
+from rules.characters.deriving import derive, save_feature, subject
+from rules.characters.features import Feature
 from rules.names import NAME_LIMIT, fold, signed, tidy_name
 from rules.refusal import Refusal
 from rules.sheet import SKILLS, Ability, ClassLevels, Sheet, Size, Training

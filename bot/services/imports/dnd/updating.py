@@ -6,10 +6,9 @@ from typing import Any, TypeVar
 
 from bot.services.imports.dnd.creatures import INITIATIVE
 from bot.services.imports.records import Record, first_few
-from rules.characters import derive
 from rules.characters.beginning import usual_ac, usual_hp
 from rules.characters.classes import has_known_classes
-from rules.characters.deriving import subject
+from rules.characters.deriving import derive, subject
 from rules.names import fold, listing
 from rules.refusal import Refusal
 from rules.sheet import FIFTH_EDITION_SKILLS, Ability, Sheet, saves_named

@@ -20,7 +20,7 @@ from bot.sheet_kinds import DND
 from bot.store.database import Database
 from bot.store.schema import migrate
 from rules.asks import Answer
-from rules.sheet import Sheet
+from rules.characters.build import Build
 
 Action = Callable[[], Awaitable[object]]
 
@@ -40,7 +40,7 @@ class Bench:
         await migrate(self.referee.database)
         for player in (1, 2):
             async with self.referee.transaction(self._caller(0, player)) as tx:
-                await editing.create(tx, player, DND, Sheet(f"Player {player}", 14, constitution=14))
+                await editing.create(tx, player, DND, Build(f"Player {player}", 14, constitution=14))
         return self
 
     async def face_off(self) -> Action:

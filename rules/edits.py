@@ -14,6 +14,7 @@ from rules.asks import Answer, Ask, Option
 from rules.board import MODERATOR, Fate
 from rules.entries import Entry, Sum, Term, Tone
 from rules.game import AnyGame, Entrant
+from rules.knacks import NO_KNACK, Knack
 from rules.names import pick
 from rules.refusal import Refusal
 from rules.table import Table
@@ -159,9 +160,10 @@ def make_check(
     blind: bool = False,
     *,
     disadvantage: bool = False,
+    knack: Knack = NO_KNACK,
 ) -> Sum:
     """Roll and record a d20 check. Only moderators see the DC and, of a blind check, the result."""
-    roll = table.d20(seat, *terms, disadvantage=disadvantage, secret=blind)
+    roll = knack.d20(table, seat, *terms, disadvantage=disadvantage, secret=blind)
     verdict = "" if dc is None else "success" if roll.total >= dc else "failure"
     if blind:
         table.say(Entry(seat, f"{text}, blind: only the moderators see the result", Tone.ROLL))
@@ -199,7 +201,8 @@ class Check:
         ):
             text = f"makes a check ({self.stat})"
             hampered = game.has_disadvantage(state, self.seat, self.stat)
-            make_check(self.seat, text, terms, table, self.dc, self.blind, disadvantage=hampered)
+            knack = game.knack(state, self.seat, self.stat)
+            make_check(self.seat, text, terms, table, self.dc, self.blind, disadvantage=hampered, knack=knack)
         else:
             table.say(Entry(self.seat, f"declines the check ({self.stat})"))
 

@@ -10,6 +10,7 @@ from rules import codec
 from rules.asks import Ask, Field
 from rules.board import MODERATOR, Board, Odds, Viewer
 from rules.entries import Term
+from rules.knacks import NO_KNACK, Knack
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.table import Table
@@ -213,6 +214,10 @@ class Game(ABC, Generic[State, Recruit]):
     def has_disadvantage(self, state: State, seat: str, stat: str) -> bool:
         """Whether the seat makes such a check at a disadvantage."""
         return False
+
+    def knack(self, state: State, seat: str, stat: str) -> Knack:
+        """Return what else the seat's features do to such a check."""
+        return NO_KNACK
 
     def damage(self, state: State, seat: str, amount: int, table: Table) -> None:
         self.adjust(state, seat, self.adjustable[0], -amount, table)

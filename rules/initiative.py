@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 
 from rules.entries import Entry, Term, Told, Tone
+from rules.knacks import NO_KNACK, Knack
 from rules.table import Table
 
 #: The exchange that all of the rolls are told in.
 INITIATIVE = "initiative"
 
 
-def roll_initiative(seat: str, terms: Iterable[Term], table: Table, *, disadvantage: bool = False) -> int:
-    roll = table.d20(seat, *terms, disadvantage=disadvantage)
+def roll_initiative(
+    seat: str, terms: Iterable[Term], table: Table, *, disadvantage: bool = False, knack: Knack = NO_KNACK
+) -> int:
+    roll = knack.d20(table, seat, *terms, disadvantage=disadvantage)
     table.say(Entry(seat, "rolls initiative", Tone.ROLL, roll, told=_told(seat)))
     return roll.total
 

@@ -1,13 +1,12 @@
-"""The D&D sheet that Face Off, Dueling and the Olympics read, and the portrait that any sheet may have."""
+"""The figures of a D&D sheet, as rolls and games read them, and the portrait that any sheet may have."""
 
 import re
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from enum import IntEnum, StrEnum
 from functools import lru_cache
 
-from rules import codec
 from rules.entries import Term
+from rules.knacks import NO_KNACK, Knack
 from rules.names import clean_name, find, fold, list_items, pick, plain_minus
 from rules.refusal import Refusal
 
@@ -71,7 +70,6 @@ _SAME_SKILL = {"bluff": "deception", "intimidate": "intimidation", "heal": "medi
 _SAME_SKILL |= {newer: older for older, newer in _SAME_SKILL.items()}
 #: For a list's item, whose spaces are single. All that follows the name is bounded, which keeps it linear.
 _SKILL = re.compile(r"(?P<name>[^0-9]*[^\W\d_]) ?[:=]? ?(?P<bonus>[+-]? ?[0-9]{1,3})")
-_MOST_LISTED = 40
 _ABILITY_OF = {fold(skill): ability for skill, ability in SKILLS.items()} | {"martial": Ability.INT}
 ABILITY_WORDS = {word: ability for ability in Ability for word in (ability.value, ability.name.lower())}
 _SAVE_WORDS = {"save", "saves", "saving", "resilient"}
@@ -82,12 +80,7 @@ _FILLER_WORDS = {"throw", "throws", "proficiency", "proficient", "prof", "in", "
 class Sheet:
     """Abilities are scores, not modifiers. Read bonuses with `save`, `skill` and `stat`.
 
-    To fill one from a file, set what the file states and then call `rules.characters.derive`:
-
-    - `classes`, the starting class first, with `level` as their sum. A monster has none.
-    - `training` for skills that follow the level, and `skills` for whole bonuses that do not.
-    - `saves` for whole bonuses. A proficiency that no class gives is the feature `con saves`.
-    - `features` for what no class gives, a creature's type included: `type undead`.
+    A stored character is a `rules.characters.build.Build`, which works out one of these for a match to keep.
     """
 
     name: str
@@ -101,7 +94,7 @@ class Sheet:
     ac: int = 10
     hp: int = 10
     size: Size = Size.MEDIUM
-    #: Such as "dex saves" or "ki 5": those written by hand, then `granted`. Each game reads what it knows.
+    #: Such as "dex saves" or "ki 5". Each game reads what it knows.
     features: tuple[str, ...] = ()
     #: Whole bonuses, which win over `training`.
     skills: dict[str, int] = field(default_factory=dict)
@@ -112,18 +105,16 @@ class Sheet:
     training: dict[str, Training] = field(default_factory=dict)
     #: Whole bonuses, by the ability's full name. They win over what the scores and features give.
     saves: dict[str, int] = field(default_factory=dict)
-    #: Those of `features` that were worked out, and will be again.
-    granted: tuple[str, ...] = ()
-    #: Class features that the player has taken away.
-    declined: tuple[str, ...] = ()
-
-    @property
-    def own_features(self) -> tuple[str, ...]:
-        return tuple(feature for feature in self.features if feature not in self.granted)
+    #: What a check of an ability alone has besides the modifier, by the ability's full name.
+    checks: dict[str, int] = field(default_factory=dict)
+    #: By `roll_key`.
+    knacks: dict[str, Knack] = field(default_factory=dict)
+    #: What an item adds to the level's proficiency bonus.
+    added_proficiency: int = 0
 
     @property
     def proficiency(self) -> int:
-        return 2 + (self.level - 1) // 4
+        return 2 + (self.level - 1) // 4 + self.added_proficiency
 
     def score(self, ability: Ability) -> int:
         score: int = getattr(self, ability.value)
@@ -131,6 +122,10 @@ class Sheet:
 
     def modifier(self, ability: Ability) -> int:
         return self.score(ability) // 2 - 5
+
+    def ability_check(self, ability: Ability) -> int:
+        """Return the whole bonus of a check of the ability alone."""
+        return self.modifier(ability) + self.checks.get(ability.value, 0)
 
     def save(self, ability: Ability) -> int:
         """The whole bonus of a saving throw."""
@@ -141,7 +136,7 @@ class Sheet:
         return any(save in saves_named(feature) for feature in self.features)
 
     def save_bonuses(self) -> dict[str, int]:
-        """The saves that are proficient or written, by the ability's full name."""
+        """The saves that are more than the modifier, by the ability's full name."""
         return {a.value: self.save(a) for a in Ability if a.value in self.saves or self.proficient_in(a)}
 
     def skill_bonuses(self) -> dict[str, int]:
@@ -166,8 +161,8 @@ class Sheet:
         return 0 if fold(skill) == "martial" else self._untrained(skill)
 
     def _untrained(self, skill: str) -> int:
-        ability = _ABILITY_OF.get(fold(skill))
-        return self.modifier(ability) if ability else 0
+        ability = ability_of(skill)
+        return self.ability_check(ability) if ability else 0
 
     @property
     def initiative(self) -> int:
@@ -182,9 +177,13 @@ class Sheet:
             return Term(self.initiative, "Initiative")
         ability = find(typed, Ability)
         if ability:
-            return Term(self.modifier(Ability(ability)), Ability(ability).name)
+            return Term(self.ability_check(Ability(ability)), Ability(ability).name)
         skill = pick(typed, dict.fromkeys([*self.skill_bonuses(), *SKILLS]), "ability or skill")
         return Term(self.skill(skill), skill.title())
+
+    def knack(self, roll: str) -> Knack:
+        """Return what bends a roll, which is named in full or by the label that `stat` gives it."""
+        return self.knacks.get(roll_key(roll), NO_KNACK) if self.knacks else NO_KNACK
 
     def feature(self, *names: str) -> str | None:
         """The feature that goes by any of these names, as it is written on the sheet."""
@@ -199,13 +198,9 @@ class Sheet:
             if not 1 <= getattr(self, name) <= most:
                 label = name.upper() if len(name) == 2 else name.title()
                 raise Refusal(f"{label} must be from 1 to {most}, not {getattr(self, name)}.")
-        if max(len(self.own_features), len(self.skill_bonuses())) > _MOST_LISTED:
-            raise Refusal(f"A sheet can list {_MOST_LISTED} features and {_MOST_LISTED} skills at most.")
 
 
 STATS = (*(ability.value for ability in Ability), *sorted(SKILLS))
-#: Martial is a house rule of duels.
-_ROLLED = {fold(name): name for name in (*STATS, "martial", "initiative")}
 
 
 def stock_sheet() -> Sheet:
@@ -215,7 +210,11 @@ def stock_sheet() -> Sheet:
 
 
 def sheet_or_stock(stored: str | None) -> Sheet:
-    return stock_sheet() if stored is None else codec.load(Sheet, stored)
+    """Return the figures of a stored character, or else the stock ones."""
+    # That package is written in this module's terms.
+    from rules.characters.stored import load_build
+
+    return stock_sheet() if stored is None else load_build(stored).sheet()
 
 
 @lru_cache(maxsize=1024)
@@ -231,6 +230,18 @@ def saves_named(feature: str) -> frozenset[Ability]:
 def skill_key(skill: str) -> str:
     """The same for every spelling of a skill, in either edition."""
     return min(fold(skill), _SAME_SKILL.get(fold(skill), fold(skill)))
+
+
+def ability_of(skill: str) -> Ability | None:
+    return _ABILITY_OF.get(fold(skill))
+
+
+@lru_cache(maxsize=1024)
+def roll_key(roll: str) -> str:
+    """Return the same for every spelling of an ability, a save or a skill."""
+    if saves := saves_named(roll):
+        return f"{min(saves)} save"
+    return str(ABILITY_WORDS.get(fold(roll), skill_key(roll)))
 
 
 def read_features(text: str) -> tuple[str, ...]:
@@ -251,20 +262,6 @@ def read_skills(text: str) -> dict[str, int]:
             raise Refusal(f"The skill “{part[:60]}” is unclear. Write skills as: athletics +10, bluff +4")
         skills[clean_name(match["name"])] = int(match["bonus"].replace(" ", ""))
     return skills
-
-
-def skill_warning(skill: str) -> str | None:
-    """What to say of a written skill that no game rolls by itself. It may be a slip, or homemade."""
-    if fold(skill) in _ROLLED:
-        return None
-    likely = suggest_skill(skill)
-    advice = f"Did you mean {likely}?" if likely else "It counts only where a roll or an event names it."
-    return f"No game knows the skill “{skill}”. {advice}"
-
-
-def suggest_skill(typed: str) -> str | None:
-    near = [_ROLLED[key] for key in get_close_matches(fold(typed)[:60], _ROLLED, n=1, cutoff=0.75)]
-    return find(typed, _ROLLED.values()) or next(iter(near), None)
 
 
 def _parts(text: str) -> list[str]:

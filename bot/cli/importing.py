@@ -11,7 +11,6 @@ import typer
 from bot.cli.inputs import Yes, database_url, read_spreadsheet, referee_on, run
 from bot.services.imports.spreadsheets.cells import MOST_ID
 from rules.refusal import Refusal
-from rules.sheet import Sheet
 
 if TYPE_CHECKING:
     from bot.services.imports.records import Spreadsheet
@@ -50,24 +49,29 @@ def _check(spreadsheet: "Spreadsheet") -> None:
     from bot.services.imports.import_report import doubts, remarks
     from bot.services.imports.records import by_note
     from bot.services.imports.spreadsheets.columns import COLUMNS
+    from bot.sheet_kinds import FREAK_FEST
+    from rules.characters.build import Build
+    from rules.characters.wording import sources
     from rules.freakfest.catalog import Catalog
 
     records, read = [], read_alone(spreadsheet)
     for record, thing in read:
+        sheet = thing.sheet() if isinstance(thing, Build) else None
         values = {
             field: value.name.lower() if isinstance(value, Enum) else value
-            for field, value in asdict(thing).items()
+            for field, value in asdict(sheet or thing).items()
             if field in COLUMNS[record.kind]
         }
-        if isinstance(thing, Sheet):
-            skills = {name: bonus for name, bonus in thing.skill_bonuses().items() if name != "initiative"}
-            values |= {"skills": skills, "saves": thing.save_bonuses(), "initiative": thing.initiative}
+        if sheet and isinstance(thing, Build):
+            skills = {name: bonus for name, bonus in sheet.skill_bonuses().items() if name != "initiative"}
+            values |= {"skills": skills, "saves": sheet.save_bonuses(), "initiative": sheet.initiative}
+            values |= {"rules": thing.rules.value, **sources(thing)}
         # As text, since many readers of JSON would round an id too.
         player = {"player": str(record.player)} if record.player else {}
         records.append({"type": record.kind} | values | player)
     typer.echo(json.dumps(records, indent=2, ensure_ascii=False))
-    sheets = [(record, thing) for record, thing in read if isinstance(thing, Sheet)]
-    remarked = [remark for record, sheet in sheets for remark in remarks(record, None, sheet, Catalog())]
+    things = [(record, thing) for record, thing in read if record.kind != FREAK_FEST]
+    remarked = [remark for record, thing in things for remark in remarks(record, None, thing, Catalog())]
     _warn([*spreadsheet.warnings, *by_note(remarked), *doubts(thing for _, thing in read)])
 
 

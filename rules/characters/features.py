@@ -1,10 +1,13 @@
-"""The class features that count in a duel, and the ways to spell them."""
+"""The class features that count in a duel, and the ways to spell any feature."""
 
+import re
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import TypeVar
 
 from rules.names import NAME_LIMIT, fold
+from rules.sheet import Ability, saves_named
 
 T = TypeVar("T")
 
@@ -87,3 +90,22 @@ def opening(words: Sequence[str], names: Mapping[str, T]) -> tuple[T | None, lis
         if found is not None:
             return found, list(words[length:])
     return None, list(words)
+
+
+def save_feature(ability: Ability) -> str:
+    return f"{ability.name.lower()} saves"
+
+
+_WORD = re.compile(r"[^\W\d_]+")
+#: What is left of a figure such as `d8`, `x2` or `cr 1/2` once its digits are gone.
+_UNITS = {"d", "x", "cr", "uses", "points", "pool", "beams", "ft", "feet"}
+
+
+@lru_cache(maxsize=4096)
+def subject(feature: str) -> str:
+    """Return what a feature is, whatever its figures and spelling: `rage 3` and `rages 4` are both `rage`."""
+    if saves := saves_named(feature):
+        return " ".join([*sorted(save.name.lower() for save in saves), "saves"])
+    known, rest = opening(_WORD.findall(feature.lower()), SPELLINGS)
+    words = [] if known is Feature.CREATURE_TYPE else [fold(word) for word in rest if word not in _UNITS]
+    return " ".join([known.lower(), *words] if known else words) or fold(feature)

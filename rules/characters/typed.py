@@ -3,10 +3,10 @@
 import re
 from difflib import get_close_matches
 
-from rules.characters.classes import CLASSES
-from rules.names import NAME_LIMIT, find, list_items, listing, plain_minus
+from rules.characters.classes import CLASSES, Rules
+from rules.names import NAME_LIMIT, clean_name, find, fold, list_items, listing, plain_minus
 from rules.refusal import Refusal
-from rules.sheet import ABILITY_WORDS, SKILLS, Ability, ClassLevels, Training, read_skills, suggest_skill
+from rules.sheet import ABILITY_WORDS, SKILLS, Ability, ClassLevels, Size, Training
 
 _SHORT = {
     "barb": "barbarian",
@@ -43,11 +43,32 @@ _WORD = re.compile(r"((?:(?<!\w)-)?[0-9]+(?:\.[0-9]+)?)(?:st|nd|rd|th)?|([^\W\d_
 _FILLER = ("level", "levels", "lvl", "lv")
 _EXAMPLE = "Write it like this: paladin 6, sorcerer 2"
 _HIGHEST = 30
+_SMALL = "halfling|gnome|goblin|kobold|fairy"
+_SPECIES = re.compile(
+    r"\b(?:(?:lightfoot|stout|rock|forest|deep|hill|mountain|high|wood|dark|variant|half)[ -]?)?"
+    rf"(?:({_SMALL})|human|elf|drow|dwarf|orc|tiefling|dragonborn|goliath|aasimar|tabaxi|warforged)\b",
+    re.IGNORECASE,
+)
+
+
+def read_rules(typed: str) -> Rules:
+    known = dict.fromkeys(("2014", "5e", "5.1"), Rules.OF_2014) | dict.fromkeys(
+        ("2024", "5.5e", "5.2"), Rules.OF_2024
+    )
+    if fold(typed) not in known:
+        raise Refusal(f"There are no rules “{typed[:60]}”. Choose 2014 or 2024.")
+    return known[fold(typed)]
+
+
+def species_size(classes: str) -> Size | None:
+    """Return the size of a species that stands with the class, as in `halfling rogue 3`."""
+    found = _SPECIES.search(classes)
+    return (Size.SMALL if found[1] else Size.MEDIUM) if found else None
 
 
 def read_classes(typed: str, level: int | None = None, usual_level: int = 1) -> tuple[ClassLevels, ...]:
     """`level` is the character's, if it was given too. A lone class with no number has `usual_level`."""
-    texts = _BETWEEN.split(_AFTER_THE_LEVEL.sub(r"\2 \1", typed.lower()))
+    texts = _BETWEEN.split(_AFTER_THE_LEVEL.sub(r"\2 \1", _SPECIES.sub("", typed.lower())))
     parts = [part for text in texts for part in _runs(_words(text))]
     if not parts:
         raise _unknown(typed)
@@ -109,46 +130,96 @@ def _unknown(typed: str) -> Refusal:
     )
 
 
-_EXPERTISE = re.compile(r"\b(?:expertise|expert)\b(?: in\b)?")
+INITIATIVE = "initiative"
+#: What games roll by themselves. Martial is a house rule of duels.
+_KNOWN = {fold(name): name for name in (*SKILLS, "martial", INITIATIVE)}
+_EXPERTISE = re.compile(r"\b(?:expertise|expert)\b(?: in\b)?|(?<![a-z])[x×] ?2\b|\b2 ?[x×](?![a-z])")
 _PROFICIENT = re.compile(r"\b(?:proficient|proficiency|prof|trained)\b(?: in\b)?")
+#: For a list's item, whose spaces are single. All that follows the name is bounded, which keeps it linear.
+_NUMBERED = re.compile(r"([^0-9]*[^\W\d_]\"?) ?[:=]? ?\(?([+-]? ?[0-9]{1,3})\)?")
+_JOINED = re.compile(r"(?:^| )and |[&/]| \+ (?=[^0-9])")
 _SAVE = re.compile(r"([a-z]+)(?: saves?| saving throws?)? ?[:=]? ?([+-]? ?[0-9]{1,2})?")
 
 
-def read_trained_skills(text: str) -> dict[str, int | Training]:
+def read_trained_skills(text: str) -> list[tuple[str, int | Training]]:
     """Read `athletics, stealth expertise, bluff +4`. A bare name is proficient, and a number is the bonus."""
-    skills: dict[str, int | Training] = {}
-    for item in list_items(text.lower()):
-        if any(map(str.isdecimal, item)):
-            if _EXPERTISE.search(item) or _PROFICIENT.search(item):
-                raise Refusal(
-                    f"Give “{item[:60]}” either its whole bonus or a word such as expertise, not both."
-                )
-            skills |= read_skills(item)
-        elif item != "none":
-            training = Training.EXPERTISE if _EXPERTISE.search(item) else Training.PROFICIENT
-            skills[_known_skill(item)] = training
-    return skills
+    items = list_items(plain_minus(text.lower()).replace("|", ","))
+    return [skill for item in items if item != "none" for skill in _skills_in(item[:200])]
 
 
-def _known_skill(item: str) -> str:
-    name = _PROFICIENT.sub("", _EXPERTISE.sub("", item)).strip(" :()")
-    # "int" begins a skill's name, but means the ability.
-    if name not in ABILITY_WORDS and (skill := find(name, [*SKILLS, "martial"])):
-        return skill
-    likely = suggest_skill(name)
+def _skills_in(item: str) -> list[tuple[str, int | Training]]:
+    """Only known skills are joined by `and`, as a homemade one may have that in its name."""
+    parts = [part.strip() for part in _JOINED.split(item) if part.strip()]
+    if not (parts and find(_bare(re.sub("[-+:=0-9]", " ", _EXPERTISE.sub("", parts[0]))), _KNOWN.values())):
+        return [_skill(item)]
+    if (lead := _EXPERTISE.match(item)) and lead[0].endswith(" in"):
+        parts = [f"expertise {part}" for part in parts]
+    return [_skill(part) for part in parts]
+
+
+def _bare(item: str) -> str:
+    return _PROFICIENT.sub("", _EXPERTISE.sub("", item)).strip(" :()")
+
+
+def _skill(item: str) -> tuple[str, int | Training]:
+    name = _bare(item)
+    if numbered := _NUMBERED.fullmatch(name):
+        if name != item.strip(" :()"):
+            raise Refusal(f"Give “{item[:60]}” either its whole bonus or a word such as expertise, not both.")
+        return read_skill_name(numbered[1]), int(numbered[2].replace(" ", ""))
+    if name and (skill := read_skill_name(name)) in (*SKILLS, "martial"):
+        return skill, Training.EXPERTISE if _EXPERTISE.search(item) else Training.PROFICIENT
     raise Refusal(
-        f"The skill “{item[:60]}” is unclear. {f'Did you mean {likely}? ' if likely in SKILLS else ''}"
+        f"The skill “{item[:60]}” is unclear. "
         "Write skills as: athletics, stealth expertise, rope use +4. A homemade one needs its bonus."
     )
 
 
-def read_saves(text: str) -> dict[Ability, int | None]:
-    """From `con, wis +7`. None is proficient."""
-    saves: dict[Ability, int | None] = {}
-    for item in list_items(plain_minus(text.lower())):
+def read_skill_name(typed: str) -> str:
+    """Return a known skill in full, or a homemade one. One that is like a known skill must be in quotes."""
+    name = typed.strip('"“”')
+    # "int" begins a skill's name, but means the ability.
+    if name != typed or name in ABILITY_WORDS:
+        return clean_name(name)
+    if known := find(name, _KNOWN.values()):
+        return known
+    if likely := likely_skills(name):
+        raise Refusal(
+            f"There is no skill “{name[:60]}”. Did you mean {listing(likely, 'or')}? "
+            "For a homemade skill of that name, put it in quotation marks."
+        )
+    return clean_name(name)
+
+
+def written_skill(name: str) -> str:
+    """Return a skill's name as `read_skill_name` takes it."""
+    is_doubtful = find(name, _KNOWN.values()) or likely_skills(name) or _JOINED.search(name)
+    return f'"{name}"' if is_doubtful and name not in (*_KNOWN.values(), *ABILITY_WORDS) else name
+
+
+def likely_skills(name: str) -> list[str]:
+    """Return the known skills for which this name may be a slip."""
+    key = fold(name)[:60]
+    near = [known for known in _KNOWN if known.startswith(key)] or get_close_matches(key, _KNOWN, 1, 0.8)
+    return [_KNOWN[known] for known in near]
+
+
+def skill_warning(skill: str) -> str | None:
+    """Return what to say of a skill that no game rolls by itself."""
+    if fold(skill) in _KNOWN or skill in list(Ability):
+        return None
+    likely = listing(likely_skills(skill), "or")
+    advice = f"Did you mean {likely}?" if likely else "It counts only where a roll or an event names it."
+    return f"No game knows the skill “{skill}”. {advice}"
+
+
+def read_saves(text: str) -> list[tuple[Ability, int | None]]:
+    """Read `con, wis +7`. None is proficient."""
+    saves = []
+    for item in list_items(re.sub(r"\band\b|[&/|]", ",", plain_minus(text.lower()))):
         match = _SAVE.fullmatch(item)
         if match and match[1] in ABILITY_WORDS:
-            saves[ABILITY_WORDS[match[1]]] = int(match[2].replace(" ", "")) if match[2] else None
+            saves.append((ABILITY_WORDS[match[1]], int(match[2].replace(" ", "")) if match[2] else None))
         elif item != "none":
             raise Refusal(f"The save “{item[:60]}” is unclear. Write saves as: con, wis +7")
     return saves

@@ -1,11 +1,12 @@
 """Opposed rolls: skill checks on a d20, as in hiding a maneuver and Feinting, and pool against pool."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
+from math import fsum
 from operator import attrgetter
 from typing import NamedTuple
 
-from rules.chances import D20_PAIRS
+from rules.chances import Chances, chance_of_at_least
 from rules.duel import hands
 from rules.duel.bout import Bout
 from rules.duel.duelist import Duelist
@@ -14,6 +15,7 @@ from rules.duel.round_state import Declaration, Edge
 from rules.duel.statistics import HIDING, READING
 from rules.duel.telling import scoring_notes
 from rules.entries import Entry, Sum, Term, Told, Tone
+from rules.knacks import Knack
 from rules.names import listing
 from rules.table import Table
 
@@ -26,14 +28,19 @@ def best_skill(duelist: Duelist, names: Sequence[str]) -> Term:
 
 def feint_chances(feinter: Duelist, foe: Duelist) -> tuple[float, float]:
     """The chances that the foe is fooled, and that they see through it. The rest is a tie."""
-    lead = feinter.skills["deception"].value - best_skill(foe, READING).value
-    return _wins(lead), _wins(-lead)
+    bluff, look = feinter.skills["deception"], best_skill(foe, READING)
+    return _wins(feinter.knack(bluff), bluff.value, foe.knack(look), look.value)
 
 
-@cache
-def _wins(lead: int) -> float:
-    """The chance that a d20 with this lead beats another. Each gap between two d20s has 20 − |gap| ways."""
-    return sum(20 - abs(gap) for gap in range(-19, 20) if gap + lead > 0) / D20_PAIRS
+@lru_cache(maxsize=4096)
+def _wins(ours: Knack, our_bonus: int, theirs: Knack, their_bonus: int) -> tuple[float, float]:
+    """Return the chance that our roll is the higher, and that theirs is."""
+    one, other = ours.totals(our_bonus), theirs.totals(their_bonus)
+    return _beats(one, other), _beats(other, one)
+
+
+def _beats(one: Chances, other: Chances) -> float:
+    return fsum(chance * chance_of_at_least(total + 1, one) for total, chance in other.items())
 
 
 class Contest(NamedTuple):
@@ -67,8 +74,8 @@ def opposed(
 
 
 def hide(bout: Bout, duelist: Duelist, declared: Declaration, table: Table) -> None:
-    veil = table.d20(duelist.name, best_skill(duelist, HIDING))
-    looks = {other.name: table.d20(other.name, best_skill(other, READING)) for other in bout.others(duelist)}
+    veil = duelist.roll(best_skill(duelist, HIDING), table)
+    looks = {other.name: other.roll(best_skill(other, READING), table) for other in bout.others(duelist)}
     declared.seen_by += [name for name, look in looks.items() if look.total > veil.total]
     key = bout.next_exchange()
     table.narrate(lambda: _tell_hiding(duelist, veil, looks, declared.seen_by, key, table))
@@ -88,10 +95,10 @@ def _tell_hiding(
 
 
 def feint(bout: Bout, feinter: Duelist, table: Table) -> None:
-    bluff, key = table.d20(feinter.name, feinter.skills["deception"]), bout.next_exchange()
+    bluff, key = feinter.roll(feinter.skills["deception"], table), bout.next_exchange()
     named = feinter.declaration.foes if feinter.declaration else ()
     foes = [foe for foe in bout.foes(feinter) if foe.name in named or not feinter.sides_with(foe)]
-    looks = {foe.name: table.d20(foe.name, best_skill(foe, READING)) for foe in foes}
+    looks = {foe.name: foe.roll(best_skill(foe, READING), table) for foe in foes}
     fooled = [name for name, look in looks.items() if bluff.total > look.total]
     seers = [name for name, look in looks.items() if bluff.total < look.total]
     lead = f"{feinter.name}’s Feint " + (f"fools {listing(fooled)}" if fooled else "fails")

@@ -9,9 +9,11 @@ from rules.board import Fate
 from rules.characters.features import Feature
 from rules.duel.kit import Kit
 from rules.duel.round_state import Declaration, Edge, Gift, Hand
-from rules.entries import Term
+from rules.entries import Sum, Term
+from rules.knacks import Knack
 from rules.names import fold
 from rules.sheet import Sheet
+from rules.table import Table
 
 
 class Condition(StrEnum):
@@ -91,6 +93,13 @@ class Duelist:
     @property
     def hit_points_lost(self) -> int:
         return self.sheet.hp * (self.full_vigor - self.vigor) // self.full_vigor
+
+    def knack(self, skill: Term) -> Knack:
+        """Return what bends a roll of one of `skills`."""
+        return self.sheet.knack(skill.label.partition(" (")[0])
+
+    def roll(self, skill: Term, table: Table) -> Sum:
+        return self.knack(skill).d20(table, self.name, skill)
 
     @property
     def shape(self) -> str:

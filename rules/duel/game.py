@@ -18,6 +18,7 @@ from rules.duel.telling import EXPLANATIONS
 from rules.duel.vigor import finish
 from rules.entries import Entry, Term
 from rules.game import Entrant, Game, World
+from rules.knacks import Knack
 from rules.names import fold
 from rules.sheet import STATS, Sheet, sheet_or_stock
 from rules.table import Table
@@ -122,6 +123,9 @@ class Duel(Game[Bout, Sheet]):
     def modifiers(self, state: Bout, seat: str, stat: str) -> Sequence[Term]:
         duelist = state[seat]
         return [duelist.skills["martial"] if fold(stat) == "martial" else duelist.sheet.stat(stat)]
+
+    def knack(self, state: Bout, seat: str, stat: str) -> Knack:
+        return state[seat].knack(self.modifiers(state, seat, stat)[0])
 
     def condition(self, state: Bout, seat: str, name: str, on: bool, source: str, table: Table) -> None:
         if on:

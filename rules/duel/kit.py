@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from rules.characters.classes import caster_slots
 from rules.characters.features import SPELLINGS, Feature, opening
 from rules.refusal import Refusal
 from rules.sheet import Ability, Sheet
@@ -37,8 +38,6 @@ _IMPLIED_BY = {
     Feature.BARDIC_INSPIRATION: {Feature.COUNTERCHARM},
     Feature.SPELLCASTING: {Feature.EMPOWERED, Feature.HEIGHTENED, Feature.TWINNED},
 }
-#: For each spell level, the caster levels at which a slot is gained.
-_SLOTS_GAINED = ((1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11, 19), (13, 20), (15,), (17,))
 _INSPIRATION_DICE = {"d6": 1, "d8": 2, "d10": 3, "d12": 4}
 #: Each challenge rating that a Wild Shape reaches is worth one more Vigor.
 _WILD_RATINGS = (Fraction(1, 4), 1, 3, 4, 6)
@@ -86,12 +85,6 @@ def read_kit(sheet: Sheet) -> Kit:
 
 def _usual(feature: Feature, sheet: Sheet) -> int:
     return _USUAL[feature](sheet) if feature in _USUAL else 1
-
-
-def caster_slots(level: int) -> list[int]:
-    """Return the spell slots of a full caster, from first level up."""
-    slots = (sum(level >= gained for gained in levels) for levels in _SLOTS_GAINED)
-    return [count for count in slots if count]
 
 
 def _read(kit: Kit, feature: Feature, rest: list[str], written: str, sheet: Sheet) -> bool:

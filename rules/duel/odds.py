@@ -153,8 +153,9 @@ def _after_attack(
     """The tally after one more attacker. `bluff` is the face of the defender's own Feint, if any."""
     seen = 0.0
     if bluff is not None and not defender.counts_as_ally(attacker):
-        to_beat = bluff + defender.skills["deception"].value - best_skill(attacker, READING).value
-        seen = min(20, max(0, 20 - to_beat)) / 20
+        deception, look = defender.skills["deception"], best_skill(attacker, READING)
+        to_beat, knack = defender.knack(deception).total(bluff, deception.value), attacker.knack(look)
+        seen = sum(knack.total(face, look.value) > to_beat for face in range(1, 21)) / 20
     after: Tally = defaultdict(float)
     for margin, likelihood in ((-1, seen), (0, 1 - seen)):
         if not likelihood:

@@ -49,7 +49,7 @@ def _roll_initiative(duelist: Duelist, table: Table) -> None:
     sheet = duelist.sheet
     written = sheet.trained("initiative")
     bonus = Term(sheet.modifier(Ability.DEX), "DEX") if written is None else Term(written, "Initiative")
-    duelist.initiative = roll_initiative(duelist.name, [bonus], table)
+    duelist.initiative = roll_initiative(duelist.name, [bonus], table, knack=sheet.knack("initiative"))
 
 
 def _standing(duelist: Duelist) -> tuple[int, int]:
@@ -67,8 +67,8 @@ def flinch(bout: Bout, duelist: Duelist, table: Table) -> None:
         table.say(Entry(duelist.name, "keeps their place in the order"))
         return
     rival = bout[answer.one("target")]
-    stare = table.d20(duelist.name, duelist.skills[answer.one("skill")])
-    nerve = table.d20(rival.name, best_skill(rival, FLINCHING))
+    stare = duelist.roll(duelist.skills[answer.one("skill")], table)
+    nerve = rival.roll(best_skill(rival, FLINCHING), table)
     key, tried = bout.next_exchange(), f"tries to make {rival.name} flinch"
     table.say(Entry(duelist.name, tried, Tone.ROLL, stare, told=Told(key, working=duelist.name)))
     if stare.total <= nerve.total:

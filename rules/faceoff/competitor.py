@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
-from rules.entries import Term
+from rules.entries import Sum, Term
 from rules.names import fold, signed
 from rules.sheet import Ability, Sheet, saves_named
+from rules.table import Table
 
 
 class Trait(StrEnum):
@@ -32,7 +33,7 @@ class Competitor:
     @classmethod
     def of(cls, sheet: Sheet, npc: str = "") -> "Competitor":
         granted = {trait for feature in sheet.features for trait in _traits_granted(feature)}
-        granted |= _traits_by_score(sheet) | _traits_by_listed_save(sheet)
+        granted |= _traits_by_score(sheet)
         return cls(sheet, tuple(trait for trait in Trait if trait in granted), npc)
 
     @property
@@ -56,6 +57,9 @@ class Competitor:
 
     def term(self, ability: Ability) -> Term:
         return Term(self.sheet.modifier(ability), ability.name)
+
+    def roll_save(self, ability: Ability, name: str, table: Table) -> Sum:
+        return self.sheet.knack(f"{ability} save").d20(table, name, *self.save(ability))
 
     def save(self, ability: Ability) -> list[Term]:
         """What they add to a saving throw."""
@@ -88,15 +92,6 @@ def _traits_by_score(sheet: Sheet) -> set[Trait]:
     return {trait for trait, score in scores.items() if score >= 13}
 
 
-def _traits_by_listed_save(sheet: Sheet) -> set[Trait]:
-    """A monster has no class to give it saves. Its stat block lists them, with proficiency counted in."""
-    if sheet.classes:
-        return set()
-    saves = {Trait.TOUGH_COOKIE: Ability.CON, Trait.GRACEFUL_SAVE: Ability.DEX}
-    return {trait for trait, it in saves.items() if sheet.save(it) >= sheet.modifier(it) + _LEAST_PROFICIENCY}
-
-
-_LEAST_PROFICIENCY = 2
 _DIE = r"\(?1?d\d+\)?"
 _UNARMED_DIE = re.compile(
     rf"(hardhitter|(monk)?martialarts|monk|tavernbrawler|unarmedfighting(style)?)(feat|die)?:?({_DIE})?"

@@ -7,6 +7,7 @@ from rules.faceoff.blows import FOULS_TO_LOSE, Blow, fouls_for
 from rules.faceoff.competitor import Trait
 from rules.faceoff.match import Fighter, Match, ToughCookie
 from rules.faceoff.unique import UniqueTrait
+from rules.knacks import NO_KNACK, Knack
 from rules.names import counted
 from rules.sheet import Ability
 from rules.table import Table
@@ -31,6 +32,7 @@ class Check:
     #: Which strike of the match it belongs to, and how that is told until its result is known.
     exchange: str = ""
     lead: str = ""
+    knack: Knack = NO_KNACK
 
     def told(self, working: str) -> Told:
         """A part of the strike, with `working` as its small print."""
@@ -42,7 +44,10 @@ class Check:
 
     @property
     def total(self) -> int:
-        return self.natural + self.modifier
+        return self.total_on(self.natural)
+
+    def total_on(self, face: int) -> int:
+        return face + self.modifier if self.knack is NO_KNACK else self.knack.total(face, self.modifier)
 
     @property
     def edge(self) -> int:
@@ -51,7 +56,7 @@ class Check:
 
     def roll(self, text: str, table: Table, working: str = "") -> None:
         name, edge = self.fighter.name, self.edge
-        roll = table.d20(name, *self.terms, advantage=edge > 0, disadvantage=edge < 0)
+        roll = self.knack.lifted(table.d20(name, *self.terms, advantage=edge > 0, disadvantage=edge < 0))
         self.natural = roll.natural
         how = " with advantage" if edge > 0 else " with disadvantage" if edge else ""
         text, working = text + how, (working or text) + how
@@ -111,7 +116,7 @@ class Strike:
 
     def supposing(self, check: Check, natural: int, extra: int = 0) -> Verdict:
         """The verdict if one of the checks showed another face, or had more added."""
-        total = natural + check.modifier + extra
+        total = check.total_on(natural) + extra
         if check is self.swing:
             return self.judge(natural, total, self.brace.total)
         return self.judge(self.swing.natural, self.swing.total, total)

@@ -1,9 +1,9 @@
 """Face Off as the referee sees it."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from rules import codec
 from rules.asks import Ask
 from rules.board import Board, Odds, Viewer
 from rules.entries import Entry, Term, Tone
@@ -16,6 +16,7 @@ from rules.faceoff.roster import ROSTER, unique_trait
 from rules.faceoff.strike import STRIKES, strike_ask
 from rules.faceoff.telling import EXPLANATIONS
 from rules.game import Entrant, Game, World
+from rules.knacks import Knack
 from rules.refusal import Refusal
 from rules.sheet import STATS, Ability, Sheet, sheet_or_stock
 from rules.table import Table
@@ -116,6 +117,10 @@ class FaceOff(Game[Match, Competitor]):
     def modifiers(self, state: Match, seat: str, stat: str) -> Sequence[Term]:
         return [state.fighter(seat).competitor.sheet.stat(stat)]
 
+    def knack(self, state: Match, seat: str, stat: str) -> Knack:
+        sheet = state.fighter(seat).competitor.sheet
+        return sheet.knack(sheet.stat(stat).label)
+
     def call(self, state: Match, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
         ahead = name == "flinch" and detail == rulings.AHEAD
         fighter = state.fighter(seat) if ahead and state.stage is Stage.LOBBY else _in_play(state, seat)
@@ -130,9 +135,13 @@ class FaceOff(Game[Match, Competitor]):
         learned = state.fighter(seat).learned
         if not learned:
             return sheet
-        stored = codec.load(Sheet, sheet)
-        stored.memories = tuple(dict.fromkeys((*stored.memories, *learned)))
-        return codec.dump(stored)
+        stored = json.loads(sheet)
+        memories = list(dict.fromkeys((*stored.get("memories", ()), *learned)))
+        return (
+            sheet
+            if memories == stored.get("memories")
+            else json.dumps(stored | {"memories": memories}, ensure_ascii=False)
+        )
 
     def features(self, sheet: Sheet) -> set[str]:
         return features_used(sheet)

@@ -65,10 +65,10 @@ def _scratch_copy(match: Match, blind: bool) -> Match:
 
 
 def _verdicts(strike: Strike) -> Iterator[tuple[Verdict, float]]:
-    swing, brace = strike.swing.modifier, strike.brace.modifier
+    swing, brace = strike.swing.total_on, strike.brace.total_on
     for natural, chance in _face_chances(strike.swing).items():
         for face in _FACES:
-            yield strike.judge(natural, natural + swing, face + brace), chance / len(_FACES)
+            yield strike.judge(natural, swing(natural), brace(face)), chance / len(_FACES)
 
 
 def _face_chances(swing: Check) -> dict[int, float]:

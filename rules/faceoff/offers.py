@@ -88,7 +88,7 @@ def _reroll_prompt(check: Check, strike: Strike, verdict: Verdict) -> str:
 def saves(check: Check, ability: Ability, dc: int, against: str, table: Table) -> bool:
     """Whether the maker of `check` passes a saving throw."""
     fighter = check.fighter
-    save = table.d20(fighter.name, *fighter.competitor.save(ability))
+    save = fighter.competitor.roll_save(ability, fighter.name, table)
     passed = save.total >= dc
     text = f"rolls a DC {dc} {ability.title()} save against {against}"
     told = check.told(f"DC {dc} {ability.name} save against {against} {'passed' if passed else 'failed'}:")

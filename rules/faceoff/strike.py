@@ -93,7 +93,11 @@ def wind_up(match: Match, choice: str, table: Table) -> Strike:
 
 def _check(fighter: Fighter, ability: Ability, told: Told) -> Check:
     check = Check(fighter, unique_trait(fighter), exchange=told.exchange, lead=told.lead)
-    check.add(fighter.competitor.sheet.modifier(ability), ability.name)
+    sheet = fighter.competitor.sheet
+    check.add(sheet.modifier(ability), ability.name)
+    check.knack = sheet.knack(ability)
+    if added := sheet.checks.get(ability):
+        check.add(added, "to checks")
     if fighter.magic_bonus:
         check.add(fighter.magic_bonus, "magic")
         fighter.magic_bonus = 0

@@ -7,6 +7,7 @@ from rules.asks import Ask, Choice, Field
 from rules.board import Board, Odds, Viewer
 from rules.entries import Entry, Term
 from rules.game import Entrant, Game, World
+from rules.knacks import Knack
 from rules.names import pick
 from rules.olympics import play, rulings
 from rules.olympics.leaderboard import leaderboard
@@ -105,6 +106,10 @@ class Olympics(Game[Race, Sheet]):
 
     def modifiers(self, state: Race, seat: str, stat: str) -> Sequence[Term]:
         return [state.athlete(seat).sheet.stat(stat)]
+
+    def knack(self, state: Race, seat: str, stat: str) -> Knack:
+        sheet = state.athlete(seat).sheet
+        return sheet.knack(sheet.stat(stat).label)
 
     def call(self, state: Race, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
         if name == "approve":

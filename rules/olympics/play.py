@@ -34,7 +34,8 @@ def start(race: Race, table: Table) -> None:
     standing = {}
     for athlete in race.athletes:
         stat = "initiative" if "initiative" in athlete.sheet.skills else "dexterity"
-        initiative = roll_initiative(athlete.name, [athlete.sheet.stat(stat)], table)
+        knack = athlete.sheet.knack("initiative")
+        initiative = roll_initiative(athlete.name, [athlete.sheet.stat(stat)], table, knack=knack)
         standing[athlete.name] = initiative, athlete.sheet.dexterity
     race.athletes = [race.athlete(name) for name in turn_order(standing, table)]
     order = ", ".join(athlete.name for athlete in race.athletes)
@@ -52,7 +53,8 @@ def take_turn(race: Race, table: Table) -> None:
     answer = table.ask_lazily(turn.ask, turn.suggestion)
     move = turn.move(answer)
     text = _describe(move)
-    roll = table.d20(athlete.name, Term(athlete.bonus(move.skill), move.skill), *athlete.pending.terms)
+    terms = Term(athlete.bonus(move.skill), move.skill), *athlete.pending.terms
+    roll = athlete.knack(move.skill).d20(table, athlete.name, *terms)
     athlete.pending = Pending()
     shown: Sum | None = roll
     if surge_matters(race, athlete, move, roll):

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from rules.entries import Change, Term
+from rules.knacks import NO_KNACK, Knack
 from rules.olympics.event import FAILURES, Event
-from rules.olympics.skills import skill_bonus
+from rules.olympics.skills import skill_bonus, skill_knack
 from rules.refusal import Refusal
 from rules.sheet import Sheet
 
@@ -112,6 +113,9 @@ class Athlete:
 
     def bonus(self, skill: str) -> int:
         return self.skills[skill]
+
+    def knack(self, skill: str) -> Knack:
+        return skill_knack(self.sheet, skill) if self.sheet.knacks else NO_KNACK
 
     def modifier(self, skill: str) -> int:
         """All that would be added to a check of this skill now."""

@@ -4,6 +4,7 @@ import re
 from difflib import get_close_matches
 from enum import StrEnum
 
+from rules.knacks import Knack
 from rules.names import find, fold
 from rules.refusal import Refusal
 from rules.sheet import STATS, Ability, Sheet
@@ -74,4 +75,12 @@ def skill_bonus(sheet: Sheet, skill: str) -> int:
     for name in filter(None, (skill, other_name(skill))):
         if (written := sheet.trained(name)) is not None:
             return written
-    return sheet.modifier(_ABILITIES[skill]) if skill in _ABILITIES else sheet.skill(skill)
+    return sheet.ability_check(_ABILITIES[skill]) if skill in _ABILITIES else sheet.skill(skill)
+
+
+def skill_knack(sheet: Sheet, skill: str) -> Knack:
+    """Return what bends the roll that `skill_bonus` is for."""
+    other = other_name(skill)
+    return sheet.knack(
+        other if other and sheet.trained(skill) is None and sheet.trained(other) is not None else skill
+    )

@@ -36,7 +36,7 @@ def surge_check(race: Race, athlete: Athlete, table: Table) -> None:
         table.say(Entry(name, text, outcome="no surge bonus", told=told, own_figures=True))
         return
     skill = max(edition.surge_skills, key=athlete.bonus)
-    roll = table.d20(name, Term(athlete.bonus(skill), skill))
+    roll = athlete.knack(skill).d20(table, name, Term(athlete.bonus(skill), skill))
     athlete.surge = max(race.event.dcs.score(roll.total, required=True), 0)
     bonus = signed(athlete.surge) if athlete.surge else "none"
     outcome = f"surge bonus {bonus}" if athlete.surge else "no surge bonus"

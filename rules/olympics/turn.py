@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from rules.asks import Answer, Ask, Choice, Field, Option
 from rules.board import Odds
+from rules.chances import D20_PAIRS
 from rules.names import counted, find, fold, signed
 from rules.olympics.event import BEST, FAILED, HARD, Event, most_points, sway
 from rules.olympics.legality import check_skills, judge_checks, judge_targets, trick_skills
@@ -226,19 +227,24 @@ def turn_odds(race: Race, athlete: Athlete) -> list[Odds]:
 
 def _check_odds(race: Race, athlete: Athlete, check: Check) -> Odds:
     scores = _scores(race, athlete, check)
-    mean = sum(score * faces for score, faces in scores.items()) / 20
+    mean = sum(score * pairs for score, pairs in scores.items()) / D20_PAIRS
     note = f"{mean:.2f} points on average".replace("-", "−")
     if athlete.surge and scores[FAILED]:
-        failing = _scores(race, athlete, check, athlete.surge)[FAILED] / 20
+        failing = _scores(race, athlete, check, athlete.surge)[FAILED] / D20_PAIRS
         note += f". Fails {failing:.0%} with the surge bonus"
     return Odds(str(check), _named(scores, lambda score: counted(score, "point")), note)
 
 
 def _scores(race: Race, athlete: Athlete, check: Check, surge: int = 0) -> Counter[int]:
-    """How many faces give each score, lowest score first."""
-    bonus = athlete.modifier(check.skill) + surge
-    return Counter(race.event.dcs.score(face + bonus, check.required) for face in range(1, 21))
+    """How many of the 400 pairs of d20s give each score, lowest score first."""
+    totals = athlete.knack(check.skill).totals(athlete.modifier(check.skill))
+    scores: Counter[int] = Counter()
+    for total, chance in totals.items():
+        scores[race.event.dcs.score(total + surge, check.required)] += round(chance * D20_PAIRS)
+    return scores
 
 
 def _named(scores: Counter[int], name: Callable[[int], str]) -> tuple[tuple[str, float], ...]:
-    return tuple(("fails" if score == FAILED else name(score), faces / 20) for score, faces in scores.items())
+    return tuple(
+        ("fails" if score == FAILED else name(score), pairs / D20_PAIRS) for score, pairs in scores.items()
+    )

@@ -19,6 +19,8 @@ from bot.services.tournaments.progress import as_json, find
 from bot.store.database import async_url
 from bot.views.cards import Card, button
 from bot.views.export import FORMAT
+from rules import codec
+from rules.sheet import STATS, Sheet, sheet_or_stock
 from tests.support.databases import contents, file_of, sql
 from tests.support.desk import Desk
 from tests.support.scenes import undo
@@ -93,6 +95,22 @@ async def test_settings_characters_and_the_catalog_are_as_they_were(old_server):
     assert "overheal: on" in said(await server.slash(server.mod, "setup"))
     assert "Chair" in await server.suggestions(server.mod, "mod give", "item", "cha")
     assert {"Ana", "Ben"} <= set(await server.suggestions(server.mod, "mod give", "character"))
+
+
+async def test_dnd_sheets_keep_their_numbers_and_an_edit_of_one_can_be_undone(old_server):
+    server, query = old_server, "SELECT owner_id, sheet FROM characters WHERE kind = 'dnd' ORDER BY id"
+    rows = await sql(server.url, query)
+    for _, stored in rows:
+        then, now = codec.load(Sheet, stored), sheet_or_stock(stored)
+        assert (now.ac, now.hp, {*now.features} >= {*then.features}) == (then.ac, then.hp, True)
+        assert [now.stat(stat) for stat in STATS] == [then.stat(stat) for stat in STATS]
+
+    owner_id = rows[0][0]
+    with patch.object(server.env.backend, "snowflake", lambda: owner_id):
+        user = server.env.create_user("Owner")
+    owner = server.guild.add_member(user)
+    await server.click(owner, "Undo", await server.slash(owner, "character edit", kind="dnd", wisdom=3))
+    assert await sql(server.url, query) == rows
 
 
 @pytest.mark.parametrize("release", LATER, ids=lambda file: file.stem)

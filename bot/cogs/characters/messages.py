@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
+from bot.cogs.characters.dnd_messages import dnd_lines
 from bot.referee.audience import Visibility
 from bot.referee.availability import SENT_BACK
 from bot.services.characters import approval
@@ -15,7 +16,6 @@ from bot.store.facts import Fact
 from bot.views.board import bar
 from bot.views.cards import Accent, Card, Picture, Row, button, cards, page_of
 from bot.views.text import bold, channel, clip, escape, listed, moment, number, small, user
-from rules.characters.deriving import class_features, class_remarks, subject
 from rules.freakfest.advancement import next_rank_at
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import WEEK, Character
@@ -24,7 +24,6 @@ from rules.freakfest.limits import STATS
 from rules.freakfest.loot import several
 from rules.game import World
 from rules.names import listing, signed
-from rules.sheet import Ability, Sheet, Training, saves_named
 
 _QUEUE_SHOWN, _BRIEF = 5, 300
 
@@ -154,36 +153,8 @@ def in_brief(profile: Profile) -> str:
         stats = [f"{term.label} {signed(term.value)}" for term in map(sheet.stat, STATS)]
         facts = [sheet.class_name, *stats, f"health {sheet.base_health}", *sheet.ranks]
     else:
-        scores = [f"{ability[:3].upper()} {getattr(sheet, ability)}" for ability in Ability]
-        facts = [TITLES[row.kind], f"level {sheet.level}", *scores, *sheet.features]
+        scores = [f"{ability.name} {score}" for ability, score in sheet.scores().items()]
+        facts = [TITLES[row.kind], f"level {sheet.level}", *scores, *sheet.all_features()]
     warning = " ⚠️" if sheet_warnings(sheet) else ""
     brief = clip(" · ".join(filter(None, facts)), _BRIEF)
     return f"{bold(row.name)} · {user(row.owner_id)}{warning}\n{small(escape(brief))}"
-
-
-def dnd_lines(sheet: Sheet) -> list[str]:
-    scores = [f"{a.name} **{sheet.score(a)}** ({signed(sheet.modifier(a))})" for a in Ability]
-    marked = sheet.save_bonuses()
-    saves = [f"{a.name} {signed(sheet.save(a))}" for a in Ability]
-    saves = [f"**{save}**" if a.value in marked else save for a, save in zip(Ability, saves, strict=True)]
-    given = set(map(subject, class_features(sheet)))
-    granted = [feature for feature in sheet.granted if not saves_named(feature)]
-    return [
-        *([escape(", ".join(map(str, sheet.classes)).title())] if sheet.classes else []),
-        f"Level {sheet.level} · {sheet.size.name.title()} · AC {sheet.ac} · HP {sheet.hp}",
-        " · ".join(scores[:3]),
-        " · ".join(scores[3:]),
-        f"**Saves:** {', '.join(saves)}",
-        *listed(
-            **{"From the class": granted, "Taken away": [name for name in sheet.declined if name in given]},
-            Features=sheet.own_features,
-            Skills=[_skill(sheet, name, bonus) for name, bonus in sheet.skill_bonuses().items()],
-            Remembered=sheet.memories,
-        ),
-        *(small(escape(remark)) for remark in class_remarks(sheet)),
-    ]
-
-
-def _skill(sheet: Sheet, name: str, bonus: int) -> str:
-    is_expert = name not in sheet.skills and sheet.training[name] is Training.EXPERTISE
-    return f"{name} {signed(bonus)}" + (" (expertise)" if is_expert else "")

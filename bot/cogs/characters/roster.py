@@ -9,6 +9,7 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.characters import messages as views
+from bot.cogs.characters.dnd_messages import choice_rows
 from bot.cogs.characters.sheets import KindName, OwnName, read_kind
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
 from bot.cogs.tournaments.standings import career_lines
@@ -18,7 +19,7 @@ from bot.services.tournaments.ladder import Career, career
 from bot.sheet_kinds import TITLES
 from bot.store import characters, facts
 from bot.store.changes import Reversal
-from bot.views.cards import Card, button, cards
+from bot.views.cards import Card, Row, button, cards
 from bot.views.text import escape
 from rules.names import fold, listing
 from rules.refusal import Refusal
@@ -66,7 +67,10 @@ class Roster(Cog):
             profiles = await roster.as_shown(tx, rows, public=public)
             sight = tx.channel_sight if public else tx.sight
             careers = [await career(tx, profile.row.id, sight) for profile in profiles]
-        pages = [card for each in zip(profiles, careers, strict=True) for card in _with_career(*each)]
+        pages = []
+        for profile, so_far in zip(profiles, careers, strict=True):
+            is_own = not public and profile.row.owner_id == request.user_id
+            pages += _with_career(profile, so_far, choice_rows(profile.row) if is_own else [])
         await (request.public(pages) if public else request.private(pages))
 
     @command("list")
@@ -170,8 +174,8 @@ def _moderates(tx: Transaction, player: object) -> bool:
     return rights.manage_guild or rights.administrator or tx.settings.moderator_role in player._roles
 
 
-def _with_career(profile: roster.Profile, so_far: Career) -> list[Card]:
-    *first, last = views.sheet_cards(profile)
+def _with_career(profile: roster.Profile, so_far: Career, rows: list[Row]) -> list[Card]:
+    *first, last = views.sheet_cards(profile, rows=rows)
     together = cards(*([block] for block in last.blocks), career_lines(so_far), rows=last.rows)
     together[0].picture = last.picture
     return [*first, *together]

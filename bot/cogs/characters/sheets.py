@@ -1,13 +1,14 @@
 """/character commands that write a sheet."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any
 
 from discord import app_commands
 
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
-from bot.cogs.base import Cog, command
+from bot.cogs.base import Cog, command, route
+from bot.cogs.characters.dnd_messages import CHOOSE_ROUTE, choice_rows
 from bot.cogs.characters.messages import sheet_cards
 from bot.cogs.suggest import Suggest, Suggestions, among, from_server
 from bot.referee.transaction import Transaction
@@ -15,10 +16,15 @@ from bot.services.characters import editing, roster, sheets, writing
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES, AnySheet
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
-from rules.characters.classes import CLASSES
+from bot.views.cards import Card
+from rules.characters.armor import ARMORS
+from rules.characters.build import Build
+from rules.characters.choices import choose
+from rules.characters.classes import CLASSES, Rules
+from rules.characters.fixed import fixed_numbers
 from rules.names import clean_name, find, fold, listing, pick
 from rules.refusal import Refusal
-from rules.sheet import Ability, Sheet, Size
+from rules.sheet import Ability, Size
 
 
 def own_character(kind: str | None = None) -> Suggest:
@@ -45,13 +51,20 @@ async def _classes_of_own_sheets(tx: Transaction) -> Suggestions:
     return [*(await _classes(tx) if FREAK_FEST in kinds else ()), *(CLASSES if DND in kinds else ())]
 
 
+async def _fixed_on_own_sheets(tx: Transaction) -> Suggestions:
+    rows = sorted(await roster.owned_by(tx, tx.caller.user_id, DND), key=lambda row: not row.active)
+    builds = (build for build in map(sheets.load, rows) if isinstance(build, Build))
+    return dict.fromkeys(["all", *(label for build in builds for label in fixed_numbers(build))])
+
+
 OwnName = Annotated[str, own_character()]
 KindName = Annotated[str, among(*TITLES.values())]
 ClassName = Annotated[str, from_server(_classes)]
 DndClasses = Annotated[str, among(*CLASSES, several=True)]
 AnyClass = Annotated[str, from_server(_classes_of_own_sheets, several=True)]
-
-
+RulesName = Annotated[str, among(*(str(rules.value) for rules in Rules))]
+ArmorNames = Annotated[str, among(*ARMORS, "none", several=True)]
+FixedNames = Annotated[str, from_server(_fixed_on_own_sheets, several=True)]
 SizeName = Annotated[str, among(*(size.name.lower() for size in Size))]
 
 
@@ -72,12 +85,15 @@ class Sheets(Cog):
         charisma: int | None = None,
         ac: int | None = None,
         hp: int | None = None,
-        size: SizeName = "medium",
+        size: SizeName | None = None,
         features: str = "",
         skills: str = "",
         portrait: str = "",
         saves: str = "",
         npc: bool = False,
+        rules: RulesName | None = None,
+        armor: ArmorNames | None = None,
+        bonuses: str = "",
     ) -> None:
         """Make a D&D sheet for Face Off, duels and races: give a class, or six scores
 
@@ -91,19 +107,32 @@ class Sheets(Cog):
             intelligence: The score, from 1 to 30
             wisdom: The score, from 1 to 30
             charisma: The score, from 1 to 30
-            ac: Armor class; the class's starting armor, or 10, if left out
-            hp: Maximum hit points; the class's average, or 10, if left out
+            ac: Fixes armor class at this number; left out, it follows armor and scores
+            hp: Fixes hit points at this number; left out, they follow class and level
             size: Medium if left out
             features: Besides the class's, with commas, such as: tavern brawler, rage 3
             skills: Such as: athletics, stealth expertise, bluff +4. A bare name is proficient
             portrait: The https address of an image
             saves: Besides the class's, such as: con, wis +7. A bare name is proficient
             npc: For moderators: True makes an NPC, and leaves your active character as it is
+            rules: 2014 (the default) or 2024
+            armor: Such as: half plate +1, shield. The class's starting armor if left out
+            bonuses: From items and feats, such as: ac +1, saves +1, hp +2 per level
         """
         scores = (strength, dexterity, constitution, intelligence, wisdom, charisma)
-        figures = dict(zip(map(str, Ability), scores, strict=True)) | {"ac": ac, "hp": hp}
-        sheet = Sheet(clean_name(name), size=Size.named(size), portrait=portrait.strip())
-        filled = writing.fill(sheet, figures, writing.Typed(class_name, level, features, skills, saves))
+        sheet = Build(clean_name(name), ac=ac, hp=hp, portrait=portrait.strip())
+        filled = writing.Typed(
+            classes=class_name,
+            level=level,
+            rules=rules,
+            size=Size.named(size) if size else None,
+            scores=dict(zip(Ability, scores, strict=True)),
+            features=features,
+            skills=skills,
+            saves=saves,
+            armor=armor,
+            bonuses=bonuses,
+        ).fill(sheet)
         await enrol(request, DND, sheet, filled, npc=npc)
 
     @app_commands.rename(class_name="class")
@@ -130,6 +159,10 @@ class Sheets(Cog):
         class_name: AnyClass | None = None,
         portrait: str | None = None,
         saves: str | None = None,
+        rules: RulesName | None = None,
+        armor: ArmorNames | None = None,
+        bonuses: str | None = None,
+        free: FixedNames | None = None,
     ) -> None:
         """Change one of your sheets; whatever you leave out stays
 
@@ -144,8 +177,8 @@ class Sheets(Cog):
             wisdom: D&D: the score
             charisma: D&D: the score
             level: D&D: from 1 to 30
-            ac: D&D: armor class
-            hp: D&D: maximum hit points
+            ac: D&D: fixes armor class at this number
+            hp: D&D: fixes hit points at this number
             size: D&D: from tiny to gargantuan
             features: D&D: rage 3 adds or changes one, -rage removes it, none leaves only the class's
             skills: D&D: stealth, stealth expertise or stealth +3 sets one; -stealth or none removes
@@ -153,6 +186,10 @@ class Sheets(Cog):
             class_name: A D&D class such as paladin 6, sorcerer 2; a Freak Fest class; or none
             portrait: The https address of an image, or none
             saves: D&D: con makes one proficient, con +7 sets its bonus, -con removes it
+            rules: D&D: 2014 or 2024
+            armor: D&D: all that is worn, such as: half plate +1, shield; or none
+            bonuses: D&D: ac +1, saves +1 or hp +2 per level sets one; -ac or none removes
+            free: D&D: fixed numbers to work out again, such as: hp, stealth; or all
         """
         given = {
             "name": new_name,
@@ -169,32 +206,43 @@ class Sheets(Cog):
             "portrait": portrait and _or_blank(portrait),
         }
         changes = {field: value for field, value in given.items() if value is not None}
-        lists = {"features": features, "skills": skills, "saves": saves}
-        named = [*changes, *([] if level is None else ["level"]), *(field for field in lists if lists[field])]
+        lists = {"features": features, "skills": skills, "saves": saves, "armor": armor, "bonuses": bonuses}
+        texts = lists | {"rules": rules, "free": free}
+        named = [*changes, *([] if level is None else ["level"]), *(field for field in texts if texts[field])]
         if not named and not class_name:
             raise Refusal("Give something to change, such as strength or portrait.")
         async with request.transaction() as tx:
             rows = await roster.named(tx, name, read_kind(kind))
-            fitting = [row for row in rows if {*named} <= {*sheets.EDITABLE[row.kind]}]
+            fitting = [row for row in rows if {*named} <= _options_for(row)]
             if not fitting:
                 row = rows[0]
-                lacking = [sheets.label(field) for field in named if field not in sheets.EDITABLE[row.kind]]
+                lacking = [sheets.label(field) for field in named if field not in _options_for(row)]
                 raise Refusal(f"{row.name}’s {TITLES[row.kind]} sheet has no {listing(lacking, 'or')}.")
             row = roster.only(await _taking_class(tx, fitting, class_name) if class_name else fitting)
             if class_name and row.kind != DND:
                 changes["class_name"] = _or_blank(class_name)
-            before, typed = sheets.load(row), writing.Typed(class_name, level, features, skills, saves)
-            with tx.reversible(reversal := Reversal(f"that edit of {row.name}", edit=True)):
-                edited = await editing.edit(tx, row, changes, typed.write)
-            profile = await roster.profile_of(tx, row)
-        if edited.awaits_approval:
-            news = "Sent to the moderators."
-        elif edited.differences:
-            news = f"Saved: {'; '.join(edited.differences)}"
-        else:
-            news = "The sheet already reads so."
-        pages = sheet_cards(profile, [news, *writing.hp_reminder(before, profile.sheet)])
-        await request.private(pages if edited.awaits_approval else with_undo(pages, reversal))
+            scores = (strength, dexterity, constitution, intelligence, wisdom, charisma)
+            typed = writing.Typed(
+                classes=class_name,
+                level=level,
+                size=Size.named(size) if size else None,
+                scores=dict(zip(Ability, scores, strict=True)),
+                **texts,
+            )
+            if row.kind == DND:
+                changes = {field: value for field, value in changes.items() if field not in typed.scores}
+            pages = await _edit(tx, row, changes, typed.write)
+        await request.private(pages)
+
+    @route(CHOOSE_ROUTE)
+    async def take_choice(self, request: Request, character_id: int, key: str) -> None:
+        sent: Any = request.interaction.data
+        async with request.transaction() as tx:
+            row = await roster.by_id(tx, character_id)
+            pages = await _edit(tx, row, {}, lambda build: choose(build, key, sent.get("values", ())))
+        await request.update(pages[0])
+        if pages[1:]:
+            await request.private(pages[1:])
 
 
 async def enrol(
@@ -206,7 +254,27 @@ async def enrol(
         profile = await roster.profile_of(tx, row)
     role = "can be picked as an NPC" if npc else "is now your active character"
     news = f"{row.name} is {'ready' if row.approved else 'saved'}, and {role}."
-    await request.private(sheet_cards(profile, [news, *remarks]))
+    await request.private(sheet_cards(profile, [news, *remarks], choice_rows(row)))
+
+
+def _options_for(row: CharacterRow) -> set[str]:
+    return {*sheets.EDITABLE[row.kind], *(["free"] if row.kind == DND else [])}
+
+
+async def _edit(
+    tx: Transaction, row: CharacterRow, changes: Mapping[str, object], write: Callable[[Build], None]
+) -> list[Card]:
+    """Make an edit, and return the sheet with what has moved."""
+    with tx.reversible(reversal := Reversal(f"that edit of {row.name}", edit=True)):
+        edited = await editing.edit(tx, row, changes, write)
+    if edited.awaits_approval:
+        news = "Sent to the moderators."
+    elif edited.differences:
+        news = f"Saved: {'; '.join(edited.differences)}"
+    else:
+        news = "The sheet already reads so."
+    pages = sheet_cards(await roster.profile_of(tx, row), [news], choice_rows(row))
+    return pages if edited.awaits_approval else with_undo(pages, reversal)
 
 
 async def _taking_class(tx: Transaction, rows: list[CharacterRow], typed: str) -> list[CharacterRow]:

@@ -37,12 +37,12 @@ def preview_card(report: Report, route: str, outdated: bool = False) -> tuple[Ca
 
 
 def unchanged_card(report: Report) -> Card:
-    lines = [NO_CHANGES, *map(escape, report.notices)]
+    lines = [NO_CHANGES, *map(escape, [*report.active, *report.notices])]
     return Card([clip("\n".join(lines), _ROOM)], accent=Accent.STOPPED)
 
 
 def done_card(report: Report) -> Card:
-    lines = ["### Imported", _tally(report)]
+    lines = ["### Imported", _tally(report), *map(escape, report.active)]
     if waiting := [change.after.name for change in report.changes if change.awaits_approval]:
         lines.append(f"Waiting for a moderator's approval: {escape(first_few(waiting))}.")
     return Card(["\n".join(lines)], accent=Accent.DONE)

@@ -15,13 +15,12 @@ from bot.store import characters
 from bot.store.characters import CharacterRow
 from bot.store.facts import Fact, Kind
 from rules import codec
-from rules.characters.deriving import derive
+from rules.characters.build import Build
 from rules.freakfest import enrolment
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
-from rules.sheet import Sheet
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +36,6 @@ async def create(
     """Store a new character and, unless it is a moderator's NPC, make it its owner's active one."""
     if npc:
         tx.require_moderator()
-    _derive(sheet)
     sheets.check(sheet)
     if isinstance(sheet, Character) and not tx.is_moderator:
         enrolment.admit(sheet, await tx.world())
@@ -61,7 +59,6 @@ async def create(
 async def save(tx: Transaction, row: CharacterRow, sheet: AnySheet, fact: Fact) -> None:
     """Check and store the sheet, with the fact that changed it. `row` is brought up to date."""
     require_free(row)
-    _derive(sheet)
     await _check(tx, row, sheet)
     before = replace(row)
     row.name, row.name_key, row.sheet = sheet.name, fold(sheet.name), codec.dump(sheet)
@@ -72,7 +69,7 @@ async def edit(
     tx: Transaction,
     row: CharacterRow,
     changes: Mapping[str, object],
-    write: Callable[[Sheet], None] | None = None,
+    write: Callable[[Build], None] | None = None,
 ) -> Edited:
     """A player's edit of their own sheet, by field name. Values that it already has are passed over.
 
@@ -85,9 +82,8 @@ async def edit(
         after.health = before.health
     for name, value in changes.items():
         setattr(after, name, value)
-    if write and isinstance(after, Sheet):
+    if write and isinstance(after, Build):
         write(after)
-    _derive(after)
     await _vet(tx, row, before, after)
     patch = sheets.patch(before, after)
     after = sheets.patched(before, patch)
@@ -111,11 +107,6 @@ async def choosable(tx: Transaction, sheet: Character | None = None) -> Catalog:
     """What the caller may write on a sheet: for a player, no secret but those that it has already."""
     whole = Catalog.of(await tx.world())
     return whole if tx.is_moderator else whole.public(sheet.excerpt(whole) if sheet else ())
-
-
-def _derive(sheet: AnySheet) -> None:
-    if isinstance(sheet, Sheet):
-        derive(sheet)
 
 
 async def _ask_approval(tx: Transaction, row: CharacterRow) -> None:

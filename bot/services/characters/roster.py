@@ -8,13 +8,16 @@ from bot.referee.audience import Visibility
 from bot.referee.availability import is_approved, require_free
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
-from bot.services.characters.sheets import load
-from bot.sheet_kinds import DND, FREAK_FEST, SHEETS, TITLES, AnySheet
+from bot.services.characters.sheets import load, parse
+from bot.sheet_kinds import DND, FREAK_FEST, TITLES, AnySheet
 from bot.store import characters, matches, results
 from bot.store.characters import CharacterRow
 from bot.store.database import each
 from rules import codec
 from rules.board import MODERATOR
+from rules.characters.build import WORKED_IN, Build
+from rules.characters.features import subject
+from rules.characters.typed import skill_warning
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.limits import STATS
@@ -22,7 +25,7 @@ from rules.game import World
 from rules.names import find, fold, listing, pick, suggest
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.sheet import ABILITY_WORDS, SKILLS, Sheet, saves_named, skill_warning
+from rules.sheet import ABILITY_WORDS, SKILLS, Sheet, saves_named
 
 #: The sheets of more characters than this may as well have the whole catalog read for them.
 _FEW = 100
@@ -173,7 +176,7 @@ async def profiles(
 
     def with_place(row: CharacterRow) -> tuple[AnySheet, int | None]:
         sheet, channel_id = live.get(row.id, (by_id[row.id].sheet, None))
-        return codec.load(SHEETS[row.kind], sheet), channel_id
+        return parse(row.kind, sheet), channel_id
 
     live = {id_: it for found in await each(in_encounter, held, few=2) for id_, it in found.items()}
     sheets = await each(with_place, rows)
@@ -192,21 +195,21 @@ async def as_they_stand(tx: Transaction, rows: list[CharacterRow]) -> list[Chara
 
 def sheet_warnings(sheet: AnySheet) -> list[str]:
     """What a player may not have meant: unread features and skills, or D&D scores for Freak Fest's stats."""
-    if not isinstance(sheet, Sheet):
+    if not isinstance(sheet, Build):
         like_scores = min(sheet.strength, sheet.dexterity, sheet.intelligence) >= 8
         warning = f"These are not D&D scores: Strength {sheet.strength} adds all {sheet.strength} to a roll."
         return [warning] if like_scores else []
     warnings, unread = [], []
-    for feature in filterfalse(saves_named, sheet.own_features):
+    for feature in filterfalse(saves_named, sheet.features):
         alone = Sheet(sheet.name, level=sheet.level, features=(feature,))
         try:
-            if not any(game.features(alone) for game in GAMES.values()):
+            if subject(feature) not in WORKED_IN and not any(game.features(alone) for game in GAMES.values()):
                 unread.append(f"“{feature}”")
         except Refusal as garbled:
             warnings.append(str(garbled))
     if unread:
         warnings.append(f"No game reads {', '.join(unread)}. That has no effect; /help lists the features.")
-    return [*warnings, *filter(None, map(skill_warning, sheet.skills))]
+    return [*warnings, *filter(None, map(skill_warning, sheet.named_skills()))]
 
 
 def require_deletable(tx: Transaction, row: CharacterRow) -> None:
@@ -258,10 +261,11 @@ def modifiers(row: CharacterRow) -> dict[str, int]:
 
     Only whole names and the usual abbreviations count, or `1d20 - he ducks` would subtract Heal.
     """
-    sheet = load(row)
-    if isinstance(sheet, Character):
-        stats = {stat: sheet.stat(stat).value for stat in STATS}
+    stored = load(row)
+    if isinstance(stored, Character):
+        stats = {stat: stored.stat(stat).value for stat in STATS}
         return stats | {name[:3]: value for name, value in stats.items()}
+    sheet = stored.sheet()
     return {
         "level": sheet.level,
         "prof": sheet.proficiency,

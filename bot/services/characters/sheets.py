@@ -4,17 +4,19 @@ import json
 from dataclasses import fields
 from enum import Enum
 
-from bot.sheet_kinds import DND, FREAK_FEST, SHEETS, AnySheet
+from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
 from bot.store.characters import CharacterRow
 from rules import codec
+from rules.characters import wording
+from rules.characters.build import Build
+from rules.characters.stored import load_build, upgraded_edit
 from rules.freakfest import enrolment
 from rules.freakfest.character import Character
-from rules.names import signed
-from rules.sheet import Sheet, check_portrait
+from rules.sheet import check_portrait
 
 #: The fields that a player may change.
 EDITABLE = {
-    DND: tuple(field.name for field in fields(Sheet) if field.name != "memories"),
+    DND: tuple(field.name for field in fields(Build) if field.name != "memories"),
     FREAK_FEST: enrolment.EDITABLE,
 }
 
@@ -22,7 +24,11 @@ _LABELS = {"ac": "AC", "hp": "HP", "class_name": "class", "inventory": "gear", "
 
 
 def load(row: CharacterRow) -> AnySheet:
-    return codec.load(SHEETS[row.kind], row.sheet)
+    return parse(row.kind, row.sheet)
+
+
+def parse(kind: str, text: str) -> AnySheet:
+    return load_build(text) if kind == DND else codec.load(Character, text)
 
 
 def character_of(row: CharacterRow) -> Character:
@@ -45,56 +51,25 @@ def changed(before: AnySheet, after: AnySheet) -> list[str]:
 
 
 def differences(before: AnySheet, after: AnySheet) -> list[str]:
-    """Such as `strength 2 → 3`, one for each field that differs."""
-    values = {name: (getattr(before, name), getattr(after, name)) for name in changed(before, after)}
-    if isinstance(before, Sheet) and isinstance(after, Sheet):
-        values = _as_written(values, before, after)
-    return [_difference(name, *pair) for name, pair in values.items()]
-
-
-def _as_written(
-    values: dict[str, tuple[object, object]], before: Sheet, after: Sheet
-) -> dict[str, tuple[object, object]]:
-    """A D&D sheet's changes as its player sees them, without the fields that only keep track of the class."""
-    shown = {name: pair for name, pair in values.items() if name not in ("granted", "declined", "training")}
-    if "training" in values:
-        shown["skills"] = (_skills(before), _skills(after))
-    if {*before.features} == {*after.features} and "granted" in values:
-        shown.pop("features", None)
-        shown["features written by hand"] = (before.own_features, after.own_features)
-    if "declined" in values and "features" not in shown:
-        shown["features taken away"] = values["declined"]
-    return shown
-
-
-def _skills(sheet: Sheet) -> list[str]:
-    return [*_items(sheet.skills), *(f"{name} ({how.name.lower()})" for name, how in sheet.training.items())]
-
-
-def _difference(field: str, before: object, after: object) -> str:
-    """Of a D&D sheet's lists, only the items that went and came."""
-    if field in ("features", "skills", "saves"):
-        old, new = _items(before), _items(after)
-        moved = {"removed": [i for i in old if i not in new], "added": [i for i in new if i not in old]}
-        if news := [f"{verb} {', '.join(items)}" for verb, items in moved.items() if items]:
-            return f"{field}: {' and '.join(news)}"
-    return f"{label(field)} {_written(before)} → {_written(after)}"
-
-
-def _items(value: object) -> list[str]:
-    if isinstance(value, dict):
-        return [f"{name} {signed(bonus)}" for name, bonus in value.items()]
-    return list(map(str, value)) if isinstance(value, tuple | list) else []
+    """Such as `strength 2 → 3`, one for each thing that differs."""
+    if isinstance(before, Build) and isinstance(after, Build):
+        return wording.differences(before, after)
+    values = ((name, getattr(before, name), getattr(after, name)) for name in changed(before, after))
+    return [f"{label(name)} {_written(old)} → {_written(new)}" for name, old, new in values]
 
 
 def patch(before: AnySheet, after: AnySheet) -> str:
     """The JSON of just the fields that differ, so that it can be applied after others have changed."""
     written = json.loads(codec.dump(after))
-    return json.dumps({name: written[name] for name in changed(before, after)})
+    # Its rules tell a D&D sheet's edit from one of an older release.
+    names = [*changed(before, after), *(["rules"] if isinstance(after, Build) else [])]
+    return json.dumps({name: written[name] for name in names})
 
 
 def patched(sheet: AnySheet, stored_patch: str) -> AnySheet:
-    after = codec.load(type(sheet), json.dumps(json.loads(codec.dump(sheet)) | json.loads(stored_patch)))
+    edit = json.loads(stored_patch)
+    edit = upgraded_edit(sheet, edit) if isinstance(sheet, Build) else edit
+    after = codec.load(type(sheet), json.dumps(json.loads(codec.dump(sheet)) | edit))
     if isinstance(sheet, Character) and isinstance(after, Character):
         enrolment.settle_edit(sheet, after)
     return after
@@ -103,6 +78,6 @@ def patched(sheet: AnySheet, stored_patch: str) -> AnySheet:
 def _written(value: object) -> str:
     if isinstance(value, Enum):
         return value.name.lower()
-    if isinstance(value, dict | tuple | list):
-        return ", ".join(_items(value)) or "none"
+    if isinstance(value, tuple | list):
+        return ", ".join(map(str, value)) or "none"
     return "none" if value in (None, "") else str(value)

@@ -224,8 +224,9 @@ async def _roll(tx: Transaction, check: Check, parts: Sequence[Part], alone: boo
         part.excuse = next(told, "" if part.character_id in profiles else _GONE)
         if part.excuse:
             continue
-        terms, disadvantage = stats.modifiers(profiles[part.character_id], check.stat_of(part))
-        part.roll = SelfPlayingTable(tx.die).d20(part.name, *terms, disadvantage=disadvantage)
+        part.roll = stats.roll(
+            profiles[part.character_id], check.stat_of(part), part.name, SelfPlayingTable(tx.die)
+        )
         part.by_proxy, secret = part.user_id != tx.caller.user_id, check.blind or part.is_hidden
         faces = [Rolled(20, face, secret=secret) for face in (*part.roll.faces, *part.roll.dropped)]
         # For /luck it is the owner's, whoever pressed the button.

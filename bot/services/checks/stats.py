@@ -7,12 +7,14 @@ from bot.services.characters.sheets import load
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES
 from bot.store.characters import CharacterRow
 from rules import sheet as dnd
-from rules.entries import Term
+from rules.characters.build import Build
+from rules.entries import Sum, Term
 from rules.freakfest import checks as freak_fest
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.names import find, fold, listing, pick
 from rules.refusal import Refusal
+from rules.table import Table
 
 _SAVES = tuple(f"{ability} save" for ability in dnd.Ability)
 _DND_ROLLS = (*dnd.STATS, *_SAVES, "initiative")
@@ -22,7 +24,7 @@ _FREAK_FEST_ONLY = set(freak_fest.ROLLS) - set(_DND_ROLLS)
 def on_offer(rows: Iterable[CharacterRow]) -> list[str]:
     """The games' own rolls, and the homemade skills of these sheets."""
     sheets = (load(row) for row in rows if row.kind == DND)
-    homemade = (name for sheet in sheets if isinstance(sheet, dnd.Sheet) for name in sheet.skill_bonuses())
+    homemade = (name for sheet in sheets if isinstance(sheet, Build) for name in sheet.named_skills())
     named: dict[str, str] = {}
     for name in (*freak_fest.ROLLS, *_DND_ROLLS, *homemade):
         named.setdefault(fold(name), name)
@@ -54,13 +56,15 @@ def lacking(row: CharacterRow, stat: str) -> Refusal:
     return Refusal(f"{row.name} has a {TITLES[row.kind]} sheet, which has no {stat}. {advice}")
 
 
-def modifiers(profile: Profile, stat: str) -> tuple[tuple[Term, ...], bool]:
-    """What is added to the d20, and whether it is rolled at disadvantage."""
-    sheet = profile.sheet
-    if isinstance(sheet, Character):
-        return freak_fest.modifiers(sheet, stat, Catalog.of(profile.world))
+def roll(profile: Profile, stat: str, name: str, table: Table) -> Sum:
+    """Roll the d20, with all that the sheet adds and bends."""
+    if isinstance(profile.sheet, Character):
+        terms, disadvantage = freak_fest.modifiers(profile.sheet, stat, Catalog.of(profile.world))
+        return table.d20(name, *terms, disadvantage=disadvantage)
+    sheet = profile.sheet.sheet()
     # Someone else's homemade skill adds nothing, and must not be taken for another that begins alike.
-    return (sheet.stat(stat) if stat in _DND_ROLLS else Term(sheet.skill(stat), stat.title()),), False
+    term = sheet.stat(stat) if stat in _DND_ROLLS else Term(sheet.skill(stat), stat.title())
+    return sheet.knack(stat).d20(table, name, term)
 
 
 def excuse(profile: Profile) -> str:

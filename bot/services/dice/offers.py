@@ -8,6 +8,7 @@ from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import load
 from bot.services.dice import saved_rolls
 from bot.services.dice.names import Names
+from rules.characters.build import Build
 from rules.dice import DiceError, Stats
 from rules.dice.parser import parse
 from rules.freakfest.limits import STATS
@@ -25,7 +26,9 @@ async def offers(tx: Transaction) -> list[tuple[str, str]]:
     """Labels and values, the likeliest first. Every label ends in a parenthesis."""
     shelf = await saved_rolls.of_active(tx)
     sheet = load(shelf.character)
-    stats = _dnd(sheet) if isinstance(sheet, Sheet) else [(s, s[:3], sheet.stat(s).value) for s in STATS]
+    stats = (
+        _dnd(sheet.sheet()) if isinstance(sheet, Build) else [(s, s[:3], sheet.stat(s).value) for s in STATS]
+    )
     listing = [("Saved rolls (list or delete)", saved_rolls.LISTING)] if shelf.rolls else []
     bonuses = Names(shelf.character, {}).stats
     saved = [(f"{roll.name} ({_brief(roll.expression, bonuses)})", roll.name) for roll in shelf.rolls]

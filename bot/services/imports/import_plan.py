@@ -71,12 +71,16 @@ def plan_import(file: Spreadsheet, holdings: Holdings, importer_id: int | None, 
 
 
 def _plan_catalog(file: Spreadsheet, plan: Plan) -> Catalog:
-    for before, after in build_entries(file.entries, plan.holdings.catalog):
+    built = zip(file.entries, build_entries(file.entries, plan.holdings.catalog), strict=True)
+    remarked = []
+    for record, (before, after) in built:
+        remarked += remarks(record, before, after, plan.holdings.catalog)
         if before == after:
             plan.report.unchanged += 1
         else:
             plan.report.changes.append(Change(before, after))
             plan.entries.append(after)
+    plan.report.notices += by_note(remarked)
     catalog = Catalog.holding([*plan.holdings.catalog, *plan.entries])
     try:
         if plan.entries:

@@ -9,8 +9,11 @@ from functools import cached_property
 from bot.services.imports.dnd.updating import filled_notes, kept_notes
 from bot.services.imports.records import Record, by_note, first_few
 from bot.services.imports.spreadsheets.columns import Thing, kind_of
+from bot.services.imports.spreadsheets.gear import likely_kind
 from bot.services.imports.spreadsheets.writing import cells_of
 from bot.sheet_kinds import TITLES
+from rules.characters.build import Build
+from rules.characters.wording import differences
 from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.enrolment import doubt
@@ -54,25 +57,19 @@ class Change:
     def summary(self) -> list[str]:
         """A D&D sheet's figures, where they are news."""
         shown = self.worked_out or self.before is None
-        return _figures(self.after) if shown and isinstance(self.after, Sheet) else []
+        return _figures(self.after.sheet()) if shown and isinstance(self.after, Build) else []
 
     @cached_property
     def details(self) -> list[str]:
         """The cells that differ or, for something new, those that are filled."""
-        if self.before is None and isinstance(self.after, Sheet):
-            return []
+        if isinstance(self.after, Build):
+            return differences(self.before, self.after) if isinstance(self.before, Build) else []
         after = cells_of(self.after, Catalog())
         if self.before is None:
             return [f"{header} {cell}" for header, cell in after.items() if header != "Name" and cell != ""]
         before = cells_of(self.before, Catalog())
-        details = {
-            header: f"{header} {str(before[header]) or 'none'} → {str(cell) or 'none'}"
-            for header, cell in after.items()
-            if cell != before[header]
-        }
-        if isinstance(self.before, Sheet) and isinstance(self.after, Sheet):
-            details |= _list_changes(self.before, self.after)
-        return list(details.values())
+        changed = (header for header, cell in after.items() if cell != before[header])
+        return [f"{it} {str(before[it]) or 'none'} → {str(after[it]) or 'none'}" for it in changed]
 
     def __str__(self) -> str:
         owners = " → ".join(str(id_) for id_ in (self.former_owner_id, self.owner_id) if id_)
@@ -89,6 +86,8 @@ class Report:
     changes: list[Change] = field(default_factory=list)
     unchanged: int = 0
     notices: list[str] = field(default_factory=list)
+    #: For a player's own import, which character plays by default once it is done.
+    active: list[str] = field(default_factory=list)
 
     def tally(self) -> str:
         """`2 characters added, 1 catalog entry changed`"""
@@ -123,10 +122,12 @@ def remarks(record: Record, before: Thing | None, after: Thing, catalog: Catalog
         if ordinary := [name for name in new if not catalog.find_gear(name)]:
             names = first_few(ordinary)
             notes = [f"Not in the catalog, and taken as ordinary items with no effect: {names}."]
-    elif isinstance(before, Sheet):
+    elif isinstance(before, Build):
         notes = kept_notes(before, record) if record.whole else []
-    elif isinstance(after, Sheet):
+    elif isinstance(after, Build):
         notes = filled_notes(after, record)
+    elif before is None and record.kind == "weapon" and "kind" not in record.values:
+        notes = [f"The file gives no kind, so it is guessed from the name: {likely_kind(record.name)}."]
     return [(record.name, note) for note in notes]
 
 
@@ -135,31 +136,16 @@ def _figures(sheet: Sheet) -> list[str]:
     classes = ", ".join(map(str, sheet.classes))
     single = "".join(f" {it.name}" + (f" ({it.subclass})" if it.subclass else "") for it in sheet.classes)
     scores = [f"{ability.name} {sheet.score(ability)}" for ability in Ability]
+    lists = {
+        "Saves": [f"{Ability(name).name} {signed(bonus)}" for name, bonus in sheet.save_bonuses().items()],
+        "Skills": [f"{name} {signed(bonus)}" for name, bonus in sorted(sheet.skill_bonuses().items())],
+        "Features": list(sheet.features),
+    }
     return [
         f"Level {sheet.level}" + (f" ({classes})" if sheet.classes[1:] else single),
         f"AC {sheet.ac} · HP {sheet.hp} · {sheet.size.name.title()}",
         " · ".join(scores[:3]),
         " · ".join(scores[3:]),
-        *(f"{header}: {', '.join(items) or 'none'}" for header, items in _lists(sheet).items()),
+        *(f"{header}: {', '.join(items) or 'none'}" for header, items in lists.items()),
         *([f"Portrait: {sheet.portrait}"] if sheet.portrait else []),
     ]
-
-
-def _lists(sheet: Sheet) -> dict[str, list[str]]:
-    """By the header of their column."""
-    return {
-        "Saves": [f"{Ability(name).name} {signed(bonus)}" for name, bonus in sheet.save_bonuses().items()],
-        "Skills": [f"{name} {signed(bonus)}" for name, bonus in sorted(sheet.skill_bonuses().items())],
-        "Features": list(sheet.features),
-    }
-
-
-def _list_changes(before: Sheet, after: Sheet) -> dict[str, str]:
-    """Of each list that comes out differently, only what goes and what comes."""
-    changes = {}
-    for (header, old), new in zip(_lists(before).items(), _lists(after).values(), strict=True):
-        gone, come = [item for item in old if item not in new], [item for item in new if item not in old]
-        news = [f"{verb} {', '.join(items)}" for verb, items in (("loses", gone), ("gains", come)) if items]
-        if news:
-            changes[header] = f"{header}: {' and '.join(news)}"
-    return changes

@@ -16,7 +16,7 @@ from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, 
 from bot.services.imports.records import Problems, Record, Spreadsheet, by_note, first_few
 from bot.services.imports.spreadsheets.building import require_once
 from bot.services.imports.spreadsheets.columns import kind_of
-from bot.sheet_kinds import DND, AnySheet
+from bot.sheet_kinds import DND, TITLES, AnySheet
 from bot.store import characters
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
@@ -177,6 +177,7 @@ class OwnImport:
                     else:
                         report.unchanged += 1
         report.notices += by_note(remarked)
+        report.active = await _who_is_active(tx, {key for key, record in seen.items() if not record.monster})
         if tx.is_moderator and any(record.monster for record in self.file.characters):
             report.notices.append(AS_NPCS)
         report.notices += doubts(change.after for change in report.changes)
@@ -186,6 +187,16 @@ class OwnImport:
 def known_to(sheet: AnySheet | None, catalog: Catalog) -> Catalog:
     """What a player may know of it: a secret only if this sheet of theirs holds it."""
     return catalog.public(sheet.excerpt(catalog) if isinstance(sheet, Character) else ())
+
+
+async def _who_is_active(tx: Transaction, imported: set[tuple[str, str]]) -> list[str]:
+    rows = await characters.find(tx.connection, tx.guild_id, owner_id=tx.caller.user_id)
+    return [
+        f"Your active {TITLES[row.kind]} character is {row.name}."
+        + " /character use changes that." * ((row.kind, row.name_key) not in imported)
+        for row in rows
+        if row.active and row.kind in {kind for kind, _ in imported}
+    ]
 
 
 def _require_room(owned: int, new: int) -> None:
@@ -212,9 +223,6 @@ async def _edit(tx: Transaction, record: Record, row: CharacterRow, wanted: AnyS
     names = [name for name in sheets.changed(before, wanted) if name in record.values or row.kind == DND]
     if not names:
         return None
-    if "features" in names:
-        # It tells which of them were written by hand, and an edit that waits may have changed it.
-        names.append("granted")
     changes = {name: getattr(wanted, name) for name in names}
     if barred := next((name for name in changes if name not in sheets.EDITABLE[row.kind]), None):
         raise record.refusal(

@@ -33,8 +33,6 @@ class Record:
     whole: bool = False
     #: Features that other columns than Features give.
     added: tuple[str, ...] = ()
-    #: The bonus in a column of its own, which leaves the other skills as they are.
-    initiative: int | None = None
 
     def refusal(self, cause: object, field: str | None = None) -> Refusal:
         return refusal_at(self.place, self.labels.get(field or ""), cause)

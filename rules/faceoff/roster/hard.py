@@ -22,7 +22,7 @@ class LastStand(UniqueTrait):
         if not owner.unique_uses:
             return
         owner.unique_uses -= 1
-        save = table.d20(owner.name, *owner.competitor.save(Ability.CON))
+        save = owner.competitor.roll_save(Ability.CON, owner.name, table)
         change = owner.move_endurance(1) if save.total >= 10 else None
         text, outcome = f"rolls a DC 10 save to stay up ({self.name})", "success" if change else "failure"
         table.say(Entry(owner.name, text, Tone.ROLL, save, outcome=outcome, change=change))

@@ -1,22 +1,19 @@
 import pytest
 
-from rules import codec
-from rules.characters.beginning import usual_ac, usual_hp
+from rules.characters.build import WORKED_IN
+from rules.characters.choices import class_remarks
 from rules.characters.classes import CLASSES
-from rules.characters.deriving import class_remarks, derive
 from rules.characters.features import Feature
 from rules.characters.typed import read_classes, read_trained_skills
 from rules.duel.kit import read_kit
 from rules.faceoff.competitor import Competitor, Trait, features_used
 from rules.refusal import Refusal
-from rules.sheet import Ability, Sheet, Training, saves_named
+from rules.sheet import Ability, Training, saves_named
+from tests.rules.characters import builds
 
 
 def made(typed, **given):
-    classes = read_classes(typed)
-    sheet = Sheet("Ana", level=sum(taken.levels for taken in classes), classes=classes, **given)
-    derive(sheet)
-    return sheet
+    return builds.made(typed, **given).sheet()
 
 
 @pytest.mark.parametrize(
@@ -42,6 +39,10 @@ def made(typed, **given):
 )
 def test_spell_slots(typed, slots):
     assert read_kit(made(typed)).slots == slots
+
+
+def test_in_2024_half_casters_round_up_together():
+    assert read_kit(made("paladin 5, ranger 3", rules="2024")).slots == [4, 3, 2]
 
 
 @pytest.mark.parametrize(
@@ -74,39 +75,33 @@ def test_dice_and_forms_go_by_class_level():
 def test_a_game_reads_all_that_a_class_gives_at_every_level(name):
     for level in range(1, 31):
         sheet = made(f"{name} {level}")
-        read = {*read_kit(sheet).understood, *features_used(sheet)}
+        read = {*read_kit(sheet).understood, *features_used(sheet), *WORKED_IN}
         assert [
             feature for feature in sheet.features if feature not in read and not saves_named(feature)
         ] == []
-        assert codec.load(Sheet, codec.dump(sheet)) == sheet
 
 
 def test_only_the_first_class_gives_saves():
     sheet = made("paladin 6, sorcerer 2", constitution=14, charisma=18)
-    assert [sheet.save(ability) for ability in Ability] == [0, 0, 2, 0, 3, 7]
+    assert [sheet.save(ability) for ability in Ability] == [4, 4, 6, 4, 7, 11]
     assert Competitor.of(made("monk")).traits == (Trait.HARD_HITTER, Trait.GRACEFUL_SAVE)
 
 
-def test_a_whole_save_bonus_stands_and_shows_proficiency():
-    sheet = Sheet("Imp", dexterity=17, saves={"dexterity": 9, "constitution": 1})
-    derive(sheet)
-    assert (sheet.stat("dex save").value, Competitor.of(sheet).traits) == (9, (Trait.GRACEFUL_SAVE,))
+def test_a_fixed_save_stands_and_is_no_proficiency():
+    sheet = made(None, dexterity=17, saves="dex +9")
+    assert (sheet.stat("dex save").value, Competitor.of(sheet).traits) == (9, ())
     assert [term.value for term in Competitor.of(sheet).save(Ability.DEX)] == [9]
+    assert Competitor.of(made(None, saves="dex, dex +9")).traits == (Trait.GRACEFUL_SAVE,)
 
 
 def test_features_and_trained_skills_follow_the_level_and_written_ones_stay():
-    training = {"athletics": Training.PROFICIENT, "stealth": Training.EXPERTISE}
-    sheet = made("barbarian 4", dexterity=14, training=training, skills={"bluff": 4}, features=("rages 9",))
-    sheet.level = 9
-    derive(sheet)
+    build = builds.made(
+        "barbarian 4", dexterity=14, skills="athletics, stealth x2, bluff +4", features="rages 9"
+    )
+    sheet = builds.edit(build, level=9).sheet()
     kit = read_kit(sheet).features
     assert (kit[Feature.RAGE], Feature.BRUTAL_CRITICAL in kit) == (9, True)
     assert [sheet.skill(name) for name in ("athletics", "stealth", "deception")] == [4, 10, 4]
-
-
-def test_usual_armor_and_hit_points():
-    sheet = made("barbarian 2, wizard 1", dexterity=14, constitution=16)
-    assert (usual_ac(sheet), usual_hp(sheet)) == (15, 15 + 10 + 7)
 
 
 @pytest.mark.parametrize(
@@ -148,23 +143,48 @@ def test_a_class_in_doubt_is_refused(typed, level, why):
         read_classes(typed, level)
 
 
-def test_skills_as_people_type_them():
-    read = read_trained_skills("Athletics, expertise in stealth, sleight of hand (expertise), bluff +1")
-    assert [(name, repr(value)) for name, value in read.items()] == [
-        ("athletics", repr(Training.PROFICIENT)),
-        ("stealth", repr(Training.EXPERTISE)),
-        ("sleight of hand", repr(Training.EXPERTISE)),
-        ("bluff", "1"),
-    ]
-    for unclear in ("preception", "rope use", "expertise", "stealth expertise +7"):
-        with pytest.raises(Refusal):
-            read_trained_skills(unclear)
+ONCE, TWICE = Training
 
 
 @pytest.mark.parametrize(
-    ("name", "level", "words"), [("bard", 9, "Jack of All Trades (+2)"), ("barbarian", 20, "without limit")]
+    ("typed", "read"),
+    [
+        ("Athletics, expertise in stealth, bluff +1", {"athletics": ONCE, "stealth": TWICE, "bluff": 1}),
+        ("sleight of hand (expertise)", {"sleight of hand": TWICE}),
+        ("stealth and perception", {"stealth": ONCE, "perception": ONCE}),
+        ("arcana, history, and nature", {"arcana": ONCE, "history": ONCE, "nature": ONCE}),
+        ("stealth +3 & perception +1", {"stealth": 3, "perception": 1}),
+        ("expertise in stealth and insight", {"stealth": TWICE, "insight": TWICE}),
+        ("Stealth|Deception", {"stealth": ONCE, "deception": ONCE}),
+        ("stealth x2, insight (×2), 2x arcana", {"stealth": TWICE, "insight": TWICE, "arcana": TWICE}),
+        ("acro +3, stealth (+5)", {"acrobatics": 3, "stealth": 5}),
+        ('song and dance +2, "preception" +4', {"song and dance": 2, "preception": 4}),
+    ],
 )
-def test_what_a_sheet_cannot_show_is_remarked_on(name, level, words):
-    sheet = Sheet("A", level=level, classes=read_classes(name, level))
-    derive(sheet)
-    assert words in class_remarks(sheet)[0]
+def test_skills_as_people_type_them(typed, read):
+    assert repr(dict(read_trained_skills(typed))) == repr(read)
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ("preception", "Did you mean perception"),
+        ("preception +4", "Did you mean perception"),
+        ("per +4", "Did you mean perception, performance or persuasion"),
+        ("rope use", "needs its bonus"),
+        ("expertise", "unclear"),
+        ("stealth x3", "Did you mean stealth"),
+        ("stealth expertise +7", "not both"),
+    ],
+)
+def test_a_skill_in_doubt_is_refused(typed, why):
+    with pytest.raises(Refusal, match=why):
+        read_trained_skills(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [("sorcerer 3", "Metamagic"), ("fighter", "Defense"), ("barbarian 20", "without limit")],
+)
+def test_what_a_sheet_leaves_to_its_player_is_remarked_on(typed, words):
+    assert words in class_remarks(builds.made(typed))[0]

@@ -1,10 +1,16 @@
 """A D&D Beyond character."""
 
-from collections import defaultdict
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.services.imports.dnd.beyond_modifiers import ABILITY_BY_ID, Modifiers
-from bot.services.imports.dnd.creatures import INITIATIVE, TYPES, Creature
+from bot.services.imports.dnd.creatures import TYPES, Creature
 from bot.services.imports.dnd.documents import Node
+from rules.characters.armor import Armor, Kind, natural, worn
+from rules.characters.bonuses import Bonus, To, Unit, checks_of, save_of
+from rules.characters.typed import INITIATIVE
+from rules.names import tidy_name
 from rules.sheet import SKILLS, Ability, ClassLevels, Size
 
 _SIZE_BY_ID = {str(size + 1): size.name for size in Size}
@@ -15,13 +21,28 @@ _SKILLS = (
     *("nature", "religion", "animal handling", "insight", "medicine", "perception", "survival"),
     *("deception", "intimidation", "performance", "persuasion"),
 )
+#: The figure that each kind of modifier is to.
+_FIGURES = {
+    **{"armor-class": To.AC, "armored-armor-class": To.AC_IN_ARMOR, "hit-points": To.HP},
+    **{"proficiency-bonus": To.PROFICIENCY, "saving-throws": To.SAVES, "ability-checks": To.CHECKS},
+    **{f"{ability}-saving-throws": save_of(ability) for ability in Ability},
+    **{f"{ability}-ability-checks": checks_of(ability) for ability in Ability},
+    **{name.replace(" ", "-"): name for name in (*_SKILLS, INITIATIVE)},
+}
+#: With the class feature that each is, if the character has it.
+_HALVES = {
+    "half-proficiency": (Unit.HALF, "jack of all trades"),
+    "half-proficiency-round-up": (Unit.HALF_UP, "remarkable athlete"),
+}
+_TIMES = {"expertise": 2, "twice-proficiency": 2, "proficiency": 1}
+_TIMES_BY_HAND = {1: 0.0, 2: 0.5, 3: 1.0, 4: 2.0}
 _LIGHT, _MEDIUM, _HEAVY, _SHIELD = 1, 2, 3, 4
-_MULTIPLIERS = {1: 0.0, 2: 0.5, 3: 1.0, 4: 2.0}
 _HIGHEST_SCORE = 20
+_MAXIMUM = re.compile(r"maximum (?:is now|of) ([0-9]{2})|\+([0-9]) to (?:score )?maximum", re.IGNORECASE)
 # What a player has set by hand, by `typeId`. Each override is followed by a magic and another bonus, and
 # for a skill or a save by its proficiency.
 _AC, _SKILL, _SAVE = 1, 23, 38
-_BASE_AC, _SKILL_ABILITY = 4, 27
+_BASE_AC, _DUAL_WIELDED, _SKILL_ABILITY = 4, 18, 27
 _CUSTOM_SKILL = 1
 #: The Player's Handbook and the free rules.
 _BOOKS_OF_2024 = ("145", "148")
@@ -34,34 +55,57 @@ def is_beyond(document: Node) -> bool:
 def read_beyond(character: Node) -> Creature:
     creature = Creature.named(character["name"].text)
     classes = sorted(character["classes"], key=lambda each: not each["isStartingClass"])
+    books = (book["sourceId"].text for each in classes for book in each["definition.sources"])
     creature.set_classes(
-        ClassLevels(it["definition.name"].word, it["level"].number(), it["subclassDefinition.name"].word)
-        for it in classes
+        [
+            ClassLevels(it["definition.name"].word, it["level"].number(), it["subclassDefinition.name"].word)
+            for it in classes
+        ],
+        is_2024=any(book in _BOOKS_OF_2024 for book in books),
     )
-    reader = _Reader(character, creature)
-    reader.scores()
-    creature.add_proficiency(reader.modifiers.bonus("proficiency-bonus"))
-    creature.sheet.hp = character["overrideHitPoints"].number(0) or reader.hit_points()
-    creature.sheet.ac = reader.armor_class()
-    reader.size_and_type()
-    reader.saves()
-    reader.skills()
-    reader.features()
-    books = (book["sourceId"].text for each in character["classes"] for book in each["definition.sources"])
-    if any(book in _BOOKS_OF_2024 for book in books):
-        creature.note_rules_of_2024()
+    _Reader(character, creature).read()
     return creature
 
 
 class _Reader:
     def __init__(self, character: Node, creature: Creature) -> None:
-        self._character, self._creature, self._sheet = character, creature, creature.sheet
-        self.modifiers = Modifiers(character, creature)
-        self._by_hand: defaultdict[tuple[str, str], Node] = defaultdict(lambda: Node(None))
-        for each in character["characterValues"]:
-            self._by_hand[each["typeId"].text, each["valueId"].text] = each["value"]
+        self._character, self._creature, self._build = character, creature, creature.build
+        self._modifiers = Modifiers(character, creature.notes)
+        self._by_hand = {
+            (it["typeId"].text, it["valueId"].text): it["value"] for it in character["characterValues"]
+        }
 
-    def scores(self) -> None:
+    def read(self) -> None:
+        self._features()
+        self._scores()
+        self._armor()
+        self._hit_points()
+        self._bonuses()
+        self._saves()
+        self._skills()
+        race = self._character["race"]
+        chosen = [size.name for size in Size if self._modifiers.all("size", size.name.lower())]
+        self._creature.set_size(
+            chosen[0] if chosen else _SIZE_BY_ID.get(race["sizeId"].text, race["size"].text)
+        )
+        self._creature.set_type(_TYPE_BY_ID.get(race["creatureTypeId"].text, ""))
+
+    def _features(self) -> None:
+        character, reached, replaced = self._character, self._modifiers.reached, self._modifiers.replaced
+        options = [
+            it for source in character["options"] for it in source if it["componentId"].text not in replaced
+        ]
+        spells = [spell for source in character["spells"] for spell in source]
+        spells += [spell for book in character["classSpells"] for spell in book["spells"]]
+        self._creature.decline(*replaced.values())
+        named = (each["definition.name"].word for each in (*character["feats"], *options))
+        self._creature.take_features([*reached.values(), *named])
+        self._creature.take_spells([spell["definition.name"].word for spell in spells])
+        if favored := {id_ for id_, name in reached.items() if name.startswith("favored enemy")}:
+            enemies = [it["definition.name"].word for it in options if it["componentId"].text in favored]
+            self._creature.take_favored_enemies(" ".join(enemies))
+
+    def _scores(self) -> None:
         base, added, fixed = (
             {ABILITY_BY_ID.get(stat["id"].text): stat["value"] for stat in self._character[key]}
             for key in ("stats", "bonusStats", "overrideStats")
@@ -71,120 +115,143 @@ class _Reader:
             score = fixed.get(ability, nothing).number(0) or self._score(
                 ability, base.get(ability, nothing).number(), added.get(ability, nothing).number(0)
             )
-            setattr(self._sheet, ability.value, score)
-        if self.modifiers.all("bonus", "choose-an-ability-score"):
+            self._build.set_score(ability, score)
+        # The file keeps the increase that a feat was taken in the place of.
+        unchosen = {it["componentId"].text for it in self._modifiers.all("bonus", "choose-an-ability-score")}
+        if unchosen := unchosen - {feat["componentId"].text for feat in self._character["feats"]}:
+            self._build.increases = max(0, self._build.increases - len(unchosen))
             self._creature.notes.append("An increase to a score has not been chosen yet, and is left out.")
 
     def _score(self, ability: Ability, base: int, added: int) -> int:
-        modifiers, name = self.modifiers, f"{ability}-score"
-        raised = base + sum(each["value"].number(0) for each in modifiers.all("bonus", name))
-        most = _HIGHEST_SCORE + sum(
-            each["value"].number(0)
-            for each in modifiers.all("bonus", "ability-score-maximum")
-            if ABILITY_BY_ID.get(each["statId"].text, ability) is ability
-        )
+        modifiers, name = self._modifiers, f"{ability}-score"
+        increases, most = modifiers.all("bonus", name), _HIGHEST_SCORE
+        for each in modifiers.all("bonus", "ability-score-maximum"):
+            most += each["value"].number(0) * (ABILITY_BY_ID.get(each["statId"].text, ability) is ability)
+        for own in filter(None, (_MAXIMUM.search(each["restriction"].text) for each in increases)):
+            most = max(most, int(own[1]) if own[1] else _HIGHEST_SCORE + int(own[2]))
+        raised = base + sum(each["value"].number(0) for each in increases)
         if raised > max(base, most):
             self._creature.notes.append(f"{ability.name} would be {raised}, and is held to its maximum.")
             raised = max(base, most)
         return max([raised + added, *(each["value"].number(0) for each in modifiers.all("set", name))])
 
-    def hit_points(self) -> int:
-        character, sheet, modifiers = self._character, self._sheet, self.modifiers
-        total = character["baseHitPoints"].number() + character["bonusHitPoints"].number(0)
-        for each in modifiers.steady("bonus", "hit-points-per-level"):
-            owner = modifiers.owners.get(each["componentId"].text)
-            total += modifiers.worth(each) * (owner["level"].number() if owner else sheet.level)
-        return total + sheet.level * sheet.modifier(Ability.CON)
-
-    def armor_class(self) -> int:
-        if self._hand(_AC).given:
-            return self._hand(_AC).number()
-        worn = defaultdict(list)
-        for item in self._character["inventory"]:
-            if item["equipped"] and item["definition.armorTypeId"]:
-                worn[item["definition.armorTypeId"].number()].append(item["definition.armorClass"].number(0))
-        modifiers, dexterity = self.modifiers, self._sheet.modifier(Ability.DEX)
-        most = max(map(modifiers.worth, modifiers.steady("set", "ac-max-dex-armored-modifier")), default=2)
-        adds = {_LIGHT: dexterity, _MEDIUM: min(dexterity, most), _HEAVY: 0}
-        suits = [armor + add for kind, add in adds.items() for armor in worn[kind]]
-        shield = max(worn[_SHIELD], default=0)
-        base = max(suits) + modifiers.bonus("armored-armor-class") if suits else self._unarmored(bool(shield))
+    def _armor(self) -> None:
+        build, equipped = self._build, [item for item in self._character["inventory"] if item["equipped"]]
+        pieces = [piece for item in equipped if (piece := self._piece(item["definition"]))]
+        build.armor = (*pieces, *self._natural_armor(any(piece.kind is Kind.WORN for piece in pieces)))
         if self._hand(_BASE_AC).given:
-            base = self._hand(_BASE_AC).number()
-        if modifiers.all("bonus", "dual-wield-armor-class"):
-            self._creature.notes.append("AC leaves out the bonus for holding two weapons.")
-        return base + shield + modifiers.bonus("armor-class") + self._hand_bonus(_AC)
+            build.armor = (
+                worn(self._hand(_BASE_AC).number(), 0),
+                *(it for it in pieces if it.kind is Kind.SHIELD),
+            )
+        if not pieces:
+            self._take("unarmored-armor-class", To.AC)
+        if any(self._hand(_DUAL_WIELDED, item["id"].text) for item in equipped):
+            self._take("dual-wield-armor-class", To.AC)
+        self._creature.add(Bonus(To.AC, self._hand_bonus(_AC)))
+        build.ac = self._hand(_AC).number(0) or None
 
-    def _unarmored(self, shield: bool) -> int:
-        modifiers, dexterity = self.modifiers, self._sheet.modifier(Ability.DEX)
-        most = map(modifiers.worth, modifiers.all("set", "ac-max-dex-modifier"))
-        natural = 0 if modifiers.all("ignore", "unarmored-dex-ac-bonus") else min([dexterity, *most])
-        ways = [10 + dexterity]
-        ways += [modifiers.worth(each) + natural for each in modifiers.all("set", "minimum-base-armor")]
-        ways += [
-            10 + natural + modifiers.worth(each)
-            for each in modifiers.all("set", "unarmored-armor-class")
-            # A monk's, unlike a barbarian's, is lost with a shield.
-            if not (shield and ABILITY_BY_ID.get(each["statId"].text) is Ability.WIS)
+    def _piece(self, item: Node) -> Armor | None:
+        kind, base = item["armorTypeId"].number(0), item["armorClass"].number(0)
+        lifts = [it for it in item["grantedModifiers"] if it["subType"].word.startswith("ac-max-dex")]
+        lifts += self._modifiers.steady("set", "ac-max-dex-armored-modifier") if kind == _MEDIUM else ()
+        limits = {_LIGHT: None, _MEDIUM: max([2, *(it["value"].number(0) for it in lifts)]), _HEAVY: 0}
+        armor = (
+            Armor(Kind.SHIELD, base)
+            if kind == _SHIELD
+            else worn(base, limits[kind])
+            if kind in limits
+            else None
+        )
+        return armor and armor.called(item["name"].word)
+
+    def _natural_armor(self, is_armored: bool) -> Iterator[Armor]:
+        """A species' own counts under worn armor too, if it is the better."""
+        modifiers, build = self._modifiers, self._build
+        limits = [
+            it["value"].number(0)
+            for source, it in modifiers.sourced("set", "ac-max-dex-modifier")
+            if source != "item"
         ]
-        bracers = sum(map(modifiers.worth, modifiers.all("bonus", "unarmored-armor-class")))
-        return max(ways) + (0 if shield else bracers)
+        most = 0 if modifiers.all("ignore", "unarmored-dex-ac-bonus") else min(limits, default=None)
+        is_known = build.has("unarmored defense") or build.has("draconic resilience")
+        for subtype, base in (("unarmored-armor-class", 10), ("minimum-base-armor", 0)):
+            for source, each in modifiers.sourced("set", subtype):
+                if source in ("race", "feat") or not (is_armored or (is_known and source == "class")):
+                    adds = (Ability.DEX if most != 0 else None, ABILITY_BY_ID.get(each["statId"].text))
+                    yield replace(
+                        natural(base + each["value"].number(0), *filter(None, adds)), most=most or None
+                    )
 
-    def size_and_type(self) -> None:
-        race = self._character["race"]
-        chosen = [size.name for size in Size if self.modifiers.all("size", size.name.lower())]
-        usual = _SIZE_BY_ID.get(race["sizeId"].text, race["size"].text)
-        self._creature.set_size(chosen[0] if chosen else usual)
-        self._creature.set_type(_TYPE_BY_ID.get(race["creatureTypeId"].text, ""))
+    def _hit_points(self) -> None:
+        character, creature = self._character, self._creature
+        self._build.hp = character["overrideHitPoints"].number(0) or None
+        if character["baseHitPoints"].given or not self._build.hp:
+            creature.take_rolls(character["baseHitPoints"].number() + character["bonusHitPoints"].number(0))
+        for source, each in self._modifiers.sourced("bonus", "hit-points-per-level"):
+            owner, amount = self._modifiers.owners.get(each["componentId"].text), each["value"].number(0)
+            if source != "class" or not self._build.has("draconic resilience"):
+                creature.add(
+                    Bonus(To.HP, amount * owner["level"].number())
+                    if owner
+                    else Bonus(To.HP, amount, Unit.LEVEL)
+                )
 
-    def saves(self) -> None:
-        for id_, ability in ABILITY_BY_ID.items():
-            names = (f"{ability}-saving-throws", "saving-throws")
-            self._creature.work_out_save(ability, *self._bonus(_SAVE, id_, ability, names))
+    def _bonuses(self) -> None:
+        for subtype, figure in _FIGURES.items():
+            self._take(subtype, figure)
+            for kind, (half, feature) in _HALVES.items():
+                if not self._build.has(feature) and any(self._modifiers.steady(kind, subtype)):
+                    self._creature.add(Bonus(figure, of=half))
+        if self._times(INITIATIVE):
+            self._creature.add(Bonus(INITIATIVE, of=Unit.PROFICIENCY))
 
-    def skills(self) -> None:
-        creature, modifiers = self._creature, self.modifiers
-        for id_, skill in sorted(enumerate(_SKILLS, 2), key=lambda pair: pair[1]):
-            ability = ABILITY_BY_ID.get(self._hand(_SKILL_ABILITY, str(id_)).text, SKILLS[skill])
-            names = (skill.replace(" ", "-"), "ability-checks", f"{ability}-ability-checks")
-            creature.work_out_skill(skill, ability, *self._bonus(_SKILL, str(id_), ability, names))
-        names = (INITIATIVE, "ability-checks", "dexterity-ability-checks")
-        multiplier = modifiers.multiplier(*names)
-        creature.work_out_skill(INITIATIVE, Ability.DEX, multiplier, modifiers.bonus(*names))
-        for custom in self._character["customProficiencies"]:
-            if custom["type"].value != _CUSTOM_SKILL:
+    def _take(self, subtype: str, figure: str) -> None:
+        for each in self._modifiers.steady("bonus", subtype):
+            ability = ABILITY_BY_ID.get(each["statId"].text)
+            if figure == To.SAVES and ability is Ability.CHA and self._build.has("aura of protection"):
                 continue
-            name, rests_on = custom["name"].word, ABILITY_BY_ID.get(custom["statId"].text)
+            self._creature.add(Bonus(figure, each["value"].number(0)))
+            if ability:
+                self._creature.add(Bonus(figure, of=ability))
+            if any(kind.value == 1 for kind in each["bonusTypes"]):
+                self._creature.add(Bonus(figure, of=Unit.PROFICIENCY))
+
+    def _saves(self) -> None:
+        for id_, ability in ABILITY_BY_ID.items():
+            times = _TIMES_BY_HAND.get(self._hand(_SAVE + 3, id_).number(0))
+            if times is not None or self._times(f"{ability}-saving-throws", "saving-throws"):
+                self._creature.train_save(ability, 1 if times is None else times)
+            self._creature.add(Bonus(save_of(ability), self._hand_bonus(_SAVE, id_)))
+            if self._hand(_SAVE, id_).given:
+                self._build.saves[ability.value] = self._hand(_SAVE, id_).number()
+
+    def _skills(self) -> None:
+        creature = self._creature
+        for skill, id_ in sorted((skill, str(id_)) for id_, skill in enumerate(_SKILLS, 2)):
+            ability = ABILITY_BY_ID.get(self._hand(_SKILL_ABILITY, id_).text, SKILLS[skill])
+            times = self._times(skill.replace(" ", "-"), "ability-checks", f"{ability}-ability-checks")
+            creature.train(skill, ability, _TIMES_BY_HAND.get(self._hand(_SKILL + 3, id_).number(0), times))
+            creature.add(Bonus(skill, self._hand_bonus(_SKILL, id_)))
+            if self._hand(_SKILL, id_).given:
+                self._build.skills[skill] = self._hand(_SKILL, id_).number()
+        for custom in (
+            it for it in self._character["customProficiencies"] if it["type"].value == _CUSTOM_SKILL
+        ):
+            name, rests_on = tidy_name(custom["name"].word), ABILITY_BY_ID.get(custom["statId"].text)
             if custom["override"].given:
-                creature.state_skill(name, custom["override"].number())
-            elif rests_on:
-                bonus = custom["magicBonus"].number(0) + custom["miscBonus"].number(0)
-                multiplier = _MULTIPLIERS.get(custom["proficiencyLevel"].number(1), 0)
-                creature.work_out_skill(name, rests_on, multiplier, bonus)
+                self._build.skills[name] = custom["override"].number()
             else:
-                creature.notes.append(f"The skill “{name}” rests on no ability, and is left out.")
+                creature.train(name, rests_on, _TIMES_BY_HAND.get(custom["proficiencyLevel"].number(1), 0))
+                creature.add(Bonus(name, custom["magicBonus"].number(0) + custom["miscBonus"].number(0)))
 
-    def features(self) -> None:
-        character, reached = self._character, self.modifiers.reached
-        options = [option for source in character["options"] for option in source]
-        spells = [spell for source in character["spells"] for spell in source]
-        spells += [spell for book in character["classSpells"] for spell in book["spells"]]
-        named = (each["definition.name"].word for each in (*character["feats"], *options, *spells))
-        self._creature.take_features([*reached.values(), *named])
-        if favored := {id_ for id_, name in reached.items() if name.startswith("favored enemy")}:
-            enemies = [it["definition.name"].word for it in options if it["componentId"].text in favored]
-            self._creature.take_favored_enemies(" ".join(enemies))
-
-    def _bonus(self, kind: int, id_: str, ability: Ability, names: tuple[str, ...]) -> tuple[float, int]:
-        """How many times proficiency counts for a skill or a save, and what else is added."""
-        multiplier = _MULTIPLIERS.get(self._hand(kind + 3, id_).number(0), self.modifiers.multiplier(*names))
-        if self._hand(kind, id_).given:
-            usual = self._sheet.modifier(ability) + int(multiplier * self._creature.proficiency)
-            return multiplier, self._hand(kind, id_).number() - usual
-        return multiplier, self.modifiers.bonus(*names) + self._hand_bonus(kind, id_)
+    def _times(self, *subtypes: str) -> int:
+        """Return how many times the proficiency bonus counts."""
+        steady = self._modifiers.steady
+        return max((n for kind, n in _TIMES.items() for it in subtypes if any(steady(kind, it))), default=0)
 
     def _hand(self, kind: int, id_: str = "") -> Node:
-        return self._by_hand[str(kind), id_]
+        return self._by_hand.get((str(kind), id_), Node(None))
 
     def _hand_bonus(self, kind: int, id_: str = "") -> int:
         return self._hand(kind + 1, id_).number(0) + self._hand(kind + 2, id_).number(0)

@@ -1,74 +1,80 @@
 """The modifiers that are in force on a D&D Beyond character, whose file stores no final figure."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bot.services.imports.dnd.creatures import Creature
 from bot.services.imports.dnd.documents import Node
 from rules.sheet import Ability
 
 ABILITY_BY_ID = {str(number): ability for number, ability in enumerate(Ability, 1)}
+#: A modifier's restriction is free text. Beside an AC it is a remark unless it has such a word.
+_CONDITION = re.compile(
+    r"\b(?:against|vs|versus|while|when|whenever|if|unless|until|during|once|reaction|in|for)\b"
+)
+#: Beside anything else it is a condition, unless it is one that always holds here.
+_ALWAYS = re.compile(
+    r".{0,40}\b(?:minimum|conscious|on your person)\b.{0,20}"
+    r"|while (?:you are )?(?:wearing|attuned to|holding) (?:it|th).{0,25}"
+)
 
 
 class Modifiers:
-    def __init__(self, character: Node, creature: Creature) -> None:
-        self._creature = creature
+    def __init__(self, character: Node, notes: list[str]) -> None:
+        self._notes = notes
+        replaced = {each["affectedClassFeatureId"].text for each in character["optionalClassFeatures"]}
         #: The class that has each feature, by the feature's id.
         self.owners: dict[str, Node] = {}
-        #: The names of the class features that its levels have reached.
+        #: By id, the names of the class features that its levels have reached, and of those it has swapped.
         self.reached: dict[str, str] = {}
+        self.replaced: dict[str, str] = {}
         for taken in character["classes"]:
             for feature in (each["definition"] for each in taken["classFeatures"]):
-                self.owners[feature["id"].text] = taken
-                if feature["requiredLevel"].number(1) <= taken["level"].number():
-                    self.reached[feature["id"].text] = feature["name"].word
-        self._by_kind: defaultdict[tuple[str, str], list[Node]] = defaultdict(list)
-        for modifier in (*self._innate(character), *_from_items(character)):
-            self._by_kind[modifier["type"].word, modifier["subType"].word].append(modifier)
+                self.owners[id_ := feature["id"].text] = taken
+                if id_ and id_ in replaced:
+                    self.replaced[id_] = feature["name"].word
+                elif feature["requiredLevel"].number(1) <= taken["level"].number():
+                    self.reached[id_] = feature["name"].word
+        self._by_kind: defaultdict[tuple[str, str], list[tuple[str, Node]]] = defaultdict(list)
+        for source, modifier in (*self._innate(character), *_from_items(character)):
+            self._by_kind[modifier["type"].word, modifier["subType"].word].append((source, modifier))
 
-    def all(self, type_: str, *subtypes: str) -> list[Node]:
-        """Whatever their conditions."""
-        return [modifier for subtype in subtypes for modifier in self._by_kind[type_, subtype]]
+    def sourced(self, type_: str, subtype: str) -> list[tuple[str, Node]]:
+        """Return them whatever their conditions, each after `race`, `class`, `item` or the like."""
+        return self._by_kind[type_, subtype]
 
-    def steady(self, type_: str, *subtypes: str) -> list[Node]:
-        """Those that always hold. The others are noted."""
-        steady = []
-        for modifier in self.all(type_, *subtypes):
-            if condition := modifier["restriction"].text or modifier["dice.diceString"].text:
-                what = f"{type_} ({modifier['subType'].word})".replace("-", " ")
-                self._creature.notes.append(f"A {what} is left out, as it depends on: {condition[:80]}")
-            else:
-                steady.append(modifier)
-        return steady
+    def all(self, type_: str, subtype: str) -> list[Node]:
+        return [modifier for _, modifier in self.sourced(type_, subtype)]
 
-    def bonus(self, *subtypes: str) -> int:
-        return sum(map(self.worth, self.steady("bonus", *subtypes)))
+    def steady(self, type_: str, subtype: str) -> Iterator[Node]:
+        """Yield those that always hold. The others are noted."""
+        what = f"{type_} ({subtype})".replace("-", " ")
+        for modifier in self.all(type_, subtype):
+            words, dice = modifier["restriction"].text[:200], modifier["dice.diceString"].text
+            if not dice and (not words or _ALWAYS.fullmatch(words.lower())):
+                yield modifier
+            elif not dice and "armor-class" in subtype and not _CONDITION.search(words.lower()):
+                self._notes.append(f"A {what} is counted, with the remark: {words[:80]}")
+                yield modifier
+            # Dice of hit points are healing.
+            elif not (dice and subtype == "hit-points"):
+                self._notes.append(f"A {what} is left out, as it depends on: {(words or dice)[:80]}")
 
-    def worth(self, modifier: Node) -> int:
-        sheet, ability = self._creature.sheet, ABILITY_BY_ID.get(modifier["statId"].text)
-        adds_proficiency = any(kind.value == 1 for kind in modifier["bonusTypes"])
-        fixed = modifier["value"].number(0) + self._creature.proficiency * adds_proficiency
-        return fixed + (sheet.modifier(ability) if ability else 0)
-
-    def multiplier(self, own: str, *shared: str) -> float:
-        """How many times the proficiency bonus counts."""
-        halves = {"half-proficiency-round-up": self._creature.half_rounded_up, "half-proficiency": 0.5}
-        kinds = {"expertise": 2.0, "twice-proficiency": 2.0, "proficiency": 1.0} | halves
-        return next((times for kind, times in kinds.items() if self.steady(kind, own, *shared)), 0)
-
-    def _innate(self, character: Node) -> Iterator[Node]:
+    def _innate(self, character: Node) -> Iterator[tuple[str, Node]]:
         gifts = character["background.definition.grantedFeats"]
         scores_from_background = any("ability score" in gift["name"].word for gift in gifts)
         multiclass = len(list(character["classes"])) > 1
+        parents = {it["definition.id"].text: it["componentId"].text for it in character["options.class"]}
         for source, modifiers in character["modifiers"].items():
             for modifier in modifiers if source not in ("item", "condition") else ():
                 feature, subtype = modifier["componentId"].text, modifier["subType"].word
+                feature = feature if feature in self.owners else parents.get(feature, feature)
                 if source == "race" and scores_from_background and subtype.endswith("-score"):
-                    self._creature.notes.append(
+                    self._notes.append(
                         "The species’ increases to scores are left out, as the background gives its own."
                     )
                 elif source != "class" or feature not in self.owners:
-                    yield modifier
+                    yield source, modifier
                 elif feature in self.reached:
                     later = multiclass and not self.owners[feature]["isStartingClass"]
                     # Older files mark a later class's saves as available.
@@ -76,10 +82,10 @@ class Modifiers:
                         self.reached[feature] == "proficiencies" and "saving" in subtype
                     )
                     if not (later and first_only):
-                        yield modifier
+                        yield source, modifier
 
 
-def _from_items(character: Node) -> Iterator[Node]:
+def _from_items(character: Node) -> Iterator[tuple[str, Node]]:
     """The file lists the modifiers of all that is carried, in use or not."""
     listed = defaultdict(list)
     for modifier in character["modifiers.item"]:
@@ -87,10 +93,12 @@ def _from_items(character: Node) -> Iterator[Node]:
     seen = set()
     for item in character["inventory"]:
         kind = item["definition"]
-        in_use = item["equipped"] or (item["isAttuned"] and kind["canEquip"].value is False)
+        in_use = item["equipped"] or (
+            kind["canEquip"].value is False and (item["isAttuned"] or not kind["canAttune"])
+        )
         key = kind["id"].text or item.path
         if in_use and not kind["isConsumable"] and key not in seen:
             seen.add(key)
             for modifier in kind["grantedModifiers"] or listed[key]:
                 if item["isAttuned"] or not modifier["requiresAttunement"]:
-                    yield modifier
+                    yield "item", modifier

@@ -4,17 +4,22 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from rules.characters.classes import CLASSES, has_known_classes
-from rules.characters.deriving import derive, save_feature, subject
-from rules.characters.features import Feature
-from rules.names import NAME_LIMIT, fold, signed, tidy_name
+from rules.characters.armor import natural, read_armor
+from rules.characters.bonuses import SHARES, Bonus, To, Unit, save_of
+from rules.characters.build import Build, HitDice
+from rules.characters.classes import CLASSES, SPELLS, Rules
+from rules.characters.features import Feature, save_feature, subject
+from rules.characters.figures import Figures
+from rules.characters.fixed import take_listed_save
+from rules.characters.typed import INITIATIVE
+from rules.names import NAME_LIMIT, fold, tidy_name
 from rules.refusal import Refusal
-from rules.sheet import SKILLS, Ability, ClassLevels, Sheet, Size, Training
+from rules.sheet import SKILLS, Ability, ClassLevels, Size, Training, ability_of
 
-INITIATIVE = "initiative"
 TYPES = (
     *("aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey"),
     *("fiend", "giant", "humanoid", "monstrosity", "ooze", "plant", "undead"),
@@ -52,114 +57,151 @@ _SWAPS = re.compile(r"\b(?:instead|in place|replace|alternatively)")
 
 @dataclass(slots=True)
 class Creature:
-    """Give it its classes or its challenge rating, and its scores, before what rests on them."""
+    """Give it its classes or its challenge rating, its scores and its features, before stating a total."""
 
-    sheet: Sheet
+    build: Build
     monster: bool = False
     #: What could not be worked out, and what was put in its place.
     notes: list[str] = field(default_factory=list)
-    #: What an item or a feat adds to the level's proficiency bonus.
-    added_proficiency: int = 0
 
     @classmethod
     def named(cls, name: str, monster: bool = False) -> "Creature":
         if not name.strip():
             raise Refusal("It has no name.")
-        creature = cls(Sheet(tidy_name(name)), monster)
+        creature = cls(Build(tidy_name(name)), monster)
         if len(name) > NAME_LIMIT:
             creature.notes.append(f"The name is cut to {NAME_LIMIT} characters.")
         return creature
 
     @property
-    def proficiency(self) -> int:
-        return max(1, self.sheet.proficiency + self.added_proficiency)
+    def figures(self) -> Figures:
+        return Figures(self.build)
 
-    @property
-    def half_rounded_up(self) -> float:
-        """The multiplier that gives half the proficiency bonus rounded up, though totals round down."""
-        return 0.5 + 0.75 / self.proficiency
-
-    def set_classes(self, classes: Iterable[ClassLevels]) -> None:
-        taken = tuple(
+    def set_classes(self, classes: Iterable[ClassLevels], is_2024: bool = False) -> None:
+        build = self.build
+        build.classes = tuple(
             ClassLevels(_words(it.name) or "unnamed", it.levels, _words(it.subclass)) for it in classes
         )
-        if not 0 < len(taken) <= _MOST_CLASSES or min(each.levels for each in taken) < 1:
+        if not 0 < len(build.classes) <= _MOST_CLASSES or min(each.levels for each in build.classes) < 1:
             raise Refusal("It needs a class, and at least one level in each that it has.")
-        self.sheet.classes, self.sheet.level = taken, sum(each.levels for each in taken)
+        build.level, build.rules = (
+            sum(each.levels for each in build.classes),
+            Rules(2024 if is_2024 else 2014),
+        )
+        build.settle_levels()
+        build.increases = build.increases_due()
         self.notes += [
             f"The class “{each.name}” is unknown here, so its spell slots are missing, and its features "
             "are only those whose names a game knows."
-            for each in taken
+            for each in build.classes
             if each.name not in CLASSES
         ]
 
     def set_rating(self, rating: str, proficiency: int | None = None) -> None:
         try:
-            self.sheet.level = level_for(rating)
+            self.build.level = level_for(rating)
         except Refusal:
-            self.sheet.level = 4 * proficiency - 7 if proficiency and proficiency > 1 else 1
-            self.notes.append(f"No challenge rating was found, so the level is {self.sheet.level}.")
-
-    def add_proficiency(self, bonus: int) -> None:
-        self.added_proficiency = bonus
-        if bonus:
-            self.notes.append(
-                f"A proficiency bonus of {signed(self.proficiency)} is counted in saves and skills. "
-                f"All else goes by the level’s {signed(self.sheet.proficiency)}."
-            )
-
-    def note_rules_of_2024(self) -> None:
-        self.notes.append(
-            "It is made by the 2024 rules, but gets its class’s features and spell slots by those of 2014. "
-            "/character edit changes them."
-        )
+            self.build.level = 4 * proficiency - 7 if proficiency and proficiency > 1 else 1
+            self.notes.append(f"No challenge rating was found, so the level is {self.build.level}.")
 
     def set_size(self, text: str) -> None:
         sizes = sizes_in(text)
-        self.sheet.size = sizes[0] if sizes else Size.MEDIUM
+        self.build.size = sizes[0] if sizes else Size.MEDIUM
         if not sizes:
             self.notes.append("No size was found, so it is Medium.")
         self.notes += size_notes(text)
 
     def set_type(self, text: str) -> None:
-        self._add(*type_features(text))
+        self.add_features(*type_features(text))
 
-    def state_save(self, ability: Ability, bonus: int) -> None:
-        """A monster's. Some layouts list all six, and one that is just the modifier says nothing."""
-        if bonus != self.sheet.modifier(ability):
-            self.sheet.saves[ability.value] = bonus
+    def add(self, *bonuses: Bonus) -> None:
+        """Add bonuses. Those of one kind to one figure become one."""
+        sums = {(it.to, it.of): it.amount for it in self.build.bonuses}
+        for it in bonuses:
+            sums[it.to, it.of] = it.amount + (0 if it.of in SHARES else sums.get((it.to, it.of), 0))
+        self.build.bonuses = tuple(Bonus(to, amount, of) for (to, of), amount in sums.items() if amount)
 
-    def state_skill(self, name: str, bonus: int) -> None:
-        if name != INITIATIVE or bonus != self.sheet.modifier(Ability.DEX):
-            self.sheet.skills[_SKILL_BY_KEY.get(fold(name), tidy_name(name.lower()))] = bonus
+    def add_features(self, *features: str) -> None:
+        """Add those that it lacks."""
+        held = {subject(feature).removeprefix("fighter ") for feature in self.build.all_features()}
+        self.build.features += tuple(it for it in dict.fromkeys(features) if subject(it) not in held)
 
-    def work_out_save(self, ability: Ability, multiplier: float, bonus: int) -> None:
-        """A character's. Where proficiency explains the number, it is left to follow the level."""
-        if multiplier >= 1 and not self._derived().proficient_in(ability):
-            self._add(save_feature(ability))
-        total = self._total(ability, multiplier, bonus)
-        if total != self._derived().save(ability):
-            self.sheet.saves[ability.value] = total
+    def decline(self, *names: str) -> None:
+        self.build.declined += tuple(
+            it for it in map(subject, self.build.granted()) if it in map(subject, names)
+        )
 
-    def work_out_skill(self, skill: str, ability: Ability, multiplier: float, bonus: int) -> None:
-        if multiplier in (1, 2) and not bonus and not self.added_proficiency and SKILLS.get(skill) is ability:
-            self.sheet.training[skill] = Training(int(multiplier))
-        elif multiplier or bonus or SKILLS.get(skill) is not ability:
-            self.state_skill(skill, self._total(ability, multiplier, bonus))
+    def train(self, skill: str, ability: Ability | None, times: float) -> None:
+        """Give a skill the ability that it rests on, and how many times the proficiency bonus counts."""
+        if (usual := ability_of(skill) or (Ability.DEX if skill == INITIATIVE else None)) is not ability:
+            self.add(*(Bonus(skill, sign, it) for sign, it in ((1, ability), (-1, usual)) if it))
+        if times in (1, 2) and skill in SKILLS:
+            self.build.training[skill] = Training(int(times))
+        elif times >= 1 or (times and not self.build.has("jack of all trades")):
+            self.add(Bonus(skill, int(times), Unit.PROFICIENCY) if times >= 1 else Bonus(skill, of=Unit.HALF))
+
+    def train_save(self, ability: Ability, times: float) -> None:
+        (self.add_features if times >= 1 else self.decline)(save_feature(ability))
+        if times not in (0, 1):
+            self.add(Bonus(save_of(ability), math.ceil(times), Unit.PROFICIENCY if times > 1 else Unit.HALF))
+
+    def take_rolls(self, total: int) -> None:
+        """Take what its classes' hit dice came to, where that is not their average."""
+        plain = Build(
+            "?", level=self.build.level, classes=self.build.classes, declined=("draconic resilience",)
+        )
+        self.add(Bonus(To.HP, total - Figures(plain).hp()))
+
+    # A stat block gives totals, and names their sources beside them. What those leave over is a bonus.
+
+    def state_ac(self, total: int, words: str) -> None:
+        """Take the armor that the words name. If nothing explains the number, it is fixed."""
+        build, ways = self.build, [(), self.build.starting_armor()]
+        with suppress(Refusal):
+            ways.insert(0, read_armor(words))
+        if "natural" in words.lower():
+            ways.append((natural(total - self.figures.modifiers[Ability.DEX], Ability.DEX),))
+        fitting = [armor for armor in ways if Figures(replace(build, armor=armor)).ac() == total]
+        build.armor, build.ac = (fitting[0], None) if fitting else ((), total)
+
+    def state_hp(self, total: int, dice: str) -> None:
+        self.build.hit_dice = None if self.build.classes else hit_dice_in(dice)
+        if total > 0 and (self.build.classes or self.build.hit_dice):
+            self.add(Bonus(To.HP, total - self.figures.hp()))
+        else:
+            self.build.hp = total
+
+    def state_save(self, ability: Ability, total: int) -> None:
+        take_listed_save(self.build, ability, total)
+        self.add(Bonus(save_of(ability), total - self.figures.save(ability)))
+
+    def state_skill(self, name: str, total: int) -> None:
+        skill, figures = _SKILL_BY_KEY.get(fold(name), tidy_name(name.lower())), self.figures
+        if skill not in SKILLS and skill != INITIATIVE:
+            self.build.skills[skill] = total
+            return
+        if skill != INITIATIVE and (above := total - figures.modifiers[SKILLS[skill]]) >= figures.proficiency:
+            self.build.training[skill] = Training(min(2, above // figures.proficiency))
+        self.add(Bonus(skill, total - self.figures.skill(skill)))
 
     def take_features(self, names: Iterable[str]) -> None:
-        """Of the names of feats, spells and the like, those that a game reads and no class has given."""
-        known = _OF_ANYONE | ({} if has_known_classes(self.sheet) else _OF_A_CLASS)
-        given = {subject(feature).removeprefix("fighter ") for feature in self._derived().features}
-        bare = (fold(name[:60].partition("(")[0].rpartition(":")[2]) for name in names)
-        features = (known[key] for key in bare if key in known)
-        self._add(*(feature for feature in features if subject(feature) not in given))
+        """Of the names of feats, traits and the like, take those that a game reads."""
+        classes = self.build.classes
+        known = _OF_ANYONE | ({} if classes and all(it.name in CLASSES for it in classes) else _OF_A_CLASS)
+        self.add_features(*(known[key] for key in map(_bare, names) if key in known))
+
+    def take_spells(self, names: list[str]) -> None:
+        """Take all of a character's spells. Files leave out one that a class or an oath always has."""
+        self.take_features(names)
+        always = any(it.name == "paladin" for it in self.build.classes) or self.build.rules is Rules.OF_2024
+        known = {*map(_bare, names), *([fold(Feature.HUNTERS_MARK)] if always else [])}
+        self.decline(*(spell for spell in SPELLS if fold(spell) not in known))
 
     def take_favored_enemies(self, text: str) -> None:
         plain = text.lower().replace("monstrosities", "monstrosity")
         enemies = dict.fromkeys(re.findall(rf"\b({TYPE_WORD})", plain))
-        self._add(*(f"favored enemy {enemy}" for enemy in enemies))
-        if not enemies:
+        self.add_features(*(f"favored enemy {enemy}" for enemy in enemies))
+        if not enemies and self.build.rules is Rules.OF_2014:
             self.notes.append(
                 "Favored Enemy names no kind of creature. For duels, add the like of “favored enemy undead”."
             )
@@ -167,7 +209,7 @@ class Creature:
     def take_multiattack(self, text: str) -> None:
         attacks, more = attacks_in(text)
         if attacks > 1:
-            self._add(f"extra attack {min(attacks - 1, 8)}")
+            self.add_features(f"extra attack {min(attacks - 1, 8)}")
         if not attacks:
             self.notes.append(
                 "Multiattack gives no plain number of attacks. For duels, add the like of “extra attack 2”."
@@ -180,18 +222,17 @@ class Creature:
     def take_slots(self, slots: dict[int, int]) -> None:
         """By spell level."""
         if levels := [level for level in range(1, 10) if slots.get(level)]:
-            self._add("slots " + "/".join(str(min(9, slots.get(n, 0))) for n in range(1, levels[-1] + 1)))
+            stated = "slots " + "/".join(str(min(9, slots.get(n, 0))) for n in range(1, levels[-1] + 1))
+            self.build.features += () if stated in self.build.all_features() else (stated,)
 
-    def _total(self, ability: Ability, multiplier: float, bonus: int) -> int:
-        return self.sheet.modifier(ability) + math.floor(multiplier * self.proficiency) + bonus
 
-    def _add(self, *features: str) -> None:
-        self.sheet.features = tuple(dict.fromkeys([*self.sheet.features, *features]))
+def _bare(name: str) -> str:
+    return fold(name[:60].partition("(")[0].rpartition(":")[2])
 
-    def _derived(self) -> Sheet:
-        sheet = replace(self.sheet)
-        derive(sheet)
-        return sheet
+
+def hit_dice_in(text: str) -> HitDice | None:
+    found = re.search(r"\b([1-9][0-9]?) ?d([1-9][0-9]?)\b", text[:80])
+    return found and HitDice(int(found[1]), int(found[2]))
 
 
 def _words(name: str) -> str:

@@ -1,29 +1,29 @@
 """An actor of Foundry's dnd5e system. Old versions store AC and hit points, and new ones work them out."""
 
-import math
 import re
+from dataclasses import replace
 
-from bot.services.imports.dnd.creatures import INITIATIVE, Creature, slots_in
+from bot.services.imports.dnd.creatures import Creature, slots_in
 from bot.services.imports.dnd.documents import Node
-from bot.services.imports.dnd.foundry_effects import Figures, is_attuned, system_of
+from bot.services.imports.dnd.foundry_armor import read_armor
+from bot.services.imports.dnd.foundry_effects import Effects, system_of
+from rules.characters.bonuses import Bonus, To, Unit, checks_of, save_of
+from rules.characters.classes import CLASSES
+from rules.characters.features import save_feature, subject
+from rules.characters.typed import INITIATIVE
 from rules.refusal import Refusal
-from rules.sheet import ABILITY_WORDS, FIFTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels
+from rules.sheet import ABILITY_WORDS, FIFTH_EDITION_SKILLS, Ability, ClassLevels, ability_of
 
 _KEYS = "acr ani arc ath dec his ins itm inv med nat prc prf per rel slt ste sur"
 _SKILLS = dict(zip(_KEYS.split(), FIFTH_EDITION_SKILLS, strict=True))
 _SIZES = {"sm": "small", "med": "medium", "lg": "large", "grg": "gargantuan"}
-_ARMORS = ("light", "medium", "heavy", "natural")
-_PHYSICAL = (Ability.STR, Ability.DEX, Ability.CON)
-_AC_FORMULAS = {
-    "natural": "@attributes.ac.flat",
-    "default": "@attributes.ac.armor + @attributes.ac.dex",
-    "mage": "13 + @abilities.dex.mod",
-    "draconic": "13 + @abilities.dex.mod",
-    "unarmoredMonk": "10 + @abilities.dex.mod + @abilities.wis.mod",
-    "unarmoredBarb": "10 + @abilities.dex.mod + @abilities.con.mod",
-    "unarmoredBard": "10 + @abilities.dex.mod + @abilities.cha.mod",
+_FLAGS = {
+    "jackOfAllTrades": ["jack of all trades"],
+    "remarkableAthlete": ["remarkable athlete"],
+    "reliableTalent": ["reliable talent"],
+    "diamondSoul": list(map(save_feature, Ability)),
 }
-_MOST_LEVELS = 30
+_WITH_EFFECTS = ("aura of protection", "draconic resilience")
 
 
 def is_foundry(document: Node) -> bool:
@@ -36,14 +36,7 @@ def read_foundry(actor: Node) -> Creature:
     if kind not in ("character", "npc"):
         raise Refusal(f"It is a Foundry {kind}. Export a character or an NPC.")
     creature = Creature.named(actor["name"].text, monster=kind == "npc")
-    reader = _Reader(actor, creature)
-    reader.level()
-    reader.scores()
-    creature.sheet.hp = reader.hit_points()
-    creature.sheet.ac = reader.armor_class()
-    reader.saves()
-    reader.skills()
-    reader.features()
+    _Reader(actor, creature).read()
     return creature
 
 
@@ -55,55 +48,77 @@ def _description(item: Node) -> str:
 class _Reader:
     def __init__(self, actor: Node, creature: Creature) -> None:
         self._actor, self._system = actor, system_of(actor)
-        self._creature, self._sheet, self._notes = creature, creature.sheet, creature.notes
-        self._figures = Figures(actor, creature.notes)
+        self._creature, self._build, self._notes = creature, creature.build, creature.notes
         first = self._system["details.originalClass"].text
         self._classes = sorted(self._items("class"), key=lambda item: not first or item["_id"].text != first)
+        self._is_2024 = any(
+            system_of(each)["source.rules"].text == "2024" for each in (actor, *self._classes)
+        )
+        classes, worked_in = self._level(), [name for name in _WITH_EFFECTS if self._build.has(name)]
+        self._effects = Effects(actor, creature.notes, lambda name: subject(name) in worked_in)
+        self._effects.references |= {f"classes.{name}.levels": levels for name, levels in classes.items()}
 
-    def level(self) -> None:
+    def read(self) -> None:
+        self._scores()
+        self._features()
+        self._hit_points()
+        read_armor(self._actor, self._effects, self._creature)
+        self._saves()
+        self._skills()
+
+    def _level(self) -> dict[str, int]:
+        """Return the levels in each class, by its identifier."""
         creature, details = self._creature, self._system["details"]
         subclasses = {system_of(i)["classIdentifier"].word: i["name"].word for i in self._items("subclass")}
-        classes = []
-        for item in self._classes:
-            system = system_of(item)
-            name = system["identifier"].word or item["name"].word
-            subclass = subclasses.get(name, system["subclass"].word)
-            classes.append(ClassLevels(name.replace("-", " "), system["levels"].number(1), subclass))
-            self._figures.references[f"classes.{name}.levels"] = classes[-1].levels
+        classes = {system_of(it)["identifier"].word or it["name"].word: system_of(it) for it in self._classes}
         if creature.monster:
             creature.set_rating(details["cr"].text)
         elif classes:
-            creature.set_classes(classes)
-            if self._is_2024:
-                creature.note_rules_of_2024()
+            taken = (
+                ClassLevels(
+                    name.replace("-", " "), it["levels"].number(1), subclasses.get(name, it["subclass"].word)
+                )
+                for name, it in classes.items()
+            )
+            creature.set_classes(taken, self._is_2024)
         else:
-            self._sheet.level = details["level"].number(0) or 1
-            creature.notes.append(f"It has no class, and is taken to be level {self._sheet.level}.")
-        usual = self._sheet.proficiency
-        creature.add_proficiency(math.floor(self._figures.number("attributes.prof", usual)) - usual)
-        self._figures.references |= dict.fromkeys(("prof", "attributes.prof"), creature.proficiency)
-        self._figures.references["details.level"] = self._sheet.level
+            self._build.level = details["level"].number(0) or 1
+            creature.notes.append(f"It has no class, and is taken to be level {self._build.level}.")
+        return {name: it["levels"].number(1) for name, it in classes.items()}
 
-    def scores(self) -> None:
+    def _scores(self) -> None:
+        effects, usual = self._effects, self._creature.figures.proficiency
+        self._creature.add(Bonus(To.PROFICIENCY, effects.whole("attributes.prof", usual) - usual))
+        effects.references |= dict.fromkeys(("prof", "attributes.prof"), self._creature.figures.proficiency)
+        effects.references["details.level"] = self._build.level
         for ability in Ability:
             path = f"abilities.{ability.name.lower()}"
-            score = math.floor(self._figures.number(f"{path}.value", self._system[f"{path}.value"].number()))
-            setattr(self._sheet, ability.value, score)
-            self._figures.references |= {f"{path}.value": score, f"{path}.mod": self._sheet.modifier(ability)}
+            score = effects.whole(f"{path}.value", self._system[f"{path}.value"].number())
+            self._build.set_score(ability, score)
+            effects.references |= {f"{path}.value": score, f"{path}.mod": score // 2 - 5}
 
-    def hit_points(self) -> int:
-        figures, stored = self._figures, self._system["attributes.hp.max"]
-        if stored.given or self._creature.monster or not self._classes:
-            return math.floor(figures.number("attributes.hp.max", stored.number()))
-        constitution = self._sheet.modifier(Ability.CON)
-        gains = [gain for item in self._classes for gain in self._gains(item, item is self._classes[0])]
-        total = sum(max(1, gain + constitution) for gain in gains)
-        total += self._sheet.level * figures.whole("attributes.hp.bonuses.level")
-        total += figures.whole("attributes.hp.bonuses.overall")
-        return math.floor(figures.number("attributes.hp.max", total))
+    def _hit_points(self) -> None:
+        creature, effects, stored = self._creature, self._effects, self._system["attributes.hp"]
+        if stored["max"].given or not self._build.classes:
+            creature.state_hp(
+                effects.whole("attributes.hp.max", stored["max"].number()), stored["formula"].text
+            )
+            return
+        creature.take_rolls(
+            sum(gain for it in self._classes for gain in self._gains(it, it is self._classes[0]))
+        )
+        creature.add(Bonus(To.HP, effects.whole("attributes.hp.bonuses.level"), Unit.LEVEL))
+        creature.add(*effects.bonuses(To.HP, "attributes.hp.bonuses.overall"))
+        paths = {f"attributes.hp.bonuses.{name}" for name in ("level", "overall")}
+        if self._build.has("draconic resilience") and not paths & effects.worked_in:
+            levels = int(effects.references.get("classes.sorcerer.levels", 0))
+            if not self._count_once("attributes.hp.bonuses.overall", Bonus(To.HP, levels)):
+                self._count_once("attributes.hp.bonuses.level", Bonus(To.HP, 1, Unit.LEVEL))
+        total = creature.figures.hp()
+        creature.add(Bonus(To.HP, effects.whole("attributes.hp.max", total) - total))
 
     def _gains(self, item: Node, first: bool) -> list[int]:
-        """What each level of a class rolled or took."""
+        """Return what each level of a class rolled or took."""
         system = system_of(item)
         written = system["hd.denomination"].word or system["hitDice"].word
         if not re.fullmatch("d[0-9]{1,2}", written):
@@ -112,7 +127,7 @@ class _Reader:
         usual = {"max": die, "avg": die // 2 + 1}
         taken = next((a["value"] for a in system["advancement"] if a["type"].text == "HitPoints"), Node(None))
         gains = []
-        for level in range(1, min(system["levels"].number(1), _MOST_LEVELS) + 1):
+        for level in range(1, system["levels"].number(1) + 1):
             gain = taken[str(level)]
             if not gain.given:
                 self._notes.append("Some levels have no hit points recorded, and take the fixed amount.")
@@ -120,76 +135,61 @@ class _Reader:
             gains.append(usual.get(gain.word) or gain.number(fixed))
         return gains
 
-    def armor_class(self) -> int:
-        figures, stored = self._figures, self._system["attributes.ac"]
-        way = figures.text("attributes.ac.calc")
-        if not way and stored["value"].given:
-            return math.floor(figures.number("attributes.ac.value", stored["value"].number()))
-        if way == "flat":
-            return math.floor(figures.number("attributes.ac.flat", stored["flat"].number()))
-        shield = self._wear_armor()
-        formula = figures.text("attributes.ac.formula") if way == "custom" else _AC_FORMULAS.get(way)
-        base = figures.worked_out(formula) if formula else None
-        if base is None:
-            self._notes.append(
-                f"The way to work out AC (“{(formula or way)[:60]}”) is unclear, so it is armor and DEX."
-            )
-            base = figures.worked_out(_AC_FORMULAS["default"]) or 0
-        total = math.floor(base) + shield + figures.whole("attributes.ac.bonus")
-        least = figures.whole("attributes.ac.min")
-        return max(least, math.floor(figures.number("attributes.ac.value", total)))
+    def _count_once(self, path: str, gift: Bonus) -> bool:
+        """Take out what a class feature gives, if its player has typed that into a bonus instead."""
+        typed = self._effects.worked_out(self._system[path].text) or 0
+        if is_typed := typed >= gift.amount and path not in self._effects.worked_in:
+            self._creature.add(replace(gift, amount=-gift.amount))
+        return is_typed
 
-    def _wear_armor(self) -> int:
-        """Tell formulas of the armor, and give the shield's bonus. Foundry counts the first of each."""
-        dexterity = self._sheet.modifier(Ability.DEX)
-        suits, shields = [], []
-        for item in self._items("equipment"):
-            system = system_of(item)
-            kind = system["type"].word or system["armor.type"].word or system["armorType"].word
-            if system["equipped"].word != "true" or kind not in (*_ARMORS, "shield"):
-                continue
-            magic = system["armor.magicalBonus"].number(0) if is_attuned(item) else 0
-            if kind == "shield":
-                shields.append(system["armor.value"].number(0) + magic)
-            else:
-                adds = 0 if kind == "heavy" else min(dexterity, system["armor.dex"].number(dexterity))
-                suits.append((system["armor.value"].number(10) + magic, adds))
-        if len(suits) > 1 or len(shields) > 1:
-            self._notes.append("Several suits of armor or shields are equipped, and the first counts.")
-        armor, adds = suits[0] if suits else (10, dexterity)
-        flat = self._figures.whole("attributes.ac.flat")
-        known = {"armor": armor, "base": armor, "dex": adds, "flat": flat}
-        self._figures.references |= {f"attributes.ac.{name}": value for name, value in known.items()}
-        return shields[0] if shields else 0
-
-    def saves(self) -> None:
-        figures, creature = self._figures, self._creature
+    def _saves(self) -> None:
+        creature, effects, first = self._creature, self._effects, self._build.classes[:1]
+        times = {ability: self._times(f"abilities.{ability.name.lower()}.proficient") for ability in Ability}
+        # Foundry marks those of the starting class, and may not know of any that come later.
+        marked = [
+            save
+            for it in first
+            if it.name in CLASSES and any(times.values())
+            for save in CLASSES[it.name].saves
+        ]
         for ability in Ability:
-            path = f"abilities.{ability.name.lower()}"
-            multiplier = 1 if figures.flag("diamondSoul") else self._multiplier(f"{path}.proficient")
-            bonus = figures.whole(f"{path}.bonuses.save", "bonuses.abilities.save")
-            creature.work_out_save(ability, multiplier, bonus)
+            if times[ability] or ability in marked:
+                creature.train_save(ability, times[ability])
+            creature.add(*effects.bonuses(save_of(ability), f"abilities.{ability.name.lower()}.bonuses.save"))
+        shared = list(effects.bonuses(To.SAVES, "bonuses.abilities.save"))
+        creature.add(*shared)
+        if self._build.has("aura of protection") and any(bonus.of is Ability.CHA for bonus in shared):
+            creature.add(Bonus(To.SAVES, -1, Ability.CHA))
+        elif self._build.has("aura of protection"):
+            self._count_once(
+                "bonuses.abilities.save", Bonus(To.SAVES, max(1, creature.figures.modifiers[Ability.CHA]))
+            )
 
-    def skills(self) -> None:
-        figures = self._figures
+    def _skills(self) -> None:
+        creature, effects = self._creature, self._effects
+        creature.add(
+            *effects.bonuses(To.CHECKS, "bonuses.abilities.check"),
+            *effects.bonuses(To.SKILLS, "bonuses.abilities.skill"),
+        )
+        for ability in Ability:
+            creature.add(
+                *effects.bonuses(checks_of(ability), f"abilities.{ability.name.lower()}.bonuses.check")
+            )
         for key, skill in _SKILLS.items():
-            ability = ABILITY_WORDS.get(figures.text(f"skills.{key}.ability"), SKILLS[skill])
-            multiplier = self._multiplier(f"skills.{key}.value") or self._untrained(ability)
-            bonus = figures.whole(f"skills.{key}.bonuses.check", "bonuses.abilities.skill")
-            self._creature.work_out_skill(skill, ability, multiplier, bonus + self._checks(ability))
+            rests_on = ABILITY_WORDS.get(effects.text(f"skills.{key}.ability"), ability_of(skill))
+            creature.train(skill, rests_on, self._times(f"skills.{key}.value"))
+            creature.add(*effects.bonuses(skill, f"skills.{key}.bonuses.check"))
         others = [key for key, it in self._system["skills"].items() if key not in _SKILLS and it["value"]]
         if others:
             self._notes.append(f"Skills that the file does not name are left out: {', '.join(others[:9])}.")
-        ability = ABILITY_WORDS.get(figures.text("attributes.init.ability"), Ability.DEX)
-        bonus = figures.whole("attributes.init.bonus") + self._checks(ability)
-        multiplier = 0 if self._is_2024 else self._untrained(ability)
-        if figures.flag("initiativeAlert"):
-            multiplier, bonus = (1, bonus) if self._is_2024 else (multiplier, bonus + 5)
-        self._creature.work_out_skill(INITIATIVE, ability, multiplier, bonus)
+        creature.train(INITIATIVE, ABILITY_WORDS.get(effects.text("attributes.init.ability"), Ability.DEX), 0)
+        creature.add(*effects.bonuses(INITIATIVE, "attributes.init.bonus"))
+        if effects.flag("initiativeAlert"):
+            creature.add(Bonus(INITIATIVE, of=Unit.PROFICIENCY) if self._is_2024 else Bonus(INITIATIVE, 5))
 
-    def features(self) -> None:
+    def _features(self) -> None:
         creature, system = self._creature, self._system
-        size = self._figures.text("traits.size").lower()
+        size = self._effects.text("traits.size").lower()
         creature.set_size(_SIZES.get(size, size))
         types = [system_of(race)["type"].word for race in self._items("race")]
         creature.set_type(types[0] if types else system["details.type"].word)
@@ -200,7 +200,11 @@ class _Reader:
             creature.take_multiattack(_description(feats["multiattack"]))
         if creature.monster:
             self._monster_slots(_description(feats.get("spellcasting", Node(None))))
-        creature.take_features([*feats, *(spell["name"].word for spell in self._items("spell"))])
+        creature.take_features(feats)
+        creature.take_spells([spell["name"].word for spell in self._items("spell")])
+        creature.add_features(
+            *(it for flag, features in _FLAGS.items() if self._effects.flag(flag) for it in features)
+        )
 
     def _monster_slots(self, spellcasting: str) -> None:
         """New versions work the most out from a caster level, and store only how many are left."""
@@ -215,23 +219,12 @@ class _Reader:
             creature.notes.append("The file has only the spell slots that are left, and those are taken.")
         creature.take_slots(slots or stored("value"))
 
-    @property
-    def _is_2024(self) -> bool:
-        return any(system_of(each)["source.rules"].text == "2024" for each in (self._actor, *self._classes))
-
-    def _multiplier(self, path: str) -> float:
+    def _times(self, path: str) -> float:
+        """Return how many times the proficiency bonus counts."""
         stored = self._system[path]
-        times = float(stored.value) if isinstance(stored.value, bool) else stored.amount(0)
-        return self._figures.number(path, times)
-
-    def _untrained(self, ability: Ability) -> float:
-        if ability in _PHYSICAL and not self._is_2024 and self._figures.flag("remarkableAthlete"):
-            return self._creature.half_rounded_up
-        return 0.5 if self._figures.flag("jackOfAllTrades") else 0
-
-    def _checks(self, ability: Ability) -> int:
-        own = f"abilities.{ability.name.lower()}.bonuses.check"
-        return self._figures.whole(own, "bonuses.abilities.check")
+        return self._effects.number(
+            path, float(stored.value) if isinstance(stored.value, bool) else stored.amount(0)
+        )
 
     def _items(self, kind: str) -> list[Node]:
         return [item for item in self._actor["items"] if item["type"].word == kind]

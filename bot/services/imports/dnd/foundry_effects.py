@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from bot.services.imports.dnd.documents import Node
+from rules.characters.bonuses import Bonus, Unit
+from rules.sheet import Ability
 
 _MODES = {"1": "multiply", "2": "add", "3": "downgrade", "4": "upgrade", "5": "override"}
 _APPLY: dict[str, Callable[[float, float], float]] = {
@@ -25,6 +27,9 @@ _DERIVED = re.compile(
     r"abilities\.\w+\.(?:mod|save|save\.value)|skills\.\w+\.(?:mod|total|bonus|proficient)"
     r"|attributes\.(?:init\.(?:mod|total|value)|ac\.(?:base|armor|shield|cover|dex))"
 )
+#: What a bonus can follow.
+_UNITS: dict[str, Unit | Ability] = {f"abilities.{ability.name.lower()}.mod": ability for ability in Ability}
+_UNITS |= {"prof": Unit.PROFICIENCY, "attributes.prof": Unit.PROFICIENCY, "details.level": Unit.LEVEL}
 _LONGEST_FORMULA, _LARGEST = 200, 10**9
 
 
@@ -38,23 +43,28 @@ def is_attuned(item: Node) -> bool:
     return bool(system["attuned"]) or system["attunement"].word not in ("1", "required")
 
 
-class Figures:
-    def __init__(self, actor: Node, notes: list[str]) -> None:
+class Effects:
+    def __init__(self, actor: Node, notes: list[str], worked_in: Callable[[str], bool]) -> None:
+        """`worked_in` tells the names of the features that the sheet works out by itself."""
         self._actor, self._notes = actor, notes
         #: What a formula's `@abilities.dex.mod` and the like stand for.
         self.references: dict[str, float] = {}
+        #: The paths that the effects of those features are on. Such effects are passed over.
+        self.worked_in: set[str] = set()
         self._changes: defaultdict[str, list[tuple[str, Node]]] = defaultdict(list)
-        for effect in self._in_force():
-            for change in effect["changes"] or effect["system.changes"]:
-                key = re.sub(r"^(?:system|data)\.", "", change["key"].text)
+        for effect in self._in_force(worked_in):
+            for key, change in _changes(effect):
                 self._changes[key].append((_name(effect), change))
                 if _DERIVED.fullmatch(key):
                     notes.append(f"The effect {_name(effect)} on “{key[:60]}” is left out.")
 
-    def number(self, path: str, stored: float | None = None) -> float:
-        """The figure at a path under `system`. `stored` stands in for what the file has there."""
-        value = self._formula(system_of(self._actor)[path].text, f"“{path}”") if stored is None else stored
-        for name, change in sorted(self._changes[path], key=lambda named: _priority(named[1])):
+    def number(self, path: str, stored: float | None = None, item: Node | None = None) -> float:
+        """Return the figure at a path of the actor or an item. `stored` stands in for what the file has."""
+        formula = system_of(item or self._actor)[path].text
+        if (value := self.worked_out(formula) if stored is None else stored) is None:
+            self._notes.append(f"“{formula[:60]}” in “{path}” is no fixed number, and is left out.")
+        changes = _enchantments(item, path) if item else self._changes[path]
+        for name, change in sorted(changes, key=lambda named: _priority(named[1])):
             amount = self.worked_out(change["value"].text)
             if amount is None or _mode(change) not in _APPLY:
                 self._notes.append(f"The effect {name} (“{change['value'].text[:60]}”) is left out.")
@@ -62,8 +72,24 @@ class Figures:
                 value = max(-_LARGEST, min(_LARGEST, _APPLY[_mode(change)](value or 0, amount)))
         return value or 0
 
-    def whole(self, *paths: str) -> int:
-        return sum(math.floor(self.number(path)) for path in paths)
+    def whole(self, path: str, stored: float | None = None, item: Node | None = None) -> int:
+        return math.floor(self.number(path, stored, item))
+
+    def bonuses(self, to: str, path: str, item: Node | None = None) -> Iterator[Bonus]:
+        """Yield a figure as a bonus for each modifier or the like that it follows, and one for the rest."""
+        rest = total = self.whole(path, item=item)
+        changes = _enchantments(item, path) if item else self._changes[path]
+        formulas = [
+            system_of(item or self._actor)[path].text,
+            *(change["value"].text for _, change in changes),
+        ]
+        for name in (name for name in _UNITS if any(f"@{name}" in formula for formula in formulas)):
+            held = self.references[name]
+            self.references[name] += 1
+            step, self.references[name] = self.whole(path, item=item) - total, held
+            rest -= step * int(held)
+            yield Bonus(to, step, _UNITS[name])
+        yield Bonus(to, rest)
 
     def text(self, path: str) -> str:
         changes = self._changes[path]
@@ -87,13 +113,7 @@ class Figures:
             return None
         return value if abs(value) <= _LARGEST else None
 
-    def _formula(self, formula: str, where: str) -> float | None:
-        value = self.worked_out(formula)
-        if value is None:
-            self._notes.append(f"“{formula[:60]}” in {where} is no fixed number, and is left out.")
-        return value
-
-    def _in_force(self) -> Iterator[Node]:
+    def _in_force(self, worked_in: Callable[[str], bool]) -> Iterator[Node]:
         """Older versions copy an item's effects to the actor, and newer ones leave them on the item."""
         items = {item["_id"].text or item.path: item for item in self._actor["items"]}
         effects = [(each, each["origin"].text.rpartition(".")[2]) for each in self._actor["effects"]]
@@ -109,11 +129,32 @@ class Figures:
             put_away = system_of(item)["equipped"].value is False or not is_attuned(item)
             if effect["disabled"] or put_away or effect["type"].word == "enchantment":
                 continue
+            if worked_in(_name(effect)) or worked_in(item["name"].word):
+                self.worked_in.update(key for key, _ in _changes(effect))
+                continue
             lasts = any(effect["duration"][unit] for unit in ("seconds", "rounds", "turns", "value"))
             if lasts and not effect["transfer"]:
                 self._notes.append(f"The passing effect {_name(effect)} is left out.")
             else:
                 yield effect
+
+
+def _enchantments(item: Node, path: str) -> list[tuple[str, Node]]:
+    """An item that can enchant others holds the effects that it would give them, with no origin."""
+    enchants = any(activity["type"].word == "enchant" for activity in system_of(item)["activities"])
+    applied = (it for it in item["effects"] if it["type"].word == "enchantment" and not it["disabled"])
+    return [
+        (_name(it), change)
+        for it in applied
+        if it["origin"] or not enchants
+        for key, change in _changes(it)
+        if key == path
+    ]
+
+
+def _changes(effect: Node) -> Iterator[tuple[str, Node]]:
+    for change in effect["changes"] or effect["system.changes"]:
+        yield re.sub(r"^(?:system|data)\.", "", change["key"].text), change
 
 
 def _name(effect: Node) -> str:

@@ -2,8 +2,9 @@
 
 import re
 
-from bot.services.imports.dnd.creatures import INITIATIVE, Creature, slots_in
+from bot.services.imports.dnd.creatures import Creature, slots_in
 from bot.services.imports.dnd.documents import Node
+from rules.characters.typed import INITIATIVE
 from rules.sheet import ABILITY_WORDS, Ability
 
 
@@ -13,26 +14,31 @@ def is_monster(document: Node) -> bool:
 
 def read_monster(document: Node) -> Creature:
     creature = Creature.named(document["name"].text, monster=True)
-    sheet = creature.sheet
     for ability in Ability:
-        setattr(sheet, ability.value, (document["ability_scores"] or document)[ability.value].number())
-    sheet.hp = document["hit_points"].number()
-    _read_armor(document["armor_class"], creature)
+        setattr(
+            creature.build, ability.value, (document["ability_scores"] or document)[ability.value].number()
+        )
     ratings = (document[key].text for key in ("challenge_rating", "challenge_rating_text", "cr"))
     rating = next(filter(None, ratings), "")
     creature.set_rating(rating, document["proficiency_bonus"].number(0))
     creature.set_size(document["size.name"].text or document["size"].text)
     creature.set_type(document["type.name"].text or document["type"].text)
-    _read_bonuses(document, creature)
     _read_traits([*document["special_abilities"], *document["traits"], *document["actions"]], creature)
+    creature.state_hp(document["hit_points"].number(), document["hit_dice"].text)
+    _read_armor(
+        document["armor_class"], document["armor_desc"].text or document["armor_detail"].text, creature
+    )
+    _read_bonuses(document, creature)
     return creature
 
 
-def _read_armor(armor: Node, creature: Creature) -> None:
+def _read_armor(armor: Node, words: str, creature: Creature) -> None:
     listed = list(armor) if armor and isinstance(armor.value, list) else [armor]
     # What it wears counts, and a spell or a posture does not.
     first, *others = sorted(listed, key=lambda way: way["type"].word != "armor")
-    creature.sheet.ac = first.number()
+    creature.state_ac(
+        first.number(), words or ", ".join(it["name"].text for it in first["armor"]) or first["type"].word
+    )
     for other in [way for way in others if way["type"].word not in ("natural", "dex")][:3]:
         cause = other["spell.name"].word or other["condition.name"].word or other["desc"].word
         creature.notes.append(
@@ -48,7 +54,7 @@ def _read_bonuses(document: Node, creature: Creature) -> None:
     for name, bonus in (*document["skills"].items(), *document["skill_bonuses"].items()):
         if bonus.given:
             creature.state_skill(name.replace("_", " "), bonus.number())
-    if document["perception"].given and "perception" not in creature.sheet.skills:
+    if document["perception"].given and "perception" not in creature.build.named_skills():
         creature.state_skill("perception", document["perception"].number())
     if document["initiative_bonus"].given:
         creature.state_skill(INITIATIVE, document["initiative_bonus"].number())

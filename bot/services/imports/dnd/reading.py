@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields
 from functools import partial
 from itertools import islice
 
@@ -13,16 +14,20 @@ from bot.services.imports.dnd.monsters import is_monster, read_monster
 from bot.services.imports.dnd.statblocks import is_stat_block, read_stat_block, split_blocks
 from bot.services.imports.records import Problems, Record, Spreadsheet, first_few, refusal_at
 from bot.sheet_kinds import DND
+from rules.characters.build import Build
 from rules.names import fold
 from rules.refusal import Refusal
-from rules.sheet import Ability
 
 MOST_CREATURES = 1000
 #: What such a file says of a sheet. It has no say in the rest, such as the portrait.
-_STATED = (
-    *("name", *(ability.value for ability in Ability), "level", "ac", "hp", "size"),
-    *("classes", "features", "skills", "training", "saves"),
-)
+_STATED = [field.name for field in fields(Build) if field.name not in ("portrait", "memories")]
+#: A key by which each is known.
+_OTHER_TOOLS = {
+    "monster": "5e.tools",
+    "str": "5e.tools",
+    "Abilities": "Improved Initiative",
+    "strPoints": "Tetra-cube",
+}
 _READERS = ((is_beyond, read_beyond), (is_foundry, read_foundry), (is_monster, read_monster))
 #: Where services put the thing itself.
 _WRAPPERS = ("data", "character", "results", "fields", "monsters")
@@ -88,9 +93,9 @@ def _gather(readers: Sequence[tuple[str, Callable[[], Creature]]], file: Spreads
 
 
 def _record(creature: Creature, place: str) -> Record:
-    sheet, notes = creature.sheet, tuple(dict.fromkeys(creature.notes))
-    values = {field: getattr(sheet, field) for field in _STATED}
-    return Record(DND, sheet.name, values, None, place, {}, notes, monster=creature.monster, whole=True)
+    build, notes = creature.build, tuple(dict.fromkeys(creature.notes))
+    values = {field: getattr(build, field) for field in _STATED}
+    return Record(DND, build.name, values, None, place, {}, notes, monster=creature.monster, whole=True)
 
 
 def _unwrapped(document: Node) -> Iterator[Node]:
@@ -125,5 +130,10 @@ def _unknown(document: Node) -> Refusal:
         )
     if {"index", "name", "url"} == set(keys):
         return Refusal("That JSON only lists names. Open one monster’s own address, and save that.")
+    if tool := next((tool for key, tool in _OTHER_TOOLS.items() if key in keys), None):
+        return Refusal(
+            f"That looks like {tool}’s JSON, which the bot does not read. "
+            "Paste the stat block into /character paste."
+        )
     shape = f"It has the keys {first_few(keys, 6)}." if keys else "It holds no named values."
     return Refusal(f"That JSON is of an unknown shape. {shape} {_WHAT_FITS}")

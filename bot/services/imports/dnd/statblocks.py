@@ -5,13 +5,16 @@ import re
 import unicodedata
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, pairwise
 
-from bot.services.imports.dnd.creatures import INITIATIVE, SIZE_WORD, TYPE_WORD, Creature, slots_in
+from bot.services.imports.dnd.creatures import SIZE_WORD, TYPE_WORD, Creature, slots_in
 from bot.services.imports.grid import tidy
+from rules.characters.classes import CLASSES
+from rules.characters.typed import INITIATIVE, read_classes
 from rules.names import plain_minus, signed
 from rules.refusal import Refusal
-from rules.sheet import ABILITY_WORDS, Ability
+from rules.sheet import ABILITY_WORDS, Ability, ClassLevels
 
 MOST_LINES = 100_000
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
@@ -46,7 +49,9 @@ _KIND = re.compile(
 )
 #: What web pages put beside a name.
 _NOT_THE_NAME = re.compile(
-    r"^name ?: ?|\blegacy\b(?: this does.*)?$|^(?:\S+ )?p\.? ?[0-9]+$|^source:.*", _FLAGS
+    r"^name ?: ?|\blegacy\b(?: this does.*)?$|^(?:\S+ )?p\.? ?[0-9]+$|^source:.*"
+    r"|(?:^|[ (,])(?:CR|challenge(?: rating)?):? ?[0-9].*",
+    _FLAGS,
 )
 _SENTENCE = re.compile(r"(?:\S++ ){3}.*[.!?][\"”]?$")
 _RATING = re.compile(
@@ -65,7 +70,14 @@ _LABEL = re.compile(
 )
 _BONUS = re.compile(r"[\s,;.]*+([a-z]{2,20}(?:\s[a-z]{2,20}){0,2})[.:]?\s?([+-] ?[0-9]{1,2})\b", _FLAGS)
 _TRAIT = re.compile(r"^([A-Z][A-Za-z'’ ]{1,40})(?: ?\([^()\n]{1,60}\))? ?[.:]", re.MULTILINE)
-_MULTIATTACK = re.compile(r"\bMultiattack(?: ?\([^()]{1,60}\))? ?[.:]?\s")
+_MULTIATTACK = re.compile(r"\bMultiattack(?: ?\([^()]{1,60}\))? ?(?:[.:]|\s)")
+_SUBCLASS = r"(?: \([a-z ]{1,32}\))?"
+_CLASS = rf"(?:{'|'.join(CLASSES)})\b{_SUBCLASS}"
+_LEVEL = r"(?:(?:level|lvl):? [0-9]{1,2}|[0-9]{1,2}(?:st|nd|rd|th)[ -]level)"
+_IN_CLASS = (
+    rf"(?:{_LEVEL} (?:[a-z-]{{1,20}} ){{0,3}}{_CLASS}|{_CLASS},? (?:{_LEVEL}|[0-9]{{1,2}}\b){_SUBCLASS})"
+)
+_CLASSES = re.compile(rf"(?:\bclass: )?\b({_IN_CLASS}(?: ?[,/] ?{_IN_CLASS}){{0,5}})", _FLAGS)
 #: In lines: how far a block's size line and its Hit Points may be from its Armor Class.
 _NEAR = 4
 _LONGEST_LINE, _LONGEST_TABLE = 4000, 900
@@ -99,23 +111,42 @@ def read_stat_block(block: str) -> Creature:
         raise Refusal(
             "There are two sets of scores. Begin each stat block with its name, size and Armor Class."
         )
-    name, kind = _heading(block[: min(armor.start(), health.start())])
-    creature = Creature.named(name, monster=True)
+    classes, head = _classes(block[: min(armor.start(), health.start())][-_LONGEST_LINE:])
+    name, kind = _heading(head)
+    creature = Creature.named(name, monster=not classes)
     creature.set_size(kind)
     creature.set_type(kind)
-    creature.sheet.ac, creature.sheet.hp = int(armor[1]), int(health[1].replace(",", ""))
-    for label, found in (("AC", armor), ("HP", health)):
-        if not _AFTER_A_FIGURE.match(found[2]):
-            creature.notes.append(f"{label} is read as {found[1]}, without “{found[2].strip()}”.")
     rating, proficiency = _RATING.search(block), _PROFICIENCY.search(block)
-    creature.set_rating(rating[1] if rating else "", int(proficiency[1]) if proficiency else None)
+    if classes:
+        creature.set_classes(classes)
+    else:
+        creature.set_rating(rating[1] if rating else "", int(proficiency[1]) if proficiency else None)
     _take_scores(tables[0], creature)
-    _take_bonuses(block, creature)
     if multiattack := _MULTIATTACK.search(block):
         creature.take_multiattack(block[multiattack.end() :])
     creature.take_slots(slots_in(block.replace("\n", " ")))
     creature.take_features(_TRAIT.findall(block))
+    creature.state_ac(int(armor[1]), armor[2].partition("(")[2].partition(")")[0])
+    creature.state_hp(int(health[1].replace(",", "")), health[2])
+    for label, found in (("AC", armor), ("HP", health)):
+        if not _AFTER_A_FIGURE.match(found[2]):
+            creature.notes.append(f"{label} is read as {found[1]}, without “{found[2].strip()}”.")
+    for ability, figures in tables[0].items():
+        if figures[2:]:
+            creature.state_save(ability, figures[2])
+    _take_bonuses(block, creature)
     return creature
+
+
+def _classes(head: str) -> tuple[tuple[ClassLevels, ...], str]:
+    """Return the classes that the lines above the figures state, and those lines without them."""
+    for found in _CLASSES.finditer(head):
+        # In the first line, a number after a class tells one of several apart: Cult Warlock 2.
+        if "\n" in head[: found.start()] or re.search(_LEVEL, found[1], _FLAGS):
+            with suppress(Refusal):
+                rest = head[: found.start()].rstrip(" ,(-") + head[found.end() :].lstrip(")")
+                return read_classes(found[1].replace(", level", " level")), rest if found.start() else head
+    return (), head
 
 
 def _plain(written: str) -> list[str]:
@@ -139,7 +170,6 @@ def _starts(lines: list[str]) -> Iterator[int]:
 
 def _heading(text: str) -> tuple[str, str]:
     """The name, and the words for size and type."""
-    text = text[-_LONGEST_LINE:]
     kinds = [found for found in _KIND.finditer(text) if found.start()]
     above = text[: kinds[-1].start()] if kinds else "" if _KIND.match(text) else text
     names = [name for line in above.split("\n") if (name := _NOT_THE_NAME.sub("", line).strip(" :-"))]
@@ -196,15 +226,13 @@ def _score_table(text: str) -> dict[Ability, list[int]] | None:
 
 def _take_scores(table: dict[Ability, list[int]], creature: Creature) -> None:
     for ability, (score, *bonuses) in table.items():
-        setattr(creature.sheet, ability.value, score)
-        modifier = creature.sheet.modifier(ability)
+        creature.build.set_score(ability, score)
+        modifier = score // 2 - 5
         if bonuses and bonuses[0] != modifier:
             creature.notes.append(
                 f"{ability.name} {score} is written with {signed(bonuses[0])}. "
                 f"The score is taken, which gives {signed(modifier)}."
             )
-        if bonuses[1:]:
-            creature.state_save(ability, bonuses[1])
 
 
 def _take_bonuses(block: str, creature: Creature) -> None:

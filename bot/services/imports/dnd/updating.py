@@ -1,57 +1,72 @@
-"""A record laid over a D&D sheet."""
+"""A record laid over a D&D character."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
-from bot.services.imports.dnd.creatures import INITIATIVE
 from bot.services.imports.records import Record, first_few
-from rules.characters.beginning import usual_ac, usual_hp
-from rules.characters.classes import has_known_classes
-from rules.characters.deriving import derive, subject
-from rules.names import fold, listing
+from rules.characters.build import WORKED_IN, Build
+from rules.characters.classes import SPELLS
+from rules.characters.features import subject
+from rules.characters.fixed import fixed_numbers, free_what_follows, take_listed_save
+from rules.characters.typed import INITIATIVE
+from rules.names import listing
 from rules.refusal import Refusal
-from rules.sheet import FIFTH_EDITION_SKILLS, Ability, Sheet, saves_named
-
-T = TypeVar("T")
-_STATED_SKILLS = frozenset(map(fold, (*FIFTH_EDITION_SKILLS, INITIATIVE)))
+from rules.sheet import FIFTH_EDITION_SKILLS, Ability, saves_named
 
 
-def updated(before: Sheet | None, values: Mapping[str, Any], record: Record) -> Sheet:
-    old = before or Sheet("?")
-    sheet = replace(old, **{"features": old.own_features, "granted": (), **values})
-    if record.whole:
-        features, skills, training = _unstated(old, record)
-        # The order is kept where nothing else differs, so that the same file changes nothing.
-        together = (*values.get("features", sheet.features), *features)
-        sheet.features = old.own_features if set(together) == set(old.own_features) else together
-        sheet.features = tuple(dict.fromkeys(sheet.features))
-        sheet.skills, sheet.training = sheet.skills | skills, sheet.training | training
-    if record.initiative is not None:
-        sheet.skills = sheet.skills | {INITIATIVE: record.initiative}
-        if record.initiative == sheet.modifier(Ability.DEX):
-            del sheet.skills[INITIATIVE]
-    subjects = set(map(subject, sheet.features)) if record.added else set()
-    sheet.features += tuple(feature for feature in record.added if subject(feature) not in subjects)
-    if len(classes := values.get("classes", ())) == 1 and classes[0].levels not in (0, sheet.level):
-        raise Refusal(f"The class is {classes[0]}, and the level is {sheet.level}. Make them agree.")
-    derive(sheet)
-    return sheet
+def updated(before: Build | None, values: Mapping[str, Any], record: Record) -> Build:
+    if not record.whole:
+        return _from_row(before, dict(values), record)
+    old = before or Build("?")
+    build = replace(old, **values)
+    kept = _unstated(old, build)
+    features, declined = (
+        (*build.features, *kept.features),
+        tuple(dict.fromkeys([*build.declined, *kept.declined])),
+    )
+    # The order is kept where nothing else differs, so that the same file changes nothing.
+    build.features = old.features if {*features} == {*old.features} else features
+    build.declined = old.declined if {*declined} == {*old.declined} else declined
+    build.skills, build.training = build.skills | kept.skills, build.training | kept.training
+    return build
 
 
-def fill_in(sheet: Sheet, record: Record) -> None:
-    """Give a new sheet the AC and HP that its classes suggest, where its row has none."""
-    if has_known_classes(sheet):
-        sheet.ac = sheet.ac if "ac" in record.values else usual_ac(sheet)
-        sheet.hp = sheet.hp if "hp" in record.values else usual_hp(sheet)
+def _from_row(before: Build | None, values: dict[str, Any], record: Record) -> Build:
+    """A row has totals. One that the sheet shows already is no news, whatever else the row changes."""
+    old, fixed = before or Build("?"), values.pop("fixed", None)
+    shown = before and before.sheet()
+    for field in ("ac", "hp", *Ability):
+        if shown and values.get(field) == getattr(shown, field):
+            del values[field]
+    scores = {ability: values.pop(ability) for ability in Ability if ability in values}
+    if INITIATIVE in values:
+        values["skills"] = values.get("skills", old.skills) | {INITIATIVE: values.pop(INITIATIVE)}
+    build = replace(old, **values)
+    if len(classes := values.get("classes", ())) == 1 and classes[0].levels not in (0, build.level):
+        raise Refusal(f"The class is {classes[0]}, and the level is {build.level}. Make them agree.")
+    build.settle_levels()
+    subjects = set(map(subject, build.features))
+    build.features += tuple(feature for feature in record.added if subject(feature) not in subjects)
+    if "armor" not in values and old.armor == old.starting_armor():
+        build.armor = build.starting_armor()
+    if not before and "increases" not in values:
+        build.increases = build.increases_due()
+    for ability, score in scores.items():
+        build.set_score(ability, score)
+    for name, bonus in values.get("saves", {}).items() if fixed is None else ():
+        take_listed_save(build, Ability(name), bonus)
+    free_what_follows(build, keeping=fixed_numbers(old) if fixed is None else fixed)
+    return build
 
 
-def filled_notes(sheet: Sheet, record: Record) -> list[str]:
-    """What a new sheet has that its row did not give."""
-    by_class = has_known_classes(sheet)
+def filled_notes(build: Build, record: Record) -> list[str]:
+    """Return what a new sheet has that its row did not give."""
+    sheet = build.sheet()
     assumed = {
-        "ac": "AC is that of the class’s starting armor" if by_class else f"AC is {sheet.ac}",
-        "hp": "HP is the class’s average" if by_class else f"HP is {sheet.hp}",
+        "ac": f"AC is {sheet.ac}"
+        + " in the class’s starting armor" * bool(build.armor and "armor" not in record.values),
+        "hp": "HP is the class’s average" if build.classes else f"HP is {sheet.hp}",
     }
     # A monster with no challenge rating has a note of its own.
     assumed |= {"size": "the size is Medium"} if record.monster else {"level": "the level is 1"}
@@ -59,21 +74,27 @@ def filled_notes(sheet: Sheet, record: Record) -> list[str]:
     return [f"The file does not say, so {listing(missing)}."] if missing else []
 
 
-def kept_notes(before: Sheet, record: Record) -> list[str]:
-    features, skills, training = _unstated(before, record)
-    kept = [*features, *skills, *training, *(f"no {feature}" for feature in before.declined)]
-    note = f"Not in the file, and kept: {first_few(kept, 12)}. /character edit changes them."
-    return [note] if kept else []
+def kept_notes(before: Build, record: Record) -> list[str]:
+    values: Mapping[str, Any] = record.values
+    kept = _unstated(before, Build(**values))
+    names = [*kept.features, *kept.named_skills(), *(f"no {feature}" for feature in kept.declined)]
+    return (
+        [f"Not in the file, and kept: {first_few(names, 12)}. /character edit changes them."] if names else []
+    )
 
 
-def _unstated(old: Sheet, record: Record) -> tuple[list[str], dict[str, int], dict[str, Any]]:
-    """The features and skills of which a character's file says nothing. It always speaks of saves."""
-    stated: Any = record.values
-    subjects = set(map(subject, stated["features"]))
-    known = _STATED_SKILLS.union(map(fold, (*stated["skills"], *stated["training"])))
-
-    def others(skills: dict[str, T]) -> dict[str, T]:
-        return {name: value for name, value in skills.items() if fold(name) not in known}
-
-    features = [f for f in old.own_features if subject(f) not in subjects and not saves_named(f)]
-    return features, others(old.skills), others(old.training)
+def _unstated(old: Build, new: Build) -> Build:
+    """Return what a character's file says nothing of. It always speaks of saves, spells and bonuses."""
+    subjects, skills = (
+        {*map(subject, new.features), *WORKED_IN},
+        {*FIFTH_EDITION_SKILLS, INITIATIVE, *new.named_skills()},
+    )
+    return Build(
+        old.name,
+        features=tuple(it for it in old.features if subject(it) not in subjects and not saves_named(it)),
+        declined=tuple(
+            it for it in old.declined if it not in (*SPELLS, *new.declined) and not saves_named(it)
+        ),
+        skills={name: it for name, it in old.skills.items() if name not in skills},
+        training={name: it for name, it in old.training.items() if name not in skills},
+    )

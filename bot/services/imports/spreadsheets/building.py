@@ -6,18 +6,18 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from bot.services.imports.dnd.updating import fill_in, updated
+from bot.services.imports.dnd.updating import updated
 from bot.services.imports.grid import tidy
 from bot.services.imports.records import Problems, Record
 from bot.services.imports.spreadsheets.cells import keyword
 from bot.services.imports.spreadsheets.columns import COLUMNS, TYPES, Thing, kind_of
-from bot.services.imports.spreadsheets.gear import Listed
+from bot.services.imports.spreadsheets.gear import Listed, likely_kind
+from rules.characters.build import Build
 from rules.freakfest import enrolment
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry
 from rules.freakfest.character import Character
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
-from rules.sheet import Sheet
 
 T = TypeVar("T", bound=Thing)
 Values = dict[str, Any]
@@ -43,20 +43,20 @@ def build_entries(
 
 def build_sheet(
     record: Record,
-    before: Sheet | Character | None,
+    before: Build | Character | None,
     catalog: Catalog,
     *,
     partial_catalog: bool = False,
     ordinary_items: bool = False,
-) -> Sheet | Character:
+) -> Build | Character:
     """With `partial_catalog`, names that the catalog lacks are taken on trust.
 
     So is gear in quotation marks and, with `ordinary_items`, any that does not look like a slip.
     """
-    if TYPES[record.kind] is Sheet:
+    if TYPES[record.kind] is Build:
         assert not isinstance(before, Character)
         return _dnd_sheet(record, before)
-    assert not isinstance(before, Sheet)
+    assert not isinstance(before, Build)
     values = _news(record, before)
     _spell_from_catalog(record, values, before or Character("?"), catalog, partial_catalog, ordinary_items)
     character = _checked(record, values, lambda values: _character(values, before, catalog))
@@ -77,20 +77,17 @@ def require_once(record: Record, first: Record) -> None:
         raise record.refusal(f"{record.name} is already in the file ({first.place}).", "name")
 
 
-def _dnd_sheet(record: Record, before: Sheet | None) -> Sheet:
-    values = dict(record.values)
-    if before and not record.whole:
-        own = replace(before, features=before.own_features)
-        # A class's number is checked against the level even when only that is news.
-        values = _news(record, own) | {field: values[field] for field in values.keys() & {"classes"}}
-    sheet = _checked(record, values, lambda values: updated(before, values, record))
-    if before is None:
-        fill_in(sheet, record)
-    return sheet
+def _dnd_sheet(record: Record, before: Build | None) -> Build:
+    texts = [field for field in ("name", "features", "portrait") if before and field in record.values]
+    same = [it for it in texts if _reads_back_as(record, it, getattr(before, it), record.values[it])]
+    values = {field: value for field, value in record.values.items() if record.whole or field not in same}
+    return _checked(record, values, lambda values: updated(before, values, record))
 
 
 def _entry(record: Record, before: CatalogEntry | None) -> CatalogEntry:
     values = _news(record, before)
+    if before is None and record.kind == "weapon" and "kind" not in values:
+        values["kind"] = likely_kind(record.name)
     if values and "example" not in record.values:
         values["example"] = False
     return _checked(record, values, lambda values: replace(before or KINDS[record.kind]("?"), **values))

@@ -49,6 +49,13 @@ def whole_number(cell: str) -> int:
     return int(number)
 
 
+def coins(cell: str) -> int:
+    """Read `1,200`, `5 gp` or `$5`. Coins are whole, so `1.200` is in thousands, but `1.000` is unclear."""
+    text = re.sub(r"^[$€£] ?|(?<=[0-9]) ?(?:coins?|gold|gp|g|c|[$€£])\.?$", "", cell, flags=re.IGNORECASE)
+    is_grouped = re.fullmatch(r"[1-9][0-9]{0,2}(?:(?:[, ][0-9]{3})+|\.(?!000$)[0-9]{3}(?:\.[0-9]{3})*)", text)
+    return whole_number(re.sub("[,. ]", "", text) if is_grouped else text)
+
+
 def percentage(cell: str) -> int:
     """From `25` or `25%`, or from the 0.25 that a workbook stores for it."""
     if fraction := re.fullmatch(r"0[.,]([0-9]{1,2})", cell):

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, get_type_hints
 
-from bot.services.imports.dnd.creatures import INITIATIVE, level_for, sizes_in
+from bot.services.imports.dnd.creatures import level_for, sizes_in
 from bot.services.imports.spreadsheets import cells, dnd_rows
 from bot.services.imports.spreadsheets.gear import read_gear
 from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
+from rules.characters.build import Build
+from rules.characters.typed import INITIATIVE
 from rules.freakfest.catalog import KINDS, SOCIAL, CatalogEntry, WeaponKind
 from rules.freakfest.character import Character, Gear
 from rules.freakfest.limits import STATS
 from rules.names import clean_name, fold
 from rules.refusal import Refusal
-from rules.sheet import FIFTH_EDITION_SKILLS, Ability, Sheet, Size, read_features
+from rules.sheet import FIFTH_EDITION_SKILLS, Ability, Size, read_features
 
 Thing = AnySheet | CatalogEntry
-TYPES: dict[str, type[Thing]] = {FREAK_FEST: Character, DND: Sheet, **KINDS}
+TYPES: dict[str, type[Thing]] = {FREAK_FEST: Character, DND: Build, **KINDS}
 #: The columns that a roster must have, and fill.
 REQUIRED = {FREAK_FEST: STATS, DND: tuple(ability.value for ability in Ability)}
 #: What an empty cell means in a column that cannot be empty: the value stays, or takes its default.
@@ -102,7 +104,10 @@ _FORM_BY_FIELD = {
     # `dnd_rows` makes a sheet's fields of these, and writes them.
     "skills": Form(dnd_rows.skills, empty=dnd_rows.Bonuses()),
     "saves": Form(dnd_rows.saves, empty=dnd_rows.Bonuses()),
-    "classes": Form(str, empty=""),
+    **dict.fromkeys(("classes", "armor", "bonuses", "hit_dice"), Form(str, empty="")),
+    "rules": Form(str),
+    "coins": Form(cells.coins, int),
+    "price": replace(_FORM_BY_TYPE[int | None], read=cells.coins),
     "covers": Form(lambda cell: _names(cell.lower()), _join, ()),
     "hits_stat": _ROLL,
     "disadvantage_choice": _ROLLS,
@@ -127,6 +132,8 @@ _HEADERS = {
     "saves": "Saves, Saving throws",
     "coins": "Coins, Coin, Balance",
     "armour": "Armour, Armor",
+    "armor": "Armor, Armour",
+    "increases": "Score increases",
     "actions": "Actions, Actions per turn",
     "price": "Price, Cost",
     "ranks": "Ranks, Rank",
@@ -142,7 +149,7 @@ _HEADERS = {
     "note": "Note, Notes",
 }
 #: What play keeps for itself: the memory of opponents, and whatever goes by one server's story days or clock.
-_NOT_IN_FILES = re.compile(r"training|granted|declined|memories|conditions|.*treated|.*_day|.*_at")
+_NOT_IN_FILES = re.compile(r"training|declined|memories|conditions|.*treated|.*_day|.*_at")
 
 
 def _column(field: str, form: Form, headers: str = "") -> Column:
@@ -153,7 +160,7 @@ def _column(field: str, form: Form, headers: str = "") -> Column:
 def _form(thing: type[Thing], field: str, hint: object) -> Form:
     if field == "disadvantage":
         return _ROLL if hint is str else _ROLLS
-    if thing is Sheet and hint is int:
+    if thing is Build and hint in (int, int | None):
         return Form(dnd_rows.figure, int)
     return _FORM_BY_FIELD.get(field) or _FORM_BY_TYPE[hint]
 
@@ -171,6 +178,7 @@ def _save_headers(ability: Ability) -> str:
 
 #: By kind, then by field.
 COLUMNS = {kind: _columns(thing) for kind, thing in TYPES.items()}
+COLUMNS[DND]["fixed"] = _column("fixed", Form(_names, _join, ()))
 _SINGLE = Form(dnd_rows.bonus_or_mark, empty=None)
 _OF_MONSTERS = (
     _column("rating", Form(level_for, empty=None), "CR, Challenge, Challenge rating"),

@@ -1,17 +1,29 @@
 """A D&D roster's cells, as players and tables of monsters write them, and the fields that they give."""
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bot.services.imports.dnd.creatures import INITIATIVE, size_notes, sizes_in, type_features
+from bot.services.imports.dnd.creatures import hit_dice_in, size_notes, sizes_in, type_features
 from bot.services.imports.records import Record
 from bot.services.imports.spreadsheets import cells
+from rules.characters.armor import read_armor
+from rules.characters.bonuses import read_bonuses
+from rules.characters.build import Build
 from rules.characters.classes import CLASSES
-from rules.characters.deriving import save_feature
-from rules.characters.typed import read_classes, read_saves, read_trained_skills
+from rules.characters.features import save_feature
+from rules.characters.fixed import fixed_numbers
+from rules.characters.typed import (
+    INITIATIVE,
+    read_classes,
+    read_rules,
+    read_saves,
+    read_trained_skills,
+    species_size,
+    written_skill,
+)
+from rules.characters.wording import sources
 from rules.names import list_items, listing
 from rules.refusal import Refusal
 from rules.sheet import FIFTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels, Sheet, Training
@@ -48,27 +60,33 @@ def bonus_or_mark(cell: str) -> int | Training | None:
 
 
 def skills(cell: str) -> Bonuses:
-    read = read_trained_skills(cell).items()
+    read = read_trained_skills(cell)
     trained = {name: value for name, value in read if isinstance(value, Training)}
-    return Bonuses({name: value for name, value in read if name not in trained}, trained)
+    return Bonuses({name: value for name, value in read if not isinstance(value, Training)}, trained)
 
 
 def saves(cell: str) -> Bonuses:
-    read = read_saves(cell).items()
+    read = read_saves(cell)
     trained = {ability.value: Training.PROFICIENT for ability, bonus in read if bonus is None}
     return Bonuses({ability.value: bonus for ability, bonus in read if bonus is not None}, trained)
 
 
-def written(sheet: Sheet) -> dict[str, str]:
-    """By field, the cells that stand for more than one. What the classes give is left to follow them."""
-    trained = [name + " expertise" * (level is Training.EXPERTISE) for name, level in sheet.training.items()]
-    classes = ", ".join(map(str, sheet.classes))
+def written(build: Build) -> dict[str, str | int]:
+    """Return by field the cells that are not one field as it is stored. What the classes give is left out."""
+    sheet, classes = build.sheet(), ", ".join(map(str, build.classes))
+    trained = [name + " expertise" * (level is Training.EXPERTISE) for name, level in build.training.items()]
     return {
-        "features": ", ".join([*sheet.own_features, *(f"-{feature}" for feature in sheet.declined)]),
-        "skills": ", ".join([*(f"{name} {bonus:+d}" for name, bonus in sheet.skills.items()), *trained]),
+        **{field: getattr(sheet, field) for field in ("ac", "hp", *Ability)},
+        **{label.replace(" ", "_"): ", ".join(items) for label, items in sources(build).items()},
+        "features": ", ".join([*build.features, *(f"-{feature}" for feature in build.declined)]),
+        "skills": ", ".join(
+            [*(f"{written_skill(name)} {it:+d}" for name, it in build.skills.items()), *trained]
+        ),
         # A single class goes without its number, so that changing Level is enough.
-        "classes": classes if sheet.classes[1:] else classes.replace(f" {sheet.level}", "", 1),
-        "saves": ", ".join(f"{Ability(name).name.lower()} {bonus:+d}" for name, bonus in sheet.saves.items()),
+        "classes": classes if build.classes[1:] else classes.replace(f" {build.level}", "", 1),
+        "saves": ", ".join(f"{Ability(name).name.lower()} {bonus:+d}" for name, bonus in build.saves.items()),
+        "rules": build.rules.value,
+        "fixed": ", ".join(map(cells.quoted, fixed_numbers(build))),
     }
 
 
@@ -76,7 +94,7 @@ def as_sheet_fields(record: Record, typed: Mapping[str, str]) -> Record:
     """`typed` has the cells' text, by field."""
     values = dict(record.values)
     notes = _modifier_notes(values, typed)
-    initiative = _initiative(values, notes)
+    _sources(values, notes, typed)
     rating = values.pop("rating", 0)
     if rating:
         values.setdefault("level", rating)
@@ -96,9 +114,7 @@ def as_sheet_fields(record: Record, typed: Mapping[str, str]) -> Record:
         listed: Any = values["features"]
         values["features"] = tuple(feature for feature in listed if not feature.startswith("-"))
         values["declined"] = tuple(feature[1:].strip() for feature in listed if feature.startswith("-"))
-    return replace(
-        record, values=values, notes=tuple(notes), monster=monster, added=tuple(added), initiative=initiative
-    )
+    return replace(record, values=values, notes=tuple(notes), monster=monster, added=tuple(added))
 
 
 def _modifier_notes(values: Values, typed: Mapping[str, str]) -> list[str]:
@@ -109,14 +125,24 @@ def _modifier_notes(values: Values, typed: Mapping[str, str]) -> list[str]:
     return [f"Read as a score, but looks like a modifier: {names}. For +3, write 16."] if doubted else []
 
 
-def _initiative(values: Values, notes: list[str]) -> int | None:
-    """Like a class, one that is unclear does not stop the import."""
-    if cell := values.pop(INITIATIVE, ""):
-        with suppress(Refusal):
-            if abs(bonus := figure(cell)) <= _MOST_INITIATIVE:
-                return bonus
-        notes.append(f"The initiative “{cell[:60]}” is unclear, and is left out. Write its bonus, as in +3.")
-    return None
+def _initiative(cell: str) -> int:
+    if abs(bonus := figure(cell)) > _MOST_INITIATIVE:
+        raise Refusal("Write its bonus, as in +3.")
+    return bonus
+
+
+def _sources(values: Values, notes: list[str], typed: Mapping[str, str]) -> None:
+    """Rosters have such columns for their own ends, so one that is unclear does not stop the import."""
+    if hit_dice_in(typed.get("hp", "")):
+        values["hit_dice"] = values.get("hit_dice") or typed["hp"]
+    readers: dict[str, Callable[[str], object]] = {"armor": read_armor, "bonuses": read_bonuses}
+    readers |= {"hit_dice": hit_dice_in, "rules": read_rules, INITIATIVE: _initiative}
+    for name in (name for name in readers if name in values):
+        try:
+            values[name] = readers[name](cell := values.pop(name))
+        except Refusal as refusal:
+            advice = str(refusal).removeprefix(f"The {name} “{cell[:60].lower()}” is unclear. ")
+            notes.append(f"The {name} “{cell[:60]}” is unclear, and is left out. {advice}")
 
 
 def _classes(values: Values, notes: list[str]) -> None:
@@ -129,6 +155,8 @@ def _classes(values: Values, notes: list[str]) -> None:
         )
         return
     values["classes"] = taken
+    if size := species_size(cell):
+        values.setdefault("size", size)
     if taken and all(each.levels for each in taken):
         values.setdefault("level", sum(each.levels for each in taken))
     unknown = [each.name[:60] for each in taken if each.name not in CLASSES]

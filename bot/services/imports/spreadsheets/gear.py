@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.services.imports.spreadsheets import cells
-from rules.freakfest.catalog import Catalog
+from rules.freakfest.catalog import Catalog, WeaponKind
 from rules.freakfest.character import Gear, Place, Wear
 from rules.freakfest.limits import MOST_GEAR, within
 from rules.names import counted, fold
 
-_COUNT_FIRST = re.compile(r"(?P<count>[0-9]{1,4}) ?[x×] (?P<thing>.+)", re.IGNORECASE)
-_COUNT_LAST = re.compile(r"(?P<thing>.+) [x×] ?(?P<count>[0-9]{1,4})", re.IGNORECASE)
+_COUNT_FIRST = re.compile(r"(?P<count>[0-9]{1,60}) ?[x×] (?P<thing>.+)", re.IGNORECASE)
+_COUNT_LAST = re.compile(r"(?P<thing>.+) [x×] ?(?P<count>[0-9]{1,60})", re.IGNORECASE)
 _REMARKED = re.compile(r"(?P<name>.+?) ?\((?P<remarks>[^()]+)\)")
 _CHARGES = re.compile(r"([0-9]{1,4})(?:charges?|uses?)")
+_SHOOTS = re.compile(r"(?:bow|gun|pistol|revolver|rifle|musket|sling|slingshot)s?\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +39,14 @@ def read_gear(cell: str) -> tuple[Listed, ...]:
     for part in cells.parts(cell):
         part = " ".join(part.split())
         several = _counted(part)
-        listed += [_read_one(several["thing"])] * int(several["count"]) if several else [_read_one(part)]
-        within("The amount of gear", len(listed), 0, MOST_GEAR)
+        thing, count = (several["thing"], int(several["count"])) if several else (part, 1)
+        within("The amount of gear", len(listed) + count, 0, MOST_GEAR)
+        listed += [_read_one(thing)] * count
     return tuple(listed)
+
+
+def likely_kind(weapon: str) -> WeaponKind:
+    return WeaponKind.RANGED if _SHOOTS.search(weapon) else WeaponKind.MELEE
 
 
 def write_gear(inventory: Iterable[Gear], catalog: Catalog) -> str:

@@ -9,7 +9,7 @@ from bot.services.imports.grid import HEAD, Grid, Row, column_letter
 from bot.services.imports.spreadsheets.cells import keyword
 from bot.services.imports.spreadsheets.columns import COLUMNS, READ, REQUIRED
 from bot.sheet_kinds import DND, FREAK_FEST
-from rules.freakfest.catalog import KINDS
+from rules.freakfest.catalog import KINDS, WeaponKind
 from rules.names import fold, listing
 from rules.refusal import Refusal
 
@@ -104,7 +104,12 @@ class Table:
         telling = [kind for kind, keys in _TELLING.items() if self._all(keys)]
         if len(telling) == 1:
             return telling[0]
-        if telling or self.type_columns():
+        if self.type_columns() and said and said <= {kind.value for kind in WeaponKind}:
+            raise self._refusal("this looks like a table of weapons, but it has no Damage column.")
+        if self.type_columns():
+            # Each row will say what is wrong with its type.
+            return None
+        if telling:
             raise self._refusal(f"add a Type column that says what each row is: {listing(KINDS, 'or')}.")
         raise NoTable(NO_HEADER)
 

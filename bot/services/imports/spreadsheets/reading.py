@@ -13,9 +13,9 @@ from bot.services.imports.spreadsheets.delimited import decode, has_header, read
 from bot.services.imports.spreadsheets.dnd_rows import as_sheet_fields
 from bot.services.imports.spreadsheets.headers import NO_HEADER, PLAYER_KEYS, NoTable, Table
 from bot.sheet_kinds import DND, FREAK_FEST
+from rules.characters.typed import skill_warning
 from rules.freakfest.catalog import KINDS, WeaponKind
 from rules.refusal import Refusal
-from rules.sheet import skill_warning
 
 T = TypeVar("T")
 
@@ -118,8 +118,8 @@ def _odd_skills(records: list[Record]) -> Iterator[str]:
     """A warning for each skill that no game knows, where it first stands."""
     seen: set[str] = set()
     for record in records:
-        lists = (record.values.get("skills"), record.values.get("training"))
-        for skill in (skill for skills in lists if isinstance(skills, dict) for skill in skills):
+        skills = record.values.get("skills")
+        for skill in skills if isinstance(skills, dict) else ():
             if skill not in seen and (warning := skill_warning(skill)):
                 yield f"{record.place}: {warning}"
             seen.add(skill)

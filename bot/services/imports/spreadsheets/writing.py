@@ -10,9 +10,9 @@ from bot.services.imports.grid import MOST_BYTES, MOST_ROWS
 from bot.services.imports.spreadsheets import dnd_rows
 from bot.services.imports.spreadsheets.columns import COLUMNS, Thing, kind_of
 from bot.services.imports.spreadsheets.gear import write_gear
+from rules.characters.build import Build
 from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
-from rules.sheet import Sheet
 
 FORMATS = ("csv", "xlsx", "tsv")
 #: People's formulas refer to these by their place, so any other column comes after them.
@@ -72,7 +72,7 @@ def write_files(pages: Sequence[Page], format_: str, stem: str) -> dict[str, byt
 
 def cells_of(thing: Thing, catalog: Catalog) -> dict[str, Cell]:
     """Its row, by header."""
-    special = dnd_rows.written(thing) if isinstance(thing, Sheet) else {}
+    special = dnd_rows.written(thing) if isinstance(thing, Build) else {}
     if isinstance(thing, Character):
         special["inventory"] = write_gear(thing.inventory, catalog)
     return {

@@ -15,7 +15,7 @@ async def test_a_sheet_is_made_edited_shown_and_remembered(server):
     await server.slash(ana, "character edit", strength=7, size="SMALL", features="none", new_name="*Anna*")
     result = await server.slash(ana, "character show")
     assert result.ephemeral
-    for words in ("*Anna*", "STR 7 (−2)", "Small", "athletics +10, bluff −1"):
+    for words in ("*Anna*", "STR 7 (−2)", "Small", "athletics +10 📌, bluff −1 📌"):
         assert words in said(result)
     assert "con saves" not in said(result)
     history = said(await server.slash(ana, "character history"))
@@ -30,11 +30,11 @@ async def test_features_that_no_game_reads_are_pointed_out(server):
 @pytest.mark.parametrize(
     ("typed", "skills", "news"),
     [
-        ("stealth +3", {"athletics": 10, "bluff": 4, "stealth": 3}, "skills: added stealth +3"),
-        ("Bluff -1", {"athletics": 10, "bluff": -1}, "skills: removed bluff +4 and added bluff −1"),
-        ("−Bluff", {"athletics": 10}, "skills: removed bluff +4"),
-        ("none", {}, "skills: removed athletics +10, bluff +4"),
-        ("none, heal 2", {"heal": 2}, "added heal +2"),
+        ("stealth +3", {"athletics": 10, "bluff": 4, "stealth": 3}, "stealth +0 → +3; fixed: stealth"),
+        ("Bluff -1", {"athletics": 10, "bluff": -1}, "bluff +4 → −1"),
+        ("−Bluff", {"athletics": 10}, "bluff +4 → +0"),
+        ("none", {}, "athletics +10 → +0; bluff +4 → +0"),
+        ("none, heal 2", {"heal": 2}, "heal +0 → +2"),
         (",", {"athletics": 10, "bluff": 4}, "already reads so"),
         ("heal 2, -stealth", {"athletics": 10, "bluff": 4}, "no skill “stealth” to remove"),
         ("-", {"athletics": 10, "bluff": 4}, "put a minus before its name"),
@@ -76,12 +76,12 @@ async def test_edits_of_skills_add_up_while_they_wait_for_approval(server):
 
 
 async def test_skills_that_no_game_knows_are_pointed_out(server):
-    skills = "preception +4, athl +1, sailing +2, martial +5, Sleight-of-Hand +1"
+    assert "Did you mean perception?" in said(await server.dnd_sheet(server.ana, skills="preception +4"))
+    skills = "athl +1, sailing +2, martial +5, Sleight-of-Hand +1"
     answer = said(await server.dnd_sheet(server.ana, skills=skills))
-    assert "“preception”. Did you mean perception?" in answer
-    assert "“athl”. Did you mean athletics?" in answer
+    assert "athletics +1" in answer
     assert "“sailing”. It counts only where" in answer
-    assert answer.count("No game knows") == 3
+    assert answer.count("No game knows") == 1
 
 
 async def test_one_name_can_have_a_sheet_of_each_kind(server):

@@ -11,7 +11,7 @@ from tests.support.stored import roster
 async def test_importing_again_updates_and_says_what_stays_and_goes(server):
     first = json.dumps(beyond(modifier("proficiency", "stealth")))
     words = await imported(server, server.ana, "character", first)
-    for figures in ("AC 13 · HP 38", "STR 10 · DEX 16", "Saves: STR +3, DEX +6", "stealth +6", "ki 5"):
+    for figures in ("AC 15 · HP 38", "STR 10 · DEX 16", "Saves: STR +3, DEX +6", "stealth +6", "ki 5"):
         assert figures in words
     await server.slash(
         server.ana, "character edit", features="tough cookie", skills="endurance +5, arcana +9"
@@ -19,12 +19,22 @@ async def test_importing_again_updates_and_says_what_stays_and_goes(server):
     later = json.dumps(beyond(modifier("proficiency", "stealth"), classes=[taken("Monk", 9)]))
     words = await imported(server, server.ana, "character", later)
     assert "kept: tough cookie and endurance" in words
-    assert "loses arcana +9" in words
-    row, wren = (await roster(server))["Wren"]
+    assert "arcana +9 → −1" in words
+    row, build = (await roster(server))["Wren"]
+    wren = build.sheet()
     assert (row.active, wren.level, wren.skill_bonuses()) == (True, 9, {"endurance": 5, "stealth": 7})
     assert {"tough cookie", "ki 9"} <= set(wren.features)
     assert "ki 5" not in wren.features
     assert "Nothing to import" in said(await upload(server, server.ana, "character", later))
+
+
+async def test_importing_again_says_which_character_is_active(server):
+    await imported(server, server.ana, "character", json.dumps(beyond()))
+    await server.dnd_sheet(server.ana, "Mara")
+    later = json.dumps(beyond(classes=[taken("Monk", 6)]))
+    done = await server.click(server.ana, "Import", await upload(server, server.ana, "character", later))
+    for answer in (done, await upload(server, server.ana, "character", later)):
+        assert "Your active D&D character is Mara. /character use" in said(answer)
 
 
 async def test_a_moderators_pasted_monster_is_an_npc_and_a_players_is_their_character(server):

@@ -92,7 +92,7 @@ async def test_dnd_namesakes_are_told_apart_by_their_players(server):
         await server.dnd_sheet(player, "Rex")
     file = "Name,STR,DEX,CON,INT,WIS,CHA,Player\nRex,18,10,10,10,10,10,"
     assert "Several players have a Rex" in said(await upload(server, server.mod, "mod", file))
-    assert f"<@{server.ben.id}>\n-# Strength 10 → 18" in await imported(
+    assert f"<@{server.ben.id}>\n-# strength 10 → 18" in await imported(
         server, server.mod, "mod", file + "Ben"
     )
 

@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from bot.services.imports.spreadsheets.building import build_entries
 from bot.services.imports.spreadsheets.reading import read_file
 from bot.services.imports.spreadsheets.writing import FORMATS, catalog_page, roster_page, write_files
+from rules.characters.build import Build
 from rules.freakfest.catalog import Catalog, Item, Npc, Weapon
 from rules.freakfest.catalog.shipped import SHIPPED
 from rules.freakfest.character import Character, Gear, Place, Wear
 from rules.names import clean_name, fold
-from rules.sheet import Sheet, Size
+from rules.sheet import Size
 from tests.bot.services.imports.files import read
 
 CATALOG = Catalog.holding(SHIPPED)
@@ -35,7 +36,7 @@ def exported(pages, format_):
 def test_every_kind_comes_back_as_it_was(format_):
     inventory = [Gear("Pistol", Wear.BROKEN, Place.CONFISCATED), Gear("First Aid Kit", charges=1)]
     ana = Character("Ana", -2, 0, 5, -3, 15, "Nerd", ("Self Defense", "Medic"), inventory, "dexterity")
-    bruna = Sheet("Bruna", 18, hp=1200, size=Size.HUGE, features=("ki 5", "rage"), skills={"bluff": -1})
+    bruna = Build("Bruna", 18, hp=1200, size=Size.HUGE, features=("ki 5", "rage"), skills={"bluff": -1})
     bruna.portrait = "https://example.com/bruna.png"
     pages = [
         catalog_page(CATALOG),
@@ -63,7 +64,7 @@ def test_new_columns_come_after_those_of_release_1():
     header = catalog_page(CATALOG).header
     assert header[6:10] == ["Targets", "Stuns", "Heals", "Charges"]
     assert header[40:48] == ["Note", "Example", "Price", "Secret", "Attacks", "Actions", "Armour", "Portrait"]
-    assert roster_page("D&D", "dnd", [], CATALOG).header[11:] == [
+    assert roster_page("D&D", "dnd", [], CATALOG).header[11:16] == [
         "Features",
         "Skills",
         "Portrait",

@@ -2,11 +2,13 @@
 
 import pytest
 
+from bot.services.imports.import_report import remarks
 from bot.services.imports.spreadsheets.reading import read_file
-from rules.freakfest.catalog import CharacterClass, Item, Npc, Rank, Weapon, WeaponKind
+from rules.characters.build import Build
+from rules.freakfest.catalog import Catalog, CharacterClass, Item, Npc, Rank, Weapon, WeaponKind
 from rules.freakfest.character import Character, Gear, Place, Wear
-from rules.sheet import Sheet, Size
-from tests.bot.services.imports.files import read, workbook
+from rules.sheet import Size
+from tests.bot.services.imports.files import read, refusal, workbook
 
 
 def test_six_abilities_make_a_dnd_sheet():
@@ -15,7 +17,7 @@ def test_six_abilities_make_a_dnd_sheet():
         'Bruna,16,12,15,8,10,11,5,16,1\u00a0200,Large.,Rage 3; extra attack,"Athletics +6, bluff −1",Orc'
     )
     features, skills = ("rage 3", "extra attack"), {"athletics": 6, "bluff": -1}
-    assert read(file) == [Sheet("Bruna", 16, 12, 15, 8, 10, 11, 5, 16, 1200, Size.LARGE, features, skills)]
+    assert read(file) == [Build("Bruna", 16, 12, 15, 8, 10, 11, 5, 16, 1200, Size.LARGE, features, skills)]
 
 
 @pytest.mark.parametrize(
@@ -101,3 +103,32 @@ def test_one_table_may_mix_kinds_and_one_workbook_may_mix_tables():
     roster = [["Name", "STR", "DEX", "INT", "Class"], ["Ana", 1, 2, 3, "tank"]]
     ana = Character("Ana", 1, 2, 3, 25, 25, "Tank")
     assert read(workbook(Roster=roster, Catalog=catalog)) == [DART, CharacterClass("Tank", 25), ana]
+
+
+@pytest.mark.parametrize(
+    ("cell", "coins"),
+    [("1,200", 1200), ("1.200", 1200), ("2,000", 2000), ("5 gp", 5), ("$12", 12), ("1 coin", 1)],
+)
+def test_coins_and_prices_in_thousands_or_with_their_unit(cell, coins):
+    assert read(f'Name,STR,DEX,INT,Coins\nAna,1,1,1,"{cell}"')[0].coins == coins
+    assert read(f'Name,Type,Damage,Cost\nSling,Ranged,1d4,"{cell}"')[0].price == coins
+
+
+@pytest.mark.parametrize(
+    ("file", "why"),
+    [
+        ("Name,Type,Damage,Cost\nClub,Melee,1d4,5 sp", "“5 sp” is not a whole number"),
+        ("Name,STR,DEX,INT,Gear\nAna,1,1,1,Bandage x999999999", "amount of gear"),
+        ("Name,Type,Cost\nCudgel,Melee,2", "no Damage column"),
+        ("Name,Type,Cost\nCloak,Clothing,2", "“Clothing” is unclear"),
+    ],
+)
+def test_a_refusal_names_the_real_cause(file, why):
+    assert why in refusal(file)
+
+
+def test_a_weapon_with_no_kind_has_it_guessed_aloud():
+    file = "Name,Damage\nShortbow,1d6\nCudgel,1d4"
+    assert [weapon.kind for weapon in read(file)] == [WeaponKind.RANGED, WeaponKind.MELEE]
+    [(_, note)] = remarks(read_file(file.encode()).entries[0], None, read(file)[0], Catalog())
+    assert "guessed from the name: ranged" in note

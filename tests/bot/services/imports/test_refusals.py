@@ -160,8 +160,8 @@ def test_damage_anywhere_is_read_or_refused_and_never_a_crash(file):
             assert len(read(bytes(damaged))) == 1
 
 
-def test_a_misspelt_skill_is_taken_with_a_warning():
+def test_a_misspelt_skill_is_refused_and_a_homemade_one_pointed_out():
     file = f"{HEADER},CON,WIS,CHA,Skills\nAna,9,9,9,9,9,9,stealth +1; preception +4"
-    assert read_file(file.encode()).notices == [
-        "Row 2: No game knows the skill “preception”. Did you mean perception?"
-    ]
+    assert "Did you mean perception?" in refusal(file)
+    [notice] = read_file(file.replace("preception", "rope use").encode()).notices
+    assert notice.startswith("Row 2: No game knows the skill “rope use”.")

@@ -24,10 +24,15 @@ Multiattack. The hound makes three attacks: one with its bite and two with its p
 
 
 def opened(file):
-    """The one sheet in a file, and its warnings."""
+    """The figures of the one character in a file, and its warnings."""
+    build, warnings = built(file)
+    return build.sheet(), warnings
+
+
+def built(file):
     read = read_file((file if isinstance(file, str) else json.dumps(file)).encode())
-    [(_, sheet)] = read_alone(read)
-    return sheet, "\n".join(read.warnings)
+    [(_, build)] = read_alone(read)
+    return build, "\n".join(read.warnings)
 
 
 def scores(sheet):

@@ -2,8 +2,10 @@
 
 import pytest
 
-from tests.bot.services.imports.dnd.samples import foundry, opened
+from rules.sheet import Ability
+from tests.bot.services.imports.dnd.samples import built, foundry, opened
 from tests.bot.services.imports.files import refusal
+from tests.rules.characters.builds import edit
 
 
 def worn(kind, ac, dex=None, equipped=True):
@@ -93,5 +95,95 @@ def test_a_higher_proficiency_bonus_counts_and_an_effect_on_a_total_is_named():
     assert "Stone on “skills.ste.mod” is left out" in warnings
 
 
-def test_a_character_of_2024_is_pointed_out():
-    assert "2024 rules" in opened(foundry(source={"rules": "2024"}))[1]
+def test_a_character_of_2024_has_that_editions_features():
+    assert "slots 4/2" in opened(paladin(5, source={"rules": "2024"}))[0].features
+    assert "slots 2" in opened(paladin(1, source={"rules": "2024"}))[0].features
+
+
+def paladin(level, *items, **more):
+    actor = foundry(*items, **more)
+    actor["items"][0] |= {"name": "Paladin", "system": actor["items"][0]["system"] | {"levels": level}}
+    actor["system"]["abilities"]["cha"]["value"] = 16
+    return actor
+
+
+AURA = effect("bonuses.abilities.save", "@abilities.cha.mod")
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {"effects": [AURA]},
+        {"effects": [AURA | {"name": "Aura of Protection"}]},
+        {"bonuses": {"abilities": {"save": "+3"}}},
+    ],
+)
+def test_an_aura_counts_once_however_the_actor_has_it_and_follows(more):
+    build, _ = built(paladin(6, ring(effect("bonuses.abilities.save", "1")), **more))
+    assert build.sheet().save(Ability.INT) == 3 + 1
+    assert edit(build, charisma=20).sheet().save(Ability.INT) == 5 + 1
+
+
+def test_a_formula_follows_what_it_names():
+    gifts = [
+        effect("skills.arc.bonuses.check", "max(1, @abilities.wis.mod)"),
+        effect("attributes.init.bonus", "@prof + 1"),
+    ]
+    build, _ = built(foundry(effects=gifts))
+    assert (build.sheet().skill("arcana"), build.sheet().initiative) == (1, 2 + 2 + 1)
+    sheet = edit(build, level=5, wisdom=18).sheet()
+    assert (sheet.skill("arcana"), sheet.initiative, sheet.hp) == (4, 2 + 3 + 1, 19 + 12 + 10)
+
+
+PLUS_TWO = effect("armor.magicalBonus", "2", mode=4, type="enchantment", origin="Item.forge")
+
+
+@pytest.mark.parametrize(
+    ("magic", "enchantments", "ac"),
+    [
+        (None, [PLUS_TWO], 20),
+        (1, [PLUS_TWO], 20),
+        (1, [PLUS_TWO | {"disabled": True}], 19),
+        ("@prof", [], 20),
+    ],
+)
+def test_magic_armor(magic, enchantments, ac):
+    plate = worn("heavy", 18) | {"effects": enchantments}
+    plate["system"]["armor"]["magicalBonus"] = magic
+    assert opened(foundry(plate))[0].ac == ac
+
+
+@pytest.mark.parametrize(
+    ("stored", "effects", "ac"),
+    [
+        ({"calc": "custom", "formula": "12 + @abilities.con.mod"}, [], 14),
+        ({"calc": "custom", "formula": "@attributes.ac.armor + @attributes.ac.dex + 1"}, [], 13),
+        ({"calc": "natural", "flat": 9}, [], 9),
+        ({"calc": "default"}, [effect("attributes.ac.value", "16", mode=4)], 16),
+    ],
+)
+def test_other_ways_to_an_armor_class(stored, effects, ac):
+    assert opened(foundry(attributes={"ac": stored}, effects=effects))[0].ac == ac
+
+
+SCALES = effect("attributes.hp.bonuses.overall", "@classes.sorcerer.levels", name="Draconic Resilience")
+
+
+@pytest.mark.parametrize(
+    ("typed", "effects", "hp"),
+    [
+        ({}, [], 28),
+        ({}, [SCALES], 28),
+        ({"level": "1"}, [], 28),
+        ({"overall": "3"}, [], 28),
+        ({"level": "2"}, [SCALES], 34),
+    ],
+)
+def test_draconic_resilience_counts_once(typed, effects, hp):
+    actor = foundry(attributes={"hp": {"bonuses": typed}}, effects=effects)
+    actor["items"][0] |= {
+        "name": "Sorcerer",
+        "system": actor["items"][0]["system"] | {"subclass": "Draconic"},
+    }
+    assert opened(actor)[0].hp == hp

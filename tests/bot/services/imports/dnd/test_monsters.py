@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from rules.sheet import Size
-from tests.bot.services.imports.dnd.samples import ABILITIES, HOUND, monster, opened, scores
+from rules.sheet import Ability, Size
+from tests.bot.services.imports.dnd.samples import ABILITIES, HOUND, built, monster, opened, scores
 from tests.bot.services.imports.files import read, refusal
+from tests.rules.characters.builds import edit
 
 TABLE = "STR DEX CON INT WIS CHA\n18 (+4) 13 (+1) 16 (+3) 5 (−3) 12 (+1) 7 (−2)"
 OF_2024 = """Bog Hound
@@ -110,6 +111,7 @@ def test_every_form_gives_the_same_figures(form):
         ("Multiattack. It makes two attacks with its paws or tail and one with its bite.", "extra attack 2"),
         ("Multiattack. It makes two Paw attacks against one target.", "extra attack 1"),
         ("Spellcasting. It has:\n1st level (4 slots): mud\n2nd level (2 slots): more mud", "slots 4/2"),
+        ("Multiattack.It makes three Root attacks.", "extra attack 2"),
         ("Sneak Attack (1/Turn). It bites harder.", "sneak attack"),
     ],
 )
@@ -185,3 +187,67 @@ def test_a_score_that_a_space_has_split_is_refused(table):
 )
 def test_a_line_under_the_name_is_not_the_name(between):
     assert opened(HOUND.replace("Bog Hound", f"Bog Hound\n{between}"))[0].name == "Bog Hound"
+
+
+@pytest.mark.parametrize("heading", ["Bog Hound      CR 5 Soldier", "Bog Hound (CR 5)", "Bog Hound\nCR 5"])
+def test_a_rating_beside_the_name_is_no_part_of_it(heading):
+    sheet, _ = opened(HOUND.replace("Challenge 5 (1,800 XP)", "").replace("Bog Hound", heading))
+    assert (sheet.name, sheet.level) == ("Bog Hound", 5)
+
+
+def test_a_monsters_figures_follow_its_scores():
+    sheet = edit(built(HOUND)[0], dexterity=15, constitution=18, wisdom=14).sheet()
+    assert (sheet.ac, sheet.hp, sheet.save(Ability.CON), sheet.skill("perception")) == (15, 76, 7, 5)
+
+
+HERO = """{}
+Armor Class 18 (chain mail, shield)
+Hit Points 67 (7d10 + 21)
+STR DEX CON INT WIS CHA
+18 (+4) 12 (+1) 16 (+3) 10 (+0) 12 (+1) 8 (-1)
+Saving Throws Str +8, Dex +2, Con +7
+"""
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Osk\nLevel 7 Fighter",
+        "Osk, Level 7 Fighter\nMedium humanoid, neutral",
+        "Osk\nMedium humanoid (human), 7th-level fighter",
+        "Osk\nMedium humanoid, neutral\nClass: Fighter 7",
+        "Osk\nLevel 7 Hill Dwarf Fighter",
+    ],
+)
+def test_a_stat_block_with_a_class_is_of_that_class(heading):
+    build, warnings = built(HERO.format(heading))
+    assert (build.name, str(*build.classes), build.sheet().hp, "challenge" in warnings) == (
+        "Osk",
+        "fighter 7",
+        67,
+        False,
+    )
+    sheet = edit(build, level=9).sheet()
+    assert (sheet.ac, sheet.hp, sheet.save(Ability.STR), sheet.proficient_in(Ability.DEX)) == (
+        18,
+        85,
+        9,
+        False,
+    )
+
+
+def test_a_number_in_a_name_is_no_level():
+    assert built(HOUND.replace("Bog Hound", "Cult Warlock 2"))[0].classes == ()
+
+
+@pytest.mark.parametrize(
+    ("tool", "file"),
+    [
+        ("5e.tools", {"monster": [{"name": "Imp", "str": 6, "hp": {"average": 10}}]}),
+        ("5e.tools", {"name": "Imp", "type": "fiend", "str": 6, "hp": {"average": 10}}),
+        ("Improved Initiative", {"Name": "Imp", "HP": {"Value": 10}, "Abilities": {"Str": 6}}),
+        ("Tetra-cube", {"name": "Imp", "hitDice": 3, "strPoints": 6}),
+    ],
+)
+def test_another_tools_monster_is_refused_with_what_to_do(tool, file):
+    assert re.search(f"{tool}.*Paste the stat block", refusal(file))

@@ -6,9 +6,11 @@ from bot.services.imports.import_report import remarks
 from bot.services.imports.spreadsheets.building import build_sheet
 from bot.services.imports.spreadsheets.reading import read_file
 from bot.services.imports.spreadsheets.writing import roster_page, write_files
+from rules.characters.fixed import fixed_numbers
 from rules.freakfest.catalog import Catalog
-from tests.bot.services.imports.dnd.samples import HOUND, beyond, modifier, opened, taken
+from tests.bot.services.imports.dnd.samples import ABILITIES, HOUND, beyond, built, modifier, opened, taken
 from tests.bot.services.imports.files import read, refusal
+from tests.rules.characters.builds import made
 
 
 def row(**cells):
@@ -27,25 +29,26 @@ def test_a_row_takes_classes_saves_and_trained_skills():
         "Skills": "stealth, arcana expertise, bluff +3",
         "Features": "-divine smite",
     }
-    [sheet] = read(row(Class="Paladin 6 / Sorcerer 2", **cells))
+    [build] = read(row(Class="Paladin 6 / Sorcerer 2", **cells))
+    sheet = build.sheet()
     assert sheet.level == 8
-    assert sheet.save_bonuses() == {"dexterity": 5, "intelligence": 7, "wisdom": 4, "charisma": 2}
+    assert sheet.save_bonuses() == dict(zip(ABILITIES, (4, 6, 3, 7, 5, 3), strict=True))
     assert sheet.skill_bonuses() == {"stealth": 5, "arcana": 6, "bluff": 3}
     assert ("slots 4/3/2" in sheet.features, "divine smite" in sheet.features) == (True, False)
-    assert read(exported(sheet)) == [sheet]
+    assert read(exported(build)) == [build]
 
 
 @pytest.mark.parametrize(
     "file", [HOUND, beyond(modifier("bonus", "saving-throws", 1))], ids=["block", "beyond"]
 )
 def test_an_imported_sheet_comes_back_from_its_export(file):
-    sheet, _ = opened(file)
+    sheet, _ = built(file)
     assert read(exported(sheet)) == [sheet]
 
 
 def test_homemade_classes_and_odd_subclasses_come_back():
     druid = taken("Druid", 3) | {"subclassDefinition": {"name": "Circle of Mud, Rain & Fog (2nd)"}}
-    sheet, _ = opened(beyond(classes=[druid, taken("Lamplighter", 2, first=False)]))
+    sheet, _ = built(beyond(classes=[druid, taken("Lamplighter", 2, first=False)]))
     assert read(exported(sheet)) == [sheet]
     assert read(row(Class="Level 7 eldritch knight"))[0].level == 7
 
@@ -53,7 +56,37 @@ def test_homemade_classes_and_odd_subclasses_come_back():
 def test_changing_only_the_level_of_an_export_moves_the_features():
     [sheet] = read(row(Class="monk", Level=3))
     [record] = read_file(exported(sheet).replace(b",8,3,", b",8,7,")).characters
-    assert "ki 7" in build_sheet(record, sheet, Catalog()).features
+    after = build_sheet(record, sheet, Catalog()).sheet()
+    assert ("ki 7" in after.features, after.hp) == (True, 52)
+
+
+def test_an_export_keeps_sources_and_fixed_numbers():
+    typed = {
+        "armor": "plate +1, natural 13 + dex",
+        "bonuses": "rope use +dex, hp +2 per level",
+        "rules": "2024",
+    }
+    build = made(
+        "barbarian 20", ac=19, skills='stealth, stealth +6, "preception" +1', saves="int +0", **typed
+    )
+    assert read(exported(build)) == [build]
+
+
+def test_an_export_of_release_1_1_changes_nothing_and_its_numbers_follow():
+    [record] = read_file(
+        row(Level=3, AC=13, HP=24, Class="monk", Saves="str +5", Skills="", Features="").encode()
+    ).characters
+    build = build_sheet(record, None, Catalog())
+    assert (fixed_numbers(build), build_sheet(record, build, Catalog())) == ({}, build)
+
+
+def test_a_species_and_lists_with_bars():
+    sheet, _ = opened(row(Class="Halfling Rogue 3", Skills="Stealth|Deception", Saves="con|wis"))
+    assert (sheet.size.name, sheet.skill_bonuses(), sheet.save_bonuses()["wisdom"]) == (
+        "SMALL",
+        {"stealth": 4, "deception": 1},
+        3,
+    )
 
 
 def test_a_class_that_is_unclear_is_named():
@@ -76,17 +109,17 @@ def test_a_table_of_monsters_with_a_part_missing():
 @pytest.mark.parametrize(
     ("cells", "figures", "remark"),
     [
-        ({"CR": 10, "AC": "NA", "HP": "NA"}, (10, 10), "AC is 10, HP is 10 and the size is Medium."),
+        ({"CR": 10, "AC": "NA", "HP": "NA"}, (12, 10), "AC is 12, HP is 10 and the size is Medium."),
         ({"Class": "fighter 5"}, (18, 44), "starting armor and HP is the class’s average."),
         ({"Class": "fighter 5", "AC": 12}, (12, 44), "so HP is the class’s average."),
-        ({"Class": "cook", "HP": 7}, (10, 7), "so AC is 10 and the level is 1."),
+        ({"Class": "cook", "HP": 7}, (12, 7), "so AC is 12 and the level is 1."),
     ],
 )
 def test_a_figure_that_a_row_lacks_is_named(cells, figures, remark):
     [record] = read_file(row(**cells).encode()).characters
     sheet = build_sheet(record, None, Catalog())
     [(_, note)] = remarks(record, None, sheet, Catalog())
-    assert ((sheet.ac, sheet.hp), note.endswith(remark)) == (figures, True)
+    assert ((sheet.sheet().ac, sheet.sheet().hp), note.endswith(remark)) == (figures, True)
 
 
 def test_a_stored_sheet_keeps_what_a_row_lacks():
@@ -108,5 +141,6 @@ def test_scores_that_look_like_modifiers_are_queried(scores, doubted):
 
 def test_initiative_and_short_sizes():
     [sheet] = read(row(Initiative=2, Size="S"))
-    assert (sheet.skills, sheet.initiative, sheet.size.name) == ({}, 2, "SMALL")
+    assert (sheet.skills, sheet.sheet().initiative, sheet.size.name) == ({}, 2, "SMALL")
+    assert "“16” is unclear" in opened(row(Armor=16))[1]
     assert "“fast” is unclear" in opened(row(Init="fast"))[1]

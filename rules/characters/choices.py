@@ -109,7 +109,7 @@ def _increase(build: Build) -> Choice:
         for one, other in combinations([it for it in order if room[it] >= 1], 2):
             options[f"{one} {other}"] = f"{one.name} +1, {other.name} +1 (now {scores[one]}, {scores[other]})"
         options |= {_FEAT: "A feat instead", _COUNTED: "My scores have all their increases"}
-    return Choice(f"increase{build.increases}", f"Choose a score increase ({left} left)", options)
+    return Choice(f"increase{build.increases}", f"Score increase ({left} left)", options)
 
 
 _METAMAGIC = ("empowered spell", "heightened spell", "twinned spell")

@@ -38,8 +38,7 @@ def dnd_lines(build: Build) -> list[str]:
     return [
         *([escape(classes)] if sheet.classes else []),
         " · ".join([f"Level {sheet.level}", sheet.size.name.title(), *vitals]),
-        " · ".join(scores[:3]),
-        " · ".join(scores[3:]),
+        *(" · ".join(scores[start : start + 2]) for start in (0, 2, 4)),
         f"**Saves:** {', '.join(map(save, Ability))}",
         *listed(
             Checks=[f"{it.name} {signed(sheet.ability_check(it))}" for it in Ability if it in sheet.checks],
@@ -62,8 +61,8 @@ def _about_fixed(build: Build) -> str:
         "HP": (build.hp if build.classes or build.hit_dice else None, free.hp),
     }
     otherwise = [f"{label} would be {it}" for label, (held, it) in figures.items() if held not in (None, it)]
-    then = f": {' and '.join(otherwise)}" if otherwise else ""
-    return f"{_PIN} is fixed. The option free of `/character edit` has it worked out again{then}."
+    then = f" {' and '.join(otherwise)} if freed." if otherwise else ""
+    return f"{_PIN} marks a fixed number.{then} To free one, use `/character edit` with `free`."
 
 
 def choice_rows(row: CharacterRow) -> list[Row]:

@@ -1,6 +1,7 @@
 """A D&D roster's cells, as players and tables of monsters write them, and the fields that they give."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,7 +12,7 @@ from bot.services.imports.spreadsheets import cells
 from rules.characters.armor import read_armor
 from rules.characters.bonuses import read_bonuses
 from rules.characters.build import Build
-from rules.characters.classes import CLASSES
+from rules.characters.classes import CLASSES, Rules
 from rules.characters.features import save_feature
 from rules.characters.fixed import fixed_numbers
 from rules.characters.typed import (
@@ -131,12 +132,17 @@ def _initiative(cell: str) -> int:
     return bonus
 
 
+def _rules(cell: str) -> Rules:
+    """A spreadsheet may take the year for a number, and write it as `2,024` or `2024.0`."""
+    return read_rules(re.sub(r"^2[,. ]?0([12]4)(?:[.,]0+)?$", r"20\1", cell))
+
+
 def _sources(values: Values, notes: list[str], typed: Mapping[str, str]) -> None:
     """Rosters have such columns for their own ends, so one that is unclear does not stop the import."""
     if hit_dice_in(typed.get("hp", "")):
         values["hit_dice"] = values.get("hit_dice") or typed["hp"]
     readers: dict[str, Callable[[str], object]] = {"armor": read_armor, "bonuses": read_bonuses}
-    readers |= {"hit_dice": hit_dice_in, "rules": read_rules, INITIATIVE: _initiative}
+    readers |= {"hit_dice": hit_dice_in, "rules": _rules, INITIATIVE: _initiative}
     for name in (name for name in readers if name in values):
         try:
             values[name] = readers[name](cell := values.pop(name))
@@ -147,7 +153,7 @@ def _sources(values: Values, notes: list[str], typed: Mapping[str, str]) -> None
 
 def _classes(values: Values, notes: list[str]) -> None:
     """The column was once ignored, so one that is unclear does not stop the import."""
-    cell = values.pop("classes")
+    cell = unicodedata.normalize("NFKC", values.pop("classes"))
     taken = _read_classes(cell) if len(cell) <= _LONGEST_CLASSES else None
     if taken is None:
         notes.append(

@@ -84,7 +84,7 @@ async def test_a_draconic_sorcerer_a_primal_champion_and_the_rules_of_2024(serve
     assert "AC 14 · HP 37" in await create(server, "draconic sorcerer 5")
     assert "AC 13 · HP 37" in await edit(server, rules="2024")
     await server.slash(server.ana, "character delete", name="Mara")
-    assert "STR 19 (+4) · DEX 13 (+1) · CON 18 (+4)" in await create(server, "barbarian 20")
+    assert "STR 19 (+4) · DEX 13 (+1)\nCON 18 (+4)" in await create(server, "barbarian 20")
 
 
 def offers(result):
@@ -103,7 +103,7 @@ async def test_what_is_left_to_choose_is_offered_by_select_and_outlives_a_restar
 
     card = await server.slash(ana, "character edit", level=4)
     again = await server.slash(ana, "character show")
-    assert offers(card) == offers(again) == ["Choose a score increase (1 left)"]
+    assert offers(card) == offers(again) == ["Score increase (1 left)"]
     assert offers(await server.slash(server.mod, "character show", player=ana)) == []
     card = await server.pick(ana, card, "increase0", "dexterity dexterity")
     assert "dexterity 15 → 17" in said(card) and "AC 13 → 14" in said(card)
@@ -119,7 +119,7 @@ async def test_choices_wait_for_approval_with_the_level_that_brought_them(server
     card = await server.pick(server.ana, card, "increase0", "strength constitution")
     assert (offers(card), "STR 15" in said(card)) == ([], True)
     await server.slash(server.mod, "mod approve", character="Mara")
-    assert "STR 16 (+3) · DEX 13 (+1) · CON 15" in said(await server.slash(server.ana, "character show"))
+    assert "STR 16 (+3) · DEX 13 (+1)\nCON 15" in said(await server.slash(server.ana, "character show"))
 
 
 async def test_a_check_has_all_that_the_class_does_to_it(server):

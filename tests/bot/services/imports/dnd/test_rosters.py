@@ -144,3 +144,8 @@ def test_initiative_and_short_sizes():
     assert (sheet.skills, sheet.sheet().initiative, sheet.size.name) == ({}, 2, "SMALL")
     assert "“16” is unclear" in opened(row(Armor=16))[1]
     assert "“fast” is unclear" in opened(row(Init="fast"))[1]
+
+
+@pytest.mark.parametrize("year", ["2024", "2024.0", "2,024", "2.024"])
+def test_rules_and_a_class_as_a_spreadsheet_saves_them(year):
+    assert "slots 2" in opened(row(Class="Ｐａｌａｄｉｎ", Rules=year))[0].features

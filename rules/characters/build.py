@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from rules.characters.armor import Armor, read_armor
-from rules.characters.bonuses import FIGURES, Bonus
+from rules.characters.bonuses import FIGURES, SHARES, Bonus
 from rules.characters.classes import CON, DEX, STR, WIS, Rules, class_features, class_of
 from rules.characters.features import subject
 from rules.characters.figures import Figures
@@ -130,11 +130,21 @@ class Build:
 
     def check(self) -> None:
         """Refuse what no character could be."""
+        self.check_lists()
+        odd = [str(it) for it in self.armor if not (0 <= it.base <= 50 and 0 <= (it.most or 0) <= 50)]
+        odd += [
+            str(it) for it in self.bonuses if abs(it.amount) > 9999 or (it.of in SHARES and it.amount < 0)
+        ]
+        odd += [f"{name} {it:+d}" for name, it in (self.skills | self.saves).items() if abs(it) > 999]
+        if odd:
+            raise Refusal(f"“{odd[0]}” is out of range.")
+        self.sheet().check()
+
+    def check_lists(self) -> None:
         if max(map(len, (self.features, self.named_skills(), self.bonuses, self.armor))) > _MOST_LISTED:
             raise Refusal(
                 f"A sheet can list {_MOST_LISTED} each of features, skills, bonuses and armor at most."
             )
-        self.sheet().check()
 
     def _raised(self) -> set[Ability]:
         return {it for feature in self.all_features() for it in _CAPSTONES.get(subject(feature), ())}

@@ -161,3 +161,12 @@ def test_a_score_increase_stops_at_20_and_is_taken_once():
         choose(build, "increase0", ["constitution constitution"])
     choose(build, "increase1", ["counted"])
     assert list(offered(build)) == ["skills"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [({"armor": "natural 99"}, "out of range"), ({"bonuses": "ac +45"}, "AC must be from 1 to 50")],
+)
+def test_a_figure_that_no_character_has_is_refused(typed, why):
+    with pytest.raises(Refusal, match=why):
+        made("fighter", **typed).check()

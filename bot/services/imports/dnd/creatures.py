@@ -120,6 +120,7 @@ class Creature:
         for it in bonuses:
             sums[it.to, it.of] = it.amount + (0 if it.of in SHARES else sums.get((it.to, it.of), 0))
         self.build.bonuses = tuple(Bonus(to, amount, of) for (to, of), amount in sums.items() if amount)
+        self.build.check_lists()
 
     def add_features(self, *features: str) -> None:
         """Add those that it lacks."""

@@ -178,7 +178,10 @@ class _Reader:
         for key, skill in _SKILLS.items():
             rests_on = ABILITY_WORDS.get(effects.text(f"skills.{key}.ability"), ability_of(skill))
             creature.train(skill, rests_on, self._times(f"skills.{key}.value"))
-            creature.add(*effects.bonuses(skill, f"skills.{key}.bonuses.check"))
+            for bonus in effects.bonuses(skill, f"skills.{key}.bonuses.check"):
+                # Foundry adds `@prof` to a proficiency, where a sheet would count only the greater.
+                held = self._build.training.get(skill, 0) if bonus.of is Unit.PROFICIENCY else 0
+                creature.add(replace(bonus, amount=bonus.amount + held))
         others = [key for key, it in self._system["skills"].items() if key not in _SKILLS and it["value"]]
         if others:
             self._notes.append(f"Skills that the file does not name are left out: {', '.join(others[:9])}.")

@@ -83,7 +83,7 @@ class Effects:
             system_of(item or self._actor)[path].text,
             *(change["value"].text for _, change in changes),
         ]
-        for name in (name for name in _UNITS if any(f"@{name}" in formula for formula in formulas)):
+        for name in (name for name in _UNITS if any(f"@{name}" in it and "/" not in it for it in formulas)):
             held = self.references[name]
             self.references[name] += 1
             step, self.references[name] = self.whole(path, item=item) - total, held

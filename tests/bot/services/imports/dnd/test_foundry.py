@@ -187,3 +187,9 @@ def test_draconic_resilience_counts_once(typed, effects, hp):
         "system": actor["items"][0]["system"] | {"subclass": "Draconic"},
     }
     assert opened(actor)[0].hp == hp
+
+
+def test_proficiency_that_is_added_to_a_proficient_skill_counts_too():
+    assert (
+        opened(foundry(skills={"ste": {"value": 1, "bonuses": {"check": "@prof"}}}))[0].skill("stealth") == 6
+    )

@@ -17,7 +17,7 @@ _LENGTHS = {
     "portrait": 2000,
     "features": 3000,
     "skills": 3000,
-    "bonuses": _LIST,
+    **dict.fromkeys(("bonuses", "armor", "free"), _LIST),
     "figures": 3000,
     **dict.fromkeys(("choice", "target", "targets", "using", "npcs", "bystanders", "house_rules"), _LIST),
     **dict.fromkeys(("who", "reward", "character", "item", "what", "seat"), _LIST),

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rules.characters.typed import INITIATIVE, read_skill_name, written_skill
+from rules.characters.typed import INITIATIVE, read_skill_name
 from rules.names import fold, list_items, plain_minus
 from rules.refusal import Refusal
-from rules.sheet import ABILITY_WORDS, Ability, saves_named
+from rules.sheet import ABILITY_WORDS, SKILLS, Ability, saves_named
 
 
 class To(StrEnum):
@@ -43,6 +43,7 @@ def checks_of(ability: Ability) -> str:
 
 #: What a bonus can be to, besides a skill.
 FIGURES = (*To, INITIATIVE, *map(save_of, Ability), *map(checks_of, Ability))
+_KNOWN = {*FIGURES, *SKILLS, "martial"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ class Bonus:
         amount = f"{self.amount:+d} {unit}".strip()
         if abs(self.amount) == 1 and self.of not in (Unit.POINT, Unit.LEVEL):
             amount = amount.replace("1 ", "")
-        return f"{self.to if self.to in FIGURES else written_skill(self.to)} {amount}"
+        return f"{self.to} {amount}" if self.to in _KNOWN else f'"{self.to}" {amount}'
 
 
 _FIGURE_BY_KEY = {fold(name): name for name in FIGURES}
@@ -90,7 +91,13 @@ def read_figure(typed: str) -> str:
         return save_of(*saves)
     if fold(typed) in ABILITY_WORDS:
         raise Refusal(f"“{typed}” is unclear. Write {typed} save or {typed} checks, or change the score.")
-    return _FIGURE_BY_KEY.get(fold(typed)) or read_skill_name(typed)
+    figure = _FIGURE_BY_KEY.get(fold(typed)) or read_skill_name(typed)
+    if figure not in _KNOWN and typed[0] not in '"“':
+        raise Refusal(
+            f"There is no figure “{typed[:60]}”. Give one bonus at a time, with commas between, to ac, hp, "
+            "saves, checks, initiative or a skill. A homemade skill goes in quotation marks."
+        )
+    return figure
 
 
 def _one(item: str) -> Bonus:

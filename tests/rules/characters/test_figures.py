@@ -103,7 +103,7 @@ def test_an_edit_says_all_that_moved():
     [
         ("AC +1; +2 to saving throws", ["ac +1", "saves +2"]),
         ("hp +1/level, init +prof, Con saves −1", ["hp +1 per level", "initiative +prof", "con save -1"]),
-        ("strength checks + half prof, rope use +dex", ["str checks +half prof", "rope use +dex"]),
+        ('strength checks + half prof, "rope use" +dex', ["str checks +half prof", '"rope use" +dex']),
     ],
 )
 def test_bonuses_as_people_type_them(typed, written):
@@ -117,6 +117,8 @@ def test_bonuses_as_people_type_them(typed, written):
         (read_bonuses, "ac", "Write bonuses as"),
         (read_bonuses, "str +2", "change the score"),
         (read_bonuses, "stelth +2", "Did you mean stealth"),
+        (read_bonuses, "ac +1 saves +1", "commas between"),
+        (read_bonuses, "+1 to ac and saves", "one bonus at a time"),
         (read_bonuses, "ac +1d4", "Write bonuses as"),
         (read_armor, "chian mail", "Did you mean chain mail"),
         (read_armor, "natural 13 + luck", "unclear"),

@@ -1,5 +1,7 @@
 """A strike is one line, with its sums beneath."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.views.entries import story
@@ -8,7 +10,8 @@ from rules.board import Fate
 from rules.faceoff.competitor import Competitor, Trait
 from rules.faceoff.telling import EXPLANATIONS
 from rules.game import Entrant
-from rules.sheet import Ability, Sheet
+from rules.sheet import Ability
+from tests.bot.services.imports.dnd.samples import monster, opened
 from tests.rules.faceoff.ringside import GAME, ana, ben, bout, lobby, npc
 from tests.support.dice import seeded_die
 
@@ -55,10 +58,8 @@ def test_the_bot_does_not_risk_an_absent_players_bout_on_a_reroll(fouls, cautiou
 
 
 def test_a_monster_qualifies_by_its_listed_saves_and_not_by_natural_weapons():
-    sheet = Sheet(
-        "Imp", dexterity=17, wisdom=13, features=("claws 1d4",), saves={"dexterity": 5, "charisma": 4}
-    )
-    imp = Competitor.of(sheet)
+    sheet, _ = opened(monster("Imp", dexterity=17, wisdom=13, dexterity_save=6, charisma_save=4))
+    imp = Competitor.of(replace(sheet, features=(*sheet.features, "claws 1d4")))
     assert imp.traits == (Trait.GRACEFUL_SAVE, Trait.SHARP_INSTINCTS)
     assert sum(term.value for term in imp.save(Ability.CHA)) == 4
 

@@ -63,7 +63,7 @@ def test_changing_only_the_level_of_an_export_moves_the_features():
 def test_an_export_keeps_sources_and_fixed_numbers():
     typed = {
         "armor": "plate +1, natural 13 + dex",
-        "bonuses": "rope use +dex, hp +2 per level",
+        "bonuses": '"rope use" +dex, hp +2 per level',
         "rules": "2024",
     }
     build = made(

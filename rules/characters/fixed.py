@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from rules.characters.build import Build
 from rules.characters.features import save_feature
+from rules.characters.figures import Figures
 from rules.characters.typed import INITIATIVE
-from rules.sheet import Ability, roll_key, saves_named
+from rules.sheet import SKILLS, Ability, roll_key, saves_named
 
 _LEAST_PROFICIENCY = 2
 
@@ -25,17 +26,18 @@ def take_listed_save(build: Build, ability: Ability, bonus: int) -> None:
 
 def free_what_follows(build: Build, keeping: Collection[str] = ()) -> None:
     """Free each fixed number that is what the sources give."""
-    sheet, kept = build.freed().sheet(), set(map(roll_key, keeping))
-    follows = {"AC": sheet.ac, "HP": sheet.hp, INITIATIVE: sheet.initiative}
-    follows |= {f"{ability.name} save": sheet.save(ability) for ability in Ability}
+    figures, kept, keys = Figures(build), set(map(roll_key, keeping)), list(map(roll_key, build.skills))
+    follows = {"AC": figures.ac(), "HP": figures.hp()}
+    follows |= {f"{Ability(name).name} save": figures.save(Ability(name)) for name in build.saves}
+    # A homemade skill is nothing but its number, and one that is there under both its names has two.
+    known = (
+        name for name in build.skills if name in (*SKILLS, INITIATIVE) and keys.count(roll_key(name)) == 1
+    )
+    follows |= {name: figures.skill(name) for name in known}
     fixed = fixed_numbers(build).items()
     free(
         build,
-        [
-            it
-            for it, number in fixed
-            if number == follows.get(it, sheet.trained(it)) and roll_key(it) not in kept
-        ],
+        [label for label, number in fixed if number == follows.get(label) and roll_key(label) not in kept],
     )
 
 

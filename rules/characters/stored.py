@@ -20,7 +20,7 @@ def load_build(text: str) -> Build:
     build.armor = build.starting_armor()
     if dict(zip(Ability, scores, strict=True)) != usual_scores(build):
         build.increases = build.increases_due()
-    for ability, score in zip(Ability, scores, strict=True):
+    for ability, score in zip(Ability, scores, strict=True) if [*build.scores().values()] != scores else ():
         build.set_score(ability, score)
     for name, bonus in build.saves.items():
         take_listed_save(build, Ability(name), bonus)

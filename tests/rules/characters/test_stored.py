@@ -42,7 +42,11 @@ def test_what_the_class_filled_in_follows_from_then_on():
         (old("barbarian", 20, (15, 13, 14, 8, 12, 10), ac=13, hp=185), {}),
         (old("bard", ac=13, skills={"arcana": 1, "bluff": 7, "initiative": 3}), {"bluff": 7}),
         (old(saves={"dexterity": 4, "wisdom": 9}, ac=12), {"HP": 21, "WIS save": 9}),
-        ('{"name": "From 1.0", "ac": 15, "hp": 9, "skills": {"heal": 0}}', {"AC": 15, "HP": 9, "heal": 0}),
+        ('{"name": "From 1.0", "ac": 15, "hp": 9, "skills": {"heal": 0}}', {"AC": 15, "HP": 9}),
+        (
+            old("monk", skills={"heal": 2, "medicine": 6, "sailing": 0}),
+            {"heal": 2, "medicine": 6, "sailing": 0},
+        ),
     ],
 )
 def test_every_stored_number_stands(stored, fixed):
@@ -51,7 +55,7 @@ def test_every_stored_number_stands(stored, fixed):
     assert fixed_numbers(build) == fixed
     for field in ("level", "ac", "hp", *Ability):
         assert getattr(now, field) == getattr(then, field)
-    assert then.skills.items() <= now.skill_bonuses().items()
+    assert then.skills == {name: now.stat(name).value for name in then.skills}
     assert then.saves.items() <= now.save_bonuses().items()
     assert load_build(codec.dump(build)) == build
 

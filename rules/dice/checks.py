@@ -1,13 +1,17 @@
 """Gives a check its d20, and refuses a sum of stats that may or may not be a check."""
 
+import re
+
 from rules.dice import doubts, sums
 from rules.dice.errors import DiceError
+from rules.dice.knacks import Stat, bend
 from rules.dice.stats import D4_SPELLS, ONLY_ADDED, StatReader
-from rules.dice.syntax import Dice, Group, Node, Noted
+from rules.dice.syntax import Action, Dice, Group, Node, Noted
 from rules.sheet import ABILITY_WORDS
 
 #: Bardic Inspiration's die. Dice that can come to more may be meant in the place of the d20.
 _LARGEST_BONUS = 12
+_ATTACK = re.compile(r"\b(?:attacks?|atk|to hit)\b")
 
 
 class CheckReader(StatReader):
@@ -38,6 +42,24 @@ class CheckReader(StatReader):
         self.terms.insert(0, d20 := Dice(1, 20))
         self.has_d20 = True
         return sums.with_d20(d20, root)
+
+    def with_knack(self, root: Node) -> Node:
+        """Return a roll with what the sheet does to it, if it is one d20 and the one stat that it checks."""
+        terms = sums.terms_of(sums.tested(root))
+        d20s = [
+            it
+            for sign, node in terms
+            if sign == "+" and isinstance(it := sums.bare(node), Dice) and it.sides == 20
+        ]
+        signs = {name: sign for sign, node in terms if (name := self._stat(node))}
+        # A skill is checked whatever is added to it. An ability with more is likelier an attack.
+        names = [name for name in signs if name not in (*ABILITY_WORDS, *ONLY_ADDED)]
+        names = names or ([] if _ATTACK.search(self.text) else list(signs))
+        stat = self.stats(names[0]) if self.stats and len(names) == len(d20s) == 1 else None
+        if not isinstance(stat, Stat) or (signs[names[0]] == "-") != (stat < 0):
+            return root
+        keeps_one = any(it.action is Action.KEEP for it in d20s[0].operations)
+        return bend(root, d20s[0], stat) if d20s[0].count == 1 + keeps_one and not d20s[0].success else root
 
     def _stat(self, node: Node) -> str:
         """Return the name of the stat that a term is, if it is one."""

@@ -98,6 +98,7 @@ class _Parser(CheckReader):
                 apply_edges([asked], self, stop)
         if self.names:
             self.refuse_idle_names()
+            root = self.with_knack(root)
         elif self.wordings and self.has_d20:
             self.refuse_lost_bonus(stop)
         if self._titles:

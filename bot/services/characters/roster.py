@@ -18,6 +18,7 @@ from rules.board import MODERATOR
 from rules.characters.build import WORKED_IN, Build
 from rules.characters.features import subject
 from rules.characters.typed import skill_warning
+from rules.dice.knacks import Stat
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.limits import STATS
@@ -25,7 +26,7 @@ from rules.game import World
 from rules.names import find, fold, listing, pick, suggest
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.sheet import ABILITY_WORDS, SKILLS, Sheet, saves_named
+from rules.sheet import ABILITY_WORDS, SKILLS, Ability, Sheet, saves_named
 
 #: The sheets of more characters than this may as well have the whole catalog read for them.
 _FEW = 100
@@ -266,12 +267,15 @@ def modifiers(row: CharacterRow) -> dict[str, int]:
         stats = {stat: stored.stat(stat).value for stat in STATS}
         return stats | {name[:3]: value for name, value in stats.items()}
     sheet = stored.sheet()
+    names = (*SKILLS, *sheet.skill_bonuses())
+    checks = {it: Stat(sheet.modifier(it), sheet.knack(it), sheet.checks.get(it, 0)) for it in Ability}
+    saves = {it: Stat(sheet.save(it), sheet.knack(f"{it} save")) for it in Ability}
     return {
         "level": sheet.level,
         "prof": sheet.proficiency,
         "proficiency": sheet.proficiency,
-        **{fold(skill): sheet.skill(skill) for skill in (*SKILLS, *sheet.skill_bonuses())},
-        **dict.fromkeys(("init", "initiative"), sheet.initiative),
-        **{word: sheet.modifier(ability) for word, ability in ABILITY_WORDS.items()},
-        **{word + save: sheet.save(ability) for word, ability in ABILITY_WORDS.items() for save in _SAVES},
+        **{fold(skill): Stat(sheet.skill(skill), sheet.knack(skill)) for skill in names},
+        **dict.fromkeys(("init", "initiative"), Stat(sheet.initiative, sheet.knack("initiative"))),
+        **{word: checks[ability] for word, ability in ABILITY_WORDS.items()},
+        **{word + save: saves[ability] for word, ability in ABILITY_WORDS.items() for save in _SAVES},
     }

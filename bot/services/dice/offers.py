@@ -49,7 +49,7 @@ def _dnd(sheet: Sheet) -> list[tuple[str, str, int]]:
         *((name, name, sheet.skill(name)) for name in listed),
         *((f"{each} save", f"{each.name.lower()} save", sheet.save(each)) for each in Ability),
         *((name, name, sheet.skill(name)) for name in others),
-        *((each.value, each.name.lower(), sheet.modifier(each)) for each in Ability),
+        *((each.value, each.name.lower(), sheet.ability_check(each)) for each in Ability),
     ]
 
 

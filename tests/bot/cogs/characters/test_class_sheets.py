@@ -133,3 +133,11 @@ async def test_a_check_has_all_that_the_class_does_to_it(server):
     assert "= 11" in await rolled("strength", 10)
     await edit(server, **{"class": "paladin 6"}, charisma=14, wisdom=10)
     assert "= 15" in await rolled("wis save", 10)
+
+
+async def test_so_has_a_roll(server):
+    await create(server, "rogue 11", skills="stealth expertise")
+    server.die.load(2)
+    await server.ana.slash(server.channel, "roll", dice="stealth")
+    assert "2→10" in server.last and "= 20" in server.last
+    assert "20" in said(await server.slash(server.ana, "odds", dice="stealth"))

@@ -65,7 +65,10 @@ def _check(spreadsheet: "Spreadsheet") -> None:
         if sheet and isinstance(thing, Build):
             skills = {name: bonus for name, bonus in sheet.skill_bonuses().items() if name != "initiative"}
             values |= {"skills": skills, "saves": sheet.save_bonuses(), "initiative": sheet.initiative}
-            values |= {"rules": thing.rules.value, **sources(thing)}
+            values |= {
+                "rules": thing.rules.value,
+                **{it.replace(" ", "_"): items for it, items in sources(thing).items()},
+            }
         # As text, since many readers of JSON would round an id too.
         player = {"player": str(record.player)} if record.player else {}
         records.append({"type": record.kind} | values | player)

@@ -8,7 +8,7 @@ from rules.dice.scanner import Scanner
 from rules.dice.sums import bare, terms_of, tested
 from rules.dice.syntax import ARITHMETIC, Action, Chain, Dice, Node, Number, Signed
 
-_SIGNED_D20 = re.compile(r"[\s+-]++([01]*+\s*+d\s*+20)")
+_SIGNED_D20 = re.compile(r"[\s+-]++([01]*+\s*+d\s*+(?:20|100|%))")
 _HALVING = re.compile(r"([0-9]++)\s*+(//?)\s*+2\s*+$")
 _OWN_BANG = re.compile(r"!\s*+$")
 
@@ -80,11 +80,17 @@ def _signed_d20(scanner: Scanner) -> None:
     """Some rollers write advantage as `+d20`, and disadvantage as `-d20`."""
     match = _SIGNED_D20.match(scanner.text, scanner.start)
     dice = scanner.terms[0] if scanner.terms else None
-    if not match or not dice or (dice.count, dice.sides) != (1, 20) or dice.operations:
+    if not match or not dice or (dice.count, dice.sides) not in ((1, 20), (1, 100)) or dice.operations:
         return
     is_minus = match[0].count("-") % 2
     edge, name = ("dis", "disadvantage") if is_minus else ("adv", "advantage")
-    plain = Suggestion(scanner.rewritten(*match.span(), "0-1d20" if is_minus else "1d20"), "for one d20")
+    die = f"d{dice.sides}"
+    plain = Suggestion(
+        scanner.rewritten(*match.span(), f"0-1{die}" if is_minus else f"1{die}"), f"for one {die}"
+    )
+    if dice.sides == 100:
+        # A percentile is rolled under its target, so the better of two is the lower.
+        edge = "2d100kh1" if is_minus else "2d100kl1"
     raise DiceError(
         f"The sign in {quoted(match[0])} may mean {name}.",
         Suggestion(scanner.rewritten(*match.span(), edge), f"for {name}"),

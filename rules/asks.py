@@ -90,12 +90,14 @@ class Field:
     others: tuple[str, ...] = ()
     #: It answers a later ask ahead of time, through `Ask.by_order`. The rules themselves never read it.
     ahead: bool = False
+    #: What a player is told who plans a move and leaves that choice unmade.
+    unsaid: str = ""
 
     @classmethod
-    def order(cls, name: str, label: str, *choices: Choice) -> Field:
+    def order(cls, name: str, label: str, *choices: Choice, unsaid: str = "") -> Field:
         """Return a choice that can be made ahead, as part of a move or as a standing order."""
         ask_me = Choice(ASK_ME, "ask me", "Everyone waits for your answer")
-        return cls(name, label, [*choices, ask_me], default=(), ahead=True)
+        return cls(name, label, [*choices, ask_me], default=(), ahead=True, unsaid=unsaid)
 
     @classmethod
     def among(cls, name: str, label: str, values: Iterable[str], default: str | None = None) -> Field:
@@ -192,6 +194,8 @@ class Ask:
     caution: Callable[[Answer], str] | None = None
     #: What whoever plans this move should know first.
     notice: str = ""
+    #: The option that a panel opens on, if not the first.
+    opens_on: str = ""
     #: Play has come to rest: nobody is called or timed, and any seat may act through `edits.Act`.
     resting: bool = False
     #: It comes up all the time, so its options' notes are left to Help and not printed under the prompt.

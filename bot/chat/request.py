@@ -27,7 +27,7 @@ from bot.store.interactions import AlreadyHandled
 from bot.views import panel
 from bot.views.cards import Card, cards
 from bot.views.entries import story
-from bot.views.match import own_result, planned, unshown
+from bot.views.match import own_result, planned, second_advice, unshown
 from bot.views.text import escape, small, unescape
 from rules.asks import Answer, Ask
 from rules.board import PUBLIC
@@ -194,7 +194,13 @@ class Request(Reply):
         if not confirmed and (card := self.ask_first(action, ask, answer, post, is_plan=is_plan)):
             return card
         plan = await orders.move(action, ask, answer, post, confirmed)
-        return planned(action.loaded, ask, plan) if plan and orders.is_waiting(action, plan) else None
+        if plan and orders.is_waiting(action, plan):
+            return planned(action.loaded, ask, plan)
+        now = action.loaded.ask if action.loaded.in_round and ask.option(answer.choice).free else None
+        is_due = (
+            now and now.seat == ask.seat and now.has_second and not action.match.orders[now.seat or ""].second
+        )
+        return second_advice(action.loaded, action.match.seat(ask.seat or "")) if is_due else None
 
     def ask_first(
         self, action: MatchAction, ask: Ask, answer: Answer, post: str | None, *, is_plan: bool = False

@@ -67,9 +67,21 @@ class Buttons(Cog):
 
     @route("confirm")
     async def confirm(self, request: Request, match_id: int, asked: int, option: str) -> None:
+        await self.confirm_plan(request, match_id, asked, -1, option)
+
+    @route("confirmplan")
+    async def confirm_plan(
+        self, request: Request, match_id: int, asked: int, moves: int, option: str
+    ) -> None:
+        """`moves` is how many the seat had made when the panel was drawn, or −1 if that does not matter."""
+
         async def play(action: MatchAction) -> Aside:
-            ask = _ask_of(action, asked)
-            answer = panel.drafted(ask, option, _picks(request))
+            ask, picks = _ask_of(action, asked), _picks(request)
+            if moves >= 0 and moves != action.match.orders[ask.seat or ""].moves:
+                raise Refusal("That panel was for a move that has been played. Move or Plan opens a new one.")
+            answer = panel.drafted(ask, option, picks)
+            if asked < 0 and (dropped := panel.unused(picks, answer)):
+                return panel.plan_panel(action.loaded, ask, picks, option, dropped)
             if option == panel.SECOND:
                 return _plan_second(request, action, ask, answer)
             if asked < 0 and action.loaded.plays_at_once(ask):

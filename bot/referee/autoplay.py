@@ -35,6 +35,8 @@ class Autoplay:
     rest: Run | None = None
     #: Whether the latest move was confirmed in spite of its caution.
     confirmed: bool = False
+    #: What was being asked as the action began. Once put to a player, a choice stays theirs.
+    on_show: Ask | None = None
 
     def __call__(self, ask: Ask) -> Answer | None:
         answer = self._choose(ask)
@@ -86,8 +88,11 @@ class Autoplay:
             return None
         if ask.follows and orders.second_due:
             second, orders.second_due = orders.second_due, None
-            with suppress(Refusal):
+            try:
                 return self._answer_of(second, ask, orders)
+            except Refusal as refusal:
+                why = f"does not play the second action that was planned. {refusal}"
+                self.entries.append(Entry(seat, why, Tone.CLOCK, audience=(seat,)))
             return ask.safe if self.match.pace is Pace.ROUNDS else None
         while orders.preludes:
             with suppress(Refusal):
@@ -99,7 +104,7 @@ class Autoplay:
         except Refusal as refusal:
             orders.plan_failed = str(refusal)
             return None
-        self.entries += prose.show(seat, orders)
+        self.entries += prose.show(self.match.seat(seat), orders)
         return answer
 
     def _answer_of(self, plan: Plan, ask: Ask, orders: Orders) -> Answer:
@@ -110,9 +115,12 @@ class Autoplay:
         """Return what the bot is told to play for the seat or, in rounds, what stands without a word."""
         if orders.left_to_bot or (orders.covers(ask) and not wants_asking):
             answer = self._by_the_bot(ask)
-            self.entries += prose.show(seat, orders) if answer and ask.main else []
+            self.entries += prose.show(self.match.seat(seat), orders) if answer and ask.main else []
             return answer
         if self.match.pace is Pace.TURNS or wants_asking or orders.is_awaited_for_round(ask):
+            return None
+        shown = None if self.answered else self.on_show
+        if shown and (shown.seat, shown.key) == (ask.seat, ask.key) and (ask.main or not ask.round):
             return None
         # A choice that comes before a move which is not yet in takes no visit of its own.
         comes_first = ask.by_order and (ask.extra or ask.opens_turn)
@@ -136,7 +144,7 @@ class Autoplay:
 
 def would_answer(match: Match, ask: Ask) -> bool:
     """Return whether the bot would answer the ask by itself."""
-    return Autoplay(replace(match, orders=deepcopy(match.orders)), [])(ask) is not None
+    return Autoplay(replace(match, orders=deepcopy(match.orders)), [], on_show=ask)(ask) is not None
 
 
 def _note(ask: Ask, answer: Answer, orders: Orders) -> None:
@@ -148,4 +156,5 @@ def _note(ask: Ask, answer: Answer, orders: Orders) -> None:
     is_planned = orders.plan and orders.plan.answer.choice == answer.choice
     if ask.main and not ask.extra and (is_planned or not option.free):
         orders.second_due = None if ask.follows else orders.second
+        orders.moves += 1
         orders.drop_plan()

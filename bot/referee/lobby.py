@@ -232,6 +232,8 @@ def leave(action: MatchAction) -> None:
     hosting = not match.position.begun and action.caller.user_id == match.starter_id
     if hosting and (action.game.begins_when_full or not match.own_seat(match.starter_id)):
         call_off(action, f"{action.caller.name} calls it off.")
+    elif match.position.begun and action.fate_of(action.own_seat()) is Fate.DEAD and action.game.holds_sheets:
+        raise Refusal(f"{action.own_seat().name} is dead, and has nothing left to give up.")
     else:
         remove(action, action.own_seat(), "yields" if match.position.begun else "leaves")
 

@@ -151,7 +151,7 @@ class MatchAction(MatchReader):
     ) -> None:
         """Apply edits, answer the open ask, and go on with whatever needs no person."""
         match, before = self.match, self.loaded.ask
-        autoplay = Autoplay(match, self.news.entries, answer, hurry, confirmed=confirmed)
+        autoplay = Autoplay(match, self.news.entries, answer, hurry, confirmed=confirmed, on_show=before)
         if self.tx.in_parts and match.seats:
             autoplay.share = max(1, limits.AUTOMATIC_WORK / (len(match.seats) * self.game.effort))
         # The later steps of a run belong to the action that began it.
@@ -164,6 +164,10 @@ class MatchAction(MatchReader):
         has_moved = progress.position != match.position or edits or autoplay.answered
         if has_moved:
             self.loaded.move_to(progress)
+        if self.loaded.at_rest and not (before and before.resting):
+            # What was planned for this fight is not for whoever arrives next.
+            for orders in match.orders.values():
+                orders.drop_plan()
         self._note_failures(sound)
         if not has_moved:
             return
@@ -184,7 +188,7 @@ class MatchAction(MatchReader):
     def _note_failures(self, sound: Sequence[Orders]) -> None:
         """A plan fails as soon as its target drops, and not when its turn comes, which may be too late."""
         fixed = [(it, it.plan.foes) for it in sound if it.plan and not self.match.retargets(it, it.plan)]
-        if (aimed := [(it, foes) for it, foes in fixed if foes]) and not self.loaded.at_rest:
+        if aimed := [(it, foes) for it, foes in fixed if foes]:
             fates = {view.name: view.fate for view in self.loaded.board(MODERATOR).seats}
             for orders, foes in aimed:
                 for foe in (foe for foe in foes if fates.get(foe) is not Fate.PLAYING):

@@ -1,6 +1,5 @@
 """What players write. It waits in its author's draft, until it is shown or that author discards it."""
 
-from collections.abc import Sequence
 from zlib import crc32
 
 from bot.referee import limits
@@ -55,13 +54,15 @@ def extend(match: Match, seat: Seat, author: int, post: str) -> None:
 def make_way(match: Match, seat: Seat, author: int, post: str) -> list[str]:
     """Take out of the author's draft what was for a move that a new one replaces, and return that."""
     orders, draft = match.orders[seat.name], draft_of(match, seat, author)
+    others = [it for it in orders.move_posts if orders.plan and it != author]
+    orders.withheld = [it for it in {*orders.withheld, *others} if it != author]
     old = orders.move_posts.get(author, "")
     if not (old and _holds(draft, old)):
         old = draft if orders.plan else ""
     if not (post and old) or _holds(post, old) or _holds(old, post):
         return []
     _note_gone(orders, [draft])
-    rewrite(match, seat, author, f"\n{draft}\n".replace(f"\n{old}\n", "\n", 1).strip())
+    rewrite(match, seat, author, _without(draft, old))
     return [old]
 
 
@@ -91,27 +92,35 @@ def unlink(match: Match, author: int, message_id: int) -> Linked | None:
     return None
 
 
-def show(seat: str, orders: Orders, post: str = "") -> list[Entry]:
+def show(seat: Seat, orders: Orders, post: str = "") -> list[Entry]:
     """Empty the seat's drafts into entries, with the post that came with its move."""
     if orders.muted:
         return []
-    texts = [text for text in (orders.draft, *orders.guest_drafts.values()) if text]
+    drafts = [(seat.user_id, orders.draft), *orders.guest_drafts.items()]
+    texts = [text for author, text in drafts if text and author not in orders.withheld]
     _note_gone(orders, texts)
-    orders.draft, orders.guest_drafts, orders.move_posts = "", {}, {}
+    orders.draft = orders.draft if seat.user_id in orders.withheld else ""
+    orders.guest_drafts = {
+        author: it for author, it in orders.guest_drafts.items() if author in orders.withheld
+    }
+    orders.move_posts = {author: it for author, it in orders.move_posts.items() if author in orders.withheld}
     if not any(_holds(text, post) for text in texts):
         together = _joined(texts[-1], post) if texts else post
         texts = [*texts[:-1], together] if len(together) <= limits.POST_LENGTH else [*texts, post]
-    linked, orders.linked = [Entry(seat, it.text, Tone.PROSE, link=it.url) for it in orders.linked], []
-    return [*linked, *(Entry(seat, text, Tone.PROSE) for text in texts if text)]
+    linked, orders.linked = [Entry(seat.name, it.text, Tone.PROSE, link=it.url) for it in orders.linked], []
+    return [*linked, *(Entry(seat.name, text, Tone.PROSE) for text in texts if text)]
 
 
 def last_words(match: Match) -> list[Entry]:
     """No move is left to carry the drafts of a match that has ended, so they go out with its end."""
-    posts = [entry for seat, orders in match.orders.items() for entry in show(seat, orders)]
+    seats = {name: Seat(name, 0) for name in match.orders} | {seat.name: seat for seat in match.seats}
+    for orders in match.orders.values():
+        orders.withheld = []
+    posts = [entry for name, orders in match.orders.items() for entry in show(seats[name], orders)]
     return [Entry(None, "Written for moves that never came:"), *posts] if posts else []
 
 
-def give_back(match: Match, before: Match, after: Match) -> None:
+def give_back(match: Match, before: Match, after: Match, shown: list[Entry]) -> None:
     """For an undo: the drafts that went out between `before` and `after` wait to go out again."""
     for seat in before.seats:
         orders, left = match.orders[seat.name], after.orders[seat.name].linked
@@ -119,25 +128,27 @@ def give_back(match: Match, before: Match, after: Match) -> None:
             it for it in before.orders[seat.name].linked if it not in (*left, *orders.linked)
         ]
         for author in (seat.user_id, *before.orders[seat.name].guest_drafts):
-            if not draft_of(after, seat, author):
+            was_shown = any(_holds(it.text, draft_of(before, seat, author).strip()) for it in shown)
+            if was_shown and not draft_of(after, seat, author):
                 together = _joined(draft_of(before, seat, author), draft_of(match, seat, author))
                 # With no room for both the newer is kept, as the older is in the log.
                 if len(together) <= limits.POST_LENGTH:
                     rewrite(match, seat, author, together)
 
 
-def give_back_posts(match: Match, seats: Sequence[Seat], author: int | None, shown: list[Entry]) -> None:
+def give_back_posts(match: Match, before: Match, author: int | None, shown: list[Entry]) -> None:
     """For an undo, after `give_back`: a post that was typed with its move becomes its author's draft."""
-    by_name = {seat.name: seat for seat in seats}
+    seats = {seat.name: seat for seat in before.seats}
     for entry in shown:
-        if not (author and entry.tone is Tone.PROSE and not entry.link and entry.seat in by_name):
+        if not (author and entry.tone is Tone.PROSE and not entry.link and entry.seat in seats):
             continue
-        seat, orders = by_name[entry.seat], match.orders[entry.seat]
-        if any(_holds(draft, entry.text) for draft in (orders.draft, *orders.guest_drafts.values())):
-            continue
-        if len(together := _joined(entry.text, draft_of(match, seat, author))) <= limits.POST_LENGTH:
+        seat, then, post = seats[entry.seat], before.orders[entry.seat], entry.text
+        for draft in (then.draft, *then.guest_drafts.values()):
+            post = _without(post, draft.strip())
+        together = _joined(draft_of(match, seat, author), post)
+        if post and len(together) <= limits.POST_LENGTH:
             rewrite(match, seat, author, together)
-            orders.move_posts[author] = entry.text
+            match.orders[seat.name].move_posts[author] = post
 
 
 def set_aside(match: Match, seat: Seat) -> None:
@@ -168,6 +179,10 @@ def _note_gone(orders: Orders, drafts: list[str]) -> None:
 def _holds(draft: str, post: str) -> bool:
     """Someone whose move was refused often sends the same post again."""
     return f"\n{post}\n" in f"\n{draft}\n"
+
+
+def _without(text: str, part: str) -> str:
+    return f"\n{text}\n".replace(f"\n{part}\n", "\n", 1).strip() if part else text
 
 
 def _joined(draft: str, post: str) -> str:

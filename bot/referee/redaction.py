@@ -167,6 +167,7 @@ class Redaction:
         match.title = self.renamer.text(match.title)
         for name, orders in match.orders.items():
             orders.draft, orders.move_posts = self._prose(name, orders.draft), {}
+            orders.withheld = [it for it in orders.withheld if it != self._user_id]
             linked = (it for it in orders.linked if it.author != self._user_id)
             orders.linked = [replace(it, text=self.renamer.text(it.text)) for it in linked]
             guests = orders.guest_drafts.items()

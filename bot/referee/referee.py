@@ -1,7 +1,7 @@
 """The way in: every use case runs inside a transaction that is opened here."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -92,11 +92,14 @@ class Referee:
 
     async def _has_landed(self, guild_id: int, interaction_id: int, fault: Exception) -> bool:
         """Look for a commit that got no answer. As a writer, this waits for one that is still under way."""
-        try:
+        has_landed = None
+        # The answer stands even if a commit that this shares with others fails.
+        with suppress(*DATABASE_FAULTS):
             async with self.database.write(guild_id) as connection:
-                return await interactions.has(connection, interaction_id)
-        except DATABASE_FAULTS:
+                has_landed = await interactions.has(connection, interaction_id)
+        if has_landed is None:
             raise Uncertain(str(fault)) from fault
+        return has_landed
 
     def _transaction_on(
         self, connection: AsyncConnection, caller: Caller, settings: str | None

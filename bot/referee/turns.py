@@ -96,7 +96,7 @@ async def answer(
                 action.handed_back += prose.make_way(match, match.seat(ask.seat or ""), action.user_id, post)
             # What was written for a plan waits for that move.
             if is_move or not orders.plan:
-                shown = prose.show(ask.seat, orders, post)
+                shown = prose.show(match.seat(ask.seat or ""), orders, post)
         orders.last_move = action.number
     if ask.seat is None and action.caller.user_id and not action.has_ruled:
         named = named_in(ask.prompt, (seat.name for seat in match.seats))
@@ -127,4 +127,4 @@ def play_on(action: MatchAction) -> None:
 
 def say_post(action: MatchAction, seat: Seat, post: str | None) -> None:
     """Show the prose that came with something other than an answer."""
-    action.news.entries += prose.show(seat.name, action.match.orders[seat.name], checked_post(post))
+    action.news.entries += prose.show(seat, action.match.orders[seat.name], checked_post(post))

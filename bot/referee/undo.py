@@ -58,9 +58,9 @@ async def undo(action: MatchAction, reason: str, number: int | None = None, sinc
     action.rule(f"undoes {which}{what}{void}", reason, about)
     action.voids = range(first, last + 1)
     _restore_orders(match, before, after)
-    _restore_prose(match, before, after)
+    _restore_prose(match, before, after, entries)
     for step in steps:
-        prose.give_back_posts(match, before.seats, step.user_id, codec.load_list(Entry, step.entries))
+        prose.give_back_posts(match, before, step.user_id, codec.load_list(Entry, step.entries))
     match.seats, match.invitation, match.undoable = before.seats, before.invitation, before.undoable
     match.undoable_to = before.undoable_to
     match.overdue, match.began, match.run = before.overdue, before.began, None
@@ -113,11 +113,11 @@ def _restore_orders(match: Match, before: Match, after: Match) -> None:
         orders.plan_failed = then.plan_failed if orders.plan == then.plan else ""
 
 
-def _restore_prose(match: Match, before: Match, after: Match) -> None:
+def _restore_prose(match: Match, before: Match, after: Match, shown: list[Entry]) -> None:
     for seat in match.seats:
         if seat not in before.seats:
             prose.set_aside(match, seat)
     for seat in before.seats:
         if seat not in match.seats:
             prose.take_up(seat, match.orders[seat.name], match.orders[seat.name])
-    prose.give_back(match, before, after)
+    prose.give_back(match, before, after, shown)

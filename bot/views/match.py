@@ -11,7 +11,7 @@ from bot.store.matches import MatchRow
 from bot.views import prompt
 from bot.views.announcement import standing
 from bot.views.board import detail_lines
-from bot.views.cards import Card, button, cards
+from bot.views.cards import Card, button, button_rows, cards
 from bot.views.entries import story
 from bot.views.prose import prose_pieces, quoted
 from bot.views.text import address, bold, channel, clip, escape, moment, percent, small, user
@@ -22,6 +22,7 @@ from rules.names import named_in
 from rules.registry import GAMES
 
 _RECENT = 15
+_SECOND = "With two actions, choose the second before your move plays. If not, a safe attack is repeated."
 REASON = "Reason: "
 
 
@@ -153,12 +154,20 @@ def planned(loaded: LoadedMatch, ask: Ask, plan: Plan) -> Card:
         has_move = any(it.name == seat.name and it.has_move for it in loaded.board(MODERATOR).seats)
         when = "in its turn this round" if has_move else "next round, as you have no move left in this one"
     whose = f" for {seat.name}" if seat.npc else ""
-    lines = [f"Planned{whose}: {_spelled(plan.answer)}. It plays {when}, if it is still legal then."]
-    needs_move = ask.option(plan.answer.choice).free and not orders.is_planned
+    option = ask.option(plan.answer.choice)
+    then = "there is cause for it" if option.reaction else "it is still legal"
+    lines = [f"Planned{whose}: {_spelled(plan.answer)}. It plays {when}, if {then} then."]
+    lines += [
+        it.unsaid for it in option.fields if not (plan.answer.one(it.name) or it.name in orders.standing)
+    ]
+    needs_move = option.free and not orders.is_planned
     lines += ["That costs no move, so choose your move as well."] if needs_move else []
     lines += [f"Second action: {orders.second.answer}."] if orders.second else []
     about = (loaded.row.id, match.seats.index(seat))
     buttons = [button("Move" if needs_move else "Change", "planfor", *about)]
+    if loaded.in_round and ask.has_second and not (orders.second or option.reaction):
+        lines.append(_SECOND)
+        buttons.append(button("Second action", "second", *about))
     if orders.prose:
         lines.append("All that you have written for this move goes out with it.")
         buttons.append(button("Edit post", "writefor", *about))
@@ -169,7 +178,14 @@ def planned(loaded: LoadedMatch, ask: Ask, plan: Plan) -> Card:
         )
         instead = "Wait for me instead" if goes_on else "Go to another foe"
         buttons.append(button(instead, "retarget", *about, int(not goes_on)))
-    return Card([escape("\n".join(filter(None, [*lines, ask.passed_over(plan.answer)])))], [buttons])
+    return Card(
+        [escape("\n".join(filter(None, [*lines, ask.passed_over(plan.answer)])))], button_rows(buttons)
+    )
+
+
+def second_advice(loaded: LoadedMatch, seat: Seat) -> Card:
+    about = (loaded.row.id, loaded.match.seats.index(seat))
+    return Card([_SECOND], [[button("Second action", "second", *about), button("Move", "planfor", *about)]])
 
 
 def second_planned(loaded: LoadedMatch, seat: Seat, plan: Plan) -> Card:

@@ -32,7 +32,12 @@ def plan_for(seat: int) -> int:
 
 def drafted(ask: Ask, tied_to: str, picks: Picks) -> Answer:
     """The answer that the picks amount to. Those that belong to another option are dropped."""
-    chosen = (tied_to != SECOND and tied_to) or next(iter(picks.get(OPTION, ())), "") or ask.options[0].value
+    chosen = (
+        (tied_to != SECOND and tied_to)
+        or next(iter(picks.get(OPTION, ())), "")
+        or ask.opens_on
+        or ask.options[0].value
+    )
     option = ask.option(chosen)
     details = {}
     for field in option.fields:
@@ -76,6 +81,9 @@ def panel(
     verdict, legal = _verdict(ask, option, draft)
     label = option.label if tied_to and not is_second else "Confirm"
     confirm = button(label, "confirm", *about, style=ButtonStyle.success)
+    if is_plan:
+        moves = loaded.match.orders[ask.seat or ""].moves
+        confirm.custom_id = route_id("confirmplan", *about[:2], moves, tied_to)
     confirm.disabled = not legal
     lines = [
         joined(bold(ask.seat or "Moderator"), "Second action" if is_second else "", escape(option.label))
@@ -83,7 +91,7 @@ def panel(
     lines += [small(escape(option.note))] if option.note else []
     lines += [escape(ask.notice)] if ask.notice and not is_second else []
     if dropped:
-        lines.append(escape(f"⚠️ Dropped, as this has no use for them: {clip(', '.join(dropped), 300)}"))
+        lines.append(escape(f"⚠️ Dropped, as this cannot use them: {clip(', '.join(dropped), 300)}"))
     buttons = [confirm, *(_planning_buttons(loaded, ask, is_second) if is_plan else [])]
     return Card(
         ["\n".join(lines), *([clip(verdict, 3000)] if verdict else [])], [*rows, *button_rows(buttons)]
@@ -98,10 +106,12 @@ def _planning_buttons(loaded: LoadedMatch, ask: Ask, is_second: bool) -> list[ui
     return buttons + ([button("Standing orders", "orders", match_id, seat)] if loaded.game.orders else [])
 
 
-def plan_panel(loaded: LoadedMatch, ask: Ask, picks: Picks, tied_to: str = "") -> Card:
+def plan_panel(
+    loaded: LoadedMatch, ask: Ask, picks: Picks, tied_to: str = "", dropped: Sequence[str] = ()
+) -> Card:
     """Return the panel of a seat's coming move."""
     seat = loaded.match.seats.index(loaded.match.seat(ask.seat or ""))
-    return panel(loaded, ask, tied_to, drafted(ask, tied_to, picks), asked=plan_for(seat))
+    return panel(loaded, ask, tied_to, drafted(ask, tied_to, picks), dropped, plan_for(seat))
 
 
 def orders_panel(loaded: LoadedMatch, seat: Seat) -> Card:
@@ -114,7 +124,7 @@ def orders_panel(loaded: LoadedMatch, seat: Seat) -> Card:
     ]
     advice = (
         f"They hold for this {loaded.game.noun}, and a choice made with a move comes first. "
-        "With none, the bot spends nothing, starts nothing and asks you before a kill."
+        "With none, the bot spends nothing and starts nothing."
     )
     return Card([f"{bold(seat.name)} · Standing orders\n{small(advice)}"], rows)
 

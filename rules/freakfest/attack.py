@@ -58,6 +58,8 @@ class Attack:
         attack = cls(attacker, swing, gear, targets, answer.one("trick") == "yes")
         if attack.trick and (attack.jammed or not swing.training.trick_shot):
             raise Refusal("A Trick Shot needs a working weapon that the rank covers.")
+        if answer.one(FORCE.name) == "spare" and swing.weapon is None:
+            raise Refusal("A punch cannot be held back: only a weapon’s natural 20 can.")
         if knockout := answer.one("knockout"):
             attack.knockout = knockout == "yes"
             if attack.knockout and swing.training.knockout_from is None:

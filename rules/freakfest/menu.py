@@ -123,6 +123,7 @@ def action_ask(
         by_order=_with_a_runner(encounter, fighter, arms, quarry) if quarry else {},
         unasked=(again or (fighter.npc and suggested) or Answer("pass")) if after or quarry else None,
         caution=caution,
+        opens_on="" if isinstance(offers["attack"], Option) and crowd.field().foes else "pass",
         barred={name: offer for name, offer in offers.items() if isinstance(offer, str)},
         check=check,
     )

@@ -7,7 +7,7 @@ from rules.asks import Choice, Field
 FORCE = Field.order(
     "force",
     "On a natural 20",
-    Choice("spare", "leave them alive", "Hold back whatever could kill"),
+    Choice("spare", "leave them alive", "Hold a weapon back from killing. A punch cannot be"),
     Choice("full", "full damage", "Even if it kills"),
     Choice("fatal", "Fatal", "Where the weapon or rank allows, and else full damage"),
 )
@@ -31,6 +31,7 @@ CAUGHT = Field.order(
     Choice("attack", "attack", "With your best weapon that cannot drop you"),
     Choice("grapple", "grapple"),
     Choice("nothing", "do nothing"),
+    unsaid="If you catch them, you do nothing with the extra action: pick attack or grapple under caught.",
 )
 CHASE = Field.order("chase", "If they outrun you", Choice("yes", "give chase"), Choice("no", "let them go"))
 STANDING_ORDERS = (FORCE, KNOCKOUT, PURSUE, CAUGHT, CHASE)

@@ -149,6 +149,9 @@ def with_reactions(move: Ask, encounter: Encounter, fighter: Fighter) -> Ask:
     if runners and fighter.free:
         news.append(f"{_on_the_run(runners)} Pick Pursue to go after them.")
     barred = {**move.barred, "break grapple": "Nobody is holding you."}
+    foes = [it for it in encounter.others(fighter) if it.standing and not fighter.is_ally(it)]
+    is_a_chase = runners and fighter.free and not coming and all(foe.flight for foe in foes)
+    move.opens_on = "pursue" if is_a_chase else move.opens_on
     return replace(move, options=[*move.options, *options], notice=" ".join(news), barred=barred)
 
 

@@ -14,6 +14,7 @@ from bot.views import export
 from bot.views.announcement import announcement
 from bot.views.panel import drafted, panel
 from rules import codec
+from rules.asks import Answer
 from rules.board import PUBLIC
 from rules.edits import Begin, Join
 from rules.refusal import Refusal
@@ -123,8 +124,8 @@ async def test_every_message_fits_discord_and_hidden_figures_stay_hidden(desk, s
     assert all(write(reader.loaded, reader.viewer, chapters) for _, write in export.FORMATS.values())
 
 
-async def test_every_post_is_shown_once_or_is_still_there_to_edit(desk, seed):
-    rng, written = random.Random(seed), []
+async def test_every_post_is_shown_once_or_is_still_there_to_edit_or_is_handed_back(desk, seed):
+    rng, written, returned = random.Random(seed), [], []
     players = [seat.user_id for seat in (await desk.loaded()).match.seats if not seat.npc]
 
     async def write(action, post):
@@ -132,7 +133,10 @@ async def test_every_post_is_shown_once_or_is_still_there_to_edit(desk, seed):
 
     async def plan(action, post):
         ask = orders.coming_ask(action)
-        orders.plan(action, rng.choice(["none", "moonwalk", *[str(random_answer(ask, rng))] * 3]), post)
+        if rng.random() < 0.2:
+            orders.drop_plan(action, action.match.seat(ask.seat), post)
+        else:
+            orders.queue(action, ask, rng.choice([Answer("moonwalk"), *[random_answer(ask, rng)] * 3]), post)
 
     async def move(action, post):
         ask = turns.own_ask(action)
@@ -166,12 +170,13 @@ async def test_every_post_is_shown_once_or_is_still_there_to_edit(desk, seed):
                     async with desk.act_on_match(caller) as action:
                         orders.add_to_draft(action, post)
                 written.append((user_id, post))
-
+                returned += action.handed_back
     async with desk.referee.read_match(MOD) as reader:
         chapters = await record.chapters(reader)
     assert len(written) > 5
     for author, post in written:
         shown = [c.voided for c in chapters for entry in c.entries for _ in range(entry.text.count(post))]
         waiting = "\n".join(prose.unshown(reader.match, author)).count(post)
+        is_elsewhere = shown or any(post in text for text in returned)
         # A showing that was undone is in the log still, and its post may go out once more.
-        assert shown.count(False) + waiting == 1 or (shown and all(shown) and not waiting), post
+        assert shown.count(False) + waiting == 1 or (is_elsewhere and all(shown) and not waiting), post

@@ -194,7 +194,8 @@ def _bring_back_buttons(progress: Progress) -> list[Row]:
             f"Bring back {listing(tournament.names(it.seeds))}", "tournament_back", progress.row.id, number
         )
         for number, it in enumerate(tournament.departures)
-        if it.seeds
+        # In a knockout, whoever has left in mid-match has nothing to come back to.
+        if it.seeds and (it.disqualified or not it.steps or tournament.format is not Format.KNOCKOUT)
     ]
     return button_rows(buttons[-_BROUGHT_BACK:])
 

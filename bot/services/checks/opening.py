@@ -138,7 +138,7 @@ async def _require_room(tx: Transaction) -> None:
 
 def _checked_damage(typed: str) -> str:
     """A trial on dice of its own shows what could not be rolled later."""
-    trial = dice.roll(typed, partial(random.Random(0).randint, 1))
+    trial = dice.roll(typed, partial(random.Random(0).randint, 1), amount=True)
     if not trial.dice:
         within("Damage", trial.total, 1, MOST_HEALTH)
     return " ".join(typed.split())

@@ -25,7 +25,7 @@ from rules.freakfest.limits import MOST_HEALTH
 from rules.freakfest.loot import Gift, is_secret
 from rules.names import few, listing
 from rules.refusal import Refusal
-from rules.table import SelfPlayingTable
+from rules.table import Die, SelfPlayingTable
 from rules.tape import Rolled
 
 #: In seconds: what a card usually takes to be posted, and the least that a reposted one leaves to press it.
@@ -271,7 +271,7 @@ async def settle(tx: Transaction, check: Check, parts: Sequence[Part]) -> None:
         if part.rewarded and check.reward:
             owed[part.character_id] = Giving(check.reward, as_fits=True)
         elif part.verdict is Verdict.FAILURE and check.damage:
-            rolled = dice.roll(check.damage, tx.die)
+            rolled = _roll_damage(check.damage, tx.die)
             amount = max(0, min(rolled.total, MOST_HEALTH))
             part.damage = Sum.of(0, (), Term(amount, check.damage[:40] if rolled.dice else ""))
             owed |= {part.character_id: Hurting(amount)} if amount else {}
@@ -293,3 +293,11 @@ async def settle(tx: Transaction, check: Check, parts: Sequence[Part]) -> None:
             part.change = Change(part.name, "Health", done.health, character.health, character.state.value)
             if spared := part.damage.total - (done.health - character.health):
                 part.damage = part.damage.plus(Term(-spared, "for their class"))
+
+
+def _roll_damage(written: str, die: Die) -> dice.Roll:
+    """A check from release 1.1 may hold a spelling that is now taken only in parentheses."""
+    try:
+        return dice.roll(written, die, amount=True)
+    except Refusal:
+        return dice.roll(f"({written})", die, amount=True)

@@ -27,7 +27,7 @@ def test_no_command_that_can_hold_a_secret_is_public(server):
 async def test_a_declaration_is_answered_the_same_way_whether_or_not_it_hides(server, hide):
     await open_duel(server, {server.ana: "", server.ben: ""})
     result = await server.slash(server.ben, "duel declare", maneuver="feint", hide=hide)
-    assert answered_privately(result) and said(result) == "Done."
+    assert answered_privately(result) and said(result).startswith("-# Your move")
     assert server.public()[-1].interaction_metadata is None and "Choose maneuver" in server.buttons
 
 

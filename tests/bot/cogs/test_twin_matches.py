@@ -137,10 +137,12 @@ async def test_why_a_plan_has_failed(tmp_path):
         await begin(server, "freakfest", automatic=False)
         await skip_to(server, "Ana", "action")
         await server.slash(server.ben, "match plan", choice=plan)
+        await server.slash(server.mod, "mod add", npc="Prankster", auto=False, dice=[1])
         await server.slash(server.mod, "mod remove", seat="Stranger")
         await server.slash(server.mod, "mod condition", seat="Ben", condition="grappled", source="Ana")
         await server.slash(server.ana, "freakfest pass")
         await server.slash(server.ben, "freakfest react", choice="none")
+        await skip_to(server, "Ben", "action")
         assert "could not be played" in server.last
         return await seen_by_ana(server)
 

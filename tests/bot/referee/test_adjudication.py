@@ -85,7 +85,7 @@ async def test_removing_the_current_and_the_last_combatant_keeps_the_order(serve
     assert await server.waiting() == (None, "lull")
 
     await server.click(server.mod, "End encounter")
-    assert (await server.export())["winners"] == ["Ben"]
+    assert (await server.export())["winners"] == []
 
 
 async def test_a_moderator_plays_an_npc_answers_for_a_player_and_seats_a_latecomer(server):

@@ -5,8 +5,9 @@ import pytest
 from bot.referee import orders
 from bot.views.entries import story
 from rules.board import PUBLIC
-from rules.edits import Adjust, Condition, Damage
+from rules.edits import Adjust, Condition, Damage, Heal
 from rules.freakfest.catalog import Weapon, WeaponKind
+from rules.refusal import Refusal
 from rules.typed_answers import read_answer
 from tests.rules.freakfest.fights import ana, ben, cleo, lobby, sheet, world_with
 from tests.rules.olympics.track import Track
@@ -68,6 +69,7 @@ def test_a_gun_that_has_jammed_is_not_fired_again():
     for second in (None, "attack Ben, Gun"):
         table = pushing(gear=["Gun"]).plan("Ana", "attack Ben, Gun", [4], second)
         assert (table.did("Ana")[-1], table.health("Ana")) == ("passes", 20)
+    assert "Gun is jammed" in table.did("Ana")[-2]
 
 
 def test_a_punch_that_could_drop_its_maker_is_not_repeated():
@@ -228,3 +230,13 @@ def test_hits_on_a_hidden_npc_are_told_in_the_order_in_which_they_land():
 def test_an_ordinary_round_costs_each_player_one_visit():
     visits, moves = map(sum, zip(*map(visits_in_a_fight, range(3)), strict=True))
     assert moves > 60 and visits <= 1.05 * moves
+
+
+def test_a_win_drops_the_moves_that_were_waiting():
+    table = among_npcs().rule(Damage("Ghoul", 20), Damage("Wight", 20)).rule(Heal("Wight", 5))
+    assert table.awaited == ["Ana", "Ben"]
+
+
+def test_a_punch_cannot_be_held_back():
+    with pytest.raises(Refusal, match="punch"):
+        deadly().plan("Ana", "attack Ben, force: spare")

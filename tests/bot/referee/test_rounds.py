@@ -5,8 +5,8 @@ import random
 import pytest
 
 from tests.support.channels import direct_messages, messages_sent
-from tests.support.scenes import HOUR, undo
-from tests.support.server import labels_of, plain, said
+from tests.support.scenes import HOUR, encounter, undo
+from tests.support.server import labels_of, plain, said, shown
 
 DAY = 24 * HOUR
 
@@ -281,3 +281,30 @@ async def test_a_grave_choice_has_a_deadline_of_its_own_and_the_round_then_goes_
     assert "Fatal" in server.buttons and server.ben.mention in server.last
     await server.env.advance_time(DAY + 1)
     assert round_of(server) == 2 and (await server.seats())["Security Guard"]["fate"] == "playing"
+
+
+async def test_a_panel_confirms_one_move_and_never_a_weapon_that_has_gone(server):
+    await fight(server, "Security Guard")
+    await server.slash(server.mod, "mod give", character="Ben", item="Baseball Bat")
+    anas, bens = [shown(await server.click(it, "Move"))[-1] for it in (server.ana, server.ben)]
+    await server.slash(server.mod, "mod sheet", character="Ben", change="confiscate", what="Baseball Bat")
+    assert "Dropped" in said(await server.click(server.ben, "Confirm", bens)) and "Ben ✅" not in server.last
+    await server.at_once(*(server.ana.click(anas, label="Confirm") for _ in range(2)))
+    assert "Planned" not in said(await server.slash(server.ana, "match status"))
+
+
+async def test_a_change_of_pace_leaves_an_open_choice_to_its_player(server):
+    await encounter(server)
+    await server.slash(server.ana, "freakfest attack", target="Ben", weapon="Baseball Bat", dice=[20])
+    await server.slash(server.mod, "mod set", pace="rounds")
+    assert await server.waiting() == ("Ana", "force")
+
+
+async def test_a_post_stays_its_authors_when_a_stand_in_replaces_the_move(server):
+    await fight(server, "Security Guard")
+    await server.slash(server.ben, "freakfest flee", post="I bolt")
+    await server.slash(server.ben, "match away", stand_in=(cy := server.member("Cy")))
+    await server.slash(cy, "freakfest pass", post="He waits")
+    await server.slash(server.ana, "freakfest pass")
+    assert "He waits" in story(server) and "I bolt" not in story(server)
+    assert "I bolt" in said(await server.slash(server.ben, "match status"))

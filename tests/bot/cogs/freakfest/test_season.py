@@ -231,7 +231,7 @@ async def test_a_new_day_brings_a_spent_push_back_in_a_lobby(server):
     await server.slash(jock, "match join", side="Red")
     await server.slash(server.ben, "match join")
     await server.slash(server.mod, "mod day", channel=server.guild.create_text_channel("office"))
-    await server.slash(server.mod, "match begin", dice=[20, 2])
+    await server.slash(server.mod, "match begin", dice=[2, 20])
     assert "makes a Final Push" in said(await server.slash(jock, "freakfest push"))
 
 

@@ -20,7 +20,8 @@ from bot.views.text import bold, clip, escape, user
 from rules.names import listing
 from rules.registry import GAMES
 
-_WORDS = 220
+#: A page has to fit a phone, and the form of a reply has the whole post.
+_WORDS, _POST = 160, 80
 _GO = ButtonStyle.primary
 
 
@@ -107,7 +108,7 @@ async def _memo(memo: Memo) -> Drawn:
         return f"📝 {user(memo.user_id or 0)}: {words}", [done]
     if memo.kind is Need.NEWS:
         return f"📣 {words}", [done]
-    post = f"\n> {escape(clip(' '.join(memo.post.split()), _WORDS))}\n" if memo.post else ""
+    post = f"\n> {escape(clip(' '.join(memo.post.split()), _POST))}\n" if memo.post else ""
     return f"❓ {words}{post}".removesuffix("\n"), [button("Reply", "inboxreply", memo.id, style=_GO), done]
 
 

@@ -3,7 +3,7 @@
 Each is plain data, so that it can wait in the store for a half-rolled step to end.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -161,9 +161,12 @@ def make_check(
     *,
     disadvantage: bool = False,
     knack: Knack = NO_KNACK,
+    rerolls: Callable[[Sum], bool] | None = None,
 ) -> Sum:
     """Roll and record a d20 check. Only moderators see the DC and, of a blind check, the result."""
     roll = knack.d20(table, seat, *terms, disadvantage=disadvantage, secret=blind)
+    if rerolls and not blind and rerolls(roll):
+        roll = knack.d20(table, seat, *terms, disadvantage=disadvantage)
     verdict = "" if dc is None else "success" if roll.total >= dc else "failure"
     if blind:
         table.say(Entry(seat, f"{text}, blind: only the moderators see the result", Tone.ROLL))
@@ -202,7 +205,17 @@ class Check:
             text = f"makes a check ({self.stat})"
             hampered = game.has_disadvantage(state, self.seat, self.stat)
             knack = game.knack(state, self.seat, self.stat)
-            make_check(self.seat, text, terms, table, self.dc, self.blind, disadvantage=hampered, knack=knack)
+            make_check(
+                self.seat,
+                text,
+                terms,
+                table,
+                self.dc,
+                self.blind,
+                disadvantage=hampered,
+                knack=knack,
+                rerolls=lambda it: game.rerolls(state, self.seat, it, self.dc, table),
+            )
         else:
             table.say(Entry(self.seat, f"declines the check ({self.stat})"))
 

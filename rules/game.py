@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from rules import codec
 from rules.asks import Ask, Field
 from rules.board import MODERATOR, Board, Odds, Viewer
-from rules.entries import Term
+from rules.entries import Sum, Term
 from rules.knacks import NO_KNACK, Knack
 from rules.refusal import Refusal
 from rules.sheet import Sheet
@@ -39,6 +39,8 @@ class World:
     story_day: int = 0
     #: Real time, in seconds since 1970.
     now: float = 0.0
+    #: Whether the examples that come with a game are offered.
+    examples: bool = True
 
     def house_rule(self, game: str, option: str) -> str | None:
         plain = None if option in _PLAIN_HOUSE_RULES else self.house_rules.get(option)
@@ -218,6 +220,10 @@ class Game(ABC, Generic[State, Recruit]):
     def knack(self, state: State, seat: str, stat: str) -> Knack:
         """Return what else the seat's features do to such a check."""
         return NO_KNACK
+
+    def rerolls(self, state: State, seat: str, roll: Sum, dc: int | None, table: Table) -> bool:
+        """Offer the seat any reroll that it has of such a check, and return whether it is taken."""
+        return False
 
     def damage(self, state: State, seat: str, amount: int, table: Table) -> None:
         self.adjust(state, seat, self.adjustable[0], -amount, table)

@@ -19,6 +19,8 @@ class ServerSettings:
     story_day: int = 0
     #: For the games that can be played in rounds.
     pace: Pace = Pace.TURNS
+    #: Whether the examples that come with a game are offered.
+    examples: bool = True
 
     @classmethod
     def load(cls, stored: str | None) -> "ServerSettings":

@@ -161,7 +161,8 @@ class Transaction:
         elif catalog is None:
             keys = set(map(fold, naming or ()))
             catalog = await servers.entries(self.connection, self.guild_id, keys) if keys else {}
-        return World(catalog, self.settings.house_rules, self.settings.story_day, self.now)
+        settings = self.settings
+        return World(catalog, settings.house_rules, settings.story_day, self.now, settings.examples)
 
     async def save_entries(self, entries: Sequence[tuple[str, str, object]]) -> None:
         """Add to the catalog, or replace. Each entry is a kind, a name and a dataclass."""

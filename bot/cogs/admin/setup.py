@@ -43,6 +43,7 @@ class Setup(Cog):
         hide_npcs: bool | None = None,
         house_rules: Annotated[str, among(*_RULES, several=True)] | None = None,
         clear: Annotated[str, among(*_CLEARABLE)] | None = None,
+        examples: bool | None = None,
     ) -> None:
         """See or change this server's settings, and check the bot's permissions
 
@@ -54,6 +55,7 @@ class Setup(Cog):
             hide_npcs: Whether NPCs' numbers are hidden by default
             house_rules: Defaults for the games' options, such as: best_of: 3, overheal: on
             clear: A setting to remove
+            examples: Whether Freak Fest's example weapons, items and NPCs are offered
         """
         cleared = pick(clear, _CLEARABLE, "setting") if clear else None
         given = listing(name.replace("_", " ") for name, _ in request.interaction.namespace)
@@ -82,6 +84,8 @@ class Setup(Cog):
                 settings.turn_limit = read_limit(turn_limit)
             if hide_npcs is not None:
                 settings.hide_npcs = hide_npcs
+            if examples is not None:
+                settings.examples = examples
             if house_rules is not None:
                 set_house_rules(settings, house_rules)
                 require_playable(await tx.world())
@@ -153,5 +157,6 @@ def _values(settings: ServerSettings) -> dict[str, str]:
         "Sheet approval": "on" if settings.approval else "off",
         "Default turn limit": write_limit(settings.turn_limit),
         "NPC numbers": "hidden" if settings.hide_npcs else "shown",
+        "Examples": "offered" if settings.examples else "hidden",
         "House rules": escape(rules) or "none",
     }

@@ -27,6 +27,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 _COMMON = {
     "post": "Your prose, shown with the roll",
     "turn_limit": "Time for each decision, such as 10m, 24h, 3d or off",
+    "reroll": "Whether to spend a reroll if the roll fails",
     "reason": "Why: it is announced and recorded",
     "title": "Names it in lists, results and recaps",
     "pace": "turns, or rounds: everyone is called at once, for one move a round",

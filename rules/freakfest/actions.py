@@ -2,13 +2,18 @@
 
 from rules.entries import Entry, Told, Tone
 from rules.freakfest.attack import Attack, make_attack
-from rules.freakfest.catalog import Item, Weapon
+from rules.freakfest.catalog import Item
+from rules.freakfest.catalog.vocabulary import GRAPPLE, OBSERVE
 from rules.freakfest.character import Wear
-from rules.freakfest.encounter import OBSERVE, Encounter, Fighter, Grapple, Use
+from rules.freakfest.damage_dice import healing_dice
+from rules.freakfest.effects import D20
+from rules.freakfest.encounter import Encounter, Fighter, Grapple, Use
 from rules.freakfest.flight import flee
+from rules.freakfest.healing import cure
 from rules.freakfest.inventory import drop, hand_over, held, jammed, use_up
 from rules.freakfest.loot import is_secret
 from rules.freakfest.menu import NO_ROLL, action_ask, repairable
+from rules.freakfest.rerolls import is_low, roll_d20, roll_for
 from rules.freakfest.swing import VEILED_WEAPON
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM, grapple_holds
 from rules.freakfest.tactics import suggest_action
@@ -69,13 +74,13 @@ def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
 
 
 def _grapple(encounter: Encounter, fighter: Fighter, target: Fighter, table: Table) -> None:
-    roll = fighter.roll("strength", table)
+    roll = roll_for(fighter, GRAPPLE, lambda it: not grapple_holds(it), table, GRAPPLE)
     holds = grapple_holds(roll)
     tone, outcome = (Tone.HIT, "held") if holds else (Tone.MISS, "no hold")
     told = Told(
         lead=f"{fighter.name} {'grabs' if holds else 'fails to grab'} {target.name}",
         rest=", who cannot dodge or flee" if holds else "",
-        working=working("grapple", roll, fighter, f"{GRAPPLE_HOLDS_FROM}+"),
+        working=working(GRAPPLE, fighter.d20(GRAPPLE), fighter, f"{GRAPPLE_HOLDS_FROM}+"),
     )
     table.say(Entry(fighter.name, f"grabs at {target.name}", tone, roll, outcome=outcome, told=told))
     if holds:
@@ -87,23 +92,44 @@ def _improvise(fighter: Fighter, text: str, check: str, table: Table) -> None:
     if check == NO_ROLL:
         table.say(Entry(fighter.name, f"{text}, for a moderator to rule on", alert=True, owed=True))
         return
-    roll = fighter.roll(check, table)
-    told = Told("", f"{fighter.name} {text}", "and rolls", roll.total, working=working(check, roll, fighter))
+    roll, label = roll_for(fighter, check, is_low, table), working(check, fighter.d20(check), fighter)
+    told = Told("", f"{fighter.name} {text}", "and rolls", roll.total, working=label)
     table.say(Entry(fighter.name, text, Tone.ROLL, roll, told=told))
     waits = f"A moderator will say what comes of {fighter.name}’s roll."
     table.say(Entry(None, waits, alert=True, about=fighter.name, owed=True))
 
 
 def _use(encounter: Encounter, user: Fighter, name: str, patient: Fighter, table: Table) -> None:
-    gain = min(user.remedies()[name].heals, patient.character.room_to_heal(encounter.overheal))
+    item, shown = user.usable_items()[name], in_public(name, user)
     use_up(user.character, held(user.character, name))
-    item = in_public(name, user)
+    on = "" if patient is user else f" on {patient.name}"
+    if item.heals:
+        _heal(encounter, user, item, patient, table)
+    elif item.secret or item.cures:
+        table.say(Entry(user.name, f"uses {shown}{on}"))
+    for condition in cure(patient.character, item):
+        table.say(Entry(patient.name, f"is no longer {condition}", Tone.BOON))
+    if item.note:
+        text = f"uses {name}{on}: {item.note}" if item.is_for_a_moderator else f"’s {name}: {item.note}"
+        note = Entry(user.name, text, audience=(user.name,) if item.secret else None)
+        # A public answer would quote a secret's note.
+        note.alert, note.owed = item.is_for_a_moderator, item.is_for_a_moderator and not item.secret
+        table.say(note)
+
+
+def _heal(encounter: Encounter, user: Fighter, item: Item, patient: Fighter, table: Table) -> None:
+    shown = in_public(item.name, user)
+    rolled = healing_dice(item.heals, shown).roll(table, user.name)
+    gain = min(rolled.total, patient.character.room_to_heal(encounter.overheal))
     if patient is user:
-        text, told = f"uses {item}", healed(patient, f"{user.name} uses {item}", "", gain)
+        text, told = f"uses {shown}", healed(patient, f"{user.name} uses {shown}", "", gain)
     else:
-        text = f"is patched up with {user.name}’s {name if item == name else 'item'}"
-        told = healed(patient, f"{user.name} heals {patient.name}", f"with {item}", gain)
-    move_health(encounter, patient, gain, text, table, healing=True, told=told)
+        text = f"is patched up with {user.name}’s {'item' if item.secret else item.name}"
+        told = healed(patient, f"{user.name} heals {patient.name}", f"with {shown}", gain)
+    told.working = "healing" if rolled.faces else ""
+    move_health(
+        encounter, patient, gain, text, table, rolled if rolled.faces else None, healing=True, told=told
+    )
 
 
 def _drop(fighter: Fighter, name: str, table: Table) -> None:
@@ -119,14 +145,12 @@ def _hand_over(giver: Fighter, name: str, receiver: Fighter, table: Table) -> No
     else:
         table.say(Entry(None, f"{giver.name} hands {item} to {receiver.name}."))
         table.say(Entry(receiver.name, f"now has {name}", audience=(giver.name, receiver.name)))
-    for entry in receiver.character.excerpt(giver.catalog):
-        if isinstance(entry, Weapon | Item):
-            receiver.learn(entry)
+    receiver.learn(giver.catalog.around(filter(None, [giver.catalog.find_gear(name)])))
 
 
 def _repair(fighter: Fighter, name: str, table: Table) -> None:
     needed = repairable(fighter)[name]
-    roll = table.d20(fighter.name) if needed > 1 else None
+    roll = roll_d20(fighter, "repair", D20(), lambda it: it.natural < needed, table) if needed > 1 else None
     cleared = roll is None or roll.natural >= needed
     tone, outcome = (Tone.BOON, "repaired") if cleared else (Tone.MISS, "still jammed")
     weapon = VEILED_WEAPON if is_secret(name, fighter.catalog) else name

@@ -41,7 +41,7 @@ def take_rank(
 ) -> str:
     """Only a moderator should waive the wait, which also waives the price and opens the secret ranks."""
     character.require_alive()
-    rank = (catalog if waive_wait else catalog.public(character.ranks_in(catalog))).rank(name)
+    rank = (catalog if waive_wait else catalog.on_offer(world).public(character.ranks_in(catalog))).rank(name)
     if rank in character.ranks_in(catalog):
         raise Refusal(f"{character.name} already has {rank.name}.")
     if rank not in open_ranks(character, catalog, secrets=True):
@@ -55,7 +55,8 @@ def take_rank(
             f"{character.name} has no starting ranks left, and later ones come three weeks apart. "
             f"The next is in {wait}."
         )
-    paid = f" {coins.spend(character, rank.price, rank.name)}" if rank.price and not waive_wait else "."
+    is_bought = not waive_wait and (rank.price or rank.stock is not None)
+    paid = f" {coins.purchase(character, rank, 1, rank.name, catalog)}" if is_bought else "."
     character.ranks += (rank.name,)
     character.rank_taken_at = world.now
     return f"{character.name} takes the rank {rank.name}{paid}"

@@ -4,22 +4,25 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import cycle, islice
 
-from rules.asks import ASK_ME, CONFIRMED, Answer, Ask, Choice, Field, Option
+from rules.asks import CONFIRMED, Answer, Ask, Option
 from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.catalog import WeaponKind
-from rules.freakfest.character import Gear, Place, Wear
+from rules.freakfest.character import Condition, Gear, Place, Wear
+from rules.freakfest.effects import D20
 from rules.freakfest.encounter import Arms, Encounter, Fighter, Finish, Hit, Use
-from rules.freakfest.orders import FORCE, KNOCKOUT
+from rules.freakfest.force import choose_force
+from rules.freakfest.inventory import use_up
+from rules.freakfest.orders import FORCE
+from rules.freakfest.rerolls import roll_d20
 from rules.freakfest.swing import VEILED_WEAPON, Swing, backfire
 from rules.freakfest.tables import BACKFIRE_DAMAGE, Mishap, Row
-from rules.freakfest.telling import a_weapon, wielding
-from rules.freakfest.wounds import is_worked, land, room_to_live, would_kill, wound
-from rules.names import counted, listing, signed
+from rules.freakfest.telling import a_weapon, in_public, wielding, working
+from rules.freakfest.wounds import is_worked, land, wound
+from rules.names import counted, fold, listing, signed
 from rules.refusal import Refusal
 from rules.table import Table
 
 ALL_HITS = "all"
-_KNOCK_OUT = Answer(Finish.KNOCKOUT.value)
 _WHAT_NOW = {
     Mishap.DROP: "a moderator can give it back, even in mid-fight: /mod sheet change:recover",
     Mishap.JAM: "until it is repaired, firing it backfires",
@@ -74,8 +77,9 @@ class Attack:
     def preview(self) -> str:
         if self.jammed:
             return self.caution
-        terms = tuple([(term.value, term.label) for term in self.swing.terms])
-        rolls = _rolls(terms, tuple([target.name for target in self.targets]))
+        d20 = self.swing.d20
+        terms = tuple([(term.value, term.label) for term in d20.terms])
+        rolls = _rolls(terms, d20.edge, tuple([target.name for target in self.targets]))
         return f"{rolls} {self.caution}".strip()
 
     @property
@@ -93,8 +97,9 @@ class Attack:
 
 
 @lru_cache(maxsize=1024)
-def _rolls(terms: tuple[tuple[int, str], ...], targets: tuple[str, ...]) -> str:
+def _rolls(terms: tuple[tuple[int, str], ...], edge: str, targets: tuple[str, ...]) -> str:
     added = " ".join(f"{signed(value)} {label}" for value, label in terms)
+    added += f", with {edge}" if edge else ""
     return f"{counted(len(targets), 'roll')} of d20 {added}, at {listing(dict.fromkeys(targets))}."
 
 
@@ -119,12 +124,39 @@ def make_attack(encounter: Encounter, attack: Attack, table: Table) -> bool:
             break
         # The rest of a flurry is not spent on someone whom it has dropped.
         if target.present and target.standing == standing[target.name]:
+            # An area weapon catches all its targets with one shot.
+            if gear and number < attack.swing.hits and not _spend_shot(attack, gear):
+                break
             _strike(encounter, attack, target, attack.trick and number == 0, table)
-    if gear and attack.swing.above_rank and gear.wear != Wear.BROKEN:
+    if gear:
+        _tell_what_ran_out(attack, gear, table)
+    if gear and gear.charges and attack.swing.above_rank and gear.wear != Wear.BROKEN:
         gear.wear = Wear.BROKEN
         why = "" if attacker.npc else ", which was above their rank"
         table.say(Entry(attacker.name, f"breaks {a_weapon(attack.swing.public_name)}{why}", Tone.MISHAP))
     return True
+
+
+def _spend_shot(attack: Attack, gear: Gear) -> bool:
+    """Use up a charge of the weapon and of its ammunition, and return whether there were any."""
+    character, weapon = attack.attacker.character, attack.swing.weapon
+    assert weapon is not None
+    ammo = character.supply_of(weapon.ammo) if weapon.ammo else None
+    if not gear.charges or (weapon.ammo and ammo is None):
+        return False
+    if ammo:
+        use_up(character, ammo)
+    if weapon.charges:
+        use_up(character, gear)
+    return True
+
+
+def _tell_what_ran_out(attack: Attack, gear: Gear, table: Table) -> None:
+    attacker, weapon = attack.attacker, attack.swing.weapon
+    if not gear.charges:
+        table.say(Entry(attacker.name, f"has used up {in_public(gear.name, attacker)}"))
+    elif weapon and weapon.ammo and not attacker.character.supply_of(weapon.ammo):
+        table.say(Entry(attacker.name, f"is out of ammunition for {in_public(gear.name, attacker)}"))
 
 
 def _goes_ahead(attack: Attack, table: Table) -> bool:
@@ -140,11 +172,14 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
     swing = attack.swing
     if swing.state != (state := attacker.character.state):
         swing = replace(swing, state=state)
-    roll = table.d20(attacker.name, *swing.terms)
+    d20 = swing.d20
+    roll = roll_d20(
+        attacker, "attack", d20, lambda it: swing.row(it, trick).power is None, table, swing.effects
+    )
     row = swing.row(roll, trick)
     damage, self_damage = swing.damage(row, trick), swing.self_damage(row, roll)
     weapon, exchange = swing.public_name if swing.weapon else "", encounter.next_exchange()
-    told = table.narrate(lambda: _say_roll(attacker, target, weapon, exchange, roll, row, trick, table))
+    told = table.narrate(lambda: _say_roll(attacker, target, weapon, exchange, roll, d20, row, trick, table))
 
     if encounter.whiff and swing.kind == WeaponKind.MELEE:
         attacker.missed[target.name] = attacker.missed.get(target.name, True) and damage is None
@@ -160,10 +195,13 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
     rolled = damage.roll(table, attacker.name)
     dodgeable = target.free and not trick
     if told and is_worked(rolled):
-        working = Told(exchange, working="damage")
-        table.say(Entry(attacker.name, "works out the damage", Tone.ROLL, rolled, told=working))
+        sums = Told(exchange, working="damage")
+        table.say(Entry(attacker.name, "works out the damage", Tone.ROLL, rolled, told=sums))
     stuns = swing.weapon is not None and swing.weapon.stuns
     hit = Hit(attacker.name, swing.kind, roll.total, rolled.total, stuns, None, exchange, weapon)
+    if names := swing.inflicts(row):
+        entries = (attacker.catalog.conditions.get(key) for key in dict.fromkeys(map(fold, names)))
+        hit.inflicts = tuple(Condition.of(entry) for entry in entries if entry)
     choose_force(hit, swing, roll, target, not dodgeable, table, attack.knockout)
     if not dodgeable:
         land(encounter, target, hit, table)
@@ -176,12 +214,20 @@ def _strike(encounter: Encounter, attack: Attack, target: Fighter, trick: bool, 
 
 
 def _say_roll(
-    attacker: Fighter, target: Fighter, weapon: str, key: str, roll: Sum, row: Row, trick: bool, table: Table
+    attacker: Fighter,
+    target: Fighter,
+    weapon: str,
+    key: str,
+    roll: Sum,
+    d20: D20,
+    row: Row,
+    trick: bool,
+    table: Table,
 ) -> Told:
     text = f"{'tries a Trick Shot at' if trick else 'attacks'} {target.name}"
     lead, how, hits = f"{attacker.name} {text}", wielding(weapon), row.power is not None
     told = Told(key, lead, how) if hits else _failure(key, attacker, target, weapon, row)
-    told.working = row.name if hits and row.name != "hit" else "attack"
+    told.working = working(row.name if hits and row.name != "hit" else "attack", d20, attacker)
     tone = Tone.HIT if hits else Tone.MISHAP if row.mishap else Tone.MISS
     table.say(Entry(attacker.name, f"{text} {how}", tone, roll, outcome=row.name, told=told))
     return told
@@ -217,12 +263,17 @@ def _hurt_self(
 def _unless_dodged(hit: Hit) -> str:
     stun = "and a stun, " if hit.stuns else ""
     finish = f"and a {'kill' if hit.finish == Finish.FATAL else 'knockout'}, " if hit.finish else ""
-    return f"{stun}{finish}unless dodged"
+    conditions = "".join(f"and {it.name}, " for it in hit.inflicts)
+    return f"{stun}{conditions}{finish}unless dodged"
 
 
 def threat(hit: Hit) -> str:
     """`8 damage, fatal`"""
-    riders = [*(["stun"] if hit.stuns else []), *([hit.finish] if hit.finish else [])]
+    riders = [
+        *(["stun"] if hit.stuns else []),
+        *(it.name for it in hit.inflicts),
+        *([hit.finish] if hit.finish else []),
+    ]
     return ", ".join([f"{hit.damage} damage", *riders])
 
 
@@ -240,82 +291,6 @@ def _damage_weapon(attack: Attack, mishap: Mishap, exchange: str, table: Table) 
         told = Told(exchange, state=f"it is {gear.wear}")
         left = replace(gear, name=a_weapon(swing.public_name))
         table.say(Entry(attacker.name, f"is left with {left} by the backfire", Tone.MISHAP, told=told))
-    elif mishap in _WHAT_NOW and not (attacker.npc or swing.above_rank):
+    elif mishap in _WHAT_NOW and gear.charges and not (attacker.npc or swing.above_rank):
         told = Told(exchange, working=_WHAT_NOW[mishap])
         table.say(Entry(None, f"{attacker.name}’s {swing.public_name}: {told.working}", told=told))
-
-
-def choose_force(
-    hit: Hit, swing: Swing, roll: Sum, target: Fighter, at_once: bool, table: Table, knockout: bool | None
-) -> None:
-    """Change a great hit as the attacker chooses: all of the damage, less of it, a knockout or a kill.
-
-    `at_once` is for a hit that cannot be dodged, and `knockout` is what they chose with the attack.
-    """
-    natural_20, training = roll.natural == 20, swing.training
-    least = training.knockout_from
-    knocks_out = least is not None and roll.total >= least and target.standing
-    if not (natural_20 or knocks_out):
-        return
-    holds_back = natural_20 and swing.weapon is not None and hit.damage > 0
-    kills = natural_20 and (swing.kind == WeaponKind.RANGED or training.natural_20_kills)
-    sparing = room_to_live(target, hit.damage) if holds_back else hit.damage
-    if knocks_out and knockout:
-        answer = _KNOCK_OUT
-    elif holds_back or kills or (knocks_out and knockout is None):
-        ask = _force_ask(hit, target, sparing, holds_back, knocks_out and knockout is None, kills)
-        ask.lethal = at_once and would_kill(target, [hit if target.npc else replace(hit, damage=sparing)])
-        answer = table.ask(ask)
-    else:
-        return
-    damage = int(answer.one("damage") or hit.damage)
-    if answer.choice in tuple(Finish):
-        hit.finish = Finish(answer.choice)
-        damage = sparing if hit.finish == Finish.KNOCKOUT and not target.npc else damage
-    if damage < hit.damage:
-        hit.damage, told = damage, Told(hit.exchange, working=f"held back to {damage}")
-        table.say(Entry(hit.attacker, f"holds back, for {damage} damage", told=told))
-
-
-def _force_ask(
-    hit: Hit, target: Fighter, sparing: int, holds_back: bool, knocks_out: bool, kills: bool
-) -> Ask:
-    """`sparing` is the most damage that is sure to leave the target alive."""
-    full, fatal = Answer(str(hit.damage)), Answer(Finish.FATAL.value)
-    spare = Answer.of("less", damage=sparing) if sparing < hit.damage else full
-    is_deadly = spare is not full and not target.npc
-    approval = "" if target.npc else "A moderator must allow it"
-    options = [Option(full.choice, f"Full damage: {hit.damage}", "It can kill them" if is_deadly else "")]
-    by_order: dict[tuple[str, str], Answer | None] = {(FORCE.name, "fatal"): fatal} if kills else {}
-    if holds_back:
-        amounts = sorted({*range(0, hit.damage, hit.damage // 24 + 1), sparing} - {hit.damage})
-        amount = Field("damage", "Damage", [Choice(str(it)) for it in amounts], free=True)
-        amount.opening = (str(sparing),) if is_deadly else ()
-        note = f"{sparing} or less leaves them alive" if is_deadly else ""
-        options.append(Option("less", "Less damage", note, [amount]))
-    if knocks_out:
-        options.append(Option(Finish.KNOCKOUT.value, "Knock out", approval))
-        by_order |= {(KNOCKOUT.name, "yes"): _KNOCK_OUT, (KNOCKOUT.name, ASK_ME): None}
-    if kills:
-        options.append(Option(fatal.choice, "Fatal", approval))
-    if holds_back or kills:
-        by_order |= {(FORCE.name, "spare"): spare, (FORCE.name, "full"): full, (FORCE.name, ASK_ME): None}
-        by_order.setdefault((FORCE.name, "fatal"), full)
-
-    def check(answer: Answer) -> str:
-        if answer.choice == "less" and answer.one("damage") not in map(str, range(hit.damage)):
-            raise Refusal(f"Less damage is a whole number from 0 to {hit.damage - 1}.")
-        return ""
-
-    return Ask(
-        hit.attacker,
-        "force",
-        f"How hard do you hit {target.name}?",
-        options,
-        safe=full if target.npc else spare,
-        suggested=_KNOCK_OUT if knocks_out and target.npc else full,
-        cautious=spare if is_deadly else None,
-        check=check,
-        by_order=by_order,
-        unasked=None if kills or is_deadly else full,
-    )

@@ -1,6 +1,7 @@
 """How an encounter stands. Freak Fest keeps no secrets of its own."""
 
 from rules.board import Board, Fate, Meter, SeatView
+from rules.freakfest.catalog import SOCIAL
 from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.limits import STATS
 from rules.freakfest.turns import outcome
@@ -10,7 +11,7 @@ _HEALTH = (
     "Health and physical rolls: Peak 25 and up +2 · Prime 10 and up · Weakened under 10 −1 · "
     "Struggling under 4 −2 · unconscious at 0 · dead at −10"
 )
-_DISADVANTAGE = "A struck-out die is disadvantage: of two rolls, the lower counts."
+_STRUCK_OUT = "A struck-out die is disadvantage, where the lower of two rolls counts, or advantage."
 
 
 def board(encounter: Encounter) -> Board:
@@ -28,8 +29,10 @@ def board(encounter: Encounter) -> Board:
 
 def _key(encounter: Encounter) -> tuple[str, ...]:
     players = (fighter for fighter in encounter.fighters.values() if not fighter.npc)
-    hindered = any({*STATS} & {*fighter.character.disadvantages(fighter.catalog)} for fighter in players)
-    return (_HEALTH, _DISADVANTAGE) if hindered else (_HEALTH,)
+    edges = any(
+        it.advantage or {*it.disadvantage} - {SOCIAL} for each in players for it in each.effects.sources
+    )
+    return (_HEALTH, _STRUCK_OUT) if edges else (_HEALTH,)
 
 
 def _seat(encounter: Encounter, fighter: Fighter) -> SeatView:
@@ -69,17 +72,20 @@ def _notes(fighter: Fighter) -> tuple[str, ...]:
 
 
 def _details(fighter: Fighter) -> tuple[str, ...]:
-    character = fighter.character
+    character, effects = fighter.character, fighter.effects
     stats = [f"{term.label} {signed(term.value)}" for term in map(character.stat, STATS)]
     uses = {"Final Push": fighter.final_push, "Trick Shot": fighter.trick_shot}
     lists = {
         "Attacks": ", ".join(fighter.attacks),
         "Actions a turn": str(fighter.actions) if fighter.actions > 1 else "",
-        "Armour": str(fighter.armour or ""),
+        "Armour": str(effects.armour or ""),
         "Conditions": ", ".join(map(str, character.conditions)),
         "Ranks": ", ".join(character.ranks),
         "Gear": ", ".join(map(str, character.inventory)),
-        "Disadvantage": listing(character.disadvantages(fighter.catalog)),
+        "Bonuses": ", ".join(f"{bonus} ({it.label})" for it in effects.sources for bonus in it.bonus),
+        "Advantage": listing(dict.fromkeys(roll for it in effects.sources for roll in it.advantage)),
+        "Disadvantage": listing(dict.fromkeys(roll for it in effects.sources for roll in it.disadvantage)),
+        "Rerolls left": str(len(effects.rerolls(character.rerolled)) or ""),
         "Ready": listing(name for name, use in uses.items() if use == Use.READY),
     }
     return (

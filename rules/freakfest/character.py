@@ -1,19 +1,37 @@
 """The Freak Fest sheet, which lasts from one encounter to the next."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 
 from rules.entries import Term
-from rules.freakfest.catalog import Catalog, CatalogEntry, CharacterClass, Item, Rank, Weapon
-from rules.freakfest.limits import MOST_GEAR, MOST_HEALTH, MOST_RANKS, STATS, check_stats, within
+from rules.freakfest.catalog import (
+    Catalog,
+    CatalogEntry,
+    CharacterClass,
+    ConditionEntry,
+    Item,
+    Rank,
+    Weapon,
+    wording,
+)
+from rules.freakfest.catalog.vocabulary import EFFECTS
+from rules.freakfest.limits import (
+    MOST_CONDITIONS,
+    MOST_GEAR,
+    MOST_HEALTH,
+    MOST_RANKS,
+    STAT_BOUNDS,
+    STATS,
+    within,
+)
 from rules.game import World
 from rules.names import clean_name, counted, fold, pick, signed
 from rules.refusal import Refusal
 
 WEEK = 7 * 24 * 60 * 60
 MOST_COINS = 1_000_000
-MOST_CONDITIONS = 10
 _CLASSLESS = CharacterClass("")
 
 
@@ -80,7 +98,7 @@ class Gear:
 
     @classmethod
     def new(cls, entry: Weapon | Item) -> "Gear":
-        return cls(entry.name, charges=entry.charges if isinstance(entry, Item) else 1)
+        return cls(entry.name, charges=entry.charges or 1)
 
     @property
     def at_hand(self) -> bool:
@@ -107,12 +125,26 @@ class Condition:
     damage: int = 0
     #: How many of those turns it has left. With None it lasts until a moderator lifts it.
     turns: int | None = None
+    #: For its effects and its note, as the catalog had them when it was given.
+    entry: ConditionEntry | None = None
+
+    @classmethod
+    def of(cls, entry: ConditionEntry) -> "Condition":
+        return cls(entry.name, entry.modifier, entry.damage, entry.turns, entry)
+
+    def with_defaults(self, catalog: Catalog) -> "Condition":
+        """Return it with the figures that the catalog has under its name, where it has none of its own."""
+        if (entry := catalog.conditions.get(fold(self.name))) is None:
+            return self
+        figures = self.modifier or entry.modifier, self.damage or entry.damage, self.turns or entry.turns
+        return Condition(entry.name, *figures, entry)
 
     @property
     def remarks(self) -> str:
         """`−2 to rolls, 1 damage a turn, 3 turns left`"""
         remarks = [
             f"{signed(self.modifier)} to rolls" if self.modifier else "",
+            *(wording.in_words(self.entry, EFFECTS) if self.entry else ()),
             f"{self.damage} damage a turn" if self.damage else "",
             f"{counted(self.turns, 'turn')} left" if self.turns else "",
         ]
@@ -160,6 +192,9 @@ class Character:
     #: The stored sheet's balance is the true one, even while an encounter has a copy of the character.
     coins: int = 0
     conditions: list[Condition] = field(default_factory=list)
+    #: The source of each reroll that was spent on `reroll_day`. In an encounter, on the present day.
+    rerolled: tuple[str, ...] = ()
+    reroll_day: int | None = None
 
     @property
     def state(self) -> HealthState:
@@ -173,10 +208,6 @@ class Character:
         """A stat by a name as typed."""
         stat = typed if typed in STATS else pick(typed, STATS, "stat")
         return Term(getattr(self, stat), stat[:3].upper())
-
-    def condition_terms(self) -> tuple[Term, ...]:
-        """What the conditions add to any d20 roll."""
-        return tuple([Term(each.modifier, each.name) for each in self.conditions if each.modifier])
 
     def class_in(self, catalog: Catalog) -> CharacterClass:
         """With no class, or one that the catalog has lost, a class that does nothing."""
@@ -197,11 +228,12 @@ class Character:
         entries += [catalog.find_gear(gear.name) for gear in self.inventory]
         return Catalog.holding(filter(None, entries))
 
-    def disadvantages(self, catalog: Catalog) -> tuple[str, ...]:
-        character_class = self.class_in(catalog)
-        choice = character_class.disadvantage_choice
-        chosen = (self.disadvantage,) if self.disadvantage in choice else choice[:1]
-        return character_class.disadvantage + chosen
+    def rerolled_on(self, world: World) -> tuple[str, ...]:
+        return self.rerolled if self.reroll_day == world.story_day else ()
+
+    def wake(self, world: World) -> None:
+        """Forget the rerolls of an earlier story day."""
+        self.rerolled, self.reroll_day = self.rerolled_on(world), world.story_day
 
     def final_push_ready(self, world: World) -> bool:
         return self.final_push_day != world.story_day
@@ -209,9 +241,16 @@ class Character:
     def is_medic(self, catalog: Catalog) -> bool:
         return any(rank.healing_pool for rank in self.ranks_in(catalog))
 
-    def can_heal_with(self, item: Item, catalog: Catalog) -> bool:
-        """Whether using the item by itself heals, in this character's hands."""
-        return item.heals > 0 and (not item.kit or self.is_medic(catalog))
+    def can_use(self, item: Item, catalog: Catalog) -> bool:
+        """Return whether using the item by itself does anything, in this character's hands."""
+        return bool(item.heals or item.cures or (item.note and not item.kit)) and (
+            not item.kit or self.is_medic(catalog)
+        )
+
+    def supply_of(self, name: str) -> Gear | None:
+        """Return the one at hand that has the fewest charges left."""
+        named = (gear for gear in self.inventory if gear.at_hand and fold(gear.name) == fold(name))
+        return min(named, key=lambda gear: gear.charges, default=None)
 
     def has_trick_shot(self, catalog: Catalog) -> bool:
         return any(rank.trick_shot for rank in self.ranks_in(catalog))
@@ -219,9 +258,16 @@ class Character:
     def trick_shot_ready(self, world: World) -> bool:
         return self.trick_shot_at is None or world.now >= self.trick_shot_at + WEEK
 
-    def damage_taken(self, amount: int, catalog: Catalog) -> int:
-        """What the class's damage reduction leaves of it."""
-        return amount * (100 - self.class_in(catalog).damage_reduction) // 100
+    def take_on(self, condition: Condition) -> bool:
+        """Add a condition in the place of one of the same name, and return whether there was room."""
+        others = [each for each in self.conditions if fold(each.name) != fold(condition.name)]
+        if len(others) < MOST_CONDITIONS:
+            self.conditions = [*others, replace(condition)]
+        return len(others) < MOST_CONDITIONS
+
+    def conditions_among(self, names: Iterable[str]) -> list[Condition]:
+        keys = set(map(fold, names))
+        return [each for each in self.conditions if fold(each.name) in keys]
 
     def room_to_heal(self, overheal: bool) -> int:
         return max(0, (MOST_HEALTH if overheal else self.base_health) - self.health)
@@ -241,7 +287,8 @@ class Character:
     def check(self) -> None:
         """Refuse a sheet that no character could have."""
         clean_name(self.name)
-        check_stats(self)
+        for stat in STATS:
+            within(stat.title(), getattr(self, stat), *STAT_BOUNDS)
         within("Base health", self.base_health, 1, MOST_HEALTH)
         within("Health", self.health, -MOST_HEALTH, MOST_HEALTH)
         within("The number of ranks", len(self.ranks), 0, MOST_RANKS)

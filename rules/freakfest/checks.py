@@ -1,9 +1,10 @@
 """The checks that a Freak Fest sheet can make, in an encounter or outside one."""
 
-from rules.entries import Term
 from rules.freakfest.catalog import SOCIAL, Catalog
+from rules.freakfest.catalog.vocabulary import OBSERVE
 from rules.freakfest.character import Character
-from rules.freakfest.encounter import CHECKS, OBSERVE, PERCEPTION, Fighter, Use
+from rules.freakfest.effects import D20
+from rules.freakfest.encounter import CHECKS, PERCEPTION, Fighter, Use
 from rules.names import pick
 
 #: Each name that a check goes by, and the one of the CHECKS that it means.
@@ -20,7 +21,7 @@ def resolve(typed: str) -> str:
     return ROLLS[pick(typed, ROLLS, "stat")]
 
 
-def modifiers(character: Character, roll: str, catalog: Catalog) -> tuple[tuple[Term, ...], bool]:
-    """Return what a check adds, as it would in a fight, and whether it is made at disadvantage."""
+def d20_of(character: Character, roll: str, catalog: Catalog) -> D20:
+    """Return a check with all that is added to it, as it would be in a fight."""
     fighter = Fighter(character.name, character, catalog, "", False, Use.UNAVAILABLE, Use.UNAVAILABLE)
-    return fighter.terms(resolve(roll)), fighter.has_disadvantage(resolve(roll))
+    return fighter.d20(resolve(roll))

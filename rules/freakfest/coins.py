@@ -3,6 +3,9 @@
 Each function changes the characters that it is given and returns an account, or refuses and changes nothing.
 """
 
+from dataclasses import replace
+
+from rules.freakfest.catalog import Catalog, Ware
 from rules.freakfest.character import MOST_COINS, Character
 from rules.freakfest.limits import within
 from rules.refusal import Refusal
@@ -35,6 +38,20 @@ def spend(character: Character, price: int, on: str) -> str:
         raise Refusal(f"{on} costs {written(price)}, and {character.name} has {character.coins:,}.")
     move(character, -price)
     return f"for {written(price)}."
+
+
+def purchase(buyer: Character, ware: Ware, count: int, what: str, catalog: Catalog) -> str:
+    """Pay for wares, and take them from the catalog's stock. Its account goes on as that of `spend`."""
+    if ware.stock is not None and ware.stock < count:
+        raise Refusal(
+            f"The shop has only {ware.stock} of {ware.name} left."
+            if ware.stock
+            else f"{ware.name} is sold out."
+        )
+    paid = spend(buyer, (ware.price or 0) * count, what)
+    if ware.stock is not None:
+        catalog.add(replace(ware, stock=ware.stock - count))
+    return paid
 
 
 def pay(payer: Character, payee: Character, amount: int) -> str:

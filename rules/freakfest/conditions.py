@@ -3,13 +3,12 @@
 Each function changes the character that it is given and returns an account, or refuses and changes nothing.
 """
 
-from dataclasses import replace
-
 from rules.entries import Entry, Told, Tone
-from rules.freakfest.character import MOST_CONDITIONS, Character, Condition
+from rules.freakfest.character import Character, Condition
 from rules.freakfest.encounter import Encounter, Fighter
+from rules.freakfest.limits import MOST_CONDITIONS
 from rules.freakfest.wounds import flat, wound
-from rules.names import find, fold, suggest
+from rules.names import find, suggest
 from rules.refusal import Refusal
 from rules.table import Table
 
@@ -18,10 +17,8 @@ def afflict(character: Character, condition: Condition) -> str:
     """It takes the place of one of the same name."""
     character.require_alive()
     condition.check()
-    others = [each for each in character.conditions if fold(each.name) != fold(condition.name)]
-    if len(others) >= MOST_CONDITIONS:
+    if not character.take_on(condition):
         raise Refusal(f"{character.name} has {MOST_CONDITIONS} conditions already. Lift one first.")
-    character.conditions = [*others, replace(condition)]
     return f"{character.name} is now {condition}."
 
 

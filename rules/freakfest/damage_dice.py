@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rules.entries import Sum, Term
-from rules.freakfest.limits import within
+from rules.freakfest.limits import MOST_HEALTH, within
 from rules.names import plain_minus
 from rules.refusal import Refusal
 from rules.table import Table
@@ -78,3 +78,20 @@ def read_damage(text: str) -> tuple[int, int, int]:
     within("The sides of a damage die", sides, 2, 100)
     within("The number added to damage dice", flat, -100, 100)
     return count, sides, flat
+
+
+def read_healing(text: str) -> int | str:
+    """Return what an item heals: a number, or dice as they were written."""
+    if re.fullmatch(r"[-+]?[0-9]{1,9}(\.0+)?", number := plain_minus(text.strip())):
+        within("Heals", amount := int(float(number)), 0, MOST_HEALTH)
+        return amount
+    if not re.search("d ?[0-9]", text.lower()) or not _WRITTEN.fullmatch(
+        re.sub(" ", "", plain_minus(text.lower()))
+    ):
+        raise Refusal(f"The field heals takes a whole number or dice, not “{text[:60]}”.")
+    read_damage(text)
+    return text
+
+
+def healing_dice(heals: int | str, label: str = "") -> Damage:
+    return Damage.written(heals, label) if isinstance(heals, str) else Damage((Term(heals, label),))

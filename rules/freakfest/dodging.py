@@ -1,14 +1,14 @@
 """Which of several hits to dodge."""
 
-from rules.chances import pairs_keeping
+from rules.freakfest.catalog.vocabulary import DODGE
 from rules.freakfest.character import DEATH
+from rules.freakfest.effects import Effects
 from rules.freakfest.encounter import Fighter, Finish, Hit
-from rules.freakfest.swing import every_roll
 from rules.freakfest.tables import Dodge, dodge_result
 
 
-def badness(hit: Hit) -> tuple[bool, bool, int, bool]:
-    return hit.finish == Finish.FATAL, hit.finish == Finish.KNOCKOUT, hit.damage, hit.stuns
+def badness(hit: Hit) -> tuple[bool, bool, int, bool, int]:
+    return hit.finish == Finish.FATAL, hit.finish == Finish.KNOCKOUT, hit.damage, hit.stuns, len(hit.inflicts)
 
 
 def best_dodge(fighter: Fighter) -> Hit:
@@ -16,14 +16,10 @@ def best_dodge(fighter: Fighter) -> Hit:
     hits = sorted(fighter.pending, key=badness, reverse=True)
     if len(hits) == 1:
         return hits[0]
-    hindered = fighter.has_disadvantage("dexterity")
-    rolls = [
-        (it, pairs_keeping(it.natural, disadvantage=hindered))
-        for it in every_roll(fighter.terms("dexterity"))
-    ]
+    rolls, effects = fighter.d20(DODGE).outcomes(), fighter.effects
 
     def prospects(hit: Hit) -> tuple[int, ...]:
-        left = {result: _health_left(fighter, hit, result) for result in Dodge}
+        left = {result: _health_left(fighter, effects, hit, result) for result in Dodge}
         ends = [(left[dodge_result(roll, hit.kind, hit.total)], ways) for roll, ways in rolls]
         alive, up = (sum(ways for health, ways in ends if health > floor) for floor in (DEATH, 0))
         return alive, up, sum(health * ways for health, ways in ends)
@@ -31,13 +27,13 @@ def best_dodge(fighter: Fighter) -> Hit:
     return max(hits, key=prospects)
 
 
-def _health_left(fighter: Fighter, dodged: Hit, result: Dodge) -> int:
+def _health_left(fighter: Fighter, effects: Effects, dodged: Hit, result: Dodge) -> int:
     """Return the health that all the coming hits would leave, if every knockout and kill were allowed."""
     health = fighter.character.health
     for hit in fighter.pending:
         met = result if hit is dodged else Dodge.FAILED
         damage = {Dodge.CLEAN: 0, Dodge.HALF: hit.damage - hit.damage // 2}.get(met, hit.damage)
-        health -= fighter.character.damage_taken(max(0, damage - fighter.armour), fighter.catalog)
+        health -= effects.damage_taken(damage, is_hit=True)
         if hit.finish and met == Dodge.FAILED:
             health = min(health, DEATH if hit.finish == Finish.FATAL else 0)
     return health

@@ -1,20 +1,28 @@
 """The state of an encounter."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from rules.asks import Answer
 from rules.entries import Sum, Term
-from rules.freakfest.catalog import SOCIAL, Catalog, CatalogEntry, Item, Rank, WeaponKind
-from rules.freakfest.character import Character, Gear, Wear
+from rules.freakfest.catalog import SOCIAL, Catalog, CatalogEntry, Item, Npc, Weapon, WeaponKind
+from rules.freakfest.catalog.vocabulary import DODGE, FLEE, GRAPPLE, INITIATIVE, OBSERVE, PURSUE
+from rules.freakfest.character import Character, Condition, Gear, Wear
+from rules.freakfest.effects import D20, Effects, effects_of
 from rules.freakfest.limits import STATS
 from rules.freakfest.swing import Swing
-from rules.freakfest.tables import UNTRAINED
+from rules.freakfest.tables import UNTRAINED, Dodge, breaks_grapple, catches, dodge_result
 from rules.names import fold
-from rules.table import Table
 
-OBSERVE, PERCEPTION = "observe", "perception"
+PERCEPTION = "perception"
+#: The stat behind each roll that is not one itself.
+_STAT_OF = {
+    **dict.fromkeys((DODGE, FLEE, PURSUE, INITIATIVE), "dexterity"),
+    **dict.fromkeys((OBSERVE, PERCEPTION), "intelligence"),
+    GRAPPLE: "strength",
+}
 #: Why someone is gone whom a moderator has taken out.
 TAKEN_OUT = "removed"
 CHECKS = (*STATS, OBSERVE, SOCIAL, PERCEPTION)
@@ -56,6 +64,10 @@ class Hit:
     weapon: str = ""
     #: The health that it took, once it has landed.
     cost: int | None = None
+    inflicts: tuple[Condition, ...] = ()
+
+    def beats(self, dodge: Sum) -> bool:
+        return dodge_result(dodge, self.kind, self.total) == Dodge.FAILED
 
 
 @dataclass(slots=True)
@@ -63,6 +75,9 @@ class Grapple:
     by: str
     total: int
     natural_20: bool = False
+
+    def withstands(self, struggle: Sum) -> bool:
+        return not breaks_grapple(struggle, self.total, self.natural_20)
 
 
 @dataclass(slots=True)
@@ -72,6 +87,9 @@ class Flight:
     awaited: list[str]
     chasers: list[str] = field(default_factory=list)
     rounds_chased: int = 0
+
+    def outruns(self, pursuit: Sum) -> bool:
+        return not catches(pursuit, self.total)
 
 
 @dataclass(slots=True)
@@ -106,6 +124,7 @@ class Fighter:
     #: As an NPC's template has them.
     attacks: tuple[str, ...] = ()
     actions: int = 1
+    #: Of an NPC that a release up to 1.1 seated, with no `template`.
     armour: int = 0
     secret: bool = False
     #: The last few hits on them, which a moderator can still cancel.
@@ -116,6 +135,18 @@ class Fighter:
     self_harm: int = 0
     #: A player's `working_gear` as they entered the fight.
     brought: tuple[str, ...] | None = None
+    #: The name of an NPC's entry in its `catalog`.
+    template: str = ""
+
+    @property
+    def effects(self) -> Effects:
+        template = self.catalog.npcs.get(fold(self.template)) if self.template else None
+        template = template or (Npc(self.name, armour=self.armour) if self.armour else None)
+        return effects_of(self.character, self.catalog, template)
+
+    @property
+    def has_reroll(self) -> bool:
+        return bool(self.effects.rerolls(self.character.rerolled))
 
     @property
     def present(self) -> bool:
@@ -160,54 +191,44 @@ class Fighter:
     def is_ally(self, other: "Fighter") -> bool:
         return other.side == self.side
 
-    def terms(self, check: str) -> tuple[Term, ...]:
-        """What is added to a d20 for one of the CHECKS."""
-        character = self.character
-        conditions = character.condition_terms() if character.conditions else ()
-        if check == SOCIAL:
-            return conditions
-        if check == PERCEPTION:
-            return (character.stat("intelligence"), *conditions)
-        if check == OBSERVE:
-            return (Term(UNTRAINED, "Observe"), character.stat("intelligence"), *conditions)
-        physical = () if check == "intelligence" else character.state.terms
-        return (character.stat(check), *physical, *conditions)
-
-    def has_disadvantage(self, check: str) -> bool:
-        roll = "intelligence" if check in (OBSERVE, PERCEPTION) else check
-        return roll in self.character.disadvantages(self.catalog)
-
-    def roll(self, check: str, table: Table) -> Sum:
-        return table.d20(self.name, *self.terms(check), disadvantage=self.has_disadvantage(check))
+    def d20(self, roll: str) -> D20:
+        """Return one of the CHECKS, or a roll such as a dodge, with all that is added to it."""
+        character, stat = self.character, _STAT_OF.get(roll, roll)
+        d20 = self.effects.on(roll, stat)
+        if roll == SOCIAL:
+            return d20
+        if roll == OBSERVE:
+            return d20.after(Term(UNTRAINED, "Observe"), character.stat(stat))
+        return d20.after(character.stat(stat), *(() if stat == "intelligence" else character.state.terms))
 
     def arms(self) -> Arms:
-        """Of two weapons alike, one that is not jammed."""
-        fists = Swing.of(self.character, None, self.catalog)
+        """Of two weapons alike, one that is not jammed. One with nothing to fire is left out."""
+        character, effects = self.character, self.effects
+        fists = Swing.of(character, None, self.catalog, effects)
         arms: Arms = {fists.name: (fists, None)}
-        for gear in self.character.inventory:
+        for gear in character.inventory:
             weapon = self.catalog.weapons.get(fold(gear.name))
-            if weapon and gear.at_hand and (weapon.name not in arms or gear.wear == Wear.SOUND):
-                arms[weapon.name] = Swing.of(self.character, weapon, self.catalog), gear
+            is_best = weapon and gear.at_hand and (weapon.name not in arms or gear.wear == Wear.SOUND)
+            if weapon and is_best and (not weapon.ammo or character.supply_of(weapon.ammo)):
+                arms[weapon.name] = Swing.of(character, weapon, self.catalog, effects), gear
         for attack in self.attacks:
-            swing = Swing.of_own(self.character, attack)
+            swing = Swing.of_own(character, attack, effects)
             arms[swing.name] = swing, None
         return arms
 
-    def learn(self, entry: CatalogEntry) -> None:
-        """Take in a new rank, weapon or item. Figures that the fighter already goes by stay as they are."""
-        if isinstance(entry, Rank):
-            known = fold(entry.name) in self.catalog.ranks
-        else:
-            known = self.catalog.find_gear(entry.name) is not None
-        if not known:
-            self.catalog.add(entry)
+    def learn(self, entries: Iterable[CatalogEntry]) -> None:
+        """Take in new entries. Figures that the fighter already goes by stay as they are."""
+        for entry in entries:
+            known = self.catalog.find_gear(entry.name) if isinstance(entry, Weapon | Item) else None
+            if not known and fold(entry.name) not in self.catalog.shelf(entry.word):
+                self.catalog.add(entry)
 
-    def remedies(self) -> dict[str, Item]:
-        """The healing items at hand, by name."""
+    def usable_items(self) -> dict[str, Item]:
+        """Return the items at hand that do something when used, by name."""
         if not self.catalog.items:
             return {}
         items = (self.catalog.items.get(fold(gear.name)) for gear in self.character.inventory if gear.at_hand)
-        return {it.name: it for it in items if it and self.character.can_heal_with(it, self.catalog)}
+        return {it.name: it for it in items if it and self.character.can_use(it, self.catalog)}
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from rules.freakfest.advancement import take_rank
 from rules.freakfest.catalog import Catalog, CharacterClass, Npc, Rank, Weapon, WeaponKind, wording
+from rules.freakfest.catalog.vocabulary import EFFECTS
 from rules.freakfest.character import Character
 from rules.freakfest.damage_dice import read_damage
 from rules.freakfest.limits import within
@@ -51,17 +52,21 @@ def settle_edit(before: Character, after: Character) -> None:
 
 
 #: The figures of a rank that work whatever it covers.
-_OFF_THE_TABLES = {"level", "needs", "healing_pool", "self_healing"}
+_OFF_THE_TABLES = {"level", "needs", "healing_pool", "self_healing", "price", "stock", "secret", *EFFECTS}
 
 
 def doubt(thing: object) -> str:
     """A warning that goes on from its name and a colon, or ""."""
     match thing:
-        case Rank(covers=()) if not thing.healing_pool or wording.telling(thing).keys() - _OFF_THE_TABLES:
+        case Rank(covers=()) if (
+            not (thing.healing_pool or thing.has_effects) or wording.telling(thing).keys() - _OFF_THE_TABLES
+        ):
             return (
                 "with no covers, a rank improves no attack. Set covers to unarmed, melee, ranged or the like."
             )
         case Weapon() if thing.kind != WeaponKind.RANGED and not any(read_damage(thing.damage)):
+            if thing.table:
+                return "its table leaves the naturals, and with no damage a natural 20 deals only STR × 2."
             return "with no damage, an ordinary hit deals 0. Set damage to a number or dice."
         case Npc(attacks=(), gear=(), ranks=()) if _punching_costs_more(thing):
             return (

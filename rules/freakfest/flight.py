@@ -2,16 +2,18 @@
 
 from rules.asks import ASK_ME, Answer, Ask, Option
 from rules.entries import Entry, Sum, Told, Tone
+from rules.freakfest.catalog.vocabulary import FLEE, PURSUE
 from rules.freakfest.encounter import Encounter, Fighter, Flight
 from rules.freakfest.orders import CHASE
-from rules.freakfest.tables import CHASE_ROUNDS, catches
+from rules.freakfest.rerolls import is_low, roll_for
+from rules.freakfest.tables import CHASE_ROUNDS
 from rules.freakfest.telling import working
 from rules.freakfest.wounds import disengage, let_go
 from rules.table import Table
 
 
 def flee(encounter: Encounter, runner: Fighter, table: Table) -> None:
-    roll = runner.roll("dexterity", table)
+    roll = roll_for(runner, FLEE, is_low, table, "flight")
     told = _running(runner, "runs for it", roll)
     if runner.npc and runner.self_harm > runner.dealt:
         told.rest = f", worse off for attacking{told.rest}"
@@ -34,17 +36,18 @@ def catch_on(runner: Fighter) -> str:
     return f"{runner.flight.total + 1}+"
 
 
-def pursue(pursuer: Fighter, runner: Fighter, table: Table) -> bool:
-    """Whether the runner is caught."""
+def pursue(pursuer: Fighter, runner: Fighter, table: Table, is_chosen: bool = False) -> bool:
+    """Whether the runner is caught. The bot rolls a chase by itself, so that has no rerolls."""
     assert runner.flight is not None
-    roll = pursuer.roll("dexterity", table)
-    caught = catches(roll, runner.flight.total)
+    outruns = runner.flight.outruns
+    roll = roll_for(pursuer, PURSUE, lambda it: is_chosen and outruns(it), table, "pursuit")
+    caught = not outruns(roll)
     tone, outcome = (Tone.HIT, "caught, extra action") if caught else (Tone.MISS, "outrun")
     text = f"pursues {runner.name}, needing {catch_on(runner)}"
     told = Told(lead=f"{runner.name} outruns {pursuer.name}")
     if caught:
         told = Told(lead=f"{pursuer.name} catches {runner.name}", rest="and gets an extra action")
-    told.working = working("pursuit", roll, pursuer, catch_on(runner))
+    told.working = working("pursuit", pursuer.d20(PURSUE), pursuer, catch_on(runner))
     table.say(Entry(pursuer.name, text, tone, roll, outcome=outcome, told=told))
     if caught:
         runner.flight = None
@@ -80,7 +83,7 @@ def run_on(encounter: Encounter, runner: Fighter, table: Table) -> None:
     chasers = _able(encounter, flight.chasers)
     if chasers:
         flight.rounds_chased += 1
-        roll = runner.roll("dexterity", table)
+        roll = runner.d20(FLEE).roll(runner.name, table)
         flight.total = roll.total
         text = f"runs on, chase round {flight.rounds_chased} of {CHASE_ROUNDS} (house rule)"
         told = _running(runner, f"runs on ({flight.rounds_chased} of {CHASE_ROUNDS})", roll)
@@ -99,8 +102,8 @@ def let_runners_escape(encounter: Encounter, table: Table) -> None:
 
 
 def _running(runner: Fighter, deed: str, roll: Sum) -> Told:
-    lead = f"{runner.name} {deed}"
-    return Told("", lead, ": catching them takes", roll.total + 1, working=working("flight", roll, runner))
+    lead, label = f"{runner.name} {deed}", working("flight", runner.d20(FLEE), runner)
+    return Told("", lead, ": catching them takes", roll.total + 1, working=label)
 
 
 def _able(encounter: Encounter, names: list[str]) -> list[Fighter]:

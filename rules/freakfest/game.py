@@ -2,29 +2,29 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
 from typing import ClassVar
 
 from rules import codec
 from rules.asks import Ask
 from rules.board import Board, Odds, Viewer
 from rules.edits import REMOVED
-from rules.entries import Entry, Term, Told, Tone
+from rules.entries import Entry, Sum, Term, Told, Tone
 from rules.freakfest.board import board
-from rules.freakfest.catalog import Catalog, Npc
-from rules.freakfest.character import Character, Gear
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import Character
 from rules.freakfest.checks import ROLLS, resolve
 from rules.freakfest.encounter import TAKEN_OUT, Encounter, Fighter, Use
 from rules.freakfest.healing import require_amount
-from rules.freakfest.limits import OVERHEAL, STARTING_RANKS, WHIFF
+from rules.freakfest.limits import FIGHT_CONDITIONS, OVERHEAL, STARTING_RANKS, WHIFF
 from rules.freakfest.menu import action_ask
 from rules.freakfest.odds import odds_of
 from rules.freakfest.orders import STANDING_ORDERS
 from rules.freakfest.reactions import answer_last_hits, with_reactions
+from rules.freakfest.recruit import Recruit
+from rules.freakfest.rerolls import falls_short, offer_reroll
 from rules.freakfest.rulings import (
     CALLS,
     CANCEL_HIT,
-    CONDITIONS,
     cancel_hit,
     make_call,
     parcel,
@@ -35,44 +35,10 @@ from rules.freakfest.telling import EXPLANATIONS, healed
 from rules.freakfest.turns import OnWhiff, join_fight, open_fight, play_step, take_stock
 from rules.freakfest.wounds import disengage, flat, move_health, wound
 from rules.game import Entrant, Game, World
+from rules.knacks import Knack
 from rules.names import clean_name, fold
 from rules.refusal import Refusal
 from rules.table import Table
-
-
-@dataclass(slots=True)
-class Recruit:
-    """A character with its own copy of every catalog entry that it names."""
-
-    character: Character
-    catalog: Catalog
-    final_push: Use = Use.UNAVAILABLE
-    trick_shot: Use = Use.UNAVAILABLE
-    #: An NPC's, as its template has them.
-    attacks: tuple[str, ...] = ()
-    actions: int = 1
-    armour: int = 0
-    secret: bool = False
-
-    @classmethod
-    def of(cls, character: Character, catalog: Catalog, world: World) -> "Recruit":
-        return cls(
-            character,
-            character.excerpt(catalog),
-            Use.ready_if(character.class_in(catalog).final_push and character.final_push_ready(world)),
-            Use.ready_if(character.has_trick_shot(catalog) and character.trick_shot_ready(world)),
-        )
-
-    @classmethod
-    def npc(cls, npc: Npc, catalog: Catalog, world: World) -> "Recruit":
-        stats = (npc.strength, npc.dexterity, npc.intelligence)
-        character = Character(npc.name, *stats, npc.health, npc.health, npc.class_name, npc.ranks)
-        character.inventory = [Gear.new(entry) for entry in map(catalog.find_gear, npc.gear) if entry]
-        character.portrait = npc.portrait
-        recruit = cls.of(character, catalog, world)
-        recruit.attacks, recruit.actions = npc.attacks, npc.actions
-        recruit.armour, recruit.secret = npc.armour, npc.secret
-        return recruit
 
 
 def _readmit(fighter: Fighter, recruit: Recruit) -> None:
@@ -107,7 +73,7 @@ class FreakFest(Game[Encounter, Recruit]):
     sides = ("Players", "NPCs", "Rivals")
     readmits = True
     adjustable = ("health",)
-    conditions = CONDITIONS
+    conditions = FIGHT_CONDITIONS
     calls: ClassVar[Mapping[str, str]] = {
         CANCEL_HIT: "Take back a hit on them, coming or landed; the detail is whose",
         **CALLS,
@@ -130,7 +96,7 @@ class FreakFest(Game[Encounter, Recruit]):
 
     def npcs(self, world: World) -> Mapping[str, Recruit]:
         catalog = Catalog.of(world)
-        return {npc.name: Recruit.npc(npc, catalog, world) for npc in catalog.npcs.values()}
+        return {npc.name: Recruit.npc(npc, catalog, world) for npc in catalog.on_offer(world).npcs.values()}
 
     def join(self, state: Encounter, entrant: Entrant[Recruit], table: Table) -> None:
         recruit = deepcopy(entrant.recruit)
@@ -146,7 +112,7 @@ class FreakFest(Game[Encounter, Recruit]):
         uses = (recruit.final_push, recruit.trick_shot)
         fighter = Fighter(entrant.name, recruit.character, recruit.catalog, side, entrant.npc, *uses)
         fighter.attacks, fighter.actions = recruit.attacks, recruit.actions
-        fighter.armour, fighter.secret = recruit.armour, recruit.secret
+        fighter.armour, fighter.secret, fighter.template = recruit.armour, recruit.secret, recruit.template
         state.fighters[fighter.name] = fighter
         if state.round:
             table.say(Entry(fighter.name, f"enters the fight, on the side of {side}"))
@@ -230,11 +196,16 @@ class FreakFest(Game[Encounter, Recruit]):
         take_stock(state, table)
 
     def modifiers(self, state: Encounter, seat: str, stat: str) -> Sequence[Term]:
-        return state.fighters[seat].terms(resolve(stat))
+        return state.fighters[seat].d20(resolve(stat)).terms
 
     def has_disadvantage(self, state: Encounter, seat: str, stat: str) -> bool:
-        """Whether a check that a moderator calls for is rolled at disadvantage. `stat` is as typed."""
-        return state.fighters[seat].has_disadvantage(resolve(stat))
+        return bool(state.fighters[seat].d20(resolve(stat)).disadvantage)
+
+    def knack(self, state: Encounter, seat: str, stat: str) -> Knack:
+        return Knack(bool(state.fighters[seat].d20(resolve(stat)).advantage))
+
+    def rerolls(self, state: Encounter, seat: str, roll: Sum, dc: int | None, table: Table) -> bool:
+        return falls_short(roll, dc) and offer_reroll(state.fighters[seat], "check", roll, table)
 
     def condition(self, state: Encounter, seat: str, name: str, on: bool, source: str, table: Table) -> None:
         set_condition(state, state.fighters[seat], name, on, source, table)
@@ -265,6 +236,11 @@ class FreakFest(Game[Encounter, Recruit]):
         stored.ranks, stored.conditions = fighter.character.ranks, fighter.character.conditions
         if state.round:
             stored.last_combat_day = world.story_day
+        if state.round or not fighter.character.rerolled:
+            stored.rerolled = fighter.character.rerolled
+            stored.reroll_day = world.story_day if stored.rerolled else stored.reroll_day
+        elif fighter.character.reroll_day == world.story_day:
+            stored.rerolled, stored.reroll_day = fighter.character.rerolled, world.story_day
         if fighter.final_push == Use.USED:
             stored.final_push_day = world.story_day if stored.open_push_day is None else stored.open_push_day
         elif fighter.final_push == Use.READY and not stored.final_push_ready(world):

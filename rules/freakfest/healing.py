@@ -6,32 +6,79 @@ Someone who is their own patient is passed twice, as the same object.
 
 from rules.freakfest.catalog import Catalog, Item
 from rules.freakfest.character import Character, Gear
+from rules.freakfest.damage_dice import healing_dice
+from rules.freakfest.effects import effects_of
 from rules.freakfest.inventory import carried, held, use_up
 from rules.freakfest.limits import MOST_HEALTH, OVERHEAL, house_rule, within
 from rules.freakfest.loot import is_secret
 from rules.game import World
-from rules.names import counted, find, fold
+from rules.names import counted, find, fold, listing
 from rules.refusal import Refusal
+from rules.table import Die, SelfPlayingTable, system_die
 
 REST_HEALS = 2
 MOST_DAYS = 365
 
 
-def use_item(user: Character, patient: Character, name: str, catalog: Catalog, world: World) -> str:
+def use_item(
+    user: Character, patient: Character, name: str, catalog: Catalog, world: World, die: Die = system_die
+) -> str:
     user.require_awake()
     gear = held(user, name)
     item = catalog.items.get(fold(gear.name))
-    if item is None or not user.can_heal_with(item, catalog):
+    if item is None or not user.can_use(item, catalog):
         reason = "is for a medic’s treatments" if item and item.kit else "does not heal"
-        raise Refusal(f"{gear.name} {reason}.")
-    gain = min(item.heals, room_to_heal(patient, may_overheal(world)))
+        passive = " It works while it is carried." if item and item.has_effects else ""
+        raise Refusal(f"{gear.name} {reason}.{passive}")
+    require_need(patient, item, may_overheal(world))
     use_up(user, gear)
-    on = "" if patient is user else f" on {patient.name}"
-    return f"{user.name} uses {gear.name}{on}. {_move(patient, gain)}"
+    amount, dice = _roll(item, die)
+    gain = min(amount, patient.room_to_heal(may_overheal(world)))
+    account = [
+        f"{user.name} uses {gear.name}{'' if patient is user else f' on {patient.name}'}{dice}.",
+        _move(patient, gain) if item.heals else "",
+        _cured(patient, item),
+        "" if item.secret else item.note,
+    ]
+    return " ".join(filter(None, account))
+
+
+def require_need(patient: Character, item: Item, overheal: bool) -> None:
+    """Refuse a patient on whom the item would be wasted."""
+    patient.require_alive()
+    if item.is_for_a_moderator or patient.conditions_among(item.cures):
+        return
+    if not item.heals:
+        raise Refusal(f"{patient.name} is not {listing(item.cures, 'or')}.")
+    room_to_heal(patient, overheal)
+
+
+def cure(patient: Character, item: Item) -> list[str]:
+    """Lift the conditions that the item cures, and return their names."""
+    cured = patient.conditions_among(item.cures)
+    patient.conditions = [each for each in patient.conditions if each not in cured]
+    return [each.name for each in cured]
+
+
+def _cured(patient: Character, item: Item) -> str:
+    names = cure(patient, item)
+    return f"{patient.name} is no longer {listing(names, 'or')}." if names else ""
+
+
+def _roll(item: Item, die: Die) -> tuple[int, str]:
+    """Return what the item heals and, if that is dice, the words for their roll."""
+    total = healing_dice(item.heals).roll(SelfPlayingTable(die), "").total
+    return total, f" ({item.heals} = {total})" if isinstance(item.heals, str) else ""
 
 
 def treat(
-    medic: Character, patient: Character, amount: int | None, name: str | None, catalog: Catalog, world: World
+    medic: Character,
+    patient: Character,
+    amount: int | None,
+    name: str | None,
+    catalog: Catalog,
+    world: World,
+    die: Die = system_die,
 ) -> str:
     """Heal by what the item gives, and then by `amount` from the medic's daily pool, or as much as can be."""
     medic.require_awake()
@@ -44,7 +91,8 @@ def treat(
     within(f"With what {medic.name} has left today, {whom}", amount, 1, left)
     room = room_to_heal(patient, may_overheal(world))
     owner, item, gear = _supplies(medic, patient, name, catalog)
-    from_item = min(item.heals, room)
+    rolled, dice = _roll(item, die)
+    from_item = min(rolled, room)
     gain = min(amount or left, room - from_item)
 
     use_up(owner, gear)
@@ -53,11 +101,13 @@ def treat(
     medic.treated += gain
     medic.self_treated += gain if patient is medic else 0
     used = gear.name if owner is medic else f"{owner.name}’s {gear.name}"
+    used += dice
     used += f" ({from_item} from the item + {gain} from the pool)" if from_item else ""
     return (
         f"{medic.name} treats {'their own wounds' if patient is medic else patient.name} with {used}, "
-        f"and has {pool - gain} left in today’s pool. {_move(patient, from_item + gain)}"
-    )
+        f"and has {pool - gain} left in today’s pool. "
+        f"{_move(patient, from_item + gain)} {_cured(patient, item)}"
+    ).strip()
 
 
 def medic_pool(medic: Character, catalog: Catalog, world: World) -> tuple[int, int]:
@@ -88,9 +138,9 @@ def pass_days(character: Character, world: World, days: int = 1) -> str:
 def damage(character: Character, amount: int, catalog: Catalog) -> str:
     character.require_alive()
     require_amount(amount)
-    taken = character.damage_taken(amount, catalog)
-    cause = "toughness" if character.class_in(catalog).secret else character.class_name
-    spared = f" ({amount} − {amount - taken} {cause})" if taken < amount else ""
+    terms = effects_of(character, catalog).spared(amount)
+    taken = amount + sum(term.value for term in terms)
+    spared = f" ({amount}{''.join(f' − {-it.value} {it.label}' for it in terms)})" if terms else ""
     return f"{character.name} takes {taken} damage{spared}. {_move(character, -taken)}"
 
 
@@ -154,7 +204,9 @@ def _supplies(
         lack = f"{medic.name} has neither" + ("" if patient is medic else f", nor has {patient.name}")
         lack = "that is neither" if name else lack
         raise Refusal(f"A treatment uses up a healing item or a kit’s charge, and {lack}.")
-    return min(usable, key=lambda found: (found[0] is not medic, not found[1].kit, found[1].heals))
+    return min(
+        usable, key=lambda found: (found[0] is not medic, not found[1].kit, healing_dice(found[1].heals).mean)
+    )
 
 
 def _move(character: Character, by: int) -> str:

@@ -3,7 +3,7 @@
 Each function changes the characters that it is given and returns an account, or refuses and changes nothing.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from rules.freakfest.catalog import Catalog, Item, Weapon
 from rules.freakfest.character import Character, Gear, Place, Wear
@@ -25,8 +25,8 @@ def receive(character: Character, entry: Weapon | Item, count: int = 1) -> str:
 def refill(character: Character, name: str, catalog: Catalog) -> str:
     """A moderator's ruling that a kit has all its charges again. Of several, the emptiest."""
     gear = min(_named(character, name), key=lambda gear: gear.charges)
-    item = catalog.items.get(fold(gear.name))
-    if item is None or not (item.kit or item.charges > 1):
+    item = catalog.find_gear(gear.name)
+    if not (item and item.charges and (item.charges > 1 or (isinstance(item, Item) and item.kit))):
         raise Refusal(f"{gear.name} has no charges to refill.")
     if gear.charges >= item.charges:
         raise Refusal(f"{character.name}’s {gear.name} is already full.")
@@ -46,6 +46,12 @@ def confiscate(character: Character, name: str) -> str:
     gear = _first(character, name, lambda gear: gear.place != Place.CONFISCATED, "is already confiscated")
     gear.place = Place.CONFISCATED
     return f"{character.name}’s {gear.name} is confiscated."
+
+
+def within_reach(character: Character, names: Iterable[str]) -> list[str]:
+    """Return the name of each of these that could be confiscated, as often as the character has it."""
+    keys = set(map(fold, names))
+    return [it.name for it in character.inventory if fold(it.name) in keys and it.place != Place.CONFISCATED]
 
 
 def drop(character: Character, name: str) -> str:

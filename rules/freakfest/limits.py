@@ -9,16 +9,15 @@ MOST_HEALTH = 999
 #: With bare hands, as many as one Discord select can list.
 MOST_GEAR = 24
 MOST_RANKS = 40
+MOST_CONDITIONS = 10
+STAT_BOUNDS = -10, 30
+#: The game's own, which exist only in a fight.
+FIGHT_CONDITIONS = ("stunned", "grappled")
 
 
 def within(label: str, value: int | None, least: int, most: int) -> None:
     if value is not None and not least <= value <= most:
         raise Refusal(f"{label} must be from {least} to {most}, not {value}.")
-
-
-def check_stats(holder: object) -> None:
-    for stat in STATS:
-        within(stat.title(), getattr(holder, stat), -10, 30)
 
 
 #: The options of an encounter, which also hold between encounters.

@@ -96,18 +96,18 @@ def several(name: str, count: int) -> str:
 
 def shortened(typed: str, catalog: Catalog) -> str | None:
     """The one weapon or item that this is only a part of the name of. That is not enough for a secret."""
-    entry = catalog.find_gear(find(typed, _gear_names(catalog)) or "")
+    entry = catalog.find_gear(find(typed, gear_names(catalog)) or "")
     is_part = entry and not catalog.find_gear(typed) and not _MONEY.fullmatch(typed.strip())
     return entry.name if entry and is_part and not entry.secret and _count(typed)[1] is None else None
 
 
-def _gear_names(catalog: Catalog) -> list[str]:
+def gear_names(catalog: Catalog) -> list[str]:
     return [entry.name for shelf in (catalog.weapons, catalog.items) for entry in shelf.values()]
 
 
 def read_gift(typed: str, catalog: Catalog) -> Gift:
     """Its refusals name secret entries, so they are for moderators."""
-    names = _gear_names(catalog)
+    names = gear_names(catalog)
     text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), " ".join(typed.split()))
     listed = ([part] if catalog.find_gear(part) else part.split(";") for part in split_names(text, names))
     parts = [piece.strip() for pieces in listed for piece in pieces if piece.strip()]

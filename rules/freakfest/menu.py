@@ -3,15 +3,19 @@
 Simulations build this ask at every turn, so whatever its options share is worked out once.
 """
 
+from dataclasses import replace
+
 from rules.asks import ASK_ME, Answer, Ask, Choice, Field, Option
 from rules.freakfest.attack import ALL_HITS, Attack
-from rules.freakfest.catalog import UNARMED, WeaponKind
+from rules.freakfest.catalog import UNARMED, Item, WeaponKind, wording
+from rules.freakfest.catalog.vocabulary import OBSERVE
 from rules.freakfest.character import Gear, Wear
-from rules.freakfest.encounter import CHECKS, OBSERVE, Arms, Encounter, Fighter, Use
-from rules.freakfest.healing import room_to_heal
+from rules.freakfest.encounter import CHECKS, Arms, Encounter, Fighter, Use
+from rules.freakfest.healing import require_need
 from rules.freakfest.inventory import carried, jams, repair_roll, require_room
 from rules.freakfest.loot import is_secret
 from rules.freakfest.orders import CAUGHT, FORCE, KNOCKOUT_NOW
+from rules.freakfest.rerolls import reroll_fields
 from rules.freakfest.swing import Swing
 from rules.freakfest.tactics import (
     attack_again,
@@ -26,6 +30,7 @@ from rules.refusal import Refusal
 
 NO_ROLL = "none"
 _AGAINST_A_RUNNER = ("attack", "grapple", "other", "pass")
+_ROLLED = ("grapple", "flee", "observe", "repair", "other")
 _FLEE = Option("flee", "Flee", "d20 + DEX")
 _OBSERVE = Option("observe", "Observe", "d20 − 3 + INT; a moderator narrates")
 _ROLL = Field.among("stat", "Roll", [NO_ROLL, *(check for check in CHECKS if check != OBSERVE)], NO_ROLL)
@@ -76,6 +81,9 @@ def action_ask(
         "other": _OTHER,
         "pass": _PASS,
     }
+    for name in _ROLLED if (reroll := reroll_fields(fighter)) else ():
+        if isinstance(offer := offers[name], Option):
+            offers[name] = replace(offer, fields=[*offer.fields, *reroll])
     if quarry:
         offers |= {name: only_against(quarry) for name in offers if name not in _AGAINST_A_RUNNER}
 
@@ -85,10 +93,15 @@ def action_ask(
             case "attack":
                 return Attack.read(encounter, fighter, answer, arms).preview
             case "use":
-                patient = encounter.fighters[answer.one("target")]
+                patient, used = (
+                    encounter.fighters[answer.one("target")],
+                    fighter.usable_items()[answer.one("item")],
+                )
+                if used.is_for_a_moderator:
+                    return "This uses it up, and a moderator says what comes of it."
                 if patient.npc and patient is not fighter:
-                    return f"This uses it up, whether or not {patient.name} needs healing."
-                room_to_heal(patient.character, encounter.overheal)
+                    return f"This uses it up, whether or not {patient.name} needs it."
+                require_need(patient.character, used, encounter.overheal)
             case "hand over" | "drop" if not answer.one("item"):
                 raise Refusal("Pick the item.")
             case "hand over":
@@ -159,6 +172,10 @@ def _attack(fighter: Fighter, arms: Arms, crowd: Crowd) -> Option | str:
     weapons = [_gear(name, fighter, _weapon_note(swing, gear)) for name, (swing, gear) in arms.items()]
     unusable = [gear for gear in fighter.character.inventory if not gear.at_hand]
     lost = {gear.name: f"Your {gear} cannot be used." for gear in unusable}
+    for gear in fighter.character.inventory:
+        weapon = fighter.catalog.weapons.get(fold(gear.name))
+        if weapon and weapon.ammo and gear.at_hand and weapon.name not in arms:
+            lost[gear.name] = f"Your {gear.name} needs {weapon.ammo}, and you have none."
     best = tuple(usable_weapons(arms, all_running)[:1])
     fields = [target, _WeaponField("weapon", "Weapon", weapons, (UNARMED,), barred=lost, opening=best)]
     most_hits = max(swing.hits for swing in swings)
@@ -170,6 +187,7 @@ def _attack(fighter: Fighter, arms: Arms, crowd: Crowd) -> Option | str:
         fields.append(KNOCKOUT_NOW)
     if any(swing.weapon or swing.training.natural_20_kills for swing in swings):
         fields.append(FORCE)
+    fields += reroll_fields(fighter, [swing.effects for swing in swings])
     return Option("attack", "Attack", fields=fields)
 
 
@@ -204,12 +222,17 @@ def _grapple(crowd: Crowd) -> Option | str:
 
 
 def _use(fighter: Fighter, crowd: Crowd) -> Option | str:
-    items = [_gear(name, fighter, f"Heals {item.heals}") for name, item in fighter.remedies().items()]
+    items = [_gear(name, fighter, _item_note(item)) for name, item in fighter.usable_items().items()]
     if not items:
-        return "You have no healing item at hand."
+        return "You have no item at hand that heals or does anything when used."
     patients = [seat_choice(fighter.name, fighter.side, fighter.character.health), *crowd.choices]
     target = Field("target", "Target", patients, (fighter.name,), barred=crowd.barred)
     return Option("use", "Use item", fields=[Field("item", "Item", items), target])
+
+
+def _item_note(item: Item) -> str:
+    words = ", ".join(wording.in_words(item, ("heals", "cures"))) or item.note
+    return words[0].upper() + words[1:]
 
 
 def _item(fighter: Fighter) -> Field | None:
@@ -259,6 +282,7 @@ def typed_attack(
     trick: bool,
     knockout: bool | None = None,
     force: str | None = None,
+    reroll: str | None = None,
 ) -> Answer:
     """`targets` has commas between names. The ask judges whether the answer is legal."""
     fields = {field.name: field for field in ask.option("attack").fields}
@@ -285,6 +309,7 @@ def typed_attack(
         trick="yes" if trick else None,
         knockout=finish,
         force=force,
+        reroll=reroll,
     )
 
 

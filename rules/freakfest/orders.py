@@ -34,4 +34,10 @@ CAUGHT = Field.order(
     unsaid="If you catch them, you do nothing with the extra action: pick attack or grapple under caught.",
 )
 CHASE = Field.order("chase", "If they outrun you", Choice("yes", "give chase"), Choice("no", "let them go"))
-STANDING_ORDERS = (FORCE, KNOCKOUT, PURSUE, CAUGHT, CHASE)
+REROLL = Field.order(
+    "reroll",
+    "If a roll fails",
+    Choice("yes", "reroll", "While you have a reroll left. The new roll stands"),
+    Choice("no", "keep it"),
+)
+STANDING_ORDERS = (FORCE, KNOCKOUT, PURSUE, CAUGHT, CHASE, REROLL)

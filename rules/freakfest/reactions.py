@@ -7,11 +7,13 @@ from rules.asks import ASK_ME, Answer, Ask, Choice, Field, Option
 from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.attack import threat
 from rules.freakfest.catalog import WeaponKind
+from rules.freakfest.catalog.vocabulary import DODGE, GRAPPLE
 from rules.freakfest.dodging import badness, best_dodge
 from rules.freakfest.encounter import Encounter, Fighter, Grapple, Hit
 from rules.freakfest.flight import catch_on, offer_chase, pursue, runners_before
-from rules.freakfest.orders import CAUGHT, CHASE, PURSUE
-from rules.freakfest.tables import Dodge, breaks_grapple, dodge_needs, dodge_result
+from rules.freakfest.orders import CAUGHT, CHASE, PURSUE, REROLL
+from rules.freakfest.rerolls import reroll_fields, roll_for
+from rules.freakfest.tables import Dodge, dodge_needs, dodge_result
 from rules.freakfest.targeting import NamedField
 from rules.freakfest.telling import working
 from rules.freakfest.wounds import land, land_pending, would_kill
@@ -46,7 +48,7 @@ def react(encounter: Encounter, fighter: Fighter, table: Table) -> None:
             _break_grapple(fighter, table)
         case "pursue":
             runner = encounter.fighters[answer.one("against") or quarries[0].name]
-            outrun_by = None if pursue(fighter, runner, table) else runner
+            outrun_by = None if pursue(fighter, runner, table, is_chosen=True) else runner
         case _ if asked:
             table.say(Entry(fighter.name, "takes no reaction"))
     if answer.choice == _NONE.choice:
@@ -77,7 +79,7 @@ def _best_reaction(fighter: Fighter, runners: list[Fighter]) -> Answer:
 
 def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]) -> Ask:
     """`runners` are those whom the fighter can pursue, foes first."""
-    options, news = [], []
+    options, news, reroll = [], [], reroll_fields(fighter)
     only_allies = all(map(fighter.is_ally, runners))
     barred = {
         "dodge": "No hit is coming your way.",
@@ -88,26 +90,28 @@ def _reaction_ask(encounter: Encounter, fighter: Fighter, runners: list[Fighter]
     news += _hits_coming(list(coming.values()), can_dodge=not fighter.grapple)
     if fighter.grapple:
         news.append(f"{fighter.grapple.by} has hold of you: break free on {_break_on(fighter.grapple)}.")
-        options.append(Option("break grapple", "Break grapple", "d20 + STR"))
+        options.append(Option("break grapple", "Break grapple", "d20 + STR", reroll))
         barred["dodge"] = barred["pursue"] = "While you are grappled, your only reaction is to break free."
     else:
         if fighter.pending:
             # The default would tell of the health of an NPC, which may be hidden, so the rules find it later.
             against = Field("against", "Hit", _hit_choices(coming), default=() if len(coming) > 1 else None)
             against.opening = () if fighter.npc else (_name_of(best_dodge(fighter), coming),)
-            options.append(Option("dodge", "Dodge", "d20 + DEX, against one hit", [against]))
+            options.append(Option("dodge", "Dodge", "d20 + DEX, against one hit", [against, *reroll]))
         if runners:
             news.append(_on_the_run(runners))
             names = [Choice(runner.name) for runner in runners]
             against = NamedField("against", "Runner", names) if only_allies else _against("Runner", names)
             options.append(
-                Option("pursue", "Pursue", "d20 + DEX, for an extra action", [against, CAUGHT, CHASE])
+                Option(
+                    "pursue", "Pursue", "d20 + DEX, for an extra action", [against, CAUGHT, CHASE, *reroll]
+                )
             )
     best = _best_reaction(fighter, runners)
     # A dodge or a break costs nothing, so the absent get one. Whether to run after someone is a choice.
     safe = _NONE if best.choice == "pursue" else best
     can_pursue = bool(runners) and not fighter.grapple
-    has_choice = can_pursue or (len(coming) > 1 and not fighter.grapple)
+    has_choice = can_pursue or REROLL in reroll or (len(coming) > 1 and not fighter.grapple)
     by_order = {(PURSUE.name, "yes"): best, (PURSUE.name, "no"): safe} if len(coming) < 2 else {}
     return Ask(
         fighter.name,
@@ -132,10 +136,16 @@ def with_reactions(move: Ask, encounter: Encounter, fighter: Fighter) -> Ask:
     others = [Choice(it.name) for it in encounter.others(fighter) if it.standing]
     hits = [*_hit_choices(coming), *(it for it in others if it.value not in coming)]
     whose, whom = Field("against", "Hit", hits, default=()), Field("against", "Runner", others, default=())
+    reroll = reroll_fields(fighter)
     reactions = [
-        ("dodge", "Dodge", "Choose the hit, or leave that to the bot", [whose]),
-        ("pursue", "Pursue", "If someone is running by then, in the place of a dodge", [whom, CAUGHT, CHASE]),
-        *([("break grapple", "Break grapple", "d20 + STR", [])] if fighter.grapple else []),
+        ("dodge", "Dodge", "Choose the hit, or leave that to the bot", [whose, *reroll]),
+        (
+            "pursue",
+            "Pursue",
+            "If someone is running by then, in the place of a dodge",
+            [whom, CAUGHT, CHASE, *reroll],
+        ),
+        *([("break grapple", "Break grapple", "d20 + STR", reroll)] if fighter.grapple else []),
         ("none", "No reaction", "Hits land, and runners get away", []),
     ]
     options = [
@@ -159,7 +169,7 @@ def answer_last_hits(encounter: Encounter, fighter: Fighter, table: Table) -> No
     """For someone whose turn will never come: the dodge that is due, and a moderator's word on a death."""
     dodged, result = best_dodge(fighter) if fighter.pending and fighter.free else None, Dodge.FAILED
     if dodged:
-        roll = fighter.roll("dexterity", table)
+        roll = fighter.d20(DODGE).roll(fighter.name, table)
         result = dodge_result(roll, dodged.kind, dodged.total)
         table.say(_dodge_told(fighter, dodged, roll, result))
     while fighter.pending:
@@ -221,7 +231,7 @@ def _against(label: str, choices: list[Choice]) -> Field:
 
 
 def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> None:
-    roll = fighter.roll("dexterity", table)
+    roll = roll_for(fighter, DODGE, hit.beats, table, DODGE)
     result = dodge_result(roll, hit.kind, hit.total)
     table.narrate(lambda: table.say(_dodge_told(fighter, hit, roll, result)))
     # Hits land in the order in which they are told, so that the health on each line follows from the last.
@@ -236,7 +246,8 @@ def _dodge(encounter: Encounter, fighter: Fighter, hit: Hit, table: Table) -> No
 def _dodge_told(fighter: Fighter, hit: Hit, roll: Sum, result: Dodge) -> Entry:
     tone = Tone.MISS if result == Dodge.FAILED else Tone.BOON
     text = f"tries to dodge {hit.attacker}, needing {_dodge_on(hit)}"
-    told = Told(hit.exchange, working=working("dodge", roll, fighter, f"{dodge_needs(hit.kind, hit.total)}+"))
+    needed = f"{dodge_needs(hit.kind, hit.total)}+"
+    told = Told(hit.exchange, working=working(DODGE, fighter.d20(DODGE), fighter, needed))
     if result == Dodge.CLEAN:
         what = "shot" if hit.kind == WeaponKind.RANGED else hit.weapon or "blow"
         told.lead = f"{fighter.name} dodges {hit.attacker}’s {what}"
@@ -254,12 +265,12 @@ def _land_unanswered(encounter: Encounter, fighter: Fighter, hit: Hit, table: Ta
 def _break_grapple(fighter: Fighter, table: Table) -> None:
     grapple = fighter.grapple
     assert grapple is not None
-    roll = fighter.roll("strength", table)
-    broken = breaks_grapple(roll, grapple.total, grapple.natural_20)
+    roll = roll_for(fighter, GRAPPLE, grapple.withstands, table, "struggle")
+    broken = not grapple.withstands(roll)
     tone, outcome = (Tone.BOON, "free") if broken else (Tone.MISS, "still held")
     text = f"struggles against {grapple.by}, needing {_break_on(grapple)}"
     lead = f"{fighter.name} {'breaks free of' if broken else 'is still held by'} {grapple.by}"
-    told = Told(lead=lead, working=working("struggle", roll, fighter, _break_on(grapple)))
+    told = Told(lead=lead, working=working("struggle", fighter.d20(GRAPPLE), fighter, _break_on(grapple)))
     table.say(Entry(fighter.name, text, tone, roll, outcome=outcome, told=told))
     if broken:
         fighter.grapple = None

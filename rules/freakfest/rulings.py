@@ -2,9 +2,10 @@
 
 from rules import codec
 from rules.entries import Entry, Told, Tone
-from rules.freakfest import advancement, conditions, healing, inventory
-from rules.freakfest.catalog import Catalog, CatalogEntry, Item, Weapon, spell_rank
+from rules.freakfest import advancement, conditions, healing, inventory, rerolls
+from rules.freakfest.catalog import Catalog, CatalogEntry, ConditionEntry, Item, Weapon, spell_rank
 from rules.freakfest.character import Character, Condition
+from rules.freakfest.effects import effects_of
 from rules.freakfest.encounter import Encounter, Fighter, Grapple, Hit, Use, Verdict
 from rules.freakfest.limits import MOST_GEAR, within
 from rules.freakfest.loot import is_secret
@@ -15,8 +16,7 @@ from rules.names import clean_name, find, fold, listing, pick
 from rules.refusal import Refusal
 from rules.table import Table
 
-CONDITIONS = ("stunned", "grappled")
-RESTORE_PUSH = "restore push"
+RESTORE_PUSH, RESTORE_REROLLS, SPEND_REROLL = "restore push", "restore rerolls", "spend reroll"
 SET_CONDITION, LIFT_CONDITION = "set condition", "lift condition"
 CALLS = {
     "give": "Give a weapon or item",
@@ -25,11 +25,13 @@ CALLS = {
     "drop": "Make them drop a weapon or item",
     "recover": "Return something dropped or confiscated",
     "repair": "Mend a jammed or broken weapon",
-    "refill": "Give a kit all its charges back",
+    "refill": "Give a kit or weapon all its charges back",
     "revive": "Bring back the dead, with the amount as their health",
     "add rank": "Give the next rank in a line, with no wait",
     "remove rank": "Take away the last rank in a line",
     RESTORE_PUSH: "Give back a Final Push that is spent",
+    RESTORE_REROLLS: "Give back the rerolls spent today",
+    SPEND_REROLL: "Count one of today’s rerolls as spent",
     SET_CONDITION: "Set a condition of your own naming",
     LIFT_CONDITION: "Lift such a condition",
 }
@@ -67,6 +69,12 @@ def rule_on_sheet(
             account = _push_restored(character, spent)
             character.final_push_day = None
             return account
+        case _ if call == RESTORE_REROLLS:
+            character.wake(world)
+            return rerolls.restore(character)
+        case _ if call == SPEND_REROLL:
+            character.wake(world)
+            return rerolls.spend(character, effects_of(character, catalog))
     return _BY_NAME[call](character, detail)
 
 
@@ -81,14 +89,16 @@ def _condition(detail: str) -> Condition:
 def parcel(call: str, typed: str, catalog: Catalog) -> str:
     """A call's detail for an encounter, which has no catalog: a new entry travels with its figures."""
     if call == SET_CONDITION:
-        return codec.dump(Condition(clean_name(typed)))
+        return codec.dump(Condition(clean_name(typed)).with_defaults(catalog))
     if call not in _FROM_THE_CATALOG:
         return typed
-    return wrapped(catalog.gear(typed) if call == "give" else catalog.rank(typed))
+    return wrapped(catalog.gear(typed) if call == "give" else catalog.rank(typed), catalog)
 
 
-def wrapped(entry: CatalogEntry) -> str:
-    return codec.dump(Catalog.holding([entry]))
+def wrapped(entry: CatalogEntry, catalog: Catalog) -> str:
+    """Return an entry with the conditions that it inflicts, which come after it."""
+    named = filter(None, map(catalog.find, entry.references()))
+    return codec.dump(Catalog.holding([entry, *(it for it in named if isinstance(it, ConditionEntry))]))
 
 
 def make_call(
@@ -106,21 +116,22 @@ def make_call(
         return
     if name in _FROM_THE_CATALOG:
         try:
-            (entry,) = parcelled(name, detail)
+            entry, *inflicted = parcelled(name, detail)
         except ValueError:
             raise Refusal("That needs an entry from the catalog: use /mod give or /mod sheet.") from None
         entry.check()
         # An ordinary item may have been made a weapon since the fighter came by one.
         if isinstance(entry, Weapon) and fighter.catalog.find_gear(entry.name) == Item(entry.name):
             del fighter.catalog.items[fold(entry.name)]
-        fighter.learn(entry)
+        fighter.learn([entry, *inflicted])
         detail = entry.name
     if name in (SET_CONDITION, LIFT_CONDITION):
         audience = None
     elif audience is None and _names_a_secret(detail, fighter):
         audience = (fighter.name,)
     had = fighter.working_gear
-    account = rule_on_sheet(character, name, detail, amount, fighter.catalog, World())
+    world = World(story_day=character.reroll_day or 0)
+    account = rule_on_sheet(character, name, detail, amount, fighter.catalog, world)
     if table.is_private:
         fighter.count_as_brought(had)
     table.say(_ruled(account, audience))
@@ -210,6 +221,8 @@ def _take_back(encounter: Encounter, target: Fighter, hit: Hit) -> None:
     target.landed.remove(hit)
     if hit.stuns:
         target.stunned = False
+    left = target.character.conditions_among(it.name for it in hit.inflicts)
+    target.character.conditions = [it for it in target.character.conditions if it not in left]
     if hit.finish and (verdict := Verdict(hit.attacker, target.name, hit.finish)) in encounter.verdicts:
         encounter.verdicts.remove(verdict)
     encounter.fighters[hit.attacker].dealt -= hit.damage

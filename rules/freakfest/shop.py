@@ -13,11 +13,11 @@ Ware = Weapon | Item | Rank
 
 
 def for_sale(catalog: Catalog) -> list[Ware]:
-    return [ware for ware in _wares(catalog).values() if ware.price is not None]
+    return [ware for ware in _wares(catalog).values() if ware.price is not None and ware.stock != 0]
 
 
 def buy(buyer: Character, typed: str, count: int, catalog: Catalog, world: World) -> str:
-    """Changes the buyer and returns an account, or refuses and changes nothing."""
+    """Changes the buyer and the catalog's stock, and returns an account, or refuses and changes nothing."""
     buyer.require_awake()
     wares = _wares(catalog)
     name = find(spell_rank(typed, wares), wares)
@@ -34,7 +34,7 @@ def buy(buyer: Character, typed: str, count: int, catalog: Catalog, world: World
         return advancement.take_rank(buyer, name, catalog, world)
     within("The count", count, 1, MOST_GEAR)
     inventory.require_room(buyer, count)
-    paid = coins.spend(buyer, ware.price * count, several(name, count))
+    paid = coins.purchase(buyer, ware, count, several(name, count), catalog)
     inventory.receive(buyer, ware, count)
     return f"{buyer.name} buys {several(name, count)} {paid}"
 

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from itertools import starmap
 from typing import Any
 
+from rules.chances import D20_PAIRS
 from rules.entries import Sum, Term
 from rules.freakfest import tables
 from rules.freakfest.catalog import UNARMED, Catalog, Rank, Weapon, WeaponKind
+from rules.freakfest.catalog.vocabulary import ATTACK
 from rules.freakfest.character import Character, HealthState
 from rules.freakfest.damage_dice import Damage
+from rules.freakfest.effects import D20, Effects, effects_of
 from rules.freakfest.own_attacks import read_attack
 from rules.freakfest.tables import BACKFIRE_DAMAGE, UNTRAINED, AttackTable, Mishap, Row
 from rules.names import fold
@@ -39,6 +41,7 @@ class Training:
     repairs: bool = False
     survives_backfire: bool = False
     trick_shot: bool = False
+    table: tuple[str, ...] = ()
 
 
 _UNTRAINED = Training()
@@ -49,6 +52,8 @@ def _training(ranks: tuple[Rank, ...], covered_by: tuple[str, ...]) -> Training:
     figures: dict[str, Any] = {}
     for rank in sorted(ranks, key=lambda rank: rank.level):
         if any(fold(covered) in covered_by for covered in rank.covers):
+            if rank.bands:
+                figures.pop("table", None)
             for figure in fields(Training):
                 value = getattr(rank, figure.name, None)
                 # A figure of 0 is set, as Brawler 01's penalty is. False and empty ones are not.
@@ -67,24 +72,27 @@ class Swing:
     strength: int
     state: HealthState
     hits: int
-    #: The modifier and name of each condition that has one.
-    conditions: tuple[tuple[int, str], ...] = ()
+    effects: Effects
     #: The weapon is an NPC's own attack.
     own: bool = False
 
     @classmethod
-    def of(cls, character: Character, weapon: Weapon | None, catalog: Catalog) -> "Swing":
-        training = _UNTRAINED
+    def of(
+        cls, character: Character, weapon: Weapon | None, catalog: Catalog, effects: Effects | None = None
+    ) -> "Swing":
+        """`effects` are the character's, if they have already been gathered."""
+        training, effects = _UNTRAINED, effects or effects_of(character, catalog)
+        effects = effects.using(weapon) if weapon else effects
         if character.ranks:
             training = _training(character.ranks_in(catalog), weapon.covered_by if weapon else (UNARMED,))
         hits = training.hits + (character.stat(training.hits_stat).value if training.hits_stat else 0)
         if weapon and weapon.level > training.weapon_level:
             hits = 1
-        return cls(weapon, training, character.strength, character.state, max(1, hits), _modifiers(character))
+        return cls(weapon, training, character.strength, character.state, max(1, hits), effects)
 
     @classmethod
-    def of_own(cls, character: Character, attack: str) -> "Swing":
-        return cls(*_own(attack), character.strength, character.state, 1, _modifiers(character), own=True)
+    def of_own(cls, character: Character, attack: str, effects: Effects) -> "Swing":
+        return cls(*_own(attack), character.strength, character.state, 1, effects, own=True)
 
     @property
     def name(self) -> str:
@@ -100,11 +108,16 @@ class Swing:
 
     @property
     def table(self) -> AttackTable:
-        if self.weapon is None:
-            return tables.HAND_TO_HAND
         if self.own:
             return tables.OWN
-        return tables.RANGED if self.kind == WeaponKind.RANGED else tables.MELEE
+        base = tables.RANGED if self.kind == WeaponKind.RANGED else tables.MELEE
+        base = base if self.weapon else tables.HAND_TO_HAND
+        return tables.with_rows(base, rows) if (rows := self._own_rows) else base
+
+    @property
+    def _own_rows(self) -> tuple[str, ...]:
+        """A weapon's table comes before a rank's."""
+        return (self.weapon.table if self.weapon else ()) or self.training.table
 
     @property
     def above_rank(self) -> bool:
@@ -115,12 +128,12 @@ class Swing:
         return max(self.hits, self.weapon.targets if self.weapon else 1)
 
     @property
-    def terms(self) -> tuple[Term, ...]:
-        terms = (Term(self.training.penalty, self.training.penalty_from), *self.state.terms)
-        return (*terms, *starmap(Term, self.conditions)) if self.conditions else terms
+    def d20(self) -> D20:
+        d20 = self.effects.on(ATTACK, self.kind if self.weapon else UNARMED)
+        return d20.after(Term(self.training.penalty, self.training.penalty_from), *self.state.terms)
 
     def row(self, roll: Sum, trick: bool = False) -> Row:
-        row = self.table.row(roll, self.training.bands)
+        row = self.table.row(roll, () if self._own_rows else self.training.bands)
         return _TRICK_GRAZE if trick and row.power is None else row
 
     def damage(self, row: Row, trick: bool = False) -> Damage | None:
@@ -129,13 +142,22 @@ class Swing:
             return None
         if row is _TRICK_GRAZE:
             return Damage((Term(row.power, "Trick Shot"),))
-        damage = self._table_damage(row.power, row.name)
+        if row.damage:
+            damage = Damage.written(row.damage, self.public_name)
+        else:
+            damage = self._table_damage(row.power, row.name)
         damage = damage.plus(self.training.damage_bonus, self.training.damage_bonus_from)
+        if self.effects.damage:
+            damage.terms += self.effects.damage
         return damage.doubled("Trick Shot") if trick else damage
+
+    def inflicts(self, row: Row) -> list[str]:
+        """Return the names of the conditions that a hit on this row leaves."""
+        return list(filter(None, [self.weapon.inflicts if self.weapon else "", row.inflicts]))
 
     def self_damage(self, row: Row, roll: Sum) -> Damage | None:
         if self.weapon:
-            if row.mishap == Mishap.BREAK:
+            if row is tables.MELEE.natural_1:
                 return Damage.written(self.weapon.damage, self.public_name)
             return backfire() if row.mishap == Mishap.BACKFIRE else None
         if row is tables.HAND_TO_HAND.natural_1:
@@ -158,17 +180,13 @@ class Swing:
         return damage
 
 
-def _modifiers(character: Character) -> tuple[tuple[int, str], ...]:
-    if not character.conditions:
-        return ()
-    return tuple((term.value, term.label) for term in character.condition_terms())
-
-
 @lru_cache(maxsize=512)
 def _own(written: str) -> tuple[Weapon, Training]:
     attack = read_attack(written)
     kind = WeaponKind(attack.kind)
-    weapon = Weapon(attack.name, kind, attack.damage, targets=attack.targets, stuns=attack.stuns)
+    weapon = Weapon(
+        attack.name, kind, attack.damage, targets=attack.targets, stuns=attack.stuns, inflicts=attack.inflicts
+    )
     return weapon, Training(attack.name, penalty=attack.bonus)
 
 
@@ -176,21 +194,16 @@ def backfire() -> Damage:
     return Damage((Term(BACKFIRE_DAMAGE, "backfire"),))
 
 
-def every_roll(terms: tuple[Term, ...]) -> list[Sum]:
-    """The twenty results of a d20."""
-    return [Sum.of(20, (face,), *terms) for face in range(1, 21)]
-
-
 @lru_cache(maxsize=1024)
 def expected_damage(swing: Swing, trick: bool = False) -> tuple[float, float]:
     """The mean damage of one roll to the target and to the attacker, before dodges and damage reduction."""
     dealt = taken = 0.0
-    for roll in every_roll(swing.terms):
+    for roll, pairs in swing.d20.outcomes():
         row = swing.row(roll, trick)
         damage, self_damage = swing.damage(row, trick), swing.self_damage(row, roll)
-        dealt += damage.mean if damage else 0
-        taken += self_damage.mean if self_damage else 0
-    return dealt / 20, taken / 20
+        dealt += damage.mean * pairs if damage else 0
+        taken += self_damage.mean * pairs if self_damage else 0
+    return dealt / D20_PAIRS, taken / D20_PAIRS
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +220,6 @@ class Prospect:
 @lru_cache(maxsize=1024)
 def prospect(swing: Swing) -> Prospect:
     dealt, taken = expected_damage(swing)
-    harms = [swing.self_damage(swing.row(roll), roll) for roll in every_roll(swing.terms)]
+    harms = [swing.self_damage(swing.row(roll), roll) for roll, _ in swing.d20.outcomes()]
     fumble, *others = (harm.most if harm else 0 for harm in harms)
     return Prospect(dealt - taken, fumble, max(others))

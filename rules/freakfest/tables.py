@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from functools import lru_cache
 
 from rules.entries import Sum
-from rules.freakfest.catalog import WeaponKind
+from rules.freakfest.catalog import WeaponKind, own_tables
 
 UNTRAINED = -3
 BACKFIRE_DAMAGE = 6
@@ -26,9 +27,17 @@ class Row:
     #: None misses. Unarmed it multiplies the roll, in melee it multiplies STR, and at range it is the damage.
     power: int | None = None
     mishap: Mishap | None = None
+    #: In a server's own table: the number or dice that it deals, and the condition that it leaves.
+    damage: str = ""
+    inflicts: str = ""
+
+    @property
+    def label(self) -> str:
+        """Its name, told apart from the other hits of a server's own table."""
+        return f"{self.name} for {self.damage} {self.inflicts}".strip() if self.damage else self.name
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class AttackTable:
     natural_1: Row
     #: From worst to best. The first and last also take the totals beyond them.
@@ -64,6 +73,22 @@ RANGED = AttackTable(
     (5, 9, 14, 17),
     Row("critical hit", 8),
 )
+
+
+_FAILURES = {
+    own_tables.MISS: MISS,
+    own_tables.JAMS: RANGED.rows[0],
+    own_tables.DROPPED: MELEE.rows[0],
+    own_tables.BREAKS: Row("weapon breaks", mishap=Mishap.BREAK),
+}
+
+
+@lru_cache(maxsize=512)
+def with_rows(base: AttackTable, written: tuple[str, ...]) -> AttackTable:
+    """Return a table with a server's own rows between its naturals."""
+    own = own_tables.own_rows(written)
+    rows = tuple(_FAILURES.get(it.result) or Row("hit", 0, None, it.result, it.condition) for it in own)
+    return AttackTable(base.natural_1, rows, tuple(it.total + 1 for it in own[:-1]), base.natural_20)
 
 
 class Dodge(StrEnum):

@@ -5,7 +5,9 @@ from math import lcm
 
 from rules.asks import Answer
 from rules.freakfest.catalog import WeaponKind
-from rules.freakfest.character import HealthState, Wear
+from rules.freakfest.catalog.vocabulary import read_bonus
+from rules.freakfest.character import Condition, HealthState, Wear
+from rules.freakfest.damage_dice import healing_dice
 from rules.freakfest.encounter import Arms, Encounter, Fighter, Use
 from rules.freakfest.inventory import jams, repair_roll
 from rules.freakfest.swing import Prospect, Swing, prospect
@@ -47,8 +49,8 @@ def attack_again(encounter: Encounter, fighter: Fighter, arms: Arms, last: Answe
     if last.choice != "attack" or swing is None:
         return None
     targets = [encounter.fighters[name] for name in last.many("target")]
-    worst = swing.damage(swing.table.natural_20)
-    most = swing.hits * (worst.most if worst else 0)
+    damages = map(swing.damage, (*swing.table.rows, swing.table.natural_20))
+    most = swing.hits * max(it.most for it in damages if it)
     if not _cannot_drop(fighter, swing, len(targets)) or any(
         not it.standing or it.flight or (not it.npc and room_to_live(it, most) < most) for it in targets
     ):
@@ -99,10 +101,19 @@ def _best_first(swings: list[Swing]) -> list[_Way]:
 def _remedy(fighter: Fighter) -> Answer | None:
     character = fighter.character
     failing = character.state in _FAILING and character.room_to_heal(overheal=False)
-    if failing and (remedies := fighter.remedies()):
-        best = max(remedies.values(), key=lambda item: item.heals)
-        return Answer.of("use", item=best.name, target=fighter.name)
-    return None
+    if not (failing or character.conditions):
+        return None
+    items = fighter.usable_items().values()
+    wanted = [item for item in items if failing and item.heals]
+    wanted = wanted or [it for it in items if any(map(_is_harmful, character.conditions_among(it.cures)))]
+    best = max(wanted, key=lambda item: healing_dice(item.heals).mean, default=None)
+    return Answer.of("use", item=best.name, target=fighter.name) if best else None
+
+
+def _is_harmful(condition: Condition) -> bool:
+    entry = condition.entry
+    hinders = entry and (entry.disadvantage or any(read_bonus(it)[1] < 0 for it in entry.bonus))
+    return bool(condition.damage or condition.modifier < 0 or hinders)
 
 
 def _is_safe(fighter: Fighter, way: _Way) -> bool:
@@ -115,7 +126,7 @@ def _as_an_npc(
     encounter: Encounter, fighter: Fighter, ways: list[_Way], foes: list[Fighter], quarry: Fighter | None
 ) -> Answer:
     bearable = [way for way in ways if _bearable_hits(fighter, way)]
-    paying = [way for way in bearable if way[1].gain > 0]
+    paying = [way for way in bearable if way[1].gain > 0 or _would_inflict(way[0], foes)]
     if paying and paying[0][0].weapon:
         paying = [way for way in paying if way[0].weapon]
     if not paying and bearable and _luck_holds(fighter, bearable[0][0]):
@@ -127,6 +138,12 @@ def _as_an_npc(
     way = paying[made % len(paying)]
     shift = made + made // lcm(len(paying), len(foes))
     return _attack(encounter, fighter, way[0], foes, shift, _bearable_hits(fighter, way))
+
+
+def _would_inflict(swing: Swing, foes: list[Fighter]) -> bool:
+    """Whether its condition makes an attack worth making, whatever its damage. The board shows who has it."""
+    name = swing.weapon.inflicts if swing.weapon else ""
+    return bool(name) and not all(foe.character.conditions_among([name]) for foe in foes)
 
 
 def _luck_holds(fighter: Fighter, swing: Swing) -> bool:

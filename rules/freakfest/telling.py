@@ -1,7 +1,8 @@
 """Words that the tellings of several rolls share, and what each choice means to a newcomer."""
 
-from rules.entries import Sum, Told
+from rules.entries import Told
 from rules.freakfest.catalog import Weapon
+from rules.freakfest.effects import D20
 from rules.freakfest.encounter import Fighter
 from rules.freakfest.swing import VEILED_WEAPON
 from rules.freakfest.tables import CHASE_ROUNDS
@@ -29,6 +30,11 @@ EXPLANATIONS = {
         "Your roll was so good that you choose how hard the hit is.\n"
         "A knockout leaves them at 0 health, and Fatal kills. Against a player’s character, either needs "
         "a moderator’s word. If they can dodge, they still get to try."
+    ),
+    "reroll": (
+        "Something that you have lets you roll a d20 again, so many times a story day. It is offered when a "
+        "roll fails or, where there is no total to reach, when the die shows 10 or less.\n"
+        "The new roll stands, even if it is worse. Keeping the first costs nothing."
     ),
     "warning": (
         "Each weapon has a level, and ranks unlock the higher ones. Without the rank you can attack with "
@@ -59,10 +65,10 @@ EXPLANATIONS = {
 }
 
 
-def working(label: str, roll: Sum, fighter: Fighter, needed: str = "") -> str:
-    """What the small print calls a d20 roll. An NPC's class may be hidden, so its disadvantage is unsaid."""
-    if roll.dropped and not fighter.npc:
-        label += " at disadvantage"
+def working(label: str, d20: D20, fighter: Fighter, needed: str = "") -> str:
+    """What the small print calls a d20 roll. What an NPC has may be hidden, so its advantage is unsaid."""
+    if d20.edge and not fighter.npc:
+        label += f" at {d20.edge}"
     return f"{label} (needs {needed})" if needed else label
 
 

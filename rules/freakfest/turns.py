@@ -5,12 +5,14 @@ from collections.abc import Callable
 from rules.asks import Answer, Ask, Option
 from rules.entries import Entry, Tone
 from rules.freakfest.actions import act
+from rules.freakfest.catalog.vocabulary import INITIATIVE
 from rules.freakfest.conditions import suffer
 from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.flight import let_runners_escape, run_on
 from rules.freakfest.reactions import react
 from rules.freakfest.wounds import hear_verdict
 from rules.initiative import place_latecomer, roll_initiative, turn_order
+from rules.knacks import Knack
 from rules.names import listing
 from rules.table import Table
 
@@ -157,8 +159,9 @@ def _call_whiffs(encounter: Encounter, fighter: Fighter, table: Table, on_whiff:
 def _enter(fighter: Fighter, table: Table) -> tuple[int, int]:
     """Note what a player brings, and roll initiative."""
     fighter.brought = None if fighter.npc else fighter.working_gear
-    terms, hindered = fighter.terms("dexterity"), fighter.has_disadvantage("dexterity")
-    fighter.initiative = roll_initiative(fighter.name, terms, table, disadvantage=hindered)
+    d20 = fighter.d20(INITIATIVE)
+    hindered, knack = bool(d20.disadvantage), Knack(bool(d20.advantage))
+    fighter.initiative = roll_initiative(fighter.name, d20.terms, table, disadvantage=hindered, knack=knack)
     return _standing(fighter)
 
 

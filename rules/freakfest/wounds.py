@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from rules.asks import Answer, Ask, Option
 from rules.entries import Change, Entry, Sum, Term, Told, Tone
-from rules.freakfest.character import DEATH, HealthState
+from rules.freakfest.character import DEATH, Condition, HealthState
 from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit, Verdict
 from rules.freakfest.telling import wielding
 from rules.table import Table
@@ -61,21 +61,17 @@ def wound(
     *,
     ruled: bool = False,
     told: Told | None = None,
-    armour: int = 0,
+    is_hit: bool = False,
     harm: Tone = Tone.HIT,
     unhurt: tuple[str, str] | None = None,
 ) -> None:
-    """Deal damage, less what armour and the fighter's class spare them.
+    """Deal damage, less what the fighter's effects spare them.
 
     The amount is added to `told`. If it is none, `unhurt` has the lead and the rest to tell instead.
     """
     dealt = damage.total
-    if armour and dealt:
-        damage = damage.plus(Term(-min(armour, dealt), "armour"))
-    spared = damage.total - fighter.character.damage_taken(damage.total, fighter.catalog)
-    if spared:
-        secret = fighter.character.class_in(fighter.catalog).secret
-        damage = damage.plus(Term(-spared, "toughness" if secret else fighter.character.class_name))
+    if spared := fighter.effects.spared(dealt, is_hit):
+        damage = damage.plus(*spared)
     roll = damage if is_worked(damage) else None
     if told:
         # What an NPC is spared may be hidden, so it shows only in the sum.
@@ -106,19 +102,27 @@ def land(encounter: Encounter, target: Fighter, hit: Hit, table: Table, halved: 
     before = target.character.health
     unhurt = told.lead, f"{how[0]} but does no damage".strip()
     text = f"takes {hit.attacker}’s hit"
-    wound(encounter, target, damage, text, table, told=told, armour=target.armour, unhurt=unhurt)
+    wound(encounter, target, damage, text, table, told=told, is_hit=True, unhurt=unhurt)
     # What an NPC is spared may be hidden, so the tally is of what was told.
     hit.damage, hit.cost = told.amount or 0, before - target.character.health
     encounter.fighters[hit.attacker].dealt += hit.damage
     target.landed = [*target.landed[1 - _HITS_KEPT :], hit]
     if hit.stuns and target.can_act:
         stun(target, table, hit.exchange)
+    for condition in hit.inflicts:
+        _inflict(target, condition, hit.exchange, table)
     if hit.finish and not halved:
         verdict = Verdict(hit.attacker, target.name, hit.finish)
         if target.npc:
             _finish(encounter, verdict, table)
         else:
             encounter.verdicts.append(verdict)
+
+
+def _inflict(target: Fighter, condition: Condition, exchange: str, table: Table) -> None:
+    if not target.character.dead and target.character.take_on(condition):
+        told = Told(exchange, state=condition.name)
+        table.say(Entry(target.name, f"is now {condition.name}", Tone.MISHAP, told=told))
 
 
 def land_pending(encounter: Encounter, target: Fighter, table: Table) -> None:
@@ -142,10 +146,8 @@ def _kills(target: Fighter, amounts: list[int]) -> bool:
     """An NPC's figures may be hidden, so it is judged by the worst that its state allows."""
     if target.npc:
         return target.character.state.least - sum(amounts) <= DEATH
-    return (
-        target.character.health - sum(target.character.damage_taken(it, target.catalog) for it in amounts)
-        <= DEATH
-    )
+    effects = target.effects
+    return target.character.health - sum(effects.damage_taken(it, is_hit=True) for it in amounts) <= DEATH
 
 
 def hear_verdict(encounter: Encounter, table: Table) -> None:

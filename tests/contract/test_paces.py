@@ -40,6 +40,7 @@ class Choice:
             "force": ("force", "full" if chosen.isdecimal() else "fatal" if chosen == "fatal" else ASK_ME),
             "chase": ("chase", "yes" if chosen == "chase" else "no"),
             "surge": ("surge", chosen),
+            "reroll": ("reroll", "yes" if chosen == "reroll" else "no"),
         }.get(self.ask.key)
 
 
@@ -139,7 +140,7 @@ def test_choices_made_ahead_in_rounds_give_the_match_that_they_make_in_turns(gam
             if match.loaded.ask is ask and (seat, ask.key) == (ask.seat, "reaction"):
                 # The rest of this turn is possible only once its reaction has been played.
                 with match.action(seat) as action:
-                    action.match.orders[seat].standing = {}
+                    action.match.orders[seat].standing = {"reroll": ASK_ME}
                     action.play(answer=due.answer)
     assert len(played) >= len(script) and match.entries[: len(told)] == told
 

@@ -17,15 +17,18 @@ from bot.views.board import bar
 from bot.views.cards import Accent, Card, Picture, Row, button, cards, page_of
 from bot.views.text import bold, channel, clip, escape, listed, moment, number, small, user
 from rules.freakfest.advancement import next_rank_at
-from rules.freakfest.catalog import Catalog
+from rules.freakfest.catalog import Catalog, Item, Weapon, wording
+from rules.freakfest.catalog.vocabulary import EFFECTS
 from rules.freakfest.character import WEEK, Character
+from rules.freakfest.effects import effects_of
 from rules.freakfest.healing import medic_pool
 from rules.freakfest.limits import STATS
 from rules.freakfest.loot import several
 from rules.game import World
-from rules.names import listing, signed
+from rules.names import signed
 
 _QUEUE_SHOWN, _BRIEF = 5, 300
+_ON_SHEETS = ("damage_reduction", "heals", "cures", "inflicts", "ammo", "table", *EFFECTS)
 
 
 def sheet_cards(profile: Profile, news: Sequence[str] = (), rows: Sequence[Row] = ()) -> list[Card]:
@@ -50,6 +53,7 @@ def _freak_fest(character: Character, profile: Profile) -> list[str]:
         " · ".join(filter(None, [escape(character.class_name), *stats])),
         *listed(Conditions=list(map(str, character.conditions)), Ranks=character.ranks),
         *(belongings if profile.has_belongings else []),
+        *_effects(character, catalog, profile.has_belongings),
         *([] if character.dead else _abilities(character, catalog, world)),
         small(f"Story day {world.story_day}"),
     ]
@@ -60,13 +64,25 @@ def _health(character: Character) -> str:
     return f"{bar(health, base)} {number(health)}/{base}"
 
 
+def _effects(character: Character, catalog: Catalog, has_belongings: bool) -> list[str]:
+    """Return a line for each thing on the sheet that has effects or a note."""
+    lines = []
+    for entry in character.excerpt(catalog):
+        words = [*wording.in_words(entry, _ON_SHEETS), *filter(None, [entry.note])]
+        if words and (has_belongings or not isinstance(entry, Weapon | Item)):
+            lines.append(f"{entry.name}: {' · '.join(words)}")
+    lines += [f"{it.name}: {it.entry.note}" for it in character.conditions if it.entry and it.entry.note]
+    return [small(escape(line)) for line in lines]
+
+
 def _abilities(character: Character, catalog: Catalog, world: World) -> list[str]:
     character_class, lines = character.class_in(catalog), []
-    if disadvantages := character.disadvantages(catalog):
-        choice = character_class.disadvantage_choice
-        undecided = choice and character.disadvantage not in choice
-        until = " (until `/freakfest disadvantage`)" if undecided else ""
-        lines.append(f"**Disadvantage:** {listing(disadvantages)}{until}")
+    if choice := character_class.disadvantage_choice:
+        is_chosen = character.disadvantage in choice
+        until = "" if is_chosen else " (until `/freakfest disadvantage`)"
+        lines.append(f"**Disadvantage:** {character.disadvantage if is_chosen else choice[0]}{until}")
+    if (effects := effects_of(character, catalog)).rerolls(()):
+        lines.append(f"**Rerolls:** {len(effects.rerolls(character.rerolled_on(world)))} left today")
     if character_class.final_push:
         lines.append(f"**Final Push:** {'ready' if character.final_push_ready(world) else 'spent today'}")
     if character.has_trick_shot(catalog):

@@ -38,7 +38,8 @@ def of_character(offer: Callable[[Character, Catalog], Suggestions]) -> Suggest:
     async def source(interaction: Interaction) -> Suggestions:
         async with interaction.client.referee.read(caller_of(interaction)) as tx:
             sheet = await downtime.as_it_stands(tx, interaction.namespace.character)
-            return offer(sheet, Catalog.of(await tx.world()))
+            catalog = Catalog.of(world := await tx.world())
+            return offer(sheet, Catalog.holding([*catalog.on_offer(world), *sheet.excerpt(catalog)]))
 
     return Suggest(source)
 

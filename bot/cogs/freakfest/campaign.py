@@ -17,7 +17,8 @@ from bot.referee.transaction import Transaction
 from bot.services.characters import approval, roster
 from bot.services.characters.approval import Deciding
 from bot.services.freakfest import campaign, conditions, sheet_rulings
-from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, Change
+from bot.services.freakfest import catalog as shelves
+from bot.services.freakfest.campaign import CHANGES, CONFISCATE, MAKE_WEAPON, WEAPONS, Change
 from bot.services.freakfest.days import DayChange
 from bot.services.freakfest.sheet_rulings import NAMED, SheetRuling
 from bot.sheet_kinds import FREAK_FEST
@@ -25,7 +26,6 @@ from bot.store.changes import Reversal
 from bot.views.cards import Card, cards
 from bot.views.entries import story
 from bot.views.text import channel, escape, small, user
-from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Condition
 from rules.names import find, listing
 from rules.refusal import Refusal
@@ -38,7 +38,7 @@ async def _subjects(tx: Transaction) -> Suggestions:
 
 
 async def _gear(tx: Transaction) -> Suggestions:
-    catalog = Catalog.of(await tx.world())
+    catalog = await shelves.on_offer(tx)
     return sorted(entry.name for shelf in (catalog.weapons, catalog.items) for entry in shelf.values())
 
 
@@ -54,7 +54,9 @@ async def _things(interaction: Interaction) -> Suggestions:
         if change == "give":
             return await _gear(tx)
         if change == "add rank":
-            return [rank.name for rank in Catalog.of(await tx.world()).ranks.values()]
+            return [rank.name for rank in (await shelves.on_offer(tx)).ranks.values()]
+        if change == CONFISCATE and await campaign.is_a_sweep(tx, typed.character or "", ""):
+            return [WEAPONS, *await _gear(tx)]
         subject = await sheet_rulings.subject_named(tx, typed.character or "")
         character = await sheet_rulings.as_it_stands(tx, subject)
     return campaign.belongings(character, change)
@@ -62,9 +64,6 @@ async def _things(interaction: Interaction) -> Suggestions:
 
 async def _waiting(tx: Transaction) -> Suggestions:
     return dict.fromkeys(row.name for row in await approval.queue(tx))
-
-
-SubjectName = Annotated[str, from_server(_subjects)]
 
 
 class Campaign(Cog):
@@ -113,7 +112,7 @@ class Campaign(Cog):
     async def sheet(
         self,
         request: Request,
-        character: SubjectName,
+        character: Annotated[str, from_server(_subjects, several=True)],
         change: Annotated[str, Suggest(_changes, labelled=True)],
         what: Annotated[str, Suggest(_things)] = "",
         amount: int | None = None,
@@ -122,9 +121,9 @@ class Campaign(Cog):
         """Change a Freak Fest character's gear, coins, health or ranks
 
         Args:
-            character: Whose
+            character: Whose. To confiscate, also names with commas, or all
             change: Such as take, repair, revive, heal or add rank
-            what: The weapon, item or rank
+            what: The weapon, item or rank. To confiscate, also several with commas, or weapons
             amount: Health, coins or damage
         """
         await _change(request, character, Change(change, what, amount), reason)
@@ -173,10 +172,13 @@ class Campaign(Cog):
 
 
 async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
-    async with request.read() as tx:
-        subject = await sheet_rulings.subject_named(tx, typed)
     change = change.named()
-    if change.name == "give":
+    async with request.read() as tx:
+        is_sweep = change.name == CONFISCATE and await campaign.is_a_sweep(tx, typed, change.what)
+        subject = None if is_sweep else await sheet_rulings.subject_named(tx, typed)
+    if subject is None:
+        await issue(request, lambda tx: campaign.confiscate(tx, typed, change.what, reason))
+    elif change.name == "give":
         await issue(request, lambda tx: sheet_rulings.give(tx, typed, change.what, reason))
     elif change.name == MAKE_WEAPON:
         reversal = Reversal("the making of that weapon", public=True, ruling=True)

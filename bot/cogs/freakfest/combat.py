@@ -32,7 +32,7 @@ from rules.asks import Answer
 from rules.entries import Entry, Tone
 from rules.freakfest.loot import several
 from rules.freakfest.menu import typed_attack, weapon_reminder
-from rules.freakfest.orders import CAUGHT, CHASE, FORCE
+from rules.freakfest.orders import CAUGHT, CHASE, FORCE, REROLL
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -114,6 +114,7 @@ def _manner(npc: SavedNpc) -> str:
 
 
 GAME = "freakfest"
+Reroll = Annotated[str, order_of(REROLL)]
 
 
 class Combat(Cog):
@@ -160,6 +161,7 @@ class Combat(Cog):
         post: str | None = None,
         caught: Annotated[str, order_of(CAUGHT)] | None = None,
         chase: Annotated[str, order_of(CHASE)] | None = None,
+        reroll: Reroll | None = None,
     ) -> None:
         """React, at the start of your turn. In rounds, this queues your reaction
 
@@ -170,7 +172,10 @@ class Combat(Cog):
             chase: With pursue: whether you give chase if they outrun you
         """
         await request.play(
-            GAME, "reaction", Answer.of(choice, against=against, caught=caught, chase=chase), post
+            GAME,
+            "reaction",
+            Answer.of(choice, against=against, caught=caught, chase=chase, reroll=reroll),
+            post,
         )
 
     @command(public=True, unless="weapon")
@@ -184,6 +189,7 @@ class Combat(Cog):
         post: str | None = None,
         knockout: bool | None = None,
         force: Annotated[str, order_of(FORCE)] | None = None,
+        reroll: Reroll | None = None,
     ) -> None:
         """Attack, with a weapon or your hands
 
@@ -199,7 +205,7 @@ class Combat(Cog):
         async def play(action: MatchAction) -> Aside:
             action.require_game(GAME)
             ask = orders.ask_to_move(action, "action")
-            move = typed_attack(ask, target, weapon, hits, trick_shot, knockout, force)
+            move = typed_attack(ask, target, weapon, hits, trick_shot, knockout, force, reroll)
             reminder = "" if weapon else weapon_reminder(action.loaded.progress.state.fighters[ask.seat])
             return await request.move(action, ask, move, post) or reminder
 
@@ -211,23 +217,24 @@ class Combat(Cog):
         request: Request,
         target: Annotated[str, move_detail("target", "grapple")],
         post: str | None = None,
+        reroll: Reroll | None = None,
     ) -> None:
         """Grab someone within arm's reach
 
         Args:
             target: Whom
         """
-        await request.play(GAME, "action", Answer.of("grapple", target=target), post)
+        await request.play(GAME, "action", Answer.of("grapple", target=target, reroll=reroll), post)
 
     @command(public=True)
-    async def flee(self, request: Request, post: str | None = None) -> None:
+    async def flee(self, request: Request, post: str | None = None, reroll: Reroll | None = None) -> None:
         """Run for it"""
-        await request.play(GAME, "action", Answer("flee"), post)
+        await request.play(GAME, "action", Answer.of("flee", reroll=reroll), post)
 
     @command(public=True)
-    async def observe(self, request: Request, post: str | None = None) -> None:
+    async def observe(self, request: Request, post: str | None = None, reroll: Reroll | None = None) -> None:
         """Look around or search; a moderator says what you find"""
-        await request.play(GAME, "action", Answer("observe"), post)
+        await request.play(GAME, "action", Answer.of("observe", reroll=reroll), post)
 
     @command(public=True)
     async def push(self, request: Request, post: str | None = None) -> None:
@@ -250,6 +257,7 @@ class Combat(Cog):
         request: Request,
         stat: Annotated[str, move_detail("stat", "other")] | None = None,
         post: str | None = None,
+        reroll: Reroll | None = None,
     ) -> None:
         """Try something else; a moderator rules on it. With no fight, ask the moderators
 
@@ -259,7 +267,7 @@ class Combat(Cog):
         async with request.read() as tx:
             is_fighting = await downtime.fighting_here(tx) is not None
         if is_fighting:
-            await request.play(GAME, "action", Answer.of("other", stat=stat), post)
+            await request.play(GAME, "action", Answer.of("other", stat=stat, reroll=reroll), post)
             return
         if stat:
             raise Refusal("With no fight here, leave out stat. /check makes a roll.")

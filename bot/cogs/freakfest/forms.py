@@ -10,28 +10,8 @@ from discord import ui
 from bot.views.cards import route_id
 from rules import codec
 from rules.freakfest.catalog import KINDS, CatalogEntry, wording
+from rules.freakfest.catalog.entry import Box, figures_of
 from rules.names import NAME_LIMIT
-from rules.sheet import PORTRAIT_LENGTH
-
-#: Each box's label, hint and length. Discord's form holds five, so most figures share one.
-_BOXES = {
-    "name": ("Name", "", NAME_LIMIT),
-    "figures": ("Figures", "", 4000),
-    "attacks": (
-        "Its own attacks, one to a line",
-        "Claw 2d6+1 · Spit 1d4 ranged · Tail 1d8 +2 to hit, stuns, 3 targets",
-        700,
-    ),
-    "portrait": ("Portrait", "The https address of an image", PORTRAIT_LENGTH),
-    "note": ("Note", "", 300),
-}
-_HINTS = {
-    "class": "Damage reduction is a percentage. Disadvantage: strength, dexterity, intelligence or social",
-    "rank": "Covers: unarmed, melee, thrown, ranged or a family. An empty figure stays as in the rank below",
-    "weapon": "Kind: melee, thrown or ranged. Damage: a number or dice. With no price it is not for sale",
-    "item": "Heals is for each use, and charges are uses. A kit is for medics. No price: not for sale",
-    "npc": "Armour comes off every hit. Actions are for each turn. Class, ranks and gear are the catalog’s",
-}
 
 Boxes = dict[str, str]
 
@@ -39,9 +19,8 @@ Boxes = dict[str, str]
 def boxes_of(entry: CatalogEntry) -> Boxes:
     """What the form opens on."""
     written = wording.every_figure(entry)
-    apart = {name: written.pop(name) for name in _BOXES if name in written}
-    if "attacks" in apart:
-        apart["attacks"] = "\n".join(getattr(entry, "attacks", ()))
+    apart = {name: written.pop(name) for name, figure in figures_of(type(entry)).items() if figure.box}
+    apart |= {name: "\n".join(it) for name in apart if isinstance(it := getattr(entry, name), tuple)}
     figures = "\n".join(f"{name.replace('_', ' ')}: {value}" for name, value in written.items())
     return {"name": entry.name, "figures": figures, **apart}
 
@@ -51,20 +30,19 @@ def form(kind: str, boxes: Boxes, opened_on: CatalogEntry | None) -> ui.Modal:
     about = route_id("entry", kind, seal(opened_on), opened_on.name if opened_on else "")
     title = f"{'Edit' if opened_on else 'New'} {'NPC' if kind == 'npc' else kind}"
     modal = ui.Modal(title=title, custom_id=about)
+    known = {name: figure.box for name, figure in figures_of(KINDS[kind]).items() if figure.box}
+    known["name"] = Box("Name", "Another name saves a copy" if opened_on else "", NAME_LIMIT, is_short=True)
+    known["figures"] = Box("Figures", KINDS[kind].hint, 4000)
     for name, text in boxes.items():
-        label, hint, longest = _BOXES[name]
-        if name == "figures":
-            hint = _HINTS[kind]
-        elif name == "name" and opened_on:
-            hint = "Another name saves a copy"
-        box: ui.TextInput[Any] = ui.TextInput(
+        box = known[name]
+        field: ui.TextInput[Any] = ui.TextInput(
             custom_id=name,
-            style=discord.TextStyle.short if name in ("name", "portrait") else discord.TextStyle.paragraph,
-            max_length=longest,
+            style=discord.TextStyle.short if box.is_short else discord.TextStyle.paragraph,
+            max_length=box.longest,
             required=name == "name",
-            default=text[:longest] or None,
+            default=text[: box.longest] or None,
         )
-        modal.add_item(ui.Label(text=label, description=hint or None, component=box))
+        modal.add_item(ui.Label(text=box.label, description=box.hint or None, component=field))
     return modal
 
 

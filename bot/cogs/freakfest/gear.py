@@ -94,17 +94,14 @@ class Gear(Cog):
         character: Actor | None = None,
         post: str | None = None,
     ) -> None:
-        """Use up a healing item, in an encounter or out of one
+        """Use up an item, in an encounter or out of one
 
         Args:
             item: Which item
-            target: Whom to heal; yourself if left out
+            target: On whom; yourself if left out
             character: Which of yours; your active one if left out
         """
-
-        def use(at: Moment) -> str:
-            return healing.use_item(at.actor, at.other, item, at.catalog, at.world)
-
+        use = partial(downtime.use_item, name=item)
         await _move_or_deed(request, character, post, Answer.of("use", item=item, target=target), use)
 
     @command(public=True, unless="weapon")
@@ -184,7 +181,7 @@ class Gear(Cog):
         """
 
         def treat(at: Moment) -> str:
-            return healing.treat(at.actor, at.other, amount, item, at.catalog, at.world)
+            return healing.treat(at.actor, at.other, amount, item, at.catalog, at.world, at.die)
 
         await do(request, character, post, treat, on=target)
 

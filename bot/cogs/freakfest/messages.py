@@ -7,83 +7,42 @@ from discord import ButtonStyle
 from bot.views.cards import BesidePortrait, Card, button, cards, page_of
 from bot.views.text import bold, escape, moment, small
 from rules.freakfest import advancement, coins
-from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Item, Npc, Weapon, WeaponKind, wording
+from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Npc, Weapon, WeaponKind, wording
 from rules.freakfest.character import Character
 from rules.freakfest.enrolment import doubt
-from rules.freakfest.limits import STATS
 from rules.game import World
-from rules.names import listing, signed
 
-_SHELVES = {"class": "Classes", "rank": "Ranks", "weapon": "Weapons", "item": "Items", "npc": "NPC templates"}
 _PAYING = {
     "rank": "`/freakfest rank` takes one, and pays its price.",
     **dict.fromkeys(("weapon", "item"), "`/freakfest buy` buys whatever has a price."),
-}
-#: How a figure is put into words, where its name and value would not do.
-_PHRASES = {
-    "damage_reduction": "takes {}% less damage",
-    "disadvantage": "disadvantage on {} rolls",
-    "disadvantage_choice": "disadvantage on {}, chosen once",
-    "final_push": "Final Push",
-    "repairs_on": "clears a jam on a natural {}",
-    "puzzle_minutes": "solves a puzzle in d20 × {} minutes",
-    "covers": "for {} attacks",
-    "penalty": "rolls d20 {}",
-    "bands": "rows begin at {}",
-    "damage_bonus": "{} damage",
-    "self_damage_under": "self-damage only under {}",
-    "hits": "hits: {}",
-    "hits_stat": "extra hits equal to {}",
-    "weapon_level": "uses level {} weapons",
-    "knockout_from": "can knock out from {}",
-    "natural_20_kills": "a natural 20 can kill",
-    "repairs": "clears jams",
-    "survives_backfire": "a backfire only jams the weapon",
-    "trick_shot": "Trick Shot",
-    "healing_pool": "heals {} a day",
-    "self_healing": "{} of it their own",
-    "kind": "{}",
-    "family": "{}",
-    "targets": "{} targets",
-    "stuns": "stuns",
-    "charges": "{} charges",
-    "kit": "a medic’s kit",
-    "class_name": "{}",
-    "ranks": "{}",
-    "gear": "carries {}",
-    "attacks": "attacks: {}",
-    "actions": "{} actions a turn",
-    "portrait": "has a portrait",
 }
 
 
 def shelf_page(kind: str, entries: Iterable[CatalogEntry], page: int) -> Card:
     """What is for sale comes first."""
-    shelf = sorted(entries, key=lambda entry: (entry.price is None, entry.name))
-    notes = [_PAYING[kind]] if kind in _PAYING and any(entry.price is not None for entry in shelf) else []
+    shelf = sorted(entries, key=lambda entry: (_price(entry) is None, entry.name))
+    notes = [_PAYING[kind]] if kind in _PAYING and any(_price(entry) is not None for entry in shelf) else []
     if any(entry.secret for entry in shelf):
         notes.append("🔒 is secret: only moderators, and whoever holds it, see it.")
     if any(entry.example for entry in shelf):
         notes.append("An example is the bot’s own, not an official figure.")
-    heading = "\n".join([f"**{_SHELVES[kind]}**", *map(small, notes)])
+    heading = "\n".join([f"**{KINDS[kind].title}**", *map(small, notes)])
     return page_of(heading, map(_entry, shelf), page, "catalog", kind)
 
 
 def entry_cards(entry: CatalogEntry, saved: bool = False) -> list[Card]:
     """An entry as its moderators see it."""
     lines = [_entry(entry)]
-    if isinstance(entry, Weapon) and entry.kind == WeaponKind.RANGED:
+    if isinstance(entry, Weapon) and entry.kind == WeaponKind.RANGED and not entry.table:
         lines.append("⚠️ A ranged weapon deals the ranged table’s 1, 3, 6 or 8. Its own damage is ignored.")
     if warning := doubt(entry):
         lines.append(f"⚠️ {escape(f'{entry.name}: {warning}')}")
     notes = ["Saved. Fights in progress keep the figures that they have."] if saved else []
-    notes += ["/mod give hands it to a character."] if saved and isinstance(entry, Weapon | Item) else []
-    notes += ["/mod add brings it into an encounter."] if saved and isinstance(entry, Npc) else []
+    notes += [entry.advice] if saved and entry.advice else []
     notes += [f"As figures: {figures}"] if (figures := wording.figures(entry)) else []
     notes.append(f"/mod catalog can set: {', '.join(wording.settable(type(entry)))}")
-    kind = next(kind for kind, entry_type in KINDS.items() if isinstance(entry, entry_type))
     shown = BesidePortrait(lines, entry.portrait) if isinstance(entry, Npc) and entry.portrait else lines
-    edit = button("Edit", "editentry", kind, entry.name)
+    edit = button("Edit", "editentry", entry.word, entry.name)
     return cards(shown, [small(escape(note)) for note in notes], rows=[[edit]])
 
 
@@ -100,7 +59,7 @@ def deleted_cards(entry: CatalogEntry, outcome: str) -> list[Card]:
 
 def open_ranks(character: Character, world: World) -> list[Card]:
     catalog = Catalog.of(world)
-    ranks = advancement.open_ranks(character, catalog.public(character.excerpt(catalog)))
+    ranks = advancement.open_ranks(character, catalog.on_offer(world).public(character.excerpt(catalog)))
     ready = advancement.next_rank_at(character, world)
     when = moment(ready, "R") if ready else "now, by naming it in `/freakfest rank`"
     heading = f"can take one of these {when}" if ranks else "has every rank in the catalog."
@@ -110,16 +69,11 @@ def open_ranks(character: Character, world: World) -> list[Card]:
 def _entry(entry: CatalogEntry) -> str:
     name = bold(entry.name) + (" (example)" if entry.example else "")
     name += " 🔒" if entry.secret else ""
-    name += "" if entry.price is None else f" · {coins.written(entry.price) if entry.price else 'free'}"
-    told = wording.telling(entry).items()
-    phrases = [_phrase(field, value) for field, value in told if field not in ("price", "secret")]
+    name += "" if (price := _price(entry)) is None else f" · {coins.written(price) if price else 'free'}"
+    phrases = wording.in_words(entry, [it for it in wording.telling(entry) if it not in ("price", "secret")])
     fine = [small(escape(text)) for text in (" · ".join(phrases), entry.note) if text]
     return "\n".join([name, *fine])
 
 
-def _phrase(field: str, value: object) -> str:
-    if field in (*STATS, "penalty", "damage_bonus") and isinstance(value, int):
-        value = signed(value)
-    elif isinstance(value, tuple):
-        value = listing(map(str, value), "or" if field == "disadvantage_choice" else "and")
-    return _PHRASES.get(field, f"{field.replace('_', ' ')} {{}}").format(value)
+def _price(entry: CatalogEntry) -> int | None:
+    return getattr(entry, "price", None)

@@ -20,6 +20,7 @@ from rules.freakfest.catalog import KINDS
 from rules.freakfest.character import new_character
 from rules.names import pick
 
+_FOR_PLAYERS = [word for word, kind in KINDS.items() if kind.for_players]
 OpenRank = Annotated[str, of_character(lambda sheet, known: [rank.name for rank in open_ranks(sheet, known)])]
 OpenDisadvantage = Annotated[
     str, of_character(lambda sheet, known: sheet.class_in(known).disadvantage_choice)
@@ -100,13 +101,11 @@ class Sheets(Cog):
         await perform(request, character, post, lambda tx, row, _: downtime.solve_puzzle(tx, row))
 
     @command("catalog")
-    async def browse(
-        self, request: Request, kind: Annotated[str, among("class", "rank", "weapon", "item")]
-    ) -> None:
-        """This server's classes, ranks, weapons or items
+    async def browse(self, request: Request, kind: Annotated[str, among(*_FOR_PLAYERS)]) -> None:
+        """This server's classes, ranks, weapons, items or conditions
 
         Args:
-            kind: class, rank, weapon or item
+            kind: class, rank, weapon, item or condition
         """
         await request.private(await shelf_page(request, kind, 0))
 

@@ -8,6 +8,7 @@ from functools import partial
 from bot.referee.durations import read_limit
 from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
+from bot.services.characters import roster
 from bot.services.checks import participants, queries, rolling, stats
 from bot.services.checks.participants import ANYONE, Cast, require_able
 from bot.services.checks.state import CHECK, MOST_PARTS, Check
@@ -38,6 +39,7 @@ class CheckOptions:
     against_stat: str | None = None
     kind: str | None = None
     turn_limit: str | None = None
+    reroll: bool = False
 
 
 async def prepare(tx: Transaction, asked: CheckOptions) -> Check:
@@ -51,13 +53,17 @@ async def prepare(tx: Transaction, asked: CheckOptions) -> Check:
     check.parts = await participants.parts_for(tx, rows)
     if len(check.parts) == 1:
         require_able(check.parts[0])
+    if asked.reroll and (check.is_group or check.blind):
+        raise Refusal("A reroll is for a roll of your own that is not blind, so leave it out.")
+    if asked.reroll and not stats.has_reroll(await roster.profile_of(tx, rows[0])):
+        raise Refusal(f"{rows[0].name} has no reroll left today.")
     if not (check.for_anyone or any(part.is_awaited for part in check.parts)):
         why = listing(f"{part.name} is {part.excuse}" for part in check.parts[:10])
         raise Refusal(f"Nobody there can roll{why and ': '}{why}. Name characters with commas, or anyone.")
     return check
 
 
-async def open_check(tx: Transaction, check: Check) -> None:
+async def open_check(tx: Transaction, check: Check, reroll: bool = False) -> None:
     """Store a prepared check, and roll for whoever made it for themselves."""
     if not check.is_own:
         await _require_room(tx)
@@ -69,7 +75,7 @@ async def open_check(tx: Transaction, check: Check) -> None:
     with tx.reversible(rolling.reversal_of(check)):
         await tx.journal(Change(CHECK, str(check.id), None, "made"))
         own_ids = [] if check.is_group else [check.parts[0].character_id]
-        await rolling.advance(tx, check, own_ids, own_ids, alone=bool(own_ids))
+        await rolling.advance(tx, check, own_ids, own_ids, alone=bool(own_ids), reroll=reroll)
     await queries.save(tx, check)
     if check.is_open and check.time_left:
         await tx.set_timer(CHECK, check.id, tx.now + check.time_left)

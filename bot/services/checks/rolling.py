@@ -14,7 +14,7 @@ from bot.services.checks.participants import Cast, require_able
 from bot.services.checks.state import CHECK, MOST_PARTS, Check, Part, Verdict
 from bot.services.dice import rolls
 from bot.services.freakfest import apply_change
-from bot.services.freakfest.alterations import Alteration, Giving, Hurting
+from bot.services.freakfest.alterations import Alteration, Giving, Hurting, Ruling
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import changes
 from bot.store.changes import Reversal
@@ -23,6 +23,8 @@ from rules.entries import Change, Entry, Sum, Term, Tone
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.limits import MOST_HEALTH
 from rules.freakfest.loot import Gift, is_secret
+from rules.freakfest.rerolls import falls_short
+from rules.freakfest.rulings import SPEND_REROLL
 from rules.names import few, listing
 from rules.refusal import Refusal
 from rules.table import Die, SelfPlayingTable
@@ -42,6 +44,10 @@ class Occasion(StrEnum):
     REVEAL = "reveal"
 
 
+class RerollOnOffer(Refusal):
+    """A player who has a reroll says before they roll whether to use it, as the outcome lands at once."""
+
+
 @dataclass(kw_only=True)
 class Rolling(Job):
     """Rolls for some of a check's characters, and settles whatever can then be judged."""
@@ -57,6 +63,8 @@ class Rolling(Job):
     to_roll: list[int] = field(default_factory=list)
     rolled: list[int] = field(default_factory=list)
     judged: list[int] = field(default_factory=list)
+    #: Whether the player spends a reroll on a failure. With None they have not been asked.
+    reroll: bool | None = None
 
     async def plan(self, tx: Transaction) -> list[jobs.Part]:
         check = await self._check(tx)
@@ -72,6 +80,12 @@ class Rolling(Job):
         waiting = (it for it in check.parts if (is_reveal and it.is_owed) or (is_opponents and it.roll))
         ids = [*self.to_roll, *(part.character_id for part in waiting)]
         rows = await apply_change.rows_of(tx, ids)
+        if self.occasion is Occasion.ROLL and self.reroll is None and not check.blind:
+            own = await roster.profiles(
+                tx, [it for it in rows if it.id in self.to_roll and it.kind == FREAK_FEST]
+            )
+            if any(stats.has_reroll(it) and not stats.excuse(it) for it in own):
+                raise RerollOnOffer("You have a reroll. Spend it if this roll fails? The new roll stands.")
         parts = apply_change.parts(rows) or [[]]
         parts[0] += map(str, {*ids} - {row.id for row in rows})
         if check.opponent:
@@ -102,7 +116,9 @@ class Rolling(Job):
         check, ids = await stored(tx, self.check_id), [*map(int, items)]
         to_roll = [id_ for id_ in self.to_roll if id_ in ids and id_ not in self.rolled]
         alone = self.occasion is Occasion.ROLL and not (self.rolled or tx.caller.is_recorded)
-        rolled, judged = await advance(in_channel_of(check, tx), check, to_roll, ids, alone=alone)
+        rolled, judged = await advance(
+            in_channel_of(check, tx), check, to_roll, ids, alone=alone, reroll=bool(self.reroll)
+        )
         self.rolled, self.judged = self.rolled + rolled, self.judged + judged
         await queries.save(tx, check)
 
@@ -175,14 +191,20 @@ async def place_card(tx: Transaction, check: Check, message_id: int | None) -> N
 
 
 async def advance(
-    tx: Transaction, check: Check, to_roll: Sequence[int], to_judge: Sequence[int], *, alone: bool
+    tx: Transaction,
+    check: Check,
+    to_roll: Sequence[int],
+    to_judge: Sequence[int],
+    *,
+    alone: bool,
+    reroll: bool = False,
 ) -> tuple[list[int], list[int]]:
     """Roll for some characters and judge some, and return those for which each was done.
 
     A player who presses `alone` is refused if none of theirs can roll.
     """
     parts = {part.character_id: part for part in check.everyone}
-    rolled = await _roll(tx, check, [parts[id_] for id_ in to_roll], alone)
+    rolled = await _roll(tx, check, [parts[id_] for id_ in to_roll], alone, reroll)
     judged = []
     for part in (parts[id_] for id_ in dict.fromkeys(to_judge)):
         if not part.verdict and (verdict := _verdict(check, part)):
@@ -211,7 +233,9 @@ async def _open(tx: Transaction, check_id: int) -> Check:
     return check
 
 
-async def _roll(tx: Transaction, check: Check, parts: Sequence[Part], alone: bool) -> list[Part]:
+async def _roll(
+    tx: Transaction, check: Check, parts: Sequence[Part], alone: bool, reroll: bool
+) -> list[Part]:
     rows = await apply_change.rows_of(tx, (part.character_id for part in parts))
     profiles, rolled, records = {it.row.id: it for it in await roster.profiles(tx, rows)}, [], []
     unable = {id_: stats.excuse(profile) for id_, profile in profiles.items()}
@@ -224,11 +248,14 @@ async def _roll(tx: Transaction, check: Check, parts: Sequence[Part], alone: boo
         part.excuse = next(told, "" if part.character_id in profiles else _GONE)
         if part.excuse:
             continue
-        part.roll = stats.roll(
-            profiles[part.character_id], check.stat_of(part), part.name, SelfPlayingTable(tx.die)
-        )
+        profile, table = profiles[part.character_id], SelfPlayingTable(tx.die)
+        thrown = [stats.roll(profile, check.stat_of(part), part.name, table)]
+        if reroll and falls_short(thrown[0], _needed(check, part)) and stats.has_reroll(profile):
+            await apply_change.apply(tx, [(profile.row, Ruling(SPEND_REROLL))], _why(check), at=check.at)
+            thrown.append(stats.roll(profile, check.stat_of(part), part.name, table))
+        part.roll, part.first_total = thrown[-1], thrown[0].total if thrown[1:] else None
         part.by_proxy, secret = part.user_id != tx.caller.user_id, check.blind or part.is_hidden
-        faces = [Rolled(20, face, secret=secret) for face in (*part.roll.faces, *part.roll.dropped)]
+        faces = [Rolled(20, face, secret=secret) for it in thrown for face in (*it.faces, *it.dropped)]
         # For /luck it is the owner's, whoever pressed the button.
         record = rolls.row_for(tx, "check", codec.dump(part.roll), faces, secret)
         records.append(replace(record, user_id=part.user_id))
@@ -237,16 +264,29 @@ async def _roll(tx: Transaction, check: Check, parts: Sequence[Part], alone: boo
     return rolled
 
 
+def _rival(check: Check, part: Part) -> Part | None:
+    if part is not check.opponent:
+        return check.opponent
+    # Against several, the opponent only sets the mark.
+    return check.parts[0] if len(check.parts) == 1 and not check.for_anyone else None
+
+
+def _needed(check: Check, part: Part) -> int | None:
+    """Return the lowest total that does not fail, if that is known yet."""
+    rival = _rival(check, part)
+    return rival.roll.total if rival and rival.roll else check.dc
+
+
+def _why(check: Check) -> str:
+    return f"The outcome of check {check.id} ({check.stat})."
+
+
 def _verdict(check: Check, part: Part) -> Verdict | None:
     if part.roll is None:
         return None
     if check.dc is not None:
         return Verdict.SUCCESS if part.roll.total >= check.dc else Verdict.FAILURE
-    if part is not check.opponent:
-        rival = check.opponent
-    else:
-        # Against several, the opponent only sets the mark.
-        rival = check.parts[0] if len(check.parts) == 1 and not check.for_anyone else None
+    rival = _rival(check, part)
     if rival is None or rival.roll is None:
         return None
     margin = part.roll.total - rival.roll.total
@@ -279,8 +319,7 @@ async def settle(tx: Transaction, check: Check, parts: Sequence[Part]) -> None:
         return
     changes = [(row, owed[row.id]) for row in await apply_change.rows_of(tx, owed) if row.kind == FREAK_FEST]
     by_id = {part.character_id: part for part in parts}
-    why = f"The outcome of check {check.id} ({check.stat})."
-    for done in await apply_change.apply(tx, changes, why, lenient=True, at=check.at):
+    for done in await apply_change.apply(tx, changes, _why(check), lenient=True, at=check.at):
         part, character, left = by_id[done.row.id], done.character, done.outcome.left
         if done.refusal:
             # The roll stands, and one character's trouble must not hold up the others'.

@@ -45,6 +45,8 @@ class Part:
     is_owed: bool = False
     #: A moderator's NPC, of whose roll players see only the total.
     is_hidden: bool = False
+    #: The total of the roll that they threw away for a reroll.
+    first_total: int | None = None
 
     @property
     def is_awaited(self) -> bool:

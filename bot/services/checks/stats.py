@@ -12,6 +12,7 @@ from rules.entries import Sum, Term
 from rules.freakfest import checks as freak_fest
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
+from rules.freakfest.effects import effects_of
 from rules.names import find, fold, listing, pick
 from rules.refusal import Refusal
 from rules.table import Table
@@ -59,12 +60,17 @@ def lacking(row: CharacterRow, stat: str) -> Refusal:
 def roll(profile: Profile, stat: str, name: str, table: Table) -> Sum:
     """Roll the d20, with all that the sheet adds and bends."""
     if isinstance(profile.sheet, Character):
-        terms, disadvantage = freak_fest.modifiers(profile.sheet, stat, Catalog.of(profile.world))
-        return table.d20(name, *terms, disadvantage=disadvantage)
+        return freak_fest.d20_of(profile.sheet, stat, Catalog.of(profile.world)).roll(name, table)
     sheet = profile.sheet.sheet()
     # Someone else's homemade skill adds nothing, and must not be taken for another that begins alike.
     term = sheet.stat(stat) if stat in _DND_ROLLS else Term(sheet.skill(stat), stat.title())
     return sheet.knack(stat).d20(table, name, term)
+
+
+def has_reroll(profile: Profile) -> bool:
+    if not isinstance(sheet := profile.sheet, Character):
+        return False
+    return bool(effects_of(sheet, Catalog.of(profile.world)).rerolls(sheet.rerolled_on(profile.world)))
 
 
 def excuse(profile: Profile) -> str:

@@ -86,7 +86,7 @@ class Giving(_Base):
             entry = at.catalog.find_gear(thing) or Item(thing)
             inventory.receive(character, entry, count)
             entry = replace(entry, secret=entry.secret or at.is_private or thing in taken.secret)
-            edits.append(Call(at.seat, "give", wrapped(entry), count, private=at.is_private))
+            edits.append(Call(at.seat, "give", wrapped(entry, at.catalog), count, private=at.is_private))
         balance = coins.move(character, taken.coins) if taken.coins else ""
         received = f"{name} receives {taken}." if taken else ""
         no_room = f"{name} has no room for {left}." if left else ""
@@ -156,11 +156,26 @@ class Ruling(_Base):
         return [self.what]
 
     def make(self, at: Patient) -> Outcome:
+        if at.seat:
+            at.character.reroll_day = at.world.story_day
         account = rule_on_sheet(at.character, self.call, self.what, self.amount, at.catalog, at.world)
         names_gear = bool(self.what) and self.call != LIFT_CONDITION
         detail = parcel(self.call, self.what, at.catalog)
         edit = Call(at.seat, self.call, detail, self.amount, private=at.is_private and names_gear)
         return Outcome(account, "" if names_gear else account, [edit])
+
+
+@dataclass(slots=True)
+class Confiscating(_Base):
+    """Takes every one of these that they have, and passes over whoever has none."""
+
+    names: list[str]
+    kind: Literal["confiscate"] = "confiscate"
+
+    def make(self, at: Patient) -> Outcome:
+        seized = inventory.within_reach(at.character, self.names)
+        account = " ".join(inventory.confiscate(at.character, name) for name in seized)
+        return Outcome(account, "", [Call(at.seat, "confiscate", it, private=at.is_private) for it in seized])
 
 
 @dataclass(slots=True)
@@ -180,7 +195,7 @@ class Charging(_Base):
 
 
 Alteration = Annotated[
-    Giving | Hurting | Healing | Afflicting | Ruling | Charging, Field(discriminator="kind")
+    Giving | Hurting | Healing | Afflicting | Ruling | Confiscating | Charging, Field(discriminator="kind")
 ]
 
 

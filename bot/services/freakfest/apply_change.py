@@ -25,10 +25,11 @@ from rules.board import PUBLIC
 from rules.edits import Call
 from rules.entries import Entry, Tone
 from rules.freakfest import FreakFest
-from rules.freakfest.catalog import Catalog
+from rules.freakfest.catalog import KINDS, Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.encounter import Fighter
 from rules.freakfest.rulings import parcelled
+from rules.game import World
 from rules.refusal import Refusal
 
 #: A fight is told this in the place of words that not all its readers may read.
@@ -84,7 +85,9 @@ async def apply(
     fighters = {id_: it for loaded in scenes.values() for id_, it in characters_in(loaded).items()}
     stored = {row.id: character_of(row) for row, _ in changes}
     sheets = [*stored.values(), *(fighters[id_].character for id_ in stored if id_ in fighters)]
-    world = await tx.world([name for it in (*sheets, *(it for _, it in changes)) for name in it.entry_names])
+    world = await _world_with(
+        tx, {name for it in (*sheets, *(it for _, it in changes)) for name in it.entry_names}
+    )
     catalog, applied = Catalog.of(world), []
 
     def make(row: CharacterRow, alteration: Alteration, fight: MatchRow | None) -> None:
@@ -116,6 +119,14 @@ async def apply(
         if inside_it := [it for it in applied if it.fight is loaded.row and it.outcome.edits]:
             await _rule(tx, loaded, inside_it, why, at)
     return applied
+
+
+async def _world_with(tx: Transaction, names: set[str]) -> World:
+    """Return a world that has the entries of these names, and those that they name."""
+    catalog = Catalog.of(world := await tx.world(names))
+    own = (catalog.shelf(kind)[key] for kind in KINDS for key in world.catalog.get(kind, ()))
+    further = {reference.name for entry in own for reference in entry.references()} - names
+    return await tx.world(names | further) if further else world
 
 
 async def _rule(

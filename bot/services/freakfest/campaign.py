@@ -7,25 +7,36 @@ from bot.referee import sheet_record
 from bot.referee.announcements import record
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
+from bot.services.characters import roster
 from bot.services.freakfest import catalog as shelves
-from bot.services.freakfest import sheet_rulings
-from bot.services.freakfest.alterations import Charging, Healing, Hurting, Ruling
+from bot.services.freakfest import downtime, sheet_rulings
+from bot.services.freakfest.alterations import Charging, Confiscating, Healing, Hurting, Ruling
 from bot.services.freakfest.sheet_rulings import SheetRuling, Subject, ruling_job
 from bot.store.characters import CharacterRow
+from bot.store.database import each
 from bot.store.facts import Fact, Kind
 from rules.edits import Call, Damage, Heal
 from rules.entries import Entry
-from rules.freakfest import FreakFest, coins, healing
+from rules.freakfest import FreakFest, coins, healing, inventory
 from rules.freakfest.advancement import next_medic_rank
 from rules.freakfest.catalog import Catalog, spell_rank
 from rules.freakfest.character import MOST_COINS, Character
 from rules.freakfest.limits import MOST_HEALTH, within
-from rules.freakfest.loot import SECRET, is_secret
-from rules.freakfest.rulings import CALLS, LIFT_CONDITION, RESTORE_PUSH, SET_CONDITION, parcel
-from rules.names import find, pick
+from rules.freakfest.loot import SECRET, gear_names, is_secret
+from rules.freakfest.rulings import (
+    CALLS,
+    LIFT_CONDITION,
+    RESTORE_PUSH,
+    RESTORE_REROLLS,
+    SET_CONDITION,
+    SPEND_REROLL,
+    parcel,
+)
+from rules.names import few, find, fold, listing, pick, split_names
 from rules.refusal import Refusal
 
 SET_COINS, TAKE_COINS, MAKE_WEAPON = "set coins", "take coins", "make weapon"
+CONFISCATE, WEAPONS = "confiscate", "weapons"
 CHANGES = {
     **{name: what for name, what in CALLS.items() if name not in (SET_CONDITION, LIFT_CONDITION)},
     "damage": "Hurt them by the amount",
@@ -63,7 +74,7 @@ class Change:
             return Change("add rank", next_medic_rank(character, catalog).name)
         if name in ("damage", "heal", "revive"):
             return Change(name, amount=self.amount or 1)
-        if name == RESTORE_PUSH:
+        if name in (RESTORE_PUSH, RESTORE_REROLLS, SPEND_REROLL):
             return Change(name)
         if not self.what.strip():
             wanted = "rank" if name.endswith("rank") else "weapon or item"
@@ -101,6 +112,8 @@ _ACTS = {
     "add rank": "gives {who} the rank {what}",
     "remove rank": "takes the rank {what} from {who}",
     RESTORE_PUSH: "gives {who} back their Final Push",
+    RESTORE_REROLLS: "gives {who} back their rerolls",
+    SPEND_REROLL: "spends one of {who}’s rerolls",
     "damage": "deals {amount} damage to {who}",
     "heal": "heals {who} by {amount}",
 }
@@ -134,6 +147,41 @@ async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reaso
         healing.room_to_heal(character, healing.may_overheal(world))
     acts = change.veiled(catalog).act(row.name), reason, change.act(row.name)
     return await ruling_job(tx, [row], change.alteration(), what, *acts)
+
+
+async def is_a_sweep(tx: Transaction, typed: str, what: str) -> bool:
+    """Return whether a confiscation is from several characters, or of several things."""
+    known = await sheet_rulings.subjects_on_offer(tx)
+    if fold(typed) not in map(fold, known) and ("," in typed or fold(typed) == sheet_rulings.ALL):
+        return True
+    if "," not in what and fold(what) != WEAPONS:
+        return False
+    character = await sheet_rulings.as_it_stands(tx, await sheet_rulings.subject_named(tx, typed))
+    return fold(what) not in map(fold, belongings(character, None))
+
+
+async def confiscate(tx: Transaction, typed: str, what: str, reason: str) -> SheetRuling:
+    """Return the job that confiscates every one of these things, or all weapons, from whoever has any."""
+    rows, who = await sheet_rulings.targets(tx, typed, alive=False)
+    sheets, catalog = (
+        await each(downtime.sheet_of, await roster.profiles(tx, rows)),
+        Catalog.of(await tx.world()),
+    )
+    held = list({fold(gear.name): gear.name for sheet in sheets for gear in sheet.inventory}.values())
+    known = list({fold(it): it for it in (WEAPONS, *held, *gear_names(catalog))}.values())
+    if not (things := [pick(part, known, "weapon or item") for part in split_names(what, known)]):
+        raise Refusal("Name the weapons or items in the option what, or write weapons for all of those.")
+    keys = set(map(fold, things))
+    names = [it for it in held if fold(it) in keys or (WEAPONS in things and fold(it) in catalog.weapons)]
+    having = [row for row, sheet in zip(rows, sheets, strict=True) if inventory.within_reach(sheet, names)]
+    if not having:
+        raise Refusal(f"There is nothing of that kind to confiscate from {who}.")
+    # The channel hears who was searched, and not who had what.
+    shown = listing(SECRET if is_secret(it, catalog) else it for it in things)
+    acts = f"confiscates {shown} from {who}", reason, f"confiscates {listing(things)} from {who}"
+    job = await ruling_job(tx, having, Confiscating(names), f"the confiscation from {who}", *acts)
+    job.remarks.append(f"Something was found on {few([row.name for row in having])}.")
+    return job
 
 
 async def make_weapon(tx: Transaction, subject: Subject, change: Change, reason: str) -> Entry:

@@ -26,14 +26,21 @@ from rules.refusal import Refusal
 _NAMED = 5
 
 
+async def on_offer(tx: Transaction) -> Catalog:
+    world = await tx.world()
+    return await asyncio.to_thread(lambda: Catalog.of(world).on_offer(world))
+
+
 async def shelf(tx: Transaction, kind: str) -> dict[str, CatalogEntry]:
     """One kind's entries, by folded name. Players see no NPC, and no secret that they do not hold."""
-    if kind == "npc":
+    if not KINDS[kind].for_players:
         tx.require_moderator()
-    entries = await asyncio.to_thread(Catalog.of, await tx.world())
+    world = await tx.world()
+    whole = await asyncio.to_thread(Catalog.of, world)
+    entries = whole.on_offer(world)
     if not tx.is_moderator:
-        entries = entries.public([entry for sheet in await _sheets(tx) for entry in sheet.excerpt(entries)])
-    return {fold(entry.name): entry for entry in entries if isinstance(entry, KINDS[kind])}
+        entries = entries.public([entry for sheet in await _sheets(tx) for entry in sheet.excerpt(whole)])
+    return entries.shelf(kind)
 
 
 async def look_up(tx: Transaction, kind: str, typed: str) -> CatalogEntry:
@@ -50,6 +57,7 @@ async def revise(tx: Transaction, kind: str, name: str, figures: Mapping[str, st
     catalog = Catalog.of(await tx.world())
     catalog.add(entry)
     catalog.check()
+    catalog.check_cures(entry)
     await tx.save_entries([(kind, entry.name, entry)])
     own = any(any(sheet.excerpt(Catalog.holding([entry]))) for sheet in await _sheets(tx))
     await tx.audit(f"sets the catalog’s {kind} {entry.name}: {wording.figures(entry) or 'plain'}", own=own)
@@ -75,7 +83,7 @@ class Deleting(Job):
         others = {other: body for other, body in stored.items() if other != key}
         left = Catalog.of(replace(world, catalog={**world.catalog, self.shelf: others}))
         left.check()
-        users = await _users(tx, self.shelf, entry)
+        users = await _users(tx, entry)
         self.own = any(owner_id == tx.caller.user_id for owner_id, _ in users)
         self.is_shipped = any(type(it) is type(entry) and fold(it.name) == key for it in left)
         if not self.is_shipped:
@@ -113,9 +121,9 @@ async def _sheets(tx: Transaction) -> list[Character]:
     return list(map(character_of, rows))
 
 
-async def _users(tx: Transaction, kind: str, entry: CatalogEntry) -> list[tuple[int, str]]:
+async def _users(tx: Transaction, entry: CatalogEntry) -> list[tuple[int, str]]:
     """The owner and name of each character whose sheet names the entry."""
     alone = Catalog.holding([entry])
-    rows = [] if kind == "npc" else await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
+    rows = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST) if entry.for_players else []
     uses = await each(lambda row: any(character_of(row).excerpt(alone)), rows)
     return [(row.owner_id, row.name) for row in compress(rows, uses)]

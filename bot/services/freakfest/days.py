@@ -23,7 +23,7 @@ from rules.entries import Entry, Tone
 from rules.freakfest import healing
 from rules.freakfest.encounter import Use
 from rules.freakfest.limits import within
-from rules.freakfest.rulings import RESTORE_PUSH
+from rules.freakfest.rulings import RESTORE_PUSH, RESTORE_REROLLS
 from rules.names import counted
 
 _NAMED = 30
@@ -75,13 +75,17 @@ class DayChange(Job):
                 gaining = (
                     id_
                     for id_, it in waiting
-                    if it.push_spent or healing.pass_days(it.character, world, self.days)
+                    if it.push_spent
+                    or it.character.rerolled
+                    or healing.pass_days(it.character, world, self.days)
                 )
                 in_matches += [([f"{_LOBBY}{id_}"], STEP_COST) for id_ in gaining]
                 continue
             fighters = characters_in(loaded).values()
             self.busy += len(fighters) * tx.channel_sight.sees(loaded.row.channel_id, loaded.row.audience)
-            if any(it.push_spent or it.final_push == Use.USED for it in fighters):
+            everyone = loaded.progress.state.fighters.values()
+            has_rerolled = any(it.character.rerolled and not it.gone for it in everyone)
+            if has_rerolled or any(it.push_spent or it.final_push == Use.USED for it in fighters):
                 in_matches.append(([f"{_MATCH}{loaded.row.id}"], STEP_COST))
         return in_parts([*in_matches, *(([row.id], cost_of(row.sheet)) for row in resting)])
 
@@ -94,7 +98,7 @@ class DayChange(Job):
 
     async def apply(self, tx: Transaction, items: Part) -> None:
         for item in (item for item in items if item.startswith(_MATCH)):
-            await self._renew_pushes(tx, int(item.removeprefix(_MATCH)))
+            await self._renew_abilities(tx, int(item.removeprefix(_MATCH)))
         for item in (item.removeprefix(_LOBBY) for item in items if item.startswith(_LOBBY)):
             for row in await apply_change.rows_of(tx, [item]):
                 loaded = await tx.load_match(row.held_by) if row.held_by else None
@@ -119,7 +123,7 @@ class DayChange(Job):
                 self.accounts, self.rested = [*self.accounts, account][:_NAMED], self.rested + 1
         await sheet_record.write(tx, *writes)
 
-    async def _renew_pushes(self, tx: Transaction, match_id: int) -> None:
+    async def _renew_abilities(self, tx: Transaction, match_id: int) -> None:
         loaded = await tx.load_match(match_id)
         if loaded is None or loaded.match.position.over:
             return
@@ -131,6 +135,9 @@ class DayChange(Job):
                 dated = codec.dump(replace(character, open_push_day=self.first_day))
                 writes.append((row, replace(row, sheet=dated), Fact(Kind.REST, "")))
         await sheet_record.write(tx, *writes)
-        if spent := [fighter.name for fighter in fighters.values() if fighter.push_spent]:
+        calls = [Call(fighter.name, RESTORE_PUSH) for fighter in fighters.values() if fighter.push_spent]
+        everyone = loaded.progress.state.fighters.values()
+        calls += [Call(it.name, RESTORE_REROLLS) for it in everyone if it.character.rerolled and not it.gone]
+        if calls:
             async with tx.match(loaded) as action:
-                action.play(*(Call(name, RESTORE_PUSH) for name in spent))
+                action.play(*calls)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bot.referee import lobby, sheet_record
 from bot.referee.availability import require_approved
@@ -18,13 +18,15 @@ from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from bot.store.facts import Fact, Kind
+from bot.store.memos import Memo, Need
 from rules import codec
 from rules.board import MODERATOR, Fate
-from rules.freakfest import FreakFest, advancement, coins
+from rules.freakfest import FreakFest, advancement, coins, healing, inventory
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.loot import veil
 from rules.game import World
+from rules.names import fold
 from rules.refusal import Refusal
 from rules.table import Die
 
@@ -38,6 +40,8 @@ class Moment:
     catalog: Catalog
     world: World
     die: Die
+    #: What the deed leaves for the moderators' inbox.
+    memos: list[Memo] = field(default_factory=list)
 
 
 #: Changes the characters and gives an account, as the functions of the rules do.
@@ -99,8 +103,12 @@ async def act(tx: Transaction, row: CharacterRow, other: CharacterRow, deed: Dee
         involved = await _involved(tx, other, row)
         world, sheets = await tx.world(), [character for _, character in involved.values()]
         catalog, before = Catalog.of(world), deepcopy(sheets)
+        shelved, at = (
+            list(catalog),
+            Moment(involved[row.id][1], involved[other.id][1], catalog, world, tx.die),
+        )
         try:
-            whole = deed(Moment(involved[row.id][1], involved[other.id][1], catalog, world, tx.die))
+            whole = deed(at)
         except Refusal:
             # Its words must not tell of a wound or a death that the caller has not heard of.
             (known,) = await sheet_record.as_known(tx, [stored := involved[other.id][0]], tx.sight)
@@ -115,8 +123,25 @@ async def act(tx: Transaction, row: CharacterRow, other: CharacterRow, deed: Dee
             told = _with_balance(veil(whole, before, catalog, held), was.coins, character.coins)
             writes.append((each, replace(each, sheet=codec.dump(character)), Fact(Kind.DEED, told)))
         await sheet_record.write(tx, *writes)
+        if sold := [now for was, now in zip(shelved, catalog, strict=True) if now is not was]:
+            await tx.save_entries([(entry.word, entry.name, entry) for entry in sold])
+        for memo in at.memos:
+            await tx.tell_moderators(replace(memo, user_id=tx.caller.user_id))
 
     await lobby.while_free(tx, await apply_change.rows_of(tx, [row.id, other.id]), do)
+    return account
+
+
+def use_item(at: Moment, name: str) -> str:
+    """Use an item up. If only its note says what it does, the moderators are asked."""
+    at.actor.require_awake()
+    item = at.catalog.items.get(fold(inventory.held(at.actor, name).name))
+    account = healing.use_item(at.actor, at.other, name, at.catalog, at.world, at.die)
+    if item and item.is_for_a_moderator:
+        on = "" if at.other is at.actor else f" on {at.other.name}"
+        need = Need.PRIVATE_ANSWER if item.secret else Need.ANSWER
+        at.memos.append(Memo(need, f"{at.actor.name} uses {item.name}{on}: {item.note}"))
+        return f"{account} A moderator will say what comes of it."
     return account
 
 

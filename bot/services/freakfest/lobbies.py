@@ -1,7 +1,6 @@
 """Lobbies that moderators save ahead of time, and open by name. They are kept beside the catalog."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.referee import lobby
 from bot.referee.durations import write_limit
@@ -66,7 +65,7 @@ async def save(tx: Transaction, name: str) -> SavedLobby:
     loaded = LoadedMatch.of(stored)
     match, limit = loaded.match, write_limit(loaded.match.turn_limit)
     kept = SavedLobby(name, _npcs(loaded), match.options, match.title, match.pace, limit, match.hide_npcs)
-    _recruits(kept, loaded.game.npcs(await tx.world()))
+    await _recruits(tx, kept)
     await tx.save_entries([(_KIND, name, kept)])
     await tx.audit(f"saves the lobby {name}")
     return kept
@@ -80,7 +79,7 @@ async def delete(tx: Transaction, kept: SavedLobby) -> None:
 
 async def fill(action: MatchAction, kept: SavedLobby) -> None:
     """Seat a saved lobby's NPCs in one that has just been opened."""
-    recruits = _recruits(kept, action.game.npcs(await action.tx.world()))
+    recruits = await _recruits(action.tx, kept)
     action.match.hide_npcs = kept.hide_npcs
     for npc, recruit in zip(kept.npcs, recruits, strict=True):
         lobby.seat_npc(
@@ -111,7 +110,9 @@ def _npcs(loaded: LoadedMatch) -> list[SavedNpc]:
     return npcs
 
 
-def _recruits(kept: SavedLobby, offered: Mapping[str, object]) -> list[object]:
+async def _recruits(tx: Transaction, kept: SavedLobby) -> list[object]:
+    """A lobby keeps its examples, even once the server hides them."""
+    offered = FreakFest().npcs(replace(await tx.world(), examples=True))
     by_key = {fold(name): recruit for name, recruit in offered.items()}
     for npc in kept.npcs:
         if fold(npc.template) not in by_key:

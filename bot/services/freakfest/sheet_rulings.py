@@ -87,7 +87,7 @@ class SheetRuling(Job):
                 self.balances[done.row.name] = done.character.coins
 
     async def _give_npcs(self, tx: Transaction, giving: Giving) -> None:
-        gift, world, loaded = giving.gift, await tx.world(giving.entry_names), await tx.match_here()
+        gift, world, loaded = giving.gift, await tx.world(), await tx.match_here()
         async with tx.match(loaded or 0) as action:
             for seat in map(action.match.seat, self.npcs):
                 act = f"gives {gift} to {seat.name}"
@@ -139,8 +139,8 @@ async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRu
     known = await subjects_on_offer(tx)
     named = [known[name] for name in await _names(tx, typed, {n: it.row for n, it in known.items()})]
     rows, npcs = [it.row for it in named if it.row], [it.name for it in named if not it.row]
-    catalog = await asyncio.to_thread(Catalog.of, await tx.world())
-    whole = await asyncio.to_thread(shortened, things, catalog)
+    catalog = await asyncio.to_thread(Catalog.of, world := await tx.world())
+    whole = await asyncio.to_thread(shortened, things, catalog.on_offer(world))
     gift = await asyncio.to_thread(read_gift, whole or things, catalog)
     if npcs and gift.coins:
         raise Refusal(f"{npcs[0]} is an NPC, and NPCs keep no coins.")
@@ -160,7 +160,7 @@ async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRu
 
 async def hurt(tx: Transaction, typed: str, amount: str, reason: str, *, heals: bool) -> SheetRuling:
     """Return the job that deals damage or, if it `heals`, gives health back."""
-    rows, who = await _targets(tx, typed)
+    rows, who = await targets(tx, typed)
     roll = rulings.roll_amount(amount, tx.die)
     total = roll.total
     if heals:
@@ -180,8 +180,8 @@ async def condition(
 ) -> SheetRuling:
     if conditions.is_built_in(condition):
         raise Refusal("Stunned and grappled exist only in a fight, so rule them in the encounter’s channel.")
-    condition = conditions.checked(condition, on, source)
-    rows, who = await _targets(tx, typed, alive=on)
+    condition = await conditions.checked(tx, condition, on, source)
+    rows, who = await targets(tx, typed, alive=on)
     if not on and len(rows) > 1:
         sheets = await each(downtime.sheet_of, await roster.profiles(tx, rows))
         rows = [row for row, sheet in zip(rows, sheets, strict=True) if conditions.has(sheet, condition.name)]
@@ -193,7 +193,7 @@ async def condition(
     return await ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
 
 
-async def _targets(tx: Transaction, typed: str, alive: bool = True) -> tuple[list[CharacterRow], str]:
+async def targets(tx: Transaction, typed: str, alive: bool = True) -> tuple[list[CharacterRow], str]:
     """Return the characters, and what to call them together."""
     rows = {row.name: row for row in await roster.owned_by(tx, None, FREAK_FEST)}
     chosen = [rows[name] for name in await _names(tx, typed, rows)]

@@ -85,6 +85,8 @@ def _plan_catalog(file: Spreadsheet, plan: Plan) -> Catalog:
     try:
         if plan.entries:
             catalog.check()
+            for entry in plan.entries:
+                catalog.check_cures(entry)
     except Refusal as refusal:
         # Its message begins with the entry at fault.
         named = [record for record in file.entries if str(refusal).lstrip("“").startswith(record.name)]

@@ -1,27 +1,30 @@
-"""A server's classes, ranks, weapons, items and NPC templates."""
+"""A server's classes, ranks, weapons, items, conditions and NPC templates."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import lru_cache
-from typing import TypeVar
+from typing import TypeVar, get_args, get_type_hints
 
 from rules import codec
+from rules.freakfest.catalog.entry import CatalogEntry, Reference
 from rules.freakfest.catalog.kinds import (
-    KINDS,
-    SOCIAL,
-    UNARMED,
-    CatalogEntry,
     CharacterClass,
+    ConditionEntry,
     Item,
-    Npc,
     Rank,
+    Ware,
     Weapon,
     WeaponKind,
+    check_table,
 )
+from rules.freakfest.catalog.npcs import Npc
 from rules.freakfest.catalog.shipped import SHIPPED
+from rules.freakfest.catalog.vocabulary import SOCIAL, UNARMED
+from rules.freakfest.limits import FIGHT_CONDITIONS
 from rules.game import World
-from rules.names import fold, pick
+from rules.names import fold, listing, pick
 from rules.refusal import Refusal
 
 __all__ = [
@@ -31,27 +34,30 @@ __all__ = [
     "Catalog",
     "CatalogEntry",
     "CharacterClass",
+    "ConditionEntry",
     "Item",
     "Npc",
     "Rank",
+    "Ware",
     "Weapon",
     "WeaponKind",
     "spell_rank",
 ]
 
 E = TypeVar("E", bound=CatalogEntry)
-_SHELF_OF = {CharacterClass: "classes", Rank: "ranks", Weapon: "weapons", Item: "items", Npc: "npcs"}
+_ALIKE = 0.85
 
 
 @dataclass(slots=True)
 class Catalog:
-    """Each shelf is keyed by folded name."""
+    """A shelf for each kind of entry, keyed by folded name."""
 
     classes: dict[str, CharacterClass] = field(default_factory=dict)
     ranks: dict[str, Rank] = field(default_factory=dict)
     weapons: dict[str, Weapon] = field(default_factory=dict)
     items: dict[str, Item] = field(default_factory=dict)
     npcs: dict[str, Npc] = field(default_factory=dict)
+    conditions: dict[str, ConditionEntry] = field(default_factory=dict)
 
     @classmethod
     def of(cls, world: World) -> "Catalog":
@@ -73,13 +79,35 @@ class Catalog:
         """What a player may know of: all that is not secret, and the secrets that they hold."""
         return Catalog.holding([*(entry for entry in self if not entry.secret), *held])
 
+    def on_offer(self, world: World) -> "Catalog":
+        """Return it without the examples, if the server hides them. Those that are in use go on working."""
+        return self if world.examples else Catalog.holding(entry for entry in self if not entry.example)
+
     def __iter__(self) -> Iterator[CatalogEntry]:
-        for shelf in (self.classes, self.ranks, self.weapons, self.items, self.npcs):
-            yield from shelf.values()
+        for kind in KINDS:
+            yield from self.shelf(kind).values()
+
+    def shelf(self, kind: str) -> dict[str, CatalogEntry]:
+        shelf: dict[str, CatalogEntry] = getattr(self, _SHELVES[kind])
+        return shelf
 
     def add(self, entry: CatalogEntry) -> None:
         """Shelve an entry in place of any of its kind and name."""
-        getattr(self, _SHELF_OF[type(entry)])[fold(entry.name)] = entry
+        self.shelf(entry.word)[fold(entry.name)] = entry
+
+    def find(self, reference: Reference) -> CatalogEntry | None:
+        return next(
+            filter(None, (self.shelf(kind).get(fold(reference.name)) for kind in reference.kinds)), None
+        )
+
+    def around(self, entries: Iterable[CatalogEntry]) -> "Catalog":
+        """Return these entries, and all that they name in turn."""
+        found, waiting = Catalog(), list(entries)
+        for entry in waiting:
+            if fold(entry.name) not in found.shelf(entry.word):
+                found.add(entry)
+                waiting += filter(None, map(self.find, entry.references()))
+        return found
 
     def character_class(self, typed: str) -> CharacterClass:
         return _pick(typed, self.classes, "class")
@@ -100,30 +128,53 @@ class Catalog:
         for key, weapon in self.weapons.items():
             if key in self.items:
                 raise Refusal(f"“{weapon.name}” cannot be the name of both a weapon and an item.")
+        for entry in self:
+            for reference in entry.references():
+                self._check_reference(entry, reference)
+        kinds = {(word, weapon.kind) for weapon in self.weapons.values() for word in weapon.covered_by}
         for rank in self.ranks.values():
-            if rank.needs:
-                _require(rank.name, [rank.needs], self.ranks, "rank")
-                below = self.ranks[fold(rank.needs)]
-                if below.level >= rank.level:
-                    raise Refusal(
-                        f"{rank.name} needs {below.name}, so its level must be above {below.level}."
-                    )
-                if below.secret and not rank.secret:
-                    raise Refusal(
-                        f"{rank.name} needs {below.name}, so it would give that secret away. "
-                        f"Make {rank.name} secret first."
-                    )
-        gear = {**self.items, **self.weapons}
-        for npc in self.npcs.values():
-            _require(npc.name, filter(None, [npc.class_name]), self.classes, "class")
-            _require(npc.name, npc.ranks, self.ranks, "rank")
-            _require(npc.name, npc.gear, gear, "weapon or item")
+            if (below := self.ranks.get(fold(rank.needs))) and below.level >= rank.level:
+                raise Refusal(f"{rank.name} needs {below.name}, so its level must be above {below.level}.")
+            for kind in WeaponKind if rank.table else ():
+                if any((fold(covered), kind) in kinds for covered in rank.covers):
+                    check_table(rank.table, kind)
+
+    def check_cures(self, entry: CatalogEntry) -> None:
+        """Refuse a cure for what is nearly a condition's name, as it would never lift that."""
+        for name in entry.cures if isinstance(entry, Item) else ():
+            if fold(name) not in self.conditions and (near := self._near(Reference(("condition",), name))):
+                raise Refusal(f"{entry.name} cures “{name}”, which is not in the catalog. {near}")
+
+    def _check_reference(self, entry: CatalogEntry, reference: Reference) -> None:
+        named, name = self.find(reference), reference.name[:60]
+        if named is None:
+            advice = self._near(reference) or f"Add it first, with /mod catalog kind: {reference.kinds[0]}."
+            if fold(name) in FIGHT_CONDITIONS:
+                advice = "That one is the game’s own: an attack stuns with stuns."
+            what = listing(reference.kinds, "or")
+            raise Refusal(f"{entry.name} needs the {what} “{name}”, which is not in the catalog. {advice}")
+        if named.secret and entry.for_players and not entry.secret:
+            raise Refusal(
+                f"{entry.name} needs {named.name}, so it would give that secret away. "
+                f"Make {entry.name} secret first."
+            )
+
+    def _near(self, reference: Reference) -> str:
+        names = {key: entry.name for kind in reference.kinds for key, entry in self.shelf(kind).items()}
+        near = get_close_matches(fold(reference.name[:60]), names, 1, _ALIKE)
+        return f"Did you mean {names[near[0]]}?" if near else ""
+
+
+_TYPES: dict[str, type[CatalogEntry]] = {
+    it: get_args(hint)[1] for it, hint in get_type_hints(Catalog).items()
+}
+_SHELVES = {kind.word: shelf for shelf, kind in _TYPES.items()}
+KINDS = {kind.word: kind for kind in _TYPES.values()}
 
 
 @lru_cache(maxsize=4096)
 def _loaded(kind: str, stored: str) -> CatalogEntry:
-    entry: CatalogEntry = codec.load(KINDS[kind], stored)
-    return entry
+    return codec.load(KINDS[kind], stored)
 
 
 def spell_rank(typed: str, names: Iterable[str]) -> str:
@@ -139,9 +190,3 @@ def _unpadded(name: str) -> str:
 
 def _pick(typed: str, shelf: Mapping[str, E], what: str) -> E:
     return shelf.get(fold(typed)) or shelf[fold(pick(typed, (entry.name for entry in shelf.values()), what))]
-
-
-def _require(owner: str, names: Iterable[str], shelf: Mapping[str, object], what: str) -> None:
-    for name in names:
-        if fold(name) not in shelf:
-            raise Refusal(f"{owner} needs the {what} “{name[:60]}”, which is not in the catalog.")

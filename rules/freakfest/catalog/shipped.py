@@ -1,6 +1,8 @@
 """The catalog that every server starts with: the game's classes and ranks, and some examples."""
 
-from rules.freakfest.catalog.kinds import CatalogEntry, CharacterClass, Item, Npc, Rank, Weapon, WeaponKind
+from rules.freakfest.catalog.entry import CatalogEntry
+from rules.freakfest.catalog.kinds import CharacterClass, Item, Rank, Weapon, WeaponKind
+from rules.freakfest.catalog.npcs import Npc
 
 _STANDARD: tuple[CatalogEntry, ...] = (
     CharacterClass(

@@ -2,7 +2,7 @@
 
 from rules import codec
 from rules.freakfest import FreakFest
-from rules.freakfest.catalog import Catalog, Item, Weapon, WeaponKind
+from rules.freakfest.catalog import KINDS, Catalog, Item, Weapon, WeaponKind, wording
 from rules.freakfest.character import Gear, new_character
 from rules.game import World
 from rules.names import fold
@@ -22,9 +22,15 @@ def world_with(*entries, **facts):
     ]
     catalog = {}
     for entry in [*plain, *entries]:
-        kind = type(entry).__name__.lower().removeprefix("character")
-        catalog.setdefault(kind, {})[fold(entry.name)] = codec.dump(entry)
+        catalog.setdefault(entry.word, {})[fold(entry.name)] = codec.dump(entry)
     return World(catalog, **facts)
+
+
+def entry(kind, name, figures):
+    """An entry as a moderator types it."""
+    made = wording.revised(KINDS[kind](name), wording.read(figures, KINDS[kind]))
+    made.check()
+    return made
 
 
 WORLD = world_with()
@@ -56,6 +62,9 @@ class Fight(Tabletop):
     def seat_sheet(self, character, side="", npc=False, dice=()):
         recruit = self.game.recruit(codec.dump(character), self.world)
         return self.join(character.name, recruit, side, npc, dice=dice)
+
+    def seat_npc(self, template, name=None, side="", dice=()):
+        return self.join(name or template, self.game.npcs(self.world)[template], side, npc=True, dice=dice)
 
     def attack(self, target, weapon=None, dice=(), **details):
         return self.answer("attack", target=target, weapon=weapon, dice=dice, **details)

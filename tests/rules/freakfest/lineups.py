@@ -1,11 +1,10 @@
 from rules import codec
 from rules.freakfest import FreakFest
 from rules.freakfest.catalog import Catalog
-from rules.freakfest.character import Gear, Wear, new_character
+from rules.freakfest.character import Condition, Gear, Wear, new_character
 from rules.game import Entrant, World
+from tests.rules.freakfest.catalogs import OWN, random_world
 
-WORLD = World()
-CATALOG = Catalog.of(WORLD)
 PATHS = [
     (),
     ("Self Defense", "Arm Yourself"),
@@ -15,21 +14,30 @@ PATHS = [
 
 
 def lineup(rng):
-    game = FreakFest()
+    game, world = FreakFest(), random_world(rng) if rng.random() < 0.6 else World()
+    catalog = Catalog.of(world)
+    own = [entry for entry in catalog if entry.name.startswith(OWN)]
     entrants = []
     for name in ["Ana", "Ben", "Cleo, the Bold", "Dev"][: rng.randint(1, 4)]:
         stats = [rng.randint(-1, 5) for _ in range(3)]
-        health, class_name = rng.choice([None, 8, 30]), rng.choice([None, "Jock", "Nerd"])
-        character = new_character(name, *stats, health, class_name, CATALOG)
+        health, class_name = (
+            rng.choice([None, 8, 30]),
+            rng.choice([None, *(it.name for it in catalog.classes.values())]),
+        )
+        character = new_character(name, *stats, health, class_name, catalog)
         character.ranks = rng.choice(PATHS)
         character.inventory = [
-            Gear.new(entry) for entry in rng.sample([*CATALOG.weapons.values(), *CATALOG.items.values()], 3)
+            Gear.new(entry) for entry in rng.sample([*catalog.weapons.values(), *catalog.items.values()], 3)
         ]
+        for entry in rng.sample(own, len(own) // 2):
+            character.ranks += (entry.name,) if entry.word == "rank" else ()
+            character.inventory += [Gear.new(entry)] if entry.word in ("weapon", "item") else []
+            character.conditions += [Condition.of(entry)] if entry.word == "condition" else []
         if rng.random() < 0.3:
             character.inventory.append(Gear("Pistol", Wear.JAMMED))
         entrants.append(
-            Entrant(name, game.recruit(codec.dump(character), WORLD), rng.choice(["", "", "Rivals"]))
+            Entrant(name, game.recruit(codec.dump(character), world), rng.choice(["", "", "Rivals"]))
         )
-    for name, recruit in rng.sample(list(game.npcs(WORLD).items()), rng.randint(1, 3)):
+    for name, recruit in rng.sample(list(game.npcs(world).items())[-5:], rng.randint(1, 3)):
         entrants.append(Entrant(name, recruit, npc=True))
     return {"whiff": rng.choice(["off", "on"]), "overheal": rng.choice(["off", "on"])}, entrants

@@ -66,7 +66,7 @@ def test_a_rank_is_found_without_its_leading_zero():
     assert Catalog.of(World()).rank("brawler 1").name == "Brawler 01"
 
 
-@pytest.mark.parametrize("kind", KINDS.values())
+@pytest.mark.parametrize("kind", [it for it in KINDS.values() if "price" in wording.settable(it)])
 @pytest.mark.parametrize("typed", ["price=12 secret=yes", "price=12, secret=yes"])
 def test_any_entry_can_be_priced_and_secret(kind, typed):
     entry = wording.revised(kind("Relic"), wording.read(typed, kind))

@@ -5,6 +5,7 @@ import pytest
 from rules.freakfest import advancement, healing, inventory
 from rules.freakfest.catalog import Catalog, Item
 from rules.freakfest.character import WEEK, Gear, Wear, new_character
+from rules.freakfest.checks import d20_of
 from rules.refusal import Refusal
 from tests.rules.freakfest.fights import BRAWLER, CATALOG, WORLD, ana, ben, world_with
 from tests.support.dice import ScriptedDie
@@ -148,7 +149,7 @@ def test_a_nerd_chooses_a_disadvantage_once():
     advancement.choose_disadvantage(nerd, "DEX", CATALOG)
     with pytest.raises(Refusal, match="once"):
         advancement.choose_disadvantage(nerd, "STR", CATALOG)
-    assert nerd.disadvantages(CATALOG) == ("dexterity",)
+    assert [d20_of(nerd, it, CATALOG).disadvantage for it in ("str", "dex")] == ["", "Nerd"]
 
 
 def test_a_nerd_solves_a_puzzle_in_three_minutes_a_pip():

@@ -5,6 +5,7 @@ import pytest
 from rules.freakfest import advancement, coins, conditions, enrolment, inventory, shop
 from rules.freakfest.catalog import Catalog, CharacterClass, Item, Rank
 from rules.freakfest.character import MOST_COINS, Character, Condition, Gear
+from rules.freakfest.checks import d20_of
 from rules.game import World
 from rules.refusal import Refusal
 from tests.rules.freakfest.test_catalog import world_with
@@ -93,6 +94,8 @@ def test_a_condition_replaces_its_namesake_and_can_be_lifted():
     ana = Character("Ana")
     conditions.afflict(ana, Condition("terrified", -1))
     conditions.afflict(ana, Condition("Terrified", -2, turns=3))
-    assert [(term.value, term.label) for term in ana.condition_terms()] == [(-2, "Terrified")]
+    assert [(term.value, term.label) for term in d20_of(ana, "social", Catalog()).terms] == [
+        (-2, "Terrified")
+    ]
     conditions.lift(ana, "terr")
     assert ana.conditions == []

@@ -11,7 +11,9 @@ from bot.services.imports.spreadsheets.gear import read_gear
 from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
 from rules.characters.build import Build
 from rules.characters.typed import INITIATIVE
-from rules.freakfest.catalog import KINDS, SOCIAL, CatalogEntry, WeaponKind
+from rules.freakfest.catalog import KINDS, CatalogEntry, WeaponKind
+from rules.freakfest.catalog.entry import Figure, figures_of
+from rules.freakfest.catalog.vocabulary import read_roll
 from rules.freakfest.character import Character, Gear
 from rules.freakfest.limits import STATS
 from rules.names import clean_name, fold
@@ -35,6 +37,8 @@ class Form:
     empty: object = UNSAID
     #: Whether “none” or a dash is the value itself, and no way to leave the cell empty.
     literal: bool = False
+    #: Whether 0 or “no” is a way to leave it empty.
+    may_be_off: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +62,6 @@ def _numbers(cell: str) -> tuple[int, ...]:
     return tuple(map(cells.whole_number, re.findall(r"[^\s,;/]+", cell)))
 
 
-def _roll(cell: str) -> str:
-    rolls = (*STATS, SOCIAL)
-    return cells.one_of(cell, {key: roll for roll in rolls for key in (roll, roll[:3])}, shown=rolls)
-
-
 def _damage(cell: str) -> str:
     """Dice stay as they are typed, for the weapon to judge."""
     try:
@@ -80,11 +79,10 @@ _WEAPON_KINDS = {kind.value: kind for kind in WeaponKind}
 _SIZES = {size.name.lower(): size for size in Size}
 _SHORT_SIZES = {name[0]: size for name, size in _SIZES.items()}
 _SHORT_SIZES |= {"sm": Size.SMALL, "med": Size.MEDIUM, "lg": Size.LARGE, "grg": Size.GARGANTUAN}
-_ROLL = Form(_roll, empty="")
-_ROLLS = Form(lambda cell: tuple(map(_roll, cells.parts(cell))), _join, ())
 _FORM_BY_TYPE: dict[object, Form] = {
     int: Form(cells.whole_number, int),
     int | None: Form(cells.whole_number, lambda number: "" if number is None else number, None),
+    int | str: Form(_damage, lambda amount: amount),
     bool: Form(cells.flag, lambda on: "yes" if on else "", False),
     str: Form(cells.unquoted, lambda name: name and cells.quoted(name), ""),
     tuple[str, ...]: Form(_names, _join, ()),
@@ -96,9 +94,7 @@ _FORM_BY_TYPE: dict[object, Form] = {
 }
 _FORM_BY_FIELD = {
     "name": Form(clean_name, literal=True),
-    "note": Form(str, empty="", literal=True),
     "portrait": Form(str, empty=""),
-    "damage": Form(_damage),
     "damage_reduction": Form(cells.percentage, int),
     "features": Form(read_features, ", ".join, ()),
     # `dnd_rows` makes a sheet's fields of these, and writes them.
@@ -109,8 +105,6 @@ _FORM_BY_FIELD = {
     "coins": Form(cells.coins, int),
     "price": replace(_FORM_BY_TYPE[int | None], read=cells.coins),
     "covers": Form(lambda cell: _names(cell.lower()), _join, ()),
-    "hits_stat": _ROLL,
-    "disadvantage_choice": _ROLLS,
 }
 
 #: The header that an export writes, then the others that an import knows. Any other field goes by its name.
@@ -131,7 +125,6 @@ _HEADERS = {
     "classes": "Class, Classes, Class name, Class and level, Class level",
     "saves": "Saves, Saving throws",
     "coins": "Coins, Coin, Balance",
-    "armour": "Armour, Armor",
     "armor": "Armor, Armour",
     "increases": "Score increases",
     "actions": "Actions, Actions per turn",
@@ -149,7 +142,7 @@ _HEADERS = {
     "note": "Note, Notes",
 }
 #: What play keeps for itself: the memory of opponents, and whatever goes by one server's story days or clock.
-_NOT_IN_FILES = re.compile(r"training|declined|memories|conditions|.*treated|.*_day|.*_at")
+_NOT_IN_FILES = re.compile(r"training|declined|memories|conditions|rerolled|.*treated|.*_day|.*_at")
 
 
 def _column(field: str, form: Form, headers: str = "") -> Column:
@@ -158,15 +151,32 @@ def _column(field: str, form: Form, headers: str = "") -> Column:
 
 
 def _form(thing: type[Thing], field: str, hint: object) -> Form:
-    if field == "disadvantage":
-        return _ROLL if hint is str else _ROLLS
+    if thing is Character and field == "disadvantage":
+        return Form(read_roll, empty="")
+    if field == "damage" and hint is str:
+        return Form(_damage)
     if thing is Build and hint in (int, int | None):
         return Form(dnd_rows.figure, int)
     return _FORM_BY_FIELD.get(field) or _FORM_BY_TYPE[hint]
 
 
+def _entry_column(kind: type[CatalogEntry], field: str, hint: object, figure: Figure) -> Column:
+    form = Form(str, empty="", literal=True) if figure.prose else _form(kind, field, hint)
+    if (read := figure.read) and hint == int | str:
+        form = replace(form, read=lambda cell: read(_damage(cell)))
+    elif read and not figure.box:
+        form = replace(form, read=read)
+    if figure.may_be_off:
+        write, default = form.write, getattr(kind("?"), field)
+        form = Form(form.read, lambda value: write(value) if value else "", default, may_be_off=True)
+    headers = _HEADERS.get(field) or ", ".join([field.replace("_", " ").capitalize(), *figure.aliases])
+    return _column(field, form, headers)
+
+
 def _columns(thing: type[Thing]) -> dict[str, Column]:
     hints = get_type_hints(thing)
+    if issubclass(thing, CatalogEntry):
+        return {name: _entry_column(thing, name, hints[name], it) for name, it in figures_of(thing).items()}
     names = [field.name for field in fields(thing) if not _NOT_IN_FILES.fullmatch(field.name)]
     return {name: _column(name, _form(thing, name, hints[name])) for name in names}
 

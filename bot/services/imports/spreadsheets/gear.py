@@ -91,5 +91,5 @@ def _write_one(gear: Gear, catalog: Catalog) -> str:
 
 
 def _full_charges(name: str, catalog: Catalog) -> int:
-    item = catalog.items.get(fold(name))
-    return item.charges if item else 1
+    entry = catalog.find_gear(name)
+    return (entry and entry.charges) or 1

@@ -25,10 +25,14 @@ _KNOWN = {key for columns in READ.values() for column in columns.values() for ke
 _KNOWN = _KNOWN.union(_TYPE_KEYS, KINDS, *PLAYER_KEYS)
 #: Columns that give away the kind of a catalog table. A roster has the likes of Class, so NPCs must be named.
 _TELLING = {
-    kind: {key for column in COLUMNS[kind].values() for key in column.keys if _KINDS_BY_KEY[key] == 1}
-    - _TYPE_KEYS
-    for kind in KINDS
-    if kind != "npc"
+    word: {
+        key
+        for field, column in COLUMNS[word].items()
+        for key in column.keys - _TYPE_KEYS
+        if _KINDS_BY_KEY[key] == 1 or field in kind.telling_columns
+    }
+    for word, kind in KINDS.items()
+    if word != "npc"
 }
 _LONGEST = 60
 

@@ -159,7 +159,8 @@ class _TableReader:
         values = {}
         for field, index in self._layouts[kind].items():
             form, cell = READ[kind][field].form, row.cells.get(index, "")
-            if cell and (form.literal or not cells.is_nothing(cell)):
+            is_off = form.may_be_off and cells.keyword(cell) in _UNSET
+            if cell and (form.literal or not (is_off or cells.is_nothing(cell))):
                 values[field] = self._read(row, index, form.read)
             elif field == "name" or field in REQUIRED.get(kind, ()):
                 raise self._refusal(row, index, f"The cell has no value, and every row needs its {field}.")

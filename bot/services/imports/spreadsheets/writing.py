@@ -21,7 +21,7 @@ _FIRST_CATALOG_COLUMNS = (
     "Intelligence, Health, Class, Ranks, Gear, Damage reduction, Disadvantage, Disadvantage choice, "
     "Final push, Repairs on, Puzzle minutes, Needs, Covers, Penalty, Bands, Damage bonus, Self damage under, "
     "Hits, Hits stat, Weapon level, Knockout from, Natural 20 kills, Repairs, Survives backfire, Trick shot, "
-    "Healing pool, Self healing, Note, Example"
+    "Healing pool, Self healing, Note, Example, Price, Secret, Attacks, Actions, Armour, Portrait"
 )
 
 Cell = str | int

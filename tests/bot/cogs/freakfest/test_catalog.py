@@ -45,7 +45,7 @@ async def test_a_moderator_is_told_that_a_ranged_weapons_damage_is_ignored(serve
 @pytest.mark.parametrize(
     ("kind", "name", "figures", "cause"),
     [
-        ("item", "Tea", "heals=lots", "heals takes a whole number, not “lots”"),
+        ("item", "Tea", "heals=lots", "heals takes a whole number or dice, not “lots”"),
         ("item", "Tea", "kit=maybe", "yes or no"),
         ("item", "Tea", "colour=green", "no field “colour”"),
         ("item", "Tea", "4", "unclear"),

@@ -35,7 +35,8 @@ async def test_a_boss_takes_one_form_and_a_slip_loses_nothing(server):
     form = await server.click(server.mod, "Mend it", refused)
     assert "Claw lots" in str(form.modal) and "health: 60" in str(form.modal)
     saved = await server.mod.submit_modal(form, MAW)
-    assert "attacks: Claw 2d6+1 and Spit 1d4 ranged · 2 actions a turn · armour 1" in said(saved)
+    assert "attacks: Claw 2d6+1 and Spit 1d4 ranged · 2 actions a turn" in said(saved)
+    assert "armour 1" in said(saved)
     assert "Lives under the stage" in said(saved)
 
     stale = await server.click(server.mod, "Edit", saved)

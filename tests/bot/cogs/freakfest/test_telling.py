@@ -7,7 +7,7 @@ import pytest
 from bot.views.entries import story
 from bot.views.text import unescape
 from rules.edits import Call, Damage, End
-from rules.freakfest.catalog import Item
+from rules.freakfest.catalog import Catalog, Item
 from rules.freakfest.rulings import wrapped
 from rules.freakfest.telling import EXPLANATIONS
 from tests.bot.cogs.freakfest.season import fight as start_fight
@@ -77,14 +77,14 @@ def test_a_miss_and_what_it_costs_are_one_line(weapon, dice, line):
 
 def test_a_nerds_struck_out_die_is_called_disadvantage():
     fight = encounter(ana(class_name="Nerd"), ben()).answer("grapple", target="Ben", dice=[15, 4])
-    assert lines(fight.latest)[1] == "-# grapple at disadvantage (needs 10+) d20 4 ~~15~~"
+    assert lines(fight.latest)[1] == "-# grapple at disadvantage from Nerd (needs 10+) d20 4 ~~15~~"
     assert "disadvantage" in fight.board().key[-1]
 
 
 def test_the_summary_names_no_secret_and_no_figure_of_an_npc():
     fight = encounter(ana(gear=["Club", "Salve"], health=9), ben(base=77), cleo(), npcs=["Ben"])
     for item in Item("Rope"), Item("Black Key", secret=True):
-        fight.edit(Call("Ana", "give", wrapped(item)))
+        fight.edit(Call("Ana", "give", wrapped(item, Catalog())))
     fight.answer("use", item="Salve").answer("pass").answer("pass").attack("Ben", "Club", dice=[12])
     assert lines(fight.edit(Damage("Cleo", 30), End(), dice=[1]).latest)[-7:] == [
         "Summary of 2 rounds",
@@ -98,7 +98,18 @@ def test_the_summary_names_no_secret_and_no_figure_of_an_npc():
 
 
 def test_every_kind_of_ask_is_explained():
-    asked = {"action", "reaction", "force", "warning", "chase", "verdict", "last hit", "lull", "roll"}
+    asked = {
+        "action",
+        "reaction",
+        "force",
+        "warning",
+        "chase",
+        "verdict",
+        "last hit",
+        "lull",
+        "roll",
+        "reroll",
+    }
     assert asked == EXPLANATIONS.keys()
     fight = encounter(ana(), ben())
     assert "d20 − 3" in fight.game.explain(fight.ask)

@@ -30,7 +30,7 @@ SHEET = "xl/worksheets/sheet1.xml"
         ("Ranks", "Medic; medic", "only once"),
         ("Gear", "Brick x25", "from 0 to 24"),
         ("Gear", "Bandage (0 charges)", "from 1 to 99"),
-        ("Disadvantage", "luck", "Choose strength, dexterity"),
+        ("Disadvantage", "luck", "“luck” is no roll"),
         ("Portrait", "me.png", "https://"),
         ("Player", "1.23457E+17", "rounded"),
         ("Player", "123456789012345000", "rounded"),

@@ -23,13 +23,13 @@ from bot.referee.transaction import Transaction
 from bot.services.checks import opening, queries, rolling, stats
 from bot.services.checks.opening import CheckOptions
 from bot.services.checks.participants import ANYONE, is_known
-from bot.services.checks.rolling import Occasion, Rolling
+from bot.services.checks.rolling import Occasion, RerollOnOffer, Rolling
 from bot.services.checks.state import CHECK, Check
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from bot.store.memos import Memo, Need
 from bot.store.tables import checks as stored_checks
-from bot.views.cards import Card
+from bot.views.cards import Card, button
 from bot.views.text import bold, clip, escape, role, user
 from rules.names import few
 from rules.refusal import Refusal
@@ -85,6 +85,7 @@ class Checks(Cog):
         against_stat: StatName | None = None,
         kind: KindName | None = None,
         turn_limit: TurnLimit | None = None,
+        reroll: bool = False,
     ) -> None:
         """Roll a check from your sheet, alone or against someone; moderators can ask a group
 
@@ -99,14 +100,26 @@ class Checks(Cog):
             against_stat: What the opponent rolls, if not the same
             kind: Which sheet rolls, where a player has both
             turn_limit: Time until the bot rolls for the missing, such as 10m or off
+            reroll: True spends a Freak Fest reroll if your roll fails
         """
         options = CheckOptions(
-            stat, who, dc, against, damage, reward, blind, post, against_stat, read_kind(kind), turn_limit
+            stat,
+            who,
+            dc,
+            against,
+            damage,
+            reward,
+            blind,
+            post,
+            against_stat,
+            read_kind(kind),
+            turn_limit,
+            reroll,
         )
         async with request.read() as tx:
             check = await opening.prepare(tx, options)
         async with request.transaction() as tx:
-            await opening.open_check(tx, check)
+            await opening.open_check(tx, check, reroll)
             await announce_check(tx, check, call := self._call(tx, check, 0 if check.is_group else 1))
             if call[0]:
                 await _file_blind_result(tx, check)
@@ -118,7 +131,18 @@ class Checks(Cog):
 
     @route("checkroll")
     async def press_roll(self, request: Request, check_id: int) -> None:
-        await self._press(request, Rolling(check_id=check_id, occasion=Occasion.ROLL))
+        try:
+            await self._press(request, Rolling(check_id=check_id, occasion=Occasion.ROLL))
+        except RerollOnOffer as offer:
+            ways = [
+                button("Reroll a failure", "checkreroll", check_id, 1),
+                button("Keep it", "checkreroll", check_id, 0),
+            ]
+            await request.private(Card([str(offer)], [ways]))
+
+    @route("checkreroll")
+    async def press_roll_with_choice(self, request: Request, check_id: int, reroll: int) -> None:
+        await self._press(request, Rolling(check_id=check_id, occasion=Occasion.ROLL, reroll=bool(reroll)))
 
     @route("checkmissing")
     async def press_roll_for_missing(self, request: Request, check_id: int) -> None:

@@ -153,6 +153,7 @@ def _line(check: Check, part: Part, veil: bool, detail: _Detail, *, blind: bool)
         return line
     fine = [
         "" if veil and part.is_hidden else itemised(part.roll),
+        "" if part.first_total is None else f"a reroll, after {number(part.first_total)}",
         f"DC {check.dc}" if check.dc is not None and check.dc_is_public else "",
         _damage_working(part.damage) if part.damage else "",
         "rolled for them" if part.by_proxy else "",

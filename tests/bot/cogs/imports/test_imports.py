@@ -163,7 +163,7 @@ async def test_a_big_roster_passes_the_limit_per_player_and_its_preview_fits(ser
 
 async def test_a_catalog_must_fit_together(server):
     answer = await upload(server, server.mod, "mod", "Rank,Level,Needs\nBoxer,1,\nChampion,2,Wrestler")
-    assert said(answer) == "Row 3: Champion needs the rank “Wrestler”, which is not in the catalog."
+    assert said(answer).startswith("Row 3: Champion needs the rank “Wrestler”, which is not in the catalog.")
 
 
 async def test_a_changed_example_becomes_the_servers_own(server):

@@ -430,3 +430,49 @@ saved_rolls = Table(
     Column("name", Text, nullable=False),
     Column("expression", Text, nullable=False),
 )
+
+# What has been told outside any match or check. See `bot.store.passages`.
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    _audience(),
+    Column("user_id", BigInteger),
+    Column("at", Double, nullable=False),
+    Column("sequence", BigInteger, nullable=False),
+    Column("entries", Text, nullable=False),
+    Column("scene", Text, nullable=False),
+    Column("teller", Text, nullable=False),
+    Column("portrait", Text, nullable=False),
+    Column("in_story", Boolean, nullable=False),
+    Index(None, "guild_id", "at"),
+    sqlite_autoincrement=True,
+)
+
+# The bot's messages that show posts or open a match. See `bot.store.post_messages`.
+post_messages = Table(
+    "post_messages",
+    metadata,
+    Column("message_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("first_step", Integer, nullable=False),
+    Column("last_step", Integer, nullable=False),
+    Index(None, "guild_id", "source"),
+)
+
+# Each time that the story day moved on.
+story_days = Table(
+    "story_days",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("at", Double, nullable=False),
+    Column("sequence", BigInteger, nullable=False),
+    Column("before", Integer, nullable=False),
+    Column("after", Integer, nullable=False),
+    sqlite_autoincrement=True,
+)

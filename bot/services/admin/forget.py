@@ -209,6 +209,14 @@ class _Forgetting:
         rewrite = partial(forget_queries.rewrite, self._database, self._guild_id)
         await rewrite(tables.facts, fact)
         await rewrite(tables.audit, act)
+        await rewrite(
+            tables.passages,
+            lambda it: {
+                "entries": renamer.entries(it.entries),
+                "scene": text(it.scene),
+                "teller": text(it.teller),
+            },
+        )
         await rewrite(tables.memos, lambda it: {name: text(getattr(it, name)) for name in _MEMO_WORDS})
         await rewrite(
             tables.rolls, lambda it: {"expression": text(it.expression), "result": renamer.json(it.result)}
@@ -234,7 +242,7 @@ class _Forgetting:
             forget_queries.by_or_about(tables.notices, user_id, "message")
             | (tables.notices.c.channel_id == user_id),
         )
-        for table in (tables.memos, tables.claims):
+        for table in (tables.memos, tables.claims, tables.passages):
             await self._delete(table, table.c.user_id == user_id)
         await self._delete(tables.audit, tables.audit.c.user_id == user_id)
         await self._delete(tables.rolls, tables.rolls.c.user_id == user_id)

@@ -13,7 +13,7 @@ from bot.referee.caller import Caller
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match_action import MatchAction
 from bot.referee.server import ServerSettings
-from bot.store import audit, changes, deadlines, matches, memos, notices, servers
+from bot.store import audit, changes, deadlines, matches, memos, notices, servers, story_days
 from bot.store.changes import Change, Reversal
 from bot.store.memos import Memo
 from rules import codec
@@ -186,6 +186,12 @@ class Transaction:
     async def save_settings(self) -> None:
         stored = ServerSettings.load(await servers.settings(self.connection, self.guild_id))
         await servers.save_settings(self.connection, self.guild_id, codec.dump(self.settings))
+        if self.settings.story_day > stored.story_day:
+            days, when = (
+                (stored.story_day, self.settings.story_day),
+                (self.now, self.caller.interaction_id or 0),
+            )
+            await story_days.add(self.connection, self.guild_id, when, *days)
         old, new = (json.loads(codec.dump(it)) for it in (stored, self.settings))
         await self.journal(
             *(Change(SETTING, name, json.dumps(old[name]), json.dumps(new[name])) for name in new)

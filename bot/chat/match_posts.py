@@ -1,7 +1,8 @@
 """The outbox's source for matches: each channel hears of its match's stored steps, in order."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -12,7 +13,7 @@ from cachetools import LRUCache
 from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.locks import Locks
-from bot.chat.posting import Posting
+from bot.chat.posting import Posting, kept_of
 from bot.chat.reply import Reply
 from bot.chat.sending import Backlog, Source
 from bot.referee import delivery
@@ -20,9 +21,11 @@ from bot.referee.delivery import UnpostedStep
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match_action import MatchAction, NothingToDo
 from bot.referee.transaction import NoMatch
-from bot.store import matches
+from bot.store import matches, post_messages
 from bot.store.database import DATABASE_FAULTS
 from bot.store.matches import MatchRow
+from bot.store.post_messages import PostMessage
+from rules import codec
 
 if TYPE_CHECKING:
     from bot.chat.outbox import Outbox
@@ -39,7 +42,10 @@ class MatchPosts(Source):
         self._edits = Locks()
         #: What has been posted, until the database has taken note of it, so that it is not posted again.
         self._unrecorded: dict[int, MatchRow] = {}
+        self._shown: dict[int, list[PostMessage]] = {}
         self._recording = Locks()
+        #: By message, the `prompt_text` of a prompt that has been reworded. An action may hold an older one.
+        self._reworded: LRUCache[int, str] = LRUCache(1000)
         #: Each match's latest action, and the last step that a posting has taken up. An action that is the
         #: next after that is posted without being read back.
         self._latest: WeakValueDictionary[int, MatchAction] = WeakValueDictionary()
@@ -57,8 +63,9 @@ class MatchPosts(Source):
         if not steps or steps[0].loaded.row.channel_id != backlog.channel_id:
             return None
         self._taken_up[backlog.match_id] = steps[-1].number
+        row = steps[0].loaded.row
+        row.prompt_text = row.prompt_text and self._reworded.get(row.prompt_id or 0, row.prompt_text)
         posting = Posting(self._outbox.client, steps, reply)
-        row = posting.row
         if row.fault:
             async with self._referee.transaction(delivery.official(row)) as tx:
                 await delivery.clear_fault(tx, steps)
@@ -75,6 +82,7 @@ class MatchPosts(Source):
                 self._refused[row.id] = steps[-1].loaded, fault
                 await posting.retire_old_prompt()
                 raise
+            self._shown[row.id] = posting.shown
             await self._record(row)
         return self._tidy(posting)
 
@@ -97,6 +105,23 @@ class MatchPosts(Source):
                 if isinstance(fault, discord.NotFound) and fault.code == _UNKNOWN_MEMBER:
                     left = partial(delivery.player_left, user_id=user_id)
                     await self._outbox.officiate(delivery.official(row), row.id, left)
+
+    @asynccontextmanager
+    async def rewording(
+        self, guild_id: int, match_id: int, message_id: int, reword: Callable[[list[str]], list[str]]
+    ) -> AsyncIterator[None]:
+        """Hold off a match's own edits of a message, and have its later ones keep the new words."""
+        async with self._edits[match_id]:
+            if match_id in self._unrecorded:
+                await self._record(self._unrecorded[match_id])
+            async with self._referee.database.write(guild_id) as connection:
+                stored = await matches.by_id(connection, guild_id, match_id)
+                if stored and stored.row.prompt_id == message_id and stored.row.prompt_text:
+                    kept = kept_of(stored.row.prompt_text)
+                    kept.blocks = reword(kept.blocks)
+                    self._reworded[message_id] = codec.dump(kept)
+                    await matches.change(connection, match_id, prompt_text=self._reworded[message_id])
+            yield
 
     async def _tidy(self, posting: Posting) -> None:
         """Do what nothing depends on, and so the match's next turn does not wait for."""
@@ -149,7 +174,11 @@ class MatchPosts(Source):
                 rows = [it for it in self._unrecorded.values() if it.guild_id == row.guild_id]
                 async with self._referee.database.write(row.guild_id) as connection:
                     await matches.mark_posted(connection, rows)
+                    await post_messages.add(
+                        connection, [m for it in rows for m in self._shown.get(it.id, ())]
+                    )
                 for recorded in rows:
+                    self._shown.pop(recorded.id, None)
                     self._unrecorded.pop(recorded.id, None)
 
 

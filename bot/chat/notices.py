@@ -14,11 +14,13 @@ from discord import ui
 from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.reply import Reply, command_ids
+from bot.chat.rewording import Rewording, reword
 from bot.chat.sending import Backlog, Source, or_a_note, pinging, send
 from bot.referee.caller import Caller
 from bot.referee.transaction import Transaction
-from bot.store import notices
+from bot.store import notices, post_messages
 from bot.store.notices import NoticeRow
+from bot.store.post_messages import PostMessage
 from bot.views.cards import TEXT_LIMIT, Accent, Card, Picture
 from bot.views.text import clip, escape, length, small
 from rules import codec
@@ -90,6 +92,10 @@ class _Notice:
     roles: list[int] = field(default_factory=list)
     #: It is a direct message, and its row has the user's id for a channel's.
     direct: bool = False
+    #: Where the posts on its pages are stored. See `bot.store.post_messages`.
+    shows: str = ""
+    #: In the place of any pages: edits of messages that are in the channel already.
+    rewordings: list[Rewording] = field(default_factory=list)
 
 
 async def announce(
@@ -102,14 +108,22 @@ async def announce(
     card: str = "",
     channel_id: int | None = None,
     as_reply: bool = True,
+    shows: str = "",
 ) -> None:
     """Store news in the transaction that it tells of. The channel gets it afterwards, even after a crash.
 
     It goes to the caller's channel unless another is named. Its last page may be a live `card`.
+    `shows` is what `bot.referee.passages.tell` gave for the same news.
     """
     texts = {name: b64encode(data).decode() for name, data in (files or {}).items()}
     notice = _Notice([_Page.of(page) for page in pages], texts, list(users)[:_MOST_PINGS], list(roles))
+    notice.shows = shows
     await tx.add_notice(channel_id or tx.caller.channel_id, codec.dump(notice), card, as_reply=as_reply)
+
+
+async def amend(tx: Transaction, channel_id: int, rewordings: Sequence[Rewording]) -> None:
+    """Like `announce`, for edits of what a channel has been told."""
+    await tx.add_notice(channel_id, codec.dump(_Notice([], rewordings=list(rewordings))), as_reply=True)
 
 
 async def write_to(tx: Transaction, user_id: int, pages: Sequence[Card]) -> None:
@@ -141,6 +155,7 @@ class Notices(Source):
         self.live_cards: dict[str, LiveCard] = {}
         #: Messages by notice, until the database has taken note of them, so that they are not posted again.
         self._posted: dict[int, int | None] = {}
+        self._shown: dict[int, list[PostMessage]] = {}
 
     async def post(self, backlog: Backlog, reply: Reply | None) -> None:
         async with self._referee.database.read() as connection:
@@ -177,14 +192,18 @@ class Notices(Source):
                     raise
         await self._place(row, self._posted.get(row.id), done=rows)
         self._posted.pop(row.id, None)
+        self._shown.pop(row.id, None)
 
     async def _place(self, row: NoticeRow, message_id: int | None, done: Sequence[NoticeRow]) -> None:
+        shown = self._shown.get(row.id, [])
         if not (row.card and message_id):
             async with self._referee.database.write(row.guild_id) as connection:
+                await post_messages.add(connection, shown)
                 return await notices.remove(connection, *done)
         kind, key = self._card_of(row)
         async with self._referee.transaction(Caller(row.guild_id, row.channel_id)) as tx:
             await notices.remove(tx.connection, *done)
+            await post_messages.add(tx.connection, shown)
             await kind.place(tx, key, message_id)
         return self._outbox.send_soon(tx.touched)
 
@@ -195,7 +214,11 @@ class Notices(Source):
         if notice.direct:
             await self._send_directly(row, pages)
             return None
-        post = partial(send, self._client, row.channel_id, reply=reply)
+        if notice.rewordings:
+            await reword(self._outbox, row.guild_id, row.channel_id, notice.rewordings, reply)
+            return None
+        sent: list[int] = []
+        post = partial(send, self._client, row.channel_id, reply=reply, sent=sent)
 
         async def with_files_if_allowed() -> int | None:
             try:
@@ -208,7 +231,10 @@ class Notices(Source):
                     raise
             return await post([*pages[:-1], _in_words(pages[-1])], f"n{row.id:x}", mentions=mentions)
 
-        return await or_a_note(with_files_if_allowed, lambda: post([Card([_FILTERED])], f"n{row.id:x}n"))
+        last = await or_a_note(with_files_if_allowed, lambda: post([Card([_FILTERED])], f"n{row.id:x}n"))
+        if source := notice.shows or row.card:
+            self._shown[row.id] = [PostMessage(id_, row.guild_id, row.channel_id, source) for id_ in sent]
+        return last
 
     async def _send_directly(self, row: NoticeRow, pages: list[Card]) -> None:
         try:

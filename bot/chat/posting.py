@@ -12,6 +12,7 @@ from bot.chat.reply import Reply, command_ids
 from bot.chat.sending import or_a_note, pinging, send, tell_directly
 from bot.referee.delivery import UnpostedStep
 from bot.referee.loaded_match import LoadedMatch
+from bot.store.post_messages import PostMessage
 from bot.views import text
 from bot.views.announcement import Kept, announcement, notified, refreshed, story_of
 from bot.views.cards import Card, cards
@@ -33,7 +34,9 @@ class Posting:
         self._prompt = next((unposted for unposted in reversed(backlog) if unposted.announced), None)
         self._heard = row.posted
         #: The message that has the buttons now, and what it becomes once they are out of date.
-        self._old = (row.prompt_id, _kept(row.prompt_text)) if row.prompt_id and row.prompt_text else None
+        self._old = (row.prompt_id, kept_of(row.prompt_text)) if row.prompt_id and row.prompt_text else None
+        #: The messages that it has posted which show posts or open the match.
+        self.shown: list[PostMessage] = []
         self._acknowledging: asyncio.Task[None] | None = None
 
     @property
@@ -119,6 +122,8 @@ class Posting:
     ) -> int | None:
         """Return the last page's id. Only that one pings, and only the first can be a command's response."""
         message_id, reply, here = None, self._reply, self.row.channel_id
+        steps, began = (self.row.posted + 1, unposted.number), unposted.loaded.match.began
+        is_noted = began >= steps[0] or any(entry.tone is Tone.PROSE for entry in unposted.entries)
         for page, card in enumerate(pages):
             is_response = reply and reply.fresh and not reply.message_id
             is_own = reply and (reply.interaction.id, reply.interaction.channel_id) == (
@@ -129,6 +134,10 @@ class Posting:
             message_id = await send(
                 self._client, here, [card], f"{nonce}-{page:x}", mentions=pings, reply=answer
             )
+            if is_noted and message_id:
+                self.shown.append(
+                    PostMessage(message_id, self.row.guild_id, here, f"match:{self.row.id}", *steps)
+                )
         return message_id
 
     def _mentions(self, unposted: UnpostedStep) -> discord.AllowedMentions:
@@ -175,6 +184,6 @@ class Posting:
         return (guild and guild.owner_id) or starter
 
 
-def _kept(stored: str) -> Kept:
+def kept_of(stored: str) -> Kept:
     """Release 1.0 stored just a list of blocks."""
     return Kept(json.loads(stored)) if stored.startswith("[") else codec.load(Kept, stored)

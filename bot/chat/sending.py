@@ -55,8 +55,9 @@ async def send(
     files: Files | None = None,
     mentions: discord.AllowedMentions | None = None,
     reply: Reply | None = None,
+    sent: list[int] | None = None,
 ) -> int | None:
-    """Post pages, and return the last one's id. The files go with that one.
+    """Post pages, and return the last one's id. The files go with that one, and `sent` gains each one's id.
 
     Those whom a card would ping are pinged by a plain message before it, unless the channel takes none.
     """
@@ -82,6 +83,8 @@ async def send(
                 message_id = await reply.public(card, attached, pings)
         if message_id is None:
             message_id = await post(card, f"{number:x}", pings, attached)
+        if sent is not None and message_id:
+            sent.append(message_id)
     return message_id
 
 

@@ -1,0 +1,82 @@
+"""Changing the post that one of the bot's messages quotes, and nothing else in it."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import discord
+from discord import ui
+
+from bot.chat import faults
+from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.reply import Reply
+from bot.chat.sending import pinging
+from bot.views.quotations import requoted
+from bot.views.text import address
+
+if TYPE_CHECKING:
+    from bot.chat.outbox import Outbox
+
+log = logging.getLogger(__name__)
+_UNKNOWN_MESSAGE, _TOO_MANY_EDITS = 10008, 30046
+
+
+@dataclass(slots=True)
+class Rewording:
+    message_id: int
+    #: Which of the message's quotations gets the lines, counted from 0.
+    quotation: int
+    lines: list[str]
+    #: The match whose message it is, if any.
+    match_id: int = 0
+
+
+def blocks_of(message: discord.Message) -> list[str]:
+    """Return the texts of a card."""
+    return [it.content for it in _texts(ui.LayoutView.from_message(message, timeout=None))]
+
+
+async def read_back(client: discord.Client, channel_id: int, message_id: int) -> discord.Message:
+    """Return one of the bot's own messages as it is now."""
+    message = client.get_partial_messageable(channel_id).get_partial_message(message_id)
+    try:
+        return await message.fetch()
+    except discord.Forbidden:
+        # The bot's invite does not ask to read history, but an edit that changes nothing returns it too.
+        return await message.edit(allowed_mentions=pinging())
+
+
+async def reword(
+    outbox: "Outbox", guild_id: int, channel_id: int, rewordings: Sequence[Rewording], reply: Reply | None
+) -> None:
+    """Make the edits. Only a fault that will pass is raised, as it holds up the channel's other news."""
+    for it in rewordings:
+        change = partial(requoted, number=it.quotation, lines=it.lines)
+        holding = outbox.matches.rewording(guild_id, it.match_id, it.message_id, change)
+        try:
+            async with holding if it.match_id else nullcontext():
+                message = await read_back(outbox.client, channel_id, it.message_id)
+                view = ui.LayoutView.from_message(message, timeout=None)
+                for text, words in zip(_texts(view), change(blocks_of(message)), strict=True):
+                    text.content = words
+                for file in (item for item in view.walk_children() if isinstance(item, ui.File)):
+                    # Discord hands back a file's address, and takes only its name.
+                    file.media = f"attachment://{file.url.partition('?')[0].rpartition('/')[2]}"
+                # Controls are routed by their ids, so discord.py has nothing to remember about a message.
+                view.stop()
+                await message.edit(view=view, allowed_mentions=pinging())
+        except DISCORD_FAULTS as fault:
+            code = getattr(fault, "code", None)
+            if faults.will_pass(fault) and code != _TOO_MANY_EDITS:
+                raise
+            log.warning("A post's message could not be edited: %s", faults.in_brief(fault))
+            if reply and code != _UNKNOWN_MESSAGE:
+                where = address(guild_id, channel_id, it.message_id)
+                await reply.private(f"Discord would not let the bot edit {where} so that stays as it is.")
+
+
+def _texts(view: ui.LayoutView) -> list[ui.TextDisplay[ui.LayoutView]]:
+    return [item for item in view.walk_children() if isinstance(item, ui.TextDisplay)]

@@ -9,6 +9,7 @@ from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
 from bot.cogs.suggest import among
+from bot.referee import passages
 from bot.referee.transaction import Transaction
 from bot.services import whiffs
 from bot.store.changes import Reversal
@@ -103,7 +104,8 @@ async def _tell(tx: Transaction, report: whiffs.Report) -> None:
     for entry in (entry for entry in report.entries if entry.alert):
         await tx.tell_moderators(Memo(Need.NEWS, f"A whiff: {entry.text}"))
     news = [*story(report.entries), *map(role, called)]
-    await announce(tx, _cards(news, report.fight, report.whiff), roles=called)
+    shows = await passages.tell_if_posted(tx, report.entries)
+    await announce(tx, _cards(news, report.fight, report.whiff), roles=called, shows=shows)
 
 
 async def _retire_buttons(request: Request) -> None:

@@ -37,7 +37,9 @@ async def find(
     return await loaded(connection, query.order_by(_COLUMNS.message_id), lambda row: PostMessage(*row))
 
 
-async def firsts(connection: AsyncConnection, guild_id: int, sources: Sequence[str]) -> dict[str, PostMessage]:
+async def firsts(
+    connection: AsyncConnection, guild_id: int, sources: Sequence[str]
+) -> dict[str, PostMessage]:
     """Return the first message of each source that has any."""
     theirs = _COLUMNS.guild_id == guild_id, _COLUMNS.source.in_(sources)
     ids = select(func.min(_COLUMNS.message_id)).where(*theirs).group_by(_COLUMNS.source).correlate(None)

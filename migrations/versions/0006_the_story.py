@@ -56,7 +56,13 @@ def upgrade() -> None:
     op.create_index(op.f("ix_story_days_guild_id"), "story_days", ["guild_id"])
     acts = sa.text("SELECT guild_id, at, act FROM audit WHERE act LIKE 'lets %' ORDER BY id")
     rows = [
-        {"guild_id": guild_id, "at": at, "sequence": 0, "before": int(it[2]) - int(it[1]), "after": int(it[2])}
+        {
+            "guild_id": guild_id,
+            "at": at,
+            "sequence": 0,
+            "before": int(it[2]) - int(it[1]),
+            "after": int(it[2]),
+        }
         for guild_id, at, act in op.get_bind().execute(acts)
         if (it := _DAYS.fullmatch(act))
     ]

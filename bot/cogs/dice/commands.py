@@ -9,12 +9,14 @@ from bot.chat.notices import announce
 from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
-from bot.cogs.dice.roll_messages import one_line, roll_message, saved_page, secret_stub
+from bot.cogs.dice.roll_messages import as_told, one_line, roll_message, saved_page, secret_stub
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
+from bot.referee import passages
 from bot.referee.transaction import Transaction
 from bot.services.dice import rolls, saved_rolls
 from bot.services.dice.offers import offers
 from bot.services.dice.saved_rolls import LISTING
+from bot.services.whiffs import own_name
 from bot.views.cards import cards
 from bot.views.text import bold, escape
 from rules.names import fold
@@ -136,4 +138,8 @@ async def _tell(
     if throw.secret:
         await announce(tx, [secret_stub(roll_id, throw)])
     else:
-        await announce(tx, *roll_message(roll_id, throw, saved_as))
+        shows = ""
+        if throw.post and tx.guild_id:
+            name = throw.character or await own_name(tx)
+            shows = await passages.tell(tx, as_told(throw, name), teller=name)
+        await announce(tx, *roll_message(roll_id, throw, saved_as), shows=shows)

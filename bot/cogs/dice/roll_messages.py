@@ -13,7 +13,7 @@ from bot.views.cards import Accent, Card, Row, button, button_rows, cards
 from bot.views.entries import story
 from bot.views.text import bold, clip, escape, length, number, small
 from rules.dice import Face, Piece, Result
-from rules.entries import Entry, Tone
+from rules.entries import Entry, Told, Tone
 
 #: Characters of working that one roll may show. Past that it shows only a taste, and attaches the rest.
 _ROOM = 2000
@@ -50,6 +50,14 @@ def roll_message(roll_id: int, throw: Throw, saved_as: str = "") -> tuple[list[C
         lines.append(small("Too long to show: the file has it all."))
     prose = story([Entry(throw.roller, throw.post, Tone.PROSE)] if throw.post else [])
     return cards(prose, lines, rows=[[button("Roll again", "reroll", roll_id)]]), files
+
+
+def as_told(throw: Throw, character: str) -> list[Entry]:
+    """Return a roll and its post as the story has them."""
+    roll, label = throw.roll, throw.roll.label and f"for {throw.roll.label}:"
+    working = clip(" · ".join(map(str, roll.results)), 300)
+    told = Told(lead=f"{character} rolls", rest=label, amount=roll.total, working=working)
+    return [Entry(throw.roller, throw.post, Tone.PROSE), Entry(None, "", Tone.ROLL, told=told)]
 
 
 def sheet_line(character: str, kind: str) -> str:

@@ -10,6 +10,7 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.characters.sheets import own_character
 from bot.cogs.suggest import Interaction, Suggest, Suggestions
+from bot.referee import passages
 from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
@@ -83,9 +84,8 @@ async def perform(
     what = f"{row.name}’s {_NOUNS.get(command.name if command else '', 'deed')}"
     async with request.transaction(reversal := Reversal(what, public=True, ruling=not is_loss)) as tx:
         told, account = [Entry(row.name, prose, Tone.PROSE)] if prose else [], await act(tx, row, other)
-        await announce(
-            tx, with_undo(cards(story([*told, Entry(None, account)])), reversal if is_loss else None)
-        )
+        shows = await passages.tell_if_posted(tx, told := [*told, Entry(None, account)])
+        await announce(tx, with_undo(cards(story(told)), reversal if is_loss else None), shows=shows)
         before, after = (character_of(it).coins for it in (row, *await apply_change.rows_of(tx, [row.id])))
     await request.deliver()
     if before != after:

@@ -18,7 +18,7 @@ from bot.cogs.suggest import (
     move_detail,
     order_of,
 )
-from bot.referee import orders
+from bot.referee import orders, passages
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
 from bot.services.freakfest import downtime, lobbies
@@ -277,7 +277,6 @@ class Combat(Cog):
                 name = (await downtime.own(tx, None)).name
             memo = await questions.ask(tx, name, post)
             called = [tx.settings.moderator_role] if tx.settings.moderator_role else []
-            told = story(
-                [Entry(name, memo.post, Tone.PROSE), Entry(None, "That is with the moderators now.")]
-            )
-            await announce(tx, cards([*told, *map(role, called)]), roles=called)
+            told = [Entry(name, memo.post, Tone.PROSE), Entry(None, "That is with the moderators now.")]
+            shows = await passages.tell(tx, told, in_story=False)
+            await announce(tx, cards([*story(told), *map(role, called)]), roles=called, shows=shows)

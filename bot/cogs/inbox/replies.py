@@ -10,7 +10,7 @@ from bot.chat.notices import announce, write_to
 from bot.chat.request import Request
 from bot.cogs.base import Cog, route
 from bot.cogs.inbox.listing import item_of, redrawing
-from bot.referee import limits, rulings
+from bot.referee import limits, passages, rulings
 from bot.referee.match import Pause
 from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
@@ -95,7 +95,8 @@ async def _answer(tx: Transaction, memo: Memo, words: str, is_private: bool) -> 
         )
     elif not (is_private or is_in_match):
         called = [memo.user_id] if memo.user_id else []
-        await announce(tx, cards([*story([said]), about, *map(user, called)]), users=called)
+        shows = await passages.tell(tx, [said], in_story=False)
+        await announce(tx, cards([*story([said]), about, *map(user, called)]), users=called, shows=shows)
     if loaded is None or loaded.match.position.over:
         return
     async with tx.match(loaded) as action:

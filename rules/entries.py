@@ -149,3 +149,5 @@ class Entry:
     owed: bool = False
     #: Of an `alert`: how the match stands shows what is needed, so the inbox keeps no copy of it.
     on_board: bool = False
+    #: Of prose that has been struck: its words, for the moderators alone. The `text` then only says so.
+    struck: str = ""

@@ -8,6 +8,8 @@ from rules.entries import Entry, Tone
 from rules.refusal import Refusal
 
 _SEALS_KEPT = 4
+#: What stands in the place of a post that has been struck.
+STRUCK = "*(Post struck.)*"
 
 
 def seal(draft: str) -> int:
@@ -122,10 +124,13 @@ def last_words(match: Match) -> list[Entry]:
 
 def give_back(match: Match, before: Match, after: Match, shown: list[Entry]) -> None:
     """For an undo: the drafts that went out between `before` and `after` wait to go out again."""
+    struck = {entry.link for entry in shown if entry.struck}
     for seat in before.seats:
         orders, left = match.orders[seat.name], after.orders[seat.name].linked
         orders.linked[:0] = [
-            it for it in before.orders[seat.name].linked if it not in (*left, *orders.linked)
+            it
+            for it in before.orders[seat.name].linked
+            if it not in (*left, *orders.linked) and it.url not in struck
         ]
         for author in (seat.user_id, *before.orders[seat.name].guest_drafts):
             was_shown = any(_holds(it.text, draft_of(before, seat, author).strip()) for it in shown)
@@ -140,7 +145,7 @@ def give_back_posts(match: Match, before: Match, author: int | None, shown: list
     """For an undo, after `give_back`: a post that was typed with its move becomes its author's draft."""
     seats = {seat.name: seat for seat in before.seats}
     for entry in shown:
-        if not (author and entry.tone is Tone.PROSE and not entry.link and entry.seat in seats):
+        if not (author and entry.tone is Tone.PROSE and entry.seat in seats) or entry.link or entry.struck:
             continue
         seat, then, post = seats[entry.seat], before.orders[entry.seat], entry.text
         for draft in (then.draft, *then.guest_drafts.values()):
@@ -149,6 +154,19 @@ def give_back_posts(match: Match, before: Match, author: int | None, shown: list
         if post and len(together) <= limits.POST_LENGTH:
             rewrite(match, seat, author, together)
             match.orders[seat.name].move_posts[author] = post
+
+
+def author_of(entry: Entry, before: Match, after: Match, mover: int | None) -> int | None:
+    """Return who wrote a post, given the match on each side of its step, and whose action that was."""
+    seat = next((seat for seat in after.seats if seat.name == entry.seat), None)
+    if seat is None:
+        return None if entry.seat else mover
+    orders, words = before.orders.get(seat.name, Orders()), entry.struck or entry.text
+    drafts = {seat.user_id: orders.draft, **orders.guest_drafts}
+    writers = [it.author for it in orders.linked if it.url == entry.link]
+    writers += [author for author, draft in drafts.items() if draft and _holds(words, draft)]
+    # One player's action can play another's plan, so the mover counts only for a seat that they may play.
+    return next(iter(writers), mover if seat.npc or mover == after.player_of(seat) else seat.user_id)
 
 
 def set_aside(match: Match, seat: Seat) -> None:

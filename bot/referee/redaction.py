@@ -142,12 +142,13 @@ class Redaction:
         if entry.tone is not Tone.PROSE:
             return False
         # One player's action can play another's plan, and a post can follow a draft that another wrote.
+        words = entry.struck or entry.text
         authors = {
             author
             for (seat, text), author in self._authors.items()
-            if seat == entry.seat and f"{entry.text}\n".startswith(f"{text}\n")
+            if seat == entry.seat and f"{words}\n".startswith(f"{text}\n")
         }
-        if (entry.seat, entry.text) not in self._authors:
+        if (entry.seat, words) not in self._authors:
             authors.add(step.user_id)
         return entry.seat in self.names or self._user_id in authors
 

@@ -252,3 +252,9 @@ async def behind(connection: AsyncConnection, servers: Shards | int) -> list[Mat
 async def _rows(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[MatchRow]:
     rows: Sequence[Any] = (await connection.execute(select(matches).where(*conditions).order_by("id"))).all()
     return [MatchRow(*row) for row in rows]
+
+
+async def reword(connection: AsyncConnection, match_id: int, number: int, entries: str) -> None:
+    """Replace a step's entries, as when a post in it is struck."""
+    which = steps.c.match_id == match_id, steps.c.number == number
+    await connection.execute(update(steps).where(*which).values(entries=entries))

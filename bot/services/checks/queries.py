@@ -112,5 +112,7 @@ def _take_out(check: Check, user_id: int, renamer: Renamer) -> None:
     check.parts, check.opponent = list(map(without, check.parts)), check.opponent and without(check.opponent)
     if check.user_id == user_id:
         check.user_id, check.post, check.author = None, "", check.author and FORGOTTEN
+        check.struck = ""
+    check.struck = renamer.text(check.struck)
     check.post, check.damage = renamer.text(check.post), renamer.text(check.damage)
     check.is_open = check.is_open and (check.for_anyone or bool(check.awaited))

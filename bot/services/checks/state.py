@@ -89,6 +89,8 @@ class Check:
 
     #: Who could read its channel.
     audience: str = ""
+    #: The words of its post, once that has been struck. `post` then only says so.
+    struck: str = ""
 
     @property
     def card(self) -> str:

@@ -49,6 +49,17 @@ class Cog(commands.Cog):
                 if job_kind := getattr(member, "job_kind", None):
                     self.bot.jobs.reporters[job_kind] = getattr(self, name)
 
+    def add_message_command(
+        self, name: str, handler: Callable[[Request, discord.Message], Awaitable[None]]
+    ) -> None:
+        """Put a command in every message's Apps menu. It is answered privately."""
+
+        async def callback(interaction: discord.Interaction[BaseBot], message: discord.Message) -> None:
+            request = Request(interaction, in_the_open=False)
+            await request.run(lambda: handler(request, message))
+
+        self.bot.tree.add_command(app_commands.ContextMenu(name=name, callback=callback), override=True)
+
 
 class GroupCog(Cog, commands.GroupCog):
     """A cog whose commands are the subcommands of its name."""

@@ -4,9 +4,7 @@ import re
 from typing import Any
 
 import discord
-from discord import app_commands
 
-from bot.chat.base_bot import BaseBot
 from bot.chat.mentions import in_words
 from bot.chat.request import Aside, Request
 from bot.cogs.base import Cog, command, route
@@ -25,13 +23,7 @@ from rules.refusal import Refusal
 class Posts(Cog):
     async def cog_load(self) -> None:
         await super().cog_load()
-
-        async def use_as_post(interaction: discord.Interaction[BaseBot], message: discord.Message) -> None:
-            request = Request(interaction, in_the_open=False)
-            await request.run(lambda: _link(request, message))
-
-        menu = app_commands.ContextMenu(name="Use as my post", callback=use_as_post)
-        self.bot.tree.add_command(menu, override=True)
+        self.add_message_command("Use as my post", _link)
 
     @command()
     async def write(self, request: Request, seat: SeatName | None = None) -> None:
@@ -147,12 +139,15 @@ async def _link(request: Request, message: discord.Message) -> None:
     await request.act(play)
 
 
+def beginnings_of(proxy: str) -> list[str]:
+    """Return the folded names that a proxy may stand for, longest first. Its tag comes after the name."""
+    return [fold(proxy[: word.end()]) for word in re.finditer(r"\w+|\S", proxy)][::-1]
+
+
 async def _proxied_seat(action: MatchAction, proxy: str) -> Seat | None:
     """Return the caller's seat that a proxy names, before any tag. Refuses another's character."""
     tx, seats = action.tx, {fold(seat.name): seat for seat in action.match.seats if not seat.retired}
-    # A proxy bot puts its tag after the name, so the longest beginning that is someone's name counts.
-    ends = [word.end() for word in re.finditer(r"\w+|\S", proxy)]
-    beginnings = [fold(proxy[:end]) for end in reversed(ends)]
+    beginnings = beginnings_of(proxy)
     stored = await characters.with_names(tx.connection, tx.guild_id, beginnings)
     for key in beginnings:
         if seat := seats.get(key):

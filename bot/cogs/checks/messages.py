@@ -67,6 +67,11 @@ def details(check: Check, *, moderator: bool) -> list[Card]:
     return cards(head, lines or ["Nobody has rolled."])
 
 
+def roll_lines(check: Check) -> list[str]:
+    """Return every roll with its sum, as the channel may know it."""
+    return [_line(check, part, True, _Detail.SUMS, blind=check.blind) for part in check.everyone if part.roll]
+
+
 def own_results(check: Check, parts: Sequence[Part]) -> list[Card]:
     """Return the rolls for those who made them, who may know what they now hold."""
     return cards([_line(check, part, False, _Detail.SUMS, blind=check.blind) for part in parts])

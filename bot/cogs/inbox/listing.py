@@ -25,7 +25,7 @@ async def items_for(request: Request, tx: Transaction) -> list[Item]:
     """Return the notes, and then all else, oldest first."""
     tx.require_moderator()
     found = [item for source in request.bot.inbox_sources.values() for item in await source(tx)]
-    readable = {id_: await _may_read(request, id_) for id_ in {item.channel_id for item in found}}
+    readable = {id_: await may_read(request, id_) for id_ in {item.channel_id for item in found}}
     return sorted((it for it in found if readable[it.channel_id]), key=lambda it: (it.key[0] != "n", it.at))
 
 
@@ -54,7 +54,7 @@ async def redrawing(request: Request, page: int) -> AsyncIterator[None]:
         await request.update(await page_of_inbox(request, page))
 
 
-async def _may_read(request: Request, channel_id: int) -> bool:
+async def may_read(request: Request, channel_id: int) -> bool:
     """A channel that is gone, or closed to the bot, is for every moderator to see to."""
     member, found = request.interaction.user, request.bot.get_channel(channel_id)
     if (

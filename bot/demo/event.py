@@ -10,7 +10,7 @@ from bot.chat.notices import announce
 from bot.chat.request import Request
 from bot.cogs.base import Cog, route
 from bot.cogs.checks.commands import announce_check
-from bot.cogs.events.commands import recap_for_channel
+from bot.cogs.events.publishing import Edition
 from bot.referee import lobby, rulings
 from bot.referee.caller import Caller
 from bot.referee.match import Auto
@@ -138,9 +138,9 @@ class ReadyMadeEvent(Cog):
         await self._end_fight()
         async with self.bot.referee.read(self._moderator) as tx:
             job = await events.Ending.of(tx, "50 coins")
-            pages = await recap_for_channel(tx, job.event)
+        edition = await Edition.of(self.bot, self._moderator, job.event)
         await self._raise_the_fallen()
-        await self.bot.run_job(self._moderator, job, lambda tx: announce(tx, pages))
+        await self.bot.run_job(self._moderator, job, edition.announce)
         after = "That was `/event end`. View as the Moderator to run one yourself: `/help` has the steps."
         await self._say(cards([small(after)]))
 

@@ -1,11 +1,11 @@
 """Stored events: named spans of a server's time."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import ColumnElement, Table, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.tables import checks, events, facts, results
+from bot.store.tables import checks, events, facts, passages, results
 from rules import codec
 
 
@@ -18,7 +18,26 @@ class Mark:
 
     def precedes(self, table: Table) -> ColumnElement[bool]:
         """Return a condition for the table's rows that came after it."""
-        return (table.c.at > self.at) | ((table.c.at == self.at) & (table.c.id > self.ids[table.name]))
+        return (table.c.at > self.at) | ((table.c.at == self.at) & (table.c.id > self.ids.get(table.name, 0)))
+
+
+@dataclass(slots=True)
+class Opening:
+    """What a story begins with. It is for those who could read the channel in which it was written."""
+
+    text: str
+    user_id: int | None
+    channel_id: int
+    audience: str
+
+
+@dataclass(slots=True)
+class Release:
+    """Parts of private scenes, by their keys, that a moderator has opened to the readers of a channel."""
+
+    channel_id: int
+    audience: str
+    keys: list[str]
 
 
 @dataclass(slots=True)
@@ -31,6 +50,10 @@ class Event:
     id: int = 0
     #: The matches that were being played as it ended, and so belong to it.
     unfinished: tuple[int, ...] = ()
+    opening: Opening | None = None
+    #: The keys of the parts of the scenes that its story leaves out.
+    left_out: list[str] = field(default_factory=list)
+    releases: list[Release] = field(default_factory=list)
 
     def covers(self, table: Table) -> ColumnElement[bool]:
         since = self.start.precedes(table)
@@ -38,7 +61,7 @@ class Event:
 
 
 async def mark(connection: AsyncConnection, now: float) -> Mark:
-    tables = (results, checks, facts)
+    tables = (results, checks, facts, passages)
     return Mark(now, {it.name: await connection.scalar(select(func.max(it.c.id))) or 0 for it in tables})
 
 

@@ -93,7 +93,7 @@ def as_markdown(loaded: LoadedMatch, viewer: Viewer, chapters: Sequence[Chapter]
 
 def _paragraphs(lines: Sequence[str]) -> list[str]:
     """Discord's lines as common Markdown, which has no small print and joins lines unless told not to."""
-    plain = (_DISCORD_ONLY.sub(_outside_discord, line) for line in lines if line)
+    plain = (outside_discord(line) for line in lines if line)
     paragraphs = []
     for is_quoted, run in groupby(plain, lambda line: line.startswith(">")):
         if is_quoted:
@@ -103,7 +103,12 @@ def _paragraphs(lines: Sequence[str]) -> list[str]:
     return paragraphs
 
 
-def _outside_discord(found: re.Match[str]) -> str:
+def outside_discord(markdown: str) -> str:
+    """Return Discord's Markdown with words for what only Discord can show."""
+    return _DISCORD_ONLY.sub(_in_words, markdown)
+
+
+def _in_words(found: re.Match[str]) -> str:
     if found[4]:
         return f"{_utc(int(found[4])):%Y-%m-%d %H:%M} UTC"
     # An address just before it would swallow the backslash.

@@ -10,17 +10,17 @@ from bot.views.text import URL, escape
 # Escaped, and all in emoji, a piece of this length still fits one message.
 _PIECE = 1700
 #: What passes as it is: an address, a server's emoji, a mention, a time, and a mark that the writer escaped.
-_WHOLE = (
+WHOLE = (
     rf"<{URL}>|{URL}|<a?:\w{{2,32}}:\d{{1,20}}>|<(?:@[!&]?|#)\d{{1,20}}>|<t:\d{{1,12}}(?::\w)?>"
     r"|\\[\\*_~|`\[\]<>#]"
 )
-_TOKEN = re.compile(rf"({_WHOLE})|(\*{{1,3}}|_{{1,3}}|~~|\|\|)")
+_TOKEN = re.compile(rf"({WHOLE})|(\*{{1,3}}|_{{1,3}}|~~|\|\|)")
 #: A line break, or a few words at whose end a long line can be broken.
 _WORDS = re.compile(r"\n|.{1,200}(?:(?<=\s)|$)|.{1,200}", re.MULTILINE)
 
 
 @dataclass(slots=True, eq=False)
-class _Mark:
+class Mark:
     """It stands among a post's parts once if it is left open, and else twice."""
 
     text: str
@@ -28,7 +28,7 @@ class _Mark:
     place: int
     paired: bool = False
     #: The other half of a run of three, whichever of them is closed first being the inner one.
-    twin: "_Mark | None" = None
+    twin: "Mark | None" = None
 
 
 @dataclass(slots=True)
@@ -50,16 +50,16 @@ def quoted(post: str) -> list[str]:
     """Every line is a quotation and closes its own emphasis, so nothing reaches the bot's lines."""
     lines, line, typed = [], "", 0
     #: The marks that hold here, and those of them that this line has opened.
-    holding: list[_Mark] = []
-    opened: list[_Mark] = []
-    for part in list(_parts("\n".join(post.splitlines()))):
-        if isinstance(part, _Mark) and part.paired:
+    holding: list[Mark] = []
+    opened: list[Mark] = []
+    for part in list(parts_of("\n".join(post.splitlines()))):
+        if isinstance(part, Mark) and part.paired:
             if part in opened:
                 line = _closed(line, [opened.pop()]) if part.text == "*" else line + opened.pop().text
             holding = holding[:-1] if part in holding else [*holding, part]
             typed += len(part.text)
             continue
-        words = _Words(part.text, escape(part.text)) if isinstance(part, _Mark) else part
+        words = _Words(part.text, escape(part.text)) if isinstance(part, Mark) else part
         if words.typed == "\n" or typed + len(words.typed) > _PIECE:
             lines.append(_closed(line, opened))
             line, typed, opened = "", 0, []
@@ -74,14 +74,14 @@ def quoted(post: str) -> list[str]:
     return [f"> {line}" for line in (*lines, line)]
 
 
-def _closed(line: str, marks: list[_Mark]) -> str:
+def _closed(line: str, marks: list[Mark]) -> str:
     """The marks go before any space at its end."""
     words = line.rstrip()
     return words + "".join(mark.text for mark in reversed(marks)) + line[len(words) :]
 
 
-def _parts(post: str) -> Iterator[_Mark | _Words]:
-    unclosed: list[_Mark] = []
+def parts_of(post: str) -> Iterator[Mark | _Words]:
+    unclosed: list[Mark] = []
     done = place = 0
     for token in _TOKEN.finditer(post):
         yield from _literal(post[done : token.start()])
@@ -99,7 +99,7 @@ def _literal(text: str) -> Iterator[_Words]:
     return (_Words(words, escape(words)) for words in _WORDS.findall(text))
 
 
-def _marks(run: str, place: int, before: str, after: str, unclosed: list[_Mark]) -> Iterator[_Mark]:
+def _marks(run: str, place: int, before: str, after: str, unclosed: list[Mark]) -> Iterator[Mark]:
     """A run closes what it can of the `unclosed`, innermost first, and opens the rest."""
     texts = [run[0], run[1:]] if len(run) == 3 else [run]
     while mark := next((it for it in reversed(unclosed) if it.text in texts), None):
@@ -112,7 +112,7 @@ def _marks(run: str, place: int, before: str, after: str, unclosed: list[_Mark])
         texts.remove(mark.text)
         mark.paired = True
         yield mark
-    marks = [_Mark(text, place) for text in texts]
+    marks = [Mark(text, place) for text in texts]
     if len(marks) == 2:
         marks[0].twin = marks[1]
     for mark in marks:

@@ -130,6 +130,29 @@ async def test_an_event_a_round_a_check_and_a_tournament_go_on(old_server, shown
         assert json.loads(as_json(await find(tx, 1))) == then["tournament"]
 
 
+@pytest.mark.parametrize("release", LATER, ids=lambda file: file.stem)
+async def test_an_event_that_is_under_way_gives_a_story(old_server, shown_then):
+    server, backstage = old_server, old_server.private_channel("backstage")
+    # The simulated clock starts a day before the event did.
+    await server.env.advance_time(86_400 + 601)
+    await server.slash(server.mod, "mod move", match=str(shown_then["event"]["match"]), channel=backstage)
+    await server.slash(server.mod, "mod answer", choice="pass", channel=backstage)
+    await server.slash(server.mod, "mod end", channel=backstage)
+    await server.slash(server.mod, "event note", text="Night falls.", channel=backstage)
+    told = (await server.file(server.mod, "event story", format="markdown", channel=backstage)).decode()
+    assert all(words in told for words in ("**Cy** rolls **17**", "The Barn", "I bolt.", "Night falls."))
+
+
+@pytest.mark.parametrize("release", [HERE / "1.1.0.sqlite"], ids=["1.1.0"])
+async def test_the_days_that_had_passed_are_read_from_the_moderators_log(database_url, die, shown_then):
+    act = f"(999, {shown_then['guild']}, 1, 2, 50, 'lets 2 story days pass: it is now day 5', '', 0, '[]', 1)"
+    with closing(sqlite3.connect(file_of(database_url))) as old, old:
+        old.execute(f"INSERT INTO audit VALUES {act}")
+    async with Desk(database_url, die):
+        pass
+    assert (50, 3, 5) in await sql(database_url, "SELECT at, before, after FROM story_days")
+
+
 async def test_a_backup_and_the_move_to_postgresql_keep_every_row(old_server, tmp_path, postgres_url):
     stored, back = await contents(old_server.url), f"sqlite:///{tmp_path / 'back.db'}"
     await backups.transfer(async_url(old_server.url), async_url(postgres_url))

@@ -6,17 +6,18 @@ from discord import ButtonStyle
 
 from bot.cogs.checks.messages import open_line, tally, title_of
 from bot.services.checks.state import Check, Verdict
+from bot.services.events import scenes
 from bot.services.events.events import Status
 from bot.services.events.recaps import Recap
+from bot.services.events.scenes import Scene, in_a_line
 from bot.store.events import Event
 from bot.store.matches import MatchRow
 from bot.store.results import FORFEITED, Result
 from bot.views.cards import Card, Row, button, button_rows, cards
 from bot.views.match import match_line
-from bot.views.text import bold, clip, escape, moment, number, small, unescape
+from bot.views.text import address, bold, clip, escape, moment, number, small, unescape
 from rules.freakfest.character import Character, HealthState
 from rules.names import counted, listing
-from rules.registry import GAMES
 
 _MOST_BUTTONS = 9
 #: Of each kind of line, which keeps a status or a recap to a few messages on any server.
@@ -37,17 +38,18 @@ def status_cards(status: Status, guild_id: int) -> list[Card]:
     return cards([heading], going, _health(status.characters), rows=button_rows(copies[-_MOST_BUTTONS:]))
 
 
-def recap_cards(recap: Recap, rows: Sequence[Row] = ()) -> list[Card]:
+def recap_cards(recap: Recap, guild_id: int, rows: Sequence[Row] = ()) -> list[Card]:
     event = recap.event
     start = moment(event.start.at)
     span = f"{start} to {moment(event.end.at)}" if event.end else f"Since {start}"
     head = [f"### {escape(event.name)}", small(span)]
+    if recap.opening:
+        head.append(f"*{escape(clip(in_a_line(recap.opening), 300))}*")
     if recap.cast:
         head.append(f"**Took part:** {_names(recap.cast)}")
-    own = [it for it in recap.happenings if isinstance(it, Check) and it.is_own]
-    shared = [it for it in recap.happenings if not (isinstance(it, Check) and it.is_own)]
-    lines = [_result(it) if isinstance(it, Result) else _check(it) for it in shared]
-    lines = _bullets(lines) + ([f"- 🎲 {counted(len(own), 'check')} made alone."] if own else [])
+    lines = [line for scene in recap.scenes if not scene.left_out for line in _scene(scene, guild_id)]
+    lines = _bullets(lines, "`/event story` has all")
+    lines += [f"- 🎲 {counted(len(recap.alone), 'check')} made alone."] if recap.alone else []
     nothing = [] if recap.cast else ["There is no fight or check to show."]
     happened = ["**What happened**", *lines] if lines else nothing
     return cards(head, happened, _fallen(recap), _finds(recap), rows=rows)
@@ -58,12 +60,13 @@ def won_fights_card(event: Event, won: Sequence[MatchRow], reward: str | None) -
     heading = f"**{counted(len(won), 'fight is', 'fights are')} over, and not yet ended.** End that first?"
     advice = small("Either way it belongs to this event, but only a fight that has ended is in the recap.")
     both = button("End fights and event", "endevent", event.id, 1, style=ButtonStyle.success)
-    # The buttons read the reward back from the last block, so it needs no storing.
-    blocks = [
-        "\n".join([heading, *map(match_line, won[:8]), advice]),
-        *([_REWARD + escape(reward)] if reward else []),
-    ]
+    blocks = ["\n".join([heading, *map(match_line, won[:8]), advice]), *reward_block(reward)]
     return Card(blocks, [[both, button("End only the event", "endevent", event.id, 0)]])
+
+
+def reward_block(reward: str | None) -> list[str]:
+    """Return a card's second block. Its buttons read the reward back from that, so it needs no storing."""
+    return [_REWARD + escape(reward)] if reward else []
 
 
 def reward_on(blocks: Sequence[str]) -> str | None:
@@ -86,9 +89,20 @@ def _health(everyone: Sequence[Character]) -> Iterator[str]:
     yield from (f"{label} ({len(names)}):** {_names(names)}" for label, names in groups.items() if names)
 
 
+def _scene(scene: Scene, guild_id: int) -> Iterator[str]:
+    """Yield a line for its beginning, and one for each check in it that was more than one person's."""
+    for part in scene.parts:
+        what, link = part.what, f" [Read]({address(guild_id, *part.place)})"
+        if isinstance(what, Result):
+            yield _result(what) + link
+        elif isinstance(what, Check) and not what.is_own:
+            yield _check(what) + link
+        elif part is scene.parts[0]:
+            yield f"📜 {bold(scene.title) if scene.title else f'*{escape(clip(scene.label, 140))}*'}{link}"
+
+
 def _result(result: Result) -> str:
-    game = GAMES[result.game]
-    title = bold(result.title or game.full_noun[:1].upper() + game.full_noun[1:] or game.title)
+    title = bold(scenes.title_of(result))
     won = [seat.name for seat in result.placings if seat.won]
     lost = [seat.name for seat in result.placings if not seat.won]
     rounds = f" in {counted(result.rounds, 'round')}" if result.rounds else ""
@@ -101,7 +115,8 @@ def _result(result: Result) -> str:
 
 def _check(check: Check) -> str:
     title = bold(title_of(check))
-    scene = f" *{escape(clip(' '.join(check.post.replace('*', '').split()), 140))}*" if check.post else ""
+    words = "" if check.struck else in_a_line(check.post)
+    scene = f" *{escape(clip(words, 140))}*" if words else ""
     if check.opponent and not check.is_group:
         pair = check.parts[0], check.opponent
         winner = next((f"{part.name} won" for part in pair if part.verdict is Verdict.SUCCESS), "nobody won")
@@ -111,12 +126,15 @@ def _check(check: Check) -> str:
 
 
 def _fallen(recap: Recap) -> list[str]:
-    died = [name for name, state in recap.fallen.items() if state is HealthState.DEAD]
-    dead = [f"{name} (since revived)" if name in recap.revived else name for name in died]
-    out = [name for name, state in recap.fallen.items() if state is not HealthState.DEAD]
-    groups = {"💀 Died": dead, "🔻 Knocked out": out}
-    lines = [f"- {label}: {_names(names)}" for label, names in groups.items() if names]
-    return ["**Who fell**", *lines] if lines else []
+    groups: dict[tuple[str, str], list[str]] = {}
+    for fall in sorted(recap.fallen.values(), key=lambda fall: fall.state is not HealthState.DEAD):
+        label = "💀 Died" if fall.state is HealthState.DEAD else "🔻 Knocked out"
+        name = f"{fall.name} (since revived)" if fall.name in recap.revived else fall.name
+        groups.setdefault((label, fall.cause), []).append(name)
+    lines = [
+        f"{label}: {_names(names)} · {escape(clip(cause, 200))}" for (label, cause), names in groups.items()
+    ]
+    return ["**Who fell**", *_bullets(lines)] if lines else []
 
 
 def _finds(recap: Recap) -> list[str]:

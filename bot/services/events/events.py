@@ -1,6 +1,7 @@
 """Starting and ending the server's event, and how things stand in it."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
@@ -24,8 +25,9 @@ from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, events, matches
 from bot.store.changes import Change, Reversal
 from bot.store.characters import CharacterRow
-from bot.store.events import Event
+from bot.store.events import Event, Opening, Release
 from bot.store.matches import MatchRow
+from rules import codec
 from rules.board import PUBLIC
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
@@ -104,7 +106,7 @@ class Ending(Job):
         going = await events.current(tx.connection, tx.guild_id)
         if going is None or going.id != self.event.id:
             raise Refusal(f"“{self.event.name}” has just been ended.")
-        await events.save(tx.connection, self.event)
+        await events.save(tx.connection, replace(going, end=self.event.end, unfinished=self.event.unfinished))
         await tx.journal(Change(_KIND, str(self.event.id), "going", "ended"))
         self.entries.insert(0, await record(tx, f"ends the event “{self.event.name}”", "", self.own))
 
@@ -174,9 +176,18 @@ async def status(tx: Transaction) -> Status:
 
 
 async def forget(tx: Transaction, user_id: int, renamer: Renamer) -> None:
-    """Take a user out of the events, which hold only a name and who gave it: a recap is read elsewhere."""
+    """Take a user out of the events: their names, their openings, and the audiences that those keep."""
     for event in await events.find(tx.connection, tx.guild_id):
+        before = codec.dump(event)
         if event.user_id == user_id:
-            await events.save(tx.connection, replace(event, name=f"Event {event.id}", user_id=None))
-        elif (name := renamer.text(event.name)) != event.name:
-            await events.save(tx.connection, replace(event, name=name))
+            event.name, event.user_id = f"Event {event.id}", None
+        event.name = renamer.text(event.name)
+        if event.opening and event.opening.user_id == user_id:
+            event.opening = None
+        if event.opening:
+            event.opening.text = renamer.text(event.opening.text)
+        kept: list[Opening | Release] = [*filter(None, [event.opening]), *event.releases]
+        for it in kept:
+            it.audience = re.sub(rf"\b{user_id}\b", "0", it.audience)
+        if codec.dump(event) != before:
+            await events.save(tx.connection, event)

@@ -6,69 +6,107 @@ from dataclasses import dataclass, field, replace
 from bot.referee.audience import Visibility
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.checks import queries as check_queries
 from bot.services.checks.state import Check
+from bot.services.events import falls, scenes
+from bot.services.events.falls import Fall
+from bot.services.events.scenes import Scene
 from bot.services.freakfest.apply_change import open_encounters
 from bot.services.freakfest.downtime import sheet_of
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, facts, results, tables
+from bot.store import characters, facts, tables
 from bot.store.characters import CharacterRow
 from bot.store.events import Event
 from bot.store.facts import Fact, Kind
 from bot.store.results import Result
-from bot.store.tables import checks
 from rules.board import Fate
 from rules.freakfest import FreakFest
 from rules.freakfest.character import HealthState
 from rules.freakfest.loot import Gift
 
 _FALLS = {Fate.DOWN.value: HealthState.UNCONSCIOUS, Fate.DEAD.value: HealthState.DEAD}
+#: No recap has room for more scenes.
+_MOST_LINKED = 100
 
 
 @dataclass(slots=True)
 class Recap:
     event: Event
-    #: In the order in which they happened.
-    happenings: list[Result | Check]
+    scenes: list[Scene]
+    #: The checks that are in no scene.
+    alone: list[Check]
+    opening: str = ""
     #: The worst that befell each character, by name.
-    fallen: dict[str, HealthState] = field(default_factory=dict)
+    fallen: dict[str, Fall] = field(default_factory=dict)
     #: Those who died, and live again.
     revived: set[str] = field(default_factory=set)
     #: What each character was given, in words.
     finds: dict[str, str] = field(default_factory=dict)
-    cast: list[str] = field(default_factory=list)
+    #: Each name's character, or 0.
+    cast: dict[str, int] = field(default_factory=dict)
 
 
 async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
-    played = [it for it in await _results(tx, event) if sight.sees(it.channel_id, it.audience)]
-    rolled = [it for it in await _checks(tx, event) if sight.sees(it.channel_id, it.audience)]
-    rolled = [check for check in rolled if not check.blind]
-    known = [it for it in await _facts(tx, event) if sight.sees(it.channel_id, it.audience)]
+    outline = await asyncio.to_thread(scenes.seen, await scenes.outline(tx, event), event, sight)
+    found, parts = Recap(event, outline.scenes, outline.alone), [p for it in outline.scenes for p in it.parts]
+    if event.opening and sight.sees(event.opening.channel_id, event.opening.audience):
+        found.opening = event.opening.text
+    await scenes.find_messages(tx, [it.parts[0] for it in found.scenes if not it.left_out][:_MOST_LINKED])
+    played = [part.what for part in parts if isinstance(part.what, Result)]
+    rolled = [*(part.what for part in parts if isinstance(part.what, Check)), *found.alone]
+    # What came of a check is released with it.
+    shown = {check.reversal_id for check in rolled} - {None}
+    known = [
+        it
+        for it in await _facts(tx, event)
+        if sight.sees(it.channel_id, it.audience) or it.reversal_id in shown
+    ]
     everyone = await characters.find(tx.connection, tx.guild_id)
-    _use_present_names(played, rolled, {row.id: row.name for row in everyone})
-    found = Recap(event, sorted([*rolled, *played], key=lambda happening: happening.at))
     rows = {row.id: row for row in everyone if row.kind == FREAK_FEST}
-    falls = [(rows[it.character_id].name, HealthState(it.effect.fell)) for it in known if it.effect.fell]
-    for result in (it for it in played if it.game == FreakFest.key):
-        for seat in (it for it in result.placings if it.npc is None and it.fate in _FALLS):
-            name = rows[seat.character_id].name if seat.character_id in rows else seat.name
-            falls.append((name, _FALLS[seat.fate]))
-    for name, fall in falls:
-        if found.fallen.get(name) is not HealthState.DEAD:
-            found.fallen[name] = fall
-    died = [row for row in rows.values() if found.fallen.get(row.name) is HealthState.DEAD]
+    hurting = [check for check in rolled if check.damage]
+    fell = [falls.of_wound(it, rows[it.character_id].name, hurting) for it in known if it.effect.fell]
+    for result in played:
+        fell += await _falls_in(tx, result, rows, sight)
+    for fall in fell:
+        if found.fallen.setdefault(fall.name, fall).state is not HealthState.DEAD:
+            found.fallen[fall.name] = fall
+    dead = {name for name, fall in found.fallen.items() if fall.state is HealthState.DEAD}
+    died = [row for row in rows.values() if row.name in dead]
     found.revived = {it.row.name for it in await roster.profiles(tx, died, sight) if not sheet_of(it).dead}
     found.finds = await asyncio.to_thread(_finds, known, rows)
-    names = {seat.name for result in played for seat in result.placings if seat.npc is None}
-    names |= {part.name for check in rolled for part in check.everyone if part.roll}
-    found.cast = sorted({*names, *found.fallen, *found.finds}, key=str.casefold)
+    _use_present_names(played, rolled, {row.id: row.name for row in everyone})
+    cast = {row.name: row.id for row in rows.values() if row.name in found.fallen or row.name in found.finds}
+    cast |= {it.name: it.character_id or 0 for result in played for it in result.placings if it.npc is None}
+    cast |= {part.name: part.character_id for check in rolled for part in check.everyone if part.roll}
+    found.cast = {name: cast[name] for name in sorted(cast, key=str.casefold)}
     return found
+
+
+async def _falls_in(
+    tx: Transaction, result: Result, rows: dict[int, CharacterRow], sight: Visibility
+) -> list[Fall]:
+    """Return those whom a fight left down or dead, each with the last blow that felled them."""
+    seats = [it for it in result.placings if it.npc is None and it.fate in _FALLS]
+    loaded = await tx.load_match(result.match_id) if seats and result.game == FreakFest.key else None
+    if loaded is None:
+        return []
+    blows = {fall.name: f"{fall.cause}, in " for fall in await falls.in_fight(tx, loaded, sight)}
+    where = f"“{result.title}”" if result.title else "a fight"
+    return [
+        Fall(
+            rows[it.character_id].name if it.character_id in rows else it.name,
+            _FALLS[it.fate],
+            blows.get(it.name, "in ") + where,
+        )
+        for it in seats
+    ]
 
 
 async def participants(tx: Transaction, event: Event) -> set[int]:
     """The characters that fought, were rolled for, or were given or dealt something, by id."""
-    ids = {seat.character_id or 0 for result in await _results(tx, event) for seat in result.placings}
-    ids |= {part.character_id for check in await _checks(tx, event) for part in check.everyone if part.roll}
+    ids = {seat.character_id or 0 for result in await scenes.fights(tx, event) for seat in result.placings}
+    ids |= {
+        part.character_id for check in await scenes.checks(tx, event) for part in check.everyone if part.roll
+    }
     for loaded in await open_encounters(tx):
         if loaded.match.position.begun and loaded.row.updated_at >= event.start.at:
             ids.update(seat.character_id or 0 for seat in loaded.match.seats)
@@ -93,16 +131,6 @@ def _use_present_names(played: list[Result], rolled: list[Check], names: dict[in
         # A match tells namesakes apart by their seats' names.
         if len({seat.name for seat in seats}) == len(seats):
             result.placings = seats
-
-
-async def _results(tx: Transaction, event: Event) -> list[Result]:
-    during = event.covers(tables.results) | tables.results.c.match_id.in_(event.unfinished)
-    return await results.find(tx.connection, tx.guild_id, during=during)
-
-
-async def _checks(tx: Transaction, event: Event) -> list[Check]:
-    made = await check_queries.find(tx, event.covers(checks))
-    return [check for check in made if not check.undone and any(part.roll for part in check.everyone)]
 
 
 async def _facts(tx: Transaction, event: Event) -> list[Fact]:

@@ -83,7 +83,10 @@ async def test_a_recap_has_nothing_hidden_and_nothing_undone(server):
 
     told = await recap(server)
     assert "Perception check: 1 passed, 1 failed." in told and "A locked tent." in told
-    assert "Died: Ben\n" in told and "Ana: [secret], Bandage ×2, Rusty Key and 50 coins" in told
+    assert (
+        "Died: Ben · failed the strength check\n" in told
+        and "Ana: [secret], Bandage ×2, Rusty Key and 50 coins" in told
+    )
     for hidden in ("Cursed", "Old Map", "Brick", "Crowbar", "DC", "lind", "ntelligence"):
         assert hidden not in told
     await server.click(server.mod, "Post it here", await server.slash(server.mod, "event recap"))

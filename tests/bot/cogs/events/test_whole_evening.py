@@ -79,5 +79,5 @@ async def test_every_sheet_is_right_at_the_end(server):
     assert await stored(server) == expected
     recap = plain(server.public()[-2])
     assert "The ring: P21, P22, P23 and P24 beat Ringmaster" in recap
-    assert "Died: P11\n" in recap and "Knocked out: P12\n" in recap
+    assert "Died: P11 · failed the dexterity check" in recap and "Knocked out: P12 · failed the" in recap
     assert "P00, P01 and P04: Bandage ×2 and 20 coins" in recap

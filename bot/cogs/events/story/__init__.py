@@ -1,0 +1,1 @@
+"""An event's story as files. All of this runs in the worker."""

@@ -1,0 +1,104 @@
+"""All that a story is made from, as text and tuples that pass to the worker quickly. Only it reads them."""
+
+import asyncio
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import select
+
+from bot.referee.transaction import Transaction
+from bot.services.checks.state import Check
+from bot.services.events.falls import Fall
+from bot.services.events.recaps import Recap
+from bot.services.events.scenes import Scene
+from bot.store import characters, matches, tables
+from bot.store.database import loaded
+from bot.store.matches import Stored
+from bot.store.passages import Passage
+from bot.store.results import Result
+from bot.store.story_days import When
+from rules import codec
+
+
+@dataclass(slots=True)
+class SceneSource:
+    day: int
+    title: str
+    match: Stored | None = None
+    #: The JSON of each step's entries, of each check, and of each passage's entries with whose they are.
+    steps: list[tuple[When, str]] = field(default_factory=list)
+    checks: list[tuple[When, str]] = field(default_factory=list)
+    passages: list[tuple[When, str, int | None, str, str]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Manuscript:
+    name: str
+    start: float
+    end: float | None
+    opening: str
+    scenes: list[SceneSource]
+    #: By name, with a portrait or "".
+    cast: dict[str, str]
+    #: Of every player's character, by its owner and name.
+    portraits: dict[tuple[int | None, str], str]
+    finds: dict[str, str]
+    fallen: list[Fall]
+    revived: set[str]
+
+
+async def gather(tx: Transaction, recap: Recap) -> Manuscript:
+    """Return the story of a recap that was made for the caller's channel."""
+    event, sight, scenes = recap.event, tx.channel_sight, [it for it in recap.scenes if not it.left_out]
+    ids = [first.match_id for it in scenes if isinstance(first := it.parts[0].what, Result)]
+    fights = {it.row.id: it for it in await matches.by_ids(tx.connection, tx.guild_id, ids)}
+    each = tables.steps.c
+    columns = each.match_id, each.number, each.at, each.interaction_id, each.audience, each.entries
+    query = select(*columns, each.voids, each.voids_to).where(each.match_id.in_(ids))
+    rows: list[Any] = await loaded(tx.connection, query.order_by(each.match_id, each.number), tuple)
+    everyone = [row for row in await characters.find(tx.connection, tx.guild_id) if not row.npc]
+
+    def made() -> Manuscript:
+        voided = {(it[0], n) for it in rows if it[6] for n in range(it[6], (it[7] or it[6]) + 1)}
+        steps, sequence = defaultdict[int, list[tuple[When, str]]](list), 0
+        for match_id, number, at, sent, audience, entries, *_ in rows:
+            sequence = sent or (sequence if number > 1 else 0)
+            # A match that was moved keeps its earlier steps for those who could read them.
+            is_seen = audience in (None, fights[match_id].row.audience) or sight.sees(0, audience)
+            if is_seen and (match_id, number) not in voided:
+                steps[match_id].append(((at, sequence), entries))
+        pictures = {row.id: json.loads(row.sheet).get("portrait") or "" for row in everyone}
+        portraits: dict[tuple[int | None, str], str] = {}
+        for row in sorted(everyone, key=lambda row: bool(pictures[row.id])):
+            portraits[row.owner_id, row.name] = pictures[row.id]
+        return Manuscript(
+            event.name,
+            event.start.at,
+            event.end.at if event.end else None,
+            recap.opening,
+            [_source(scene, fights, steps) for scene in scenes],
+            {name: pictures.get(id_, "") for name, id_ in recap.cast.items()},
+            portraits,
+            recap.finds,
+            list(recap.fallen.values()),
+            recap.revived,
+        )
+
+    return await asyncio.to_thread(made)
+
+
+def _source(scene: Scene, fights: dict[int, Stored], steps: dict[int, list[tuple[When, str]]]) -> SceneSource:
+    source = SceneSource(scene.day, scene.title)
+    for part in scene.parts:
+        match part.what:
+            case Result(match_id=match_id):
+                source.match, source.steps = fights[match_id], steps[match_id]
+            case Check() as check:
+                source.checks.append((part.when, codec.dump(check)))
+            case Passage() as passage:
+                source.passages.append(
+                    (part.when, passage.entries, passage.user_id, passage.teller, passage.portrait)
+                )
+    return source

@@ -1,0 +1,191 @@
+"""An event as scenes: each fight, and each stretch of play in one channel between fights."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from sqlalchemy import func, select
+
+from bot.referee.audience import Visibility
+from bot.referee.transaction import Transaction
+from bot.services.checks import queries as check_queries
+from bot.services.checks.state import Check
+from bot.store import passages, post_messages, results, story_days, tables
+from bot.store.events import Event
+from bot.store.passages import Passage
+from bot.store.results import Result
+from bot.store.story_days import Calendar, When
+from rules import codec
+from rules.entries import Entry, Tone
+from rules.registry import GAMES
+
+
+@dataclass(slots=True)
+class Part:
+    #: Such as `match:7`, `check:3` or `passage:12`.
+    key: str
+    when: When
+    what: Result | Check | Passage
+    #: Of a fight: its end.
+    until: When = (0, 0)
+    #: The channel and the message in which it begins, as far as they are known.
+    place: tuple[int, int | None] = (0, None)
+
+    def is_seen_by(self, sight: Visibility) -> bool:
+        return sight.sees(self.what.channel_id, self.what.audience)
+
+
+@dataclass(slots=True)
+class Scene:
+    """Its parts have one channel and one audience. A fight is the first of its scene."""
+
+    parts: list[Part]
+    day: int
+    title: str = ""
+    left_out: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.parts[0].key
+
+    @property
+    def keys(self) -> set[str]:
+        return {part.key for part in self.parts}
+
+    @property
+    def label(self) -> str:
+        """Its title, or else its first words, but for any under a spoiler."""
+        first = self.parts[0].what
+        if self.title or isinstance(first, Result):
+            return self.title
+        if isinstance(first, Check):
+            words = "" if first.struck else first.post
+            return in_a_line(words) or first.noun.capitalize()
+        told = [it for it in codec.load_list(Entry, first.entries) if it.audience is None and not it.struck]
+        lines = (it.text if it.tone is Tone.PROSE else f"{it.seat or ''} {it.text}" for it in told)
+        return next(filter(None, map(in_a_line, lines)), "Interlude")
+
+
+@dataclass(slots=True)
+class Outline:
+    scenes: list[Scene] = field(default_factory=list)
+    #: The checks that someone made alone, with no post. They are in no scene.
+    alone: list[Check] = field(default_factory=list)
+
+
+def in_a_line(post: str) -> str:
+    """Return the start of a post without its emphasis. It stops at a spoiler."""
+    start, spoiler, _ = post[:400].partition("||")
+    return " ".join(start.replace("*", "").split()) + ("…" if spoiler else "")
+
+
+def title_of(result: Result) -> str:
+    game = GAMES[result.game]
+    return result.title or game.full_noun[:1].upper() + game.full_noun[1:] or game.title
+
+
+async def fights(tx: Transaction, event: Event) -> list[Result]:
+    during = event.covers(tables.results) | tables.results.c.match_id.in_(event.unfinished)
+    return await results.find(tx.connection, tx.guild_id, during=during)
+
+
+async def checks(tx: Transaction, event: Event) -> list[Check]:
+    made = await check_queries.find(tx, event.covers(tables.checks))
+    return [check for check in made if not check.undone and any(part.roll for part in check.everyone)]
+
+
+async def outline(tx: Transaction, event: Event) -> Outline:
+    """Return all of an event, whoever may see it. `seen` narrows that to one reader's."""
+    rolled = [check for check in await checks(tx, event) if not check.blind]
+    told = tables.passages.c.in_story, event.covers(tables.passages)
+    things: list[Check | Passage] = [
+        *(it for it in rolled if it.post or not it.is_own),
+        *await passages.find(tx.connection, tx.guild_id, *told),
+    ]
+    played = await _fight_parts(tx, await fights(tx, event))
+    calendar = await story_days.calendar(tx.connection, tx.guild_id, tx.settings.story_day)
+    scenes = await asyncio.to_thread(lambda: _scenes(tx, [*played, *map(_part, things)], calendar))
+    return Outline(scenes, [it for it in rolled if it.is_own and not it.post])
+
+
+def seen(whole: Outline, event: Event, sight: Visibility) -> Outline:
+    """Return what a reader may see, with what has been released to them."""
+    released = {key for it in event.releases if sight.sees(it.channel_id, it.audience) for key in it.keys}
+    found, left_out = (
+        Outline([], [it for it in whole.alone if sight.sees(it.channel_id, it.audience)]),
+        {*event.left_out},
+    )
+    for scene in whole.scenes:
+        is_open = scene.parts[0].is_seen_by(sight)
+        if parts := [part for part in scene.parts if is_open or part.key in released]:
+            title = scene.title if parts[0] is scene.parts[0] else ""
+            found.scenes.append(Scene(parts, scene.day, title, left_out=not left_out.isdisjoint(scene.keys)))
+    return found
+
+
+async def find_messages(tx: Transaction, parts: list[Part]) -> None:
+    """Give parts the first message that shows each, where that is on record."""
+    firsts = await post_messages.firsts(tx.connection, tx.guild_id, [part.key for part in parts])
+    for part in parts:
+        if first := firsts.get(part.key):
+            part.place = first.channel_id, first.message_id
+
+
+def _part(thing: Check | Passage) -> Part:
+    if isinstance(thing, Check):
+        return Part(
+            thing.card, (thing.at, thing.message_id or 0), thing, place=(thing.channel_id, thing.message_id)
+        )
+    # Only one that was taken from someone's message has no message of the bot's on record.
+    return Part(
+        f"passage:{thing.id}", (thing.at, thing.sequence), thing, place=(thing.channel_id, thing.sequence)
+    )
+
+
+async def _fight_parts(tx: Transaction, played: list[Result]) -> list[Part]:
+    """A fight begins with its first die, however long its lobby has stood open."""
+    its, steps, each = tables.matches.c, tables.steps.c, tables.steps.alias().c
+    first = select(func.min(each.number)).where(each.match_id == its.id, each.dice != "[]").scalar_subquery()
+    query = select(its.id, its.prompt_id, steps.at, steps.interaction_id).select_from(
+        tables.matches.outerjoin(tables.steps, (steps.match_id == its.id) & (steps.number == first))
+    )
+    rows = {
+        it.id: it for it in await tx.connection.execute(query.where(its.id.in_([r.match_id for r in played])))
+    }
+    parts = []
+    for result in played:
+        _, last_message, at, sent = rows[result.match_id]
+        when, until = (at or result.at, sent or last_message or 0), (result.at, last_message or 0)
+        parts.append(Part(f"match:{result.match_id}", when, result, until, (result.channel_id, last_message)))
+    return parts
+
+
+def _scenes(tx: Transaction, parts: list[Part], calendar: Calendar) -> list[Scene]:
+    scenes: list[Scene] = []
+    #: The scene that is going on in each channel, by that and its audience.
+    going: dict[tuple[int, str], Scene] = {}
+    for part in sorted(parts, key=lambda part: part.when):
+        what, day = part.what, calendar.day_at(part.when)
+        scene = going.get(where := (what.channel_id, what.audience))
+        if isinstance(what, Result):
+            # A fight breaks off only the scenes of those who may know of it.
+            going = {
+                key: it
+                for key, it in going.items()
+                if it.parts[0].until > part.when or not part.is_seen_by(tx.sight_of(*key))
+            }
+            title, goes_on = title_of(what), False
+        else:
+            title = what.scene if isinstance(what, Passage) else ""
+            goes_on = scene is not None and _goes_on(scene, part.when, day, title)
+        if scene and goes_on:
+            scene.parts.append(part)
+        else:
+            going[where] = Scene([part], day, title)
+            scenes.append(going[where])
+    return scenes
+
+
+def _goes_on(scene: Scene, when: When, day: int, title: str) -> bool:
+    if isinstance(scene.parts[0].what, Result):
+        return when <= scene.parts[0].until
+    return day == scene.day and title in ("", scene.title)

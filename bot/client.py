@@ -26,6 +26,7 @@ from bot.cogs.inbox.replies import Replies
 from bot.cogs.match import MatchCommands
 from bot.cogs.mod import Mod
 from bot.cogs.olympics import Olympics
+from bot.cogs.striking import Striking
 from bot.cogs.tournaments.commands import Tournaments
 from bot.cogs.tournaments.standings import Standings
 from bot.cogs.whiff import WhiffCommands
@@ -41,7 +42,7 @@ log = logging.getLogger(__name__)
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, WhiffCommands, Dice, OddsCommands]
 COGS += [Checks, Events, Tournaments, Standings]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
-COGS += [Inbox, Replies, SheetRulings, OldAudiences]
+COGS += [Striking, Inbox, Replies, SheetRulings, OldAudiences]
 
 
 class Dicewarden(BaseBot):

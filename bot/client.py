@@ -10,6 +10,7 @@ from bot.cogs.admin.setup import Setup
 from bot.cogs.admin.undo_button import Reversals
 from bot.cogs.base import Cog
 from bot.cogs.buttons import Buttons
+from bot.cogs.catching_up import CatchingUp
 from bot.cogs.channels import Channels, OldAudiences
 from bot.cogs.characters import Characters
 from bot.cogs.checks.commands import Checks
@@ -42,7 +43,7 @@ log = logging.getLogger(__name__)
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, WhiffCommands, Dice, OddsCommands]
 COGS += [Checks, Events, Tournaments, Standings]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
-COGS += [Striking, Inbox, Replies, SheetRulings, OldAudiences]
+COGS += [CatchingUp, Striking, Inbox, Replies, SheetRulings, OldAudiences]
 
 
 class Dicewarden(BaseBot):

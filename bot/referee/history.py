@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Collection, Iterable
+from contextlib import aclosing
 from dataclasses import dataclass
 
 from bot.referee.match_action import MatchReader
@@ -12,6 +13,8 @@ from rules.names import named_in
 
 #: How many steps are fetched at once, and how many `since_last_move` looks back over.
 _BATCH = 25
+#: How many steps `missed` looks back over.
+_MOST_MISSED = 200
 
 
 @dataclass(slots=True)
@@ -22,6 +25,8 @@ class Chapter:
     at: float
     voided: bool
     entries: list[Entry]
+    #: Whose action it was.
+    user_id: int | None = None
 
 
 async def chapters(reader: MatchReader) -> list[Chapter]:
@@ -60,6 +65,52 @@ async def since_last_move(reader: MatchReader) -> list[Entry]:
     return [entry for entry, theirs in read if theirs or (entry.told and entry.told.exchange in exchanges)]
 
 
+@dataclass(slots=True)
+class Missed:
+    """What a match has held for the caller's seats since the caller last played in it."""
+
+    #: When that was, or 0.
+    since: float
+    happened: list[Entry]
+    #: What their seats did without them: by the bot, a plan or a stand-in.
+    played_for_them: list[Entry]
+
+
+async def missed(reader: MatchReader) -> Missed:
+    user_id, everyone = reader.user_id, [seat.name for seat in reader.match.seats]
+    seats = reader.viewer.seats | {
+        it.name for it in reader.match.seats if it.user_id == user_id and not it.npc
+    }
+    found, later = Missed(0, [], []), list[list[Entry]]()
+    async with aclosing(chapters_from(reader, reader.loaded.row.last_step, backwards=True)) as earlier:
+        async for chapter in earlier:
+            # Saying that one is back, or away, is not playing.
+            told = [it for it in chapter.entries if it.tone is not Tone.PROSE and not it.passing]
+            is_own = chapter.user_id == user_id
+            if is_own and not chapter.voided and any(it.tone is not Tone.CLOCK for it in told):
+                found.since = chapter.at
+                break
+            later += [] if chapter.voided or is_own else [told]
+            if len(later) == _MOST_MISSED:
+                break
+    exchanges: dict[object, list[Entry]] = {}
+    for index, entry in enumerate(entry for told in reversed(later) for entry in told):
+        exchanges.setdefault((entry.told and entry.told.exchange) or index, []).append(entry)
+    for entries in exchanges.values():
+        if any(seats & _about(entry, everyone) for entry in entries):
+            first = entries[0]
+            is_theirs = first.tone is Tone.CLOCK or _is_doing_of(first, seats)
+            (found.played_for_them if is_theirs else found.happened).extend(entries)
+    return found
+
+
+def _is_doing_of(entry: Entry, seats: Collection[str]) -> bool:
+    """Return whether an exchange that begins with an entry is a move of one of the seats."""
+    return (
+        entry.seat in seats and not entry.change and entry.tone not in (Tone.RULING, Tone.RESULT, Tone.DOWN)
+    )
+
+
 async def _batch(
     reader: MatchReader, start: int, most: int, backwards: bool = False
 ) -> list[matches.StepRow]:
@@ -82,7 +133,7 @@ def _read(
         if not (step.audience is None or is_own or sight.sees(0, step.audience)):
             continue
         if entries := reader.loaded.visible(codec.load_list(Entry, step.entries), viewer):
-            yield Chapter(step.number, step.at, step.number in voided, entries)
+            yield Chapter(step.number, step.at, step.number in voided, entries, step.user_id)
 
 
 def _about(entry: Entry, seats: list[str]) -> set[str | None]:

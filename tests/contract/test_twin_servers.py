@@ -14,6 +14,7 @@ from bot.client import create_bot
 from bot.demo.reading import text_of
 from tests.support.awkward import commands
 from tests.support.dice import seeded_die
+from tests.support.scenes import offer_catch_up
 from tests.support.server import Server, shown
 from tests.support.templates import migrated
 from tests.support.tree import buttons, each_use
@@ -40,6 +41,7 @@ GUESSES = {
     "match": ("1", "2"),
     "show": ("all",),
     "format": ("json", "csv", "xlsx"),
+    "event story format": ("markdown",),
     "freakfest catalog kind": ("item", "weapon", "npc"),
     "freakfest sheet name": ("Ben",),
     "character delete name": ("Ben",),
@@ -65,8 +67,11 @@ async def play_in_a_private_channel(server, twin):
         server.mod, "check", stat="dex", who="Ben", dc=10, reward="Brick", post=("A safe", "A vat")[twin]
     )
     await server.click(server.ben, "Roll", server.public(den)[-1], dice=[(20, 1)[twin]])
-    await do(server.ben, "roll", dice=("1d20", "4d20")[twin])
+    await do(server.ben, "roll", dice=("1d20", "4d20")[twin], post=("I hide", "I run")[twin])
+    await do(server.mod, "event note", text=("A howl", "A hum")[twin], scene=("The den", "The pit")[twin])
     await do(server.ben, "freakfest pay", target="Cy", amount=(1, 2)[twin])
+    await server.freak_sheet(server.member("Dee"))
+    await do(server.mod, "mod damage", targets="Dee", amount=("40", "1")[twin])
     for ends in (True, False):
         await do(server.mod, "freakfest start", title=("The crypt", "The attic")[twin])
         await do(cy, "match join")
@@ -143,6 +148,7 @@ async def all_that_ana_learns(server):
     def still_on(message):
         return str(getattr(server.env.backend.messages[server.channel.id].get(message.id), "components", ""))
 
+    await offer_catch_up(server)
     await note("reading the channel", server.public())
     tree = commands(server.env.bot.tree)
     for name in sorted(tree.keys() - STATELESS, key=lambda name: (not name.startswith(_LOOKS), name)):
@@ -187,7 +193,7 @@ async def play(secrets, twin, folder):
 )
 async def test_a_player_cannot_tell_twin_servers_apart(secrets, tmp_path, caplog):
     one, other = [await play(secrets, twin, tmp_path) for twin in (0, 1)]
-    assert len(one) > 200
+    assert len(one) > 200 and {"Catch up", "/event story ['format']"} <= {tried for tried, _ in one}
     for first, second in zip(one, other, strict=True):
         assert first == second
     assert not [record for record in caplog.records if record.levelname == "ERROR"]

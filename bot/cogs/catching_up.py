@@ -1,0 +1,101 @@
+"""Catch up: what a player has missed, on one screen."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.chat.request import Request
+from bot.cogs.base import Cog, route
+from bot.cogs.checks.messages import open_line, roll_lines, title_of
+from bot.services.events.catching_up import CatchUp, catch_up
+from bot.store.matches import MatchRow
+from bot.views.cards import Card
+from bot.views.entries import story
+from bot.views.match import match_line
+from bot.views.text import address, bold, clip, escape, fitting, joined, length, moment, small
+from rules.entries import Entry
+from rules.freakfest.character import HealthState
+from rules.registry import GAMES
+
+#: Of text, for all the sections, and the most lines of any one.
+_ROOM, _MOST_LINES = 3400, 8
+
+
+class CatchingUp(Cog):
+    @route("catchup")
+    async def catch_up(self, request: Request) -> None:
+        async with request.read() as tx:
+            missed = await catch_up(tx)
+        await request.private(await asyncio.to_thread(_card, missed, tx.guild_id, request.user_id))
+
+
+def _card(missed: CatchUp, guild_id: int, user_id: int) -> Card:
+    awaited = [*map(match_line, missed.awaiting), *(open_line(it, guild_id) for it in missed.to_roll)]
+    happened = [
+        *_facts(missed, guild_id),
+        *(line for row, it in missed.matches for line in _told(row, it.happened)),
+    ]
+    played = [line for row, it in missed.matches for line in _told(row, it.played_for_them)]
+    sections = {
+        "What happened to you": (happened, "`/match log` and `/character show` have all"),
+        "Played for you": ([*_rolled(missed, guild_id, user_id), *played], "`/match log` has all"),
+        "Who fell": (list(_falls(missed, guild_id)), "`/event status` has all"),
+        "Waiting for you": (awaited, "`/match list` has all"),
+    }
+    blocks, room = dict[str, str](), _ROOM
+    # The shortest go first, so that the others have the room that those leave.
+    waiting = sorted(
+        (it for it in sections if sections[it][0]), key=lambda it: sum(map(length, sections[it][0]))
+    )
+    for done, title in enumerate(waiting):
+        blocks[title] = _section(title, *sections[title], room // (len(waiting) - done))
+        room -= length(blocks[title])
+    head = "### Catch up" + (
+        f"\n{small('Since you last acted, ' + moment(missed.since, 'R'))}" if missed.since else ""
+    )
+    nothing = [] if blocks else ["You have missed nothing, and nobody is waiting for you."]
+    return Card([head, *(blocks[title] for title in sections if title in blocks), *nothing])
+
+
+def _section(title: str, lines: Sequence[str], advice: str, room: int) -> str:
+    """Return the latest lines that fit."""
+    shown = fitting(lines[: -_MOST_LINES - 1 : -1], room - 100, gap=1)[::-1]
+    more = [small(f"…and {len(lines) - len(shown)} more: {advice}.")] if len(shown) < len(lines) else []
+    return "\n".join([bold(title), *shown, *more])
+
+
+def _told(row: MatchRow, entries: Sequence[Entry]) -> Iterator[str]:
+    """Yield each exchange without its sums. The last links to the match."""
+    lines = [clip(line.partition("\n")[0], 400) for line in story([replace(it, advice="") for it in entries])]
+    where = address(row.guild_id, row.channel_id, row.prompt_id)
+    link = f"[{escape(row.title or GAMES[row.game].title)}]({where})"
+    yield from lines[:-1]
+    yield from (joined(line, link) for line in lines[-1:])
+
+
+def _facts(missed: CatchUp, guild_id: int) -> Iterator[str]:
+    for fact in missed.facts:
+        link = f"[Go]({address(guild_id, fact.channel_id)})" if fact.channel_id else ""
+        why = joined(escape(clip(fact.why, 150)), link)
+        yield escape(clip(fact.text, 200)) + (f"\n{small(why)}" if why else "")
+
+
+def _rolled(missed: CatchUp, guild_id: int, user_id: int) -> Iterator[str]:
+    for check in missed.rolled:
+        own = replace(
+            check, parts=[it for it in check.everyone if it.user_id == user_id], opponent=None, is_group=True
+        )
+        link = f"[{escape(title_of(check))}]({address(guild_id, check.channel_id, check.message_id)})"
+        yield from (joined(clip(line.partition("\n")[0], 400), link) for line in roll_lines(own))
+
+
+def _falls(missed: CatchUp, guild_id: int) -> Iterator[str]:
+    for fall, channel_id, message_id in missed.falls:
+        news = (
+            f"💀 {bold(fall.name)} died"
+            if fall.state is HealthState.DEAD
+            else f"🔻 {bold(fall.name)} was knocked out"
+        )
+        yield joined(
+            news, escape(clip(fall.cause, 120)), f"[Go]({address(guild_id, channel_id, message_id)})"
+        )

@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-BENCHMARKS = ("load", "referee", "holds", "inputs", "rounds", "dice", "simulation", "opponents")
+BENCHMARKS = ("load", "referee", "holds", "inputs", "rounds", "story", "dice", "simulation", "opponents")
 
 
 def main(names: list[str]) -> None:

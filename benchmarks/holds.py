@@ -69,7 +69,7 @@ def _file(strength: int) -> tuple[str, bytes]:
     return "cast.csv", "\n".join(["Name,Player,Strength,Dexterity,Intelligence,Gear", *rows]).encode()
 
 
-class _Waits:
+class Waits:
     """How much longer than its quickest a roll on another server took at worst, during each piece of work."""
 
     def __init__(self, stage: Stage) -> None:
@@ -119,7 +119,7 @@ class _Waits:
         await rolling
 
 
-async def _every_command(waits: _Waits) -> None:
+async def _every_command(waits: Waits) -> None:
     stage, tree = waits.stage, commands(waits.bot.tree)
     things = "Type,Name,Price\n" + "".join(f"item,Thing {number},1\n" for number in range(_ENTRIES))
     for file in (("things.csv", things.encode()), ("things.csv", things.encode()), _file(3), _file(4)):
@@ -149,20 +149,20 @@ async def _every_command(waits: _Waits) -> None:
         )
 
 
-async def _npc_match(game: str, npcs: dict[str, int], waits: _Waits) -> None:
+async def _npc_match(game: str, npcs: dict[str, int], waits: Waits) -> None:
     await waits.command(f"{game} start")
     for npc, number in npcs.items():
         await waits.command("mod add", npc=npc, count=number, side=npc)
     await waits.command("match begin")
 
 
-async def _tournament(game: str, npc: str, waits: _Waits) -> None:
+async def _tournament(game: str, npc: str, waits: Waits) -> None:
     await waits.stage.moderator.slash(waits.stage.channel, "tournament start", name="Cup", game=game)
     await waits.command("tournament add", npc=npc, count=64)
     await waits.command("tournament begin")
 
 
-_WORK: dict[str, Callable[[_Waits], Awaitable[None]]] = {
+_WORK: dict[str, Callable[[Waits], Awaitable[None]]] = {
     "any command of a server at every limit": _every_command,
     "a fight of 30 NPCs": partial(_npc_match, "freakfest", {"Security Guard": 15, "Slasher": 15}),
     "a duel of 12 NPCs": partial(_npc_match, "duel", {"Dame Aurelia Voss": 6, "Ysolde Cinderveil": 6}),
@@ -172,11 +172,11 @@ _WORK: dict[str, Callable[[_Waits], Awaitable[None]]] = {
 }
 
 
-async def _worst(work: Callable[[_Waits], Awaitable[None]]) -> tuple[float, str]:
+async def _worst(work: Callable[[Waits], Awaitable[None]]) -> tuple[float, str]:
     async with staged() as stage:
         stage.env.settle_timeout = 600
         tune_interpreter()
-        await work(waits := _Waits(stage))
+        await work(waits := Waits(stage))
     return max((wait, name) for name, wait in waits.longest.items())
 
 

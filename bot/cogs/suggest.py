@@ -93,8 +93,10 @@ class Suggest(app_commands.Transformer[BaseBot]):
         before, last = self._split(text)
         cut = (value for label, value in offered if text == clip(before + label, _LONGEST))
         values, last = dict(offered), next(cut, last)
-        items = [item.strip() for item in before.split(",")[:-1]]
-        return ", ".join(values.get(item, item) for item in [*items, last])
+        if self._several:
+            items = [item.strip() for item in before.split(",")[:-1]]
+            before = "".join(f"{values.get(item, item)}, " for item in items)
+        return before + values.get(last, last)
 
     def _split(self, text: str) -> tuple[str, str]:
         """The items of a list that are done, and the one that is being typed."""

@@ -77,11 +77,8 @@ _FILLER_WORDS = {"throw", "throws", "proficiency", "proficient", "prof", "in", "
 
 
 @dataclass(slots=True)
-class Sheet:
-    """Abilities are scores, not modifiers. Read bonuses with `save`, `skill` and `stat`.
-
-    A stored character is a `rules.characters.build.Build`, which works out one of these for a match to keep.
-    """
+class Scored:
+    """A name, six ability scores and a level."""
 
     name: str
     strength: int = 10
@@ -91,6 +88,15 @@ class Sheet:
     wisdom: int = 10
     charisma: int = 10
     level: int = 1
+
+
+@dataclass(slots=True)
+class Sheet(Scored):
+    """Abilities are scores, not modifiers. Read bonuses with `save`, `skill` and `stat`.
+
+    A stored character is a `rules.characters.build.Build`, which works out one of these for a match to keep.
+    """
+
     ac: int = 10
     hp: int = 10
     size: Size = Size.MEDIUM

@@ -62,7 +62,8 @@ _SUITS = {
 }
 ARMORS = {name: worn(base, most, name) for most, suits in _SUITS.items() for name, base in suits.items()}
 ARMORS["shield"] = Armor(Kind.SHIELD, 2, name="shield")
-_BY_KEY = {fold(name): armor for name, armor in ARMORS.items()}
+ARMORS["mage armor"] = Armor(Kind.NATURAL, 13, (_DEX,), name="mage armor")
+_BY_KEY = {fold(name).removesuffix("armor"): armor for name, armor in ARMORS.items()}
 _BY_KEY |= {"studded": ARMORS["studded leather"], "scale": ARMORS["scale mail"]}
 _BY_KEY |= dict.fromkeys(("fullplate", "platemail"), ARMORS["plate"])
 _NAMED = re.compile(r"(?:\+ ?([0-9]) )?(?:an? )?([a-z -]+?)(?: armou?r)?(?: ?\+ ?([0-9]))?")

@@ -27,6 +27,8 @@ class Unit(StrEnum):
     PROFICIENCY = "prof"
     HALF = "half prof"
     HALF_UP = "half prof rounded up"
+    #: It adds nothing, and has the d20 rolled twice.
+    ADVANTAGE = "advantage"
 
 
 #: Of these, a figure counts only the greatest, since the proficiency bonus is never added twice.
@@ -57,7 +59,9 @@ class Bonus:
     def __str__(self) -> str:
         unit = self.of.name.lower() if isinstance(self.of, Ability) else self.of.value
         amount = f"{self.amount:+d} {unit}".strip()
-        if abs(self.amount) == 1 and self.of not in (Unit.POINT, Unit.LEVEL):
+        if self.of is Unit.ADVANTAGE:
+            amount = unit
+        elif abs(self.amount) == 1 and self.of not in (Unit.POINT, Unit.LEVEL):
             amount = amount.replace("1 ", "")
         return f"{self.to} {amount}" if self.to in _KNOWN else f'"{self.to}" {amount}'
 
@@ -73,11 +77,14 @@ _FIGURE_BY_KEY |= {
     "hitpoints": To.HP,
     "init": INITIATIVE,
 }
-_UNITS: dict[str, Unit | Ability] = {unit.value: unit for unit in Unit} | ABILITY_WORDS
+_UNITS: dict[str, Unit | Ability] = {unit.value: unit for unit in Unit if unit is not Unit.ADVANTAGE}
+_UNITS |= ABILITY_WORDS
 _UNITS |= {"proficiency": Unit.PROFICIENCY, "/level": Unit.LEVEL}
 _AMOUNT = rf"([+-]) ?([0-9]{{0,4}}) ?({'|'.join(sorted(_UNITS, key=len, reverse=True))})"
 _BONUS = re.compile(rf"(.+?):? ?{_AMOUNT}")
 _AMOUNT_FIRST = re.compile(rf"({_AMOUNT}) (?:to )?(?P<to>.+)")
+_ADVANTAGE = re.compile(r"adv(?:antage)? (?:on |to )?(.+)|(.+?):? \+?adv(?:antage)?")
+_NOT_ROLLED = (To.AC, To.AC_IN_ARMOR, To.HP, To.PROFICIENCY)
 
 
 def read_bonuses(text: str) -> tuple[Bonus, ...]:
@@ -101,6 +108,10 @@ def read_figure(typed: str) -> str:
 
 
 def _one(item: str) -> Bonus:
+    if edge := _ADVANTAGE.fullmatch(item):
+        if (figure := read_figure(edge[1] or edge[2])) in _NOT_ROLLED:
+            raise Refusal(f"The bonus “{item[:60]}” is unclear. Only a check or a save can have advantage.")
+        return Bonus(figure, of=Unit.ADVANTAGE)
     turned = _AMOUNT_FIRST.fullmatch(item)
     found = _BONUS.fullmatch(f"{turned['to']} {turned[1]}" if turned else item)
     if not found or not (found[3] or found[4]) or (found[2] == "-" and _UNITS[found[4]] in SHARES):

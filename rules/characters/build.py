@@ -8,7 +8,7 @@ from rules.characters.classes import CON, DEX, STR, WIS, Rules, class_features, 
 from rules.characters.features import subject
 from rules.characters.figures import Figures
 from rules.refusal import Refusal
-from rules.sheet import Ability, ClassLevels, Sheet, Size, Training, saves_named
+from rules.sheet import Ability, ClassLevels, Scored, Sheet, Size, Training, saves_named
 
 _MOST_LISTED = 40
 #: Each adds 4 to two scores.
@@ -17,7 +17,7 @@ _CAPSTONES = {"primal champion": (STR, CON), "body and mind": (DEX, WIS)}
 WORKED_IN = frozenset({
     *_CAPSTONES, "unarmored defense", "draconic resilience", "defense", "aura of protection", "thaumaturge",
     "magician", "jack of all trades", "remarkable athlete", "reliable talent", "indomitable might",
-    "feral instinct",
+    "feral instinct", "alert", "tough", "dwarven toughness",
 })  # fmt: skip
 
 
@@ -33,17 +33,9 @@ class HitDice:
 
 
 @dataclass(slots=True)
-class Build:
+class Build(Scored):
     """`sheet` works out the figures. The scores here leave out a feature such as Primal Champion."""
 
-    name: str
-    strength: int = 10
-    dexterity: int = 10
-    constitution: int = 10
-    intelligence: int = 10
-    wisdom: int = 10
-    charisma: int = 10
-    level: int = 1
     #: These two, `skills` and `saves` are the fixed numbers.
     ac: int | None = None
     hp: int | None = None
@@ -115,6 +107,11 @@ class Build:
         """Make a score come to this, with the features that it has now."""
         if self.scores()[ability] != score:
             setattr(self, ability.value, score - 4 * (ability in self._raised() and score <= self._highest))
+
+    def in_order(self, classes: tuple[ClassLevels, ...]) -> tuple[ClassLevels, ...]:
+        """Return these classes with the one that it started in first, if that is among them."""
+        started = self.classes[0].name if self.classes else ""
+        return tuple(sorted(classes, key=lambda taken: taken.name != started))
 
     def settle_levels(self) -> None:
         """Have a single class follow `level`, and refuse several that do not come to it."""

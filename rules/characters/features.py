@@ -98,7 +98,7 @@ def save_feature(ability: Ability) -> str:
 
 _WORD = re.compile(r"[^\W\d_]+")
 #: What is left of a figure such as `d8`, `x2` or `cr 1/2` once its digits are gone.
-_UNITS = {"d", "x", "cr", "uses", "points", "pool", "beams", "ft", "feet"}
+_UNITS = {"d", "x", "cr", "uses", "points", "pool", "beams", "ft", "feet", "feat"}
 
 
 @lru_cache(maxsize=4096)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _UNARMORED_DEFENSE = {"barbarian": CON, "monk": WIS}
 #: For a creature with neither a class nor hit dice, and the hit die of a homemade class.
 _PLAIN_HP, _PLAIN_DIE = 10, 8
+#: The level from which a monk is proficient in every saving throw.
+_EVERY_SAVE = 14
 
 
 class Figures:
@@ -58,8 +60,7 @@ class Figures:
             portrait=build.portrait,
             classes=build.classes,
             training=dict(build.training),
-            saves={it.value: self.save(it) for it in Ability if self._to(To.SAVES, save_of(it))}
-            | build.saves,
+            saves={it.value: self.save(it) for it in Ability if self._is_added_to(it)} | build.saves,
             checks={ability.value: added for ability, added in checks.items()},
             knacks={roll_key(roll): knack for roll, knack in self._knacks() if knack != NO_KNACK},
             added_proficiency=self.proficiency - self._usual_proficiency,
@@ -96,19 +97,28 @@ class Figures:
         ability = DEX if name == INITIATIVE else ability_of(name)
         if ability is None:
             return self._added(name)
-        figures = (name, To.CHECKS, checks_of(ability), *(() if name == INITIATIVE else (To.SKILLS,)))
-        return self.modifiers[ability] + self._added(*figures, times=self._training.get(skill_key(name), 0))
+        times = self._training.get(skill_key(name), 0)
+        return self.modifiers[ability] + self._added(*_figures_of(name), times=times)
+
+    def death_save(self) -> tuple[int, Knack]:
+        """Return its bonus and its knack. A paladin's own aura is down while they are unconscious."""
+        is_monk = any(it.name == "monk" and it.levels >= _EVERY_SAVE for it in self._build.classes)
+        aura = self._aura() if "aura of protection" in self._has else 0
+        return self._added(To.SAVES, times=is_monk) - aura, Knack(self._has_advantage(To.SAVES))
 
     def worth(self, bonus: Bonus) -> int:
         if isinstance(bonus.of, Ability):
             return bonus.amount * self.modifiers[bonus.of]
         whole = self.proficiency
         units = {Unit.LEVEL: self._build.level, Unit.PROFICIENCY: whole}
-        units |= {Unit.POINT: 1, Unit.HALF: whole // 2, Unit.HALF_UP: (whole + 1) // 2}
+        units |= {Unit.ADVANTAGE: 0, Unit.POINT: 1, Unit.HALF: whole // 2, Unit.HALF_UP: (whole + 1) // 2}
         return bonus.amount * units[bonus.of]
 
     def _to(self, *figures: str) -> list[Bonus]:
         return [bonus for figure in figures for bonus in self._bonuses.get(skill_key(figure), ())]
+
+    def _is_added_to(self, save: Ability) -> bool:
+        return any(bonus.of is not Unit.ADVANTAGE for bonus in self._to(To.SAVES, save_of(save)))
 
     def _added(self, *figures: str, times: int = 0) -> int:
         """Return the bonuses to these figures, for one that counts the proficiency bonus so many times."""
@@ -116,16 +126,34 @@ class Figures:
         share = max([times * self.proficiency, *(self.worth(it) for it in bonuses if it.of in SHARES)])
         return share + sum(self.worth(it) for it in bonuses if it.of not in SHARES)
 
+    def _has_advantage(self, *figures: str) -> bool:
+        return any(bonus.of is Unit.ADVANTAGE for bonus in self._to(*figures))
+
+    def _aura(self) -> int:
+        return max(1, self.modifiers[CHA])
+
     def _of_features(self) -> Iterator[Bonus]:
         has = self._has
         if "aura of protection" in has:
-            yield Bonus(To.SAVES, max(1, self.modifiers[CHA]))
+            yield Bonus(To.SAVES, self._aura())
         if "jack of all trades" in has:
             yield Bonus(To.SKILLS if self._is_2024 else To.CHECKS, of=Unit.HALF)
         if "remarkable athlete" in has and not self._is_2024:
             yield from (Bonus(checks_of(ability), of=Unit.HALF_UP) for ability in (STR, DEX, CON))
         if "draconic resilience" in has:
             yield Bonus(To.HP, sum(taken.levels for taken in self._build.classes if taken.name == "sorcerer"))
+        if "remarkable athlete" in has and self._is_2024:
+            yield from (Bonus(name, of=Unit.ADVANTAGE) for name in ("athletics", INITIATIVE))
+        if "feral instinct" in has:
+            yield Bonus(INITIATIVE, of=Unit.ADVANTAGE)
+        # In 2014 Danger Sense is only against what can be seen, which no roll here says.
+        if "danger sense" in has and self._is_2024:
+            yield Bonus(save_of(DEX), of=Unit.ADVANTAGE)
+        if "alert" in has:
+            yield Bonus(INITIATIVE, of=Unit.PROFICIENCY) if self._is_2024 else Bonus(INITIATIVE, 5)
+        for feature, points in (("tough", 2), ("dwarven toughness", 1)):
+            if feature in has:
+                yield Bonus(To.HP, points, Unit.LEVEL)
         if "defense" in has:
             yield Bonus(To.AC_IN_ARMOR)
         for order, skill in (("thaumaturge", "religion"), ("magician", "nature")):
@@ -147,17 +175,23 @@ class Figures:
     def _knacks(self) -> Iterator[tuple[str, Knack]]:
         has, is_2024 = self._has, self._is_2024
         might = self._scores[STR] if "indomitable might" in has else None
-        is_athlete = is_2024 and "remarkable athlete" in has
-        advantages = {"athletics": is_athlete, INITIATIVE: is_athlete or "feral instinct" in has}
-        yield STR, Knack(least_total=might)
-        if is_2024:
-            # In 2014 Danger Sense is only against what can be seen, which no roll here says.
-            yield save_of(DEX), Knack(advantage="danger sense" in has)
-            yield save_of(STR), Knack(least_total=might)
-        for name in dict.fromkeys([*self._build.named_skills(), *advantages]):
+        for ability in Ability:
+            least = might if ability is STR else None
+            yield ability, Knack(self._has_advantage(To.CHECKS, checks_of(ability)), 1, least)
+            save = save_of(ability)
+            yield save, Knack(self._has_advantage(To.SAVES, save), 1, least if is_2024 else None)
+        for name in dict.fromkeys([*self._build.named_skills(), *FIFTH_EDITION_SKILLS, INITIATIVE]):
             is_proficient = skill_key(name) in self._training or Unit.PROFICIENCY in (
                 it.of for it in self._to(name)
             )
             is_reliable = "reliable talent" in has and is_proficient and not (is_2024 and name == INITIATIVE)
             least_total = might if ability_of(name) is STR else None
-            yield name, Knack(advantages.get(name, False), 10 if is_reliable else 1, least_total)
+            yield name, Knack(self._has_advantage(*_figures_of(name)), 10 if is_reliable else 1, least_total)
+
+
+def _figures_of(skill: str) -> tuple[str, ...]:
+    """Return all whose bonuses reach a skill, or initiative."""
+    if skill == INITIATIVE:
+        return skill, To.CHECKS, checks_of(DEX)
+    ability = ability_of(skill)
+    return (skill, To.CHECKS, checks_of(ability), To.SKILLS) if ability else (skill,)

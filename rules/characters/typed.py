@@ -26,16 +26,18 @@ _SUBCLASSES = {
     "fighter": "battle master, cavalier, champion, eldritch knight, samurai",
     "monk": "four elements, kensei, open hand",
     "paladin": "ancients, devotion, vengeance",
-    "ranger": "beast master, gloom stalker",
+    "ranger": "beast master, gloom stalker, hunter",
     "rogue": "arcane trickster, assassin, swashbuckler, thief",
     "sorcerer": "divine soul, draconic",
     "warlock": "archfey, fiend, great old one, hexblade",
-    "wizard": "abjuration, bladesinging, divination, evocation",
+    "wizard": "abjuration, abjurer, bladesinging, divination, diviner, evocation, evoker, illusionist",
 }
 _CLASS_OF = {subclass: name for name, listed in _SUBCLASSES.items() for subclass in listed.split(", ")}
 _RESPELLED = {"valour": "valor", "armourer": "armorer", "bladesinger": "bladesinging"} | {
     subclass.replace(" ", ""): subclass for subclass in _CLASS_OF
 }
+#: A blood hunter or a monster hunter is no ranger.
+_OTHER_HUNTER = re.compile(r"(?<=\w )(?<!\bthe )hunter\b")
 _BETWEEN = re.compile(r"[,;/+&|\n]|\band\b")
 #: A subclass that follows its level, as in "warlock 2 (fiend)".
 _AFTER_THE_LEVEL = re.compile(r"(?<![0-9])([0-9]++) *+(\([^()]*+\))")
@@ -64,6 +66,13 @@ def species_size(classes: str) -> Size | None:
     """Return the size of a species that stands with the class, as in `halfling rogue 3`."""
     found = _SPECIES.search(classes)
     return (Size.SMALL if found[1] else Size.MEDIUM) if found else None
+
+
+def species_remarks(classes: str) -> list[str]:
+    """Return what to say of a species that stands with the class."""
+    found = _SPECIES.search(classes)
+    remark = "sets only the size. Give what else it adds in the scores, skills, features and bonuses."
+    return [f"The species, {found[0].lower()}, {remark}"] if found else []
 
 
 def read_classes(typed: str, level: int | None = None, usual_level: int = 1) -> tuple[ClassLevels, ...]:
@@ -110,7 +119,8 @@ def _class(words: list[str]) -> tuple[str, int | None, str]:
     names = {_CLASS_WORDS[word] for word in words if word in _CLASS_WORDS}
     others = [word for word in words if word != number and word not in _CLASS_WORDS]
     subclass = " ".join(others)
-    implied = {name for known, name in _CLASS_OF.items() if f" {known} " in f" {subclass} "}
+    named = _OTHER_HUNTER.sub("", subclass)
+    implied = {name for known, name in _CLASS_OF.items() if f" {known} " in f" {named} "}
     misspelled = any(get_close_matches(word, CLASSES.keys() - names, cutoff=0.8) for word in others)
     if len(names) > 1 or (names and misspelled):
         raise Refusal(f"“{' '.join(words)[:60]}” seems to name two classes. {_EXAMPLE}")

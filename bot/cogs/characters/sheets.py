@@ -231,7 +231,7 @@ class Sheets(Cog):
             )
             if row.kind == DND:
                 changes = {field: value for field, value in changes.items() if field not in typed.scores}
-            pages = await _edit(tx, row, changes, typed.write)
+            pages = await _edit(tx, row, changes, typed.write, typed.remarks() if row.kind == DND else ())
         await request.private(pages)
 
     @route(CHOOSE_ROUTE)
@@ -262,7 +262,11 @@ def _options_for(row: CharacterRow) -> set[str]:
 
 
 async def _edit(
-    tx: Transaction, row: CharacterRow, changes: Mapping[str, object], write: Callable[[Build], None]
+    tx: Transaction,
+    row: CharacterRow,
+    changes: Mapping[str, object],
+    write: Callable[[Build], None],
+    remarks: Sequence[str] = (),
 ) -> list[Card]:
     """Make an edit, and return the sheet with what has moved."""
     with tx.reversible(reversal := Reversal(f"that edit of {row.name}", edit=True)):
@@ -273,7 +277,7 @@ async def _edit(
         news = f"Saved: {'; '.join(edited.differences)}"
     else:
         news = "The sheet already reads so."
-    pages = sheet_cards(await roster.profile_of(tx, row), [news], choice_rows(row))
+    pages = sheet_cards(await roster.profile_of(tx, row), [news, *remarks], choice_rows(row))
     return pages if edited.awaits_approval else with_undo(pages, reversal)
 
 

@@ -17,6 +17,7 @@ from rules import codec
 from rules.board import MODERATOR
 from rules.characters.build import WORKED_IN, Build
 from rules.characters.features import subject
+from rules.characters.figures import Figures
 from rules.characters.typed import skill_warning
 from rules.dice.knacks import Stat
 from rules.freakfest.catalog import Catalog
@@ -209,7 +210,10 @@ def sheet_warnings(sheet: AnySheet) -> list[str]:
         except Refusal as garbled:
             warnings.append(str(garbled))
     if unread:
-        warnings.append(f"No game reads {', '.join(unread)}. That has no effect; /help lists the features.")
+        warnings.append(
+            f"No game reads {', '.join(unread)}. That has no effect; /help lists the features. "
+            "If it adds to a figure, give that in bonuses, such as: ac +1, initiative advantage."
+        )
     return [*warnings, *filter(None, map(skill_warning, sheet.named_skills()))]
 
 
@@ -270,10 +274,14 @@ def modifiers(row: CharacterRow) -> dict[str, int]:
     names = (*SKILLS, *sheet.skill_bonuses())
     checks = {it: Stat(sheet.modifier(it), sheet.knack(it), sheet.checks.get(it, 0)) for it in Ability}
     saves = {it: Stat(sheet.save(it), sheet.knack(f"{it} save")) for it in Ability}
+    death = Stat(*Figures(stored).death_save())
     return {
         "level": sheet.level,
         "prof": sheet.proficiency,
         "proficiency": sheet.proficiency,
+        **{fold(f"{taken.name} level"): taken.levels for taken in sheet.classes},
+        "concentration": saves[Ability.CON],
+        **{f"death{save}": death for save in _SAVES},
         **{fold(skill): Stat(sheet.skill(skill), sheet.knack(skill)) for skill in names},
         **dict.fromkeys(("init", "initiative"), Stat(sheet.initiative, sheet.knack("initiative"))),
         **{word: checks[ability] for word, ability in ABILITY_WORDS.items()},

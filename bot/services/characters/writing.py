@@ -14,7 +14,14 @@ from rules.characters.choices import usual_scores
 from rules.characters.classes import CLASSES
 from rules.characters.features import save_feature, subject
 from rules.characters.fixed import fixed_numbers, free
-from rules.characters.typed import read_classes, read_rules, read_saves, read_trained_skills, species_size
+from rules.characters.typed import (
+    read_classes,
+    read_rules,
+    read_saves,
+    read_trained_skills,
+    species_remarks,
+    species_size,
+)
 from rules.duel.kit import read_kit
 from rules.names import find, fold, list_items, listing, plain_minus
 from rules.refusal import Refusal
@@ -56,11 +63,12 @@ class Typed:
         assumed = [f"{which} (standard array)"] if unscored else []
         assumed += ["the starting armor"] if build.armor and not self.armor and build.ac is None else []
         assumed += ["HP (average rolls)"] if build.classes and build.hp is None else []
-        return (
-            [f"Filled in from the class: {listing(assumed)}. /character edit changes them."]
-            if assumed
-            else []
-        )
+        filled = f"Filled in from the class: {listing(assumed)}. /character edit changes them."
+        return [*([filled] if assumed else []), *self.remarks()]
+
+    def remarks(self) -> list[str]:
+        """Return a line on each thing that was typed and does less than it seems to."""
+        return species_remarks(self.classes or "")
 
     def _write_classes(self, build: Build) -> None:
         is_as_it_began = build.armor == build.starting_armor()
@@ -70,7 +78,7 @@ class Typed:
         if self.classes and fold(self.classes) == "none":
             build.classes, build.declined = (), ()
         elif self.classes:
-            build.classes = read_classes(self.classes, self.level, build.level)
+            build.classes = build.in_order(read_classes(self.classes, self.level, build.level))
             build.level = sum(taken.levels for taken in build.classes)
         build.size = self.size or species_size(self.classes or "") or build.size
         build.settle_levels()

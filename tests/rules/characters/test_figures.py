@@ -172,3 +172,58 @@ def test_a_score_increase_stops_at_20_and_is_taken_once():
 def test_a_figure_that_no_character_has_is_refused(typed, why):
     with pytest.raises(Refusal, match=why):
         made("fighter", **typed).check()
+
+
+def test_the_starting_class_stays_first_while_it_is_among_the_classes():
+    sheet = edit(made("paladin 6"), classes="sorcerer 2, paladin 6").sheet()
+    assert (sheet.ac, sheet.hp) == (18, 10 + 5 * 6 + 2 * 4)
+    assert [it for it in Ability if sheet.proficient_in(it)] == [Ability.WIS, Ability.CHA]
+
+
+@pytest.mark.parametrize(("rules", "initiative"), [("2014", 5 + 1), ("2024", 3)])
+def test_alert_and_tough(rules, initiative):
+    sheet = made("bard 5", rules=rules, features="alert, tough (feat)").sheet()
+    assert (sheet.initiative, sheet.hp) == (initiative, 28 + 10)
+
+
+def test_mage_armor():
+    build = made("wizard", dexterity=14, armor="Mage Armour")
+    assert (build.sheet().ac, str(*build.armor)) == (15, "mage armor")
+
+
+def test_advantage_is_a_bonus_to_a_check_or_a_save():
+    build = made(bonuses="advantage on initiative, con save adv, initiative +1")
+    assert list(map(str, build.bonuses)) == ["initiative advantage", "con save advantage", "initiative +1"]
+    sheet = build.sheet()
+    assert [sheet.knack(it).advantage for it in ("initiative", "con save", "con")] == [True, True, False]
+    assert (sheet.initiative, sheet.save_bonuses()) == (1, {})
+    with pytest.raises(Refusal, match="Only a check or a save"):
+        read_bonuses("ac advantage")
+
+
+SUBCLASSES = {
+    "barbarian": "Berserker, Path of the Berserker",
+    "bard": "Lore, College of Lore",
+    "cleric": "Life, Life Domain",
+    "druid": "Land, Circle of the Land",
+    "fighter": "Champion",
+    "monk": "Open Hand, Way of the Open Hand, Warrior of the Open Hand",
+    "paladin": "Devotion, Oath of Devotion",
+    "ranger": "Hunter",
+    "rogue": "Thief",
+    "sorcerer": "Draconic Bloodline, Draconic Sorcery",
+    "warlock": "The Fiend, Fiend Patron",
+    "wizard": "Evoker, School of Evocation",
+}
+
+
+@pytest.mark.parametrize("name", SUBCLASSES)
+def test_every_srd_subclass_names_its_class(name):
+    for subclass in SUBCLASSES[name].split(", "):
+        for typed in (f"{subclass} 3", f"{name} 3 ({subclass})"):
+            assert str(*made(typed).classes) == f"{name} 3 ({subclass.lower()})"
+
+
+def test_a_blood_hunter_is_no_ranger():
+    with pytest.raises(Refusal, match="no D&D class"):
+        made("blood hunter 3")

@@ -9,6 +9,7 @@ from bot.services.imports.dnd.creatures import TYPES, Creature
 from bot.services.imports.dnd.documents import Node
 from rules.characters.armor import Armor, Kind, natural, worn
 from rules.characters.bonuses import Bonus, To, Unit, checks_of, save_of
+from rules.characters.build import WORKED_IN
 from rules.characters.typed import INITIATIVE
 from rules.names import tidy_name
 from rules.sheet import SKILLS, Ability, ClassLevels, Size
@@ -200,6 +201,7 @@ class _Reader:
     def _bonuses(self) -> None:
         for subtype, figure in _FIGURES.items():
             self._take(subtype, figure)
+            self._take_advantage(subtype, figure)
             for kind, (half, feature) in _HALVES.items():
                 if not self._build.has(feature) and any(self._modifiers.steady(kind, subtype)):
                     self._creature.add(Bonus(figure, of=half))
@@ -216,6 +218,17 @@ class _Reader:
                 self._creature.add(Bonus(figure, of=ability))
             if any(kind.value == 1 for kind in each["bonusTypes"]):
                 self._creature.add(Bonus(figure, of=Unit.PROFICIENCY))
+
+    def _take_advantage(self, subtype: str, figure: str) -> None:
+        """Rage's holds only in a rage, whatever the file says, and the sheet works out some by itself."""
+        for each in self._modifiers.steady("advantage", subtype):
+            feature = self._modifiers.reached.get(each["componentId"].text, "")
+            if feature == "rage":
+                self._creature.notes.append("Rage’s advantage is left out. Add adv to a roll that has it.")
+            elif not (feature in WORKED_IN and self._build.has(feature)):
+                self._creature.add(Bonus(figure, of=Unit.ADVANTAGE))
+        if self._modifiers.all("disadvantage", subtype):
+            self._creature.note_disadvantage(figure)
 
     def _saves(self) -> None:
         for id_, ability in ABILITY_BY_ID.items():

@@ -48,17 +48,17 @@ class Modifiers:
 
     def steady(self, type_: str, subtype: str) -> Iterator[Node]:
         """Yield those that always hold. The others are noted."""
-        what = f"{type_} ({subtype})".replace("-", " ")
+        what = f"{'An' if type_[0] in 'aeiou' else 'A'} {type_} ({subtype})".replace("-", " ")
         for modifier in self.all(type_, subtype):
             words, dice = modifier["restriction"].text[:200], modifier["dice.diceString"].text
             if not dice and (not words or _ALWAYS.fullmatch(words.lower())):
                 yield modifier
             elif not dice and "armor-class" in subtype and not _CONDITION.search(words.lower()):
-                self._notes.append(f"A {what} is counted, with the remark: {words[:80]}")
+                self._notes.append(f"{what} is counted, with the remark: {words[:80]}")
                 yield modifier
             # Dice of hit points are healing.
             elif not (dice and subtype == "hit-points"):
-                self._notes.append(f"A {what} is left out, as it depends on: {(words or dice)[:80]}")
+                self._notes.append(f"{what} is left out, as it depends on: {(words or dice)[:80]}")
 
     def _innate(self, character: Node) -> Iterator[tuple[str, Node]]:
         gifts = character["background.definition.grantedFeats"]

@@ -118,9 +118,14 @@ class Creature:
         """Add bonuses. Those of one kind to one figure become one."""
         sums = {(it.to, it.of): it.amount for it in self.build.bonuses}
         for it in bonuses:
-            sums[it.to, it.of] = it.amount + (0 if it.of in SHARES else sums.get((it.to, it.of), 0))
+            sums[it.to, it.of] = it.amount + (
+                0 if it.of in (*SHARES, Unit.ADVANTAGE) else sums.get((it.to, it.of), 0)
+            )
         self.build.bonuses = tuple(Bonus(to, amount, of) for (to, of), amount in sums.items() if amount)
         self.build.check_lists()
+
+    def note_disadvantage(self, figure: str) -> None:
+        self.notes.append(f"Disadvantage on {figure} is left out. Add dis to a roll that has it.")
 
     def add_features(self, *features: str) -> None:
         """Add those that it lacks."""

@@ -65,6 +65,7 @@ class _Reader:
         read_armor(self._actor, self._effects, self._creature)
         self._saves()
         self._skills()
+        self._advantages()
 
     def _level(self) -> dict[str, int]:
         """Return the levels in each class, by its identifier."""
@@ -189,6 +190,18 @@ class _Reader:
         creature.add(*effects.bonuses(INITIATIVE, "attributes.init.bonus"))
         if effects.flag("initiativeAlert"):
             creature.add(Bonus(INITIATIVE, of=Unit.PROFICIENCY) if self._is_2024 else Bonus(INITIATIVE, 5))
+
+    def _advantages(self) -> None:
+        paths = {skill: f"skills.{key}" for key, skill in _SKILLS.items()} | {INITIATIVE: "attributes.init"}
+        for ability in Ability:
+            path = f"abilities.{ability.name.lower()}"
+            paths |= {save_of(ability): f"{path}.save", checks_of(ability): f"{path}.check"}
+        for figure, path in paths.items():
+            mode = self._effects.whole(f"{path}.roll.mode")
+            if mode > 0 or (figure == INITIATIVE and self._effects.flag("initiativeAdv")):
+                self._creature.add(Bonus(figure, of=Unit.ADVANTAGE))
+            elif mode < 0:
+                self._creature.note_disadvantage(figure)
 
     def _features(self) -> None:
         creature, system = self._creature, self._system

@@ -3,14 +3,14 @@
 from bot.services.imports.dnd.creatures import Creature
 from bot.services.imports.dnd.documents import Node
 from bot.services.imports.dnd.foundry_effects import Effects, is_attuned, system_of
-from rules.characters.armor import Armor, Kind, natural, worn
+from rules.characters.armor import ARMORS, Armor, Kind, natural, worn
 from rules.characters.bonuses import Bonus, To
 from rules.sheet import Ability
 
 _KINDS = ("light", "medium", "heavy", "natural", "shield")
 #: Each way to an AC without armor, and the class feature that it stands for.
 _UNARMORED = {
-    "mage": (natural(13, Ability.DEX), ""),
+    "mage": (ARMORS["mage armor"], ""),
     "draconic": (natural(13, Ability.DEX), "draconic resilience"),
     "unarmoredMonk": (natural(10, Ability.DEX, Ability.WIS), "unarmored defense"),
     "unarmoredBarb": (natural(10, Ability.DEX, Ability.CON), "unarmored defense"),

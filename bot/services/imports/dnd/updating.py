@@ -42,6 +42,9 @@ def _from_row(before: Build | None, values: dict[str, Any], record: Record) -> B
     scores = {ability: values.pop(ability) for ability in Ability if ability in values}
     if INITIATIVE in values:
         values["skills"] = values.get("skills", old.skills) | {INITIATIVE: values.pop(INITIATIVE)}
+    # An export has the starting class first, and a roster may have them in any order.
+    if "classes" in values and fixed is None:
+        values["classes"] = old.in_order(values["classes"])
     build = replace(old, **values)
     if len(classes := values.get("classes", ())) == 1 and classes[0].levels not in (0, build.level):
         raise Refusal(f"The class is {classes[0]}, and the level is {build.level}. Make them agree.")

@@ -141,3 +141,11 @@ async def test_so_has_a_roll(server):
     await server.ana.slash(server.channel, "roll", dice="stealth")
     assert "2→10" in server.last and "= 20" in server.last
     assert "20" in said(await server.slash(server.ana, "odds", dice="stealth"))
+
+
+async def test_what_a_species_or_a_feature_does_not_do_is_said(server):
+    sheet = await create(server, "hill dwarf cleric 5", features="alert, tough")
+    assert ("hill dwarf, sets only the size" in sheet, "⚠️" in sheet) == (True, False)
+    sheet = await edit(server, features="keen nose", **{"class": "gnome cleric 5"})
+    assert "gnome, sets only the size" in sheet
+    assert "give that in bonuses" in sheet

@@ -237,3 +237,18 @@ def test_a_feature_that_an_optional_one_replaces_is_gone():
         -1,
         "",
     )
+
+
+def test_advantage_that_always_holds_is_taken_and_any_other_is_named():
+    sheet, warnings = opened(
+        beyond(
+            *(modifier("advantage", it) for it in ("initiative", "perception", "wisdom-saving-throws")),
+            modifier("advantage", "saving-throws", restriction="Against poison"),
+            modifier("advantage", "strength-ability-checks", componentId=7),
+            modifier("disadvantage", "stealth"),
+            classes=[taken("Barbarian", 5, features=[(7, "Rage", 1)])],
+        )
+    )
+    rolls = ("initiative", "perception", "wis save", "con save", "athletics")
+    assert [sheet.knack(it).advantage for it in rolls] == [True, True, True, False, False]
+    assert all(it in warnings for it in ("Against poison", "Rage’s advantage", "Disadvantage on stealth"))

@@ -193,3 +193,14 @@ def test_proficiency_that_is_added_to_a_proficient_skill_counts_too():
     assert (
         opened(foundry(skills={"ste": {"value": 1, "bonuses": {"check": "@prof"}}}))[0].skill("stealth") == 6
     )
+
+
+def test_advantage_is_taken_and_disadvantage_is_named():
+    effects = [effect("skills.prc.roll.mode", "1"), effect("skills.ste.roll.mode", "-1")]
+    sheet, warnings = opened(foundry(effects=effects) | {"flags": {"dnd5e": {"initiativeAdv": True}}})
+    assert [sheet.knack(it).advantage for it in ("initiative", "perception", "stealth")] == [
+        True,
+        True,
+        False,
+    ]
+    assert "Disadvantage on stealth" in warnings

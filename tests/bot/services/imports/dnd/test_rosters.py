@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.services.imports.dnd.updating import updated
 from bot.services.imports.import_report import remarks
 from bot.services.imports.spreadsheets.building import build_sheet
 from bot.services.imports.spreadsheets.reading import read_file
@@ -149,3 +150,14 @@ def test_initiative_and_short_sizes():
 @pytest.mark.parametrize("year", ["2024", "2024.0", "2,024", "2.024"])
 def test_rules_and_a_class_as_a_spreadsheet_saves_them(year):
     assert "slots 2" in opened(row(Class="Ｐａｌａｄｉｎ", Rules=year))[0].features
+
+
+def test_a_row_keeps_the_starting_class_first():
+    [record] = read_file(row(Class="Sorcerer 2 / Paladin 6").encode()).characters
+    build = updated(made("paladin 6"), record.values, record)
+    assert ([it.name for it in build.classes], build.sheet().ac) == (["paladin", "sorcerer"], 18)
+
+
+def test_advantage_comes_back_from_an_export():
+    build = made("rogue 3", bonuses="stealth advantage")
+    assert read(exported(build)) == [build]

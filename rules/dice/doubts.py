@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from rules.dice.errors import DiceError, Suggestion, quoted
+from rules.dice.errors import DiceError, Example, Suggestion, quoted
+from rules.dice.limits import MOST_DICE
 from rules.dice.scanner import Scanner
-from rules.dice.sums import bare, terms_of, tested
+from rules.dice.sums import bare, constant, terms_of, tested
 from rules.dice.syntax import ARITHMETIC, Action, Chain, Dice, Node, Number, Signed
+from rules.sheet import ABILITY_WORDS
 
 _SIGNED_D20 = re.compile(r"[\s+-]++([01]*+\s*+d\s*+(?:20|100|%))")
-_HALVING = re.compile(r"([0-9]++)\s*+(//?)\s*+2\s*+$")
+_NOTES = r"(?:[^-+*/\[]++|\[[^\]]*+\])*+"
+_SCALED_LAST = re.compile(rf"(?<=[-+])\s*+(([\w.]++){_NOTES})((?:\*|//?)\s*+[0-9.]++){_NOTES}$")
 _OWN_BANG = re.compile(r"!\s*+$")
 
 
@@ -21,8 +24,10 @@ def refuse_doubtful(scanner: Scanner, root: Node) -> None:
         _signed_d20(scanner)
     if isinstance(root, Chain) and left is not root:
         _pool(scanner, root)
-    if len(terms) > 1 and isinstance(last := terms[-1][1], Chain) and isinstance(last.first, Number):
-        _half_a_number(scanner)
+    *others, last = (node for _, node in terms)
+    is_scaled = isinstance(last, Chain) and isinstance(bare(last.first), Number)
+    if is_scaled and others and scanner.terms and not any(isinstance(node, Chain) for node in others):
+        _scaled_number(scanner)
 
 
 def no_dice(scanner: Scanner, problem: str, check: str = "") -> DiceError:
@@ -63,6 +68,18 @@ def split_term(scanner: Scanner, dice: re.Match[str]) -> DiceError:
         f"{quoted(dice[0])} could be one term or two.",
         Suggestion(scanner.rewritten(dice.start(2), dice.start(3), "d"), "for that many dice"),
         Suggestion(scanner.rewritten(dice.start(2), dice.start(3), "+d"), "to add one"),
+    )
+
+
+def computed_count(scanner: Scanner, start: int, count: Node, die: re.Match[str]) -> DiceError:
+    """Return the refusal of `(level)d6`, whose count starts at `start` and has just been read."""
+    typed, value = scanner.as_typed(start, scanner.at).strip(), constant(count)
+    if value is not None and 1 <= value <= MOST_DICE:
+        meant = Suggestion(scanner.rewritten(start, die.end(), f"{int(value)}{die[1]}"))
+    else:
+        meant = Suggestion(typed, f"for the count, and then that many {die[1]}")
+    return DiceError(
+        f"A count of dice must be a plain number, unlike {quoted(typed)}.", meant, Example("3d6")
     )
 
 
@@ -127,15 +144,21 @@ def _ends(faces: range, target: float) -> Sequence[float]:
     return [faces[0], faces[-1], *([target] if faces[0] <= target <= faces[-1] else [])]
 
 
-def _half_a_number(scanner: Scanner) -> None:
-    """`2d6+3/2` halves only the 3."""
+def _scaled_number(scanner: Scanner) -> None:
+    """`2d6+3/2` halves only the 3. A bonus that is doubled beside a d20 is expertise."""
     start, stop = scanner.start, scanner.sum_stop
-    match = _HALVING.search(scanner.text, start, stop)
-    if not match or not scanner.terms or not scanner.text[: match.start()].rstrip().endswith(("+", "-")):
+    match = _SCALED_LAST.search(scanner.text, start, stop)
+    if not match or not (match[2][0] in "0123456789." or match[2] in ABILITY_WORDS):
         return
-    whole = f"({scanner.as_typed(start, match.end(1)).strip()}){match[2]}2"
+    by = "".join(match[3].split())
+    if any(dice.sides == 20 for dice in scanner.terms) and (by[0] == "*" or match[2] in ABILITY_WORDS):
+        return
+    verb = {"/2": "halve", "//2": "halve", "*2": "double"}.get(by, "multiply" if by[0] == "*" else "divide")
+    first, past = match.start(1), match.end(3)
+    whole, part = scanner.as_typed(start, match.end(1)).strip(), scanner.as_typed(first, past)
+    number, notes = match[2], scanner.as_typed(match.end(2), match.end(1))
     raise DiceError(
-        f"{quoted(match[0])} halves only that number.",
-        Suggestion(scanner.rewritten(start, stop, whole), "to halve the total"),
-        Suggestion(scanner.rewritten(*match.span(), f"({match[0].strip()})"), "to halve the number"),
+        f"{quoted(part)} would {verb} only that number.",
+        Suggestion(scanner.rewritten(start, past, f"({whole}){by}"), f"to {verb} the total"),
+        Suggestion(scanner.rewritten(first, past, f"({number}{by}){notes}"), f"to {verb} the number"),
     )

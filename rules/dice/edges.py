@@ -71,11 +71,12 @@ def _both(scanner: Scanner, stop: int) -> DiceError:
 
 
 def _without_edges(scanner: Scanner, stop: int) -> str:
-    roll = _EDGE_AS_A_DIE.sub(r"\1 1d20", scanner.spelt_out(scanner.start, stop))
+    roll = _EDGE_AS_A_DIE.sub(r"\1 1d20", _EDGE_AS_A_NOTE.sub("", scanner.spelt_out(scanner.start, stop)))
     return _EDGE_AS_A_WORD.sub("", roll).strip()
 
 
 _TWO_D20S = re.compile(r"2d20k[hl]1?")
+_EDGE_AS_A_NOTE = re.compile(rf"(?<=[\w\])])\s*+\({EDGE_WORD}\)")
 _EDGE_AS_A_DIE = re.compile(rf"(^|[-+(,])\s*+{EDGE_WORD}")
 _EDGE_AS_A_WORD = re.compile(rf"\[{EDGE_WORD}\]|(?<![a-z])(?:with\s++)?{EDGE_WORD}")
 #: Dis is also a city, a god and a syllable.

@@ -23,6 +23,10 @@ class Example(Suggestion):
     """A roll that is not made from the player's own, and is shown only if none that is would work."""
 
 
+class LastResort(Suggestion):
+    """The player's own roll with a part that they must fill in or give up, shown if nothing better works."""
+
+
 class DiceError(Refusal):
     """Text that cannot be rolled."""
 

@@ -91,6 +91,12 @@ _REASONS = (spellings.critical, spellings.reroll)
 #: `8d6 dex save for half` tells of a half that is yet to be earned.
 _ON_A_SAVE = re.compile(r"\b(?:sav(?:e|es|ing)|success(?:ful)?|dc)(?![a-z])")
 _SPELL = re.compile(r"[\s,(]*+(?:(?:with|w/)\s*+)?(guidance|bless(?:ed)?|bane)[\s).]*+(?:(?:adv|dis)\s*+)?")
+_FRACTION = re.compile(
+    r"(?<![\w.,/:-])(?:x ?)?(?:[1-9][/⁄][1-9]|[¼-¾⅐-⅞]|[1-9][0-9]{0,2} ?%|[01]?\.[0-9]{1,2})x?"
+    r"(?![\w/%]|\.[0-9])|^[¼-¾⅐-⅞]"
+)
+#: Some rollers' letters for advantage and disadvantage.
+_EDGE_LETTER = re.compile(r"[\s,(]*+(a|d|ad|da)[\s).!]*+")
 #: These only look like an operator and its number.
 _OTHER_DICE = re.compile(r"(?:(?:plus|minus)\s*+[0-9]++d[0-9]++|d(?:[468]|[0-9]{2,}+)).*")
 _AVRAE_FLAG = re.compile(r"(?<!\S)-(b|rr|dc|mc|phrase|title)\s++\S")
@@ -105,14 +111,14 @@ _TELLING_WORD = re.compile(
             EDGE_WORD,
             *_CHANGING,
             *_CHANGING_DAMAGE,
-            "elven|great|reliable|super|add|guidance|bless(?:ed)?|bane",
+            "a|ad|da|elven|great|reliable|super|add|guidance|bless(?:ed)?|bane",
         ]
     )
 )
 _SCALED = re.compile(r"[*/]")
 _EDGE = re.compile(EDGE_WORD)
 _EDGE_ALONE = re.compile(rf"\s*+(?:(?:with|w/|at)\s*+)?{EDGE_WORD}\s*+")
-_SIGNED = re.compile(r"(?:\b([^\W\d]++)\s*+)?(\+|(?<![\w-])-)\s*+([0-9]++)(?!\w|\s*+[*/]\s*$)")
+_SIGNED = re.compile(r"(?:\b([^\W\d]++)\s*+)?(\+|(?<![0-9_-])-)\s*+([0-9]++)(?!\w|\s*+[*/]\s*$)")
 
 
 def is_plain(words: str) -> bool:
@@ -134,8 +140,19 @@ def refuse_changes(attempt: Attempt) -> None:
     """Refuse bare words that would make the table believe in a roll that was not made."""
     if problem := avrae_flag(attempt.words):
         raise attempt.refusal(problem)
+    refuse_fraction(attempt)
     if found := _notation(attempt) or _changing_word(attempt):
         raise _refusal(*found, "label")
+
+
+def refuse_fraction(attempt: Attempt) -> None:
+    """Refuse `8d6 1/2`. Beside a d20 it counts only as the whole label, and beside a d100 it is a chance."""
+    found = _FRACTION.search(words := attempt.words)
+    if not found or not attempt.terms or _ON_A_SAVE.search(words) or _is_done(spellings.divide, attempt):
+        return
+    is_chance = "%" in found[0] and attempt.dice.sides in (20, 100)
+    if not is_chance and not (attempt.has_d20 and found[0] != words.strip(" ,.!()")):
+        raise _refusal(spellings.scale, attempt.about(*found.span()), "label")
 
 
 def check_note(attempt: Attempt) -> str:
@@ -187,6 +204,8 @@ def _changing_word(attempt: Attempt) -> tuple[Spelling, Attempt] | None:
     spell = _SPELL.fullmatch(words)
     if spell and attempt.has_d20 and all(dice.sides != 4 for dice in attempt.terms):
         return spellings.spell_die, attempt.about(*spell.span(1))
+    if (letter := _EDGE_LETTER.fullmatch(words)) and attempt.has_d20 and not attempt.is_thinned:
+        return spellings.edge, attempt.about(*letter.span(1))
     for match in _CHANGE.finditer(words):
         kind = (match.lastindex or 1) - 1
         spelling = _CHANGES[kind]

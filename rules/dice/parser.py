@@ -11,6 +11,7 @@ from rules.dice.limits import finite
 from rules.dice.suggesting import keep_working
 from rules.dice.syntax import Chain, Dice, Expression, Group, Node, Noted, Number, is_comparison
 from rules.dice.terms import read_dice, read_operations
+from rules.dice.unknown import unknown
 from rules.dice.words import Saved, Stats
 from rules.sheet import ABILITY_WORDS
 
@@ -85,7 +86,7 @@ class _Parser(CheckReader):
             root = self.as_check(root)
         if not self.terms and not self.names:
             self._refuse_no_dice(root, wanted)
-        if self._has_signs or self.compared_at or "/" in self.text:
+        if self._has_signs or self.compared_at or "/" in self.text or "*" in self.text:
             doubts.refuse_doubtful(self, root)
         if self._whole and root is self._whole:
             root = self._whole.members[0]
@@ -98,9 +99,9 @@ class _Parser(CheckReader):
                 apply_edges([asked], self, stop)
         if self.names:
             self.refuse_idle_names()
-            root = self.with_knack(root)
+            root = self.with_knack(root, label)
         elif self.wordings and self.has_d20:
-            self.refuse_lost_bonus(stop)
+            self.refuse_lost_bonus(self.compared_at or stop)
         if self._titles:
             label = " · ".join(filter(None, dict.fromkeys([*self._titles, label])))
         return root, label
@@ -163,7 +164,10 @@ class _Parser(CheckReader):
         else:
             if signs := patterns.SIGNS.match(self.text, self.at):
                 self.at, self._has_signs = signs.end(), True
+            start = self.at
             node = self._atom()
+            if not isinstance(node, Dice) and (die := self.peek(patterns.COUNTED_DIE)):
+                raise doubts.computed_count(self, start, node, die)
         if "[" in self.text and (notes := patterns.NOTES.match(self.text, self.at)):
             self.at = notes.end()
             node = Noted(node, self.bracketed(notes))
@@ -208,7 +212,7 @@ class _Parser(CheckReader):
     def _named(self, word: str, start: int) -> Node:
         known = self.known_name(start)
         if known is None:
-            raise self.unknown(word, start)
+            raise unknown(self, word, start)
         is_first = not self.names and not self.text[self.start : start].strip()
         meaning, self.at = known
         name = self.name_at(start, self.at)

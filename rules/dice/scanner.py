@@ -24,6 +24,8 @@ DICE = re.compile(rf"\s*+([0-9]*+)(\s*+)(?={_DICE_START})d\s*([0-9]+|%|f)")
 SIMPLE_TERM = re.compile(
     r"\s*+([0-9]{1,3}+)(?:d([1-9][0-9]{0,5}+))?+(?=(\s*+(?:[-+#]|$))|\[|(?(2)(?!)|\s[^\Wd]))"
 )
+#: A die that is counted by the parentheses or the stat before it.
+COUNTED_DIE = re.compile(r"(?:(?<=\))|(?<=level) |(?<=prof) )(d(?:[0-9]++|%))")
 NUMBER = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)")
 NO_SIDES = re.compile(rf"\s*[0-9]*d{_WORD_ENDS}")
 NAME = re.compile(r"\s*([^\W\d]+)")
@@ -56,6 +58,8 @@ NEXT_TERM = re.compile(
     rf"(?P<gap>\s*+)(?P<symbol>//|[<>=!]=|[<>+\-*/])(?P<space>\s*+)(?:(?P<dice>\(*+[0-9]*+{_DICE_START})"
     r"|(?P<number>[0-9.]++(?!\w))(?P<last>\s*+(?:$|[#\[)]|[-+*/<>=]++\s*+[\w(]))?|(?P<name>[^\W\d]))"
 )
+#: Dice that are added or subtracted further on, before any label's mark.
+LATER_DICE = re.compile(rf"[^#]{{0,80}}?[-+]\s*+[0-9]*+{_DICE_START}")
 END = re.compile(r"\s*(?:$|#)")
 # A tail that looks more like notation than like a label, such as the "r1" of 4d6r1.
 MISTYPED = re.compile(

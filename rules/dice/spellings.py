@@ -1,7 +1,9 @@
 """How to write, with the player's own roll, what their words asked for."""
 
 import re
+import unicodedata
 from collections.abc import Callable
+from fractions import Fraction
 
 from rules.dice.attempts import DICE, NUMBERS, Attempt
 from rules.dice.errors import Example, Suggestion
@@ -14,7 +16,7 @@ _HIGH = re.compile(r"high|be[st]t|top|larg|bigg|\b(?:[kdp]h|b)(?![a-z])")
 _OUT_OF = re.compile(r"\bof\s++\w++$")
 _ONES_AND_TWOS = re.compile(r"gwf|great|(?:1|one)\D++(?:2|two)")
 _TEST = re.compile(r"[<>]=?")
-_JOINING = re.compile(r"\b(?:plus|minus)\s*+$")
+_JOINING = re.compile(r"(?:\b(?:plus|minus)|\+|(?<=\S)-)\s*+$")
 _D20 = re.compile(r"(?<![0-9])[12]?d20(?:kh1)?")
 _EDGE = re.compile(r"\badv(?:antage)?\b")
 
@@ -72,6 +74,15 @@ def divide(attempt: Attempt) -> list[Suggestion]:
     ]
 
 
+def scale(attempt: Attempt) -> list[Suggestion]:
+    """For `1/2`, `½`, `50%` or `x1.5`."""
+    figure = unicodedata.normalize("NFKC", attempt.asking.strip("x ")).replace("⁄", "/")
+    share = Fraction(figure.rstrip("% ")) / (100 if "%" in figure else 1)
+    times, by = share.as_integer_ratio()
+    roll = attempt.factor + (f"*{times}" if times != 1 else "") + (f"/{by}" if by != 1 else "")
+    return [Suggestion(attempt.written(roll), "to halve it" if share * 2 == 1 else f"for {figure} of it")]
+
+
 def critical(attempt: Attempt) -> list[Suggestion]:
     def doubled(term: re.Match[str]) -> str:
         return f"{2 * int(term['count'] or 1)}{term['die']}{term['operators']}" if term["die"] else term[0]
@@ -116,15 +127,15 @@ def spell_die(attempt: Attempt) -> list[Suggestion]:
 def second_roll(attempt: Attempt) -> list[Suggestion]:
     roll, second = attempt.sum, attempt.asking
     words = _JOINING.search(attempt.words, 0, attempt.cut[0] - attempt.start)
-    sign = "-" if words and "minus" in words[0] else "+"
+    sign = "-" if words and words[0].startswith(("minus", "-")) else "+"
     if words:
         attempt = attempt.about(words.start(), attempt.cut[1] - attempt.start)
     both = Suggestion(attempt.written(f"{roll}{sign}{second}"), "for one total")
     if roll.isdecimal():
         return [Suggestion(attempt.written(second, repeats=int(roll)), "for repeats"), both]
-    if words:
+    if words or any(it["die"] for it in DICE.finditer(attempt.words, attempt.cut[1] - attempt.start)):
         return [both]
-    return [both, Suggestion(attempt.scanner.as_typed(0, attempt.after), "and then the other roll")]
+    return [both, Suggestion(attempt.scanner.as_typed(0, attempt.after), f"and then “{second}”")]
 
 
 def _test(attempt: Attempt) -> str:

@@ -2,19 +2,20 @@
 
 import re
 
-from rules.dice import labels
-from rules.dice.attempts import NUMBERS, Attempt
-from rules.dice.errors import DiceError, Example, Suggestion, UnknownName, quoted
+from rules.characters.classes import CLASSES
+from rules.dice.attempts import Attempt
+from rules.dice.errors import DiceError, Suggestion, quoted
 from rules.dice.scanner import EDGE_WORD
 from rules.dice.words import WordReader
 from rules.names import fold
 from rules.sheet import ABILITY_WORDS, SKILLS, Ability
 
 #: Stats that nobody rolls a check of.
-ONLY_ADDED = ("level", "prof", "proficiency")
+ONLY_ADDED = ("level", "prof", "proficiency", *(f"{name} level" for name in CLASSES))
+PROFICIENCY = ("prof", "proficiency")
 
 _CHECKS = {fold(skill): ability for skill, ability in SKILLS.items()}
-_CHECKS |= dict.fromkeys(("init", "initiative"), Ability.DEX)
+_CHECKS |= dict.fromkeys(("init", "initiative"), Ability.DEX) | {"concentration": Ability.CON}
 #: What the books and their readers put between an ability and its skill.
 _BEFORE_A_SKILL = re.compile(r"(?:\s++check\b)?\s*+(?:([(\[])|[:,])?\s*+(?=[^\W\d])")
 _AFTER_A_SKILL = re.compile(r"(?:\s++check)?\s*+[)\]]")
@@ -22,18 +23,15 @@ _WORD = re.compile(r"(?<![\w'’@:])[^\W\d]++")
 _SAVE = ("save", "saving", "st")
 #: As typed, what may set off a label, though it is also an operator.
 _SETS_OFF = re.compile(r"[—―–]|[·∙]|\s[-/]|[-/]\s|--")
-_KIND_FIRST = re.compile(r"(?:(save|saving throw)|check|skill|roll)\s++(?=[^\W\d])")
-_LABEL_FIRST = re.compile(r"([^\W\d][^\W\d ]*+(?: [^\W\d]{2,}+)*+):?\s++([0-9]*+d[0-9%][^#]*+)$")
 _FLAT_BONUS = re.compile(r"[-+]\s*+[0-9]++(?!\s*+d[0-9])")
 #: Each adds a d4 to a d20, or takes one from it.
 D4_SPELLS = ("guidance", "bless", "bane")
-_EDGE = re.compile(rf"\b{EDGE_WORD}")
 _LONE_D20 = re.compile(rf"\s*+(?:1?d20|(?:1?d20\s*+)?{EDGE_WORD})\s*+")
 _A_CHECK = re.compile(
-    rf"[\s(]*+((?:{'|'.join(ABILITY_WORDS)})(?: save)?|{'|'.join(SKILLS)}|init|initiative)"
+    rf"[\s(]*+((?:{'|'.join(ABILITY_WORDS)})(?: save)?|{'|'.join(SKILLS)}|init|initiative"
+    r"|concentration|death sav(?:e|ing throw))"
     rf"(?: check)?[\s)]*+(?:{EDGE_WORD}\s*+)?"
 )
-_SUFFIXED = re.compile(r"(\w+?)_?(?:mod|modifier|bonus)")
 
 
 class StatReader(WordReader):
@@ -115,14 +113,16 @@ class StatReader(WordReader):
             return
         after, start, end = self.wordings[0]
         words = _A_CHECK.fullmatch(self.text, start, end)
-        if words and self.stats(name := " ".join(words[1].split())) is not None:
+        bonus = self.stats(name := " ".join(words[1].split())) if words else None
+        # A death save is a bare d20 for most.
+        if words and bonus is not None and (bonus or not name.startswith("death")):
             attempt = self.attempt(after, start, end).about(words.start(1) - start, words.end(1) - start)
             adding = Suggestion(attempt.written(f"{attempt.sum}+{name}"), "to add it")
             raise attempt.refusal(f"{quoted(name)} would only be a label, and add nothing.", adding)
 
     def _counting(self, name: str, meaning: int | str | None, attempt: Attempt) -> Suggestion | None:
         """Return the roll in which a name among the words counts, if it reads as if it did."""
-        if isinstance(meaning, str) or (name in ONLY_ADDED[1:] and meaning is not None):
+        if isinstance(meaning, str) or (name in PROFICIENCY and meaning is not None):
             return Suggestion(attempt.written(f"{attempt.sum}+{name}"), "to add it")
         ability = self.names[0]
         is_raw = self.has_d20 and len(self.names) == 1 and ability in ABILITY_WORDS
@@ -143,39 +143,3 @@ class StatReader(WordReader):
         """As in `Intimidation (Strength)`."""
         own = _CHECKS.get(fold(self.names[-1]))
         return own is not None and ABILITY_WORDS.get(name, own) is not own
-
-    def unknown(self, word: str, start: int) -> DiceError:
-        example, stop = Example("1d20+5 # a label"), start + len(word)
-        if start and (problem := labels.avrae_flag(self.text[max(start - 2, 0) :])):
-            return DiceError(problem, example)
-        problem = "is not dice, and a stat by name needs a character sheet"
-        if self.stats:
-            problem = "is neither dice nor a stat on the sheet" + (", nor a saved roll" if self.saved else "")
-        if meant := self._meant(word, start):
-            return DiceError(f"{quoted(word)} {problem}.", meant, example)
-        error = UnknownName(f"{quoted(word)} {problem}.", example)
-        error.parts = self.as_typed(0, start), word, self.as_typed(stop, len(self.text))
-        return error
-
-    def _meant(self, word: str, start: int) -> Suggestion | None:
-        """Return our spelling of a name from Avrae or from speech."""
-        stop, before = start + len(word), self.text[:start].rstrip()
-        if word in D4_SPELLS and (before or self.text[stop:].lstrip().startswith("+")):
-            if word == "bane" and before.endswith("+"):
-                return Suggestion(self.rewritten(len(before) - 1, stop, "-1d4[bane]"))
-            return Suggestion(self.rewritten(start, stop, f"1d4[{word}]"))
-        if (kind := _KIND_FIRST.match(self.text, start)) and (known := self.known_name(kind.end())):
-            name = self.name_at(kind.end(), known[1])
-            name = f"{name} save" if kind[1] and name in ABILITY_WORDS else name
-            return Suggestion(self.rewritten(start, known[1], name))
-        if (stem := _SUFFIXED.fullmatch(word)) and self.stats and self.stats(stem[1]) is not None:
-            return Suggestion(self.rewritten(start, stop, stem[1]))
-        if before.endswith("-") and self.text[start - 1] != "-" and self.terms:
-            return Suggestion(self.rewritten(len(before) - 1, start, " # "), "for a label")
-        if word in NUMBERS:
-            return Suggestion(self.rewritten(start, stop, str(NUMBERS[word])))
-        if not before and (turned := _LABEL_FIRST.match(self.text, start)):
-            dice, label = self.as_typed(*turned.span(2)), self.as_typed(*turned.span(1))
-            edge = found[1] if (found := _EDGE.search(turned[1])) else ""
-            return Suggestion(f"{dice} {edge} # {label}", "with the dice first")
-        return None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from rules.dice.errors import DiceError, Example, Suggestion
+from rules.dice.errors import DiceError, Example, LastResort, Suggestion
 from rules.dice.habits import respelt
 
 Reader = Callable[[str], object]
@@ -17,7 +17,8 @@ def keep_working(error: DiceError, typed: str, read: Reader) -> None:
     if not error.suggestions:
         return
     working: dict[str, Suggestion] = {}
-    for group in _candidates(error, typed):
+    last = [each for each in error.suggestions if isinstance(each, LastResort)]
+    for group in (*_candidates(error, typed), last):
         for suggestion in group:
             if roll := _mended(suggestion.roll, read):
                 working.setdefault(roll, replace(suggestion, roll=roll))
@@ -29,7 +30,7 @@ def keep_working(error: DiceError, typed: str, read: Reader) -> None:
 
 def _candidates(error: DiceError, typed: str) -> Sequence[list[Suggestion]]:
     """Another roller's spelling explains a fault better than the place where reading stopped."""
-    return respelt(typed), [each for each in error.suggestions if not isinstance(each, Example)]
+    return respelt(typed), [each for each in error.suggestions if not isinstance(each, Example | LastResort)]
 
 
 def _mended(roll: str, read: Reader) -> str:

@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 
 from rules.dice.errors import DiceError, Example
-from rules.dice.syntax import COMPARISONS, Chain, Dice, Group, Node, Noted, Number, Signed, is_comparison
+from rules.dice.syntax import (
+    ARITHMETIC,
+    COMPARISONS,
+    Chain,
+    Dice,
+    Group,
+    Node,
+    Noted,
+    Number,
+    Signed,
+    is_comparison,
+)
 
 Term = tuple[str, Node]
 
@@ -24,6 +35,23 @@ def terms_of(node: Node) -> list[Term]:
     """Return the terms of a sum with their signs. Anything else is one term."""
     is_sum = isinstance(node, Chain) and node.rest[0][0] in ("+", "-")
     return [("+", node.first), *node.rest] if isinstance(node, Chain) and is_sum else [("+", node)]
+
+
+def constant(node: Node) -> float | None:
+    """Return what a node comes to, if it is plain arithmetic."""
+    node = bare(node)
+    if isinstance(node, Group) and not node.is_set:
+        return constant(node.members[0])
+    if not isinstance(node, Chain):
+        return node.value if isinstance(node, Number) else None
+    value = constant(node.first)
+    for symbol, operand in node.rest:
+        right = constant(operand)
+        try:
+            value = None if value is None or right is None else ARITHMETIC[symbol](value, right)
+        except ArithmeticError:
+            return None
+    return value
 
 
 def term(symbol: str, operand: Node) -> Term:

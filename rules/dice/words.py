@@ -6,7 +6,7 @@ from collections.abc import Callable
 from rules.dice import edges, labels
 from rules.dice import scanner as patterns
 from rules.dice.attempts import Attempt
-from rules.dice.errors import DiceError, Example, Suggestion, quoted
+from rules.dice.errors import DiceError, Example, LastResort, Suggestion, quoted
 from rules.dice.scanner import Scanner
 from rules.names import NAME_LIMIT
 from rules.sheet import ABILITY_WORDS
@@ -85,6 +85,8 @@ class WordReader(Scanner):
             return symbol == "+" and bool(is_stat)
         if term["dice"] or words[-1] in labels.DAMAGE_WORDS or patterns.EDGE.fullmatch(words[-1]):
             return True
+        if symbol == "-" and (match[1] or patterns.LATER_DICE.match(self.text, term.end("symbol"))):
+            return True
         if words[-1] in edges.LEADS_A_PHRASE or (symbol == "-" and not term["gap"]):
             return False
         if symbol not in "+-":
@@ -115,10 +117,10 @@ class WordReader(Scanner):
         if self.take(patterns.LABEL_MARK):
             return self.as_typed(self.at, end).strip()
         first = self.text[start]
+        if first.isnumeric():
+            labels.refuse_fraction(self.attempt(start, start, end))
         if self.take(patterns.MISTYPED) or first.isnumeric() or (first.isalpha() and not self.terms):
-            fault = quoted(self.as_typed(start, max(self.at, start + 1)))
-            problem = f"{fault} makes no sense after {quoted(self.as_typed(0, start))}."
-            raise DiceError(problem, Example("4d6kh3+2 stats", "with a space before any label"))
+            raise self._mistyped(start)
         mark = patterns.LATER_MARK.search(self.text, start)
         stop = mark.start() if mark else end
         words = self._bare_words(start, start, stop)
@@ -128,6 +130,15 @@ class WordReader(Scanner):
             return self.as_typed(mark.end() if mark else end, end).strip()
         gap = " " if self.text[stop - 1].isspace() else ""
         return f"{words}{gap}{self.as_typed(stop, end)}".strip()
+
+    def _mistyped(self, start: int) -> DiceError:
+        """Return the refusal of a tail that is neither notation nor a label."""
+        roll, fault = self.as_typed(0, start), self.as_typed(start, max(self.at, start + 1))
+        return DiceError(
+            f"{quoted(fault)} makes no sense after {quoted(roll)}.",
+            LastResort(f"{roll} # {self.as_typed(start, len(self.text))}", "for a label"),
+            Example("4d6kh3+2 stats", "with a space before any label"),
+        )
 
     def _lost_bang(self) -> DiceError:
         """Return the refusal of a `!` that stands apart from its dice."""

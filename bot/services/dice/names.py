@@ -1,5 +1,6 @@
 """What the names in a roll stand for: a character's stats and saved rolls."""
 
+import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -23,6 +24,9 @@ from rules.sheet import FIFTH_EDITION_SKILLS, Ability
 
 T = TypeVar("T")
 _STATS = (*FIFTH_EDITION_SKILLS, *map(str, Ability), "initiative", "proficiency")
+
+#: The stats that give way to a saved roll of their name.
+_YIELDS = re.compile(r"concentration|deathsav\w+|\w+level")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +52,10 @@ class Names:
 
     @cached_property
     def modifiers(self) -> dict[str, int] | None:
-        return modifiers(self._row) if self._row else None
+        known = modifiers(self._row) if self._row else None
+        return known and {
+            name: it for name, it in known.items() if name not in self.rolls or not _YIELDS.fullmatch(name)
+        }
 
     def parse(self, typed: str) -> Expression:
         """Read what a player gave as dice. An unknown name's refusal has the sheet, and its nearest names."""

@@ -3,6 +3,7 @@
 import pytest
 
 from rules.dice import DiceError, roll
+from rules.dice.knacks import Stat
 from rules.dice.odds import odds
 from tests.support.dice import ScriptedDie
 
@@ -10,6 +11,7 @@ STATS = {
     **{"str": 3, "dex": -1, "con": 2, "prof": 3, "con save": 5, "initiative": -1},
     **{"athletics": 6, "perception": 4, "sleight of hand": 7},
     **{"strength": 3, "wis": 1, "dexterity": -1, "intimidation": 0},
+    **{"level": 5, "rogue level": 5, "int": 0, "cha": Stat(1, in_check=1)},
 }
 SAVED = {"sword": "1d8+str", "big swing": "1d20+7 # to hit", "scores": "2x 2d6", "spot": "perception adv"}
 SAVED |= {"hit": "1d20+5>=15", "guidance": "1d4", "curse": "-1d4", "old": "8d6 half"}
@@ -108,6 +110,14 @@ def rolled(typed, *faces):
         ("2d6 dex save for half", [3, 4], 7, "dex save for half"),
         ("1d20+5 crit", [10], 15, "crit"),
         ("1d20+str+2 athletics", [10], 15, "athletics"),
+        ("1d20 (dex)-1 (rust) + 1d4", [10, 2], 11, ""),
+        ("1d20+3*2", [10], 16, ""),
+        ("1d20+prof*2", [10], 16, ""),
+        ("2d6*2+3*2", [1, 2], 12, ""),
+        ("1d10+level/2", [4], 6, ""),
+        ("1d100 50%", [40], 40, "50%"),
+        ("2d6 dex save 1/2", [3, 4], 7, "dex save 1/2"),
+        ("(10+perception) [passive]", [], 14, ""),
     ],
 )
 def test_it_gives_what_was_meant(typed, faces, total, label):
@@ -120,12 +130,16 @@ def test_it_gives_what_was_meant(typed, faces, total, label):
     [
         "with my +1 sword",
         "press the advantage",
-        "goblin-2",
+        "rounds 2-3",
         "vs AC 15",
         "dc15",
         "I <3 you",
         "max damage",
         "half cover",
+        "3/4 cover",
+        "attack 1/2",
+        "a quick look",
+        "plan a",
         "low",
         "advice",
         "@d20 :d20:",
@@ -159,9 +173,9 @@ def test_anything_after_a_hash_is_a_label(label):
         ("1d20+3 t12", "1d20+3>=12"),
         ("1d8 x 2", "1d8*2"),
         ("1d20 plus 5", "1d20+5"),
-        ("1d20+2; 1d8+2", "and then the other"),
-        ("1d20+2 1d8+2", "and then the other"),
-        ("1d20+2 and 1d8+2", "and then the other"),
+        ("1d20+2; 1d8+2", "and then “1d8+2”"),
+        ("1d20+2 1d8+2", "and then “1d8+2”"),
+        ("1d20+2 and 1d8+2", "and then “1d8+2”"),
         ("4d10>=7!", "4d10!cs>=7"),
         ("3d6 !", "3d6!"),
         ("1d20+7 longsword +1", "1d20+7+1"),

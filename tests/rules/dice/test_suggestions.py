@@ -72,7 +72,7 @@ def test_every_place_that_makes_a_suggestion_has_one_rolled(monkeypatch):
         made.clear()
         spellings = suggested(typed)
         rolled |= {place for place, spelling in made if spelling in spellings}
-    assert {(path.name, call.lineno) for path, call in calls("Suggestion")} - rolled == set()
+    assert {(path.name, call.lineno) for path, call in calls("Suggestion", "LastResort")} - rolled == set()
 
 
 def test_every_example_rolls():

@@ -44,7 +44,7 @@ class Figures:
         named = {skill_key(name): name for name in reversed(build.named_skills())}
         skills = {name: self.skill(name) for name in reversed(named.values())}
         for name in (*FIFTH_EDITION_SKILLS, INITIATIVE):
-            ability = ability_of(name) or DEX
+            ability = rests_on(name) or DEX
             if skill_key(name) not in named and (self.skill(name) != modifiers[ability] or ability in checks):
                 skills[name] = self.skill(name)
         return Sheet(
@@ -94,7 +94,7 @@ class Figures:
 
     def skill(self, name: str) -> int:
         """Return the bonus of a skill, or of initiative. A homemade skill has only its own bonuses."""
-        ability = DEX if name == INITIATIVE else ability_of(name)
+        ability = rests_on(name)
         if ability is None:
             return self._added(name)
         times = self._training.get(skill_key(name), 0)
@@ -187,6 +187,11 @@ class Figures:
             is_reliable = "reliable talent" in has and is_proficient and not (is_2024 and name == INITIATIVE)
             least_total = might if ability_of(name) is STR else None
             yield name, Knack(self._has_advantage(*_figures_of(name)), 10 if is_reliable else 1, least_total)
+
+
+def rests_on(skill: str) -> Ability | None:
+    """Return the ability of a skill, or of initiative. A homemade skill has none."""
+    return DEX if skill == INITIATIVE else ability_of(skill)
 
 
 def _figures_of(skill: str) -> tuple[str, ...]:

@@ -12,16 +12,12 @@ from rules.characters.bonuses import Bonus, To, Unit, checks_of, save_of
 from rules.characters.build import WORKED_IN
 from rules.characters.typed import INITIATIVE
 from rules.names import tidy_name
-from rules.sheet import SKILLS, Ability, ClassLevels, Size
+from rules.sheet import FIFTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels, Size
 
 _SIZE_BY_ID = {str(size + 1): size.name for size in Size}
 _TYPE_BY_ID = dict(zip(map(str, (1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16)), TYPES, strict=True))
-#: From id 2 up.
-_SKILLS = (
-    *("athletics", "acrobatics", "sleight of hand", "stealth", "arcana", "history", "investigation"),
-    *("nature", "religion", "animal handling", "insight", "medicine", "perception", "survival"),
-    *("deception", "intimidation", "performance", "persuasion"),
-)
+#: From id 2 up: by ability, and then by name.
+_SKILLS = sorted(FIFTH_EDITION_SKILLS, key=lambda skill: [*Ability].index(SKILLS[skill]))
 #: The figure that each kind of modifier is to.
 _FIGURES = {
     **{"armor-class": To.AC, "armored-armor-class": To.AC_IN_ARMOR, "hit-points": To.HP},
@@ -86,10 +82,8 @@ class _Reader:
         self._skills()
         race = self._character["race"]
         chosen = [size.name for size in Size if self._modifiers.all("size", size.name.lower())]
-        self._creature.set_size(
-            chosen[0] if chosen else _SIZE_BY_ID.get(race["sizeId"].text, race["size"].text)
-        )
-        self._creature.set_type(_TYPE_BY_ID.get(race["creatureTypeId"].text, ""))
+        size = chosen[0] if chosen else _SIZE_BY_ID.get(race["sizeId"].text, race["size"].text)
+        self._creature.set_kind(size, _TYPE_BY_ID.get(race["creatureTypeId"].text, ""))
 
     def _features(self) -> None:
         character, reached, replaced = self._character, self._modifiers.reached, self._modifiers.replaced
@@ -141,30 +135,23 @@ class _Reader:
         pieces = [piece for item in equipped if (piece := self._piece(item["definition"]))]
         build.armor = (*pieces, *self._natural_armor(any(piece.kind is Kind.WORN for piece in pieces)))
         if self._hand(_BASE_AC).given:
-            build.armor = (
-                worn(self._hand(_BASE_AC).number(), 0),
-                *(it for it in pieces if it.kind is Kind.SHIELD),
-            )
+            shields = (it for it in pieces if it.kind is Kind.SHIELD)
+            build.armor = (worn(self._hand(_BASE_AC).number(), 0), *shields)
         if not pieces:
             self._take("unarmored-armor-class", To.AC)
         if any(self._hand(_DUAL_WIELDED, item["id"].text) for item in equipped):
             self._take("dual-wield-armor-class", To.AC)
-        self._creature.add(Bonus(To.AC, self._hand_bonus(_AC)))
-        build.ac = self._hand(_AC).number(0) or None
+        build.ac = self._take_by_hand(_AC, "", To.AC) or None
 
     def _piece(self, item: Node) -> Armor | None:
         kind, base = item["armorTypeId"].number(0), item["armorClass"].number(0)
         lifts = [it for it in item["grantedModifiers"] if it["subType"].word.startswith("ac-max-dex")]
         lifts += self._modifiers.steady("set", "ac-max-dex-armored-modifier") if kind == _MEDIUM else ()
         limits = {_LIGHT: None, _MEDIUM: max([2, *(it["value"].number(0) for it in lifts)]), _HEAVY: 0}
-        armor = (
-            Armor(Kind.SHIELD, base)
-            if kind == _SHIELD
-            else worn(base, limits[kind])
-            if kind in limits
-            else None
-        )
-        return armor and armor.called(item["name"].word)
+        if kind not in (_SHIELD, *limits):
+            return None
+        armor = Armor(Kind.SHIELD, base) if kind == _SHIELD else worn(base, limits[kind])
+        return armor.called(item["name"].word)
 
     def _natural_armor(self, is_armored: bool) -> Iterator[Armor]:
         """A species' own counts under worn armor too, if it is the better."""
@@ -192,11 +179,8 @@ class _Reader:
         for source, each in self._modifiers.sourced("bonus", "hit-points-per-level"):
             owner, amount = self._modifiers.owners.get(each["componentId"].text), each["value"].number(0)
             if source != "class" or not self._build.has("draconic resilience"):
-                creature.add(
-                    Bonus(To.HP, amount * owner["level"].number())
-                    if owner
-                    else Bonus(To.HP, amount, Unit.LEVEL)
-                )
+                levels, unit = (owner["level"].number(), Unit.POINT) if owner else (1, Unit.LEVEL)
+                creature.add(Bonus(To.HP, amount * levels, unit))
 
     def _bonuses(self) -> None:
         for subtype, figure in _FIGURES.items():
@@ -235,9 +219,8 @@ class _Reader:
             times = _TIMES_BY_HAND.get(self._hand(_SAVE + 3, id_).number(0))
             if times is not None or self._times(f"{ability}-saving-throws", "saving-throws"):
                 self._creature.train_save(ability, 1 if times is None else times)
-            self._creature.add(Bonus(save_of(ability), self._hand_bonus(_SAVE, id_)))
-            if self._hand(_SAVE, id_).given:
-                self._build.saves[ability.value] = self._hand(_SAVE, id_).number()
+            if (fixed := self._take_by_hand(_SAVE, id_, save_of(ability))) is not None:
+                self._build.saves[ability.value] = fixed
 
     def _skills(self) -> None:
         creature = self._creature
@@ -245,9 +228,8 @@ class _Reader:
             ability = ABILITY_BY_ID.get(self._hand(_SKILL_ABILITY, id_).text, SKILLS[skill])
             times = self._times(skill.replace(" ", "-"), "ability-checks", f"{ability}-ability-checks")
             creature.train(skill, ability, _TIMES_BY_HAND.get(self._hand(_SKILL + 3, id_).number(0), times))
-            creature.add(Bonus(skill, self._hand_bonus(_SKILL, id_)))
-            if self._hand(_SKILL, id_).given:
-                self._build.skills[skill] = self._hand(_SKILL, id_).number()
+            if (fixed := self._take_by_hand(_SKILL, id_, skill)) is not None:
+                self._build.skills[skill] = fixed
         for custom in (
             it for it in self._character["customProficiencies"] if it["type"].value == _CUSTOM_SKILL
         ):
@@ -266,5 +248,7 @@ class _Reader:
     def _hand(self, kind: int, id_: str = "") -> Node:
         return self._by_hand.get((str(kind), id_), Node(None))
 
-    def _hand_bonus(self, kind: int, id_: str = "") -> int:
-        return self._hand(kind + 1, id_).number(0) + self._hand(kind + 2, id_).number(0)
+    def _take_by_hand(self, kind: int, id_: str, figure: str) -> int | None:
+        """Add the bonuses that its player has typed, and return the override, if there is one."""
+        self._creature.add(*(Bonus(figure, self._hand(kind + n, id_).number(0)) for n in (1, 2)))
+        return override.number() if (override := self._hand(kind, id_)).given else None

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -13,12 +13,12 @@ from rules.characters.bonuses import SHARES, Bonus, To, Unit, save_of
 from rules.characters.build import Build, HitDice
 from rules.characters.classes import CLASSES, SPELLS, Rules
 from rules.characters.features import Feature, save_feature, subject
-from rules.characters.figures import Figures
+from rules.characters.figures import Figures, rests_on
 from rules.characters.fixed import take_listed_save
 from rules.characters.typed import INITIATIVE
 from rules.names import NAME_LIMIT, fold, tidy_name
 from rules.refusal import Refusal
-from rules.sheet import SKILLS, Ability, ClassLevels, Size, Training, ability_of
+from rules.sheet import SKILLS, Ability, ClassLevels, Size, Training
 
 TYPES = (
     *("aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey"),
@@ -84,10 +84,8 @@ class Creature:
         )
         if not 0 < len(build.classes) <= _MOST_CLASSES or min(each.levels for each in build.classes) < 1:
             raise Refusal("It needs a class, and at least one level in each that it has.")
-        build.level, build.rules = (
-            sum(each.levels for each in build.classes),
-            Rules(2024 if is_2024 else 2014),
-        )
+        build.level = sum(each.levels for each in build.classes)
+        build.rules = Rules.OF_2024 if is_2024 else Rules.OF_2014
         build.settle_levels()
         build.increases = build.increases_due()
         self.notes += [
@@ -104,15 +102,10 @@ class Creature:
             self.build.level = 4 * proficiency - 7 if proficiency and proficiency > 1 else 1
             self.notes.append(f"No challenge rating was found, so the level is {self.build.level}.")
 
-    def set_size(self, text: str) -> None:
-        sizes = sizes_in(text)
-        self.build.size = sizes[0] if sizes else Size.MEDIUM
-        if not sizes:
-            self.notes.append("No size was found, so it is Medium.")
-        self.notes += size_notes(text)
-
-    def set_type(self, text: str) -> None:
-        self.add_features(*type_features(text))
+    def set_kind(self, size: str, type_: str) -> None:
+        """Take its size and its creature type from their words."""
+        self.build.size = size_in(size, self.notes)
+        self.add_features(*type_features(type_))
 
     def add(self, *bonuses: Bonus) -> None:
         """Add bonuses. Those of one kind to one figure become one."""
@@ -139,7 +132,7 @@ class Creature:
 
     def train(self, skill: str, ability: Ability | None, times: float) -> None:
         """Give a skill the ability that it rests on, and how many times the proficiency bonus counts."""
-        if (usual := ability_of(skill) or (Ability.DEX if skill == INITIATIVE else None)) is not ability:
+        if (usual := rests_on(skill)) is not ability:
             self.add(*(Bonus(skill, sign, it) for sign, it in ((1, ability), (-1, usual)) if it))
         if times in (1, 2) and skill in SKILLS:
             self.build.training[skill] = Training(int(times))
@@ -153,9 +146,7 @@ class Creature:
 
     def take_rolls(self, total: int) -> None:
         """Take what its classes' hit dice came to, where that is not their average."""
-        plain = Build(
-            "?", level=self.build.level, classes=self.build.classes, declined=("draconic resilience",)
-        )
+        plain = Build("?", classes=self.build.classes, declined=("draconic resilience",))
         self.add(Bonus(To.HP, total - Figures(plain).hp()))
 
     # A stat block gives totals, and names their sources beside them. What those leave over is a bonus.
@@ -212,7 +203,18 @@ class Creature:
                 "Favored Enemy names no kind of creature. For duels, add the like of “favored enemy undead”."
             )
 
-    def take_multiattack(self, text: str) -> None:
+    def take_traits(self, traits: Mapping[str, str], slots: Mapping[int, int] | None = None) -> None:
+        """Take what a game reads from traits' texts, by their names. `slots` are by spell level."""
+        texts = {_bare(name): text for name, text in reversed([*traits.items()])}
+        if "multiattack" in texts:
+            self._take_multiattack(texts["multiattack"])
+        slots = slots or (slots_in(texts.get("spellcasting", "")) if self.monster else {})
+        if levels := [level for level in range(1, 10) if slots.get(level)]:
+            stated = "slots " + "/".join(str(min(9, slots.get(n, 0))) for n in range(1, levels[-1] + 1))
+            self.build.features += () if stated in self.build.all_features() else (stated,)
+        self.take_features(traits)
+
+    def _take_multiattack(self, text: str) -> None:
         attacks, more = attacks_in(text)
         if attacks > 1:
             self.add_features(f"extra attack {min(attacks - 1, 8)}")
@@ -224,12 +226,6 @@ class Creature:
             self.notes.append(
                 "Multiattack has a further attack that may depend on something. It is left out."
             )
-
-    def take_slots(self, slots: dict[int, int]) -> None:
-        """By spell level."""
-        if levels := [level for level in range(1, 10) if slots.get(level)]:
-            stated = "slots " + "/".join(str(min(9, slots.get(n, 0))) for n in range(1, levels[-1] + 1))
-            self.build.features += () if stated in self.build.all_features() else (stated,)
 
 
 def _bare(name: str) -> str:
@@ -266,8 +262,14 @@ def sizes_in(text: str) -> list[Size]:
     return [Size[word.upper()] for word in found.groups() if word] if found else []
 
 
-def size_notes(text: str) -> list[str]:
-    return ["Two sizes are given, and the first is taken."] if len(sizes_in(text)) > 1 else []
+def size_in(text: str, notes: list[str]) -> Size:
+    """Return the first size, with a note unless there is just one."""
+    sizes = sizes_in(text)
+    if len(sizes) != 1:
+        notes.append(
+            "Two sizes are given, and the first is taken." if sizes else "No size was found, so it is Medium."
+        )
+    return sizes[0] if sizes else Size.MEDIUM
 
 
 def type_features(text: str) -> list[str]:

@@ -16,6 +16,7 @@ from rules.sheet import ABILITY_WORDS, FIFTH_EDITION_SKILLS, Ability, ClassLevel
 
 _KEYS = "acr ani arc ath dec his ins itm inv med nat prc prf per rel slt ste sur"
 _SKILLS = dict(zip(_KEYS.split(), FIFTH_EDITION_SKILLS, strict=True))
+_ABILITIES = {ability: f"abilities.{ability.name.lower()}" for ability in Ability}
 _SIZES = {"sm": "small", "med": "medium", "lg": "large", "grg": "gargantuan"}
 _FLAGS = {
     "jackOfAllTrades": ["jack of all trades"],
@@ -65,7 +66,6 @@ class _Reader:
         read_armor(self._actor, self._effects, self._creature)
         self._saves()
         self._skills()
-        self._advantages()
 
     def _level(self) -> dict[str, int]:
         """Return the levels in each class, by its identifier."""
@@ -89,11 +89,10 @@ class _Reader:
 
     def _scores(self) -> None:
         effects, usual = self._effects, self._creature.figures.proficiency
-        self._creature.add(Bonus(To.PROFICIENCY, effects.whole("attributes.prof", usual) - usual))
+        self._creature.add(effects.shift(To.PROFICIENCY, "attributes.prof", usual))
         effects.references |= dict.fromkeys(("prof", "attributes.prof"), self._creature.figures.proficiency)
         effects.references["details.level"] = self._build.level
-        for ability in Ability:
-            path = f"abilities.{ability.name.lower()}"
+        for ability, path in _ABILITIES.items():
             score = effects.whole(f"{path}.value", self._system[f"{path}.value"].number())
             self._build.set_score(ability, score)
             effects.references |= {f"{path}.value": score, f"{path}.mod": score // 2 - 5}
@@ -115,8 +114,7 @@ class _Reader:
             levels = int(effects.references.get("classes.sorcerer.levels", 0))
             if not self._count_once("attributes.hp.bonuses.overall", Bonus(To.HP, levels)):
                 self._count_once("attributes.hp.bonuses.level", Bonus(To.HP, 1, Unit.LEVEL))
-        total = creature.figures.hp()
-        creature.add(Bonus(To.HP, effects.whole("attributes.hp.max", total) - total))
+        creature.add(effects.shift(To.HP, "attributes.hp.max", creature.figures.hp()))
 
     def _gains(self, item: Node, first: bool) -> list[int]:
         """Return what each level of a class rolled or took."""
@@ -144,19 +142,15 @@ class _Reader:
         return is_typed
 
     def _saves(self) -> None:
-        creature, effects, first = self._creature, self._effects, self._build.classes[:1]
-        times = {ability: self._times(f"abilities.{ability.name.lower()}.proficient") for ability in Ability}
+        creature, effects = self._creature, self._effects
+        times = {ability: self._times(f"{path}.proficient") for ability, path in _ABILITIES.items()}
         # Foundry marks those of the starting class, and may not know of any that come later.
-        marked = [
-            save
-            for it in first
-            if it.name in CLASSES and any(times.values())
-            for save in CLASSES[it.name].saves
-        ]
-        for ability in Ability:
+        first = CLASSES.get(self._build.classes[0].name) if self._build.classes else None
+        marked = first.saves if first and any(times.values()) else ()
+        for ability, path in _ABILITIES.items():
             if times[ability] or ability in marked:
                 creature.train_save(ability, times[ability])
-            creature.add(*effects.bonuses(save_of(ability), f"abilities.{ability.name.lower()}.bonuses.save"))
+            self._roll(save_of(ability), f"{path}.bonuses.save", f"{path}.save")
         shared = list(effects.bonuses(To.SAVES, "bonuses.abilities.save"))
         creature.add(*shared)
         if self._build.has("aura of protection") and any(bonus.of is Ability.CHA for bonus in shared):
@@ -168,61 +162,51 @@ class _Reader:
 
     def _skills(self) -> None:
         creature, effects = self._creature, self._effects
-        creature.add(
-            *effects.bonuses(To.CHECKS, "bonuses.abilities.check"),
-            *effects.bonuses(To.SKILLS, "bonuses.abilities.skill"),
-        )
-        for ability in Ability:
-            creature.add(
-                *effects.bonuses(checks_of(ability), f"abilities.{ability.name.lower()}.bonuses.check")
-            )
+        creature.add(*effects.bonuses(To.CHECKS, "bonuses.abilities.check"))
+        creature.add(*effects.bonuses(To.SKILLS, "bonuses.abilities.skill"))
+        for ability, path in _ABILITIES.items():
+            self._roll(checks_of(ability), f"{path}.bonuses.check", f"{path}.check")
         for key, skill in _SKILLS.items():
             rests_on = ABILITY_WORDS.get(effects.text(f"skills.{key}.ability"), ability_of(skill))
             creature.train(skill, rests_on, self._times(f"skills.{key}.value"))
-            for bonus in effects.bonuses(skill, f"skills.{key}.bonuses.check"):
-                # Foundry adds `@prof` to a proficiency, where a sheet would count only the greater.
-                held = self._build.training.get(skill, 0) if bonus.of is Unit.PROFICIENCY else 0
-                creature.add(replace(bonus, amount=bonus.amount + held))
+            self._roll(skill, f"skills.{key}.bonuses.check", f"skills.{key}")
         others = [key for key, it in self._system["skills"].items() if key not in _SKILLS and it["value"]]
         if others:
             self._notes.append(f"Skills that the file does not name are left out: {', '.join(others[:9])}.")
         creature.train(INITIATIVE, ABILITY_WORDS.get(effects.text("attributes.init.ability"), Ability.DEX), 0)
-        creature.add(*effects.bonuses(INITIATIVE, "attributes.init.bonus"))
+        self._roll(INITIATIVE, "attributes.init.bonus", "attributes.init")
         if effects.flag("initiativeAlert"):
             creature.add(Bonus(INITIATIVE, of=Unit.PROFICIENCY) if self._is_2024 else Bonus(INITIATIVE, 5))
 
-    def _advantages(self) -> None:
-        paths = {skill: f"skills.{key}" for key, skill in _SKILLS.items()} | {INITIATIVE: "attributes.init"}
-        for ability in Ability:
-            path = f"abilities.{ability.name.lower()}"
-            paths |= {save_of(ability): f"{path}.save", checks_of(ability): f"{path}.check"}
-        for figure, path in paths.items():
-            mode = self._effects.whole(f"{path}.roll.mode")
-            if mode > 0 or (figure == INITIATIVE and self._effects.flag("initiativeAdv")):
-                self._creature.add(Bonus(figure, of=Unit.ADVANTAGE))
-            elif mode < 0:
-                self._creature.note_disadvantage(figure)
+    def _roll(self, figure: str, bonus: str, roll: str) -> None:
+        """Take a roll's bonuses and its advantage, from their paths."""
+        for each in self._effects.bonuses(figure, bonus):
+            # Foundry adds `@prof` to a proficiency, where a sheet would count only the greater.
+            held = self._build.training.get(figure, 0) if each.of is Unit.PROFICIENCY else 0
+            self._creature.add(replace(each, amount=each.amount + held))
+        mode = self._effects.whole(f"{roll}.roll.mode")
+        if mode > 0 or (figure == INITIATIVE and self._effects.flag("initiativeAdv")):
+            self._creature.add(Bonus(figure, of=Unit.ADVANTAGE))
+        elif mode < 0:
+            self._creature.note_disadvantage(figure)
 
     def _features(self) -> None:
         creature, system = self._creature, self._system
         size = self._effects.text("traits.size").lower()
-        creature.set_size(_SIZES.get(size, size))
         types = [system_of(race)["type"].word for race in self._items("race")]
-        creature.set_type(types[0] if types else system["details.type"].word)
-        feats = {item["name"].word: item for item in (*self._items("feat"), *self._items("weapon"))}
+        creature.set_kind(_SIZES.get(size, size), types[0] if types else system["details.type"].word)
+        feats = {
+            item["name"].word: _description(item) for item in (*self._items("feat"), *self._items("weapon"))
+        }
         if favored := [name for name in feats if name.startswith("favored enemy")]:
             creature.take_favored_enemies(" ".join(favored))
-        if "multiattack" in feats:
-            creature.take_multiattack(_description(feats["multiattack"]))
-        if creature.monster:
-            self._monster_slots(_description(feats.get("spellcasting", Node(None))))
-        creature.take_features(feats)
+        creature.take_traits(feats, self._slots(feats.get("spellcasting", "")) if creature.monster else None)
         creature.take_spells([spell["name"].word for spell in self._items("spell")])
         creature.add_features(
             *(it for flag, features in _FLAGS.items() if self._effects.flag(flag) for it in features)
         )
 
-    def _monster_slots(self, spellcasting: str) -> None:
+    def _slots(self, spellcasting: str) -> dict[int, int]:
         """New versions work the most out from a caster level, and store only how many are left."""
         creature, spells = self._creature, self._system["spells"]
 
@@ -233,7 +217,7 @@ class _Reader:
         slots = slots_in(spellcasting) or most
         if not slots and any(stored("value").values()):
             creature.notes.append("The file has only the spell slots that are left, and those are taken.")
-        creature.take_slots(slots or stored("value"))
+        return slots or stored("value")
 
     def _times(self, path: str) -> float:
         """Return how many times the proficiency bonus counts."""

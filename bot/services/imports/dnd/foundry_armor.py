@@ -37,8 +37,7 @@ def read_armor(actor: Node, effects: Effects, creature: Creature) -> None:
         formula = effects.text("attributes.ac.formula") if way == "custom" else way
         build.armor = (*(_custom(formula, suit, effects, creature) or suit), *shield)
     creature.add(*effects.bonuses(To.AC, "attributes.ac.bonus"))
-    total = creature.figures.ac()
-    creature.add(Bonus(To.AC, effects.whole("attributes.ac.value", total) - total))
+    creature.add(effects.shift(To.AC, "attributes.ac.value", creature.figures.ac()))
     if (least := effects.whole("attributes.ac.min")) > creature.figures.ac():
         build.ac = least
 
@@ -53,11 +52,8 @@ def _custom(formula: str, suit: list[Armor], effects: Effects, creature: Creatur
             f"The way to work out AC (“{formula[:60]}”) is unclear, so it is armor and DEX."
         )
         return []
-    named = (
-        formula.replace("attributes.ac.dex", "abilities.dex.mod")
-        if held.most is None and held.adds
-        else formula
-    )
+    is_whole = held.most is None and held.adds
+    named = formula.replace("attributes.ac.dex", "abilities.dex.mod") if is_whole else formula
     adds = [ability for ability in Ability if f"@abilities.{ability.name.lower()}.mod" in named]
     return [natural(int(total) - sum(modifiers[ability] for ability in adds), *adds)]
 

@@ -63,8 +63,7 @@ class Effects:
         formula = system_of(item or self._actor)[path].text
         if (value := self.worked_out(formula) if stored is None else stored) is None:
             self._notes.append(f"“{formula[:60]}” in “{path}” is no fixed number, and is left out.")
-        changes = _enchantments(item, path) if item else self._changes[path]
-        for name, change in sorted(changes, key=lambda named: _priority(named[1])):
+        for name, change in sorted(self._on(path, item), key=lambda named: _priority(named[1])):
             amount = self.worked_out(change["value"].text)
             if amount is None or _mode(change) not in _APPLY:
                 self._notes.append(f"The effect {name} (“{change['value'].text[:60]}”) is left out.")
@@ -78,11 +77,8 @@ class Effects:
     def bonuses(self, to: str, path: str, item: Node | None = None) -> Iterator[Bonus]:
         """Yield a figure as a bonus for each modifier or the like that it follows, and one for the rest."""
         rest = total = self.whole(path, item=item)
-        changes = _enchantments(item, path) if item else self._changes[path]
-        formulas = [
-            system_of(item or self._actor)[path].text,
-            *(change["value"].text for _, change in changes),
-        ]
+        stored = system_of(item or self._actor)[path]
+        formulas = [stored.text, *(change["value"].text for _, change in self._on(path, item))]
         for name in (name for name in _UNITS if any(f"@{name}" in it and "/" not in it for it in formulas)):
             held = self.references[name]
             self.references[name] += 1
@@ -91,14 +87,19 @@ class Effects:
             yield Bonus(to, step, _UNITS[name])
         yield Bonus(to, rest)
 
+    def shift(self, to: str, path: str, total: int) -> Bonus:
+        """Return as a bonus what the effects do to a total."""
+        return Bonus(to, self.whole(path, total) - total)
+
     def text(self, path: str) -> str:
-        changes = self._changes[path]
-        return (changes[-1][1]["value"] if changes else system_of(self._actor)[path]).text
+        changes, root = (
+            self._changes[path],
+            self._actor if path.startswith("flags.") else system_of(self._actor),
+        )
+        return (changes[-1][1]["value"] if changes else root[path]).text
 
     def flag(self, name: str) -> bool:
-        path = f"flags.dnd5e.{name}"
-        changes = self._changes[path]
-        return (changes[-1][1]["value"] if changes else self._actor[path]).word in ("true", "1")
+        return self.text(f"flags.dnd5e.{name}").lower() in ("true", "1")
 
     def worked_out(self, formula: str) -> float | None:
         """None if it has dice, or anything else that is not plain arithmetic."""
@@ -138,18 +139,15 @@ class Effects:
             else:
                 yield effect
 
-
-def _enchantments(item: Node, path: str) -> list[tuple[str, Node]]:
-    """An item that can enchant others holds the effects that it would give them, with no origin."""
-    enchants = any(activity["type"].word == "enchant" for activity in system_of(item)["activities"])
-    applied = (it for it in item["effects"] if it["type"].word == "enchantment" and not it["disabled"])
-    return [
-        (_name(it), change)
-        for it in applied
-        if it["origin"] or not enchants
-        for key, change in _changes(it)
-        if key == path
-    ]
+    def _on(self, path: str, item: Node | None) -> list[tuple[str, Node]]:
+        """Return the changes to a path, with their effects' names. An item's are its enchantments."""
+        if not item:
+            return self._changes[path]
+        # An item that can enchant others holds the effects that it would give them, with no origin.
+        enchants = any(activity["type"].word == "enchant" for activity in system_of(item)["activities"])
+        held = (it for it in item["effects"] if it["type"].word == "enchantment" and not it["disabled"])
+        applied = (it for it in held if it["origin"] or not enchants)
+        return [(_name(it), change) for it in applied for key, change in _changes(it) if key == path]
 
 
 def _changes(effect: Node) -> Iterator[tuple[str, Node]]:

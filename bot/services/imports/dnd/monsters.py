@@ -2,7 +2,7 @@
 
 import re
 
-from bot.services.imports.dnd.creatures import Creature, slots_in
+from bot.services.imports.dnd.creatures import Creature
 from bot.services.imports.dnd.documents import Node
 from rules.characters.typed import INITIATIVE
 from rules.sheet import ABILITY_WORDS, Ability
@@ -15,14 +15,11 @@ def is_monster(document: Node) -> bool:
 def read_monster(document: Node) -> Creature:
     creature = Creature.named(document["name"].text, monster=True)
     for ability in Ability:
-        setattr(
-            creature.build, ability.value, (document["ability_scores"] or document)[ability.value].number()
-        )
+        creature.build.set_score(ability, (document["ability_scores"] or document)[ability.value].number())
     ratings = (document[key].text for key in ("challenge_rating", "challenge_rating_text", "cr"))
     rating = next(filter(None, ratings), "")
     creature.set_rating(rating, document["proficiency_bonus"].number(0))
-    creature.set_size(document["size.name"].text or document["size"].text)
-    creature.set_type(document["type.name"].text or document["type"].text)
+    creature.set_kind(*(document[f"{key}.name"].text or document[key].text for key in ("size", "type")))
     _read_traits([*document["special_abilities"], *document["traits"], *document["actions"]], creature)
     creature.state_hp(document["hit_points"].number(), document["hit_dice"].text)
     _read_armor(
@@ -70,13 +67,9 @@ def _read_bonuses(document: Node, creature: Creature) -> None:
 
 
 def _read_traits(traits: list[Node], creature: Creature) -> None:
-    by_name = {trait["name"].word.partition(" (")[0]: trait for trait in reversed(traits)}
-    if "multiattack" in by_name:
-        creature.take_multiattack(by_name["multiattack"]["desc"].text)
-    if "spellcasting" in by_name:
-        slots = by_name["spellcasting"]["spellcasting.slots"]
-        if slots:
-            creature.take_slots({level: slots[str(level)].number(0) for level in range(1, 10)})
-        else:
-            creature.take_slots(slots_in(by_name["spellcasting"]["desc"].text))
-    creature.take_features(trait["name"].word for trait in traits)
+    texts: dict[str, str] = {}
+    for trait in traits:
+        texts.setdefault(trait["name"].word, trait["desc"].text)
+    casting = (it["spellcasting.slots"] for it in traits if it["name"].word.startswith("spellcasting"))
+    slots = next(casting, Node(None))
+    creature.take_traits(texts, {n: slots[str(n)].number(0) for n in range(1, 10) if slots})

@@ -114,18 +114,16 @@ def read_stat_block(block: str) -> Creature:
     classes, head = _classes(block[: min(armor.start(), health.start())][-_LONGEST_LINE:])
     name, kind = _heading(head)
     creature = Creature.named(name, monster=not classes)
-    creature.set_size(kind)
-    creature.set_type(kind)
+    creature.set_kind(kind, kind)
     rating, proficiency = _RATING.search(block), _PROFICIENCY.search(block)
     if classes:
         creature.set_classes(classes)
     else:
         creature.set_rating(rating[1] if rating else "", int(proficiency[1]) if proficiency else None)
     _take_scores(tables[0], creature)
-    if multiattack := _MULTIATTACK.search(block):
-        creature.take_multiattack(block[multiattack.end() :])
-    creature.take_slots(slots_in(block.replace("\n", " ")))
-    creature.take_features(_TRAIT.findall(block))
+    traits = {name: "" for name in _TRAIT.findall(block) if "multiattack" not in name.lower()}
+    traits |= {"multiattack": block[found.end() :]} if (found := _MULTIATTACK.search(block)) else {}
+    creature.take_traits(traits, slots_in(block.replace("\n", " ")))
     creature.state_ac(int(armor[1]), armor[2].partition("(")[2].partition(")")[0])
     creature.state_hp(int(health[1].replace(",", "")), health[2])
     for label, found in (("AC", armor), ("HP", health)):

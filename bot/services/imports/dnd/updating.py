@@ -21,10 +21,8 @@ def updated(before: Build | None, values: Mapping[str, Any], record: Record) -> 
     old = before or Build("?")
     build = replace(old, **values)
     kept = _unstated(old, build)
-    features, declined = (
-        (*build.features, *kept.features),
-        tuple(dict.fromkeys([*build.declined, *kept.declined])),
-    )
+    features = (*build.features, *kept.features)
+    declined = tuple(dict.fromkeys([*build.declined, *kept.declined]))
     # The order is kept where nothing else differs, so that the same file changes nothing.
     build.features = old.features if {*features} == {*old.features} else features
     build.declined = old.declined if {*declined} == {*old.declined} else declined
@@ -88,10 +86,8 @@ def kept_notes(before: Build, record: Record) -> list[str]:
 
 def _unstated(old: Build, new: Build) -> Build:
     """Return what a character's file says nothing of. It always speaks of saves, spells and bonuses."""
-    subjects, skills = (
-        {*map(subject, new.features), *WORKED_IN},
-        {*FIFTH_EDITION_SKILLS, INITIATIVE, *new.named_skills()},
-    )
+    subjects = {*map(subject, new.features), *WORKED_IN}
+    skills = {*FIFTH_EDITION_SKILLS, INITIATIVE, *new.named_skills()}
     return Build(
         old.name,
         features=tuple(it for it in old.features if subject(it) not in subjects and not saves_named(it)),

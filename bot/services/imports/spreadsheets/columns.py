@@ -10,7 +10,7 @@ from bot.services.imports.spreadsheets import cells, dnd_rows
 from bot.services.imports.spreadsheets.gear import read_gear
 from bot.sheet_kinds import DND, FREAK_FEST, AnySheet
 from rules.characters.build import Build
-from rules.characters.typed import INITIATIVE
+from rules.characters.typed import INITIATIVE, read_trained_skills
 from rules.freakfest.catalog import KINDS, CatalogEntry, WeaponKind
 from rules.freakfest.catalog.entry import Figure, figures_of
 from rules.freakfest.catalog.vocabulary import read_roll
@@ -98,8 +98,8 @@ _FORM_BY_FIELD = {
     "damage_reduction": Form(cells.percentage, int),
     "features": Form(read_features, ", ".join, ()),
     # `dnd_rows` makes a sheet's fields of these, and writes them.
-    "skills": Form(dnd_rows.skills, empty=dnd_rows.Bonuses()),
-    "saves": Form(dnd_rows.saves, empty=dnd_rows.Bonuses()),
+    "skills": Form(read_trained_skills, empty=()),
+    "saves": Form(dnd_rows.saves, empty=()),
     **dict.fromkeys(("classes", "armor", "bonuses", "hit_dice"), Form(str, empty="")),
     "rules": Form(str),
     "coins": Form(cells.coins, int),

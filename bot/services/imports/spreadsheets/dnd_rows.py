@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
-from bot.services.imports.dnd.creatures import hit_dice_in, size_notes, sizes_in, type_features
+from bot.services.imports.dnd.creatures import hit_dice_in, size_in, type_features
 from bot.services.imports.records import Record
 from bot.services.imports.spreadsheets import cells
 from rules.characters.armor import read_armor
@@ -20,7 +20,6 @@ from rules.characters.typed import (
     read_classes,
     read_rules,
     read_saves,
-    read_trained_skills,
     species_size,
     written_skill,
 )
@@ -30,22 +29,18 @@ from rules.refusal import Refusal
 from rules.sheet import FIFTH_EDITION_SKILLS, SKILLS, Ability, ClassLevels, Sheet, Training
 
 Values = dict[str, Any]
+#: Skills or saves by name, each with its number or its proficiency.
+Listed = list[tuple[str, int | Training]]
 _EXPORTED_CLASS = re.compile(r"([^0-9()/+&]+?)(?: ([0-9]{1,2}))?(?: \(([^0-9()]+)\))?")
 _LONGEST_CLASSES = 400
 #: Few modifiers are higher, and nearly every creature has a score that is.
 _HIGH_MODIFIER = 7
 _MOST_INITIATIVE = 99
 _REMARKED = re.compile(r"([^()]{1,20})\([^()]*\)")
+_SKILL_COLUMNS = {skill: SKILLS[skill] for skill in FIFTH_EDITION_SKILLS}
+_SAVE_COLUMNS = {f"{ability} save": ability for ability in Ability}
 _MARKS = dict.fromkeys(("yes", "y", "true", "x", "✓", "✔", "✅", "p", "proficient"), Training.PROFICIENT)
 _MARKS |= dict.fromkeys(("e", "expertise"), Training.EXPERTISE)
-
-
-@dataclass(frozen=True, slots=True)
-class Bonuses:
-    """Skills or saves: those with a number, and those that follow the level."""
-
-    fixed: dict[str, int] = field(default_factory=dict)
-    trained: dict[str, Training] = field(default_factory=dict)
 
 
 def figure(cell: str) -> int:
@@ -60,16 +55,8 @@ def bonus_or_mark(cell: str) -> int | Training | None:
     return None if key in ("no", "n", "false") else _MARKS.get(key) or cells.whole_number(cell)
 
 
-def skills(cell: str) -> Bonuses:
-    read = read_trained_skills(cell)
-    trained = {name: value for name, value in read if isinstance(value, Training)}
-    return Bonuses({name: value for name, value in read if not isinstance(value, Training)}, trained)
-
-
-def saves(cell: str) -> Bonuses:
-    read = read_saves(cell)
-    trained = {ability.value: Training.PROFICIENT for ability, bonus in read if bonus is None}
-    return Bonuses({ability.value: bonus for ability, bonus in read if bonus is not None}, trained)
+def saves(cell: str) -> Listed:
+    return [(it.value, Training.PROFICIENT if bonus is None else bonus) for it, bonus in read_saves(cell)]
 
 
 def written(build: Build) -> dict[str, str | int]:
@@ -104,13 +91,16 @@ def as_sheet_fields(record: Record, typed: Mapping[str, str]) -> Record:
     if monster and not rating:
         notes.append("No challenge rating was found, so the level is 1, or stays as it was.")
     if size := values.get("size"):
-        values["size"] = sizes_in(str(size))[0]
-        notes += size_notes(str(size))
+        values["size"] = size_in(str(size), notes)
     if "classes" in values:
         _classes(values, notes)
     plain = Sheet("?", **{name: values[name] for name in (*Ability, "level") if name in values})  # type: ignore[arg-type]
-    _skills(values, plain)
-    added = [*_saves(values, plain), *type_features(str(values.pop("creature_type", "")))]
+    if (skills := _gathered(values, "skills", _SKILL_COLUMNS, plain)) is not None:
+        values["skills"], values["training"] = _fixed(skills), _trained(skills)
+    if (saved := _gathered(values, "saves", _SAVE_COLUMNS, plain)) is not None:
+        values["saves"] = _fixed(saved)
+    added = [save_feature(Ability(name)) for name in _trained(saved or [])]
+    added += type_features(str(values.pop("creature_type", "")))
     if "features" in values:
         listed: Any = values["features"]
         values["features"] = tuple(feature for feature in listed if not feature.startswith("-"))
@@ -182,34 +172,24 @@ def _read_classes(cell: str) -> tuple[ClassLevels, ...] | None:
         return exported if fits else None
 
 
-def _skills(values: Values, plain: Sheet) -> None:
-    singles = {skill: SKILLS[skill] for skill in FIFTH_EDITION_SKILLS}
-    if bonuses := _gathered(values, "skills", singles, "{}", plain):
-        values["skills"], values["training"] = bonuses.fixed, bonuses.trained
-
-
-def _saves(values: Values, plain: Sheet) -> list[str]:
-    """The features for those that are named with no number."""
-    bonuses = _gathered(values, "saves", {ability.value: ability for ability in Ability}, "{} save", plain)
-    if bonuses:
-        values["saves"] = bonuses.fixed
-    return [save_feature(Ability(name)) for name in bonuses.trained] if bonuses else []
-
-
-def _gathered(
-    values: Values, field: str, singles: dict[str, Ability], column: str, plain: Sheet
-) -> Bonuses | None:
-    """The list's column together with any that are for one skill or save each."""
-    given = {name: values.pop(column.format(name)) for name in singles if column.format(name) in values}
-    listed = values.pop(field, None)
-    if listed is None and not given:
+def _gathered(values: Values, field: str, singles: dict[str, Ability], plain: Sheet) -> Listed | None:
+    """Return the list's column, after any that are for one skill or save each."""
+    given = {column: values.pop(column) for column in singles if column in values}
+    if field not in values and not given:
         return None
-    fixed, trained = {}, {}
-    for name, cell in given.items():
-        modifier = plain.modifier(singles[name])
-        if isinstance(cell, Training):
-            trained[name] = cell
+    listed: Listed = []
+    for column, cell in given.items():
+        modifier = plain.modifier(singles[column])
         # Tables fill the cells of the untrained with the bare modifier, or with 0.
-        elif cell not in (None, modifier) and (cell or modifier + plain.proficiency == 0):
-            fixed[name] = cell
-    return Bonuses(fixed | listed.fixed, trained | listed.trained) if listed else Bonuses(fixed, trained)
+        is_filler = cell in (None, modifier) or (not cell and modifier + plain.proficiency != 0)
+        if isinstance(cell, Training) or not is_filler:
+            listed.append((column.removesuffix(" save"), cell))
+    return [*listed, *values.pop(field, ())]
+
+
+def _fixed(listed: Listed) -> dict[str, int]:
+    return {name: it for name, it in listed if not isinstance(it, Training)}
+
+
+def _trained(listed: Listed) -> dict[str, Training]:
+    return {name: it for name, it in listed if isinstance(it, Training)}

@@ -33,8 +33,12 @@ class Figures:
         self._training = {skill_key(name): training for name, training in build.training.items()}
         self.modifiers = {ability: score // 2 - 5 for ability, score in self._scores.items()}
         self._bonuses: defaultdict[str, list[Bonus]] = defaultdict(list)
+        self._advantages: set[str] = set()
         for bonus in (*build.bonuses, *self._of_features()):
-            self._bonuses[skill_key(bonus.to)].append(bonus)
+            if bonus.of is Unit.ADVANTAGE:
+                self._advantages.add(skill_key(bonus.to))
+            else:
+                self._bonuses[skill_key(bonus.to)].append(bonus)
         self.proficiency = self._usual_proficiency = 2 + (build.level - 1) // 4
         self.proficiency = max(1, self.proficiency + self._added(To.PROFICIENCY))
 
@@ -60,7 +64,8 @@ class Figures:
             portrait=build.portrait,
             classes=build.classes,
             training=dict(build.training),
-            saves={it.value: self.save(it) for it in Ability if self._is_added_to(it)} | build.saves,
+            saves={it.value: self.save(it) for it in Ability if self._to(To.SAVES, save_of(it))}
+            | build.saves,
             checks={ability.value: added for ability, added in checks.items()},
             knacks={roll_key(roll): knack for roll, knack in self._knacks() if knack != NO_KNACK},
             added_proficiency=self.proficiency - self._usual_proficiency,
@@ -111,14 +116,11 @@ class Figures:
             return bonus.amount * self.modifiers[bonus.of]
         whole = self.proficiency
         units = {Unit.LEVEL: self._build.level, Unit.PROFICIENCY: whole}
-        units |= {Unit.ADVANTAGE: 0, Unit.POINT: 1, Unit.HALF: whole // 2, Unit.HALF_UP: (whole + 1) // 2}
+        units |= {Unit.POINT: 1, Unit.HALF: whole // 2, Unit.HALF_UP: (whole + 1) // 2}
         return bonus.amount * units[bonus.of]
 
     def _to(self, *figures: str) -> list[Bonus]:
         return [bonus for figure in figures for bonus in self._bonuses.get(skill_key(figure), ())]
-
-    def _is_added_to(self, save: Ability) -> bool:
-        return any(bonus.of is not Unit.ADVANTAGE for bonus in self._to(To.SAVES, save_of(save)))
 
     def _added(self, *figures: str, times: int = 0) -> int:
         """Return the bonuses to these figures, for one that counts the proficiency bonus so many times."""
@@ -127,7 +129,7 @@ class Figures:
         return share + sum(self.worth(it) for it in bonuses if it.of not in SHARES)
 
     def _has_advantage(self, *figures: str) -> bool:
-        return any(bonus.of is Unit.ADVANTAGE for bonus in self._to(*figures))
+        return bool(self._advantages) and not self._advantages.isdisjoint(map(skill_key, figures))
 
     def _aura(self) -> int:
         return max(1, self.modifiers[CHA])

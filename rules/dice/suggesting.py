@@ -17,8 +17,8 @@ def keep_working(error: DiceError, typed: str, read: Reader) -> None:
     if not error.suggestions:
         return
     working: dict[str, Suggestion] = {}
-    last = [each for each in error.suggestions if isinstance(each, LastResort)]
-    for group in (*_candidates(error, typed), last):
+    last: list[Suggestion] = [each for each in error.suggestions if isinstance(each, LastResort)]
+    for group in [*_candidates(error, typed), last]:
         for suggestion in group:
             if roll := _mended(suggestion.roll, read):
                 working.setdefault(roll, replace(suggestion, roll=roll))

@@ -135,7 +135,7 @@ class Orders:
     gone_out: list[int] = field(default_factory=list)
     #: Its player may not send messages in the channel, so none of their prose is posted.
     muted: bool = False
-    #: How many moves have been played for it, undone ones too. A panel names this, so it works for one.
+    #: How many moves have been played for it. A panel names this, so it works for one.
     moves: int = 0
     #: The authors whose drafts were for a move that someone else has replaced, and wait for their next.
     withheld: list[int] = field(default_factory=list)

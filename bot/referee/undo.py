@@ -101,6 +101,7 @@ def _restore_orders(match: Match, before: Match, after: Match) -> None:
         orders.last_move, orders.stated, orders.second_due = then.last_move, then.stated, then.second_due
         if since and not since.preludes:
             orders.preludes = orders.preludes or then.preludes
+        orders.moves = then.moves
         if since and since.reaction is None:
             orders.reaction = orders.reaction or then.reaction
         if since and since.second is None:

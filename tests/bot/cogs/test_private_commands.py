@@ -69,4 +69,4 @@ async def test_the_duel_panel_keeps_its_picks_when_the_maneuver_changes(server):
 async def test_the_duel_panel_says_which_picks_a_maneuver_has_no_use_for(server):
     await open_duel(server, {server.ana: "", server.ben: ""})
     panel = await server.pick(server.ben, await server.click(server.ben, "Choose maneuver"), "offense", "1")
-    assert "no use for them: offense 1" in said(await server.pick(server.ben, panel, "*", "all-out defense"))
+    assert "cannot use them: offense 1" in said(await server.pick(server.ben, panel, "*", "all-out defense"))

@@ -26,11 +26,12 @@ from bot.referee.jobs import First, Job, Jobs
 from bot.referee.match_action import NothingToDo
 from bot.referee.referee import Referee
 from bot.referee.transaction import Touched, Transaction
-from bot.store import matches
+from bot.store import characters, matches
 from bot.store.database import DATABASE_FAULTS, Database
 from bot.store.deadlines import MATCH
 from bot.store.shards import Shards
 from bot.views.cards import ROUTE_PREFIX
+from bot.views.home import Home
 from rules.refusal import Refusal
 from rules.table import Die
 
@@ -48,6 +49,7 @@ PERMISSIONS = discord.Permissions(
 _GRACE = 20
 
 Route = Callable[["discord.Interaction[BaseBot]", str], Awaitable[None]]
+HomePart = Callable[[Transaction, Home], Awaitable[None]]
 
 
 class Tree(app_commands.CommandTree["BaseBot"]):
@@ -93,10 +95,10 @@ class BaseBot(commands.AutoShardedBot):
         self.handlers: dict[str, Callable[..., Awaitable[None]]] = {}
         #: For clickable mentions: the id of each command's top level, by its whole name.
         self.command_ids: dict[str, int] = {}
-        #: What else `/match list all` shows: each gives lines, of what the caller may see.
-        self.also_open: list[Callable[[Transaction], Awaitable[list[str]]]] = []
         #: What `/inbox` lists, by feature.
         self.inbox_sources: dict[str, Source] = {}
+        #: What features put on a player's home, by place and name. See `bot.cogs.base.on_home`.
+        self.home_parts: dict[tuple[int, str], HomePart] = {}
         #: How the interactions so far have ended.
         self.outcomes: Counter[str] = Counter()
         self.stopping = False
@@ -113,6 +115,14 @@ class BaseBot(commands.AutoShardedBot):
         async with self.referee.transaction(caller) as tx:
             yield tx
         await self.outbox.send(tx.touched)
+
+    async def home_of(self, tx: Transaction) -> Home:
+        """Return all that the features have for the caller."""
+        owned = await characters.find(tx.connection, tx.guild_id, owner_id=tx.caller.user_id)
+        home = Home([row for row in owned if not row.npc])
+        for place in sorted(self.home_parts):
+            await self.home_parts[place](tx, home)
+        return home
 
     async def run_job(self, caller: Caller, job: Job, first: First | None = None) -> None:
         """Like `transaction`, for work that may take several. One that has become needless is dropped."""

@@ -48,6 +48,8 @@ class Cog(commands.Cog):
                     self.bot.routes[route_name] = functools.partial(_follow_route, handler)
                 if job_kind := getattr(member, "job_kind", None):
                     self.bot.jobs.reporters[job_kind] = getattr(self, name)
+                if home_place := getattr(member, "home_place", None):
+                    self.bot.home_parts[home_place] = getattr(self, name)
 
     def add_message_command(
         self, name: str, handler: Callable[[Request, discord.Message], Awaitable[None]]
@@ -156,6 +158,20 @@ def reports(job: type[Job]) -> Callable[[Handler], Handler]:
 
     def mark(handler: Handler) -> Handler:
         handler.job_kind = job.kind  # type: ignore[attr-defined]
+        return handler
+
+    return mark
+
+
+def on_home(place: int) -> Callable[[Handler], Handler]:
+    """Add to what `/play` shows. The method is given a transaction to read, and a `bot.views.home.Home`.
+
+    Lines and buttons of a lower `place` come first: 10 is matches, 30 the character's deeds, 50 the sheets,
+    70 starting a game and 90 being away.
+    """
+
+    def mark(handler: Handler) -> Handler:
+        handler.home_place = (place, handler.__qualname__)  # type: ignore[attr-defined]
         return handler
 
     return mark

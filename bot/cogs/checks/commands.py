@@ -13,7 +13,7 @@ from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.inbox_items import Drawn, Item
 from bot.chat.notices import Drawing, announce
 from bot.chat.request import Request, caller_of
-from bot.cogs.base import Cog, command, reports, route
+from bot.cogs.base import Cog, command, on_home, reports, route
 from bot.cogs.characters.sheets import KindName, read_kind
 from bot.cogs.checks import messages
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, TurnLimit, from_server
@@ -30,6 +30,7 @@ from bot.store.characters import CharacterRow
 from bot.store.memos import Memo, Need
 from bot.store.tables import checks as stored_checks
 from bot.views.cards import Card, button
+from bot.views.home import Awaited, Home
 from bot.views.text import bold, clip, escape, role, user
 from rules.names import few
 from rules.refusal import Refusal
@@ -67,7 +68,6 @@ class Checks(Cog):
     def __init__(self, bot: BaseBot) -> None:
         super().__init__(bot)
         bot.clock.timers[CHECK], bot.outbox.notices.live_cards[CHECK] = self._time_out, self
-        bot.also_open.append(_open_lines)
         bot.inbox_sources[CHECK] = _unrevealed
 
     @command()
@@ -128,6 +128,17 @@ class Checks(Cog):
             await request.private(messages.details(check, moderator=True))
         elif not (request.answered or request.refused):
             await _leave_no_answer(request)
+
+    @on_home(15)
+    async def list_open(self, tx: Transaction, home: Home) -> None:
+        user_id = tx.caller.user_id
+        for check in await queries.unfinished(tx):
+            home.also_open.append(messages.open_line(check, tx.guild_id))
+            if any(part.user_id == user_id for part in check.awaited):
+                due = await queries.deadline(tx, check)
+                home.awaited.append(Awaited(messages.own_line(check, tx.guild_id, due), check.at, due))
+            elif check.is_open and check.for_anyone and all(it.user_id != user_id for it in check.parts):
+                home.news.append(f"🎲 {messages.link(check, tx.guild_id)} · anyone may roll")
 
     @route("checkroll")
     async def press_roll(self, request: Request, check_id: int) -> None:
@@ -291,10 +302,6 @@ async def _seen(tx: Transaction, check_id: int) -> Check:
     if not (takes_part or tx.sight.sees(check.channel_id, check.audience)):
         raise Refusal("That check is in a channel that you cannot see.")
     return check
-
-
-async def _open_lines(tx: Transaction) -> list[str]:
-    return [messages.open_line(check, tx.guild_id) for check in await queries.unfinished(tx)]
 
 
 async def _file_blind_result(tx: Transaction, check: Check) -> None:

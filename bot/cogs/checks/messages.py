@@ -95,9 +95,18 @@ def moderators_buttons(check: Check) -> list[ui.Button[Any]]:
 
 def open_line(check: Check, guild_id: int) -> str:
     """What it is and where, with a link, and whom it has awaited since when."""
-    link = f"[{escape(title_of(check))}]({address(guild_id, check.channel_id, check.message_id)})"
     whom = _mentions(check.awaited) or ("anyone" if check.is_open else "a moderator to reveal it")
-    return f"{link} in {channel(check.channel_id)} · waits for {whom} since {moment(check.at, 'R')}"
+    return f"{link(check, guild_id)} · waits for {whom} since {moment(check.at, 'R')}"
+
+
+def own_line(check: Check, guild_id: int, due: float | None) -> str:
+    """Return a line for someone who has yet to roll."""
+    return f"🎲 {link(check, guild_id)} · your roll" + (f", due {moment(due, 'R')}" if due else "")
+
+
+def link(check: Check, guild_id: int) -> str:
+    card = address(guild_id, check.channel_id, check.message_id)
+    return f"[{escape(title_of(check))}]({card}) in {channel(check.channel_id)}"
 
 
 def tally(check: Check) -> str:

@@ -145,8 +145,7 @@ async def _list_page(request: Request, show: str, page: int) -> Card:
     async with request.read() as tx:
         if show == "all":
             rows = await matches.open_on_server(tx.connection, tx.guild_id)
-            for lines_of in request.bot.also_open:
-                others += await lines_of(tx)
+            others = (await request.bot.home_of(tx)).also_open
         else:
             rows = await matches.latest_on_server(tx.connection, tx.guild_id, _LATEST, finished=True)
         lines = [views.match_line(row) for row in await _seen(rows, tx)] + others

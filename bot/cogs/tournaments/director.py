@@ -18,7 +18,7 @@ from bot.chat.base_bot import BaseBot
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.inbox_items import Drawn, Item
 from bot.chat.notices import announce
-from bot.cogs.base import LabCog, lab_of
+from bot.cogs.base import LabCog, lab_of, on_home
 from bot.cogs.tournaments import messages
 from bot.cogs.tournaments.threads import archive_when_told, may, new_thread, why_no_threads
 from bot.referee.caller import Caller
@@ -33,6 +33,7 @@ from bot.services.tournaments.state import ARCHIVE_TIMER, TIMER
 from bot.store import matches as stored_matches
 from bot.store.database import DATABASE_FAULTS
 from bot.views.cards import CHART, Accent, button, cards
+from bot.views.home import Home
 from rules.refusal import Refusal
 from rules.tournaments import Pairing
 
@@ -208,7 +209,18 @@ class Running(LabCog):
         self.bot.clock.timers[ARCHIVE_TIMER] = partial(archive_when_told, self.bot)
         if outcomes.watch not in self.bot.referee.watchers:
             self.bot.referee.watchers.append(outcomes.watch)
-            self.bot.also_open.append(_open_lines)
+
+    @on_home(20)
+    async def list_open(self, tx: Transaction, home: Home) -> None:
+        for row in await queries.on_server(tx.connection, tx.guild_id, is_open=True):
+            if not tx.sight.sees(row.channel_id, row.audience):
+                continue
+            home.also_open.append(line := messages.open_line(progress := Progress(row)))
+            seed = progress.tournament.seed_of(tx.caller.user_id)
+            if seed is not None and seed not in progress.tournament.withdrawn:
+                home.news.append(f"{line} · you have entered")
+            elif progress.status == "signup":
+                home.news.append(line)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -244,11 +256,6 @@ class Running(LabCog):
         async with self.bot.database.read() as connection:
             row = await queries.in_channel(connection, guild_id, channel_id)
         return row if row and row.open_in is not None else None
-
-
-async def _open_lines(tx: Transaction) -> list[str]:
-    rows = await queries.on_server(tx.connection, tx.guild_id, is_open=True)
-    return [messages.open_line(Progress(row)) for row in rows if tx.sight.sees(row.channel_id, row.audience)]
 
 
 async def _held_up(tx: Transaction) -> list[Item]:

@@ -60,6 +60,30 @@ class Reply:
     def pressed_blocks(self) -> list[str]:
         return [item.content for item in self.pressed_items(discord.ui.TextDisplay)]
 
+    def picks(self, changed: str | None = None) -> dict[str, list[str]]:
+        """Return what a panel's selects show, by field, with the pick that has just been made put first."""
+        sent: dict[str, object] = dict(self.interaction.data or {})
+        values = sent.get("values")
+        picks = {changed: list(values)} if changed and isinstance(values, list) else {}
+        for item in self.pressed_items(discord.ui.Select):
+            if item.custom_id != sent.get("custom_id"):
+                field = item.custom_id.rpartition(":")[2]
+                picks.setdefault(field, []).extend(option.value for option in item.options if option.default)
+        return picks
+
+    @property
+    def filled_in(self) -> dict[str, str]:
+        """What the fields of a form that has been sent hold, by their ids."""
+        sent: Any = self.interaction.data
+        fields = (part["component"] for part in sent["components"] if "component" in part)
+        texts = {it["custom_id"]: it.get("value") or "".join(it.get("values", ())) for it in fields}
+        return {name: text.replace("\0", "").strip() for name, text in texts.items()}
+
+    async def show(self, card: Card) -> None:
+        """Put a panel in the place of the private message that was used, or else send it privately."""
+        used = self.interaction.message
+        await (self.update if used and used.flags.ephemeral else self.private)(card)
+
     @property
     def fresh(self) -> bool:
         return not self._acknowledged and not self._lock.locked()

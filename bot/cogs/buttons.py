@@ -2,8 +2,6 @@
 
 import asyncio
 
-import discord
-
 from bot.chat.request import Aside, Request
 from bot.cogs.base import Cog, route
 from bot.referee import deadlines, lobby, orders, rulings, turns
@@ -60,7 +58,7 @@ class Buttons(Cog):
     ) -> None:
         async with request.read_match(match_id) as reader:
             ask = _ask_of(reader, asked)
-        picks = _picks(request, field)
+        picks = request.picks(field)
         draft = panel.drafted(ask, option, picks)
         dropped = panel.unused(picks, draft) if field == panel.OPTION else []
         await request.update(panel.panel(reader.loaded, ask, option, draft, dropped, asked))
@@ -76,7 +74,7 @@ class Buttons(Cog):
         """`moves` is how many the seat had made when the panel was drawn, or −1 if that does not matter."""
 
         async def play(action: MatchAction) -> Aside:
-            ask, picks = _ask_of(action, asked), _picks(request)
+            ask, picks = _ask_of(action, asked), request.picks()
             if moves >= 0 and moves != action.match.orders[ask.seat or ""].moves:
                 raise Refusal("That panel was for a move that has been played. Move or Plan opens a new one.")
             answer = panel.drafted(ask, option, picks)
@@ -114,15 +112,3 @@ def _ask_of(reader: MatchReader, asked: int) -> Ask:
     if asked >= 0:
         return turns.own_ask(reader, asked)
     return orders.coming_ask(reader, reader.seat_at(-1 - asked).name)
-
-
-def _picks(request: Request, changed: str | None = None) -> panel.Picks:
-    """What a panel's selects show, by field, with the pick that has just been made put first."""
-    sent: dict[str, object] = dict(request.interaction.data or {})
-    values = sent.get("values")
-    picks = {changed: list(values)} if changed and isinstance(values, list) else {}
-    for item in request.pressed_items(discord.ui.Select):
-        if item.custom_id != sent.get("custom_id"):
-            field = item.custom_id.rpartition(":")[2]
-            picks.setdefault(field, []).extend(option.value for option in item.options if option.default)
-    return picks

@@ -165,6 +165,20 @@ def button(
     return ui.Button(label=clip(label, 80), custom_id=route_id(route, *parts), style=style)
 
 
+def text_box(
+    label: str, name: str, longest: int, text: str = "", *, hint: str = "", required: bool = True
+) -> ui.Label[Any]:
+    """Return a form's field, which opens on `text`. A post gets several lines."""
+    box: ui.TextInput[Any] = ui.TextInput(
+        custom_id=name,
+        style=discord.TextStyle.paragraph if name == "post" else discord.TextStyle.short,
+        max_length=longest,
+        required=required,
+        default=text[:longest] or None,
+    )
+    return ui.Label(text=label, description=clip(hint, 100) or None, component=box)
+
+
 def highlight(is_on: bool) -> discord.ButtonStyle:
     """Return the style of a button that may stand out from its row."""
     return discord.ButtonStyle.primary if is_on else discord.ButtonStyle.secondary

@@ -4,6 +4,7 @@ The panel keeps no state of its own: what has been picked so far is read back fr
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -22,6 +23,8 @@ OPTION = "*"
 #: In the place of the option that a panel is tied to: it is for the turn's second action.
 SECOND = "+"
 _SELECT_SIZE = 25
+#: The value of the choice that turns a select's page, before a number. No name is this long.
+_MORE = "more choices, from the one numbered "
 Picks = Mapping[str, Sequence[str]]
 
 
@@ -75,9 +78,9 @@ def panel(
     rows: list[Row] = []
     if is_second or not tied_to:
         choices = [Choice(it.value, it.label, it.note) for it in ask.options if not (is_second and it.free)]
-        rows += _selects(("pick", *about), Field(OPTION, "", choices), (option.value,))
+        rows += selects(("pick", *about), Field(OPTION, "", choices), (option.value,))
     for field in open_fields(option, ahead=is_plan):
-        rows += _selects(("pick", *about), field, draft.details.get(field.name, field.fallback or ()))
+        rows += selects(("pick", *about), field, draft.details.get(field.name, field.fallback or ()))
     verdict, legal = _verdict(ask, option, draft)
     label = option.label if tied_to and not is_second else "Confirm"
     confirm = button(label, "confirm", *about, style=ButtonStyle.success)
@@ -120,7 +123,7 @@ def orders_panel(loaded: LoadedMatch, seat: Seat) -> Card:
     rows = [
         row
         for it in loaded.game.orders
-        for row in _selects(("order", *about), it, [standing.get(it.name, "")])
+        for row in selects(("order", *about), it, [standing.get(it.name, "")])
     ]
     advice = (
         f"They hold for this {loaded.game.noun}, and a choice made with a move comes first. "
@@ -148,7 +151,7 @@ def _preview(text: str) -> str:
     )
 
 
-def _selects(control: tuple[str, *tuple[object, ...]], field: Field, picked: Sequence[str]) -> list[Row]:
+def selects(control: tuple[str, *tuple[object, ...]], field: Field, picked: Sequence[str]) -> list[Row]:
     """A select for the field, or several where it has more choices than one can hold.
 
     `control` is the route of its picks, and what they are about.
@@ -168,6 +171,25 @@ def _selects(control: tuple[str, *tuple[object, ...]], field: Field, picked: Seq
         )
         rows.append([select])
     return rows
+
+
+def paged_select(control: tuple[str, *tuple[object, ...]], field: Field, picked: Sequence[str]) -> list[Row]:
+    """Return one select for any number of choices: the page with the pick, and a choice that turns it."""
+    values, size = [choice.value for choice in field.choices], _SELECT_SIZE - 1
+    if len(values) <= _SELECT_SIZE:
+        return selects(control, field, picked)
+    pick = next(iter(picked), "")
+    turned_to = int(pick.removeprefix(_MORE)) if pick.startswith(_MORE) else 0
+    start = (values.index(pick) if pick in values else turned_to % len(values)) // size * size
+    following = start + size if start + size < len(values) else 0
+    more = Choice(f"{_MORE}{following}", "more…", f"From {values[following]} on")
+    return selects(control, replace(field, choices=[*field.choices[start : start + size], more]), picked)
+
+
+def picked_in(field: Field, picks: Picks) -> str | None:
+    """Return the field's pick if it is still on offer, or else its only choice."""
+    offered = {choice.value for choice in field.choices}
+    return next((it for it in picks.get(field.name) or field.fallback or () if it in offered), None)
 
 
 def _select_option(field: Field, choice: Choice, picked: bool) -> SelectOption:

@@ -4,6 +4,10 @@ from dataclasses import dataclass, field
 
 from bot.referee.match import Pace
 from rules import codec
+from rules.registry import GAMES
+
+#: All that a server can choose to play, by key.
+PLAYABLE = {key: game.title for key, game in GAMES.items()} | {"whiff": "Whiff"}
 
 
 @dataclass(slots=True)
@@ -21,6 +25,14 @@ class ServerSettings:
     pace: Pace = Pace.TURNS
     #: Whether the examples that come with a game are offered.
     examples: bool = True
+    #: The keys of the games that help, the home and suggestions keep to. None at all stands for every game.
+    games: list[str] = field(default_factory=list)
+
+    def plays(self, game: str) -> bool:
+        return not self.games or game in self.games
+
+    def uses_sheets(self, kind: str) -> bool:
+        return any(self.plays(key) and game.sheet_kind == kind for key, game in GAMES.items())
 
     @classmethod
     def load(cls, stored: str | None) -> "ServerSettings":

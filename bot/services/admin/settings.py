@@ -3,9 +3,9 @@
 import re
 
 from bot.referee.match import Pace
-from bot.referee.server import ServerSettings
+from bot.referee.server import PLAYABLE, ServerSettings
 from rules.game import house_rule_name
-from rules.names import find, fold, pick
+from rules.names import find, fold, list_items, pick
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
@@ -13,6 +13,18 @@ from rules.registry import GAMES
 HOUSE_RULES = {
     house_rule_name(game.key, option.name): option for game in GAMES.values() for option in game.options
 }
+
+
+def set_games(settings: ServerSettings, text: str) -> None:
+    """Keep the server to the games in a list with commas, by title or key. `all` lifts that."""
+    names = list_items(text)
+    if not names:
+        raise Refusal("Name the games with commas, such as: Freak Fest, Face Off. Or write all.")
+    keys = {title: key for key, title in PLAYABLE.items()}
+    named = (name for name in names if fold(name) != "all")
+    chosen = {find(name, PLAYABLE) or keys[pick(name, keys, "game")] for name in named}
+    is_all = "all" in map(fold, names) or chosen == PLAYABLE.keys()
+    settings.games = [] if is_all else [key for key in PLAYABLE if key in chosen]
 
 
 def set_house_rules(settings: ServerSettings, text: str) -> None:

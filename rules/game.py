@@ -192,6 +192,10 @@ class Game(ABC, Generic[State, Recruit]):
         """The address of an NPC's picture."""
         return ""
 
+    def difficulty(self, recruit: Recruit) -> str:
+        """Return a few words, with no comma, on how hard an opponent an NPC is for a newcomer."""
+        return ""
+
     def npc_from(self, sheet: str, world: World) -> Recruit:
         """An NPC's recruit from the JSON of a moderator's stored sheet."""
         return self.recruit(sheet, world)

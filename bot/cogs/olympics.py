@@ -15,6 +15,7 @@ from bot.cogs.suggest import (
     from_server,
     move_detail,
     order_of,
+    rated_npcs,
 )
 from bot.referee import lobby, rulings
 from bot.referee.match_action import MatchAction
@@ -40,7 +41,7 @@ async def event_names(tx: Transaction) -> Suggestions:
 
 
 async def _npc_names(tx: Transaction) -> Suggestions:
-    return list(await lobby.npcs_on_offer(tx, GAMES[GAME]))
+    return await rated_npcs(tx, GAMES[GAME])
 
 
 EventName = Annotated[str, from_server(event_names)]
@@ -55,7 +56,7 @@ class Olympics(GroupCog, name=GAME, description="The Olympic skill challenge: a 
         self,
         request: Request,
         event: EventName | None = None,
-        npcs: Annotated[str, from_server(_npc_names, several=True)] = "",
+        npcs: Annotated[str, from_server(_npc_names, several=True, labelled=True)] = "",
         turn_limit: TurnLimit | None = None,
         pace: PaceName | None = None,
         title: str | None = None,

@@ -17,8 +17,9 @@ from bot.referee.match import Pace
 from bot.referee.match_action import MatchReader
 from bot.referee.transaction import Transaction
 from bot.store.database import DATABASE_FAULTS
-from bot.views.text import clip, length
+from bot.views.text import clip, joined, length
 from rules.asks import Ask, Field
+from rules.game import AnyGame
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.registry import GAMES
@@ -163,6 +164,15 @@ def from_server(
     return Suggest(source, several, labelled=labelled)
 
 
+def played(games: Iterable[str]) -> Suggest:
+    """Those of some games' keys that the server plays."""
+
+    async def offer(tx: Transaction) -> Suggestions:
+        return filter(tx.settings.plays, games)
+
+    return from_server(offer)
+
+
 def game_option(game: str, name: str) -> Suggest:
     option = next(option for option in GAMES[game].options if option.name == name)
     return among(*(choice.value for choice in option.choices))
@@ -180,12 +190,18 @@ def npc_of(game: str | None = None) -> Suggest:
         referee, caller = interaction.client.referee, caller_of(interaction)
         if game:
             async with referee.read(caller) as tx:
-                return list(await lobby.npcs_on_offer(tx, GAMES[game]))
+                return await rated_npcs(tx, GAMES[game])
         async with referee.read_match(caller) as reader:
             may_add = reader.tx.is_moderator or caller.user_id == reader.match.starter_id
-            return list(await lobby.npcs_on_offer(reader.tx, reader.game)) if may_add else []
+            return await rated_npcs(reader.tx, reader.game) if may_add else []
 
-    return Suggest(source)
+    return Suggest(source, labelled=True)
+
+
+async def rated_npcs(tx: Transaction, game: AnyGame) -> Suggestions:
+    """Return a game's NPCs, with labels that say how hard each is."""
+    rated = await lobby.difficulties(tx, game)
+    return [(joined(name, difficulty), name) for name, difficulty in rated.items()]
 
 
 def move_option() -> Suggest:

@@ -13,6 +13,7 @@ from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
 from bot.store import characters
 from bot.store.characters import CharacterRow
+from bot.store.database import each
 from rules import codec
 from rules.board import MODERATOR, Fate
 from rules.edits import Begin, End, Join, Remove
@@ -157,6 +158,19 @@ async def npcs_on_offer(tx: Transaction, game: AnyGame) -> dict[str, Callable[[]
             name = f"{row.name[: NAME_LIMIT - 7]} (mine)" if row.name in offered else row.name
             offered[name] = partial(game.npc_from, row.sheet, world)
     return offered
+
+
+async def difficulties(tx: Transaction, game: AnyGame) -> dict[str, str]:
+    """Return how hard each of the `npcs_on_offer` is, by name."""
+
+    def rate(npc: Callable[[], object]) -> str:
+        try:
+            return game.difficulty(npc())
+        except Refusal:
+            return ""
+
+    npcs = await npcs_on_offer(tx, game)
+    return dict(zip(npcs, await each(rate, list(npcs.values())), strict=True))
 
 
 def _same(recruit: object) -> object:

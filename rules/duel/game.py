@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.asks import Ask, Choice, Field
 from rules.board import Board, Odds, Viewer
+from rules.difficulty import by_level
 from rules.duel import hands, opening, rounds, rulings
 from rules.duel.board import board
 from rules.duel.bout import Bout, Ending, Stage
@@ -63,6 +64,9 @@ class Duel(Game[Bout, Sheet]):
 
     def features(self, sheet: Sheet) -> set[str]:
         return set(read_kit(sheet).understood)
+
+    def difficulty(self, recruit: Sheet) -> str:
+        return by_level(recruit.level)
 
     def join(self, state: Bout, entrant: Entrant[Sheet], table: Table) -> None:
         sides = {fold(duelist.side): duelist.side for duelist in state.duelists.values()}

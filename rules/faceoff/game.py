@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from rules.asks import Ask
 from rules.board import Board, Odds, Viewer
+from rules.difficulty import by_level
 from rules.entries import Entry, Term, Tone
 from rules.faceoff import bouts, rulings
 from rules.faceoff.board import board
@@ -51,6 +52,12 @@ class FaceOff(Game[Match, Competitor]):
 
     def npcs(self, world: World) -> Mapping[str, Competitor]:
         return {npc.name: npc.competitor for npc in ROSTER}
+
+    def difficulty(self, recruit: Competitor) -> str:
+        tiers = (
+            npc.tier.value for npc in ROSTER if npc.name == recruit.sheet.name and npc.competitor == recruit
+        )
+        return next(tiers, "") or by_level(recruit.sheet.level)
 
     def join(self, state: Match, entrant: Entrant[Competitor], table: Table) -> None:
         if len(state.fighters) == self.most_seats:

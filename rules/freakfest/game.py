@@ -13,6 +13,7 @@ from rules.freakfest.board import board
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.checks import ROLLS, resolve
+from rules.freakfest.difficulty import difficulty
 from rules.freakfest.encounter import TAKEN_OUT, Encounter, Fighter, Use
 from rules.freakfest.healing import require_amount
 from rules.freakfest.limits import FIGHT_CONDITIONS, OVERHEAL, STARTING_RANKS, WHIFF
@@ -156,6 +157,11 @@ class FreakFest(Game[Encounter, Recruit]):
 
     def odds(self, state: Encounter, ask: Ask, hidden: frozenset[str]) -> Sequence[Odds]:
         return odds_of(state, ask, hidden)
+
+    def difficulty(self, recruit: Recruit) -> str:
+        return difficulty(
+            recruit.character, recruit.catalog, recruit.attacks, recruit.actions, recruit.armour
+        )
 
     def portrait(self, recruit: Recruit) -> str:
         return recruit.character.portrait

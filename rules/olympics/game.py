@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rules.asks import Ask, Choice, Field
 from rules.board import Board, Odds, Viewer
+from rules.difficulty import by_level
 from rules.entries import Entry, Term
 from rules.game import Entrant, Game, World
 from rules.knacks import Knack
@@ -54,6 +55,9 @@ class Olympics(Game[Race, Sheet]):
 
     def npcs(self, world: World) -> Mapping[str, Sheet]:
         return stock_athletes()
+
+    def difficulty(self, recruit: Sheet) -> str:
+        return by_level(recruit.level)
 
     def join(self, state: Race, entrant: Entrant[Sheet], table: Table) -> None:
         athlete = Athlete(entrant.name, entrant.recruit, npc=entrant.npc)

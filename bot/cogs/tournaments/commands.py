@@ -9,11 +9,21 @@ from bot.chat.request import Request, caller_of
 from bot.cogs.base import GroupCog, command, route
 from bot.cogs.characters.sheets import own_character
 from bot.cogs.olympics import event_names
-from bot.cogs.suggest import Interaction, PaceName, Suggest, Suggestions, TurnLimit, among, from_server
+from bot.cogs.suggest import (
+    Interaction,
+    PaceName,
+    Suggest,
+    Suggestions,
+    TurnLimit,
+    among,
+    from_server,
+    played,
+    rated_npcs,
+)
 from bot.cogs.tournaments import messages
 from bot.cogs.tournaments.director import Running
 from bot.cogs.tournaments.threads import why_no_threads
-from bot.referee import announcements, lobby
+from bot.referee import announcements
 from bot.referee.transaction import Transaction
 from bot.services.tournaments import ladder, leaving, outcomes, starting
 from bot.services.tournaments.pictures import sketches
@@ -33,7 +43,7 @@ def _parent(interaction: Interaction) -> int | None:
 
 async def _npcs(interaction: Interaction) -> Suggestions:
     async with interaction.client.referee.read(caller_of(interaction)) as tx:
-        return list(await lobby.npcs_on_offer(tx, (await find(tx, None, _parent(interaction))).game))
+        return await rated_npcs(tx, (await find(tx, None, _parent(interaction))).game)
 
 
 async def _entrants(interaction: Interaction) -> Suggestions:
@@ -54,7 +64,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
         self,
         request: Request,
         name: str,
-        game: Annotated[str, among(*starting.PLAYABLE)],
+        game: Annotated[str, played(starting.PLAYABLE)],
         format: Annotated[str, among(*starting.FORMATS)] | None = None,
         events: Annotated[str, from_server(event_names, several=True)] | None = None,
         turn_limit: TurnLimit | None = None,
@@ -99,7 +109,10 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
     @command(public=True, moderators=True)
     async def add(
-        self, request: Request, npc: Annotated[str, Suggest(_npcs, several=True)], count: int = 1
+        self,
+        request: Request,
+        npc: Annotated[str, Suggest(_npcs, several=True, labelled=True)],
+        count: int = 1,
     ) -> None:
         """Enter NPCs (moderators)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, route
-from bot.cogs.suggest import among
+from bot.cogs.suggest import played
 from bot.cogs.tournaments.messages import MEDAL_SIGNS
 from bot.services.tournaments.ladder import FACE_OFF_NPCS, SETTLED, START, Career, Record, Score, ladder
 from bot.services.tournaments.starting import read_game
@@ -25,7 +25,7 @@ _TITLES = 10
 class Standings(Cog):
     @command(public=True)
     async def standings(
-        self, request: Request, game: Annotated[str, among(*GAMES)] | None = None, public: bool = False
+        self, request: Request, game: Annotated[str, played(GAMES)] | None = None, public: bool = False
     ) -> None:
         """Ratings, wins and medals on this server
 

@@ -173,23 +173,24 @@ def selects(control: tuple[str, *tuple[object, ...]], field: Field, picked: Sequ
     return rows
 
 
-def paged_select(control: tuple[str, *tuple[object, ...]], field: Field, picked: Sequence[str]) -> list[Row]:
-    """Return one select for any number of choices: the page with the pick, and a choice that turns it."""
-    values, size = [choice.value for choice in field.choices], _SELECT_SIZE - 1
-    if len(values) <= _SELECT_SIZE:
-        return selects(control, field, picked)
-    pick = next(iter(picked), "")
-    turned_to = int(pick.removeprefix(_MORE)) if pick.startswith(_MORE) else 0
-    start = (values.index(pick) if pick in values else turned_to % len(values)) // size * size
-    following = start + size if start + size < len(values) else 0
-    more = Choice(f"{_MORE}{following}", "more…", f"From {values[following]} on")
-    return selects(control, replace(field, choices=[*field.choices[start : start + size], more]), picked)
+def choosing(
+    control: tuple[str, *tuple[object, ...]], field: Field, picks: Picks
+) -> tuple[list[Row], str | None]:
+    """Return one select for any number of choices, and its pick: one that is still on offer, or the default.
 
-
-def picked_in(field: Field, picks: Picks) -> str | None:
-    """Return the field's pick if it is still on offer, or else its only choice."""
-    offered = {choice.value for choice in field.choices}
-    return next((it for it in picks.get(field.name) or field.fallback or () if it in offered), None)
+    It shows the page that has the pick, and a last choice that turns the page.
+    """
+    values, sent = [choice.value for choice in field.choices], next(iter(picks.get(field.name, ())), "")
+    turned_to = int(sent.removeprefix(_MORE)) if sent.startswith(_MORE) else None
+    fallback = field.fallback or () if turned_to is None else ()
+    picked = next((value for value in (sent, *fallback) if value in values), None)
+    if len(values) > _SELECT_SIZE:
+        size = _SELECT_SIZE - 1
+        start = (values.index(picked) if picked else (turned_to or 0) % len(values)) // size * size
+        following = start + size if start + size < len(values) else 0
+        more = Choice(f"{_MORE}{following}", "more…", f"{len(values)} in all")
+        field = replace(field, choices=[*field.choices[start : start + size], more])
+    return selects(control, field, [picked] if picked else []), picked
 
 
 def _select_option(field: Field, choice: Choice, picked: bool) -> SelectOption:

@@ -30,6 +30,8 @@ from rules.refusal import Refusal
 _NOUNS = {"buy": "purchase", "pay": "payment", "hand": "handover", "drop": "drop", "use": "use of an item"}
 _NOUNS |= {"treat": "treatment", "repair": "repair", "rank": "new rank", "disadvantage": "choice"}
 
+#: Given the character and the one acted on, it returns the account.
+Act = Callable[[Transaction, CharacterRow, CharacterRow], Awaitable[str]]
 Actor = Annotated[str, own_character(FREAK_FEST)]
 
 
@@ -70,25 +72,43 @@ async def perform(
     request: Request,
     character: str | None,
     post: str | None,
-    act: Callable[[Transaction, CharacterRow, CharacterRow], Awaitable[str]],
+    act: Act,
     on: str | None = None,
     *,
     is_loss: bool = False,
 ) -> None:
-    """Post the account that `act` gives. A moderator can undo it and, if it `is_loss`, so can its player."""
+    """Carry out a command's act, and answer the command."""
+    command = request.interaction.command
+    account, balance = await carry_out(
+        request, command.name if command else "", character, post, act, on, is_loss=is_loss
+    )
+    await request.deliver()
+    if balance or not request.answered:
+        await request.private(balance or account)
+
+
+async def carry_out(
+    request: Request,
+    command: str,
+    character: str | None,
+    post: str | None,
+    act: Act,
+    on: str | None,
+    *,
+    is_loss: bool,
+) -> tuple[str, str]:
+    """Announce the account that `act` gives. Return it, and words on the coins left if those have changed.
+
+    A moderator can undo it and, if it `is_loss`, so can its player.
+    """
     prose = checked_post(post)
     async with request.read() as tx:
         row = await downtime.own(tx, character)
         other = await downtime.other_than(tx, row, on) if on else row
-    command = request.interaction.command
-    what = f"{row.name}’s {_NOUNS.get(command.name if command else '', 'deed')}"
+    what = f"{row.name}’s {_NOUNS.get(command, 'deed')}"
     async with request.transaction(reversal := Reversal(what, public=True, ruling=not is_loss)) as tx:
         told, account = [Entry(row.name, prose, Tone.PROSE)] if prose else [], await act(tx, row, other)
         shows = await passages.tell_if_posted(tx, told := [*told, Entry(None, account)])
         await announce(tx, with_undo(cards(story(told)), reversal if is_loss else None), shows=shows)
         before, after = (character_of(it).coins for it in (row, *await apply_change.rows_of(tx, [row.id])))
-    await request.deliver()
-    if before != after:
-        await request.private(f"{row.name} has {coins.written(after)} left.")
-    elif not request.answered:
-        await request.private(account)
+    return account, f"{row.name} has {coins.written(after)} left." if before != after else ""

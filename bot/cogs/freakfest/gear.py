@@ -8,12 +8,11 @@ from bot.cogs.base import Cog, command
 from bot.cogs.freakfest.between_encounters import Actor, do, of_character, perform, someone_else
 from bot.cogs.suggest import Suggestions, from_server
 from bot.referee.transaction import Transaction
-from bot.services.freakfest import downtime
-from bot.services.freakfest.downtime import Moment
+from bot.services.freakfest import deeds, downtime
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, matches
+from bot.store import characters
 from rules.asks import Answer
-from rules.freakfest import FreakFest, coins, healing, inventory, shop
+from rules.freakfest import FreakFest, coins, inventory, shop
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.names import fold
@@ -32,10 +31,7 @@ async def _company(tx: Transaction) -> Suggestions:
     if reader := await downtime.fighting_here(tx):
         return [seat.name for seat in reader.match.seats]
     rows = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
-    going = await matches.open_on_server(tx.connection, tx.guild_id)
-    # A lobby awaits nobody.
-    begun = [it for it in going if it.awaited_user or it.awaits_moderator]
-    fights = {it.id for it in begun if tx.sight.sees(it.channel_id, it.audience)}
+    fights = await downtime.fights_in_sight(tx)
     return [row.name for row in rows if row.held_by not in fights]
 
 
@@ -65,7 +61,7 @@ class Gear(Cog):
             count: How many
             character: Which of yours; your active one if left out
         """
-        await do(request, character, post, lambda at: shop.buy(at.actor, item, count, at.catalog, at.world))
+        await do(request, character, post, deeds.buying(item, count))
 
     @command(public=True)
     async def pay(
@@ -101,8 +97,8 @@ class Gear(Cog):
             target: On whom; yourself if left out
             character: Which of yours; your active one if left out
         """
-        use = partial(downtime.use_item, name=item)
-        await _move_or_deed(request, character, post, Answer.of("use", item=item, target=target), use)
+        move = Answer.of("use", item=item, target=target)
+        await _move_or_deed(request, character, post, move, deeds.using(item))
 
     @command(public=True, unless="weapon")
     async def repair(
@@ -118,11 +114,8 @@ class Gear(Cog):
             weapon: Which, if several are jammed
             character: Which of yours; your active one if left out
         """
-
-        def repair(at: Moment) -> str:
-            return inventory.attempt_repair(at.actor, weapon, at.catalog, at.world, at.die)
-
-        await _move_or_deed(request, character, post, Answer.of("repair", weapon=weapon), repair)
+        move = Answer.of("repair", weapon=weapon)
+        await _move_or_deed(request, character, post, move, deeds.repairing(weapon))
 
     @command()
     async def drop(
@@ -137,7 +130,7 @@ class Gear(Cog):
         if await _is_fighting(request, character):
             await request.play(FreakFest.key, "action", Answer.of("drop", item=item), post)
         else:
-            drop = partial(downtime.act, deed=lambda at: inventory.drop(at.actor, item))
+            drop = partial(downtime.act, deed=deeds.dropping(item))
             await perform(request, character, post, drop, is_loss=True)
 
     @command()
@@ -157,9 +150,7 @@ class Gear(Cog):
             character: Which of yours; your active one if left out
         """
         move = Answer.of("hand over", item=item, target=target)
-        await _move_or_deed(
-            request, character, post, move, lambda at: inventory.hand_over(at.actor, at.other, item)
-        )
+        await _move_or_deed(request, character, post, move, deeds.handing(item))
 
     @command(public=True, unless="item")
     async def treat(
@@ -179,11 +170,7 @@ class Gear(Cog):
             item: What to use up, yours or the patient's; a kit's charge if left out
             character: Which of yours; your active one if left out
         """
-
-        def treat(at: Moment) -> str:
-            return healing.treat(at.actor, at.other, amount, item, at.catalog, at.world, at.die)
-
-        await do(request, character, post, treat, on=target)
+        await do(request, character, post, deeds.treating(item, amount), on=target)
 
 
 async def _move_or_deed(

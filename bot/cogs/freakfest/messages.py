@@ -70,9 +70,14 @@ def _entry(entry: CatalogEntry) -> str:
     name = bold(entry.name) + (" (example)" if entry.example else "")
     name += " 🔒" if entry.secret else ""
     name += "" if (price := _price(entry)) is None else f" · {coins.written(price) if price else 'free'}"
-    phrases = wording.in_words(entry, [it for it in wording.telling(entry) if it not in ("price", "secret")])
-    fine = [small(escape(text)) for text in (" · ".join(phrases), entry.note) if text]
+    fine = [small(escape(text)) for text in (in_words(entry), entry.note) if text]
     return "\n".join([name, *fine])
+
+
+def in_words(entry: CatalogEntry) -> str:
+    """Return an entry's figures, without its price, as plain text."""
+    told = [it for it in wording.telling(entry) if it not in ("price", "secret")]
+    return " · ".join(wording.in_words(entry, told))
 
 
 def _price(entry: CatalogEntry) -> int | None:

@@ -12,10 +12,10 @@ from bot.cogs.freakfest import messages as views
 from bot.cogs.freakfest.between_encounters import Actor, do, of_character, perform
 from bot.cogs.suggest import among
 from bot.services.characters import editing
-from bot.services.freakfest import catalog, downtime
+from bot.services.freakfest import catalog, deeds, downtime
 from bot.sheet_kinds import FREAK_FEST
 from bot.views.cards import Card
-from rules.freakfest.advancement import choose_disadvantage, open_ranks, take_rank
+from rules.freakfest.advancement import open_ranks
 from rules.freakfest.catalog import KINDS
 from rules.freakfest.character import new_character
 from rules.names import pick
@@ -73,7 +73,7 @@ class Sheets(Cog):
             character: Which of yours; your active one if left out
         """
         if name:
-            await do(request, character, post, lambda at: take_rank(at.actor, name, at.catalog, at.world))
+            await do(request, character, post, deeds.taking_rank(name))
             return
         async with request.read() as tx:
             pages = views.open_ranks(await downtime.as_it_stands(tx, character), await tx.world())
@@ -89,7 +89,7 @@ class Sheets(Cog):
             stat: For a Nerd, strength or dexterity
             character: Which of yours; your active one if left out
         """
-        await do(request, character, None, lambda at: choose_disadvantage(at.actor, stat, at.catalog))
+        await do(request, character, None, deeds.choosing_disadvantage(stat))
 
     @command(public=True)
     async def puzzle(self, request: Request, character: Actor | None = None, post: str | None = None) -> None:

@@ -15,7 +15,7 @@ from bot.services.characters import roster
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import apply_change
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters
+from bot.store import characters, matches
 from bot.store.characters import CharacterRow
 from bot.store.facts import Fact, Kind
 from bot.store.memos import Memo, Need
@@ -64,6 +64,14 @@ async def fighting_here(tx: Transaction, typed: str | None = None) -> MatchReade
     out_of_play = {view.name for view in loaded.board(MODERATOR).seats if view.fate is not Fate.PLAYING}
     is_up = reader.match.played_by(tx.caller.user_id) - out_of_play
     return reader if is_up or (loaded.ask and may_answer(reader, loaded.ask)) else None
+
+
+async def fights_in_sight(tx: Transaction, own_match: int | None = None) -> set[int]:
+    """Return the ids of the matches that have begun and that the caller can see, or is in."""
+    going = await matches.open_on_server(tx.connection, tx.guild_id)
+    # A lobby awaits nobody.
+    begun = [it for it in going if it.awaited_user or it.awaits_moderator]
+    return {it.id for it in begun if it.id == own_match or tx.sight.sees(it.channel_id, it.audience)}
 
 
 async def own(tx: Transaction, typed: str | None) -> CharacterRow:

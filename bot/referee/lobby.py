@@ -9,7 +9,7 @@ from functools import partial
 from bot.referee import held_characters, prose
 from bot.referee.availability import playable, require_free
 from bot.referee.match import Auto, Invitation, Orders, Seat
-from bot.referee.match_action import MatchAction
+from bot.referee.match_action import MatchAction, MatchReader
 from bot.referee.transaction import Transaction
 from bot.store import characters
 from bot.store.characters import CharacterRow
@@ -219,7 +219,7 @@ def seat_npc(
     return seat
 
 
-def require_host(action: MatchAction) -> None:
+def require_host(action: MatchReader) -> None:
     """The lobby is run by whoever opened it, and by the moderators."""
     action.require_unfinished()
     if action.caller.user_id != action.match.starter_id and not action.tx.is_moderator:

@@ -117,10 +117,15 @@ def awaiting(rows: Sequence[MatchRow]) -> list[Card]:
     return cards([*lines, *map(match_line, sorted(rows, key=lambda row: row.deadline or float("inf")))])
 
 
+def match_link(row: MatchRow) -> str:
+    """Return what a match is and where, with a link to its buttons."""
+    game = f"[{GAMES[row.game].title}]({address(row.guild_id, row.channel_id, row.prompt_id)})"
+    return " ".join(filter(None, [row.title and bold(row.title), game, "in", channel(row.channel_id)]))
+
+
 def match_line(row: MatchRow) -> str:
     """What it is and where, with a link; while it is open, whom it awaits and since when."""
-    game = f"[{GAMES[row.game].title}]({address(row.guild_id, row.channel_id, row.prompt_id)})"
-    facts = [" ".join(filter(None, [row.title and bold(row.title), game, "in", channel(row.channel_id)]))]
+    facts = [match_link(row)]
     if row.open_in is None:
         return " · ".join([f"`{row.id}` {facts[0]}", f"ended {moment(row.updated_at, 'R')}"])
     called = [int(id_) for id_ in row.called_users.split(",") if id_] or [row.awaited_user or 0]

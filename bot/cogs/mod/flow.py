@@ -59,12 +59,8 @@ class Flow(Cog):
 
         async def play(action: MatchAction) -> None:
             lobby.require_host(action)
-            # Whoever started a duel or a race may fill its lobby with NPCs that play themselves.
-            is_ruling = player or hidden is not None or not auto or action.match.position.begun
-            if is_ruling or action.tx.is_moderator:
-                action.tx.require_moderator()
-                action.rule(f"adds {'a player' if player else 'an NPC' if count == 1 else 'NPCs'}")
-                action.news.entries[-1].passing = True
+            whom = "a player" if player else "an NPC" if count == 1 else "NPCs"
+            announce_addition(action, whom, is_ruling=bool(player or hidden is not None or not auto))
             if player:
                 await lobby.seat_player(action, player.id, player.display_name, name, side)
             elif npc is not None:
@@ -236,6 +232,13 @@ class Flow(Cog):
             except Refusal as refusal:
                 preview.refuse(str(refusal))
         return preview
+
+
+def announce_addition(action: MatchAction, whom: str, *, is_ruling: bool = False) -> None:
+    """Record a moderator's addition. Whoever started a lobby may fill it with NPCs that play themselves."""
+    if is_ruling or action.match.position.begun or action.tx.is_moderator:
+        action.rule(f"adds {whom}")
+        action.news.entries[-1].passing = True
 
 
 async def _match_preview(request: Request, reason: str, match_id: int | None = None) -> Card:

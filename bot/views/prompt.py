@@ -85,7 +85,7 @@ def _lobby_lines(loaded: LoadedMatch) -> list[str]:
         host = user(match.starter_id) if match.starter_id else "A moderator"
         lines = [
             f"Press Join to take part. {host} begins the {game.noun} when all are in.",
-            small(f"{len(match.seats)} of {game.most_seats} places taken. `/mod add` brings in NPCs."),
+            small(f"{len(match.seats)} of {game.most_seats} places taken. No character? `/play` makes one."),
         ]
     return lines + _turn_limit(loaded)
 
@@ -133,6 +133,7 @@ def _lobby_buttons(loaded: LoadedMatch) -> list[ui.Button[Any]]:
         button("Join", "join", loaded.row.id, style=ButtonStyle.primary),
         button("Begin", "begin", loaded.row.id, style=ButtonStyle.success),
         *([button("Side", "sides", loaded.row.id)] if loaded.game.has_sides else []),
+        button("Add NPC", "npcs", loaded.row.id),
     ]
 
 

@@ -90,7 +90,7 @@ class FreakFest(Game[Encounter, Recruit]):
 
     def recruit(self, sheet: str | None, world: World) -> Recruit:
         if sheet is None:
-            raise Refusal("You need a Freak Fest character first. Make one with /freakfest sheet.")
+            raise Refusal("You need a Freak Fest character first. Make one with /play, or /freakfest sheet.")
         character = codec.load(Character, sheet)
         character.require_alive()
         return Recruit.of(character, Catalog.of(world), world)

@@ -1,0 +1,87 @@
+"""/play, its pages, and the matches that wait for a player."""
+
+from discord import ButtonStyle
+
+from bot.chat.request import Request
+from bot.cogs.base import Cog, command, on_home, route
+from bot.referee.availability import is_approved
+from bot.referee.loaded_match import LoadedMatch
+from bot.referee.match import Pause, Status
+from bot.referee.transaction import Transaction
+from bot.store import matches
+from bot.store.database import each
+from bot.store.matches import MatchRow
+from bot.views.cards import button
+from bot.views.home import Awaited, Home, awaited_page, home_card
+from bot.views.match import match_link
+from bot.views.text import escape, moment
+
+#: The latest of other channels' lobbies are listed.
+_LOBBIES = 5
+
+
+class Play(Cog):
+    @command()
+    async def play(self, request: Request) -> None:
+        """Your home: what waits for you, your character, and all that you can do now"""
+        await show_home(request)
+
+    @route("home")
+    async def turn_to(self, request: Request, page: int) -> None:
+        await show_home(request, page=page)
+
+    @route("awaited")
+    async def list_awaited(self, request: Request, page: int) -> None:
+        async with request.read() as tx:
+            home = await self.bot.home_of(tx)
+        await request.show(awaited_page(home, page))
+
+    @on_home(10)
+    async def list_matches(self, tx: Transaction, home: Home) -> None:
+        rows, here = await matches.open_on_server(tx.connection, tx.guild_id), tx.caller.channel_id
+        calling = {row.id for row in rows if _calls(row, tx.caller.user_id)}
+        # A lobby awaits nobody.
+        idle = [row for row in rows if not (row.awaited_user or row.called_users or row.awaits_moderator)]
+        idle = [row for row in idle if tx.sight.sees(row.channel_id, row.audience)]
+        lobbies = {row.id for row in sorted(idle, key=lambda row: row.channel_id == here)[-_LOBBIES:]}
+        stored = await matches.by_ids(tx.connection, tx.guild_id, calling | lobbies)
+        for loaded in sorted(await each(LoadedMatch.of, stored, few=20), key=lambda it: -it.row.id):
+            if loaded.row.id in calling and loaded.match.pause is not Pause.MODERATOR:
+                home.awaited.append(_awaited(loaded))
+            elif loaded.match.status is Status.LOBBY:
+                _add_lobby(tx, home, loaded)
+
+
+async def show_home(request: Request, outcome: str = "", page: int = 0) -> None:
+    """Show the caller's home as it stands now, under plain words on what has just been done."""
+    async with request.read() as tx:
+        home = await request.bot.home_of(tx)
+    await request.show(home_card(home, page, outcome))
+
+
+def _calls(row: MatchRow, user_id: int | None) -> bool:
+    return row.awaited_user == user_id or f",{user_id}," in row.called_users
+
+
+def _awaited(loaded: LoadedMatch) -> Awaited:
+    row, match = loaded.row, loaded.match
+    what = f"{escape(match.seats[0].name)} challenges you" if match.invitation else "your move"
+    due = f", due {moment(row.deadline, 'R')}" if row.deadline else ""
+    return Awaited(f"⚔️ {match_link(row)} · {what}{due}", row.asked_at or row.updated_at, row.deadline)
+
+
+def _add_lobby(tx: Transaction, home: Home, loaded: LoadedMatch) -> None:
+    row, match, game = loaded.row, loaded.match, loaded.game
+    is_in, has_room = match.own_seat(tx.caller.user_id), len(match.seats) < game.most_seats
+    if is_in or has_room:
+        home.news.append(f"🚪 {match_link(row)} · {'you are in its lobby' if is_in else 'open to join'}")
+    if row.channel_id != tx.caller.channel_id:
+        return
+    own = home.active(game.sheet_kind)
+    can_join = is_approved(tx, own) and not own.held_by if own else not game.holds_sheets
+    if has_room and can_join and not is_in:
+        home.buttons.append(button("Join", "join", row.id, style=ButtonStyle.primary))
+    if (tx.is_moderator or tx.caller.user_id == match.starter_id) and not game.begins_when_full:
+        home.buttons += [button("Add NPC", "npcs", row.id)] if has_room else []
+        if len(match.seats) >= game.fewest_seats:
+            home.buttons.append(button("Begin", "begin", row.id, style=ButtonStyle.success))

@@ -476,3 +476,17 @@ story_days = Table(
     Column("after", Integer, nullable=False),
     sqlite_autoincrement=True,
 )
+
+# What a player has arranged for all their matches on a server. Its id is the key of their timers.
+players = Table(
+    "players",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("away_until", Double),
+    # They get a direct message each day of what waits for them.
+    Column("daily", Boolean, nullable=False),
+    UniqueConstraint("guild_id", "user_id"),
+    sqlite_autoincrement=True,
+)

@@ -242,7 +242,7 @@ class _Forgetting:
             forget_queries.by_or_about(tables.notices, user_id, "message")
             | (tables.notices.c.channel_id == user_id),
         )
-        for table in (tables.memos, tables.claims, tables.passages):
+        for table in (tables.memos, tables.claims, tables.passages, tables.players):
             await self._delete(table, table.c.user_id == user_id)
         await self._delete(tables.audit, tables.audit.c.user_id == user_id)
         await self._delete(tables.rolls, tables.rolls.c.user_id == user_id)

@@ -31,6 +31,7 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
         tables.memos: ("text", "post", "answer", "audience"),
         tables.claims: (),
         tables.passages: ("entries", "audience"),
+        tables.players: (),
         tables.checks: ("state", "audience"),
     }
     with_state = tables.whiffs, tables.events, tables.tournaments

@@ -14,13 +14,20 @@ def read_limit(text: str) -> int | None:
     typed = "".join(text.lower().split())
     if typed in ("off", "none", "no", "0"):
         return None
-    if not re.fullmatch(f"(?:{_PART})+", typed):
+    if (seconds := read_span(text)) is None:
         raise Refusal(f"“{text[:40]}” is not a turn limit. Write it as 10m, 24h, 3d or off.")
-    by_letter = {name[0]: length for name, length in _UNITS.items()}
-    seconds = round(sum(float(number) * by_letter[unit[0]] for number, unit in re.findall(_PART, typed)))
     if not _SHORTEST <= seconds <= _LONGEST:
         raise Refusal("A turn limit is from 1 minute to 30 days, or off.")
     return seconds
+
+
+def read_span(text: str) -> int | None:
+    """Return the seconds of a length of time, or None if the text is not one."""
+    typed = "".join(text.lower().split())
+    if not re.fullmatch(f"(?:{_PART})+", typed):
+        return None
+    by_letter = {name[0]: length for name, length in _UNITS.items()}
+    return round(sum(float(number) * by_letter[unit[0]] for number, unit in re.findall(_PART, typed)))
 
 
 def write_limit(seconds: int | None) -> str:

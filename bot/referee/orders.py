@@ -204,18 +204,23 @@ def set_auto(action: MatchAction, typed: str, npc: str | None = None) -> Auto:
 def step_away(action: MatchAction, stand_in: tuple[int, str] | None, typed: str | None = None) -> None:
     """Hand a seat to a stand-in (id and name) or to the bot. Only a moderator hands over another's."""
     seat = _seat_to_hand_over(action, typed)
-    if stand_in and stand_in[0] == seat.user_id:
-        raise Refusal("A player cannot stand in for themselves. To take the seat back, use /match back.")
-    if stand_in and action.game.keeps_secrets and action.match.played_by(stand_in[0]) - {seat.name}:
-        raise Refusal(
-            f"{stand_in[1]} has a part in this {action.game.noun} and would see both sides' secrets."
-        )
+    if why := bar_to_standing_in(action, seat, stand_in):
+        raise Refusal(why)
     orders = action.match.orders[seat.name]
     orders.away, orders.stand_in, orders.missed = True, stand_in[0] if stand_in else None, 0
     action.say(Entry(seat.name, f"is played by {stand_in[1] if stand_in else 'the bot'} for now", Tone.CLOCK))
     if action.loaded.ask and action.loaded.ask.seat == seat.name:
         action.match.called = action.number
     action.play()
+
+
+def bar_to_standing_in(reader: MatchReader, seat: Seat, stand_in: tuple[int, str] | None) -> str:
+    """Return why someone cannot play a seat for its player, or ""."""
+    if stand_in and stand_in[0] == seat.user_id:
+        return "A player cannot stand in for themselves. To take the seat back, use /match back."
+    if stand_in and reader.game.keeps_secrets and reader.match.played_by(stand_in[0]) - {seat.name}:
+        return f"{stand_in[1]} has a part in this {reader.game.noun} and would see both sides' secrets."
+    return ""
 
 
 def come_back(action: MatchAction) -> None:

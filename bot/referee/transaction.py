@@ -225,9 +225,12 @@ class Transaction:
 
     # The clock and the outbox
 
-    async def set_timer(self, kind: str, key: int, due: float) -> None:
-        """Have the clock call the handler of this kind with the key. It replaces that key's earlier timer."""
-        await deadlines.set_timer(self.connection, self.guild_id, kind, key, self.now, due)
+    async def set_timer(self, kind: str, key: int, due: float, *, fixed: bool = False) -> None:
+        """Have the clock call the handler of this kind with the key. It replaces that key's earlier timer.
+
+        Time for which the bot is down puts a timer back, unless it is `fixed`.
+        """
+        await deadlines.set_timer(self.connection, self.guild_id, kind, key, due if fixed else self.now, due)
         self.wake_at(due)
 
     async def drop_timer(self, kind: str, key: int) -> None:

@@ -239,6 +239,13 @@ async def awaiting(
     return await _rows(connection, matches.c.guild_id == guild_id, matches.c.open_in.is_not(None), mine)
 
 
+async def open_naming(connection: AsyncConnection, guild_id: int, user_id: int) -> list[int]:
+    """Return the ids of the open matches that have a user's id anywhere in them."""
+    naming = matches.c.open_in.is_not(None), steps.c.snapshot.contains(str(user_id))
+    query = _STANDING.with_only_columns(matches.c.id).where(*naming).order_by(matches.c.id)
+    return list(await connection.scalars(query, {"guild": guild_id}))
+
+
 async def needing_moderators(connection: AsyncConnection, guild_id: int) -> list[MatchRow]:
     needy = matches.c.awaits_moderator | matches.c.fault.is_not(None)
     return await _rows(connection, matches.c.guild_id == guild_id, matches.c.open_in.is_not(None), needy)

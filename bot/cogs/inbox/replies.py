@@ -50,7 +50,7 @@ class Replies(Cog):
 
     @route("inboxanswer")
     async def reply(self, request: Request, memo_id: int, page: int, key: str) -> None:
-        given = _given(request)
+        given = request.filled_in
         request.post = given["words"]
         words = checked_post(await in_words(request.post, request.interaction, is_post=True))
         async with redrawing(request, page):
@@ -74,7 +74,7 @@ class Replies(Cog):
 
     @route("inboxrejected")
     async def reject(self, request: Request, character_id: int, seal: int, page: int, key: str) -> None:
-        reason = await in_words(_given(request)["words"], request.interaction, is_post=False)
+        reason = await in_words(request.filled_in["words"], request.interaction, is_post=False)
         async with redrawing(request, page):
             await item_of(request, key)
             await request.act_from_afar(0)
@@ -111,10 +111,3 @@ async def _answer(tx: Transaction, memo: Memo, words: str, is_private: bool) -> 
 
 def _words(longest: int) -> ui.TextInput[Any]:
     return ui.TextInput(custom_id="words", style=discord.TextStyle.paragraph, max_length=longest)
-
-
-def _given(request: Request) -> dict[str, str]:
-    """Return what a form's fields hold, by their ids."""
-    sent: Any = request.interaction.data
-    fields = (part["component"] for part in sent["components"] if "component" in part)
-    return {it["custom_id"]: (it.get("value") or "".join(it.get("values", ()))).strip() for it in fields}

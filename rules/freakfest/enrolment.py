@@ -7,7 +7,7 @@ from rules.freakfest.catalog import Catalog, CharacterClass, Npc, Rank, Weapon, 
 from rules.freakfest.catalog.vocabulary import EFFECTS
 from rules.freakfest.character import Character
 from rules.freakfest.damage_dice import read_damage
-from rules.freakfest.limits import within
+from rules.freakfest.limits import STAT_BUDGET, STATS, house_rule, within
 from rules.freakfest.swing import Swing, prospect
 from rules.game import World
 from rules.names import fold
@@ -24,12 +24,42 @@ def check_base_health(character: Character, catalog: Catalog) -> None:
     within("Base health", character.base_health, 1, most)
 
 
+def claims_health(before: Character | None, after: Character, catalog: Catalog) -> bool:
+    """Return whether a new sheet or an edit puts base health above the class's, or further above it."""
+
+    def excess(character: Character) -> int:
+        return max(0, character.base_health - character.class_in(catalog).health)
+
+    return excess(after) > (excess(before) if before else 0)
+
+
+def stat_budget(world: World) -> int | None:
+    rule = house_rule(STAT_BUDGET, world)
+    return None if rule == "off" else int(rule)
+
+
+def check_budget(before: Character | None, after: Character, world: World) -> None:
+    """Refuse stats that total more than the server's budget. A sheet that is over it may stay so, or fall."""
+
+    def spent(character: Character) -> int:
+        return sum(max(0, character.stat(stat).value) for stat in STATS)
+
+    budget = stat_budget(world)
+    if budget is not None and spent(after) > max(budget, spent(before) if before else 0):
+        below = " A stat below 0 counts as 0." * any(after.stat(stat).value < 0 for stat in STATS)
+        raise Refusal(
+            f"On this server the three stats can total {budget}, class bonus included, "
+            f"and {after.name}’s total {spent(after)}.{below}"
+        )
+
+
 def admit(character: Character, world: World) -> None:
     """Refuse a player's new sheet that starts with more than a newcomer may have."""
     catalog = Catalog.of(world).public()
     if character.class_name:
         character.class_name = catalog.character_class(character.class_name).name
     check_base_health(character, catalog)
+    check_budget(None, character, world)
     if character.inventory:
         raise Refusal(f"{character.name} cannot start with gear: a moderator hands it out with /mod give.")
     if character.coins:
@@ -46,7 +76,12 @@ def admit(character: Character, world: World) -> None:
 
 
 def settle_edit(before: Character, after: Character) -> None:
-    """A higher base health heals nobody, and a lower one takes the health above it."""
+    """A higher base health heals nobody, and a lower one takes the health above it.
+
+    Only a new sheet's request comes with the health to fill it, which a wound since then forfeits.
+    """
+    if before.health < min(before.base_health, after.health):
+        after.health = before.health
     if after.base_health < before.base_health:
         after.health = min(after.health, after.base_health)
 

@@ -16,7 +16,7 @@ from rules.freakfest.checks import ROLLS, resolve
 from rules.freakfest.difficulty import difficulty
 from rules.freakfest.encounter import TAKEN_OUT, Encounter, Fighter, Use
 from rules.freakfest.healing import require_amount
-from rules.freakfest.limits import FIGHT_CONDITIONS, OVERHEAL, STARTING_RANKS, WHIFF
+from rules.freakfest.limits import FIGHT_CONDITIONS, OVERHEAL, STARTING_RANKS, STAT_BUDGET, WHIFF
 from rules.freakfest.menu import action_ask
 from rules.freakfest.odds import odds_of
 from rules.freakfest.orders import STANDING_ORDERS
@@ -65,7 +65,7 @@ class FreakFest(Game[Encounter, Recruit]):
     recruit_type = Recruit
     fewest_seats = 2
     most_seats = 30
-    options = (WHIFF, OVERHEAL, STARTING_RANKS)
+    options = (WHIFF, OVERHEAL, STARTING_RANKS, STAT_BUDGET)
     sheet_kind = "freakfest"
     holds_sheets = True
     has_rounds = True

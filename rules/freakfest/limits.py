@@ -24,6 +24,9 @@ def within(label: str, value: int | None, least: int, most: int) -> None:
 WHIFF = Field.among("whiff", "Whiff table", ("off", "on"), "off")
 OVERHEAL = Field.among("overheal", "Healing above base health", ("off", "on"), "off")
 STARTING_RANKS = Field.among("starting_ranks", "Starting ranks", map(str, range(11)), "3")
+#: The likeliest come first, as those are suggested.
+_BUDGETS = dict.fromkeys((6, 9, 10, 12, 15, *range(1, 91)))
+STAT_BUDGET = Field.among("stat_budget", "Stat budget", ("off", *map(str, _BUDGETS)), "off")
 
 
 def house_rule(option: Field, world: World) -> str:

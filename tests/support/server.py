@@ -9,6 +9,8 @@ from simcord.results import to_discord_message
 
 from bot.client import create_bot
 from bot.demo.reading import labels_of, parts, text_of
+from bot.referee.caller import Caller
+from bot.services.characters.approval import Deciding, queue
 from bot.views.text import unescape
 
 
@@ -123,7 +125,21 @@ class Server:
 
     async def freak_sheet(self, actor, name=None, **given):
         stats = {"strength": 3, "dexterity": 2, "intelligence": 1, "health": 20}
-        return await self.slash(actor, "freakfest sheet", name=name or actor.name, **stats | given)
+        made = await self.slash(actor, "freakfest sheet", name=name or actor.name, **stats | given)
+        if "above the class’s waits" in said(made):
+            await self._grant_health(actor)
+        return made
+
+    async def _grant_health(self, actor):
+        """Approve a player's base health, with nothing said in any channel."""
+        caller = Caller(self.guild.id, 0, self.mod.id, "Mod", manages_server=True)
+        async with self.env.bot.referee.transaction(caller) as tx:
+            job = Deciding.of(await queue(tx, actor.id), approves=True)
+            await job.apply(tx, job.parts[0])
+
+    async def fill(self, actor, form, **boxes):
+        """Send the form that an interaction opened."""
+        return self._answered(await actor.submit_modal(form, boxes))
 
     # Looking
 

@@ -64,5 +64,9 @@ def any_use(command, words, people, chance):
     return options
 
 
+def selects(message):
+    return [it for it in parts(message, discord.SelectMenu) if it.options and not it.disabled]
+
+
 def buttons(message):
     return [it for it in parts(message, discord.Button) if it.custom_id and not it.disabled]

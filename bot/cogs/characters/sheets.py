@@ -42,6 +42,10 @@ def read_kind(typed: str | None) -> str | None:
     return find(typed, TITLES) or kinds[pick(typed, kinds, "kind of sheet")]
 
 
+async def _kinds(tx: Transaction) -> Suggestions:
+    return [title for kind, title in TITLES.items() if tx.settings.uses_sheets(kind)]
+
+
 async def _classes(tx: Transaction) -> Suggestions:
     return [entry.name for entry in (await editing.choosable(tx)).classes.values()]
 
@@ -58,7 +62,7 @@ async def _fixed_on_own_sheets(tx: Transaction) -> Suggestions:
 
 
 OwnName = Annotated[str, own_character()]
-KindName = Annotated[str, among(*TITLES.values())]
+KindName = Annotated[str, from_server(_kinds)]
 ClassName = Annotated[str, from_server(_classes)]
 DndClasses = Annotated[str, among(*CLASSES, several=True)]
 AnyClass = Annotated[str, from_server(_classes_of_own_sheets, several=True)]
@@ -254,6 +258,7 @@ async def enrol(
         profile = await roster.profile_of(tx, row)
     role = "can be picked as an NPC" if npc else "is now your active character"
     news = f"{row.name} is {'ready' if row.approved else 'saved'}, and {role}."
+    news += " Base health above the class’s waits for a moderator." if row.proposed else ""
     await request.private(sheet_cards(profile, [news, *remarks], choice_rows(row)))
 
 

@@ -48,7 +48,7 @@ class Sheets(Cog):
             strength: Added to rolls as it stands, such as 3. Include any class bonus
             dexterity: Added to rolls as it stands. Include any class bonus
             intelligence: Added to rolls as it stands. Include any class bonus
-            health: Base health, up to 30; the class's, or 20, if left out
+            health: Base health; the class's, or 20, if left out. More, up to 30, waits for a moderator
             class_name: Such as Jock or Nerd
             portrait: The https address of an image
         """

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.referee import limits, sheet_record
 from bot.referee.audience import EVERYONE
-from bot.referee.availability import SENT_BACK, require_free
+from bot.referee.availability import SENT_BACK, is_approved, require_free
 from bot.referee.transaction import Transaction
 from bot.services.characters import sheets
 from bot.services.characters.sheets import load
@@ -44,14 +44,19 @@ async def create(
     if len(owned) >= (most := limits.CHARACTERS_PER_PLAYER):
         raise Refusal(f"A player can keep {most} characters on a server. Delete one first.")
     approved = tx.is_moderator or not tx.settings.approval
+    stored = sheet
+    if approved and isinstance(sheet, Character) and await _claims_health(tx, None, sheet):
+        # It plays with its class's health until a moderator grants the rest.
+        usual = sheet.class_in(Catalog.of(await tx.world())).health
+        stored = replace(sheet, base_health=usual, health=min(usual, sheet.health))
     row = CharacterRow(
-        0, tx.guild_id, owner_id, kind, sheet.name, fold(sheet.name), not npc, approved, codec.dump(sheet)
+        0, tx.guild_id, owner_id, kind, sheet.name, fold(sheet.name), not npc, approved, codec.dump(stored)
     )
-    row.npc = npc
+    row.npc, row.proposed = npc, None if stored is sheet else sheets.patch(stored, sheet)
     await sheet_record.write(tx, (None, row, Fact(Kind.CREATED, "Created", audience=EVERYONE)))
     if not npc:
         await characters.activate(tx.connection, row)
-    if not approved:
+    if row.proposed or not approved:
         await _ask_approval(tx, row)
     return row
 
@@ -77,7 +82,8 @@ async def edit(
     """
     before = load(row)
     waits = row.approved and tx.settings.approval and not tx.is_moderator
-    after = sheets.patched(before, row.proposed) if waits and row.proposed else deepcopy(before)
+    asked = sheets.patched(before, row.proposed) if row.proposed else deepcopy(before)
+    after = asked if waits or await _claims_health(tx, before, asked) else deepcopy(before)
     if isinstance(before, Character) and isinstance(after, Character):
         after.health = before.health
     for name, value in changes.items():
@@ -88,6 +94,7 @@ async def edit(
     patch = sheets.patch(before, after)
     after = sheets.patched(before, patch)
     differences = sheets.differences(before, after)
+    waits = waits or (is_approved(tx, row) and await _claims_health(tx, before, after))
     if waits:
         await _check(tx, row, after)
         row.proposed = patch if differences else None
@@ -98,6 +105,7 @@ async def edit(
         await save(tx, row, after, Fact(Kind.EDITED, f"Edited: {'; '.join(differences)}", audience=EVERYONE))
         if row.proposed == SENT_BACK:
             await _ask_approval(tx, row)
+    if not waits and (differences or row.proposed not in (None, SENT_BACK)):
         row.proposed = None
         await characters.change(tx.connection, row, proposed=None)
     return Edited(differences, waits and bool(differences))
@@ -107,6 +115,13 @@ async def choosable(tx: Transaction, sheet: Character | None = None) -> Catalog:
     """What the caller may write on a sheet: for a player, no secret but those that it has already."""
     whole = Catalog.of(await tx.world())
     return whole if tx.is_moderator else whole.public(sheet.excerpt(whole) if sheet else ())
+
+
+async def _claims_health(tx: Transaction, before: AnySheet | None, after: AnySheet) -> bool:
+    """Return whether a player asks for base health above the class's, which a moderator has to grant."""
+    if tx.is_moderator or not (isinstance(after, Character) and isinstance(before, Character | None)):
+        return False
+    return enrolment.claims_health(before, after, Catalog.of(await tx.world()))
 
 
 async def _ask_approval(tx: Transaction, row: CharacterRow) -> None:
@@ -127,6 +142,8 @@ async def _vet(tx: Transaction, row: CharacterRow, before: AnySheet, after: AnyS
             after.class_name = catalog.character_class(after.class_name).name
         if {"base_health", "class_name"} & {*changed} and not tx.is_moderator:
             enrolment.check_base_health(after, catalog)
+        if not tx.is_moderator:
+            enrolment.check_budget(before, after, await tx.world())
     sheets.check(after)
 
 

@@ -215,7 +215,7 @@ async def _create(tx: Transaction, record: Record, owner_id: int, sheet: AnyShee
         return Change(None, sheet, owner_id)
     with record.blamed():
         row = await editing.create(tx, owner_id, record.kind, sheet)
-    return Change(None, sheet, owner_id, awaits_approval=not row.approved)
+    return Change(None, sheet, owner_id, awaits_approval=bool(row.proposed) or not row.approved)
 
 
 async def _edit(tx: Transaction, record: Record, row: CharacterRow, wanted: AnySheet) -> Change | None:

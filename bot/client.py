@@ -27,8 +27,12 @@ from bot.cogs.inbox.replies import Replies
 from bot.cogs.match import MatchCommands
 from bot.cogs.mod import Mod
 from bot.cogs.olympics import Olympics
+from bot.cogs.play.away import Away
 from bot.cogs.play.deeds import Deeds
 from bot.cogs.play.home import Play
+from bot.cogs.play.newcomer import Newcomer
+from bot.cogs.play.questions import Questions
+from bot.cogs.play.sheets import OwnSheets
 from bot.cogs.play.starting import Starting
 from bot.cogs.striking import Striking
 from bot.cogs.tournaments.commands import Tournaments
@@ -44,7 +48,7 @@ from rules.table import Die, system_die
 log = logging.getLogger(__name__)
 
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, WhiffCommands, Dice, OddsCommands]
-COGS += [Play, Deeds, Starting]
+COGS += [Play, Deeds, Starting, OwnSheets, Newcomer, Questions, Away]
 COGS += [Checks, Events, Tournaments, Standings]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
 COGS += [CatchingUp, Striking, Inbox, Replies, SheetRulings, OldAudiences]

@@ -8,8 +8,8 @@ from typing import Any
 from discord import ui
 
 from bot.store.characters import CharacterRow
-from bot.views.cards import Accent, Card, button, button_rows
-from bot.views.text import clip, escape, joined
+from bot.views.cards import PLAIN_LIMIT, Accent, Card, button, button_rows
+from bot.views.text import clip, escape, fitting, joined, small
 
 #: What fits a phone: things that await, and buttons, on the home; and things on a page of their own.
 _FIRST, _BUTTONS, _PAGE = 3, 12, 7
@@ -72,6 +72,15 @@ def awaited_page(home: Home, page: int) -> Card:
     before.disabled, after.disabled = page == 0, page == pages - 1
     shown = "\n".join([heading, *listed[page * _PAGE : (page + 1) * _PAGE]])
     return Card([shown], [[*([before, after] if pages > 1 else []), back()]], _accent(home))
+
+
+def digest(home: Home, server: str, stop: ui.Button[Any]) -> Card:
+    """Return what waits as an ordinary message, whose words a phone's notification shows."""
+    lines = fitting([clip(line, _LINE) for line in home.urgent[:_PAGE]], PLAIN_LIMIT - 400, gap=1)
+    more = [small(f"`/play`, on that server, has all {len(home.awaited)}.")] * (
+        len(lines) < len(home.awaited)
+    )
+    return Card(["\n".join([f"{_heading(home)} · {server}", *lines, *more])], [[stop]], plain=True)
 
 
 def back(label: str = "Back") -> ui.Button[Any]:

@@ -6,12 +6,16 @@ import discord
 
 from bot.chat.request import Request, caller_of
 from bot.cogs.base import Cog, command, route
+from bot.cogs.play.away import change_absence
 from bot.cogs.suggest import Interaction, SeatName, Suggest, Suggestions, among
 from bot.referee import lobby, orders
 from bot.referee.match import Auto
+from bot.services.play import absence
+from bot.services.play.absence import Absence
 from bot.store import characters
 from bot.views import panel
 from bot.views.cards import Card, button, button_rows
+from bot.views.text import escape, moment
 from rules.board import PUBLIC
 from rules.refusal import Refusal
 
@@ -91,25 +95,42 @@ class Seats(Cog):
             raise Refusal(f"{reader.game.title} has no single choices to make ahead, so give a mode.")
         await request.private(panel.orders_panel(reader.loaded, own))
 
-    @command(public=True)
+    @command(public=True, unless="until")
     async def away(
-        self, request: Request, stand_in: discord.Member | None = None, seat: SeatName | None = None
+        self,
+        request: Request,
+        stand_in: discord.Member | None = None,
+        seat: SeatName | None = None,
+        until: Annotated[str, among("1d", "3d", "7d", "14d", "28d")] | None = None,
     ) -> None:
         """Hand your seat to the bot or a stand-in until you use /match back
 
         Args:
             stand_in: Who plays for you; the bot if left out
             seat: For moderators: another player's seat
+            until: Such as 14d, or a date. It then covers all your matches, and ends by itself
         """
         if stand_in and stand_in.bot:
             raise Refusal("A stand-in must be a person. Leave it out to have this bot play.")
         who = (stand_in.id, stand_in.display_name) if stand_in else None
-        await request.act(lambda action: orders.step_away(action, who, seat))
+        if until is None:
+            await request.act(lambda action: orders.step_away(action, who, seat))
+            return
+        if seat:
+            raise Refusal("The option until is for all of your own matches, so leave out seat.")
+        job = Absence(until=(end := absence.read_until(until, self.bot.referee.now())), stand_in=who)
+        outcome = escape(await change_absence(request, job))
+        await request.private(Card([f"You are away until {moment(end)}, or until `/match back`. {outcome}"]))
 
     @command(public=True)
     async def back(self, request: Request) -> None:
         """Take your seat back after /match away or /match auto everything"""
-        await request.act(orders.come_back)
+        async with request.read() as tx:
+            is_away = (await absence.own(tx)).away_until is not None
+        if is_away:
+            await request.private(await change_absence(request, Absence(until=None)))
+        else:
+            await request.act(orders.come_back)
 
     @command(public=True)
     async def dispute(self, request: Request, reason: str = "") -> None:

@@ -16,6 +16,7 @@ from bot.services.tournaments.progress import Progress
 from bot.services.tournaments.queries import FixtureRow
 from bot.services.tournaments.starting import npc_seat, player_seat
 from bot.services.tournaments.state import Fixture, Tournament
+from bot.store import players
 from rules import engine
 from rules.asks import Answer, Ask
 from rules.edits import Begin, Edit, End
@@ -56,6 +57,9 @@ async def open_pairing(tx: Transaction, progress: Progress, pairing: Pairing) ->
     seated = [npc_seat(progress, it) if it.npc else await player_seat(tx, progress, it) for it in entrants]
     async with _lobby(tx, progress, pairing, [seat for seat, _ in seated], aside=False) as action:
         action.match.starter_id = progress.tournament.starter_id
+        away = await players.away_among(tx.connection, tx.guild_id, [it.user_id for it in entrants], tx.now)
+        for seat in action.match.seats:
+            action.match.orders[seat.name].away = not seat.npc and seat.user_id in away
         action.say(Entry(None, _introduction(progress, pairing, action.match.seats)))
         action.play(*(joining for _, joining in seated), Begin())
 

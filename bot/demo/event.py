@@ -61,7 +61,7 @@ def first_message() -> Card:
     """Short enough for a phone, where a longer one would hide its buttons and the event that follows it."""
     card, (greeting, _) = welcome(), _welcome_in_two()
     more = button("More to try", "demomore")
-    return replace(card, blocks=[greeting], rows=[[_next(0)], [more, *card.rows[0]]])
+    return replace(card, blocks=[greeting], rows=[[_next(0), card.rows[0][0]], [more, *card.rows[0][1:]]])
 
 
 def _welcome_in_two() -> tuple[str, str]:

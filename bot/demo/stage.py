@@ -1,4 +1,4 @@
-"""A simulated server with the real bot, a moderator and two players who have sheets, and its web page."""
+"""A simulated server with the real bot, a moderator, two players with sheets and a newcomer; and its page."""
 
 import asyncio
 import webbrowser
@@ -44,6 +44,8 @@ class Stage:
     moderator: simcord.MemberActor
     ana: simcord.MemberActor
     ben: simcord.MemberActor
+    #: Has no sheet.
+    newcomer: simcord.MemberActor
 
 
 @asynccontextmanager
@@ -87,13 +89,13 @@ async def _set_up(env: simcord.Env) -> Stage:
     # The page shows one channel, so a tournament has to play its matches there.
     no_threads = discord.PermissionOverwrite(create_public_threads=False)
     arena = guild.create_text_channel("arena", overwrites={guild.default_role: no_threads})
-    return Stage(env, arena, moderator, ana, ben)
+    return Stage(env, arena, moderator, ana, ben, guild.add_member(env.create_user("Newcomer")))
 
 
 async def serve_demo(port: int | None, open_browser: bool) -> None:
     async with staged() as stage:
         await greet(stage)
-        viewers = [stage.ana, stage.ben, stage.moderator]
+        viewers = [stage.ana, stage.ben, stage.newcomer, stage.moderator]
         async with stage.env.preview(stage.channel, viewers=viewers, layout="channel", port=port) as preview:
             print(f"The demo is at {preview.url}\nNothing in it is kept. Ctrl+C ends it.", flush=True)
             if open_browser:

@@ -1,7 +1,8 @@
 """/setup: a server's settings, and a check of the bot's permissions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
+from itertools import starmap
 from typing import Annotated
 
 import discord
@@ -10,25 +11,35 @@ from bot.chat.audit_channel import is_read_by_players
 from bot.chat.base_bot import PERMISSIONS
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
-from bot.cogs.base import Cog, command
-from bot.cogs.suggest import Interaction, TurnLimit, among
+from bot.cogs.base import Cog, command, route
+from bot.cogs.suggest import Interaction, Suggestions, TurnLimit, among, from_server
 from bot.cogs.tournaments.threads import keeps_players_out_of_threads
 from bot.referee.durations import read_limit, write_limit
 from bot.referee.match import Pace
 from bot.referee.new_matches import require_playable
-from bot.referee.server import ServerSettings
-from bot.services.admin.settings import HOUSE_RULES, set_house_rules
+from bot.referee.server import PLAYABLE, ServerSettings
+from bot.referee.transaction import Transaction
+from bot.services.admin.settings import set_games, set_house_rules
 from bot.store.changes import Reversal
-from bot.views.cards import Accent, Card, cards
+from bot.views.cards import Accent, Card, button, cards
+from bot.views.panel import selects
 from bot.views.text import channel, escape, role, small
+from rules.asks import Choice, Field
+from rules.game import house_rule_name
 from rules.names import listing, pick
 from rules.refusal import Refusal
+from rules.registry import GAMES
 
 _PERMISSION_NAMES = {"read_messages": "View Channel", "send_messages_in_threads": "Send Messages in Threads"}
 _THREADS = discord.Permissions(create_public_threads=True)
 _CLEARABLE = ("moderator role", "log channel")
-_RULES = [f"{name}: {choice.value}" for name, option in HOUSE_RULES.items() for choice in option.choices[:6]]
-_RULES += ["pace: rounds", "pace: turns"]
+
+
+async def _house_rules(tx: Transaction) -> Suggestions:
+    games = [game for game in GAMES.values() if tx.settings.plays(game.key)]
+    options = [(house_rule_name(game.key, it.name), it.choices[:6]) for game in games for it in game.options]
+    rules = [f"{name}: {choice.value}" for name, choices in options for choice in choices]
+    return [*rules, "pace: rounds", "pace: turns"]
 
 
 class Setup(Cog):
@@ -41,9 +52,10 @@ class Setup(Cog):
         approval: bool | None = None,
         turn_limit: TurnLimit | None = None,
         hide_npcs: bool | None = None,
-        house_rules: Annotated[str, among(*_RULES, several=True)] | None = None,
+        house_rules: Annotated[str, from_server(_house_rules, several=True)] | None = None,
         clear: Annotated[str, among(*_CLEARABLE)] | None = None,
         examples: bool | None = None,
+        games: Annotated[str, among(*PLAYABLE.values(), "all", several=True)] | None = None,
     ) -> None:
         """See or change this server's settings, and check the bot's permissions
 
@@ -56,6 +68,7 @@ class Setup(Cog):
             house_rules: Defaults for the games' options, such as: best_of: 3, overheal: on
             clear: A setting to remove
             examples: Whether Freak Fest's example weapons, items and NPCs are offered
+            games: What this server plays, with commas, or all. /help, /play and suggestions keep to them
         """
         cleared = pick(clear, _CLEARABLE, "setting") if clear else None
         given = listing(name.replace("_", " ") for name, _ in request.interaction.namespace)
@@ -68,8 +81,7 @@ class Setup(Cog):
                     f"Players can read #{log_channel.name}, and the log shows hidden DCs and secret rolls. "
                     "Choose a channel that only moderators can view, and name their role as moderator_role."
                 )
-        reversal = Reversal("that change of the settings", ruling=True)
-        async with request.transaction(reversal) as tx:
+        async with request.transaction(reversal := _reversal()) as tx:
             settings, before = tx.settings, deepcopy(tx.settings)
             if moderator_role or cleared == "moderator role":
                 tx.require_manager()
@@ -89,11 +101,51 @@ class Setup(Cog):
             if house_rules is not None:
                 set_house_rules(settings, house_rules)
                 require_playable(await tx.world())
-            if settings != before:
-                await tx.save_settings()
-                await tx.audit(f"changes the server's settings: {given}")
-        pages = settings_cards(settings, await _problems(request.interaction, settings), before)
-        await request.private(with_undo(pages, reversal))
+            if games is not None:
+                set_games(settings, games)
+            await _save(tx, before, given)
+        await request.private(await _panel(request, settings, before, reversal))
+
+    @route("setupgames")
+    async def pick_games(self, request: Request, part: int, field: str) -> None:
+        games = ", ".join(request.picks(field)[field])
+        await _change(request, "games", lambda settings: set_games(settings, games))
+
+    @route("setupapproval")
+    async def press_approval(self, request: Request, is_on: int) -> None:
+        def change(settings: ServerSettings) -> None:
+            if settings.approval == bool(is_on):
+                raise Refusal(f"Sheet approval is {'on' if is_on else 'off'} already.")
+            settings.approval = bool(is_on)
+
+        await _change(request, "approval", change)
+
+
+async def _change(request: Request, name: str, change: Callable[[ServerSettings], None]) -> None:
+    async with request.transaction(reversal := _reversal()) as tx:
+        tx.require_moderator()
+        before = deepcopy(tx.settings)
+        change(tx.settings)
+        await _save(tx, before, name)
+    await request.show((await _panel(request, tx.settings, before, reversal))[-1])
+
+
+def _reversal() -> Reversal:
+    return Reversal("that change of the settings", ruling=True)
+
+
+async def _save(tx: Transaction, before: ServerSettings, names: str) -> None:
+    if tx.settings != before:
+        await tx.save_settings()
+        await tx.audit(f"changes the server's settings: {names}")
+
+
+async def _panel(
+    request: Request, settings: ServerSettings, before: ServerSettings, reversal: Reversal
+) -> list[Card]:
+    return with_undo(
+        settings_cards(settings, await _problems(request.interaction, settings), before), reversal
+    )
 
 
 async def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
@@ -136,15 +188,26 @@ def _missing(held: discord.Permissions, needed: discord.Permissions) -> str:
 
 
 def settings_cards(settings: ServerSettings, problems: Sequence[str], before: ServerSettings) -> list[Card]:
-    """Return the settings. What differs from `before` also says what it was."""
+    """Return the settings and the next step. What differs from `before` also says what it was."""
     now, then = _values(settings), _values(before)
     lines = [
         f"**{label}:** {value}" + ("" if value == then[label] else "\n" + small(f"It was: {then[label]}"))
         for label, value in now.items()
     ]
-    if problems:
-        return cards(lines, [f"⚠️ {escape(problem)}" for problem in problems], accent=Accent.WAITING)
-    return cards(lines, ["✅ The bot has every permission that it needs here."], accent=Accent.DONE)
+    checked = [f"⚠️ {escape(it)}" for it in problems] or [
+        "✅ The bot has every permission that it needs here."
+    ]
+    games = Field(
+        "games", "Pick the games that you play", [*starmap(Choice, PLAYABLE.items())], most=len(PLAYABLE)
+    )
+    approval = button(f"Approval: {now['Sheet approval']}", "setupapproval", int(not settings.approval))
+    start = [button("Start a game", "start", style=discord.ButtonStyle.primary)]
+    rows = [
+        *selects(("setupgames",), games, settings.games),
+        [*start * any(map(settings.plays, GAMES)), approval],
+    ]
+    step = "**Next:** start a game. Players need only `/play`, and you `/inbox`."
+    return cards(lines, [*checked, step], rows=rows, accent=Accent.WAITING if problems else Accent.DONE)
 
 
 def _values(settings: ServerSettings) -> dict[str, str]:
@@ -152,6 +215,7 @@ def _values(settings: ServerSettings) -> dict[str, str]:
     chosen = settings.house_rules | ({"pace": settings.pace} if settings.pace is Pace.ROUNDS else {})
     rules = ", ".join(f"{name}: {value}" for name, value in chosen.items())
     return {
+        "Games": listing(PLAYABLE.get(key, key) for key in settings.games) or "all",
         "Moderators": f"those with Manage Server{also}",
         "Log channel": channel(settings.log_channel) if settings.log_channel else "none",
         "Sheet approval": "on" if settings.approval else "off",

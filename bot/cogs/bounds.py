@@ -21,7 +21,7 @@ _LENGTHS = {
     "figures": 3000,
     **dict.fromkeys(("choice", "target", "targets", "using", "npcs", "bystanders", "house_rules"), _LIST),
     **dict.fromkeys(("who", "reward", "character", "item", "what", "seat"), _LIST),
-    **dict.fromkeys(("npc", "entrant", "events", "options", "class_name"), _LIST),
+    **dict.fromkeys(("npc", "entrant", "events", "options", "class_name", "games"), _LIST),
     **dict.fromkeys(("required", "suggested", "description", "detail"), _LIST),
 }
 _SIZES = {"target": 10**15, "amount": 9_999_999}

@@ -8,11 +8,13 @@ from typing import Any
 from discord import ui
 
 from bot.store.characters import CharacterRow
-from bot.views.cards import PLAIN_LIMIT, Accent, Card, button, button_rows
+from bot.views.cards import PLAIN_LIMIT, Accent, Card, button
 from bot.views.text import clip, escape, fitting, joined, small
 
-#: What fits a phone: things that await, and buttons, on the home; and things on a page of their own.
-_FIRST, _BUTTONS, _PAGE = 3, 12, 7
+#: What fits a phone: things that await, and rows of buttons, on the home; and things on a page of their own.
+_FIRST, _ROWS, _PAGE = 3, 5, 7
+#: In characters: the width of a phone's row, and what a button takes besides its label.
+_WIDTH, _PADDING = 37, 5
 _LINE = 450
 
 
@@ -54,13 +56,14 @@ def home_card(home: Home, page: int = 0, outcome: str = "") -> Card:
     listed = _listed(home)
     buttons = [button(f"See all {len(listed)}", "awaited", 0)] if len(listed) > _FIRST else []
     buttons += home.buttons
-    if len(buttons) > _BUTTONS:
-        size = _BUTTONS - 1
-        page %= math.ceil(len(buttons) / size)
-        buttons = [*buttons[page * size : (page + 1) * size], button("More…", "home", page + 1)]
+    rows = _packed(buttons)
+    if len(rows) > _ROWS:
+        size = _ROWS - 1
+        page %= math.ceil(len(rows) / size)
+        rows = [*rows[page * size : (page + 1) * size], [button("More…", "home", page + 1)]]
     waiting = "\n".join([_heading(home), *listed[:_FIRST]])
     blocks = [clip(escape(outcome), 700), waiting, clip("\n".join(home.lines), 1600)]
-    return Card(list(filter(None, blocks)), button_rows(buttons, most_rows=4), _accent(home))
+    return Card(list(filter(None, blocks)), rows, _accent(home))
 
 
 def awaited_page(home: Home, page: int) -> Card:
@@ -86,6 +89,19 @@ def digest(home: Home, server: str, stop: ui.Button[Any]) -> Card:
 def back(label: str = "Back") -> ui.Button[Any]:
     """Return the button that leads to the home."""
     return button(label, "home", 0)
+
+
+def _packed(buttons: Sequence[ui.Button[Any]]) -> list[list[ui.Button[Any]]]:
+    """Return rows that a phone need not wrap."""
+    rows: list[list[ui.Button[Any]]] = []
+    room = 0
+    for each in buttons:
+        if (width := len(each.label or "") + _PADDING) > room:
+            rows.append([])
+            room = _WIDTH
+        rows[-1].append(each)
+        room -= max(width, _WIDTH // 4)
+    return rows
 
 
 def _listed(home: Home) -> list[str]:

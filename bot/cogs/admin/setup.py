@@ -197,9 +197,7 @@ def settings_cards(settings: ServerSettings, problems: Sequence[str], before: Se
     checked = [f"⚠️ {escape(it)}" for it in problems] or [
         "✅ The bot has every permission that it needs here."
     ]
-    games = Field(
-        "games", "Pick the games that you play", [*starmap(Choice, PLAYABLE.items())], most=len(PLAYABLE)
-    )
+    games = Field("games", "Games that you play", [*starmap(Choice, PLAYABLE.items())], most=len(PLAYABLE))
     approval = button(f"Approval: {now['Sheet approval']}", "setupapproval", int(not settings.approval))
     start = [button("Start a game", "start", style=discord.ButtonStyle.primary)]
     rows = [

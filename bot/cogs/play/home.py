@@ -11,7 +11,7 @@ from bot.referee.transaction import Transaction
 from bot.store import matches
 from bot.store.database import each
 from bot.store.matches import MatchRow
-from bot.views.cards import button
+from bot.views.cards import Card, button
 from bot.views.home import Awaited, Home, awaited_page, home_card
 from bot.views.match import match_link
 from bot.views.text import escape, moment
@@ -54,9 +54,12 @@ class Play(Cog):
 
 async def show_home(request: Request, outcome: str = "", page: int = 0) -> None:
     """Show the caller's home as it stands now, under plain words on what has just been done."""
+    await request.show(await home_panel(request, outcome, page))
+
+
+async def home_panel(request: Request, outcome: str = "", page: int = 0) -> Card:
     async with request.read() as tx:
-        home = await request.bot.home_of(tx)
-    await request.show(home_card(home, page, outcome))
+        return home_card(await request.bot.home_of(tx), page, outcome)
 
 
 def _calls(row: MatchRow, user_id: int | None) -> bool:

@@ -52,7 +52,7 @@ class OwnSheets(Cog):
             if isinstance(build := load(row) if row.kind == DND else None, Build):
                 classes = ", ".join(map(str, build.classes)).title() or f"level {build.level}"
                 home.lines.append(joined(bold(row.name), TITLES[DND], escape(clip(classes, 80))))
-            label = f"{TITLES[row.kind]} sheet" if len(active) > 1 else "Sheet"
+            label = f"{TITLES[DND]} sheet" if row.kind == DND and len(active) > 1 else "Sheet"
             home.buttons.append(button(label, "ownsheet", row.id))
         home.buttons += [button("Switch", "switch")] if len(rows) > len(active) else []
         if rows and len(home.characters) < limits.CHARACTERS_PER_PLAYER:

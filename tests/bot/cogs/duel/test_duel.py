@@ -29,7 +29,7 @@ async def test_the_starter_is_not_seated_and_may_add_npcs_and_begin(server):
 async def test_a_bad_option_opens_nothing(server, options, reason):
     assert reason in await server.refused(server.ana, "duel start", **options)
     await server.slash(server.ana, "duel start")
-    assert server.buttons == ["Join", "Begin", "Side", "Help"]
+    assert server.buttons == ["Join", "Begin", "Side", "Add NPC", "Help"]
 
 
 async def test_a_round_is_three_taps_and_the_panel_shows_the_pools(server):

@@ -12,7 +12,7 @@ from bot.store import characters, facts
 from bot.store.facts import Kind
 from tests.support.awkward import commands
 from tests.support.server import shown
-from tests.support.tree import any_use, buttons
+from tests.support.tree import any_use, buttons, selects
 
 PRICE = 3
 NAMES = ["Ana", "Ben", "Cy"]
@@ -109,7 +109,25 @@ async def test_coins_and_gear_are_conserved_and_each_sheet_is_the_sum_of_its_fac
             assert all(it.acknowledged for it in results), done[-5:]
             events[button.label] += 1
 
+    async def wander(actor):
+        """Go from the home into one of the character's deeds, pick at random, and confirm it twice."""
+        home = shown(await actor.slash(chance.choice(channels), "play"))[-1]
+        if not (offered := [it for it in buttons(home) if it.custom_id.startswith("dw:deed:")]):
+            return
+        done.append((actor.name, "play", label := chance.choice(offered).label))
+        panel = shown(await actor.click(home, label=label))[-1]
+        for index in range(2):
+            for select in selects(panel)[index : index + 1]:
+                picked = [chance.choice(select.options).value]
+                panel = shown(await actor.select(panel, picked, custom_id=select.custom_id))[-1]
+        for result in await server.at_once(*(actor.click(panel, label=label) for _ in range(2))):
+            assert result.acknowledged, done[-5:]
+            await server.fill(actor, result, amount="2") if result.modal else None
+        events["deeds"] += 1
+
     for name in names:
+        if chance.random() < 0.1:
+            await wander(chance.choice(players))
         acts = [use(name), *([use(chance.choice(OFTEN))] if chance.random() < 0.2 else [])]
         results = await server.at_once(*(act for _, act in acts))
         assert all(it.acknowledged for it in results), done[-5:]
@@ -124,4 +142,4 @@ async def test_coins_and_gear_are_conserved_and_each_sheet_is_the_sum_of_its_fac
             for message in server.latest(1, chance.choice(channels)):
                 await press(None, message)
         await require_sound(server, done)
-    assert events["Undo"] > 5, events
+    assert events["Undo"] > 5 and events["deeds"] > 2, events

@@ -17,7 +17,7 @@ from tests.support.dice import seeded_die
 from tests.support.scenes import offer_catch_up
 from tests.support.server import Server, shown
 from tests.support.templates import migrated
-from tests.support.tree import buttons, each_use
+from tests.support.tree import buttons, each_use, selects
 
 pytestmark = pytest.mark.usefixtures("without_threads")
 
@@ -117,6 +117,7 @@ async def a_hidden_npc(server, twin):
 async def words_of(message):
     """All that a message shows, but for Discord's ids and the time of day."""
     words = [text_of(message), *(it.label for it in buttons(message))]
+    words += [f"{it.label} {it.description}" for select in selects(message) for it in select.options]
     for file in message.attachments:
         data = await file.read()
         if file.filename.endswith(".xlsx"):
@@ -145,11 +146,31 @@ async def all_that_ana_learns(server):
                 pressed.add(kind)
                 await note(button.label, shown(await server.ana.click(message, custom_id=button.custom_id)))
 
+    async def walk_home(*path):
+        """A panel takes the home's place, so each of its buttons gets a home of its own."""
+        message = shown(await server.slash(server.ana, "play"))[-1]
+        for label in path:
+            if not (answer := shown(await server.ana.click(message, label=label))):
+                return
+            message = answer[-1]
+        learnt.append((f"/play {path}", await words_of(message)))
+        for label in (
+            (it.label for it in buttons(message)) if set(path) <= {"More…"} and len(path) < 2 else ()
+        ):
+            await walk_home(*path, label)
+        for select in selects(message)[:1]:
+            for option in select.options[:3]:
+                picked = await server.ana.select(message, [option.value], custom_id=select.custom_id)
+                learnt.append((f"/play {path} {option.value}", await words_of(shown(picked)[-1])))
+                if select.custom_id not in still_on(message):
+                    break
+
     def still_on(message):
         return str(getattr(server.env.backend.messages[server.channel.id].get(message.id), "components", ""))
 
     await offer_catch_up(server)
     await note("reading the channel", server.public())
+    await walk_home()
     tree = commands(server.env.bot.tree)
     for name in sorted(tree.keys() - STATELESS, key=lambda name: (not name.startswith(_LOOKS), name)):
         for option in (it.display_name for it in tree[name].parameters if it.autocomplete):
@@ -176,7 +197,7 @@ async def play(secrets, twin, folder):
         for player in (server.ana, server.ben):
             await server.dnd_sheet(player)
             await server.freak_sheet(player)
-        await server.slash(server.mod, "mod give", character="all", item="Rope, 20 coins")
+        await server.slash(server.mod, "mod give", character="all", item="Rope, Bandage, 20 coins")
         await server.slash(server.mod, "event start", name="Carnival")
         for secret in secrets:
             await secret(server, twin)

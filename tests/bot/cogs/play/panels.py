@@ -2,12 +2,14 @@
 
 import re
 
-from bot.demo.reading import labels_of, text_of
+import discord
+
+from bot.demo.reading import labels_of, parts, text_of
 from tests.support.server import said, shown
 from tests.support.tree import selects
 
-#: A phone shows about 44 characters to a line, and 30 lines. A row of controls takes two.
-_WIDTH, _HEIGHT = 44, 30
+#: A phone shows about 36 characters to a line, and 27 lines. A row of controls takes two.
+_WIDTH, _HEIGHT = 36, 27
 
 
 def labels(result):
@@ -23,7 +25,7 @@ def fits_a_phone(result):
     message = shown(result)[-1]
     text = re.sub(r"\(https://\S+\)|[*\[\]]|-# ", "", re.sub(r"<[^>]+>", "x" * 10, text_of(message)))
     lines = sum(1 + len(line) // _WIDTH for line in text.splitlines())
-    return lines + 2 * (len(selects(message)) + -(-len(labels_of(message)) // 3)) <= _HEIGHT
+    return lines + 2 * len(parts(message, discord.ActionRow)) <= _HEIGHT
 
 
 async def press(server, actor, *path, channel=None):

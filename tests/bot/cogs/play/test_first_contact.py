@@ -23,9 +23,7 @@ async def test_a_moderator_and_a_newcomer_each_type_one_command_before_the_first
         assert "Roxy is ready." in said(home) and fits_a_phone(home)
         await server.click(ana, "Join", home)
         await server.click(mod, "Begin", dice=[19, 2])
-        attack = await server.click(ana, "Attack", dice=[])
-        if attack.ephemeral and "Attack" in labels(attack):
-            await server.click(ana, "Attack", attack)
+        await server.click(ana, "Attack")
     assert [call.args for call in typed.call_args_list] == [(mod, "setup"), (ana, "play")]
     steps = (await server.export())["steps"]
     assert any(
@@ -38,7 +36,7 @@ async def test_help_the_home_and_suggestions_keep_to_the_servers_games(server):
     assert "no game “chess”" in await server.refused(mod, "setup", games="Freak Fest, chess")
     assert "Games: Freak Fest" in said(await server.slash(mod, "setup", games="freak fest"))
     opened = await server.slash(ana, "help")
-    assert said(opened).index("/play") < said(opened).index("/inbox") < said(opened).index("/freakfest")
+    assert said(opened).index("/play") < said(opened).index("/inbox") and fits_a_phone(opened)
     assert "/faceoff" not in said(opened) and "<!--" not in said(opened)
     assert {"Face Off", "Dueling", "Whiff", "Features"}.isdisjoint(labels(opened))
     assert "duel" not in await server.suggestions(ana, "help", "topic")

@@ -77,6 +77,6 @@ async def test_base_health_above_the_classs_waits_for_a_moderator_though_approva
 
     file = ("cast.csv", b"Name,Strength,Dexterity,Intelligence,Base health\nBig,1,1,1,30\n")
     preview = await server.slash(ana, "character import", file=file)
-    if "Import" in labels(preview):
-        await server.click(ana, "Import", preview)
+    assert "approv" in said(preview)
+    await server.click(ana, labels(preview)[0], preview)
     assert "20/20" in said(await server.slash(ana, "character show", name="Big"))

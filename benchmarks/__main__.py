@@ -5,7 +5,18 @@ import os
 import platform
 import sys
 
-BENCHMARKS = ("load", "referee", "holds", "inputs", "rounds", "story", "dice", "simulation", "opponents")
+BENCHMARKS = (
+    "load",
+    "referee",
+    "holds",
+    "inputs",
+    "home",
+    "rounds",
+    "story",
+    "dice",
+    "simulation",
+    "opponents",
+)
 
 
 def main(names: list[str]) -> None:

@@ -68,6 +68,8 @@ def admit(character: Character, world: World) -> None:
         raise Refusal(f"{character.name} cannot start with more health than their base health.")
     newcomer = replace(character, ranks=(), rank_taken_at=None)
     for rank in sorted(map(catalog.rank, character.ranks), key=lambda rank: rank.level):
+        if rank.stock is not None:
+            raise Refusal(f"{rank.name} is in limited stock, so no sheet starts with it. Take it afterwards.")
         take_rank(newcomer, rank.name, catalog, world)
     character.rank_taken_at = newcomer.rank_taken_at
     # A secret's whole name may have been read as part of a public one's.

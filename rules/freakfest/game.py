@@ -14,6 +14,7 @@ from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.freakfest.checks import ROLLS, resolve
 from rules.freakfest.difficulty import difficulty
+from rules.freakfest.effects import effects_of
 from rules.freakfest.encounter import TAKEN_OUT, Encounter, Fighter, Use
 from rules.freakfest.healing import require_amount
 from rules.freakfest.limits import FIGHT_CONDITIONS, OVERHEAL, STARTING_RANKS, STAT_BUDGET, WHIFF
@@ -159,9 +160,9 @@ class FreakFest(Game[Encounter, Recruit]):
         return odds_of(state, ask, hidden)
 
     def difficulty(self, recruit: Recruit) -> str:
-        return difficulty(
-            recruit.character, recruit.catalog, recruit.attacks, recruit.actions, recruit.armour
-        )
+        template = recruit.catalog.npcs.get(fold(recruit.template))
+        effects = effects_of(recruit.character, recruit.catalog, template)
+        return difficulty(recruit.character, recruit.catalog, recruit.attacks, recruit.actions, effects)
 
     def portrait(self, recruit: Recruit) -> str:
         return recruit.character.portrait

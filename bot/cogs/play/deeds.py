@@ -138,7 +138,7 @@ def choice_of(thing: str | CatalogEntry) -> Choice:
     """Return a choice with a catalog entry's price in its label, and its figures in its note."""
     if isinstance(thing, str):
         return Choice(thing)
-    price = coins.written(thing.price) if thing.price else ""
+    price = coins.written(cost) if (cost := getattr(thing, "price", None)) else ""
     return Choice(thing.name, joined(thing.name, price), joined(in_words(thing), thing.note))
 
 

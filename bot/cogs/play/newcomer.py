@@ -173,7 +173,7 @@ async def _freak_fest_choices(
 ) -> tuple[list[str], list[Row], bool]:
     """Return the panel's small print and its selects, and whether enough has been picked."""
     world = await tx.world()
-    catalog = Catalog.of(world).public()
+    catalog = Catalog.of(world).on_offer(world).public()
     classes = [*map(choice_of, catalog.classes.values()), Choice(_CLASSLESS, "none")]
     rows, name = choosing(about, Field(_CLASS, "Class", classes), picks)
     chosen = catalog.classes.get(fold(name or ""))

@@ -18,4 +18,6 @@ def starting_ranks(picked: Sequence[str], catalog: Catalog, world: World) -> tup
         with suppress(Refusal):
             take_rank(newcomer, rank.name, catalog, world) if len(newcomer.ranks) < most else None
     following = open_ranks(newcomer, catalog) if len(newcomer.ranks) < most else []
-    return list(newcomer.ranks_in(catalog)), [rank for rank in following if not rank.price]
+    return list(newcomer.ranks_in(catalog)), [
+        rank for rank in following if not rank.price and rank.stock is None
+    ]

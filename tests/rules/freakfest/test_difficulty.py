@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from rules import codec
 from rules.freakfest import FreakFest
+from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character, Gear
+from rules.freakfest.recruit import Recruit
 from rules.game import Entrant, World
 from rules.simulation import Study
 
@@ -27,5 +29,7 @@ def test_each_shipped_npcs_word_fits_a_newcomers_chances():
 
 def test_armour_and_more_actions_make_an_npc_harder():
     guard = GAME.npcs(WORLD)["Security Guard"]
-    assert GAME.difficulty(replace(guard, actions=2)) == GAME.difficulty(replace(guard, armour=3)) == "hard"
-    assert GAME.difficulty(replace(guard, actions=3, armour=99)) == "legendary"
+    catalog = Catalog.of(WORLD)
+    armoured = Recruit.npc(replace(catalog.npcs["securityguard"], armour=3), catalog, WORLD)
+    assert GAME.difficulty(replace(guard, actions=2)) == GAME.difficulty(armoured) == "hard"
+    assert GAME.difficulty(replace(armoured, actions=3)) == "legendary"

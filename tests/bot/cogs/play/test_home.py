@@ -87,6 +87,18 @@ async def test_only_what_is_possible_is_offered_and_each_button_does_its_deed_on
     assert "is in an encounter" in said(await server.click(ben, "Drop", stale))
 
 
+async def test_the_home_keeps_to_the_stock_and_hides_hidden_examples(server):
+    ana, mod = server.ana, server.mod
+    await server.slash(mod, "setup", examples=False, games="freakfest")
+    assert "Medic" not in options(await press(server, ana, "Make a character"), "rank")
+    await server.freak_sheet(ana)
+    await server.slash(mod, "mod catalog", kind="item", name="Rope", figures="price=1, stock=2")
+    await server.slash(mod, "mod give", character="Ana", item="20 coins")
+    assert "Medic" not in options(await press(server, ana, "Take a rank"), "thing")
+    assert options(await press(server, ana, "Buy"), "count") == ["1", "2"]
+    assert "Buy" not in labels(await press(server, ana, "Buy", ("count", "2"), "Buy"))
+
+
 async def test_a_player_switches_and_sees_only_their_own(server):
     ana = server.ana
     for name in ("Roxy", "Nia"):

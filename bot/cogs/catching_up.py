@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.chat.request import Request
-from bot.cogs.base import Cog, route
+from bot.cogs.base import Cog, on_home, route
 from bot.cogs.checks.messages import open_line, roll_lines, title_of
+from bot.referee.transaction import Transaction
 from bot.services.events.catching_up import CatchUp, catch_up
 from bot.store.matches import MatchRow
-from bot.views.cards import Card
+from bot.views.cards import Card, button
 from bot.views.entries import story
+from bot.views.home import Home
 from bot.views.match import match_line
 from bot.views.text import address, bold, clip, escape, fitting, joined, length, moment, small
 from rules.entries import Entry
@@ -22,6 +24,10 @@ _ROOM, _MOST_LINES = 3400, 8
 
 
 class CatchingUp(Cog):
+    @on_home(25)
+    async def offer(self, tx: Transaction, home: Home) -> None:
+        home.buttons.append(button("Catch up", "catchup"))
+
     @route("catchup")
     async def catch_up(self, request: Request) -> None:
         async with request.read() as tx:

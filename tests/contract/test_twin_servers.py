@@ -14,7 +14,6 @@ from bot.client import create_bot
 from bot.demo.reading import text_of
 from tests.support.awkward import commands
 from tests.support.dice import seeded_die
-from tests.support.scenes import offer_catch_up
 from tests.support.server import Server, shown
 from tests.support.templates import migrated
 from tests.support.tree import buttons, each_use, selects
@@ -168,7 +167,6 @@ async def all_that_ana_learns(server):
     def still_on(message):
         return str(getattr(server.env.backend.messages[server.channel.id].get(message.id), "components", ""))
 
-    await offer_catch_up(server)
     await note("reading the channel", server.public())
     await walk_home()
     tree = commands(server.env.bot.tree)

@@ -1,7 +1,5 @@
 """Matches brought to a known point through the slash commands."""
 
-from bot.views.cards import Card, button
-
 HOUR = 3600
 
 
@@ -38,9 +36,3 @@ async def health(server):
 
 async def undo(server, reason="A mistake"):
     return await server.click(server.mod, "Undo", await server.slash(server.mod, "mod undo", reason=reason))
-
-
-async def offer_catch_up(server):
-    """Post a message with the button."""
-    card = Card(["Welcome back."], [[button("Catch up", "catchup")]])
-    await server.env.bot.get_partial_messageable(server.channel.id).send(view=card.view())

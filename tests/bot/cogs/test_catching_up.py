@@ -1,11 +1,11 @@
 from bot.demo.reading import text_of
 from tests.bot.cogs.checks.sheets import call, party
-from tests.support.scenes import HOUR, encounter, offer_catch_up
+from tests.support.scenes import HOUR, encounter
 from tests.support.server import plain, shown
 
 
 async def catch_up(server, actor):
-    (message,) = shown(await server.click(actor, "Catch up", await offer_catch_up(server)))
+    (message,) = shown(await server.click(actor, "Catch up", await server.slash(actor, "play")))
     assert message.flags.ephemeral
     return message
 

@@ -70,6 +70,10 @@ class Board:
     ranked: bool = False
     #: What never changes, such as the DCs. It is said at the start, and stays under Status.
     key: tuple[str, ...] = ()
+    #: The label of a button by which a player can object to a move against them, while any can.
+    objection: str = ""
+    #: One of those players has not acted since.
+    objection_is_new: bool = False
 
 
 @dataclass(slots=True)

@@ -196,6 +196,18 @@ class Game(ABC, Generic[State, Recruit]):
         """Return a few words, with no comma, on how hard an opponent an NPC is for a newcomer."""
         return ""
 
+    def portraits(self, state: State) -> Mapping[str, str]:
+        """Return the pictures of the seats that have come to look different."""
+        return {}
+
+    def is_unique(self, recruit: Recruit) -> bool:
+        """Return whether an NPC lasts from match to match. See `rules.kept_npcs`."""
+        return False
+
+    def as_a_spar(self) -> "Game[State, Recruit]":
+        """Return the game as it is played on copies of the sheets. Only one that `holds_sheets` differs."""
+        return self
+
     def npc_from(self, sheet: str, world: World) -> Recruit:
         """An NPC's recruit from the JSON of a moderator's stored sheet."""
         return self.recruit(sheet, world)
@@ -255,6 +267,10 @@ class Game(ABC, Generic[State, Recruit]):
     def carry(self, state: State, seat: str, sheet: str, world: World) -> str:
         """A stored sheet's JSON with what lasts beyond this finished match."""
         return sheet
+
+    def keep_npc(self, state: State, seat: str, world: World) -> tuple[str, str]:
+        """Return what is kept of a unique NPC that leaves the match: its sheet, and that in words."""
+        return "", ""
 
     def carried(self, before: str, after: str) -> Sequence[str]:
         """For a sheet's history: what `carry` has changed besides the board's figures, a few words each."""

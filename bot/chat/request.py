@@ -229,13 +229,14 @@ class Request(Reply):
         *,
         title: str | None = None,
         pace: str | None = None,
+        spar: bool = False,
         **options: str | int | None,
     ) -> AsyncIterator[MatchAction]:
         """Open a lobby and act on it. When the block ends it is stored, and then the channel is told."""
         given = {name: str(value) for name, value in options.items() if value is not None}
         async with (
             self.bot.referee.transaction(self.caller) as tx,
-            tx.new_match(game, given, turn_limit, title=title, pace=pace) as action,
+            tx.new_match(game, given, turn_limit, title=title, pace=pace, spar=spar) as action,
         ):
             name_in_logs(match=action.loaded.row.id)
             yield action

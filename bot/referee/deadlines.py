@@ -30,6 +30,8 @@ async def tick(action: MatchAction) -> None:
         action.match.called = action.match.reminded = action.number
         late = [seat.name for seat in action.loaded.yet_to_move] or [ask.seat or "a moderator"]
         action.say(Entry(None, f"Reminder: {_are(late)} running out of time.", Tone.CLOCK, passing=True))
+    elif action.match.spar and not (action.match.forfeits or action.match.invitation):
+        lobby.call_off(action, "Time has run out, so the spar is over.")
     elif action.loaded.in_round:
         _end_round(action, ask)
     else:

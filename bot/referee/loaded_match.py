@@ -22,7 +22,7 @@ _SILENCE = 86_400
 class LoadedMatch:
     def __init__(self, row: MatchRow, match: Match) -> None:
         self.row, self.match = row, match
-        self.game = GAMES[row.game]
+        self.game = GAMES[row.game].as_a_spar() if match.spar else GAMES[row.game]
         self._progress: Progress | None = None
 
     @classmethod
@@ -44,12 +44,18 @@ class LoadedMatch:
         return self.game.full_noun or self.game.noun
 
     @property
+    def accepting(self) -> str:
+        """The label of the button that takes up a challenge."""
+        return "Join" if self.match.spar else "Accept"
+
+    @property
     def ask(self) -> Ask | None:
         invitation = self.match.invitation
         if invitation is None:
             return self.progress.ask
-        prompt = f"{self.match.seats[0].name} challenges you to {self.game.title}."
-        options = [Option(ACCEPT.choice, "Accept"), Option(DECLINE.choice, "Decline")]
+        what = "a spar" if self.match.spar else self.game.title
+        prompt = f"{self.match.seats[0].name} challenges you to {what}."
+        options = [Option(ACCEPT.choice, self.accepting), Option(DECLINE.choice, "Decline")]
         return Ask(invitation.name, "accept", prompt, options, safe=DECLINE, suggested=None)
 
     @property

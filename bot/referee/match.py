@@ -59,6 +59,8 @@ class Seat:
     retired: bool = False
     #: It has left the match, and its character is free.
     released: bool = False
+    #: An NPC that lasts from match to match.
+    unique: bool = False
 
 
 @dataclass(slots=True)
@@ -197,6 +199,8 @@ class Carried:
     character_id: int
     before: str
     after: str
+    #: In the place of a character, the name of a unique NPC.
+    npc: str = ""
 
 
 @dataclass(slots=True)
@@ -251,6 +255,8 @@ class Match:
     undoable_to: int = 0
     #: It has been moved to a channel that has readers who could not follow it before.
     opened_up: bool = False
+    #: It is played on copies of the sheets, and leaves no result. See `Game.as_a_spar`.
+    spar: bool = False
 
     @property
     def status(self) -> Status:

@@ -279,7 +279,7 @@ class MatchAction(MatchReader):
     async def _settle(self) -> None:
         if not self.match.position.over:
             await results.void(self.tx.connection, self.loaded.row.id)
-        elif self.match.position.begun:
+        elif self.match.position.begun and not self.match.spar:
             await results.add(self.tx.connection, result_of(self.loaded, self.tx.now))
         for watcher in self.tx.watchers:
             await watcher(self)

@@ -26,9 +26,10 @@ async def create(
     title: str | None,
     pace: str | None,
     aside: bool,
+    spar: bool,
 ) -> LoadedMatch:
     """Store the row of an empty lobby, for `Transaction.new_match` to give it its first step."""
-    caller, game = tx.caller, GAMES[game_key]
+    caller, game = tx.caller, GAMES[game_key].as_a_spar() if spar else GAMES[game_key]
     if not aside:
         await require_free_channel(tx)
         if await matches.count_open(tx.connection, caller.guild_id) >= limits.OPEN_MATCHES_PER_SERVER:
@@ -41,6 +42,7 @@ async def create(
         title=checked_title(title or ""),
         pace=pace_for(tx, game, pace),
         options=dict(options),
+        spar=spar,
     )
     row = await matches.create(
         tx.connection, caller.guild_id, caller.channel_id, game_key, tx.now, aside=aside

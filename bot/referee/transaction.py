@@ -140,12 +140,13 @@ class Transaction:
         title: str | None = None,
         pace: str | None = None,
         aside: bool = False,
+        spar: bool = False,
     ) -> AsyncIterator[MatchAction]:
         """Open a lobby in the caller's channel, and act on it.
 
         A match that is played `aside` leaves the channel free and tells it nothing. It must end in the block.
         """
-        loaded = await new_matches.create(self, game, options, turn_limit, title, pace, aside)
+        loaded = await new_matches.create(self, game, options, turn_limit, title, pace, aside, spar)
         async with self.match(loaded) as action:
             action.aside = aside
             action.ask_afresh()

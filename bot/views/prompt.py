@@ -9,7 +9,7 @@ from discord import ButtonStyle, ui
 
 from bot.referee.durations import write_limit
 from bot.referee.loaded_match import LoadedMatch
-from bot.referee.match import Pause, Status
+from bot.referee.match import Pace, Pause, Status
 from bot.views.cards import Accent, Row, button, button_rows, highlight
 from bot.views.text import bold, clip, escape, moment, small, user
 from rules.asks import Ask, Field, Option
@@ -120,6 +120,11 @@ def controls(loaded: LoadedMatch, board: Board) -> list[Row]:
             # Beside a lone option it saves a phone a row.
             (options if len(options) == 1 else aids).append(button("My view", "status", match_id))
     aids.append(button("Help", "explain", match_id))
+    # In rounds a target's own move may have been played before they could read of it.
+    if board.objection and (board.objection_is_new or match.pace is Pace.ROUNDS):
+        (aids if loaded.in_round or loaded.at_rest else options).append(
+            button(board.objection, "object", match_id)
+        )
     if board.endable and not match.position.mid_roll:
         aids.append(button(f"End {loaded.game.noun}", "end", match_id, style=ButtonStyle.danger))
     # An ordinary message holds five rows, and Discord's phone app wraps a row that is too wide.
@@ -128,7 +133,7 @@ def controls(loaded: LoadedMatch, board: Board) -> list[Row]:
 
 def _lobby_buttons(loaded: LoadedMatch) -> list[ui.Button[Any]]:
     if loaded.game.begins_when_full:
-        return [button("Accept", "join", loaded.row.id, style=ButtonStyle.primary)]
+        return [button(loaded.accepting, "join", loaded.row.id, style=ButtonStyle.primary)]
     return [
         button("Join", "join", loaded.row.id, style=ButtonStyle.primary),
         button("Begin", "begin", loaded.row.id, style=ButtonStyle.success),

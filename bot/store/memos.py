@@ -21,6 +21,8 @@ class Need(StrEnum):
     NEWS = "news"
     #: Why a match has stopped. It is shown with the match, and goes when that plays on.
     REASON = "reason"
+    #: A player objects to a move. The game's own feature lists it.
+    CLAIM = "claim"
     #: From one moderator to the others.
     NOTE = "note"
 

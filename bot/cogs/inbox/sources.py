@@ -93,7 +93,9 @@ def _awaited(loaded: LoadedMatch) -> tuple[str, str, list[ui.Button[Any]]]:
 
 
 async def of_memos(tx: Transaction) -> list[Item]:
-    waiting = await memos.find(tx.connection, tx.guild_id, memos.OPEN, tables.memos.c.kind != Need.REASON)
+    waiting = await memos.find(
+        tx.connection, tx.guild_id, memos.OPEN, tables.memos.c.kind.not_in([Need.REASON, Need.CLAIM])
+    )
     return [
         Item(f"n{it.id}", it.at, 0, partial(_memo, it))
         if it.kind is Need.NOTE

@@ -25,6 +25,9 @@ from rules.registry import GAMES
 
 _RESTORED = ("owner_id", "name", "name_key", "active", "approved", "proposed")
 
+#: The kinds of catalog entry that name others.
+_NAMING = ("npc", "weapon", "rank")
+
 
 @puts_back(STEP)
 async def _steps(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
@@ -112,9 +115,13 @@ async def _entries(tx: Transaction, undoing: Undoing, made: Sequence[Change]) ->
         going = select(own.key).where(own.reversal_id == undoing.reversal_id, own.kind == ENTRY)
         quoted = (json.dumps(name, ensure_ascii=False) for name in new)
         names = (func.lower(entry.body).contains(func.lower(it)) for it in quoted)
-        others = entry.guild_id == tx.guild_id, entry.kind == "npc", ("npc:" + entry.name_key).not_in(going)
+        others = (
+            entry.guild_id == tx.guild_id,
+            entry.kind.in_(_NAMING),
+            (entry.kind + ":" + entry.name_key).not_in(going),
+        )
         if await tx.connection.scalar(select(entry.name_key).where(*others, or_(*names)).limit(1)):
-            raise undoing.refusal("An NPC of the catalog has that now")
+            raise undoing.refusal("Another entry of the catalog has that now")
     await tx.write_entries({name: change.before for name, change in by_name.items()})
 
 

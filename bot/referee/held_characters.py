@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from bot.referee import sheet_record
+from bot.referee import sheet_record, unique_npcs
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Carried
 from bot.store import characters, facts, tables
@@ -20,8 +20,13 @@ async def settle(tx: "Transaction", before: LoadedMatch, after: LoadedMatch, voi
     if after.game.holds_sheets and after.match.position.begun:
         gone = after.game.departed(after.progress.state)
         after.match.seats = [
-            replace(seat, released=seat.name in gone and not seat.npc) for seat in after.match.seats
+            replace(seat, released=seat.name in gone and (seat.unique or not seat.npc))
+            for seat in after.match.seats
         ]
+    if after.match.position.begun and (portraits := after.game.portraits(after.progress.state)):
+        seats = after.match.seats
+        after.match.seats = [replace(it, portrait=portraits.get(it.name) or it.portrait) for it in seats]
+    await unique_npcs.settle(tx, before, after, bool(voided))
     was_in, is_in = _in_play(before), _in_play(after)
     if voided:
         its = tables.facts.c

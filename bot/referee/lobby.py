@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
 
-from bot.referee import held_characters, prose
+from bot.referee import held_characters, prose, unique_npcs
 from bot.referee.availability import playable, require_free
 from bot.referee.match import Auto, Invitation, Orders, Seat
 from bot.referee.match_action import MatchAction, MatchReader
@@ -21,6 +21,7 @@ from rules.entries import Entry
 from rules.game import AnyGame
 from rules.names import NAME_LIMIT, clean_name, counted, fold, free_name, pick, tidy_name
 from rules.refusal import Refusal
+from rules.registry import GAMES
 
 Change = Callable[[], Awaitable[object]]
 
@@ -148,7 +149,8 @@ async def npcs_on_offer(tx: Transaction, game: AnyGame) -> dict[str, Callable[[]
     """What makes each NPC's recruit, by name: the game's own and, for a moderator, their sheets."""
     world = await tx.world()
     offered: dict[str, Callable[[], object]] = {
-        name: partial(_same, npc) for name, npc in game.npcs(world).items()
+        name: partial(_same, npc)
+        for name, npc in (GAMES[game.key] if tx.is_moderator else game).npcs(world).items()
     }
     if tx.is_moderator and tx.caller.user_id and not game.holds_sheets:
         owned = await characters.find(
@@ -210,7 +212,9 @@ def seat_npc(
 ) -> Seat:
     runner = (action.tx.is_moderator and action.caller.user_id) or 0
     seat = Seat(_free_name(action, clean_name(name or template)), runner, npc=True, template=template)
-    seat.portrait = action.game.portrait(recruit)
+    seat.portrait, seat.unique = action.game.portrait(recruit), action.game.is_unique(recruit)
+    if seat.unique and fold(template) in unique_npcs.in_play(action.match):
+        raise Refusal(f"There is only one {template}, and this {action.game.noun} has it already.")
     orders = Orders(
         Auto.EVERYTHING if automatic else Auto.OFF,
         hidden=action.match.hide_npcs if hidden is None else hidden,
@@ -270,10 +274,10 @@ def remove(action: MatchAction, seat: Seat, how: str) -> None:
 
 
 def call_off(action: MatchAction, why: str) -> None:
-    """Close a lobby."""
+    """Close a lobby, or a spar that has been left."""
     action.say(Entry(None, why))
     action.match.invitation = None
-    action.play(End())
+    action.play(End(), hurry=lambda ask: action.match.spar)
 
 
 def _take_seat(

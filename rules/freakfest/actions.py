@@ -1,8 +1,10 @@
 """The second step of a turn: the main action."""
 
+from contextlib import nullcontext
+
 from rules.entries import Entry, Told, Tone
 from rules.freakfest.attack import Attack, make_attack
-from rules.freakfest.catalog import Item
+from rules.freakfest.catalog import Item, WeaponKind
 from rules.freakfest.catalog.vocabulary import GRAPPLE, OBSERVE
 from rules.freakfest.character import Wear
 from rules.freakfest.damage_dice import healing_dice
@@ -13,6 +15,7 @@ from rules.freakfest.healing import cure
 from rules.freakfest.inventory import drop, hand_over, held, jammed, use_up
 from rules.freakfest.loot import is_secret
 from rules.freakfest.menu import NO_ROLL, action_ask, repairable
+from rules.freakfest.reach import reaching
 from rules.freakfest.rerolls import is_low, roll_d20, roll_for
 from rules.freakfest.swing import VEILED_WEAPON
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM, grapple_holds
@@ -22,13 +25,15 @@ from rules.freakfest.wounds import let_go, move_health
 from rules.table import Table
 
 
-def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
-    quarry = encounter.fighters[fighter.caught[0]] if fighter.caught else None
+def act(encounter: Encounter, fighter: Fighter, table: Table, beyond: Fighter | None = None) -> None:
+    """`beyond` has been ruled out of the fighter's reach, for an action that this one replaces."""
+    quarry = encounter.fighters[fighter.caught[0]] if fighter.caught and not beyond else None
     arms = fighter.arms()
     answer = table.ask_lazily(
-        lambda: action_ask(encounter, fighter, quarry, arms, encounter.last_action),
+        lambda: action_ask(encounter, fighter, quarry, arms, encounter.last_action, beyond),
         lambda: None if encounter.decided else suggest_action(encounter, fighter, arms, quarry),
     )
+    fighter.acted_at = encounter.exchanges
     match answer.choice:
         case "final push":
             fighter.final_push = Use.USED
@@ -46,10 +51,14 @@ def act(encounter: Encounter, fighter: Fighter, table: Table) -> None:
             encounter.actions_left, encounter.last_action = 0, answer
             return
         case "attack":
-            if not make_attack(encounter, Attack.read(encounter, fighter, answer, arms), table):
-                return
+            attack = Attack.read(encounter, fighter, answer, arms)
+            is_melee = attack.swing.kind == WeaponKind.MELEE
+            with reaching(encounter, fighter, attack.gear) if is_melee else nullcontext():
+                if not make_attack(encounter, attack, table):
+                    return
         case "grapple":
-            _grapple(encounter, fighter, encounter.fighters[answer.one("target")], table)
+            with reaching(encounter, fighter):
+                _grapple(encounter, fighter, encounter.fighters[answer.one("target")], table)
         case "observe":
             _improvise(fighter, "looks around", OBSERVE, table)
         case "other":
@@ -113,7 +122,8 @@ def _use(encounter: Encounter, user: Fighter, name: str, patient: Fighter, table
         text = f"uses {name}{on}: {item.note}" if item.is_for_a_moderator else f"’s {name}: {item.note}"
         note = Entry(user.name, text, audience=(user.name,) if item.secret else None)
         # A public answer would quote a secret's note.
-        note.alert, note.owed = item.is_for_a_moderator, item.is_for_a_moderator and not item.secret
+        note.alert = item.is_for_a_moderator and not encounter.spar
+        note.owed = note.alert and not item.secret
         table.say(note)
 
 

@@ -291,6 +291,6 @@ def _damage_weapon(attack: Attack, mishap: Mishap, exchange: str, table: Table) 
         told = Told(exchange, state=f"it is {gear.wear}")
         left = replace(gear, name=a_weapon(swing.public_name))
         table.say(Entry(attacker.name, f"is left with {left} by the backfire", Tone.MISHAP, told=told))
-    elif mishap in _WHAT_NOW and gear.charges and not (attacker.npc or swing.above_rank):
+    elif mishap in _WHAT_NOW and gear.charges and not (attacker.npc or attacker.sparring or swing.above_rank):
         told = Told(exchange, working=_WHAT_NOW[mishap])
         table.say(Entry(None, f"{attacker.name}’s {swing.public_name}: {told.working}", told=told))

@@ -4,26 +4,32 @@ from rules.board import Board, Fate, Meter, SeatView
 from rules.freakfest.catalog import SOCIAL
 from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.limits import STATS
+from rules.freakfest.reach import open_claims
 from rules.freakfest.turns import outcome
 from rules.names import counted, listing, signed
 
 _HEALTH = (
     "Health and physical rolls: Peak 25 and up +2 · Prime 10 and up · Weakened under 10 −1 · "
-    "Struggling under 4 −2 · unconscious at 0 · dead at −10"
+    "Struggling under 4 −2 · unconscious at 0"
 )
+_SPAR = "🥊 A spar: nobody dies, and nothing is kept."
 _STRUCK_OUT = "A struck-out die is disadvantage, where the lower of two rolls counts, or advantage."
 
 
 def board(encounter: Encounter) -> Board:
     # In mid-step, a latecomer has a seat and not yet a place in the order.
     names = dict.fromkeys([*encounter.order, *encounter.fighters])
+    notes = (outcome(encounter).text,) if encounter.decided and not encounter.one_sided else ()
+    claims = open_claims(encounter)
     return Board(
         f"Round {encounter.round}" if encounter.round else "Lobby",
         tuple(_seat(encounter, encounter.fighters[name]) for name in names),
         encounter.round,
-        (outcome(encounter).text,) if encounter.decided and not encounter.one_sided else (),
+        (_SPAR,) if encounter.spar else notes,
         endable=encounter.decided,
         key=_key(encounter) if encounter.round else (),
+        objection="Out of reach?" if claims else "",
+        objection_is_new=any(it.reach.number > encounter.fighters[it.target].acted_at for it in claims),
     )
 
 
@@ -32,7 +38,8 @@ def _key(encounter: Encounter) -> tuple[str, ...]:
     edges = any(
         it.advantage or {*it.disadvantage} - {SOCIAL} for each in players for it in each.effects.sources
     )
-    return (_HEALTH, _STRUCK_OUT) if edges else (_HEALTH,)
+    health = _HEALTH if encounter.spar else f"{_HEALTH} · dead at −10"
+    return (health, _STRUCK_OUT) if edges else (health,)
 
 
 def _seat(encounter: Encounter, fighter: Fighter) -> SeatView:
@@ -59,6 +66,7 @@ def _fate(fighter: Fighter) -> Fate:
 
 def _notes(fighter: Fighter) -> tuple[str, ...]:
     notes = (
+        fighter.phase and f"now {fighter.phase}",
         fighter.gone,
         "stunned" if fighter.stunned else "",
         f"held by {fighter.grapple.by}" if fighter.grapple else "",

@@ -93,6 +93,26 @@ class Flight:
 
 
 @dataclass(slots=True)
+class Reach:
+    """A grapple that held or a melee attack that hit, with all that a ruling on arm's length would undo."""
+
+    #: It comes just before the exchanges of its hits, of which `last` is the last.
+    number: int
+    last: int
+    round: int
+    targets: tuple[str, ...]
+    is_grapple: bool = False
+    #: What it cost its maker: health, the gear as it was and as it was left, and rerolls.
+    harm: int = 0
+    had: tuple[Gear, ...] = ()
+    left: tuple[Gear, ...] = ()
+    rerolled: tuple[str, ...] = ()
+
+    def has(self, hit: Hit) -> bool:
+        return self.number < int(hit.exchange or 0) <= self.last
+
+
+@dataclass(slots=True)
 class Verdict:
     """A knockout or kill of a player's character, waiting for the moderators."""
 
@@ -137,11 +157,25 @@ class Fighter:
     brought: tuple[str, ...] | None = None
     #: The name of an NPC's entry in its `catalog`.
     template: str = ""
+    #: The name of the later phase that has taken its place.
+    phase: str = ""
+    #: Nobody dies of it, so no moderator is needed.
+    sparring: bool = False
+    #: Their own of the last few rounds, and the number of exchanges when they last acted.
+    reaches: list[Reach] = field(default_factory=list)
+    acted_at: int = 0
+
+    @property
+    def entry(self) -> Npc | None:
+        return self.catalog.npcs.get(fold(self.template)) if self.template else None
+
+    @property
+    def next_phase(self) -> Npc | None:
+        return self.catalog.npcs.get(fold(entry.then)) if (entry := self.entry) else None
 
     @property
     def effects(self) -> Effects:
-        template = self.catalog.npcs.get(fold(self.template)) if self.template else None
-        template = template or (Npc(self.name, armour=self.armour) if self.armour else None)
+        template = self.entry or (Npc(self.name, armour=self.armour) if self.armour else None)
         return effects_of(self.character, self.catalog, template)
 
     @property
@@ -256,6 +290,12 @@ class Encounter:
     one_side_left: bool = False
     #: Who is making a move after the fight has been decided.
     acting: str = ""
+    #: It is fought on copies of the sheets, and ends by itself.
+    spar: bool = False
+    #: Who has an action to take again before play goes on, and who is out of their reach.
+    given_back: list[tuple[str, str]] = field(default_factory=list)
+    #: The numbers of the actions that have been ruled out of reach.
+    voided: list[int] = field(default_factory=list)
 
     def next_exchange(self) -> str:
         self.exchanges += 1
@@ -280,7 +320,7 @@ class Encounter:
         """The one side that stands, if it has beaten or seen off anyone."""
         sides = self.sides_standing
         rivals = (fighter for fighter in self.fighters.values() if fighter.side not in sides)
-        beaten = any(rival.gone != TAKEN_OUT or rival.character.health <= 0 for rival in rivals)
+        beaten = self.spar or any(rival.gone != TAKEN_OUT or rival.character.health <= 0 for rival in rivals)
         return sides[0] if self.round and len(sides) == 1 and beaten else None
 
     def has_move(self, fighter: Fighter) -> bool:

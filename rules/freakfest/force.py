@@ -27,8 +27,9 @@ def choose_force(
     knocks_out = least is not None and roll.total >= least and target.standing
     if not (natural_20 or knocks_out):
         return
-    holds_back = natural_20 and swing.weapon is not None and hit.damage > 0
-    kills = natural_20 and (swing.kind == WeaponKind.RANGED or training.natural_20_kills)
+    is_grave = natural_20 and not target.sparring
+    holds_back = is_grave and swing.weapon is not None and hit.damage > 0
+    kills = is_grave and (swing.kind == WeaponKind.RANGED or training.natural_20_kills)
     sparing = room_to_live(target, hit.damage) if holds_back else hit.damage
     if knocks_out and knockout:
         answer = _KNOCK_OUT
@@ -54,7 +55,7 @@ def _force_ask(
     full, fatal = Answer(str(hit.damage)), Answer(Finish.FATAL.value)
     spare = Answer.of("less", damage=sparing) if sparing < hit.damage else full
     is_deadly = spare is not full and not target.npc
-    approval = "" if target.npc else "A moderator must allow it"
+    approval = "" if target.npc or target.sparring else "A moderator must allow it"
     options = [Option(full.choice, f"Full damage: {hit.damage}", "It can kill them" if is_deadly else "")]
     by_order: dict[tuple[str, str], Answer | None] = {(FORCE.name, "fatal"): fatal} if kills else {}
     if holds_back:

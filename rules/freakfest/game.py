@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from typing import ClassVar
 
 from rules import codec
-from rules.asks import Ask
+from rules.asks import Ask, Field
 from rules.board import Board, Odds, Viewer
 from rules.edits import REMOVED
 from rules.entries import Entry, Sum, Term, Told, Tone
@@ -21,8 +22,9 @@ from rules.freakfest.limits import FIGHT_CONDITIONS, OVERHEAL, STARTING_RANKS, S
 from rules.freakfest.menu import action_ask
 from rules.freakfest.odds import odds_of
 from rules.freakfest.orders import STANDING_ORDERS
+from rules.freakfest.reach import OUT_OF_REACH, uphold
 from rules.freakfest.reactions import answer_last_hits, with_reactions
-from rules.freakfest.recruit import Recruit
+from rules.freakfest.recruit import Recruit, recruit_npc
 from rules.freakfest.rerolls import falls_short, offer_reroll
 from rules.freakfest.rulings import (
     CALLS,
@@ -32,7 +34,7 @@ from rules.freakfest.rulings import (
     parcel,
     set_condition,
 )
-from rules.freakfest.summary import gear_changes, summary
+from rules.freakfest.summary import gear_changes, standing, summary
 from rules.freakfest.telling import EXPLANATIONS, healed
 from rules.freakfest.turns import OnWhiff, join_fight, open_fight, play_step, take_stock
 from rules.freakfest.wounds import disengage, flat, move_health, wound
@@ -66,7 +68,7 @@ class FreakFest(Game[Encounter, Recruit]):
     recruit_type = Recruit
     fewest_seats = 2
     most_seats = 30
-    options = (WHIFF, OVERHEAL, STARTING_RANKS, STAT_BUDGET)
+    options: ClassVar[Sequence[Field]] = (WHIFF, OVERHEAL, STARTING_RANKS, STAT_BUDGET)
     sheet_kind = "freakfest"
     holds_sheets = True
     has_rounds = True
@@ -78,6 +80,7 @@ class FreakFest(Game[Encounter, Recruit]):
     conditions = FIGHT_CONDITIONS
     calls: ClassVar[Mapping[str, str]] = {
         CANCEL_HIT: "Take back a hit on them, coming or landed; the detail is whose",
+        OUT_OF_REACH: "Void a grapple or blow against them, and give the action back; the detail is whose",
         **CALLS,
     }
     stats = tuple(ROLLS)
@@ -98,7 +101,13 @@ class FreakFest(Game[Encounter, Recruit]):
 
     def npcs(self, world: World) -> Mapping[str, Recruit]:
         catalog = Catalog.of(world)
-        return {npc.name: Recruit.npc(npc, catalog, world) for npc in catalog.on_offer(world).npcs.values()}
+        return {npc.name: recruit_npc(npc, catalog, world) for npc in catalog.on_offer(world).npcs.values()}
+
+    def is_unique(self, recruit: Recruit) -> bool:
+        return recruit.unique and self.holds_sheets
+
+    def as_a_spar(self) -> "FreakFest":
+        return Spar(self._on_whiff)
 
     def join(self, state: Encounter, entrant: Entrant[Recruit], table: Table) -> None:
         recruit = deepcopy(entrant.recruit)
@@ -113,8 +122,8 @@ class FreakFest(Game[Encounter, Recruit]):
         side = next((other.side for other in state.fighters.values() if fold(other.side) == fold(side)), side)
         uses = (recruit.final_push, recruit.trick_shot)
         fighter = Fighter(entrant.name, recruit.character, recruit.catalog, side, entrant.npc, *uses)
-        fighter.attacks, fighter.actions = recruit.attacks, recruit.actions
-        fighter.armour, fighter.secret, fighter.template = recruit.armour, recruit.secret, recruit.template
+        recruit.equip(fighter)
+        fighter.sparring, fighter.phase = state.spar, recruit.phase
         state.fighters[fighter.name] = fighter
         if state.round:
             table.say(Entry(fighter.name, f"enters the fight, on the side of {side}"))
@@ -131,8 +140,8 @@ class FreakFest(Game[Encounter, Recruit]):
         play_step(state, table, self._on_whiff)
 
     def is_over(self, state: Encounter) -> bool:
-        """Only a moderator ends an encounter."""
-        return False
+        """Only a moderator ends an encounter that is no spar."""
+        return state.spar and state.decided
 
     def winners(self, state: Encounter) -> Sequence[str]:
         side = state.winning_side
@@ -166,6 +175,9 @@ class FreakFest(Game[Encounter, Recruit]):
 
     def portrait(self, recruit: Recruit) -> str:
         return recruit.character.portrait
+
+    def portraits(self, state: Encounter) -> Mapping[str, str]:
+        return {it.name: it.character.portrait for it in state.fighters.values() if it.phase}
 
     def remove(self, state: Encounter, seat: str, how: str, table: Table) -> None:
         fighter = state.fighters[seat]
@@ -224,6 +236,8 @@ class FreakFest(Game[Encounter, Recruit]):
     def call(self, state: Encounter, seat: str, name: str, detail: str, amount: int, table: Table) -> None:
         if name == CANCEL_HIT:
             cancel_hit(state, state.fighters[seat], detail, amount, table)
+        elif name == OUT_OF_REACH:
+            uphold(state, state.fighters[seat], detail, amount, table)
         else:
             make_call(state, state.fighters[seat], name, detail, amount, table)
         take_stock(state, table)
@@ -232,7 +246,7 @@ class FreakFest(Game[Encounter, Recruit]):
         for fighter in state.fighters.values():
             answer_last_hits(state, fighter, table)
         state.verdicts.clear()
-        for entry in table.narrate(lambda: summary(state) if state.round else []) or ():
+        for entry in table.narrate(lambda: summary(state) if state.round and not state.spar else []) or ():
             table.say(entry)
 
     def carry(self, state: Encounter, seat: str, sheet: str, world: World) -> str:
@@ -257,5 +271,46 @@ class FreakFest(Game[Encounter, Recruit]):
             stored.trick_shot_at = world.now
         return codec.dump(stored)
 
+    def keep_npc(self, state: Encounter, seat: str, world: World) -> tuple[str, str]:
+        fighter = state.fighters[seat]
+        kept = replace(fighter.character, name=fighter.template, reroll_day=world.story_day)
+        return codec.dump(kept), standing(kept, fighter.phase)
+
     def carried(self, before: str, after: str) -> Sequence[str]:
         return gear_changes(codec.load(Character, before), codec.load(Character, after))
+
+
+class Spar(FreakFest):
+    """An encounter of two that is given rested copies of the sheets, and gives nothing back."""
+
+    full_noun = "Freak Fest spar"
+    noun = "spar"
+    most_seats = 2
+    begins_when_full = True
+    options = (WHIFF, OVERHEAL)
+    holds_sheets = has_sides = readmits = False
+
+    def new(self, options: Mapping[str, str], world: World) -> Encounter:
+        return replace(super().new(options, world), spar=True)
+
+    def recruit(self, sheet: str | None, world: World) -> Recruit:
+        character = codec.load(Character, sheet) if sheet else Character("Stock sheet", 2, 2, 2)
+        character.rerolled, character.final_push_day, character.trick_shot_at = (), None, None
+        return Recruit.of(character, Catalog.of(world), world)
+
+    def npcs(self, world: World) -> Mapping[str, Recruit]:
+        """Those on whom anyone may practise. A later phase comes only if it is one of them too."""
+        whole = Catalog.of(world)
+        offered = {key: it for key, it in whole.on_offer(world).npcs.items() if it.practice or it.example}
+        catalog = replace(whole, npcs=offered)
+        return {npc.name: Recruit.npc(npc, catalog, world) for npc in offered.values()}
+
+    def join(self, state: Encounter, entrant: Entrant[Recruit], table: Table) -> None:
+        character = entrant.recruit.character
+        rested = replace(
+            entrant.recruit, character=replace(character, health=character.base_health, conditions=[])
+        )
+        super().join(state, replace(entrant, recruit=rested, side=entrant.name), table)
+
+    def carry(self, state: Encounter, seat: str, sheet: str, world: World) -> str:
+        return sheet

@@ -60,10 +60,12 @@ def action_ask(
     quarry: Fighter | None = None,
     arms: Arms | None = None,
     after: Answer | None = None,
+    beyond: Fighter | None = None,
 ) -> Ask:
     """`quarry` is a runner just caught, against whom this is the extra action.
 
     `arms` are the fighter's, if they have already been worked out, and `after` their last action this turn.
+    `beyond` has been ruled out of reach, and this is the action that was given back.
     """
     crowd, arms = Crowd.around(encounter, fighter, quarry), arms or fighter.arms()
     item = _item(fighter)
@@ -84,10 +86,14 @@ def action_ask(
     for name in _ROLLED if (reroll := reroll_fields(fighter)) else ():
         if isinstance(offer := offers[name], Option):
             offers[name] = replace(offer, fields=[*offer.fields, *reroll])
+    if encounter.spar:
+        offers |= dict.fromkeys(("observe", "other"), "That takes a moderator, and a spar has none.")
     if quarry:
         offers |= {name: only_against(quarry) for name in offers if name not in _AGAINST_A_RUNNER}
 
     def check(answer: Answer) -> str:
+        if beyond and beyond.name in answer.many("target") and _needs_reach(answer, arms):
+            raise Refusal(f"A moderator has ruled {beyond.name} out of your reach.")
         # An NPC's health and gear may be hidden, so nobody else's move is refused for them.
         match answer.choice:
             case "attack":
@@ -119,10 +125,11 @@ def action_ask(
     suggested = suggest_action(encounter, fighter, arms, quarry) if automatic else None
     cautious = cautious_action(encounter, fighter, arms, quarry) if suggested and not fighter.npc else None
     again = attack_again(encounter, fighter, arms, after) if after and not quarry else None
+    given_back = f"You have your action back, with {beyond.name} out of reach. " if beyond else ""
     return Ask(
         fighter.name,
         "action",
-        f"You have an extra action against {quarry.name}." if quarry else "What do you do?",
+        f"You have an extra action against {quarry.name}." if quarry else f"{given_back}What do you do?",
         [offer for offer in offers.values() if isinstance(offer, Option)],
         safe=Answer("pass"),
         suggested=suggested,
@@ -130,7 +137,7 @@ def action_ask(
         secret=fighter.npc and fighter.has_secrets,
         main=True,
         round=encounter.round,
-        extra=quarry is not None,
+        extra=bool(quarry or beyond),
         follows=after is not None and not quarry,
         has_second=fighter.actions > 1 or fighter.final_push != Use.UNAVAILABLE,
         by_order=_with_a_runner(encounter, fighter, arms, quarry) if quarry else {},
@@ -140,6 +147,12 @@ def action_ask(
         barred={name: offer for name, offer in offers.items() if isinstance(offer, str)},
         check=check,
     )
+
+
+def _needs_reach(answer: Answer, arms: Arms) -> bool:
+    if answer.choice == "attack":
+        return arms[answer.one("weapon")][0].kind == WeaponKind.MELEE
+    return answer.choice in ("grapple", "hand over")
 
 
 def _with_a_runner(

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from rules import codec
 from rules.freakfest.catalog import Catalog, Npc, Weapon
 from rules.freakfest.character import Character, Gear
-from rules.freakfest.encounter import Use
+from rules.freakfest.encounter import Fighter, Use
 from rules.freakfest.limits import MOST_GEAR
 from rules.game import World
+from rules.kept_npcs import KeptNpc
+from rules.names import fold
 
 
 @dataclass(slots=True)
@@ -23,6 +26,8 @@ class Recruit:
     armour: int = 0
     secret: bool = False
     template: str = ""
+    unique: bool = False
+    phase: str = ""
 
     @classmethod
     def of(cls, character: Character, catalog: Catalog, world: World) -> "Recruit":
@@ -48,3 +53,31 @@ class Recruit:
         recruit.attacks, recruit.actions = npc.attacks, npc.actions
         recruit.secret, recruit.template = npc.secret, npc.name
         return recruit
+
+    @classmethod
+    def kept(cls, npc: Npc, sheet: str, catalog: Catalog, world: World) -> "Recruit":
+        """Return a unique NPC as it was left. Its sheet is named for the phase that it had reached."""
+        kept = codec.load(Character, sheet)
+        phase = catalog.around([npc]).npcs.get(fold(kept.name), npc)
+        recruit = cls.npc(phase, catalog, world)
+        character = recruit.character
+        wounded = max(1, phase.health - (kept.base_health - kept.health))
+        character.health = wounded if kept.health > 0 else kept.health
+        character.inventory, character.conditions = kept.inventory, kept.conditions
+        character.rerolled = kept.rerolled_on(world)
+        recruit.catalog = catalog.around([phase, *character.excerpt(catalog)])
+        recruit.phase = "" if phase is npc else phase.name
+        return recruit
+
+    def equip(self, fighter: Fighter) -> None:
+        """Give a fighter the figures that are an NPC's own."""
+        fighter.attacks, fighter.actions, fighter.armour = self.attacks, self.actions, self.armour
+        fighter.secret, fighter.template = self.secret, self.template
+
+
+def recruit_npc(npc: Npc, catalog: Catalog, world: World) -> Recruit:
+    """Return an NPC as it would enter an encounter now."""
+    sheet = KeptNpc.of(npc.name, world).sheet if npc.unique else ""
+    recruit = Recruit.kept(npc, sheet, catalog, world) if sheet else Recruit.npc(npc, catalog, world)
+    recruit.unique = npc.unique
+    return recruit

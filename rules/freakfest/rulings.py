@@ -6,11 +6,11 @@ from rules.freakfest import advancement, conditions, healing, inventory, rerolls
 from rules.freakfest.catalog import Catalog, CatalogEntry, ConditionEntry, Item, Weapon, spell_rank
 from rules.freakfest.character import Character, Condition
 from rules.freakfest.effects import effects_of
-from rules.freakfest.encounter import Encounter, Fighter, Grapple, Hit, Use, Verdict
+from rules.freakfest.encounter import Encounter, Fighter, Grapple, Use
 from rules.freakfest.limits import MOST_GEAR, within
 from rules.freakfest.loot import is_secret
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM
-from rules.freakfest.wounds import move_health, stun
+from rules.freakfest.wounds import move_health, stun, take_back
 from rules.game import World
 from rules.names import clean_name, find, fold, listing, pick
 from rules.refusal import Refusal
@@ -206,23 +206,4 @@ def cancel_hit(encounter: Encounter, target: Fighter, typed: str, damage: int, t
     if hit is None:
         amounts = listing(dict.fromkeys(str(hit.damage) for hit in theirs))
         raise Refusal(f"{attacker} hit {target.name} for {amounts}, not {damage}.")
-    text = f"is spared {attacker}’s hit"
-    told = Told(lead=f"{attacker}’s hit on {target.name} is cancelled")
-    if hit in target.pending:
-        target.pending.remove(hit)
-        table.say(Entry(target.name, text, Tone.RULING, told=told))
-    else:
-        _take_back(encounter, target, hit)
-        gain = min(hit.cost or 0, target.character.room_to_heal(encounter.overheal))
-        move_health(encounter, target, gain, text, table, healing=True, told=told)
-
-
-def _take_back(encounter: Encounter, target: Fighter, hit: Hit) -> None:
-    target.landed.remove(hit)
-    if hit.stuns:
-        target.stunned = False
-    left = target.character.conditions_among(it.name for it in hit.inflicts)
-    target.character.conditions = [it for it in target.character.conditions if it not in left]
-    if hit.finish and (verdict := Verdict(hit.attacker, target.name, hit.finish)) in encounter.verdicts:
-        encounter.verdicts.remove(verdict)
-    encounter.fighters[hit.attacker].dealt -= hit.damage
+    take_back(encounter, target, hit, table)

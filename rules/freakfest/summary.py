@@ -42,6 +42,14 @@ def summary(encounter: Encounter) -> list[Entry]:
     ]
 
 
+def standing(character: Character, phase: str = "") -> str:
+    """Return how a unique NPC stands, for the moderators."""
+    health = f"{character.health}/{character.base_health}, {character.state}".replace("-", "−")
+    gear = ", ".join(starmap(several, Counter(map(str, character.inventory)).items()))
+    conditions = ", ".join(condition.name for condition in character.conditions)
+    return " · ".join(filter(None, [phase and f"as {phase}", health, conditions, gear]))
+
+
 def gear_changes(before: Character, after: Character) -> list[str]:
     """For the history of a sheet, which only its player and the moderators read."""
     lost, fresh, altered = list(before.inventory), [], []

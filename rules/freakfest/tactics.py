@@ -74,6 +74,8 @@ def _foes(encounter: Encounter, fighter: Fighter, quarry: Fighter | None) -> lis
     if quarry:
         return [] if fighter.is_ally(quarry) else [quarry]
     foes = [other for other in encounter.fighters.values() if other.side != fighter.side and other.standing]
+    if encounter.given_back:
+        foes = [foe for foe in foes if (fighter.name, foe.name) != encounter.given_back[0]]
     return [foe for foe in foes if not foe.flight] or foes
 
 

@@ -41,7 +41,9 @@ class Crowd:
             else:
                 fighters.append(other)
         fighters.sort(key=lambda other: (other.side == fighter.side, other.character.health <= 0))
-        choices = [seat_choice(other.name, other.side, other.character.health) for other in fighters]
+        choices = [
+            seat_choice(other.name, other.side, other.character.health, other.phase) for other in fighters
+        ]
         return cls(fighters, choices, barred, frozenset(o.name for o in fighters if fighter.is_ally(o)))
 
     def field(self, most: int = 1) -> Field:
@@ -75,8 +77,8 @@ class Crowd:
 
 
 @lru_cache(maxsize=4096)
-def seat_choice(name: str, side: str, health: int) -> Choice:
-    return Choice(name, note=f"{side} · {HealthState.at(health)}")
+def seat_choice(name: str, side: str, health: int, phase: str = "") -> Choice:
+    return Choice(name, phase, note=f"{side} · {HealthState.at(health)}")
 
 
 def only_against(quarry: Fighter) -> str:

@@ -9,6 +9,7 @@ from rules.freakfest.catalog.vocabulary import INITIATIVE
 from rules.freakfest.conditions import suffer
 from rules.freakfest.encounter import Encounter, Fighter, Use
 from rules.freakfest.flight import let_runners_escape, run_on
+from rules.freakfest.phases import change_phase, enter
 from rules.freakfest.reactions import react
 from rules.freakfest.wounds import hear_verdict
 from rules.initiative import place_latecomer, roll_initiative, turn_order
@@ -25,6 +26,8 @@ _WON = "The fight is over, and nobody is waited for. Whoever is up may still act
 
 
 def open_fight(encounter: Encounter, table: Table) -> None:
+    for fighter in encounter.fighters.values():
+        enter(encounter, fighter, table)
     standing = {name: _enter(fighter, table) for name, fighter in encounter.fighters.items()}
     encounter.order = turn_order(standing, table)
     if encounter.one_sided:
@@ -35,6 +38,7 @@ def open_fight(encounter: Encounter, table: Table) -> None:
 
 def join_fight(encounter: Encounter, newcomer: Fighter, table: Table) -> None:
     """A latecomer acts when their initiative next comes up."""
+    enter(encounter, newcomer, table)
     _enter(newcomer, table)
     place_latecomer(newcomer.name, encounter.order, lambda name: _standing(encounter.fighters[name]))
 
@@ -45,6 +49,8 @@ def play_step(encounter: Encounter, table: Table, on_whiff: OnWhiff | None) -> N
         fighter.caught = [name for name in fighter.caught if encounter.fighters[name].standing]
     if encounter.verdicts:
         hear_verdict(encounter, table)
+    elif encounter.given_back:
+        _act_again(encounter, table)
     elif encounter.at_rest:
         _after_the_fight(encounter, table)
     elif not encounter.reacted:
@@ -70,6 +76,9 @@ def take_stock(encounter: Encounter, table: Table) -> None:
     """After anything that may have changed who is in the fight."""
     if not encounter.round:
         return
+    for fighter in encounter.fighters.values():
+        if fighter.character.health <= 0:
+            change_phase(encounter, fighter, table)
     let_runners_escape(encounter, table)
     sides = encounter.sides_standing
     encounter.one_side_left = len(sides) <= 1
@@ -78,6 +87,9 @@ def take_stock(encounter: Encounter, table: Table) -> None:
     elif not encounter.decided and not any(other.pending for other in encounter.fighters.values()):
         encounter.decided = True
         news = outcome(encounter)
+        if encounter.spar:
+            table.say(Entry(None, f"{news.text} The sheets are as they were.", news.tone))
+            return
         table.say(
             Entry(
                 None, f"{news.text} A moderator can end the encounter.", news.tone, alert=True, on_board=True
@@ -91,6 +103,8 @@ def outcome(encounter: Encounter) -> Entry:
         return Entry(None, "Nobody is left standing.")
     if encounter.winning_side is None:
         return Entry(None, "No side has won.")
+    if encounter.spar:
+        return Entry(None, f"{sides[0]} wins the spar.", Tone.RESULT)
     names = [fighter.name for fighter in encounter.fighters.values() if fighter.standing]
     roll_call = listing(names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"])
     return Entry(None, f"One side is left standing: {sides[0]} ({roll_call}).", Tone.RESULT)
@@ -111,6 +125,19 @@ def _after_the_fight(encounter: Encounter, table: Table) -> None:
         (encounter.actions_left, encounter.last_action), encounter.acting = turn, ""
     else:
         table.ask(_lull(encounter))
+
+
+def _act_again(encounter: Encounter, table: Table) -> None:
+    """A voided action is taken afresh at once, and the turn that was under way then goes on."""
+    actor, beyond = (encounter.fighters[name] for name in encounter.given_back[0])
+    if actor.can_act and not actor.flight and not encounter.at_rest:
+        turn, encounter.last_action = (encounter.actions_left, encounter.last_action), None
+        act(encounter, actor, table, beyond)
+        has_acted = encounter.last_action is not None
+        encounter.actions_left, encounter.last_action = turn
+        if not has_acted:
+            return
+    del encounter.given_back[0]
 
 
 def _lull(encounter: Encounter) -> Ask:

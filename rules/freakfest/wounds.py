@@ -6,6 +6,7 @@ from rules.asks import Answer, Ask, Option
 from rules.entries import Change, Entry, Sum, Term, Told, Tone
 from rules.freakfest.character import DEATH, Condition, HealthState
 from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit, Verdict
+from rules.freakfest.phases import change_phase
 from rules.freakfest.telling import wielding
 from rules.table import Table
 
@@ -33,7 +34,7 @@ def move_health(
     """
     character = fighter.character
     before = character.health
-    character.move_health(by)
+    character.move_health(max(by, -before) if fighter.sparring else by)
 
     def tell() -> None:
         was, state = HealthState.at(before), character.state
@@ -106,6 +107,9 @@ def land(encounter: Encounter, target: Fighter, hit: Hit, table: Table, halved: 
     # What an NPC is spared may be hidden, so the tally is of what was told.
     hit.damage, hit.cost = told.amount or 0, before - target.character.health
     encounter.fighters[hit.attacker].dealt += hit.damage
+    for old in target.landed[: 1 - _HITS_KEPT]:
+        maker = encounter.fighters[old.attacker]
+        maker.reaches = [reach for reach in maker.reaches if not reach.has(old)]
     target.landed = [*target.landed[1 - _HITS_KEPT :], hit]
     if hit.stuns and target.can_act:
         stun(target, table, hit.exchange)
@@ -113,10 +117,33 @@ def land(encounter: Encounter, target: Fighter, hit: Hit, table: Table, halved: 
         _inflict(target, condition, hit.exchange, table)
     if hit.finish and not halved:
         verdict = Verdict(hit.attacker, target.name, hit.finish)
-        if target.npc:
+        if target.npc or target.sparring:
             _finish(encounter, verdict, table)
         else:
             encounter.verdicts.append(verdict)
+    change_phase(encounter, target, table)
+
+
+def take_back(encounter: Encounter, target: Fighter, hit: Hit, table: Table) -> None:
+    """Cancel a hit that is coming, or undo all that one which has landed did."""
+    text, told = (
+        f"is spared {hit.attacker}’s hit",
+        Told(lead=f"{hit.attacker}’s hit on {target.name} is cancelled"),
+    )
+    if hit in target.pending:
+        target.pending.remove(hit)
+        table.say(Entry(target.name, text, Tone.RULING, told=told))
+        return
+    target.landed.remove(hit)
+    if hit.stuns:
+        target.stunned = False
+    left = target.character.conditions_among(it.name for it in hit.inflicts)
+    target.character.conditions = [it for it in target.character.conditions if it not in left]
+    if hit.finish and (verdict := Verdict(hit.attacker, target.name, hit.finish)) in encounter.verdicts:
+        encounter.verdicts.remove(verdict)
+    encounter.fighters[hit.attacker].dealt -= hit.damage
+    gain = min(hit.cost or 0, target.character.room_to_heal(encounter.overheal))
+    move_health(encounter, target, gain, text, table, healing=True, told=told)
 
 
 def _inflict(target: Fighter, condition: Condition, exchange: str, table: Table) -> None:
@@ -144,6 +171,8 @@ def room_to_live(target: Fighter, damage: int) -> int:
 
 def _kills(target: Fighter, amounts: list[int]) -> bool:
     """An NPC's figures may be hidden, so it is judged by the worst that its state allows."""
+    if target.sparring:
+        return False
     if target.npc:
         return target.character.state.least - sum(amounts) <= DEATH
     effects = target.effects
@@ -177,7 +206,7 @@ def let_go(encounter: Encounter, fighter: Fighter, table: Table) -> None:
 def disengage(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     """End all that someone who drops or leaves was caught up in."""
     fighter.stunned, fighter.grapple, fighter.flight, fighter.caught = False, None, None, []
-    if fighter.character.dead:
+    if fighter.character.dead and not fighter.next_phase:
         fighter.pending.clear()
     let_go(encounter, fighter, table)
 

@@ -3,10 +3,20 @@
 from bot.cogs.base import GroupCog
 from bot.cogs.freakfest.combat import Combat, Lobbies
 from bot.cogs.freakfest.gear import Gear
+from bot.cogs.freakfest.objections import Objections
 from bot.cogs.freakfest.sheets import Sheets
+from bot.cogs.freakfest.spars import Spars
 
 
 class FreakFest(
-    Combat, Gear, Lobbies, Sheets, GroupCog, name="freakfest", description="Freak Fest: characters and combat"
+    Combat,
+    Gear,
+    Lobbies,
+    Objections,
+    Sheets,
+    Spars,
+    GroupCog,
+    name="freakfest",
+    description="Freak Fest: characters and combat",
 ):
     pass

@@ -16,7 +16,7 @@ from bot.referee import audience
 from bot.referee.transaction import Transaction
 from bot.services.characters import approval, roster
 from bot.services.characters.approval import Deciding
-from bot.services.freakfest import campaign, conditions, sheet_rulings
+from bot.services.freakfest import campaign, conditions, sheet_rulings, uniques
 from bot.services.freakfest import catalog as shelves
 from bot.services.freakfest.campaign import CHANGES, CONFISCATE, MAKE_WEAPON, WEAPONS, Change
 from bot.services.freakfest.days import DayChange
@@ -37,6 +37,10 @@ async def _subjects(tx: Transaction) -> Suggestions:
     return list(await sheet_rulings.subjects_on_offer(tx))
 
 
+async def _sheet_holders(tx: Transaction) -> Suggestions:
+    return dict.fromkeys([*await _subjects(tx), *await uniques.on_server(tx)])
+
+
 async def _gear(tx: Transaction) -> Suggestions:
     catalog = await shelves.on_offer(tx)
     return sorted(entry.name for shelf in (catalog.weapons, catalog.items) for entry in shelf.values())
@@ -55,6 +59,8 @@ async def _things(interaction: Interaction) -> Suggestions:
             return await _gear(tx)
         if change == "add rank":
             return [rank.name for rank in (await shelves.on_offer(tx)).ranks.values()]
+        if await uniques.named(tx, typed.character or ""):
+            return await _gear(tx)
         if change == CONFISCATE and await campaign.is_a_sweep(tx, typed.character or "", ""):
             return [WEAPONS, *await _gear(tx)]
         subject = await sheet_rulings.subject_named(tx, typed.character or "")
@@ -112,7 +118,7 @@ class Campaign(Cog):
     async def sheet(
         self,
         request: Request,
-        character: Annotated[str, from_server(_subjects, several=True)],
+        character: Annotated[str, from_server(_sheet_holders, several=True)],
         change: Annotated[str, Suggest(_changes, labelled=True)],
         what: Annotated[str, Suggest(_things)] = "",
         amount: int | None = None,
@@ -173,6 +179,13 @@ class Campaign(Cog):
 
 async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
     change = change.named()
+    async with request.read() as tx:
+        npc = await uniques.named(tx, typed)
+    if npc:
+        async with request.transaction(reversal := Reversal(f"that change to {npc.name}", ruling=True)) as tx:
+            account = await uniques.change(tx, npc, change, reason)
+        await request.private(with_undo(cards([escape(account)]), reversal))
+        return
     async with request.read() as tx:
         is_sweep = change.name == CONFISCATE and await campaign.is_a_sweep(tx, typed, change.what)
         subject = None if is_sweep else await sheet_rulings.subject_named(tx, typed)

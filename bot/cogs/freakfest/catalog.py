@@ -12,10 +12,10 @@ from bot.cogs.freakfest import messages as views
 from bot.cogs.freakfest.sheets import shelf_page
 from bot.cogs.suggest import Interaction, Suggest, Suggestions, among
 from bot.referee.transaction import Transaction
-from bot.services.freakfest import catalog
+from bot.services.freakfest import catalog, uniques
 from bot.store.changes import Reversal
 from bot.views.cards import Card, button
-from rules.freakfest.catalog import KINDS, wording
+from rules.freakfest.catalog import KINDS, Npc, wording
 from rules.freakfest.catalog.kinds import WeaponKind
 from rules.names import clean_name, find, fold, pick
 from rules.refusal import Refusal
@@ -113,7 +113,10 @@ class CatalogCommands(Cog):
                     entry = await catalog.revise(tx, kind, name, wording.read(figures, KINDS[kind]))
                 else:
                     entry = await catalog.look_up(tx, kind, name)
-            await request.private(views.entry_cards(entry, saved=bool(figures)))
+                kept = (
+                    await uniques.standing_of(tx, entry) if isinstance(entry, Npc) and entry.unique else None
+                )
+            await request.private(views.entry_cards(entry, saved=bool(figures), kept=kept))
 
     @route("editentry")
     async def open_entry(self, request: Request, kind: str, name: str) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from discord import ButtonStyle
 
+from bot.services.freakfest.uniques import Standing
 from bot.views.cards import BesidePortrait, Card, button, cards, page_of
-from bot.views.text import bold, escape, moment, small
+from bot.views.text import bold, channel, escape, moment, small
 from rules.freakfest import advancement, coins
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Npc, Weapon, WeaponKind, wording
 from rules.freakfest.character import Character
@@ -30,7 +31,7 @@ def shelf_page(kind: str, entries: Iterable[CatalogEntry], page: int) -> Card:
     return page_of(heading, map(_entry, shelf), page, "catalog", kind)
 
 
-def entry_cards(entry: CatalogEntry, saved: bool = False) -> list[Card]:
+def entry_cards(entry: CatalogEntry, saved: bool = False, kept: Standing | None = None) -> list[Card]:
     """An entry as its moderators see it."""
     lines = [_entry(entry)]
     if isinstance(entry, Weapon) and entry.kind == WeaponKind.RANGED and not entry.table:
@@ -43,7 +44,21 @@ def entry_cards(entry: CatalogEntry, saved: bool = False) -> list[Card]:
     notes.append(f"/mod catalog can set: {', '.join(wording.settable(type(entry)))}")
     shown = BesidePortrait(lines, entry.portrait) if isinstance(entry, Npc) and entry.portrait else lines
     edit = button("Edit", "editentry", entry.word, entry.name)
-    return cards(shown, [small(escape(note)) for note in notes], rows=[[edit]])
+    return cards(
+        shown, _kept_lines(kept) if kept else [], [small(escape(note)) for note in notes], rows=[[edit]]
+    )
+
+
+def _kept_lines(kept: Standing) -> list[str]:
+    """Return how a unique NPC stands, and its history."""
+    fight = (
+        [f"⚔️ In an encounter in {channel(kept.fight.channel_id)}, which has it as it is now."]
+        if kept.fight
+        else []
+    )
+    history = [small(f"{moment(at, 'd')} {escape(news)}") for at, news in reversed(kept.history)]
+    how = small("`/mod sheet` heals, revives or resets it.")
+    return [f"**As it was left:** {escape(kept.now)}", *fight, *history, how]
 
 
 def unsaved_cards(why: str, kind: str, opened_on: str, typed: Iterable[str]) -> list[Card]:

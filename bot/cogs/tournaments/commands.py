@@ -76,7 +76,7 @@ class Tournaments(Running, GroupCog, name="tournament", description="Tournaments
 
         Args:
             name: Such as Harvest Cup
-            game: Such as faceoff, duel or olympics
+            game: Such as faceoff, duel, olympics or freakfest
             format: knockout (the default), double knockout or round robin
             events: The races of an Olympic Games, with commas
             seeding: rating (the default) or lot

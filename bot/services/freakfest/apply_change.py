@@ -165,6 +165,8 @@ def _fact(done: Applied, why: str, at: float) -> Fact:
 
 
 async def open_encounters(tx: Transaction) -> list[LoadedMatch]:
+    """Return those that are no spars."""
+
     def restored(stored: matches.Stored) -> LoadedMatch:
         loaded = LoadedMatch.of(stored)
         loaded.move_to(loaded.progress)
@@ -172,7 +174,8 @@ async def open_encounters(tx: Transaction) -> list[LoadedMatch]:
 
     rows = await matches.open_on_server(tx.connection, tx.guild_id)
     ids = [row.id for row in rows if row.game == FreakFest.key]
-    return await each(restored, await matches.by_ids(tx.connection, tx.guild_id, ids), few=2)
+    found = await each(restored, await matches.by_ids(tx.connection, tx.guild_id, ids), few=2)
+    return [loaded for loaded in found if not loaded.match.spar]
 
 
 def characters_in(loaded: LoadedMatch) -> dict[int, Fighter]:

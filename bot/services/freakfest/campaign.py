@@ -36,7 +36,7 @@ from rules.names import few, find, fold, listing, pick, split_names
 from rules.refusal import Refusal
 
 SET_COINS, TAKE_COINS, MAKE_WEAPON = "set coins", "take coins", "make weapon"
-CONFISCATE, WEAPONS = "confiscate", "weapons"
+CONFISCATE, WEAPONS, RESET = "confiscate", "weapons", "reset"
 CHANGES = {
     **{name: what for name, what in CALLS.items() if name not in (SET_CONDITION, LIFT_CONDITION)},
     "damage": "Hurt them by the amount",
@@ -44,6 +44,7 @@ CHANGES = {
     "medic": "Make them a medic, or a better one",
     SET_COINS: "Make the amount their balance",
     TAKE_COINS: "Take the amount from their balance",
+    RESET: "Put a unique NPC back as its template has it",
     MAKE_WEAPON: "Make an ordinary item a melee weapon, with the amount as its damage",
 }
 _COINS = re.compile(r"(\d{1,9})? ?coins?", re.IGNORECASE)
@@ -67,6 +68,8 @@ class Change:
     def settled(self, character: Character, catalog: Catalog) -> "Change":
         """With its names spelled out."""
         name = pick(self.name, CHANGES, "change")
+        if name == RESET:
+            raise Refusal("Only a unique NPC can be reset, and only between its encounters.")
         if name in ("damage", "heal") and self.amount is None:
             raise Refusal("Give the amount.")
         within("The amount", self.amount, 1, MOST_HEALTH)

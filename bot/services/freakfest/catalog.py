@@ -18,6 +18,7 @@ from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, tables
 from bot.store.changes import Reversal
 from bot.store.database import each
+from rules import kept_npcs
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Npc, wording
 from rules.freakfest.character import Character
 from rules.names import clean_name, fold, listing, pick
@@ -92,7 +93,8 @@ class Deleting(Job):
         return []
 
     async def apply(self, tx: Transaction, items: Part) -> None:
-        await tx.write_entries({(self.shelf, fold(self.name)): None})
+        kinds = [self.shelf, *([kept_npcs.KIND] if self.shelf == Npc.word else [])]
+        await tx.write_entries(dict.fromkeys((kind, fold(self.name)) for kind in kinds))
         await tx.audit(f"deletes the catalog’s {self.shelf} {self.name}", own=self.own)
 
 

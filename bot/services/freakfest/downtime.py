@@ -59,7 +59,8 @@ async def fighting_here(tx: Transaction, typed: str | None = None) -> MatchReade
     if loaded is None or not loaded.match.position.begun:
         return None
     reader = MatchReader(tx, loaded)
-    if typed and (await own(tx, typed)).held_by != loaded.row.id:
+    seated = {seat.character_id for seat in loaded.match.seats if not seat.released}
+    if typed and (await own(tx, typed)).id not in seated:
         return None
     out_of_play = {view.name for view in loaded.board(MODERATOR).seats if view.fate is not Fate.PLAYING}
     is_up = reader.match.played_by(tx.caller.user_id) - out_of_play

@@ -22,6 +22,7 @@ from rules.asks import Answer, Ask
 from rules.edits import Begin, Edit, End
 from rules.entries import Entry, Tone
 from rules.game import AnyGame
+from rules.registry import GAMES
 from rules.table import Die
 from rules.tape import News
 from rules.tournaments import Pairing
@@ -109,7 +110,9 @@ async def _lobby(
 ) -> AsyncIterator[MatchAction]:
     await progress.require_current(tx)
     tournament = progress.tournament
-    async with tx.new_match(tournament.game, {}, aside=aside) as action:
+    async with tx.new_match(
+        tournament.game, {}, aside=aside, spar=GAMES[tournament.game].holds_sheets
+    ) as action:
         match = action.match
         match.position, match.options = _empty_lobby(tournament, pairing), tournament.options
         match.title, match.forfeits = title(tournament, pairing), True

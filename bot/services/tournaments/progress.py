@@ -20,7 +20,7 @@ _RECORD_FORMAT = 1
 class Progress:
     def __init__(self, row: TournamentRow, fixtures: Iterable[FixtureRow] = ()) -> None:
         self.row, self.tournament = row, row.load()
-        self.game = GAMES[self.tournament.game]
+        self.game = GAMES[self.tournament.game].as_a_spar()
         self.fixtures = {fixture.key: fixture for fixture in fixtures}
         #: The seeds to whose pairings a round robin is narrowed, if any. All of its 2,016 would take longer
         #: than a transaction should.

@@ -30,8 +30,7 @@ from rules.tournaments import FEWEST_ENTRANTS, MOST_ENTRANTS, Format
 from rules.tournaments.draw import seeding
 
 OLYMPICS = "olympics"
-#: A game that holds its characters would carry one match's wounds into the next.
-PLAYABLE = tuple(key for key, game in GAMES.items() if not game.holds_sheets)
+PLAYABLE = tuple(GAMES)
 FORMATS = (Format.KNOCKOUT, Format.DOUBLE_KNOCKOUT, Format.ROUND_ROBIN)
 MOST_EVENTS = 12
 #: Without a turn limit, one no-show would hold everyone up for good.
@@ -61,7 +60,7 @@ def read_game(typed: str, keys: tuple[str, ...] = PLAYABLE) -> AnyGame:
 
 
 def open_options(game: AnyGame) -> list[str]:
-    return [option.name for option in game.options if option.name not in (*_FIXED, "event")]
+    return [option.name for option in game.as_a_spar().options if option.name not in (*_FIXED, "event")]
 
 
 async def start(tx: Transaction, terms: Terms) -> Progress:
@@ -71,7 +70,8 @@ async def start(tx: Transaction, terms: Terms) -> Progress:
     if latest and latest.open_in is not None:
         name = latest.load().name
         raise Refusal(f"{name} is still going here. Use another channel, or /tournament end first.")
-    game, world = read_game(terms.game), await tx.world()
+    # A game that holds its characters would carry one match's wounds into the next.
+    game, world = read_game(terms.game).as_a_spar(), await tx.world()
     options, events = _read_options(game, terms.options or "", world), _read_events(game, terms, world)
     each = [{"event": event} for event in events] or [_FIXED | options]
     tournament = Tournament(
@@ -152,7 +152,7 @@ async def join(tx: Transaction, progress: Progress, character: str | None) -> En
     row = await playable(tx, user_id, game.sheet_kind, character)
     entrant = Entrant(tournament.free_name(row.name if row else tidy_name(tx.caller.name)), user_id)
     entrant.character_id = row.id if row else None
-    recruit = game.recruit(row.sheet if row else None, await tx.world(()))
+    recruit = game.recruit(row.sheet if row else None, await _world_for(tx, game))
     _rehearse(progress, Join(entrant.name, codec.dump(recruit)))
     tournament.entrants.append(entrant)
     await progress.save(tx)
@@ -185,7 +185,7 @@ def npc_seat(progress: Progress, entrant: Entrant) -> tuple[Seat, Join]:
 
 async def player_seat(tx: Transaction, progress: Progress, entrant: Entrant) -> tuple[Seat, Join]:
     """On their sheet as it stands now. If that is gone or cannot be played, the match must still be."""
-    game, world = progress.game, await tx.world(())
+    game, world = progress.game, await _world_for(tx, progress.game)
     for row in await characters.find(tx.connection, tx.guild_id, ids=[entrant.character_id or 0]):
         with suppress(Refusal):
             require_approved(tx, row)
@@ -194,6 +194,11 @@ async def player_seat(tx: Transaction, progress: Progress, entrant: Entrant) -> 
             portrait = json.loads(row.sheet).get("portrait", "")
             return Seat(entrant.name, entrant.user_id, character_id=row.id, portrait=portrait), joining
     return Seat(entrant.name, entrant.user_id), Join(entrant.name, codec.dump(game.recruit(None, world)))
+
+
+async def _world_for(tx: Transaction, game: AnyGame) -> World:
+    """Only a sheet that lasts between matches names anything in the catalog."""
+    return await tx.world(None if GAMES[game.key].holds_sheets else ())
 
 
 def _require_room(progress: Progress, more: int) -> None:

@@ -19,7 +19,7 @@ from rules.freakfest.catalog.kinds import (
     WeaponKind,
     check_table,
 )
-from rules.freakfest.catalog.npcs import Npc
+from rules.freakfest.catalog.npcs import MOST_PHASES, Npc
 from rules.freakfest.catalog.shipped import SHIPPED
 from rules.freakfest.catalog.vocabulary import SOCIAL, UNARMED
 from rules.freakfest.limits import FIGHT_CONDITIONS
@@ -131,6 +131,8 @@ class Catalog:
         for entry in self:
             for reference in entry.references():
                 self._check_reference(entry, reference)
+        for npc in self.npcs.values():
+            self._check_phases(npc)
         kinds = {(word, weapon.kind) for weapon in self.weapons.values() for word in weapon.covered_by}
         for rank in self.ranks.values():
             if (below := self.ranks.get(fold(rank.needs))) and below.level >= rank.level:
@@ -158,6 +160,17 @@ class Catalog:
                 f"{entry.name} needs {named.name}, so it would give that secret away. "
                 f"Make {entry.name} secret first."
             )
+
+    def _check_phases(self, npc: Npc) -> None:
+        phases = [npc.name]
+        while npc.then:
+            npc = self.npcs[fold(npc.then)]
+            if npc.name in phases:
+                ring = " → ".join([*phases, npc.name])
+                raise Refusal(f"{ring} is a ring of phases, so the fight could never be won.")
+            phases.append(npc.name)
+            if len(phases) > MOST_PHASES:
+                raise Refusal(f"{phases[0]} would have more than {MOST_PHASES} phases, which is the most.")
 
     def _near(self, reference: Reference) -> str:
         names = {key: entry.name for kind in reference.kinds for key, entry in self.shelf(kind).items()}

@@ -20,7 +20,7 @@ from rules.names import fold
 from rules.refusal import Refusal
 from rules.sheet import PORTRAIT_LENGTH, check_portrait
 
-MOST_ATTACKS = 6
+MOST_ATTACKS, MOST_PHASES = 6, 10
 _ATTACKS = Figure(
     "attacks: {}",
     (0, MOST_ATTACKS),
@@ -58,11 +58,19 @@ class Npc(Effectful):
     actions: Annotated[int, Figure("{} actions a turn", (1, 6))] = 1
     portrait: Annotated[str, _PORTRAIT] = ""
     price: Price = None
+    #: There is one. It keeps its wounds, gear and conditions, and is in one fight at a time.
+    unique: Annotated[bool, Figure("unique")] = False
+    practice: Annotated[bool, Figure("for practice")] = False
+    #: Who takes its place when it drops.
+    then: Annotated[str, Figure("then {}", example="The Maw Unbound", names=("npc",))] = ""
+    entrance: Annotated[str, Figure("enters with “{}”", (0, 500), "The floor splits", prose=True)] = ""
 
     def check(self) -> None:
         Effectful.check(self)
         within("The amount of gear", len(self.gear), 0, MOST_GEAR - len(self.attacks))
         check_portrait(self.portrait)
+        if self.practice and self.secret:
+            raise Refusal(f"Players could never choose to practise on {self.name} while it is secret.")
         taken = {UNARMED, *map(fold, self.gear)}
         for attack in map(read_attack, self.attacks):
             if fold(attack.name) in taken:

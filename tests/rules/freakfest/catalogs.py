@@ -66,5 +66,7 @@ def _figures(rng, kind, earlier):
             f"class={one('class')}",
             f"attacks=Bite 1d4 inflicts {one('condition')}",
             "actions=2",
+            f"then={one('npc')}",
+            "entrance=It stirs",
         ],
     }[kind]

@@ -8,6 +8,7 @@ import sys
 BENCHMARKS = (
     "load",
     "referee",
+    "effects",
     "holds",
     "inputs",
     "home",

@@ -21,6 +21,7 @@ from bot.store.database import Database
 from bot.store.schema import migrate
 from rules.asks import Answer
 from rules.characters.build import Build
+from rules.freakfest.catalog import CatalogEntry
 
 Action = Callable[[], Awaitable[object]]
 
@@ -65,7 +66,7 @@ class Bench:
         """Enough matches for 600 strikes."""
         return in_turn([await self.face_off() for _ in range(3)])
 
-    async def encounter(self, combatants: int) -> Action:
+    async def encounter(self, combatants: int, npc: str = "Security Guard") -> Action:
         """An encounter whose seats a moderator plays, and the action that attacks with the next of them."""
         channel = next(self._ids)
         async with (
@@ -73,7 +74,7 @@ class Bench:
             tx.new_match("freakfest", {}, "24h") as action,
         ):
             for side, number in (("Red", combatants // 2), ("Blue", combatants - combatants // 2)):
-                await lobby.add_npc(action, "Security Guard", side=side, number=number, automatic=False)
+                await lobby.add_npc(action, npc, side=side, number=number, automatic=False)
             lobby.begin(action)
 
         async def attack() -> None:
@@ -83,6 +84,10 @@ class Bench:
                 await turns.answer(action, ask, ask.suggested)
 
         return attack
+
+    async def enter(self, entries: list[CatalogEntry]) -> None:
+        async with self.referee.transaction(self._caller(0, _MODERATOR)) as tx:
+            await tx.save_entries([(entry.word, entry.name, entry) for entry in entries])
 
     def fill(self, matches: int) -> None:
         """Store this many finished matches, each a copy of the first with its steps."""

@@ -243,7 +243,7 @@ class Character:
 
     def can_use(self, item: Item, catalog: Catalog) -> bool:
         """Return whether using the item by itself does anything, in this character's hands."""
-        return bool(item.heals or item.cures or (item.note and not item.kit)) and (
+        return bool(item.heals or item.cures or item.is_for_a_moderator) and (
             not item.kit or self.is_medic(catalog)
         )
 

@@ -167,7 +167,7 @@ class Fighter:
 
     @property
     def entry(self) -> Npc | None:
-        return self.catalog.npcs.get(fold(self.template)) if self.template else None
+        return self.catalog.npcs.get(fold(self.template))
 
     @property
     def next_phase(self) -> Npc | None:

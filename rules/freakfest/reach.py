@@ -37,12 +37,12 @@ def reaching(encounter: Encounter, fighter: Fighter, gear: Gear | None = None) -
     """Keep what a grapple or a melee attack that is made in the block did, if it reached anyone."""
     character, number = fighter.character, int(encounter.next_exchange())
     health, rerolled = character.health, len(character.rerolled)
-    had = list(map(copy, character.inventory)) if gear else []
-    holds = {it.name: it.grapple for it in encounter.held_by(fighter)}
+    had = [Gear(it.name, it.wear, it.place, it.charges) for it in character.inventory] if gear else []
+    holds = {} if gear else {it.name: it.grapple for it in encounter.held_by(fighter)}
     yield
     reach = Reach(number, encounter.exchanges, encounter.round, ())
     if number == reach.last:
-        held = (it for it in encounter.held_by(fighter) if it.grapple is not holds.get(it.name))
+        held = (it for it in encounter.held_by(fighter) if not gear and it.grapple is not holds.get(it.name))
         reach.targets, reach.is_grapple = tuple(it.name for it in held), True
     else:
         others = encounter.fighters.values()

@@ -234,8 +234,8 @@ class Item(Ware):
 
     @property
     def is_for_a_moderator(self) -> bool:
-        """Whether only its note says what using it does."""
-        return bool(self.note) and not (self.heals or self.cures)
+        """Whether only its note says what it does."""
+        return bool(self.note) and not (self.heals or self.cures or self.kit or self.has_effects)
 
     def check(self) -> None:
         Ware.check(self)

@@ -1,5 +1,6 @@
 """The vocabulary of effects, in fights and on sheets."""
 
+import random
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -19,6 +20,9 @@ from rules.game import Entrant
 from rules.refusal import Refusal
 from rules.simulation import Study
 from tests.rules.freakfest.fights import BRAWLER, ana, ben, cleo, encounter, entry, lobby, world_with
+from tests.support.dice import seeded_die
+from tests.support.random_play import lineup, random_answer
+from tests.support.tabletop import Tabletop
 
 ENTRIES = [
     entry(*typed)
@@ -29,7 +33,7 @@ ENTRIES = [
         ("item", "Charm", "bonus=all +1, damage +2"),
         ("item", "Idol", "bonus=attack +1, secret=yes"),
         ("item", "Skates", "advantage=dexterity"),
-        ("item", "Vest", "armour=2"),
+        ("item", "Vest", "armour=2, note=It itches"),
         ("item", "Plate", "armor=3"),
         ("item", "Coin", "rerolls=1"),
         ("item", "Gauze", "heals=1d4+1, cures=Bleeding"),
@@ -190,6 +194,10 @@ def test_an_item_heals_by_dice_and_cures_in_a_fight_and_outside_one():
     assert "no longer bleeding" in healing.use_item(sheet, sheet, "Gauze", CATALOG, WORLD, lambda sides: 1)
 
 
+def test_a_note_on_armour_does_not_make_it_something_to_use_up():
+    assert "use" not in duel(["Vest"]).offered
+
+
 def test_each_shot_uses_ammunition_and_with_none_the_weapon_is_refused():
     fight = duel(["Revolver", "Rounds"], ranks=("Fanning",)).attack("Ben", "Revolver", dice=[9, 9])
     assert fight.gear("Ana") == ["Revolver"] and fight.said("is out of ammunition")
@@ -336,3 +344,19 @@ def test_a_kinds_figures_wording_and_checks_follow_from_its_declaration():
     assert next(chest.references()) == Reference(("item",), "Key")
     with pytest.raises(Refusal, match="Locks must be from 0 to 3"):
         chest.check()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_spar_on_any_catalog_kills_nobody_calls_no_moderator_and_ends_by_itself(seed):
+    rng, (_, entrants) = random.Random(seed), lineup(FreakFest(), seed)
+    spar = Tabletop(FreakFest().as_a_spar(), die=seeded_die(seed))
+    for entrant in entrants[0], entrants[-1]:
+        spar.join(entrant.name, entrant.recruit, npc=entrant.npc, automatic=entrant.npc)
+    spar.begin()
+    for _ in range(300):
+        if spar.over:
+            break
+        assert spar.ask.seat is not None
+        spar.answer(random_answer(spar.ask, rng))
+    assert spar.over and len(spar.winners) <= 1 and not any(it.alert for it in spar.entries)
+    assert all(it.character.health >= 0 for it in spar.state.fighters.values())

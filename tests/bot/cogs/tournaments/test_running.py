@@ -169,7 +169,7 @@ async def test_a_player_whose_sheet_is_deleted_plays_on_a_stock_one(server):
 async def test_bad_terms_and_entries_are_refused_with_their_cause(server):
     assert "no tournament" in await server.refused(server.ana, "tournament join")
     for terms, why in [
-        ({"game": "freakfest"}, "no game"),
+        ({"game": "chess"}, "no game"),
         ({"format": "swiss"}, "round robin"),
         ({"events": "Swim"}, "Only an Olympic Games"),
         ({"game": "olympics", "events": "Swim, Darts"}, "Darts"),

@@ -326,7 +326,7 @@ def test_a_bonus_as_people_write_it(typed):
 
 @pytest.mark.parametrize("made", ENTRIES, ids=lambda it: it.name)
 def test_an_entrys_figures_read_back(made):
-    assert entry(made.word, made.name, wording.figures(made)) == made
+    assert entry(made.word, made.name, f"{wording.figures(made)}, note={made.note}") == made
 
 
 def test_each_kind_fits_a_form():

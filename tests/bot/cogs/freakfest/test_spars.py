@@ -1,6 +1,7 @@
 """Fights that keep nothing."""
 
 from tests.bot.cogs.freakfest.season import fight, give, rule
+from tests.bot.cogs.play.panels import press
 from tests.bot.cogs.tournaments import cups
 from tests.support.scenes import HOUR
 from tests.support.server import plain, said
@@ -52,6 +53,12 @@ async def test_anyone_practises_on_an_example_or_a_marked_npc_even_while_in_a_fi
     )
     assert "Mara wins the spar" in cups.heard(server, yard) and "Lurker" not in cups.heard(server, yard)
     assert await server.waiting() == ("Mara", "action")
+
+
+async def test_the_home_offers_a_newcomer_a_spar(server):
+    await server.freak_sheet(server.ana)
+    await server.click(server.ana, "Start", await press(server, server.ana, "Spar"), dice=[20, 1])
+    assert "Rowdy Fan" in server.last and await server.waiting() == ("Ana", "action")
 
 
 async def test_a_spar_that_is_walked_away_from_frees_its_channel(server):

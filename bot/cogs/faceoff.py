@@ -90,7 +90,7 @@ class FaceOff(LabCog, GroupCog, name=GAME, description="Face Off: take turns sla
             if npc:
                 await lobby.add_npc(action, npc)
             elif opponent:
-                lobby.invite(action, opponent.id, opponent.display_name)
+                await lobby.invite(action, opponent.id, opponent.display_name)
 
     @command(public=True)
     async def exhibition(

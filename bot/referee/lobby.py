@@ -5,32 +5,51 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
+from math import ceil
 
 from bot.referee import held_characters, prose, unique_npcs
 from bot.referee.availability import playable, require_free
 from bot.referee.match import Auto, Invitation, Orders, Seat
 from bot.referee.match_action import MatchAction, MatchReader
 from bot.referee.transaction import Transaction
-from bot.store import characters
+from bot.store import characters, players
 from bot.store.characters import CharacterRow
 from bot.store.database import each
 from rules import codec
 from rules.board import MODERATOR, Fate
 from rules.edits import Begin, End, Join, Remove
-from rules.entries import Entry
+from rules.entries import Entry, Tone
 from rules.game import AnyGame
 from rules.names import NAME_LIMIT, clean_name, counted, fold, free_name, pick, tidy_name
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
 Change = Callable[[], Awaitable[object]]
+_DAY = 86_400
 
 
-def invite(action: MatchAction, user_id: int, name: str) -> None:
+async def invite(action: MatchAction, user_id: int, name: str) -> None:
     """Keep the last seat for one player, who is asked to take it."""
     if action.match.own_seat(user_id):
         raise Refusal("You cannot challenge yourself. Name another player or an NPC.")
     action.match.invitation = Invitation(user_id, tidy_name(name))
+    if until := await _away_until(action.tx, user_id):
+        left = counted(ceil((until - action.tx.now) / _DAY), "day")
+        action.say(Entry(None, f"{tidy_name(name)} is away, and is due back within {left}.", Tone.CLOCK))
+
+
+async def _away_until(tx: Transaction, user_id: int) -> float | None:
+    until = (await players.of(tx.connection, tx.guild_id, user_id)).away_until
+    return until if until and until > tx.now else None
+
+
+async def _hand_over_if_away(action: MatchAction, seat: Seat) -> None:
+    """Give the bot the new seat of a player who is away, unless they have come to play a game at once."""
+    is_present = seat.user_id == action.caller.user_id and action.game.begins_when_full
+    if not is_present and await _away_until(action.tx, seat.user_id):
+        action.match.orders[seat.name].away = True
+        action.say(Entry(seat.name, "is away, and is played by the bot for now", Tone.CLOCK))
+        action.play()
 
 
 async def join(action: MatchAction, character: str | None = None, side: str | None = None) -> None:
@@ -127,6 +146,7 @@ async def seat_player(
     seat.portrait = json.loads(row.sheet).get("portrait", "") if row else ""
     action.match.invitation = None
     _take_seat(action, seat, Orders(), recruit, side, "joins" if row else "joins on a stock sheet")
+    await _hand_over_if_away(action, seat)
 
 
 async def _readmitted(action: MatchAction, seat: Seat, character: str | None) -> bool:
@@ -142,6 +162,7 @@ async def _readmitted(action: MatchAction, seat: Seat, character: str | None) ->
         raise Refusal(f"{row.name} is already in another {action.game.noun}, and can be in only one.")
     recruit = action.game.recruit(row.sheet, await action.tx.world())
     action.play(Join(seat.name, codec.dump(recruit)))
+    await _hand_over_if_away(action, seat)
     return True
 
 

@@ -30,7 +30,7 @@ async def challenge_as_npc(
     await lobby.add_npc(action, npc)
     check_sizes(action.loaded.progress.state, await competitor(action.tx, user_id, user_name))
     turns.say_post(action, action.match.seats[0], post)
-    lobby.invite(action, user_id, user_name)
+    await lobby.invite(action, user_id, user_name)
 
 
 async def npc_on_offer(tx: Transaction, typed: str) -> Entrant[Competitor]:

@@ -6,6 +6,7 @@ import discord
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, command, on_home, route
+from bot.cogs.play.home import show_home
 from bot.cogs.suggest import PaceName, Suggestions, TurnLimit, from_server, rated_npcs
 from bot.referee import lobby, turns
 from bot.referee.availability import is_approved
@@ -72,6 +73,7 @@ class Spars(Cog):
     async def press_start(self, request: Request) -> None:
         npc = "".join(request.picks().get(_PARTNER, ()))
         await _start(request, None if npc == _ANYONE else npc)
+        await show_home(request, "You have opened a spar in this channel.")
 
 
 async def _panel(request: Request, picks: Picks) -> Card:
@@ -103,4 +105,4 @@ async def _start(
         if npc:
             await lobby.add_npc(action, npc)
         elif opponent:
-            lobby.invite(action, opponent.id, opponent.display_name)
+            await lobby.invite(action, opponent.id, opponent.display_name)

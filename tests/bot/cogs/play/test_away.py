@@ -74,6 +74,26 @@ async def test_the_bot_plays_a_tournament_match_that_opens_during_an_absence(ser
         assert any("wins Cup" in plain(message) for message in server.public())
 
 
+async def test_the_bot_plays_a_seat_that_is_taken_during_an_absence_and_a_challenge_says_so(server):
+    ana, ben, mod = server.ana, server.ben, server.mod
+    for player in (ana, ben):
+        await server.freak_sheet(player)
+    await press(server, ana, "Away", "1 week")
+    await server.slash(mod, "freakfest start")
+    await server.slash(mod, "mod add", player=ana)
+    await server.slash(ben, "match join", side="Rivals")
+    await server.slash(mod, "match begin", dice=[19, 2])
+    assert (await server.waiting())[0] == "Ben" and await is_away(server)
+
+    ring = server.guild.create_text_channel("ring")
+    await server.slash(ben, "faceoff challenge", opponent=ana, channel=ring)
+    assert "Ana is away, and is due back within 7 days" in "".join(map(plain, server.public(ring)))
+    await server.click(ana, "Accept", server.public(ring)[-1])
+    assert not await is_away(server, ring)
+    await press(server, ana, "I’m back")
+    assert not await is_away(server)
+
+
 async def test_the_daily_message_comes_only_when_asked_for_and_something_waits(server):
     ana = server.ana
     assert "on already" in await twice(server, ana, "Daily DM: off", await press(server, ana))

@@ -23,6 +23,8 @@ async def file(action: "MatchAction", was_paused: Pause | None) -> None:
         *([is_news & table.c.seat.in_(action.seen_to)] if action.seen_to else []),
         *([is_news | (table.c.kind == Need.REASON)] if match.position.over and action.has_ruled else []),
     ]
+    if action.voids:
+        await memos.take_back_gifts(tx.connection, row.id, action.voids)
     for condition in settled:
         await memos.remove(tx.connection, table.c.match_id == row.id, OPEN, condition)
     there = tx.by(replace(tx.caller, channel_id=row.channel_id, audience=row.audience))

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.database import loaded, upsert
-from bot.store.tables import claims, memos
+from bot.store.tables import claims, memos, steps
 
 #: Seconds for which an answer or a claim is kept.
 _KEPT = 30 * 86_400
@@ -70,6 +70,31 @@ async def remove(connection: AsyncConnection, *conditions: ColumnElement[bool]) 
 async def answer(connection: AsyncConnection, memo: Memo, words: str, now: float) -> None:
     await remove(connection, memos.c.guild_id == memo.guild_id, ~OPEN, memos.c.at < now - _KEPT)
     await connection.execute(update(memos).where(memos.c.id == memo.id).values(answer=words, at=now))
+
+
+def _by_gift(step: int) -> str:
+    return f"With a gift, in step {step} of the fight."
+
+
+async def answer_by_gift(
+    connection: AsyncConnection, guild_id: int, match_id: int, seat: str, step: int, now: float
+) -> None:
+    """Settle the oldest of what a seat is owed an answer to, by the gift that was made in a step."""
+    owed = memos.c.match_id == match_id, memos.c.seat == seat, memos.c.kind == Need.ANSWER
+    for memo in (await find(connection, guild_id, OPEN, *owed))[:1]:
+        await answer(connection, memo, _by_gift(step), now)
+
+
+async def take_back_gifts(connection: AsyncConnection, match_id: int, undone: range) -> None:
+    """Open again what the gifts in some steps had settled, as old as it was."""
+    made = select(steps.c.at).where(steps.c.match_id == match_id, steps.c.number == memos.c.step)
+    settled = memos.c.match_id == match_id, memos.c.answer.in_([_by_gift(step) for step in undone])
+    at = func.coalesce(made.scalar_subquery(), memos.c.at)
+    await connection.execute(update(memos).where(*settled).values(answer="", at=at))
+
+
+async def reopen(connection: AsyncConnection, memo_id: int, at: float) -> None:
+    await connection.execute(update(memos).where(memos.c.id == memo_id).values(answer="", at=at))
 
 
 async def claimed(connection: AsyncConnection, guild_id: int) -> dict[str, int]:

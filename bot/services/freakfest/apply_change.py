@@ -14,12 +14,11 @@ from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest.alterations import Alteration, Giving, Outcome, Patient
-from bot.store import characters, matches, memos, tables
+from bot.store import characters, matches, memos
 from bot.store.characters import CharacterRow
 from bot.store.database import each
 from bot.store.facts import Fact
 from bot.store.matches import MatchRow
-from bot.store.memos import Need
 from rules import codec
 from rules.board import PUBLIC
 from rules.edits import Call
@@ -144,10 +143,10 @@ async def _rule(
         and isinstance(applied[0].alteration, Giving)
         and tx.caller.channel_id == loaded.row.channel_id
     ):
-        # A gift there to one character is the answer to their search.
+        # A gift there to one character is the answer to their oldest search.
         seat = characters_in(loaded).get(applied[0].row.id)
-        owed = tables.memos.c.match_id == loaded.row.id, tables.memos.c.seat == (seat.name if seat else "")
-        await memos.remove(tx.connection, *owed, memos.OPEN, tables.memos.c.kind == Need.ANSWER)
+        whose = loaded.row.id, seat.name if seat else ""
+        await memos.answer_by_gift(tx.connection, tx.guild_id, *whose, action.number, tx.now)
     facts = [replace(_fact(it, why, at), match_id=loaded.row.id, step=action.number) for it in applied]
     await sheet_record.note(tx, *(replace(it, text=f"In an encounter: {it.text}") for it in facts))
 

@@ -46,7 +46,10 @@ def announcement(
 ) -> tuple[list[Card], Kept]:
     """A step that is `calling` someone ends in a plain message, so that their notification has words."""
     board = loaded.board(PUBLIC)
-    told, calls = story_of(loaded, entries), _calls(loaded, entries, moderators)
+    has_prose = any(entry.tone is Tone.PROSE for entry in entries)
+    # After a post, what only calls someone to look is said once, in the message that pings.
+    in_story = [it for it in entries if not (calling and has_prose and it.notify and it.passing)]
+    told, calls = story_of(loaded, in_story), _calls(loaded, entries, moderators)
     shown = standing(loaded, board, key=opening or not loaded.match.position.begun)
     asking, rows = prompt.prompt_lines(loaded, moderators), prompt.controls(loaded, board)
     accent = prompt.accent(loaded)
@@ -54,7 +57,6 @@ def announcement(
     # The board names the new round, so the story's heading for it can wait until the board has gone.
     heading = told[-1].pop() if not calls and _ends_in_heading(entries, told, board) else ""
     if calling:
-        has_prose = any(entry.tone is Tone.PROSE for entry in entries)
         opens_round = loaded.in_round and loaded.match.round_called == loaded.match.called
         together = [*(line for block in told for line in block), *calls]
         if not (has_prose or opens_round) and _fits(together, [heading], shown, asking):

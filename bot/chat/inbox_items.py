@@ -8,7 +8,8 @@ from discord import ui
 
 from bot.referee.transaction import Transaction
 
-#: Markdown, and up to three buttons that settle it. They are pressed as if in the item's own channel.
+#: Markdown, which a list cuts short, and up to three buttons that settle it.
+#: They are pressed as if in the item's own channel.
 Drawn = tuple[str, Sequence[ui.Button[Any]]]
 
 
@@ -24,6 +25,8 @@ class Item:
     draw: Callable[[], Awaitable[Drawn]]
     #: The message to link to.
     message_id: int | None = None
+    #: Looks that message up, where it takes a query. It too is called only for what is shown.
+    find_message: Callable[[], Awaitable[int | None]] | None = None
 
 
 Source = Callable[[Transaction], Awaitable[list[Item]]]

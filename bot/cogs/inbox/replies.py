@@ -9,7 +9,7 @@ from bot.chat.mentions import in_words
 from bot.chat.notices import announce, write_to
 from bot.chat.request import Request
 from bot.cogs.base import Cog, route
-from bot.cogs.inbox.listing import item_of, redrawing
+from bot.cogs.inbox.listing import is_deleted, item_of, redrawing
 from bot.referee import limits, passages, rulings
 from bot.referee.match import Pause
 from bot.referee.prose import checked_post
@@ -18,7 +18,7 @@ from bot.services.characters import approval
 from bot.services.characters.approval import Deciding
 from bot.services.inbox import questions
 from bot.store.memos import Memo, Need
-from bot.views.cards import cards, route_id
+from bot.views.cards import Card, cards, route_id
 from bot.views.entries import story
 from bot.views.text import channel, clip, escape, small, user
 from rules.entries import Entry, Tone
@@ -56,10 +56,15 @@ class Replies(Cog):
         async with redrawing(request, page):
             if not words:
                 raise Refusal("An answer needs some words.")
-            await request.act_from_afar((await item_of(request, key)).channel_id)
+            channel_id = (await item_of(request, key)).channel_id
+            is_gone = bool(channel_id) and await is_deleted(request, channel_id)
+            await request.act_from_afar(channel_id)
             async with request.transaction() as tx:
                 await _answer(
-                    tx, await questions.still_open(tx, memo_id), words, given.get("where") == _PRIVATELY
+                    tx,
+                    await questions.still_open(tx, memo_id),
+                    words,
+                    is_gone or given.get("where") == _PRIVATELY,
                 )
 
     @route("inboxreject")
@@ -86,23 +91,27 @@ class Replies(Cog):
 async def _answer(tx: Transaction, memo: Memo, words: str, is_private: bool) -> None:
     is_private = is_private or memo.kind is Need.PRIVATE_ANSWER
     await questions.answer(tx, memo, words, private=is_private)
-    said, about = Entry(None, words, Tone.PROSE), small(escape(f"In answer to: {questions.subject(memo)}"))
+    said, about = Entry(None, words, Tone.PROSE), small(escape(questions.in_answer_to(memo)))
     loaded = await tx.load_match(memo.match_id) if memo.match_id else None
     is_in_match = loaded and not loaded.match.position.over and loaded.row.channel_id == tx.caller.channel_id
     if is_private and memo.user_id:
-        await write_to(
-            tx, memo.user_id, cards([*story([said]), about, small(f"From {channel(memo.channel_id)}")])
-        )
+        where = [small(f"From {channel(memo.channel_id)}")] if memo.channel_id else []
+        await write_to(tx, memo.user_id, cards([*story([said]), about, *where]))
     elif not (is_private or is_in_match):
-        called = [memo.user_id] if memo.user_id else []
+        if memo.user_id:
+            call = Card([f"{user(memo.user_id)}, a moderator has answered you."], plain=True)
+            await announce(tx, [call], users=[memo.user_id])
         shows = await passages.tell(tx, [said], in_story=False)
-        await announce(tx, cards([*story([said]), about, *map(user, called)]), users=called, shows=shows)
+        await announce(tx, cards([*story([said]), about]), shows=shows)
     if loaded is None or loaded.match.position.over:
         return
     async with tx.match(loaded) as action:
         if is_in_match and not is_private:
             seat = action.match.own_seat(memo.user_id)
             action.say(said)
+            # The player's own words are not copied into the log, where striking them would miss the copy.
+            what = "the dispute" if memo.kind is Need.REASON else memo.text
+            action.say(Entry(None, f"In answer to: {what}", passing=True))
             if seat:
                 action.say(Entry(seat.name, "has an answer from a moderator", notify=True, passing=True))
         if memo.kind is Need.REASON and action.match.pause is Pause.DISPUTE:

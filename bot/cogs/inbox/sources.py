@@ -11,17 +11,16 @@ from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match import Pause
 from bot.referee.transaction import Transaction
 from bot.services.characters import approval, roster
+from bot.services.inbox import questions
 from bot.store import facts, matches, memos, tables
 from bot.store.characters import CharacterRow
 from bot.store.matches import MatchRow
 from bot.store.memos import Memo, Need
 from bot.views.cards import button, highlight
-from bot.views.text import bold, clip, escape, user
+from bot.views.text import bold, escape
 from rules.names import listing
 from rules.registry import GAMES
 
-#: A page has to fit a phone, and the form of a reply has the whole post.
-_WORDS, _POST = 160, 80
 _GO = ButtonStyle.primary
 
 
@@ -50,7 +49,7 @@ async def _match(tx: Transaction, row: MatchRow, reason: Memo | None) -> Drawn:
             button("Try again", "resume", row.id),
         ]
     icon, words, buttons = _stopped(loaded, reason) if loaded.match.pause else _awaited(loaded)
-    return f"{icon} {name} · {escape(clip(words, _WORDS))}", buttons
+    return f"{icon} {name} · {escape(words)}", buttons
 
 
 def _stopped(loaded: LoadedMatch, reason: Memo | None) -> tuple[str, str, list[ui.Button[Any]]]:
@@ -93,25 +92,21 @@ def _awaited(loaded: LoadedMatch) -> tuple[str, str, list[ui.Button[Any]]]:
 
 
 async def of_memos(tx: Transaction) -> list[Item]:
-    waiting = await memos.find(
-        tx.connection, tx.guild_id, memos.OPEN, tables.memos.c.kind.not_in([Need.REASON, Need.CLAIM])
-    )
+    apart = tables.memos.c.kind.not_in([Need.REASON, Need.CLAIM, Need.NOTE])
     return [
-        Item(f"n{it.id}", it.at, 0, partial(_memo, it))
-        if it.kind is Need.NOTE
-        else Item(f"q{it.id}", it.at, it.channel_id, partial(_memo, it))
-        for it in waiting
+        Item(
+            f"q{it.id}", it.at, it.channel_id, partial(_memo, it), None, partial(questions.message_of, tx, it)
+        )
+        for it in await memos.find(tx.connection, tx.guild_id, memos.OPEN, apart)
     ]
 
 
 async def _memo(memo: Memo) -> Drawn:
-    done, words = button("Done", "inboxdone", memo.id), escape(clip(memo.text, 500))
-    if memo.kind is Need.NOTE:
-        return f"📝 {user(memo.user_id or 0)}: {words}", [done]
+    done, words = button("Done", "inboxdone", memo.id), escape(memo.text)
     if memo.kind is Need.NEWS:
         return f"📣 {words}", [done]
-    post = f"\n> {escape(clip(' '.join(memo.post.split()), _POST))}\n" if memo.post else ""
-    return f"❓ {words}{post}".removesuffix("\n"), [button("Reply", "inboxreply", memo.id, style=_GO), done]
+    post = f"\n> {escape(' '.join(memo.post.split()))}" if memo.post else ""
+    return f"❓ {words}{post}", [button("Reply", "inboxreply", memo.id, style=_GO), done]
 
 
 async def of_sheets(tx: Transaction) -> list[Item]:

@@ -36,7 +36,10 @@ class Questions(Cog):
         own = await questions.own(tx)
         answered = sorted((it for it in own if it.answer), key=lambda it: it.at)
         fresh = [it for it in answered if it.at > tx.now - _FRESH]
-        if fresh:
+        if fresh and fresh[-1].answer == questions.CLOSED:
+            about = escape(clip(questions.subject(fresh[-1]), 70))
+            home.news.insert(0, f"💬 A moderator closed this without an answer: {about}")
+        elif fresh:
             opening = escape(clip(" ".join(fresh[-1].answer.split()), 90))
             home.news.insert(0, f"💬 A moderator answered you {moment(fresh[-1].at, 'R')}: {opening}")
         if owed := len(own) - len(answered):
@@ -95,5 +98,5 @@ async def _answered(request: Request) -> list[Memo]:
 
 
 def _answer_cards(memo: Memo, words: str, buttons: list[ui.Button[ui.LayoutView]]) -> list[Card]:
-    about = small(joined(escape(clip(questions.subject(memo), 300)), f"answered {moment(memo.at, 'R')}"))
+    about = small(joined(escape(clip(questions.subject(memo), 300)), moment(memo.at, "R")))
     return cards([about, *story([Entry(None, words, Tone.PROSE)])], rows=[buttons])

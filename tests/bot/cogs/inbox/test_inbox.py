@@ -4,8 +4,10 @@ import discord
 import pytest
 
 from bot.demo.reading import labels_of, text_of
+from bot.services.admin.forget import forget_user
+from tests.bot.cogs.play.panels import fits_a_phone, labels, press, twice
 from tests.support.channels import refuse
-from tests.support.scenes import HOUR, encounter, face_off, log_channel
+from tests.support.scenes import HOUR, encounter, face_off, log_channel, undo
 from tests.support.server import plain, said, shown
 
 
@@ -41,6 +43,7 @@ async def test_a_search_is_answered_in_its_fight_and_the_log_says_what_about(ser
 
     told = "\n".join(map(plain, server.latest(2)))
     assert "A *trapdoor*." in told and server.ana.mention in told and await is_empty(inbox)
+    assert "In answer to: Ana looks around" in told and told.count("has an answer") == 1
     assert "I lift the rug." in plain(log.history()[-1]) and server.channel.mention in plain(
         log.history()[-1]
     )
@@ -65,6 +68,8 @@ async def test_a_question_from_outside_a_fight_is_answered_there_or_privately(se
     assert "Told privately" in text_of(server.ana.user.dm_channel.last_message)
     channel = "\n".join(map(plain, server.public()))
     assert "Told there" in channel and "Told privately" not in channel
+    assert "In answer to: “Is the gate locked?”" in channel and "This concerns you" not in channel
+    assert any(it.mentions for it in server.public() if "has answered you" in it.content)
 
 
 async def test_a_reply_to_a_dispute_resumes_play(server, inbox):
@@ -147,9 +152,86 @@ async def test_claims_notes_pages_and_who_may_look(server, inbox):
         await server.slash(server.ben, "freakfest other", post=f"Question {number}")
     assert "5 questions" in await server.refused(server.ben, "freakfest other", post="More")
     first = await inbox()
-    assert "Question 3" in plain(first) and "Question 4" not in plain(first)
+    assert "Inbox: 6" in plain(first) and "Question 4" in plain(first) and "Question 5" not in plain(first)
     assert "Question 5" in said(await server.click(server.mod, "Next", first))
     assert "Only a moderator" in await server.refused(server.ana, "inbox")
+
+
+async def test_a_gift_settles_the_oldest_search_alone_and_its_undo_brings_that_back(server, inbox):
+    await encounter(server)
+    await server.slash(server.ana, "freakfest observe", post="The rug")
+    post = next(it for it in server.public() if "The rug" in plain(it))
+    await server.slash(server.ben, "freakfest pass")
+    await server.env.advance_time(HOUR)
+    await server.slash(server.ana, "freakfest observe", post="The cupboard")
+    before = plain(await inbox())
+    assert f"/{post.id})" in before
+    await server.slash(server.mod, "mod give", character="Ana", item="Bandage")
+    assert "The rug" not in (listed := plain(await inbox())) and "The cupboard" in listed
+    await undo(server)
+    assert plain(await inbox()) == before
+
+
+async def test_a_private_question_reaches_every_moderator_and_done_tells_its_player(server, inbox):
+    ana, mod = server.ana, server.mod
+    closed = {server.staff: discord.PermissionOverwrite(view_channel=False)}
+    vault = server.guild.create_text_channel("vault", overwrites=closed)
+    await server.fill(ana, await press(server, ana, "Ask a moderator", channel=vault), post="May I join?")
+    before = plain(await inbox())
+    assert "May I join?" in before and str(vault.id) not in before and "https" not in before
+
+    listed = await server.slash(mod, "inbox")
+    await server.restart()
+    done = await server.click(mod, "Done", listed)
+    assert await is_empty(inbox) and "closed this without an answer" in said(await press(server, ana))
+    await server.click(mod, "Undo", next(it for it in shown(done) if "Undo" in labels_of(it)))
+    assert plain(await inbox()) == before and "owe you 1 answer" in said(await press(server, ana))
+
+    both = await twice(server, mod, "Done", await server.slash(mod, "inbox"))
+    assert both.count("Closed without an answer") == 1 and "has been settled" in both
+
+
+async def test_long_posts_and_notes_fit_a_phone_and_each_thing_opens_whole(server, inbox):
+    mod, yard = server.mod, server.guild.create_text_channel("yard")
+    for number in range(5):
+        post = f"Question {number}. {'Is the *gate* locked? ' * 60}The end."
+        await server.slash(server.ana, "freakfest other", post=post, channel=yard)
+        listed = await server.slash(mod, "inbox", note=f"Note {number} " + "word " * 30)
+        assert fits_a_phone(listed) and f"Inbox: {number + 1}" in said(listed)
+    assert labels(listed) == [*"12345", "Refresh", "Notes: 5"]
+    opened = await server.click(mod, "Mine", await server.click(mod, "1", listed))
+    assert "The end." in said(opened) and labels(opened) == ["Reply", "Done", "Let go", "Back"]
+    assert f"/{next(it for it in server.public(yard) if 'Question 0' in plain(it)).id})" in said(opened)
+    listed = await server.click(mod, "Back", opened)
+    assert fits_a_phone(listed)
+
+    note = await server.click(mod, "Older", await server.click(mod, "Notes: 5", listed))
+    assert "Note 3 word" in said(note) and fits_a_phone(note)
+    await server.click(mod, "Done", note)
+    assert "Notes: 4" in labels_of(await inbox()) and "Answers" not in labels(await press(server, mod))
+
+    await server.env.bot.get_channel(yard.id).delete()
+    await server.env.settle()
+    opened = await server.click(mod, "1", await inbox())
+    assert "deleted channel" in said(opened) and "https" not in said(opened)
+    await server.fill(mod, await server.click(mod, "Reply", opened), words="It was.", where=["there"])
+    assert "It was." in text_of(server.ana.user.dm_channel.last_message)
+
+
+async def test_forgetting_a_player_takes_their_questions_and_claims_out(server, inbox):
+    ana, mod = server.ana, server.mod
+    await encounter(server)
+    await server.slash(ana, "freakfest attack", target="Ben", weapon="bat", dice=[12])
+    await server.click(server.ben, "Out of reach?")
+    await server.fill(server.ben, await press(server, server.ben, "Ask a moderator"), post="May I?")
+    await press(server, server.ben, "Daily DM: off")
+    stale = await inbox()
+    assert "Inbox: 2" in plain(stale)
+    done = await server.click(mod, "Done", stale)
+    deleted = (await forget_user(server.env.bot.referee, server.ben.id)).deleted
+    assert (deleted["memos"], deleted["players"]) == (2, 1)
+    undone = await server.click(mod, "Undo", next(it for it in shown(done) if "Undo" in labels_of(it)))
+    assert "erased" in said(undone) and "Ben" not in plain(await inbox())
 
 
 async def dispute(server):

@@ -41,6 +41,8 @@ class Home:
     buttons: list[ui.Button[Any]] = field(default_factory=list)
     #: All else that is open and that they may see, whomever it awaits. `/match list all` shows it.
     also_open: list[str] = field(default_factory=list)
+    #: Their active character is dead.
+    needs_character: bool = False
 
     def active(self, kind: str) -> CharacterRow | None:
         return next((row for row in self.characters if row.kind == kind and row.active), None)

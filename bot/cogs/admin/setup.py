@@ -12,6 +12,8 @@ from bot.chat.base_bot import PERMISSIONS
 from bot.chat.request import Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
+from bot.cogs.play.home import WHIFF
+from bot.cogs.play.starting import is_hidden_from_players
 from bot.cogs.suggest import Interaction, Suggestions, TurnLimit, among, from_server
 from bot.cogs.tournaments.threads import keeps_players_out_of_threads
 from bot.referee.durations import read_limit, write_limit
@@ -143,9 +145,9 @@ async def _save(tx: Transaction, before: ServerSettings, names: str) -> None:
 async def _panel(
     request: Request, settings: ServerSettings, before: ServerSettings, reversal: Reversal
 ) -> list[Card]:
-    return with_undo(
-        settings_cards(settings, await _problems(request.interaction, settings), before), reversal
-    )
+    problems = await _problems(request.interaction, settings)
+    is_hidden = await is_hidden_from_players(request, settings.moderator_role)
+    return with_undo(settings_cards(settings, problems, before, is_hidden=is_hidden), reversal)
 
 
 async def _problems(interaction: Interaction, settings: ServerSettings) -> list[str]:
@@ -187,8 +189,13 @@ def _missing(held: discord.Permissions, needed: discord.Permissions) -> str:
     return listing(_PERMISSION_NAMES.get(name, name.replace("_", " ").title()) for name in names)
 
 
-def settings_cards(settings: ServerSettings, problems: Sequence[str], before: ServerSettings) -> list[Card]:
-    """Return the settings and the next step. What differs from `before` also says what it was."""
+def settings_cards(
+    settings: ServerSettings, problems: Sequence[str], before: ServerSettings, *, is_hidden: bool = False
+) -> list[Card]:
+    """Return the settings and the next step. What differs from `before` also says what it was.
+
+    `is_hidden` is whether no player can see the channel.
+    """
     now, then = _values(settings), _values(before)
     lines = [
         f"**{label}:** {value}" + ("" if value == then[label] else "\n" + small(f"It was: {then[label]}"))
@@ -200,11 +207,14 @@ def settings_cards(settings: ServerSettings, problems: Sequence[str], before: Se
     games = Field("games", "Games that you play", [*starmap(Choice, PLAYABLE.items())], most=len(PLAYABLE))
     approval = button(f"Approval: {now['Sheet approval']}", "setupapproval", int(not settings.approval))
     start = [button("Start a game", "start", style=discord.ButtonStyle.primary)]
+    has_matches = any(map(settings.plays, GAMES))
     rows = [
         *selects(("setupgames",), games, settings.games),
-        [*start * any(map(settings.plays, GAMES)), approval],
+        [*start * has_matches, approval],
     ]
-    step = "**Next:** start a game. Players need only `/play`, and you `/inbox`."
+    where = " with `/play`, in a channel that players can see" * is_hidden
+    step = f"**Next:** start a game{where}. Players need only `/play`, and you `/inbox`."
+    step = step if has_matches else f"**Next:** there is nothing to start. {WHIFF}"
     return cards(lines, [*checked, step], rows=rows, accent=Accent.WAITING if problems else Accent.DONE)
 
 

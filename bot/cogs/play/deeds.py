@@ -46,6 +46,9 @@ class Deeds(Cog):
             return
         can = await Possibilities.of(tx, row)
         home.lines += _lines(can)
+        if can.sheet.dead:
+            home.lines.append(small("Only a moderator can revive them."))
+            home.needs_character = True
         offers = await asyncio.to_thread(can.offers) if can.is_crowded else can.offers()
         home.buttons += [button(OFFERS[key].label, "deed", key, row.id) for key in offers]
 
@@ -58,11 +61,15 @@ class Deeds(Cog):
         await _draw(request, key, character_id, request.picks(field))
 
     @route("deeddo")
-    async def confirm(self, request: Request, key: str, character_id: int, seal: int) -> None:
+    async def confirm(self, request: Request, key: str, character_id: int, seal: int, price: int) -> None:
         picks = {field: values[0] for field, values in request.picks().items() if values}
         thing, count = picks.get(_THING, ""), int(picks.get(_COUNT, 1))
         deed = deeds.buying(thing, count) if key == "buy" else OFFERS[key].deed(thing)
-        await _do(request, key, character_id, seal, partial(downtime.act, deed=deed), picks.get(_TARGET))
+        act = partial(downtime.act, deed=possible.as_priced(key, thing, price, deed))
+        try:
+            await _do(request, key, character_id, seal, act, picks.get(_TARGET))
+        except possible.PriceChanged as change:
+            await _draw(request, key, character_id, request.picks(), str(change))
 
     @route("payform")
     async def ask_amount(self, request: Request, character_id: int, seal: int) -> None:
@@ -93,13 +100,14 @@ async def _do(request: Request, key: str, character_id: int, seal: int, act: Act
     await show_home(request, account)
 
 
-async def _draw(request: Request, key: str, character_id: int, picks: Picks) -> None:
+async def _draw(request: Request, key: str, character_id: int, picks: Picks, warning: str = "") -> None:
     async with request.read() as tx:
         can = await Possibilities.of(tx, await possible.own(tx, character_id))
     if card := await asyncio.to_thread(_panel, can, key, picks):
+        card.blocks += [f"⚠️ {escape(warning)}"] if warning else []
         await request.show(card)
     else:
-        await show_home(request, f"{OFFERS[key].label} is no longer possible for {can.row.name}.")
+        await show_home(request, warning or f"{OFFERS[key].label} is no longer possible for {can.row.name}.")
 
 
 def _panel(can: Possibilities, key: str, picks: Picks) -> Card | None:
@@ -124,7 +132,8 @@ def _panel(can: Possibilities, key: str, picks: Picks) -> Card | None:
     if name and key == "buy" and (most := can.most_to_buy(things[name])) > 1:
         is_ready = bool(choose(Field.among(_COUNT, "How many", map(str, range(1, most + 1)), "1")))
     about = (can.row.id, possible.seal(can.row))
-    route_and_parts = ("payform", *about) if key == "pay" else ("deeddo", key, *about)
+    price = possible.price_of(things[name]) if name else 0
+    route_and_parts = ("payform", *about) if key == "pay" else ("deeddo", key, *about, price)
     confirm = button(offer.label, *route_and_parts, style=ButtonStyle.success)
     confirm.disabled = not is_ready
     purse = coins.written(can.sheet.coins) if key in ("buy", "pay") else ""
@@ -138,7 +147,7 @@ def choice_of(thing: str | CatalogEntry) -> Choice:
     """Return a choice with a catalog entry's price in its label, and its figures in its note."""
     if isinstance(thing, str):
         return Choice(thing)
-    price = coins.written(cost) if (cost := getattr(thing, "price", None)) else ""
+    price = coins.written(cost) if (cost := possible.price_of(thing)) else ""
     return Choice(thing.name, joined(thing.name, price), joined(in_words(thing), thing.note))
 
 

@@ -30,7 +30,8 @@ from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character, new_character
 from rules.freakfest.enrolment import stat_budget
 from rules.freakfest.limits import STARTING_RANKS, STATS, house_rule
-from rules.names import NAME_LIMIT, clean_name, counted, fold, plain_minus
+from rules.game import World
+from rules.names import NAME_LIMIT, clean_name, counted, fold, listing, plain_minus
 from rules.refusal import Refusal
 from rules.sheet import PORTRAIT_LENGTH
 
@@ -39,6 +40,8 @@ _CLASS, _RANKS, _NEXT_RANK, _WEAKNESS, _LEVEL = "class", "ranks", "rank", "disad
 _CLASSLESS = "no class at all, and nothing that one gives"
 #: Heads the block in which a panel keeps a form that was refused.
 _TYPED = small("What you wrote is kept:")
+#: From here on, a stat is more likely a D&D ability score than a bonus.
+_FAR_ABOVE = 9
 Boxes = Mapping[str, str]
 
 
@@ -76,7 +79,7 @@ class Newcomer(Cog):
     async def open_form(self, request: Request, kind: str, character_id: int) -> None:
         async with request.read() as tx:
             sheet = load(await _sent_back(tx, character_id)) if character_id else None
-            hint = await _stats_hint(tx)
+            hint = f"Each stat is added to rolls as it stands. {_usual(await tx.world(()))}"
         boxes = _kept(request) or _boxes_of(sheet)
         form = ui.Modal(
             title=f"{TITLES[kind]} character", custom_id=route_id("sheetsent", kind, character_id)
@@ -95,18 +98,41 @@ class Newcomer(Cog):
 
     @route("sheetsent")
     async def store(self, request: Request, kind: str, character_id: int) -> None:
-        picks, boxes = request.picks(), request.filled_in
+        boxes = request.filled_in
         boxes["name"] = await in_words(boxes["name"], request.interaction, is_post=False)
-        try:
-            async with request.transaction() as tx:
-                if character_id:
-                    outcome = await _mend(tx, await _sent_back(tx, character_id), picks, boxes)
-                else:
-                    outcome = await _create(tx, request.user_id, kind, picks, boxes)
-        except Refusal as refusal:
-            await _draw(request, kind, character_id, picks, boxes, str(refusal))
-        else:
-            await show_home(request, outcome)
+        await _store(request, kind, character_id, boxes)
+
+    @route("sheetkeep")
+    async def keep_stats(self, request: Request, kind: str, character_id: int) -> None:
+        await _store(request, kind, character_id, {"portrait": "", **_kept(request)})
+
+
+class _Unusual(Refusal):
+    """Stats that are allowed, once their player has been asked."""
+
+
+async def _store(request: Request, kind: str, character_id: int, boxes: Boxes) -> None:
+    picks = request.picks()
+    try:
+        async with request.transaction() as tx:
+            if character_id:
+                outcome = await _mend(tx, await _sent_back(tx, character_id), picks, boxes)
+            else:
+                outcome = await _create(tx, request.user_id, kind, picks, boxes)
+            if kind == FREAK_FEST and (doubt := await _doubt(tx, boxes)) and not request.has_read(doubt):
+                raise _Unusual(doubt)
+    except Refusal as refusal:
+        await _draw(request, kind, character_id, picks, boxes, refusal)
+    else:
+        await show_home(request, outcome)
+
+
+async def _doubt(tx: Transaction, boxes: Boxes) -> str:
+    """Return words on stats that are far above the usual, where no budget says what that is."""
+    high = [f"{stat.title()} {value}" for stat, value in _stats(boxes).items() if value >= _FAR_ABOVE]
+    if not high or stat_budget(await tx.world(())) is not None:
+        return ""
+    return f"{listing(high)}: that is far above the usual 0 to 6, as a stat is added to rolls as it stands."
 
 
 async def _create(tx: Transaction, user_id: int, kind: str, picks: Picks, boxes: Boxes) -> str:
@@ -147,7 +173,12 @@ async def _sent_back(tx: Transaction, character_id: int) -> CharacterRow:
 
 
 async def _draw(
-    request: Request, kind: str, character_id: int, picks: Picks, kept: Boxes | None = None, refusal: str = ""
+    request: Request,
+    kind: str,
+    character_id: int,
+    picks: Picks,
+    kept: Boxes | None = None,
+    refusal: Refusal | None = None,
 ) -> None:
     async with request.read() as tx:
         row = await _sent_back(tx, character_id) if character_id else None
@@ -160,12 +191,16 @@ async def _draw(
     onward = button("Name and stats" if kind == FREAK_FEST else "Name", "sheetform", kind, character_id)
     onward.style, onward.disabled = ButtonStyle.success, not is_ready
     heading = f"**Mend {escape(row.name)}**" if row else f"**A new {TITLES[kind]} character**"
+    # With a form's words on show there is no room for the small print.
+    lines = [] if refusal else lines
+    lines += [] if is_ready else [f"Pick a class first, and then press {onward.label}."]
+    keep = [button("Keep them", "sheetkeep", kind, character_id)] if isinstance(refusal, _Unusual) else []
     blocks = ["\n".join([heading, *(small(escape(line)) for line in lines if line)])]
-    blocks += [f"⚠️ Not saved. {escape(refusal)}"] if refusal else []
+    blocks += [f"⚠️ Not saved. {escape(str(refusal))}"] if refusal else []
     blocks += (
         ["\n".join([_TYPED, *(small(f"{n}: {escape(it)}") for n, it in kept.items() if it)])] if kept else []
     )
-    await request.show(Card(blocks, [*rows, [onward, back()]]))
+    await request.show(Card(blocks, [*rows, [onward, *keep, back()]]))
 
 
 async def _freak_fest_choices(
@@ -177,7 +212,7 @@ async def _freak_fest_choices(
     classes = [*map(choice_of, catalog.classes.values()), Choice(_CLASSLESS, "none")]
     rows, name = choosing(about, Field(_CLASS, "Class", classes), picks)
     chosen = catalog.classes.get(fold(name or ""))
-    lines = [choice_of(chosen).note if chosen else ""]
+    lines = [choice_of(chosen).note, f"You choose the stats. {_usual(world)}."] if chosen else []
     if mended:
         return lines, rows, name is not None
     if chosen and (weaknesses := chosen.disadvantage_choice):
@@ -205,10 +240,10 @@ def _dnd_choices(
     return [advice], [*rows, *choosing(about, levels, picks)[0]], bool(name or mended)
 
 
-async def _stats_hint(tx: Transaction) -> str:
-    budget = stat_budget(await tx.world(()))
-    usual = "0 to 6 is usual" if budget is None else f"The three can total {budget}"
-    return f"Each stat is added to rolls as it stands. {usual}, class bonus included"
+def _usual(world: World) -> str:
+    budget = stat_budget(world)
+    usual = "0 to 6 each is usual" if budget is None else f"The three can total {budget}"
+    return f"{usual}, class bonus included"
 
 
 def _class(picks: Picks) -> str:

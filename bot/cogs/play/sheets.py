@@ -17,7 +17,7 @@ from bot.sheet_kinds import DND, TITLES
 from bot.store import characters, facts
 from bot.store.characters import CharacterRow
 from bot.store.facts import Kind
-from bot.views.cards import Card, button
+from bot.views.cards import Card, button, highlight
 from bot.views.home import Awaited, Home, back
 from bot.views.panel import choosing
 from bot.views.text import bold, clip, escape, joined, small
@@ -56,7 +56,8 @@ class OwnSheets(Cog):
             home.buttons.append(button(label, "ownsheet", row.id))
         home.buttons += [button("Switch", "switch")] if len(rows) > len(active) else []
         if rows and len(home.characters) < limits.CHARACTERS_PER_PLAYER:
-            home.buttons.append(button("New character", "newcomer"))
+            new = button("New character", "newcomer", style=highlight(home.needs_character))
+            home.buttons.insert(0 if home.needs_character else len(home.buttons), new)
 
     @route("ownsheet")
     async def show_sheet(self, request: Request, character_id: int) -> None:

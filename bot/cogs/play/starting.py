@@ -1,10 +1,12 @@
 """Starting a game, and adding NPCs to its lobby, by buttons."""
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Thread
 
+from bot.chat.audit_channel import is_read_by_players
 from bot.chat.request import Request
 from bot.cogs.base import Cog, on_home, route
 from bot.cogs.mod.flow import announce_addition
+from bot.cogs.play.home import show_home
 from bot.referee import lobby
 from bot.referee.match import Match
 from bot.referee.match_action import MatchAction, MatchReader
@@ -50,6 +52,7 @@ class Starting(Cog):
                 await lobby.join(action)
             if npc != _NOBODY:
                 await lobby.add_npc(action, npc)
+        await show_home(request, f"You have opened {game.title} in this channel.")
 
     @route("npcs")
     async def open_npcs(self, request: Request, match_id: int) -> None:
@@ -74,6 +77,7 @@ class Starting(Cog):
             await lobby.add_npc(action, npc, number=int(count))
 
         await request.act(play, match_id)
+        await show_home(request, f"You have added {npc}{f' ×{count}' * (count != '1')}.")
 
 
 def startable(tx: Transaction) -> list[AnyGame]:
@@ -94,12 +98,22 @@ async def _start_panel(request: Request, picks: Picks) -> Card:
         nobody = Choice(_NOBODY, "whoever accepts" if game.begins_when_full else "no NPC yet")
         against = Field(_NPC, "Against", [nobody, *await _npc_choices(tx, game)], (_NOBODY,))
     npcs, npc = choosing(("startpick",), against, picks)
-    start = button("Start", "startgame", game.key, style=ButtonStyle.success)
+    is_hidden = await is_hidden_from_players(request, tx.settings.moderator_role)
+    start = button("Start anyway" if is_hidden else "Start", "startgame", game.key, style=ButtonStyle.success)
     start.disabled = npc is None
     then = (
         "You strike in turns." if game.begins_when_full else "Players press Join, and then you press Begin."
     )
-    return Card([f"**Start a game in this channel**\n{small(then)}"], [*rows, *npcs, [start, back()]])
+    warning = "⚠️ No player can see this channel, so none could join. Use `/play` in one that they can see."
+    blocks = [f"**Start a game in this channel**\n{small(then)}", *[warning] * is_hidden]
+    return Card(blocks, [*rows, *npcs, [start, back()]])
+
+
+async def is_hidden_from_players(request: Request, moderator_role: int | None) -> bool:
+    """Return whether only moderators can view the caller's channel, or the parent of their thread."""
+    here = request.bot.get_channel(request.caller.channel_id)
+    here = here.parent if isinstance(here, Thread) else here
+    return here is not None and not await is_read_by_players(here, moderator_role)
 
 
 async def _npc_panel(request: Request, match_id: int, picks: Picks) -> Card:
@@ -118,7 +132,7 @@ async def _npc_panel(request: Request, match_id: int, picks: Picks) -> Card:
     add.disabled = npc is None
     rows += choosing(about, how_many, picks)[0]
     advice = small("It plays itself. How hard it is holds for one newcomer.")
-    return Card([f"**Add an NPC**\n{advice}"], [*rows, [add]])
+    return Card([f"**Add an NPC**\n{advice}"], [*rows, [add, back("Home")]])
 
 
 async def _npc_choices(tx: Transaction, game: AnyGame) -> list[Choice]:

@@ -109,6 +109,31 @@ async def own(tx: Transaction, character_id: int, shown: int | None = None) -> C
     return rows[0]
 
 
+class PriceChanged(Refusal):
+    pass
+
+
+def price_of(thing: str | CatalogEntry) -> int:
+    return getattr(thing, "price", None) or 0
+
+
+def as_priced(key: str, name: str, price: int, deed: Deed) -> Deed:
+    """Return a deed that is refused unless what it buys still has that very name and price."""
+
+    def checked(at: Moment) -> str:
+        wares = (it for it in at.catalog if isinstance(it, shop.Ware) and it.name == name)
+        ware = next((it for it in wares if isinstance(it, Rank) == (key == "rank")), None)
+        if ware is None:
+            raise PriceChanged(f"{name} is no longer on offer, so nothing was bought.")
+        if price_of(ware) != price:
+            now = "is no longer for sale" if ware.price is None and key == "buy" else ""
+            now = now or f"now costs {coins.written(price_of(ware))}"
+            raise PriceChanged(f"The price has changed, so nothing was bought: {name} {now}.")
+        return deed(at)
+
+    return checked if key in ("buy", "rank") else deed
+
+
 class Possibilities:
     """One character among the others, as far as its player knows them."""
 
@@ -149,7 +174,8 @@ class Possibilities:
     def things(self, key: str) -> Iterator[str | CatalogEntry]:
         """Yield what a deed can be done with. In a fight, all but paying is a move and is made there."""
         offer = OFFERS[key]
-        if self._is_approved and not (self.fights_in and offer.whom is not Whom.ANYONE):
+        is_able = self._is_approved and self.sheet.health > 0
+        if is_able and not (self.fights_in and offer.whom is not Whom.ANYONE):
             for thing in offer.things(self.sheet, self.catalog):
                 if next(self.targets(key, thing), None):
                     yield thing

@@ -11,7 +11,8 @@ async def test_a_moderator_and_a_newcomer_each_type_one_command_before_the_first
     with patch.object(server, "slash", wraps=server.slash) as typed:
         setup = await server.pick(mod, await server.slash(mod, "setup"), "games", "freakfest")
         assert fits_a_phone(setup) and said(setup).splitlines()[-1].startswith("Next: start a game")
-        await server.click(mod, "Start", await server.click(mod, "Start a game", setup))
+        started = await server.click(mod, "Start", await server.click(mod, "Start a game", setup))
+        assert "Add NPC" in labels(started)
         assert "/play makes one" in server.last
         npcs = await server.click(mod, "Add NPC")
         assert "Rowdy Fan · easy" in options(npcs, "npc")
@@ -21,7 +22,7 @@ async def test_a_moderator_and_a_newcomer_each_type_one_command_before_the_first
         form = await press(server, ana, *path, "Name and stats")
         home = await server.fill(ana, form, name="Roxy", strength="4", dexterity="+2", intelligence="0")
         assert "Roxy is ready." in said(home) and fits_a_phone(home)
-        await server.click(ana, "Join", home)
+        assert "you are in its lobby" in said(await server.click(ana, "Join", home))
         await server.click(mod, "Begin", dice=[19, 2])
         await server.click(ana, "Attack")
     assert [call.args for call in typed.call_args_list] == [(mod, "setup"), (ana, "play")]
@@ -50,6 +51,17 @@ async def test_help_the_home_and_suggestions_keep_to_the_servers_games(server):
     form = await press(server, ana, "Make a character", ("class", "wizard"), ("level", "5"), "Name")
     assert "Ysa · D&D · Wizard 5" in said(await server.fill(ana, form, name="Ysa"))
     assert "Games: all" in said(await server.slash(mod, "setup", games="all"))
+
+
+async def test_setup_leads_to_whiff_and_warns_of_a_channel_that_no_player_sees(server):
+    mod = server.mod
+    setup = await server.slash(mod, "setup", channel=server.private_channel("office"))
+    assert "in a channel that players can see" in said(setup)
+    panel = await server.click(mod, "Start a game", setup)
+    assert "No player can see this channel" in said(panel) and "Start anyway" in labels(panel)
+    whiff = said(await server.slash(mod, "setup", games="whiff"))
+    assert "start a game" not in whiff and "/whiff" in whiff
+    assert "/whiff" in said(await press(server, server.ana))
 
 
 async def test_the_setup_panel_is_for_whoever_moderates_now(server):

@@ -130,6 +130,55 @@ async def test_a_question_goes_to_the_inbox_and_its_answer_comes_home(server):
     assert "Answers" not in labels(await press(server, server.ben)) and not server.public()
 
 
+async def test_nothing_is_bought_at_a_price_that_was_not_shown(server):
+    ana, mod = server.ana, server.mod
+    await server.freak_sheet(ana)
+    await server.slash(mod, "mod give", character="Ana", item="20 coins")
+    await server.slash(mod, "mod catalog", kind="item", name="Rope", figures="price=1")
+    panels = {"Buy": await press(server, ana, "Buy")}
+    panels["Take a rank"] = await press(server, ana, "Take a rank", ("thing", "Medic"))
+    for (label, panel), kind, name in zip(panels.items(), ("item", "rank"), ("Rope", "Medic"), strict=True):
+        await server.slash(mod, "mod catalog", kind=kind, name=name, figures="price=15")
+        panels[label] = await server.click(ana, label, panel)
+        assert f"price has changed, so nothing was bought: {name} now costs 15" in said(panels[label])
+    assert await stands(server, ana) == (20, 20, [])
+    await server.click(ana, "Buy", panels["Buy"])
+    assert await stands(server, ana) == (20, 5, ["Rope"])
+
+
+async def test_the_unconscious_are_offered_no_deed_and_the_dead_a_new_character_first(server):
+    ana, mod = server.ana, server.mod
+    await server.freak_sheet(ana)
+    await server.slash(mod, "mod give", character="Ana", item="Bandage, 20 coins")
+    await server.slash(mod, "mod damage", targets="Ana", amount="21")
+    assert not await deeds(server, ana)
+    await server.slash(mod, "mod damage", targets="Ana", amount="40")
+    await server.slash(mod, "freakfest start")
+    offered = labels(await press(server, ana))
+    assert offered[0] == "New character" and not {"Join", *DEEDS} & {*offered}
+
+
+async def test_a_round_an_npc_a_pause_and_a_stranded_fight_are_each_told_as_they_are(server):
+    ana, ben, mod = server.ana, server.ben, server.mod
+    hall = server.guild.create_text_channel("hall")
+    await server.slash(mod, "setup", house_rules="pace: rounds")
+    await encounter(server, npc="Security Guard", auto=False)
+
+    async def home(actor):
+        return said(await press(server, actor, channel=hall))
+
+    assert "your move" in await home(ben) and "your move as Security Guard" in await home(mod)
+    await server.slash(ben, "freakfest pass")
+    assert "your move" not in await home(ben) and "your move" in await home(ana)
+    await server.slash(mod, "mod pause")
+    assert "paused, and waits for a moderator" in await home(ben) and "your move" not in await home(ana)
+    await server.slash(mod, "mod resume")
+    await server.env.bot.get_channel(server.channel.id).delete()
+    await server.env.settle()
+    stranded = await home(ana)
+    assert "waits for a moderator" in stranded and "your move" not in stranded and "https" not in stranded
+
+
 def test_the_fullest_home_fits_discord_and_pages_its_buttons():
     home = Home([CharacterRow(1, 1, 1, "dnd", "Ana", "ana", True, True, "{}")], lines=["🎲" * 500] * 9)
     home.awaited = [Awaited("🎲" * 900, number) for number in range(1000)]

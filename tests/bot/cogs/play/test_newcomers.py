@@ -1,6 +1,6 @@
 """Making a character from /play, the stat budget, and base health above the class's."""
 
-from tests.bot.cogs.play.panels import labels, options, press
+from tests.bot.cogs.play.panels import fits_a_phone, labels, options, press
 from tests.support.server import said
 
 STATS = {"strength": "3", "dexterity": "2", "intelligence": "4"}
@@ -44,6 +44,20 @@ async def test_a_newcomer_makes_one_request_with_ranks_and_mends_it_when_it_is_s
     await server.click(mod, "Approve", await server.slash(mod, "inbox"))
     made = await sheet(server, ana)
     assert all(it in made for it in ("15/15", "INT +3", "Ranks: Medic", "Disadvantage: dexterity\n"))
+
+
+async def test_a_newcomer_is_told_what_is_usual_and_asked_once_about_stats_far_above_it(server):
+    ana = server.ana
+    await server.slash(server.mod, "setup", games="freakfest")
+    panel = await press(server, ana, "Make a character")
+    assert "Pick a class first" in said(panel)
+    panel = await server.pick(ana, panel, "class", "Jock")
+    assert "0 to 6 each is usual" in said(panel) and fits_a_phone(panel)
+    form = await server.click(ana, "Name and stats", panel)
+    panel = await server.fill(ana, form, name="Roxy", strength="18", dexterity="16", intelligence="14")
+    assert "far above the usual" in said(panel) and fits_a_phone(panel)
+    assert "no character yet" in said(await press(server, ana))
+    assert "STR +18" in said(await server.click(ana, "Keep them", panel))
 
 
 async def test_the_budget_holds_on_every_route_but_a_moderators(server):

@@ -69,7 +69,7 @@ def page_card(shown: Sequence[Shown], count: int, page: int, pages: int, notes: 
         return whole
     lines, openers = [], []
     for number, it in enumerate(shown, 1):
-        facts = joined(it.place, it.claim or it.since)
+        facts = it.claim or joined(it.place, it.since)
         lines += [f"**{number}** {_brief(it.words, _BRIEF)}", *([small(facts)] if facts else [])]
         openers.append(button(str(number), "inboxitem", page, it.key))
     return Card([heading, "\n".join(lines)], [openers, row], accent)

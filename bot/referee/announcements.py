@@ -16,6 +16,11 @@ def checked_reason(reason: str) -> str:
     return " ".join(reason.replace("\0", "").split())
 
 
+def sentence(reason: str) -> str:
+    """Return a reason as a story tells it."""
+    return reason[:1].upper() + reason[1:] + "." * reason[-1:].isalnum()
+
+
 def announcement(tx: "Transaction", act: str, reason: str, own: bool) -> Entry:
     """`act` goes on from the moderator's name. `own` marks an act on their own character."""
     text = f"{tx.caller.name} (moderator{', on their own character' if own else ''}) {act}."

@@ -278,5 +278,5 @@ class Combat(Cog):
             memo = await questions.ask(tx, name, post)
             called = [tx.settings.moderator_role] if tx.settings.moderator_role else []
             told = [Entry(name, memo.post, Tone.PROSE), Entry(None, "That is with the moderators now.")]
-            shows = await passages.tell(tx, told, in_story=False)
+            shows = await passages.tell(tx, told[:1])
             await announce(tx, cards([*story(told), *map(role, called)]), roles=called, shows=shows)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar
 
-from bot.referee import lobby, sheet_record
-from bot.referee.announcements import checked_reason, record
+from bot.referee import lobby, passages, sheet_record
+from bot.referee.announcements import checked_reason, record, sentence
 from bot.referee.audience import EVERYONE
 from bot.referee.jobs import STEP_COST, Job, Part, cost_of, in_parts
 from bot.referee.transaction import Transaction
@@ -95,6 +95,8 @@ class DayChange(Job):
         await tx.save_settings()
         act = f"lets {counted(self.days, 'story day')} pass: it is now day {tx.settings.story_day}"
         self.ruling = await record(tx, act, self.reason, own=self.own)
+        if self.reason:
+            await passages.tell(tx, [Entry(None, sentence(self.reason), Tone.PROSE)])
 
     async def apply(self, tx: Transaction, items: Part) -> None:
         for item in (item for item in items if item.startswith(_MATCH)):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import ClassVar
 
-from bot.referee import rulings
-from bot.referee.announcements import announcement, checked_reason
+from bot.referee import passages, rulings
+from bot.referee.announcements import announcement, checked_reason, sentence
 from bot.referee.availability import is_approved
 from bot.referee.jobs import Job, Part
 from bot.referee.loaded_match import LoadedMatch
@@ -74,17 +74,24 @@ class SheetRuling(Job):
 
     async def apply(self, tx: Transaction, items: Part) -> None:
         changes = [(row, self.alteration) for row in await apply_change.rows_of(tx, items)]
+        fallen = []
         for done in await apply_change.apply(tx, changes, self.heading[-1].text):
             if (fight := done.fight) and done.outcome.edits:
                 self.fights[fight.channel_id] = tx.channel_sight.sees(fight.channel_id, fight.audience)
                 continue
             self.changed += 1
+            if done.outcome.effect.fell:
+                fate = "dies." if done.character.dead else "is knocked out."
+                fallen.append(Entry(done.row.name, fate, Tone.DOWN))
             if done.outcome.told and self.changed <= NAMED:
                 self.entries.append(Entry(None, done.outcome.told, self.alteration.tone))
             if done.outcome.account and done.character.dead and isinstance(self.alteration, Hurting):
                 self.bereaved += [] if done.row.owner_id in self.bereaved else [done.row.owner_id]
             if (done.outcome.effect.coins or isinstance(self.alteration, Charging)) and self.changed <= NAMED:
                 self.balances[done.row.name] = done.character.coins
+        if fallen:
+            cause = [Entry(None, sentence(self.reason))] if self.reason else []
+            await passages.tell(tx, [*cause, *fallen])
 
     async def _give_npcs(self, tx: Transaction, giving: Giving) -> None:
         gift, world, loaded = giving.gift, await tx.world(), await tx.match_here()

@@ -278,7 +278,7 @@ def _needed(check: Check, part: Part) -> int | None:
 
 
 def _why(check: Check) -> str:
-    return f"The outcome of check {check.id} ({check.stat})."
+    return f"The outcome of the {check.noun}."
 
 
 def _verdict(check: Check, part: Part) -> Verdict | None:

@@ -1,11 +1,11 @@
-"""Changing the post that one of the bot's messages quotes, and nothing else in it."""
+"""Changing the post that one of the bot's messages quotes, or taking its files away."""
 
 import logging
+import re
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import discord
 from discord import ui
@@ -14,8 +14,9 @@ from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.reply import Reply
 from bot.chat.sending import pinging
+from bot.views.cards import TEXT_LIMIT
 from bot.views.quotations import requoted
-from bot.views.text import address
+from bot.views.text import address, length
 
 if TYPE_CHECKING:
     from bot.chat.outbox import Outbox
@@ -28,10 +29,20 @@ _UNKNOWN_MESSAGE, _TOO_MANY_EDITS = 10008, 30046
 class Rewording:
     message_id: int
     #: Which of the message's quotations gets the lines, counted from 0.
-    quotation: int
-    lines: list[str]
+    quotation: int = 0
+    lines: list[str] = field(default_factory=list)
     #: The match whose message it is, if any.
     match_id: int = 0
+    #: The beginnings of other lines, each with what takes its place. With no `lines`, no quotation changes.
+    phrases: list[tuple[str, str]] = field(default_factory=list)
+    #: Takes the message's files away, and stands in their place.
+    for_files: str = ""
+
+    def made_in(self, blocks: list[str]) -> list[str]:
+        blocks = requoted(blocks, self.quotation, self.lines) if self.lines else blocks
+        for old, new in self.phrases:
+            blocks = [re.sub(f"(?m)^{re.escape(old)}", new.replace("\\", r"\\"), it) for it in blocks]
+        return blocks
 
 
 def blocks_of(message: discord.Message) -> list[str]:
@@ -54,7 +65,7 @@ async def reword(
 ) -> None:
     """Make the edits. Only a fault that will pass is raised, as it holds up the channel's other news."""
     for it in rewordings:
-        change = partial(requoted, number=it.quotation, lines=it.lines)
+        change = it.made_in
         holding = outbox.matches.rewording(guild_id, it.match_id, it.message_id, change)
         try:
             async with holding if it.match_id else nullcontext():
@@ -62,12 +73,16 @@ async def reword(
                 view = ui.LayoutView.from_message(message, timeout=None)
                 for text, words in zip(_texts(view), change(blocks_of(message)), strict=True):
                     text.content = words
-                for file in (item for item in view.walk_children() if isinstance(item, ui.File)):
+                files = [item for item in view.walk_children() if isinstance(item, ui.File)]
+                for file in files:
                     # Discord hands back a file's address, and takes only its name.
                     file.media = f"attachment://{file.url.partition('?')[0].rpartition('/')[2]}"
+                if it.for_files and files:
+                    _replace_files(view, files, it.for_files)
                 # Controls are routed by their ids, so discord.py has nothing to remember about a message.
                 view.stop()
-                await message.edit(view=view, allowed_mentions=pinging())
+                kept = [] if it.for_files else discord.utils.MISSING
+                await message.edit(view=view, attachments=kept, allowed_mentions=pinging())
         except DISCORD_FAULTS as fault:
             code = getattr(fault, "code", None)
             if faults.will_pass(fault) and code != _TOO_MANY_EDITS:
@@ -76,6 +91,14 @@ async def reword(
             if reply and code != _UNKNOWN_MESSAGE:
                 where = address(guild_id, channel_id, it.message_id)
                 await reply.private(f"Discord would not let the bot edit {where} so that stays as it is.")
+
+
+def _replace_files(view: ui.LayoutView, files: Sequence[ui.File[ui.LayoutView]], words: str) -> None:
+    holder: Any = files[0].parent or view
+    for file in files:
+        holder.remove_item(file)
+    if sum(length(it.content) for it in _texts(view)) + length(words) <= TEXT_LIMIT:
+        holder.add_item(ui.TextDisplay(words))
 
 
 def _texts(view: ui.LayoutView) -> list[ui.TextDisplay[ui.LayoutView]]:

@@ -1,21 +1,23 @@
 """Catch up: what a player has missed, on one screen."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from bot.chat.request import Request
 from bot.cogs.base import Cog, on_home, route
 from bot.cogs.checks.messages import open_line, roll_lines, title_of
+from bot.referee.announcements import sentence
+from bot.referee.history import Chapter
 from bot.referee.transaction import Transaction
-from bot.services.events.catching_up import CatchUp, catch_up
+from bot.services.events.catching_up import CatchUp, catch_up, earlier
+from bot.services.events.falls import Reasons
 from bot.store.matches import MatchRow
 from bot.views.cards import Card, button
 from bot.views.entries import story
 from bot.views.home import Home
 from bot.views.match import match_line
-from bot.views.text import address, bold, clip, escape, fitting, joined, length, moment, small
-from rules.entries import Entry
+from bot.views.text import address, bold, clip, escape, fitting, joined, length, moment, small, user
 from rules.freakfest.character import HealthState
 from rules.registry import GAMES
 
@@ -34,17 +36,25 @@ class CatchingUp(Cog):
             missed = await catch_up(tx)
         await request.private(await asyncio.to_thread(_card, missed, tx.guild_id, request.user_id))
 
+    @route("catchupearlier")
+    async def go_back(self, request: Request, until: float) -> None:
+        async with request.read() as tx:
+            missed, until = await earlier(tx, until)
+        await request.private(await asyncio.to_thread(_card, missed, tx.guild_id, request.user_id, until))
 
-def _card(missed: CatchUp, guild_id: int, user_id: int) -> Card:
+
+def _card(missed: CatchUp, guild_id: int, user_id: int, until: float = 0) -> Card:
     awaited = [*map(match_line, missed.awaiting), *(open_line(it, guild_id) for it in missed.to_roll)]
-    happened = [
-        *_facts(missed, guild_id),
-        *(line for row, it in missed.matches for line in _told(row, it.happened)),
-    ]
-    played = [line for row, it in missed.matches for line in _told(row, it.played_for_them)]
+    happened = _in_order(
+        *(line for row, it in missed.matches for line in _told(row, it.happened)), *_facts(missed, guild_id)
+    )
+    played = _in_order(
+        *(line for row, it in missed.matches for line in _told(row, it.played_for_them, missed.stand_ins)),
+        *_rolled(missed, guild_id, user_id),
+    )
     sections = {
         "What happened to you": (happened, "`/match log` and `/character show` have all"),
-        "Played for you": ([*_rolled(missed, guild_id, user_id), *played], "`/match log` has all"),
+        "Played for you": (played, "`/match log` has all"),
         "Who fell": (list(_falls(missed, guild_id)), "`/event status` has all"),
         "Waiting for you": (awaited, "`/match list` has all"),
     }
@@ -56,11 +66,20 @@ def _card(missed: CatchUp, guild_id: int, user_id: int) -> Card:
     for done, title in enumerate(waiting):
         blocks[title] = _section(title, *sections[title], room // (len(waiting) - done))
         room -= length(blocks[title])
-    head = "### Catch up" + (
-        f"\n{small('Since you last acted, ' + moment(missed.since, 'R'))}" if missed.since else ""
-    )
-    nothing = [] if blocks else ["You have missed nothing, and nobody is waiting for you."]
-    return Card([head, *(blocks[title] for title in sections if title in blocks), *nothing])
+    span = f"Since you last acted, {moment(missed.since, 'R')}" if missed.since else ""
+    nothing = "You have missed nothing, and nobody is waiting for you."
+    if until:
+        span = f"From {moment(missed.since)} to {moment(until)}" if missed.since else f"Until {moment(until)}"
+        nothing = "You missed nothing then."
+    head = "\n".join(["### Catch up", *([small(span)] if span else [])])
+    body = [blocks[title] for title in sections if title in blocks] or [nothing]
+    foot = [small("`/event story` has all of the event so far.")] if missed.is_event_going else []
+    rows = [[button("Earlier", "catchupearlier", missed.since)]] if missed.since else []
+    return Card([head, *body, *foot], rows)
+
+
+def _in_order(*lines: tuple[float, str]) -> list[str]:
+    return [line for _, line in sorted(lines, key=lambda it: it[0])]
 
 
 def _section(title: str, lines: Sequence[str], advice: str, room: int) -> str:
@@ -70,29 +89,36 @@ def _section(title: str, lines: Sequence[str], advice: str, room: int) -> str:
     return "\n".join([bold(title), *shown, *more])
 
 
-def _told(row: MatchRow, entries: Sequence[Entry]) -> Iterator[str]:
+def _told(
+    row: MatchRow, exchanges: Sequence[Chapter], stand_ins: Collection[tuple[int, int | None]] = ()
+) -> Iterator[tuple[float, str]]:
     """Yield each exchange without its sums. The last links to the match."""
-    lines = [clip(line.partition("\n")[0], 400) for line in story([replace(it, advice="") for it in entries])]
+    lines, reasons = [], Reasons()
+    for it in exchanges:
+        why = next((escape(clip(sentence(why), 150)) for why in reasons.of_step(it.entries).values()), "")
+        who = f"played by {user(it.user_id or 0)}" if (row.id, it.user_id) in stand_ins else ""
+        told = story([replace(entry, advice="") for entry in it.entries if not Reasons.announces(entry)])
+        lines += [(it.at, joined(clip(line.partition("\n")[0], 400), why, who)) for line in told]
     where = address(row.guild_id, row.channel_id, row.prompt_id)
     link = f"[{escape(row.title or GAMES[row.game].title)}]({where})"
     yield from lines[:-1]
-    yield from (joined(line, link) for line in lines[-1:])
+    yield from ((at, joined(line, link)) for at, line in lines[-1:])
 
 
-def _facts(missed: CatchUp, guild_id: int) -> Iterator[str]:
+def _facts(missed: CatchUp, guild_id: int) -> Iterator[tuple[float, str]]:
     for fact in missed.facts:
         link = f"[Go]({address(guild_id, fact.channel_id)})" if fact.channel_id else ""
         why = joined(escape(clip(fact.why, 150)), link)
-        yield escape(clip(fact.text, 200)) + (f"\n{small(why)}" if why else "")
+        yield fact.at, escape(clip(fact.text, 200)) + (f"\n{small(why)}" if why else "")
 
 
-def _rolled(missed: CatchUp, guild_id: int, user_id: int) -> Iterator[str]:
+def _rolled(missed: CatchUp, guild_id: int, user_id: int) -> Iterator[tuple[float, str]]:
     for check in missed.rolled:
         own = replace(
             check, parts=[it for it in check.everyone if it.user_id == user_id], opponent=None, is_group=True
         )
         link = f"[{escape(title_of(check))}]({address(guild_id, check.channel_id, check.message_id)})"
-        yield from (joined(clip(line.partition("\n")[0], 400), link) for line in roll_lines(own))
+        yield from ((check.at, joined(clip(line.partition("\n")[0], 400), link)) for line in roll_lines(own))
 
 
 def _falls(missed: CatchUp, guild_id: int) -> Iterator[str]:

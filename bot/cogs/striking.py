@@ -14,18 +14,19 @@ from bot.chat.request import Request
 from bot.chat.rewording import Rewording, blocks_of, read_back
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, route
+from bot.cogs.events import posted
 from bot.referee.journal import Undoing, puts_back
 from bot.referee.prose import STRUCK, seal
 from bot.referee.transaction import Transaction
 from bot.services import posts
 from bot.services.posts import MATCH, Post, Ref
-from bot.store import changes, tables
+from bot.store import changes, post_messages, tables
 from bot.store.changes import Change, Reversal
 from bot.views.cards import Card, cards, route_id
 from bot.views.entries import story
 from bot.views.prose import quoted
 from bot.views.quotations import quotations
-from bot.views.text import clip, escape, small
+from bot.views.text import address, bold, clip, escape, small
 from rules import codec
 from rules.entries import Entry, Tone
 from rules.refusal import Refusal
@@ -34,6 +35,7 @@ _KIND = "strike"
 #: The most pages to each side of one of its own that a post can reach.
 _REACH = 4
 _NONE = "That message shows no post that the bot has stored."
+_NO_TITLE = bold("A title was struck here.")
 _NOT_YOURS = "Only its author or a moderator can strike a post."
 
 
@@ -166,6 +168,7 @@ async def _strike(
     request: Request, some: Sequence[Post], places: dict[Ref, list[_Place]], unrecorded: int
 ) -> list[Card]:
     reversal = Reversal(f"the striking of a post by {some[0].name}")
+    recaps, has_dice = [], False
     async with request.transaction(reversal) as tx:
         for post in some:
             if await posts.by_ref(tx, post.ref) != post:
@@ -174,16 +177,23 @@ async def _strike(
             reversal.ruling |= author != request.user_id
             done = _Strike(tx.caller.channel_id, seal(post.words), places[post.ref])
             await _reword(tx, post, done, [quoted(STRUCK)] * len(done.places))
+            title, has_dice = await posts.title_of(tx, post), has_dice or await posts.has_dice(tx, post)
+            await _retitle(tx, post, bold(title), _NO_TITLE) if title else None
+            recaps += await posted.withdraw_post(tx, post.ref, title)
             done.memo_ids = await posts.strike(tx, post)
             await tx.journal(Change(_KIND, str(post.ref), codec.dump(done), "struck"))
             await tx.audit(f"strikes {f'a post by {post.name}' if reversal.ruling else 'their own post'}")
             # In a row of its author's, so that the words go if they are forgotten.
             words = [Entry(post.entry.seat, post.words, Tone.PROSE)]
             await tx.by(replace(tx.caller, user_id=author)).audit("wrote what is struck", entries=words)
+        recaps = [it for it in recaps if tx.is_moderator or it.channel_id == tx.caller.channel_id]
         if unrecorded:
             await posts.note_message(tx, unrecorded, some[0].ref)
     await request.deliver()
-    post, lines = some[0], [escape(f"The post by {some[0].name} is struck. Its dice stand.")]
+    post, lines = some[0], [escape(f"The post by {some[0].name} is struck.{' Its dice stand.' * has_dice}")]
+    if recaps:
+        where = address(recaps[-1].guild_id, recaps[-1].channel_id, recaps[-1].message_id)
+        lines.append(f"The story’s file is taken from [its recap]({where}). `/event story` gives a new one.")
     if post.entry.link:
         lines.append(
             "The message that it was taken from is not the bot’s, and stays until someone deletes it."
@@ -233,6 +243,12 @@ async def _reword(tx: Transaction, post: Post, done: _Strike, lines: Sequence[li
         await amend(tx, done.channel_id, edits)
 
 
+async def _retitle(tx: Transaction, post: Post, old: str, new: str) -> None:
+    """Change the title over a note."""
+    for it in (await post_messages.firsts(tx.connection, tx.guild_id, [post.ref.source])).values():
+        await amend(tx, it.channel_id, [Rewording(it.message_id, phrases=[(old, new)])])
+
+
 @puts_back(_KIND)
 async def _put_back(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
     for change in made:
@@ -241,6 +257,8 @@ async def _put_back(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -
             raise undoing.refusal("That post has changed since")
         lines = quoted(post.words)
         await _reword(tx, post, done, [lines[it.first : it.first + it.count] for it in done.places])
+        if title := await posts.title_of(tx, post):
+            await _retitle(tx, post, _NO_TITLE, bold(title))
         await posts.put_back(tx, post, done.memo_ids)
         if not undoing.target.ruling and undoing.target.user_id == tx.caller.user_id:
             await tx.audit("puts back their own post")

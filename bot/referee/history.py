@@ -1,14 +1,16 @@
 """A match's history, as one viewer may read it."""
 
 import asyncio
+import math
 from collections.abc import AsyncGenerator, Collection, Iterable
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.referee.match_action import MatchReader
 from bot.store import matches
 from rules import codec
 from rules.entries import Entry, Tone
+from rules.initiative import INITIATIVE
 from rules.names import named_in
 
 #: How many steps are fetched at once, and how many `since_last_move` looks back over.
@@ -71,37 +73,51 @@ class Missed:
 
     #: When that was, or 0.
     since: float
-    happened: list[Entry]
+    #: Each holds one exchange, and is of the step in which that began.
+    happened: list[Chapter]
     #: What their seats did without them: by the bot, a plan or a stand-in.
-    played_for_them: list[Entry]
+    played_for_them: list[Chapter]
 
 
-async def missed(reader: MatchReader) -> Missed:
+async def missed(reader: MatchReader, until: float = math.inf) -> Missed:
+    """With `until`, it is of the absence that ended then."""
     user_id, everyone = reader.user_id, [seat.name for seat in reader.match.seats]
     seats = reader.viewer.seats | {
         it.name for it in reader.match.seats if it.user_id == user_id and not it.npc
     }
-    found, later = Missed(0, [], []), list[list[Entry]]()
+    found, later = Missed(0, [], []), list[Chapter]()
     async with aclosing(chapters_from(reader, reader.loaded.row.last_step, backwards=True)) as earlier:
         async for chapter in earlier:
+            if chapter.at > until or (chapter.at == until and chapter.user_id == user_id):
+                continue
             # Saying that one is back, or away, is not playing.
             told = [it for it in chapter.entries if it.tone is not Tone.PROSE and not it.passing]
             is_own = chapter.user_id == user_id
             if is_own and not chapter.voided and any(it.tone is not Tone.CLOCK for it in told):
                 found.since = chapter.at
                 break
-            later += [] if chapter.voided or is_own else [told]
+            later += [] if chapter.voided or is_own else [replace(chapter, entries=_news_in(told))]
             if len(later) == _MOST_MISSED:
                 break
-    exchanges: dict[object, list[Entry]] = {}
-    for index, entry in enumerate(entry for told in reversed(later) for entry in told):
-        exchanges.setdefault((entry.told and entry.told.exchange) or index, []).append(entry)
-    for entries in exchanges.values():
-        if any(seats & _about(entry, everyone) for entry in entries):
-            first = entries[0]
+    exchanges: dict[object, Chapter] = {}
+    for index, (step, entry) in enumerate((one, it) for one in reversed(later) for it in one.entries):
+        key = (entry.told and entry.told.exchange) or index
+        exchanges.setdefault(key, replace(step, entries=[])).entries.append(entry)
+    exchanges.pop(INITIATIVE, None)
+    for exchange in exchanges.values():
+        if any(seats & _about(entry, everyone) for entry in exchange.entries):
+            first = exchange.entries[0]
             is_theirs = first.tone is Tone.CLOCK or _is_doing_of(first, seats)
-            (found.played_for_them if is_theirs else found.happened).extend(entries)
+            (found.played_for_them if is_theirs else found.happened).append(exchange)
     return found
+
+
+def _news_in(entries: list[Entry]) -> list[Entry]:
+    """Return them without what only repeats: a call for the moderators, and a closing summary's ledger."""
+    ends = (
+        n + 2 for n, it in enumerate(entries) if it.tone is Tone.HEADING and it.text.startswith("Summary")
+    )
+    return [it for it in entries[: next(ends, None)] if not it.on_board]
 
 
 def _is_doing_of(entry: Entry, seats: Collection[str]) -> bool:

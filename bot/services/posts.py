@@ -111,6 +111,21 @@ async def author_of(tx: Transaction, post: Post) -> int | None:
     return author
 
 
+async def title_of(tx: Transaction, post: Post) -> str:
+    """Return the title that a note gave its scene."""
+    if post.ref.kind != PASSAGE or post.entry.seat or len(await _entries(tx, post.ref)) != 1:
+        return ""
+    each = tables.passages.c
+    return await tx.connection.scalar(select(each.scene).where(each.id == post.ref.id)) or ""
+
+
+async def has_dice(tx: Transaction, post: Post) -> bool:
+    if post.ref.kind == CHECK:
+        check = await check_queries.by_id(tx, post.ref.id)
+        return bool(check and any(part.roll for part in check.everyone))
+    return any(it.roll or it.pool or it.tone is Tone.ROLL for it in await _entries(tx, post.ref))
+
+
 async def strike(tx: Transaction, post: Post) -> list[int]:
     """Put a post's words where only moderators read them. Return the memos that had a copy."""
     await _store(tx, post.ref, STRUCK, post.words)

@@ -41,6 +41,19 @@ class Release:
 
 
 @dataclass(slots=True)
+class Draft:
+    """What a moderator has chosen in a preview, and not yet confirmed."""
+
+    id: int
+    user_id: int | None
+    #: None leaves it as it is.
+    opening: str | None = None
+    #: By their keys: whether parts that the channel may see are told, and whether others are released to it.
+    told: dict[str, bool] = field(default_factory=dict)
+    released: dict[str, bool] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
 class Event:
     name: str
     start: Mark
@@ -54,6 +67,12 @@ class Event:
     #: The keys of the parts of the scenes that its story leaves out.
     left_out: list[str] = field(default_factory=list)
     releases: list[Release] = field(default_factory=list)
+    drafts: list[Draft] = field(default_factory=list)
+    #: The ids of the passages that it was given after its end.
+    added: list[int] = field(default_factory=list)
+
+    def holds_passages(self) -> ColumnElement[bool]:
+        return self.covers(passages) | passages.c.id.in_(self.added)
 
     def covers(self, table: Table) -> ColumnElement[bool]:
         since = self.start.precedes(table)

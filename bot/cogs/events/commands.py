@@ -9,7 +9,7 @@ from bot.cogs.admin.undo_button import passed_over, with_undo
 from bot.cogs.base import GroupCog, command, reports, route
 from bot.cogs.events import messages
 from bot.cogs.events.narration import Narration
-from bot.cogs.events.preview import Preview, View, preview_card
+from bot.cogs.events.preview import Preview, View, confirm, preview_card
 from bot.cogs.events.publishing import Edition, give
 from bot.cogs.events.story.files import FORMATS
 from bot.cogs.suggest import Suggestions, among, from_server
@@ -114,12 +114,17 @@ class Events(Narration, Preview, GroupCog, name="event", description="An evening
         await request.private(await preview_card(request, View(event.id, ending=1), reward))
 
     @route("storyend")
-    async def end_after_preview(self, request: Request, event_id: int) -> None:
+    async def end_after_preview(self, request: Request, event_id: int, draft: int) -> None:
         reward = messages.reward_on(request.pressed_blocks)
         async with request.read() as tx:
             await _require_going(tx, event_id, reward)
-        await request.update(Card(["Ending the event."]))
+        await confirm(request, event_id, draft, "Ending the event.")
         await _end_or_ask(request, reward)
+
+    @route("storypost")
+    async def post_after_preview(self, request: Request, event_id: int, draft: int) -> None:
+        await confirm(request, event_id, draft, "Posting the recap.")
+        await self.post_recap(request, event_id)
 
     @route("endevent")
     async def confirm_end(self, request: Request, event_id: int, with_fights: int) -> None:

@@ -12,10 +12,13 @@ from bot.services.events.recaps import Recap
 from bot.services.events.scenes import Scene, in_a_line
 from bot.store.events import Event
 from bot.store.matches import MatchRow
+from bot.store.passages import Passage
 from bot.store.results import FORFEITED, Result
 from bot.views.cards import Card, Row, button, button_rows, cards
 from bot.views.match import match_line
-from bot.views.text import address, bold, clip, escape, moment, number, small, unescape
+from bot.views.text import address, bold, clip, escape, joined, moment, number, small, unescape
+from rules import codec
+from rules.entries import Entry, Tone
 from rules.freakfest.character import Character, HealthState
 from rules.names import counted, listing
 
@@ -58,7 +61,7 @@ def recap_cards(recap: Recap, guild_id: int, rows: Sequence[Row] = ()) -> list[C
 def won_fights_card(event: Event, won: Sequence[MatchRow], reward: str | None) -> Card:
     """Return the question that comes before the end of an event, where fights are won and not ended."""
     heading = f"**{counted(len(won), 'fight is', 'fights are')} over, and not yet ended.** End that first?"
-    advice = small("Either way it belongs to this event, but only a fight that has ended is in the recap.")
+    advice = small("Either way it belongs to this event, but the recap names no winner of an open fight.")
     both = button("End fights and event", "endevent", event.id, 1, style=ButtonStyle.success)
     blocks = ["\n".join([heading, *map(match_line, won[:8]), advice]), *reward_block(reward)]
     return Card(blocks, [[both, button("End only the event", "endevent", event.id, 0)]])
@@ -90,7 +93,10 @@ def _health(everyone: Sequence[Character]) -> Iterator[str]:
 
 
 def _scene(scene: Scene, guild_id: int) -> Iterator[str]:
-    """Yield a line for its beginning, and one for each check in it that was more than one person's."""
+    """Yield a line for its beginning, and one for each check in it that was more than one person's.
+
+    None quotes a post, which may be struck later.
+    """
     for part in scene.parts:
         what, link = part.what, f" [Read]({address(guild_id, *part.place)})"
         if isinstance(what, Result):
@@ -98,11 +104,33 @@ def _scene(scene: Scene, guild_id: int) -> Iterator[str]:
         elif isinstance(what, Check) and not what.is_own:
             yield _check(what) + link
         elif part is scene.parts[0]:
-            yield f"📜 {bold(scene.title) if scene.title else f'*{escape(clip(scene.label, 140))}*'}{link}"
+            names = _writers(scene)
+            if scene.title or names:
+                cast = "" if scene.title or not any(names) else f" with {_few(list(filter(None, names)))}"
+                yield f"{scene_line(scene.title).removeprefix('- ')}{cast}{link}"
+
+
+def scene_line(title: str) -> str:
+    """Return how a recap's line for a scene begins."""
+    return f"- 📜 {bold(title) if title else 'A scene'}"
+
+
+def _writers(scene: Scene) -> list[str]:
+    """Return the names over its posts, with "" for narration."""
+    names = []
+    for what in (part.what for part in scene.parts[:_MOST_LINES]):
+        if isinstance(what, Passage):
+            posts = (it for it in codec.load_list(Entry, what.entries) if it.tone is Tone.PROSE)
+            names += [(it.seat and what.teller) or it.seat or "" for it in posts if it.audience is None]
+        elif isinstance(what, Check) and what.post:
+            names.append(what.author)
+    return list(dict.fromkeys(names))
 
 
 def _result(result: Result) -> str:
     title = bold(scenes.title_of(result))
+    if scenes.is_open_fight(result):
+        return f"⚔️ {title}: still open, with {_few([seat.name for seat in result.placings])}."
     won = [seat.name for seat in result.placings if seat.won]
     lost = [seat.name for seat in result.placings if not seat.won]
     rounds = f" in {counted(result.rounds, 'round')}" if result.rounds else ""
@@ -115,14 +143,14 @@ def _result(result: Result) -> str:
 
 def _check(check: Check) -> str:
     title = bold(title_of(check))
-    words = "" if check.struck else in_a_line(check.post)
-    scene = f" *{escape(clip(words, 140))}*" if words else ""
     if check.opponent and not check.is_group:
         pair = check.parts[0], check.opponent
-        winner = next((f"{part.name} won" for part in pair if part.verdict is Verdict.SUCCESS), "nobody won")
-        return f"🎲 {title}: {escape(f'{pair[0].name} against {pair[1].name}, and {winner}')}.{scene}"
+        winner = next((f"and {it.name} won" for it in pair if it.verdict is Verdict.SUCCESS), "a tie")
+        if missing := [it.name for it in pair if not it.roll]:
+            winner = f"and {missing[0]} {'has yet to' if check.is_open else 'did not'} roll"
+        return f"🎲 {title}: {escape(f'{pair[0].name} against {pair[1].name}, {winner}')}."
     hurt = [part.name for part in check.everyone if part.damage and part.damage.total]
-    return f"🎲 {title}: {tally(check) or 'no rolls'}.{f' It hurt {_few(hurt)}.' if hurt else ''}{scene}"
+    return f"🎲 {title}: {tally(check) or 'no rolls'}.{f' It hurt {_few(hurt)}.' if hurt else ''}"
 
 
 def _fallen(recap: Recap) -> list[str]:
@@ -132,7 +160,8 @@ def _fallen(recap: Recap) -> list[str]:
         name = f"{fall.name} (since revived)" if fall.name in recap.revived else fall.name
         groups.setdefault((label, fall.cause), []).append(name)
     lines = [
-        f"{label}: {_names(names)} · {escape(clip(cause, 200))}" for (label, cause), names in groups.items()
+        joined(f"{label}: {_names(names)}", escape(clip(cause, 200)))
+        for (label, cause), names in groups.items()
     ]
     return ["**Who fell**", *_bullets(lines)] if lines else []
 

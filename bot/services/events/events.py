@@ -16,7 +16,7 @@ from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.checks import queries as check_queries
 from bot.services.checks.state import Check
-from bot.services.events import recaps
+from bot.services.events import drafts, recaps, scenes
 from bot.services.freakfest import apply_change
 from bot.services.freakfest.alterations import Giving
 from bot.services.freakfest.apply_change import open_encounters
@@ -86,10 +86,9 @@ class Ending(Job):
         event = await events.current(tx.connection, tx.guild_id)
         if event is None:
             raise Refusal("No event is going on this server. /event start begins one.")
+        event.unfinished = tuple(it.match_id for it in await scenes.open_fights(tx, event))
         # Marked first, so that the recap does not take the reward for something found.
         event.end = await events.mark(tx.connection, tx.now)
-        fights = await open_encounters(tx)
-        event.unfinished = tuple(it.row.id for it in fights if it.match.position.begun)
         what = f"the end of “{event.name}”{', and its reward' if reward else ''}"
         job = cls(event=event, reversal=Reversal(what, public=True, ruling=True))
         if reward:
@@ -177,6 +176,7 @@ async def status(tx: Transaction) -> Status:
 
 async def forget(tx: Transaction, user_id: int, renamer: Renamer) -> None:
     """Take a user out of the events: their names, their openings, and the audiences that those keep."""
+    await drafts.forget_confirmations(tx, user_id, renamer)
     for event in await events.find(tx.connection, tx.guild_id):
         before = codec.dump(event)
         if event.user_id == user_id:
@@ -186,6 +186,9 @@ async def forget(tx: Transaction, user_id: int, renamer: Renamer) -> None:
             event.opening = None
         if event.opening:
             event.opening.text = renamer.text(event.opening.text)
+        event.drafts = [it for it in event.drafts if it.user_id != user_id]
+        for draft in event.drafts:
+            draft.opening = draft.opening and renamer.text(draft.opening)
         kept: list[Opening | Release] = [*filter(None, [event.opening]), *event.releases]
         for it in kept:
             it.audience = re.sub(rf"\b{user_id}\b", "0", it.audience)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,7 +13,7 @@ from bot.referee.transaction import Transaction
 from bot.services.checks.state import Check
 from bot.services.events.falls import Fall
 from bot.services.events.recaps import Recap
-from bot.services.events.scenes import Scene
+from bot.services.events.scenes import Scene, released_to, step_key
 from bot.store import characters, matches, tables
 from bot.store.database import loaded
 from bot.store.matches import Stored
@@ -20,6 +21,7 @@ from bot.store.passages import Passage
 from bot.store.results import Result
 from bot.store.story_days import When
 from rules import codec
+from rules.entries import Entry, Tone
 
 
 @dataclass(slots=True)
@@ -60,6 +62,8 @@ async def gather(tx: Transaction, recap: Recap) -> Manuscript:
     rows: list[Any] = await loaded(tx.connection, query.order_by(each.match_id, each.number), tuple)
     everyone = [row for row in await characters.find(tx.connection, tx.guild_id) if not row.npc]
 
+    released = released_to(event, sight)
+
     def made() -> Manuscript:
         voided = {(it[0], n) for it in rows if it[6] for n in range(it[6], (it[7] or it[6]) + 1)}
         steps, sequence = defaultdict[int, list[tuple[When, str]]](list), 0
@@ -67,8 +71,9 @@ async def gather(tx: Transaction, recap: Recap) -> Manuscript:
             sequence = sent or (sequence if number > 1 else 0)
             # A match that was moved keeps its earlier steps for those who could read them.
             is_seen = audience in (None, fights[match_id].row.audience) or sight.sees(0, audience)
-            if is_seen and (match_id, number) not in voided:
-                steps[match_id].append(((at, sequence), entries))
+            if (match_id, number) not in voided:
+                is_seen = is_seen or step_key(match_id, number) in released
+                steps[match_id].append(((at, sequence), entries if is_seen else _rounds_in(entries)))
         pictures = {row.id: json.loads(row.sheet).get("portrait") or "" for row in everyone}
         portraits: dict[tuple[int | None, str], str] = {}
         for row in sorted(everyone, key=lambda row: bool(pictures[row.id])):
@@ -87,6 +92,12 @@ async def gather(tx: Transaction, recap: Recap) -> Manuscript:
         )
 
     return await asyncio.to_thread(made)
+
+
+def _rounds_in(stored: str) -> str:
+    """Return all that is told of a step that the reader may not see: the round that the rest goes on in."""
+    headings = (it for it in codec.load_list(Entry, stored) if it.tone is Tone.HEADING and not it.seat)
+    return codec.dump_list(Entry, [it for it in headings if re.fullmatch(r"Round \d+", it.text)])
 
 
 def _source(scene: Scene, fights: dict[int, Stored], steps: dict[int, list[tuple[When, str]]]) -> SceneSource:

@@ -17,8 +17,11 @@ from bot.store import characters, facts, tables
 from bot.store.characters import CharacterRow
 from bot.store.events import Event
 from bot.store.facts import Fact, Kind
+from bot.store.passages import Passage
 from bot.store.results import Result
+from rules import codec
 from rules.board import Fate
+from rules.entries import Entry, Tone
 from rules.freakfest import FreakFest
 from rules.freakfest.character import HealthState
 from rules.freakfest.loot import Gift
@@ -55,17 +58,31 @@ async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
     rolled = [*(part.what for part in parts if isinstance(part.what, Check)), *found.alone]
     # What came of a check is released with it.
     shown = {check.reversal_id for check in rolled} - {None}
+    everyone = await characters.find(tx.connection, tx.guild_id)
+    rows = {row.id: row for row in everyone if row.kind == FREAK_FEST}
+    told = await asyncio.to_thread(_falls_told, found.scenes)
+
+    def is_told(fact: Fact) -> bool | None:
+        """Return None unless a scene that the reader may see has that fall."""
+        return (
+            told.get((fact.channel_id, fact.at, rows[fact.character_id].name)) if fact.effect.fell else None
+        )
+
     known = [
         it
         for it in await _facts(tx, event)
-        if sight.sees(it.channel_id, it.audience) or it.reversal_id in shown
+        if sight.sees(it.channel_id, it.audience) or it.reversal_id in shown or is_told(it) is not None
     ]
-    everyone = await characters.find(tx.connection, tx.guild_id)
-    rows = {row.id: row for row in everyone if row.kind == FREAK_FEST}
-    hurting = [check for check in rolled if check.damage]
-    fell = [falls.of_wound(it, rows[it.character_id].name, hurting) for it in known if it.effect.fell]
+    hurting, cut = [check for check in rolled if check.damage], {*event.left_out}
+    cut_checks = {check.reversal_id for check in hurting if check.card in cut} - {None}
+    fell = []
+    for fact in (it for it in known if it.effect.fell):
+        fall = falls.of_wound(fact, rows[fact.character_id].name, hurting)
+        is_cut = is_told(fact) is False or fact.reversal_id in cut_checks or f"match:{fact.match_id}" in cut
+        fell.append(replace(fall, cause="") if is_cut else fall)
     for result in played:
-        fell += await _falls_in(tx, result, rows, sight)
+        some = await _falls_in(tx, result, rows, sight, scenes.released_to(event, sight))
+        fell += [replace(it, cause="") for it in some] if f"match:{result.match_id}" in cut else some
     for fall in fell:
         if found.fallen.setdefault(fall.name, fall).state is not HealthState.DEAD:
             found.fallen[fall.name] = fall
@@ -81,15 +98,29 @@ async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
     return found
 
 
+def _falls_told(some: list[Scene]) -> dict[tuple[int, float, str], bool]:
+    """Return, by channel, time and name, whether each fall that a passage has is left in the story."""
+    return {
+        (passage.channel_id, passage.at, entry.seat): not scene.left_out
+        for scene in some
+        for part in scene.parts
+        if isinstance(passage := part.what, Passage) and f'"{Tone.DOWN}"' in passage.entries
+        for entry in codec.load_list(Entry, passage.entries)
+        if entry.tone is Tone.DOWN and entry.seat
+    }
+
+
 async def _falls_in(
-    tx: Transaction, result: Result, rows: dict[int, CharacterRow], sight: Visibility
+    tx: Transaction, result: Result, rows: dict[int, CharacterRow], sight: Visibility, released: set[str]
 ) -> list[Fall]:
     """Return those whom a fight left down or dead, each with the last blow that felled them."""
     seats = [it for it in result.placings if it.npc is None and it.fate in _FALLS]
     loaded = await tx.load_match(result.match_id) if seats and result.game == FreakFest.key else None
     if loaded is None:
         return []
-    blows = {fall.name: f"{fall.cause}, in " for fall in await falls.in_fight(tx, loaded, sight)}
+    blows = {
+        fall.name: f"{fall.cause}, in " for fall in await falls.in_fight(tx, loaded, sight, released=released)
+    }
     where = f"“{result.title}”" if result.title else "a fight"
     return [
         Fall(

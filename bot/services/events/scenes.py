@@ -1,20 +1,25 @@
 """An event as scenes: each fight, and each stretch of play in one channel between fights."""
 
 import asyncio
+import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from sqlalchemy import func, select
 
 from bot.referee.audience import Visibility
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.checks import queries as check_queries
 from bot.services.checks.state import Check
-from bot.store import passages, post_messages, results, story_days, tables
+from bot.store import matches, passages, post_messages, results, story_days, tables
+from bot.store.database import each as each_of
 from bot.store.events import Event
 from bot.store.passages import Passage
-from bot.store.results import Result
+from bot.store.results import Placing, Result
 from bot.store.story_days import Calendar, When
 from rules import codec
+from rules.board import PUBLIC
 from rules.entries import Entry, Tone
 from rules.registry import GAMES
 
@@ -64,6 +69,13 @@ class Scene:
         lines = (it.text if it.tone is Tone.PROSE else f"{it.seat or ''} {it.text}" for it in told)
         return next(filter(None, map(in_a_line, lines)), "Interlude")
 
+    def split(self, keys: Collection[str]) -> list["Scene"]:
+        """Return its parts that have these keys, and the others. The title stays with the first part."""
+        groups: dict[bool, list[Part]] = {}
+        for part in self.parts:
+            groups.setdefault(part.key in keys, []).append(part)
+        return [Scene(parts, self.day, "" if n else self.title) for n, parts in enumerate(groups.values())]
+
 
 @dataclass(slots=True)
 class Outline:
@@ -88,6 +100,53 @@ async def fights(tx: Transaction, event: Event) -> list[Result]:
     return await results.find(tx.connection, tx.guild_id, during=during)
 
 
+async def open_fights(tx: Transaction, event: Event) -> list[Result]:
+    """Return how the event's fights stand that have begun and not ended. Each has the id 0."""
+
+    def standing(stored: matches.Stored) -> Result | None:
+        loaded = LoadedMatch.of(stored)
+        row, match = loaded.row, loaded.match
+        is_of_it = loaded.game.holds_sheets or row.updated_at >= event.start.at
+        if match.spar or not (match.position.begun and is_of_it):
+            return None
+        board = loaded.board(PUBLIC)
+        views = {view.name: view for view in board.seats}
+        seats = [
+            Placing(
+                it.name, it.user_id, it.character_id, it.name if it.npc else None, "", 0, False, view.fate
+            )
+            for it in match.seats
+            if (view := views.get(it.name))
+        ]
+        where = row.id, row.guild_id, row.channel_id, row.game
+        return Result(0, *where, match.title, row.updated_at, board.round, seats, row.audience)
+
+    rows = await matches.open_on_server(tx.connection, tx.guild_id)
+    ids = [row.id for row in rows if event.end is None or row.id in event.unfinished]
+    return list(
+        filter(None, await each_of(standing, await matches.by_ids(tx.connection, tx.guild_id, ids), few=2))
+    )
+
+
+def is_open_fight(what: Result | Check | Passage) -> bool:
+    return isinstance(what, Result) and not what.id
+
+
+def released_to(event: Event, sight: Visibility) -> set[str]:
+    """Return the keys of the parts, and of the steps of moved fights, that a reader has been let in on."""
+    return {key for it in event.releases if sight.sees(it.channel_id, it.audience) for key in it.keys}
+
+
+def step_key(match_id: int, number: int) -> str:
+    return f"step:{match_id}:{number}"
+
+
+def title_given(passage: Passage) -> str:
+    """Return the title of its scene, which is struck with the note that gave it."""
+    entries = codec.load_list(Entry, passage.entries) if passage.scene else []
+    return "" if len(entries) == 1 and entries[0].struck and not entries[0].seat else passage.scene
+
+
 async def checks(tx: Transaction, event: Event) -> list[Check]:
     made = await check_queries.find(tx, event.covers(tables.checks))
     return [check for check in made if not check.undone and any(part.roll for part in check.everyone)]
@@ -96,12 +155,12 @@ async def checks(tx: Transaction, event: Event) -> list[Check]:
 async def outline(tx: Transaction, event: Event) -> Outline:
     """Return all of an event, whoever may see it. `seen` narrows that to one reader's."""
     rolled = [check for check in await checks(tx, event) if not check.blind]
-    told = tables.passages.c.in_story, event.covers(tables.passages)
+    told = tables.passages.c.in_story, event.holds_passages()
     things: list[Check | Passage] = [
         *(it for it in rolled if it.post or not it.is_own),
         *await passages.find(tx.connection, tx.guild_id, *told),
     ]
-    played = await _fight_parts(tx, await fights(tx, event))
+    played = await _fight_parts(tx, [*await fights(tx, event), *await open_fights(tx, event)])
     calendar = await story_days.calendar(tx.connection, tx.guild_id, tx.settings.story_day)
     scenes = await asyncio.to_thread(lambda: _scenes(tx, [*played, *map(_part, things)], calendar))
     return Outline(scenes, [it for it in rolled if it.is_own and not it.post])
@@ -109,16 +168,14 @@ async def outline(tx: Transaction, event: Event) -> Outline:
 
 def seen(whole: Outline, event: Event, sight: Visibility) -> Outline:
     """Return what a reader may see, with what has been released to them."""
-    released = {key for it in event.releases if sight.sees(it.channel_id, it.audience) for key in it.keys}
-    found, left_out = (
-        Outline([], [it for it in whole.alone if sight.sees(it.channel_id, it.audience)]),
-        {*event.left_out},
-    )
+    released, left_out = released_to(event, sight), {*event.left_out}
+    found = Outline([], [it for it in whole.alone if sight.sees(it.channel_id, it.audience)])
     for scene in whole.scenes:
         is_open = scene.parts[0].is_seen_by(sight)
-        if parts := [part for part in scene.parts if is_open or part.key in released]:
-            title = scene.title if parts[0] is scene.parts[0] else ""
-            found.scenes.append(Scene(parts, scene.day, title, left_out=not left_out.isdisjoint(scene.keys)))
+        for shown in [scene] if is_open else [it for it in scene.split(released) if it.key in released]:
+            for it in shown.split(left_out):
+                it.left_out = it.key in left_out
+                found.scenes.append(it)
     return found
 
 
@@ -155,6 +212,7 @@ async def _fight_parts(tx: Transaction, played: list[Result]) -> list[Part]:
     for result in played:
         _, last_message, at, sent = rows[result.match_id]
         when, until = (at or result.at, sent or last_message or 0), (result.at, last_message or 0)
+        until = (math.inf, 0) if is_open_fight(result) else until
         parts.append(Part(f"match:{result.match_id}", when, result, until, (result.channel_id, last_message)))
     return parts
 
@@ -164,7 +222,8 @@ def _scenes(tx: Transaction, parts: list[Part], calendar: Calendar) -> list[Scen
     #: The scene that is going on in each channel, by that and its audience.
     going: dict[tuple[int, str], Scene] = {}
     for part in sorted(parts, key=lambda part: part.when):
-        what, day = part.what, calendar.day_at(part.when)
+        # What is told as a day ends belongs to that day.
+        what, day = part.what, calendar.day_at((part.when[0], part.when[1] - 1))
         scene = going.get(where := (what.channel_id, what.audience))
         if isinstance(what, Result):
             # A fight breaks off only the scenes of those who may know of it.
@@ -177,6 +236,7 @@ def _scenes(tx: Transaction, parts: list[Part], calendar: Calendar) -> list[Scen
         else:
             title = what.scene if isinstance(what, Passage) else ""
             goes_on = scene is not None and _goes_on(scene, part.when, day, title)
+            title = title_given(what) if isinstance(what, Passage) else ""
         if scene and goes_on:
             scene.parts.append(part)
         else:

@@ -1,7 +1,7 @@
 from bot.demo.reading import text_of
 from tests.bot.cogs.checks.sheets import call, party
 from tests.support.scenes import HOUR, encounter
-from tests.support.server import plain, shown
+from tests.support.server import plain, said, shown
 
 
 async def catch_up(server, actor):
@@ -64,3 +64,34 @@ async def test_a_long_absence_fits_one_screen_and_ends_with_the_latest(server):
         await server.slash(server.mod, "mod give", character="Ana", item="1 coin", reason="Why " * 100)
     told = sections(await catch_up(server, server.ana))
     assert "more:" in told["What happened to you"] and "Ana" in told["Played for you"]
+
+
+async def test_earlier_goes_back_to_the_absence_before(server):
+    await party(server)
+    await server.slash(server.mod, "event start", name="Carnival")
+    await server.slash(server.mod, "mod damage", targets="Ana", amount="9", reason="Fire")
+    for _ in range(2):
+        await server.env.advance_time(60)
+        await server.slash(server.ana, "check", stat="int")
+    message = await catch_up(server, server.ana)
+    assert "Fire" not in plain(message) and "event story" in plain(message)
+    assert "Fire" in said(await server.ana.click(message, label="Earlier"))
+
+
+async def test_a_fight_is_told_once_in_order_with_its_stand_in_and_nobody_waits_for_the_dead(server):
+    await encounter(server)
+    await server.env.advance_time(60)
+    await server.slash(server.ana, "match away", stand_in=(cy := server.member("Cy")))
+    await server.slash(cy, "freakfest pass")
+    await call(server, who="Ana", dc=5)
+    await server.slash(server.mod, "mod damage", targets="Ana", amount="60", reason="The pole falls")
+    await server.slash(server.mod, "mod end")
+    await server.env.advance_time(60)
+    await server.slash(server.mod, "mod give", character="Ana", item="9 coins")
+    message = await catch_up(server, server.ana)
+    told = sections(message)
+    happened = told["What happened to you"]
+    assert happened.count("Dead") == happened.count("The pole falls") == 1 and "Initiative" not in happened
+    assert happened.index("The pole falls") < happened.index("9 coins")
+    assert f"played by <@{cy.id}>" in told["Played for you"] and "Waiting for you" not in told
+    assert "Ana died · The pole falls" in told["Who fell"]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from heapq import merge
@@ -10,16 +10,20 @@ from heapq import merge
 from markupsafe import Markup
 
 from bot.cogs.checks.messages import roll_lines, title_of
+from bot.cogs.events.story import blocks, wording
+from bot.referee.announcements import sentence
 from bot.referee.loaded_match import LoadedMatch
 from bot.services.checks.state import Check
+from bot.services.events.falls import Reasons
 from bot.services.events.manuscript import Manuscript, SceneSource
 from bot.store.story_days import When
-from bot.views import html
 from bot.views.entries import story
 from bot.views.text import escape
 from rules import codec
 from rules.board import PUBLIC
 from rules.entries import Entry, Tone
+from rules.initiative import INITIATIVE
+from rules.names import few
 
 _ICON = re.compile(r"[^\x00-\x7f]{1,2} ")
 
@@ -44,10 +48,12 @@ class Beat:
     tone: Tone = Tone.NOTE
     #: The message that a post was taken from.
     link: str = ""
+    #: The portraits of those in it who are nobody's character, by name.
+    npcs: dict[str, str] = field(default_factory=dict)
 
     @cached_property
-    def paragraphs(self) -> list[Markup]:
-        return html.paragraphs(self.text)
+    def html(self) -> Markup:
+        return blocks.as_html(self.text)
 
 
 Timed = tuple[When, Beat]
@@ -71,16 +77,22 @@ def _fight(scene: SceneSource) -> Iterator[Timed]:
         return
     loaded = LoadedMatch.of(scene.match)
     portraits = {seat.name: seat.portrait for seat in loaded.match.seats}
-    told, has_begun = [], False
+    npcs = {seat.name for seat in loaded.match.seats if seat.npc}
+    told, has_begun, reasons = [], False, Reasons()
     for number, (_, stored) in enumerate(scene.steps):
-        for entry in filter(_is_told, loaded.visible(codec.load_list(Entry, stored), PUBLIC)):
+        entries = loaded.visible(codec.load_list(Entry, stored), PUBLIC)
+        places = {why: index for index, why in reversed(reasons.of_step(entries).items()) if why}
+        for why, index in places.items():
+            entries.insert(index, Entry(None, sentence(why)))
+        for entry in filter(_is_told, entries):
             has_begun = has_begun or not (_is_bare(entry) or entry.tone is Tone.PROSE)
             if has_begun or entry.tone is Tone.PROSE:
                 told.append((number, entry))
-    beats = [
-        (scene.steps[number][0], _beat(entries, portraits.get(entries[0].seat or "", "")))
-        for number, entries in _exchanges(told)
-    ]
+    beats = []
+    for number, entries in _exchanges(told):
+        beat = _beat(entries, portraits.get(entries[0].seat or "", ""))
+        beat.npcs = {it.seat: portraits[it.seat] for it in entries if it.seat and it.seat in npcs}
+        beats.append((scene.steps[number][0], beat))
     yield from _with_summary_folded(beats) if loaded.game.holds_sheets else beats
 
 
@@ -92,7 +104,13 @@ def _checks(scene: SceneSource, manuscript: Manuscript) -> Iterator[Timed]:
             yield when, _beat([Entry(check.author or None, check.post, Tone.PROSE)], portrait)
         if not check.is_own:
             yield when, Beat(Kind.HEADING, escape(title_of(check)))
-        yield from ((when, _exchange(line, Tone.ROLL)) for line in roll_lines(check))
+        for part, line in zip((it for it in check.everyone if it.roll), roll_lines(check), strict=True):
+            yield when, _exchange(wording.with_fall_told(line, part.name), Tone.ROLL)
+        if check.opponent and not check.opponent.roll:
+            yield (
+                when,
+                _exchange(escape(f"{check.opponent.name} leaves the challenge unanswered."), Tone.NOTE),
+            )
 
 
 def _passages(scene: SceneSource, manuscript: Manuscript, linked: Collection[str]) -> Iterator[Timed]:
@@ -104,6 +122,7 @@ def _passages(scene: SceneSource, manuscript: Manuscript, linked: Collection[str
             beat = _beat(some, portrait)
             beat.name = beat.name and (teller or beat.name)
             beat.portrait = manuscript.portraits.get((user_id, beat.name)) or portrait
+            beat.npcs = {beat.name: portrait} if beat.name and beat.link and user_id is None else {}
             yield when, beat
 
 
@@ -111,7 +130,10 @@ def _is_told(entry: Entry) -> bool:
     """A moderator's announcement is left out, and what it does to someone is told."""
     is_announcement = entry.tone is Tone.RULING and not (entry.seat or entry.told)
     is_of_the_clock = entry.tone is Tone.CLOCK and not entry.told
-    return not (is_announcement or is_of_the_clock or entry.passing or entry.struck or entry.on_board)
+    is_a_promise = entry.owed and not entry.seat
+    return not (
+        is_announcement or is_of_the_clock or is_a_promise or entry.passing or entry.struck or entry.on_board
+    )
 
 
 def _is_bare(entry: Entry) -> bool:
@@ -147,14 +169,20 @@ def _beat(entries: list[Entry], portrait: str) -> Beat:
     if first.tone is Tone.HEADING:
         return Beat(Kind.HEADING, escape(" ".join(filter(None, [first.seat, first.text]))))
     head = next((it for it in reversed(entries) if it.told and it.told.lead), first)
-    is_fall = any(entry.tone is Tone.DOWN for entry in entries)
-    lines = "\n".join(story([replace(entry, advice="") for entry in entries]))
-    return _exchange(lines, Tone.DOWN if is_fall else head.tone)
+    if head.told and head.told.exchange == INITIATIVE:
+        names = list(dict.fromkeys(it.seat for it in entries if it.seat))
+        told = replace(head.told, lead=few(names), rest=f"roll{'s' * (len(names) == 1)} for initiative")
+        entries = [replace(it, told=told) if it is head else it for it in entries]
+    fall = next((it for it in entries if it.tone is Tone.DOWN), None)
+    lines = "\n".join(story(map(wording.reworded, entries)))
+    if fall and fall.seat:
+        lines = wording.with_fall_told(lines, fall.seat)
+    return _exchange(lines, Tone.DOWN if fall else head.tone)
 
 
 def _exchange(lines: str, tone: Tone) -> Beat:
     plain, sums = [], []
-    for line in lines.split("\n"):
+    for line in wording.unbracketed(lines).split("\n"):
         if line.startswith("-# "):
             sums.append(line.removeprefix("-# "))
         else:
@@ -169,7 +197,8 @@ def _with_summary_folded(beats: list[Timed]) -> list[Timed]:
     start = max((index for index, (_, it) in enumerate(beats) if it.kind is Kind.HEADING), default=len(beats))
     rest = beats[start + 1 :]
     lines = [beat for _, beat in rest if beat.kind is Kind.EXCHANGE]
-    if len(lines) < 2 or any(beat.sums or beat.tone is not Tone.NOTE for beat in lines[1:]):
+    is_summary = bool(rest) and beats[start][1].text.startswith("Summary")
+    if not is_summary or len(lines) < 2 or any(beat.sums or beat.tone is not Tone.NOTE for beat in lines[1:]):
         return beats
     outcome = replace(lines[0], sums=tuple(beat.text for beat in lines[1:]), tone=Tone.RESULT)
     posts = [it for it in rest if it[1].kind is not Kind.EXCHANGE]

@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from itertools import groupby
-from zlib import crc32
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from bot.cogs.events.story import beats
+from bot.cogs.events.story import beats, blocks, wording
 from bot.cogs.events.story.beats import Beat, Kind
 from bot.services.events.manuscript import Manuscript
 from bot.views import export, html
-from bot.views.prose import quoted
 from bot.views.text import escape
 from rules.freakfest.character import HealthState
 from rules.names import listing
@@ -24,6 +22,8 @@ FORMATS = {"html": "html", "markdown": "md"}
 #: Discord takes 10 MiB.
 MOST_BYTES = 9_000_000
 _COLOURS = 8
+#: A first paragraph of this many characters fills the two lines of a drop cap on any page.
+_TWO_LINES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,9 @@ class _File:
 def make(manuscript: Manuscript, format: str, most_bytes: int = MOST_BYTES) -> dict[str, bytes]:
     """Return the files by name: one, or one for each story day, or several for a day that needs them."""
     scenes = [it for it in zip(manuscript.scenes, beats.of_scenes(manuscript), strict=True) if it[1]]
-    headed = ((_Scene(number, it.day, it.title), some) for number, (it, some) in enumerate(scenes, 1))
+    # A chapter counts its own days.
+    eve = min((it.day for it, _ in scenes), default=0) - 1
+    headed = ((_Scene(number, it.day - eve, it.title), some) for number, (it, some) in enumerate(scenes, 1))
     told = [(scene, beat) for scene, some in headed for beat in some]
     write, stem, ending = (
         _writer(manuscript, told, format),
@@ -85,9 +87,12 @@ def _writer(manuscript: Manuscript, told: Sequence[_Told], format: str) -> Calla
     characters = {name for _, name in manuscript.portraits}
     cast = {it.name: it.portrait for _, it in told if it.kind is Kind.POST and it.name in characters}
     cast |= {name: portrait or cast.get(name, "") for name, portrait in manuscript.cast.items()}
+    npcs = {name: portrait for _, it in told for name, portrait in it.npcs.items() if name not in cast}
+    # In the order in which they come, so that those who speak together are far apart in hue.
+    names = dict.fromkeys([*(it.name for _, it in told if it.kind is Kind.POST), *cast, *npcs])
     finders: dict[str, list[str]] = {}
     for name, things in manuscript.finds.items():
-        finders.setdefault(things, []).append(name)
+        finders.setdefault(wording.unbracketed(things), []).append(name)
     fates = {
         it.name: "died" if it.state is HealthState.DEAD else "was knocked out" for it in manuscript.fallen
     }
@@ -98,9 +103,11 @@ def _writer(manuscript: Manuscript, told: Sequence[_Told], format: str) -> Calla
         "is_over": manuscript.end is not None,
         "opening": manuscript.opening and Beat(Kind.NARRATION, manuscript.opening),
         "has_days": len({scene.day for scene, _ in told}) > 1,
-        "cast": sorted(cast.items(), key=lambda it: it[0].casefold()),
+        "has_drop_cap": len(manuscript.opening.partition("\n")[0]) >= _TWO_LINES,
+        "cast": [it for some in (cast, npcs) for it in sorted(some.items(), key=lambda it: it[0].casefold())],
+        "colours": {name: number % _COLOURS for number, name in enumerate(names)},
         "finds": [(listing(names), things) for things, names in finders.items()],
-        "fallen": [(it.name, fates[it.name], it.cause) for it in manuscript.fallen],
+        "fallen": [(it.name, fates[it.name], wording.unbracketed(it.cause)) for it in manuscript.fallen],
     }
 
     def write(file: _File) -> bytes:
@@ -121,12 +128,11 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "html_line": html.line,
-        "colour": lambda name: crc32(name.encode()) % _COLOURS,
+        "html_line": lambda line: html.line(line.replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")),
         "md_text": lambda text: export.outside_discord(escape(text)),
-        "md_line": export.outside_discord,
-        "md_quotation": lambda post: "  \n".join(map(export.outside_discord, quoted(post))),
-        "md_prose": lambda post: "  \n".join(export.outside_discord(it[2:]).lstrip() for it in quoted(post)),
+        "md_line": blocks.markdown_line,
+        "md_quotation": lambda post: blocks.as_markdown(post, "> "),
+        "md_prose": blocks.as_markdown,
     }
     return environment
 

@@ -82,7 +82,7 @@ async def test_a_recap_has_nothing_hidden_and_nothing_undone(server):
     await server.click(server.ben, "Roll", await call(server, stat="str", who="Ben", dc=99, damage="30"))
 
     told = await recap(server)
-    assert "Perception check: 1 passed, 1 failed." in told and "A locked tent." in told
+    assert "Perception check: 1 passed, 1 failed." in told and "A locked tent." not in told
     assert (
         "Died: Ben · failed the strength check\n" in told
         and "Ana: [secret], Bandage ×2, Rusty Key and 50 coins" in told

@@ -21,11 +21,11 @@ async def note(server, text, channel=None, **options):
     await server.slash(server.mod, "event note", text=text, channel=channel, **options)
 
 
-async def choose(server, preview, placeholder, *labels):
+async def choose(server, preview, placeholder, *labels, by=None):
     message = shown(preview)[-1]
     select = next(it for it in parts(message, discord.SelectMenu) if it.placeholder.startswith(placeholder))
     values = [option.value for option in select.options if option.label in labels]
-    return await server.mod.select(message, values, custom_id=select.custom_id)
+    return await (by or server.mod).select(message, values, custom_id=select.custom_id)
 
 
 def offered(preview):
@@ -66,11 +66,11 @@ async def test_an_evening_is_told_by_days_and_scenes_without_the_refereeing(serv
     text = words(page)
     assert in_order(
         text,
-        *("Day 0", "Scene 1 The gate", "The gate creaks.", "A booth stands open.", "Ana rolls 17: success"),
+        *("Day 1", "Scene 1 The gate", "The gate creaks.", "A booth stands open.", "Ana rolls 17: success"),
         *(
             "Wren\nI toss a coin.",
             "Wren rolls",
-            "Day 2",
+            "Day 3",
             "Scene 2 The big top",
             "The lights go out.",
             "She swings.",
@@ -78,15 +78,15 @@ async def test_an_evening_is_told_by_days_and_scenes_without_the_refereeing(serv
         *("He ducks, late.", "Ana hits Ben", "Scene 3", "Dawn.", "The cast", "What was found", "Who fell"),
     )
     assert re.search(r"<summary><strong>Ana hits Ben</strong>[^\n]*</summary><p>hard hit d20 19", page)
-    assert re.search(rf'<img src="{PORTRAIT}"[^\n]*Ana</bdi></h4><p dir="auto">She swings.', page)
+    assert re.search(rf'<img src="{PORTRAIT}"[^\n]*Ana</bdi></h4><div><p dir="auto">She swings.', page)
     assert "Ana\nBaseball Bat" in text and re.search(r"Ben was knocked out\nAna hits Ben.*The big top", text)
-    for business in ("joins", "Reminder", "Unfair", "moderator", "takes 7", "Day 1"):
+    for business in ("joins", "Reminder", "Unfair", "moderator", "takes 7", "Day 2"):
         assert business not in text
     assert "<script" not in page and set(re.findall(r'(?:src|href)="([^#][^"]*)', page)) == {PORTRAIT}
 
     markdown = await story(server, format="markdown")
     assert in_order(
-        markdown, "## Day 2", "### Scene 2: The big top", "**Ana**\n\n> She swings.", "<sub>hard hit"
+        markdown, "## Day 3", "### Scene 2: The big top", "**Ana**\n\n> She swings.", "<sub>hard hit"
     )
 
     recap = next(message for message in server.public() if message.attachments)
@@ -131,8 +131,8 @@ async def test_a_story_has_what_its_channel_may_see_and_what_a_moderator_release
     again = await server.click(
         server.mod, "Opening and scenes", await server.slash(server.mod, "event story")
     )
-    await choose(server, again, "Private")
-    assert "bite" not in await story(server)
+    await server.click(server.mod, "Save", await choose(server, again, "Private"))
+    assert "bite" not in await story(server) and not any(it.attachments for it in server.public())
 
 
 async def test_what_is_released_or_written_in_a_private_channel_stays_there(server):
@@ -141,7 +141,8 @@ async def test_what_is_released_or_written_in_a_private_channel_stays_there(serv
     await note(server, "The plan.", staff, scene="Plot")
     preview = await server.slash(server.mod, "event end", preview=True, channel=den)
     form = await server.click(server.mod, "Opening", await choose(server, preview, "Private", "Plot"))
-    await server.mod.submit_modal(form, {"opening": "Ben is the mole."})
+    preview = await server.mod.submit_modal(form, {"opening": "Ben is the mole."})
+    await server.click(server.mod, "End the event", preview)
     assert in_order(await story(server, server.ben, channel=den), "mole", "The plan.")
     assert not re.search(
         "mole|plan", words(await story(server)) + said(await server.slash(server.ana, "event recap"))
@@ -200,7 +201,7 @@ async def test_a_story_that_is_too_large_goes_out_a_day_to_a_file(server, monkey
         await note(server, "word " * 790)
         await server.slash(server.mod, "mod day")
     monkeypatch.setattr(files, "MOST_BYTES", len((await story(server)).encode()) - 100)
-    names = ["the-carnival-day-0.html", "the-carnival-day-1.html"]
+    names = ["the-carnival-day-1.html", "the-carnival-day-2.html"]
     answers = shown(await server.slash(server.ana, "event story"))
     assert [file.filename for message in answers for file in message.attachments] == names
     await server.slash(server.mod, "event end")
@@ -238,10 +239,14 @@ async def test_forgetting_reaches_passages_openings_releases_and_struck_words(se
         await menu(server, server.mod, "Strike this post", server.public()[-1])
     preview = await server.slash(server.mod, "event end", preview=True, channel=den)
     await choose(server, preview, "Private", "Plot")
-    form = await server.click(
-        referee, "Opening", await server.slash(referee, "event end", preview=True, channel=den)
-    )
-    await referee.submit_modal(form, {"opening": "Zelda came at dusk."})
+    for is_saved in (True, False):
+        preview = await server.slash(referee, "event story", channel=den)
+        preview = await choose(
+            server, await server.click(referee, "Opening and scenes", preview), "Private", "Plot", by=referee
+        )
+        form = await server.click(referee, "Opening", preview)
+        preview = await referee.submit_modal(form, {"opening": "Zelda came at dusk."})
+        await server.click(referee, "Save", preview) if is_saved else None
 
     await forget_user(server.env.bot.referee, server.ana.id)
     left = str(await contents(server.url))

@@ -26,7 +26,7 @@ class Tags(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.seen.add(tag)
-        self.open += [] if tag in ("br", "meta", "img") else [tag]
+        self.open += [] if tag in ("br", "hr", "meta", "img") else [tag]
 
     def handle_endtag(self, tag):
         assert self.open.pop() == tag
@@ -98,3 +98,27 @@ def test_a_day_that_is_too_large_is_split_again_and_nothing_is_lost(format):
     assert re.findall(r"Post (\d+)", "".join(pages)) == [str(number) for number in range(60)]
     assert ["Once." in it for it in pages] == ["The cast" in it for it in pages][::-1]
     assert sum("Once." in it for it in pages) == 1
+
+
+def test_quotations_lists_breaks_and_discords_own_marks_are_set_in_either_format():
+    post = "> said\n- one\n- two\n\n* * *\n\n||a mole|| __under__\n||hidden\n- still hidden||"
+    source = manuscript(scene(0, Entry(None, post, Tone.PROSE)), finds={"Ana": "[secret]"})
+    page, markdown = (next(iter(files.make(source, it).values())).decode() for it in files.FORMATS)
+    assert '<blockquote dir="auto">said</blockquote><ul dir="auto"><li>one</li><li>two</li></ul><hr>' in page
+    assert "hidden<br>- still hidden</span>" in page and not Tags(page).open
+    assert "> said\n\n- one  \n- two\n\n* * *\n" in markdown and "<u>under</u>" in markdown
+    assert markdown.count("<details>") == 3 and "||" not in markdown and "something secret" in markdown
+
+
+@pytest.mark.parametrize(
+    ("referees", "told"),
+    [
+        ("One side is left standing: Players (Ana and Ben).", "Ana and Ben are left standing."),
+        ("One side is left standing: Rivals (Ben).", "Ben is left standing."),
+        ("No side has won.", "The fight ends undecided."),
+        ("tries something else, for a moderator to rule on", "improvises"),
+    ],
+)
+def test_the_referees_words_are_told_as_a_story_has_them(referees, told):
+    (page,) = files.make(manuscript(scene(0, Entry(None, referees))), "html").values()
+    assert f">{told}<" in page.decode()

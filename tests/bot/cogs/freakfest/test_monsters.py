@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.bot.cogs.events.telling import story, words
 from tests.bot.cogs.freakfest.season import rule
 from tests.support.scenes import encounter, health, undo
 from tests.support.server import plain, said
@@ -54,6 +55,7 @@ async def test_a_phase_comes_with_no_moderator_and_queued_moves_carry_over(serve
     for player in (server.ana, server.ben):
         await server.freak_sheet(player)
     await server.slash(server.mod, "mod give", character="all", item="Baseball Bat")
+    await server.slash(server.mod, "event start", name="The hunt")
     await again(server)
     for player in (server.ana, server.ben):
         await server.slash(player, "match join")
@@ -64,6 +66,7 @@ async def test_a_phase_comes_with_no_moderator_and_queued_moves_carry_over(serve
     assert "Stalker gives way to Unbound: Its chains fall" in told and "Ben attacks Stalker" in told
     assert "left standing" not in told and "Inbox · Nothing" in said(await server.slash(server.mod, "inbox"))
     await server.slash(server.mod, "mod end")
+    assert "Stalker gives way to Unbound: Its chains fall" in words(await story(server))
     await again(server)
     assert "now Unbound" in server.last
 

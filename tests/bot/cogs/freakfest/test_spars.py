@@ -1,5 +1,6 @@
 """Fights that keep nothing."""
 
+from tests.bot.cogs.events.telling import story
 from tests.bot.cogs.freakfest.season import fight, give, rule
 from tests.bot.cogs.play.panels import press
 from tests.bot.cogs.tournaments import cups
@@ -27,6 +28,7 @@ async def test_players_spar_with_no_moderator_and_nothing_is_kept(server):
     await server.slash(server.ana, "freakfest use", item="Bandage", character="Mara")
     assert "has none" in await server.refused(server.ben, "freakfest observe")
     await server.slash(server.ben, "freakfest pass")
+    assert "Nothing has been told" in await story(server)
     await server.slash(server.ana, "freakfest attack", target="Theo", weapon="bat", dice=[20])
     await server.slash(server.ben, "freakfest react", choice="none")
     assert "3 → 0" in server.last and "Mara wins the spar" in server.last and "spar is over" in server.last
@@ -34,6 +36,7 @@ async def test_players_spar_with_no_moderator_and_nothing_is_kept(server):
     assert "Nothing needs" in said(await server.slash(server.mod, "inbox"))
     assert "No player has finished" in said(await server.slash(server.ana, "standings"))
     assert "Theo" not in said(await server.slash(server.mod, "event end"))
+    assert "Theo" not in await story(server) + said(await server.slash(server.ana, "event recap"))
 
 
 async def test_anyone_practises_on_an_example_or_a_marked_npc_even_while_in_a_fight(server):
@@ -72,6 +75,7 @@ async def test_a_tournament_is_played_as_spars_under_the_characters_names(server
     await cast(server)
     await give(server, "all", "Maul")
     await rule(server, "Theo", "damage", amount=30)
+    await server.slash(server.mod, "event start", name="Cup night")
     await cups.begin(
         server, server.ana, server.ben, npcs="Rowdy Fan, Prankster", game="freakfest", format="round robin"
     )
@@ -84,4 +88,6 @@ async def test_a_tournament_is_played_as_spars_under_the_characters_names(server
                 await server.slash(player, "match yield", channel=thread)
     assert "A spar: nobody dies" in cups.heard(server, cups.thread_of(server, "Mara", "Theo"))
     assert (await cups.record(server))["status"] == "finished"
+    assert "Nothing has been told" in await story(server)
+    assert "no fight or check" in said(await server.slash(server.ana, "event recap"))
     assert await stored(server, "Mara") == before and (await stored(server, "Theo")).dead

@@ -88,7 +88,12 @@ async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
             found.fallen[fall.name] = fall
     dead = {name for name, fall in found.fallen.items() if fall.state is HealthState.DEAD}
     died = [row for row in rows.values() if row.name in dead]
-    found.revived = {it.row.name for it in await roster.profiles(tx, died, sight) if not sheet_of(it).dead}
+    let_in = {
+        it.character_id for it in known if it.effect.fell and not sight.sees(it.channel_id, it.audience)
+    }
+    private = (it for it in played if not sight.sees(it.channel_id, it.audience))
+    let_in |= {seat.character_id or 0 for it in private for seat in it.placings if seat.fate == Fate.DEAD}
+    found.revived = await _revived(tx, died, sight, let_in)
     found.finds = await asyncio.to_thread(_finds, known, rows)
     _use_present_names(played, rolled, {row.id: row.name for row in everyone})
     cast = {row.name: row.id for row in rows.values() if row.name in found.fallen or row.name in found.finds}
@@ -96,6 +101,21 @@ async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
     cast |= {part.name: part.character_id for check in rolled for part in check.everyone if part.roll}
     found.cast = {name: cast[name] for name in sorted(cast, key=str.casefold)}
     return found
+
+
+async def _revived(
+    tx: Transaction, died: list[CharacterRow], sight: Visibility, let_in: set[int]
+) -> set[str]:
+    """Return those whom the reader knows to live again.
+
+    The death of one who is `let_in` was only released, so their sheet never showed it to this reader.
+    """
+    alive = [it.row for it in await roster.profiles(tx, died, sight) if not sheet_of(it).dead]
+    doubtful = await roster.profiles(tx, [row for row in alive if row.id in let_in])
+    ids = [it.row.id for it in doubtful if not sheet_of(it).dead]
+    latest = await facts.last_to_change(tx.connection, tx.guild_id, ids, "health")
+    seen = {id_ for id_, it in latest.items() if sight.sees(it.channel_id, it.audience)}
+    return {row.name for row in alive if row.id not in let_in or row.id in seen}
 
 
 def _falls_told(some: list[Scene]) -> dict[tuple[int, float, str], bool]:

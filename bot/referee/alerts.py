@@ -52,7 +52,8 @@ def _memo(alert: Entry, so_far: list[Entry]) -> Memo:
     deed = next((entry for entry in own if entry.tone is not Tone.PROSE), alert)
     post = next((entry.text for entry in own if entry.tone is Tone.PROSE), "")
     rolled = f", and rolls {deed.roll.total}" if deed.roll and deed.roll.faces else ""
-    return Memo(Need.ANSWER, _words(deed) + rolled, post, seat=seat)
+    need = Need.ANSWER if alert.audience is None else Need.PRIVATE_ANSWER
+    return Memo(need, _words(deed) + rolled, post, seat=seat)
 
 
 def _words(entry: Entry) -> str:

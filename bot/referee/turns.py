@@ -36,6 +36,8 @@ def own_ask(reader: MatchReader, asked: int | None = None, key: str | None = Non
     if ask.resting:
         ask = _move_at_rest(reader) or ask
     if not may_answer(reader, ask):
+        if invitation := reader.match.invitation:
+            raise Refusal(f"This challenge is for {invitation.name}.{_advice(reader, ask)}")
         raise Refusal(f"It is not your turn. {waiting_on(reader)}{_advice(reader, ask)}")
     if key not in (None, ask.key):
         choices = listing((option.label for option in ask.options), "or")

@@ -101,15 +101,22 @@ class Posting:
         loaded = unposted.loaded
         if unposted is self._prompt:
             match, mentions = loaded.match, self._mentions(unposted)
+            alerts = self._is_for_moderators(unposted)
             calling = (
-                self._is_for_moderators(unposted)
+                alerts
                 or bool(mentions.users or notified(loaded, entries))
                 or match.reminded == unposted.number
                 or (loaded.in_round and match.round_called > self._heard)
             )
             opening = match.began > self._heard
             tell = partial(
-                announcement, loaded, entries, self._address(unposted), calling=calling, opening=opening
+                announcement,
+                loaded,
+                entries,
+                self._address(unposted),
+                calling=calling,
+                opening=opening,
+                mid_round=alerts and match.round_called <= self._heard,
             )
             pages, kept = await asyncio.to_thread(tell) if len(entries) > _MANY_ENTRIES else tell()
             self.row.prompt_id = await self._send(unposted, pages, nonce, mentions)

@@ -43,6 +43,7 @@ def announcement(
     *,
     calling: bool = False,
     opening: bool = False,
+    mid_round: bool = False,
 ) -> tuple[list[Card], Kept]:
     """A step that is `calling` someone ends in a plain message, so that their notification has words."""
     board = loaded.board(PUBLIC)
@@ -57,7 +58,7 @@ def announcement(
     # The board names the new round, so the story's heading for it can wait until the board has gone.
     heading = told[-1].pop() if not calls and _ends_in_heading(entries, told, board) else ""
     if calling:
-        opens_round = loaded.in_round and loaded.match.round_called == loaded.match.called
+        opens_round = loaded.in_round and not mid_round and loaded.match.round_called == loaded.match.called
         together = [*(line for block in told for line in block), *calls]
         if not (has_prose or opens_round) and _fits(together, [heading], shown, asking):
             kept = Kept(_block_of(shown), plain=True, story=False)

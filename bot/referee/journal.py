@@ -39,6 +39,8 @@ class Undoing(Job):
     #: It comes with /mod undo, and not with a command's own button.
     reason: str = ""
     target: Reversal = field(default_factory=lambda: Reversal(""))
+    #: The match in the command's own channel has announced the undo.
+    is_told: bool = False
 
     async def plan(self, tx: Transaction) -> list[Part]:
         target = await changes.by_id(tx.connection, tx.guild_id, tx.now, self.reversal_id)

@@ -45,7 +45,7 @@ class Reversals(Cog):
 
     @reports(Undoing)
     async def report_undo(self, tx: Transaction, job: Undoing) -> None:
-        if job.target.public:
+        if job.target.public and not job.is_told:
             news = f"{tx.caller.name} undoes {job.target.what}.{job.reason and ' Reason: '}{job.reason}"
             pages = cards(story([Entry(None, news, Tone.RULING)]))
             await announce(tx, pages, channel_id=job.target.channel_id)

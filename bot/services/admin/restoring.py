@@ -50,6 +50,7 @@ async def _steps(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> N
         there = replace(caller, channel_id=where.channel_id, audience=where.audience)
         async with tx.by(there).match(loaded) as action:
             await undo.undo(action, reason, since=chain[0][1])
+        undoing.is_told |= is_told and action.announced and where.channel_id == undoing.target.channel_id
 
 
 @puts_back(CHARACTER)

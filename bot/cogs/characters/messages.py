@@ -25,7 +25,7 @@ from rules.freakfest.healing import medic_pool
 from rules.freakfest.limits import STATS
 from rules.freakfest.loot import several
 from rules.game import World
-from rules.names import signed
+from rules.names import fold, signed
 
 _QUEUE_SHOWN, _BRIEF = 5, 300
 _ON_SHEETS = ("damage_reduction", "heals", "cures", "inflicts", "ammo", "table", *EFFECTS)
@@ -65,11 +65,11 @@ def _health(character: Character) -> str:
 
 
 def _effects(character: Character, catalog: Catalog, has_belongings: bool) -> list[str]:
-    """Return a line for each thing on the sheet that has effects or a note."""
-    lines = []
+    """Return a line for each thing that has effects or a note. Gear counts only while it is at hand."""
+    lines, at_hand = [], {fold(it.name) for it in character.inventory if has_belongings and it.at_hand}
     for entry in character.excerpt(catalog):
         words = [*wording.in_words(entry, _ON_SHEETS), *filter(None, [entry.note])]
-        if words and (has_belongings or not isinstance(entry, Weapon | Item)):
+        if words and (fold(entry.name) in at_hand or not isinstance(entry, Weapon | Item)):
             lines.append(f"{entry.name}: {' · '.join(words)}")
     lines += [f"{it.name}: {it.entry.note}" for it in character.conditions if it.entry and it.entry.note]
     return [small(escape(line)) for line in lines]

@@ -15,7 +15,7 @@ from typing import Any
 from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Table, exists, func, select, update
 
-from bot.referee import lobby
+from bot.referee import lobby, unique_npcs
 from bot.referee.caller import Caller
 from bot.referee.jobs import Jobs
 from bot.referee.loaded_match import LoadedMatch
@@ -35,7 +35,7 @@ from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, facts, interactions, matches, tables
 from bot.store.characters import CharacterRow
 from bot.store.matches import StepRow
-from rules import codec
+from rules import codec, kept_npcs
 from rules.edits import End
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
@@ -130,6 +130,7 @@ class _Forgetting:
                     await feature.forget(tx, self._user_id, renamer, some)
         async with self._referee.transaction(self._caller) as tx:
             await stored_events.forget(tx, self._user_id, renamer)
+            await _reword_npc_histories(tx, renamer)
         await self._reword(renamer)
         await self._delete_own_rows(renamer)
 
@@ -266,6 +267,14 @@ async def _things(tx: Transaction, remaining: list[CharacterRow]) -> set[str]:
                 sheet = character_of(row)
                 names.update([sheet.class_name], sheet.ranks, (gear.name for gear in sheet.inventory))
     return names
+
+
+async def _reword_npc_histories(tx: Transaction, renamer: Renamer) -> None:
+    for stored in (await tx.world()).catalog.get(kept_npcs.KIND, {}).values():
+        with suppress(ValidationError):
+            kept = codec.load(kept_npcs.KeptNpc, stored)
+            kept.history = [(at, renamer.text(news)) for at, news in kept.history]
+            await unique_npcs.store(tx, kept)
 
 
 def _without_whiffs(user_id: int, renamer: Renamer, state: str) -> str:

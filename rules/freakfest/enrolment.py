@@ -3,7 +3,17 @@
 from dataclasses import replace
 
 from rules.freakfest.advancement import take_rank
-from rules.freakfest.catalog import Catalog, CharacterClass, Npc, Rank, Weapon, WeaponKind, wording
+from rules.freakfest.catalog import (
+    Catalog,
+    CatalogEntry,
+    CharacterClass,
+    Npc,
+    Rank,
+    Ware,
+    Weapon,
+    WeaponKind,
+    wording,
+)
 from rules.freakfest.catalog.vocabulary import EFFECTS
 from rules.freakfest.character import Character
 from rules.freakfest.damage_dice import read_damage
@@ -110,11 +120,31 @@ def doubt(thing: object) -> str:
                 "its punches cost it more than they deal, so left to itself it soon grapples or runs. "
                 "Give it attacks of its own, such as Claw 1d6."
             )
-        case CharacterClass() if thing.price is not None:
-            return "nothing sells a class, so its price is never paid."
+        case CharacterClass() | Npc() | Ware() if never_sold(thing):
+            return never_sold(thing)
         case Character() if thing.health > thing.base_health:
             return "Health is above Base health, and what is lost of the excess does not come back with rest."
     return ""
+
+
+def never_sold(entry: CatalogEntry) -> str:
+    """Return why an entry's price is never paid, or "" if it can be or there is none."""
+    if isinstance(entry, CharacterClass | Npc) and entry.price is not None:
+        return (
+            f"nothing sells {'an NPC' if isinstance(entry, Npc) else 'a class'}, so its price is never paid."
+        )
+    if isinstance(entry, Ware) and entry.secret and entry.price is not None:
+        return "nobody can buy it while it is secret, so its price is never paid."
+    return ""
+
+
+def check_sale(before: CatalogEntry, after: CatalogEntry) -> None:
+    """Refuse a new price or stock on what is never sold. One that was stored or exported may stay."""
+    is_new = any(
+        getattr(after, it, None) not in (None, getattr(before, it, None)) for it in ("price", "stock")
+    )
+    if is_new and (why := never_sold(after)):
+        raise Refusal(f"{after.name}: {why} Leave out price and stock.")
 
 
 def _punching_costs_more(npc: Npc) -> bool:

@@ -90,7 +90,7 @@ async def a_blind_result(server, twin):
 
 async def a_secret_entry(server, twin):
     for name in (("Cursed Idol", "Ash Wand"), ("Black Key", "Elder Sign"))[twin]:
-        figures = f"secret=yes, heals=1, price={twin + 1}"
+        figures = f"secret=yes, heals=1, note=Worth {twin + 1}"
         await server.slash(server.mod, "mod catalog", kind="item", name=name, figures=figures)
         await server.slash(server.mod, "mod give", character="Ben", item=name)
         await server.slash(server.mod, "check", stat="dex", who="Ben", dc=1, reward=name)

@@ -21,10 +21,20 @@ from bot.store.database import each
 from rules import kept_npcs
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Npc, wording
 from rules.freakfest.character import Character
+from rules.freakfest.enrolment import check_sale
 from rules.names import clean_name, fold, listing, pick
 from rules.refusal import Refusal
 
 _NAMED = 5
+#: What an entry does with another, by the field that names that one.
+_USES = {
+    "ammo": "uses it as ammo",
+    "then": "has it as its next phase",
+    "gear": "carries it",
+    "needs": "needs it",
+    "class_name": "has it as its class",
+    **dict.fromkeys(("inflicts", "table", "attacks"), "inflicts it"),
+}
 
 
 async def on_offer(tx: Transaction) -> Catalog:
@@ -52,13 +62,15 @@ async def look_up(tx: Transaction, kind: str, typed: str) -> CatalogEntry:
 async def revise(tx: Transaction, kind: str, name: str, figures: Mapping[str, str]) -> CatalogEntry:
     """Change some of an entry's figures, making it first if there is none of that name."""
     tx.require_moderator()
-    entry = (await shelf(tx, kind)).get(fold(name)) or KINDS[kind](clean_name(name))
-    entry = wording.revised(entry, figures)
+    before = (await shelf(tx, kind)).get(fold(name)) or KINDS[kind](clean_name(name))
+    entry = wording.revised(before, figures)
     entry.check()
+    check_sale(before, entry)
     catalog = Catalog.of(await tx.world())
     catalog.add(entry)
     catalog.check()
     catalog.check_cures(entry)
+    catalog.check_charges(entry)
     await tx.save_entries([(kind, entry.name, entry)])
     own = any(any(sheet.excerpt(Catalog.holding([entry]))) for sheet in await _sheets(tx))
     await tx.audit(f"sets the catalog’s {kind} {entry.name}: {wording.figures(entry) or 'plain'}", own=own)
@@ -83,6 +95,7 @@ class Deleting(Job):
             raise Refusal(f"{entry.name} ships with the bot, so it can be changed but not deleted.")
         others = {other: body for other, body in stored.items() if other != key}
         left = Catalog.of(replace(world, catalog={**world.catalog, self.shelf: others}))
+        _require_unneeded(entry, left)
         left.check()
         users = await _users(tx, entry)
         self.own = any(owner_id == tx.caller.user_id for owner_id, _ in users)
@@ -96,6 +109,18 @@ class Deleting(Job):
         kinds = [self.shelf, *([kept_npcs.KIND] if self.shelf == Npc.word else [])]
         await tx.write_entries(dict.fromkeys((kind, fold(self.name)) for kind in kinds))
         await tx.audit(f"deletes the catalog’s {self.shelf} {self.name}", own=self.own)
+
+
+def _require_unneeded(entry: CatalogEntry, left: Catalog) -> None:
+    uses = {
+        other.name: _USES.get(it.figure, f"has it under {it.figure}")
+        for other in left
+        for it in other.references()
+        if fold(it.name) == fold(entry.name) and not left.find(it)
+    }
+    if told := [f"{name} {use}" for name, use in uses.items()]:
+        more = ["others name it too"] if told[_NAMED:] else []
+        raise Refusal(f"{entry.name} cannot be deleted: {listing([*told[:_NAMED], *more])}.")
 
 
 async def _require_unused(tx: Transaction, entry: CatalogEntry, holders: list[str]) -> None:

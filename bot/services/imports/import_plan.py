@@ -87,6 +87,7 @@ def _plan_catalog(file: Spreadsheet, plan: Plan) -> Catalog:
             catalog.check()
             for entry in plan.entries:
                 catalog.check_cures(entry)
+                catalog.check_charges(entry)
     except Refusal as refusal:
         # Its message begins with the entry at fault.
         named = [record for record in file.entries if str(refusal).lstrip("“").startswith(record.name)]

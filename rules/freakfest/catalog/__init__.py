@@ -147,6 +147,17 @@ class Catalog:
             if fold(name) not in self.conditions and (near := self._near(Reference(("condition",), name))):
                 raise Refusal(f"{entry.name} cures “{name}”, which is not in the catalog. {near}")
 
+    def check_charges(self, entry: CatalogEntry) -> None:
+        """Refuse charges on an item that only works while it is carried, as nothing would spend them."""
+        if not (isinstance(entry, Item) and entry.charges > 1 and entry.has_effects):
+            return
+        is_ammo = any(fold(it.ammo) == fold(entry.name) for it in self.weapons.values())
+        if not (entry.heals or entry.cures or entry.kit or is_ammo):
+            raise Refusal(
+                f"{entry.name} works while it is carried, so its charges would never be spent. "
+                "Leave them out or, if it is ammunition, add its effects once a weapon has it as ammo."
+            )
+
     def _check_reference(self, entry: CatalogEntry, reference: Reference) -> None:
         named, name = self.find(reference), reference.name[:60]
         if named is None:

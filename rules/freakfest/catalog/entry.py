@@ -5,7 +5,7 @@ columns, wording and checks all follow from its class variables and from each fi
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cache
 from typing import Annotated, Any, ClassVar, get_type_hints
 
@@ -52,6 +52,8 @@ class Reference:
 
     kinds: tuple[str, ...]
     name: str
+    #: The field that names it.
+    figure: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +98,7 @@ class CatalogEntry:
         for name, figure in _naming(kind):
             if value := getattr(self, name):
                 names = figure.named(value) if figure.named else [value] if isinstance(value, str) else value
-                yield from (Reference(figure.names, it) for it in names)
+                yield from (Reference(figure.names, it, name) for it in names)
 
 
 def figures_of(kind: type) -> dict[str, Figure]:

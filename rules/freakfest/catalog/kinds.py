@@ -18,7 +18,7 @@ from rules.freakfest.catalog.vocabulary import (
     read_roll,
     read_rolls,
 )
-from rules.freakfest.damage_dice import read_damage, read_healing
+from rules.freakfest.damage_dice import healing_dice, read_damage, read_healing
 from rules.freakfest.limits import (
     FIGHT_CONDITIONS,
     MOST_CONDITIONS,
@@ -181,8 +181,10 @@ class Weapon(Ware):
     family: Annotated[str, Figure("{}", example="handgun")] = ""
     #: More than 1 makes an area weapon.
     targets: Annotated[int, Figure("{} targets", (1, 10))] = 1
-    stuns: Annotated[bool, Figure("stuns")] = False
-    inflicts: Annotated[str, Figure("leaves its target {}", example="poisoned", names=("condition",))] = ""
+    stuns: Annotated[bool, Figure("stuns", aliases=("stun",))] = False
+    inflicts: Annotated[
+        str, Figure("leaves its target {}", example="poisoned", names=("condition",), aliases=("inflict",))
+    ] = ""
     ammo: Annotated[
         str, Figure("uses up {}", example="9mm Rounds", names=("item",), aliases=("ammunition",))
     ] = ""
@@ -230,7 +232,7 @@ class Item(Ware):
     #: Made for a medic's treatments, which can also use up any item that heals.
     kit: Annotated[bool, Figure("a medic’s kit")] = False
     #: A moderator can name a condition freely, so these need not be in the catalog.
-    cures: Annotated[Names, Figure(bounds=(0, MOST_CONDITIONS), example="bleeding")] = ()
+    cures: Annotated[Names, Figure(bounds=(0, MOST_CONDITIONS), example="bleeding", aliases=("cure",))] = ()
 
     @property
     def is_for_a_moderator(self) -> bool:
@@ -240,6 +242,8 @@ class Item(Ware):
     def check(self) -> None:
         Ware.check(self)
         read_healing(str(self.heals))
+        if self.heals and not healing_dice(self.heals).most:
+            raise Refusal(f"{self.heals} never comes to more than 0, so {self.name} could never heal.")
         for name in self.cures:
             _require_own_naming(clean_name(name))
 

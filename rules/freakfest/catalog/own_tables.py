@@ -13,6 +13,7 @@ from rules.refusal import Refusal
 MISS, JAMS, DROPPED, BREAKS = FAILURES = "miss", "jams", "dropped", "breaks"
 _ALSO = {"misses": MISS, "drops": DROPPED, "broken": BREAKS, "jammed": JAMS}
 _MOST_ROWS = 10
+_OUT_OF_ORDER = "A table’s rows go from the lowest total to the highest, or some could never come up."
 _ROW = re.compile(
     r"(?:(?P<least>-?\d{1,3}) ?- ?)?(?P<total>-?\d{1,3})(?P<on>\+)?(?: ?[:=] ?| )(?P<result>.+)"
 )
@@ -46,6 +47,8 @@ def own_rows(table: tuple[str, ...]) -> tuple[OwnRow, ...]:
     within("The number of rows in a table", len(table), 0, _MOST_ROWS)
     found = [_ROW.fullmatch(plain_minus(text)) if len(text) <= 60 else None for text in table]
     rows: list[OwnRow] = []
+    if any(int(low["total"]) > int(high["total"]) for low, high in pairwise(filter(None, found))):
+        raise Refusal(_OUT_OF_ORDER)
     for text, row in zip(table, found, strict=True):
         if row is None:
             raise Refusal(
@@ -59,8 +62,8 @@ def own_rows(table: tuple[str, ...]) -> tuple[OwnRow, ...]:
                 f"A row ends at {rows[-1].total}, so the next begins at {rows[-1].total + 1}: “{text}”."
             )
         rows.append(_row(int(row["total"]), text[row.start("result") :]))
-    if any(low.total >= high.total for low, high in pairwise(rows)):
-        raise Refusal("A table’s rows go from the lowest total to the highest, or some could never come up.")
+    if any(low.total == high.total for low, high in pairwise(rows)):
+        raise Refusal(_OUT_OF_ORDER)
     return tuple(rows)
 
 

@@ -87,16 +87,27 @@ class Effectful(CatalogEntry):
         ),
     ] = ()
     advantage: Annotated[
-        _Rolls, Figure("advantage on {} rolls", None, SOCIAL, read_rolls, may_be_off=True)
+        _Rolls,
+        Figure("advantage on {} rolls", None, SOCIAL, read_rolls, aliases=("advantages",), may_be_off=True),
     ] = ()
     disadvantage: Annotated[
-        _Rolls, Figure("disadvantage on {} rolls", None, DODGE, read_rolls, may_be_off=True)
+        _Rolls,
+        Figure(
+            "disadvantage on {} rolls", None, DODGE, read_rolls, aliases=("disadvantages",), may_be_off=True
+        ),
     ] = ()
     #: Taken off every hit.
     armour: Annotated[int, Figure(bounds=(0, 100), aliases=("armor",), may_be_off=True)] = 0
     #: Of one's own d20, each story day.
     rerolls: Annotated[
-        int, Figure(lambda it: f"{counted(it, 'reroll')} a story day", (0, 10), "1", may_be_off=True)
+        int,
+        Figure(
+            lambda it: f"{counted(it, 'reroll')} a story day",
+            (0, 10),
+            "1",
+            aliases=("reroll",),
+            may_be_off=True,
+        ),
     ] = 0
 
     @property

@@ -2,6 +2,7 @@ import pytest
 
 from rules.freakfest.catalog import KINDS, Catalog, CharacterClass, Item, Npc, Rank, Weapon, wording
 from rules.freakfest.damage_dice import read_damage
+from rules.freakfest.enrolment import check_sale
 from rules.game import World
 from rules.refusal import Refusal
 from tests.rules.freakfest.fights import world_with
@@ -35,6 +36,9 @@ def test_damage_is_a_number_or_dice(text, read):
         (Weapon("Axe", damage="999d6"), "number of damage dice"),
         (Weapon("Unarmed"), "another name"),
         (Item("Pill", charges=0), "Charges"),
+        (Item("Pill", heals="1d4-4"), "could never heal"),
+        (Weapon("Axe", table=("11 miss", "5 breaks", "17+ 4")), "from the lowest total"),
+        (Weapon("Axe", table=("1-5 breaks", "12-16 4", "6-11 miss")), "from the lowest total"),
         (Npc("Ghost", health=0), "Health"),
         (CharacterClass("Tank", damage_reduction=100), "Damage reduction"),
         (CharacterClass("Bard", disadvantage=("luck",)), "Disadvantage"),
@@ -74,3 +78,20 @@ def test_any_entry_can_be_priced_and_secret(kind, typed):
     catalog = Catalog.of(world_with(entry))
     assert entry not in catalog.public()
     assert entry in catalog.public(held=[entry])
+
+
+def test_charges_on_an_item_with_effects_need_something_that_spends_them():
+    shells = Item("Shells", charges=3, armour=1)
+    with pytest.raises(Refusal, match="never be spent"):
+        Catalog.holding([shells]).check_charges(shells)
+    Catalog.holding([shells, Weapon("Gun", ammo="shells")]).check_charges(shells)
+
+
+@pytest.mark.parametrize(
+    "stored", [Npc("Maw", price=3), CharacterClass("Bard", price=3), Item("Idol", price=3, secret=True)]
+)
+def test_a_price_that_is_never_paid_is_refused_unless_it_was_there_already(stored):
+    with pytest.raises(Refusal, match="never paid"):
+        check_sale(type(stored)(stored.name), stored)
+    stored.check()
+    check_sale(stored, wording.revised(stored, {"note": "Old"}))

@@ -137,8 +137,8 @@ _HEADERS = {
     "kind": "Kind, Weapon kind, Weapon type",
     "damage": "Damage, Dmg",
     "needs": "Needs, Requires, Prerequisite",
-    "heals": "Heals, Healing",
-    "charges": "Charges, Uses",
+    "heals": "Heals, Heal, Healing",
+    "charges": "Charges, Charge, Uses",
     "note": "Note, Notes",
 }
 #: What play keeps for itself: the memory of opponents, and whatever goes by one server's story days or clock.

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from bot.services.imports.grid import HEAD, Grid, Row, column_letter
 from bot.services.imports.spreadsheets.cells import keyword
@@ -34,7 +35,7 @@ _TELLING = {
     for word, kind in KINDS.items()
     if word != "npc"
 }
-_LONGEST = 60
+_LONGEST, _ALIKE = 60, 0.8
 
 NO_HEADER = (
     "No header row was found. A roster needs the columns Name, Strength, Dexterity and Intelligence, "
@@ -128,6 +129,18 @@ class Table:
         if kind == "weapon":
             found["kind"] = self._weapon_kind_column(found["kind"])
         return {field: index for field, index in found.items() if index is not None}
+
+    def require_no_slips(self, kinds: Iterable[str]) -> None:
+        """Refuse a filled column whose header is nearly that of a catalog's field which the table lacks."""
+        columns = [it for kind in kinds if kind in KINDS for it in COLUMNS[kind].values()]
+        lacking = {key: it.header for it in columns if not self._all(it.keys) for key in it.keys}
+        filled = {index for row in self.body for index in row.cells} if lacking else set()
+        for index in sorted(filled.intersection(self.header.cells).difference(self.keys)):
+            if near := get_close_matches(fold(self.header.cells[index][:_LONGEST]), lacking, 1, _ALIKE):
+                raise self._refusal(
+                    f"{self.label(index)} would be ignored. Did you mean {lacking[near[0]]}? "
+                    "If not, give it a name that is less like that."
+                )
 
     def _weapon_kind_column(self, plain: int | None) -> int | None:
         """Type and Kind are used for each other, so it is the one that does not say “weapon”."""

@@ -129,6 +129,7 @@ class _TableReader:
     def __init__(self, table: Table) -> None:
         self._table, self._kind = table, table.kind()
         self._layouts = {kind: table.layout(kind) for kind in ([self._kind] if self._kind else KINDS)}
+        table.require_no_slips(self._layouts)
         self._labels = {
             kind: {field: table.label(index) for field, index in layout.items()}
             for kind, layout in self._layouts.items()

@@ -68,7 +68,8 @@ async def test_undo_takes_back_a_gift_on_a_sheet_and_in_a_fight_unless_it_was_sp
 
 
 async def test_a_secret_is_named_only_to_whoever_holds_it(server):
-    await shelve(server, "item", "Cursed Idol", "price=1, secret=yes")
+    await shelve(server, "item", "Cursed Idol", "price=1")
+    await shelve(server, "item", "Cursed Idol", "secret=yes")
     await shelve(server, "class", "Final Boss", "secret=yes")
     assert await server.suggestions(server.ben, "freakfest buy", "item") == []
     assert await server.suggestions(server.ben, "freakfest sheet", "class") == ["Jock", "Nerd"]

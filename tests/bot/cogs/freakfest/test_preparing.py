@@ -103,8 +103,8 @@ async def test_the_catalog_is_a_shop_window_and_a_secret_is_known_to_its_holder(
 
 async def test_no_command_or_suggestion_shows_a_player_a_secret(server):
     for kind in KINDS:
-        figures = "secret=yes, price=0, note=Zyxquar"
-        await server.slash(server.mod, "mod catalog", kind=kind, name=f"Zyxquar {kind}", figures=figures)
+        for figures in ("price=0", "secret=yes, note=Zyxquar"):
+            await server.slash(server.mod, "mod catalog", kind=kind, name=f"Zyxquar {kind}", figures=figures)
     await server.freak_sheet(server.ana)
     tried, seen = 0, []
     for name, command in commands(server.env.bot.tree).items():

@@ -6,6 +6,7 @@ import pytest
 
 from bot.services.imports.spreadsheets.reading import read_file
 from rules.freakfest.character import Character
+from rules.refusal import Refusal
 from tests.bot.services.imports.files import read, workbook
 
 HEADER, ZOE, BEN = "Name,Strength,Dexterity,Intelligence,Health", "Zoë,2,-1,0,20", "Ben Ito,3,1,4,15"
@@ -117,3 +118,21 @@ def test_whatever_is_passed_over_is_named():
 @pytest.mark.parametrize("name", ["Total", "None", "#1 Fan", "007", "Name"])
 def test_a_character_may_be_named_like_something_that_is_passed_over(name):
     assert read(f"{CLEAN}{name},1,1,1,9")[-1] == Character(name, 1, 1, 1, 9, 9)
+
+
+def test_an_effects_column_may_be_singular_or_plural():
+    (record,) = read_file(b"Name,Type,Reroll,Cure,Advantages,Heal\nCharm,item,1,bleeding,dodge,2").entries
+    assert [record.values[it] for it in ("rerolls", "cures", "advantage", "heals")] == [
+        1,
+        ("bleeding",),
+        ("dodge",),
+        2,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("Bonsu", "Bonus"), ("Advantge", "Advantage"), ("Prcie", "Price")]
+)
+def test_a_catalogs_column_that_is_nearly_a_field_is_refused(typed, meant):
+    with pytest.raises(Refusal, match=f"{typed}.*Did you mean {meant}"):
+        read_file(f"Name,Type,Weight,{typed}\nLamp,item,2,dodge".encode())

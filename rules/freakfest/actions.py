@@ -33,7 +33,8 @@ def act(encounter: Encounter, fighter: Fighter, table: Table, beyond: Fighter | 
         lambda: action_ask(encounter, fighter, quarry, arms, encounter.last_action, beyond),
         lambda: None if encounter.decided else suggest_action(encounter, fighter, arms, quarry),
     )
-    fighter.acted_at = encounter.exchanges
+    # An action that is given back may come before the reaction to a blow.
+    fighter.acted_at = fighter.acted_at if beyond else encounter.exchanges
     match answer.choice:
         case "final push":
             fighter.final_push = Use.USED
@@ -121,9 +122,7 @@ def _use(encounter: Encounter, user: Fighter, name: str, patient: Fighter, table
     if item.note:
         text = f"uses {name}{on}: {item.note}" if item.is_for_a_moderator else f"’s {name}: {item.note}"
         note = Entry(user.name, text, audience=(user.name,) if item.secret else None)
-        # A public answer would quote a secret's note.
-        note.alert = item.is_for_a_moderator and not encounter.spar
-        note.owed = note.alert and not item.secret
+        note.alert = note.owed = item.is_for_a_moderator and not encounter.spar
         table.say(note)
 
 

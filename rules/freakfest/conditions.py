@@ -4,6 +4,7 @@ Each function changes the character that it is given and returns an account, or 
 """
 
 from rules.entries import Entry, Told, Tone
+from rules.freakfest import doses
 from rules.freakfest.character import Character, Condition
 from rules.freakfest.encounter import Encounter, Fighter
 from rules.freakfest.limits import MOST_CONDITIONS
@@ -33,6 +34,8 @@ def lift(character: Character, typed: str) -> str:
 
 def suffer(encounter: Encounter, fighter: Fighter, table: Table) -> None:
     for condition in list(fighter.character.conditions):
+        if fighter.doses and not fighter.character.dead:
+            doses.pass_turn(fighter.doses, fighter.character, condition.name, fighter.effects)
         if condition.damage and not fighter.character.dead:
             told = Told(lead=f"{fighter.name} is {condition.name}", rest="and takes")
             text, unhurt = f"is {condition.name}", (told.lead, "but takes no damage")

@@ -10,6 +10,7 @@ from rules.entries import Sum, Term
 from rules.freakfest.catalog import SOCIAL, Catalog, CatalogEntry, Item, Npc, Weapon, WeaponKind
 from rules.freakfest.catalog.vocabulary import DODGE, FLEE, GRAPPLE, INITIATIVE, OBSERVE, PURSUE
 from rules.freakfest.character import Character, Condition, Gear, Wear
+from rules.freakfest.doses import Doses
 from rules.freakfest.effects import D20, Effects, effects_of
 from rules.freakfest.limits import STATS
 from rules.freakfest.swing import Swing
@@ -65,6 +66,8 @@ class Hit:
     #: The health that it took, once it has landed.
     cost: int | None = None
     inflicts: tuple[Condition, ...] = ()
+    #: Its target was stunned already when it landed.
+    found_stunned: bool = False
 
     def beats(self, dodge: Sum) -> bool:
         return dodge_result(dodge, self.kind, self.total) == Dodge.FAILED
@@ -164,6 +167,10 @@ class Fighter:
     #: Their own of the last few rounds, and the number of exchanges when they last acted.
     reaches: list[Reach] = field(default_factory=list)
     acted_at: int = 0
+    doses: Doses = field(default_factory=dict)
+    #: The last hits on its earlier phases, which only an undo can take back.
+    outlived: list[Hit] = field(default_factory=list)
+    unique: bool = False
 
     @property
     def entry(self) -> Npc | None:

@@ -22,6 +22,7 @@ from rules.freakfest.limits import FIGHT_CONDITIONS, OVERHEAL, STARTING_RANKS, S
 from rules.freakfest.menu import action_ask
 from rules.freakfest.odds import odds_of
 from rules.freakfest.orders import STANDING_ORDERS
+from rules.freakfest.phases import require_only_one
 from rules.freakfest.reach import OUT_OF_REACH, uphold
 from rules.freakfest.reactions import answer_last_hits, with_reactions
 from rules.freakfest.recruit import Recruit, recruit_npc
@@ -124,6 +125,8 @@ class FreakFest(Game[Encounter, Recruit]):
         fighter = Fighter(entrant.name, recruit.character, recruit.catalog, side, entrant.npc, *uses)
         recruit.equip(fighter)
         fighter.sparring, fighter.phase = state.spar, recruit.phase
+        fighter.unique = recruit.unique
+        require_only_one(state, fighter)
         state.fighters[fighter.name] = fighter
         if state.round:
             table.say(Entry(fighter.name, f"enters the fight, on the side of {side}"))

@@ -27,9 +27,10 @@ def use_item(
     gear = held(user, name)
     item = catalog.items.get(fold(gear.name))
     if item is None or not user.can_use(item, catalog):
+        if item and item.has_effects and not item.kit:
+            raise Refusal(f"{gear.name} works while it is carried, so there is no need to use it.")
         reason = "is for a medic’s treatments" if item and item.kit else "does not heal"
-        passive = " It works while it is carried." if item and item.has_effects else ""
-        raise Refusal(f"{gear.name} {reason}.{passive}")
+        raise Refusal(f"{gear.name} {reason}.")
     require_need(patient, item, may_overheal(world))
     use_up(user, gear)
     amount, dice = _roll(item, die)
@@ -38,9 +39,13 @@ def use_item(
         f"{user.name} uses {gear.name}{'' if patient is user else f' on {patient.name}'}{dice}.",
         _move(patient, gain) if item.heals else "",
         _cured(patient, item),
-        "" if item.secret else item.note,
+        "" if item.secret else _as_a_sentence(item.note),
     ]
     return " ".join(filter(None, account))
+
+
+def _as_a_sentence(note: str) -> str:
+    return note if not note or note.rstrip("\"'”’)").endswith(tuple(".!?…。")) else f"{note}."
 
 
 def require_need(patient: Character, item: Item, overheal: bool) -> None:

@@ -54,6 +54,12 @@ def within_reach(character: Character, names: Iterable[str]) -> list[str]:
     return [it.name for it in character.inventory if fold(it.name) in keys and it.place != Place.CONFISCATED]
 
 
+def out_of_reach(character: Character, names: Iterable[str]) -> list[str]:
+    """Return the name of each of these that could be recovered, as often as the character has it."""
+    keys = set(map(fold, names))
+    return [it.name for it in character.inventory if fold(it.name) in keys and it.place != Place.HELD]
+
+
 def drop(character: Character, name: str) -> str:
     """It stays on the sheet for a moderator to return, unless it is broken."""
     gear = held(character, name)

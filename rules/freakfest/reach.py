@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from rules.entries import Entry, Told, Tone
 from rules.freakfest.character import Gear
 from rules.freakfest.encounter import Encounter, Fighter, Reach
+from rules.freakfest.phases import require_same_phase
 from rules.freakfest.wounds import move_health, take_back
 from rules.names import listing, pick
 from rules.refusal import Refusal
@@ -46,7 +47,9 @@ def reaching(encounter: Encounter, fighter: Fighter, gear: Gear | None = None) -
         reach.targets, reach.is_grapple = tuple(it.name for it in held), True
     else:
         others = encounter.fighters.values()
-        reach.targets = tuple([it.name for it in others if any(map(reach.has, it.pending + it.landed[-1:]))])
+        reach.targets = tuple(
+            [it.name for it in others if any(map(reach.has, it.pending + it.landed[-1:] + it.outlived[-1:]))]
+        )
     if reach.targets:
         reach.harm, reach.rerolled = max(0, health - character.health), character.rerolled[rerolled:]
         if gear and had != character.inventory:
@@ -85,6 +88,8 @@ def uphold(encounter: Encounter, target: Fighter, typed: str, number: int, table
         raise Refusal(f"Whose? Give {listing(makers, 'or')} as the detail.")
     name = pick(typed, makers, "attacker") if typed else makers[0]
     claim = next(it for it in found if it.maker.name == name)
+    for each in claim.reach.targets:
+        require_same_phase(encounter.fighters[each], claim.reach.has)
     claim.maker.reaches.remove(claim.reach)
     encounter.voided.append(claim.reach.number)
     told = Told(lead=f"{claim} is void", rest=f": {target.name} was out of reach")

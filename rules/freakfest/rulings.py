@@ -9,6 +9,7 @@ from rules.freakfest.effects import effects_of
 from rules.freakfest.encounter import Encounter, Fighter, Grapple, Use
 from rules.freakfest.limits import MOST_GEAR, within
 from rules.freakfest.loot import is_secret
+from rules.freakfest.phases import require_same_phase
 from rules.freakfest.tables import GRAPPLE_HOLDS_FROM
 from rules.freakfest.wounds import move_health, stun, take_back
 from rules.game import World
@@ -195,6 +196,7 @@ CANCEL_HIT = "cancel hit"
 def cancel_hit(encounter: Encounter, target: Fighter, typed: str, damage: int, table: Table) -> None:
     """Take back the latest hit that fits, a coming one before a landed one. 0 is any damage."""
     hits = [*target.landed, *target.pending]
+    hits = [*target.outlived, *hits] if typed or damage else hits or target.outlived[-1:]
     if not hits:
         raise Refusal(f"{target.name} has no hit to cancel. Name whoever was hit as the seat.")
     attackers = list(dict.fromkeys(hit.attacker for hit in (hits if typed else target.pending or hits)))
@@ -206,4 +208,5 @@ def cancel_hit(encounter: Encounter, target: Fighter, typed: str, damage: int, t
     if hit is None:
         amounts = listing(dict.fromkeys(str(hit.damage) for hit in theirs))
         raise Refusal(f"{attacker} hit {target.name} for {amounts}, not {damage}.")
+    require_same_phase(target, lambda it: it is hit)
     take_back(encounter, target, hit, table)

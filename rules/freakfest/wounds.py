@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 from rules.asks import Answer, Ask, Option
 from rules.entries import Change, Entry, Sum, Term, Told, Tone
+from rules.freakfest import doses
 from rules.freakfest.character import DEATH, Condition, HealthState
 from rules.freakfest.encounter import Encounter, Fighter, Finish, Hit, Verdict
 from rules.freakfest.phases import change_phase
@@ -111,6 +112,7 @@ def land(encounter: Encounter, target: Fighter, hit: Hit, table: Table, halved: 
         maker = encounter.fighters[old.attacker]
         maker.reaches = [reach for reach in maker.reaches if not reach.has(old)]
     target.landed = [*target.landed[1 - _HITS_KEPT :], hit]
+    hit.found_stunned = target.stunned
     if hit.stuns and target.can_act:
         stun(target, table, hit.exchange)
     for condition in hit.inflicts:
@@ -134,20 +136,23 @@ def take_back(encounter: Encounter, target: Fighter, hit: Hit, table: Table) -> 
         target.pending.remove(hit)
         table.say(Entry(target.name, text, Tone.RULING, told=told))
         return
+    if hit.stuns and not hit.found_stunned:
+        # The stun is then that of a later hit, if there is one.
+        if later := [it for it in target.landed[target.landed.index(hit) + 1 :] if it.stuns]:
+            later[0].found_stunned = False
+        else:
+            target.stunned = False
     target.landed.remove(hit)
-    if hit.stuns:
-        target.stunned = False
-    left = target.character.conditions_among(it.name for it in hit.inflicts)
-    target.character.conditions = [it for it in target.character.conditions if it not in left]
+    tolls = doses.withdraw(target.doses, target.character, hit.exchange) if hit.inflicts else 0
     if hit.finish and (verdict := Verdict(hit.attacker, target.name, hit.finish)) in encounter.verdicts:
         encounter.verdicts.remove(verdict)
     encounter.fighters[hit.attacker].dealt -= hit.damage
-    gain = min(hit.cost or 0, target.character.room_to_heal(encounter.overheal))
+    gain = min((hit.cost or 0) + tolls, target.character.room_to_heal(encounter.overheal))
     move_health(encounter, target, gain, text, table, healing=True, told=told)
 
 
 def _inflict(target: Fighter, condition: Condition, exchange: str, table: Table) -> None:
-    if not target.character.dead and target.character.take_on(condition):
+    if not target.character.dead and doses.inflict(target.doses, target.character, condition, exchange):
         told = Told(exchange, state=condition.name)
         table.say(Entry(target.name, f"is now {condition.name}", Tone.MISHAP, told=told))
 

@@ -4,7 +4,7 @@ import pytest
 
 from rules.asks import Answer
 from rules.board import MODERATOR
-from rules.edits import Damage, End
+from rules.edits import Call, Condition, Damage, End
 from rules.freakfest.catalog import Catalog
 from rules.refusal import Refusal
 from tests.rules.freakfest.fights import ana, ben, entry, lobby, world_with
@@ -47,3 +47,22 @@ def test_no_blow_skips_a_phase_and_the_summary_tells_of_one_foe():
 def test_a_ring_of_phases_is_refused(then, ring):
     with pytest.raises(Refusal, match=f"{ring} is a ring of phases"):
         Catalog.of(world_with(MAW, entry("npc", "Unbound", f"then={then}"))).check()
+
+
+@pytest.mark.parametrize("ruling", ["out of reach", "cancel hit"])
+@pytest.mark.parametrize("lands_at_once", [False, True])
+def test_the_blow_that_ended_a_phase_is_left_to_an_undo(ruling, lands_at_once):
+    fight = boss_fight()
+    if lands_at_once:
+        fight.edit(Condition("Maw", "stunned", True, "")).attack("Maw", "Club", dice=[12])
+    else:
+        fight.attack("Maw", "Club", dice=[12]).answer("pass").answer("none")
+    with pytest.raises(Refusal, match=r"before Maw gave way to Unbound.*/mod undo"):
+        fight.edit(Call("Maw", ruling))
+
+
+def test_a_unique_npc_is_not_in_a_fight_twice_through_its_phases():
+    world = world_with(entry("npc", "Maw", "unique=yes, then=Unbound"), UNBOUND)
+    fight = lobby(ana(), world=world).seat_npc("Maw").begin(dice=[20, 1]).edit(Damage("Maw", 99))
+    with pytest.raises(Refusal, match="only one Unbound"):
+        fight.seat_npc("Unbound", dice=[3])

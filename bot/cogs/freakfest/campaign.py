@@ -1,6 +1,7 @@
 """/mod commands for the characters of a season."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Annotated
 
 import discord
@@ -18,7 +19,7 @@ from bot.services.characters import approval, roster
 from bot.services.characters.approval import Deciding
 from bot.services.freakfest import campaign, conditions, sheet_rulings, uniques
 from bot.services.freakfest import catalog as shelves
-from bot.services.freakfest.campaign import CHANGES, CONFISCATE, MAKE_WEAPON, WEAPONS, Change
+from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, SWEEPS, WEAPONS, Change
 from bot.services.freakfest.days import DayChange
 from bot.services.freakfest.sheet_rulings import NAMED, SheetRuling
 from bot.sheet_kinds import FREAK_FEST
@@ -26,11 +27,15 @@ from bot.store.changes import Reversal
 from bot.views.cards import Card, cards
 from bot.views.entries import story
 from bot.views.text import channel, escape, small, user
+from rules.freakfest.catalog import Npc
 from rules.freakfest.character import Condition
 from rules.names import find, listing
 from rules.refusal import Refusal
 
 _MOST_CALLED = 100
+_NOT_THE_COPY = (
+    "That changed the real sheet, and not this channel’s spar. `/mod adjust` and `/mod call` rule on that."
+)
 
 
 async def _subjects(tx: Transaction) -> Suggestions:
@@ -61,7 +66,7 @@ async def _things(interaction: Interaction) -> Suggestions:
             return [rank.name for rank in (await shelves.on_offer(tx)).ranks.values()]
         if await uniques.named(tx, typed.character or ""):
             return await _gear(tx)
-        if change == CONFISCATE and await campaign.is_a_sweep(tx, typed.character or "", ""):
+        if change in SWEEPS and await campaign.is_a_sweep(tx, typed.character or "", ""):
             return [WEAPONS, *await _gear(tx)]
         subject = await sheet_rulings.subject_named(tx, typed.character or "")
         character = await sheet_rulings.as_it_stands(tx, subject)
@@ -102,7 +107,7 @@ class Campaign(Cog):
     async def give(
         self,
         request: Request,
-        character: Annotated[str, from_server(_subjects, several=True)],
+        character: Annotated[str, from_server(_sheet_holders, several=True)],
         item: Annotated[str, from_server(_gear, several=True)],
         reason: str = "",
     ) -> None:
@@ -112,7 +117,8 @@ class Campaign(Cog):
             character: Names with commas, or all
             item: For each, such as: Bandage x3, Rusty Key, 50 coins
         """
-        await issue(request, lambda tx: sheet_rulings.give(tx, character, item, reason))
+        if not await _on_a_unique(request, character, lambda tx, npc: uniques.give(tx, npc, item, reason)):
+            await issue(request, lambda tx: sheet_rulings.give(tx, character, item, reason))
 
     @command(moderators=True)
     async def sheet(
@@ -127,9 +133,9 @@ class Campaign(Cog):
         """Change a Freak Fest character's gear, coins, health or ranks
 
         Args:
-            character: Whose. To confiscate, also names with commas, or all
+            character: Whose. To confiscate or recover, also names with commas, or all
             change: Such as take, repair, revive, heal or add rank
-            what: The weapon, item or rank. To confiscate, also several with commas, or weapons
+            what: The weapon, item or rank. To confiscate or recover, also several with commas, or weapons
             amount: Health, coins or damage
         """
         await _change(request, character, Change(change, what, amount), reason)
@@ -177,20 +183,33 @@ class Campaign(Cog):
         await request.update(Card(["Approved."]))
 
 
-async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
-    change = change.named()
+async def _on_a_unique(
+    request: Request, typed: str, make: Callable[[Transaction, Npc], Awaitable[str]]
+) -> bool:
+    """Make a change if the name means a unique NPC between its encounters, and return whether it did."""
     async with request.read() as tx:
         npc = await uniques.named(tx, typed)
     if npc:
         async with request.transaction(reversal := Reversal(f"that change to {npc.name}", ruling=True)) as tx:
-            account = await uniques.change(tx, npc, change, reason)
-        await request.private(with_undo(cards([escape(account)]), reversal))
+            lines = [escape(await make(tx, npc)), *await _spar_remark(tx)]
+        await request.private(with_undo(cards(lines), reversal))
+    return npc is not None
+
+
+async def _spar_remark(tx: Transaction) -> list[str]:
+    loaded = await tx.match_here()
+    return [_NOT_THE_COPY] if loaded and loaded.match.spar else []
+
+
+async def _change(request: Request, typed: str, change: Change, reason: str) -> None:
+    change = change.named()
+    if await _on_a_unique(request, typed, lambda tx, npc: uniques.change(tx, npc, change, reason)):
         return
     async with request.read() as tx:
-        is_sweep = change.name == CONFISCATE and await campaign.is_a_sweep(tx, typed, change.what)
+        is_sweep = change.name in SWEEPS and await campaign.is_a_sweep(tx, typed, change.what)
         subject = None if is_sweep else await sheet_rulings.subject_named(tx, typed)
     if subject is None:
-        await issue(request, lambda tx: campaign.confiscate(tx, typed, change.what, reason))
+        await issue(request, lambda tx: campaign.sweep(tx, typed, change, reason))
     elif change.name == "give":
         await issue(request, lambda tx: sheet_rulings.give(tx, typed, change.what, reason))
     elif change.name == MAKE_WEAPON:
@@ -211,50 +230,62 @@ class SheetRulings(Cog, name=SHEETS):
     async def report_ruling(self, tx: Transaction, job: SheetRuling) -> None:
         if not _has_news(job):
             return
-        fights = [channel_id for channel_id, is_known in job.fights.items() if is_known]
+        fights = [it for it, is_known in job.fights.items() if is_known and it != tx.caller.channel_id]
         notes = [
             small(f"…and {job.changed - NAMED:,} more.") if job.entries and job.changed > NAMED else "",
             small(f"For those in an encounter, see {_channels(fights)}.") if fights else "",
             " ".join(map(user, job.bereaved[:NAMED])),
         ]
-        pages = cards([*story([*job.heading, *job.entries]), *filter(None, notes)])
+        told = story([*job.heading, *job.entries])
+        if job.is_told_here:
+            told = [*story(job.heading[:-1]), small("Outside this encounter:"), *story(job.entries)]
+        pages = cards([*told, *filter(None, notes)])
         await announce(tx, with_undo(pages, job.reversal), users=job.bereaved)
 
     async def names(self, tx: Transaction) -> Suggestions:
-        return [row.name for row in await roster.owned_by(tx, None, FREAK_FEST)]
+        rows = await roster.owned_by(tx, None, FREAK_FEST)
+        return [*(row.name for row in rows), *(await uniques.on_server(tx) if tx.is_moderator else ())]
 
     async def conditions(self, tx: Transaction) -> Suggestions:
         return await conditions.on_offer(tx)
 
     async def are_meant(self, tx: Transaction, typed: str) -> bool:
-        return await sheet_rulings.is_for_sheets(tx, typed)
+        return await uniques.is_meant(tx, typed) or await sheet_rulings.is_for_sheets(tx, typed)
 
     async def hurt(self, request: Request, typed: str, amount: str, reason: str, *, heals: bool) -> None:
-        await issue(request, lambda tx: sheet_rulings.hurt(tx, typed, amount, reason, heals=heals))
+        if not await _on_a_unique(
+            request, typed, partial(uniques.hurt, amount=amount, reason=reason, heals=heals)
+        ):
+            await issue(request, lambda tx: sheet_rulings.hurt(tx, typed, amount, reason, heals=heals))
 
     async def afflict(self, request: Request, typed: str, asked: ConditionRuling, *, on_sheets: bool) -> None:
         condition = Condition(asked.name, asked.modifier, asked.damage, asked.turns)
         terms = typed, condition, asked.on, asked.source, asked.reason
-        if on_sheets:
-            await issue(request, lambda tx: sheet_rulings.condition(tx, *terms))
-        else:
+        async with request.read() as tx:
+            is_for_the_spar = bool(await _spar_remark(tx)) and conditions.is_built_in(condition)
+        if is_for_the_spar or not on_sheets:
             await request.moderate(lambda action: conditions.rule(action, *terms))
+        elif not await _on_a_unique(request, typed, lambda tx, npc: uniques.afflict(tx, npc, *terms[1:])):
+            await issue(request, lambda tx: sheet_rulings.condition(tx, *terms))
 
 
 async def issue(request: Request, decide: Callable[[Transaction], Awaitable[SheetRuling]]) -> None:
     async with request.read() as tx:
-        job = await decide(tx)
+        job, of_the_spar = await decide(tx), await _spar_remark(tx)
     await request.run_job(job)
     untold = [it for it, is_known in job.fights.items() if not (is_known and _has_news(job))]
     balances = " · ".join(f"{escape(name)} {coins:,}" for name, coins in job.balances.items())
     remarks = [f"Done, in {_channels(untold)}."] if untold else []
     remarks += [f"Coins now: {balances}"] if balances else []
+    remarks += of_the_spar if job.changed else []
     await passed_over(request, job, [*remarks, *map(escape, job.remarks)])
+    if job.changed and not _has_news(job):
+        await request.private(with_undo(cards([small("It also reached those outside it.")]), job.reversal))
 
 
 def _has_news(job: SheetRuling) -> bool:
     """Return whether there is more to it than the fights that it went into have told."""
-    return bool(job.changed) or not job.fights
+    return bool(job.entries if job.is_told_here else job.changed) or not job.fights
 
 
 def _channels(ids: list[int]) -> str:

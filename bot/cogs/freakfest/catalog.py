@@ -15,7 +15,7 @@ from bot.referee.transaction import Transaction
 from bot.services.freakfest import catalog, uniques
 from bot.store.changes import Reversal
 from bot.views.cards import Card, button
-from rules.freakfest.catalog import KINDS, Npc, wording
+from rules.freakfest.catalog import KINDS, CatalogEntry, Npc, wording
 from rules.freakfest.catalog.kinds import WeaponKind
 from rules.names import clean_name, find, fold, pick
 from rules.refusal import Refusal
@@ -113,10 +113,8 @@ class CatalogCommands(Cog):
                     entry = await catalog.revise(tx, kind, name, wording.read(figures, KINDS[kind]))
                 else:
                     entry = await catalog.look_up(tx, kind, name)
-                kept = (
-                    await uniques.standing_of(tx, entry) if isinstance(entry, Npc) and entry.unique else None
-                )
-            await request.private(views.entry_cards(entry, saved=bool(figures), kept=kept))
+                pages = await _entry_cards(tx, entry, saved=bool(figures))
+            await request.private(pages)
 
     @route("editentry")
     async def open_entry(self, request: Request, kind: str, name: str) -> None:
@@ -143,6 +141,11 @@ class CatalogCommands(Cog):
         await request.private(pages)
 
 
+async def _entry_cards(tx: Transaction, entry: CatalogEntry, saved: bool) -> list[Card]:
+    kept = await uniques.standing_of(tx, entry) if isinstance(entry, Npc) and entry.unique else None
+    return views.entry_cards(entry, saved, kept)
+
+
 async def _open_form(request: Request, kind: str, name: str, typed: forms.Boxes | None = None) -> None:
     async with request.read() as tx:
         tx.require_moderator()
@@ -164,4 +167,4 @@ async def _save_form(tx: Transaction, kind: str, seal: int, opened_on: str, type
     is_stored = fold(name) in (await tx.world()).catalog.get(kind, {})
     with tx.reversible(reversal := Reversal(f"that edit of {name}", ruling=True) if is_stored else None):
         entry = await catalog.revise(tx, kind, name, forms.settings(kind, typed))
-    return with_undo(views.entry_cards(entry, saved=True), reversal)
+    return with_undo(await _entry_cards(tx, entry, saved=True), reversal)

@@ -39,6 +39,10 @@ def entry_cards(entry: CatalogEntry, saved: bool = False, kept: Standing | None 
     if warning := doubt(entry):
         lines.append(f"⚠️ {escape(f'{entry.name}: {warning}')}")
     notes = ["Saved. Fights in progress keep the figures that they have."] if saved else []
+    if saved and kept and kept.keeps_gear:
+        notes.append(
+            "It keeps the gear that it has: a change to gear takes effect when /mod sheet resets it."
+        )
     notes += [entry.advice] if saved and entry.advice else []
     notes += [f"As figures: {figures}"] if (figures := wording.figures(entry)) else []
     notes.append(f"/mod catalog can set: {', '.join(wording.settable(type(entry)))}")

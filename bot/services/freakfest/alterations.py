@@ -167,15 +167,20 @@ class Ruling(_Base):
 
 @dataclass(slots=True)
 class Confiscating(_Base):
-    """Takes every one of these that they have, and passes over whoever has none."""
+    """Takes every one of these that they have, or `returns` it, and passes over whoever has none."""
 
     names: list[str]
     kind: Literal["confiscate"] = "confiscate"
+    returns: bool = False
+
+    def found_on(self, character: Character) -> list[str]:
+        return (inventory.out_of_reach if self.returns else inventory.within_reach)(character, self.names)
 
     def make(self, at: Patient) -> Outcome:
-        seized = inventory.within_reach(at.character, self.names)
-        account = " ".join(inventory.confiscate(at.character, name) for name in seized)
-        return Outcome(account, "", [Call(at.seat, "confiscate", it, private=at.is_private) for it in seized])
+        found = self.found_on(at.character)
+        call, move = ("recover", inventory.recover) if self.returns else ("confiscate", inventory.confiscate)
+        account = " ".join(move(at.character, name) for name in found)
+        return Outcome(account, "", [Call(at.seat, call, it, private=at.is_private) for it in found])
 
 
 @dataclass(slots=True)

@@ -17,7 +17,7 @@ from bot.store.database import each
 from bot.store.facts import Fact, Kind
 from rules.edits import Call, Damage, Heal
 from rules.entries import Entry
-from rules.freakfest import FreakFest, coins, healing, inventory
+from rules.freakfest import FreakFest, coins, healing
 from rules.freakfest.advancement import next_medic_rank
 from rules.freakfest.catalog import Catalog, spell_rank
 from rules.freakfest.character import MOST_COINS, Character
@@ -36,7 +36,9 @@ from rules.names import few, find, fold, listing, pick, split_names
 from rules.refusal import Refusal
 
 SET_COINS, TAKE_COINS, MAKE_WEAPON = "set coins", "take coins", "make weapon"
-CONFISCATE, WEAPONS, RESET = "confiscate", "weapons", "reset"
+RECOVER, WEAPONS, RESET = "recover", "weapons", "reset"
+#: The changes that also take several characters, and several things.
+SWEEPS = ("confiscate", RECOVER)
 CHANGES = {
     **{name: what for name, what in CALLS.items() if name not in (SET_CONDITION, LIFT_CONDITION)},
     "damage": "Hurt them by the amount",
@@ -153,7 +155,7 @@ async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reaso
 
 
 async def is_a_sweep(tx: Transaction, typed: str, what: str) -> bool:
-    """Return whether a confiscation is from several characters, or of several things."""
+    """Return whether one of the SWEEPS is for several characters, or of several things."""
     known = await sheet_rulings.subjects_on_offer(tx)
     if fold(typed) not in map(fold, known) and ("," in typed or fold(typed) == sheet_rulings.ALL):
         return True
@@ -163,8 +165,9 @@ async def is_a_sweep(tx: Transaction, typed: str, what: str) -> bool:
     return fold(what) not in map(fold, belongings(character, None))
 
 
-async def confiscate(tx: Transaction, typed: str, what: str, reason: str) -> SheetRuling:
-    """Return the job that confiscates every one of these things, or all weapons, from whoever has any."""
+async def sweep(tx: Transaction, typed: str, change: Change, reason: str) -> SheetRuling:
+    """Return the job that confiscates or returns every one of these things, or all weapons."""
+    what, returns = change.what, change.name == RECOVER
     rows, who = await sheet_rulings.targets(tx, typed, alive=False)
     sheets, catalog = (
         await each(downtime.sheet_of, await roster.profiles(tx, rows)),
@@ -176,14 +179,20 @@ async def confiscate(tx: Transaction, typed: str, what: str, reason: str) -> She
         raise Refusal("Name the weapons or items in the option what, or write weapons for all of those.")
     keys = set(map(fold, things))
     names = [it for it in held if fold(it) in keys or (WEAPONS in things and fold(it) in catalog.weapons)]
-    having = [row for row, sheet in zip(rows, sheets, strict=True) if inventory.within_reach(sheet, names)]
+    alteration = Confiscating(names, returns=returns)
+    having = [row for row, sheet in zip(rows, sheets, strict=True) if alteration.found_on(sheet)]
     if not having:
-        raise Refusal(f"There is nothing of that kind to confiscate from {who}.")
+        raise Refusal(
+            f"There is nothing of that kind to {'return to' if returns else 'confiscate from'} {who}."
+        )
     # The channel hears who was searched, and not who had what.
     shown = listing(SECRET if is_secret(it, catalog) else it for it in things)
-    acts = f"confiscates {shown} from {who}", reason, f"confiscates {listing(things)} from {who}"
-    job = await ruling_job(tx, having, Confiscating(names), f"the confiscation from {who}", *acts)
-    job.remarks.append(f"Something was found on {few([row.name for row in having])}.")
+    act = "returns any {1} that {0} had lost" if returns else "searches {0}, and confiscates any {1}"
+    acts = act.format(who, shown), reason, act.format(who, listing(things))
+    undone = f"the return of gear to {who}" if returns else f"the search of {who}"
+    job = await ruling_job(tx, having, alteration, undone, *acts)
+    outcome = "went back to" if returns else "was found on"
+    job.remarks.append(f"Something {outcome} {few([row.name for row in having])}.")
     return job
 
 

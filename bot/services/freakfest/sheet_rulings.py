@@ -31,7 +31,7 @@ from bot.store.database import each
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character, Condition
-from rules.freakfest.loot import read_gift, shortened
+from rules.freakfest.loot import Gift, read_gift, shortened
 from rules.freakfest.rulings import LIFT_CONDITION
 from rules.names import few, find, fold, listing, pick, split_names
 from rules.refusal import Refusal
@@ -64,6 +64,8 @@ class SheetRuling(Job):
     #: For the moderator alone: coins afterwards by name, and how their list was read.
     balances: dict[str, int] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    #: The encounter in the caller's channel has announced it.
+    is_told_here: bool = False
 
     async def begin(self, tx: Transaction) -> None:
         tx.require_moderator()
@@ -78,6 +80,7 @@ class SheetRuling(Job):
         for done in await apply_change.apply(tx, changes, self.heading[-1].text):
             if (fight := done.fight) and done.outcome.edits:
                 self.fights[fight.channel_id] = tx.channel_sight.sees(fight.channel_id, fight.audience)
+                self.is_told_here |= fight.channel_id == tx.caller.channel_id
                 continue
             self.changed += 1
             if done.outcome.effect.fell:
@@ -134,6 +137,8 @@ async def is_for_sheets(tx: Transaction, typed: str) -> bool:
     """Return whether the names mean stored characters, and not the seats of the channel's match."""
     names = [row.name for row in await roster.owned_by(tx, None, FREAK_FEST)]
     loaded = await tx.match_here()
+    if loaded and loaded.match.spar:
+        return _is_for_more_than_copies(typed, names, loaded)
     if loaded is None or not loaded.game.holds_sheets:
         return loaded is None and bool(names)
     seats = [seat.name for seat in loaded.match.seats if not seat.released]
@@ -141,27 +146,46 @@ async def is_for_sheets(tx: Transaction, typed: str) -> bool:
     return any(fold(part) in absent for part in split_names(typed, [*names, *seats]))
 
 
+def _is_for_more_than_copies(typed: str, names: list[str], spar: LoadedMatch) -> bool:
+    """In a spar's channel a name means the stored character. Only a seat that has none is ruled on there."""
+    copies = [seat.name for seat in spar.match.seats if seat.character_id is None]
+    known = {fold(name): name for name in (*names, *copies)}
+    parts = split_names(typed, known.values())
+    if ALL in map(fold, parts) and ALL not in known:
+        raise Refusal(
+            "In a spar’s channel “all” could be its two seats or every character. Name those whose sheets "
+            "are to change, or use /mod adjust or /mod call for the spar."
+        )
+    return any(find(part, known.values()) not in copies for part in parts)
+
+
+async def gift_of(tx: Transaction, things: str) -> tuple[Gift, list[str]]:
+    """Return a list of things as a gift, with remarks on how it was read."""
+    catalog = await asyncio.to_thread(Catalog.of, world := await tx.world())
+    whole = await asyncio.to_thread(shortened, things, catalog.on_offer(world))
+    gift, remarks = await asyncio.to_thread(read_gift, whole or things, catalog), []
+    if whole:
+        remarks.append(
+            f'“{things}” was read as {whole}. For an ordinary item, undo this and use quotes: "{things}".'
+        )
+    if ordinary := [name for name in gift.gear if not catalog.find_gear(name)]:
+        remarks.append(f"Not in the catalog, so ordinary and with no effect: {listing(ordinary)}.")
+    return gift, remarks
+
+
 async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRuling:
     """The names may also be those of NPCs in the channel's encounter."""
     known = await subjects_on_offer(tx)
     named = [known[name] for name in await _names(tx, typed, {n: it.row for n, it in known.items()})]
     rows, npcs = [it.row for it in named if it.row], [it.name for it in named if not it.row]
-    catalog = await asyncio.to_thread(Catalog.of, world := await tx.world())
-    whole = await asyncio.to_thread(shortened, things, catalog.on_offer(world))
-    gift = await asyncio.to_thread(read_gift, whole or things, catalog)
+    gift, remarks = await gift_of(tx, things)
     if npcs and gift.coins:
         raise Refusal(f"{npcs[0]} is an NPC, and NPCs keep no coins.")
     who, shown = few([row.name for row in rows]), gift.veiled()
     what = f"the gift of {shown} to {who}" if rows else f"the gift to {few(npcs)}"
     act, in_full = f"gives {shown} to {who}", f"gives {gift} to {who}"
     job = await ruling_job(tx, rows, Giving(gift), what, act, reason, in_full)
-    job.npcs, job.act = npcs, job.act if rows else ""
-    if whole:
-        job.remarks.append(
-            f'“{things}” was read as {whole}. For an ordinary item, undo this and use quotes: "{things}".'
-        )
-    if ordinary := [name for name in gift.gear if not catalog.find_gear(name)]:
-        job.remarks.append(f"Not in the catalog, so ordinary and with no effect: {listing(ordinary)}.")
+    job.npcs, job.act, job.remarks = npcs, job.act if rows else "", remarks
     return job
 
 
@@ -182,12 +206,20 @@ async def hurt(tx: Transaction, typed: str, amount: str, reason: str, *, heals: 
     return job
 
 
-async def condition(
-    tx: Transaction, typed: str, condition: Condition, on: bool, source: str | None, reason: str
-) -> SheetRuling:
+async def affliction(
+    tx: Transaction, condition: Condition, on: bool, source: str | None
+) -> tuple[Condition, Alteration]:
+    """Return a condition with its catalog's figures, and what sets it on a sheet or lifts it."""
     if conditions.is_built_in(condition):
         raise Refusal("Stunned and grappled exist only in a fight, so rule them in the encounter’s channel.")
     condition = await conditions.checked(tx, condition, on, source)
+    return condition, Afflicting(condition) if on else Ruling(LIFT_CONDITION, condition.name)
+
+
+async def condition(
+    tx: Transaction, typed: str, condition: Condition, on: bool, source: str | None, reason: str
+) -> SheetRuling:
+    condition, alteration = await affliction(tx, condition, on, source)
     rows, who = await targets(tx, typed, alive=on)
     if not on and len(rows) > 1:
         sheets = await each(downtime.sheet_of, await roster.profiles(tx, rows))
@@ -195,7 +227,6 @@ async def condition(
         if not rows:
             raise Refusal(f"None of them is {condition.name}.")
         who = few([row.name for row in rows])
-    alteration = Afflicting(condition) if on else Ruling(LIFT_CONDITION, condition.name)
     what = f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}"
     return await ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
 
@@ -214,8 +245,15 @@ async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow |
 
     def meant(part: str) -> str | None:
         is_all = fold(part) == ALL and fold(find(part, known) or "") != ALL
+        if (
+            not (is_all or find(part, known))
+            and (npc := Catalog.of(world).npcs.get(fold(part)))
+            and npc.unique
+        ):
+            raise Refusal(f"{npc.name} is a unique NPC. Name it by itself, here or in /mod sheet.")
         return None if is_all else pick(part, known, "Freak Fest character")
 
+    world = await tx.world(split_names(typed, known))
     names = await asyncio.to_thread(
         lambda: list(map(meant, dict.fromkeys(split_names(typed, known) or [typed])))
     )

@@ -98,3 +98,33 @@ async def test_out_of_reach_goes_to_the_inbox_and_upholding_it_gives_the_action_
     await server.slash(server.mod, "mod call", seat="Ben", ruling="out of reach")
     await server.slash(server.ana, "freakfest pass")
     assert await server.waiting() == (("Ben", "action") if pace == "turns" else ("Ana", "action"))
+
+
+async def test_the_shared_rulings_reach_a_unique_npc_between_fights(server):
+    await npc(server, "Unbound", "health=9")
+    await npc(server, "Stalker", "unique=yes, health=4, then=Unbound")
+    await encounter(server, npc="Stalker", auto=False)
+    await server.slash(server.mod, "mod damage", targets="Stalker", amount="4")
+    await server.slash(server.mod, "mod end")
+    await server.slash(server.mod, "mod give", character="Stalker", item="Pistol")
+    await server.slash(server.mod, "mod damage", targets="Stalker", amount="5")
+    await server.slash(server.mod, "mod heal", targets="Stalker", amount="2")
+    await server.slash(server.mod, "mod condition", seat="Stalker", condition="cursed")
+    card = await npc(server, "Stalker", "gear=Machete")
+    assert all(it in card for it in ("6/9", "cursed", "Pistol", "takes effect when /mod sheet resets it"))
+    assert "by itself" in await server.refused(server.mod, "mod heal", targets="Ana, Stalker", amount="2")
+
+    await server.slash(server.mod, "freakfest start")
+    await server.slash(server.mod, "mod add", npc="Unbound")
+    assert "only one Unbound" in await server.refused(server.mod, "mod add", npc="Stalker")
+    await rule(server, "Stalker", "damage", amount=30)
+    assert "Stalker is dead" in await server.refused(server.mod, "mod heal", targets="Stalker", amount="2")
+
+
+async def test_a_claim_is_posted_once_as_a_round_opens(server):
+    await server.slash(server.mod, "setup", house_rules="pace: rounds")
+    await encounter(server)
+    await server.slash(server.ben, "freakfest pass")
+    await server.slash(server.ana, "freakfest attack", target="Ben", weapon="bat", dice=[12, 1])
+    await server.click(server.ben, "Out of reach?")
+    assert "".join(map(plain, server.public())).count("says they were out of reach") == 1

@@ -122,7 +122,7 @@ async def test_an_item_with_only_a_note_is_spent_and_goes_to_the_inbox(server):
     assert "Flare: Lights the hall; blinds" in said(await server.slash(server.ana, "character show"))
     assert "does not heal" in await server.refused(server.ana, "freakfest use", item="Rusty Key")
     await server.slash(server.ana, "freakfest use", item="Flare")
-    assert "Lights the hall" in server.last
+    assert "blinds whoever looks. A moderator will" in server.last
     await fight(server, server.ana, server.ben)
     await server.slash(server.ana, "freakfest use", item="Flare", target="Ben")
     inbox = said(await server.slash(server.mod, "inbox"))
@@ -171,3 +171,50 @@ async def test_a_confiscation_from_all_has_one_undo(server):
     ]
     options = {"character": "all", "change": "confiscate", "what": "Machete"}
     assert "nothing of that kind" in await server.refused(server.mod, "mod sheet", **options)
+
+
+async def test_a_search_and_its_return_are_told_once_and_truly(server):
+    await cast(server)
+    await server.freak_sheet(server.member("Cy"))
+    await enter(server, "item", "Vest", "armour=2")
+    await give(server, "Ana, Cy", "Vest, Pistol")
+    assert "works while it is carried" in await server.refused(server.ana, "freakfest use", item="Vest")
+    await fight(server, server.ana, server.ben)
+
+    def heard(words):
+        return "\n".join(map(plain, server.public())).count(words)
+
+    await rule(server, "all", "confiscate", "weapons, vest")
+    assert heard("searches Ana, Ben and Cy, and confiscates any weapons and Vest") == 1 and not heard(
+        "see <#"
+    )
+    assert "armour" not in said(await server.slash(server.ana, "character show"))
+    await rule(server, "all", "recover", "weapons")
+    assert await gear(server, "Cy") == ["Vest (confiscated)", "Pistol"] and heard("Ana gets Pistol back") == 1
+    await undo(server)
+    assert heard("undoes") == 1 and await gear(server, "Cy") == ["Vest (confiscated)", "Pistol (confiscated)"]
+    await server.slash(server.mod, "mod damage", targets="Ana, Cy", amount="3")
+    assert heard("deals 3 damage") == heard("Cy takes 3 damage") == 1
+    offer = await server.slash(server.mod, "mod give", character="all", item="Brick")
+    await server.click(server.mod, "Undo", offer)
+    assert heard("undoes") == 2 and "Brick" not in await gear(server, "Cy")
+
+
+async def test_a_secret_note_that_is_used_in_a_fight_waits_for_a_private_answer(server):
+    await cast(server)
+    await enter(server, "item", "Idol", "secret=yes, note=Summons Zorgoth")
+    await give(server, "Ana", "Idol")
+    await fight(server, server.ana, server.ben)
+    await server.slash(server.ana, "freakfest use", item="Idol")
+    await server.slash(server.mod, "mod end")
+    form = await server.click(server.mod, "Reply", await server.slash(server.mod, "inbox"))
+    assert "Summons Zorgoth" in str(form.modal) and "In the channel" not in str(form.modal)
+    await server.fill(server.mod, form, words="It stirs", where=["privately"])
+    assert not any("Zorgoth" in plain(it) or "stirs" in plain(it) for it in server.public())
+
+
+async def test_an_entry_that_another_needs_is_not_deleted(server):
+    await enter(server, "item", "Rounds", "charges=6")
+    await enter(server, "weapon", "Gun", "kind=ranged, ammo=Rounds")
+    refusal = await server.refused(server.mod, "mod catalog", kind="item", name="Rounds", delete=True)
+    assert refusal == "Rounds cannot be deleted: Gun uses it as ammo."

@@ -1,5 +1,7 @@
 """Fights that keep nothing."""
 
+from bot.referee.referee import Referee
+from bot.services.admin.forget import forget_user
 from tests.bot.cogs.events.telling import story
 from tests.bot.cogs.freakfest.season import fight, give, rule
 from tests.bot.cogs.play.panels import press
@@ -91,3 +93,54 @@ async def test_a_tournament_is_played_as_spars_under_the_characters_names(server
     assert "Nothing has been told" in await story(server)
     assert "no fight or check" in said(await server.slash(server.ana, "event recap"))
     assert await stored(server, "Mara") == before and (await stored(server, "Theo")).dead
+
+
+async def test_in_a_spars_channel_a_moderator_reaches_the_real_sheet(server):
+    await cast(server)
+    await server.slash(server.ana, "freakfest spar", opponent=server.ben)
+    assert "This challenge is for Ben" in said(await server.click(server.member("Cy"), "Join"))
+    await server.click(server.ben, "Join", dice=[20, 2])
+    answer = await server.slash(server.mod, "mod damage", targets="Mara", amount="3")
+    assert "changed the real sheet" in said(answer)
+    await server.slash(server.mod, "mod condition", seat="Mara", condition="cursed")
+    await server.slash(server.mod, "mod condition", seat="Theo", condition="stunned")
+    assert "Theo is stunned" in server.last and (await server.seats())["Mara"]["health"] == 4
+    mara = await stored(server, "Mara")
+    assert (mara.health, [it.name for it in mara.conditions]) == (1, ["cursed"])
+    assert "two seats or every" in await server.refused(server.mod, "mod damage", targets="all", amount="1")
+
+
+async def test_a_knockout_is_fought_to_its_final(server):
+    await server.slash(server.mod, "mod weapon", name="Maul", kind="melee", damage="30")
+    await cast(server)
+    await give(server, "all", "Maul")
+    await cups.begin(server, server.ana, server.ben, npcs="Rowdy Fan", game="freakfest")
+    for _ in range(200):
+        if not (going := [(it, who) for it in cups.threads(server) if (who := await server.waiting(it))]):
+            break
+        thread, (seat, key) = going[0]
+        player = server.ana if seat == "Mara" else server.ben
+        if key == "action":
+            (foe,) = (await server.seats(channel=thread)).keys() - {seat}
+            await server.slash(player, "freakfest attack", target=foe, weapon="Maul", channel=thread)
+        else:
+            await server.slash(server.mod, "mod skip", channel=thread)
+    assert (await cups.record(server))["status"] == "finished"
+    assert [(await stored(server, name)).health for name in ("Mara", "Theo")] == [4, 4]
+    assert "wins the spar" in cups.heard(server, cups.thread_of(server, "Final"))
+
+
+async def test_a_player_is_forgotten_in_mid_spar_and_in_a_unique_npcs_history(server):
+    await cast(server)
+    await server.slash(server.mod, "mod catalog", kind="npc", name="Maw", figures="unique=yes")
+    for remove in (False, True):
+        await server.slash(server.mod, "mod condition", seat="Maw", condition="marked by Mara", remove=remove)
+    await server.slash(server.ana, "freakfest spar", opponent=server.ben)
+    await server.click(server.ben, "Join", dice=[20, 2])
+    bot = server.env.bot
+    report = await forget_user(Referee(bot.database, server.die, bot.referee.now), server.ana.id)
+    assert (report.closed, report.refused) == ([server.channel.id], [])
+    await server.restart()
+    card = said(await server.slash(server.mod, "mod catalog", kind="npc", name="Maw"))
+    assert "no longer marked by" in card and "Mara" not in card
+    assert b"Mara" not in await server.file(server.ben, "match export", format="json")

@@ -35,7 +35,7 @@ def pack(value: str) -> str:
     text = value.encode()
     numbers = dict.fromkeys(text.translate(_DIGITS).split())
     ids = [number for number in numbers if len(number) >= _ID_DIGITS]
-    return _MARK + b" ".join([*ids, base64.b64encode(zlib.compress(text, 3))]).decode()
+    return _MARK + b" ".join([*ids, base64.b64encode(zlib.compress(text))]).decode()
 
 
 def unpack(value: str) -> str:

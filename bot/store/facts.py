@@ -26,6 +26,8 @@ class Kind(StrEnum):
     #: What a match left on the sheet.
     FIGHT = "fight"
     UNDO = "undo"
+    #: Something that a character did in a room.
+    ROOM = "room"
 
 
 @dataclass(slots=True)
@@ -38,6 +40,10 @@ class Effect:
     coins: int = 0
     #: The state that a wound left them in, if it knocked them out or killed them.
     fell: str = ""
+    #: Of an act in a room: that room, the kind of act, and the thing or the trap, with no secret named.
+    room: str = ""
+    deed: str = ""
+    thing: str = ""
 
 
 @dataclass(slots=True)

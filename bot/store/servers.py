@@ -1,6 +1,7 @@
 """A server's settings and its catalog."""
 
-from collections.abc import Collection, Mapping
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -8,8 +9,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.store import prepared
 from bot.store.database import loaded, upsert
 from bot.store.tables import catalog, servers
+from rules.names import fold
 
 _SETTINGS = select(servers.c.settings).where(servers.c.guild_id == bindparam("guild"))
+_ENTRIES = select(catalog.c.kind, catalog.c.name_key, catalog.c.body)
+_ON_SERVER = catalog.c.guild_id == bindparam("guild")
+_OF_KIND = _ENTRIES.where(_ON_SERVER, catalog.c.kind == bindparam("kind")).order_by(catalog.c.name_key)
+_IN_ROOM = _ENTRIES.where(_ON_SERVER, catalog.c.room_key == bindparam("room"))
 
 
 async def settings(connection: AsyncConnection, guild_id: int) -> str | None:
@@ -25,12 +31,30 @@ async def entries(
     connection: AsyncConnection, guild_id: int, keys: Collection[str] | None = None
 ) -> dict[str, dict[str, str]]:
     """Return the catalog, or its entries with these folded names: kind, then folded name, then JSON."""
-    found: dict[str, dict[str, str]] = {}
-    query = select(catalog.c.kind, catalog.c.name_key, catalog.c.body).where(catalog.c.guild_id == guild_id)
+    query = _ENTRIES.where(catalog.c.guild_id == guild_id)
     query = query if keys is None else query.where(catalog.c.name_key.in_(keys))
-    for kind, key, body in await loaded(connection, query.order_by(catalog.c.name_key), tuple):
+    return _shelved(await loaded(connection, query.order_by(catalog.c.name_key), tuple))
+
+
+async def entries_of(connection: AsyncConnection, guild_id: int, kind: str) -> dict[str, dict[str, str]]:
+    return _shelved(await prepared.run(connection, _OF_KIND, {"guild": guild_id, "kind": kind}))
+
+
+async def entries_in(connection: AsyncConnection, guild_id: int, room: str) -> dict[str, dict[str, str]]:
+    """Return a room and the entries that lie in it, by its folded name."""
+    rows = await prepared.run(connection, _IN_ROOM, {"guild": guild_id, "room": room}) if room else []
+    return _shelved(sorted(rows))
+
+
+def _shelved(rows: Iterable[Sequence[str]]) -> dict[str, dict[str, str]]:
+    found: dict[str, dict[str, str]] = {}
+    for kind, key, body in rows:
         found.setdefault(kind, {})[key] = body
     return found
+
+
+def _room_key(kind: str, key: str, body: str) -> str:
+    return key if kind == "room" else fold(json.loads(body).get("room", "")) if '"room":' in body else ""
 
 
 async def count_entries(connection: AsyncConnection, guild_id: int) -> int:
@@ -42,7 +66,13 @@ async def save_entries(
 ) -> None:
     """Add or replace entries, given by kind and folded name."""
     rows = [
-        {"guild_id": guild_id, "kind": kind, "name_key": key, "body": body}
+        {
+            "guild_id": guild_id,
+            "kind": kind,
+            "name_key": key,
+            "body": body,
+            "room_key": _room_key(kind, key, body),
+        }
         for (kind, key), body in bodies.items()
     ]
     if rows:

@@ -229,6 +229,26 @@ catalog = Table(
     Column("kind", Text, primary_key=True),
     Column("name_key", Text, primary_key=True),
     Column("body", Text, nullable=False),
+    # The folded name of the room that it is or lies in, so that one room's entries are read without the rest.
+    Column("room_key", Text, nullable=False, server_default=""),
+    Index(None, "guild_id", "room_key"),
+)
+
+# How rooms stand, and who is where. See `bot.services.whereabouts.marks`.
+room_marks = Table(
+    "room_marks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("room", Text, nullable=False),
+    Column("character_id", ForeignKey("characters.id", ondelete="CASCADE"), index=True),
+    Column("body", Text, nullable=False),
+    UniqueConstraint("guild_id", "kind", "key"),
+    Index(None, "guild_id", "room"),
+    # Buttons and timers name it.
+    sqlite_autoincrement=True,
 )
 
 # What moderators did, and what only they may see. Each row also goes to the server's log channel.

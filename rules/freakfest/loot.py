@@ -98,15 +98,18 @@ def shortened(typed: str, catalog: Catalog) -> str | None:
     """The one weapon or item that this is only a part of the name of. That is not enough for a secret."""
     entry = catalog.find_gear(find(typed, gear_names(catalog)) or "")
     is_part = entry and not catalog.find_gear(typed) and not _MONEY.fullmatch(typed.strip())
-    return entry.name if entry and is_part and not entry.secret and _count(typed)[1] is None else None
+    return entry.name if entry and is_part and not entry.secret and name_and_count(typed)[1] is None else None
 
 
 def gear_names(catalog: Catalog) -> list[str]:
     return [entry.name for shelf in (catalog.weapons, catalog.items) for entry in shelf.values()]
 
 
-def read_gift(typed: str, catalog: Catalog) -> Gift:
-    """Its refusals name secret entries, so they are for moderators."""
+def read_gift(typed: str, catalog: Catalog, *, trusting: bool = False) -> Gift:
+    """Its refusals name secret entries, so they are for moderators.
+
+    If it is `trusting`, as of a list that has been read before, no name is taken for a slip.
+    """
     names = gear_names(catalog)
     text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), " ".join(typed.split()))
     listed = ([part] if catalog.find_gear(part) else part.split(";") for part in split_names(text, names))
@@ -116,12 +119,12 @@ def read_gift(typed: str, catalog: Catalog) -> Gift:
     within("The number of things in a gift", len(parts), 1, MOST_GEAR + 1)
     gift, spelled = Gift(), dict[str, str]()
     for part in parts:
-        name, count = (part, None) if catalog.find_gear(part) else _count(part)
+        name, count = (part, None) if catalog.find_gear(part) else name_and_count(part)
         if fold(name) in _COINS and count is not None:
             within("A gift of coins", count, 1, MOST_COINS)
             gift.coins += count
             continue
-        name = _spelled(name, catalog, names)
+        name = _spelled(name, catalog, names, trusting)
         name = spelled.setdefault(fold(name), name)
         within(f"The count of {name}", count, 1, MOST_GEAR)
         gift.gear[name] = gift.gear.get(name, 0) + (count or 1)
@@ -132,14 +135,24 @@ def read_gift(typed: str, catalog: Catalog) -> Gift:
     return gift
 
 
-def _count(part: str) -> tuple[str, int | None]:
+def names_in(typed: str) -> set[str]:
+    """Return every name that `read_gift` might look up, so that only those entries need be read."""
+    parts = re.split("[,;]", " ".join(typed.split()))
+    runs = {
+        ",".join(parts[start : start + size]).strip() for start in range(len(parts)) for size in (1, 2, 3)
+    }
+    names = {name.strip('"“”„') for run in runs for name in (run, name_and_count(run)[0])}
+    return names | {name[:-1] for name in names if name.endswith(("s", "S"))}
+
+
+def name_and_count(part: str) -> tuple[str, int | None]:
     for pattern in _COUNTED:
         if found := pattern.fullmatch(plain_minus(part)):
             return part[found.start("name") : found.end("name")].strip(), int(found["count"])
     return part, None
 
 
-def _spelled(typed: str, catalog: Catalog, names: list[str]) -> str:
+def _spelled(typed: str, catalog: Catalog, names: list[str], trusting: bool) -> str:
     """As the catalog has it, or else as the name of an ordinary item."""
     quoted = _QUOTED.fullmatch(typed)
     typed = quoted[1] if quoted else typed
@@ -149,13 +162,15 @@ def _spelled(typed: str, catalog: Catalog, names: list[str]) -> str:
         return clean_name(typed)
     if entry := catalog.find_gear(re.sub("[sS]$", "", typed)):
         return entry.name
+    if trusting:
+        return clean_name(typed)
     if _MONEY.fullmatch(typed):
         raise Refusal(f"Money is counted in coins, as in 50 coins. {_to_quote(typed)}")
     if typed.endswith(")") and (entry := catalog.find_gear(typed.rpartition("(")[0])):
         raise Refusal(f"Gear is given new, so write just {entry.name}. {_to_quote(typed)}")
     pieces = [piece.strip() for piece in _JOINED.split(typed)]
     joined = len(pieces) > 1 and any(
-        catalog.find_gear(piece) or fold(piece) in _COINS or _count(piece)[1] for piece in pieces
+        catalog.find_gear(piece) or fold(piece) in _COINS or name_and_count(piece)[1] for piece in pieces
     )
     if joined or fold(typed) in _COINS or _GARBLED.search(plain_minus(typed)):
         raise Refusal(f"“{typed[:60]}” is unclear. Use whole numbers and commas, as in {_EXAMPLE}.")

@@ -1,4 +1,4 @@
-"""A server's classes, ranks, weapons, items, conditions and NPC templates."""
+"""A server's classes, ranks, weapons, items, conditions, NPC templates and rooms."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,6 +20,7 @@ from rules.freakfest.catalog.kinds import (
     check_table,
 )
 from rules.freakfest.catalog.npcs import MOST_PHASES, Npc
+from rules.freakfest.catalog.rooms import Find, Room, Trap
 from rules.freakfest.catalog.shipped import SHIPPED
 from rules.freakfest.catalog.vocabulary import SOCIAL, UNARMED
 from rules.freakfest.limits import FIGHT_CONDITIONS
@@ -35,9 +36,12 @@ __all__ = [
     "CatalogEntry",
     "CharacterClass",
     "ConditionEntry",
+    "Find",
     "Item",
     "Npc",
     "Rank",
+    "Room",
+    "Trap",
     "Ware",
     "Weapon",
     "WeaponKind",
@@ -58,11 +62,19 @@ class Catalog:
     items: dict[str, Item] = field(default_factory=dict)
     npcs: dict[str, Npc] = field(default_factory=dict)
     conditions: dict[str, ConditionEntry] = field(default_factory=dict)
+    rooms: dict[str, Room] = field(default_factory=dict)
+    finds: dict[str, Find] = field(default_factory=dict)
+    traps: dict[str, Trap] = field(default_factory=dict)
 
     @classmethod
     def of(cls, world: World) -> "Catalog":
         """The shipped entries, with the server's own laid over them."""
-        catalog = cls.holding(SHIPPED)
+        return cls.own(world, SHIPPED)
+
+    @classmethod
+    def own(cls, world: World, beneath: Iterable[CatalogEntry] = ()) -> "Catalog":
+        """Return the server's own entries, laid over any others."""
+        catalog = cls.holding(beneath)
         for kind in KINDS:
             for stored in world.catalog.get(kind, {}).values():
                 catalog.add(_loaded(kind, stored))

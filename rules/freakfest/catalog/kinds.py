@@ -98,9 +98,14 @@ class CharacterClass(Effectful):
     repairs_on: Annotated[int | None, Figure("clears a jam on a natural {}", (1, 20), "20")] = None
     puzzle_minutes: Annotated[int | None, Figure("solves a puzzle in d20 × {} minutes", (1, 600))] = None
     price: Price = None
+    no_puzzles: Annotated[bool, Figure("cannot solve puzzles")] = False
 
     def check(self) -> None:
         Effectful.check(self)
+        if self.no_puzzles and self.puzzle_minutes:
+            raise Refusal(
+                "A class that cannot solve puzzles takes no minutes over one. Set only one of them."
+            )
         check_d20_rolls("Disadvantage", self.disadvantage_choice)
 
 

@@ -11,6 +11,7 @@ _STANDARD: tuple[CatalogEntry, ...] = (
         damage_reduction=25,
         disadvantage=("social",),
         final_push=True,
+        no_puzzles=True,
         note="Add 3 points across STR and DEX when writing the sheet.",
     ),
     CharacterClass(

@@ -55,6 +55,8 @@ class Act:
 
 #: How a seat goes that a moderator takes out of play, and nobody has beaten.
 REMOVED = "is removed"
+#: How one goes whose player gives up.
+YIELDS = "yields"
 
 
 @dataclass(slots=True)

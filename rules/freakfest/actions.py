@@ -48,7 +48,7 @@ def act(encounter: Encounter, fighter: Fighter, table: Table, beyond: Fighter | 
             _drop(fighter, answer.one("item"), table)
             return
         case "flee":
-            flee(encounter, fighter, table)
+            flee(encounter, fighter, answer.one("to") or "".join(fighter.exits[:1]), table)
             encounter.actions_left, encounter.last_action = 0, answer
             return
         case "attack":

@@ -26,6 +26,7 @@ _STAT_OF = {
 }
 #: Why someone is gone whom a moderator has taken out.
 TAKEN_OUT = "removed"
+FLED = "fled"
 CHECKS = (*STATS, OBSERVE, SOCIAL, PERCEPTION)
 #: Bare hands and each weapon at hand, by name.
 Arms = dict[str, tuple[Swing, Gear | None]]
@@ -171,6 +172,9 @@ class Fighter:
     #: The last hits on its earlier phases, which only an undo can take back.
     outlived: list[Hit] = field(default_factory=list)
     unique: bool = False
+    #: In a room's encounter: the rooms that they can run for, with the way back first, and the one named.
+    exits: tuple[str, ...] = ()
+    route: str = ""
 
     @property
     def entry(self) -> Npc | None:
@@ -303,6 +307,8 @@ class Encounter:
     given_back: list[tuple[str, str]] = field(default_factory=list)
     #: The numbers of the actions that have been ruled out of reach.
     voided: list[int] = field(default_factory=list)
+    #: The folded name of the room that opened it. Then it ends by itself.
+    room: str = ""
 
     def next_exchange(self) -> str:
         self.exchanges += 1

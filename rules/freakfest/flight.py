@@ -3,7 +3,7 @@
 from rules.asks import ASK_ME, Answer, Ask, Option
 from rules.entries import Entry, Sum, Told, Tone
 from rules.freakfest.catalog.vocabulary import FLEE, PURSUE
-from rules.freakfest.encounter import Encounter, Fighter, Flight
+from rules.freakfest.encounter import FLED, Encounter, Fighter, Flight
 from rules.freakfest.orders import CHASE
 from rules.freakfest.rerolls import is_low, roll_for
 from rules.freakfest.tables import CHASE_ROUNDS
@@ -12,12 +12,12 @@ from rules.freakfest.wounds import disengage, let_go
 from rules.table import Table
 
 
-def flee(encounter: Encounter, runner: Fighter, table: Table) -> None:
-    roll = roll_for(runner, FLEE, is_low, table, "flight")
-    told = _running(runner, "runs for it", roll)
+def flee(encounter: Encounter, runner: Fighter, route: str, table: Table) -> None:
+    roll, runner.route = roll_for(runner, FLEE, is_low, table, "flight"), route
+    told = _running(runner, text := f"runs for {route or 'it'}", roll)
     if runner.npc and runner.self_harm > runner.dealt:
         told.rest = f", worse off for attacking{told.rest}"
-    table.say(Entry(runner.name, "runs for it", Tone.ROLL, roll, told=told))
+    table.say(Entry(runner.name, text, Tone.ROLL, roll, told=told))
     let_go(encounter, runner, table)
     # With no second side, the quarrel can only be among those present.
     anyone = encounter.one_sided
@@ -112,6 +112,6 @@ def _able(encounter: Encounter, names: list[str]) -> list[Fighter]:
 
 
 def _escape(encounter: Encounter, runner: Fighter, table: Table) -> None:
-    runner.gone = "fled"
+    runner.gone = FLED
     table.say(Entry(runner.name, "escapes", Tone.BOON))
     disengage(encounter, runner, table)

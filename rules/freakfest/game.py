@@ -8,7 +8,7 @@ from typing import ClassVar
 from rules import codec
 from rules.asks import Ask, Field
 from rules.board import Board, Odds, Viewer
-from rules.edits import REMOVED
+from rules.edits import REMOVED, YIELDS
 from rules.entries import Entry, Sum, Term, Told, Tone
 from rules.freakfest.board import board
 from rules.freakfest.catalog import Catalog
@@ -56,7 +56,7 @@ def _readmit(fighter: Fighter, recruit: Recruit) -> None:
         [],
     )
     fighter.final_push = Use.USED if fighter.final_push == Use.USED else recruit.final_push
-    fighter.trick_shot = recruit.trick_shot
+    fighter.trick_shot, fighter.exits = recruit.trick_shot, recruit.exits
     fighter.count_as_brought(had)
 
 
@@ -114,6 +114,7 @@ class FreakFest(Game[Encounter, Recruit]):
         recruit = deepcopy(entrant.recruit)
         recruit.character.name = entrant.name
         recruit.character.require_alive()
+        state.room = state.room or recruit.room
         if returning := state.fighters.get(entrant.name):
             _readmit(returning, recruit)
             table.say(Entry(returning.name, f"is back in the fight, on the side of {returning.side}"))
@@ -124,7 +125,7 @@ class FreakFest(Game[Encounter, Recruit]):
         uses = (recruit.final_push, recruit.trick_shot)
         fighter = Fighter(entrant.name, recruit.character, recruit.catalog, side, entrant.npc, *uses)
         recruit.equip(fighter)
-        fighter.sparring, fighter.phase = state.spar, recruit.phase
+        fighter.sparring, fighter.phase, fighter.exits = state.spar, recruit.phase, recruit.exits
         fighter.unique = recruit.unique
         require_only_one(state, fighter)
         state.fighters[fighter.name] = fighter
@@ -143,8 +144,8 @@ class FreakFest(Game[Encounter, Recruit]):
         play_step(state, table, self._on_whiff)
 
     def is_over(self, state: Encounter) -> bool:
-        """Only a moderator ends an encounter that is no spar."""
-        return state.spar and state.decided
+        """Only a moderator ends an encounter that is neither a spar nor a room's."""
+        return bool(state.spar or state.room) and state.decided and not state.verdicts
 
     def winners(self, state: Encounter) -> Sequence[str]:
         side = state.winning_side
@@ -186,6 +187,8 @@ class FreakFest(Game[Encounter, Recruit]):
         fighter = state.fighters[seat]
         if fighter.gone:
             raise Refusal(f"{seat} has already left the encounter.")
+        if state.room and state.round and how == YIELDS and fighter.standing:
+            raise Refusal("Nobody walks out of a room’s fight. /freakfest flee runs for another room.")
         answer_last_hits(state, fighter, table)
         fighter.gone = TAKEN_OUT if how == REMOVED else "left"
         table.say(Entry(seat, how, Tone.RULING))

@@ -32,6 +32,7 @@ NO_ROLL = "none"
 _AGAINST_A_RUNNER = ("attack", "grapple", "other", "pass")
 _ROLLED = ("grapple", "flee", "observe", "repair", "other")
 _FLEE = Option("flee", "Flee", "d20 + DEX")
+_MOST_EXITS = 25
 _OBSERVE = Option("observe", "Observe", "d20 − 3 + INT; a moderator narrates")
 _ROLL = Field.among("stat", "Roll", [NO_ROLL, *(check for check in CHECKS if check != OBSERVE)], NO_ROLL)
 _OTHER = Option("other", "Other", "Anything else; a moderator rules on it", [_ROLL])
@@ -72,7 +73,7 @@ def action_ask(
     offers = {
         "attack": _attack(fighter, arms, crowd),
         "grapple": _grapple(crowd),
-        "flee": "You cannot flee while grappled." if fighter.grapple else _FLEE,
+        "flee": "You cannot flee while grappled." if fighter.grapple else _flee(fighter),
         "observe": _OBSERVE,
         "use": _use(fighter, crowd),
         "repair": _repair(fighter),
@@ -225,6 +226,11 @@ def _trick_shot(fighter: Fighter) -> Field:
         return Field("trick", "Trick Shot", choices, ("no",))
     barred = {"yes": "This week’s Trick Shot is spent."}
     return Field("trick", "Trick Shot", [Choice("no")], ("no",), barred=barred)
+
+
+def _flee(fighter: Fighter) -> Option:
+    exits = fighter.exits[:_MOST_EXITS]
+    return replace(_FLEE, fields=[Field.among("to", "To", exits, exits[0])]) if exits else _FLEE
 
 
 def _grapple(crowd: Crowd) -> Option | str:

@@ -28,6 +28,9 @@ class Recruit:
     template: str = ""
     unique: bool = False
     phase: str = ""
+    #: The room in which an NPC is met, and the ways out of it that a character has.
+    room: str = ""
+    exits: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, character: Character, catalog: Catalog, world: World) -> "Recruit":

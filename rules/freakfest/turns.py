@@ -87,8 +87,8 @@ def take_stock(encounter: Encounter, table: Table) -> None:
     elif not encounter.decided and not any(other.pending for other in encounter.fighters.values()):
         encounter.decided = True
         news = outcome(encounter)
-        if encounter.spar:
-            table.say(Entry(None, f"{news.text} The sheets are as they were.", news.tone))
+        if encounter.spar or encounter.room:
+            table.say(Entry(None, news.text + " The sheets are as they were." * encounter.spar, news.tone))
             return
         table.say(
             Entry(

@@ -14,6 +14,7 @@ from discord.ext import commands
 from bot.chat import faults
 from bot.chat.background import BackgroundTasks
 from bot.chat.clock import Clock
+from bot.chat.directory import CachedChannels
 from bot.chat.flood import FloodGuard
 from bot.chat.hidden_channels import accept_bare_channels
 from bot.chat.inbox_items import Source
@@ -82,7 +83,7 @@ class BaseBot(commands.AutoShardedBot):
         accept_bare_channels(self)
         self.database, self.own_shards = database, shards
         self.referee = Referee(database, die, lambda: discord.utils.utcnow().timestamp())
-        self.referee.in_parts = True
+        self.referee.in_parts, self.referee.channels = True, CachedChannels(self)
         self.jobs, self.in_flight = Jobs(self.referee), BackgroundTasks()
         self.clock = Clock(self.referee, shards, lambda touched: self.outbox.send_soon(touched))
         self.clock.timers[MATCH] = self._match_due

@@ -59,6 +59,8 @@ class Outbox:
             await self.deliver(backlog, own)
         for action in (action for it in touched for action in it.actions if action.settles):
             self.client.dispatch("match_settled", action)
+        if later := [after for it in touched for after in it.later]:
+            await self.send(*later)
 
     def send_soon(self, touched: Touched) -> None:
         """Like `send`, for a caller that must not wait for Discord."""

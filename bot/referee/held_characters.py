@@ -27,7 +27,7 @@ async def settle(tx: "Transaction", before: LoadedMatch, after: LoadedMatch, voi
         seats = after.match.seats
         after.match.seats = [replace(it, portrait=portraits.get(it.name) or it.portrait) for it in seats]
     await unique_npcs.settle(tx, before, after, bool(voided))
-    was_in, is_in = _in_play(before), _in_play(after)
+    was_in, is_in = in_play(before), in_play(after)
     if voided:
         its = tables.facts.c
         # What the match left on a sheet stands until `_take_back` has restored that sheet.
@@ -45,7 +45,8 @@ async def settle(tx: "Transaction", before: LoadedMatch, after: LoadedMatch, voi
         await _hold(tx, after, was_in, is_in, bool(voided))
 
 
-def _in_play(loaded: LoadedMatch) -> set[int]:
+def in_play(loaded: LoadedMatch) -> set[int]:
+    """Return the ids of the characters that a match has just now."""
     seats = [] if loaded.match.position.over else loaded.match.seats
     return {seat.character_id for seat in seats if seat.character_id is not None and not seat.released}
 

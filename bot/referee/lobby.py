@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
 from math import ceil
+from typing import Any
 
 from bot.referee import held_characters, prose, unique_npcs
 from bot.referee.availability import playable, require_free
@@ -17,7 +18,7 @@ from bot.store.characters import CharacterRow
 from bot.store.database import each
 from rules import codec
 from rules.board import MODERATOR, Fate
-from rules.edits import Begin, End, Join, Remove
+from rules.edits import YIELDS, Begin, End, Join, Remove
 from rules.entries import Entry, Tone
 from rules.game import AnyGame
 from rules.names import NAME_LIMIT, clean_name, counted, fold, free_name, pick, tidy_name
@@ -26,6 +27,10 @@ from rules.registry import GAMES
 
 Change = Callable[[], Awaitable[object]]
 _DAY = 86_400
+
+
+def _same(recruit: object) -> object:
+    return recruit
 
 
 async def invite(action: MatchAction, user_id: int, name: str) -> None:
@@ -128,11 +133,17 @@ async def while_free(tx: Transaction, rows: Iterable[CharacterRow], change: Chan
 
 
 async def seat_player(
-    action: MatchAction, user_id: int, user_name: str, character: str | None, side: str | None
+    action: MatchAction,
+    user_id: int,
+    user_name: str,
+    character: str | None,
+    side: str | None,
+    adapt: Callable[[Any], object] = _same,
 ) -> None:
+    """Seat a player. `adapt` is given their recruit, and returns the one that joins."""
     seat = action.match.own_seat(user_id)
     if seat and action.match.position.begun and action.fate_of(seat) in (Fate.LEFT, Fate.DEAD):
-        if await _readmitted(action, seat, character):
+        if await _readmitted(action, seat, character, adapt):
             return
     elif seat:
         who = "You are" if user_id == action.caller.user_id else f"{user_name} is"
@@ -140,7 +151,7 @@ async def seat_player(
     if action.game.keeps_secrets and action.match.played_by(user_id):
         raise Refusal(f"A stand-in cannot also take a seat in this {action.game.noun}: it has secrets.")
     row = await playable(action.tx, user_id, action.game.sheet_kind, character)
-    recruit = action.game.recruit(row.sheet if row else None, await action.tx.world())
+    recruit = adapt(action.game.recruit(row.sheet if row else None, await action.tx.world()))
     name = _free_name(action, row.name if row else tidy_name(user_name))
     seat = Seat(name, user_id, character_id=row.id if row else None)
     seat.portrait = json.loads(row.sheet).get("portrait", "") if row else ""
@@ -149,7 +160,9 @@ async def seat_player(
     await _hand_over_if_away(action, seat)
 
 
-async def _readmitted(action: MatchAction, seat: Seat, character: str | None) -> bool:
+async def _readmitted(
+    action: MatchAction, seat: Seat, character: str | None, adapt: Callable[[Any], object]
+) -> bool:
     """Bring back a player's character who has left. If they come as another, their old seat is retired."""
     row = await playable(action.tx, seat.user_id, action.game.sheet_kind, character)
     if not (row and row.id == seat.character_id and action.game.holds_sheets):
@@ -160,7 +173,7 @@ async def _readmitted(action: MatchAction, seat: Seat, character: str | None) ->
         raise Refusal(f"{seat.name} is {action.fate_of(seat)}. Name another of that player's characters.")
     if row.held_by not in (None, action.loaded.row.id):
         raise Refusal(f"{row.name} is already in another {action.game.noun}, and can be in only one.")
-    recruit = action.game.recruit(row.sheet, await action.tx.world())
+    recruit = adapt(action.game.recruit(row.sheet, await action.tx.world()))
     action.play(Join(seat.name, codec.dump(recruit)))
     await _hand_over_if_away(action, seat)
     return True
@@ -194,10 +207,6 @@ async def difficulties(tx: Transaction, game: AnyGame) -> dict[str, str]:
 
     npcs = await npcs_on_offer(tx, game)
     return dict(zip(npcs, await each(rate, list(npcs.values())), strict=True))
-
-
-def _same(recruit: object) -> object:
-    return recruit
 
 
 async def add_npc(
@@ -274,7 +283,7 @@ def leave(action: MatchAction) -> None:
     elif match.position.begun and action.fate_of(action.own_seat()) is Fate.DEAD and action.game.holds_sheets:
         raise Refusal(f"{action.own_seat().name} is dead, and has nothing left to give up.")
     else:
-        remove(action, action.own_seat(), "yields" if match.position.begun else "leaves")
+        remove(action, action.own_seat(), YIELDS if match.position.begun else "leaves")
 
 
 def remove(action: MatchAction, seat: Seat, how: str) -> None:

@@ -130,6 +130,18 @@ class MatchAction(MatchReader):
         """Whether it ends the match, or reopens it."""
         return self.match.position.over != self._before.match.position.over
 
+    @property
+    def came_out(self) -> list[Seat]:
+        """Once it is stored, the seats whose characters it has let go."""
+        gone = held_characters.in_play(self._before) - held_characters.in_play(self.loaded)
+        return [seat for seat in self.match.seats if seat.character_id in gone and not seat.retired]
+
+    @property
+    def channel_freed(self) -> int | None:
+        """Once it is stored, the channel that it has left free for another match."""
+        was_in = self._before.row.open_in
+        return was_in if was_in != self.loaded.row.open_in else None
+
     def say(self, entry: Entry) -> None:
         self.news.entries.append(entry)
 

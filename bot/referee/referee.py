@@ -6,10 +6,11 @@ from contextlib import asynccontextmanager, suppress
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.referee.caller import Caller
+from bot.referee.channels import Directory
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match_action import MatchAction, MatchReader
 from bot.referee.server import ServerSettings
-from bot.referee.transaction import NoMatch, Touched, Transaction
+from bot.referee.transaction import Follower, NoMatch, Touched, Transaction
 from bot.store import interactions, matches, servers
 from bot.store.database import DATABASE_FAULTS, Database
 from rules.table import Die, system_die
@@ -28,6 +29,9 @@ class Referee:
         self.watchers: list[Callable[[MatchAction], Awaitable[None]]] = []
         #: See `Transaction.in_parts`.
         self.in_parts = False
+        #: By feature.
+        self.followers: dict[str, Follower] = {}
+        self.channels = Directory()
 
     @asynccontextmanager
     async def read(self, caller: Caller) -> AsyncIterator[Transaction]:
@@ -105,9 +109,8 @@ class Referee:
         self, connection: AsyncConnection, caller: Caller, settings: str | None
     ) -> Transaction:
         loaded, touched = ServerSettings.load(settings), Touched(caller.guild_id)
-        return Transaction(
-            connection, caller, loaded, self.now(), self.die, touched, self.watchers, self.in_parts
-        )
+        bots = self.watchers, self.in_parts, self.followers.values(), self.channels
+        return Transaction(connection, caller, loaded, self.now(), self.die, touched, *bots)
 
 
 async def _find(connection: AsyncConnection, caller: Caller, match_id: int | None) -> matches.Stored:

@@ -4,12 +4,14 @@ import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.referee import limits, new_matches
 from bot.referee.audience import Visibility
 from bot.referee.caller import Caller
+from bot.referee.channels import Directory
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match_action import MatchAction
 from bot.referee.server import ServerSettings
@@ -51,6 +53,18 @@ class Touched:
     reversal: Reversal | None = None
     #: The catalog, once it has been read whole.
     catalog: Mapping[str, Mapping[str, str]] | None = None
+    #: What followed from its matches' steps, and so is posted after them.
+    later: list["Touched"] = field(default_factory=list)
+
+
+class Follower(Protocol):
+    """A feature that goes on from a match: when a character comes out of one, or its channel comes free."""
+
+    async def follow(self, tx: "Transaction", action: MatchAction) -> None:
+        """Go on from a step that has been stored."""
+
+    async def take_back(self, tx: "Transaction", action: MatchAction) -> None:
+        """Put back what followed from the steps that an action is about to void, or refuse that."""
 
 
 @dataclass(slots=True)
@@ -65,6 +79,8 @@ class Transaction:
     watchers: Sequence[Callable[[MatchAction], Awaitable[None]]] = ()
     #: Whether a long run of automatic play is left half done, for whoever posts it to finish.
     in_parts: bool = False
+    followers: Iterable[Follower] = ()
+    channels: Directory = field(default_factory=Directory)
 
     @property
     def guild_id(self) -> int:
@@ -124,11 +140,19 @@ class Transaction:
             raise NoMatch
         action, earlier = MatchAction(self, loaded), loaded.match.undoable
         yield action
+        for follower in self.followers if action.voids else ():
+            await follower.take_back(self, action)
         await action.commit()
         self.touched.actions.append(action)
         self.wake_at(loaded.row.due)
         if loaded.match.undoable == action.number:
             await self.journal(Change(STEP, f"{loaded.row.id}:{action.number}", str(earlier or 0), None))
+        if not action.voids and (action.channel_freed or action.came_out):
+            after = replace(self, touched=Touched(self.guild_id, is_own=False))
+            for follower in self.followers:
+                await follower.follow(after, action)
+            self.touched.later.append(after.touched)
+            self.touched.catalog = None
 
     @asynccontextmanager
     async def new_match(

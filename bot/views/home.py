@@ -58,7 +58,7 @@ def home_card(home: Home, page: int = 0, outcome: str = "") -> Card:
     listed = _listed(home)
     buttons = [button(f"See all {len(listed)}", "awaited", 0)] if len(listed) > _FIRST else []
     buttons += home.buttons
-    rows = _packed(buttons)
+    rows = packed(buttons)
     if len(rows) > _ROWS:
         size = _ROWS - 1
         page %= math.ceil(len(rows) / size)
@@ -93,7 +93,7 @@ def back(label: str = "Back") -> ui.Button[Any]:
     return button(label, "home", 0)
 
 
-def _packed(buttons: Sequence[ui.Button[Any]]) -> list[list[ui.Button[Any]]]:
+def packed(buttons: Sequence[ui.Button[Any]]) -> list[list[ui.Button[Any]]]:
     """Return rows that a phone need not wrap."""
     rows: list[list[ui.Button[Any]]] = []
     room = 0

@@ -173,6 +173,10 @@ def selects(control: tuple[str, *tuple[object, ...]], field: Field, picked: Sequ
     return rows
 
 
+def is_page_turn(picked: str) -> bool:
+    return picked.startswith(_MORE)
+
+
 def choosing(
     control: tuple[str, *tuple[object, ...]], field: Field, picks: Picks
 ) -> tuple[list[Row], str | None]:
@@ -181,7 +185,7 @@ def choosing(
     It shows the page that has the pick, and a last choice that turns the page.
     """
     values, sent = [choice.value for choice in field.choices], next(iter(picks.get(field.name, ())), "")
-    turned_to = int(sent.removeprefix(_MORE)) if sent.startswith(_MORE) else None
+    turned_to = int(sent.removeprefix(_MORE)) if is_page_turn(sent) else None
     fallback = field.fallback or () if turned_to is None else ()
     picked = next((value for value in (sent, *fallback) if value in values), None)
     if len(values) > _SELECT_SIZE:

@@ -12,6 +12,7 @@ from bot.store import matches
 from rules import codec
 from rules.board import MODERATOR
 from rules.freakfest import FreakFest
+from rules.game import World
 from rules.names import clean_name, fold, pick
 from rules.refusal import Refusal
 
@@ -42,8 +43,12 @@ class SavedLobby:
 
 async def saved(tx: Transaction) -> list[SavedLobby]:
     tx.require_moderator()
-    bodies = (await tx.world()).catalog.get(_KIND, {})
-    return [codec.load(SavedLobby, body) for body in bodies.values()]
+    return list(in_world(await tx.world()).values())
+
+
+def in_world(world: World) -> dict[str, SavedLobby]:
+    """Return the saved lobbies, by folded name."""
+    return {key: codec.load(SavedLobby, body) for key, body in world.catalog.get(_KIND, {}).items()}
 
 
 async def look_up(tx: Transaction, typed: str) -> SavedLobby:

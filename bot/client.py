@@ -34,6 +34,8 @@ from bot.cogs.play.newcomer import Newcomer
 from bot.cogs.play.questions import Questions
 from bot.cogs.play.sheets import OwnSheets
 from bot.cogs.play.starting import Starting
+from bot.cogs.rooms.commands import Rooms
+from bot.cogs.rooms.upkeep import RoomUpkeep
 from bot.cogs.striking import Striking
 from bot.cogs.tournaments.commands import Tournaments
 from bot.cogs.tournaments.standings import Standings
@@ -50,6 +52,7 @@ log = logging.getLogger(__name__)
 COGS: list[type[Cog]] = [FaceOff, FreakFest, Duel, Olympics, WhiffCommands, Dice, OddsCommands]
 COGS += [Play, Deeds, Starting, OwnSheets, Newcomer, Questions, Away]
 COGS += [Checks, Events, Tournaments, Standings]
+COGS += [Rooms, RoomUpkeep]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
 COGS += [CatchingUp, Striking, Inbox, Replies, SheetRulings, OldAudiences]
 

@@ -20,7 +20,7 @@ _LENGTHS = {
     **dict.fromkeys(("bonuses", "armor", "free"), _LIST),
     "figures": 3000,
     **dict.fromkeys(("choice", "target", "targets", "using", "npcs", "bystanders", "house_rules"), _LIST),
-    **dict.fromkeys(("who", "reward", "character", "item", "what", "seat"), _LIST),
+    **dict.fromkeys(("who", "reward", "character", "item", "what", "seat", "room"), _LIST),
     **dict.fromkeys(("npc", "entrant", "events", "options", "class_name", "games"), _LIST),
     **dict.fromkeys(("required", "suggested", "description", "detail"), _LIST),
 }

@@ -1,0 +1,1 @@
+"""Rooms: the commands, the panel, and what happens with no command."""

@@ -1,0 +1,1 @@
+"""Playing a chapter of rooms, and running one."""

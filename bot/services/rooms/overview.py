@@ -1,0 +1,113 @@
+"""The whole chapter as its moderators see it: faults, who is where, what is left, and who has each key."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from bot.referee.transaction import Transaction
+from bot.services.characters import roster
+from bot.services.characters.sheets import character_of
+from bot.services.freakfest import lobbies
+from bot.services.whereabouts import marks, sites
+from bot.services.whereabouts.marks import Mark, Opened, Pile, Unlocked, among
+from bot.services.whereabouts.sites import Site
+from bot.sheet_kinds import FREAK_FEST
+from bot.store import characters, players
+from bot.store.characters import CharacterRow
+from bot.store.database import each
+from rules.freakfest.catalog import Catalog, Find, Room, Trap
+from rules.freakfest.character import Character
+from rules.freakfest.rooms.faults import faults
+from rules.names import fold
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    row: CharacterRow
+    #: "dead" or "away", if they cannot bring it.
+    absence: str
+
+
+@dataclass(slots=True)
+class Overview:
+    faults: list[str]
+    sites: list[Site]
+    #: Every Freak Fest character's name, by id.
+    names: dict[int, str]
+    #: Who has each key, by its name as a lock gives it.
+    holders: dict[str, list[Holder]]
+
+
+async def chapter_faults(tx: Transaction, catalog: Catalog, held: Collection[str] = ()) -> list[str]:
+    """Return what is wrong with a catalog's rooms, on this server."""
+    saved = lobbies.in_world(await tx.world())
+    cast = {key: [npc.template for npc in lobby.npcs] for key, lobby in saved.items()}
+    opened = {it.room: it for it in await marks.every(tx, Opened)}
+    lost = (sites.channel_fault(tx, room, opened.get(key)) for key, room in catalog.rooms.items())
+    return [*filter(None, lost), *await asyncio.to_thread(faults, catalog, cast, held)]
+
+
+async def overview(tx: Transaction) -> Overview:
+    tx.require_moderator()
+    catalog, every = await asyncio.to_thread(Catalog.of, await tx.world()), await marks.find(tx)
+    rows = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
+    holders = await _holders(tx, catalog.rooms.values(), rows)
+    within: dict[str, list[Mark | Find | Trap]] = defaultdict(list)
+    placed: list[Mark | Find | Trap] = [*every, *catalog.finds.values(), *catalog.traps.values()]
+    for thing in placed:
+        within[fold(thing.room)].append(thing)
+    found = []
+    for key, room in catalog.rooms.items():
+        its = within[key]
+        own = [it for it in its if isinstance(it, Mark)]
+        site = Site(
+            room,
+            [it for it in its if isinstance(it, Find)],
+            [it for it in its if isinstance(it, Trap)],
+            own,
+            None,
+        )
+        site.channel = sites.channel_of(tx, room, site.mark(Opened))
+        found.append(site)
+    held = {
+        *(fold(key) for key, some in holders.items() if some),
+        *(fold(it.name) for it in among(every, Pile)),
+    }
+    held |= {fold(site.room.needs) for site in found if site.room.needs and not site.is_locked}
+    return Overview(await chapter_faults(tx, catalog, held), found, {it.id: it.name for it in rows}, holders)
+
+
+async def stuck_keys(tx: Transaction) -> list[tuple[Room, Holder]]:
+    """Return each locked, open room whose key is only with people who are dead or away, and one of them."""
+    if not (opened := {it.room for it in await marks.every(tx, Opened)}):
+        return []
+    shut = opened - {it.room for it in await marks.every(tx, Unlocked)}
+    if not (locked := [room for key, room in (await sites.rooms(tx)).items() if key in shut and room.needs]):
+        return []
+    holders = await _holders(tx, locked, await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST))
+    lying = {fold(it.name) for it in await marks.every(tx, Pile) if it.room in opened}
+    stuck = ((room, holders[room.needs]) for room in locked if fold(room.needs) not in lying)
+    return [(room, some[0]) for room, some in stuck if some and all(it.absence for it in some)]
+
+
+async def _holders(
+    tx: Transaction, rooms: Iterable[Room], rows: list[CharacterRow]
+) -> dict[str, list[Holder]]:
+    if not (keys := [room.needs for room in rooms if room.needs]):
+        return {}
+    wanted = set(map(fold, keys))
+
+    def keys_of(row: CharacterRow) -> tuple[CharacterRow, Character, set[str]]:
+        sheet = character_of(row)
+        return row, sheet, wanted & {fold(gear.name) for gear in sheet.inventory if gear.at_hand}
+
+    having = [it for it in await each(keys_of, await roster.as_they_stand(tx, rows)) if it[2]]
+    away = await players.away_among(
+        tx.connection, tx.guild_id, {row.owner_id for row, _, _ in having}, tx.now
+    )
+    found: dict[str, list[Holder]] = defaultdict(list)
+    for row, sheet, held in having:
+        for key in held:
+            found[key].append(Holder(row, "dead" if sheet.dead else "away" if row.owner_id in away else ""))
+    return {key: found[fold(key)] for key in keys}

@@ -83,7 +83,7 @@ class CatalogCommands(Cog):
         """See or edit the Freak Fest catalog
 
         Args:
-            kind: Such as class, rank, weapon, item, condition or npc
+            kind: Such as class, rank, weapon, item, condition, npc, room, find or trap
             name: The entry; all of them if left out
             figures: What to set, such as: heals=4, charges=2
             delete: True deletes it

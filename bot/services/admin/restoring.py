@@ -14,6 +14,7 @@ from bot.referee.journal import Undoing, puts_back, step_of
 from bot.referee.server import ServerSettings
 from bot.referee.sheet_record import BELONGINGS, CHARACTER
 from bot.referee.transaction import ENTRY, SETTING, STEP, Transaction
+from bot.services.whereabouts import sites
 from bot.store import changes, characters, facts, servers, tables
 from bot.store.changes import Change
 from bot.store.characters import CharacterRow
@@ -26,7 +27,7 @@ from rules.registry import GAMES
 _RESTORED = ("owner_id", "name", "name_key", "active", "approved", "proposed")
 
 #: The kinds of catalog entry that name others.
-_NAMING = ("npc", "weapon", "rank")
+_NAMING = ("npc", "weapon", "rank", "trap")
 
 
 @puts_back(STEP)
@@ -124,6 +125,7 @@ async def _entries(tx: Transaction, undoing: Undoing, made: Sequence[Change]) ->
         if await tx.connection.scalar(select(entry.name_key).where(*others, or_(*names)).limit(1)):
             raise undoing.refusal("Another entry of the catalog has that now")
     await tx.write_entries({name: change.before for name, change in by_name.items()})
+    await sites.clear_away(tx, [name for name, change in by_name.items() if not change.before])
 
 
 @puts_back(SETTING)

@@ -14,6 +14,7 @@ from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import lobbies
 from bot.services.freakfest.apply_change import catalogs_in, open_encounters
+from bot.services.whereabouts import sites
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, tables
 from bot.store.changes import Reversal
@@ -22,6 +23,7 @@ from rules import kept_npcs
 from rules.freakfest.catalog import KINDS, Catalog, CatalogEntry, Npc, wording
 from rules.freakfest.character import Character
 from rules.freakfest.enrolment import check_sale
+from rules.freakfest.rooms.faults import check_entry
 from rules.names import clean_name, fold, listing, pick
 from rules.refusal import Refusal
 
@@ -71,6 +73,7 @@ async def revise(tx: Transaction, kind: str, name: str, figures: Mapping[str, st
     catalog.check()
     catalog.check_cures(entry)
     catalog.check_charges(entry)
+    check_entry(entry, catalog)
     await tx.save_entries([(kind, entry.name, entry)])
     own = any(any(sheet.excerpt(Catalog.holding([entry]))) for sheet in await _sheets(tx))
     await tx.audit(f"sets the catalog’s {kind} {entry.name}: {wording.figures(entry) or 'plain'}", own=own)
@@ -108,6 +111,7 @@ class Deleting(Job):
     async def apply(self, tx: Transaction, items: Part) -> None:
         kinds = [self.shelf, *([kept_npcs.KIND] if self.shelf == Npc.word else [])]
         await tx.write_entries(dict.fromkeys((kind, fold(self.name)) for kind in kinds))
+        await sites.clear_away(tx, [(self.shelf, fold(self.name))])
         await tx.audit(f"deletes the catalog’s {self.shelf} {self.name}", own=self.own)
 
 

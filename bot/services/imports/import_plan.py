@@ -15,6 +15,7 @@ from bot.store.characters import CharacterRow
 from rules import codec
 from rules.freakfest.catalog import Catalog, CatalogEntry
 from rules.freakfest.catalog.shipped import SHIPPED
+from rules.freakfest.rooms.faults import check_entry
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -88,6 +89,7 @@ def _plan_catalog(file: Spreadsheet, plan: Plan) -> Catalog:
             for entry in plan.entries:
                 catalog.check_cures(entry)
                 catalog.check_charges(entry)
+                check_entry(entry, catalog)
     except Refusal as refusal:
         # Its message begins with the entry at fault.
         named = [record for record in file.entries if str(refusal).lstrip("“").startswith(record.name)]

@@ -16,13 +16,14 @@ from bot.services.imports.import_report import AS_NPCS, Change, Report, doubts, 
 from bot.services.imports.records import Problems, Record, Spreadsheet, by_note, first_few
 from bot.services.imports.spreadsheets.building import require_once
 from bot.services.imports.spreadsheets.columns import kind_of
+from bot.services.rooms.overview import chapter_faults
 from bot.sheet_kinds import DND, TITLES, AnySheet
 from bot.store import characters
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
 from bot.store.facts import Fact, Kind
 from rules import codec
-from rules.freakfest.catalog import Catalog
+from rules.freakfest.catalog import Catalog, Find, Room, Trap
 from rules.freakfest.character import Character
 from rules.names import counted, fold
 from rules.refusal import Refusal
@@ -54,6 +55,10 @@ class ServerImport:
         await tx.require_room(
             sum(fold(it.name) not in world.catalog.get(kind_of(it), {}) for it in plan.entries)
         )
+        if any(record.kind in (Room.word, Find.word, Trap.word) for record in self.file.entries):
+            plan.report.notices += await chapter_faults(
+                tx, Catalog.holding([*holdings.catalog, *plan.entries])
+            )
         return plan
 
 

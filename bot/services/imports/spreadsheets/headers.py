@@ -10,7 +10,7 @@ from bot.services.imports.grid import HEAD, Grid, Row, column_letter
 from bot.services.imports.spreadsheets.cells import keyword
 from bot.services.imports.spreadsheets.columns import COLUMNS, READ, REQUIRED
 from bot.sheet_kinds import DND, FREAK_FEST
-from rules.freakfest.catalog import KINDS, WeaponKind
+from rules.freakfest.catalog import KINDS, Find, Rank, Trap, WeaponKind
 from rules.names import fold, listing
 from rules.refusal import Refusal
 
@@ -107,6 +107,8 @@ class Table:
         if stats:
             return self._roster(stats)
         telling = [kind for kind, keys in _TELLING.items() if self._all(keys)]
+        # Ranks and rooms both have Needs.
+        telling = telling or [Rank.word] * bool(self._all(COLUMNS[Rank.word]["needs"].keys))
         if len(telling) == 1:
             return telling[0]
         if self.type_columns() and said and said <= {kind.value for kind in WeaponKind}:
@@ -160,7 +162,8 @@ class Table:
         """A column headed Weapon, say, holds the names of weapons."""
         named = [key for key in self.keys.values() if key in KINDS and (key == "npc" or not stats)]
         if named and not typed and not any(map(self._all, PLAYER_KEYS)):
-            return named[0]
+            # A table of finds or traps has a column for their rooms, which may come first.
+            return next((key for key in named if key in (Find.word, Trap.word)), named[0])
         cause = "The table has no Name column."
         raise self._refusal(cause) if stats or typed else NoTable(cause)
 

@@ -12,6 +12,7 @@ from bot.services.imports.spreadsheets.columns import READ, REQUIRED, UNSAID
 from bot.services.imports.spreadsheets.delimited import decode, has_header, read_delimited
 from bot.services.imports.spreadsheets.dnd_rows import as_sheet_fields
 from bot.services.imports.spreadsheets.headers import NO_HEADER, PLAYER_KEYS, NoTable, Table
+from bot.services.imports.spreadsheets.writing import STANDING_COLUMNS
 from bot.sheet_kinds import DND, FREAK_FEST
 from rules.characters.typed import skill_warning
 from rules.freakfest.catalog import KINDS, WeaponKind
@@ -143,6 +144,13 @@ class _TableReader:
         self.rows = list(filter(self._is_record, table.body))
         self.notices = []
         used = {*self._fields, *self._types, *self._players}
+        if self._kind == FREAK_FEST:
+            standing = {index for index, cell in table.header.cells.items() if cell in STANDING_COLUMNS}
+            used |= standing
+            if any(index in row.cells for row in self.rows for index in standing):
+                self.notices.append(
+                    "Room and Conditions are not read: /room put and /mod condition change them."
+                )
         if unused := [cell[:30] for index, cell in table.header.cells.items() if index not in used]:
             self.notices.append(f"Columns ignored: {first_few(unused)}.")
             has_gear = any(cells.keyword(name).startswith(("weapon", "item")) for name in unused)

@@ -24,6 +24,9 @@ _FIRST_CATALOG_COLUMNS = (
     "Healing pool, Self healing, Note, Example, Price, Secret, Attacks, Actions, Armour, Portrait"
 )
 
+#: A server's Freak Fest roster has these last. They are for reading, and no import takes them.
+STANDING_COLUMNS = ("Room", "Conditions")
+
 Cell = str | int
 
 

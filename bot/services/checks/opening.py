@@ -47,7 +47,7 @@ async def prepare(tx: Transaction, asked: CheckOptions) -> Check:
     check = await _terms(tx, asked)
     limit = tx.settings.turn_limit if asked.turn_limit is None else read_limit(asked.turn_limit)
     check.time_left = limit or None
-    rows, opponent = await asyncio.to_thread(_choose, await Cast.of(tx, check), asked, check)
+    rows, opponent = await asyncio.to_thread(_choose, await Cast.of(tx, check, asked.who), asked, check)
     if opponent:
         check.opponent = require_able(*await participants.parts_for(tx, [opponent]))
     check.parts = await participants.parts_for(tx, rows)

@@ -9,6 +9,8 @@ from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.checks import stats
 from bot.services.checks.state import MOST_PARTS, Check, Part
+from bot.services.whereabouts import company
+from bot.services.whereabouts.company import HERE
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES
 from bot.store import characters, events
 from bot.store.characters import CharacterRow
@@ -30,15 +32,20 @@ class Cast:
     preferred: str | None = None
     #: Those in the channel's open match, by id, who roll rather than their players' active characters.
     seated: frozenset[int | None] = frozenset()
+    #: Those in the channel's room, by id, where a moderator has said `here`.
+    present: frozenset[int] = frozenset()
 
     @classmethod
-    async def of(cls, tx: Transaction, check: Check) -> "Cast":
+    async def of(cls, tx: Transaction, check: Check, who: str | None = None) -> "Cast":
         rows = await characters.find(tx.connection, tx.guild_id, kind=check.kind)
         cast = cls([row for row in rows if is_known(tx, row)], check.kind)
         if loaded := await tx.match_here():
             cast.preferred, cast.seated = loaded.game.sheet_kind, loaded.characters_played
         if check.has_stakes or (not cast.preferred and await events.current(tx.connection, tx.guild_id)):
             cast.preferred = FREAK_FEST
+        if who and tx.is_moderator:
+            present = await company.here(tx, who, [row.name for row in cast.rows])
+            cast.present = frozenset(row.id for row in present or ())
         return cast
 
     def of_player(self, user_id: int, stat: str, *, is_caller: bool = True) -> CharacterRow:
@@ -62,14 +69,16 @@ class Cast:
         return best
 
     def listed(self, typed: str, stat: str) -> list[CharacterRow]:
-        """Names with commas, @mentions, or `all` for each player's active character."""
+        """Names with commas, @mentions, `here` for those `present`, or `all` for the active characters."""
         if self.is_word(typed, *_EVERYONE):
             able = [row for row in self.rows if row.active and row.kind in stats.kinds_with(stat)]
             # One too many is enough to refuse it.
             owners = list(dict.fromkeys(row.owner_id for row in able))[: MOST_PARTS + 2]
             return [self.of_player(owner, stat) for owner in owners]
         parts = split_names(_MENTION.sub(r",\g<0>,", typed), (row.name for row in self.rows))
-        return list({(row := self.named(part, stat)).id: row for part in dict.fromkeys(parts)}.values())
+        here = [self._best([row], stat) for row in self.rows if row.id in self.present]
+        named = (here if here and fold(it) == HERE else [self.named(it, stat)] for it in dict.fromkeys(parts))
+        return list({row.id: row for rows in named for row in rows}.values())
 
     def is_word(self, typed: str, *words: str) -> bool:
         """Unless a character has it for a name."""

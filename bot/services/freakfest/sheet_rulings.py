@@ -24,6 +24,8 @@ from bot.services.freakfest.alterations import (
     Patient,
     Ruling,
 )
+from bot.services.whereabouts import company
+from bot.services.whereabouts.company import HERE
 from bot.sheet_kinds import FREAK_FEST
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
@@ -137,6 +139,10 @@ async def is_for_sheets(tx: Transaction, typed: str) -> bool:
     """Return whether the names mean stored characters, and not the seats of the channel's match."""
     names = [row.name for row in await roster.owned_by(tx, None, FREAK_FEST)]
     loaded = await tx.match_here()
+    if await company.here(
+        tx, typed, [*names, *(seat.name for seat in loaded.match.seats)] if loaded else names
+    ):
+        return True
     if loaded and loaded.match.spar:
         return _is_for_more_than_copies(typed, names, loaded)
     if loaded is None or not loaded.game.holds_sheets:
@@ -241,9 +247,15 @@ async def targets(tx: Transaction, typed: str, alive: bool = True) -> tuple[list
 
 
 async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow | None]) -> list[str]:
-    """Return the names in a list with commas, in which `all` stands for every living character."""
+    """Return the names in a list with commas, in which `all` stands for every living character.
+
+    `here` stands for those of them who are in the channel's room.
+    """
+    present = await company.here(tx, typed, known)
 
     def meant(part: str) -> str | None:
+        if present and fold(part) == HERE:
+            return HERE
         is_all = fold(part) == ALL and fold(find(part, known) or "") != ALL
         if (
             not (is_all or find(part, known))
@@ -257,13 +269,20 @@ async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow |
     names = await asyncio.to_thread(
         lambda: list(map(meant, dict.fromkeys(split_names(typed, known) or [typed])))
     )
-    admitted = {row.id: name for name, row in known.items() if None in names and row and is_approved(tx, row)}
-    profiles = await roster.profiles(tx, [row for name in admitted.values() if (row := known[name])])
-    are_alive = await each(lambda it: not downtime.sheet_of(it).dead, profiles)
-    living = list(compress(admitted.values(), are_alive))
-    if found := [it for name in dict.fromkeys(names) for it in ([name] if name else living)]:
+    near = {row.id for row in present or ()}
+    wanted = ((name, row) for name, row in known.items() if row and (None in names or row.id in near))
+    admitted = {row.id: (name, row) for name, row in wanted if is_approved(tx, row)}
+    profiles = await roster.profiles(tx, [row for _, row in admitted.values()])
+    living = list(
+        compress(admitted.values(), await each(lambda it: not downtime.sheet_of(it).dead, profiles))
+    )
+    groups: dict[str | None, list[str]] = {None: [name for name, _ in living]}
+    groups |= {HERE: [name for name, row in living if row.id in near]} if near else {}
+    if found := [it for name in dict.fromkeys(names) for it in groups.get(name, [name or ""])]:
         return list(dict.fromkeys(found))
-    raise Refusal("This server has no living Freak Fest character.")
+    raise Refusal(
+        "Nobody in this room is alive." if near else "This server has no living Freak Fest character."
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import apply_change, downtime
+from bot.services.whereabouts import sites
 from bot.sheet_kinds import FREAK_FEST
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
@@ -107,6 +108,8 @@ async def carry_out(
         other = await downtime.other_than(tx, row, on) if on else row
     what = f"{row.name}’s {_NOUNS.get(command, 'deed')}"
     async with request.transaction(reversal := Reversal(what, public=True, ruling=not is_loss)) as tx:
+        if command == "drop" and (site := await sites.of_character(tx, row.id)):
+            tx = site.there(tx)
         told, account = [Entry(row.name, prose, Tone.PROSE)] if prose else [], await act(tx, row, other)
         shows = await passages.tell_if_posted(tx, told := [*told, Entry(None, account)])
         await announce(tx, with_undo(cards(story(told)), reversal if is_loss else None), shows=shows)

@@ -121,7 +121,7 @@ class Gear(Cog):
     async def drop(
         self, request: Request, item: HeldGear, character: Actor | None = None, post: str | None = None
     ) -> None:
-        """Drop a weapon or item; in an encounter, only a moderator can give it back
+        """Drop a weapon or item; in a room it lies there, and elsewhere a moderator can give it back
 
         Args:
             item: What to drop. Something broken is thrown away

@@ -32,7 +32,7 @@ from rules.refusal import Refusal
 
 _THING, _TARGET, _COUNT = "thing", "target", "count"
 _ADVICE = {
-    "drop": "Only a moderator can give it back.",
+    "drop": "In a room, it lies there for anyone to take. Elsewhere, only a moderator can give it back.",
     "treat": "It uses up a kit’s charge or a healing item, and heals as much as your pool allows.",
     "rank": "After the starting ranks, they come three weeks apart.",
     "disadvantage": "Rolls with that stat are at a disadvantage. The choice is made once.",

@@ -14,6 +14,7 @@ from bot.referee.turns import may_answer
 from bot.services.characters import roster
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import apply_change
+from bot.services.whereabouts import company, sites
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, matches
 from bot.store.characters import CharacterRow
@@ -110,6 +111,7 @@ async def act(tx: Transaction, row: CharacterRow, other: CharacterRow, deed: Dee
     async def do() -> None:
         nonlocal account
         involved = await _involved(tx, other, row)
+        await company.require_together(tx, row, other)
         world, sheets = await tx.world(), [character for _, character in involved.values()]
         catalog, before = Catalog.of(world), deepcopy(sheets)
         shelved, at = (
@@ -128,6 +130,7 @@ async def act(tx: Transaction, row: CharacterRow, other: CharacterRow, deed: Dee
         account, writes = veil(whole, before, catalog), []
         for (each, character), was in zip(involved.values(), before, strict=True):
             character.check()
+            await sites.leave_dropped(tx, each.id, was, character, catalog)
             held = [gear.name for gear in (*was.inventory, *character.inventory)]
             told = _with_balance(veil(whole, before, catalog, held), was.coins, character.coins)
             writes.append((each, replace(each, sheet=codec.dump(character)), Fact(Kind.DEED, told)))

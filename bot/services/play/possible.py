@@ -13,6 +13,7 @@ from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.freakfest import deeds, downtime
 from bot.services.freakfest.downtime import Deed, Moment
+from bot.services.whereabouts import company
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters
 from bot.store.characters import CharacterRow
@@ -160,7 +161,9 @@ class Possibilities:
         if has_something:
             others = [it for it in await roster.on_show(tx, None, False, FREAK_FEST) if it.id != row.id]
             found._others = {it.name: it.sheet for it in await sheet_record.as_known(tx, others, tx.sight)}
-            found._free = [it.name for it in others if it.held_by not in fights]
+            rooms = await company.rooms_by_character(tx)
+            near = (it for it in others if not company.are_apart(rooms, row, it))
+            found._free = [it.name for it in near if it.held_by not in fights]
         return found
 
     @property

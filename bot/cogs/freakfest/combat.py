@@ -8,6 +8,7 @@ from bot.chat.notices import announce
 from bot.chat.request import Aside, Request
 from bot.cogs.admin.undo_button import with_undo
 from bot.cogs.base import Cog, command, route
+from bot.cogs.rooms import acting
 from bot.cogs.suggest import (
     PaceName,
     Suggestions,
@@ -227,14 +228,28 @@ class Combat(Cog):
         await request.play(GAME, "action", Answer.of("grapple", target=target, reroll=reroll), post)
 
     @command(public=True)
-    async def flee(self, request: Request, post: str | None = None, reroll: Reroll | None = None) -> None:
-        """Run for it"""
-        await request.play(GAME, "action", Answer.of("flee", reroll=reroll), post)
+    async def flee(
+        self,
+        request: Request,
+        post: str | None = None,
+        reroll: Reroll | None = None,
+        to: Annotated[str, move_detail("to", "flee")] | None = None,
+    ) -> None:
+        """Run for it
+
+        Args:
+            to: In a room's fight, the room that you run for; the way you came if left out
+        """
+        await request.play(GAME, "action", Answer.of("flee", reroll=reroll, to=to), post)
 
     @command(public=True)
     async def observe(self, request: Request, post: str | None = None, reroll: Reroll | None = None) -> None:
-        """Look around or search; a moderator says what you find"""
-        await request.play(GAME, "action", Answer.of("observe", reroll=reroll), post)
+        """Search your room. In a fight, look around, and a moderator says what you find"""
+        if await acting.is_exploring(request):
+            said = REROLL.settle((reroll,))[0] if reroll else None
+            await acting.search(request, acting.Whose(), {"yes": True, "no": False}.get(said or ""), post)
+        else:
+            await request.play(GAME, "action", Answer.of("observe", reroll=reroll), post)
 
     @command(public=True)
     async def push(self, request: Request, post: str | None = None) -> None:

@@ -10,9 +10,11 @@ from bot.cogs.base import Cog, command, route
 from bot.cogs.characters.sheets import ClassName, enrol
 from bot.cogs.freakfest import messages as views
 from bot.cogs.freakfest.between_encounters import Actor, do, of_character, perform
+from bot.cogs.rooms import acting
 from bot.cogs.suggest import among
 from bot.services.characters import editing
 from bot.services.freakfest import catalog, deeds, downtime
+from bot.services.rooms import locks
 from bot.sheet_kinds import FREAK_FEST
 from bot.views.cards import Card
 from rules.freakfest.advancement import open_ranks
@@ -98,7 +100,10 @@ class Sheets(Cog):
         Args:
             character: Which of yours; your active one if left out
         """
-        await perform(request, character, post, lambda tx, row, _: downtime.solve_puzzle(tx, row))
+        if await acting.faces_a_puzzle(request, whose := acting.Whose(character)):
+            await acting.act(request, whose, "work", locks.ponder, post)
+        else:
+            await perform(request, character, post, lambda tx, row, _: downtime.solve_puzzle(tx, row))
 
     @command("catalog")
     async def browse(self, request: Request, kind: Annotated[str, among(*_FOR_PLAYERS)]) -> None:

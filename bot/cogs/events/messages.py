@@ -55,7 +55,7 @@ def recap_cards(recap: Recap, guild_id: int, rows: Sequence[Row] = ()) -> list[C
     lines += [f"- 🎲 {counted(len(recap.alone), 'check')} made alone."] if recap.alone else []
     nothing = [] if recap.cast else ["There is no fight or check to show."]
     happened = ["**What happened**", *lines] if lines else nothing
-    return cards(head, happened, _fallen(recap), _finds(recap), rows=rows)
+    return cards(head, happened, _rooms(recap), _fallen(recap), _finds(recap), rows=rows)
 
 
 def won_fights_card(event: Event, won: Sequence[MatchRow], reward: str | None) -> Card:
@@ -151,6 +151,15 @@ def _check(check: Check) -> str:
         return f"🎲 {title}: {escape(f'{pair[0].name} against {pair[1].name}, {winner}')}."
     hurt = [part.name for part in check.everyone if part.damage and part.damage.total]
     return f"🎲 {title}: {tally(check) or 'no rolls'}.{f' It hurt {_few(hurt)}.' if hurt else ''}"
+
+
+def _rooms(recap: Recap) -> list[str]:
+    lines = [
+        f"{bold(room)}: "
+        + clip(" · ".join(f"{escape(deed)} by {_names(who, 4)}" for deed, who in deeds.items()), 600)
+        for room, deeds in recap.rooms.items()
+    ]
+    return ["**Who went where**", *_bullets(lines)] if lines else []
 
 
 def _fallen(recap: Recap) -> list[str]:

@@ -59,6 +59,8 @@ class Reasons:
 
 def of_wound(fact: Fact, name: str, checks: Iterable[Check]) -> Fall:
     """Return the fall that a wound brought. A check's wounds are dated back to it."""
+    if fact.effect.thing:
+        return Fall(name, HealthState(fact.effect.fell), f"caught by {fact.effect.thing}")
     for check in checks:
         is_hurt = any(part.character_id == fact.character_id and part.damage for part in check.everyone)
         if is_hurt and check.at == fact.at and fact.reversal_id in (None, check.reversal_id):

@@ -44,6 +44,8 @@ class Recap:
     revived: set[str] = field(default_factory=set)
     #: What each character was given, in words.
     finds: dict[str, str] = field(default_factory=dict)
+    #: By room and then by what was done there, the names of those who did it.
+    rooms: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     #: Each name's character, or 0.
     cast: dict[str, int] = field(default_factory=dict)
 
@@ -95,10 +97,13 @@ async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
     let_in |= {seat.character_id or 0 for it in private for seat in it.placings if seat.fate == Fate.DEAD}
     found.revived = await _revived(tx, died, sight, let_in)
     found.finds = await asyncio.to_thread(_finds, known, rows)
+    explored = [it for it in known if it.effect.room]
+    found.rooms = await asyncio.to_thread(_rooms, explored, rows)
     _use_present_names(played, rolled, {row.id: row.name for row in everyone})
     cast = {row.name: row.id for row in rows.values() if row.name in found.fallen or row.name in found.finds}
     cast |= {it.name: it.character_id or 0 for result in played for it in result.placings if it.npc is None}
     cast |= {part.name: part.character_id for check in rolled for part in check.everyone if part.roll}
+    cast |= {rows[it.character_id].name: it.character_id for it in explored}
     found.cast = {name: cast[name] for name in sorted(cast, key=str.casefold)}
     return found
 
@@ -153,7 +158,7 @@ async def _falls_in(
 
 
 async def participants(tx: Transaction, event: Event) -> set[int]:
-    """The characters that fought, were rolled for, or were given or dealt something, by id."""
+    """The characters that fought, explored, were rolled for, or were given or dealt something, by id."""
     ids = {seat.character_id or 0 for result in await scenes.fights(tx, event) for seat in result.placings}
     ids |= {
         part.character_id for check in await scenes.checks(tx, event) for part in check.everyone if part.roll
@@ -174,6 +179,14 @@ def _finds(known: list[Fact], rows: dict[int, CharacterRow]) -> dict[str, str]:
     return {name: str(gifts[name]) for name in sorted(gifts)}
 
 
+def _rooms(known: list[Fact], rows: dict[int, CharacterRow]) -> dict[str, dict[str, list[str]]]:
+    rooms: dict[str, dict[str, dict[str, None]]] = {}
+    for fact in known:
+        deed = f"{fact.effect.thing} {fact.effect.deed}".strip()
+        rooms.setdefault(fact.effect.room, {}).setdefault(deed, {})[rows[fact.character_id].name] = None
+    return {room: {deed: list(names) for deed, names in deeds.items()} for room, deeds in rooms.items()}
+
+
 def _use_present_names(played: list[Result], rolled: list[Check], names: dict[int, str]) -> None:
     for part in (part for check in rolled for part in check.everyone):
         part.name = names.get(part.character_id, part.name)
@@ -185,6 +198,10 @@ def _use_present_names(played: list[Result], rolled: list[Check], names: dict[in
 
 
 async def _facts(tx: Transaction, event: Event) -> list[Fact]:
-    """Return the gifts and the wounds."""
-    wanted = tables.facts.c.kind.in_([Kind.GIFT, Kind.WOUND]), facts.STANDING, event.covers(tables.facts)
+    """Return the gifts, the wounds, and what was done in rooms."""
+    wanted = (
+        tables.facts.c.kind.in_([Kind.GIFT, Kind.WOUND, Kind.ROOM]),
+        facts.STANDING,
+        event.covers(tables.facts),
+    )
     return await facts.find(tx.connection, tx.guild_id, *wanted)

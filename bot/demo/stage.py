@@ -66,7 +66,7 @@ async def greet(stage: Stage) -> None:
     bot, moderator = stage.env.bot, stage.moderator
     assert isinstance(bot, BaseBot)
     caller = Caller(moderator.guild.id, stage.channel.id, moderator.id, "The demo", True, audience=EVERYONE)
-    await bot.add_cog(ReadyMadeEvent(bot, caller, stage.ana.id, stage.ben.id))
+    await bot.add_cog(ReadyMadeEvent(bot, caller, stage.ben.id))
     await bot.get_partial_messageable(stage.channel.id).send(view=first_message().view())
 
 

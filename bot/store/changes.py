@@ -3,16 +3,31 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Insert, bindparam, delete, exists, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.database import inserting, loaded
+from bot.store import prepared
+from bot.store.database import loaded
 from bot.store.tables import changes, facts, reversals
 from rules import codec
 
 KEPT_DAYS = 30
 #: Old changes that are dropped in passing, each time that something is kept.
 _SWEPT = 200
+_BEGIN = insert(reversals).returning(reversals.c.id)
+_ANY_OLD = select(reversals.c.id).where(reversals.c.at < bindparam("since")).limit(1)
+
+
+def _keeping_first(adding: sqlite.Insert | postgresql.Insert) -> Insert:
+    again = {"after": adding.excluded.after}
+    return adding.on_conflict_do_update(index_elements=["reversal_id", "kind", "key"], set_=again)
+
+
+_ADD = {
+    "sqlite": _keeping_first(sqlite.insert(changes)),
+    "postgresql": _keeping_first(postgresql.insert(changes)),
+}
 
 
 @dataclass(slots=True)
@@ -50,10 +65,11 @@ class Change:
 
 async def begin(connection: AsyncConnection, guild_id: int, reversal: Reversal) -> None:
     """Store a reversal, and give it its id."""
-    await expire(connection, reversal.at, _SWEPT)
+    if await prepared.run(connection, _ANY_OLD, {"since": reversal.at - KEPT_DAYS * 86_400}):
+        await expire(connection, reversal.at, _SWEPT)
     values = {name: getattr(reversal, name) for name in ("channel_id", "user_id", "at")}
     values |= {"guild_id": guild_id, "change": codec.dump(reversal)}
-    reversal.id = (await connection.execute(insert(reversals).returning(reversals.c.id), values)).scalar_one()
+    ((reversal.id,),) = await prepared.run(connection, _BEGIN, values)
 
 
 async def add(connection: AsyncConnection, reversal_id: int, new: Sequence[Change]) -> None:
@@ -67,12 +83,7 @@ async def add(connection: AsyncConnection, reversal_id: int, new: Sequence[Chang
             "before": it.before,
         }
         rows.setdefault((it.kind, it.key), first)["after"] = it.after
-    adding = inserting(connection, changes)
-    again = {"after": adding.excluded.after}
-    await connection.execute(
-        adding.on_conflict_do_update(index_elements=["reversal_id", "kind", "key"], set_=again),
-        [*rows.values()],
-    )
+    await prepared.run_many(connection, _ADD[connection.dialect.name], [*rows.values()])
 
 
 async def hand_over(connection: AsyncConnection, old_id: int, new_id: int) -> None:

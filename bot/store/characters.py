@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.database import loaded
+from bot.store import prepared
+from bot.store.database import each, loaded
 from bot.store.tables import characters, metadata
 
 
@@ -28,6 +29,12 @@ class CharacterRow:
     npc: bool = False
 
 
+_ON_SERVER = characters.c.guild_id == bindparam("guild")
+_OWNED = select(characters).where(_ON_SERVER, characters.c.owner_id == bindparam("owner"))
+_OWNED_OF_KIND = _OWNED.where(characters.c.kind == bindparam("of_kind")).order_by(characters.c.name_key, "id")
+_REWRITE = update(characters).where(_ON_SERVER, characters.c.id == bindparam("row_id"))
+
+
 async def find(
     connection: AsyncConnection,
     guild_id: int,
@@ -38,6 +45,11 @@ async def find(
     ids: Collection[int] | None = None,
 ) -> list[CharacterRow]:
     """The server's characters, by name, narrowed by whatever is given."""
+    if owner_id is not None and kind is not None and name_key is ids is None:
+        whose = {"guild": guild_id, "owner": owner_id, "of_kind": kind}
+        return await each(
+            lambda row: CharacterRow(*row), await prepared.run(connection, _OWNED_OF_KIND, whose)
+        )
     # The sum keeps SQLite from walking the whole server's index for a few ids.
     server = characters.c.guild_id if ids is None else characters.c.guild_id + 0
     query = select(characters).where(server == guild_id).order_by(characters.c.name_key, "id")
@@ -131,9 +143,8 @@ _WRITTEN = ("owner_id", "kind", "name", "name_key", "active", "approved", "sheet
 
 
 async def rewrite(connection: AsyncConnection, guild_id: int, rows: Iterable[CharacterRow]) -> None:
-    if values := [_values(row) | {"row_id": row.id} for row in rows]:
-        which = (characters.c.guild_id == guild_id, characters.c.id == bindparam("row_id"))
-        await connection.execute(update(characters).where(*which), values)
+    values = [_values(row) | {"guild": guild_id, "row_id": row.id} for row in rows]
+    await prepared.run_many(connection, _REWRITE, values)
 
 
 def _values(row: CharacterRow) -> dict[str, object]:

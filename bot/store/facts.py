@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import prepared
 from bot.store.database import loaded
 from bot.store.tables import facts
 from rules import codec
@@ -70,6 +71,7 @@ class Fact:
 
 
 _FIELDS = [facts.c[name] for name in Fact.__slots__]
+_ADD = insert(facts)
 STANDING = ~facts.c.undone
 
 
@@ -78,8 +80,7 @@ async def add(connection: AsyncConnection, new: Sequence[Fact]) -> None:
         {name: getattr(it, name) for name in Fact.__slots__} | {"effect": codec.dump(it.effect, brief=True)}
         for it in new
     ]
-    if rows:
-        await connection.execute(insert(facts), rows)
+    await prepared.run_many(connection, _ADD, rows)
 
 
 async def find(connection: AsyncConnection, guild_id: int, *conditions: ColumnElement[bool]) -> list[Fact]:

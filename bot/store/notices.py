@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from sqlalchemy import delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import prepared
 from bot.store.shards import Shards, among
 from bot.store.tables import notices
+
+_ADD = insert(notices)
 
 
 @dataclass(slots=True)
@@ -22,7 +25,7 @@ class NoticeRow:
 
 
 async def add(connection: AsyncConnection, row: NoticeRow) -> None:
-    await connection.execute(insert(notices), {name: getattr(row, name) for name in row.__slots__[1:]})
+    await prepared.run(connection, _ADD, {name: getattr(row, name) for name in row.__slots__[1:]})
 
 
 async def waiting(connection: AsyncConnection, guild_id: int, channel_id: int) -> list[NoticeRow]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import prepared
 from bot.store.database import loaded
 from bot.store.tables import passages
 
@@ -33,11 +34,12 @@ class Passage:
 
 
 _FIELDS = [passages.c[name] for name in Passage.__slots__]
+_ADD = insert(passages).returning(passages.c.id)
 
 
 async def add(connection: AsyncConnection, passage: Passage) -> None:
     values = {name: getattr(passage, name) for name in Passage.__slots__ if name != "id"}
-    passage.id = (await connection.execute(insert(passages).returning(passages.c.id), values)).scalar_one()
+    ((passage.id,),) = await prepared.run(connection, _ADD, values)
 
 
 async def find(connection: AsyncConnection, guild_id: int, *conditions: ColumnElement[bool]) -> list[Passage]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import cycle
 
 from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -16,6 +17,12 @@ _ENTRIES = select(catalog.c.kind, catalog.c.name_key, catalog.c.body)
 _ON_SERVER = catalog.c.guild_id == bindparam("guild")
 _OF_KIND = _ENTRIES.where(_ON_SERVER, catalog.c.kind == bindparam("kind")).order_by(catalog.c.name_key)
 _IN_ROOM = _ENTRIES.where(_ON_SERVER, catalog.c.room_key == bindparam("room"))
+#: A sheet seldom names more entries than this.
+_FEW_KEYS = 8
+_KEY_NAMES = [f"key_{number}" for number in range(_FEW_KEYS)]
+_NAMED = _ENTRIES.where(_ON_SERVER, catalog.c.name_key.in_([bindparam(it) for it in _KEY_NAMES])).order_by(
+    catalog.c.name_key
+)
 
 
 async def settings(connection: AsyncConnection, guild_id: int) -> str | None:
@@ -31,6 +38,9 @@ async def entries(
     connection: AsyncConnection, guild_id: int, keys: Collection[str] | None = None
 ) -> dict[str, dict[str, str]]:
     """Return the catalog, or its entries with these folded names: kind, then folded name, then JSON."""
+    if keys and len(keys) <= _FEW_KEYS:
+        named = dict(zip(_KEY_NAMES, cycle(keys)))
+        return _shelved(await prepared.run(connection, _NAMED, named | {"guild": guild_id}))
     query = _ENTRIES.where(catalog.c.guild_id == guild_id)
     query = query if keys is None else query.where(catalog.c.name_key.in_(keys))
     return _shelved(await loaded(connection, query.order_by(catalog.c.name_key), tuple))

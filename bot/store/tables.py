@@ -232,6 +232,7 @@ catalog = Table(
     # The folded name of the room that it is or lies in, so that one room's entries are read without the rest.
     Column("room_key", Text, nullable=False, server_default=""),
     Index(None, "guild_id", "room_key"),
+    Index(None, "guild_id", "name_key"),
 )
 
 # How rooms stand, and who is where. See `bot.services.whereabouts.marks`.

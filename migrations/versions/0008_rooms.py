@@ -11,7 +11,8 @@ down_revision = "0007"
 
 def upgrade() -> None:
     op.add_column("catalog", sa.Column("room_key", sa.Text(), nullable=False, server_default=""))
-    op.create_index(op.f("ix_catalog_guild_id_room_key"), "catalog", ["guild_id", "room_key"])
+    for column in ("room_key", "name_key"):
+        op.create_index(op.f(f"ix_catalog_guild_id_{column}"), "catalog", ["guild_id", column])
     op.create_table(
         "room_marks",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
 from bot.services.dice.names import names_of
-from bot.store import tables
+from bot.store import prepared, tables
 from rules import codec, dice
 from rules.entries import Entry, Tone
 from rules.names import tidy_name
@@ -20,6 +20,7 @@ from rules.tape import Rolled
 
 #: A direct message counts as this server, which has no sheets, settings or moderators.
 NO_SERVER = 0
+_ADD = tables.rolls.insert()
 
 
 @dataclass(slots=True)
@@ -116,8 +117,7 @@ async def add(tx: Transaction, row: RollRow) -> int:
 
 
 async def add_many(connection: AsyncConnection, rows: Sequence[RollRow]) -> None:
-    if rows:
-        await connection.execute(tables.rolls.insert(), list(map(_values, rows)))
+    await prepared.run_many(connection, _ADD, list(map(_values, rows)))
 
 
 def _values(row: RollRow) -> dict[str, object]:

@@ -4,6 +4,7 @@ import asyncio
 import io
 import logging
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -172,6 +173,14 @@ class Reply:
             self.refused = fault
             return False
         return True
+
+    async def dismiss(self) -> None:
+        """Take away the private message whose control was used, as what it leads to comes further down."""
+        if self.message_id and (pressed := self.interaction.message) and pressed.flags.ephemeral:
+            await self.defer()
+            with suppress(*DISCORD_FAULTS):
+                await self.interaction.delete_original_response()
+                self.answered = True
 
     async def modal(self, modal: discord.ui.Modal) -> None:
         # Like a card's controls, its submission is routed by its id.

@@ -64,6 +64,7 @@ class ReadyMadeEvent(Cog):
         self._moderator, self._ben_id = moderator, ben_id
         #: The chapter's fight, until the channel has been offered the end of the event.
         self._fight_id: int | None = None
+        self._ben_was_sent_to = 0
         self._lock = asyncio.Lock()
 
     @route("demobegin")
@@ -105,11 +106,11 @@ class ReadyMadeEvent(Cog):
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
-        """Send Ben into a fight that has begun, and offer the recap once it is over."""
+        """Send Ben into the fight once its opening has been read, and offer the recap once it is over."""
         async with self._lock:
             async with self.bot.referee.read(self._moderator) as tx:
                 going = [it.match_id for it in await marks.every(tx, Fight)]
-            if going and self._fight_id not in going:
+            if going:
                 self._fight_id = going[0]
                 await self._send_ben(going[0])
             elif self._fight_id and not going:
@@ -124,9 +125,10 @@ class ReadyMadeEvent(Cog):
     async def _send_ben(self, match_id: int) -> None:
         async with self.bot.referee.read(self._moderator) as tx:
             loaded = await tx.load_match(match_id)
-            if loaded is None or loaded.match.own_seat(self._ben_id):
+            if loaded is None or loaded.progress.state.round < 2 or self._ben_was_sent_to == match_id:
                 return
             job, _, _ = await Putting.of(tx, "Ben", loaded.match.title)
+        self._ben_was_sent_to = match_id
         await self.bot.run_job(self._moderator, job)
         async with self.bot.transaction(self._moderator) as tx, tx.match(match_id) as action:
             if seat := action.match.own_seat(self._ben_id):

@@ -115,6 +115,8 @@ def action_ask(
                 if not (receiver := encounter.fighters[answer.one("target")]).npc:
                     require_room(receiver.character)
                 return "This takes your action."
+            case "drop" if encounter.room:
+                return "This costs no action. After the fight it lies here, for anyone to take."
             case "drop":
                 return "This costs no action. Only a moderator can give it back."
         return ""

@@ -21,7 +21,7 @@ from bot.services.whereabouts.marks import Opened
 from bot.store.changes import Reversal
 from bot.views.cards import Card, button, cards
 from bot.views.entries import story
-from bot.views.text import escape, small
+from bot.views.text import escape
 from rules.entries import Entry, Tone
 from rules.refusal import Refusal
 
@@ -67,9 +67,7 @@ async def act(request: Request, whose: Whose, noun: str, deed: Deed, post: str |
     prose, request.in_the_open = checked_post(post), False
     async with request.transaction() as tx:
         who, report = await carry_out(tx, whose, noun, deed, prose)
-    pressed = request.interaction.message
-    if pressed and pressed.flags.ephemeral:
-        await request.update(Card([small(escape(f"{who.name}’s {noun} is below."))]))
+    await request.dismiss()
     await request.deliver()
     async with request.read() as tx:
         look = await looking.look(tx, await explorers.by_id(tx, who.row.id) or who)

@@ -78,6 +78,8 @@ def _state(look: Look) -> Iterator[str]:
     yield from _contents(look)
     if locked := [way for way in look.ways if way.is_locked and way.bar]:
         yield f"🔒 Locked: {escape(_names(locked))}"
+    if look.is_free and not look.may_guess and any(way.is_puzzle for way in locked):
+        yield small("Your class cannot solve puzzles, so someone else has to answer.")
     for name, due in look.pondering.items():
         yield f"⏳ You will have worked out {escape(name)} {moment(due, 'R')}."
     yield from (small(escape(way.bar)) for way in look.ways[:_WAYS] if way.bar and not way.is_locked)

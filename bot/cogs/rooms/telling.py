@@ -26,13 +26,16 @@ async def _tell(tx: Transaction, news: News) -> None:
     roles = [tx.settings.moderator_role] if news.calls_moderators and tx.settings.moderator_role else []
     called = " ".join([*map(user, news.users[:100]), *map(role, roles)])
     rows = [[button("Look around", "roomlook", 0)]] if news.invites else []
-    pages = cards([*_lines(news.entries), called], rows=rows)
+    *first, last = _blocks(news.entries)
+    pages = cards(*first, [*last, called], rows=rows)
     await announce(tx, pages, users=news.users, roles=roles, channel_id=news.channel_id, shows=shows)
 
 
-def _lines(entries: Sequence[Entry]) -> list[str]:
-    """A room's own words are nobody's post, so they have no author."""
-    lines: list[str] = []
+def _blocks(entries: Sequence[Entry]) -> list[list[str]]:
+    """A room's own words are nobody's post, so they have no author. A rule parts them from a trap's."""
+    blocks: list[list[str]] = [[]]
     for entry in entries:
-        lines += [*quoted(entry.text), ""] if entry.tone is Tone.PROSE and not entry.seat else story([entry])
-    return lines
+        is_narration = entry.tone is Tone.PROSE and not entry.seat
+        blocks += [[]] if is_narration and blocks[-1][-1:] == [""] else []
+        blocks[-1] += [*quoted(entry.text), ""] if is_narration else story([entry])
+    return blocks

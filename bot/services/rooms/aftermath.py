@@ -104,7 +104,7 @@ async def _come_out(tx: Transaction, report: Report, action: MatchAction, seat: 
 async def _arrive(tx: Transaction, report: Report, who: Explorer, route: str) -> None:
     """If the way that they named has shut since, they go back, or by any other."""
     ways = [way for way in await moving.ways_of(tx, who) if not way.bar]
-    ways = [way for way in ways if way.key == route] or moving.ways_back(who, ways)
+    ways = [way for way in ways if way.key == route] or moving.ways_back(who, ways) or ways
     if ways and (site := await sites.load(tx, ways[0].key)):
         await moving.enter(tx, report, who, site, "flees to")
         await fights.meet(tx, report, site, [who.row.id])
@@ -148,7 +148,9 @@ async def _end(tx: Transaction, report: Report, action: MatchAction, site: Site)
     if names:
         report.tell(tx, Entry(None, f"Still in {site.name}: {things.few_of(names)}.", Tone.MISHAP))
     if spoils:
-        report.tell(tx, Entry(None, f"In {site.name}, {things.lying_about(spoils, catalog)}.", Tone.BOON))
+        report.tell(
+            tx, Entry(None, f"Left lying in {site.name}: {things.lying_about(spoils, catalog)}.", Tone.BOON)
+        )
     if any(it.standing and not seat.npc for seat, it in seats):
         over = [] if report.news else [Entry(None, f"The fight in {site.name} is over.")]
         report.tell(tx, *over, in_story=not over).invites = True

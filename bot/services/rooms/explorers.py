@@ -71,12 +71,7 @@ class Explorer:
                 )
             raise Refusal(f"{self.name} is in an encounter or its lobby, so that must wait.")
         self.sheet.require_awake()
-        # One that sprang in a room which has closed since still waits.
-        if (
-            peril := self.site.mark(Peril, self.row.id)
-            if self.site
-            else await marks.one(tx, Peril, self.row.id)
-        ):
+        if peril := await marks.one(tx, Peril, self.row.id):
             raise Refusal(f"{self.name} waits for a moderator to say what {peril.trap} does.")
 
     async def foes_in_the_way(self, tx: Transaction) -> list[str]:

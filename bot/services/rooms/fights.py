@@ -19,9 +19,10 @@ from bot.services.rooms.explorers import Explorer
 from bot.services.rooms.foes import Ready
 from bot.services.rooms.report import Report
 from bot.services.rooms.ways import Map, Reader
+from bot.services.whereabouts import marks
 from bot.services.whereabouts.marks import Fight, Peril, Position, Waiting
 from bot.services.whereabouts.sites import Site
-from bot.store import matches
+from bot.store import matches, players
 from rules.edits import Begin
 from rules.entries import Entry, Tone
 from rules.freakfest import FreakFest
@@ -76,11 +77,11 @@ async def _is_busy(tx: Transaction) -> bool:
 
 async def _party(tx: Transaction, site: Site, readers: str) -> list[Explorer]:
     """Return those who can fight, one for each player."""
-    party: dict[int, Explorer] = {}
+    party, held_up = dict[int, Explorer](), {it.character_id for it in await marks.every(tx, Peril)}
     for row in sorted(await explorers.rows_in(tx, site), key=lambda row: not row.active):
         position, sheet = site.mark(Position, row.id), character_of(row)
         who = Explorer(row, sheet, position, site, Reader.of(tx, row, position))
-        is_free = row.held_by is None and is_approved(tx, row) and not site.mark(Peril, row.id)
+        is_free = row.held_by is None and is_approved(tx, row) and row.id not in held_up
         if is_free and sheet.health > 0 and who.reader.reads(readers):
             party.setdefault(row.owner_id, who)
     return list(party.values())
@@ -134,3 +135,7 @@ async def _seat(action: MatchAction, site: Site, party: list[Explorer], ready: l
                 await lobby.seat_player(
                     action, who.row.owner_id, who.name, who.name, None, partial(replace, exits=exits)
                 )
+    users = [who.row.owner_id for who in party]
+    for user_id in await players.away_among(action.tx.connection, action.tx.guild_id, users, action.tx.now):
+        if seat := match.own_seat(user_id):
+            match.orders[seat.name].away = True

@@ -10,6 +10,7 @@ from bot.services.rooms.explorers import Explorer
 from bot.services.rooms.ways import Way
 from bot.services.whereabouts import marks
 from bot.services.whereabouts.marks import BodySearch, Pile, Pondering, Waiting
+from bot.store import matches
 from bot.store.characters import CharacterRow
 from rules.freakfest.catalog import Catalog
 from rules.refusal import Refusal
@@ -69,6 +70,9 @@ async def _look_inside(tx: Transaction, found: Look) -> None:
     who, site = found.who, found.who.inside()
     found.piles, found.foes = await things.piles(tx, site), await who.foes_in_the_way(tx)
     fight, waiting = await explorers.fight_in(tx, site), site.mark(Waiting)
+    if waiting and not await matches.open_in(tx.connection, tx.guild_id, waiting.channel_id):
+        # The host has erased the match that it waited for.
+        waiting = None
     found.fight_in = fight.row.channel_id if fight else waiting.channel_id if waiting and found.foes else None
     found.is_waiting = bool(found.fight_in and not fight)
     found.may_search = found.is_free and not searching.has_searched(tx, who, site)

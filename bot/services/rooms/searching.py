@@ -9,6 +9,7 @@ from bot.services.freakfest.alterations import Giving, Patient
 from bot.services.rooms import traps
 from bot.services.rooms.explorers import Explorer
 from bot.services.rooms.report import Deed, Report, fact_of, private_fact
+from bot.services.rooms.things import UNFAMILIAR
 from bot.services.whereabouts.marks import Searched
 from bot.services.whereabouts.sites import Site
 from bot.store import memos, tables
@@ -21,6 +22,7 @@ from rules.freakfest.catalog.rooms import SEARCH
 from rules.freakfest.character import Gear
 from rules.freakfest.loot import Gift, names_in, read_gift
 from rules.freakfest.rooms import exploring
+from rules.names import listing
 from rules.refusal import Refusal
 from rules.table import SelfPlayingTable
 
@@ -85,8 +87,8 @@ async def _find(tx: Transaction, report: Report, who: Explorer, roll: Sum, find:
     for name, count in outcome.left.gear.items():
         await site.put_down(tx, [Gear.new(catalog.find_gear(name) or Item(name))] * count, catalog)
     shown = Gift({it: n for it, n in gift.gear.items() if it not in gift.secret}, gift.coins)
-    is_whole = not (find.secret or gift.secret or find.text)
-    found = "something" if find.secret or not shown else str(shown) if is_whole else f"{shown}, and more"
+    named = [str(shown), UNFAMILIAR * bool(gift.secret), "a clue" * bool(find.text)]
+    found = "something" if find.secret else listing(filter(None, named))
     report.tell(tx, _entry(who, roll, found, Tone.BOON))
     no_room = f" There is no room for {outcome.left}, so it lies in the room." if outcome.left.gear else ""
     if gift and (find.secret or gift.secret or no_room):

@@ -118,7 +118,7 @@ async def lay_out(tx: Transaction, report: Report, who: Explorer, only: str = ""
     going = [it for it in sheet.inventory if it.place == Place.HELD and fold(only) in ("", fold(it.name))]
     sheet.inventory = [it for it in sheet.inventory if it not in going]
     await site.put_down(tx, going, catalog)
-    report.tell(tx, Entry(None, f"From {who.name}: {lying_about(going, catalog)}."))
+    report.tell(tx, Entry(None, f"Lying in {site.name}, from {who.name}: {lying_about(going, catalog)}."))
     account = f"Left in {site.name} by a moderator’s ruling: {', '.join(map(str, going)) or 'nothing'}."
     await who.write(tx, Fact(Kind.RULING, account))
 
@@ -126,7 +126,7 @@ async def lay_out(tx: Transaction, report: Report, who: Explorer, only: str = ""
 def lying_about(things: Iterable[Gear], catalog: Catalog) -> str:
     """Return words for what has come to lie in a room, with no secret named."""
     counts = Counter(UNFAMILIAR if is_secret(it.name, catalog) else it.name for it in things)
-    return few_of([several(*it) for it in counts.items()]) + " can be taken" if counts else "nothing to take"
+    return few_of([several(*it) for it in counts.items()]) or "nothing"
 
 
 def few_of(names: Sequence[str], most: int = 12) -> str:

@@ -38,7 +38,7 @@ async def test_an_encounter_begins_takes_latecomers_and_ends_by_itself_leaving_i
     await server.slash(server.ana, "freakfest drop", item="Brick")
     await hurt(server, "Ghoul", 8)
     assert (await server.export())["status"] == "finished" and "Nothing needs a" in said(await inbox(server))
-    assert "In Cellar, Tooth can be taken" in server.last and "Dropped by Ana: Brick" in server.last
+    assert "Left lying in Cellar: Tooth" in server.last and "Dropped by Ana: Brick" in server.last
     await server.click(server.ben, "Take Brick", await server.click(server.ben, "Look around"))
     assert [await gear(server, it) for it in ("Ana", "Ben")] == [["Baseball Bat"], ["Brick"]]
     for room in ("Vault", "Cellar"):
@@ -65,10 +65,8 @@ async def test_a_runner_goes_back_by_default_and_can_rejoin(server):
     await chapter(server, GHOUL)
     await go(server, server.ana, "Cellar", dice=ANA_FIRST)
     await go(server, server.ben, "Cellar", dice=[10])
+    await server.slash(server.mod, "mod condition", seat="Ghoul", condition="stunned")
     await server.slash(server.ana, "freakfest flee", dice=[20])
-    for _ in range(4):
-        await server.slash(server.ben, "freakfest pass", dice=[1, 20, 1])
-        print(told(server))
     assert (await where(server))["Ana"] == "hall"
     await go(server, server.ana, "Cellar")
     assert "Ana is back in the fight" in told(server)
@@ -122,7 +120,7 @@ async def test_a_saved_lobby_is_met_on_its_own_terms(server):
     await go(server, server.ana, "Cellar", dice=[1, 2, 20])
     assert "The brawl" in told(server) and len(await server.seats()) == 3
     await server.slash(server.ben, "room go", to="Cellar", dice=[5])
-    assert "Your move is" in said(await server.slash(server.ben, "freakfest pass"))
+    assert "Planned: pass" in said(await server.slash(server.ben, "freakfest pass"))
 
 
 async def test_an_undo_takes_back_an_arrival_with_its_fight_and_an_ending_with_its_spoils(server):
@@ -158,3 +156,11 @@ async def test_a_fight_outlasts_its_room_and_a_shut_way_sends_a_runner_back(serv
     await server.slash(server.mod, "mod catalog", kind="room", name="Cellar", delete=True)
     await hurt(server, "Ghoul", 8)
     assert (await server.export())["status"] == "finished" and "in no room" in await look(server, server.ana)
+
+
+async def test_the_bot_plays_for_someone_who_is_away_when_a_monster_comes(server):
+    await chapter(server, HALL | {"npc Maw": "unique=yes, health=1, attacks=Nip 1"})
+    await go(server, server.ana, "Cellar")
+    await server.slash(server.ben, "match away", until="3d")
+    await server.slash(server.mod, "room put", character="Maw", room="Hall")
+    assert (await server.export())["status"] == "finished"

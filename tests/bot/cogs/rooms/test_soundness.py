@@ -6,7 +6,8 @@ from tests.bot.cogs.play.panels import labels
 from tests.bot.cogs.rooms.chapters import HALL, chapter, go, look, lying, search, where, write
 from tests.support.databases import sql
 from tests.support.scenes import undo
-from tests.support.server import plain, said
+from tests.support.server import plain, said, shown
+from tests.support.tree import selects
 
 CHAPTER = HALL | {
     "room Cellar": "needs=Key, exits=Vault, text=It drips.",
@@ -122,3 +123,15 @@ async def test_a_forgotten_player_leaves_their_room_and_what_they_found_stays_fo
     assert "Also here" not in await look(server, server.ben) and "Ana" not in str(await marks(server))
     await search(server, server.ben, 19)
     assert "finds nothing" in server.last
+
+
+async def test_a_chapter_of_many_rooms_opens_pages_and_resets_in_parts(server):
+    rooms = {f"room Cell {number}": "exits=Hall" for number in range(30)}
+    await chapter(server, HALL | rooms)
+    panel = await server.slash(server.ana, "room look")
+    more = selects(shown(panel)[-1])[0].options[-1].value
+    await server.pick(server.ana, await server.pick(server.ana, panel, "way", more), "way", "Cell 9")
+    assert (await where(server))["Ana"] == "cell9"
+    assert "Page 1 of 2" in said(await server.slash(server.mod, "room list"))
+    await server.click(server.mod, "Undo", await server.slash(server.mod, "room reset", room="all"))
+    assert await where(server) == {"Ana": "cell9", "Ben": "hall"}

@@ -8,8 +8,10 @@ import pytest
 
 from bot.referee.caller import Caller
 from bot.services.characters import roster
+from bot.services.whereabouts import marks
 from bot.store import characters, facts
 from bot.store.facts import Kind
+from tests.bot.cogs.rooms.chapters import write
 from tests.support.awkward import commands
 from tests.support.server import shown
 from tests.support.tree import any_use, buttons, selects
@@ -27,7 +29,37 @@ WORDS = {
     "mod sheet character": NAMES,
     "mod sheet change": ("revive", "add rank"),
     "character delete name": ("Spare",),
+    **dict.fromkeys(("freakfest drop item", "room take item"), ("Rope",)),
+    **dict.fromkeys(("room go to", "room put room", "room close room"), ("Hall", "Cellar", "Den", "Vault")),
+    "room put character": NAMES,
+    "room open room": ("all",),
+    # A reset clears the floor, so it is kept to a room that nobody is in.
+    "room reset room": ("Isle",),
+    "answer": ("raven",),
 }
+CHAPTER = {
+    "room Hall": "start=yes, exits=Cellar, Den, Vault",
+    "room Cellar": "channel=den, exits=Den",
+    "room Den": "encounter=Rat x2",
+    "room Vault": "answer=raven",
+    "room Isle": "",
+    "npc Rat": "health=2, attacks=Nip 1",
+    "trap Pit": "room=Cellar, damage=1d4, count=4",
+    **{
+        f"find In {it}": f"room={it}, dc=3, reward=Rope, 2 coins, count=2"
+        for it in ("Hall", "Cellar", "Vault")
+    },
+}
+RUNNING = ["room open", "room close", "room put", "room reset", "room list"]
+EXPLORING = [
+    *["room go"] * 4,
+    *["room look"] * 3,
+    "room take",
+    "freakfest observe",
+    "freakfest drop",
+    "room open",
+]
+EXPLORING += ["room solve", "freakfest flee", "match auto", "mod undo"]
 #: What moves coins and gear, or takes that back, comes up more often than the rest.
 OFTEN = ["mod give", "check", "freakfest pay", "freakfest buy", "freakfest hand", "mod undo", "mod undo"]
 FIGHTS = ["freakfest start", "match join", "match join", "match begin", "mod end", "mod damage", "mod day"]
@@ -64,6 +96,13 @@ async def require_sound(server, done):
         rows = await characters.find(tx.connection, server.guild.id)
         standing = await facts.find(tx.connection, server.guild.id, facts.STANDING)
         sheets = [it.sheet for it in await roster.profiles(tx, [it for it in rows if it.kind == "freakfest"])]
+        left = await marks.find(tx)
+        fights = [await tx.load_match(it.match_id) for it in marks.among(left, marks.Fight)]
+    assert not any(it.match.position.over for it in fights), done[-5:]
+    finders = Counter(
+        (it.entry, it.by) for it in marks.among(left, marks.Spent) if it.entry.startswith("find")
+    )
+    assert set(finders.values()) <= {1} and set(Counter(entry for entry, _ in finders).values()) <= {1, 2}
     for row in rows:
         own = [fact for fact in standing if fact.character_id == row.id]
         assert unordered(summed(own)) == unordered(json.loads(row.sheet)), done[-5:]
@@ -71,12 +110,13 @@ async def require_sound(server, done):
         it.effect.coins + PRICE * it.effect.gear.get("Rope", 0) for it in standing if it.kind is Kind.GIFT
     )
     held = sum(it.coins + PRICE * sum(gear.name == "Rope" for gear in it.inventory) for it in sheets)
+    held += PRICE * sum(len(it.gear) for it in marks.among(left, marks.Pile) if it.name == "Rope")
     assert held == given and all(it.coins >= 0 for it in sheets), done[-5:]
     return len(standing)
 
 
-@pytest.mark.parametrize("seed", range(3))
-async def test_coins_and_gear_are_conserved_and_each_sheet_is_the_sum_of_its_facts(server, seed):
+@pytest.mark.parametrize(("seed", "has_rooms"), [(0, False), (1, False), (2, True), (3, True)])
+async def test_coins_and_gear_are_conserved_and_each_sheet_is_the_sum_of_its_facts(server, seed, has_rooms):
     chance, done, events = random.Random(seed), [], Counter()
     players = [server.ana, server.ben, server.member("Cy")]
     channels = [server.channel, server.private_channel("den", *players)]
@@ -87,10 +127,17 @@ async def test_coins_and_gear_are_conserved_and_each_sheet_is_the_sum_of_its_fac
     await server.slash(server.mod, "mod give", character="all", item="Rope, 20 coins")
     tree = commands(server.env.bot.tree)
     names = [*sorted(tree.keys() - SIMULATIONS)[seed::3], *OFTEN * 8, *FIGHTS * 4]
+    if has_rooms:
+        await write(server, CHAPTER)
+        await server.slash(server.mod, "room open", room="all")
+        await server.slash(server.mod, "room put", character="all", room="Hall")
+        names = [*EXPLORING * 7, *OFTEN * 3, *FIGHTS, *RUNNING * 2] if seed == 3 else [*names, *EXPLORING]
     chance.shuffle(names)
 
     def use(name):
-        is_a_ruling = name.startswith(("mod ", "event ", "setup", "check", "freakfest start", "match begin"))
+        is_a_ruling = name.startswith(
+            ("mod ", "event ", "setup", "check", "freakfest start", "match begin", *RUNNING)
+        )
         actor = server.mod if is_a_ruling else chance.choice(players)
         options = any_use(tree[name], WORDS, players, chance) | ({"dc": 10} if name == "check" else {})
         done.append((actor.name, name, options))

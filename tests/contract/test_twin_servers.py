@@ -12,6 +12,7 @@ import simcord
 
 from bot.client import create_bot
 from bot.demo.reading import text_of
+from tests.bot.cogs.rooms.chapters import write
 from tests.support.awkward import commands
 from tests.support.dice import seeded_die
 from tests.support.server import Server, shown
@@ -37,6 +38,8 @@ GUESSES = {
     **dict.fromkeys(("name", "character", "target", "seat", "against", "who"), ("Ben", "Ghoul", "Ana")),
     **dict.fromkeys(("item", "weapon", "class"), ("Cursed Idol", "Rope")),
     "npc": ("Ghoul",),
+    **dict.fromkeys(("to", "room"), ("Shrine", "Vault", "Lair", "Cellar", "Hall")),
+    "answer": ("crow",),
     "match": ("1", "2"),
     "show": ("all",),
     "format": ("json", "csv", "xlsx"),
@@ -99,6 +102,30 @@ async def a_secret_entry(server, twin):
     for _ in range(2):
         await server.slash(server.ben, "freakfest use", item=name)
     await server.slash(server.mod, "mod catalog", kind="item", name=name, delete=True)
+
+
+async def a_chapter(server, twin):
+    lair = server.private_channel("lair", server.ben)
+    await write(
+        server,
+        {
+            "room Hall": "start=yes, exits=Cellar, Vault, Lair",
+            "room Cellar": "",
+            "room Lair": f"channel=lair, text={('Bones', 'Eggs')[twin]}",
+            "room Vault": f"answer={('raven', 'owl')[twin]}, needs={('Iron Key', 'Bell')[twin]}, text={twin}",
+            "room " + ("Shrine", "Loft")[twin]: "exits=Hall",
+            "find Far": f"room={('Hall', 'Vault')[twin]}, dc=90, reward=Brick",
+            "find Near": f"room=Hall, dc=-9, secret=yes, reward={('Rope', '7 coins')[twin]}, text=Clue {twin}",
+            "find Egg": f"room=Lair, dc={(1, 80)[twin]}, reward=Pistol",
+            "trap Pit": f"room=Cellar, dc={(40, 60)[twin]}, damage=1, count={twin + 20}",
+        },
+    )
+    await server.slash(server.mod, "room open", room="Hall, Cellar, Vault, Lair")
+    await server.slash(server.mod, "room put", character="Ana, Ben", room="Hall")
+    await server.slash(server.ben, "freakfest observe", dice=[10])
+    await server.slash(server.ben, "room solve", answer=("rook", "jay")[twin])
+    await server.slash(server.ben, "room go", to="Lair")
+    await server.slash(server.ben, "freakfest observe", dice=[10], channel=lair)
 
 
 async def a_hidden_npc(server, twin):
@@ -208,7 +235,7 @@ async def play(secrets, twin, folder):
 
 
 @pytest.mark.parametrize(
-    "secrets", [(a_blind_result, a_secret_entry, play_in_a_private_channel), (a_hidden_npc,)]
+    "secrets", [(a_blind_result, a_secret_entry, a_chapter, play_in_a_private_channel), (a_hidden_npc,)]
 )
 async def test_a_player_cannot_tell_twin_servers_apart(secrets, tmp_path, caplog):
     one, other = [await play(secrets, twin, tmp_path) for twin in (0, 1)]

@@ -12,6 +12,7 @@ BENCHMARKS = (
     "holds",
     "inputs",
     "home",
+    "rooms",
     "rounds",
     "story",
     "dice",

@@ -21,6 +21,7 @@ TOPICS = {
     "pace": "Playing by post",
     "moderating": "Moderating",
     "events": "Events and checks",
+    "rooms": "Rooms",
     "tournaments": "Tournaments",
     "privacy": "Privacy",
 }
@@ -32,6 +33,7 @@ def topics_of(settings: ServerSettings) -> list[str]:
     """Return the pages that a server has a use for."""
     unplayed = [key for key in PLAYABLE if not settings.plays(key)]
     unplayed += [] if settings.uses_sheets("dnd") else ["features"]
+    unplayed += [] if settings.plays("freakfest") else ["rooms"]
     return [name for name in TOPICS if name not in unplayed]
 
 

@@ -45,7 +45,7 @@ async def find(
     ids: Collection[int] | None = None,
 ) -> list[CharacterRow]:
     """The server's characters, by name, narrowed by whatever is given."""
-    if owner_id is not None and kind is not None and name_key is ids is None:
+    if owner_id is not None and kind is not None and name_key is None and ids is None:
         whose = {"guild": guild_id, "owner": owner_id, "of_kind": kind}
         return await each(
             lambda row: CharacterRow(*row), await prepared.run(connection, _OWNED_OF_KIND, whose)

@@ -115,7 +115,7 @@ async def a_chapter(server, twin):
             "room Vault": f"answer={('raven', 'owl')[twin]}, needs={('Iron Key', 'Bell')[twin]}, text={twin}",
             "room " + ("Shrine", "Loft")[twin]: "exits=Hall",
             "find Far": f"room={('Hall', 'Vault')[twin]}, dc=90, reward=Brick",
-            "find Near": f"room=Hall, dc=-9, secret=yes, reward={('Rope', '7 coins')[twin]}, text=Clue {twin}",
+            "find Near": f"room=Hall, dc=-9, secret=yes, reward={('Rope', '7 coins')[twin]}, text={twin}",
             "find Egg": f"room=Lair, dc={(1, 80)[twin]}, reward=Pistol",
             "trap Pit": f"room=Cellar, dc={(40, 60)[twin]}, damage=1, count={twin + 20}",
         },

@@ -20,7 +20,7 @@ async def ways_of(tx: Transaction, who: Explorer) -> list[Way]:
 
 
 def ways_back(who: Explorer, ways: list[Way]) -> list[Way]:
-    """Return the ways that foes do not bar: the one that they came by or, if that is gone, those to a start."""
+    """Return what foes do not bar: the way that they came or, if that is gone, those to a start."""
     came_from = who.position.came_from if who.position else ""
     usable = [way for way in ways if not way.bar]
     return [way for way in usable if way.key == came_from] or [way for way in usable if way.room.start]

@@ -2,6 +2,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.script import ScriptDirectory
@@ -182,3 +183,13 @@ async def test_two_processes_that_start_at_once_migrate_once(database_url, next_
     await at_once("go", "-c", STARTER, database_url, schema.SCRIPTS)
 
     assert len((await contents(database_url))["heartbeats"]) == 1
+
+
+async def test_a_jock_that_a_server_had_changed_still_cannot_solve_puzzles(sqlite_url):
+    shutil.copy(Path(__file__).parents[2] / "released" / "1.1.0.sqlite", file_of(sqlite_url))
+    await sql(
+        sqlite_url, """INSERT INTO catalog VALUES (7, 'class', 'jock', '{"name":"Jock","health":25}')"""
+    )
+    await migrate(sqlite_url)
+    ((body,),) = await sql(sqlite_url, "SELECT body FROM catalog WHERE guild_id = 7")
+    assert json.loads(body) == {"name": "Jock", "health": 25, "no_puzzles": True}

@@ -140,6 +140,7 @@ _HEADERS = {
     "heals": "Heals, Heal, Healing",
     "charges": "Charges, Charge, Uses",
     "note": "Note, Notes",
+    "dc": "DC",
 }
 #: What play keeps for itself: the memory of opponents, and whatever goes by one server's story days or clock.
 _NOT_IN_FILES = re.compile(r"training|declined|memories|conditions|rerolled|.*treated|.*_day|.*_at")

@@ -15,7 +15,7 @@ async def test_only_a_moderators_file_moves_coins(server):
     header, row = (
         (await server.file(server.mod, "mod export", what="roster")).decode("utf-8-sig").splitlines()
     )
-    assert (header, row[-3:]) == (f"{OF_RELEASE_1},Coins", ",40")
+    assert (header, row[-5:]) == (f"{OF_RELEASE_1},Coins,Room,Conditions", ",40,,")
     await imported(server, server.mod, "mod", f"{OF_RELEASE_1}\nMara,,2,1,1,20,20,,,,,")
     for name, cause in (("Mara", "can change Mara’s coins"), ("Theo", "cannot start with coins")):
         assert cause in said(

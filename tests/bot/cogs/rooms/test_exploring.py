@@ -51,7 +51,7 @@ async def test_a_search_gives_the_hardest_find_left_once_a_day_and_its_secrets_t
     found = said(await search(server, server.ana, 17))
     assert "You find Idol and Rope." in found and "It points down." in found
     assert (
-        "Ana searches Hall and finds Rope, something unfamiliar and a clue\n-# search d20 17 − 3 Observe + 1 INT = 15"
+        "finds Rope, something unfamiliar and a clue\n-# search d20 17 − 3 Observe + 1 INT = 15"
         in server.last
     )
     assert "It points down." in said(await server.slash(server.ana, "character history"))

@@ -11,7 +11,8 @@ from tests.support.imports import imported
 from tests.support.server import said
 from tests.support.stored import audited, roster
 
-CHAPTER = """Type,Name,Start,Exits,Channel,Needs,Answer,Encounter,Room,DC,Reward,Count,Damage,Health,Attacks,Gear,Then
+CHAPTER = """\
+Type,Name,Start,Exits,Channel,Needs,Answer,Encounter,Room,DC,Reward,Count,Damage,Health,Attacks,Gear,Then
 room,Porch,yes,Hall
 room,Hall,,"Kitchen, Library, Stairs"
 room,Kitchen,,Pantry

@@ -75,7 +75,8 @@ class ReadyMadeEvent(Cog):
                 raise Refusal("An event is going. /play shows where you are, and the Moderator can end it.")
             plan = await ServerImport(read_file(CHAPTER.read_bytes())).plan(tx)
         await request.update(first_message())
-        for job in (Importing.of(plan, tx.guild_id, self._moderator.user_id), Resetting(typed=ALL)):
+        importing = Importing.of(plan, tx.guild_id, self._moderator.user_id)
+        for job in (importing, Resetting(typed=ALL), Closing(typed=ALL)):
             await self.bot.run_job(self._moderator, job)
         async with self.bot.transaction(self._moderator) as tx:
             await announce(tx, cards(story([await events.start(tx, NAME)]), [_GUIDE]))
@@ -90,7 +91,6 @@ class ReadyMadeEvent(Cog):
                     async with tx.match(fight.match_id) as action:
                         rulings.end(action, "")
             await request.update(Card(request.pressed_blocks))
-            await self.bot.run_job(self._moderator, Closing(typed=ALL))
         edition = await Edition.of(self.bot, self._moderator, job.event)
         await self._raise_the_fallen()
         await self.bot.run_job(self._moderator, job, edition.announce)

@@ -22,7 +22,7 @@ from bot.services.rooms.ways import Map, Reader
 from bot.services.whereabouts import marks
 from bot.services.whereabouts.marks import Fight, Peril, Position, Waiting
 from bot.services.whereabouts.sites import Site
-from bot.store import matches, players
+from bot.store import matches
 from rules.edits import Begin
 from rules.entries import Entry, Tone
 from rules.freakfest import FreakFest
@@ -114,16 +114,7 @@ async def _seat(action: MatchAction, site: Site, party: list[Explorer], ready: l
     """Seat as many as there is room for."""
     match, known = action.match, await Map.of(action.tx)
     for it in ready[: FreakFest.most_seats - len(match.seats)]:
-        foe = it.foe
-        lobby.seat_npc(
-            action,
-            foe.template,
-            it.recruit,
-            name=foe.name,
-            side=foe.side,
-            automatic=foe.automatic,
-            hidden=foe.hidden,
-        )
+        _seat_foe(action, it)
     for who in party:
         ways = [way for way in known.ways(site.key, who.sheet, who.reader) if not way.bar]
         back = who.position.came_from if who.position else ""
@@ -135,7 +126,20 @@ async def _seat(action: MatchAction, site: Site, party: list[Explorer], ready: l
                 await lobby.seat_player(
                     action, who.row.owner_id, who.name, who.name, None, partial(replace, exits=exits)
                 )
-    users = [who.row.owner_id for who in party]
-    for user_id in await players.away_among(action.tx.connection, action.tx.guild_id, users, action.tx.now):
-        if seat := match.own_seat(user_id):
-            match.orders[seat.name].away = True
+
+
+def _seat_foe(action: MatchAction, it: Ready) -> None:
+    """One that would turn into a unique NPC which the fight has already is left out."""
+    foe, seats, said = it.foe, len(action.match.seats), len(action.news.entries)
+    try:
+        lobby.seat_npc(
+            action,
+            foe.template,
+            it.recruit,
+            name=foe.name,
+            side=foe.side,
+            automatic=foe.automatic,
+            hidden=foe.hidden,
+        )
+    except Refusal:
+        del action.match.seats[seats:], action.news.entries[said:]

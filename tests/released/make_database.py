@@ -12,6 +12,9 @@ import simcord
 
 from bot.client import create_bot
 from bot.referee.caller import Caller
+from rules import codec
+from rules.sheet import sheet_or_stock
+from tests.bot.cogs.rooms.chapters import HALL, go, search, write
 from tests.bot.cogs.tournaments.cups import begin
 from tests.bot.cogs.tournaments.cups import record as tournament_record
 from tests.support.dice import seeded_die
@@ -20,6 +23,15 @@ from tests.support.server import Server
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
 TARGET = Path(__file__).with_name(f"{PROJECT['version']}.sqlite")
 FIGURES = {"name", "endurance", "fouls", "health", "vigor", "points", "successes", "failures"}
+HOUSE = HALL | {
+    "condition poisoned": "damage=1, turns=3",
+    "item Charm": "bonus=dodge +1, rerolls=1, price=5, stock=2",
+    "npc Horror": "health=6, entrance=It splits open.",
+    "npc Maw": "health=5, unique=yes, then=Horror",
+    "room Cellar": "encounter=Maw",
+    "find Hook": "room=Hall, dc=8, reward=Charm, text=It points down.",
+    "trap Step": "room=Cellar, dc=12, damage=2",
+}
 
 
 async def face_off(server):
@@ -77,13 +89,37 @@ async def event(server):
     return shown | {"tournament": await tournament_record(server), "cup": server.channel.id}
 
 
+async def chapter(server):
+    """Eve is poisoned in a fight with a unique boss. Fay has searched, asked, sparred and gone away."""
+    eve, fay = server.member("Eve"), server.member("Fay")
+    server.channel = server.guild.create_text_channel("house")
+    await write(server, HOUSE)
+    await server.slash(server.mod, "room open", room="all")
+    await server.slash(server.mod, "event note", text="The door creaks.", scene="The house")
+    for player in (eve, fay):
+        await server.freak_sheet(player)
+        await go(server, player, "Hall")
+    await search(server, fay, 15)
+    await go(server, eve, "Cellar", dice=[1, 1, 20])
+    await server.slash(server.mod, "mod condition", seat="Eve", condition="poisoned")
+    shown = {"channel": server.channel.id, "eve": eve.id, "fay": fay.id}
+    server.channel = server.guild.create_text_channel("yard")
+    await server.slash(fay, "freakfest other", post="Is the gate locked?")
+    await server.slash(fay, "freakfest spar", npc="Prankster", dice=[20, 1])
+    await server.slash(server.member("Gus"), "match away", until="14d")
+    await server.slash(server.mod, "inbox", note="Gus is travelling")
+    return shown
+
+
 async def join(server):
     for player in (server.ana, server.ben):
         await server.slash(player, "match join")
 
 
 async def play(server):
-    await server.slash(server.mod, "setup", house_rules="overheal: on", log_channel=server.channel)
+    await server.slash(
+        server.mod, "setup", house_rules="overheal: on", log_channel=server.private_channel("log")
+    )
     await server.slash(server.mod, "mod weapon", name="Chair", kind="melee", damage="5")
     for player in (server.ana, server.ben):
         await server.dnd_sheet(
@@ -119,7 +155,8 @@ async def play(server):
             ],
             "said": [entry["text"] for step in record["steps"] for entry in step["entries"]],
         }
-    return {"guild": server.guild.id, "matches": matches, "event": await event(server)}
+    shown = {"guild": server.guild.id, "matches": matches, "event": await event(server)}
+    return shown | {"chapter": await chapter(server)}
 
 
 async def main():
@@ -134,6 +171,8 @@ async def main():
             shown = await play(Server(env, None, die))
             await bot.close()
         with closing(sqlite3.connect(file)) as made:
+            stored = made.execute("SELECT sheet FROM characters WHERE kind = 'dnd' ORDER BY id").fetchall()
+            shown["sheets"] = [codec.dump(sheet_or_stock(sheet)) for (sheet,) in stored]
             made.execute("VACUUM INTO ?", (str(TARGET),))
     TARGET.with_suffix(".json").write_text(json.dumps(shown, indent=1, ensure_ascii=False) + "\n", "utf-8")
 

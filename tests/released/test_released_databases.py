@@ -28,7 +28,10 @@ from tests.support.server import Server, plain, said
 
 HERE = Path(__file__).parent
 #: Release 1.0 had no events, rounds, checks or tournaments.
-LATER = sorted(set(HERE.glob("*.sqlite")) - {HERE / "1.0.0.sqlite"})
+LATER = sorted(
+    set(HERE.glob("*.sqlite")) - {HERE / "1.0.0.sqlite"}
+)  #: Release 1.1 had no facts, rooms or inbox.
+SINCE_1_2 = [file for file in LATER if file.stem != "1.1.0"]
 
 
 @pytest.fixture(params=sorted(HERE.glob("*.sqlite")), ids=lambda file: file.stem)
@@ -51,6 +54,12 @@ async def old_server(server, shown_then):
     old = Server(server.env, server.url, server.die, "Old", id=shown_then["guild"])
     await server.env.settle()
     return old
+
+
+def member_of_then(server, user_id):
+    with patch.object(server.env.backend, "snowflake", lambda: user_id):
+        user = server.env.create_user("Owner")
+    return server.guild.add_member(user)
 
 
 @pytest.mark.parametrize("game", ["faceoff", "freakfest", "duel", "olympics"])
@@ -97,18 +106,17 @@ async def test_settings_characters_and_the_catalog_are_as_they_were(old_server):
     assert {"Ana", "Ben"} <= set(await server.suggestions(server.mod, "mod give", "character"))
 
 
-async def test_dnd_sheets_keep_their_numbers_and_an_edit_of_one_can_be_undone(old_server):
+async def test_dnd_sheets_keep_their_numbers_and_an_edit_of_one_can_be_undone(old_server, shown_then):
     server, query = old_server, "SELECT owner_id, sheet FROM characters WHERE kind = 'dnd' ORDER BY id"
     rows = await sql(server.url, query)
-    for _, stored in rows:
-        then, now = codec.load(Sheet, stored), sheet_or_stock(stored)
+    # Until 1.2, the numbers themselves were stored.
+    worked_out = shown_then.get("sheets") or [stored for _, stored in rows]
+    for (_, stored), numbers in zip(rows, worked_out, strict=True):
+        then, now = codec.load(Sheet, numbers), sheet_or_stock(stored)
         assert (now.ac, now.hp, {*now.features} >= {*then.features}) == (then.ac, then.hp, True)
         assert [now.stat(stat) for stat in STATS] == [then.stat(stat) for stat in STATS]
 
-    owner_id = rows[0][0]
-    with patch.object(server.env.backend, "snowflake", lambda: owner_id):
-        user = server.env.create_user("Owner")
-    owner = server.guild.add_member(user)
+    owner = member_of_then(server, rows[0][0])
     await server.click(owner, "Undo", await server.slash(owner, "character edit", kind="dnd", wisdom=3))
     assert await sql(server.url, query) == rows
 
@@ -143,6 +151,24 @@ async def test_an_event_that_is_under_way_gives_a_story(old_server, shown_then):
     assert all(words in told for words in ("**Cy** rolls **17**", "The Barn", "I bolt.", "Night falls."))
 
 
+@pytest.mark.parametrize("release", SINCE_1_2, ids=lambda file: file.stem)
+async def test_a_chapter_and_the_inbox_go_on(old_server, shown_then):
+    server, then = old_server, shown_then["chapter"]
+    with patch.object(server.env.backend, "snowflake", lambda: then["channel"]):
+        server.channel = server.guild.create_text_channel("house")
+    fay = member_of_then(server, then["fay"])
+    assert "Dust everywhere." in said(await server.slash(fay, "room look"))
+    assert "It points down." in said(await server.slash(fay, "character history"))
+    assert "once a story day" in await server.refused(fay, "freakfest observe")
+    assert "Gus is travelling" in said(await server.slash(server.mod, "inbox"))
+
+    assert (await server.seats())["Eve"]["health"] == 20 - 2
+    await server.slash(server.mod, "mod damage", targets="Maw", amount="5")
+    assert "It splits open." in server.last and "poisoned" in server.last
+    await server.slash(server.mod, "mod damage", targets="Maw", amount="6")
+    assert (await server.export())["status"] == "finished"
+
+
 @pytest.mark.parametrize("release", [HERE / "1.1.0.sqlite"], ids=["1.1.0"])
 async def test_the_days_that_had_passed_are_read_from_the_moderators_log(database_url, die, shown_then):
     act = f"(999, {shown_then['guild']}, 1, 2, 50, 'lets 2 story days pass: it is now day 5', '', 0, '[]', 1)"
@@ -166,7 +192,8 @@ EVENT_CHANNEL = 1456436831846400104
 
 async def test_histories_are_whole(old_server, release):
     with closing(sqlite3.connect(f"file:{release}?immutable=1", uri=True)) as old:
-        lines = old.execute("SELECT id, character_id, user_id, at, text FROM character_history").fetchall()
+        table = "facts" if release in SINCE_1_2 else "character_history"
+        lines = old.execute(f"SELECT id, character_id, user_id, at, text FROM {table}").fetchall()
     assert await sql(old_server.url, "SELECT id, character_id, user_id, at, text FROM facts") == lines
 
 

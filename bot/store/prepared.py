@@ -43,7 +43,8 @@ async def run_many(
         bound = [[write(row.get(name, fixed)) for name, fixed, write in parameters] for row in rows]
         driver: Any = (await connection.get_raw_connection()).driver_connection
         try:
-            await driver.executemany(sql, bound)
+            # A cursor that is left open resets its statement when it is collected, even under its next user.
+            await (await driver.executemany(sql, bound)).close()
         except sqlite3.Error as error:
             raise DBAPIError.instance(sql, None, error, sqlite3.Error) from error
 

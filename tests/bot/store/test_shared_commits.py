@@ -4,10 +4,12 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+import aiosqlite
 import pytest
-from sqlalchemy import event
+from sqlalchemy import Integer, column, event, table
 from sqlalchemy.exc import OperationalError
 
+from bot.store import prepared
 from bot.store.database import Database
 from rules.refusal import Refusal
 
@@ -85,3 +87,19 @@ async def test_when_sqlite_takes_back_the_batch_nobody_is_told_that_theirs_was_k
     ends = await together(note(database, 0), note(database, 1, lose_the_batch), note(database, 2))
     assert ends == [OperationalError] * 3 and on_disk(database) == []
     await note(database, 3)
+
+
+async def test_a_prepared_statement_leaves_no_cursor_open(database, monkeypatch):
+    cursors, execute = [], aiosqlite.Connection.executemany
+
+    async def kept(*given):
+        cursors.append(await execute(*given))
+        return cursors[-1]
+
+    monkeypatch.setattr(aiosqlite.Connection, "executemany", kept)
+    insert = table("notes", column("number", Integer)).insert()
+    async with database.write() as connection:
+        await prepared.run_many(connection, insert, [{"number": 1}, {"number": 2}])
+        with pytest.raises(sqlite3.ProgrammingError, match="closed cursor"):
+            await cursors[0].fetchall()
+    assert on_disk(database) == [1, 2]

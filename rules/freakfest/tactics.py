@@ -40,7 +40,12 @@ def cautious_action(encounter: Encounter, fighter: Fighter, arms: Arms, quarry: 
     if swings and not quarry and (remedy := _remedy(fighter)):
         return remedy
     safe = next((way for way in _best_first(swings) if _is_safe(fighter, way)), None)
-    return _attack(encounter, fighter, safe[0], foes) if safe else _PASS
+    if safe:
+        return _attack(encounter, fighter, safe[0], foes)
+    # A punch cannot be held back, so it is never thrown at a player's character.
+    npcs = [foe for foe in foes if foe.npc]
+    punch = next((it for it in swings if it.weapon is None and _cannot_drop(fighter, it)), None)
+    return _attack(encounter, fighter, punch, npcs) if punch and npcs else _PASS
 
 
 def attack_again(encounter: Encounter, fighter: Fighter, arms: Arms, last: Answer) -> Answer | None:

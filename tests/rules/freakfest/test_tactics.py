@@ -81,9 +81,16 @@ def test_with_an_armed_ally_it_holds_a_foe_instead():
         ({"gear": ["Gun"], "strength": 20, "class_name": "Jock"}, "Gun"),
     ],
 )
-def test_for_the_absent_it_never_punches_nor_risks_a_fumble_that_would_drop_them(sheet, weapon):
+def test_for_the_absent_it_punches_no_player_nor_risks_a_fumble_that_would_drop_them(sheet, weapon):
     cautious = encounter(ana(**sheet), ben()).ask.cautious
     assert cautious == (Answer.of("attack", target="Ben", weapon=weapon) if weapon else Answer("pass"))
+
+
+@pytest.mark.parametrize(("health", "punches"), [(20, True), (7, True), (6, False)])
+def test_for_the_absent_it_punches_an_npc_unless_a_doubled_1d3_could_drop_them(health, punches):
+    fight = encounter(ana(health=health), ben(), cleo(), npcs=["Cleo"], sides=["Red", "Blue", "Blue"])
+    punch = Answer.of("attack", target="Cleo", weapon="unarmed")
+    assert fight.ask.cautious == (punch if punches else Answer("pass"))
 
 
 @pytest.mark.parametrize("seed", range(8))

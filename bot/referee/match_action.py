@@ -142,6 +142,11 @@ class MatchAction(MatchReader):
         was_in = self._before.row.open_in
         return was_in if was_in != self.loaded.row.open_in else None
 
+    @property
+    def fell_idle(self) -> bool:
+        """Whether the match has stopped itself in this action."""
+        return self.match.pause is Pause.IDLE and self._before.match.pause is None
+
     def say(self, entry: Entry) -> None:
         self.news.entries.append(entry)
 

@@ -58,7 +58,7 @@ class Touched:
 
 
 class Follower(Protocol):
-    """A feature that goes on from a match: when a character comes out of one, or its channel comes free."""
+    """A feature that goes on from a match: when someone leaves it, it idles, or its channel is freed."""
 
     async def follow(self, tx: "Transaction", action: MatchAction) -> None:
         """Go on from a step that has been stored."""
@@ -147,7 +147,7 @@ class Transaction:
         self.wake_at(loaded.row.due)
         if loaded.match.undoable == action.number:
             await self.journal(Change(STEP, f"{loaded.row.id}:{action.number}", str(earlier or 0), None))
-        if not action.voids and (action.channel_freed or action.came_out):
+        if not action.voids and (action.channel_freed or action.came_out or action.fell_idle):
             after = replace(self, touched=Touched(self.guild_id, is_own=False))
             for follower in self.followers:
                 await follower.follow(after, action)

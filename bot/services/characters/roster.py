@@ -9,6 +9,7 @@ from bot.referee.availability import is_approved, require_free
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import load, parse
+from bot.services.whereabouts import sites
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES, AnySheet
 from bot.store import characters, matches, results
 from bot.store.characters import CharacterRow
@@ -238,6 +239,8 @@ async def delete(tx: Transaction, row: CharacterRow) -> None:
     if not own or (isinstance(sheet, Character) and sheet.health < sheet.base_health):
         health = f", at {sheet.health} health" if isinstance(sheet, Character) else ""
         await tx.audit(f"deletes the character {row.name}{health}", own=own and tx.is_moderator)
+    if isinstance(sheet, Character):
+        await sites.leave_keys(tx, row.id, sheet)
     await sheet_record.delete(tx, row)
     others = await characters.find(tx.connection, tx.guild_id, owner_id=row.owner_id, kind=row.kind)
     others = [other for other in others if not other.npc]

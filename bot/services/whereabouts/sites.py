@@ -155,6 +155,15 @@ def take_dropped(before: Character, after: Character) -> list[Gear]:
     return dropped
 
 
+async def leave_keys(tx: Transaction, character_id: int, sheet: Character) -> None:
+    """Put the keys of a character who is being deleted on the floor of their room, if they are in one."""
+    if sheet.inventory and (site := await of_character(tx, character_id)):
+        unlocked = {it.room for it in await marks.every(tx, Unlocked)}
+        keys = {fold(room.needs) for key, room in (await rooms(tx)).items() if key not in unlocked}
+        left = [gear for gear in sheet.inventory if gear.at_hand and fold(gear.name) in keys]
+        await site.put_down(tx, left, Catalog.of(await tx.world(sheet.entry_names)))
+
+
 async def leave_dropped(
     tx: Transaction, character_id: int, before: Character, after: Character, catalog: Catalog
 ) -> None:

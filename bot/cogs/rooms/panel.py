@@ -47,9 +47,10 @@ def room_card(look: Look, picks: Picks | None = None, *, with_text: bool = True)
 
 
 def home_lines(look: Look) -> list[str]:
+    plight = [f"⛔ {escape(look.plight)}"] if look.plight else []
     if (site := look.who.site) is None:
-        return []
-    return [f"📍 {bold(site.name)}", *(clip(line, 200) for line in _contents(look))]
+        return plight
+    return [f"📍 {bold(site.name)}", *plight, *(clip(line, 200) for line in _contents(look))]
 
 
 def buttons(look: Look) -> list[ui.Button[Any]]:
@@ -84,7 +85,7 @@ def _state(look: Look) -> Iterator[str]:
         yield f"⏳ You will have worked out {escape(name)} {moment(due, 'R')}."
     yield from (small(escape(way.bar)) for way in look.ways[:_WAYS] if way.bar and not way.is_locked)
     if look.hindrance:
-        yield small(escape(look.hindrance))
+        yield small(escape(look.plight or look.hindrance))
     elif site and look.is_free and not look.may_search:
         yield small("You have searched here today.")
     if site and site.channel:

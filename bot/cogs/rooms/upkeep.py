@@ -15,14 +15,15 @@ from bot.cogs.base import Cog, route
 from bot.cogs.rooms.telling import tell
 from bot.referee.announcements import record
 from bot.referee.caller import Caller
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
-from bot.services.rooms import aftermath, explorers, locks, overview, things, traps
+from bot.services.rooms import aftermath, channels, explorers, locks, overview, things, traps
 from bot.services.rooms.overview import Holder
 from bot.services.rooms.report import Report
 from bot.services.whereabouts import marks, sites
-from bot.services.whereabouts.marks import BodySearch, Opened, Peril
-from bot.store import facts
+from bot.services.whereabouts.marks import BodySearch, Fight, Opened, Peril, Position, Waiting, among
+from bot.store import facts, matches
 from bot.store.changes import Reversal
 from bot.store.memos import Memo, Need
 from bot.views.cards import button
@@ -52,11 +53,16 @@ class RoomUpkeep(Cog):
             return channel_id in (mark.channel_id, mark.parent_id)
 
         async with self.bot.referee.read(caller := Caller(guild_id, channel_id)) as tx:
-            if not any(map(is_bound, await marks.every(tx, Opened))):
+            is_played_in = await tx.match_here() and await marks.every(tx, Fight)
+            is_awaited = any(it.channel_id == channel_id for it in await marks.every(tx, Waiting))
+            if not (is_played_in or is_awaited or any(map(is_bound, await marks.every(tx, Opened)))):
                 return
         async with self.bot.transaction(caller) as tx:
             rooms, bound = await sites.rooms(tx), [it for it in await marks.every(tx, Opened) if is_bound(it)]
             await marks.save(tx, *((it, replace(it, channel_id=0, parent_id=0)) for it in bound))
+            await channels.abandon(tx, {channel_id, *(it.channel_id for it in bound)})
+            if not bound:
+                return
             names = things.few_of([rooms[it.room].name for it in bound if it.room in rooms])
             news = (
                 f"The channel of {names} has been deleted. Nobody can go in until /mod catalog names another."
@@ -114,12 +120,26 @@ async def _items(tx: Transaction) -> list[Item]:
     ]
     for asked in await marks.every(tx, BodySearch):
         items.append(Item(f"rb{asked.id}", asked.at, asked.channel_id, partial(_body, tx, asked)))
+    for waiting in await marks.every(tx, Waiting):
+        if (site := await sites.load(tx, waiting.room)) and site.is_open and among(site.marks, Position):
+            draw = partial(_waiting, tx, site.name, waiting)
+            items.append(Item(f"rw{waiting.id}", waiting.at, waiting.channel_id, draw))
     stuck = await overview.stuck_keys(tx)
-    times = await facts.latest_times(tx.connection, [holder.row.id for _, holder in stuck]) if stuck else {}
-    for room, holder in stuck:
-        key = f"rk{holder.row.id}-{crc32(room.name.encode()):x}"
-        items.append(Item(key, times.get(holder.row.id, 0), 0, partial(_stuck_key, tx, room, holder)))
+    ids = [holder.row.id if holder else 0 for _, holder in stuck]
+    times = await facts.latest_times(tx.connection, ids) if stuck else {}
+    for id_, (room, holder) in zip(ids, stuck, strict=True):
+        key = f"rk{id_}-{crc32(room.name.encode()):x}"
+        items.append(Item(key, times.get(id_, 0), 0, partial(_stuck_key, tx, room, holder)))
     return items
+
+
+async def _waiting(tx: Transaction, room: str, waiting: Waiting) -> Drawn:
+    words = f"⏳ The fight in {bold(room)} waits for"
+    if (stored := await matches.open_in(tx.connection, tx.guild_id, waiting.channel_id)) is None:
+        return f"{words} room on the server, or for someone there to press Fight.", []
+    other = LoadedMatch.of(stored)
+    end = [] if other.match.position.begun else [button("End it", "endnow", other.row.id, other.match.asked)]
+    return f"{words} {bold(other.row.title or other.game.title)} to end.", end
 
 
 async def _name(tx: Transaction, character_id: int) -> str:
@@ -141,8 +161,11 @@ async def _body(tx: Transaction, asked: BodySearch) -> Drawn:
     return words, [allow, button("Refuse", "roomleave", asked.id, 0)]
 
 
-async def _stuck_key(tx: Transaction, room: Room, holder: Holder) -> Drawn:
-    row, buttons = holder.row, [button("Unlock it", "roomunlock", room.name)]
+async def _stuck_key(tx: Transaction, room: Room, holder: Holder | None) -> Drawn:
+    buttons = [button("Unlock it", "roomunlock", room.name)]
+    if holder is None:
+        return f"🗝️ The {escape(room.needs)} to {bold(room.name)} has been lost.", buttons
+    row = holder.row
     if await sites.of_character(tx, row.id):
         buttons.insert(0, button("Drop the key", "roomkey", row.id, room.needs, style=ButtonStyle.primary))
     return (

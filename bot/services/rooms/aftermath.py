@@ -11,7 +11,7 @@ from bot.referee.journal import Undoing, puts_back
 from bot.referee.match import Seat
 from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
-from bot.services.rooms import explorers, fights, foes, moving, things
+from bot.services.rooms import channels, explorers, fights, foes, moving, things
 from bot.services.rooms.explorers import Explorer
 from bot.services.rooms.report import Report
 from bot.services.whereabouts import marks, sites
@@ -40,9 +40,17 @@ async def follow(tx: Transaction, action: MatchAction, tell: Tell) -> None:
     row, is_over = action.loaded.row, action.match.position.over
     site, freed = await _site_of(tx, action), action.channel_freed
     waiting = [it for it in await marks.every(tx, Waiting) if it.channel_id == freed] if freed else []
-    if not (site or waiting):
-        return
-    tx, report = tx.by(Caller(row.guild_id, row.channel_id, audience=row.audience)), Report()
+    tx = tx.by(Caller(row.guild_id, row.channel_id, audience=row.audience))
+    if waiting or (site and (is_over or action.came_out)):
+        await _go_on(tx, action, site, waiting, tell)
+    if action.fell_idle and any(it.channel_id == row.channel_id for it in await marks.every(tx, Waiting)):
+        await channels.make_way(tx)
+
+
+async def _go_on(
+    tx: Transaction, action: MatchAction, site: Site | None, waiting: list[Waiting], tell: Tell
+) -> None:
+    row, is_over, report = action.loaded.row, action.match.position.over, Report()
     with tx.reversible(Reversal("that")):
         await tx.journal(Change(_AFTER, f"{row.id}:{action.number}", None, "done"))
         if site:

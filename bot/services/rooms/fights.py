@@ -14,7 +14,7 @@ from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest.lobbies import SavedLobby
-from bot.services.rooms import explorers, foes
+from bot.services.rooms import channels, explorers, foes
 from bot.services.rooms.explorers import Explorer
 from bot.services.rooms.foes import Ready
 from bot.services.rooms.report import Report
@@ -45,12 +45,17 @@ async def meet(tx: Transaction, report: Report, site: Site, arriving: Collection
     party, waiting = await _party(tx, site, tx.caller.audience) if ready else [], site.mark(Waiting)
     if not party:
         await site.save(tx, (waiting, None))
+    elif await channels.make_way(tx):
+        # A room that was waiting, even this one, may have taken the channel since.
+        site.marks = await marks.in_room(tx, site.key)
+        await meet(tx, report, site, arriving)
     elif await _is_busy(tx):
         if not waiting or arriving:
             names = listing(list(dict.fromkeys(it.name for it in ready))[:4])
             news = f"In {site.name}, the fight with {names} begins once this channel’s match is over."
             report.tell(tx, Entry(None, news, Tone.CLOCK), in_story=False)
-        await site.save(tx, (waiting, Waiting(site.key, tx.caller.channel_id)))
+        since = waiting.at if waiting else tx.now
+        await site.save(tx, (waiting, Waiting(site.key, tx.caller.channel_id, since)))
     else:
         await site.save(tx, (waiting, None))
         await _open(tx, site, party, ready)

@@ -9,7 +9,7 @@ from bot.services.rooms import explorers, moving, searching, things
 from bot.services.rooms.explorers import Explorer
 from bot.services.rooms.ways import Way
 from bot.services.whereabouts import marks
-from bot.services.whereabouts.marks import BodySearch, Pile, Pondering, Waiting
+from bot.services.whereabouts.marks import BodySearch, Peril, Pile, Pondering, Waiting
 from bot.store import matches
 from bot.store.characters import CharacterRow
 from rules.freakfest.catalog import Catalog
@@ -22,6 +22,8 @@ class Look:
     ways: list[Way]
     #: Why they can do nothing, or "".
     hindrance: str = ""
+    #: If they are down or held by a trap, that and what ends it.
+    plight: str = ""
     #: The others' names, each with a word if they are down.
     company: list[str] = field(default_factory=list)
     piles: dict[str, Pile] = field(default_factory=dict)
@@ -50,7 +52,7 @@ async def look(tx: Transaction, who: Explorer) -> Look:
     try:
         await who.require_able(tx)
     except Refusal as refusal:
-        found.hindrance = str(refusal)
+        found.hindrance, found.plight = str(refusal), await _plight(tx, who)
     await _look_inside(tx, found) if who.site else None
     ways = moving.ways_back(who, found.ways) if found.foes else found.ways
     found.open_ways = [] if found.hindrance else [way for way in ways if not way.bar]
@@ -64,6 +66,18 @@ async def look(tx: Transaction, who: Explorer) -> Look:
             else:
                 found.may_ponder.append(way)
     return found
+
+
+async def _plight(tx: Transaction, who: Explorer) -> str:
+    if who.row.held_by is not None:
+        return ""
+    if who.sheet.dead:
+        return f"{who.name} is dead, until a moderator revives them."
+    if peril := await marks.one(tx, Peril, who.row.id):
+        return f"{who.name} is held by {peril.trap}, until a moderator says whether it kills."
+    if who.sheet.health <= 0:
+        return f"{who.name} is unconscious until back at 1 health, by a friend’s healing or by days of rest."
+    return ""
 
 
 async def _look_inside(tx: Transaction, found: Look) -> None:

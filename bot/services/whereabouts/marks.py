@@ -181,6 +181,7 @@ class Waiting(Mark):
     kind = "waiting"
 
     channel_id: int
+    at: float = 0
 
 
 @dataclass(frozen=True)

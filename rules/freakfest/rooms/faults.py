@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from rules.freakfest.catalog import Catalog, CatalogEntry, Find, Room, Trap
 from rules.freakfest.loot import read_gift
@@ -11,6 +12,8 @@ from rules.names import fold, listing
 from rules.refusal import Refusal
 
 _NAMED = 10
+#: A search is d20 − 3 + INT. These are its best total with no INT, and with an ordinary one.
+_BEST_ROLL, _BEST_SEARCH = 17, 20
 #: The saved lobbies' NPCs, by folded name of the lobby.
 Lobbies = Mapping[str, list[str]]
 
@@ -37,7 +40,32 @@ def faults(catalog: Catalog, lobbies: Lobbies, held: Collection[str] = ()) -> li
     found = [*_missing(catalog, lobbies)]
     if catalog.rooms and not any(room.start for room in catalog.rooms.values()):
         return [*found, "No room has start=yes, so players have no way in."]
-    return [*found, *_out_of_reach(catalog, _sources(catalog, lobbies), held)]
+    sources = _sources(catalog, lobbies)
+    return [*found, *_out_of_reach(catalog, sources, held), *_too_well_hidden(catalog, lobbies, held)]
+
+
+def keys_given(catalog: Catalog, lobbies: Lobbies) -> set[str]:
+    """Return the folded names of the keys that a find or an NPC gives, or the shop sells."""
+    sources, keys = _sources(catalog, lobbies), {it.needs for it in catalog.rooms.values() if it.needs}
+    return {fold(key) for key in keys if sources[fold(key)] or _is_sold(key, catalog)}
+
+
+def _is_sold(name: str, catalog: Catalog) -> bool:
+    ware = catalog.find_gear(name)
+    return bool(ware and ware.price is not None and not ware.secret)
+
+
+def _too_well_hidden(catalog: Catalog, lobbies: Lobbies, held: Collection[str]) -> Iterator[str]:
+    easy = {key: it for key, it in catalog.finds.items() if it.dc <= _BEST_SEARCH}
+    if len(easy) == len(catalog.finds):
+        return
+    hidden = keys_given(catalog, lobbies) - keys_given(replace(catalog, finds=easy), lobbies) - {*held}
+    for room in catalog.rooms.values():
+        if fold(room.needs) in hidden and not room.answer:
+            yield (
+                f"{room.name} needs {room.needs}, which only a find above DC {_BEST_SEARCH} gives. "
+                f"The best search is {_BEST_ROLL} + INT."
+            )
 
 
 def _foes(room: Room, catalog: Catalog, lobbies: Lobbies) -> list[str]:
@@ -80,8 +108,7 @@ def _out_of_reach(catalog: Catalog, sources: dict[str, set[str]], held: Collecti
     layout, rooms, reached = Layout(catalog.rooms), catalog.rooms, set[str]()
 
     def is_at_hand(name: str) -> bool:
-        ware = catalog.find_gear(name)
-        return fold(name) in held or bool(ware and ware.price is not None and not ware.secret)
+        return fold(name) in held or _is_sold(name, catalog)
 
     def opens(key: str) -> bool:
         room = rooms[key]

@@ -40,6 +40,11 @@ def table(*faces):
         ),
         (VAULT | {"find Hook": "room=gate, reward=Key, 5 coins"}, []),
         (VAULT | {"item Key": "price=3"}, []),
+        (VAULT | {"find Hook": "room=Gate, dc=20, reward=Key"}, []),
+        (
+            VAULT | {"find Hook": "room=Gate, dc=40, reward=Key"},
+            ["Vault needs Key, which only a find above DC 20 gives. The best search is 17 + INT."],
+        ),
         (
             VAULT
             | {"room Den": "exits=Gate, encounter=Imp x2", "item Key": "", "npc Imp": "then=Fiend"}

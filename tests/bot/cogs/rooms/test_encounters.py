@@ -74,14 +74,16 @@ async def test_a_runner_goes_back_by_default_and_can_rejoin(server):
 
 async def test_it_waits_for_a_busy_channel_and_says_so(server):
     await chapter(server, GHOUL)
-    await server.slash(server.ben, "freakfest spar")
+    await server.slash(server.mod, "freakfest start")
     arrival = await go(server, server.ana, "Cellar")
     assert "the fight with Ghoul begins once this channel’s match is over" in server.last
     assert labels(arrival) == ["→ Hall", "Home"]
     for command, options in (("room go", {"to": "Vault"}), ("freakfest observe", {})):
         assert "can only fight or go back" in await server.refused(server.ana, command, **options)
 
-    await server.slash(server.ben, "match yield", dice=ANA_FIRST)
+    listed = await inbox(server)
+    assert "The fight in Cellar waits for Freak Fest to end" in said(listed)
+    await server.click(server.mod, "End it", listed, dice=ANA_FIRST)
     assert await server.waiting() == ("Ana", "action")
 
 

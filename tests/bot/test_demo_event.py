@@ -30,7 +30,7 @@ async def meet_the_boss(stage):
 
 
 async def test_a_newcomer_plays_the_ready_made_chapter_as_ana_alone(caplog):
-    async with staged(seeded_die(1)) as stage:
+    async with staged(seeded_die(2)) as stage:
         await greet(stage)
         await meet_the_boss(stage)
         await stage.ana.slash(stage.channel, "match auto", mode="everything")

@@ -18,9 +18,10 @@ class CachedChannels(Directory):
     def by_id(self, guild_id: int, channel_id: int) -> Channel | None:
         guild = self._client.get_guild(guild_id)
         found = guild.get_channel_or_thread(channel_id) if guild else None
-        if not (audience := audience_of(found)):
+        if not (found and (audience := audience_of(found))):
             return None
-        return Channel(channel_id, audience, found.parent_id if isinstance(found, discord.Thread) else 0)
+        parent_id = found.parent_id if isinstance(found, discord.Thread) else 0
+        return Channel(channel_id, audience, parent_id, found.name)
 
     def named(self, guild_id: int, name: str) -> list[Channel]:
         guild = self._client.get_guild(guild_id)

@@ -9,6 +9,7 @@ class Channel:
     audience: str
     #: Of a thread.
     parent_id: int = 0
+    name: str = ""
 
 
 class Directory:

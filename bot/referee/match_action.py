@@ -35,6 +35,10 @@ class _Ruling:
     own: bool
 
 
+class NotHere(Refusal):
+    """The caller has no match to play in this channel, and may have one in another."""
+
+
 class MatchReader:
     """A caller's look at a match."""
 
@@ -61,7 +65,7 @@ class MatchReader:
     def own_seat(self) -> Seat:
         seat = self.match.own_seat(self.caller.user_id)
         if seat is None:
-            raise Refusal(f"You have no seat in this {self.game.noun}.")
+            raise NotHere(f"You have no seat in this {self.game.noun}.")
         return seat
 
     def seat_at(self, index: int) -> Seat:
@@ -85,7 +89,7 @@ class MatchReader:
         if self.match.status is Status.FINISHED:
             between = self.game.holds_sheets and self.tx.is_moderator
             advice = "/mod sheet changes a character now." if between else "/match log shows how it went."
-            raise Refusal(f"That {self.loaded.title} is over. {advice}")
+            raise NotHere(f"That {self.loaded.title} is over. {advice}")
 
     def require_unpaused(self) -> None:
         if self.match.pause is Pause.MODERATOR:

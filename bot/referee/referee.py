@@ -5,12 +5,13 @@ from contextlib import asynccontextmanager, suppress
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.referee import audience
 from bot.referee.caller import Caller
 from bot.referee.channels import Directory
 from bot.referee.loaded_match import LoadedMatch
-from bot.referee.match_action import MatchAction, MatchReader
+from bot.referee.match_action import MatchAction, MatchReader, NotHere
 from bot.referee.server import ServerSettings
-from bot.referee.transaction import Follower, NoMatch, Touched, Transaction
+from bot.referee.transaction import HOW_TO_START, Follower, NoMatch, Touched, Transaction
 from bot.store import interactions, matches, servers
 from bot.store.database import DATABASE_FAULTS, Database
 from rules.table import Die, system_die
@@ -61,7 +62,7 @@ class Referee:
     @asynccontextmanager
     async def read_match(self, caller: Caller, match_id: int | None = None) -> AsyncIterator[MatchReader]:
         """Read a match: the one named, else the channel's open one, else its latest."""
-        async with self.database.read() as connection:
+        async with self.database.read() as connection, self._directing(connection, caller, match_id):
             stored = await _find(connection, caller, match_id)
             reader = MatchReader(
                 self._transaction_on(connection, caller, stored.settings), LoadedMatch.of(stored)
@@ -73,12 +74,37 @@ class Referee:
     @asynccontextmanager
     async def act_on_match(self, caller: Caller, match_id: int | None = None) -> AsyncIterator[MatchAction]:
         """Act on a match that is found as by `read_match`, in a transaction of its own."""
-        async with self._writing(caller) as connection:
+        async with self._writing(caller) as connection, self._directing(connection, caller, match_id):
             stored = await _find(connection, caller, match_id)
             async with self._transaction_on(connection, caller, stored.settings).match(
                 LoadedMatch.of(stored)
             ) as action:
                 yield action
+
+    @asynccontextmanager
+    async def _directing(
+        self, connection: AsyncConnection, caller: Caller, match_id: int | None
+    ) -> AsyncIterator[None]:
+        """Tell someone who is refused for having no match in this channel where they have one."""
+        try:
+            yield
+        except NotHere as refusal:
+            if match_id is None and (where := await self._seat_elsewhere(connection, caller)):
+                raise type(refusal)(f"{str(refusal).removesuffix(HOW_TO_START)} {where}") from None
+            raise
+
+    async def _seat_elsewhere(self, connection: AsyncConnection, caller: Caller) -> str:
+        """Return a sentence that names the channel of the caller's newest open match, or ""."""
+        ids = await matches.open_naming(connection, caller.guild_id, caller.user_id) if caller.user_id else []
+        for match_id in reversed(ids):
+            loaded = LoadedMatch.of(await _find(connection, caller, match_id))
+            channel = self.channels.by_id(caller.guild_id, loaded.row.channel_id)
+            if channel and channel.id != caller.channel_id and loaded.match.played_by(caller.user_id):
+                readers = audience.read(channel.audience)
+                if caller.manages_server or readers.admits(caller.user_id, caller.role_ids):
+                    noun = "fight" if loaded.game.holds_sheets else loaded.game.noun
+                    return f"Your {noun} is in #{channel.name}."
+        return ""
 
     @asynccontextmanager
     async def _writing(self, caller: Caller) -> AsyncIterator[AsyncConnection]:

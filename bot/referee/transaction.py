@@ -13,7 +13,7 @@ from bot.referee.audience import Visibility
 from bot.referee.caller import Caller
 from bot.referee.channels import Directory
 from bot.referee.loaded_match import LoadedMatch
-from bot.referee.match_action import MatchAction
+from bot.referee.match_action import MatchAction, NotHere
 from bot.referee.server import ServerSettings
 from bot.store import audit, changes, deadlines, matches, memos, notices, servers, story_days
 from bot.store.changes import Change, Reversal
@@ -27,10 +27,11 @@ from rules.table import Die
 
 #: The journal's kinds of change that a transaction records by itself.
 STEP, ENTRY, SETTING = "step", "entry", "setting"
+HOW_TO_START = " /help shows how to start one."
 
 
-class NoMatch(Refusal):
-    def __init__(self, why: str = "There is no match in this channel. /help shows how to start one.") -> None:
+class NoMatch(NotHere):
+    def __init__(self, why: str = f"There is no match in this channel.{HOW_TO_START}") -> None:
         super().__init__(why)
 
 

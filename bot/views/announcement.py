@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.referee.loaded_match import LoadedMatch
+from bot.referee.match import Status
 from bot.views import prompt
 from bot.views.board import board_lines, key_lines
 from bot.views.cards import PLAIN_LIMIT, Accent, Card, Row, cards
@@ -106,6 +107,8 @@ def story_of(loaded: LoadedMatch, entries: Sequence[Entry]) -> list[list[str]]:
 
 
 def standing(loaded: LoadedMatch, board: Board, *, key: bool) -> list[str]:
+    if loaded.match.status is Status.FINISHED and not (loaded.match.position.begun or loaded.match.began):
+        return []
     title = loaded.match.title or loaded.game.title
     absent = [name for name, it in loaded.match.orders.items() if it.passed or (it.away and it.left_to_bot)]
     if not loaded.in_round:

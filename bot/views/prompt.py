@@ -34,6 +34,8 @@ def accent(loaded: LoadedMatch) -> Accent:
 def prompt_lines(loaded: LoadedMatch, moderators: str = "Moderators") -> list[str]:
     """`moderators` is how to address them."""
     match, ask = loaded.match, loaded.ask
+    if match.status is Status.FINISHED and not (match.position.begun or match.began):
+        return [small(f"This {loaded.game.noun} was called off.")]
     if match.status is Status.FINISHED:
         return [small(f"This {loaded.game.noun} is over. `/match export` gives its record.")]
     lines = [_PAUSES[match.pause]] if match.pause else []

@@ -20,6 +20,7 @@ from bot.views.text import address, bold, clip, escape, joined, moment, number, 
 from rules import codec
 from rules.entries import Entry, Tone
 from rules.freakfest.character import Character, HealthState
+from rules.freakfest.encounter import FLED
 from rules.names import counted, listing
 
 _MOST_BUTTONS = 9
@@ -50,7 +51,7 @@ def recap_cards(recap: Recap, guild_id: int, rows: Sequence[Row] = ()) -> list[C
         head.append(f"*{escape(clip(in_a_line(recap.opening), 300))}*")
     if recap.cast:
         head.append(f"**Took part:** {_names(recap.cast)}")
-    lines = [line for scene in recap.scenes if not scene.left_out for line in _scene(scene, guild_id)]
+    lines = [line for group in scenes.as_read(recap.scenes) for line in _scene(group, guild_id)]
     lines = _bullets(lines, "`/event story` has all")
     lines += [f"- 🎲 {counted(len(recap.alone), 'check')} made alone."] if recap.alone else []
     nothing = [] if recap.cast else ["There is no fight or check to show."]
@@ -92,18 +93,19 @@ def _health(everyone: Sequence[Character]) -> Iterator[str]:
     yield from (f"{label} ({len(names)}):** {_names(names)}" for label, names in groups.items() if names)
 
 
-def _scene(scene: Scene, guild_id: int) -> Iterator[str]:
-    """Yield a line for its beginning, and one for each check in it that was more than one person's.
+def _scene(group: list[Scene], guild_id: int) -> Iterator[str]:
+    """Yield a line for its fight or else its beginning, and one for each check of several people.
 
     None quotes a post, which may be struck later.
     """
-    for part in scene.parts:
+    scene = group[0]
+    for part in (part for it in group for part in it.parts):
         what, link = part.what, f" [Read]({address(guild_id, *part.place)})"
         if isinstance(what, Result):
             yield _result(what) + link
         elif isinstance(what, Check) and not what.is_own:
             yield _check(what) + link
-        elif part is scene.parts[0]:
+        elif part is scene.parts[0] and len(group) == 1:
             names = _writers(scene)
             if scene.title or names:
                 cast = "" if scene.title or not any(names) else f" with {_few(list(filter(None, names)))}"
@@ -132,13 +134,19 @@ def _result(result: Result) -> str:
     if scenes.is_open_fight(result):
         return f"⚔️ {title}: still open, with {_few([seat.name for seat in result.placings])}."
     won = [seat.name for seat in result.placings if seat.won]
-    lost = [seat.name for seat in result.placings if not seat.won]
+    fled = [seat.name for seat in result.placings if not seat.won and seat.fate == FLED]
+    lost = [seat.name for seat in result.placings if not seat.won and seat.fate != FLED]
     rounds = f" in {counted(result.rounds, 'round')}" if result.rounds else ""
+    if fled and not (won and lost):
+        stayed = f" from {_few(won)}" if won else ""
+        rest = f" {_few(lost)} ended it with no winner." if lost else ""
+        return f"⚔️ {title}: {_few(fled)} escaped{stayed}{rounds}.{rest}"
     if not won:
         return f"⚔️ {title}: {_few(lost)} ended it with no winner{rounds}."
     if lost and all(seat.won or seat.fate == FORFEITED for seat in result.placings):
         return f"⚔️ {title}: {_few(lost)} forfeited to {_few(won)}."
-    return f"⚔️ {title}: {_few(won)} {f'beat {_few(lost)}' if lost else 'won'}{rounds}."
+    escaped = f" {_few(fled)} escaped." if fled else ""
+    return f"⚔️ {title}: {_few(won)} {f'beat {_few(lost)}' if lost else 'won'}{rounds}.{escaped}"
 
 
 def _check(check: Check) -> str:

@@ -13,7 +13,7 @@ from bot.referee.transaction import Transaction
 from bot.services.checks.state import Check
 from bot.services.events.falls import Fall
 from bot.services.events.recaps import Recap
-from bot.services.events.scenes import Scene, released_to, step_key
+from bot.services.events.scenes import Scene, as_read, released_to, step_key
 from bot.store import characters, matches, tables
 from bot.store.database import loaded
 from bot.store.matches import Stored
@@ -28,6 +28,8 @@ from rules.entries import Entry, Tone
 class SceneSource:
     day: int
     title: str
+    #: Whether it is read as one with the scene before it.
+    goes_on: bool = False
     match: Stored | None = None
     #: The JSON of each step's entries, of each check, and of each passage's entries with whose they are.
     steps: list[tuple[When, str]] = field(default_factory=list)
@@ -53,7 +55,8 @@ class Manuscript:
 
 async def gather(tx: Transaction, recap: Recap) -> Manuscript:
     """Return the story of a recap that was made for the caller's channel."""
-    event, sight, scenes = recap.event, tx.channel_sight, [it for it in recap.scenes if not it.left_out]
+    event, sight, groups = recap.event, tx.channel_sight, as_read(recap.scenes)
+    scenes = [scene for group in groups for scene in group]
     ids = [first.match_id for it in scenes if isinstance(first := it.parts[0].what, Result)]
     fights = {it.row.id: it for it in await matches.by_ids(tx.connection, tx.guild_id, ids)}
     each = tables.steps.c
@@ -67,8 +70,13 @@ async def gather(tx: Transaction, recap: Recap) -> Manuscript:
     def made() -> Manuscript:
         voided = {(it[0], n) for it in rows if it[6] for n in range(it[6], (it[7] or it[6]) + 1)}
         steps, sequence = defaultdict[int, list[tuple[When, str]]](list), 0
+        told = (part.what for scene in scenes for part in scene.parts)
+        causes = {it.at: it.sequence + 1 for it in told if isinstance(it, Passage) and it.sequence}
+        before = None
         for match_id, number, at, sent, audience, entries, *_ in rows:
-            sequence = sent or (sequence if number > 1 else 0)
+            # A latecomer is seated by the referee, once they have walked in.
+            cause, before = causes.get(at, 0) if at != before else 0, at
+            sequence = sent or (max(sequence, cause) if number > 1 else 0)
             # A match that was moved keeps its earlier steps for those who could read them.
             is_seen = audience in (None, fights[match_id].row.audience) or sight.sees(0, audience)
             if (match_id, number) not in voided:
@@ -83,7 +91,7 @@ async def gather(tx: Transaction, recap: Recap) -> Manuscript:
             event.start.at,
             event.end.at if event.end else None,
             recap.opening,
-            [_source(scene, fights, steps) for scene in scenes],
+            [_source(scene, group[0], fights, steps) for group in groups for scene in group],
             {name: pictures.get(id_, "") for name, id_ in recap.cast.items()},
             portraits,
             recap.finds,
@@ -100,8 +108,10 @@ def _rounds_in(stored: str) -> str:
     return codec.dump_list(Entry, [it for it in headings if re.fullmatch(r"Round \d+", it.text)])
 
 
-def _source(scene: Scene, fights: dict[int, Stored], steps: dict[int, list[tuple[When, str]]]) -> SceneSource:
-    source = SceneSource(scene.day, scene.title)
+def _source(
+    scene: Scene, first: Scene, fights: dict[int, Stored], steps: dict[int, list[tuple[When, str]]]
+) -> SceneSource:
+    source = SceneSource(first.day, first.title, scene is not first)
     for part in scene.parts:
         match part.what:
             case Result(match_id=match_id):

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass, field, replace
 
 from bot.referee.audience import Visibility
+from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.checks.state import Check
@@ -13,7 +14,7 @@ from bot.services.events.scenes import Scene
 from bot.services.freakfest.apply_change import open_encounters
 from bot.services.freakfest.downtime import sheet_of
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, facts, tables
+from bot.store import characters, facts, matches, tables
 from bot.store.characters import CharacterRow
 from bot.store.events import Event
 from bot.store.facts import Fact, Kind
@@ -24,6 +25,7 @@ from rules.board import Fate
 from rules.entries import Entry, Tone
 from rules.freakfest import FreakFest
 from rules.freakfest.character import HealthState
+from rules.freakfest.encounter import FLED
 from rules.freakfest.loot import Gift
 
 _FALLS = {Fate.DOWN.value: HealthState.UNCONSCIOUS, Fate.DEAD.value: HealthState.DEAD}
@@ -58,6 +60,7 @@ async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
     await scenes.find_messages(tx, [it.parts[0] for it in found.scenes if not it.left_out][:_MOST_LINKED])
     played = [part.what for part in parts if isinstance(part.what, Result)]
     rolled = [*(part.what for part in parts if isinstance(part.what, Check)), *found.alone]
+    await _mark_escapes(tx, played)
     # What came of a check is released with it.
     shown = {check.reversal_id for check in rolled} - {None}
     everyone = await characters.find(tx.connection, tx.guild_id)
@@ -106,6 +109,24 @@ async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
     cast |= {rows[it.character_id].name: it.character_id for it in explored}
     found.cast = {name: cast[name] for name in sorted(cast, key=str.casefold)}
     return found
+
+
+async def _mark_escapes(tx: Transaction, played: list[Result]) -> None:
+    """Give the fate `FLED` to those who got away. A result has them as having left, like those who yield."""
+    some = {
+        it.match_id: it
+        for it in played
+        if it.game == FreakFest.key and any(seat.fate == Fate.LEFT for seat in it.placings)
+    }
+
+    def mark(stored: matches.Stored) -> None:
+        fighters = LoadedMatch.of(stored).progress.state.fighters
+        for seat in some[stored.row.id].placings:
+            if seat.fate == Fate.LEFT and seat.name in fighters and fighters[seat.name].gone == FLED:
+                seat.fate = FLED
+
+    stored = await matches.by_ids(tx.connection, tx.guild_id, some) if some else []
+    await asyncio.to_thread(lambda: [*map(mark, stored)])
 
 
 async def _revived(

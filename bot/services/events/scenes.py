@@ -23,6 +23,9 @@ from rules.board import PUBLIC
 from rules.entries import Entry, Tone
 from rules.registry import GAMES
 
+#: Higher than any id of Discord's.
+_LAST = 2**64
+
 
 @dataclass(slots=True)
 class Part:
@@ -51,6 +54,10 @@ class Scene:
     @property
     def key(self) -> str:
         return self.parts[0].key
+
+    @property
+    def is_fight(self) -> bool:
+        return isinstance(self.parts[0].what, Result)
 
     @property
     def keys(self) -> set[str]:
@@ -162,7 +169,13 @@ async def outline(tx: Transaction, event: Event) -> Outline:
     ]
     played = await _fight_parts(tx, [*await fights(tx, event), *await open_fights(tx, event)])
     calendar = await story_days.calendar(tx.connection, tx.guild_id, tx.settings.story_day)
-    scenes = await asyncio.to_thread(lambda: _scenes(tx, [*played, *map(_part, things)], calendar))
+    others = await asyncio.to_thread(lambda: [*map(_part, things)])
+    # What no interaction brought about stands where it was posted: after the step that it followed from.
+    followed = [part for part in others if _has_followed(part.what)]
+    await find_messages(tx, followed)
+    for part in followed:
+        part.when = part.when[0], part.place[1] or _LAST
+    scenes = await asyncio.to_thread(_scenes, tx, [*played, *others], calendar)
     return Outline(scenes, [it for it in rolled if it.is_own and not it.post])
 
 
@@ -177,6 +190,36 @@ def seen(whole: Outline, event: Event, sight: Visibility) -> Outline:
                 it.left_out = it.key in left_out
                 found.scenes.append(it)
     return found
+
+
+def as_read(some: list[Scene]) -> list[list[Scene]]:
+    """Return those that are left in, grouped as they are read: a place is one with the fight there."""
+    groups: list[list[Scene]] = []
+    latest: dict[tuple[int, str], list[Scene]] = {}
+    for scene in (it for it in some if not it.left_out):
+        first = scene.parts[0]
+        group = latest.get(where := (first.what.channel_id, first.what.audience))
+        # Another channel may be told something at the moment at which a fight begins.
+        is_next = group and (group is groups[-1] or group[-1].parts[-1].when[0] == first.when[0])
+        if group and is_next and _belongs_to(group, scene):
+            group.append(scene)
+        else:
+            groups.append([scene])
+            latest[where] = groups[-1]
+    return groups
+
+
+def _belongs_to(group: list[Scene], scene: Scene) -> bool:
+    place = group[0]
+    if place.is_fight or not place.title or scene.day != place.day:
+        return False
+    if scene.is_fight:
+        return scene.title == place.title
+    return group[-1].is_fight and scene.title in ("", place.title)
+
+
+def _has_followed(what: Result | Check | Passage) -> bool:
+    return isinstance(what, Passage) and not what.sequence
 
 
 async def find_messages(tx: Transaction, parts: list[Part]) -> None:
@@ -208,9 +251,12 @@ async def _fight_parts(tx: Transaction, played: list[Result]) -> list[Part]:
     rows = {
         it.id: it for it in await tx.connection.execute(query.where(its.id.in_([r.match_id for r in played])))
     }
-    parts = []
+    unasked = [f"match:{it.id}" for it in rows.values() if not it.interaction_id]
+    parts, openings = [], await post_messages.firsts(tx.connection, tx.guild_id, unasked)
     for result in played:
         _, last_message, at, sent = rows[result.match_id]
+        if opening := openings.get(f"match:{result.match_id}"):
+            sent = opening.message_id
         when, until = (at or result.at, sent or last_message or 0), (result.at, last_message or 0)
         until = (math.inf, 0) if is_open_fight(result) else until
         parts.append(Part(f"match:{result.match_id}", when, result, until, (result.channel_id, last_message)))
@@ -235,7 +281,7 @@ def _scenes(tx: Transaction, parts: list[Part], calendar: Calendar) -> list[Scen
             title, goes_on = title_of(what), False
         else:
             title = what.scene if isinstance(what, Passage) else ""
-            goes_on = scene is not None and _goes_on(scene, part.when, day, title)
+            goes_on = scene is not None and _goes_on(scene, part, day, title)
             title = title_given(what) if isinstance(what, Passage) else ""
         if scene and goes_on:
             scene.parts.append(part)
@@ -245,7 +291,9 @@ def _scenes(tx: Transaction, parts: list[Part], calendar: Calendar) -> list[Scen
     return scenes
 
 
-def _goes_on(scene: Scene, when: When, day: int, title: str) -> bool:
-    if isinstance(scene.parts[0].what, Result):
-        return when <= scene.parts[0].until
+def _goes_on(scene: Scene, part: Part, day: int, title: str) -> bool:
+    if scene.is_fight:
+        until = scene.parts[0].until
+        is_aftermath = _has_followed(part.what) and part.when[0] == until[0] and title in ("", scene.title)
+        return part.when <= until or is_aftermath
     return day == scene.day and title in ("", scene.title)

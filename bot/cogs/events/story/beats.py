@@ -60,15 +60,21 @@ Timed = tuple[When, Beat]
 
 
 def of_scenes(manuscript: Manuscript) -> list[list[Beat]]:
-    """Return each scene's beats. A message that is a move's post is not told again for having been added."""
+    """Return each scene's beats. A message that is a move's post is not told again for having been added.
+
+    A scene that goes on from another has its beats in that one.
+    """
     fights = [list(_fight(scene)) for scene in manuscript.scenes]
     linked = {beat.link for fight in fights for _, beat in fight} - {""}
-    found = []
+    found: list[list[Beat]] = []
+    whole: list[Beat] = []
     for scene, fight in zip(manuscript.scenes, fights, strict=True):
         told = merge(
             fight, _checks(scene, manuscript), _passages(scene, manuscript, linked), key=lambda it: it[0]
         )
-        found.append(_without_bare_headings([beat for _, beat in told]))
+        found.append([])
+        whole = whole if scene.goes_on else found[-1]
+        whole += _without_bare_headings([beat for _, beat in told])
     return found
 
 
@@ -146,8 +152,12 @@ def _is_bare(entry: Entry) -> bool:
 def _exchanges(told: list[tuple[int, Entry]]) -> list[tuple[int, list[Entry]]]:
     """Group entries that come with their steps. An exchange stands in its last, after the posts on it."""
     groups: dict[object, tuple[int, list[Entry]]] = {}
+    rounds = 0
     for index, (step, entry) in enumerate(told):
-        key = entry.told.exchange if entry.told and entry.told.exchange else index
+        key: object = entry.told.exchange if entry.told and entry.told.exchange else index
+        # A latecomer's initiative would otherwise draw everyone's to it.
+        rounds += entry.tone is Tone.HEADING
+        key = (key, rounds) if key == INITIATIVE else key
         last, entries = groups.get(key, (step, []))
         if step != last:
             del groups[key]

@@ -12,6 +12,7 @@ from bot.referee.history import Chapter
 from bot.referee.transaction import Transaction
 from bot.services.events.catching_up import CatchUp, catch_up, earlier
 from bot.services.events.falls import Reasons
+from bot.services.rooms.report import Deed
 from bot.store.matches import MatchRow
 from bot.views.cards import Card, button
 from bot.views.entries import story
@@ -23,6 +24,7 @@ from rules.registry import GAMES
 
 #: Of text, for all the sections, and the most lines of any one.
 _ROOM, _MOST_LINES = 3400, 8
+_DEEDS = {Deed.SPRUNG.value: "sprang", Deed.TAKEN.value: "took"}
 
 
 class CatchingUp(Cog):
@@ -55,6 +57,7 @@ def _card(missed: CatchUp, guild_id: int, user_id: int, until: float = 0) -> Car
     sections = {
         "What happened to you": (happened, "`/match log` and `/character show` have all"),
         "Played for you": (played, "`/match log` has all"),
+        "In the rooms": (list(_in_rooms(missed)), "`/room look` shows how things stand"),
         "Who fell": (list(_falls(missed, guild_id)), "`/event status` has all"),
         "Waiting for you": (awaited, "`/match list` has all"),
     }
@@ -110,6 +113,13 @@ def _facts(missed: CatchUp, guild_id: int) -> Iterator[tuple[float, str]]:
         link = f"[Go]({address(guild_id, fact.channel_id)})" if fact.channel_id else ""
         why = joined(escape(clip(fact.why, 150)), link)
         yield fact.at, escape(clip(fact.text, 200)) + (f"\n{small(why)}" if why else "")
+
+
+def _in_rooms(missed: CatchUp) -> Iterator[str]:
+    """What has been unlocked comes last, as the last lines are those that are kept."""
+    for name, fact in sorted(missed.in_rooms, key=lambda it: it[1].effect.deed == Deed.UNLOCKED):
+        deed, thing, room = fact.effect.deed, fact.effect.thing, fact.effect.room
+        yield f"{bold(name)} {_DEEDS.get(deed, deed)} {escape(f'{thing} in {room}' if thing else room)}"
 
 
 def _rolled(missed: CatchUp, guild_id: int, user_id: int) -> Iterator[tuple[float, str]]:

@@ -1,9 +1,10 @@
 """What a player has missed since they last acted, as far as they may know."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from bot.referee import history
 from bot.referee.history import Missed
@@ -15,12 +16,15 @@ from bot.services.checks import queries as check_queries
 from bot.services.checks.state import Check
 from bot.services.events import falls
 from bot.services.events.falls import Fall
+from bot.services.rooms.report import Deed
+from bot.services.whereabouts import company
 from bot.store import characters, events, facts, matches, results, tables
 from bot.store.facts import Fact, Kind
 from bot.store.matches import MatchRow
 from rules import codec
 from rules.freakfest import FreakFest
 from rules.freakfest.character import Character
+from rules.names import fold
 
 #: Of the player's matches, and of those in which anyone fell. No screen has room for more.
 _MOST_MATCHES = 10
@@ -37,6 +41,8 @@ class CatchUp:
     matches: list[tuple[MatchRow, Missed]] = field(default_factory=list)
     #: What was done to their characters outside matches. One that they could not see has no `why` or channel.
     facts: list[Fact] = field(default_factory=list)
+    #: What others did in their characters' rooms, and what was unlocked anywhere, with who did it.
+    in_rooms: list[tuple[str, Fact]] = field(default_factory=list)
     #: The checks that were rolled for them.
     rolled: list[Check] = field(default_factory=list)
     #: Each with the channel and the message to link to.
@@ -48,7 +54,7 @@ class CatchUp:
     @property
     def has_news(self) -> bool:
         in_matches = any(it.happened or it.played_for_them for _, it in self.matches)
-        return bool(in_matches or self.facts or self.rolled or self.falls)
+        return bool(in_matches or self.facts or self.in_rooms or self.rolled or self.falls)
 
 
 async def earlier(tx: Transaction, until: float) -> tuple[CatchUp, float]:
@@ -77,7 +83,7 @@ async def catch_up(tx: Transaction, until: float = math.inf) -> CatchUp:
         each.character_id.in_(own), each.user_id == user_id, each.at < until
     )
     last_id, last_at = (
-        await tx.connection.execute(deeds.where(each.kind.in_([Kind.DEED, Kind.CREATED])))
+        await tx.connection.execute(deeds.where(each.kind.in_([Kind.DEED, Kind.CREATED, Kind.ROOM])))
     ).one()
     found.since = max([last_at or 0, *(missed.since for _, missed in found.matches)])
     theirs = checks.state.contains(str(user_id)), checks.is_open | (checks.at >= found.since)
@@ -91,13 +97,36 @@ async def catch_up(tx: Transaction, until: float = math.inf) -> CatchUp:
     late = (each.at >= found.since) | each.reversal_id.in_([it.reversal_id or 0 for it in found.rolled])
     lately = facts.STANDING, late, each.at <= until, each.id > (last_id or 0), each.match_id.is_(None)
     for fact in await facts.find(tx.connection, tx.guild_id, *lately, each.character_id.in_(own)):
-        if fact.text and fact.user_id != user_id and fact.kind not in (Kind.UNDO, Kind.FIGHT):
+        # Where their own last move in a fight took them is no news.
+        is_own = fact.user_id == user_id or (
+            fact.kind is Kind.ROOM and not fact.user_id and fact.at == found.since
+        )
+        if fact.text and not is_own and fact.kind not in (Kind.UNDO, Kind.FIGHT):
             if not tx.sight.sees(fact.channel_id, fact.audience):
                 fact.why, fact.channel_id = "", 0
             found.facts.append(fact)
+    found.in_rooms = await _in_rooms(tx, own, lately)
     wounds = await facts.find(tx.connection, tx.guild_id, *lately, each.effect.contains('"fell":'))
     found.falls = [*await _falls_by(tx, wounds), *await _falls_in_fights(tx, found.since, until)]
     return found
+
+
+async def _in_rooms(
+    tx: Transaction, own: list[int], lately: Sequence[ColumnElement[bool]]
+) -> list[tuple[str, Fact]]:
+    rooms = {room for id_, room in (await company.rooms_by_character(tx)).items() if id_ in own}
+    if not rooms:
+        return []
+    others = tables.facts.c.kind == Kind.ROOM, tables.facts.c.character_id.not_in(own)
+    seen = [
+        it
+        for it in await facts.find(tx.connection, tx.guild_id, *lately, *others)
+        if it.effect.deed == Deed.UNLOCKED or fold(it.effect.room) in rooms
+        if tx.sight.sees(it.channel_id, it.audience)
+    ]
+    rows = await characters.find(tx.connection, tx.guild_id, ids={it.character_id for it in seen})
+    names = {row.id: row.name for row in rows}
+    return [(names[it.character_id], it) for it in seen]
 
 
 async def _stand_ins(

@@ -27,7 +27,8 @@ def room_card(look: Look, picks: Picks | None = None, *, with_text: bool = True)
     who, site = look.who, look.who.site
     if site is None and not look.ways:
         return Card(["No room is open just now."], [[back("Home")]])
-    heading = f"### {escape(site.name)}" if site else f"{bold(who.name)} is in no room yet."
+    why = ", as theirs has been closed" if who.position else ""
+    heading = f"### {escape(site.name)}" if site else f"{bold(who.name)} is in no room{why}."
     text = (
         clip("\n".join(quoted(site.room.text)), _MOST_TEXT) if site and with_text and site.room.text else ""
     )

@@ -4,31 +4,47 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.chat.notices import announce
-from bot.referee import passages
+from bot.referee import audience, passages
 from bot.referee.transaction import Transaction
 from bot.services.rooms.report import News, Report
-from bot.views.cards import button, cards
+from bot.views.cards import PLAIN_LIMIT, Card, Row, button, cards
 from bot.views.entries import story
 from bot.views.prose import quoted
-from bot.views.text import role, user
+from bot.views.text import length, role, user
 from rules.entries import Entry, Tone
 
 
 async def tell(tx: Transaction, report: Report) -> None:
     for news in report.news:
         if news.entries:
-            await _tell(tx, news)
+            await _tell(tx, news, report.mover or tx.caller.user_id)
 
 
-async def _tell(tx: Transaction, news: News) -> None:
+async def _tell(tx: Transaction, news: News, actor: int | None) -> None:
     there = tx.by(replace(tx.caller, channel_id=news.channel_id, audience=news.audience))
     shows = await passages.tell(there, news.entries, scene=news.scene) if news.in_story else ""
     roles = [tx.settings.moderator_role] if news.calls_moderators and tx.settings.moderator_role else []
-    called = " ".join([*map(user, news.users[:100]), *map(role, roles)])
+    # Whoever has just acted needs no ping, except to let them into a private thread.
+    users = [it for it in news.users if it != actor or audience.read(news.audience).partial]
+    called = " ".join([*map(user, users[:100]), *map(role, roles)])
     rows = [[button("Look around", "roomlook", 0)]] if news.invites else []
-    *first, last = _blocks(news.entries)
-    pages = cards(*first, [*last, called], rows=rows)
-    await announce(tx, pages, users=news.users, roles=roles, channel_id=news.channel_id, shows=shows)
+    pages = _pages(news.entries, called, rows)
+    await announce(tx, pages, users=users, roles=roles, channel_id=news.channel_id, shows=shows)
+
+
+def _pages(entries: Sequence[Entry], called: str, rows: Sequence[Row]) -> list[Card]:
+    """The first line of news goes with the mentions in a plain message, so that a notification has words."""
+    index = next((number for number, it in enumerate(entries) if it.tone is not Tone.PROSE), len(entries))
+    before, line, after = entries[:index], story(entries[index : index + 1]), entries[index + 1 :]
+    call = "\n".join([*line, called])
+    if not (called and line) or length(call) > PLAIN_LIMIT:
+        *first, last = _blocks(entries)
+        return cards(*first, [*last, called], rows=rows)
+    return [
+        *(cards(*_blocks(before)) if before else ()),
+        Card([call], [] if after else rows, plain=True),
+        *(cards(*_blocks(after), rows=rows) if after else ()),
+    ]
 
 
 def _blocks(entries: Sequence[Entry]) -> list[list[str]]:

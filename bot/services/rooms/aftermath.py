@@ -40,17 +40,23 @@ async def follow(tx: Transaction, action: MatchAction, tell: Tell) -> None:
     row, is_over = action.loaded.row, action.match.position.over
     site, freed = await _site_of(tx, action), action.channel_freed
     waiting = [it for it in await marks.every(tx, Waiting) if it.channel_id == freed] if freed else []
+    report = Report(mover=tx.caller.user_id)
     tx = tx.by(Caller(row.guild_id, row.channel_id, audience=row.audience))
     if waiting or (site and (is_over or action.came_out)):
-        await _go_on(tx, action, site, waiting, tell)
+        await _go_on(tx, action, site, waiting, report, tell)
     if action.fell_idle and any(it.channel_id == row.channel_id for it in await marks.every(tx, Waiting)):
         await channels.make_way(tx)
 
 
 async def _go_on(
-    tx: Transaction, action: MatchAction, site: Site | None, waiting: list[Waiting], tell: Tell
+    tx: Transaction,
+    action: MatchAction,
+    site: Site | None,
+    waiting: list[Waiting],
+    report: Report,
+    tell: Tell,
 ) -> None:
-    row, is_over, report = action.loaded.row, action.match.position.over, Report()
+    row, is_over = action.loaded.row, action.match.position.over
     with tx.reversible(Reversal("that")):
         await tx.journal(Change(_AFTER, f"{row.id}:{action.number}", None, "done"))
         if site:

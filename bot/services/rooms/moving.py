@@ -11,7 +11,7 @@ from bot.services.whereabouts.sites import Site
 from bot.store.facts import Fact, Kind
 from rules.entries import Entry, Tone
 from rules.freakfest.catalog.rooms import ENTER
-from rules.names import fold, pick
+from rules.names import find, fold, suggest
 from rules.refusal import Refusal
 
 
@@ -32,7 +32,9 @@ async def go(tx: Transaction, report: Report, who: Explorer, typed: str) -> None
         raise Refusal(f"No way leads out of {who.site.name}." if who.site else "No room is open to go to.")
     if fold(typed) == who.room:
         raise Refusal(f"{who.name} is in {who.inside().name} already.")
-    name = pick(typed, (way.room.name for way in ways), "way")
+    if (name := find(typed, known := [way.room.name for way in ways])) is None:
+        start = f"from {who.site.name} " if who.site else ""
+        raise Refusal(f"No way leads {start}to “{typed[:60]}”. {suggest(typed, known)}")
     way = next(way for way in ways if way.room.name == name)
     if way.bar:
         raise Refusal(way.bar)

@@ -45,6 +45,8 @@ class Report:
     private: list[Entry] = field(default_factory=list)
     #: The room whose words the caller's channel has just been told.
     described: str = ""
+    #: Whose move in a fight it follows from.
+    mover: int | None = None
 
     def tell(
         self, tx: Transaction, *entries: Entry, calling: Iterable[int] = (), in_story: bool = True

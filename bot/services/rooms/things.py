@@ -15,6 +15,7 @@ from bot.services.rooms.report import Deed, Report, fact_of
 from bot.services.whereabouts import marks
 from bot.services.whereabouts.marks import BodySearch, Pile, among
 from bot.services.whereabouts.sites import Site
+from bot.store import facts, tables
 from bot.store.characters import CharacterRow
 from bot.store.facts import Fact, Kind
 from rules.entries import Entry, Tone
@@ -22,7 +23,7 @@ from rules.freakfest import inventory
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Gear, Place, Wear
 from rules.freakfest.loot import is_secret, several
-from rules.names import fold, free_name, listing, pick
+from rules.names import find, fold, free_name, listing, suggest
 from rules.refusal import Refusal
 
 #: What stands for a secret entry until somebody holds it.
@@ -50,14 +51,47 @@ async def take_named(tx: Transaction, report: Report, who: Explorer, typed: str)
     """Take one of a pile or, given the name of someone who has fallen, ask for leave to search them."""
     await who.require_free_hands(tx)
     lying, fallen = await piles(tx, who.inside()), {row.name: row for row in await bodies(tx, who)}
-    if not (lying or fallen):
-        raise Refusal(f"Nothing lies about in {who.inside().name}.")
-    name = pick(typed, dict.fromkeys([*lying, *fallen]), "thing")
+    if (name := find(typed, dict.fromkeys([*lying, *fallen]))) is None:
+        raise Refusal(await _why_not(tx, who, typed, list(lying), list(fallen)))
     await (
         take(tx, report, who, lying[name].id)
         if name in lying
         else ask_leave(tx, report, who, fallen[name].id)
     )
+
+
+async def _why_not(tx: Transaction, who: Explorer, typed: str, lying: list[str], fallen: list[str]) -> str:
+    """Return why a thing cannot be taken, and what can be done instead."""
+    room, (holder, thing) = who.inside().name, await _seen_with(tx, who, typed)
+    if holder and holder not in fallen:
+        return f"{holder} carries {thing}, and can pass it on with /freakfest hand."
+    body = holder or next(iter(fallen), "")
+    asking = f" To search {body}, ask a moderator’s leave with /room take item: {body}." if body else ""
+    if holder:
+        return f"{holder} carries {thing}.{asking}"
+    if not lying:
+        return f"Nothing lies about in {room}.{asking}"
+    return f"No “{typed[:60]}” lies in {room}. {suggest(typed, lying)}{asking}"
+
+
+async def _seen_with(tx: Transaction, who: Explorer, typed: str) -> tuple[str, str]:
+    """Return another in the room who has a thing that the caller could see them get, and its name."""
+    others = [row for row in await explorers.rows_in(tx, who.inside()) if row.id != who.row.id]
+    each = tables.facts.c
+    gains = each.character_id.in_([row.id for row in others]), each.kind.in_([Kind.GIFT, Kind.ROOM])
+    seen = {
+        (it.character_id, name)
+        for it in await facts.find(tx.connection, tx.guild_id, facts.STANDING, *gains)
+        if tx.sight.sees(it.channel_id, it.audience)
+        for name in [*it.effect.gear, it.effect.thing]
+    }
+    holders = {
+        gear.name: it.row.name
+        for it in await roster.profiles(tx, others, tx.sight)
+        for gear in sheet_of(it).inventory
+        if gear.place == Place.HELD and (it.row.id, gear.name) in seen
+    }
+    return (holders[name], name) if (name := find(typed, holders)) else ("", "")
 
 
 async def take(tx: Transaction, report: Report, who: Explorer, pile_id: int) -> None:

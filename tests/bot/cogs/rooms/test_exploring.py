@@ -29,7 +29,7 @@ async def test_arriving_shows_the_room_who_is_there_and_what_lies_about_and_so_d
     home = await server.slash(server.ana, "play")
     assert "📍 Hall\n👥 Also here: Ben" in said(home) and {*labels(arrival)[:3]} < {*labels(home)}
 
-    assert "There is no way “Attic”" in await server.refused(server.ana, "room go", to="Attic")
+    assert "No way leads from Hall to “Attic”" in await server.refused(server.ana, "room go", to="Attic")
     assert (await twice(server, server.ana, "→ Cellar", arrival)).count("this press did nothing") == 1
     assert await where(server) == {"Ana": "cellar", "Ben": "hall"}
 
@@ -42,7 +42,7 @@ async def test_news_goes_to_the_rooms_channel_and_nobody_is_sent_where_they_cann
 
     assert crypt.mention in said(await go(server, server.ana, "Cellar"))
     await search(server, server.ana, 9)
-    assert f"Ana enters Cellar\n{server.ana.mention}\n🎲 Ana searches Cellar" in told(server, 2, crypt)
+    assert "Ana enters Cellar\n🎲 Ana searches Cellar" in told(server, 2, crypt)
     assert "Cellar" not in told(server, 9) + said(await server.slash(server.ben, "event recap"))
 
 

@@ -27,8 +27,8 @@ from rules.table import Die
 from rules.tape import News
 from rules.tournaments import Pairing
 
-#: Answers that are played before the event loop gets a turn, and after which a match is ended as a draw.
-_SLICE, _MOST_ANSWERS = 5, 2000
+#: After this many, a match between NPCs is ended as a draw.
+_MOST_ANSWERS = 2000
 
 
 @dataclass(slots=True)
@@ -66,17 +66,14 @@ async def open_pairing(tx: Transaction, progress: Progress, pairing: Pairing) ->
 
 
 async def play_out(progress: Progress, pairing: Pairing, die: Die) -> PlayedOut:
-    """A match between NPCs, played in slices and outside any transaction, so that it holds nobody up."""
+    """Play a match between NPCs, in a thread and outside any transaction, so that it holds nobody up."""
     tournament, news = progress.tournament, News()
     seated = [npc_seat(progress, tournament.entrants[seed]) for seed in progress.draw.starters(pairing)]
     edits: list[Edit] = [*(joining for _, joining in seated), Begin()]
-    played = _play_slice(progress.game, _empty_lobby(tournament, pairing), die, news, edits)
-    for _ in range(_MOST_ANSWERS // _SLICE):
-        if played.position.over:
-            break
-        await asyncio.sleep(0)
-        played = _play_slice(progress.game, played.position, die, news)
-    else:
+    played = await asyncio.to_thread(
+        _play, progress.game, _empty_lobby(tournament, pairing), die, news, edits
+    )
+    if not played.position.over:
         played = engine.advance(progress.game, played.position, die, lambda ask: ask.safe, news, [End()])
     return PlayedOut([seat for seat, _ in seated], played, news)
 
@@ -153,10 +150,10 @@ def _introduction(progress: Progress, pairing: Pairing, seats: Sequence[Seat]) -
     return " ".join(parts)
 
 
-def _play_slice(
-    game: AnyGame, position: engine.Position, die: Die, news: News, edits: Sequence[Edit] = ()
+def _play(
+    game: AnyGame, position: engine.Position, die: Die, news: News, edits: Sequence[Edit]
 ) -> engine.Progress:
-    turns = iter(range(_SLICE))
+    turns = iter(range(_MOST_ANSWERS))
 
     def respond(ask: Ask) -> Answer | None:
         return None if next(turns, None) is None else ask.suggested or ask.safe

@@ -1,5 +1,6 @@
 """Changes to channels that a match has to live through, and channels' audiences."""
 
+import asyncio
 from contextlib import suppress
 
 import discord
@@ -21,12 +22,16 @@ from bot.store import matches
 from bot.store.tables import metadata
 from rules.refusal import Refusal
 
+#: After so many, channels are asked for with a pause of seconds between, which leaves requests for play.
+_UNPAUSED, _PAUSE = 50, 0.2
+
 
 class Channels(Cog):
     def __init__(self, bot: BaseBot) -> None:
         super().__init__(bot)
         #: The servers that are late or in an outage, whose channels are looked over once they arrive.
         self._awaited: set[int] = set()
+        self._asking, self._asked = asyncio.Lock(), 0
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
@@ -48,22 +53,35 @@ class Channels(Cog):
     async def _look_over(self, guild: discord.Guild) -> None:
         """Look for channels in use that were deleted or locked while the bot was away."""
         self.bot.in_flight.adopt()
-        async with self.bot.database.read() as connection:
-            cups = await tournaments.on_server(connection, guild.id, is_open=True)
-            playing = await matches.open_on_server(connection, guild.id)
-        in_use = [it.channel_id for it in playing if it.fault in (None, faults.LOCKED)]
-        for channel_id in dict.fromkeys([*(it.channel_id for it in cups), *in_use]):
+        for channel_id in await self._in_use(guild.id):
             if self.bot.stopping:
                 return
             try:
                 # An archived thread is not among those that a server arrives with.
-                found = guild.get_channel_or_thread(channel_id) or await self.bot.fetch_channel(channel_id)
+                found = guild.get_channel_or_thread(channel_id) or await self._ask_for(channel_id)
             except DISCORD_FAULTS as fault:
                 if faults.describe(fault) == faults.DELETED:
                     await self._channel_deleted(guild.id, channel_id)
             else:
                 if isinstance(found, discord.Thread):
                     await self._note_lock(guild.id, channel_id, found.locked)
+
+    async def _in_use(self, guild_id: int) -> list[int]:
+        async with self.bot.database.read() as connection:
+            cups = await tournaments.on_server(connection, guild_id, is_open=True)
+            playing = await matches.open_on_server(connection, guild_id)
+        in_use = [it.channel_id for it in playing if it.fault in (None, faults.LOCKED)]
+        return [*dict.fromkeys([*(it.channel_id for it in cups), *in_use])]
+
+    async def _ask_for(self, channel_id: int) -> object:
+        """Fetch a channel, one at a time for all servers. Once the bot is stopping, return None."""
+        async with self._asking:
+            if self.bot.stopping:
+                return None
+            self._asked += 1
+            if self._asked > _UNPAUSED:
+                await asyncio.sleep(_PAUSE)
+            return await self.bot.fetch_channel(channel_id)
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:

@@ -16,7 +16,7 @@ from sqlalchemy.exc import IntegrityError
 from bot.referee.caller import Caller
 from bot.referee.referee import Referee
 from bot.referee.transaction import Touched, Transaction
-from bot.store import packed
+from bot.store import packed, prepared
 from bot.store.changes import Reversal
 from bot.store.database import DATABASE_FAULTS, each
 from bot.store.shards import Shards, among
@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 PART = 24
 #: What a step in a match costs.
 STEP_COST = PART // 2
+_ADD_PART = insert(job_parts)
 _KINDS: dict[str, type["Job"]] = {}
 
 Part = list[str]
@@ -124,15 +125,16 @@ class Jobs:
                 head, *rest = await job.plan(tx) or [[]]
             if rest and job.may_refuse:
                 await self._rehearse(caller, job, [head, *rest])
-            rows = await each(lambda part: {"items": packed.pack(json.dumps(part))}, rest)
+            rows = await each(
+                lambda part: {"guild_id": caller.guild_id, "items": packed.pack(json.dumps(part))}, rest
+            )
             async with self._referee.transaction(caller) as tx:
                 if first:
                     await first(tx)
                 with tx.reversible(job.reversal):
                     await job.begin(tx)
                     await job.apply(tx, head)
-                if rows:
-                    await tx.connection.execute(insert(job_parts).values(guild_id=caller.guild_id), rows)
+                await prepared.run_many(tx.connection, _ADD_PART, rows)
                 await self._leave(tx, job, len(rest))
             committed(tx.touched)
             if rest:

@@ -1,12 +1,15 @@
 """The record of moderators' acts."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from sqlalchemy import insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import prepared
 from bot.store.shards import Shards, among
 from bot.store.tables import audit
+
+_ADD = insert(audit)
 
 
 @dataclass(slots=True)
@@ -24,9 +27,7 @@ class AuditRow:
 
 
 async def add(connection: AsyncConnection, row: AuditRow) -> None:
-    values = asdict(row)
-    del values["id"]
-    await connection.execute(insert(audit), values)
+    await prepared.run(connection, _ADD, {name: getattr(row, name) for name in row.__slots__[1:]})
 
 
 async def unposted(connection: AsyncConnection, guild_id: int) -> list[AuditRow]:

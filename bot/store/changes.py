@@ -3,12 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, Insert, bindparam, delete, exists, insert, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import ColumnElement, bindparam, delete, exists, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import prepared
-from bot.store.database import loaded
+from bot.store.database import loaded, upsert
 from bot.store.tables import changes, facts, reversals
 from rules import codec
 
@@ -17,17 +16,6 @@ KEPT_DAYS = 30
 _SWEPT = 200
 _BEGIN = insert(reversals).returning(reversals.c.id)
 _ANY_OLD = select(reversals.c.id).where(reversals.c.at < bindparam("since")).limit(1)
-
-
-def _keeping_first(adding: sqlite.Insert | postgresql.Insert) -> Insert:
-    again = {"after": adding.excluded.after}
-    return adding.on_conflict_do_update(index_elements=["reversal_id", "kind", "key"], set_=again)
-
-
-_ADD = {
-    "sqlite": _keeping_first(sqlite.insert(changes)),
-    "postgresql": _keeping_first(postgresql.insert(changes)),
-}
 
 
 @dataclass(slots=True)
@@ -83,7 +71,9 @@ async def add(connection: AsyncConnection, reversal_id: int, new: Sequence[Chang
             "before": it.before,
         }
         rows.setdefault((it.kind, it.key), first)["after"] = it.after
-    await prepared.run_many(connection, _ADD[connection.dialect.name], [*rows.values()])
+    await upsert(
+        connection, changes, *rows.values(), key=("reversal_id", "kind", "key"), replacing=("after",)
+    )
 
 
 async def hand_over(connection: AsyncConnection, old_id: int, new_id: int) -> None:

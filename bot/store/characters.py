@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from typing import Any
 
 from sqlalchemy import bindparam, delete, func, insert, select, update
@@ -30,9 +31,15 @@ class CharacterRow:
 
 
 _ON_SERVER = characters.c.guild_id == bindparam("guild")
-_OWNED = select(characters).where(_ON_SERVER, characters.c.owner_id == bindparam("owner"))
-_OWNED_OF_KIND = _OWNED.where(characters.c.kind == bindparam("of_kind")).order_by(characters.c.name_key, "id")
 _REWRITE = update(characters).where(_ON_SERVER, characters.c.id == bindparam("row_id"))
+_HOLD = update(characters).where(characters.c.id == bindparam("row_id"))
+_OWNED = _ON_SERVER, characters.c.owner_id == bindparam("owner")
+_ACTIVATE = (
+    update(characters)
+    .where(*_OWNED, characters.c.kind == bindparam("of_kind"))
+    .values(active=characters.c.id == bindparam("row_id"))
+)
+_LAST_CHOSEN = select(func.max(characters.c.chosen)).where(*_OWNED)
 
 
 async def find(
@@ -45,23 +52,20 @@ async def find(
     ids: Collection[int] | None = None,
 ) -> list[CharacterRow]:
     """The server's characters, by name, narrowed by whatever is given."""
-    if owner_id is not None and kind is not None and name_key is None and ids is None:
-        whose = {"guild": guild_id, "owner": owner_id, "of_kind": kind}
-        return await each(
-            lambda row: CharacterRow(*row), await prepared.run(connection, _OWNED_OF_KIND, whose)
-        )
+    narrowing = {"owner_id": owner_id, "kind": kind, "name_key": name_key}
+    given = {name: value for name, value in narrowing.items() if value is not None}
+    query, values = _finding(*given, by_ids=ids is not None), given | {"guild": guild_id}
+    if owner_id is not None and ids is None:
+        return await each(lambda row: CharacterRow(*row), await prepared.run(connection, query, values))
+    return await loaded(connection, query, lambda row: CharacterRow(*row), ids=list(ids or ()), **values)
+
+
+@cache
+def _finding(*names: str, by_ids: bool) -> prepared.Statement:
     # The sum keeps SQLite from walking the whole server's index for a few ids.
-    server = characters.c.guild_id if ids is None else characters.c.guild_id + 0
-    query = select(characters).where(server == guild_id).order_by(characters.c.name_key, "id")
-    if owner_id is not None:
-        query = query.where(characters.c.owner_id == owner_id)
-    if kind is not None:
-        query = query.where(characters.c.kind == kind)
-    if name_key is not None:
-        query = query.where(characters.c.name_key == name_key)
-    if ids is not None:
-        query = query.where(characters.c.id.in_(ids))
-    return await loaded(connection, query, lambda row: CharacterRow(*row))
+    by_id = characters.c.guild_id + 0 == bindparam("guild"), characters.c.id.in_(bindparam("ids"))
+    query = select(characters).where(*(characters.c[name] == bindparam(name) for name in names))
+    return query.where(*by_id if by_ids else [_ON_SERVER]).order_by(characters.c.name_key, "id")
 
 
 async def with_names(connection: AsyncConnection, guild_id: int, keys: Collection[str]) -> list[CharacterRow]:
@@ -77,26 +81,18 @@ async def unsettled(connection: AsyncConnection, guild_id: int) -> list[Characte
 
 
 async def change(connection: AsyncConnection, row: CharacterRow, **values: object) -> None:
-    await connection.execute(
-        update(characters)
-        .where(characters.c.guild_id == row.guild_id, characters.c.id == row.id)
-        .values(values)
-    )
+    await prepared.run(connection, _REWRITE, values | {"guild": row.guild_id, "row_id": row.id})
 
 
 async def hold(connection: AsyncConnection, ids: Collection[int], match_id: int | None) -> None:
-    await connection.execute(update(characters).where(characters.c.id.in_(ids)).values(held_by=match_id))
+    await prepared.run_many(connection, _HOLD, [{"row_id": id_, "held_by": match_id} for id_ in ids])
 
 
 async def activate(connection: AsyncConnection, row: CharacterRow) -> None:
     """Make it its owner's one active character of its kind."""
-    siblings = (
-        characters.c.guild_id == row.guild_id,
-        characters.c.owner_id == row.owner_id,
-        characters.c.kind == row.kind,
-    )
-    await connection.execute(update(characters).where(*siblings).values(active=characters.c.id == row.id))
-    latest = await connection.scalar(select(func.max(characters.c.chosen)).where(*siblings[:2]))
+    whose = {"guild": row.guild_id, "owner": row.owner_id}
+    await prepared.run(connection, _ACTIVATE, whose | {"of_kind": row.kind, "row_id": row.id})
+    [[latest]] = await prepared.run(connection, _LAST_CHOSEN, whose)
     await change(connection, row, chosen=(latest or 0) + 1, npc=False)
 
 

@@ -4,18 +4,19 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Executable, Table, event, func, make_url, select
+from sqlalchemy import URL, Connection, Executable, Insert, Table, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.pool import AsyncAdaptedQueuePool
 
-from bot.store import files
+from bot.store import files, prepared
 from bot.store.shared_commits import SharedCommits
 
 _DRIVERS = {
@@ -116,9 +117,11 @@ class Database:
         await self._writer.dispose()
 
 
-async def loaded(connection: AsyncConnection, query: Executable, make: Callable[[Any], T]) -> list[T]:
+async def loaded(
+    connection: AsyncConnection, query: Executable, make: Callable[[Any], T], **values: object
+) -> list[T]:
     """Return what `make` makes of each row of a query. Many rows are made off the event loop."""
-    result = await connection.execute(query)
+    result = await connection.execute(query, values)
     if len(first := result.fetchmany(_FEW)) < _FEW:
         return list(map(make, first))
     return await asyncio.to_thread(lambda: list(map(make, chain(first, result))))
@@ -131,16 +134,23 @@ async def each(make: Callable[[Any], T], items: Sequence[Any], few: int = _FEW) 
     return await asyncio.to_thread(lambda: [make(item) for item in items])
 
 
-def inserting(connection: AsyncConnection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    """Return an insert that can say what to do on a conflict."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+async def upsert(
+    connection: AsyncConnection,
+    table: Table,
+    *rows: dict[str, Any],
+    key: tuple[str, ...] = (),
+    replacing: tuple[str, ...] = (),
+) -> None:
+    """Insert rows. Where the `key` is taken, by default the primary key, replace some or all of the rest."""
+    await prepared.run_many(connection, _upserting(connection.dialect.name, table, key, replacing), rows)
 
 
-async def upsert(connection: AsyncConnection, table: Table, *rows: dict[str, Any]) -> None:
-    """Insert rows, or replace those with the same primary key."""
-    insert = inserting(connection, table)
-    rest = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
-    await connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=rest), rows)
+@cache
+def _upserting(dialect: str, table: Table, key: tuple[str, ...], replacing: tuple[str, ...]) -> Insert:
+    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    key = key or tuple(column.name for column in table.primary_key)
+    others = replacing or [column.name for column in table.columns if column.name not in key]
+    return insert.on_conflict_do_update(index_elements=key, set_={it: insert.excluded[it] for it in others})
 
 
 def _sqlite_engine(url: URL, connections: int) -> AsyncEngine:

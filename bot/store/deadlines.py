@@ -1,8 +1,9 @@
 """What is due when, and when the bot was last up."""
 
 import math
+from functools import cache
 
-from sqlalchemy import case, delete, func, literal, select, update
+from sqlalchemy import Executable, case, delete, func, literal, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.database import loaded, upsert
@@ -17,12 +18,20 @@ async def next_due(
     connection: AsyncConnection, shards: Shards, most: int
 ) -> list[tuple[int, str, int, float]]:
     """Return the server, kind, key and time of the soonest timers, with matches' deadlines among them."""
-    found: list[tuple[int, str, int, float]] = []
-    for table, kind, key in ((matches, literal(MATCH), matches.c.id), (timers, timers.c.kind, timers.c.key)):
-        due, guild_id = table.c.due, table.c.guild_id
-        query = select(guild_id, kind, key, due).where(due.is_not(None), shards.cover(guild_id))
-        found += await loaded(connection, query.order_by(due).limit(most), tuple)
+    found = [row for query in _soonest(shards, most) for row in await loaded(connection, query, tuple)]
     return sorted(found, key=lambda timer: timer[3])[:most]
+
+
+@cache
+def _soonest(shards: Shards, most: int) -> list[Executable]:
+    kinds = (matches, literal(MATCH), matches.c.id), (timers, timers.c.kind, timers.c.key)
+    return [
+        select(table.c.guild_id, kind, key, table.c.due)
+        .where(table.c.due.is_not(None), shards.cover(table.c.guild_id))
+        .order_by(table.c.due)
+        .limit(most)
+        for table, kind, key in kinds
+    ]
 
 
 async def set_timer(

@@ -157,7 +157,7 @@ async def mark_posted(connection: AsyncConnection, rows: Sequence[MatchRow]) -> 
     """Note what each match's channel has been told, unless the match has moved to another meanwhile."""
     told = ("posted", "prompt_id", "prompt_text")
     values = [{"match": it.id, "channel": it.channel_id} | {n: getattr(it, n) for n in told} for it in rows]
-    await connection.execute(_POSTED, values)
+    await prepared.run_many(connection, _POSTED, values)
 
 
 async def save(connection: AsyncConnection, row: MatchRow, stored: MatchRow) -> None:

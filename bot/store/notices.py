@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import prepared
@@ -10,6 +10,9 @@ from bot.store.shards import Shards, among
 from bot.store.tables import notices
 
 _ADD = insert(notices)
+_HERE = notices.c.guild_id == bindparam("guild"), notices.c.channel_id == bindparam("channel")
+_WAITING = select(notices).where(*_HERE).order_by(notices.c.id)
+_REMOVE = delete(notices).where(notices.c.id == bindparam("notice"))
 
 
 @dataclass(slots=True)
@@ -29,12 +32,12 @@ async def add(connection: AsyncConnection, row: NoticeRow) -> None:
 
 
 async def waiting(connection: AsyncConnection, guild_id: int, channel_id: int) -> list[NoticeRow]:
-    query = select(notices).where(notices.c.guild_id == guild_id, notices.c.channel_id == channel_id)
-    return [NoticeRow(*row) for row in await connection.execute(query.order_by(notices.c.id))]
+    rows = await prepared.run(connection, _WAITING, {"guild": guild_id, "channel": channel_id})
+    return [NoticeRow(*row) for row in rows]
 
 
 async def remove(connection: AsyncConnection, *rows: NoticeRow) -> None:
-    await connection.execute(delete(notices).where(notices.c.id.in_([row.id for row in rows])))
+    await prepared.run_many(connection, _REMOVE, [{"notice": row.id} for row in rows])
 
 
 async def channels_behind(connection: AsyncConnection, servers: Shards | int) -> list[tuple[int, int]]:

@@ -25,8 +25,7 @@ class PostMessage:
 
 
 async def add(connection: AsyncConnection, rows: Sequence[PostMessage]) -> None:
-    if rows:
-        await upsert(connection, post_messages, *{it.message_id: asdict(it) for it in rows}.values())
+    await upsert(connection, post_messages, *{it.message_id: asdict(it) for it in rows}.values())
 
 
 async def find(

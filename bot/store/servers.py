@@ -15,14 +15,14 @@ from rules.names import fold
 _SETTINGS = select(servers.c.settings).where(servers.c.guild_id == bindparam("guild"))
 _ENTRIES = select(catalog.c.kind, catalog.c.name_key, catalog.c.body)
 _ON_SERVER = catalog.c.guild_id == bindparam("guild")
-_OF_KIND = _ENTRIES.where(_ON_SERVER, catalog.c.kind == bindparam("kind")).order_by(catalog.c.name_key)
+_ALL = _ENTRIES.where(_ON_SERVER).order_by(catalog.c.name_key)
+_OF_KIND = _ALL.where(catalog.c.kind == bindparam("kind"))
 _IN_ROOM = _ENTRIES.where(_ON_SERVER, catalog.c.room_key == bindparam("room"))
 #: A sheet seldom names more entries than this.
 _FEW_KEYS = 8
 _KEY_NAMES = [f"key_{number}" for number in range(_FEW_KEYS)]
-_NAMED = _ENTRIES.where(_ON_SERVER, catalog.c.name_key.in_([bindparam(it) for it in _KEY_NAMES])).order_by(
-    catalog.c.name_key
-)
+_NAMED = _ALL.where(catalog.c.name_key.in_([bindparam(it) for it in _KEY_NAMES]))
+_MANY_NAMED = _ALL.where(catalog.c.name_key.in_(bindparam("keys")))
 
 
 async def settings(connection: AsyncConnection, guild_id: int) -> str | None:
@@ -41,9 +41,8 @@ async def entries(
     if keys and len(keys) <= _FEW_KEYS:
         named = dict(zip(_KEY_NAMES, cycle(keys)))
         return _shelved(await prepared.run(connection, _NAMED, named | {"guild": guild_id}))
-    query = _ENTRIES.where(catalog.c.guild_id == guild_id)
-    query = query if keys is None else query.where(catalog.c.name_key.in_(keys))
-    return _shelved(await loaded(connection, query.order_by(catalog.c.name_key), tuple))
+    query = _ALL if keys is None else _MANY_NAMED
+    return _shelved(await loaded(connection, query, tuple, guild=guild_id, keys=list(keys or ())))
 
 
 async def entries_of(connection: AsyncConnection, guild_id: int, kind: str) -> dict[str, dict[str, str]]:
@@ -85,8 +84,7 @@ async def save_entries(
         }
         for (kind, key), body in bodies.items()
     ]
-    if rows:
-        await upsert(connection, catalog, *rows)
+    await upsert(connection, catalog, *rows)
 
 
 async def delete_entries(

@@ -356,9 +356,11 @@ class Request(Reply):
         if not (moved and self._is_move and action.announced):
             return
         public = action.loaded.visible(action.news.entries, PUBLIC)
-        own = story(own_result(public, moved, match.orders))
-        is_buried = len(story(public)) > len(own) + _IN_SIGHT
-        if own and (is_buried or not (self.answered or has_more)):
+        theirs, is_answered = own_result(public, moved, match.orders), self.answered or has_more
+        if is_answered and theirs == public:
+            return
+        own = story(theirs)
+        if own and (not is_answered or len(story(public)) > len(own) + _IN_SIGHT):
             await self.private(cards([small("Your move"), *own[:_MOST_OWN]]))
 
     async def _return_replaced(self, action: MatchAction) -> None:

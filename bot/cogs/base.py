@@ -147,7 +147,9 @@ def route(name: str) -> Callable[[Handler], Handler]:
     """
 
     def mark(handler: Handler) -> Handler:
+        _self, _request, *parts = inspect.signature(handler).parameters.values()
         handler.route_name = name  # type: ignore[attr-defined]
+        handler.route_parts = [part.annotation for part in parts]  # type: ignore[attr-defined]
         return handler
 
     return mark
@@ -186,7 +188,7 @@ async def _follow_route(
 
 async def follow(handler: Callable[..., Awaitable[None]], request: Request, rest: str) -> None:
     """Call a route's handler with what follows the route's name in a control's id."""
-    kinds = [parameter.annotation for parameter in inspect.signature(handler).parameters.values()][1:]
+    kinds = handler.route_parts  # type: ignore[attr-defined]
     parts = rest.split(":", len(kinds) - 1) if kinds else []
     await handler(request, *(kind(part) for kind, part in zip(kinds, parts, strict=True)))
 

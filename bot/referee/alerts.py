@@ -11,23 +11,22 @@ from rules.entries import Entry, Tone
 
 if TYPE_CHECKING:
     from bot.referee.match_action import MatchAction
+_IS_NEWS, _IS_REASON = table.c.kind == Need.NEWS, table.c.kind == Need.REASON
 
 
 async def file(action: "MatchAction", was_paused: Pause | None) -> None:
     """Drop the memos that the action has settled, and store one for each of its alerts."""
     match, row, tx, entries = action.match, action.loaded.row, action.tx, action.news.entries
-    is_news = table.c.kind == Need.NEWS
     settled = [
         *([table.c.step.in_(action.voids)] if action.voids else []),
-        *([table.c.kind == Need.REASON] if was_paused and match.pause is not was_paused else []),
-        *([is_news & table.c.seat.in_(action.seen_to)] if action.seen_to else []),
-        *([is_news | (table.c.kind == Need.REASON)] if match.position.over and action.has_ruled else []),
+        *([_IS_REASON] if was_paused and match.pause is not was_paused else []),
+        *([_IS_NEWS & table.c.seat.in_(action.seen_to)] if action.seen_to else []),
+        *([_IS_NEWS | _IS_REASON] if match.position.over and action.has_ruled else []),
     ]
     if action.voids:
         await memos.take_back_gifts(tx.connection, row.id, action.voids)
     for condition in settled:
         await memos.remove(tx.connection, table.c.match_id == row.id, OPEN, condition)
-    there = tx.by(replace(tx.caller, channel_id=row.channel_id, audience=row.audience))
     for index, entry in enumerate(entries):
         is_reason = entry.on_board and entry.tone is Tone.CLOCK
         if (entry.alert and not entry.on_board) or is_reason:
@@ -40,7 +39,8 @@ async def file(action: "MatchAction", was_paused: Pause | None) -> None:
             )
             # A dispute has its player's words in it, and goes if they are forgotten.
             memo.user_id = tx.caller.user_id if is_reason and match.pause is Pause.DISPUTE else memo.user_id
-            await there.tell_moderators(memo)
+            there = replace(tx.caller, channel_id=row.channel_id, audience=row.audience)
+            await tx.by(there).tell_moderators(memo)
 
 
 def _memo(alert: Entry, so_far: list[Entry]) -> Memo:

@@ -13,6 +13,12 @@ T = TypeVar("T")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
+def prepare(*kinds: type) -> None:
+    """Work out now how to store some dataclasses, which takes their first use tens of milliseconds."""
+    for kind in kinds:
+        _adapter(kind)
+
+
 def dump(value: object, *, brief: bool = False) -> str:
     """Return a dataclass as JSON. A `brief` one leaves out the fields that have their defaults."""
     return _adapter(type(value)).dump_json(value, exclude_defaults=brief).decode()

@@ -20,13 +20,16 @@ from bot.chat.faults import DISCORD_FAULTS, in_brief, in_full, will_pass
 from bot.client import create_bot
 from bot.hosting.crashes import Crashes
 from bot.hosting.logs import start_logging
+from bot.referee.match import Match
 from bot.services.admin import departures
 from bot.settings import Settings
 from bot.store import deadlines
 from bot.store.failures import checked_url, explained
 from bot.store.schema import migrate
 from bot.store.shards import Shards
+from rules import codec
 from rules.refusal import Refusal
+from rules.registry import GAMES
 
 log = logging.getLogger(__name__)
 
@@ -167,7 +170,8 @@ def _counted(bot: BaseBot, crashes: Crashes) -> Iterator[None]:
 
 
 def tune_interpreter() -> None:
-    """Keep the garbage collector, and threads that do long work, from holding up the event loop."""
+    """Keep first uses, the garbage collector and threads that do long work from holding up the event loop."""
+    codec.prepare(Match, *(kind for game in GAMES.values() for kind in (game.state_type, game.recruit_type)))
     # All that is loaded by now stays for good, so no collection need look at it.
     gc.freeze()
     # An interaction has hundreds of objects alive, so the usual 700 would start a collection for each.

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from itertools import groupby
-
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from typing import TYPE_CHECKING
 
 from bot.cogs.events.story import beats, blocks, wording
 from bot.cogs.events.story.beats import Beat, Kind
@@ -16,6 +15,9 @@ from bot.views import export, html
 from bot.views.text import escape
 from rules.freakfest.character import HealthState
 from rules.names import listing
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 #: Each format's file ending.
 FORMATS = {"html": "html", "markdown": "md"}
@@ -119,7 +121,10 @@ def _writer(manuscript: Manuscript, told: Sequence[_Told], format: str) -> Calla
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
+    # Only the worker writes stories, so the bot's own process is spared the memory.
+    from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=select_autoescape(["html.jinja"]),

@@ -2,6 +2,8 @@
 
 import random
 from contextlib import suppress
+from copy import copy
+from itertools import product
 
 import pytest
 
@@ -19,28 +21,42 @@ from rules.typed_answers import read_answer, spelled_answers
 from tests.support.dice import seeded_die
 from tests.support.random_play import lobby, random_answer, random_edit
 
-pytestmark = [
-    pytest.mark.parametrize("seed", range(12)),
-    pytest.mark.parametrize("game", GAMES.values(), ids=GAMES),
-]
 ANSWERS = 60
 
 
-def pauses(game, seed):
-    match, rng = lobby(game, seed).begin(), random.Random(seed)
-    for _ in range(ANSWERS):
-        if match.over:
-            return
-        yield match
-        match.answer(random_answer(match.ask, rng))
+@pytest.fixture(scope="module", params=[*product(GAMES, range(12))], ids=lambda it: f"{it[0]}-{it[1]}")
+def case(request):
+    return request.param
 
 
-def test_a_match_restored_at_every_pause_equals_the_uninterrupted_one(game, seed):
-    restored, rng, answers = lobby(game, seed).begin(), random.Random(seed), []
-    while restored.ask and len(answers) < ANSWERS:
-        answers.append(random_answer(restored.ask, rng))
-        restored.answer(answers[-1])
+@pytest.fixture(scope="module")
+def game(case):
+    return GAMES[case[0]]
 
+
+@pytest.fixture(scope="module")
+def seed(case):
+    return case[1]
+
+
+@pytest.fixture(scope="module")
+def played(game, seed):
+    """One match for all the tests that change nothing: a copy at each pause, its answers, and its end."""
+    match, rng, pauses, answers = lobby(game, seed).begin(), random.Random(seed), [], []
+    while not match.over and len(answers) < ANSWERS:
+        pauses.append(copy(match))
+        answers.append(random_answer(match.ask, rng))
+        match.answer(answers[-1])
+    return pauses, answers, match
+
+
+@pytest.fixture
+def pauses(played):
+    return played[0]
+
+
+def test_a_match_restored_at_every_pause_equals_the_uninterrupted_one(game, seed, played):
+    _, answers, restored = played
     unbroken, news, script = lobby(game, seed), News(), iter(answers)
     end = advance(game, unbroken.position, unbroken.die, lambda ask: next(script, None), news, [Begin()])
 
@@ -49,25 +65,25 @@ def test_a_match_restored_at_every_pause_equals_the_uninterrupted_one(game, seed
 
 
 def test_a_match_ends_or_waits_whatever_the_moderator_does(game, seed):
-    rng = random.Random(seed)
-    for match in pauses(game, seed):
+    match, rng, answering = lobby(game, seed).begin(), random.Random(seed), random.Random(seed)
+    for _ in range(0 if match.over else ANSWERS):
         assert match.ask is not None
         while rng.random() < 0.15 and not match.over:
             with suppress(Refusal):
                 match.edit(random_edit(game, match.state, rng))
         assert match.over != (match.ask is not None)
-        if match.over:
+        if match.over or match.answer(random_answer(match.ask, answering)).over:
             break
 
 
-def test_a_moderator_can_end_a_match_at_any_pause(game, seed):
-    for match in pauses(game, seed):
+def test_a_moderator_can_end_a_match_at_any_pause(game, seed, pauses):
+    for match in pauses:
         end = advance(game, match.position, seeded_die(seed), lambda ask: ask.safe, News(), [End()])
         assert end.position.over
 
 
-def test_no_illegal_answer_changes_state(game, seed):
-    for match in pauses(game, seed):
+def test_no_illegal_answer_changes_state(pauses):
+    for match in pauses:
         before, rolled = codec.dump(match.position), len(match.die.rolled)
         first = match.ask.options[0]
         wrong = [Answer("moonwalk"), Answer(""), Answer.of(first.value, colour="red")]
@@ -80,8 +96,8 @@ def test_no_illegal_answer_changes_state(game, seed):
         assert (codec.dump(match.position), len(match.die.rolled)) == (before, rolled)
 
 
-def test_every_ask_is_well_formed(game, seed):
-    for match in pauses(game, seed):
+def test_every_ask_is_well_formed(pauses):
+    for match in pauses:
         ask = match.ask
         for answer in filter(None, [ask.safe, ask.suggested]):
             assert ask.settle(read_answer(ask, str(answer))) == ask.settle(answer)
@@ -91,14 +107,14 @@ def test_every_ask_is_well_formed(game, seed):
         assert ask.seat in {None, *(seat.name for seat in match.board().seats)}
 
 
-def test_a_step_says_nothing_before_its_first_roll_or_answer(game, seed):
-    for match in pauses(game, seed):
+def test_a_step_says_nothing_before_its_first_roll_or_answer(pauses):
+    for match in pauses:
         tape = match.position.agenda[0].tape
         assert tape.marks or not tape.said
 
 
-def test_looking_changes_nothing(game, seed):
-    for number, match in enumerate(pauses(game, seed)):
+def test_looking_changes_nothing(game, pauses):
+    for number, match in enumerate(pauses):
         before = codec.dump(match.state)
         for seat in match.board(MODERATOR).seats:
             assert game.view(match.state, Viewer(frozenset({seat.name}))).seats

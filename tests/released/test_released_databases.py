@@ -25,6 +25,7 @@ from tests.support.databases import contents, file_of, sql
 from tests.support.desk import Desk
 from tests.support.scenes import undo
 from tests.support.server import Server, plain, said
+from tests.support.templates import upgraded
 
 HERE = Path(__file__).parent
 #: Release 1.0 had no events, rounds, checks or tournaments.
@@ -40,8 +41,12 @@ def release(request):
 
 
 @pytest.fixture
-def database_url(release, tmp_path):
-    return f"sqlite:///{shutil.copy(release, tmp_path)}"
+def database_url(request, release, tmp_path):
+    """A copy for the bot to migrate. The tests that run for every game share one migration."""
+    file = Path(shutil.copy(release, tmp_path))
+    if "game" in request.fixturenames:
+        file.write_bytes(upgraded(release))
+    return f"sqlite:///{file}"
 
 
 @pytest.fixture

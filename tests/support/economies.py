@@ -12,8 +12,43 @@ import simcord
 from bot.lab.lab import Lab
 from bot.store import database
 
-# After each act simcord looks every 50 ms whether the bot has gone to sleep.
-simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.005
+_settle, _track = simcord.Env._settle_internal, simcord._runtime._track_callback
+
+
+async def _until_idle(patience):
+    """Wait until the loop has nothing to run. Meanwhile it asks the system for no events."""
+    loop = asyncio.get_running_loop()
+    if "select" in vars(loop._selector):
+        return
+    idle = loop.create_future()
+
+    def select(timeout):
+        if not loop._ready:
+            idle.set_result(None)
+        return []
+
+    loop._selector.select = select
+    try:
+        async with asyncio.timeout(patience):
+            await idle
+    finally:
+        del loop._selector.select
+
+
+async def _settle_once_idle(env, **options):
+    """After each act simcord would examine every task each time that one ends, or else after 50 ms."""
+    await _until_idle(options.get("timeout") or env.settle_timeout)
+    await _settle(env, **options | {"idle": 0.005})
+
+
+def _track_timers(work, original, callback, args, *, when, context, **rest):
+    """It would also keep a record of each callback that is ready, though none outlasts `_until_idle`."""
+    if when is None:
+        return original(callback, *args, context=context)
+    return _track(work, original, callback, args, when=when, context=context, **rest)
+
+
+simcord.Env._settle_internal, simcord._runtime._track_callback = _settle_once_idle, _track_timers
 
 
 def _copied(payload):
@@ -39,7 +74,7 @@ _STATEMENTS = {"compiled_cache": _CompiledOnce()}
 
 
 async def _on_the_loop(function, *args, **options):
-    if function.__name__ not in ("cursor", "fetchall", "close"):
+    if asyncio.get_running_loop()._ready and function.__name__ not in ("cursor", "fetchall", "close"):
         await asyncio.sleep(0)
     return function(*args, **options)
 
@@ -48,7 +83,7 @@ async def _on_the_loop(function, *args, **options):
 def without_threads(monkeypatch):
     """Run SQLite on the event loop. Each statement still lets other tasks run first.
 
-    aiosqlite crosses to its thread and back four times for one, and simcord keeps a record of each crossing.
+    aiosqlite crosses to its thread and back four times for one.
     The tests of the store, of races and of the real process keep their threads.
     """
     prepare = database._prepare_sqlite

@@ -11,9 +11,11 @@ from bot.store.database import async_url
 
 
 @cache
-def _template():
+def upgraded(source=None):
+    """The bytes of a database file, or of an empty one, with today's schema."""
     with TemporaryDirectory() as folder:
         file = Path(folder, "template.db")
+        file.write_bytes(source.read_bytes() if source else b"")
         with create_engine(f"sqlite:///{file}", poolclass=NullPool).begin() as connection:
             schema._upgrade(connection, "head")
         return file.read_bytes()
@@ -22,6 +24,6 @@ def _template():
 def migrated(url):
     """The address, whose file has today's schema if it was not there."""
     file = direct.file_of(async_url(url))
-    if file and not file.exists():
-        file.write_bytes(_template())
+    if file and file.name != ":memory:" and not file.exists():
+        file.write_bytes(upgraded())
     return url

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -119,10 +120,10 @@ class Outbox:
         self._tasks.drop_retries()
 
     async def _deliver_all(self, backlogs: Iterable[Backlog]) -> None:
-        waiting = iter(backlogs)
+        waiting = deque(backlogs)
 
         async def take_in_turn() -> None:
-            while not self._closed and (backlog := next(waiting, None)):
-                await self.deliver(backlog)
+            while waiting and not self._closed:
+                await self.deliver(waiting.popleft())
 
-        await asyncio.gather(*(take_in_turn() for _ in range(_ABREAST)))
+        await asyncio.gather(*(take_in_turn() for _ in range(min(len(waiting), _ABREAST))))

@@ -41,7 +41,8 @@ class Cog(commands.Cog):
         self.bot = bot
 
     async def cog_load(self) -> None:
-        for owner in reversed(type(self).__mro__):
+        own_classes = [it for it in type(self).__mro__ if it not in commands.GroupCog.__mro__]
+        for owner in reversed(own_classes):
             for name, member in vars(owner).items():
                 if route_name := getattr(member, "route_name", None):
                     handler = self.bot.handlers[route_name] = getattr(self, name)

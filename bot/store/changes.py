@@ -53,8 +53,7 @@ class Change:
 
 async def begin(connection: AsyncConnection, guild_id: int, reversal: Reversal) -> None:
     """Store a reversal, and give it its id."""
-    if await prepared.run(connection, _ANY_OLD, {"since": reversal.at - KEPT_DAYS * 86_400}):
-        await expire(connection, reversal.at, _SWEPT)
+    await expire(connection, reversal.at, _SWEPT)
     values = {name: getattr(reversal, name) for name in ("channel_id", "user_id", "at")}
     values |= {"guild_id": guild_id, "change": codec.dump(reversal)}
     ((reversal.id,),) = await prepared.run(connection, _BEGIN, values)
@@ -95,7 +94,10 @@ async def forget_changes(connection: AsyncConnection, ids: Collection[int]) -> N
 
 async def expire(connection: AsyncConnection, now: float, most: int | None = None) -> None:
     """Drop what is too old to undo, on every server."""
-    old = reversals.c.at < now - KEPT_DAYS * 86_400
+    since = now - KEPT_DAYS * 86_400
+    if not await prepared.run(connection, _ANY_OLD, {"since": since}):
+        return
+    old = reversals.c.at < since
     theirs = select(changes.c.id).join_from(changes, reversals).where(old).limit(most).correlate(None)
     await connection.execute(delete(changes).where(changes.c.id.in_(theirs)))
     await connection.execute(

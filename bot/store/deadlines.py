@@ -3,7 +3,7 @@
 import math
 from functools import cache
 
-from sqlalchemy import Executable, case, delete, func, literal, select, update
+from sqlalchemy import Double, Executable, Update, bindparam, case, delete, func, literal, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.database import loaded, upsert
@@ -56,6 +56,14 @@ async def beat(connection: AsyncConnection, shards: Shards, now: float) -> None:
 
 async def forgive_downtime(connection: AsyncConnection, shards: Shards, now: float) -> None:
     """Put every running deadline back by the time since its server was last known to be served."""
+    for statement in _putting_back(shards):
+        await connection.execute(statement, {"now": now})
+    await beat(connection, shards, now)
+
+
+@cache
+def _putting_back(shards: Shards) -> list[Update]:
+    now, statements = bindparam("now", type_=Double), []
     # A heartbeat counts under whatever sharding it was made, so that changing the count loses nothing.
     for table, changed, times in (
         (matches, matches.c.updated_at, ("due", "deadline")),
@@ -67,9 +75,6 @@ async def forgive_downtime(connection: AsyncConnection, shards: Shards, now: flo
             .scalar_subquery()
         )
         last_up = case((last_beat > changed, last_beat), else_=changed)
-        await connection.execute(
-            update(table)
-            .where(table.c.due.is_not(None), shards.cover(table.c.guild_id), last_up < now)
-            .values({name: table.c[name] + (now - last_up) for name in times})
-        )
-    await beat(connection, shards, now)
+        running = update(table).where(table.c.due.is_not(None), shards.cover(table.c.guild_id), last_up < now)
+        statements.append(running.values({name: table.c[name] + (now - last_up) for name in times}))
+    return statements

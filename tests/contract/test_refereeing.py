@@ -24,9 +24,8 @@ from tests.support.dice import seeded_die
 from tests.support.limits import assert_card_fits
 from tests.support.random_play import lineup, random_answer, random_edit
 
-pytestmark = pytest.mark.usefixtures("without_threads")
-
 pytestmark = [
+    pytest.mark.usefixtures("without_threads"),
     pytest.mark.parametrize("seed", range(3)),
     pytest.mark.parametrize("game", GAMES.values(), ids=GAMES),
 ]

@@ -25,10 +25,13 @@ _FORKS.set_forkserver_preload([__name__, "bot.cli", "bot.hosting.process", "bot.
 async def until(condition):
     """Wait for a condition, and give its value."""
     give_up = time.monotonic() + _PATIENCE
-    while not (value := condition()):
-        assert time.monotonic() < give_up, "it never happened"
-        await asyncio.sleep(0.01)
-    return value
+    while True:
+        asked = time.monotonic()
+        if value := condition():
+            return value
+        assert asked < give_up, "it never happened"
+        # One that opens the database would otherwise take a core from the process that it waits for.
+        await asyncio.sleep(0.01 + 10 * (time.monotonic() - asked))
 
 
 def free_port():

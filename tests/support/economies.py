@@ -8,9 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 import simcord
+from discord import app_commands
 
 from bot.lab.lab import Lab
-from bot.store import database
+from bot.store import database, direct
 
 _settle, _track = simcord.Env._settle_internal, simcord._runtime._track_callback
 
@@ -35,10 +36,21 @@ async def _until_idle(patience):
         del loop._selector.select
 
 
+def _waits_of(env):
+    tasks = [task._fut_waiter for task in env._work.tasks if not task.done()]
+    timers = simcord._settlement._active_callbacks(env._settlement_state())
+    return tasks, [*timers], [*env._work.executors], env._real_advance_task, env._virtual_time
+
+
 async def _settle_once_idle(env, **options):
-    """After each act simcord would examine every task each time that one ends, or else after 50 ms."""
+    """After an act simcord would examine every task each time that one ends, or else after 50 ms.
+
+    Here it looks once they are all asleep, and only if something waits that did not the last time.
+    """
     await _until_idle(options.get("timeout") or env.settle_timeout)
-    await _settle(env, **options | {"idle": 0.005})
+    if not options.get("dispatch") or _waits_of(env) != getattr(env, "settled_waits", None):
+        await _settle(env, **options | {"idle": 0.005})
+        env.settled_waits = _waits_of(env)
 
 
 def _track_timers(work, original, callback, args, *, when, context, **rest):
@@ -58,6 +70,17 @@ def _copied(payload):
 # It copies each payload several times over, which pickle does eight times as fast as `deepcopy`.
 simcord.components.deepcopy = simcord.results.deepcopy = simcord.backend.serializers.deepcopy = _copied
 simcord.gateway.copy = simcord.http.router.copy = SimpleNamespace(deepcopy=_copied)
+
+
+_to_dict, _described = app_commands.Command.to_dict, {}
+
+
+def _described_once(command, tree):
+    key = command.callback, command.qualified_name
+    return _described.get(key) or _described.setdefault(key, _to_dict(command, tree))
+
+
+app_commands.Command.to_dict = _described_once
 
 
 class _CompiledOnce(dict):
@@ -114,7 +137,7 @@ def economies(worker_lab, monkeypatch):
             return worker_lab._queue.submit(worker_lab._exchange, job).result()
 
     monkeypatch.setattr("bot.cogs.base.Lab", Borrowing)
-    monkeypatch.setattr(
-        database, "create_async_engine", partial(database.create_async_engine, execution_options=_STATEMENTS)
-    )
+    for module in (database, direct):
+        engine = partial(module.create_async_engine, execution_options=_STATEMENTS)
+        monkeypatch.setattr(module, "create_async_engine", engine)
     monkeypatch.setattr(database, "PRAGMAS", (*database.PRAGMAS, "synchronous=OFF"))

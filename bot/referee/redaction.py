@@ -67,6 +67,23 @@ class Renamer:
         renamed = self.within(loaded)
         return stored if renamed == loaded else json.dumps(renamed, ensure_ascii=False)
 
+    def conditions(self, stored: str) -> str:
+        """Rename only in the conditions that some JSON has, which are a moderator's words on a sheet."""
+
+        def walk(value: Any, key: str = "", is_inside: bool = False) -> Any:
+            if isinstance(value, dict):
+                return {name: walk(it, name, is_inside or name == "conditions") for name, it in value.items()}
+            if isinstance(value, list):
+                return [walk(it, key, is_inside) for it in value]
+            if isinstance(value, str) and key == "sheet":
+                return self.conditions(value)
+            return self.text(value) if is_inside and key == "name" else value
+
+        if "conditions" not in stored or self.text(stored) == stored or not stored.startswith("{"):
+            return stored
+        renamed = walk(loaded := json.loads(stored))
+        return stored if renamed == loaded else json.dumps(renamed, ensure_ascii=False, separators=(",", ":"))
+
 
 class Redaction:
     """One user's part in all the steps of one match.
@@ -105,6 +122,7 @@ class Redaction:
         return (
             self._user_id in self.people
             or any(self.renamer.text(text) != text for text in prose)
+            or any(self.renamer.conditions(it.position.state) != it.position.state for _, it in self._history)
             or any(self.renamer.entries(step.entries) != step.entries for step, _ in self._history)
             or any(
                 str(self._user_id) in step.snapshot
@@ -164,6 +182,7 @@ class Redaction:
             match.position = replace(opening(game, {}, World()), over=True)
             match.seats = [other for other in match.seats if other.npc or other.user_id != seat.user_id]
             match.orders = {other.name: Orders(hidden=other.name in match.hidden) for other in match.seats}
+        match.position = replace(match.position, state=self.renamer.conditions(match.position.state))
         disown(match, self._user_id)
         match.title = self.renamer.text(match.title)
         for name, orders in match.orders.items():

@@ -511,3 +511,7 @@ players = Table(
     UniqueConstraint("guild_id", "user_id"),
     sqlite_autoincrement=True,
 )
+
+
+#: The tables whose rows are a server's, and each have an audience.
+WITH_AUDIENCE = [it for it in metadata.sorted_tables if "audience" in it.c and "guild_id" in it.c]

@@ -32,7 +32,7 @@ from bot.services.dice import rolls
 from bot.services.events import events as stored_events
 from bot.services.tournaments import leaving as tournaments
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, facts, interactions, matches, tables
+from bot.store import changes, characters, facts, interactions, matches, tables
 from bot.store.characters import CharacterRow
 from bot.store.matches import StepRow
 from rules import codec, kept_npcs
@@ -130,7 +130,7 @@ class _Forgetting:
                     await feature.forget(tx, self._user_id, renamer, some)
         async with self._referee.transaction(self._caller) as tx:
             await stored_events.forget(tx, self._user_id, renamer)
-            await _reword_npc_histories(tx, renamer)
+            await _reword_unique_npcs(tx, renamer)
         await self._reword(renamer)
         await self._delete_own_rows(renamer)
 
@@ -199,16 +199,24 @@ class _Forgetting:
         user_id, text = self._user_id, renamer.text
 
         def fact(row: Any) -> dict[str, object]:
+            effect = renamer.conditions(row.effect)
             # What they did to another's character stands, without their words.
             if row.user_id == user_id:
-                return {"text": "", "why": "", "user_id": None}
-            return {"text": text(row.text), "why": text(row.why)}
+                return {"text": "", "why": "", "user_id": None, "effect": effect}
+            return {"text": text(row.text), "why": text(row.why), "effect": effect}
 
         def act(row: Any) -> dict[str, object]:
             return {"act": text(row.act), "reason": text(row.reason), "entries": renamer.entries(row.entries)}
 
         rewrite = partial(forget_queries.rewrite, self._database, self._guild_id)
         await rewrite(tables.facts, fact)
+        await rewrite(
+            tables.characters,
+            lambda it: {
+                "sheet": renamer.conditions(it.sheet),
+                "proposed": it.proposed and renamer.conditions(it.proposed),
+            },
+        )
         await rewrite(tables.audit, act)
         await rewrite(
             tables.passages,
@@ -223,9 +231,8 @@ class _Forgetting:
             tables.rolls, lambda it: {"expression": text(it.expression), "result": renamer.json(it.result)}
         )
         await rewrite(tables.whiffs, lambda it: {"state": _without_whiffs(user_id, renamer, it.state)})
-        for table in tables.metadata.sorted_tables:
-            if "audience" in table.c and "guild_id" in table.c:
-                await rewrite(table, lambda it: {"audience": re.sub(rf"\b{user_id}\b", "0", it.audience)})
+        for table in tables.WITH_AUDIENCE:
+            await rewrite(table, lambda it: {"audience": re.sub(rf"\b{user_id}\b", "0", it.audience)})
         steps = tables.steps
         theirs = select(tables.matches.c.id).where(tables.matches.c.guild_id == self._guild_id)
         moved = update(steps).where(steps.c.match_id.in_(theirs), steps.c.audience.contains(str(user_id)))
@@ -237,6 +244,9 @@ class _Forgetting:
         async with self._database.read() as connection:
             kept = await connection.execute(select(reversals).where(reversals.c.guild_id == self._guild_id))
             naming = [row.id for row in kept if renamer.json(row.change) != row.change]
+            for change in await changes.find(connection, self._guild_id):
+                if any(it and renamer.conditions(it) != it for it in (change.before, change.after)):
+                    naming.append(change.reversal_id)
         await self._delete(reversals, forget_queries.reversals_of(user_id) | reversals.c.id.in_(naming))
         await self._delete(
             tables.notices,
@@ -269,11 +279,12 @@ async def _things(tx: Transaction, remaining: list[CharacterRow]) -> set[str]:
     return names
 
 
-async def _reword_npc_histories(tx: Transaction, renamer: Renamer) -> None:
+async def _reword_unique_npcs(tx: Transaction, renamer: Renamer) -> None:
     for stored in (await tx.world()).catalog.get(kept_npcs.KIND, {}).values():
         with suppress(ValidationError):
             kept = codec.load(kept_npcs.KeptNpc, stored)
             kept.history = [(at, renamer.text(news)) for at, news in kept.history]
+            kept.sheet = renamer.conditions(kept.sheet)
             await unique_npcs.store(tx, kept)
 
 

@@ -302,3 +302,23 @@ async def test_a_shared_match_that_refuses_is_kept_and_named(dicewarden, databas
     assert "match 1" in ran.refusal and "newer" in ran.refusal
     assert "Deleted" not in ran.out and "Nothing is stored" not in ran.out
     assert await contents(database_url) == before
+
+
+@pytest.mark.parametrize("is_over", [False, True])
+async def test_a_condition_that_names_them_stays_under_another_name(server, zed, forget, is_over):
+    for member in (zed, server.ana, server.ben):
+        await server.freak_sheet(member)
+    await server.slash(server.mod, "mod catalog", kind="npc", name="Maw", figures="health=9, unique=yes")
+    await server.slash(server.mod, "mod condition", seat="Ana", condition="owes Zedekiah")
+    await server.slash(server.mod, "freakfest start")
+    await server.slash(server.ben, "match join")
+    await server.slash(server.mod, "mod add", npc="Maw", auto=False)
+    await server.slash(server.mod, "match begin")
+    await server.slash(server.mod, "mod condition", seat="Maw", condition="hunts Zedekiah")
+    await server.slash(server.mod, "mod end") if is_over else None
+
+    await forget(zed, "Zedekiah")
+
+    assert "owes Forgotten player" in said(await server.slash(server.ana, "character show"))
+    if not is_over:
+        assert "hunts Forgotten player" in said(await server.slash(server.mod, "match status"))

@@ -1,4 +1,4 @@
-"""Changing the post that one of the bot's messages quotes, or taking its files away."""
+"""Changing the post that one of the bot's messages quotes, or taking its files or all of it away."""
 
 import logging
 import re
@@ -14,7 +14,7 @@ from bot.chat import faults
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.reply import Reply
 from bot.chat.sending import pinging
-from bot.views.cards import TEXT_LIMIT
+from bot.views.cards import TEXT_LIMIT, Card
 from bot.views.quotations import requoted
 from bot.views.text import address, length
 
@@ -37,6 +37,8 @@ class Rewording:
     phrases: list[tuple[str, str]] = field(default_factory=list)
     #: Takes the message's files away, and stands in their place.
     for_files: str = ""
+    #: Takes all that the message has away, and stands in its place.
+    instead: str = ""
 
     def made_in(self, blocks: list[str]) -> list[str]:
         blocks = requoted(blocks, self.quotation, self.lines) if self.lines else blocks
@@ -65,24 +67,10 @@ async def reword(
 ) -> None:
     """Make the edits. Only a fault that will pass is raised, as it holds up the channel's other news."""
     for it in rewordings:
-        change = it.made_in
-        holding = outbox.matches.rewording(guild_id, it.match_id, it.message_id, change)
+        holding = outbox.matches.rewording(guild_id, it.match_id, it.message_id, it.made_in)
         try:
             async with holding if it.match_id else nullcontext():
-                message = await read_back(outbox.client, channel_id, it.message_id)
-                view = ui.LayoutView.from_message(message, timeout=None)
-                for text, words in zip(_texts(view), change(blocks_of(message)), strict=True):
-                    text.content = words
-                files = [item for item in view.walk_children() if isinstance(item, ui.File)]
-                for file in files:
-                    # Discord hands back a file's address, and takes only its name.
-                    file.media = f"attachment://{file.url.partition('?')[0].rpartition('/')[2]}"
-                if it.for_files and files:
-                    _replace_files(view, files, it.for_files)
-                # Controls are routed by their ids, so discord.py has nothing to remember about a message.
-                view.stop()
-                kept = [] if it.for_files else discord.utils.MISSING
-                await message.edit(view=view, attachments=kept, allowed_mentions=pinging())
+                await _edit(outbox.client, channel_id, it)
         except DISCORD_FAULTS as fault:
             code = getattr(fault, "code", None)
             if faults.will_pass(fault) and code != _TOO_MANY_EDITS:
@@ -91,6 +79,26 @@ async def reword(
             if reply and code != _UNKNOWN_MESSAGE:
                 where = address(guild_id, channel_id, it.message_id)
                 await reply.private(f"Discord would not let the bot edit {where} so that stays as it is.")
+
+
+async def _edit(client: discord.Client, channel_id: int, rewording: Rewording) -> None:
+    message = await read_back(client, channel_id, rewording.message_id)
+    if rewording.instead:
+        await message.edit(view=Card([rewording.instead]).view(), attachments=[], allowed_mentions=pinging())
+        return
+    view = ui.LayoutView.from_message(message, timeout=None)
+    for text, words in zip(_texts(view), rewording.made_in(blocks_of(message)), strict=True):
+        text.content = words
+    files = [item for item in view.walk_children() if isinstance(item, ui.File)]
+    for file in files:
+        # Discord hands back a file's address, and takes only its name.
+        file.media = f"attachment://{file.url.partition('?')[0].rpartition('/')[2]}"
+    if rewording.for_files and files:
+        _replace_files(view, files, rewording.for_files)
+    # Controls are routed by their ids, so discord.py has nothing to remember about a message.
+    view.stop()
+    kept = [] if rewording.for_files else discord.utils.MISSING
+    await message.edit(view=view, attachments=kept, allowed_mentions=pinging())
 
 
 def _replace_files(view: ui.LayoutView, files: Sequence[ui.File[ui.LayoutView]], words: str) -> None:

@@ -19,30 +19,31 @@ from bot.store.post_messages import PostMessage
 from bot.views.text import small
 
 _GONE = small("The story has changed since. `/event story` gives it as it is now.")
+_TAKEN_BACK = small("A moderator has taken this back. `/event recap` gives the recap as it is now.")
 
 
-def source_of(event: Event) -> str:
+def source_of(event: Event, *, with_releases: bool) -> str:
     """Return what the messages of its recap and its files are on record under."""
-    return f"recap:{event.id}"
+    return f"recap:{event.id}{':released' if with_releases else ''}"
 
 
 async def withdraw_post(tx: Transaction, ref: Ref, title: str) -> list[PostMessage]:
     """Take a post, and the title of its scene, out of the recaps that may have it. Return their messages."""
-    found = []
+    found, phrases = [], [(messages.scene_line(title), messages.scene_line(""))] if title else []
     for event in await events.find(tx.connection, tx.guild_id):
-        if (shown := await _messages(tx, event)) and await _holds(tx, event, ref):
-            await _withdraw(
-                tx, shown, [(messages.scene_line(title), messages.scene_line(""))] if title else []
-            )
+        shown = await _messages(tx, *(source_of(event, with_releases=it) for it in (False, True)))
+        if shown and await _holds(tx, event, ref):
             found += shown
+    for it in found:
+        await amend(tx, it.channel_id, [Rewording(it.message_id, phrases=phrases, for_files=_GONE)])
     return found
 
 
 async def withdraw_releases(tx: Transaction, before: Event, after: Event) -> None:
-    """Take the files from an event's recaps, if something is no longer released."""
+    """If something is no longer released, take back the recaps that were posted while anything was."""
     old, new = ({key for it in event.releases for key in it.keys} for event in (before, after))
-    if old - new:
-        await _withdraw(tx, await _messages(tx, after), [])
+    for it in await _messages(tx, source_of(after, with_releases=True)) if old - new else ():
+        await amend(tx, it.channel_id, [Rewording(it.message_id, instead=_TAKEN_BACK)])
 
 
 @puts_back(drafts.CHOICES)
@@ -51,15 +52,8 @@ async def _put_back(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -
         await withdraw_releases(tx, *await drafts.put_back(tx, undoing, change))
 
 
-async def _messages(tx: Transaction, event: Event) -> list[PostMessage]:
-    return await post_messages.find(
-        tx.connection, tx.guild_id, tables.post_messages.c.source == source_of(event)
-    )
-
-
-async def _withdraw(tx: Transaction, shown: list[PostMessage], phrases: list[tuple[str, str]]) -> None:
-    for it in shown:
-        await amend(tx, it.channel_id, [Rewording(it.message_id, phrases=phrases, for_files=_GONE)])
+async def _messages(tx: Transaction, *sources: str) -> list[PostMessage]:
+    return await post_messages.find(tx.connection, tx.guild_id, tables.post_messages.c.source.in_(sources))
 
 
 async def _holds(tx: Transaction, event: Event, ref: Ref) -> bool:

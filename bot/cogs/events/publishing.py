@@ -63,7 +63,7 @@ class Edition:
             recap = await recaps.recap(tx, event, tx.channel_sight)
             source = await manuscript.gather(tx, recap)
         pages = await asyncio.to_thread(messages.recap_cards, recap, caller.guild_id)
-        edition, lab = cls(pages, posted.source_of(event)), lab_of(bot)
+        edition, lab = cls(pages, posted.source_of(event, with_releases=bool(event.releases))), lab_of(bot)
         try:
             # Of two who end an event at once either may win, so each needs the file.
             with lab.place(("story", caller.interaction_id)):

@@ -134,3 +134,23 @@ async def test_an_added_message_gets_its_speaker_and_goes_to_the_latest_event_if
     assert "Ringmaster" in text.partition("The cast")[2]
     await server.slash(server.mod, "event start", name="Next")
     assert not re.search("wave|The end", words(await story(server)))
+
+
+async def test_taking_back_a_release_takes_back_the_recap_that_had_it(server):
+    await party(server)
+    den = server.private_channel("den", server.ben)
+    await server.slash(server.mod, "event start", name="Carnival")
+    await note(server, "Lights.", scene="Midway")
+    await note(server, "A bite.", den, scene="Den")
+    await server.slash(server.mod, "mod damage", targets="Ben", amount="60", reason="A wolf", channel=den)
+    preview = await choose(
+        server, await server.slash(server.mod, "event end", preview=True), "Private", "Den"
+    )
+    await server.click(server.mod, "End the event", preview)
+    assert "A wolf" in "".join(map(plain, server.public()))
+
+    await server.click(server.mod, "Save", await choose(server, await preview_of(server), "Private"))
+
+    channel = "".join(map(plain, server.public()))
+    assert "taken this back" in channel and not re.search("Den|wolf", channel)
+    assert not any(it.attachments for it in server.public())

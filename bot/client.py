@@ -11,7 +11,7 @@ from bot.cogs.admin.undo_button import Reversals
 from bot.cogs.base import Cog
 from bot.cogs.buttons import Buttons
 from bot.cogs.catching_up import CatchingUp
-from bot.cogs.channels import Channels, OldAudiences
+from bot.cogs.channels import Channels
 from bot.cogs.characters import Characters
 from bot.cogs.checks.commands import Checks
 from bot.cogs.dice.commands import Dice
@@ -39,6 +39,7 @@ from bot.cogs.rooms.upkeep import RoomUpkeep
 from bot.cogs.striking import Striking
 from bot.cogs.tournaments.commands import Tournaments
 from bot.cogs.tournaments.standings import Standings
+from bot.cogs.upgrading import Upgrading
 from bot.cogs.whiff import WhiffCommands
 from bot.settings import COMMANDS_PER_MINUTE
 from bot.store.database import Database
@@ -54,7 +55,7 @@ COGS += [Play, Deeds, Starting, OwnSheets, Newcomer, Questions, Away]
 COGS += [Checks, Events, Tournaments, Standings]
 COGS += [Rooms, RoomUpkeep]
 COGS += [MatchCommands, Mod, Characters, Setup, Help, Buttons, Reversals, Channels]
-COGS += [CatchingUp, Striking, Inbox, Replies, SheetRulings, OldAudiences]
+COGS += [CatchingUp, Striking, Inbox, Replies, SheetRulings, Upgrading]
 
 
 class Dicewarden(BaseBot):

@@ -1,14 +1,12 @@
-"""Changes to channels that a match has to live through, and channels' audiences."""
+"""Changes to channels that a match has to live through."""
 
 import asyncio
 from contextlib import suppress
 
 import discord
 from discord.ext import commands
-from sqlalchemy import select, update
 
 from bot.chat import faults
-from bot.chat.audiences import audience_of
 from bot.chat.base_bot import BaseBot
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.sending import Backlog
@@ -16,11 +14,8 @@ from bot.cogs.base import Cog
 from bot.referee import delivery
 from bot.referee.caller import Caller
 from bot.referee.match_action import MatchAction
-from bot.referee.transaction import Transaction
 from bot.services.tournaments import queries as tournaments
 from bot.store import matches
-from bot.store.tables import metadata
-from rules.refusal import Refusal
 
 #: After so many, channels are asked for with a pause of seconds between, which leaves requests for play.
 _UNPAUSED, _PAUSE = 50, 0.2
@@ -128,9 +123,9 @@ class Channels(Cog):
 
     async def _thread_changed(self, guild_id: int, thread_id: int, is_locked: bool) -> None:
         if not is_locked:
-            row = await self._match_in(guild_id, thread_id)
             await self.bot.outbox.deliver(Backlog(self.bot.outbox.notices, guild_id, thread_id))
-            if row and row.fault:
+            # Posting what waited clears its fault, so `_note_lock` has to read the match again.
+            if (row := await self._match_in(guild_id, thread_id)) and row.fault:
                 await self.bot.outbox.deliver_match(row)
         await self._note_lock(guild_id, thread_id, is_locked)
 
@@ -172,34 +167,3 @@ class Channels(Cog):
         async with self.bot.database.read() as connection:
             stored = await matches.in_channel(connection, guild_id or 0, channel_id)
         return stored.row if stored else None
-
-
-#: The migration's timer for each server, and how it begins an audience that is that of a channel, by id.
-#: Until it is filled in, such an audience has nobody in it.
-_TIMER, _PENDING = "audiences", '{"partial":true,"of":'
-_LATER = 600
-
-
-class OldAudiences(Cog):
-    """Gives what was stored with no audience the one that its channel has when the bot first looks."""
-
-    async def cog_load(self) -> None:
-        self.bot.clock.timers[_TIMER] = self._fill
-
-    async def _fill(self, tx: Transaction, key: int) -> None:
-        guild = self.bot.get_guild(tx.guild_id)
-        if guild is None or guild.unavailable:
-            await tx.set_timer(_TIMER, key, tx.now + _LATER)
-            return
-        for table in (it for it in metadata.sorted_tables if "audience" in it.c and "guild_id" in it.c):
-            here, audience = table.c.guild_id == guild.id, table.c.audience
-            pending = select(audience).where(here, audience.startswith(_PENDING)).distinct()
-            for stored in await tx.connection.scalars(pending):
-                now = audience_of(guild.get_channel_or_thread(int(stored[len(_PENDING) : -1])))
-                filled = update(table).where(here, audience == stored).values(audience=now)
-                await tx.connection.execute(filled)
-        # Earlier releases did not mark a won or an idle match as one for the moderators.
-        for row in await matches.open_on_server(tx.connection, guild.id):
-            with suppress(Refusal, ValueError):
-                if (loaded := await tx.load_match(row.id)) and loaded.awaits_moderator:
-                    await matches.change(tx.connection, row.id, awaits_moderator=True)

@@ -59,7 +59,7 @@ async def redrawing(request: Request, page: int, key: str = "") -> AsyncIterator
 
 async def may_read(request: Request, channel_id: int) -> bool:
     """A channel that is gone, or closed to the bot, is for every moderator to see to."""
-    member, found = request.interaction.user, request.bot.get_channel(channel_id)
+    member = request.interaction.user
     if (
         not channel_id
         or channel_id == request.interaction.channel_id
@@ -67,8 +67,7 @@ async def may_read(request: Request, channel_id: int) -> bool:
     ):
         return True
     try:
-        # An archived thread is not in the cache.
-        found = found or await request.bot.fetch_channel(channel_id)
+        found = await _channel(request, channel_id)
     except (discord.NotFound, discord.Forbidden):
         return True
     parent = request.bot.get_channel(found.parent_id) if isinstance(found, discord.Thread) else found
@@ -90,10 +89,15 @@ async def may_read(request: Request, channel_id: int) -> bool:
 
 async def is_deleted(request: Request, channel_id: int) -> bool:
     try:
-        _ = request.bot.get_channel(channel_id) or await request.bot.fetch_channel(channel_id)
+        await _channel(request, channel_id)
     except (discord.NotFound, discord.Forbidden) as fault:
         return isinstance(fault, discord.NotFound)
     return False
+
+
+async def _channel(request: Request, channel_id: int) -> object:
+    # An archived thread is not in the cache.
+    return request.bot.get_channel(channel_id) or await request.bot.fetch_channel(channel_id)
 
 
 async def page_of_inbox(request: Request, page: int = 0) -> Card:

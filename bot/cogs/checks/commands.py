@@ -25,6 +25,7 @@ from bot.services.checks.opening import CheckOptions
 from bot.services.checks.participants import ANYONE, is_known
 from bot.services.checks.rolling import Occasion, RerollOnOffer, Rolling
 from bot.services.checks.state import CHECK, Check
+from bot.services.whereabouts.company import words_for_company
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from bot.store.memos import Memo, Need
@@ -52,7 +53,9 @@ async def _in_play(interaction: Interaction) -> list[CharacterRow]:
 
 
 async def _rollers(interaction: Interaction) -> Suggestions:
-    return dict.fromkeys([ANYONE, "all", *(row.name for row in await _in_play(interaction))])
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        here = await words_for_company(tx)
+    return dict.fromkeys([ANYONE, "all", *here, *(row.name for row in await _in_play(interaction))])
 
 
 async def _opponents(interaction: Interaction) -> Suggestions:

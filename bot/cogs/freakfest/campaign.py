@@ -22,6 +22,7 @@ from bot.services.freakfest import catalog as shelves
 from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, SWEEPS, WEAPONS, Change
 from bot.services.freakfest.days import DayChange
 from bot.services.freakfest.sheet_rulings import NAMED, SheetRuling
+from bot.services.whereabouts.company import words_for_company
 from bot.sheet_kinds import FREAK_FEST
 from bot.store.changes import Reversal
 from bot.views.cards import Card, cards
@@ -44,6 +45,10 @@ async def _subjects(tx: Transaction) -> Suggestions:
 
 async def _sheet_holders(tx: Transaction) -> Suggestions:
     return dict.fromkeys([*await _subjects(tx), *await uniques.on_server(tx)])
+
+
+async def _recipients(tx: Transaction) -> Suggestions:
+    return dict.fromkeys([*await words_for_company(tx), *await _sheet_holders(tx)])
 
 
 async def _gear(tx: Transaction) -> Suggestions:
@@ -107,7 +112,7 @@ class Campaign(Cog):
     async def give(
         self,
         request: Request,
-        character: Annotated[str, from_server(_sheet_holders, several=True)],
+        character: Annotated[str, from_server(_recipients, several=True)],
         item: Annotated[str, from_server(_gear, several=True)],
         reason: str = "",
     ) -> None:
@@ -124,7 +129,7 @@ class Campaign(Cog):
     async def sheet(
         self,
         request: Request,
-        character: Annotated[str, from_server(_sheet_holders, several=True)],
+        character: Annotated[str, from_server(_recipients, several=True)],
         change: Annotated[str, Suggest(_changes, labelled=True)],
         what: Annotated[str, Suggest(_things)] = "",
         amount: int | None = None,

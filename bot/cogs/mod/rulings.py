@@ -8,13 +8,14 @@ from bot.cogs.on_sheets import ConditionRuling, sheets_of
 from bot.cogs.suggest import Interaction, SeatName, Suggest, Suggestions, from_match
 from bot.referee import rulings
 from bot.referee.match_action import MatchReader
+from bot.services.whereabouts.company import words_for_company
 
 
 async def _targets(interaction: Interaction) -> Suggestions:
     async with interaction.client.referee.read(caller_of(interaction)) as tx:
         if loaded := await tx.match_here():
             return [seat.name for seat in loaded.match.seats]
-        return await sheets_of(interaction.client).names(tx)
+        return [*await words_for_company(tx), *await sheets_of(interaction.client).names(tx)]
 
 
 async def _conditions(interaction: Interaction) -> Suggestions:

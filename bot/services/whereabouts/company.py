@@ -37,6 +37,11 @@ async def in_this_channel(tx: Transaction) -> set[str]:
     return {key for key, channel in channels.items() if channel and channel.id == tx.caller.channel_id}
 
 
+async def words_for_company(tx: Transaction) -> list[str]:
+    """Return `here` where it means something, for a list's suggestions."""
+    return [HERE] if await in_this_channel(tx) else []
+
+
 async def here(tx: Transaction, typed: str, names: Collection[str]) -> list[CharacterRow] | None:
     """Return whom `here` means in a list, or None if the list has no such word.
 

@@ -228,6 +228,11 @@ async def test_here_means_those_in_the_channels_room(server):
         (20, []),
     ]
     assert "for no room" in await server.refused(server.mod, "mod heal", targets="here", amount="3")
+    lobby = server.guild.create_text_channel("lobby")
+    for command, option in (("check", "who"), ("mod damage", "targets"), ("mod give", "character")):
+        for channel in (crypt, lobby):
+            offered = await server.mod.autocomplete(channel, command, option, "her")
+            assert [it["value"] for it in offered] == ["here"] * (channel is crypt)
 
 
 async def test_a_server_with_no_open_room_plays_as_ever(server):

@@ -176,6 +176,6 @@ def tune_interpreter() -> None:
     gc.freeze()
     # An interaction has hundreds of objects alive, so the usual 700 would start a collection for each.
     # Each of the older generation's would look at all that long work has alive, so those stay small too.
-    gc.set_threshold(10_000, 1, 1000)
+    gc.set_threshold(4000, 1, 2500)
     # The loop waits this long for the interpreter after each statement, while a thread computes.
     sys.setswitchinterval(0.0002)

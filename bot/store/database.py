@@ -29,9 +29,17 @@ DATABASE_FAULTS = (SQLAlchemyError, OSError)
 PATIENCE = 10.0
 #: Transactions in one commit on SQLite. The first of them waits for all the others.
 _MOST_SHARING = 50
-#: About as often as SQLite would make a checkpoint by itself.
-_COMMITS_PER_CHECKPOINT = 100
-PRAGMAS = ("busy_timeout=5000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+#: Every writer waits for a checkpoint, and SQLite's usual 1,000 pages take as long as five actions.
+_PAGES_PER_CHECKPOINT = 250
+#: About as often.
+_COMMITS_PER_CHECKPOINT = 25
+PRAGMAS = (
+    "busy_timeout=5000",
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    f"wal_autocheckpoint={_PAGES_PER_CHECKPOINT}",
+)
 #: As many rows as may be worked on without leaving the event loop.
 _FEW = 100
 T = TypeVar("T")

@@ -60,19 +60,25 @@ class SharedCommits:
                 await asyncio.shield(batch.commit)
 
     async def _open(self) -> _Batch:
+        # The commit queues first, or the next part of long work would join in and hold up whoever opens this.
+        turn = asyncio.create_task(self._turn.acquire())
         async with AsyncExitStack() as opened:
+            opened.callback(turn.cancel)
             connection = await opened.enter_async_context(self._engine.begin())
             driver = (await connection.get_raw_connection()).driver_connection
             assert driver is not None
             self._batch = batch = _Batch(connection, driver)
-            batch.commit = asyncio.create_task(self._commit(batch, opened.pop_all()))
+            batch.commit = asyncio.create_task(self._commit(batch, turn, opened.pop_all()))
         return batch
 
-    async def _commit(self, batch: _Batch, opened: AsyncExitStack) -> None:
+    async def _commit(self, batch: _Batch, turn: Awaitable[object], opened: AsyncExitStack) -> None:
         """It takes its turn like any other, so the batch is whoever was already waiting."""
-        async with self._turn:
+        await turn
+        try:
             async with opened:
                 self._batch = None
                 if batch.fault:
                     raise batch.fault
             await self._after_commit()
+        finally:
+            self._turn.release()

@@ -103,3 +103,18 @@ async def test_a_prepared_statement_leaves_no_cursor_open(database, monkeypatch)
         with pytest.raises(sqlite3.ProgrammingError, match="closed cursor"):
             await cursors[0].fetchall()
     assert on_disk(database) == [1, 2]
+
+
+async def test_one_that_waited_for_a_part_of_long_work_does_not_wait_for_the_next(database):
+    seen, others = [], []
+
+    async def be_waited_for(connection):
+        others.append(asyncio.create_task(note(database, 2)))
+
+    async def look(connection):
+        seen.extend(on_disk(database))
+
+    await note(database, 1, be_waited_for)
+    await note(database, 3, look)
+    await asyncio.gather(*others)
+    assert seen == [1, 2]

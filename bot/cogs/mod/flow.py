@@ -218,8 +218,7 @@ class Flow(Cog):
 
         async def play(action: MatchAction) -> None:
             action.tx.require_moderator()
-            await outcomes.make_way(action)
-            await undo.undo(action, reason, number)
+            await _take_back(action, reason, number)
 
         await request.act(play, match_id)
 
@@ -241,12 +240,20 @@ def announce_addition(action: MatchAction, whom: str, *, is_ruling: bool = False
         action.news.entries[-1].passing = True
 
 
+async def _take_back(action: MatchAction, reason: str, number: int) -> None:
+    await outcomes.make_way(action)
+    await undo.undo(action, reason, number)
+
+
 async def _match_preview(request: Request, reason: str, match_id: int | None = None) -> Card:
+    """Refuses an undo that its button would refuse."""
     async with request.read_match(match_id) as reader:
         if match_id is None:
             await outcomes.refuse_for_a_thread(reader.tx)
         action = await undo.preview(reader)
         earlier = await outcomes.earlier_match(reader.tx) if match_id else None
+    async with request.bot.referee.rehearsal(request.caller) as tx, tx.match(reader.loaded.row.id) as trial:
+        await _take_back(trial, reason, action.number)
     card = views.undo_preview(reader.loaded, action, reason)
     if earlier is None or earlier.id != match_id:
         return card

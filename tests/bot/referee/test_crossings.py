@@ -85,8 +85,7 @@ async def test_an_encounter_is_not_reopened_over_a_sheet_that_has_changed_since(
     await server.slash(server.mod, "mod give", character="Ben", item="Brick")
 
     later = await server.slash(server.mod, "mod undo", reason="A mistake")
-    ending = await server.click(server.mod, "The match’s last action", later)
-    assert "has changed since" in said(await server.click(server.mod, "Undo", ending))
+    assert "has changed since" in said(await server.click(server.mod, "The match’s last action", later))
     assert "Brick" in await gear(server, server.ben)
 
 

@@ -3,7 +3,7 @@
 from tests.bot.cogs.freakfest.season import fight
 from tests.bot.cogs.freakfest.season import health as stored_health
 from tests.support.channels import messages_sent
-from tests.support.scenes import HOUR, encounter, health, undo
+from tests.support.scenes import HOUR, encounter, health
 from tests.support.server import plain, said
 
 
@@ -49,7 +49,8 @@ async def test_whoever_leaves_is_free_at_once_and_an_undo_says_why_it_cannot_hav
     await server.slash(server.mod, "freakfest start", channel=yard)
     await server.slash(server.ben, "match join", channel=yard)
     assert (await server.seats(channel=yard))["Ben"]["health"] == 17
-    assert "Ben has since joined another encounter" in said(await undo(server))
+    refusal = await server.refused(server.mod, "mod undo", reason="A mistake")
+    assert "Ben has since joined another encounter" in refusal
 
     await server.slash(server.ben, "match yield", channel=yard)
     await server.slash(server.mod, "mod heal", targets="Ben", amount="2")

@@ -128,11 +128,12 @@ async def test_an_undo_is_refused_once_a_later_match_has_been_played_on_it(serve
     semi, _, finalists = await semi_finals(server)
     final = threads(server)[-1]
     striker = finalists[(await server.waiting(final))[0]]
+    preview = await server.slash(server.mod, "mod undo", reason="A slip", channel=semi)
     await server.slash(striker, "match answer", choice="strike", channel=final)
-    assert "is being played, Final" in await undo(server, semi)
+    assert "is being played, Final" in said(await server.click(server.mod, "Undo", preview))
     await lose(server, striker)
-    assert "has been played, Final" in await undo(server, semi)
-
+    refusal = await server.refused(server.mod, "mod undo", reason="A slip", channel=semi)
+    assert "has been played, Final" in refusal
     await undo(server, final)
     assert (await record(server))["status"] == "open"
     assert "🏆" not in said(await server.slash(server.ana, "standings"))

@@ -188,3 +188,24 @@ async def test_the_invites_permissions_are_enough(server, log):
         assert b"Closing time" in await server.file(server.ana, "match export", channel=channel)
     assert sum("Closing time" in plain(message) for message in server.public(log)) == 2
     assert "lacks" not in said(await server.slash(server.mod, "setup"))
+
+
+async def test_a_start_asks_about_many_archived_threads_at_a_pace(server, monkeypatch):
+    monkeypatch.setattr("bot.cogs.channels._UNPAUSED", 1)
+    monkeypatch.setattr("bot.cogs.channels._PAUSE", 60)
+    threads = [thread_in(server, server.channel) for _ in range(3)]
+    for thread in threads:
+        await server.slash(server.ana, "faceoff challenge", channel=thread)
+        # A server arrives without its archived threads.
+        server.env.backend.guilds[server.guild.id].thread_ids.remove(thread.id)
+
+    def asked():
+        wanted = {("GET", f"/channels/{thread.id}") for thread in threads}
+        return sum((it.method, it.path) in wanted for it in server.env.http_requests)
+
+    await server.restart()
+    assert asked() == 1
+    await server.env.advance_time(61)
+    assert asked() == 2
+    await server.env.advance_time(60)
+    assert asked() == 3

@@ -29,7 +29,13 @@ from rules.refusal import Refusal
 
 #: What an undo calls each command's deed.
 _NOUNS = {"buy": "purchase", "pay": "payment", "hand": "handover", "drop": "drop", "use": "use of an item"}
-_NOUNS |= {"treat": "treatment", "repair": "repair", "rank": "new rank", "disadvantage": "choice"}
+_NOUNS |= {
+    "treat": "treatment",
+    "repair": "repair",
+    "rank": "new rank",
+    "disadvantage": "choice",
+}  #: The commands whose deeds those in the same room would see.
+_IN_A_ROOM = ("drop", "hand", "use", "treat", "repair")
 
 #: Given the character and the one acted on, it returns the account.
 Act = Callable[[Transaction, CharacterRow, CharacterRow], Awaitable[str]]
@@ -108,8 +114,10 @@ async def carry_out(
         other = await downtime.other_than(tx, row, on) if on else row
     what = f"{row.name}’s {_NOUNS.get(command, 'deed')}"
     async with request.transaction(reversal := Reversal(what, public=True, ruling=not is_loss)) as tx:
-        if command == "drop" and (site := await sites.of_character(tx, row.id)):
-            tx = site.there(tx)
+        if command in _IN_A_ROOM and (site := await sites.of_character(tx, row.id)) and site.channel:
+            # What is typed where fewer can read stays there, but for what comes to lie in the room.
+            is_too_open = not tx.channel_sight.sees(site.channel.id, site.channel.audience)
+            tx = site.there(tx) if is_too_open or command == "drop" else tx
         told, account = [Entry(row.name, prose, Tone.PROSE)] if prose else [], await act(tx, row, other)
         shows = await passages.tell_if_posted(tx, told := [*told, Entry(None, account)])
         await announce(tx, with_undo(cards(story(told)), reversal if is_loss else None), shows=shows)

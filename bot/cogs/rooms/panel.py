@@ -85,7 +85,7 @@ def _state(look: Look) -> Iterator[str]:
     for name, due in look.pondering.items():
         yield f"⏳ You will have worked out {escape(name)} {moment(due, 'R')}."
     yield from (small(escape(way.bar)) for way in look.ways[:_WAYS] if way.bar and not way.is_locked)
-    if look.hindrance:
+    if look.hindrance or look.plight:
         yield small(escape(look.plight or look.hindrance))
     elif site and look.is_free and not look.may_search:
         yield small("You have searched here today.")

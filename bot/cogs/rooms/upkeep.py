@@ -65,7 +65,8 @@ class RoomUpkeep(Cog):
                 return
             names = things.few_of([rooms[it.room].name for it in bound if it.room in rooms])
             news = (
-                f"The channel of {names} has been deleted. Nobody can go in until /mod catalog names another."
+                f"The channel of {names} has been deleted. "
+                "Nobody can go in until /mod catalog names another, or /room open finds one of that name."
             )
             await tx.tell_moderators(Memo(Need.NEWS, news))
 

@@ -56,6 +56,16 @@ class Explorer:
         """The same, and it changes with the sheet too."""
         return crc32(self.row.sheet.encode(), self.seal)
 
+    @property
+    def shut_out(self) -> str:
+        """Why they can only leave their room, if that is for want of its channel."""
+        if self.site is None or not self.site.room.channel:
+            return ""
+        if self.site.channel and self.reader.reads(self.site.channel.audience):
+            return ""
+        why = "you cannot read" if self.site.channel else "the bot cannot find"
+        return f"{self.site.name} is played in a channel that {why}, so {self.name} can only leave it."
+
     def inside(self) -> Site:
         if self.site is None:
             raise Refusal(f"{self.name} is in no room. /room look shows the ways in.")
@@ -86,6 +96,8 @@ class Explorer:
 
     async def require_free_hands(self, tx: Transaction) -> None:
         await self.require_able(tx)
+        if self.shut_out:
+            raise Refusal(self.shut_out)
         if names := await self.foes_in_the_way(tx):
             raise in_the_way(self, names)
 

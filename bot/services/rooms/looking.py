@@ -22,7 +22,7 @@ class Look:
     ways: list[Way]
     #: Why they can do nothing, or "".
     hindrance: str = ""
-    #: If they are down or held by a trap, that and what ends it.
+    #: If they are down, held by a trap or shut out of the room's channel, that and what ends it.
     plight: str = ""
     #: The others' names, each with a word if they are down.
     company: list[str] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Look:
 
     @property
     def is_free(self) -> bool:
-        return not (self.hindrance or self.foes)
+        return not (self.hindrance or self.foes or self.who.shut_out)
 
 
 async def look(tx: Transaction, who: Explorer) -> Look:
@@ -53,7 +53,10 @@ async def look(tx: Transaction, who: Explorer) -> Look:
         await who.require_able(tx)
     except Refusal as refusal:
         found.hindrance, found.plight = str(refusal), await _plight(tx, who)
-    await _look_inside(tx, found) if who.site else None
+    if who.shut_out:
+        found.plight = found.plight or who.shut_out
+    elif who.site:
+        await _look_inside(tx, found)
     ways = moving.ways_back(who, found.ways) if found.foes else found.ways
     found.open_ways = [] if found.hindrance else [way for way in ways if not way.bar]
     if found.is_free and (puzzles := [way for way in found.ways if way.is_puzzle]):

@@ -96,8 +96,9 @@ class Opening(Arranging):
     noun: ClassVar[str] = "opening"
 
     async def arrange(self, tx: Transaction, site: Site) -> None:
-        was, channel = site.mark(Opened), site.channel
-        if fault := sites.channel_fault(tx, site.room, was):
+        was = site.mark(Opened)
+        channel = site.channel = site.channel or sites.channel_of(tx, site.room, None)
+        if not channel and (fault := sites.channel_fault(tx, site.room, None)):
             raise Refusal(f"{fault} Nothing was opened.")
         opened = Opened(site.key)
         if channel:

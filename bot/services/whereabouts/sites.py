@@ -121,7 +121,7 @@ async def clear_away(tx: Transaction, deleted: Iterable[tuple[str, str]]) -> Non
 
 
 def channel_of(tx: Transaction, room: Room, opened: Opened | None) -> Channel | None:
-    """Return the channel that a room was opened in or, failing that, the only one of its name."""
+    """Return the channel that a room was opened in or, if it was in none, the only one of its name."""
     if not room.channel:
         return None
     if opened and opened.channel == room.channel:
@@ -130,6 +130,8 @@ def channel_of(tx: Transaction, room: Room, opened: Opened | None) -> Channel | 
         if parent := tx.channels.by_id(tx.guild_id, opened.parent_id):
             readers = replace(audience.read(parent.audience), partial=opened.is_private)
             return Channel(opened.channel_id, str(readers), parent.id)
+        # A new channel of that name may have other readers, so it takes a moderator to open the room there.
+        return None
     named = tx.channels.named(tx.guild_id, room.channel)
     return named[0] if len(named) == 1 else None
 
@@ -138,8 +140,10 @@ def channel_fault(tx: Transaction, room: Room, opened: Opened | None) -> str:
     """Return why a room's channel cannot be used, or ""."""
     if not room.channel or channel_of(tx, room, opened):
         return ""
-    is_shared = tx.channels.named(tx.guild_id, room.channel)
-    why = "several channels have that name" if is_shared else "the bot can see no such channel"
+    namesakes = tx.channels.named(tx.guild_id, room.channel)
+    if len(namesakes) == 1:
+        return f"{room.name} was played in another #{room.channel}. /room open moves it to the new one."
+    why = "several channels have that name" if namesakes else "the bot can see no such channel"
     return f"{room.name} is to be played in #{room.channel}, and {why}."
 
 

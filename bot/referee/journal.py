@@ -19,6 +19,7 @@ from rules.refusal import Refusal
 
 PutBack = Callable[[Transaction, "Undoing", Sequence[Change]], Awaitable[None]]
 _PUT_BACK: dict[str, PutBack] = {}
+_CHECKS: dict[str, PutBack] = {}
 
 
 def puts_back(kind: str) -> Callable[[PutBack], PutBack]:
@@ -26,6 +27,16 @@ def puts_back(kind: str) -> Callable[[PutBack], PutBack]:
 
     def register(function: PutBack) -> PutBack:
         _PUT_BACK[kind] = function
+        return function
+
+    return register
+
+
+def checks_first(kind: str) -> Callable[[PutBack], PutBack]:
+    """Register a function that may refuse the undo of changes of one kind. It is given them all, to read."""
+
+    def register(function: PutBack) -> PutBack:
+        _CHECKS[kind] = function
         return function
 
     return register
@@ -58,6 +69,9 @@ class Undoing(Job):
             raise Refusal(
                 "Edits now wait for a moderator's approval, so change it back with /character edit."
             )
+        for kind, check in _CHECKS.items():
+            if alike := [change for change in made if change.kind == kind]:
+                await check(tx, self, alike)
         return await asyncio.to_thread(in_parts, _grouped(made))
 
     async def apply(self, tx: Transaction, items: Part) -> None:

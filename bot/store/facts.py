@@ -46,6 +46,13 @@ class Effect:
     deed: str = ""
     thing: str = ""
 
+    @property
+    def gained(self) -> list[str]:
+        """The names that the sheet has come to have: of gear, of a rank or of a class."""
+        values = (it for _, now in self.changes.values() for it in (now if isinstance(now, list) else [now]))
+        names = (it.get("name") if isinstance(it, dict) else it for it in values)
+        return [name for name in names if isinstance(name, str)]
+
 
 @dataclass(slots=True)
 class Fact:

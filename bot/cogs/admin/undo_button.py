@@ -6,6 +6,7 @@ from dataclasses import replace
 from discord import ButtonStyle
 from discord.ext import commands
 
+import bot.services.admin.entries_in_use
 import bot.services.admin.restoring  # noqa: F401
 from bot.chat.notices import announce
 from bot.chat.request import Request

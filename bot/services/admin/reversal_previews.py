@@ -91,7 +91,7 @@ async def _latest(
 
 async def _is_offered(tx: Transaction, reversal: Reversal, loaded: LoadedMatch | None) -> bool:
     """Not if it has been undone in a match, or is no more than one action of this channel's."""
-    made = await journal.standing(tx, reversal) if reversal.ruling and reversal.public else []
+    made = await journal.standing(tx, reversal) if reversal.public else []
     if loaded and len(made) == 1 and made[0].kind == STEP:
         return journal.step_of(made[0])[0] != loaded.row.id
     return bool(made)

@@ -14,7 +14,8 @@ from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import lobbies
 from bot.services.freakfest.apply_change import catalogs_in, open_encounters
-from bot.services.whereabouts import sites
+from bot.services.whereabouts import marks, sites
+from bot.services.whereabouts.marks import Pile
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import characters, tables
 from bot.store.changes import Reversal
@@ -141,6 +142,10 @@ async def _require_unused(tx: Transaction, entry: CatalogEntry, holders: list[st
         select(checks.c.id).where(*promising, checks.c.state.contains(named, autoescape=True))
     ):
         raise Refusal(f"{entry.name} is the reward of a check, so that must be closed and revealed first.")
+    for pile in await marks.every(tx, Pile) if entry.for_players else ():
+        if fold(pile.name) == fold(entry.name):
+            room = (await sites.rooms(tx))[pile.room].name
+            raise Refusal(f"{entry.name} lies in {room}. Have it taken away, or reset that room, first.")
     if holders:
         names = holders if len(holders) <= _NAMED else [*holders[:_NAMED], "others"]
         raise Refusal(f"{entry.name} is still on the sheet of {listing(names)}. Take it off first.")

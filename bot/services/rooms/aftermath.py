@@ -14,7 +14,7 @@ from bot.referee.transaction import Transaction
 from bot.services.rooms import channels, explorers, fights, foes, moving, things
 from bot.services.rooms.explorers import Explorer
 from bot.services.rooms.report import Report
-from bot.services.whereabouts import marks, sites
+from bot.services.whereabouts import company, marks, sites
 from bot.services.whereabouts.marks import Fight, Foe, Monster, Survivors, Waiting, among
 from bot.services.whereabouts.sites import Site
 from bot.store import changes, facts, tables
@@ -80,8 +80,20 @@ async def take_back(tx: Transaction, action: MatchAction) -> None:
             await undoing.apply(tx, [str(it.id) for it in await journal.standing(tx, undoing.target)])
         await facts.mark_undone(tx.connection, tables.facts.c.reversal_id == tie.reversal_id)
         await changes.remove(tx.connection, tie.reversal_id)
-    if action.settles and _room_of(action) and not await _site_of(tx, action):
+    if action.settles and _room_of(action):
+        await _require_as_it_was(tx, action)
+
+
+async def _require_as_it_was(tx: Transaction, action: MatchAction) -> None:
+    """Refuse to reopen a fight whose room is no longer there for it, or that someone has walked out of."""
+    if (site := await _site_of(tx, action)) is None:
         raise Refusal("Its room has been reset or deleted, or has gone on too long since, so it stays over.")
+    rooms = await company.rooms_by_character(tx)
+    for seat in action.match.seats:
+        if not seat.released and rooms.get(seat.character_id or 0, site.key) != site.key:
+            raise Refusal(
+                f"{seat.name} is no longer in {site.name}. Undo that move first, where it was told."
+            )
 
 
 @puts_back(_AFTER)

@@ -36,7 +36,8 @@ class RerollOnOffer(Refusal):
 
 def has_searched(tx: Transaction, who: Explorer, site: Site) -> bool:
     mark = site.mark(Searched, f"{who.row.id}:{site.key}")
-    return mark is not None and mark.day == tx.settings.story_day
+    # A later day is one that has been undone since.
+    return mark is not None and mark.day >= tx.settings.story_day
 
 
 async def search(tx: Transaction, report: Report, who: Explorer, reroll: bool | None) -> None:

@@ -314,3 +314,4 @@ async def _close_lobby(tx: Transaction, match_id: int) -> None:
     if (loaded := await tx.load_match(match_id)) and loaded.match.status is Status.LOBBY:
         async with tx.by(official(loaded.row)).match(loaded) as action:
             lobby.call_off(action, "The encounter has not begun after all.")
+            action.match.undoable = None

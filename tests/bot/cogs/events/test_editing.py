@@ -3,6 +3,7 @@
 import re
 
 import discord
+import pytest
 
 from bot.demo.reading import parts
 from tests.bot.cogs.checks.sheets import party
@@ -136,7 +137,8 @@ async def test_an_added_message_gets_its_speaker_and_goes_to_the_latest_event_if
     assert not re.search("wave|The end", words(await story(server)))
 
 
-async def test_taking_back_a_release_takes_back_the_recap_that_had_it(server):
+@pytest.mark.parametrize("by_undo", [False, True])
+async def test_taking_back_a_release_takes_back_the_recap_that_had_it(server, by_undo):
     await party(server)
     den = server.private_channel("den", server.ben)
     await server.slash(server.mod, "event start", name="Carnival")
@@ -149,7 +151,10 @@ async def test_taking_back_a_release_takes_back_the_recap_that_had_it(server):
     await server.click(server.mod, "End the event", preview)
     assert "A wolf" in "".join(map(plain, server.public()))
 
-    await server.click(server.mod, "Save", await choose(server, await preview_of(server), "Private"))
+    if by_undo:
+        assert "the end of" in said(await undo(server)) and "the choice of" in said(await undo(server))
+    else:
+        await server.click(server.mod, "Save", await choose(server, await preview_of(server), "Private"))
 
     channel = "".join(map(plain, server.public()))
     assert "taken this back" in channel and not re.search("Den|wolf", channel)

@@ -22,6 +22,7 @@ from bot.referee.loaded_match import LoadedMatch
 from bot.referee.match_action import MatchAction
 from bot.referee.redaction import Redaction, Renamer, apart_from, disown
 from bot.referee.referee import Referee
+from bot.referee.sheet_record import CHARACTER
 from bot.referee.transaction import Transaction
 from bot.services import whiffs
 from bot.services.admin import forget_queries
@@ -106,6 +107,7 @@ class _Forgetting:
             edits = await facts.find(tx.connection, self._guild_id, tables.facts.c.character_id.in_(own))
             self._names.update(own.values())
             self._names.update(name for it in edits for name in it.effect.changes.get("name", ()) if name)
+            self._names |= await _deleted_names(tx, self._user_id)
             self._names |= await rolls.names_of_roller(tx, self._user_id)
             match_ids, check_ids, tournament_ids = [
                 await forget_queries.ids_on_server(tx.connection, table, self._guild_id)
@@ -131,6 +133,7 @@ class _Forgetting:
         async with self._referee.transaction(self._caller) as tx:
             await stored_events.forget(tx, self._user_id, renamer)
             await _reword_unique_npcs(tx, renamer)
+            await forget_queries.reword_saved_rolls(tx.connection, self._guild_id, renamer.text)
         await self._reword(renamer)
         await self._delete_own_rows(renamer)
 
@@ -262,6 +265,17 @@ class _Forgetting:
     async def _delete(self, table: Table, condition: ColumnElement[bool]) -> None:
         here = condition & (table.c.guild_id == self._guild_id)
         self._report.deleted[table.name] += await delete_rows(self._database, self._guild_id, table, here)
+
+
+async def _deleted_names(tx: Transaction, user_id: int) -> set[str]:
+    """Return the names of a user's characters that are deleted, and still kept for an undo."""
+    each = tables.changes.c
+    theirs = each.kind == CHARACTER, each.after.is_(None), each.before.contains(str(user_id))
+    rows = (
+        codec.load(CharacterRow, it.before or "")
+        for it in await changes.find(tx.connection, tx.guild_id, *theirs)
+    )
+    return {row.name for row in rows if row.owner_id == user_id}
 
 
 async def _things(tx: Transaction, remaining: list[CharacterRow]) -> set[str]:

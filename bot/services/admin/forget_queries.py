@@ -93,6 +93,17 @@ async def rename_result(
             await connection.execute(update(results).where(results.c.id == row.result_id).values(title=title))
 
 
+async def reword_saved_rolls(
+    connection: AsyncConnection, guild_id: int, rename: Callable[[str], str]
+) -> None:
+    each = tables.saved_rolls.c
+    query = select(tables.saved_rolls).join(tables.characters).where(tables.characters.c.guild_id == guild_id)
+    for row in (await connection.execute(query)).all():
+        if (expression := rename(row.expression)) != row.expression:
+            which = each.character_id == row.character_id, each.name_key == row.name_key
+            await connection.execute(update(tables.saved_rolls).where(*which).values(expression=expression))
+
+
 async def delete_rows(database: Database, guild_id: int, table: Table, condition: ColumnElement[bool]) -> int:
     """Delete rows, and first whatever would be deleted with them. Return how many."""
     query = select(*table.primary_key).where(condition).order_by(*table.primary_key)

@@ -76,7 +76,7 @@ async def dismiss(tx: Transaction, memo_id: int) -> Memo:
     else:
         await memos.answer(tx.connection, memo, CLOSED, tx.now)
         await tx.journal(Change(_MEMO, str(memo.id), str(memo.at), CLOSED))
-    await tx.audit(f"marks as done: {subject(memo)}")
+    await _log(tx, memo, "marks as done")
     return memo
 
 
@@ -106,7 +106,14 @@ async def message_of(tx: Transaction, memo: Memo) -> int | None:
 async def answer(tx: Transaction, memo: Memo, words: str, *, private: bool) -> None:
     """Keep a moderator's answer for its player, which settles the memo."""
     await memos.answer(tx.connection, memo, words, tx.now)
-    await tx.audit(f"answers{' privately' if private else ''}: {subject(memo)}", words)
+    await _log(tx, memo, "answers privately" if private else "answers", words)
+
+
+async def _log(tx: Transaction, memo: Memo, act: str, words: str = "") -> None:
+    """A player's own words are recorded under their name, so that they go if the player is forgotten."""
+    if memo.post:
+        await tx.by(replace(tx.caller, user_id=memo.user_id)).audit(f"had written {_opening(memo)}")
+    await tx.audit(f"{act}: {memo.text}", words)
 
 
 def subject(memo: Memo) -> str:

@@ -44,8 +44,9 @@ async def test_a_search_is_answered_in_its_fight_and_the_log_says_what_about(ser
     told = "\n".join(map(plain, server.latest(2)))
     assert "A *trapdoor*." in told and server.ana.mention in told and await is_empty(inbox)
     assert "In answer to: Ana looks around" in told and told.count("has an answer") == 1
-    assert "I lift the rug." in plain(log.history()[-1]) and server.channel.mention in plain(
-        log.history()[-1]
+    logged = "\n".join(map(plain, log.history()[-2:]))
+    assert (
+        f"{server.ana.mention} had written “I lift the rug.”" in logged and server.channel.mention in logged
     )
 
 

@@ -322,3 +322,18 @@ async def test_a_condition_that_names_them_stays_under_another_name(server, zed,
     assert "owes Forgotten player" in said(await server.slash(server.ana, "character show"))
     if not is_over:
         assert "hunts Forgotten player" in said(await server.slash(server.mod, "match status"))
+
+
+async def test_their_questions_deleted_characters_and_name_in_saved_rolls_go(server, zed, forget):
+    await server.freak_sheet(zed, "Oswin")
+    await server.freak_sheet(server.ben)
+    await server.slash(server.ben, "roll", dice="1d6 for Oswin", save_as="heal")
+    await server.slash(zed, "freakfest other", post=PROSE)
+    await server.slash(server.mod, "mod damage", targets="Oswin", amount="1")
+    form = await server.click(server.mod, "Reply", await server.slash(server.mod, "inbox"))
+    await server.fill(server.mod, form, words="Noted.", where=["privately"])
+    await server.slash(zed, "character delete", name="Oswin")
+
+    await forget(zed, "Oswin", PROSE)
+
+    assert "for Forgotten player" in said(await server.slash(server.ben, "roll", dice="heal"))

@@ -22,6 +22,9 @@ from rules.freakfest.character import Character
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
 
+#: A character of such a name would take what a moderator means for many.
+_GROUPS = ("all", "anyone", "here")
+
 
 @dataclass(frozen=True, slots=True)
 class Edited:
@@ -154,6 +157,8 @@ async def _check(tx: Transaction, row: CharacterRow, sheet: AnySheet) -> None:
 
 
 async def _require_unused(tx: Transaction, owner_id: int, kind: str, name: str) -> None:
+    if fold(name) in _GROUPS:
+        raise Refusal(f"“{name}” means several characters in a list of names. Choose another name.")
     for row in await characters.find(tx.connection, tx.guild_id, kind=kind, name_key=fold(name)):
         if row.owner_id == owner_id:
             whose = "You already have" if owner_id == tx.caller.user_id else "That player already has"

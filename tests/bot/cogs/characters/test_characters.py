@@ -209,3 +209,10 @@ async def test_a_moderator_makes_an_npc_and_keeps_their_active_character(server)
     assert "Hero" in said(await server.slash(server.mod, "character show"))
     assert await server.suggestions(server.mod, "faceoff challenge", "npc", "Ogre") == ["Ogre"]
     assert "Only a moderator" in said(await server.dnd_sheet(server.ana, "Troll", npc=True))
+
+
+@pytest.mark.parametrize("name", ["All", "anyone", "HERE"])
+async def test_a_character_is_not_named_as_a_group_is(server, name):
+    assert "means several characters" in said(await server.freak_sheet(server.ana, name))
+    await server.freak_sheet(server.ana)
+    assert "means several characters" in await server.refused(server.ana, "character edit", new_name=name)

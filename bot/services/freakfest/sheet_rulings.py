@@ -1,7 +1,7 @@
 """A moderator's gifts, damage, healing and conditions for one character or thousands, from any channel."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import ClassVar
@@ -187,7 +187,7 @@ async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRu
     gift, remarks = await gift_of(tx, things)
     if npcs and gift.coins:
         raise Refusal(f"{npcs[0]} is an NPC, and NPCs keep no coins.")
-    who, shown = few([row.name for row in rows]), gift.veiled()
+    who, shown = _together(typed, rows), gift.veiled()
     what = f"the gift of {shown} to {who}" if rows else f"the gift to {few(npcs)}"
     act, in_full = f"gives {shown} to {who}", f"gives {gift} to {who}"
     job = await ruling_job(tx, rows, Giving(gift), what, act, reason, in_full)
@@ -243,7 +243,13 @@ async def targets(tx: Transaction, typed: str, alive: bool = True) -> tuple[list
     chosen = [rows[name] for name in await _names(tx, typed, rows)]
     if alive:
         await each(lambda it: downtime.sheet_of(it).require_alive(), await roster.profiles(tx, chosen))
-    return chosen, few([row.name for row in chosen])
+    return chosen, _together(typed, chosen)
+
+
+def _together(typed: str, rows: Sequence[CharacterRow]) -> str:
+    """A list of the living would tell of a death that the channel has not heard of."""
+    names = [row.name for row in rows]
+    return "everyone" if fold(typed) == ALL and ALL not in map(fold, names) else few(names)
 
 
 async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow | None]) -> list[str]:

@@ -143,6 +143,9 @@ class Catalog:
         for entry in self:
             for reference in entry.references():
                 self._check_reference(entry, reference)
+        for item in self.items.values():
+            for name in (it for it in item.cures if fold(it) in self.conditions):
+                self._check_reference(item, Reference(("condition",), name))
         for npc in self.npcs.values():
             self._check_phases(npc)
         kinds = {(word, weapon.kind) for weapon in self.weapons.values() for word in weapon.covered_by}

@@ -185,9 +185,7 @@ async def test_a_search_and_its_return_are_told_once_and_truly(server):
         return "\n".join(map(plain, server.public())).count(words)
 
     await rule(server, "all", "confiscate", "weapons, vest")
-    assert heard("searches Ana, Ben and Cy, and confiscates any weapons and Vest") == 1 and not heard(
-        "see <#"
-    )
+    assert heard("searches everyone, and confiscates any weapons and Vest") == 1 and not heard("see <#")
     assert "armour" not in said(await server.slash(server.ana, "character show"))
     await rule(server, "all", "recover", "weapons")
     assert await gear(server, "Cy") == ["Vest (confiscated)", "Pistol"] and heard("Ana gets Pistol back") == 1

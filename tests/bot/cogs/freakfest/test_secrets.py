@@ -107,3 +107,22 @@ async def test_a_move_that_names_any_gear_is_answered_privately(server, command,
     news = server.public()[before:]
     assert all(message.flags.ephemeral for message in shown(result))
     assert "Brick" in plain(news[0]) and all(message.interaction_metadata is None for message in news)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+async def test_an_open_item_cannot_cure_a_secret_condition(server, order):
+    first, second = [
+        {"kind": "condition", "name": "Lycanthropy", "figures": "secret=yes"},
+        {"kind": "item", "name": "Wolfsbane", "figures": "cures=Lycanthropy"},
+    ][::order]
+    await server.slash(server.mod, "mod catalog", **first)
+    assert "give that secret away" in await server.refused(server.mod, "mod catalog", **second)
+
+
+async def test_a_gift_to_all_tells_of_no_private_death(server):
+    for player in (server.ana, server.ben):
+        await server.freak_sheet(player)
+    den = server.private_channel("den", server.ben)
+    await server.slash(server.mod, "mod damage", targets="Ben", amount="40", channel=den)
+    await server.slash(server.mod, "mod give", character="all", item="Brick")
+    assert "gives Brick to everyone" in server.last and "Ana" not in server.last

@@ -17,7 +17,7 @@ from tests.loopback.table import Table
 
 CLICKS = 500
 OPEN_MATCHES = 10_000
-_RUNS = 5
+_RUNS = 9
 _GUILDS = [(number + 1) << 22 for number in range(50)]
 #: The least that a click can cost: it edits the pressed message and sends a new one.
 _BARE_CLIENT = """

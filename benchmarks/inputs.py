@@ -70,6 +70,9 @@ async def _costliest(stage: Stage, watch: _Stopwatch) -> Figure:
         for name in sorted(wanted, key=lambda name: name in _LAST):
             actor = stage.moderator if name.startswith(("mod", "setup")) else stage.ana
             for option, options in awkward_uses(tree[name]):
+                # With no NPC it simulates the whole roster, which is the worker's time and has its own limit.
+                if name == "faceoff odds" and options[option].isspace():
+                    continue
                 label = f"`/{name} {option}:` of {options[option][-4:]!r}, {game}"
                 costs[label] = partial(actor.slash, channel, name, **options)
                 first[label] = await watch.median(costs[label], 1)

@@ -11,6 +11,7 @@ from rules.entries import Entry, Tone
 
 if TYPE_CHECKING:
     from bot.referee.match_action import MatchAction
+
 _IS_NEWS, _IS_REASON = table.c.kind == Need.NEWS, table.c.kind == Need.REASON
 
 

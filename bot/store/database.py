@@ -31,7 +31,7 @@ PATIENCE = 10.0
 _MOST_SHARING = 50
 #: Every writer waits for a checkpoint, and SQLite's usual 1,000 pages take as long as five actions.
 _PAGES_PER_CHECKPOINT = 250
-#: About as often.
+#: About as often, where the bot has to make them itself.
 _COMMITS_PER_CHECKPOINT = 25
 PRAGMAS = (
     "busy_timeout=5000",

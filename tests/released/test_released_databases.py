@@ -29,9 +29,8 @@ from tests.support.templates import upgraded
 
 HERE = Path(__file__).parent
 #: Release 1.0 had no events, rounds, checks or tournaments.
-LATER = sorted(
-    set(HERE.glob("*.sqlite")) - {HERE / "1.0.0.sqlite"}
-)  #: Release 1.1 had no facts, rooms or inbox.
+LATER = sorted(set(HERE.glob("*.sqlite")) - {HERE / "1.0.0.sqlite"})
+#: Release 1.1 had no facts, rooms or inbox.
 SINCE_1_2 = [file for file in LATER if file.stem != "1.1.0"]
 
 

@@ -29,12 +29,8 @@ from rules.refusal import Refusal
 
 #: What an undo calls each command's deed.
 _NOUNS = {"buy": "purchase", "pay": "payment", "hand": "handover", "drop": "drop", "use": "use of an item"}
-_NOUNS |= {
-    "treat": "treatment",
-    "repair": "repair",
-    "rank": "new rank",
-    "disadvantage": "choice",
-}  #: The commands whose deeds those in the same room would see.
+_NOUNS |= {"treat": "treatment", "repair": "repair", "rank": "new rank", "disadvantage": "choice"}
+#: The commands whose deeds those in the same room would see.
 _IN_A_ROOM = ("drop", "hand", "use", "treat", "repair")
 
 #: Given the character and the one acted on, it returns the account.

@@ -78,7 +78,9 @@ class MatchPosts(Source):
                 fault = faults.describe(error, outside_thread=_is_outside_thread(row, reply))
                 # Players cannot see whose turn it is, so the clock stops.
                 async with self._referee.database.write(row.guild_id) as connection:
-                    await matches.change(connection, row.id, fault=fault, deadline=None, due=None)
+                    is_still_here = await matches.note_fault(connection, row, fault)
+                if not is_still_here:
+                    return None
                 self._refused[row.id] = steps[-1].loaded, fault
                 await posting.retire_old_prompt()
                 raise

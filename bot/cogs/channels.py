@@ -138,8 +138,8 @@ class Channels(Cog):
             await self.bot.outbox.officiate(delivery.official(row), row.id, MatchAction.restart_clock)
             return
         async with self.bot.transaction(delivery.official(row)) as tx:
-            await matches.change(tx.connection, row.id, fault=faults.LOCKED, deadline=None, due=None)
-            loaded = await tx.load_match(row.id)
+            is_still_here = await matches.note_fault(tx.connection, row, faults.LOCKED)
+            loaded = await tx.load_match(row.id) if is_still_here else None
         if loaded:
             await self.bot.outbox.log.report(loaded, faults.LOCKED)
 

@@ -93,7 +93,7 @@ _UNPOSTED = (
     .order_by(steps.c.number)
 )
 _LOG = select(*(literal("") if column.name == "snapshot" else column for column in steps.columns))
-_POSTED = _UPDATE.where(matches.c.channel_id == bindparam("channel"))
+_UNLESS_MOVED = _UPDATE.where(matches.c.channel_id == bindparam("channel"))
 _WIDTH = len(matches.columns)
 
 
@@ -157,7 +157,13 @@ async def mark_posted(connection: AsyncConnection, rows: Sequence[MatchRow]) -> 
     """Note what each match's channel has been told, unless the match has moved to another meanwhile."""
     told = ("posted", "prompt_id", "prompt_text")
     values = [{"match": it.id, "channel": it.channel_id} | {n: getattr(it, n) for n in told} for it in rows]
-    await prepared.run_many(connection, _POSTED, values)
+    await prepared.run_many(connection, _UNLESS_MOVED, values)
+
+
+async def note_fault(connection: AsyncConnection, row: MatchRow, fault: str) -> bool:
+    """Note why a match's channel takes no post, and stop its clock. Return False if it has moved since."""
+    values = {"match": row.id, "channel": row.channel_id, "fault": fault, "deadline": None, "due": None}
+    return bool((await connection.execute(_UNLESS_MOVED, values)).rowcount)
 
 
 async def save(connection: AsyncConnection, row: MatchRow, stored: MatchRow) -> None:

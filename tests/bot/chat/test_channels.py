@@ -6,7 +6,11 @@ from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
 
 from bot.chat.base_bot import PERMISSIONS
+from bot.chat.posting import Posting
+from bot.referee import rulings
+from bot.referee.caller import Caller
 from tests.support.channels import MISS, begin, direct_messages, messages_sent, refuse, strike
+from tests.support.databases import sql
 from tests.support.server import labels_of, plain, said
 
 
@@ -209,3 +213,24 @@ async def test_a_start_asks_about_many_archived_threads_at_a_pace(server, monkey
     assert asked() == 2
     await server.env.advance_time(60)
     assert asked() == 3
+
+
+async def test_a_match_that_moves_while_its_old_channel_refuses_a_post_is_not_stranded(
+    server, log, monkeypatch
+):
+    yard, bot, post = server.guild.create_text_channel("yard"), server.env.bot, Posting.post
+    await begin(server, turn_limit="8h")
+    refuse(server, server.channel, 404, 10003)
+
+    async def move_first(posting, unposted):
+        monkeypatch.setattr(Posting, "post", post)
+        async with bot.referee.act_on_match(Caller(server.guild.id, yard.id), posting.row.id) as action:
+            await rulings.bring_here(action)
+        await bot.outbox.send(action.tx.touched)
+        await post(posting, unposted)
+
+    monkeypatch.setattr(Posting, "post", move_first)
+    await server.env.advance_time(6 * 3600 + 1)
+
+    assert server.public(yard) and not any("cannot be posted" in plain(it) for it in server.public(log))
+    assert await sql(server.url, "SELECT fault, deadline IS NOT NULL FROM matches") == [(None, 1)]

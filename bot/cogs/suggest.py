@@ -155,13 +155,13 @@ def from_match(
 
 
 def from_server(
-    offer: Callable[[Transaction], Awaitable[Suggestions]], several: bool = False, *, labelled: bool = False
+    offer: Callable[[Transaction], Awaitable[Suggestions]], several: bool = False, **flags: bool
 ) -> Suggest:
     async def source(interaction: Interaction) -> Suggestions:
         async with interaction.client.referee.read(caller_of(interaction)) as tx:
             return list(await offer(tx))
 
-    return Suggest(source, several, labelled=labelled)
+    return Suggest(source, several, **flags)
 
 
 def played(games: Iterable[str]) -> Suggest:

@@ -10,7 +10,7 @@ from bot.store import characters, facts, tables
 from bot.store.changes import Change
 from bot.store.characters import CharacterRow
 from bot.store.database import each
-from bot.store.facts import Fact, Kind
+from bot.store.facts import Effect, Fact, Kind
 from rules import codec
 
 if TYPE_CHECKING:
@@ -55,6 +55,15 @@ async def note(tx: "Transaction", *new: Fact) -> None:
         if fact.audience is None:
             fact.channel_id, fact.audience = caller.channel_id, caller.audience
     await facts.add(tx.connection, new)
+
+
+async def show_as(tx: "Transaction", row: CharacterRow, before: str, after: str, secret: Fact) -> None:
+    """Show the caller's channel a change that was not made. The `secret` fact takes it back."""
+    stored, told = json.loads(row.sheet), _changes(before, after).items()
+    made = {name: (was if isinstance(was, list) else stored.get(name), now) for name, (was, now) in told}
+    unmade = {name: (now, was) for name, (was, now) in made.items()}
+    shown = Fact(secret.kind, "", effect=Effect(made), character_id=row.id)
+    await note(tx, shown, replace(secret, effect=Effect(unmade), character_id=row.id))
 
 
 async def delete(tx: "Transaction", row: CharacterRow) -> None:

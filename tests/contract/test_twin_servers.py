@@ -83,6 +83,32 @@ async def play_in_a_private_channel(server, twin):
         await do(server.mod, "mod end") if ends else None
 
 
+async def rulings_on_everyone(server, twin):
+    """In one twin alone Dee is dead, Cy is in a fight and Ben is cursed, where Ana cannot read it."""
+    cy = server.member("Cy")
+    den = server.private_channel("den", server.ben, cy)
+    for player in (cy, server.member("Dee")):
+        await server.freak_sheet(player)
+    await server.slash(server.mod, "freakfest start", channel=den)
+    if twin:
+        await server.slash(server.mod, "mod damage", targets="Dee", amount="40", channel=den)
+        await server.slash(server.mod, "mod condition", seat="Ben", condition="cursed", channel=den)
+        await server.slash(cy, "match join", channel=den)
+        await server.slash(server.mod, "mod add", npc="Slasher", auto=False, channel=den)
+        await server.slash(server.mod, "match begin", channel=den)
+        await server.slash(server.mod, "mod damage", targets="Cy", amount="6", channel=den)
+    await server.slash(server.mod, "mod damage", targets="all", amount="5")
+    await server.slash(server.mod, "mod heal", targets="all", amount="2")
+    await server.slash(server.mod, "mod damage", targets="Ana, Cy", amount="1")
+    await server.slash(server.mod, "mod condition", seat="Ana", condition="cursed")
+    await server.slash(server.mod, "mod condition", seat="all", condition="cursed", remove=True)
+    await server.slash(server.mod, "mod condition", seat="all", condition="soaked")
+    await server.slash(server.mod, "mod give", character="all", item="Brick, 2 coins")
+    await server.slash(server.ben, "character show", public=True)
+    for player in ("Cy", "Dee"):
+        await server.slash(server.ana, "character show", name=player, public=True)
+
+
 async def a_blind_result(server, twin):
     options = {"stat": "dex", "who": "all", "dc": 12, "damage": "3", "reward": "Bandage", "blind": True}
     await server.slash(server.mod, "check", **options)
@@ -235,7 +261,14 @@ async def play(secrets, twin, folder):
 
 
 @pytest.mark.parametrize(
-    "secrets", [(a_blind_result, a_secret_entry, a_chapter, play_in_a_private_channel), (a_hidden_npc,)]
+    "secrets",
+    [
+        (a_blind_result, a_secret_entry, a_chapter, play_in_a_private_channel),
+        (
+            rulings_on_everyone,
+            a_hidden_npc,
+        ),
+    ],
 )
 async def test_a_player_cannot_tell_twin_servers_apart(secrets, tmp_path, caplog):
     one, other = [await play(secrets, twin, tmp_path) for twin in (0, 1)]

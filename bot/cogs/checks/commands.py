@@ -22,10 +22,10 @@ from bot.referee.caller import Caller
 from bot.referee.transaction import Transaction
 from bot.services.checks import opening, queries, rolling, stats
 from bot.services.checks.opening import CheckOptions
-from bot.services.checks.participants import ANYONE, is_known
+from bot.services.checks.participants import is_known
 from bot.services.checks.rolling import Occasion, RerollOnOffer, Rolling
 from bot.services.checks.state import CHECK, Check
-from bot.services.whereabouts.company import words_for_company
+from bot.services.whereabouts.company import ALL, ANYONE, words_for_company
 from bot.store import characters
 from bot.store.characters import CharacterRow
 from bot.store.memos import Memo, Need
@@ -46,21 +46,21 @@ async def _stats(tx: Transaction) -> Suggestions:
     return stats.on_offer(await characters.find(tx.connection, tx.guild_id, owner_id=owner_id))
 
 
-async def _in_play(interaction: Interaction) -> list[CharacterRow]:
-    async with interaction.client.referee.read(caller_of(interaction)) as tx:
-        rows = await characters.find(tx.connection, tx.guild_id)
+async def _in_play(tx: Transaction) -> list[CharacterRow]:
+    rows = await characters.find(tx.connection, tx.guild_id)
     return [row for row in rows if is_approved(tx, row) and is_known(tx, row)]
 
 
-async def _rollers(interaction: Interaction) -> Suggestions:
-    async with interaction.client.referee.read(caller_of(interaction)) as tx:
-        here = await words_for_company(tx)
-    return dict.fromkeys([ANYONE, "all", *here, *(row.name for row in await _in_play(interaction))])
+async def _rollers(tx: Transaction) -> Suggestions:
+    return dict.fromkeys(
+        [ANYONE, ALL, *await words_for_company(tx), *(row.name for row in await _in_play(tx))]
+    )
 
 
 async def _opponents(interaction: Interaction) -> Suggestions:
     roller = None if interaction.namespace.who else interaction.user.id
-    rows = await _in_play(interaction)
+    async with interaction.client.referee.read(caller_of(interaction)) as tx:
+        rows = await _in_play(tx)
     return dict.fromkeys(row.name for row in rows if not (row.active and row.owner_id == roller))
 
 
@@ -78,7 +78,7 @@ class Checks(Cog):
         self,
         request: Request,
         stat: StatName,
-        who: Annotated[str, Suggest(_rollers, several=True, keeps_mentions=True)] | None = None,
+        who: Annotated[str, from_server(_rollers, several=True, keeps_mentions=True)] | None = None,
         dc: int | None = None,
         against: Annotated[str, Suggest(_opponents, keeps_mentions=True)] | None = None,
         damage: str | None = None,

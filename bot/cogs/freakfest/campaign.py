@@ -30,10 +30,14 @@ from bot.views.entries import story
 from bot.views.text import channel, escape, small, user
 from rules.freakfest.catalog import Npc
 from rules.freakfest.character import Condition
-from rules.names import find, listing
+from rules.names import few, find, listing
 from rules.refusal import Refusal
 
 _MOST_CALLED = 100
+_ABSENT = (
+    "Dead or in a fight, unknown to this channel: {}. So that it stays secret, the post gives their "
+    "figures as the channel knew them. /character show has the true ones."
+)
 _NOT_THE_COPY = (
     "That changed the real sheet, and not this channel’s spar. `/mod adjust` and `/mod call` rule on that."
 )
@@ -282,6 +286,8 @@ async def issue(request: Request, decide: Callable[[Transaction], Awaitable[Shee
     balances = " · ".join(f"{escape(name)} {coins:,}" for name, coins in job.balances.items())
     remarks = [f"Done, in {_channels(untold)}."] if untold else []
     remarks += [f"Coins now: {balances}"] if balances else []
+    if job.absent:
+        remarks.append(_ABSENT.format(escape(few(job.absent))))
     remarks += of_the_spar if job.changed else []
     await passed_over(request, job, [*remarks, *map(escape, job.remarks)])
     if job.changed and not _has_news(job):

@@ -10,6 +10,7 @@ from bot.referee.availability import SENT_BACK, is_approved, require_free
 from bot.referee.transaction import Transaction
 from bot.services.characters import sheets
 from bot.services.characters.sheets import load
+from bot.services.whereabouts.company import ALL, ANYONE, HERE
 from bot.sheet_kinds import FREAK_FEST, AnySheet
 from bot.store import characters
 from bot.store.characters import CharacterRow
@@ -21,9 +22,6 @@ from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
-
-#: A character of such a name would take what a moderator means for many.
-_GROUPS = ("all", "anyone", "here")
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +155,7 @@ async def _check(tx: Transaction, row: CharacterRow, sheet: AnySheet) -> None:
 
 
 async def _require_unused(tx: Transaction, owner_id: int, kind: str, name: str) -> None:
-    if fold(name) in _GROUPS:
+    if fold(name) in (ALL, ANYONE, HERE):
         raise Refusal(f"“{name}” means several characters in a list of names. Choose another name.")
     for row in await characters.find(tx.connection, tx.guild_id, kind=kind, name_key=fold(name)):
         if row.owner_id == owner_id:

@@ -32,6 +32,8 @@ from rules.sheet import ABILITY_WORDS, SKILLS, Ability, Sheet, saves_named
 
 #: The sheets of more characters than this may as well have the whole catalog read for them.
 _FEW = 100
+#: The fields of a Freak Fest sheet that are its owner's to show.
+_OWNERS = (*STATS, "class_name", "disadvantage", "ranks", "portrait", "inventory", "coins")
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +122,7 @@ async def as_shown(tx: Transaction, rows: list[CharacterRow], *, public: bool) -
     for row in rows:
         is_own = row.owner_id == tx.caller.user_id
         (known,) = await profiles(tx, [row], sight)
-        profile = replace(await profile_of(tx, row), held_in=known.held_in) if is_own else known
+        profile = _with_belongings(known, await profile_of(tx, row)) if is_own else known
         if isinstance(sheet := profile.sheet, Character):
             secret = {fold(entry.name) for entry in Catalog.of(profile.world) if entry.secret}
             sheet.inventory = [gear for gear in sheet.inventory if is_own and fold(gear.name) not in secret]
@@ -130,6 +132,14 @@ async def as_shown(tx: Transaction, rows: list[CharacterRow], *, public: bool) -
         row = replace(row, proposed=None) if row.approved else row
         shown.append(replace(profile, row=row, has_belongings=is_own))
     return shown
+
+
+def _with_belongings(known: Profile, whole: Profile) -> Profile:
+    """An owner who posts a sheet shows what it is and has, but no wound or condition that came in private."""
+    if isinstance(told := known.sheet, Character) and isinstance(sheet := whole.sheet, Character):
+        known = replace(known, sheet=replace(told, **{name: getattr(sheet, name) for name in _OWNERS}))
+        return replace(known, world=whole.world)
+    return replace(whole, held_in=known.held_in)
 
 
 def called(typed: str, rows: list[CharacterRow]) -> list[CharacterRow]:

@@ -10,8 +10,9 @@ from bot.referee.prose import checked_post
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.checks import participants, queries, rolling, stats
-from bot.services.checks.participants import ANYONE, Cast, require_able
+from bot.services.checks.participants import Cast, require_able
 from bot.services.checks.state import CHECK, MOST_PARTS, Check
+from bot.services.whereabouts.company import ANYONE
 from bot.store.changes import Change
 from bot.store.characters import CharacterRow
 from rules import dice

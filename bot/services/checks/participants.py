@@ -10,15 +10,14 @@ from bot.services.characters import roster
 from bot.services.checks import stats
 from bot.services.checks.state import MOST_PARTS, Check, Part
 from bot.services.whereabouts import company
-from bot.services.whereabouts.company import HERE
+from bot.services.whereabouts.company import ALL, HERE
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES
 from bot.store import characters, events
 from bot.store.characters import CharacterRow
 from rules.names import fold, pick, split_names
 from rules.refusal import Refusal
 
-ANYONE = "anyone"
-_EVERYONE = ("all", "everyone", "@everyone")
+_EVERYONE = (ALL, "everyone", "@everyone")
 _MENTION = re.compile(r"<@!?(\d{1,20})>")
 
 

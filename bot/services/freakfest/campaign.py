@@ -13,6 +13,7 @@ from bot.services.freakfest import downtime, sheet_rulings
 from bot.services.freakfest.alterations import Charging, Confiscating, Healing, Hurting, Ruling
 from bot.services.freakfest.sheet_rulings import SheetRuling, Subject, ruling_job
 from bot.services.whereabouts import company
+from bot.services.whereabouts.company import ALL
 from bot.store.characters import CharacterRow
 from bot.store.database import each
 from bot.store.facts import Fact, Kind
@@ -158,7 +159,7 @@ async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reaso
 async def is_a_sweep(tx: Transaction, typed: str, what: str) -> bool:
     """Return whether one of the SWEEPS is for several characters, or of several things."""
     known = await sheet_rulings.subjects_on_offer(tx)
-    if fold(typed) not in map(fold, known) and ("," in typed or fold(typed) == sheet_rulings.ALL):
+    if fold(typed) not in map(fold, known) and ("," in typed or fold(typed) == ALL):
         return True
     if await company.here(tx, typed, known):
         return True

@@ -8,12 +8,13 @@ from typing import ClassVar
 
 from bot.referee import passages, rulings
 from bot.referee.announcements import announcement, checked_reason, sentence
+from bot.referee.audience import Visibility
 from bot.referee.availability import is_approved
 from bot.referee.jobs import Job, Part
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.freakfest import apply_change, conditions, downtime
+from bot.services.freakfest import absentees, apply_change, conditions, downtime
 from bot.services.freakfest.alterations import (
     Afflicting,
     Alteration,
@@ -25,7 +26,7 @@ from bot.services.freakfest.alterations import (
     Ruling,
 )
 from bot.services.whereabouts import company
-from bot.services.whereabouts.company import HERE
+from bot.services.whereabouts.company import ALL, HERE
 from bot.sheet_kinds import FREAK_FEST
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
@@ -38,7 +39,6 @@ from rules.freakfest.rulings import LIFT_CONDITION
 from rules.names import few, find, fold, listing, pick, split_names
 from rules.refusal import Refusal
 
-ALL = "all"
 #: The most characters that the channel hears of one by one.
 NAMED = 40
 
@@ -68,6 +68,11 @@ class SheetRuling(Job):
     remarks: list[str] = field(default_factory=list)
     #: The encounter in the caller's channel has announced it.
     is_told_here: bool = False
+    #: Whether it is for more than one character, and those of them whom it must not name.
+    is_for_several: bool = False
+    unnamed: list[int] = field(default_factory=list)
+    #: For the moderator alone: those of whom the channel was told by the sheet that it knows.
+    absent: list[str] = field(default_factory=list)
 
     async def begin(self, tx: Transaction) -> None:
         tx.require_moderator()
@@ -78,11 +83,16 @@ class SheetRuling(Job):
 
     async def apply(self, tx: Transaction, items: Part) -> None:
         changes = [(row, self.alteration) for row in await apply_change.rows_of(tx, items)]
-        fallen = []
-        for done in await apply_change.apply(tx, changes, self.heading[-1].text):
-            if (fight := done.fight) and done.outcome.edits:
-                self.fights[fight.channel_id] = tx.channel_sight.sees(fight.channel_id, fight.audience)
-                self.is_told_here |= fight.channel_id == tx.caller.channel_id
+        fallen, applied = [], await apply_change.apply(tx, changes, self.heading[-1].text)
+        for fight in (it.fight for it in applied if it.fight and it.outcome.edits):
+            self.fights[fight.channel_id] = tx.channel_sight.sees(fight.channel_id, fight.audience)
+            self.is_told_here |= fight.channel_id == tx.caller.channel_id
+        as_told = await absentees.as_if_present(
+            tx, [it for it in applied if self.is_for_several or not it.fight]
+        )
+        self.absent += [it.row.name for it in as_told.values()][: NAMED + 1 - len(self.absent)]
+        for done in (as_told.get(it.row.id, it) for it in applied if it.row.id not in self.unnamed):
+            if done.fight and done.outcome.edits:
                 continue
             self.changed += 1
             if done.outcome.effect.fell:
@@ -132,6 +142,7 @@ async def ruling_job(
         reason=reason,
         own=own,
         heading=[announcement(tx, act, reason, own)],
+        is_for_several=len(rows) > 1,
     )
 
 
@@ -227,21 +238,31 @@ async def condition(
 ) -> SheetRuling:
     condition, alteration = await affliction(tx, condition, on, source)
     rows, who = await targets(tx, typed, alive=on)
+    unnamed = []
     if not on and len(rows) > 1:
-        sheets = await each(downtime.sheet_of, await roster.profiles(tx, rows))
-        rows = [row for row, sheet in zip(rows, sheets, strict=True) if conditions.has(sheet, condition.name)]
-        if not rows:
+        known = await _having(tx, rows, condition, tx.channel_sight)
+        if not (rows := await _having(tx, rows, condition)):
             raise Refusal(f"None of them is {condition.name}.")
-        who = few([row.name for row in rows])
+        unnamed = list({row.id for row in rows} - {row.id for row in known})
+        who = few([row.name for row in known]) if known else who
     what = f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}"
-    return await ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
+    job = await ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
+    job.unnamed = unnamed
+    return job
+
+
+async def _having(
+    tx: Transaction, rows: list[CharacterRow], condition: Condition, sight: Visibility | None = None
+) -> list[CharacterRow]:
+    sheets = await each(downtime.sheet_of, await roster.profiles(tx, rows, sight))
+    return [row for row, sheet in zip(rows, sheets, strict=True) if conditions.has(sheet, condition.name)]
 
 
 async def targets(tx: Transaction, typed: str, alive: bool = True) -> tuple[list[CharacterRow], str]:
     """Return the characters, and what to call them together."""
     rows = {row.name: row for row in await roster.owned_by(tx, None, FREAK_FEST)}
     chosen = [rows[name] for name in await _names(tx, typed, rows)]
-    if alive:
+    if alive and not {ALL, HERE} & ({*map(fold, typed.split(","))} - {row.name_key for row in chosen}):
         await each(lambda it: downtime.sheet_of(it).require_alive(), await roster.profiles(tx, chosen))
     return chosen, _together(typed, chosen)
 
@@ -255,7 +276,7 @@ def _together(typed: str, rows: Sequence[CharacterRow]) -> str:
 async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow | None]) -> list[str]:
     """Return the names in a list with commas, in which `all` stands for every living character.
 
-    `here` stands for those of them who are in the channel's room.
+    `here` stands for those of them who are in the channel's room. An unheard-of death leaves nobody out.
     """
     present = await company.here(tx, typed, known)
 
@@ -278,16 +299,25 @@ async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow |
     near = {row.id for row in present or ()}
     wanted = ((name, row) for name, row in known.items() if row and (None in names or row.id in near))
     admitted = {row.id: (name, row) for name, row in wanted if is_approved(tx, row)}
-    profiles = await roster.profiles(tx, [row for _, row in admitted.values()])
-    living = list(
-        compress(admitted.values(), await each(lambda it: not downtime.sheet_of(it).dead, profiles))
-    )
+    dead = await _dead(tx, await _dead(tx, [row for _, row in admitted.values()]), tx.channel_sight)
+    mourned = {row.id for row in dead}
+    living = [it for id_, it in admitted.items() if id_ not in mourned]
     groups: dict[str | None, list[str]] = {None: [name for name, _ in living]}
     groups |= {HERE: [name for name, row in living if row.id in near]} if near else {}
     if found := [it for name in dict.fromkeys(names) for it in groups.get(name, [name or ""])]:
         return list(dict.fromkeys(found))
     raise Refusal(
         "Nobody in this room is alive." if near else "This server has no living Freak Fest character."
+    )
+
+
+async def _dead(
+    tx: Transaction, rows: list[CharacterRow], sight: Visibility | None = None
+) -> list[CharacterRow]:
+    return list(
+        compress(
+            rows, await each(lambda it: downtime.sheet_of(it).dead, await roster.profiles(tx, rows, sight))
+        )
     )
 
 

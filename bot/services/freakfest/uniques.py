@@ -8,6 +8,7 @@ from bot.referee.transaction import Transaction
 from bot.services.freakfest import conditions, sheet_rulings
 from bot.services.freakfest.alterations import Afflicting, Alteration, Giving, Healing, Hurting, Patient
 from bot.services.freakfest.campaign import MAKE_WEAPON, RESET, SET_COINS, TAKE_COINS, Change
+from bot.services.whereabouts.company import ALL
 from bot.store.matches import MatchRow
 from rules import codec
 from rules.freakfest import FreakFest
@@ -39,7 +40,7 @@ async def on_server(tx: Transaction) -> dict[str, Npc]:
 
 async def named(tx: Transaction, typed: str) -> Npc | None:
     """Return the unique NPC that a name means, unless it means a character or a seat in this channel."""
-    if not (npcs := await on_server(tx)) or fold(typed) == sheet_rulings.ALL:
+    if not (npcs := await on_server(tx)) or fold(typed) == ALL:
         return None
     subjects, loaded = await sheet_rulings.subjects_on_offer(tx), await tx.match_here()
     # A spar has only a copy of it.

@@ -11,6 +11,8 @@ from rules.names import fold, split_names
 from rules.refusal import Refusal
 
 HERE = "here"
+#: These too stand for several characters in a list of names.
+ALL, ANYONE = "all", "anyone"
 
 
 async def rooms_by_character(tx: Transaction) -> dict[int, str]:

@@ -7,6 +7,7 @@ applies only while everything still stands as the command left it, so it never t
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from typing import ClassVar
 
@@ -22,24 +23,14 @@ _PUT_BACK: dict[str, PutBack] = {}
 _CHECKS: dict[str, PutBack] = {}
 
 
-def puts_back(kind: str) -> Callable[[PutBack], PutBack]:
-    """Register the function that restores changes of one kind, or refuses if it cannot."""
-
-    def register(function: PutBack) -> PutBack:
-        _PUT_BACK[kind] = function
-        return function
-
-    return register
+def _registering(registry: dict[str, PutBack], kind: str) -> Callable[[PutBack], PutBack]:
+    return lambda function: registry.setdefault(kind, function)
 
 
-def checks_first(kind: str) -> Callable[[PutBack], PutBack]:
-    """Register a function that may refuse the undo of changes of one kind. It is given them all, to read."""
-
-    def register(function: PutBack) -> PutBack:
-        _CHECKS[kind] = function
-        return function
-
-    return register
+#: Marks the function that restores changes of one kind, or refuses if it cannot.
+puts_back = partial(_registering, _PUT_BACK)
+#: Marks a function that may refuse the undo of changes of one kind. It is given them all, to read.
+checks_first = partial(_registering, _CHECKS)
 
 
 @dataclass(kw_only=True)

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from sqlalchemy import func, or_, select
-
 from bot.referee import limits, lobby, sheet_record, undo
 from bot.referee.audience import EVERYONE
 from bot.referee.availability import require_free
@@ -25,9 +23,6 @@ from rules.refusal import Refusal
 from rules.registry import GAMES
 
 _RESTORED = ("owner_id", "name", "name_key", "active", "approved", "proposed")
-
-#: The kinds of catalog entry that name others.
-_NAMING = ("npc", "weapon", "rank", "trap")
 
 
 @puts_back(STEP)
@@ -64,6 +59,9 @@ async def _characters(tx: Transaction, undoing: Undoing, made: Sequence[Change])
 
     async def restore() -> None:
         now, rewritten = await as_stored(), []
+        await _require_unplayed(
+            tx, undoing, [now[id_] for id_, (old, _) in then.items() if id_ in now and not old]
+        )
         for id_, (before, after) in then.items():
             current = now.get(id_)
             if known := before or after:
@@ -112,18 +110,6 @@ async def _entries(tx: Transaction, undoing: Undoing, made: Sequence[Change]) ->
     for (kind, key), change in by_name.items():
         undoing.require_unchanged("The catalog's entry", now.get(kind, {}).get(key), change)
     await _require_entries(tx, undoing, [json.loads(change.before) for change in made if change.before])
-    if new := [json.loads(change.after)["name"] for change in made if change.after and not change.before]:
-        entry, own = tables.catalog.c, tables.changes.c
-        going = select(own.key).where(own.reversal_id == undoing.reversal_id, own.kind == ENTRY)
-        quoted = (json.dumps(name, ensure_ascii=False) for name in new)
-        names = (func.lower(entry.body).contains(func.lower(it)) for it in quoted)
-        others = (
-            entry.guild_id == tx.guild_id,
-            entry.kind.in_(_NAMING),
-            (entry.kind + ":" + entry.name_key).not_in(going),
-        )
-        if await tx.connection.scalar(select(entry.name_key).where(*others, or_(*names)).limit(1)):
-            raise undoing.refusal("Another entry of the catalog has that now")
     await tx.write_entries({name: change.before for name, change in by_name.items()})
     await sites.clear_away(tx, [name for name, change in by_name.items() if not change.before])
 
@@ -172,6 +158,14 @@ async def _require_unchanged(
     later = next(standing, "") if now else "The sheet has been deleted."
     advice = f" What came later: {later[:300]}" if later else ""
     raise Refusal(f"{undoing.refusal(f'{row.name} has changed since')}{advice}")
+
+
+async def _require_unplayed(tx: Transaction, undoing: Undoing, new: list[CharacterRow]) -> None:
+    """What a character does in rooms need not change their sheet, and would be deleted with it."""
+    its, names = tables.facts.c, {row.id: row.name for row in new}
+    played = its.character_id.in_(names), its.kind == Kind.ROOM, facts.STANDING
+    for fact in await facts.find(tx.connection, tx.guild_id, *played) if new else ():
+        raise undoing.refusal(f"{names[fact.character_id]} has been in a room since")
 
 
 async def _restored(

@@ -1,23 +1,19 @@
 """A server's Freak Fest catalog, as its moderators keep it."""
 
 import asyncio
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import ClassVar
 
-from sqlalchemy import select
-
 from bot.referee.jobs import Job, Part
 from bot.referee.transaction import Transaction
 from bot.services.characters.sheets import character_of
-from bot.services.freakfest import lobbies
-from bot.services.freakfest.apply_change import catalogs_in, open_encounters
-from bot.services.whereabouts import marks, sites
-from bot.services.whereabouts.marks import Pile
+from bot.services.freakfest import entry_uses
+from bot.services.freakfest.entry_uses import NAMED
+from bot.services.whereabouts import sites
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, tables
+from bot.store import characters
 from bot.store.changes import Reversal
 from bot.store.database import each
 from rules import kept_npcs
@@ -27,17 +23,6 @@ from rules.freakfest.enrolment import check_sale
 from rules.freakfest.rooms.faults import check_entry
 from rules.names import clean_name, fold, listing, pick
 from rules.refusal import Refusal
-
-_NAMED = 5
-#: What an entry does with another, by the field that names that one.
-_USES = {
-    "ammo": "uses it as ammo",
-    "then": "has it as its next phase",
-    "gear": "carries it",
-    "needs": "needs it",
-    "class_name": "has it as its class",
-    **dict.fromkeys(("inflicts", "table", "attacks"), "inflicts it"),
-}
 
 
 async def on_offer(tx: Transaction) -> Catalog:
@@ -98,14 +83,19 @@ class Deleting(Job):
         if key not in (stored := world.catalog.get(self.shelf, {})):
             raise Refusal(f"{entry.name} ships with the bot, so it can be changed but not deleted.")
         others = {other: body for other, body in stored.items() if other != key}
-        left = Catalog.of(replace(world, catalog={**world.catalog, self.shelf: others}))
-        _require_unneeded(entry, left)
+        after = replace(world, catalog={**world.catalog, self.shelf: others})
+        going, left = Catalog.holding([entry]), Catalog.of(after)
+        if needed := entry_uses.naming(going, left):
+            raise Refusal("{} cannot be deleted: {}.".format(*needed))
         left.check()
         users = await _users(tx, entry)
         self.own = any(owner_id == tx.caller.user_id for owner_id, _ in users)
         self.is_shipped = any(type(it) is type(entry) and fold(it.name) == key for it in left)
-        if not self.is_shipped:
-            await _require_unused(tx, entry, [name for _, name in users])
+        if not self.is_shipped and (use := await entry_uses.in_play(tx, going, after)):
+            raise Refusal(f"{use.what}. {use.advice}.")
+        if users and not self.is_shipped:
+            names = [*(name for _, name in users[:NAMED]), *(["others"] if users[NAMED:] else [])]
+            raise Refusal(f"{entry.name} is still on the sheet of {listing(names)}. Take it off first.")
         self.reversal = Reversal(f"the deletion of {entry.name}", ruling=True)
         return []
 
@@ -114,41 +104,6 @@ class Deleting(Job):
         await tx.write_entries(dict.fromkeys((kind, fold(self.name)) for kind in kinds))
         await sites.clear_away(tx, [(self.shelf, fold(self.name))])
         await tx.audit(f"deletes the catalog’s {self.shelf} {self.name}", own=self.own)
-
-
-def _require_unneeded(entry: CatalogEntry, left: Catalog) -> None:
-    uses = {
-        other.name: _USES.get(it.figure, f"has it under {it.figure}")
-        for other in left
-        for it in other.references()
-        if fold(it.name) == fold(entry.name) and not left.find(it)
-    }
-    if told := [f"{name} {use}" for name, use in uses.items()]:
-        more = ["others name it too"] if told[_NAMED:] else []
-        raise Refusal(f"{entry.name} cannot be deleted: {listing([*told[:_NAMED], *more])}.")
-
-
-async def _require_unused(tx: Transaction, entry: CatalogEntry, holders: list[str]) -> None:
-    in_play = [it for loaded in await open_encounters(tx) for known in catalogs_in(loaded) for it in known]
-    if any(type(it) is type(entry) and fold(it.name) == fold(entry.name) for it in in_play):
-        raise Refusal(f"{entry.name} is in use in an encounter, so that must wait until it ends.")
-    if isinstance(entry, Npc) and (seating := await lobbies.seating(tx, entry.name)):
-        raise Refusal(
-            f"{entry.name} is in the saved lobby {seating[0]}. Delete that first, with /freakfest save."
-        )
-    checks, named = tables.checks, json.dumps(entry.name, ensure_ascii=False) + ":"
-    promising = checks.c.guild_id == tx.guild_id, checks.c.is_open | checks.c.is_owing
-    if entry.secret and await tx.connection.scalar(
-        select(checks.c.id).where(*promising, checks.c.state.contains(named, autoescape=True))
-    ):
-        raise Refusal(f"{entry.name} is the reward of a check, so that must be closed and revealed first.")
-    for pile in await marks.every(tx, Pile) if entry.for_players else ():
-        if fold(pile.name) == fold(entry.name):
-            room = (await sites.rooms(tx))[pile.room].name
-            raise Refusal(f"{entry.name} lies in {room}. Have it taken away, or reset that room, first.")
-    if holders:
-        names = holders if len(holders) <= _NAMED else [*holders[:_NAMED], "others"]
-        raise Refusal(f"{entry.name} is still on the sheet of {listing(names)}. Take it off first.")
 
 
 async def _sheets(tx: Transaction) -> list[Character]:

@@ -1,20 +1,24 @@
 """The passing of story days."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar
+
+from sqlalchemy import or_
 
 from bot.referee import lobby, passages, sheet_record
 from bot.referee.announcements import checked_reason, record, sentence
 from bot.referee.audience import EVERYONE
 from bot.referee.jobs import STEP_COST, Job, Part, cost_of, in_parts
-from bot.referee.transaction import Transaction
+from bot.referee.journal import Undoing, checks_first
+from bot.referee.transaction import SETTING, Transaction
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import apply_change
 from bot.services.freakfest.apply_change import characters_in, open_encounters
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, facts
-from bot.store.changes import Reversal
+from bot.store import characters, facts, tables
+from bot.store.changes import Change, Reversal
 from bot.store.database import each
 from bot.store.facts import Fact, Kind
 from rules import codec
@@ -29,6 +33,13 @@ from rules.names import counted
 _NAMED = 30
 #: What begins an item that is an encounter, or a character in a lobby. Any other is a free character.
 _MATCH, _LOBBY = "match ", "waiting "
+#: What a story day gives back, by the field of a sheet that says when it was last used.
+_DAILY = {
+    "final_push_day": "Final Push",
+    "repair_day": "a try at a repair",
+    "treatment_day": "a medic’s pool",
+    "reroll_day": "a reroll",
+}
 
 
 @dataclass(kw_only=True)
@@ -143,3 +154,19 @@ class DayChange(Job):
         if calls:
             async with tx.match(loaded) as action:
                 action.play(*calls)
+
+
+@checks_first(SETTING)
+async def _require_unspent(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
+    """A sheet holds only the last day on which each daily ability was used, so it would come back twice."""
+    for day in (int(it.before or 0) for it in made if it.key == "story_day"):
+        its = tables.facts.c
+        stamped = or_(*(its.effect.contains(f'"{name}":[', autoescape=True) for name in _DAILY))
+        since = await facts.find(
+            tx.connection, tx.guild_id, facts.STANDING, its.at >= undoing.target.at, stamped
+        )
+        for fact in since:
+            for name, (_, now) in fact.effect.changes.items():
+                if name in _DAILY and (now or 0) > day:
+                    (row,) = await apply_change.rows_of(tx, [fact.character_id])
+                    raise undoing.refusal(f"{row.name} has used {_DAILY[name]} on a later day")

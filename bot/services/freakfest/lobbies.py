@@ -98,12 +98,6 @@ async def fill(action: MatchAction, kept: SavedLobby) -> None:
         )
 
 
-async def seating(tx: Transaction, template: str) -> list[str]:
-    """The saved lobbies that have this NPC."""
-    lobbies = await saved(tx)
-    return [each.name for each in lobbies if any(fold(npc.template) == fold(template) for npc in each.npcs)]
-
-
 def _npcs(loaded: LoadedMatch) -> list[SavedNpc]:
     sides = {seat.name: seat.side for seat in loaded.board(MODERATOR).seats}
     npcs = []

@@ -13,7 +13,7 @@ from bot.referee.delivery import official
 from bot.referee.journal import Undoing, puts_back
 from bot.referee.match import Status
 from bot.referee.transaction import Transaction
-from bot.store import characters, room_marks
+from bot.store import changes, characters, room_marks, tables
 from bot.store.changes import Change
 from bot.store.room_marks import MarkRow, Stored
 from rules import codec
@@ -302,11 +302,24 @@ async def _put_back(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -
         before, after = (codec.load(_KINDS[word], it) if it else None for it in (change.before, change.after))
         if (now := await one(tx, _KINDS[word], key)) != after:
             raise undoing.refusal("Play in that room has gone on since")
+        if isinstance(now, Unlocked) and not before and await _has_let_in(tx, undoing, now.room):
+            raise undoing.refusal("Somebody has gone into that room since")
         owners = [before.character_id] if isinstance(before, OwnMark) else []
         if not owners or await characters.find(tx.connection, tx.guild_id, ids=owners):
             await save(tx, (now, before))
         if isinstance(now, Fight) and not before:
             await _close_lobby(tx, now.match_id)
+
+
+async def _has_let_in(tx: Transaction, undoing: Undoing, room: str) -> bool:
+    each = tables.changes.c
+    later = (
+        each.reversal_id > undoing.reversal_id,
+        each.kind == MARK,
+        each.key.startswith(f"{Position.kind}:"),
+    )
+    moves = await changes.find(tx.connection, tx.guild_id, *later, each.after.is_not(None))
+    return any(codec.load(Position, move.after or "").room == room for move in moves)
 
 
 async def _close_lobby(tx: Transaction, match_id: int) -> None:

@@ -60,9 +60,7 @@ async def test_undoing_a_day_gives_no_further_search(server):
 )
 async def test_an_import_is_not_undone_while_its_entries_are_in_use(server, dropped, why):
     await server.freak_sheet(server.ana)
-    done = await server.click(
-        server.mod, "Import", await server.slash(server.mod, "mod import", file=("a.csv", FILE))
-    )
+    done = await imported(server, FILE)
     await server.slash(server.mod, "room open", room="all")
     await server.slash(server.mod, "room put", character="all", room="Hall")
     await server.slash(server.mod, "mod give", character="Ana", item=dropped or "Idol")
@@ -82,3 +80,75 @@ async def test_an_entry_is_not_deleted_while_it_lies_in_a_room(server):
     await server.slash(server.ben, "freakfest drop", item="Orb")
     refusal = await server.refused(server.mod, "mod catalog", kind="item", name="Orb", delete=True)
     assert "Orb lies in Hall" in refusal
+
+
+async def imported(server, file):
+    return await server.click(
+        server.mod, "Import", await server.slash(server.mod, "mod import", file=("a.csv", file))
+    )
+
+
+async def promise_the_idol(server):
+    await server.slash(server.mod, "check", stat="dex", who="Ana", dc=1, reward="Idol")
+
+
+async def save_a_lobby(server):
+    await server.slash(server.mod, "freakfest start")
+    await server.slash(server.mod, "mod add", npc="Ghoul")
+    await server.slash(server.mod, "freakfest save", name="Crypt")
+    await server.slash(server.mod, "mod end")
+
+
+async def arm_an_npc(server):
+    await server.slash(server.mod, "mod catalog", kind="npc", name="Priest", figures="gear=Idol")
+
+
+@pytest.mark.parametrize(
+    ("use", "kind", "name", "why"),
+    [
+        (promise_the_idol, "item", "Idol", "Idol is the reward of a check"),
+        (save_a_lobby, "npc", "Ghoul", "Ghoul is in the saved lobby Crypt"),
+        (arm_an_npc, "item", "Idol", "Priest carries it"),
+    ],
+)
+async def test_an_undo_deletes_no_entry_that_a_moderator_could_not(server, use, kind, name, why):
+    await server.freak_sheet(server.ana)
+    done = await imported(server, b"Type,Name,Health,Secret\nitem,Idol,,yes\nnpc,Ghoul,8,\n")
+    await use(server)
+    assert why in await server.refused(server.mod, "mod catalog", kind=kind, name=name, delete=True)
+    assert why in said(await server.click(server.mod, "Undo", done))
+
+
+async def test_a_new_character_is_not_undone_once_they_have_explored(server):
+    await chapter(server, HALL)
+    done = await imported(
+        server, f"Name,Player,Strength,Dexterity,Intelligence\nZed,{server.member('Cy').id},1,1,1\n".encode()
+    )
+    await server.slash(server.mod, "room put", character="Zed", room="Hall")
+    assert "Zed has been in a room since" in said(await server.click(server.mod, "Undo", done))
+    await undo(server)
+    assert "Undone: that import" in said(await server.click(server.mod, "Undo", done))
+
+
+async def test_a_door_is_not_locked_again_behind_someone(server):
+    await chapter(server, HALL | {"room Cellar": "answer=raven"})
+    other = server.guild.create_text_channel("other")
+    await server.slash(server.ana, "room solve", answer="raven")
+    await go(server, server.ben, "Cellar", channel=other)
+    assert "gone into that room since" in said(await server.slash(server.mod, "mod undo", reason="A slip"))
+
+
+async def test_a_day_is_not_undone_once_what_it_gave_back_is_spent(server):
+    await server.freak_sheet(server.ana)
+    await server.slash(server.mod, "mod sheet", character="Ana", change="add rank", what="Medic")
+    await server.slash(server.mod, "mod give", character="Ana", item="Bandage")
+    other = server.guild.create_text_channel("other")
+    await server.slash(server.mod, "mod day", channel=other)
+    await server.slash(server.mod, "mod damage", targets="Ana", amount="5")
+    assert "treats their own" in said(await server.slash(server.ana, "freakfest treat", amount=1))
+    preview = await server.slash(server.mod, "mod undo", reason="A slip", channel=other)
+    assert "Ana has used a medic’s pool on a later day" in said(preview)
+
+    await undo(server)
+    preview = await server.slash(server.mod, "mod undo", reason="A slip", channel=other)
+    assert "undoes the passing of 1 story day" in said(await server.click(server.mod, "Undo", preview))

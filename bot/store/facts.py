@@ -31,11 +31,26 @@ class Kind(StrEnum):
     ROOM = "room"
 
 
+#: For each field of a stored sheet that changed, its value before and after. Of a list, the items that went
+#: and those that came.
+Changes = dict[str, tuple[Any, Any]]
+
+
+@dataclass(slots=True)
+class Seeming:
+    """What a public act seems to do, to a reader who has missed a wound, a cure or a fight."""
+
+    changes: Changes = field(default_factory=dict)
+    #: Of a rest: the story day that ended, and how many passed.
+    days: tuple[int, int] | None = None
+    #: The channel and audience of the encounter that had the character.
+    fight: tuple[int, str | None] | None = None
+
+
 @dataclass(slots=True)
 class Effect:
-    #: For each field of the stored sheet that changed, its value before and after. Of a list, the items
-    #: that went and those that came. Inside a fight there are none until it ends.
-    changes: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    #: Inside a fight there are none until it ends.
+    changes: Changes = field(default_factory=dict)
     #: What a gift brought, with nothing named that was secret at the time.
     gear: dict[str, int] = field(default_factory=dict)
     coins: int = 0
@@ -45,6 +60,7 @@ class Effect:
     room: str = ""
     deed: str = ""
     thing: str = ""
+    seems: Seeming | None = None
 
     @property
     def gained(self) -> list[str]:
@@ -125,6 +141,14 @@ async def last_to_change(
     latest = select(func.max(facts.c.id)).where(*changed).group_by(facts.c.character_id).correlate(None)
     theirs = facts.c.character_id.in_(character_ids), facts.c.id.in_(latest)
     return {it.character_id: it for it in await find(connection, guild_id, *theirs)}
+
+
+async def changed_for_several(connection: AsyncConnection, guild_id: int, name: str) -> set[int]:
+    """Return the characters on whose sheet a field has changed before different audiences, rests apart."""
+    changed = STANDING, facts.c.effect.contains(f'"{name}":['), facts.c.kind.not_in([Kind.CREATED, Kind.REST])
+    query = select(facts.c.character_id).where(facts.c.guild_id == guild_id, *changed)
+    several = func.min(facts.c.audience) != func.max(facts.c.audience)
+    return set(await connection.scalars(query.group_by(facts.c.character_id).having(several)))
 
 
 async def mark_undone(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> None:

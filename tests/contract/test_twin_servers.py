@@ -98,7 +98,8 @@ async def rulings_on_everyone(server, twin):
         await server.slash(server.mod, "match begin", channel=den)
         await server.slash(server.mod, "mod damage", targets="Cy", amount="6", channel=den)
     await server.slash(server.mod, "mod damage", targets="all", amount="5")
-    await server.slash(server.mod, "mod heal", targets="all", amount="2")
+    await server.slash(server.mod, "mod heal", targets="all", amount="1")
+    await server.slash(server.mod, "mod day")
     await server.slash(server.mod, "mod damage", targets="Ana, Cy", amount="1")
     await server.slash(server.mod, "mod condition", seat="Ana", condition="cursed")
     await server.slash(server.mod, "mod condition", seat="all", condition="cursed", remove=True)
@@ -236,7 +237,7 @@ async def all_that_ana_learns(server):
                 await note(f"/{name} {[*options]}", answer)
                 if answer and "Only a moderator" in text_of(answer[0]) and options is uses[0]:
                     break
-    await server.slash(server.mod, "event end")
+    await server.slash(server.mod, "event end", reward="5 coins")
     await note("the event's end", server.public())
     return learnt
 

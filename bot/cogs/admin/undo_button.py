@@ -11,6 +11,7 @@ import bot.services.admin.restoring  # noqa: F401
 from bot.chat.notices import announce
 from bot.chat.request import Request
 from bot.cogs.base import Cog, reports, route
+from bot.referee.audience import UNKNOWN
 from bot.referee.jobs import Job
 from bot.referee.journal import Undoing
 from bot.referee.transaction import Transaction
@@ -47,7 +48,13 @@ class Reversals(Cog):
     @reports(Undoing)
     async def report_undo(self, tx: Transaction, job: Undoing) -> None:
         if job.target.public and not job.is_told:
-            news = f"{tx.caller.name} undoes {job.target.what}.{job.reason and ' Reason: '}{job.reason}"
+            caller, there = tx.caller, tx.channels.by_id(tx.guild_id, job.target.channel_id)
+            sight = tx.sight_of(job.target.channel_id, there.audience if there else UNKNOWN)
+            is_heard = job.target.channel_id == caller.channel_id or sight.sees(
+                caller.channel_id, caller.audience
+            )
+            reason = f" Reason: {job.reason}" if job.reason and is_heard else ""
+            news = f"{caller.name} undoes {job.target.what}.{reason}"
             pages = cards(story([Entry(None, news, Tone.RULING)]))
             await announce(tx, pages, channel_id=job.target.channel_id)
 

@@ -291,7 +291,9 @@ async def issue(request: Request, decide: Callable[[Transaction], Awaitable[Shee
     remarks += of_the_spar if job.changed else []
     await passed_over(request, job, [*remarks, *map(escape, job.remarks)])
     if job.changed and not _has_news(job):
-        await request.private(with_undo(cards([small("It also reached those outside it.")]), job.reversal))
+        await request.private(
+            with_undo(cards([small("It also changed what is kept outside the encounter.")]), job.reversal)
+        )
 
 
 def _has_news(job: SheetRuling) -> bool:

@@ -40,13 +40,17 @@ async def _steps(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> N
         where, caller = loaded.row, tx.caller
         fight = tx.sight_of(where.channel_id, where.audience)
         # The words of this channel, and what it was that they take back, stay with those who could read it.
-        is_here = undoing.target.channel_id == caller.channel_id
-        is_told = is_here and fight.sees(caller.channel_id, caller.audience)
-        reason = (undoing.reason or f"It was part of {what}") if is_told else "A correction"
+        first = tx.channels.by_id(tx.guild_id, undoing.target.channel_id)
+        is_told = where.channel_id == undoing.target.channel_id or bool(
+            first and fight.sees(first.id, first.audience)
+        )
+        reason = f"It was part of {what}" if is_told else "A correction"
+        if undoing.reason and fight.sees(caller.channel_id, caller.audience):
+            reason = undoing.reason
         there = replace(caller, channel_id=where.channel_id, audience=where.audience)
         async with tx.by(there).match(loaded) as action:
             await undo.undo(action, reason, since=chain[0][1])
-        undoing.is_told |= is_told and action.announced and where.channel_id == undoing.target.channel_id
+        undoing.is_told |= action.announced and where.channel_id == undoing.target.channel_id
 
 
 @puts_back(CHARACTER)
@@ -108,7 +112,8 @@ async def _entries(tx: Transaction, undoing: Undoing, made: Sequence[Change]) ->
     by_name = {(change.key.partition(":")[0], change.key.partition(":")[2]): change for change in made}
     now = await servers.entries(tx.connection, tx.guild_id, [key for _, key in by_name])
     for (kind, key), change in by_name.items():
-        undoing.require_unchanged("The catalog's entry", now.get(kind, {}).get(key), change)
+        name = json.loads(change.after or change.before or "{}").get("name", key)
+        undoing.require_unchanged(f"The catalog’s {name}", now.get(kind, {}).get(key), change)
     await _require_entries(tx, undoing, [json.loads(change.before) for change in made if change.before])
     await tx.write_entries({name: change.before for name, change in by_name.items()})
     await sites.clear_away(tx, [name for name, change in by_name.items() if not change.before])

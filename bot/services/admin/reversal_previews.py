@@ -10,6 +10,7 @@ from bot.referee.transaction import SETTING, STEP, Transaction
 from bot.services.characters import sheets
 from bot.services.checks import queries as check_queries
 from bot.services.checks.state import CHECK
+from bot.services.freakfest.days import DAILY
 from bot.store import changes, matches, tables
 from bot.store.changes import Change, Reversal
 from bot.store.characters import CharacterRow
@@ -20,6 +21,12 @@ from rules.names import listing
 _ONLY_A_PART = "The match’s last action is a part of it: undoing that leaves the rest, such as coins."
 #: No card has room for more changes than this.
 _DESCRIBED = 40
+#: The fields in which a sheet counts what it has used today, and what each is about.
+_SPENT = (
+    DAILY
+    | {"rerolled": DAILY["reroll_day"]}
+    | dict.fromkeys(("treated", "self_treated"), DAILY["treatment_day"])
+)
 
 
 @dataclass(slots=True)
@@ -112,7 +119,11 @@ async def _described(tx: Transaction, change: Change) -> list[Entry]:
         return [Entry(None, f"It is day {change.before} again.", Tone.CLOCK)]
     if change.kind == CHARACTER and change.before and change.after:
         left, row = (codec.load(CharacterRow, it) for it in (change.after, change.before))
-        differences = sheets.differences(sheets.load(left), sheets.load(row))
+        now, then = sheets.load(left), sheets.load(row)
+        differences = sheets.differences(now, then, but=_SPENT)
+        differences += dict.fromkeys(
+            f"{_SPENT[it]} as it was" for it in sheets.changed(now, then) if it in _SPENT
+        )
         return [Entry(row.name, f"goes back: {'; '.join(differences)}")] if differences else []
     if change.kind == STEP and (loaded := await tx.load_match(journal.step_of(change)[0])):
         step = await matches.step(tx.connection, *journal.step_of(change))

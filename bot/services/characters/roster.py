@@ -8,6 +8,7 @@ from bot.referee.audience import Visibility
 from bot.referee.availability import is_approved, require_free
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
+from bot.services.characters.known import as_known
 from bot.services.characters.sheets import load, parse
 from bot.services.whereabouts import sites
 from bot.sheet_kinds import DND, FREAK_FEST, TITLES, AnySheet
@@ -173,7 +174,7 @@ async def profiles(
     """Return characters as they stand, in any encounter that has them, or as far as `sight` knows that."""
     held = await matches.by_ids(tx.connection, tx.guild_id, {row.held_by for row in rows if row.held_by})
     held = [it for it in held if sight is None or sight.sees(it.row.channel_id, it.row.audience)]
-    known = await sheet_record.as_known(tx, rows, sight) if sight else rows
+    known = await as_known(tx, rows, sight) if sight else rows
     by_id, world = {row.id: row for row in known}, await tx.world(())
 
     def in_encounter(stored: matches.Stored) -> dict[int, tuple[str, int]]:

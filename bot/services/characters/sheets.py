@@ -1,6 +1,7 @@
 """The two kinds of sheet as values: loading, checking, comparing and patching them."""
 
 import json
+from collections.abc import Collection
 from dataclasses import fields
 from enum import Enum
 
@@ -50,11 +51,11 @@ def changed(before: AnySheet, after: AnySheet) -> list[str]:
     return [f.name for f in fields(before) if getattr(before, f.name) != getattr(after, f.name)]
 
 
-def differences(before: AnySheet, after: AnySheet) -> list[str]:
+def differences(before: AnySheet, after: AnySheet, but: Collection[str] = ()) -> list[str]:
     """Such as `strength 2 → 3`, one for each thing that differs."""
     if isinstance(before, Build) and isinstance(after, Build):
         return wording.differences(before, after)
-    values = ((name, getattr(before, name), getattr(after, name)) for name in changed(before, after))
+    values = ((it, getattr(before, it), getattr(after, it)) for it in changed(before, after) if it not in but)
     return [f"{label(name)} {_written(old)} → {_written(new)}" for name, old, new in values]
 
 

@@ -15,6 +15,7 @@ from bot.services.checks.state import CHECK, MOST_PARTS, Check, Part, Verdict
 from bot.services.dice import rolls
 from bot.services.freakfest import apply_change
 from bot.services.freakfest.alterations import Alteration, Giving, Hurting, Ruling
+from bot.services.freakfest.as_told import as_told
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import changes
 from bot.store.changes import Reversal
@@ -319,7 +320,8 @@ async def settle(tx: Transaction, check: Check, parts: Sequence[Part]) -> None:
         return
     changes = [(row, owed[row.id]) for row in await apply_change.rows_of(tx, owed) if row.kind == FREAK_FEST]
     by_id = {part.character_id: part for part in parts}
-    for done in await apply_change.apply(tx, changes, _why(check), lenient=True, at=check.at):
+    applied = await apply_change.apply(tx, changes, _why(check), lenient=True, at=check.at)
+    for done in await as_told(tx, applied, _why(check), check.at):
         part, character, left = by_id[done.row.id], done.character, done.outcome.left
         if done.refusal:
             # The roll stands, and one character's trouble must not hold up the others'.

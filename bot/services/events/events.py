@@ -97,7 +97,8 @@ class Ending(Job):
             paid = await job._choose(tx)
             job.parts = await asyncio.to_thread(apply_change.parts, paid)
             job.own = any(row.owner_id == tx.caller.user_id for row in paid)
-            text = f"Reward: {job.gift.veiled()} for each who took part ({counted(len(paid), 'character')})."
+            text = f"Reward: {job.gift.veiled()} for each who took part."
+            job.remarks.insert(0, f"The reward is for {counted(len(paid), 'character')}.")
             job.entries.insert(0, Entry(None, text, Tone.BOON))
         return job
 

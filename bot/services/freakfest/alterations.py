@@ -16,6 +16,7 @@ from rules.freakfest.character import Character, Condition
 from rules.freakfest.loot import Gift
 from rules.freakfest.rulings import LIFT_CONDITION, SET_CONDITION, parcel, rule_on_sheet, wrapped
 from rules.game import World
+from rules.names import find
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +167,18 @@ class Ruling(_Base):
 
 
 @dataclass(slots=True)
+class Lifting(_Base):
+    """Lifts a condition, and passes over whoever lacks it."""
+
+    name: str
+    kind: Literal["lift"] = "lift"
+
+    def make(self, at: Patient) -> Outcome:
+        has_it = find(self.name, (it.name for it in at.character.conditions))
+        return Ruling(LIFT_CONDITION, self.name).make(at) if has_it else Outcome()
+
+
+@dataclass(slots=True)
 class Confiscating(_Base):
     """Takes every one of these that they have, or `returns` it, and passes over whoever has none."""
 
@@ -200,7 +213,8 @@ class Charging(_Base):
 
 
 Alteration = Annotated[
-    Giving | Hurting | Healing | Afflicting | Ruling | Confiscating | Charging, Field(discriminator="kind")
+    Giving | Hurting | Healing | Afflicting | Ruling | Lifting | Confiscating | Charging,
+    Field(discriminator="kind"),
 ]
 
 

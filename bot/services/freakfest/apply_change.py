@@ -148,6 +148,9 @@ async def _rule(
         whose = loaded.row.id, seat.name if seat else ""
         await memos.answer_by_gift(tx.connection, tx.guild_id, *whose, action.number, tx.now)
     facts = [replace(_fact(it, why, at), match_id=loaded.row.id, step=action.number) for it in applied]
+    if not tx.channel_sight.sees(loaded.row.channel_id, loaded.row.audience):
+        # The fight's own result tells its readers of a fall.
+        facts = [replace(it, effect=replace(it.effect, fell="")) for it in facts]
     await sheet_record.note(tx, *(replace(it, text=f"In an encounter: {it.text}") for it in facts))
 
 

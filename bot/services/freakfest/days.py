@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import compress
 from typing import ClassVar
 
 from sqlalchemy import or_
@@ -13,18 +14,22 @@ from bot.referee.audience import EVERYONE
 from bot.referee.jobs import STEP_COST, Job, Part, cost_of, in_parts
 from bot.referee.journal import Undoing, checks_first
 from bot.referee.transaction import SETTING, Transaction
+from bot.services.characters import roster
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import apply_change
 from bot.services.freakfest.apply_change import characters_in, open_encounters
+from bot.services.freakfest.downtime import sheet_of
 from bot.sheet_kinds import FREAK_FEST
-from bot.store import characters, facts, tables
+from bot.store import characters, facts, matches, tables
 from bot.store.changes import Change, Reversal
+from bot.store.characters import CharacterRow
 from bot.store.database import each
-from bot.store.facts import Fact, Kind
+from bot.store.facts import Effect, Fact, Kind, Seeming
 from rules import codec
 from rules.edits import Call
 from rules.entries import Entry, Tone
 from rules.freakfest import healing
+from rules.freakfest.character import DEATH
 from rules.freakfest.encounter import Use
 from rules.freakfest.limits import within
 from rules.freakfest.rulings import RESTORE_PUSH, RESTORE_REROLLS
@@ -34,7 +39,7 @@ _NAMED = 30
 #: What begins an item that is an encounter, or a character in a lobby. Any other is a free character.
 _MATCH, _LOBBY = "match ", "waiting "
 #: What a story day gives back, by the field of a sheet that says when it was last used.
-_DAILY = {
+DAILY = {
     "final_push_day": "Final Push",
     "repair_day": "a try at a repair",
     "treatment_day": "a medic’s pool",
@@ -75,11 +80,15 @@ class DayChange(Job):
         what = f"the passing of {counted(self.days, 'story day')}"
         self.reversal = Reversal(what, public=True, ruling=True)
         rows = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST)
-        gains = await each(
-            lambda it: not it.held_by and healing.pass_days(character_of(it), world, self.days), rows
-        )
-        resting = [row for row, gain in zip(rows, gains, strict=True) if gain]
-        self.own, in_matches = any(row.owner_id == tx.caller.user_id for row in resting), []
+        doubtful = await facts.changed_for_several(tx.connection, tx.guild_id, "health")
+
+        def may_seem_to_rest(row: CharacterRow) -> bool:
+            character = character_of(row)
+            return row.id in doubtful or bool(row.held_by) or DEATH < character.health < character.base_health
+
+        resting = {row.id: row for row in compress(rows, await each(may_seem_to_rest, rows))}
+        own = (row for row in resting.values() if row.owner_id == tx.caller.user_id and not row.held_by)
+        self.own, in_matches = any(healing.pass_days(character_of(it), world, self.days) for it in own), []
         for loaded in await open_encounters(tx):
             if not loaded.match.position.begun:
                 waiting = characters_in(loaded).items()
@@ -90,7 +99,7 @@ class DayChange(Job):
                     or it.character.rerolled
                     or healing.pass_days(it.character, world, self.days)
                 )
-                in_matches += [([f"{_LOBBY}{id_}"], STEP_COST) for id_ in gaining]
+                in_matches += [([f"{_LOBBY}{id_}"], STEP_COST) for id_ in gaining if resting.pop(id_, None)]
                 continue
             fighters = characters_in(loaded).values()
             self.busy += len(fighters) * tx.channel_sight.sees(loaded.row.channel_id, loaded.row.audience)
@@ -98,7 +107,7 @@ class DayChange(Job):
             has_rerolled = any(it.character.rerolled and not it.gone for it in everyone)
             if has_rerolled or any(it.push_spent or it.final_push == Use.USED for it in fighters):
                 in_matches.append(([f"{_MATCH}{loaded.row.id}"], STEP_COST))
-        return in_parts([*in_matches, *(([row.id], cost_of(row.sheet)) for row in resting)])
+        return in_parts([*in_matches, *(([row.id], cost_of(row.sheet)) for row in resting.values())])
 
     async def begin(self, tx: Transaction) -> None:
         self.first_day = tx.settings.story_day
@@ -121,20 +130,23 @@ class DayChange(Job):
 
     async def _rest(self, tx: Transaction, ids: list[str]) -> None:
         rows = await apply_change.rows_of(tx, ids)
-        wounds = await facts.last_to_change(tx.connection, tx.guild_id, [row.id for row in rows], "health")
         world, writes = replace(await tx.world(()), story_day=self.first_day), []
+        for known in await roster.profiles(tx, rows, tx.channel_sight):
+            if known.held_in is None and (account := healing.pass_days(sheet_of(known), world, self.days)):
+                self.accounts, self.rested = [*self.accounts, account][:_NAMED], self.rested + 1
+        held = await matches.by_ids(tx.connection, tx.guild_id, {row.held_by for row in rows if row.held_by})
+        fights = {it.row.id: (it.row.channel_id, it.row.audience) for it in held}
         for row in rows:
             character = character_of(row)
-            if row.held_by is not None or not (account := healing.pass_days(character, world, self.days)):
-                continue
-            # Whoever has not heard of a wound must not hear of its healing.
-            wound = wounds.get(row.id) or Fact(Kind.REST, "", audience=EVERYONE)
-            audience = EVERYONE if character.health >= character.base_health else wound.audience
-            fact = Fact(Kind.REST, account, audience=audience, channel_id=wound.channel_id)
-            writes.append((row, replace(row, sheet=codec.dump(character)), fact))
-            if tx.channel_sight.sees(wound.channel_id, wound.audience):
-                self.accounts, self.rested = [*self.accounts, account][:_NAMED], self.rested + 1
-        await sheet_record.write(tx, *writes)
+            account = "" if row.held_by else healing.pass_days(character, world, self.days)
+            # Whoever has missed a wound or a fight sees the rest of the sheet that they know.
+            seems = Seeming(days=(self.first_day, self.days), fight=fights.get(row.held_by or 0))
+            fact = Fact(Kind.REST, account, effect=Effect(seems=seems), audience=EVERYONE)
+            writes.append((row, replace(row, sheet=codec.dump(character)) if account else row, fact))
+        await sheet_record.write(tx, *(it for it in writes if it[2].text))
+        await sheet_record.note(
+            tx, *(replace(it, character_id=row.id) for row, _, it in writes if not it.text)
+        )
 
     async def _renew_abilities(self, tx: Transaction, match_id: int) -> None:
         loaded = await tx.load_match(match_id)
@@ -161,12 +173,21 @@ async def _require_unspent(tx: Transaction, undoing: Undoing, made: Sequence[Cha
     """A sheet holds only the last day on which each daily ability was used, so it would come back twice."""
     for day in (int(it.before or 0) for it in made if it.key == "story_day"):
         its = tables.facts.c
-        stamped = or_(*(its.effect.contains(f'"{name}":[', autoescape=True) for name in _DAILY))
+        stamped = or_(*(its.effect.contains(f'"{name}":[', autoescape=True) for name in DAILY))
         since = await facts.find(
             tx.connection, tx.guild_id, facts.STANDING, its.at >= undoing.target.at, stamped
         )
         for fact in since:
             for name, (_, now) in fact.effect.changes.items():
-                if name in _DAILY and (now or 0) > day:
+                if name in DAILY and (now or 0) > day:
                     (row,) = await apply_change.rows_of(tx, [fact.character_id])
-                    raise undoing.refusal(f"{row.name} has used {_DAILY[name]} on a later day")
+                    raise undoing.refusal(f"{row.name} has used {DAILY[name]} on a later day")
+
+        for loaded in await open_encounters(tx):
+            fighters = characters_in(loaded)
+            for row in await apply_change.rows_of(tx, fighters):
+                fighter = fighters[row.id]
+                if fighter.final_push == Use.USED and character_of(row).open_push_day is None:
+                    raise undoing.refusal(f"{row.name} has used Final Push on a later day")
+                if fighter.character.rerolled:
+                    raise undoing.refusal(f"{row.name} has used a reroll on a later day")

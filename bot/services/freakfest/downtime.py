@@ -12,6 +12,7 @@ from bot.referee.match_action import MatchReader
 from bot.referee.transaction import Transaction
 from bot.referee.turns import may_answer
 from bot.services.characters import roster
+from bot.services.characters.known import as_known
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest import apply_change
 from bot.services.whereabouts import company, sites
@@ -122,7 +123,7 @@ async def act(tx: Transaction, row: CharacterRow, other: CharacterRow, deed: Dee
             whole = deed(at)
         except Refusal:
             # Its words must not tell of a wound or a death that the caller has not heard of.
-            (known,) = await sheet_record.as_known(tx, [stored := involved[other.id][0]], tx.sight)
+            (known,) = await as_known(tx, [stored := involved[other.id][0]], tx.sight)
             if other.id == row.id or known == stored:
                 raise
             deed(Moment(involved[row.id][1], character_of(known), catalog, world, tx.die))

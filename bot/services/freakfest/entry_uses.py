@@ -14,6 +14,7 @@ from bot.services.whereabouts import marks, sites
 from bot.services.whereabouts.marks import Pile
 from bot.store import tables
 from rules.freakfest.catalog import Catalog
+from rules.freakfest.loot import names_in
 from rules.game import World
 from rules.names import fold, listing
 
@@ -44,10 +45,24 @@ def naming(going: Catalog, left: Catalog) -> tuple[str, str] | None:
         for it in other.references():
             if (name := names.get(fold(it.name))) and not left.find(it):
                 uses.setdefault(name, {})[other.name] = _USES.get(it.figure, f"has it under {it.figure}")
+    for user, use, needed in _in_chapter(left):
+        if entry := going.find_gear(needed) or going.npcs.get(fold(needed)):
+            uses.setdefault(entry.name, {})[user] = use
     for name, users in uses.items():
         told = [f"{user} {use}" for user, use in users.items()]
         return name, listing([*told[:NAMED], *(["others name it too"] if told[NAMED:] else [])])
     return None
+
+
+def _in_chapter(catalog: Catalog) -> Iterator[tuple[str, str, str]]:
+    """Yield each room and find that has gear or an NPC which the catalog lacks, with its use and its name."""
+    for room in catalog.rooms.values():
+        if room.needs and not catalog.find_gear(room.needs):
+            yield room.name, "is opened by it", room.needs
+        foes = (name for it in room.encounter for name in names_in(it))
+        yield from ((room.name, "has it in its encounter", it) for it in foes if fold(it) not in catalog.npcs)
+    for find in catalog.finds.values():
+        yield from ((find.name, "gives it", it) for it in names_in(find.reward) if not catalog.find_gear(it))
 
 
 async def in_play(

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import ClassVar
 
@@ -14,7 +14,7 @@ from bot.referee.jobs import Job, Part
 from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.freakfest import absentees, apply_change, conditions, downtime
+from bot.services.freakfest import apply_change, conditions, downtime
 from bot.services.freakfest.alterations import (
     Afflicting,
     Alteration,
@@ -22,9 +22,11 @@ from bot.services.freakfest.alterations import (
     Giving,
     Healing,
     Hurting,
+    Lifting,
     Patient,
     Ruling,
 )
+from bot.services.freakfest.as_told import as_told, is_absent
 from bot.services.whereabouts import company
 from bot.services.whereabouts.company import ALL, HERE
 from bot.sheet_kinds import FREAK_FEST
@@ -68,9 +70,8 @@ class SheetRuling(Job):
     remarks: list[str] = field(default_factory=list)
     #: The encounter in the caller's channel has announced it.
     is_told_here: bool = False
-    #: Whether it is for more than one character, and those of them whom it must not name.
+    #: A ruling on one character in a fight is told there alone.
     is_for_several: bool = False
-    unnamed: list[int] = field(default_factory=list)
     #: For the moderator alone: those of whom the channel was told by the sheet that it knows.
     absent: list[str] = field(default_factory=list)
 
@@ -87,12 +88,11 @@ class SheetRuling(Job):
         for fight in (it.fight for it in applied if it.fight and it.outcome.edits):
             self.fights[fight.channel_id] = tx.channel_sight.sees(fight.channel_id, fight.audience)
             self.is_told_here |= fight.channel_id == tx.caller.channel_id
-        as_told = await absentees.as_if_present(
-            tx, [it for it in applied if self.is_for_several or not it.fight]
-        )
-        self.absent += [it.row.name for it in as_told.values()][: NAMED + 1 - len(self.absent)]
-        for done in (as_told.get(it.row.id, it) for it in applied if it.row.id not in self.unnamed):
-            if done.fight and done.outcome.edits:
+        outside = [it for it in applied if self.is_for_several or not it.fight]
+        for true, done in zip(outside, await as_told(tx, outside, self.heading[-1].text), strict=True):
+            if done.outcome != true.outcome and is_absent(tx, true) and len(self.absent) <= NAMED:
+                self.absent.append(done.row.name)
+            if done.fight and (done.outcome.edits or isinstance(self.alteration, Lifting)):
                 continue
             self.changed += 1
             if done.outcome.effect.fell:
@@ -238,21 +238,21 @@ async def condition(
 ) -> SheetRuling:
     condition, alteration = await affliction(tx, condition, on, source)
     rows, who = await targets(tx, typed, alive=on)
-    unnamed = []
-    if not on and len(rows) > 1:
-        known = await _having(tx, rows, condition, tx.channel_sight)
-        if not (rows := await _having(tx, rows, condition)):
+    is_for_several = len(rows) > 1
+    if not on:
+        known, having = [await _having(tx, rows, condition, sight) for sight in (tx.channel_sight, None)]
+        if affected := {row.id: row for row in (*known, *having)}:
+            rows, alteration = list(affected.values()), Lifting(condition.name)
+            who = few([row.name for row in known]) if known else who
+        elif is_for_several:
             raise Refusal(f"None of them is {condition.name}.")
-        unnamed = list({row.id for row in rows} - {row.id for row in known})
-        who = few([row.name for row in known]) if known else who
     what = f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}"
     job = await ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
-    job.unnamed = unnamed
-    return job
+    return replace(job, is_for_several=is_for_several)
 
 
 async def _having(
-    tx: Transaction, rows: list[CharacterRow], condition: Condition, sight: Visibility | None = None
+    tx: Transaction, rows: list[CharacterRow], condition: Condition, sight: Visibility | None
 ) -> list[CharacterRow]:
     sheets = await each(downtime.sheet_of, await roster.profiles(tx, rows, sight))
     return [row for row, sheet in zip(rows, sheets, strict=True) if conditions.has(sheet, condition.name)]
@@ -262,8 +262,11 @@ async def targets(tx: Transaction, typed: str, alive: bool = True) -> tuple[list
     """Return the characters, and what to call them together."""
     rows = {row.name: row for row in await roster.owned_by(tx, None, FREAK_FEST)}
     chosen = [rows[name] for name in await _names(tx, typed, rows)]
-    if alive and not {ALL, HERE} & ({*map(fold, typed.split(","))} - {row.name_key for row in chosen}):
-        await each(lambda it: downtime.sheet_of(it).require_alive(), await roster.profiles(tx, chosen))
+    dead = await _dead(tx, chosen) if alive else []
+    if dead and (len(chosen) > 1 or fold(typed) in (ALL, HERE)):
+        dead = await _dead(tx, dead, tx.channel_sight)
+    for profile in await roster.profiles(tx, dead[:1]):
+        downtime.sheet_of(profile).require_alive()
     return chosen, _together(typed, chosen)
 
 

@@ -7,10 +7,10 @@ from functools import partial
 from itertools import takewhile
 from zlib import crc32
 
-from bot.referee import sheet_record
 from bot.referee.availability import is_approved
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
+from bot.services.characters.known import as_known
 from bot.services.freakfest import deeds, downtime
 from bot.services.freakfest.downtime import Deed, Moment
 from bot.services.whereabouts import company
@@ -160,7 +160,7 @@ class Possibilities:
         found.fights_in = profile.held_in if row.held_by in fights else None
         if has_something:
             others = [it for it in await roster.on_show(tx, None, False, FREAK_FEST) if it.id != row.id]
-            found._others = {it.name: it.sheet for it in await sheet_record.as_known(tx, others, tx.sight)}
+            found._others = {it.name: it.sheet for it in await as_known(tx, others, tx.sight)}
             rooms = await company.rooms_by_character(tx)
             near = (it for it in others if not company.are_apart(rooms, row, it))
             found._free = [it.name for it in near if it.held_by not in fights]

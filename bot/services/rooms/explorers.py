@@ -21,6 +21,8 @@ from rules.freakfest.character import Character
 from rules.names import listing
 from rules.refusal import Refusal
 
+_FIGHTS_THERE = "cannot fight or flee. Press Ask a moderator in /play, to be let in or taken out"
+
 
 @dataclass(slots=True)
 class Explorer:
@@ -64,7 +66,8 @@ class Explorer:
         if self.site.channel and self.reader.reads(self.site.channel.audience):
             return ""
         why = "you cannot read" if self.site.channel else "the bot cannot find"
-        return f"{self.site.name} is played in a channel that {why}, so {self.name} can only leave it."
+        way_out = _FIGHTS_THERE if self.row.held_by else "can only leave it"
+        return f"{self.site.name} is played in a channel that {why}, so {self.name} {way_out}."
 
     def inside(self) -> Site:
         if self.site is None:
@@ -77,7 +80,8 @@ class Explorer:
             fight = self.site and self.site.mark(Fight)
             if fight and fight.match_id == self.row.held_by:
                 raise Refusal(
-                    f"{self.name} is in a fight, and nobody walks out of one. /freakfest flee runs."
+                    self.shut_out
+                    or f"{self.name} is in a fight, and nobody walks out of one. /freakfest flee runs."
                 )
             raise Refusal(f"{self.name} is in an encounter or its lobby, so that must wait.")
         self.sheet.require_awake()

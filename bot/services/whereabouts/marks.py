@@ -18,7 +18,7 @@ from bot.store.changes import Change
 from bot.store.room_marks import MarkRow, Stored
 from rules import codec
 from rules.freakfest.character import Gear
-from rules.names import fold
+from rules.names import few, fold
 
 #: A mark's kind of change in the journal.
 MARK = "mark"
@@ -302,8 +302,8 @@ async def _put_back(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -
         before, after = (codec.load(_KINDS[word], it) if it else None for it in (change.before, change.after))
         if (now := await one(tx, _KINDS[word], key)) != after:
             raise undoing.refusal("Play in that room has gone on since")
-        if isinstance(now, Unlocked) and not before and await _has_let_in(tx, undoing, now.room):
-            raise undoing.refusal("Somebody has gone into that room since")
+        if isinstance(now, Unlocked) and not before and (names := await _let_in(tx, undoing, now.room)):
+            raise undoing.refusal(f"{few(names)} went through that door afterwards")
         owners = [before.character_id] if isinstance(before, OwnMark) else []
         if not owners or await characters.find(tx.connection, tx.guild_id, ids=owners):
             await save(tx, (now, before))
@@ -311,7 +311,7 @@ async def _put_back(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -
             await _close_lobby(tx, now.match_id)
 
 
-async def _has_let_in(tx: Transaction, undoing: Undoing, room: str) -> bool:
+async def _let_in(tx: Transaction, undoing: Undoing, room: str) -> list[str]:
     each = tables.changes.c
     later = (
         each.reversal_id > undoing.reversal_id,
@@ -319,7 +319,8 @@ async def _has_let_in(tx: Transaction, undoing: Undoing, room: str) -> bool:
         each.key.startswith(f"{Position.kind}:"),
     )
     moves = await changes.find(tx.connection, tx.guild_id, *later, each.after.is_not(None))
-    return any(codec.load(Position, move.after or "").room == room for move in moves)
+    ids = {it.character_id for move in moves if (it := codec.load(Position, move.after or "")).room == room}
+    return [row.name for row in await characters.find(tx.connection, tx.guild_id, ids=ids)] if ids else []
 
 
 async def _close_lobby(tx: Transaction, match_id: int) -> None:

@@ -7,7 +7,7 @@ from bot.services.admin.forget import forget_user
 from tests.bot.cogs.checks.sheets import call, now_reads, party
 from tests.support.channels import direct_messages
 from tests.support.databases import contents
-from tests.support.scenes import encounter, log_channel, undo
+from tests.support.scenes import encounter, log_channel
 from tests.support.server import plain, said
 
 OPEN, CLOSED = (discord.PermissionOverwrite(view_channel=it) for it in (True, False))
@@ -210,20 +210,6 @@ async def test_a_balance_is_told_to_its_player_alone(server, den):
 async def test_a_refusal_does_not_tell_of_a_private_death(server, den):
     await server.slash(server.mod, "mod damage", targets="Ben", amount="40", channel=den)
     assert "dead" not in await server.refused(server.ana, "freakfest hand", item="Brick", target="Ben")
-
-
-async def test_a_ruling_on_all_keeps_a_private_death_and_tells_the_moderator_so(server, den):
-    await server.slash(server.mod, "mod damage", targets="Ben", amount="40", channel=den)
-    answer = await server.slash(server.mod, "mod damage", targets="all", amount="3")
-    assert "unknown to this channel: Ben" in said(answer) and "unknown" not in all_posts(server)
-
-    async def ben(reader, **options):
-        return said(await server.slash(reader, "character show", name="Ben", kind="freakfest", **options))
-
-    assert "17/20" in await ben(server.ana)
-    assert "Dead" in await ben(server.mod) and "Dead" in await ben(server.ben, public=True, channel=den)
-    await undo(server)
-    assert "20/20" in await ben(server.ana) and "Dead" in await ben(server.ben)
 
 
 async def test_a_reward_stays_secret_whatever_becomes_of_its_entry_during_the_check(server):

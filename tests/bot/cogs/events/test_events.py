@@ -145,8 +145,8 @@ async def test_the_reward_goes_to_one_living_character_of_each_player_and_says_w
     await server.slash(server.mod, "mod damage", targets="Cy", amount="30")
     await server.slash(server.mod, "mod give", character="Ben", item="Brick x24, 999991 coins")
 
-    await server.slash(server.mod, "event end", reward="Bandage, 50 coins")
-    assert "(2 characters)" in server.last and "Ben had no room for Bandage and 41 coins" in server.last
+    assert "for 2 characters" in said(await server.slash(server.mod, "event end", reward="Bandage, 50 coins"))
+    assert "2 characters" not in server.last and "Ben had no room for Bandage and 41 coins" in server.last
     assert "they are dead: Cy" in server.last and "rewarded once: Ana" in server.last
     coins = {name: sheet[2] for name, sheet in (await stored(server)).items()}
     assert coins == {"Ana": 0, "Zoe": 50, "Ben": 1_000_000, "Cy": 0}

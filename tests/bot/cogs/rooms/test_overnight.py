@@ -110,7 +110,5 @@ async def test_a_chapter_plays_while_the_moderators_sleep(server):
         sum(gear.name == key for it in sheets for gear in it.inventory) for key in ("Cellar Key", "Vault Key")
     ] == [1, 1]
 
-    await server.slash(server.mod, "event end", reward="5 coins")
-    assert "for each who took part (25 characters)" in told(server, 3) and "Vault: unlocked by" in told(
-        server, 5
-    )
+    assert "for 25 characters" in said(await server.slash(server.mod, "event end", reward="5 coins"))
+    assert "for each who took part" in told(server, 3) and "Vault: unlocked by" in told(server, 5)

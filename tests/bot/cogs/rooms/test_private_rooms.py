@@ -69,6 +69,22 @@ async def test_whoever_loses_the_channel_can_only_leave(server, den, cult, cy):
     assert (await where(server))["Cy"] == "hall"
 
 
+async def test_whoever_loses_the_channel_of_their_fight_is_sent_to_a_moderator(server, den, cult, cy):
+    await server.slash(
+        server.mod,
+        "mod catalog",
+        kind="room",
+        name="Crypt",
+        figures="channel=den, exits=Den, encounter=Masked Slasher",
+    )
+    await server.slash(server.mod, "room open", room="Crypt")
+    await go(server, cy, "Crypt", channel=den, dice=[20, 1])
+    await server.env.bot.http.remove_role(server.guild.id, cy.id, cult.id)
+    await server.env.settle()
+    assert "Press Ask a moderator in /play" in await server.refused(cy, "room go", to="Den")
+    assert "can only leave" not in said(await server.slash(cy, "play"))
+
+
 async def test_a_room_whose_channel_is_deleted_waits_for_a_moderator_to_open_it_in_another(server, den, cy):
     await server.env.bot.get_channel(den.id).delete()
     await server.env.settle()

@@ -103,12 +103,24 @@ async def arm_an_npc(server):
     await server.slash(server.mod, "mod catalog", kind="npc", name="Priest", figures="gear=Idol")
 
 
+async def hide_the_idol(server):
+    await server.slash(
+        server.mod, "mod catalog", kind="find", name="Nook", figures="room=Hall, reward=Idol x2"
+    )
+
+
+async def haunt_a_room(server):
+    await server.slash(server.mod, "mod catalog", kind="room", name="Vault", figures="encounter=Ghoul x2")
+
+
 @pytest.mark.parametrize(
     ("use", "kind", "name", "why"),
     [
         (promise_the_idol, "item", "Idol", "Idol is the reward of a check"),
         (save_a_lobby, "npc", "Ghoul", "Ghoul is in the saved lobby Crypt"),
         (arm_an_npc, "item", "Idol", "Priest carries it"),
+        (hide_the_idol, "item", "Idol", "Nook gives it"),
+        (haunt_a_room, "npc", "Ghoul", "Vault has it in its encounter"),
     ],
 )
 async def test_an_undo_deletes_no_entry_that_a_moderator_could_not(server, use, kind, name, why):
@@ -135,7 +147,7 @@ async def test_a_door_is_not_locked_again_behind_someone(server):
     other = server.guild.create_text_channel("other")
     await server.slash(server.ana, "room solve", answer="raven")
     await go(server, server.ben, "Cellar", channel=other)
-    assert "gone into that room since" in said(await server.slash(server.mod, "mod undo", reason="A slip"))
+    assert "Ben went through that door" in said(await server.slash(server.mod, "mod undo", reason="A slip"))
 
 
 async def test_a_day_is_not_undone_once_what_it_gave_back_is_spent(server):
@@ -149,6 +161,20 @@ async def test_a_day_is_not_undone_once_what_it_gave_back_is_spent(server):
     preview = await server.slash(server.mod, "mod undo", reason="A slip", channel=other)
     assert "Ana has used a medic’s pool on a later day" in said(preview)
 
+    assert "a medic’s pool as it was" in said(await server.slash(server.mod, "mod undo", reason="A slip"))
     await undo(server)
     preview = await server.slash(server.mod, "mod undo", reason="A slip", channel=other)
     assert "undoes the passing of 1 story day" in said(await server.click(server.mod, "Undo", preview))
+
+
+async def test_a_day_is_not_undone_after_a_final_push_in_a_fight_that_is_still_open(server):
+    await server.freak_sheet(server.ana, **{"class": "jock"})
+    other = server.guild.create_text_channel("other")
+    await server.slash(server.mod, "mod day", channel=other)
+    await server.slash(server.mod, "freakfest start")
+    await server.slash(server.ana, "match join")
+    await server.slash(server.mod, "mod add", npc="Slasher", auto=False)
+    await server.slash(server.mod, "match begin", dice=[20, 1])
+    await server.slash(server.ana, "freakfest push")
+    preview = await server.slash(server.mod, "mod undo", reason="A slip", channel=other)
+    assert "Ana has used Final Push on a later day" in said(preview)

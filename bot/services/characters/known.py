@@ -1,0 +1,97 @@
+"""Stored sheets as a reader knows them, who may have missed some of their facts."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from bot.referee.audience import Visibility
+from bot.referee.sheet_record import less
+from bot.referee.transaction import Transaction
+from bot.store import facts, tables
+from bot.store.characters import CharacterRow
+from bot.store.database import each
+from bot.store.facts import Changes, Fact, Kind, Seeming
+from rules.freakfest import healing
+from rules.freakfest.character import Character
+from rules.game import World
+
+Fields = dict[str, Any]
+#: The fields on which the outcome of a rest or a ruling depends.
+_BODY = ("health", "conditions", "last_combat_day")
+
+
+async def as_known(tx: Transaction, rows: Sequence[CharacterRow], sight: Visibility) -> list[CharacterRow]:
+    """Return stored characters as they would be without the facts that `sight` may not see."""
+    if sight.is_moderator:
+        return list(rows)
+    places = await facts.places(tx.connection, [row.id for row in rows])
+    unseen = {it for it in {(where, who) for _, where, who in places} if not sight.sees(*it)}
+    histories: dict[int, list[Fact]] = {id_: [] for id_, where, who in places if (where, who) in unseen}
+    histories |= {row.id: [] for row in rows if row.held_by}
+    if not histories:
+        return list(rows)
+    theirs = tables.facts.c.character_id.in_(histories), facts.STANDING
+    for fact in await facts.find(tx.connection, tx.guild_id, *theirs):
+        histories[fact.character_id].append(fact)
+
+    def known(row: CharacterRow) -> CharacterRow:
+        stored, history = json.loads(row.sheet), histories[row.id]
+        sheet = _without(stored, history, sight)
+        if any(fact.effect.seems for fact in history):
+            sheet |= _as_it_seems(stored, history, sight)
+        return row if sheet == stored else replace(row, sheet=json.dumps(sheet))
+
+    return await each(lambda row: known(row) if row.id in histories else row, rows)
+
+
+def _without(stored: Fields, history: list[Fact], sight: Visibility) -> Fields:
+    # A change that is seen shows the figure itself, whatever unseen ones came before it.
+    sheet, shown = dict(stored), set[str]()
+    for fact in reversed(history):
+        if sight.sees(fact.channel_id, fact.audience):
+            shown.update(fact.effect.changes)
+            continue
+        for name, (before, after) in fact.effect.changes.items():
+            if isinstance(before, list):
+                sheet[name] = less(sheet.get(name, []), after) + before
+            elif name not in shown and sheet.get(name) == after:
+                sheet[name] = before
+    return sheet
+
+
+def _as_it_seems(stored: Fields, history: list[Fact], sight: Visibility) -> Fields:
+    """Follow the body from the start. While the reader has missed something, an act does what it seems to."""
+    body, missed = {name: stored.get(name) for name in _BODY}, False
+    body["conditions"] = body["conditions"] or []
+    history = [fact for fact in history if fact.kind is not Kind.CREATED]
+    for fact in reversed(history):
+        _change(body, {name: (now, was) for name, (was, now) in fact.effect.changes.items()})
+    for fact in history:
+        seems, changes = fact.effect.seems, fact.effect.changes
+        if not sight.sees(fact.channel_id, fact.audience):
+            missed |= not changes.keys().isdisjoint(_BODY)
+        elif seems and seems.fight and sight.sees(*seems.fight) and not changes:
+            continue
+        elif seems and (missed or (seems.fight and not sight.sees(*seems.fight))):
+            missed = True
+            _change(body, _seeming_changes(body, seems, stored["base_health"]))
+        else:
+            _change(body, changes)
+    return body if missed else {}
+
+
+def _seeming_changes(body: Fields, seems: Seeming, base_health: int) -> Changes:
+    character = Character("", health=body["health"], base_health=base_health)
+    character.last_combat_day = body["last_combat_day"]
+    if character.dead:
+        return {}
+    if seems.days:
+        healing.pass_days(character, World(story_day=seems.days[0]), seems.days[1])
+    was, now = seems.changes.get("health", (0, 0))
+    return seems.changes | {"health": (body["health"], character.health + now - was)}
+
+
+def _change(body: Fields, changes: Changes) -> None:
+    for name, (before, after) in ((name, changes[name]) for name in _BODY if name in changes):
+        body[name] = less(body[name], [*before, *after]) + after if isinstance(after, list) else after

@@ -1,0 +1,67 @@
+"""What a channel is told of a wound, a cure or a condition, if the truth would give a secret away.
+
+To leave out someone who is dead or in a fight, unknown to the channel, would tell of that. So the change is
+made again on the sheet that the channel knows, and the channel is told of this.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.referee import sheet_record
+from bot.referee.transaction import Transaction
+from bot.services.characters import roster
+from bot.services.freakfest.alterations import Lifting, Patient
+from bot.services.freakfest.apply_change import Applied
+from bot.services.freakfest.downtime import sheet_of
+from bot.store.facts import Effect, Fact, Seeming
+from rules import codec
+from rules.freakfest.catalog import Catalog
+from rules.freakfest.character import DEATH
+from rules.refusal import Refusal
+
+
+async def as_told(tx: Transaction, applied: Sequence[Applied], why: str, at: float = 0) -> list[Applied]:
+    """Return what the caller's channel is to hear in the place of each change. Most stay as they are."""
+    secret = {it.row.id: it for it in applied if _may_differ(tx, it)}
+    rows, told = [it.row for it in secret.values()], {}
+    for known in await roster.profiles(tx, rows, tx.channel_sight) if rows else ():
+        done, character = secret[known.row.id], sheet_of(known)
+        if character.dead and done.health <= DEATH:
+            continue
+        before = codec.dump(character)
+        seeming = replace(done, character=character, health=character.health, fight=None)
+        try:
+            seeming.outcome = done.alteration.make(
+                Patient(character, "", Catalog.of(known.world), known.world)
+            )
+        except Refusal:
+            continue
+        # Nobody is said to fall who has not.
+        if (
+            seeming.outcome.effect.fell
+            and character.state is not done.character.state
+            and character.health < done.character.health
+        ):
+            seeming = replace(done, fight=None)
+        fight = (done.fight.channel_id, done.fight.audience) if done.fight else None
+        seems = Seeming(sheet_record.changes_between(before, codec.dump(seeming.character)), fight=fight)
+        told[done.row.id] = seeming, Effect(fell=seeming.outcome.effect.fell, seems=seems)
+    facts = (
+        Fact(it.alteration.fact, "", why, effect, character_id=it.row.id, at=at)
+        for it, effect in told.values()
+    )
+    await sheet_record.note(tx, *facts)
+    return [told[it.row.id][0] if it.row.id in told else it for it in applied]
+
+
+def is_absent(tx: Transaction, done: Applied) -> bool:
+    """Return whether they are dead, or in a fight that the caller's channel cannot see."""
+    if done.fight:
+        return not tx.channel_sight.sees(done.fight.channel_id, done.fight.audience)
+    return done.health <= DEATH
+
+
+def _may_differ(tx: Transaction, done: Applied) -> bool:
+    if isinstance(done.alteration, Lifting) and not done.fight:
+        return True
+    return bool(done.outcome.told or isinstance(done.alteration, Lifting)) and is_absent(tx, done)

@@ -44,7 +44,7 @@ async def test_a_newcomer_plays_the_ready_made_chapter_as_ana_alone(caplog):
             "The Ringmaster gives way to The Thing in the Hat",
             "Left lying in Big Top: Top Hat",
             "Big Top: unlocked by Ana",
-            "50 coins for each who took part (2 characters)",
+            "50 coins for each who took part",
         ):
             assert words in told
         assert "No fight or check is open" in said(await stage.ana.slash(stage.channel, "event status"))

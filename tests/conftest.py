@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 
 import pytest
 
@@ -10,8 +11,13 @@ from tests.support.economies import economies, without_threads, worker_lab  # no
 from tests.support.server import Server
 from tests.support.templates import migrated
 
+_MEMORY = "/dev/shm"
+
 
 def pytest_configure(config):
+    # Each simulated server makes and deletes several files, which costs less in memory.
+    if os.access(_MEMORY, os.W_OK) and shutil.disk_usage(_MEMORY).free > 2**31:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", _MEMORY)
     config.addinivalue_line("markers", "logs_errors: the test provokes a fault that is logged as an error")
     config.addinivalue_line("markers", "slow: left out of the quick run, `scripts/test -m 'not slow'`")
 

@@ -2,18 +2,22 @@
 
 import asyncio
 import gc
+import os
 import pickle
 from functools import partial
 from types import SimpleNamespace
+from weakref import WeakKeyDictionary
 
 import pytest
 import simcord
 from discord import app_commands
 
+from bot.lab import charts
 from bot.lab.lab import Lab
 from bot.store import database, direct
 
 _settle, _track = simcord.Env._settle_internal, simcord._runtime._track_callback
+_is_parked, _asleep = simcord.env._is_parked, WeakKeyDictionary()
 
 
 async def _until_idle(patience):
@@ -60,7 +64,16 @@ def _track_timers(work, original, callback, args, *, when, context, **rest):
     return _track(work, original, callback, args, when=when, context=context, **rest)
 
 
+def _is_still_parked(state, task, deadline):
+    """And it would work out again why a task sleeps that has not woken since."""
+    wait = task._fut_waiter, state.virtual_time
+    if _asleep.get(task) != wait and _is_parked(state, task, deadline):
+        _asleep[task] = wait
+    return _asleep.get(task) == wait
+
+
 simcord.Env._settle_internal, simcord._runtime._track_callback = _settle_once_idle, _track_timers
+simcord.env._is_parked = _is_still_parked
 
 
 def _copied(payload):
@@ -81,6 +94,8 @@ def _described_once(command, tree):
 
 
 app_commands.Command.to_dict = _described_once
+# Of Discord's answer to a sync the bot reads only the ids.
+app_commands.models.app_command_option_factory = lambda parent, data, *, state=None: None
 
 
 class _CompiledOnce(dict):
@@ -124,6 +139,9 @@ def worker_lab():
     gc.freeze()
     gc.set_threshold(50_000)
     lab = Lab()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        # It gives way to other processes, so among busy ones its first chart could outlast a test's patience.
+        asyncio.run(lab.run(charts.prepare))
     yield lab
     asyncio.run(lab.close())
 

@@ -34,9 +34,9 @@ from rules.names import few, find, listing
 from rules.refusal import Refusal
 
 _MOST_CALLED = 100
-_ABSENT = (
-    "Dead or in a fight, unknown to this channel: {}. So that it stays secret, the post gives their "
-    "figures as the channel knew them. /character show has the true ones."
+_DISGUISED = (
+    "This channel does not know all that has happened to {}, so the post goes by the figures that it knows. "
+    "/character show has the true ones."
 )
 _NOT_THE_COPY = (
     "That changed the real sheet, and not this channel’s spar. `/mod adjust` and `/mod call` rule on that."
@@ -95,7 +95,7 @@ class Campaign(Cog):
             days: How many days pass
         """
         await request.run_job(job := DayChange(days=days, reason=reason))
-        await passed_over(request, job)
+        await passed_over(request, job, _disguise_remark(job.disguised))
 
     @reports(DayChange)
     async def report_days(self, tx: Transaction, job: DayChange) -> None:
@@ -205,6 +205,10 @@ async def _on_a_unique(
     return npc is not None
 
 
+def _disguise_remark(names: list[str]) -> list[str]:
+    return [_DISGUISED.format(escape(few(names)))] if names else []
+
+
 async def _spar_remark(tx: Transaction) -> list[str]:
     loaded = await tx.match_here()
     return [_NOT_THE_COPY] if loaded and loaded.match.spar else []
@@ -286,8 +290,7 @@ async def issue(request: Request, decide: Callable[[Transaction], Awaitable[Shee
     balances = " · ".join(f"{escape(name)} {coins:,}" for name, coins in job.balances.items())
     remarks = [f"Done, in {_channels(untold)}."] if untold else []
     remarks += [f"Coins now: {balances}"] if balances else []
-    if job.absent:
-        remarks.append(_ABSENT.format(escape(few(job.absent))))
+    remarks += _disguise_remark(job.disguised)
     remarks += of_the_spar if job.changed else []
     await passed_over(request, job, [*remarks, *map(escape, job.remarks)])
     if job.changed and not _has_news(job):

@@ -89,7 +89,7 @@ def _state(look: Look) -> Iterator[str]:
         yield small(escape(look.plight or look.hindrance))
     elif site and look.is_free and not look.may_search:
         yield small("You have searched here today.")
-    if site and site.channel:
+    if site and site.channel and not look.who.shut_out:
         yield small(f"Played in {channel(site.channel.id)}")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from bot.referee.audience import Visibility
 from bot.referee.sheet_record import less
 from bot.referee.transaction import Transaction
+from bot.sheet_kinds import FREAK_FEST
 from bot.store import facts, tables
 from bot.store.characters import CharacterRow
 from bot.store.database import each
@@ -18,7 +19,7 @@ from rules.game import World
 
 Fields = dict[str, Any]
 #: The fields on which the outcome of a rest or a ruling depends.
-_BODY = ("health", "conditions", "last_combat_day")
+_BODY = ("health", "base_health", "conditions", "last_combat_day")
 
 
 async def as_known(tx: Transaction, rows: Sequence[CharacterRow], sight: Visibility) -> list[CharacterRow]:
@@ -38,7 +39,7 @@ async def as_known(tx: Transaction, rows: Sequence[CharacterRow], sight: Visibil
     def known(row: CharacterRow) -> CharacterRow:
         stored, history = json.loads(row.sheet), histories[row.id]
         sheet = _without(stored, history, sight)
-        if any(fact.effect.seems for fact in history):
+        if row.kind == FREAK_FEST:
             sheet |= _as_it_seems(stored, history, sight)
         return row if sheet == stored else replace(row, sheet=json.dumps(sheet))
 
@@ -61,35 +62,33 @@ def _without(stored: Fields, history: list[Fact], sight: Visibility) -> Fields:
 
 
 def _as_it_seems(stored: Fields, history: list[Fact], sight: Visibility) -> Fields:
-    """Follow the body from the start. While the reader has missed something, an act does what it seems to."""
-    body, missed = {name: stored.get(name) for name in _BODY}, False
-    body["conditions"] = body["conditions"] or []
+    """Follow the body from the start. Once the reader has missed something, an act does what it seems to."""
+    body: Fields = {name: stored.get(name) for name in _BODY} | {"conditions": stored.get("conditions", [])}
     history = [fact for fact in history if fact.kind is not Kind.CREATED]
     for fact in reversed(history):
         _change(body, {name: (now, was) for name, (was, now) in fact.effect.changes.items()})
+    # What was undone out of sight is no longer here, but shaped what the reader was told.
+    missed = any(it.kind is Kind.UNDO and not sight.sees(it.channel_id, it.audience) for it in history)
     for fact in history:
         seems, changes = fact.effect.seems, fact.effect.changes
         if not sight.sees(fact.channel_id, fact.audience):
             missed |= not changes.keys().isdisjoint(_BODY)
-        elif seems and seems.fight and sight.sees(*seems.fight) and not changes:
-            continue
-        elif seems and (missed or (seems.fight and not sight.sees(*seems.fight))):
+        elif seems and (not sight.sees(*seems.fight) if seems.fight else missed):
             missed = True
-            _change(body, _seeming_changes(body, seems, stored["base_health"]))
+            _change(body, _seeming_changes(body, seems))
         else:
             _change(body, changes)
+            if missed and "base_health" in changes:
+                body["health"] = min(body["health"], body["base_health"])
     return body if missed else {}
 
 
-def _seeming_changes(body: Fields, seems: Seeming, base_health: int) -> Changes:
-    character = Character("", health=body["health"], base_health=base_health)
-    character.last_combat_day = body["last_combat_day"]
-    if character.dead:
-        return {}
-    if seems.days:
-        healing.pass_days(character, World(story_day=seems.days[0]), seems.days[1])
-    was, now = seems.changes.get("health", (0, 0))
-    return seems.changes | {"health": (body["health"], character.health + now - was)}
+def _seeming_changes(body: Fields, seems: Seeming) -> Changes:
+    character = Character("", **{name: body[name] for name in _BODY if name != "conditions"})
+    if not seems.days:
+        return {} if character.dead else seems.changes
+    healing.pass_days(character, World(story_day=seems.days[0]), seems.days[1])
+    return {"health": (body["health"], character.health)}
 
 
 def _change(body: Fields, changes: Changes) -> None:

@@ -81,4 +81,6 @@ def _written(value: object) -> str:
         return value.name.lower()
     if isinstance(value, tuple | list):
         return ", ".join(map(str, value)) or "none"
+    if isinstance(value, int):
+        return str(value).replace("-", "−")
     return "none" if value in (None, "") else str(value)

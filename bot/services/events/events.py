@@ -165,7 +165,9 @@ class Status:
 async def status(tx: Transaction) -> Status:
     """Return as much as the caller may know."""
     rows, sight = await characters.find(tx.connection, tx.guild_id, kind=FREAK_FEST), tx.sight
-    profiles = await roster.profiles(tx, [row for row in rows if is_approved(tx, row)], sight)
+    rows = [row for row in rows if is_approved(tx, row)]
+    own = await roster.profiles(tx, [row for row in rows if row.owner_id == tx.caller.user_id])
+    profiles = {it.row.id: it for it in (*await roster.profiles(tx, rows, sight), *own)}.values()
     going = await matches.open_on_server(tx.connection, tx.guild_id)
     return Status(
         await events.current(tx.connection, tx.guild_id),

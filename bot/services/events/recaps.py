@@ -81,7 +81,8 @@ async def recap(tx: Transaction, event: Event, sight: Visibility) -> Recap:
     hurting, cut = [check for check in rolled if check.damage], {*event.left_out}
     cut_checks = {check.reversal_id for check in hurting if check.card in cut} - {None}
     fell = []
-    for fact in (it for it in known if it.effect.fell):
+    felling = (it for it in known if it.effect.fell)
+    for fact in sorted(felling, key=lambda it: (it.at, it.reversal_id or 0, rows[it.character_id].name_key)):
         fall = falls.of_wound(fact, rows[fact.character_id].name, hurting)
         is_cut = is_told(fact) is False or fact.reversal_id in cut_checks or f"match:{fact.match_id}" in cut
         fell.append(replace(fall, cause="") if is_cut else fall)

@@ -10,7 +10,8 @@ from dataclasses import replace
 from bot.referee import sheet_record
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.freakfest.alterations import Lifting, Patient
+from bot.services.characters.sheets import character_of
+from bot.services.freakfest.alterations import Afflicting, Healing, Hurting, Lifting, Patient
 from bot.services.freakfest.apply_change import Applied
 from bot.services.freakfest.downtime import sheet_of
 from bot.store.facts import Effect, Fact, Seeming
@@ -26,9 +27,11 @@ async def as_told(tx: Transaction, applied: Sequence[Applied], why: str, at: flo
     rows, told = [it.row for it in secret.values()], {}
     for known in await roster.profiles(tx, rows, tx.channel_sight) if rows else ():
         done, character = secret[known.row.id], sheet_of(known)
-        if character.dead and done.health <= DEATH:
-            continue
         before = codec.dump(character)
+        if (character.dead and done.health <= DEATH) or (
+            character == character_of(done.row) and not done.fight
+        ):
+            continue
         seeming = replace(done, character=character, health=character.health, fight=None)
         try:
             seeming.outcome = done.alteration.make(
@@ -54,14 +57,10 @@ async def as_told(tx: Transaction, applied: Sequence[Applied], why: str, at: flo
     return [told[it.row.id][0] if it.row.id in told else it for it in applied]
 
 
-def is_absent(tx: Transaction, done: Applied) -> bool:
-    """Return whether they are dead, or in a fight that the caller's channel cannot see."""
+def _may_differ(tx: Transaction, done: Applied) -> bool:
+    """Whoever is there, and whose health changes, is told of as they are."""
+    if not isinstance(done.alteration, Hurting | Healing | Afflicting | Lifting):
+        return False
     if done.fight:
         return not tx.channel_sight.sees(done.fight.channel_id, done.fight.audience)
-    return done.health <= DEATH
-
-
-def _may_differ(tx: Transaction, done: Applied) -> bool:
-    if isinstance(done.alteration, Lifting) and not done.fight:
-        return True
-    return bool(done.outcome.told or isinstance(done.alteration, Lifting)) and is_absent(tx, done)
+    return done.health == done.character.health

@@ -33,7 +33,7 @@ from rules.freakfest.character import DEATH
 from rules.freakfest.encounter import Use
 from rules.freakfest.limits import within
 from rules.freakfest.rulings import RESTORE_PUSH, RESTORE_REROLLS
-from rules.names import counted
+from rules.names import counted, fold
 
 _NAMED = 30
 #: What begins an item that is an encounter, or a character in a lobby. Any other is a free character.
@@ -63,6 +63,8 @@ class DayChange(Job):
     accounts: list[str] = field(default_factory=list)
     rested: int = 0
     busy: int = 0
+    #: For the moderator alone: those of whom the channel was told by the sheet that it knows.
+    disguised: list[str] = field(default_factory=list)
 
     @property
     def entries(self) -> list[Entry]:
@@ -131,14 +133,21 @@ class DayChange(Job):
     async def _rest(self, tx: Transaction, ids: list[str]) -> None:
         rows = await apply_change.rows_of(tx, ids)
         world, writes = replace(await tx.world(()), story_day=self.first_day), []
-        for known in await roster.profiles(tx, rows, tx.channel_sight):
-            if known.held_in is None and (account := healing.pass_days(sheet_of(known), world, self.days)):
-                self.accounts, self.rested = [*self.accounts, account][:_NAMED], self.rested + 1
+        told = {
+            known.row.id: "" if known.held_in else healing.pass_days(sheet_of(known), world, self.days)
+            for known in await roster.profiles(tx, rows, tx.channel_sight)
+        }
+        accounts = list(filter(None, told.values()))
+        # In any other order, those who wait in a lobby would stand out.
+        self.accounts = sorted([*self.accounts, *accounts], key=fold)[:_NAMED]
+        self.rested += len(accounts)
         held = await matches.by_ids(tx.connection, tx.guild_id, {row.held_by for row in rows if row.held_by})
         fights = {it.row.id: (it.row.channel_id, it.row.audience) for it in held}
         for row in rows:
             character = character_of(row)
             account = "" if row.held_by else healing.pass_days(character, world, self.days)
+            if told[row.id] not in ("", account) and len(self.disguised) <= _NAMED:
+                self.disguised.append(row.name)
             # Whoever has missed a wound or a fight sees the rest of the sheet that they know.
             seems = Seeming(days=(self.first_day, self.days), fight=fights.get(row.held_by or 0))
             fact = Fact(Kind.REST, account, effect=Effect(seems=seems), audience=EVERYONE)

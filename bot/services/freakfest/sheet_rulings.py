@@ -26,7 +26,7 @@ from bot.services.freakfest.alterations import (
     Patient,
     Ruling,
 )
-from bot.services.freakfest.as_told import as_told, is_absent
+from bot.services.freakfest.as_told import as_told
 from bot.services.whereabouts import company
 from bot.services.whereabouts.company import ALL, HERE
 from bot.sheet_kinds import FREAK_FEST
@@ -73,7 +73,7 @@ class SheetRuling(Job):
     #: A ruling on one character in a fight is told there alone.
     is_for_several: bool = False
     #: For the moderator alone: those of whom the channel was told by the sheet that it knows.
-    absent: list[str] = field(default_factory=list)
+    disguised: list[str] = field(default_factory=list)
 
     async def begin(self, tx: Transaction) -> None:
         tx.require_moderator()
@@ -89,9 +89,10 @@ class SheetRuling(Job):
             self.fights[fight.channel_id] = tx.channel_sight.sees(fight.channel_id, fight.audience)
             self.is_told_here |= fight.channel_id == tx.caller.channel_id
         outside = [it for it in applied if self.is_for_several or not it.fight]
+        outside.sort(key=lambda it: it.row.name_key)
         for true, done in zip(outside, await as_told(tx, outside, self.heading[-1].text), strict=True):
-            if done.outcome != true.outcome and is_absent(tx, true) and len(self.absent) <= NAMED:
-                self.absent.append(done.row.name)
+            if done.outcome.told != true.outcome.told and len(self.disguised) <= NAMED:
+                self.disguised.append(done.row.name)
             if done.fight and (done.outcome.edits or isinstance(self.alteration, Lifting)):
                 continue
             self.changed += 1
@@ -104,6 +105,8 @@ class SheetRuling(Job):
                 self.bereaved += [] if done.row.owner_id in self.bereaved else [done.row.owner_id]
             if (done.outcome.effect.coins or isinstance(self.alteration, Charging)) and self.changed <= NAMED:
                 self.balances[done.row.name] = done.character.coins
+        # In any other order, those who share a fight would stand out.
+        self.entries.sort(key=lambda it: fold(it.text))
         if fallen:
             cause = [Entry(None, sentence(self.reason))] if self.reason else []
             await passages.tell(tx, [*cause, *fallen])

@@ -301,7 +301,7 @@ async def _put_back(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -
         word, _, key = change.key.partition(":")
         before, after = (codec.load(_KINDS[word], it) if it else None for it in (change.before, change.after))
         if (now := await one(tx, _KINDS[word], key)) != after:
-            raise undoing.refusal("Play in that room has gone on since")
+            raise undoing.refusal("That room has changed since")
         if isinstance(now, Unlocked) and not before and (names := await _let_in(tx, undoing, now.room)):
             raise undoing.refusal(f"{few(names)} went through that door afterwards")
         owners = [before.character_id] if isinstance(before, OwnMark) else []

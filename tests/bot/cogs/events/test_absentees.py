@@ -55,7 +55,7 @@ def posts(server, channel=None):
 @pytest.mark.parametrize("who", ["all", "Ana, Ben"])
 async def test_a_ruling_keeps_a_private_death_and_tells_the_moderator_so(server, den, who):
     await dies(server, den)
-    assert "unknown to this channel: Ben" in await hurt(server, who, 3) and "unknown" not in posts(server)
+    assert "has happened to Ben" in await hurt(server, who, 3) and "has happened" not in posts(server)
     assert "Ben takes 3 damage. Health 15 → 12" in server.last and "12/20" in await ben(server, server.ana)
     assert "Dead" in await ben(server, server.mod) and "Dead" in await ben(
         server, server.ben, public=True, channel=den
@@ -122,3 +122,54 @@ async def test_an_undos_reason_is_for_those_who_can_read_where_it_was_typed(serv
     assert (
         "undoes the 3 damage" in server.last and "wolf" not in posts(server) and "wolf" in posts(server, den)
     )
+
+
+async def test_a_reader_who_knows_a_part_takes_the_figure_that_was_told(server, den):
+    attic = server.private_channel("attic", cy := server.member("Cy"))
+    await hurt(server, "Ben", 12, channel=attic)
+    await server.slash(server.mod, "mod heal", targets="Ben", amount="12", channel=den)
+    await fights(server, den)
+    await hurt(server, "all", 14)
+    assert "Ben takes 14 damage. Health 15 → 1" in server.last and "1/20" in await ben(server, cy)
+
+
+async def test_what_changes_nothing_in_truth_still_reaches_the_known_sheet(server, den):
+    await is_healed(server, den)
+    await server.slash(server.mod, "mod condition", seat="Ben", condition="wet", channel=den)
+    await server.slash(server.mod, "mod condition", seat="all", condition="wet")
+    await server.slash(server.mod, "mod heal", targets="all", amount="1")
+    assert "Ben is healed. Health 15 → 16" in server.last
+    assert "16/20" in (sheet := await ben(server, server.ana)) and "wet" in sheet
+
+
+async def test_the_order_of_names_tells_nothing(server, den):
+    await server.slash(server.mod, "freakfest start", channel=den)
+    await server.slash(server.ben, "match join", channel=den)
+    await server.slash(server.mod, "mod day")
+    assert server.last.index("Ana rests") < server.last.index("Ben rests")
+    await server.slash(server.mod, "mod end", channel=den)
+    await server.freak_sheet(server.member("Cy"))
+    await dies(server, den)
+    await hurt(server, "all", 40)
+    assert "Ana, Ben and Cy · " in said(await server.slash(server.ana, "event recap")).partition("Died")[2]
+
+
+async def test_a_private_undo_leaves_what_the_channel_was_told(server, den):
+    await dies(server, den)
+    await hurt(server, "all", 3)
+    await server.click(
+        server.mod, "Undo", await server.slash(server.mod, "mod undo", reason="No", channel=den)
+    )
+    assert "12/20" in await ben(server, server.ana) and "15/20" in await ben(server, server.ben)
+
+
+async def test_a_lowered_base_health_lowers_the_known_health(server, den):
+    await is_hurt(server, den)
+    await server.slash(server.ben, "character edit", health=12)
+    assert "12/12" in await ben(server, server.ana)
+
+
+async def test_a_players_own_status_has_their_true_sheet_and_a_day_warns_the_moderator(server, den):
+    await hurt(server, "Ana", 7, channel=den)
+    assert "has happened to Ana" in said(await server.slash(server.mod, "mod day"))
+    assert "Ana 10/20" in said(await server.slash(server.ana, "event status")).replace("*", "")

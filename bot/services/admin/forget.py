@@ -202,7 +202,7 @@ class _Forgetting:
         user_id, text = self._user_id, renamer.text
 
         def fact(row: Any) -> dict[str, object]:
-            effect = renamer.conditions(row.effect)
+            effect = re.sub(rf"\b{user_id}\b", "0", renamer.conditions(row.effect))
             # What they did to another's character stands, without their words.
             if row.user_id == user_id:
                 return {"text": "", "why": "", "user_id": None, "effect": effect}

@@ -24,7 +24,7 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
     digits = str(user_id)
     texts = {
         tables.interactions: (),
-        tables.facts: ("text", "why", "audience"),
+        tables.facts: ("text", "why", "effect", "audience"),
         tables.audit: ("act", "reason", "entries"),
         tables.rolls: ("expression", "result", "audience"),
         tables.notices: ("message",),

@@ -84,8 +84,8 @@ class Deleting(Job):
             raise Refusal(f"{entry.name} ships with the bot, so it can be changed but not deleted.")
         others = {other: body for other, body in stored.items() if other != key}
         after = replace(world, catalog={**world.catalog, self.shelf: others})
-        going, left = Catalog.holding([entry]), Catalog.of(after)
-        if needed := entry_uses.naming(going, left):
+        going, left = Catalog.holding([entry]), await asyncio.to_thread(Catalog.of, after)
+        if needed := await asyncio.to_thread(entry_uses.naming, going, left):
             raise Refusal("{} cannot be deleted: {}.".format(*needed))
         left.check()
         users = await _users(tx, entry)

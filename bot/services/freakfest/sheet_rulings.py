@@ -30,6 +30,7 @@ from bot.services.freakfest.as_told import as_told
 from bot.services.whereabouts import company
 from bot.services.whereabouts.company import ALL, HERE
 from bot.sheet_kinds import FREAK_FEST
+from bot.store import facts
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
 from bot.store.database import each
@@ -205,7 +206,11 @@ async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRu
     what = f"the gift of {shown} to {who}" if rows else f"the gift to {few(npcs)}"
     act, in_full = f"gives {shown} to {who}", f"gives {gift} to {who}"
     job = await ruling_job(tx, rows, Giving(gift), what, act, reason, in_full)
-    job.npcs, job.act, job.remarks = npcs, job.act if rows else "", remarks
+    job.npcs, job.act, job.remarks = (
+        npcs,
+        job.act if rows else "",
+        [*remarks, *await _left_out(tx, typed, rows)],
+    )
     return job
 
 
@@ -223,7 +228,7 @@ async def hurt(tx: Transaction, typed: str, amount: str, reason: str, *, heals: 
         job = await ruling_job(tx, rows, Hurting(total), f"the {damage}", f"deals {damage}", reason)
     if roll.dice:
         job.heading.insert(0, Entry(None, str(roll), Tone.ROLL))
-    return job
+    return replace(job, remarks=await _left_out(tx, typed, rows))
 
 
 async def affliction(
@@ -241,7 +246,7 @@ async def condition(
 ) -> SheetRuling:
     condition, alteration = await affliction(tx, condition, on, source)
     rows, who = await targets(tx, typed, alive=on)
-    is_for_several = len(rows) > 1
+    is_for_several, remarks = len(rows) > 1, await _left_out(tx, typed, rows)
     if not on:
         known, having = [await _having(tx, rows, condition, sight) for sight in (tx.channel_sight, None)]
         if affected := {row.id: row for row in (*known, *having)}:
@@ -251,7 +256,7 @@ async def condition(
             raise Refusal(f"None of them is {condition.name}.")
     what = f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}"
     job = await ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
-    return replace(job, is_for_several=is_for_several)
+    return replace(job, is_for_several=is_for_several, remarks=remarks)
 
 
 async def _having(
@@ -280,9 +285,8 @@ def _together(typed: str, rows: Sequence[CharacterRow]) -> str:
 
 
 async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow | None]) -> list[str]:
-    """Return the names in a list with commas, in which `all` stands for every living character.
-
-    `here` stands for those of them who are in the channel's room. An unheard-of death leaves nobody out.
+    """Return the names in a list with commas. `all` stands for those whom the channel takes to be alive.
+    `here` stands for those of them who are in the channel's room.
     """
     present = await company.here(tx, typed, known)
 
@@ -305,8 +309,7 @@ async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow |
     near = {row.id for row in present or ()}
     wanted = ((name, row) for name, row in known.items() if row and (None in names or row.id in near))
     admitted = {row.id: (name, row) for name, row in wanted if is_approved(tx, row)}
-    dead = await _dead(tx, await _dead(tx, [row for _, row in admitted.values()]), tx.channel_sight)
-    mourned = {row.id for row in dead}
+    mourned = {row.id for row in await _dead(tx, [row for _, row in admitted.values()], tx.channel_sight)}
     living = [it for id_, it in admitted.items() if id_ not in mourned]
     groups: dict[str | None, list[str]] = {None: [name for name, _ in living]}
     groups |= {HERE: [name for name, row in living if row.id in near]} if near else {}
@@ -315,6 +318,17 @@ async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow |
     raise Refusal(
         "Nobody in this room is alive." if near else "This server has no living Freak Fest character."
     )
+
+
+async def _left_out(tx: Transaction, typed: str, chosen: Sequence[CharacterRow]) -> list[str]:
+    """Return a remark on those who live again, unknown to the channel, and whom `all` has so passed over."""
+    if ALL not in map(fold, typed.split(",")):
+        return []
+    doubtful = await facts.changed_for_several(tx.connection, tx.guild_id, "health")
+    rows = await apply_change.rows_of(tx, doubtful - {row.id for row in chosen})
+    dead = {row.id for row in await _dead(tx, rows)}
+    names = [row.name for row in await _dead(tx, [it for it in rows if it.id not in dead], tx.channel_sight)]
+    return [f"Left out, as this channel takes them for dead: {few(names)}."] if names else []
 
 
 async def _dead(

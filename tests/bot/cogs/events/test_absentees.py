@@ -173,3 +173,10 @@ async def test_a_players_own_status_has_their_true_sheet_and_a_day_warns_the_mod
     await hurt(server, "Ana", 7, channel=den)
     assert "has happened to Ana" in said(await server.slash(server.mod, "mod day"))
     assert "Ana 10/20" in said(await server.slash(server.ana, "event status")).replace("*", "")
+
+
+async def test_all_leaves_out_someone_who_was_revived_in_private(server, den):
+    await hurt(server, "Ben", 40)
+    await server.slash(server.mod, "mod sheet", character="Ben", change="revive", amount=9, channel=den)
+    assert "takes them for dead: Ben" in await hurt(server, "all", 3) and "Ben" not in server.last
+    assert "Dead" in await ben(server, server.ana) and "9/20" in await ben(server, server.ben)

@@ -337,3 +337,16 @@ async def test_their_questions_deleted_characters_and_name_in_saved_rolls_go(ser
     await forget(zed, "Oswin", PROSE)
 
     assert "for Forgotten player" in said(await server.slash(server.ben, "roll", dice="heal"))
+
+
+async def test_a_private_fight_that_they_could_read_keeps_no_id_of_theirs(server, zed, forget):
+    den = server.private_channel("den", zed, server.ben)
+    for player in (server.ana, server.ben):
+        await server.freak_sheet(player)
+    await server.slash(server.mod, "freakfest start", channel=den)
+    await server.slash(server.ben, "match join", channel=den)
+    await server.slash(server.mod, "mod damage", targets="all", amount="3")
+
+    await forget(zed)
+
+    assert "17/20" in said(await server.slash(server.ana, "character show", name="Ben"))

@@ -49,7 +49,7 @@ def serve() -> None:
         raise Refusal("DISCORD_TOKEN is not set: put your bot's token in the environment or in a .env file.")
     from bot.hosting import process
 
-    asyncio.run(process.run(settings, token))
+    process.run_loop(process.run(settings, token))
 
 
 @app.command()

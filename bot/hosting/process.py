@@ -31,6 +31,14 @@ from rules import codec
 from rules.refusal import Refusal
 from rules.registry import GAMES
 
+if sys.platform == "win32":
+    run_loop = asyncio.run
+else:
+    import uvloop
+
+    # A click costs an eighth less on it.
+    run_loop = uvloop.run
+
 log = logging.getLogger(__name__)
 
 #: A start that lasts this many seconds is no part of a crash loop, even if nobody has played.

@@ -63,7 +63,7 @@ def _duel() -> Figure:
         ours.append(_cost(lambda: study.play(_DUELS)) / _DUELS)
         theirs.append(_uncached_roll())
     # Duels differ in length, so the quickest turn would flatter them.
-    return Figure("Simulated duel", median(ours) * 1e6, median(theirs) * 1e6, "µs", "d20, uncached", 35)
+    return Figure("Simulated duel", median(ours) * 1e6, median(theirs) * 1e6, "µs", "d20, uncached", 30)
 
 
 def _pace(key: str) -> Figure:

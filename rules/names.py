@@ -105,7 +105,8 @@ def list_items(text: str) -> list[str]:
 
 def split_names(typed: str, names: Iterable[str]) -> list[str]:
     """A list with commas. A name may hold one itself, so the longest run that spells a name is taken."""
-    known, parts, found = set(map(fold, names)), typed.split(","), []
+    parts, found = typed.split(","), []
+    known = {key for key in map(fold, names) if "," in key} if len(parts) > 1 else set()
     start, longest = 0, most_parts(known)
     while start < len(parts):
         runs = (parts[start : start + length] for length in range(longest, 1, -1))

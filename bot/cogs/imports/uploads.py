@@ -69,7 +69,7 @@ async def confirm(request: Request, route: str, digest: str) -> None:
         elif job.digest == digest:
             importing = await asyncio.to_thread(Importing.of, job, request.caller.guild_id, request.user_id)
             await request.run_job(importing)
-            done = with_undo([views.done_card(report)], importing.reversal)
+            done = with_undo([await asyncio.to_thread(views.done_card, report)], importing.reversal)
             await passed_over(request, importing)
         else:
             raise Outdated

@@ -29,12 +29,15 @@ from bot.services.admin import forget_queries
 from bot.services.admin.forget_queries import delete_rows, few_at_a_time
 from bot.services.characters.sheets import character_of
 from bot.services.checks import queries as checks
+from bot.services.checks.state import Check
 from bot.services.dice import rolls
 from bot.services.events import events as stored_events
 from bot.services.tournaments import leaving as tournaments
+from bot.services.tournaments.state import Tournament
 from bot.sheet_kinds import FREAK_FEST
 from bot.store import changes, characters, facts, interactions, matches, tables
 from bot.store.characters import CharacterRow
+from bot.store.events import Event
 from bot.store.matches import StepRow
 from rules import codec, kept_npcs
 from rules.edits import End
@@ -113,6 +116,8 @@ class _Forgetting:
                 await forget_queries.ids_on_server(tx.connection, table, self._guild_id)
                 for table in (tables.matches, tables.checks, tables.tournaments)
             ]
+        # Or their first use would hold up the bot, in a transaction.
+        codec.prepare(Check, Event, Tournament)
         others = set(self._staying)
         for match_id in match_ids:
             if redaction := await self._rehearse(match_id):

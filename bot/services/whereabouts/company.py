@@ -49,7 +49,11 @@ async def here(tx: Transaction, typed: str, names: Collection[str]) -> list[Char
 
     On a server with no open room it is no word of its own, nor where someone has it for a name.
     """
-    if HERE not in map(fold, split_names(typed, names)) or HERE in map(fold, names):
+    if (
+        HERE not in fold(typed)
+        or HERE not in map(fold, split_names(typed, names))
+        or HERE in map(fold, names)
+    ):
         return None
     if not await marks.every(tx, Opened):
         return None

@@ -22,6 +22,8 @@ from bot.hosting.crashes import Crashes
 from bot.hosting.logs import start_logging
 from bot.referee.match import Match
 from bot.services.admin import departures
+from bot.services.checks.state import Check
+from bot.services.tournaments.state import Tournament
 from bot.settings import Settings
 from bot.store import deadlines
 from bot.store.failures import checked_url, explained
@@ -179,7 +181,8 @@ def _counted(bot: BaseBot, crashes: Crashes) -> Iterator[None]:
 
 def tune_interpreter() -> None:
     """Keep first uses, the garbage collector and threads that do long work from holding up the event loop."""
-    codec.prepare(Match, *(kind for game in GAMES.values() for kind in (game.state_type, game.recruit_type)))
+    of_games = (kind for game in GAMES.values() for kind in (game.state_type, game.recruit_type))
+    codec.prepare(Match, Tournament, Check, *of_games)
     # All that is loaded by now stays for good, so no collection need look at it.
     gc.freeze()
     # An interaction has hundreds of objects alive, so the usual 700 would start a collection for each.

@@ -17,7 +17,7 @@ from bot.referee import audience
 from bot.referee.transaction import Transaction
 from bot.services.characters import approval, roster
 from bot.services.characters.approval import Deciding
-from bot.services.freakfest import campaign, conditions, sheet_rulings, uniques
+from bot.services.freakfest import campaign, conditions, sheet_rulings, subjects, uniques
 from bot.services.freakfest import catalog as shelves
 from bot.services.freakfest.campaign import CHANGES, MAKE_WEAPON, SWEEPS, WEAPONS, Change
 from bot.services.freakfest.days import DayChange
@@ -44,7 +44,7 @@ _NOT_THE_COPY = (
 
 
 async def _subjects(tx: Transaction) -> Suggestions:
-    return list(await sheet_rulings.subjects_on_offer(tx))
+    return list(await subjects.subjects_on_offer(tx))
 
 
 async def _sheet_holders(tx: Transaction) -> Suggestions:
@@ -77,8 +77,8 @@ async def _things(interaction: Interaction) -> Suggestions:
             return await _gear(tx)
         if change in SWEEPS and await campaign.is_a_sweep(tx, typed.character or "", ""):
             return [WEAPONS, *await _gear(tx)]
-        subject = await sheet_rulings.subject_named(tx, typed.character or "")
-        character = await sheet_rulings.as_it_stands(tx, subject)
+        subject = await subjects.subject_named(tx, typed.character or "")
+        character = await subjects.as_it_stands(tx, subject)
     return campaign.belongings(character, change)
 
 
@@ -220,7 +220,7 @@ async def _change(request: Request, typed: str, change: Change, reason: str) -> 
         return
     async with request.read() as tx:
         is_sweep = change.name in SWEEPS and await campaign.is_a_sweep(tx, typed, change.what)
-        subject = None if is_sweep else await sheet_rulings.subject_named(tx, typed)
+        subject = None if is_sweep else await subjects.subject_named(tx, typed)
     if subject is None:
         await issue(request, lambda tx: campaign.sweep(tx, typed, change, reason))
     elif change.name == "give":
@@ -263,7 +263,7 @@ class SheetRulings(Cog, name=SHEETS):
         return await conditions.on_offer(tx)
 
     async def are_meant(self, tx: Transaction, typed: str) -> bool:
-        return await uniques.is_meant(tx, typed) or await sheet_rulings.is_for_sheets(tx, typed)
+        return await uniques.is_meant(tx, typed) or await subjects.is_for_sheets(tx, typed)
 
     async def hurt(self, request: Request, typed: str, amount: str, reason: str, *, heals: bool) -> None:
         if not await _on_a_unique(

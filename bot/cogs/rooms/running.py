@@ -143,7 +143,7 @@ def _reader(member: discord.Member, moderator_role: int | None) -> Reader:
 
 
 async def _answer(request: Request, job: Arranging | Putting, outcome: str, *lines: str) -> None:
-    await passed_over(request, job)
+    await passed_over(request, job, [*map(escape, job.remarks)] if isinstance(job, Putting) else ())
     await request.private(with_undo(cards([escape(outcome), *lines]), job.reversal))
 
 

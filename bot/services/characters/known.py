@@ -27,9 +27,9 @@ async def as_known(tx: Transaction, rows: Sequence[CharacterRow], sight: Visibil
     if sight.is_moderator:
         return list(rows)
     places = await facts.places(tx.connection, [row.id for row in rows])
-    unseen = {it for it in {(where, who) for _, where, who in places} if not sight.sees(*it)}
-    histories: dict[int, list[Fact]] = {id_: [] for id_, where, who in places if (where, who) in unseen}
-    histories |= {row.id: [] for row in rows if row.held_by}
+    hidden = await each(lambda it: None if sight.sees(*it[1:]) else it[0], places)
+    ids = {*filter(None, hidden), *(row.id for row in rows if row.held_by)}
+    histories: dict[int, list[Fact]] = {id_: [] for id_ in ids}
     if not histories:
         return list(rows)
     theirs = tables.facts.c.character_id.in_(histories), facts.STANDING

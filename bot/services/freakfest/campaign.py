@@ -9,9 +9,10 @@ from bot.referee.match_action import MatchAction
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
 from bot.services.freakfest import catalog as shelves
-from bot.services.freakfest import downtime, sheet_rulings
+from bot.services.freakfest import downtime, subjects
 from bot.services.freakfest.alterations import Charging, Confiscating, Healing, Hurting, Ruling
-from bot.services.freakfest.sheet_rulings import SheetRuling, Subject, ruling_job
+from bot.services.freakfest.sheet_rulings import SheetRuling, ruling_job
+from bot.services.freakfest.subjects import Subject
 from bot.services.whereabouts import company
 from bot.services.whereabouts.company import ALL
 from bot.store.characters import CharacterRow
@@ -145,7 +146,7 @@ async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reaso
         if sets:
             act = f"sets {row.name}’s coins to {amount:,}"
         return await ruling_job(tx, [row], Charging(amount, sets), what, act, reason)
-    character, world = await sheet_rulings.as_it_stands(tx, Subject(row.name, row)), await tx.world()
+    character, world = await subjects.as_it_stands(tx, Subject(row.name, row)), await tx.world()
     catalog = Catalog.of(world)
     change = change.settled(character, catalog)
     if change.name in ("damage", "heal"):
@@ -158,21 +159,22 @@ async def change_sheet(tx: Transaction, row: CharacterRow, change: Change, reaso
 
 async def is_a_sweep(tx: Transaction, typed: str, what: str) -> bool:
     """Return whether one of the SWEEPS is for several characters, or of several things."""
-    known = await sheet_rulings.subjects_on_offer(tx)
+    known = await subjects.subjects_on_offer(tx)
     if fold(typed) not in map(fold, known) and ("," in typed or fold(typed) == ALL):
         return True
     if await company.here(tx, typed, known):
         return True
     if "," not in what and fold(what) != WEAPONS:
         return False
-    character = await sheet_rulings.as_it_stands(tx, await sheet_rulings.subject_named(tx, typed))
+    character = await subjects.as_it_stands(tx, await subjects.subject_named(tx, typed))
     return fold(what) not in map(fold, belongings(character, None))
 
 
 async def sweep(tx: Transaction, typed: str, change: Change, reason: str) -> SheetRuling:
     """Return the job that confiscates or returns every one of these things, or all weapons."""
     what, returns = change.what, change.name == RECOVER
-    rows, who = await sheet_rulings.targets(tx, typed, alive=False)
+    named = await subjects.targets(tx, typed, alive=False)
+    rows, who = named.rows, named.who
     sheets, catalog = (
         await each(downtime.sheet_of, await roster.profiles(tx, rows)),
         Catalog.of(await tx.world()),
@@ -196,13 +198,13 @@ async def sweep(tx: Transaction, typed: str, change: Change, reason: str) -> She
     undone = f"the return of gear to {who}" if returns else f"the search of {who}"
     job = await ruling_job(tx, having, alteration, undone, *acts)
     outcome = "went back to" if returns else "was found on"
-    job.remarks.append(f"Something {outcome} {few([row.name for row in having])}.")
+    job.remarks = [f"Something {outcome} {few([row.name for row in having])}.", *named.remarks]
     return job
 
 
 async def make_weapon(tx: Transaction, subject: Subject, change: Change, reason: str) -> Entry:
     """Give the catalog a melee weapon of an item's name, which an encounter would not hear of."""
-    character, catalog = await sheet_rulings.as_it_stands(tx, subject), Catalog.of(await tx.world())
+    character, catalog = await subjects.as_it_stands(tx, subject), Catalog.of(await tx.world())
     if (row := subject.row) is None or row.held_by is not None:
         raise Refusal(f"{subject.name} is in an encounter. Use /mod weapon, and then /mod give it to them.")
     ordinary = [name for name in belongings(character, None) if not catalog.find_gear(name)]
@@ -225,7 +227,7 @@ async def change_npc(action: MatchAction, name: str, change: Change, reason: str
         raise Refusal(f"{name} is an NPC, and NPCs keep no coins.")
     action.require_game(FreakFest.key)
     catalog = Catalog.of(await action.tx.world())
-    change = change.settled(sheet_rulings.npc_in(action.loaded, name), catalog)
+    change = change.settled(subjects.npc_in(action.loaded, name), catalog)
     act, about, amount = change.act(name), [action.match.seat(name)], change.amount or 0
     if name in action.match.hidden and change.amount is None:
         action.rule(f"changes {name}’s sheet", reason, about, secret=f"({act})")

@@ -1,20 +1,16 @@
 """A moderator's gifts, damage, healing and conditions for one character or thousands, from any channel."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
 from typing import ClassVar
 
 from bot.referee import passages, rulings
 from bot.referee.announcements import announcement, checked_reason, sentence
 from bot.referee.audience import Visibility
-from bot.referee.availability import is_approved
 from bot.referee.jobs import Job, Part
-from bot.referee.loaded_match import LoadedMatch
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.freakfest import apply_change, conditions, downtime
+from bot.services.freakfest import apply_change, conditions, downtime, subjects
 from bot.services.freakfest.alterations import (
     Afflicting,
     Alteration,
@@ -27,10 +23,6 @@ from bot.services.freakfest.alterations import (
     Ruling,
 )
 from bot.services.freakfest.as_told import as_told
-from bot.services.whereabouts import company
-from bot.services.whereabouts.company import ALL, HERE
-from bot.sheet_kinds import FREAK_FEST
-from bot.store import facts
 from bot.store.changes import Reversal
 from bot.store.characters import CharacterRow
 from bot.store.database import each
@@ -39,7 +31,7 @@ from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import Character, Condition
 from rules.freakfest.loot import Gift, read_gift, shortened
 from rules.freakfest.rulings import LIFT_CONDITION
-from rules.names import few, find, fold, listing, pick, split_names
+from rules.names import few, fold, listing
 from rules.refusal import Refusal
 
 #: The most characters that the channel hears of one by one.
@@ -150,36 +142,6 @@ async def ruling_job(
     )
 
 
-async def is_for_sheets(tx: Transaction, typed: str) -> bool:
-    """Return whether the names mean stored characters, and not the seats of the channel's match."""
-    names = [row.name for row in await roster.owned_by(tx, None, FREAK_FEST)]
-    loaded = await tx.match_here()
-    if await company.here(
-        tx, typed, [*names, *(seat.name for seat in loaded.match.seats)] if loaded else names
-    ):
-        return True
-    if loaded and loaded.match.spar:
-        return _is_for_more_than_copies(typed, names, loaded)
-    if loaded is None or not loaded.game.holds_sheets:
-        return loaded is None and bool(names)
-    seats = [seat.name for seat in loaded.match.seats if not seat.released]
-    absent = {*map(fold, names)} - {*map(fold, seats), ALL}
-    return any(fold(part) in absent for part in split_names(typed, [*names, *seats]))
-
-
-def _is_for_more_than_copies(typed: str, names: list[str], spar: LoadedMatch) -> bool:
-    """In a spar's channel a name means the stored character. Only a seat that has none is ruled on there."""
-    copies = [seat.name for seat in spar.match.seats if seat.character_id is None]
-    known = {fold(name): name for name in (*names, *copies)}
-    parts = split_names(typed, known.values())
-    if ALL in map(fold, parts) and ALL not in known:
-        raise Refusal(
-            "In a spar’s channel “all” could be its two seats or every character. Name those whose sheets "
-            "are to change, or use /mod adjust or /mod call for the spar."
-        )
-    return any(find(part, known.values()) not in copies for part in parts)
-
-
 async def gift_of(tx: Transaction, things: str) -> tuple[Gift, list[str]]:
     """Return a list of things as a gift, with remarks on how it was read."""
     catalog = await asyncio.to_thread(Catalog.of, world := await tx.world())
@@ -196,27 +158,28 @@ async def gift_of(tx: Transaction, things: str) -> tuple[Gift, list[str]]:
 
 async def give(tx: Transaction, typed: str, things: str, reason: str) -> SheetRuling:
     """The names may also be those of NPCs in the channel's encounter."""
-    known = await subjects_on_offer(tx)
-    named = [known[name] for name in await _names(tx, typed, {n: it.row for n, it in known.items()})]
-    rows, npcs = [it.row for it in named if it.row], [it.name for it in named if not it.row]
+    known = await subjects.subjects_on_offer(tx)
+    named = await subjects.among(tx, typed, {name: it.row for name, it in known.items()})
+    rows, npcs = named.rows, named.npcs
     gift, remarks = await gift_of(tx, things)
     if npcs and gift.coins:
         raise Refusal(f"{npcs[0]} is an NPC, and NPCs keep no coins.")
-    who, shown = _together(typed, rows), gift.veiled()
+    who, shown = named.who, gift.veiled()
     what = f"the gift of {shown} to {who}" if rows else f"the gift to {few(npcs)}"
     act, in_full = f"gives {shown} to {who}", f"gives {gift} to {who}"
     job = await ruling_job(tx, rows, Giving(gift), what, act, reason, in_full)
     job.npcs, job.act, job.remarks = (
         npcs,
         job.act if rows else "",
-        [*remarks, *await _left_out(tx, typed, rows)],
+        [*remarks, *named.remarks],
     )
     return job
 
 
 async def hurt(tx: Transaction, typed: str, amount: str, reason: str, *, heals: bool) -> SheetRuling:
     """Return the job that deals damage or, if it `heals`, gives health back."""
-    rows, who = await targets(tx, typed)
+    named = await subjects.targets(tx, typed)
+    rows, who = named.rows, named.who
     roll = rulings.roll_amount(amount, tx.die)
     total = roll.total
     if heals:
@@ -228,7 +191,7 @@ async def hurt(tx: Transaction, typed: str, amount: str, reason: str, *, heals: 
         job = await ruling_job(tx, rows, Hurting(total), f"the {damage}", f"deals {damage}", reason)
     if roll.dice:
         job.heading.insert(0, Entry(None, str(roll), Tone.ROLL))
-    return replace(job, remarks=await _left_out(tx, typed, rows))
+    return replace(job, remarks=named.remarks)
 
 
 async def affliction(
@@ -245,8 +208,8 @@ async def condition(
     tx: Transaction, typed: str, condition: Condition, on: bool, source: str | None, reason: str
 ) -> SheetRuling:
     condition, alteration = await affliction(tx, condition, on, source)
-    rows, who = await targets(tx, typed, alive=on)
-    is_for_several, remarks = len(rows) > 1, await _left_out(tx, typed, rows)
+    named = await subjects.targets(tx, typed, alive=on)
+    rows, who, is_for_several = named.rows, named.who, len(named.rows) > 1
     if not on:
         known, having = [await _having(tx, rows, condition, sight) for sight in (tx.channel_sight, None)]
         if affected := {row.id: row for row in (*known, *having)}:
@@ -256,7 +219,7 @@ async def condition(
             raise Refusal(f"None of them is {condition.name}.")
     what = f"the {'ruling' if on else 'lifting'} of {condition.name} on {who}"
     job = await ruling_job(tx, rows, alteration, what, conditions.act(who, condition, on), reason)
-    return replace(job, is_for_several=is_for_several, remarks=remarks)
+    return replace(job, is_for_several=is_for_several, remarks=named.remarks)
 
 
 async def _having(
@@ -264,114 +227,3 @@ async def _having(
 ) -> list[CharacterRow]:
     sheets = await each(downtime.sheet_of, await roster.profiles(tx, rows, sight))
     return [row for row, sheet in zip(rows, sheets, strict=True) if conditions.has(sheet, condition.name)]
-
-
-async def targets(tx: Transaction, typed: str, alive: bool = True) -> tuple[list[CharacterRow], str]:
-    """Return the characters, and what to call them together."""
-    rows = {row.name: row for row in await roster.owned_by(tx, None, FREAK_FEST)}
-    chosen = [rows[name] for name in await _names(tx, typed, rows)]
-    dead = await _dead(tx, chosen) if alive else []
-    if dead and (len(chosen) > 1 or fold(typed) in (ALL, HERE)):
-        dead = await _dead(tx, dead, tx.channel_sight)
-    for profile in await roster.profiles(tx, dead[:1]):
-        downtime.sheet_of(profile).require_alive()
-    return chosen, _together(typed, chosen)
-
-
-def _together(typed: str, rows: Sequence[CharacterRow]) -> str:
-    """A list of the living would tell of a death that the channel has not heard of."""
-    names = [row.name for row in rows]
-    return "everyone" if fold(typed) == ALL and ALL not in map(fold, names) else few(names)
-
-
-async def _names(tx: Transaction, typed: str, known: Mapping[str, CharacterRow | None]) -> list[str]:
-    """Return the names in a list with commas. `all` stands for those whom the channel takes to be alive.
-    `here` stands for those of them who are in the channel's room.
-    """
-    present = await company.here(tx, typed, known)
-
-    def meant(part: str) -> str | None:
-        if present and fold(part) == HERE:
-            return HERE
-        is_all = fold(part) == ALL and fold(find(part, known) or "") != ALL
-        if (
-            not (is_all or find(part, known))
-            and (npc := Catalog.of(world).npcs.get(fold(part)))
-            and npc.unique
-        ):
-            raise Refusal(f"{npc.name} is a unique NPC. Name it by itself, here or in /mod sheet.")
-        return None if is_all else pick(part, known, "Freak Fest character")
-
-    world = await tx.world(split_names(typed, known))
-    names = await asyncio.to_thread(
-        lambda: list(map(meant, dict.fromkeys(split_names(typed, known) or [typed])))
-    )
-    near = {row.id for row in present or ()}
-    wanted = ((name, row) for name, row in known.items() if row and (None in names or row.id in near))
-    admitted = {row.id: (name, row) for name, row in wanted if is_approved(tx, row)}
-    mourned = {row.id for row in await _dead(tx, [row for _, row in admitted.values()], tx.channel_sight)}
-    living = [it for id_, it in admitted.items() if id_ not in mourned]
-    groups: dict[str | None, list[str]] = {None: [name for name, _ in living]}
-    groups |= {HERE: [name for name, row in living if row.id in near]} if near else {}
-    if found := [it for name in dict.fromkeys(names) for it in groups.get(name, [name or ""])]:
-        return list(dict.fromkeys(found))
-    raise Refusal(
-        "Nobody in this room is alive." if near else "This server has no living Freak Fest character."
-    )
-
-
-async def _left_out(tx: Transaction, typed: str, chosen: Sequence[CharacterRow]) -> list[str]:
-    """Return a remark on those who live again, unknown to the channel, and whom `all` has so passed over."""
-    if ALL not in map(fold, typed.split(",")):
-        return []
-    doubtful = await facts.changed_for_several(tx.connection, tx.guild_id, "health")
-    rows = await apply_change.rows_of(tx, doubtful - {row.id for row in chosen})
-    dead = {row.id for row in await _dead(tx, rows)}
-    names = [row.name for row in await _dead(tx, [it for it in rows if it.id not in dead], tx.channel_sight)]
-    return [f"Left out, as this channel takes them for dead: {few(names)}."] if names else []
-
-
-async def _dead(
-    tx: Transaction, rows: list[CharacterRow], sight: Visibility | None = None
-) -> list[CharacterRow]:
-    return list(
-        compress(
-            rows, await each(lambda it: downtime.sheet_of(it).dead, await roster.profiles(tx, rows, sight))
-        )
-    )
-
-
-@dataclass(frozen=True, slots=True)
-class Subject:
-    """Whom a moderator can name: a stored character, or an NPC in the channel's encounter."""
-
-    name: str
-    #: None for an NPC.
-    row: CharacterRow | None
-
-
-async def subjects_on_offer(tx: Transaction) -> dict[str, Subject]:
-    """Return everyone, by name. Seats in this channel's encounter come first."""
-    rows, found = {row.id: row for row in await roster.owned_by(tx, None, FREAK_FEST)}, {}
-    if loaded := await downtime.encounter_here(tx):
-        found = {it.name: Subject(it.name, rows.get(it.character_id or 0)) for it in loaded.match.seats}
-    await each(lambda row: found.setdefault(row.name, Subject(row.name, row)), list(rows.values()))
-    return found
-
-
-async def subject_named(tx: Transaction, typed: str) -> Subject:
-    known = await subjects_on_offer(tx)
-    return known[await asyncio.to_thread(pick, typed, known, "Freak Fest character")]
-
-
-async def as_it_stands(tx: Transaction, subject: Subject) -> Character:
-    if subject.row:
-        return downtime.sheet_of(await roster.profile_of(tx, subject.row))
-    return npc_in(await downtime.encounter_here(tx), subject.name)
-
-
-def npc_in(loaded: LoadedMatch | None, name: str) -> Character:
-    if loaded is None or name not in loaded.progress.state.fighters:
-        raise Refusal(f"{name} is just joining or leaving the encounter. Try again in a moment.")
-    character: Character = loaded.progress.state.fighters[name].character
-    return character

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.referee import rulings, unique_npcs
 from bot.referee.announcements import checked_reason
 from bot.referee.transaction import Transaction
-from bot.services.freakfest import conditions, sheet_rulings
+from bot.services.freakfest import conditions, sheet_rulings, subjects
 from bot.services.freakfest.alterations import Afflicting, Alteration, Giving, Healing, Hurting, Patient
 from bot.services.freakfest.campaign import MAKE_WEAPON, RESET, SET_COINS, TAKE_COINS, Change
 from bot.services.whereabouts.company import ALL
@@ -42,10 +42,10 @@ async def named(tx: Transaction, typed: str) -> Npc | None:
     """Return the unique NPC that a name means, unless it means a character or a seat in this channel."""
     if not (npcs := await on_server(tx)) or fold(typed) == ALL:
         return None
-    subjects, loaded = await sheet_rulings.subjects_on_offer(tx), await tx.match_here()
+    known, loaded = await subjects.subjects_on_offer(tx), await tx.match_here()
     # A spar has only a copy of it.
     copied = npcs if loaded and loaded.match.spar else {}
-    others = [name for name, it in subjects.items() if it.row or name not in copied]
+    others = [name for name, it in known.items() if it.row or name not in copied]
     name = find(typed, {fold(name): name for name in (*npcs, *others)}.values())
     return None if name in others else npcs.get(name or "")
 

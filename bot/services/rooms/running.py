@@ -7,7 +7,7 @@ from bot.referee import audience, unique_npcs
 from bot.referee.jobs import STEP_COST, Job, Part, in_parts
 from bot.referee.transaction import Transaction
 from bot.services.characters import roster
-from bot.services.freakfest import sheet_rulings, uniques
+from bot.services.freakfest import subjects, uniques
 from bot.services.freakfest.campaign import RESET, Change
 from bot.services.rooms import explorers, fights, foes, moving
 from bot.services.rooms.report import Report
@@ -160,6 +160,8 @@ class Putting(Job):
     readers: list[Reader] = field(default_factory=list)
     arrived: list[int] = field(default_factory=list)
     report: Report = field(default_factory=Report)
+    #: For the moderator alone.
+    remarks: list[str] = field(default_factory=list)
 
     @classmethod
     async def of(
@@ -175,7 +177,8 @@ class Putting(Job):
         parts = {it: find(it, [*known, *npcs]) or "" for it in split_names(who, [*known, *npcs])}
         monsters = list({name: None for it, name in parts.items() if name in npcs and fold(it) != ALL})
         rest = ", ".join(it for it, name in parts.items() if name not in monsters)
-        rows, _ = await sheet_rulings.targets(tx, rest, alive=False) if rest or not monsters else ([], "")
+        named = await subjects.targets(tx, rest, alive=False) if rest or not monsters else None
+        rows = named.rows if named else []
         if len(rows) > MOST_PUT:
             raise Refusal(f"Put {MOST_PUT} characters at a time at most. That is {len(rows):,}.")
         if site and rows and not site.is_open:
@@ -190,6 +193,7 @@ class Putting(Job):
             act=f"puts {names} in {site.name if site else 'no room'}",
             own=any(row.owner_id == tx.caller.user_id for row in rows),
             monsters=monsters,
+            remarks=named.remarks if named else [],
         )
         return job, rows, site
 

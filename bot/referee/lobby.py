@@ -156,7 +156,8 @@ async def seat_player(
     seat = Seat(name, user_id, character_id=row.id if row else None)
     seat.portrait = json.loads(row.sheet).get("portrait", "") if row else ""
     action.match.invitation = None
-    _take_seat(action, seat, Orders(), recruit, side, "joins" if row else "joins on a stock sheet")
+    how = "joins" if row else "joins on a stock sheet"
+    _play_joins(action, _take_seat(action, seat, Orders(), recruit, _side(action, side), how))
     await _hand_over_if_away(action, seat)
 
 
@@ -225,32 +226,33 @@ async def add_npc(
         raise Refusal(f"Add from 1 to {action.game.most_seats} at a time.")
     npcs = await npcs_on_offer(action.tx, action.game)
     npc = pick(typed, npcs, f"{action.game.title} NPC")
-    recruit = npcs[npc]()
-    for _ in range(number):
-        seat_npc(action, npc, recruit, name=name, side=side, automatic=automatic, hidden=hidden)
+    seat_npcs(action, npc, npcs[npc](), number, name=name, side=side, automatic=automatic, hidden=hidden)
 
 
-def seat_npc(
+def seat_npcs(
     action: MatchAction,
     template: str,
     recruit: object,
+    number: int = 1,
     *,
     name: str | None = None,
     side: str | None = None,
     automatic: bool = True,
     hidden: bool | None = None,
-) -> Seat:
-    runner = (action.tx.is_moderator and action.caller.user_id) or 0
-    seat = Seat(_free_name(action, clean_name(name or template)), runner, npc=True, template=template)
-    seat.portrait, seat.unique = action.game.portrait(recruit), action.game.is_unique(recruit)
-    if seat.unique and fold(template) in unique_npcs.in_play(action.match):
-        raise Refusal(f"There is only one {template}, and this {action.game.noun} has it already.")
-    orders = Orders(
-        Auto.EVERYTHING if automatic else Auto.OFF,
-        hidden=action.match.hide_npcs if hidden is None else hidden,
-    )
-    _take_seat(action, seat, orders, recruit, side, "joins as an NPC")
-    return seat
+) -> None:
+    runner, side = (action.tx.is_moderator and action.caller.user_id) or 0, _side(action, side)
+    joins = []
+    for _ in range(number):
+        seat = Seat(_free_name(action, clean_name(name or template)), runner, npc=True, template=template)
+        seat.portrait, seat.unique = action.game.portrait(recruit), action.game.is_unique(recruit)
+        if seat.unique and fold(template) in unique_npcs.in_play(action.match):
+            raise Refusal(f"There is only one {template}, and this {action.game.noun} has it already.")
+        orders = Orders(
+            Auto.EVERYTHING if automatic else Auto.OFF,
+            hidden=action.match.hide_npcs if hidden is None else hidden,
+        )
+        joins.append(_take_seat(action, seat, orders, recruit, side, "joins as an NPC"))
+    _play_joins(action, *joins)
 
 
 def require_host(action: MatchReader) -> None:
@@ -310,19 +312,22 @@ def call_off(action: MatchAction, why: str) -> None:
     action.play(End(), hurry=lambda ask: action.match.spar)
 
 
-def _take_seat(
-    action: MatchAction, seat: Seat, orders: Orders, recruit: object, side: str | None, how: str
-) -> None:
+def _take_seat(action: MatchAction, seat: Seat, orders: Orders, recruit: object, side: str, how: str) -> Join:
     match, game = action.match, action.game
     if len(match.seats) >= game.most_seats:
         raise Refusal(f"This {game.noun} is full: it has room for {game.most_seats}.")
-    side = _side(action, side)
     match.seats.append(seat)
     prose.take_up(seat, orders, match.orders.get(seat.name))
     match.orders[seat.name] = orders
     if not match.position.begun:
         action.say(Entry(seat.name, f"{how}, on the side {side}" if side else how))
-    action.play(Join(seat.name, codec.dump(recruit), side, seat.npc))
+    return Join(seat.name, codec.dump(recruit), side, seat.npc)
+
+
+def _play_joins(action: MatchAction, *joins: Join) -> None:
+    """Each run of the engine loads the whole state, so they share one."""
+    match, game = action.match, action.game
+    action.play(*joins)
     if game.begins_when_full and len(match.seats) == game.most_seats and not match.position.begun:
         action.play(Begin())
 

@@ -87,7 +87,7 @@ async def fill(action: MatchAction, kept: SavedLobby) -> None:
     recruits = await _recruits(action.tx, kept)
     action.match.hide_npcs = kept.hide_npcs
     for npc, recruit in zip(kept.npcs, recruits, strict=True):
-        lobby.seat_npc(
+        lobby.seat_npcs(
             action,
             npc.template,
             recruit,

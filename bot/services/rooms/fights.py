@@ -137,7 +137,7 @@ def _seat_foe(action: MatchAction, it: Ready) -> None:
     """One that would turn into a unique NPC which the fight has already is left out."""
     foe, seats, said = it.foe, len(action.match.seats), len(action.news.entries)
     try:
-        lobby.seat_npc(
+        lobby.seat_npcs(
             action,
             foe.template,
             it.recruit,

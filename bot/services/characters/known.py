@@ -22,8 +22,13 @@ Fields = dict[str, Any]
 _BODY = ("health", "base_health", "conditions", "last_combat_day")
 
 
-async def as_known(tx: Transaction, rows: Sequence[CharacterRow], sight: Visibility) -> list[CharacterRow]:
-    """Return stored characters as they would be without the facts that `sight` may not see."""
+async def as_known(
+    tx: Transaction, rows: Sequence[CharacterRow], sight: Visibility, before: int | None = None
+) -> list[CharacterRow]:
+    """Return stored characters as they would be without the facts that `sight` may not see.
+
+    Rows that were read `before` a command changed them come with the id of its reversal.
+    """
     if sight.is_moderator:
         return list(rows)
     places = await facts.places(tx.connection, [row.id for row in rows])
@@ -34,7 +39,8 @@ async def as_known(tx: Transaction, rows: Sequence[CharacterRow], sight: Visibil
         return list(rows)
     theirs = tables.facts.c.character_id.in_(histories), facts.STANDING
     for fact in await facts.find(tx.connection, tx.guild_id, *theirs):
-        histories[fact.character_id].append(fact)
+        if before is None or fact.reversal_id != before:
+            histories[fact.character_id].append(fact)
 
     def known(row: CharacterRow) -> CharacterRow:
         stored, history = json.loads(row.sheet), histories[row.id]

@@ -8,25 +8,36 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.referee import sheet_record
+from bot.referee.journal import Undoing, puts_back
 from bot.referee.transaction import Transaction
-from bot.services.characters import roster
+from bot.services.characters.known import as_known
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest.alterations import Afflicting, Healing, Hurting, Lifting, Patient
 from bot.services.freakfest.apply_change import Applied
-from bot.services.freakfest.downtime import sheet_of
-from bot.store.facts import Effect, Fact, Seeming
+from bot.store import tables
+from bot.store.changes import Change
+from bot.store.facts import Effect, Fact, Seeming, mark_undone
 from rules import codec
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import DEATH
 from rules.refusal import Refusal
 
+#: The kind of change in the journal that lets a ruling be undone even if it changed nothing in truth.
+_TOLD = "told"
+
 
 async def as_told(tx: Transaction, applied: Sequence[Applied], why: str, at: float = 0) -> list[Applied]:
     """Return what the caller's channel is to hear in the place of each change. Most stay as they are."""
     secret = {it.row.id: it for it in applied if _may_differ(tx, it)}
-    rows, told = [it.row for it in secret.values()], {}
-    for known in await roster.profiles(tx, rows, tx.channel_sight) if rows else ():
-        done, character = secret[known.row.id], sheet_of(known)
+    if not secret:
+        return list(applied)
+    begun = (tx.touched.reversal and tx.touched.reversal.id) or None
+    rows = await as_known(tx, [it.row for it in secret.values()], tx.channel_sight, begun)
+    sheets, told = {row.id: character_of(row) for row in rows}, {}
+    world = await tx.world({name for sheet in sheets.values() for name in sheet.entry_names})
+    catalog = Catalog.of(world)
+    for id_, character in sheets.items():
+        done = secret[id_]
         before = codec.dump(character)
         if (character.dead and done.health <= DEATH) or (
             character == character_of(done.row) and not done.fight
@@ -34,9 +45,7 @@ async def as_told(tx: Transaction, applied: Sequence[Applied], why: str, at: flo
             continue
         seeming = replace(done, character=character, health=character.health, fight=None)
         try:
-            seeming.outcome = done.alteration.make(
-                Patient(character, "", Catalog.of(known.world), known.world)
-            )
+            seeming.outcome = done.alteration.make(Patient(character, "", catalog, world))
         except Refusal:
             continue
         # Nobody is said to fall who has not.
@@ -54,6 +63,7 @@ async def as_told(tx: Transaction, applied: Sequence[Applied], why: str, at: flo
         for it, effect in told.values()
     )
     await sheet_record.note(tx, *facts)
+    await tx.journal(*(Change(_TOLD, str(id_), None, "told") for id_ in told if not secret[id_].fight))
     return [told[it.row.id][0] if it.row.id in told else it for it in applied]
 
 
@@ -64,3 +74,10 @@ def _may_differ(tx: Transaction, done: Applied) -> bool:
     if done.fight:
         return not tx.channel_sight.sees(done.fight.channel_id, done.fight.audience)
     return done.health == done.character.health
+
+
+@puts_back(_TOLD)
+async def _take_back(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
+    its = tables.facts.c
+    theirs = its.character_id.in_([int(it.key) for it in made])
+    await mark_undone(tx.connection, theirs, its.reversal_id + 0 == undoing.reversal_id)

@@ -103,7 +103,7 @@ async def test_a_check_wounds_a_private_fighter_as_the_channel_knows_them(server
     assert "15 → 12" in now_reads(server, card) and "13 → 10" in posts(server, den)
 
 
-@pytest.mark.parametrize("secret", [dies, fights, "cured"])
+@pytest.mark.parametrize("secret", [dies, fights, is_hurt, "cured"])
 async def test_a_condition_that_is_lifted_in_public_leaves_the_public_sheet(server, den, secret):
     await secret(server, den) if callable(secret) else None
     await server.slash(server.mod, "mod condition", seat="all", condition="wet")
@@ -180,3 +180,11 @@ async def test_all_leaves_out_someone_who_was_revived_in_private(server, den):
     await server.slash(server.mod, "mod sheet", character="Ben", change="revive", amount=9, channel=den)
     assert "takes them for dead: Ben" in await hurt(server, "all", 3) and "Ben" not in server.last
     assert "Dead" in await ben(server, server.ana) and "9/20" in await ben(server, server.ben)
+
+
+async def test_a_ruling_that_only_seemed_to_change_something_can_be_undone(server, den):
+    await is_healed(server, den)
+    await server.slash(server.mod, "mod heal", targets="Ben", amount="1")
+    assert "16/20" in await ben(server, server.ana)
+    await undo(server)
+    assert "15/20" in await ben(server, server.ana) and "20/20" in await ben(server, server.ben)

@@ -1,5 +1,6 @@
 """Who could read a channel when something happened there, and so who may hear of it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
@@ -60,6 +61,11 @@ UNKNOWN = ""
 @lru_cache(maxsize=1024)
 def read(stored: str) -> Audience:
     return codec.load(Audience, stored) if stored else Audience(everyone=True, partial=True)
+
+
+def without_user(stored: str, user_id: int) -> str:
+    """Return JSON that holds audiences, with nobody in the place of a user."""
+    return re.sub(rf"\b{user_id}\b", "0", stored)
 
 
 @dataclass(frozen=True, slots=True)

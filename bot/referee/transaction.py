@@ -122,8 +122,13 @@ class Transaction:
     def sight_of(self, channel_id: int, audience: str) -> Visibility:
         return Visibility(channel_id, readers=audience, moderator_role=self.settings.moderator_role)
 
-    # Matches
+    def is_heard_in(self, channel_id: int, audience: str) -> bool:
+        """Return whether all who can read a channel could also read the caller's."""
+        caller = self.caller
+        is_here = channel_id == caller.channel_id
+        return is_here or self.sight_of(channel_id, audience).sees(caller.channel_id, caller.audience)
 
+    # Matches
     async def load_match(self, match_id: int) -> LoadedMatch | None:
         stored = await matches.by_id(self.connection, self.guild_id, match_id)
         return LoadedMatch.of(stored) if stored else None

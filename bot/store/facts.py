@@ -153,3 +153,13 @@ async def changed_for_several(connection: AsyncConnection, guild_id: int, name: 
 
 async def mark_undone(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> None:
     await connection.execute(update(facts).where(STANDING, *conditions).values(undone=True))
+
+
+async def mark_undone_of(
+    connection: AsyncConnection, reversal_id: int, character_ids: Collection[int]
+) -> None:
+    """Mark what one command did to some characters."""
+    # The sum has SQLite go by these characters, and not through all that the command did.
+    await mark_undone(
+        connection, facts.c.reversal_id + 0 == reversal_id, facts.c.character_id.in_(character_ids)
+    )

@@ -48,13 +48,10 @@ class Reversals(Cog):
     @reports(Undoing)
     async def report_undo(self, tx: Transaction, job: Undoing) -> None:
         if job.target.public and not job.is_told:
-            caller, there = tx.caller, tx.channels.by_id(tx.guild_id, job.target.channel_id)
-            sight = tx.sight_of(job.target.channel_id, there.audience if there else UNKNOWN)
-            is_heard = job.target.channel_id == caller.channel_id or sight.sees(
-                caller.channel_id, caller.audience
-            )
+            there = tx.channels.by_id(tx.guild_id, job.target.channel_id)
+            is_heard = tx.is_heard_in(job.target.channel_id, there.audience if there else UNKNOWN)
             reason = f" Reason: {job.reason}" if job.reason and is_heard else ""
-            news = f"{caller.name} undoes {job.target.what}.{reason}"
+            news = f"{tx.caller.name} undoes {job.target.what}.{reason}"
             pages = cards(story([Entry(None, news, Tone.RULING)]))
             await announce(tx, pages, channel_id=job.target.channel_id)
 

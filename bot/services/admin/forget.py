@@ -4,7 +4,6 @@ It goes in short transactions, so that the bot plays on. What names a user goes 
 finishes what a fault cut short.
 """
 
-import re
 from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
@@ -16,6 +15,7 @@ from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Table, exists, func, select, update
 
 from bot.referee import lobby, unique_npcs
+from bot.referee.audience import without_user
 from bot.referee.caller import Caller
 from bot.referee.jobs import Jobs
 from bot.referee.loaded_match import LoadedMatch
@@ -207,7 +207,7 @@ class _Forgetting:
         user_id, text = self._user_id, renamer.text
 
         def fact(row: Any) -> dict[str, object]:
-            effect = re.sub(rf"\b{user_id}\b", "0", renamer.conditions(row.effect))
+            effect = without_user(renamer.conditions(row.effect), user_id)
             # What they did to another's character stands, without their words.
             if row.user_id == user_id:
                 return {"text": "", "why": "", "user_id": None, "effect": effect}
@@ -240,7 +240,7 @@ class _Forgetting:
         )
         await rewrite(tables.whiffs, lambda it: {"state": _without_whiffs(user_id, renamer, it.state)})
         for table in tables.WITH_AUDIENCE:
-            await rewrite(table, lambda it: {"audience": re.sub(rf"\b{user_id}\b", "0", it.audience)})
+            await rewrite(table, lambda it: {"audience": without_user(it.audience, user_id)})
         steps = tables.steps
         theirs = select(tables.matches.c.id).where(tables.matches.c.guild_id == self._guild_id)
         moved = update(steps).where(steps.c.match_id.in_(theirs), steps.c.audience.contains(str(user_id)))

@@ -88,11 +88,7 @@ async def _characters(tx: Transaction, undoing: Undoing, made: Sequence[Change])
     stored = await as_stored()
     joined = [row for row in stored.values() if (old := then[row.id][0]) and old.held_by != row.held_by]
     await lobby.while_free(tx, joined, restore)
-    # The sum has SQLite go by these characters, and not through all that the command did.
-    its = tables.facts.c
-    await facts.mark_undone(
-        tx.connection, its.reversal_id + 0 == undoing.reversal_id, its.character_id.in_(then)
-    )
+    await facts.mark_undone_of(tx.connection, undoing.reversal_id, then)
     target, kept = undoing.target, [id_ for id_, (before, _) in then.items() if before]
     if target.public or target.ruling:
         fact = Fact(Kind.UNDO, "A change was undone.", f"It was {target.what}.", audience=None)

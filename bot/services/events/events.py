@@ -1,12 +1,12 @@
 """Starting and ending the server's event, and how things stand in it."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from bot.referee.announcements import record
+from bot.referee.audience import without_user
 from bot.referee.availability import is_approved
 from bot.referee.jobs import Job, Part
 from bot.referee.journal import Undoing, puts_back
@@ -194,6 +194,6 @@ async def forget(tx: Transaction, user_id: int, renamer: Renamer) -> None:
             draft.opening = draft.opening and renamer.text(draft.opening)
         kept: list[Opening | Release] = [*filter(None, [event.opening]), *event.releases]
         for it in kept:
-            it.audience = re.sub(rf"\b{user_id}\b", "0", it.audience)
+            it.audience = without_user(it.audience, user_id)
         if codec.dump(event) != before:
             await events.save(tx.connection, event)

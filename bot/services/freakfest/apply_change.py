@@ -96,7 +96,7 @@ async def apply(
         try:
             if fight and not fighter:
                 raise Refusal(f"{row.name} is just joining or leaving an encounter. Try again in a moment.")
-            is_private = fight is not None and not _may_hear(tx, fight)
+            is_private = fight is not None and not tx.is_heard_in(fight.channel_id, fight.audience)
             patient = Patient(character, fighter.name if fighter else "", catalog, world, is_private)
             done.outcome = alteration.make(patient)
         except Refusal as refusal:
@@ -132,7 +132,7 @@ async def _rule(
     tx: Transaction, loaded: LoadedMatch, applied: Sequence[Applied], why: str, at: float
 ) -> None:
     async with tx.match(loaded) as action:
-        may_hear, said = _may_hear(tx, loaded.row), action.news.entries
+        may_hear, said = tx.is_heard_in(loaded.row.channel_id, loaded.row.audience), action.news.entries
         start = len(said)
         action.play(*(edit for it in applied for edit in it.outcome.edits))
         action.announced = may_hear or any(PUBLIC.among(entry.audience) for entry in said)
@@ -152,13 +152,6 @@ async def _rule(
         # The fight's own result tells its readers of a fall.
         facts = [replace(it, effect=replace(it.effect, fell="")) for it in facts]
     await sheet_record.note(tx, *(replace(it, text=f"In an encounter: {it.text}") for it in facts))
-
-
-def _may_hear(tx: Transaction, fight: MatchRow) -> bool:
-    """Return whether all who can read a fight could also read the caller's channel."""
-    caller = tx.caller
-    is_here = fight.channel_id == caller.channel_id
-    return is_here or tx.sight_of(fight.channel_id, fight.audience).sees(caller.channel_id, caller.audience)
 
 
 def _fact(done: Applied, why: str, at: float) -> Fact:

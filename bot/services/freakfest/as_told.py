@@ -14,9 +14,8 @@ from bot.services.characters.known import as_known
 from bot.services.characters.sheets import character_of
 from bot.services.freakfest.alterations import Afflicting, Healing, Hurting, Lifting, Patient
 from bot.services.freakfest.apply_change import Applied
-from bot.store import tables
 from bot.store.changes import Change
-from bot.store.facts import Effect, Fact, Seeming, mark_undone
+from bot.store.facts import Effect, Fact, Seeming, mark_undone_of
 from rules import codec
 from rules.freakfest.catalog import Catalog
 from rules.freakfest.character import DEATH
@@ -78,6 +77,4 @@ def _may_differ(tx: Transaction, done: Applied) -> bool:
 
 @puts_back(_TOLD)
 async def _take_back(tx: Transaction, undoing: Undoing, made: Sequence[Change]) -> None:
-    its = tables.facts.c
-    theirs = its.character_id.in_([int(it.key) for it in made])
-    await mark_undone(tx.connection, theirs, its.reversal_id + 0 == undoing.reversal_id)
+    await mark_undone_of(tx.connection, undoing.reversal_id, [int(it.key) for it in made])
